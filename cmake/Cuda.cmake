@@ -1,0 +1,58 @@
+# Decides whether CUDA is built in, and for which GPUs. Sets BATCHSCOPE_WITH_CUDA.
+
+set(BATCHSCOPE_WITH_CUDA OFF)
+if(NOT BATCHSCOPE_CUDA)
+  message(STATUS "Batchscope: CPU-only build (BATCHSCOPE_CUDA is OFF)")
+  return()
+endif()
+
+macro(batchscope_do_without_cuda reason)
+  if(NOT BATCHSCOPE_CUDA STREQUAL "AUTO")
+    message(FATAL_ERROR "BATCHSCOPE_CUDA is ON, but ${reason}")
+  endif()
+  message(STATUS "Batchscope: CPU-only build (${reason})")
+  return()
+endmacro()
+
+if(CMAKE_CUDA_COMPILER)
+  set(nvcc_path ${CMAKE_CUDA_COMPILER})
+else()
+  find_program(nvcc_path nvcc PATHS /usr/local/cuda/bin NO_CACHE)
+endif()
+if(NOT nvcc_path)
+  batchscope_do_without_cuda("nvcc is neither on PATH nor in /usr/local/cuda")
+endif()
+
+execute_process(COMMAND ${nvcc_path} --version OUTPUT_VARIABLE nvcc_banner ERROR_QUIET)
+if(NOT nvcc_banner MATCHES "release ([0-9]+)" OR CMAKE_MATCH_1 LESS 12)
+  batchscope_do_without_cuda("${nvcc_path} is older than CUDA 12, which C++20 needs")
+endif()
+set(CMAKE_CUDA_COMPILER ${nvcc_path} CACHE FILEPATH "The CUDA compiler")
+
+if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  execute_process(COMMAND nvidia-smi --list-gpus OUTPUT_VARIABLE gpus ERROR_QUIET)
+  if(gpus MATCHES "GPU 0")
+    set(CMAKE_CUDA_ARCHITECTURES native)
+  else()
+    set(CMAKE_CUDA_ARCHITECTURES 75 80-real 90-real)
+  endif()
+endif()
+
+enable_language(CUDA)
+find_package(CUDAToolkit REQUIRED)
+set(BATCHSCOPE_WITH_CUDA ON)
+message(STATUS
+  "Batchscope: CUDA ${CMAKE_CUDA_COMPILER_VERSION} is built in, for ${CMAKE_CUDA_ARCHITECTURES}")
+
+# CMake knows nvcc's C++20 flag only from 3.25.2 on, and Debian 12 has 3.25.1.
+set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+set(CMAKE_CUDA_STANDARD 20)
+set(CMAKE_CUDA_EXTENSIONS OFF)
+# Linked statically, the programs start on machines that have no driver.
+set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
+
+# Always errors: a kernel that calls a host function is otherwise only a warning.
+set(BATCHSCOPE_CUDA_FLAGS --fmad=false --Werror=all-warnings -Xcompiler=-Wall,-Wextra)
+if(BATCHSCOPE_WERROR)
+  list(APPEND BATCHSCOPE_CUDA_FLAGS -Xcompiler=-Werror)
+endif()

@@ -1,0 +1,33 @@
+find_package(TBB REQUIRED)
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+
+add_library(batchscope_kernels STATIC
+  common/convert.cpp
+  common/marks.cpp
+  common/rows.cpp
+  device/cpu_device.cpp
+  device/device_runner.cpp
+  device/host_array.cpp
+  device/strict_device.cpp
+  packing/slots.cpp
+  packing/tokens.cpp
+  selftest/common_checks.cpp
+  selftest/packing_checks.cpp
+  selftest/selftest.cpp)
+batchscope_configure_target(batchscope_kernels)
+target_link_libraries(batchscope_kernels PUBLIC fmt::fmt PRIVATE TBB::tbb Threads::Threads)
+
+if(BATCHSCOPE_WITH_CUDA)
+  target_sources(batchscope_kernels PRIVATE
+    common/common.cu
+    device/cuda_algorithms.cu
+    device/cuda_device.cpp
+    packing/packing.cu)
+  target_compile_definitions(batchscope_kernels PUBLIC BATCHSCOPE_WITH_CUDA)
+  target_compile_options(batchscope_kernels PRIVATE
+    "$<$<COMPILE_LANGUAGE:CUDA>:${BATCHSCOPE_CUDA_FLAGS}>")
+  target_link_libraries(batchscope_kernels PRIVATE CUDA::cudart_static)
+else()
+  target_sources(batchscope_kernels PRIVATE device/cuda_absent.cpp)
+endif()

@@ -1,0 +1,34 @@
+#include "kernels/common/convert.cuh"
+#include "kernels/common/marks.cuh"
+#include "kernels/common/rows.cuh"
+#include "kernels/common/summaries.cuh"
+#include "kernels/device/cuda_launch.cuh"
+
+namespace batchscope {
+
+BATCHSCOPE_CUDA_KERNEL(Convert<int64_t>);
+BATCHSCOPE_CUDA_KERNEL(Convert<float>);
+BATCHSCOPE_CUDA_KERNEL(Convert<double>);
+BATCHSCOPE_CUDA_KERNEL(Convert<uint8_t>);
+
+BATCHSCOPE_CUDA_KERNEL(CountMarkedInTile);
+BATCHSCOPE_CUDA_KERNEL(ListMarkedInTile);
+BATCHSCOPE_CUDA_KERNEL(TestMarks);
+
+BATCHSCOPE_CUDA_KERNEL(Fill);
+BATCHSCOPE_CUDA_KERNEL(Gather);
+BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<SpreadRows>);
+BATCHSCOPE_CUDA_KERNEL(LaneLaunch<GatherRows>);
+BATCHSCOPE_CUDA_KERNEL(LaneLaunch<SumSquares>);
+BATCHSCOPE_CUDA_KERNEL(FinishNorms);
+
+BATCHSCOPE_CUDA_KERNEL(SummariseValues<AnyMarks>);
+BATCHSCOPE_CUDA_KERNEL(MergeSummaries<AnyMarks>);
+BATCHSCOPE_CUDA_KERNEL(SummariseValues<MarkCounts>);
+BATCHSCOPE_CUDA_KERNEL(MergeSummaries<MarkCounts>);
+BATCHSCOPE_CUDA_KERNEL(SummariseValues<IntegerExtent>);
+BATCHSCOPE_CUDA_KERNEL(MergeSummaries<IntegerExtent>);
+BATCHSCOPE_CUDA_KERNEL(SummariseValues<FloatExtent>);
+BATCHSCOPE_CUDA_KERNEL(MergeSummaries<FloatExtent>);
+
+}  // namespace batchscope

@@ -1,0 +1,30 @@
+#pragma once
+
+// Conversions of stored elements. Devices agree exactly, NaN payloads aside.
+
+#include <cstddef>
+#include <cstdint>
+
+#include "kernels/common/dtype.h"
+#include "kernels/device/buffer.h"
+
+namespace batchscope {
+
+/// A tensor's elements on a device, as they were stored.
+struct StoredElements {
+  Buffer<const std::byte> bytes;
+  DType dtype = DType::UInt8;
+
+  int64_t size() const { return bytes.size() / sizeOf(dtype); }
+};
+
+/// For integer and bool elements. A uint64 keeps its bits.
+Buffer<const int64_t> toInt64(Device& device, const StoredElements& elements);
+
+Buffer<const float> toFloat32(Device& device, const StoredElements& elements);
+Buffer<const double> toFloat64(Device& device, const StoredElements& elements);
+
+/// 1 where an element is not zero, else 0.
+Buffer<const uint8_t> toFlags(Device& device, const StoredElements& elements);
+
+}  // namespace batchscope

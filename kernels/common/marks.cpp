@@ -1,0 +1,41 @@
+#include "kernels/common/marks.h"
+
+#include "kernels/common/marks.cuh"
+#include "kernels/device/algorithms.h"
+#include "kernels/device/launch.h"
+
+namespace batchscope {
+namespace {
+
+/// There is one more count than tiles, a 0, which a scan turns into the total.
+Buffer<int64_t> countByTile(Device& device, Span<const uint8_t> marks, uint8_t bits) {
+  Buffer<int64_t> counts(device, divideRoundingUp(marks.size(), marksPerTile) + 1);
+  launch(device, counts.size(), CountMarkedInTile{marks, bits, counts});
+  return counts;
+}
+
+}  // namespace
+
+int64_t countMarked(Device& device, Span<const uint8_t> marks, uint8_t bits) {
+  return reduce(device, countByTile(device, marks, bits), Reduction::Sum);
+}
+
+Buffer<const int64_t> listMarked(Device& device, Span<const uint8_t> marks, uint8_t bits) {
+  const Buffer<int64_t> offsets = countByTile(device, marks, bits);
+  exclusiveSum(device, offsets);
+
+  const int64_t tiles = offsets.size() - 1;
+  const Buffer<int64_t> indices(device, downloadOne(device, offsets.span(), tiles));
+  if (!indices.empty()) {
+    launch(device, tiles, ListMarkedInTile{marks, bits, offsets, indices});
+  }
+  return indices;
+}
+
+Buffer<const uint8_t> flagMarked(Device& device, Span<const uint8_t> marks, uint8_t bits) {
+  const Buffer<uint8_t> flags(device, marks.size());
+  launch(device, marks.size(), TestMarks{marks, bits, flags});
+  return flags;
+}
+
+}  // namespace batchscope

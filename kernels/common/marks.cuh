@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/device/intrinsics.cuh"
+
+namespace batchscope {
+
+inline constexpr int marksPerTile = 64;
+
+struct CountMarkedInTile {
+  static constexpr int weight = marksPerTile;
+
+  Span<const uint8_t> marks;
+  uint8_t bits;
+  Span<int64_t> counts;
+
+  BATCHSCOPE_KERNEL void operator()(int64_t tile) const {
+    const int64_t end = lesser((tile + 1) * marksPerTile, marks.size());
+    int count = 0;
+    for (int64_t index = tile * marksPerTile; index < end; ++index) {
+      count += (marks[index] & bits) != 0 ? 1 : 0;
+    }
+    counts[tile] = count;
+  }
+};
+
+struct ListMarkedInTile {
+  static constexpr int weight = marksPerTile;
+
+  Span<const uint8_t> marks;
+  uint8_t bits;
+  Span<const int64_t> tileOffsets;
+  Span<int64_t> indices;
+
+  BATCHSCOPE_KERNEL void operator()(int64_t tile) const {
+    const int64_t end = tileOffsets[tile + 1];
+    int64_t next = tileOffsets[tile];
+    for (int64_t index = tile * marksPerTile; next < end; ++index) {
+      if ((marks[index] & bits) != 0) {
+        indices[next++] = index;
+      }
+    }
+  }
+};
+
+struct TestMarks {
+  Span<const uint8_t> marks;
+  uint8_t bits;
+  Span<uint8_t> flags;
+
+  BATCHSCOPE_KERNEL void operator()(int64_t index) const {
+    flags[index] = (marks[index] & bits) != 0 ? 1 : 0;
+  }
+};
+
+}  // namespace batchscope

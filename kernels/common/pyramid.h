@@ -1,0 +1,72 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+#include "kernels/common/summaries.cuh"
+#include "kernels/device/launch.h"
+
+namespace batchscope {
+
+/// Values with a tree of summaries over them, so that any range is summarised exactly in
+/// logarithmic time. Kernels build it; it lives in host memory, and reading it launches nothing.
+template <class Summary>
+class Pyramid {
+ public:
+  using Value = typename Summary::Value;
+
+  Pyramid() = default;
+
+  /// A level holds whole blocks only. What is left over is read from the level below.
+  Pyramid(Device& device, const Buffer<const Value>& values) : values_(values.download(device)) {
+    Buffer<Summary> level(device, values.size() / pyramidFanOut);
+    launch(device, level.size(), SummariseValues<Summary>{values, level});
+    while (!level.empty()) {
+      levels_.push_back(level.download(device));
+      const Buffer<Summary> below = level;
+      level = Buffer<Summary>(device, below.size() / pyramidFanOut);
+      launch(device, level.size(), MergeSummaries<Summary>{below, level});
+    }
+  }
+
+  const HostArray<Value>& values() const { return values_; }
+
+  bool empty() const { return values_.empty(); }
+
+  Value operator[](int64_t index) const { return values_[index]; }
+
+  /// Summarises the values that lie in [begin, end).
+  Summary over(int64_t begin, int64_t end) const {
+    begin = std::max<int64_t>(begin, 0);
+    end = std::min(end, values_.size());
+
+    Summary summary;
+    takeEdges(begin, end, [&](int64_t index) { summary.add(values_[index]); });
+    for (auto level = levels_.begin(); begin < end; ++level) {
+      takeEdges(begin, end, [&](int64_t index) { summary.merge((*level)[index]); });
+    }
+    return summary;
+  }
+
+  Summary overAll() const { return over(0, values_.size()); }
+
+ private:
+  /// Takes what fills no block of the next level, and narrows the range to that level's blocks.
+  template <class Take>
+  static void takeEdges(int64_t& begin, int64_t& end, const Take& take) {
+    for (; begin < end && begin % pyramidFanOut != 0; ++begin) {
+      take(begin);
+    }
+    while (begin < end && end % pyramidFanOut != 0) {
+      take(--end);
+    }
+    begin /= pyramidFanOut;
+    end /= pyramidFanOut;
+  }
+
+  HostArray<Value> values_;
+  std::vector<HostArray<Summary>> levels_;
+};
+
+}  // namespace batchscope

@@ -1,0 +1,51 @@
+#include "kernels/common/rows.h"
+
+#include <algorithm>
+
+#include "kernels/common/rows.cuh"
+
+namespace batchscope {
+
+Buffer<int64_t> filled(Device& device, int64_t size, int64_t value) {
+  Buffer<int64_t> buffer(device, size);
+  launch(device, size, Fill{value, buffer});
+  return buffer;
+}
+
+Buffer<const int64_t> gather(Device& device, Span<const int64_t> source,
+                             Span<const int64_t> indices) {
+  const Buffer<int64_t> target(device, indices.size());
+  launch(device, target.size(), Gather{source, indices, target});
+  return target;
+}
+
+Buffer<const int64_t> fillRows(Device& device, const Segments& rows, Span<const int64_t> values,
+                               int64_t width, int64_t filler, int64_t firstColumn) {
+  const Buffer<int64_t> table = filled(device, rows.count() * width, filler);
+  launchRagged(device, rows, SpreadRows{values, width, firstColumn, table});
+  return table;
+}
+
+Buffer<const std::byte> gatherRows(Device& device, Span<const std::byte> firstTable,
+                                   Span<const std::byte> secondTable, int64_t rowBytes,
+                                   Span<const int64_t> sourceRows) {
+  const Buffer<std::byte> target(device, sourceRows.size() * rowBytes);
+  launchLanes(device, sourceRows.size(), rowBytes,
+              GatherRows{firstTable, secondTable, rowBytes, sourceRows, target});
+  return target;
+}
+
+Buffer<const float> rowNorms(Device& device, const StoredElements& table, int64_t rows) {
+  constexpr int64_t mostPartials = 32;
+  const int64_t width = rows == 0 ? 0 : table.size() / rows;
+  const int64_t partials = std::min(width, mostPartials);
+
+  const Buffer<double> sums(device, rows * partials);
+  launchLanes(device, rows, partials,
+              SumSquares{{table.bytes, table.dtype}, width, partials, sums});
+  const Buffer<float> norms(device, rows);
+  launch(device, rows, FinishNorms{sums, partials, norms});
+  return norms;
+}
+
+}  // namespace batchscope

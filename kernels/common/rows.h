@@ -1,0 +1,31 @@
+#pragma once
+
+// Moving and measuring the rows of tables. Devices agree exactly, NaN payloads aside.
+
+#include <cstddef>
+#include <cstdint>
+
+#include "kernels/common/convert.h"
+#include "kernels/device/launch.h"
+
+namespace batchscope {
+
+Buffer<int64_t> filled(Device& device, int64_t size, int64_t value);
+
+Buffer<const int64_t> gather(Device& device, Span<const int64_t> source,
+                             Span<const int64_t> indices);
+
+/// Lays ragged rows into a table of `width` columns, from `firstColumn` on, with `filler` around.
+Buffer<const int64_t> fillRows(Device& device, const Segments& rows, Span<const int64_t> values,
+                               int64_t width, int64_t filler, int64_t firstColumn = 0);
+
+/// Copies rows bit for bit. `sourceRows` counts through the first table and on through the
+/// second; a negative entry gives a row of zeros.
+Buffer<const std::byte> gatherRows(Device& device, Span<const std::byte> firstTable,
+                                   Span<const std::byte> secondTable, int64_t rowBytes,
+                                   Span<const int64_t> sourceRows);
+
+/// The Euclidean norm of each of the `rows` equal parts of `table`, summed in double precision.
+Buffer<const float> rowNorms(Device& device, const StoredElements& table, int64_t rows);
+
+}  // namespace batchscope

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+
+#include "kernels/device/device.h"
+
+namespace batchscope {
+
+std::unique_ptr<Device> makeCpuDevice();
+
+namespace cpu {
+
+/// Covers [0, count) with calls of `body(begin, end)` on all cores.
+void forChunks(int64_t count, int64_t weight, const std::function<void(int64_t, int64_t)>& body);
+
+}  // namespace cpu
+
+}  // namespace batchscope

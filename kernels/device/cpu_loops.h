@@ -1,0 +1,103 @@
+#pragma once
+
+// The CPU device's loops: one for each shape of launch, each over a chunk of the work.
+
+#include <algorithm>
+#include <cstdint>
+
+#include "kernels/device/cpu_device.h"
+#include "kernels/device/launch_shapes.cuh"
+
+namespace batchscope::cpu {
+
+template <class Kernel>
+struct FlatLoop {
+  Kernel kernel;
+
+  void operator()(int64_t begin, int64_t end) const {
+    for (int64_t index = begin; index < end; ++index) {
+      kernel(index);
+    }
+  }
+};
+
+/// Searches the offsets once for each chunk, not for each item.
+template <class Kernel>
+struct RaggedLoop {
+  Span<const int64_t> offsets;
+  Kernel kernel;
+
+  void operator()(int64_t begin, int64_t end) const {
+    int64_t index = begin;
+    for (int64_t segment = lastAtMost(offsets, begin); index < end; ++segment) {
+      const int64_t start = offsets[segment];
+      const int64_t stop = std::min(offsets[segment + 1], end);
+      for (; index < stop; ++index) {
+        kernel(RaggedItem{index, segment, index - start});
+      }
+    }
+  }
+};
+
+/// Walks whole rows, in items that fill several vector registers.
+template <class Kernel>
+struct LaneLoop {
+  static constexpr int registerWidth = LaneLaunch<Kernel>::width;
+
+  int64_t columns;
+  Kernel kernel;
+
+  template <int Width>
+  int64_t runItems(int64_t row, int64_t column) const {
+    for (; column + Width <= columns; column += Width) {
+      kernel(LaneItem<Width>{row, column});
+    }
+    return column;
+  }
+
+  void operator()(int64_t begin, int64_t end) const {
+    for (int64_t row = begin; row < end; ++row) {
+      int64_t column = runItems<16 * registerWidth>(row, 0);
+      column = runItems<registerWidth>(row, column);
+      runItems<1>(row, column);
+    }
+  }
+};
+
+/// The loop is a copy, so that the compiler knows that no store of the kernel changes its Spans.
+template <class Loop>
+void runUnchecked(Loop loop, int64_t begin, int64_t end) {
+  if (strict::onLaunchThread()) {
+    __builtin_unreachable();
+  }
+  loop(begin, end);
+}
+
+template <class Loop>
+[[gnu::flatten]] void runPortable(const Loop& loop, int64_t begin, int64_t end) {
+  runUnchecked(loop, begin, end);
+}
+
+#ifdef __x86_64__
+// Not target_clones: that fails on templates under clang, and under ThreadSanitizer.
+template <class Loop>
+[[gnu::target("avx2"), gnu::flatten]] void runAvx2(const Loop& loop, int64_t begin, int64_t end) {
+  runUnchecked(loop, begin, end);
+}
+#endif
+
+/// `weight` is roughly the number of elements that one of the `count` steps touches.
+template <class Loop>
+void run(int64_t count, int64_t weight, const Loop& loop) {
+  forChunks(count, weight, [&loop](int64_t begin, int64_t end) {
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2")) {
+      runAvx2(loop, begin, end);
+      return;
+    }
+#endif
+    runPortable(loop, begin, end);
+  });
+}
+
+}  // namespace batchscope::cpu

@@ -1,0 +1,70 @@
+#include <algorithm>
+#include <cstddef>
+
+#include <cub/device/device_radix_sort.cuh>
+#include <cub/device/device_reduce.cuh>
+#include <cub/device/device_scan.cuh>
+
+#include "kernels/device/buffer.h"
+#include "kernels/device/cuda_support.h"
+
+namespace batchscope::cuda {
+namespace {
+
+/// CUB is called twice: without storage it only says how much it needs.
+template <class Call>
+void callCub(Device& device, const char* action, Call call) {
+  size_t bytes = 0;
+  check(call(nullptr, bytes), action);
+  const Buffer<std::byte> storage(device, std::max<int64_t>(static_cast<int64_t>(bytes), 1));
+  check(call(storage.span().address(), bytes), action);
+}
+
+void copyIfElsewhere(Span<int64_t> target, const int64_t* source) {
+  if (source != target.address()) {
+    check(cudaMemcpy(target.address(), source, bytesOfArray<int64_t>(target.size()),
+                     cudaMemcpyDeviceToDevice),
+          "copying on the GPU");
+  }
+}
+
+}  // namespace
+
+void exclusiveSum(Device& device, Span<int64_t> values) {
+  callCub(device, "scanning", [&](void* storage, size_t& bytes) {
+    return cub::DeviceScan::ExclusiveSum(storage, bytes, values.address(), values.address(),
+                                         values.size());
+  });
+}
+
+int64_t reduce(Device& device, Span<const int64_t> values, Reduction reduction) {
+  const Buffer<int64_t> result(device, 1);
+  const int64_t* input = values.address();
+  int64_t* output = result.span().address();
+  callCub(device, "reducing", [&](void* storage, size_t& bytes) {
+    switch (reduction) {
+      case Reduction::Min:
+        return cub::DeviceReduce::Min(storage, bytes, input, output, values.size());
+      case Reduction::Max:
+        return cub::DeviceReduce::Max(storage, bytes, input, output, values.size());
+      case Reduction::Sum:
+        break;
+    }
+    return cub::DeviceReduce::Sum(storage, bytes, input, output, values.size());
+  });
+  return downloadOne(device, result.span(), 0);
+}
+
+void sortByKey(Device& device, Span<int64_t> keys, Span<int64_t> values) {
+  const Buffer<int64_t> spareKeys(device, keys.size());
+  const Buffer<int64_t> spareValues(device, values.size());
+  cub::DoubleBuffer<int64_t> keyPair(keys.address(), spareKeys.span().address());
+  cub::DoubleBuffer<int64_t> valuePair(values.address(), spareValues.span().address());
+  callCub(device, "sorting", [&](void* storage, size_t& bytes) {
+    return cub::DeviceRadixSort::SortPairs(storage, bytes, keyPair, valuePair, keys.size());
+  });
+  copyIfElsewhere(keys, keyPair.Current());
+  copyIfElsewhere(values, valuePair.Current());
+}
+
+}  // namespace batchscope::cuda

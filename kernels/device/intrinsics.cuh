@@ -1,0 +1,120 @@
+#pragma once
+
+// The few operations that a kernel body cannot write in plain C++ for every device.
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#include "kernels/device/span.h"
+
+namespace batchscope {
+
+template <class T>
+BATCHSCOPE_KERNEL T lesser(T a, T b) {
+  return b < a ? b : a;
+}
+
+template <class T>
+BATCHSCOPE_KERNEL T greater(T a, T b) {
+  return a < b ? b : a;
+}
+
+BATCHSCOPE_KERNEL int64_t divideRoundingUp(int64_t value, int64_t divisor) {
+  return (value + divisor - 1) / divisor;
+}
+
+template <class To, class From>
+BATCHSCOPE_KERNEL To bitCast(From from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+  memcpy(&to, &from, sizeof(To));
+  return to;
+}
+
+/// The last index whose entry is at most `value`. The entries must not fall.
+BATCHSCOPE_KERNEL int64_t lastAtMost(Span<const int64_t> sorted, int64_t value) {
+  int64_t low = 0;
+  int64_t high = sorted.size();
+  while (high - low > 1) {
+    const int64_t middle = low + (high - low) / 2;
+    if (sorted[middle] <= value) {
+      low = middle;
+    } else {
+      high = middle;
+    }
+  }
+  return low;
+}
+
+enum class Atomic : uint8_t { Add, Min, Max };
+
+/// Combines `value` into `target`. All three operations give one result in any order.
+template <Atomic Operation>
+BATCHSCOPE_KERNEL void atomically(int64_t& target, int64_t value) {
+#ifdef __CUDA_ARCH__
+  if constexpr (Operation == Atomic::Add) {
+    atomicAdd(reinterpret_cast<unsigned long long*>(&target),
+              static_cast<unsigned long long>(value));
+  } else if constexpr (Operation == Atomic::Min) {
+    atomicMin(reinterpret_cast<long long*>(&target), static_cast<long long>(value));
+  } else {
+    atomicMax(reinterpret_cast<long long*>(&target), static_cast<long long>(value));
+  }
+#else
+  if constexpr (Operation == Atomic::Add) {
+    __atomic_fetch_add(&target, value, __ATOMIC_RELAXED);
+  } else {
+    int64_t seen = __atomic_load_n(&target, __ATOMIC_RELAXED);
+    while ((Operation == Atomic::Min ? value < seen : value > seen) &&
+           !__atomic_compare_exchange_n(&target, &seen, value, true, __ATOMIC_RELAXED,
+                                        __ATOMIC_RELAXED)) {
+    }
+  }
+#endif
+}
+
+/// What a GPU thread moves in one instruction. nvcc emits 16-byte accesses for no looser type.
+struct alignas(16) Wide {
+  uint64_t low = 0;
+  uint64_t high = 0;
+};
+
+inline constexpr int wideBytes = sizeof(Wide);
+
+/// A misaligned access faults on a GPU and works on a CPU, so the strict device refuses it.
+template <class T>
+BATCHSCOPE_KERNEL void assertAligned([[maybe_unused]] const void* address) {
+#ifndef __CUDA_ARCH__
+  if (strict::onLaunchThread() && reinterpret_cast<uintptr_t>(address) % alignof(T) != 0) {
+    strict::failMisaligned(alignof(T));
+  }
+#endif
+}
+
+/// Reads the T at a byte offset, which must be aligned for it.
+template <class T>
+BATCHSCOPE_KERNEL T loadAligned(Span<const std::byte> bytes, int64_t offset) {
+  const std::byte* address = bytes.address(offset, sizeof(T));
+  assertAligned<T>(address);
+#ifdef __CUDA_ARCH__
+  return *reinterpret_cast<const T*>(address);
+#else
+  T value;
+  memcpy(&value, address, sizeof(T));
+  return value;
+#endif
+}
+
+template <class T>
+BATCHSCOPE_KERNEL void storeAligned(Span<std::byte> bytes, int64_t offset, T value) {
+  std::byte* address = bytes.address(offset, sizeof(T));
+  assertAligned<T>(address);
+#ifdef __CUDA_ARCH__
+  *reinterpret_cast<T*>(address) = value;
+#else
+  memcpy(address, &value, sizeof(T));
+#endif
+}
+
+}  // namespace batchscope

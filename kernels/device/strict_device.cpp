@@ -1,0 +1,153 @@
+#include "kernels/device/strict_device.h"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <cstring>
+#include <future>
+#include <map>
+#include <mutex>
+#include <numeric>
+#include <random>
+#include <utility>
+#include <vector>
+
+#include <fmt/core.h>
+
+#include "kernels/device/algorithms.h"
+
+namespace batchscope {
+namespace {
+
+/// The memory of all strict devices. Page protection is process-wide, and so is the lock.
+struct GuardedMemory {
+  std::mutex mutex;
+  std::map<void*, size_t> blocks;
+
+  static GuardedMemory& instance() {
+    static GuardedMemory memory;
+    return memory;
+  }
+
+  void protect(int protection) const {
+    for (const auto& [address, size] : blocks) {
+      mprotect(address, size, protection);
+    }
+  }
+};
+
+/// Makes device memory accessible while it lives.
+class MemoryAccess {
+ public:
+  MemoryAccess() { memory_.protect(PROT_READ | PROT_WRITE); }
+
+  MemoryAccess(const MemoryAccess&) = delete;
+  MemoryAccess& operator=(const MemoryAccess&) = delete;
+
+  ~MemoryAccess() { memory_.protect(PROT_NONE); }
+
+ private:
+  GuardedMemory& memory_ = GuardedMemory::instance();
+  std::scoped_lock<std::mutex> lock_{memory_.mutex};
+};
+
+void releaseGuarded(void* address) {
+  GuardedMemory& memory = GuardedMemory::instance();
+  const std::scoped_lock lock(memory.mutex);
+  munmap(address, memory.blocks.extract(address).mapped());
+}
+
+bool& isLaunchThread() {
+  thread_local bool flag = false;
+  return flag;
+}
+
+}  // namespace
+
+bool strict::onLaunchThread() noexcept {
+  return isLaunchThread();
+}
+
+void strict::failOutOfRange(int64_t first, int64_t count, int64_t size) {
+  throw KernelFault(
+      fmt::format("out of range: {} element(s) at index {} of a span of {}", count, first, size));
+}
+
+void strict::failMisaligned(int64_t alignment) {
+  throw KernelFault(fmt::format("misaligned access of {} bytes", alignment));
+}
+
+std::shared_ptr<void> StrictDevice::allocate(int64_t bytes) {
+  const bool plannedFailure = allocationsUntilFailure_ > 0 && --allocationsUntilFailure_ == 0;
+  const auto size = static_cast<size_t>(bytes);
+  void* address = plannedFailure ? MAP_FAILED
+                                 : mmap(nullptr, size, PROT_READ | PROT_WRITE,
+                                        MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (address == MAP_FAILED) {
+    throw DeviceError(fmt::format("out of device memory for {} bytes", bytes));
+  }
+  std::memset(address, poisonByte, size);
+  mprotect(address, size, PROT_NONE);
+  {
+    GuardedMemory& memory = GuardedMemory::instance();
+    const std::scoped_lock lock(memory.mutex);
+    memory.blocks.emplace(address, size);
+  }
+  return {address, releaseGuarded};
+}
+
+void StrictDevice::copyToDevice(void* target, const void* source, int64_t bytes) {
+  const MemoryAccess access;
+  std::memcpy(target, source, bytes);
+}
+
+void StrictDevice::copyToHost(void* target, const void* source, int64_t bytes) {
+  const MemoryAccess access;
+  std::memcpy(target, source, bytes);
+}
+
+void StrictDevice::exclusiveSum(Span<int64_t> values) {
+  const MemoryAccess access;
+  int64_t sum = 0;
+  for (int64_t index = 0; index < values.size(); ++index) {
+    sum += std::exchange(values[index], sum);
+  }
+}
+
+int64_t StrictDevice::reduce(Span<const int64_t> values, Reduction reduction) {
+  const MemoryAccess access;
+  int64_t result = identityOf(reduction);
+  for (int64_t index = 0; index < values.size(); ++index) {
+    result = combine(reduction, result, values[index]);
+  }
+  return result;
+}
+
+void StrictDevice::sortByKey(Span<int64_t> keys, Span<int64_t> values) {
+  const MemoryAccess access;
+  std::multimap<int64_t, int64_t> sorted;
+  for (int64_t index = 0; index < keys.size(); ++index) {
+    sorted.emplace(keys[index], values[index]);
+  }
+  int64_t index = 0;
+  for (const auto& [key, value] : sorted) {
+    keys[index] = key;
+    values[index++] = value;
+  }
+}
+
+void StrictDevice::launch(std::type_index kernel, int64_t count,
+                          const std::function<void(int64_t)>& runItem) {
+  launchedKernels_.insert(kernel);
+  std::vector<int64_t> order(count);
+  std::iota(order.begin(), order.end(), 0);
+  std::shuffle(order.begin(), order.end(), std::mt19937_64(++launches_));
+
+  const MemoryAccess access;
+  std::async(std::launch::async, [&] {
+    isLaunchThread() = true;
+    std::ranges::for_each(order, std::cref(runItem));
+  }).get();
+}
+
+}  // namespace batchscope

@@ -1,0 +1,42 @@
+#pragma once
+
+// A *token* is an element of the input ids; a *slot* is an element of the packed result. Both are
+// counted flat, through all rows.
+
+#include <cstdint>
+
+namespace batchscope::packing {
+
+/// What packing makes of a token. It has exactly one of the first four.
+struct TokenMark {
+  enum : uint8_t {
+    Dropped = 1,
+    Text = 2,
+    Placeholder = 4,
+    KeptPad = 8,
+    Target = 16,  ///< text whose target is not the ignore index
+    AllPaddingRow = 32,
+    TrailingPadKept = 64,
+    PadTargetDropped = 128,
+    AnyWarning = AllPaddingRow | TrailingPadKept | PadTargetDropped,
+  };
+};
+
+/// What a slot holds. It has exactly one of the first four.
+struct SlotMark {
+  enum : uint8_t {
+    Text = 1,
+    Spliced = 2,
+    KeptPad = 4,
+    Padding = 8,  ///< added by the layout: alignment in THD, left padding in BSHD
+    Trained = 16,
+    Offender = 32,
+    NonFinite = 64,  ///< its vector has no finite norm
+  };
+};
+
+enum class Layout : uint8_t { Thd, Bshd };
+
+inline constexpr int32_t noToken = -1;
+
+}  // namespace batchscope::packing

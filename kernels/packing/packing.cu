@@ -1,0 +1,21 @@
+#include "kernels/device/cuda_launch.cuh"
+#include "kernels/packing/slots.cuh"
+#include "kernels/packing/tokens.cuh"
+
+namespace batchscope {
+
+BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<packing::FindTextBounds>);
+BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<packing::MarkTokens>);
+BATCHSCOPE_CUDA_KERNEL(packing::CountSlotsOfTokens);
+BATCHSCOPE_CUDA_KERNEL(packing::WidenPlaceholders);
+BATCHSCOPE_CUDA_KERNEL(packing::MeasureSequences);
+
+BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<packing::PlaceTokens>);
+BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<packing::PlaceFrames>);
+BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<packing::FillSlots>);
+BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<packing::ListRankSlots>);
+BATCHSCOPE_CUDA_KERNEL(packing::LocateVectors);
+BATCHSCOPE_CUDA_KERNEL(packing::GatherNorms);
+BATCHSCOPE_CUDA_KERNEL(packing::MatchIds);
+
+}  // namespace batchscope

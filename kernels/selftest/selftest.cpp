@@ -1,0 +1,48 @@
+#include "kernels/selftest/selftest.h"
+
+#include <algorithm>
+#include <chrono>
+
+#include "kernels/device/cpu_device.h"
+#include "kernels/selftest/checks.h"
+
+namespace batchscope {
+namespace {
+
+struct TimedOutputs {
+  selftest::Outputs outputs;
+  double milliseconds = 0;
+};
+
+TimedOutputs runTimed(const selftest::Check& check, Device& device) {
+  if (device.kind() != DeviceKind::Strict) {
+    // The first run also loads the kernels and starts the threads.
+    check.run(device);
+  }
+  const auto start = std::chrono::steady_clock::now();
+  selftest::Outputs outputs = check.run(device);
+  const std::chrono::duration<double, std::milli> taken = std::chrono::steady_clock::now() - start;
+  return {std::move(outputs), taken.count()};
+}
+
+}  // namespace
+
+std::vector<SelftestResult> runSelftest(Device& device, int64_t size,
+                                        const std::function<void(double)>& onProgress) {
+  std::vector<selftest::Check> checks = selftest::commonChecks(size);
+  std::ranges::move(selftest::packingChecks(size), std::back_inserter(checks));
+
+  const std::unique_ptr<Device> cpu = makeCpuDevice();
+  std::vector<SelftestResult> results;
+  for (const selftest::Check& check : checks) {
+    onProgress(static_cast<double>(results.size()) / static_cast<double>(checks.size()));
+    const TimedOutputs tested = runTimed(check, device);
+    const TimedOutputs expected = runTimed(check, *cpu);
+    results.push_back({check.name,
+                       std::ranges::equal(tested.outputs, expected.outputs, std::ranges::equal),
+                       tested.milliseconds, expected.milliseconds});
+  }
+  return results;
+}
+
+}  // namespace batchscope

@@ -1,0 +1,126 @@
+#include <fmt/core.h>
+
+#include "app/cli/commands.h"
+#include "engine/core/error.h"
+#include "engine/core/text.h"
+#include "engine/intake/intake.h"
+#include "engine/packing/declarations.h"
+#include "engine/packing/pack.h"
+
+namespace batchscope::cli {
+namespace {
+
+using packing::PackSummary;
+
+/// The first and the last few numbers of a long list.
+std::string abridged(std::span<const int64_t> numbers) {
+  constexpr size_t head = 8;
+  constexpr size_t tail = 2;
+  std::string text;
+  for (size_t index = 0; index < numbers.size(); ++index) {
+    if (index == head && numbers.size() > head + tail + 1) {
+      text += "... ";
+      index = numbers.size() - tail;
+    }
+    text += fmt::format("{} ", numbers[index]);
+  }
+  return text;
+}
+
+std::string layoutComparison(const PackSummary& summary, const Styles& styles) {
+  TextTable table("lrrr");
+  table.add({"", styles.dim("slots"), styles.dim("padding"), styles.dim("supervised pairs")});
+  const auto addLayout = [&](std::string name, bool chosen, int64_t slots, int64_t pairs) {
+    table.add({chosen ? styles.bold(name) : std::move(name), grouped(slots),
+               percentage(slots - summary.tokens, slots), grouped(pairs)});
+  };
+  addLayout("THD", summary.isThd(), summary.thdSlots, summary.thdPairs);
+  addLayout("BSHD", !summary.isThd(), summary.bshdSlots, summary.bshdPairs);
+  return table.text();
+}
+
+std::string settingsInUse(const Settings& settings) {
+  const OptionList unused = packing::inapplicableOptions(settings);
+  std::vector<std::string> given;
+  for (const Option* option : packing::packOptions()) {
+    const Setting* setting = settings.find(*option);
+    if (setting != nullptr && std::ranges::count(unused, option) == 0) {
+      const std::string from =
+          setting->source == Source::Flag ? "" : fmt::format(" ({})", nameOf(setting->source));
+      given.push_back(fmt::format("{} {}{}", option->name, settings.text(*option), from));
+    }
+  }
+  return given.empty() ? "the defaults" : listed(given);
+}
+
+std::string packReport(Session& session, const std::string& title, const Settings& settings,
+                       const PackSummary& summary) {
+  const Styles& styles = session.styles();
+  TextTable facts("ll");
+  facts.add({styles.dim("seq_lens"), abridged(summary.lengths)});
+  if (summary.isThd()) {
+    facts.add({styles.dim("cu_seqlens"), abridged(summary.offsets)});
+    facts.add({styles.dim("max_seqlen"), std::to_string(summary.maxPaddedLength)});
+    facts.add({styles.dim("model keys"), "cu_seqlens, max_seqlen, position_ids, qkv_format"});
+  }
+  if (const std::optional<int64_t> rank = summary.geometry.cpRank) {
+    facts.add({styles.dim(fmt::format("rank {}", *rank)),
+               counted(summary.thdSlots / summary.geometry.cp, "slot")});
+  }
+  facts.add({styles.dim("settings"), settingsInUse(settings)});
+  for (const std::string& note : summary.notes) {
+    facts.add({styles.dim("note"), printable(note)});
+  }
+  facts.add({styles.dim("device"), session.deviceDescription()});
+
+  return fmt::format("{} packed as {}\n{} · {}\n\n{}\n{}\n{}", styles.bold(printable(title)),
+                     summary.isThd() ? "THD" : "BSHD", summary.headline(),
+                     tallyText(summary.findings), layoutComparison(summary, styles), facts.text(),
+                     findingsText(summary.findings, styles));
+}
+
+int runPack(Session& session) {
+  const Dump dump = session.readDump(session.operand(0));
+  const bool writes = session.settings().has(options::output);
+
+  intake::Batch batch;
+  const packing::PackedTensors packed = aboutFile(dump.source, [&] {
+    const intake::Intake intake(dump, session.settings());
+    const size_t chosen = intake.chosenBatch();
+    return session.run([&](const Context& context) {
+      batch = intake.makeBatch(context, chosen);
+      return writes ? packing::pack(context, batch)
+                    : packing::PackedTensors{packing::summarisePack(context, batch)};
+    });
+  });
+  const std::string written = writes ? session.writeOutput(packed.tensors) : "";
+
+  if (session.wantsJson()) {
+    session.print(packed.summary.toJson() + "\n");
+    return exitFine;
+  }
+  const std::string title =
+      batch.name.empty() ? dump.source : fmt::format("{}, batch {},", dump.source, batch.name);
+  const std::string report = packReport(session, title, batch.settings, packed.summary) + written;
+  session.print(std::string(trimmed(report)) + "\n");
+  return exitFine;
+}
+
+}  // namespace
+
+Command packCommand() {
+  OptionList input{&options::map, &options::batch};
+  std::ranges::copy(options::reading(), std::back_inserter(input));
+  return {{.name = "pack",
+           .summary = "Unpad, splice and pack a batch, as THD or BSHD",
+           .example =
+               "batchscope-cli pack batch.npz --pad-id 0 --placeholder-id 100 --cp 2 -o packed.npz",
+           .operands = {{"INPUT", "A dump with input_ids, or - for standard input"}},
+           .groups = {{"Packing", packing::packOptions()},
+                      {"Input", input},
+                      {"General",
+                       {&options::output, &options::json, &options::settings, &options::device}}}},
+          runPack};
+}
+
+}  // namespace batchscope::cli

@@ -1,0 +1,78 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "app/cli/commands.h"
+#include "engine/core/json_writer.h"
+#include "engine/core/text.h"
+#include "kernels/selftest/selftest.h"
+
+namespace batchscope::cli {
+namespace {
+
+struct SelftestRun {
+  std::string device;
+  int64_t size = 0;
+  std::vector<SelftestResult> results;
+
+  int64_t failures() const { return std::ranges::count(results, false, &SelftestResult::agrees); }
+};
+
+std::string selftestJson(const SelftestRun& run) {
+  JsonWriter json = JsonWriter::report();
+  json.key("device").text(run.device);
+  json.key("size").integer(run.size);
+  json.key("passed").boolean(run.failures() == 0);
+  json.key("checks").beginArray();
+  for (const SelftestResult& result : run.results) {
+    json.beginObject();
+    json.key("name").text(result.name);
+    json.key("equal").boolean(result.agrees);
+    json.key("device_ms").number(result.deviceMs);
+    json.key("cpu_ms").number(result.cpuMs);
+    json.endObject();
+  }
+  json.endArray();
+  return json.finish() + "\n";
+}
+
+std::string selftestTable(const SelftestRun& run, const Styles& styles) {
+  TextTable table("llrr");
+  table.add(
+      {styles.dim("kernels"), styles.dim("result"), styles.dim("device ms"), styles.dim("CPU ms")});
+  for (const SelftestResult& result : run.results) {
+    table.add({result.name,
+               result.agrees ? styles.good("equal") : styles.of(Severity::Error, "DIFFERS"),
+               fmt::format("{:.2f}", result.deviceMs), fmt::format("{:.2f}", result.cpuMs)});
+  }
+  return fmt::format(
+      "{} against the CPU, bit for bit, on about {} elements (times include transfers)\n\n{}\n"
+      "{} equal, {} different\n",
+      styles.bold(run.device), grouped(run.size), table.text(),
+      std::ssize(run.results) - run.failures(), run.failures());
+}
+
+int runSelftestCommand(Session& session) {
+  const SelftestRun run = session.run([](const Context& context) {
+    // The strict device takes one item at a time, and checks every access.
+    const int64_t size = context.device.kind() == DeviceKind::Strict ? 1 << 15 : 1 << 22;
+    return SelftestRun{context.device.description(), size,
+                       runSelftest(context.device, size, [&context](double share) {
+                         context.progress.report("Testing", share);
+                       })};
+  });
+  session.print(session.wantsJson() ? selftestJson(run) : selftestTable(run, session.styles()));
+  return run.failures() == 0 ? exitFine : exitFound;
+}
+
+}  // namespace
+
+Command selftestCommand() {
+  return {{.name = "selftest",
+           .summary = "Run every kernel on a device and on the CPU, and compare",
+           .example = "batchscope-cli selftest --device cuda",
+           .groups = {{"General", {&options::json, &options::settings, &options::device}}}},
+          runSelftestCommand};
+}
+
+}  // namespace batchscope::cli

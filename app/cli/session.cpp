@@ -1,0 +1,59 @@
+#include "app/cli/session.h"
+
+#include <cerrno>
+#include <cstdio>
+
+#include "engine/core/error.h"
+#include "engine/core/text.h"
+#include "engine/formats/output_file.h"
+#include "engine/formats/read_dump.h"
+#include "engine/formats/write_tensors.h"
+
+namespace batchscope::cli {
+
+Session::Session(Invocation invocation)
+    : invocation_(std::move(invocation)),
+      progress_([this](std::string_view stage, double share) { progressLine_.show(stage, share); }),
+      devices_(settings().text(options::device)) {}
+
+Dump Session::readDump(const std::string& path) {
+  if (settings().has(options::output)) {
+    formats::requireOtherFile(settings().text(options::output), path);
+  }
+  Dump dump = formats::readDump(path, settings(), progress_);
+  for (const std::string& note : dump.notes) {
+    notes_.push_back(fmt::format("{}: {}", dump.source, note));
+  }
+  return dump;
+}
+
+std::string Session::writeOutput(const std::vector<NamedTensor>& tensors) {
+  const std::string path = settings().text(options::output);
+  run([&](const Context& context) { formats::writeTensors(context, tensors, path); });
+
+  TextTable table("lll");
+  for (const auto& [name, tensor] : tensors) {
+    const DType written = formats::dtypeWhenWritten(tensor.dtype(), path);
+    std::string shape = shapeText(tensor.shape());
+    if (written != tensor.dtype()) {
+      shape += styles_.dim(fmt::format("  (.safetensors would keep {})", nameOf(tensor.dtype())));
+    }
+    table.add({printable(name), std::string(nameOf(written)), shape});
+  }
+  return fmt::format("Wrote {}\n{}", styles_.bold(printable(path)), table.text());
+}
+
+void Session::print(std::string_view text) {
+  progressLine_.clear();
+  if (std::optional<std::string> notice = devices_.takeNotice()) {
+    notes_.push_back(std::move(*notice));
+  }
+  for (const std::string& note : std::exchange(notes_, {})) {
+    complain(programName, note);
+  }
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    fail("The result cannot be printed: {}.", systemReason(errno));
+  }
+}
+
+}  // namespace batchscope::cli

@@ -1,0 +1,61 @@
+find_package(ZLIB REQUIRED)
+find_package(yaml-cpp REQUIRED)
+find_path(RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
+
+add_library(batchscope_engine STATIC
+  check/areas.cpp
+  core/dump.cpp
+  core/error.cpp
+  core/finding.cpp
+  core/json_writer.cpp
+  core/memory.cpp
+  core/settings.cpp
+  core/tensor.cpp
+  core/text.cpp
+  core/version.cpp
+  formats/input.cpp
+  formats/json_reader.cpp
+  formats/naming.cpp
+  formats/npy_header.cpp
+  formats/npy_reader.cpp
+  formats/npz_reader.cpp
+  formats/numbers.cpp
+  formats/numpy_array.cpp
+  formats/output_file.cpp
+  formats/plain_lists.cpp
+  formats/read_dump.cpp
+  formats/safetensors.cpp
+  formats/settings_file.cpp
+  formats/stream.cpp
+  formats/strided.cpp
+  formats/text_encoding.cpp
+  formats/text_reader.cpp
+  formats/tree.cpp
+  formats/write_tensors.cpp
+  formats/zip_directory.cpp
+  formats/zip_member.cpp
+  formats/zip_writer.cpp
+  intake/batch.cpp
+  intake/containers.cpp
+  intake/intake.cpp
+  intake/mapping.cpp
+  intake/rows.cpp
+  intake/stored_settings.cpp
+  packing/cp_chunks.cpp
+  packing/geometry.cpp
+  packing/pack.cpp
+  packing/pack_input.cpp
+  packing/pack_summary.cpp
+  packing/pack_warnings.cpp
+  packing/packed_view.cpp
+  packing/packer.cpp
+  packing/placement.cpp
+  packing/replacements.cpp
+  samples/packing_samples.cpp
+  samples/samples.cpp)
+batchscope_configure_target(batchscope_engine)
+target_include_directories(batchscope_engine SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR})
+target_compile_definitions(batchscope_engine PRIVATE BATCHSCOPE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(batchscope_engine
+  PUBLIC batchscope_kernels
+  PRIVATE ZLIB::ZLIB $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)

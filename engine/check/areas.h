@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "engine/core/option.h"
+#include "engine/intake/batch.h"
+
+namespace batchscope {
+
+/// What the programs need to know of an area without knowing the area.
+struct Area {
+  std::string_view name;
+  OptionList options;
+  std::vector<const intake::Role*> roles;
+};
+
+/// The one list of areas.
+const std::vector<Area>& allAreas();
+
+/// Every option that a settings file may hold.
+OptionList storableOptions();
+
+}  // namespace batchscope

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "engine/core/progress.h"
+#include "engine/core/tensor.h"
+#include "kernels/common/convert.h"
+
+namespace batchscope {
+
+/// What an engine call works with.
+struct Context {
+  Device& device;
+  Progress& progress;
+
+  /// Reads the tensor if nothing has yet, and hands it to the device.
+  StoredElements load(const Tensor& tensor) const {
+    return {upload(device, tensor.bytes(progress)), tensor.dtype()};
+  }
+
+  /// For integer and bool tensors.
+  Buffer<const int64_t> loadIntegers(const Tensor& tensor) const {
+    return toInt64(device, load(tensor));
+  }
+
+  HostArray<int64_t> integersOnHost(const Tensor& tensor) const {
+    return tensor.dtype() == DType::Int64 ? tensor.bytes(progress).as<int64_t>()
+                                          : loadIntegers(tensor).download(device);
+  }
+};
+
+}  // namespace batchscope

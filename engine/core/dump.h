@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "engine/core/tensor.h"
+
+namespace batchscope {
+
+/// A plain value in a dump. The monostate is null.
+using Attribute = std::variant<std::monostate, bool, int64_t, double, std::string>;
+
+/// An array that cannot be read. The rest of its file still can.
+struct Skipped {
+  std::string reason;
+};
+
+struct Entry {
+  std::string name;
+  std::variant<Tensor, Attribute, Skipped> content;
+
+  const Tensor* tensor() const { return std::get_if<Tensor>(&content); }
+
+  const Attribute* attribute() const { return std::get_if<Attribute>(&content); }
+
+  const Skipped* skipped() const { return std::get_if<Skipped>(&content); }
+};
+
+/// What one input holds, under dotted names, in the file's own order.
+struct Dump {
+  std::string source;  ///< the path as the user gave it, or a sample's name
+  std::string format;
+  std::vector<Entry> entries;
+  std::vector<std::string> notes;  ///< what the user should know about the reading
+
+  /// Keeps the names under `prefix`, without it. Throws Error if there are none.
+  Dump select(std::string_view prefix) const;
+
+  /// "input_ids, labels", for messages.
+  std::string tensorList() const;
+};
+
+/// As Python would print it, but for the spelling of null, true and false.
+std::string attributeText(const Attribute& attribute);
+
+}  // namespace batchscope

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <exception>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include <fmt/core.h>
+
+namespace batchscope {
+
+/// Bad input or bad usage. The message is for the user: the cause, then what to do.
+class Error : public std::runtime_error {
+ public:
+  explicit Error(const std::string& message) : std::runtime_error(message) {}
+
+  Error(std::string_view file, std::string_view message)
+      : std::runtime_error(fmt::format("{}: {}", file, message)), namesFile_(true) {}
+
+  bool namesFile() const { return namesFile_; }
+
+ private:
+  bool namesFile_ = false;
+};
+
+template <class... Args>
+[[noreturn]] void fail(fmt::format_string<Args...> format, Args&&... args) {
+  throw Error(fmt::format(format, std::forward<Args>(args)...));
+}
+
+/// Returns `work()`, and has any Error of it name the file.
+template <class Work>
+auto aboutFile(std::string_view file, const Work& work) {
+  try {
+    return work();
+  } catch (const Error& error) {
+    if (error.namesFile()) {
+      throw;
+    }
+    throw Error(file, error.what());
+  }
+}
+
+/// What to tell the user about any exception.
+std::string explain(const std::exception& exception);
+
+/// The system's words for an errno value.
+std::string systemReason(int errorNumber);
+
+}  // namespace batchscope

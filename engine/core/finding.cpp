@@ -1,0 +1,49 @@
+#include "engine/core/finding.h"
+
+#include <algorithm>
+#include <array>
+
+#include "engine/core/json_writer.h"
+#include "engine/core/text.h"
+
+namespace batchscope {
+
+std::string_view nameOf(Severity severity) {
+  static constexpr std::array<std::string_view, 3> names{"info", "warning", "error"};
+  return names.at(static_cast<size_t>(severity));
+}
+
+std::string tallyText(const std::vector<Finding>& findings) {
+  std::vector<std::string> parts;
+  for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Info}) {
+    if (const int64_t count = std::ranges::count(findings, severity, &Finding::severity)) {
+      parts.push_back(counted(count, severity == Severity::Info ? "note" : nameOf(severity)));
+    }
+  }
+  return parts.empty() ? "no findings" : listed(parts);
+}
+
+void writeFindings(JsonWriter& json, const std::vector<Finding>& findings) {
+  json.key("findings").beginArray();
+  for (const Finding& finding : findings) {
+    json.beginObject();
+    json.key("rule").text(finding.rule->id);
+    json.key("severity").text(nameOf(finding.severity));
+    json.key("message").text(finding.message);
+    json.key("advice").text(finding.rule->advice);
+    json.key("count").integer(finding.count);
+    if (!finding.tensor.empty()) {
+      json.key("tensor").text(finding.tensor);
+    }
+    if (finding.row) {
+      json.key("row").integer(*finding.row);
+    }
+    if (finding.index) {
+      json.key("index").integer(*finding.index);
+    }
+    json.endObject();
+  }
+  json.endArray();
+}
+
+}  // namespace batchscope

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+
+namespace batchscope {
+
+/// The indices from `begin` up to, and not including, `end`.
+struct IndexRange {
+  int64_t begin = 0;
+  int64_t end = 0;
+
+  static IndexRange one(int64_t index) { return {index, index + 1}; }
+
+  int64_t size() const { return end - begin; }
+
+  bool empty() const { return end <= begin; }
+
+  bool contains(int64_t index) const { return begin <= index && index < end; }
+
+  IndexRange clippedTo(IndexRange other) const {
+    return {begin > other.begin ? begin : other.begin, end < other.end ? end : other.end};
+  }
+
+  bool operator==(const IndexRange&) const = default;
+};
+
+}  // namespace batchscope

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace batchscope {
+
+enum class OptionType : uint8_t { Switch, Integer, IntegerList, Choice, Text, TextList };
+
+/// The one declaration of an option. Its flag, its key in a settings file, its field in the
+/// window, and the names under which a dump may store it all come from here.
+struct Option {
+  std::string_view name;  ///< the flag without its dashes, and the settings key
+  OptionType type = OptionType::Text;
+  std::string_view label;  ///< in the window
+  std::string_view help;
+  std::string_view valueName;     ///< in --help
+  std::string_view defaultValue;  ///< empty if there is none
+  std::string_view unsetLabel;    ///< what having no value means, in the window
+  char shortName = 0;
+  int64_t least = std::numeric_limits<int64_t>::min();
+  int64_t most = std::numeric_limits<int64_t>::max();
+  const Option* below = nullptr;  ///< an option whose value this one must stay under
+  std::span<const std::string_view> choices;
+  std::span<const std::string_view> dumpNames;
+
+  std::string flag() const { return "--" + std::string(name); }
+
+  bool isList() const { return type == OptionType::IntegerList || type == OptionType::TextList; }
+};
+
+using OptionList = std::vector<const Option*>;
+
+}  // namespace batchscope

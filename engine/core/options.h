@@ -1,0 +1,164 @@
+#pragma once
+
+// The options that belong to no single area.
+
+#include <array>
+
+#include "engine/core/option.h"
+
+namespace batchscope::options {
+
+namespace detail {
+
+template <class... Texts>
+constexpr std::array<std::string_view, sizeof...(Texts)> words(Texts... texts) {
+  return {texts...};
+}
+
+inline constexpr auto devices = words("auto", "cpu", "cuda", "strict");
+inline constexpr auto padNames = words("pad_token_id", "padding_id", "pad_id");
+inline constexpr auto placeholderNames =
+    words("placeholder_id", "image_token_id", "video_token_id", "audio_token_id");
+inline constexpr auto cpNames = words("cp_size", "context_parallel_size");
+inline constexpr auto tpNames = words("tp_size", "tensor_model_parallel_size");
+inline constexpr auto alignmentNames = words("token_alignment");
+inline constexpr auto ignoreNames = words("ignore_index");
+
+}  // namespace detail
+
+inline constexpr int64_t largestSize = std::numeric_limits<int32_t>::max();
+
+inline constexpr Option device{
+    .name = "device",
+    .type = OptionType::Choice,
+    .label = "Device",
+    .help = "Where the kernels run; also BATCHSCOPE_DEVICE",
+    .defaultValue = "auto",
+    .choices = detail::devices,
+};
+
+inline constexpr Option settings{
+    .name = "settings",
+    .help = "A YAML file that holds flags under their own names; flags win over it",
+    .valueName = "FILE",
+};
+
+inline constexpr Option json{
+    .name = "json",
+    .type = OptionType::Switch,
+    .help = "Print one JSON object",
+};
+
+inline constexpr Option output{
+    .name = "output",
+    .help = "Write the tensors to this .npz or .safetensors file",
+    .valueName = "FILE",
+    .shortName = 'o',
+};
+
+inline constexpr Option select{
+    .name = "select",
+    .help = "Read only the names under this prefix, without it",
+    .valueName = "PREFIX",
+};
+
+inline constexpr Option maxBytes{
+    .name = "max-bytes",
+    .type = OptionType::Integer,
+    .help = "The most bytes of one input to hold in memory",
+    .defaultValue = "17179869184",
+    .least = 1,
+};
+
+inline constexpr Option maxNames{
+    .name = "max-names",
+    .type = OptionType::Integer,
+    .help = "The most names that one input may have",
+    .defaultValue = "1000000",
+    .least = 1,
+};
+
+inline constexpr Option map{
+    .name = "map",
+    .type = OptionType::TextList,
+    .help = "Give a tensor the role of another name, as in labels=my_targets",
+    .valueName = "ROLE=NAME",
+};
+
+inline constexpr Option batch{
+    .name = "batch",
+    .help = "Which batch, if the dump holds several",
+    .valueName = "NAME",
+};
+
+inline constexpr Option padId{
+    .name = "pad-id",
+    .type = OptionType::Integer,
+    .label = "Pad id",
+    .help = "The id of the padding token",
+    .unsetLabel = "none",
+    .dumpNames = detail::padNames,
+};
+
+inline constexpr Option placeholderId{
+    .name = "placeholder-id",
+    .type = OptionType::IntegerList,
+    .label = "Placeholder ids",
+    .help = "An id that stands for audio or image vectors",
+    .unsetLabel = "none",
+    .dumpNames = detail::placeholderNames,
+};
+
+inline constexpr Option ignoreIndex{
+    .name = "ignore-index",
+    .type = OptionType::Integer,
+    .label = "Ignore index",
+    .help = "The label that the loss ignores",
+    .defaultValue = "-100",
+    .dumpNames = detail::ignoreNames,
+};
+
+inline constexpr Option cp{
+    .name = "cp",
+    .type = OptionType::Integer,
+    .label = "Context parallel",
+    .help = "The context-parallel size; above 1, each sequence is padded to a multiple of twice it",
+    .defaultValue = "1",
+    .least = 1,
+    .most = largestSize,
+    .dumpNames = detail::cpNames,
+};
+
+inline constexpr Option tp{
+    .name = "tp",
+    .type = OptionType::Integer,
+    .label = "Tensor parallel",
+    .help = "The tensor-parallel size; the total is padded to a multiple of it",
+    .defaultValue = "1",
+    .least = 1,
+    .most = largestSize,
+    .dumpNames = detail::tpNames,
+};
+
+inline constexpr Option tokenAlignment{
+    .name = "token-alignment",
+    .type = OptionType::Integer,
+    .label = "Token alignment",
+    .help = "Each CP rank's total is padded to a multiple of this",
+    .defaultValue = "1",
+    .least = 1,
+    .most = largestSize,
+    .dumpNames = detail::alignmentNames,
+};
+
+/// What every command that reads a dump takes.
+inline OptionList reading() {
+  return {&select, &maxBytes, &maxNames};
+}
+
+/// The settings that a dump may store.
+inline OptionList storedInDumps() {
+  return {&padId, &placeholderId, &ignoreIndex, &cp, &tp, &tokenAlignment};
+}
+
+}  // namespace batchscope::options

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <atomic>
+#include <exception>
+#include <functional>
+#include <string_view>
+#include <utility>
+
+namespace batchscope {
+
+class Cancelled : public std::exception {
+ public:
+  const char* what() const noexcept override { return "cancelled"; }
+};
+
+/// The line between long work and whoever waits for it: news one way, a cancel the other.
+class Progress {
+ public:
+  /// Called on the working thread, with the share of that stage that is done.
+  using Listener = std::function<void(std::string_view stage, double fraction)>;
+
+  Progress() = default;
+
+  explicit Progress(Listener listener) : listener_(std::move(listener)) {}
+
+  /// Throws Cancelled once cancel() has been called.
+  void report(std::string_view stage, double fraction) {
+    if (cancelled()) {
+      throw Cancelled();
+    }
+    if (listener_) {
+      listener_(stage, fraction);
+    }
+  }
+
+  /// May be called from any thread.
+  void cancel() { cancelled_ = true; }
+
+  bool cancelled() const { return cancelled_; }
+
+ private:
+  Listener listener_;
+  std::atomic<bool> cancelled_ = false;
+};
+
+}  // namespace batchscope

@@ -1,0 +1,145 @@
+#include "engine/core/settings.h"
+
+#include <algorithm>
+#include <cctype>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "engine/core/error.h"
+#include "engine/core/text.h"
+
+namespace batchscope {
+namespace {
+
+int64_t checkedInteger(const Option& option, std::string_view text) {
+  const std::optional<int64_t> value = parseInteger(trimmed(text));
+  if (!value) {
+    fail("{} takes a whole number, not \"{}\".", option.flag(), text);
+  }
+  if (*value < option.least) {
+    fail("{} must be at least {}, not {}.", option.flag(), option.least, *value);
+  }
+  if (*value > option.most) {
+    fail("{} must be at most {}, not {}.", option.flag(), option.most, *value);
+  }
+  return *value;
+}
+
+std::vector<std::string> checkedIntegerList(const Option& option,
+                                            const std::vector<std::string>& texts) {
+  std::set<int64_t> numbers;
+  for (const std::string& text : texts) {
+    for (const std::string_view part : splitAtAny(text, ", ")) {
+      numbers.insert(checkedInteger(option, part));
+    }
+  }
+  std::vector<std::string> values;
+  values.reserve(numbers.size());
+  for (const int64_t number : numbers) {
+    values.push_back(std::to_string(number));
+  }
+  return values;
+}
+
+std::string checkedChoice(const Option& option, std::span<const std::string_view> choices,
+                          std::string_view text) {
+  std::string word(trimmed(text));
+  std::ranges::transform(word, word.begin(), [](unsigned char letter) {
+    return static_cast<char>(std::tolower(letter));
+  });
+  if (std::ranges::find(choices, word) == choices.end()) {
+    fail("{} takes one of {}, not \"{}\".", option.flag(), fmt::join(choices, ", "), text);
+  }
+  return word;
+}
+
+std::vector<std::string> checkedValues(const Option& option,
+                                       const std::vector<std::string>& texts) {
+  static constexpr std::array<std::string_view, 2> switchStates{"true", "false"};
+  if (!option.isList() && texts.size() != 1) {
+    fail("{} takes one value, not {}.", option.flag(), texts.size());
+  }
+  switch (option.type) {
+    case OptionType::Switch:
+      return {checkedChoice(option, switchStates, texts.front())};
+    case OptionType::Integer:
+      return {std::to_string(checkedInteger(option, texts.front()))};
+    case OptionType::IntegerList:
+      return checkedIntegerList(option, texts);
+    case OptionType::Choice:
+      return {checkedChoice(option, option.choices, texts.front())};
+    case OptionType::Text:
+    case OptionType::TextList:
+      break;
+  }
+  if (std::ranges::any_of(texts, &std::string::empty)) {
+    fail("{} needs a value, and was given an empty one.", option.flag());
+  }
+  return texts;
+}
+
+}  // namespace
+
+std::string_view nameOf(Source source) {
+  static constexpr std::array<std::string_view, 4> names{"flag", "file", "environment", "dump"};
+  return names.at(static_cast<size_t>(source));
+}
+
+Settings& Settings::set(const Option& option, const std::vector<std::string>& values,
+                        Source source) {
+  Setting setting{&option, checkedValues(option, values), source};
+  given_.insert_or_assign(option.name, std::move(setting));
+  return *this;
+}
+
+Settings& Settings::set(const Option& option, int64_t value, Source source) {
+  return setText(option, std::to_string(value), source);
+}
+
+Settings& Settings::setText(const Option& option, std::string value, Source source) {
+  return set(option, std::vector{std::move(value)}, source);
+}
+
+void Settings::fillFrom(const Settings& weaker) {
+  given_.insert(weaker.given_.begin(), weaker.given_.end());
+}
+
+const Setting* Settings::find(const Option& option) const {
+  const auto found = given_.find(option.name);
+  return found == given_.end() ? nullptr : &found->second;
+}
+
+bool Settings::isFrom(const Option& option, Source source) const {
+  const Setting* setting = find(option);
+  return setting != nullptr && setting->source == source;
+}
+
+int64_t Settings::integer(const Option& option) const {
+  return checkedInteger(option, text(option));
+}
+
+std::optional<int64_t> Settings::integerIfAny(const Option& option) const {
+  return parseInteger(text(option));
+}
+
+std::vector<int64_t> Settings::integers(const Option& option) const {
+  std::vector<int64_t> numbers;
+  for (const std::string& value : texts(option)) {
+    numbers.push_back(checkedInteger(option, value));
+  }
+  return numbers;
+}
+
+std::vector<std::string> Settings::texts(const Option& option) const {
+  const Setting* setting = find(option);
+  return setting != nullptr ? setting->values : std::vector<std::string>();
+}
+
+std::string Settings::text(const Option& option) const {
+  const Setting* setting = find(option);
+  return setting != nullptr ? fmt::format("{}", fmt::join(setting->values, ", "))
+                            : std::string(option.defaultValue);
+}
+
+}  // namespace batchscope

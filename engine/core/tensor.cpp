@@ -1,0 +1,100 @@
+#include "engine/core/tensor.h"
+
+#include <algorithm>
+#include <array>
+#include <mutex>
+
+#include <fmt/format.h>
+
+#include "engine/core/error.h"
+
+namespace batchscope {
+
+struct Tensor::Storage {
+  std::mutex mutex;
+  Loader loader;  ///< dropped once it has run
+  Bytes bytes;
+};
+
+std::string_view nameOf(DType dtype) {
+  static constexpr std::array<std::string_view, 15> names{
+      "bool",     "int8",    "int16",   "int32",         "int64",
+      "uint8",    "uint16",  "uint32",  "uint64",        "float16",
+      "bfloat16", "float32", "float64", "float8_e4m3fn", "float8_e5m2"};
+  return names.at(static_cast<size_t>(dtype));
+}
+
+std::string shapeText(const Shape& shape) {
+  return fmt::format("[{}]", fmt::join(shape, ", "));
+}
+
+int64_t checkedByteCount(DType dtype, const Shape& shape) {
+  if (shape.size() > maxRank) {
+    fail("a tensor has rank {}, and the limit is {}. Reshape it before saving.", shape.size(),
+         maxRank);
+  }
+  // An axis of length 0 excuses no overflow of the others, so any partial product is safe to take.
+  int64_t bytes = sizeOf(dtype);
+  for (const int64_t length : shape) {
+    if (length < 0 || __builtin_mul_overflow(bytes, std::max<int64_t>(length, 1), &bytes)) {
+      fail("a tensor has the impossible shape {}. The file is damaged: save it again.",
+           shapeText(shape));
+    }
+  }
+  return std::ranges::count(shape, 0) > 0 ? 0 : bytes;
+}
+
+Tensor::Tensor(DType dtype, Shape shape, Loader loader)
+    : dtype_(dtype),
+      shape_(std::move(shape)),
+      byteCount_(checkedByteCount(dtype_, shape_)),
+      storage_(std::make_shared<Storage>()) {
+  storage_->loader = std::move(loader);
+}
+
+std::string Tensor::typeText() const {
+  return fmt::format("{} {}", nameOf(dtype_), shapeText(shape_));
+}
+
+Bytes Tensor::bytes(Progress& progress) const {
+  const std::scoped_lock lock(storage_->mutex);
+  if (storage_->loader) {
+    storage_->bytes = storage_->loader(progress);
+    storage_->loader = nullptr;
+  }
+  if (storage_->bytes.size() != byteCount_) {
+    throw std::logic_error("a tensor's elements do not fit its shape");
+  }
+  return storage_->bytes;
+}
+
+Tensor Tensor::asPlainList() const {
+  Tensor plain = *this;
+  plain.isPlainList_ = true;
+  return plain;
+}
+
+Tensor Tensor::at(int64_t index) const {
+  const int64_t partBytes = byteCount_ / shape_.at(0);
+  Tensor part(dtype_, Shape(shape_.begin() + 1, shape_.end()),
+              [whole = *this, index, partBytes](Progress& progress) {
+                return whole.bytes(progress).slice(index * partBytes, partBytes);
+              });
+  part.isPlainList_ = isPlainList_;
+  return part;
+}
+
+Tensor concatenate(std::vector<Tensor> parts, DType dtype, Shape shape) {
+  const int64_t total = checkedByteCount(dtype, shape);
+  return {dtype, std::move(shape), [parts = std::move(parts), total](Progress& progress) {
+            Bytes joined(total);
+            std::byte* next = joined.data();
+            for (const Tensor& part : parts) {
+              const Bytes bytes = part.bytes(progress);
+              next = std::ranges::copy(bytes, next).out;
+            }
+            return joined;
+          }};
+}
+
+}  // namespace batchscope

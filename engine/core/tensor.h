@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/core/progress.h"
+#include "kernels/common/dtype.h"
+#include "kernels/device/host_array.h"
+
+namespace batchscope {
+
+using Shape = std::vector<int64_t>;
+
+inline constexpr size_t maxRank = 32;
+
+/// "int64", "bfloat16"
+std::string_view nameOf(DType dtype);
+
+/// "[2, 3]"
+std::string shapeText(const Shape& shape);
+
+/// Throws Error for a rank past the limit, a negative length, or a size that overflows.
+int64_t checkedByteCount(DType dtype, const Shape& shape);
+
+/// An immutable array in C order and native byte order. Copies share the elements, which are read
+/// when they are first used.
+class Tensor {
+ public:
+  using Loader = std::function<Bytes(Progress&)>;
+
+  Tensor(DType dtype, Shape shape, Loader loader);
+
+  template <class T>
+  Tensor(DType dtype, Shape shape, const HostArray<T>& elements)
+      : Tensor(dtype, std::move(shape),
+               [bytes = elements.template as<std::byte>()](Progress&) { return bytes; }) {}
+
+  DType dtype() const { return dtype_; }
+
+  const Shape& shape() const { return shape_; }
+
+  int64_t rank() const { return std::ssize(shape_); }
+
+  int64_t size() const { return byteCount_ / sizeOf(dtype_); }
+
+  int64_t byteCount() const { return byteCount_; }
+
+  /// "int64 [2, 3]"
+  std::string typeText() const;
+
+  /// Safe on any thread. Throws Error if the file no longer holds what it did.
+  Bytes bytes(Progress& progress) const;
+
+  bool sharesElementsWith(const Tensor& other) const { return storage_ == other.storage_; }
+
+  /// Whether it was a list of plain numbers, whose dtype we chose.
+  bool isPlainList() const { return isPlainList_; }
+
+  Tensor asPlainList() const;
+
+  /// The part at `index` of the first axis.
+  Tensor at(int64_t index) const;
+
+ private:
+  struct Storage;
+
+  DType dtype_;
+  Shape shape_;
+  int64_t byteCount_;
+  bool isPlainList_ = false;
+  std::shared_ptr<Storage> storage_;
+};
+
+/// The elements of `parts`, end to end. Those that have any must be of `dtype`.
+Tensor concatenate(std::vector<Tensor> parts, DType dtype, Shape shape);
+
+struct NamedTensor {
+  std::string name;
+  Tensor tensor;
+};
+
+}  // namespace batchscope

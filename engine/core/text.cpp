@@ -1,0 +1,184 @@
+#include "engine/core/text.h"
+
+#include <algorithm>
+#include <charconv>
+
+#include <fmt/core.h>
+
+namespace batchscope {
+namespace {
+
+/// Controls move a terminal's cursor; the bidirectional ones reorder the text around them.
+bool isUnprintable(char32_t character) {
+  return character < 0x20 || (character >= 0x7f && character < 0xa0) ||
+         (character >= 0x2028 && character <= 0x202e) ||
+         (character >= 0x2066 && character <= 0x2069);
+}
+
+std::string escapeOf(char32_t character) {
+  switch (character) {
+    case '\n':
+      return "\\n";
+    case '\r':
+      return "\\r";
+    case '\t':
+      return "\\t";
+    default:
+      break;
+  }
+  const auto code = static_cast<uint32_t>(character);
+  return code < 0x80 ? fmt::format("\\x{:02x}", code) : fmt::format("\\u{:04x}", code);
+}
+
+}  // namespace
+
+Utf8Step nextUtf8(std::string_view text) {
+  const uint32_t lead = static_cast<uint8_t>(text.front());
+  if (lead < 0x80) {
+    return {lead, 1};
+  }
+  if (lead < 0xc2 || lead > 0xf4) {
+    return {std::nullopt, 1};
+  }
+
+  const size_t length = 2 + static_cast<size_t>(lead >= 0xe0) + static_cast<size_t>(lead >= 0xf0);
+  // The second byte's range rules out overlong forms, surrogates, and values past U+10FFFF.
+  uint32_t least = 0x80;
+  uint32_t most = 0xbf;
+  if (lead == 0xe0 || lead == 0xf0) {
+    least = lead == 0xe0 ? 0xa0 : 0x90;
+  } else if (lead == 0xed || lead == 0xf4) {
+    most = lead == 0xed ? 0x9f : 0x8f;
+  }
+
+  uint32_t character = lead & (0x7fU >> length);
+  for (size_t index = 1; index < length; ++index) {
+    const uint32_t byte = index < text.size() ? static_cast<uint8_t>(text[index]) : 0;
+    if (byte < least || byte > most) {
+      return {std::nullopt, index};
+    }
+    character = character << 6U | (byte & 0x3fU);
+    least = 0x80;
+    most = 0xbf;
+  }
+  return {character, length};
+}
+
+void appendUtf8(std::string& text, char32_t character) {
+  if (character > 0x10ffff || (character >= 0xd800 && character < 0xe000)) {
+    character = replacementCharacter;
+  }
+  if (character < 0x80) {
+    text += static_cast<char>(character);
+    return;
+  }
+  const uint32_t tail =
+      1 + static_cast<uint32_t>(character >= 0x800) + static_cast<uint32_t>(character >= 0x10000);
+  text += static_cast<char>(0xff80U >> tail | character >> (6 * tail));
+  for (uint32_t left = tail; left-- > 0;) {
+    text += static_cast<char>(0x80U | (character >> (6 * left) & 0x3fU));
+  }
+}
+
+bool isValidUtf8(std::string_view text) {
+  while (!text.empty()) {
+    const Utf8Step step = nextUtf8(text);
+    if (!step.character) {
+      return false;
+    }
+    text.remove_prefix(step.length);
+  }
+  return true;
+}
+
+std::string repairUtf8(std::string_view text) {
+  std::string repaired;
+  while (!text.empty()) {
+    const Utf8Step step = nextUtf8(text);
+    appendUtf8(repaired, step.character.value_or(replacementCharacter));
+    text.remove_prefix(step.length);
+  }
+  return repaired;
+}
+
+std::string printable(std::string_view text) {
+  std::string safe;
+  while (!text.empty()) {
+    const Utf8Step step = nextUtf8(text);
+    const char32_t character = step.character.value_or(replacementCharacter);
+    if (isUnprintable(character)) {
+      safe += escapeOf(character);
+    } else {
+      appendUtf8(safe, character);
+    }
+    text.remove_prefix(step.length);
+  }
+  return safe;
+}
+
+size_t characterCount(std::string_view text) {
+  return std::ranges::count_if(
+      text, [](char byte) { return (static_cast<uint8_t>(byte) & 0xc0U) != 0x80U; });
+}
+
+std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view space = " \t\r\n";
+  const size_t first = text.find_first_not_of(space);
+  return first == std::string_view::npos
+             ? std::string_view()
+             : text.substr(first, text.find_last_not_of(space) - first + 1);
+}
+
+std::vector<std::string_view> splitAtAny(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> parts;
+  size_t begin = text.find_first_not_of(separators);
+  while (begin != std::string_view::npos) {
+    const size_t end = text.find_first_of(separators, begin);
+    parts.push_back(text.substr(begin, end - begin));
+    begin = text.find_first_not_of(separators, end);
+  }
+  return parts;
+}
+
+std::optional<int64_t> parseInteger(std::string_view text) {
+  if (text.starts_with('+') && !text.starts_with("+-")) {
+    text.remove_prefix(1);
+  }
+  int64_t value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  return error == std::errc() && end == text.end() ? std::optional(value) : std::nullopt;
+}
+
+std::string grouped(int64_t number) {
+  std::string digits = std::to_string(number);
+  const int64_t first = number < 0 ? 1 : 0;
+  for (int64_t place = std::ssize(digits) - 3; place > first; place -= 3) {
+    digits.insert(place, ",");
+  }
+  return digits;
+}
+
+std::string counted(int64_t number, std::string_view noun) {
+  return fmt::format("{} {}{}", grouped(number), noun, number == 1 ? "" : "s");
+}
+
+std::string percentage(int64_t part, int64_t whole) {
+  if (part == 0 || part == whole) {
+    return part == 0 ? "0%" : "100%";
+  }
+  const double percent = 100 * static_cast<double>(part) / static_cast<double>(whole);
+  if (percent < 0.1 || percent > 99.9) {
+    return percent < 0.1 ? "<0.1%" : ">99.9%";
+  }
+  return fmt::format("{:.1f}%", percent);
+}
+
+std::string listed(const std::vector<std::string>& items, size_t most) {
+  std::string text;
+  for (size_t index = 0; index < std::min(items.size(), most); ++index) {
+    text += (index == 0 ? "" : ", ") + items[index];
+  }
+  return items.size() > most ? fmt::format("{} and {} more", text, items.size() - most) : text;
+}
+
+}  // namespace batchscope

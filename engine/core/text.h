@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace batchscope {
+
+inline constexpr char32_t replacementCharacter = 0xfffd;
+
+struct Utf8Step {
+  std::optional<char32_t> character;
+  size_t length = 0;  ///< of the character, or of the maximal invalid subpart
+};
+
+/// Reads the start of a text that is not empty.
+Utf8Step nextUtf8(std::string_view text);
+
+void appendUtf8(std::string& text, char32_t character);
+bool isValidUtf8(std::string_view text);
+
+/// Puts U+FFFD in place of what is not UTF-8.
+std::string repairUtf8(std::string_view text);
+
+/// Safe for one line of a terminal or a label: control characters become escapes such as `\n`.
+std::string printable(std::string_view text);
+
+/// The number of characters in a UTF-8 text.
+size_t characterCount(std::string_view text);
+
+std::string_view trimmed(std::string_view text);
+std::vector<std::string_view> splitAtAny(std::string_view text, std::string_view separators);
+std::optional<int64_t> parseInteger(std::string_view text);
+
+/// "1,234,567"
+std::string grouped(int64_t number);
+
+/// "1 slot", "2,048 slots"
+std::string counted(int64_t number, std::string_view noun);
+
+/// "12.5%". It is never "0%" or "100%" unless that is exact.
+std::string percentage(int64_t part, int64_t whole);
+
+/// "a, b, c and 4 more"
+std::string listed(const std::vector<std::string>& items, size_t most = 12);
+
+}  // namespace batchscope

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string>
+
+namespace batchscope {
+
+/// "0.1.0 (with CUDA)" or "0.1.0 (CPU only)"
+std::string versionText();
+
+}  // namespace batchscope

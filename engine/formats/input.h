@@ -1,0 +1,75 @@
+#pragma once
+
+#include <atomic>
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "engine/core/progress.h"
+#include "kernels/device/host_array.h"
+
+namespace batchscope::formats {
+
+/// The bytes that one input may still bring into memory. It is shared by its lazy tensors.
+class ByteBudget {
+ public:
+  explicit ByteBudget(int64_t limit) : limit_(limit) {}
+
+  /// Throws Error, naming --max-bytes, past the limit.
+  void spend(int64_t bytes);
+
+  void refund(int64_t bytes) { spent_ -= bytes; }
+
+ private:
+  int64_t limit_;
+  std::atomic<int64_t> spent_ = 0;
+};
+
+/// The bytes of an input, at any offset. Files are read, never mapped: trainers overwrite their
+/// dumps, and a mapped file that changes defeats validation or raises SIGBUS.
+class Input {
+ public:
+  Input(std::string name, int64_t size) : name_(std::move(name)), size_(size) {}
+
+  Input(const Input&) = delete;
+  Input& operator=(const Input&) = delete;
+  virtual ~Input() = default;
+
+  const std::string& name() const { return name_; }
+
+  int64_t size() const { return size_; }
+
+  /// Throws Error if the range is not all there, or if the file has changed since it was opened.
+  void read(int64_t offset, std::span<std::byte> target) const;
+  std::string readString(int64_t offset, int64_t count) const;
+
+ private:
+  virtual void readChecked(int64_t offset, std::span<std::byte> target) const = 0;
+
+  void requireRange(int64_t offset, int64_t count) const;
+
+  std::string name_;
+  int64_t size_;
+};
+
+using SharedInput = std::shared_ptr<const Input>;
+
+/// `-` is standard input. That, like any pipe, is read whole at once.
+SharedInput openInput(const std::string& path, ByteBudget& budget);
+
+SharedInput inputFromMemory(std::string name, std::string content);
+
+/// The caller makes sure that `bytes` is long enough.
+template <class T>
+T littleEndian(std::string_view bytes, size_t offset) {
+  static_assert(std::endian::native == std::endian::little);
+  T value{};
+  std::memcpy(&value, bytes.substr(offset, sizeof(T)).data(), sizeof(T));
+  return value;
+}
+
+}  // namespace batchscope::formats

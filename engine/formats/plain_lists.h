@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <unordered_map>
+
+#include "engine/formats/input.h"
+#include "engine/formats/tree.h"
+
+namespace batchscope::formats {
+
+/// Turns lists of plain numbers, nested to a rectangular shape, into tensors.
+class PlainLists {
+ public:
+  explicit PlainLists(ByteBudget& budget) : budget_(budget) {}
+
+  /// Nothing for any other list.
+  std::optional<Tensor> toTensor(const List& list);
+
+ private:
+  struct Form {
+    Shape shape;
+    bool hasIntegers = false;
+    bool hasFloats = false;
+  };
+
+  std::optional<Form> formOf(const Value& value, int depth);
+  const std::optional<Form>& formOf(const List& list, int depth);
+
+  ByteBudget& budget_;
+  /// Each list is looked at once, however often it is referred to.
+  std::unordered_map<const List*, std::optional<Form>> forms_;
+};
+
+}  // namespace batchscope::formats

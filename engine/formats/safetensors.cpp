@@ -1,0 +1,157 @@
+#include "engine/formats/safetensors.h"
+
+#include <algorithm>
+#include <array>
+
+#include "engine/core/error.h"
+#include "engine/core/json_writer.h"
+#include "engine/formats/json_reader.h"
+#include "engine/formats/npy_header.h"
+#include "engine/formats/stream.h"
+
+namespace batchscope::formats {
+namespace {
+
+constexpr int64_t headerLengthBytes = 8;
+constexpr int64_t maxSafetensorsHeaderBytes = 100'000'000;
+constexpr std::string_view metadataKey = "__metadata__";
+
+/// In the order of DType.
+constexpr std::array<std::string_view, 15> safetensorsTypes{
+    "BOOL", "I8",  "I16",  "I32", "I64", "U8",      "U16",    "U32",
+    "U64",  "F16", "BF16", "F32", "F64", "F8_E4M3", "F8_E5M2"};
+
+[[noreturn]] void failBadSafetensors(std::string_view problem) {
+  fail("has a damaged safetensors header: {}. Save it again.", problem);
+}
+
+struct StoredTensor {
+  std::string type;
+  Shape shape;
+  int64_t begin = 0;
+  int64_t end = 0;
+};
+
+std::optional<Shape> sizesOf(const Value& value) {
+  const List* list = as<List>(value);
+  if (list == nullptr) {
+    return std::nullopt;
+  }
+  Shape sizes;
+  for (const Value& item : *list) {
+    const auto* size = std::get_if<int64_t>(&item);
+    if (size == nullptr || *size < 0 || *size > INT64_MAX / 2) {
+      return std::nullopt;
+    }
+    sizes.push_back(*size);
+  }
+  return sizes;
+}
+
+StoredTensor describeStored(const std::string& name, const Value& description) {
+  const auto* type = as<std::string>(valueAt(description, "dtype"));
+  const std::optional<Shape> shape = sizesOf(valueAt(description, "shape"));
+  const std::optional<Shape> offsets = sizesOf(valueAt(description, "data_offsets"));
+  if (type == nullptr || !shape || !offsets || offsets->size() != 2) {
+    failBadSafetensors(fmt::format("{} lacks a valid dtype, shape or data_offsets", name));
+  }
+  return {*type, *shape, offsets->front(), offsets->back()};
+}
+
+Value lazyTensor(const std::string& name, const StoredTensor& stored, const StreamSource& data,
+                 Reading& reading) {
+  const auto* type = std::ranges::find(safetensorsTypes, stored.type);
+  if (type == safetensorsTypes.end()) {
+    return reading.tree.add(Skipped{fmt::format("the dtype {} is not supported", stored.type)});
+  }
+  const Tensor tensor(static_cast<DType>(type - safetensorsTypes.begin()), stored.shape,
+                      [data, budget = reading.budget](Progress& progress) {
+                        return aboutFile(data.fileName, [&] {
+                          return data.open()->readBytes(data.size, *budget, progress);
+                        });
+                      });
+  if (tensor.byteCount() != data.size) {
+    failBadSafetensors(fmt::format("{} is {}, which takes {} bytes, but its offsets span {}", name,
+                                   tensor.typeText(), tensor.byteCount(), data.size));
+  }
+  return reading.tree.add(tensor);
+}
+
+}  // namespace
+
+Parsed readSafetensors(const SharedInput& input, Reading& reading) {
+  const auto headerBytes = littleEndian<int64_t>(input->readString(0, headerLengthBytes), 0);
+  if (headerBytes > maxSafetensorsHeaderBytes) {
+    failBadSafetensors(fmt::format("it has {} bytes, and the limit is {}", headerBytes,
+                                   maxSafetensorsHeaderBytes));
+  }
+  const int64_t dataOffset = headerLengthBytes + headerBytes;
+  if (dataOffset > input->size()) {
+    fail(
+        "is cut off in its header: it has {} bytes, and should have at least {}. Copy or save it "
+        "again.",
+        input->size(), dataOffset);
+  }
+
+  const JsonResult header = parseJson(input->readString(headerLengthBytes, headerBytes), reading);
+  if (!header.root) {
+    failBadSafetensors(header.problem);
+  }
+  int64_t expectedSize = dataOffset;
+  for (auto& [key, value] : *as<Dict>(*header.root)) {
+    const std::string& name = *as<std::string>(key);
+    if (name != metadataKey) {
+      const StoredTensor stored = describeStored(name, value);
+      expectedSize = std::max(expectedSize, dataOffset + stored.end);
+      value = lazyTensor(name, stored,
+                         streamOf(input, dataOffset + stored.begin, stored.end - stored.begin),
+                         reading);
+    }
+  }
+  if (expectedSize > input->size()) {
+    failCutOff(expectedSize, input->size());
+  }
+  return {"safetensors", *header.root};
+}
+
+void writeSafetensors(OutputFile& file, const std::vector<NamedTensor>& tensors,
+                      Progress& progress) {
+  // Wide elements go first, so that every tensor is aligned for readers that map the file. The
+  // header keeps the order that was given.
+  std::vector<const NamedTensor*> dataOrder;
+  dataOrder.reserve(tensors.size());
+  for (const NamedTensor& named : tensors) {
+    if (named.name == metadataKey) {
+      fail("safetensors reserves the name {}. Write an npz file instead.", metadataKey);
+    }
+    dataOrder.push_back(&named);
+  }
+  std::ranges::stable_sort(dataOrder, std::greater(),
+                           [](const NamedTensor* named) { return sizeOf(named->tensor.dtype()); });
+  std::vector<int64_t> offsets(tensors.size());
+  int64_t dataBytes = 0;
+  for (const NamedTensor* named : dataOrder) {
+    offsets[named - tensors.data()] = dataBytes;
+    dataBytes += named->tensor.byteCount();
+  }
+
+  JsonWriter json;
+  for (size_t index = 0; index < tensors.size(); ++index) {
+    const Tensor& tensor = tensors[index].tensor;
+    json.key(tensors[index].name).beginObject();
+    json.key("dtype").text(safetensorsTypes.at(static_cast<size_t>(tensor.dtype())));
+    json.key("shape").integers(tensor.shape());
+    json.key("data_offsets")
+        .integers(std::array{offsets[index], offsets[index] + tensor.byteCount()});
+    json.endObject();
+  }
+  std::string header = json.finish();
+  header.resize((header.size() + 7) / 8 * 8, ' ');
+
+  file.write(littleEndianBytes(uint64_t{header.size()}) + header);
+  for (const NamedTensor* named : dataOrder) {
+    file.write(named->tensor.bytes(progress), progress);
+  }
+}
+
+}  // namespace batchscope::formats

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/core/tensor.h"
+#include "engine/formats/output_file.h"
+#include "engine/formats/reading.h"
+
+namespace batchscope::formats {
+
+Parsed readSafetensors(const SharedInput& input, Reading& reading);
+
+void writeSafetensors(OutputFile& file, const std::vector<NamedTensor>& tensors,
+                      Progress& progress);
+
+}  // namespace batchscope::formats

@@ -1,0 +1,16 @@
+#pragma once
+
+// A settings file is YAML: `version: 1`, and flags under their own names.
+
+#include <string>
+
+#include "engine/core/settings.h"
+
+namespace batchscope::formats {
+
+/// `known` are the options that the file may hold. Throws Error, naming the file and the line.
+Settings readSettingsFile(const std::string& path, const OptionList& known);
+
+void writeSettingsFile(const std::string& path, const Settings& settings);
+
+}  // namespace batchscope::formats

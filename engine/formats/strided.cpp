@@ -1,0 +1,53 @@
+#include "engine/formats/strided.h"
+
+#include <algorithm>
+#include <cstring>
+#include <functional>
+#include <numeric>
+
+namespace batchscope::formats {
+namespace {
+
+struct StridedCopy {
+  int64_t elementBytes;
+  const Shape& shape;
+  const Strides& strides;
+  std::byte* next;
+
+  void copyAxis(size_t axis, const std::byte* source) {
+    if (axis == shape.size()) {
+      next = std::copy_n(source, elementBytes, next);
+    } else if (axis + 1 == shape.size() && strides[axis] == 1) {
+      next = std::copy_n(source, shape[axis] * elementBytes, next);
+    } else {
+      for (int64_t index = 0; index < shape[axis]; ++index) {
+        copyAxis(axis + 1, source + index * strides[axis] * elementBytes);
+      }
+    }
+  }
+};
+
+}  // namespace
+
+Strides fortranStrides(const Shape& shape) {
+  Strides strides(shape.size());
+  std::exclusive_scan(shape.begin(), shape.end(), strides.begin(), int64_t{1}, std::multiplies());
+  return strides;
+}
+
+Bytes gatherStrided(const Bytes& stored, int64_t elementBytes, const Shape& shape,
+                    const Strides& strides) {
+  Bytes gathered(std::accumulate(shape.begin(), shape.end(), elementBytes, std::multiplies()));
+  if (!gathered.empty()) {
+    StridedCopy{elementBytes, shape, strides, gathered.data()}.copyAxis(0, stored.data());
+  }
+  return gathered;
+}
+
+void swapByteOrder(Bytes& bytes, int64_t elementBytes) {
+  for (int64_t offset = 0; offset + elementBytes <= bytes.size(); offset += elementBytes) {
+    std::reverse(bytes.data() + offset, bytes.data() + offset + elementBytes);
+  }
+}
+
+}  // namespace batchscope::formats

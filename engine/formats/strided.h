@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "engine/core/tensor.h"
+
+namespace batchscope::formats {
+
+/// In elements, one for each axis.
+using Strides = std::vector<int64_t>;
+
+Strides fortranStrides(const Shape& shape);
+
+/// Copies the elements that `strides` pick from `stored` into C order. All must lie within it.
+Bytes gatherStrided(const Bytes& stored, int64_t elementBytes, const Shape& shape,
+                    const Strides& strides);
+
+void swapByteOrder(Bytes& bytes, int64_t elementBytes);
+
+}  // namespace batchscope::formats

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace batchscope::formats {
+
+/// Whether a file that starts with `head` may be text.
+bool mayBeText(std::string_view head);
+
+/// A text file as UTF-8 without a byte-order mark. It may be UTF-8, or UTF-16 with such a mark, as
+/// PowerShell writes. Throws Error, naming the line, for anything else.
+std::string decodeText(std::string bytes);
+
+/// "line 3, column 14", both counted from 1.
+std::string placeInText(std::string_view text, size_t offset);
+
+}  // namespace batchscope::formats

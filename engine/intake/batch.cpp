@@ -1,0 +1,115 @@
+#include "engine/intake/batch.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "engine/core/error.h"
+#include "engine/core/names.h"
+#include "engine/core/text.h"
+
+namespace batchscope::intake {
+namespace {
+
+std::optional<std::string_view> onlyMatch(const std::vector<std::string_view>& candidates,
+                                          std::string_view wanted) {
+  const std::vector<std::string_view> matches = bestMatches(candidates, wanted);
+  if (matches.size() > 1) {
+    fail("{} could be any of {}. Choose one with --map or --select.", wanted,
+         listed({matches.begin(), matches.end()}));
+  }
+  return matches.empty() ? std::nullopt : std::optional(matches.front());
+}
+
+bool isListItem(const Field& field) {
+  return field.tensor() != nullptr && names::isIndex(names::lastPart(field.name));
+}
+
+}  // namespace
+
+std::vector<std::string_view> bestMatches(const std::vector<std::string_view>& candidates,
+                                          std::string_view wanted) {
+  std::vector<std::string_view> best;
+  std::unordered_set<std::string_view> seen;
+  for (const std::string_view name : candidates) {
+    if (!names::endsIn(name, wanted) || !seen.insert(name).second) {
+      continue;
+    }
+    if (!best.empty() && names::partCount(name) < names::partCount(best.front())) {
+      best.clear();
+    }
+    if (best.empty() || names::partCount(name) == names::partCount(best.front())) {
+      best.push_back(name);
+    }
+  }
+  return best;
+}
+
+const Field* Batch::find(std::string_view wanted) const {
+  std::vector<std::string_view> tensorNames;
+  for (const Field& field : fields) {
+    if (field.tensor() != nullptr) {
+      tensorNames.emplace_back(field.name);
+    }
+  }
+  const std::optional<std::string_view> match = onlyMatch(tensorNames, wanted);
+  for (const Field& field : fields) {
+    if (field.tensor() != nullptr && field.name == match) {
+      return &field;
+    }
+  }
+  return nullptr;
+}
+
+const Field* Batch::find(const Role& role) const {
+  for (const Field& field : fields) {
+    if (field.isMapped && field.tensor() != nullptr &&
+        std::ranges::count(role.names, names::lastPart(field.name)) > 0) {
+      return &field;
+    }
+  }
+  for (const std::string_view wanted : role.names) {
+    if (const Field* field = find(wanted)) {
+      return field;
+    }
+  }
+  return nullptr;
+}
+
+std::map<std::string_view, std::vector<const Field*>> Batch::lists() const {
+  std::map<std::string_view, std::vector<const Field*>> itemsOfList;
+  for (const Field& field : fields) {
+    if (isListItem(field)) {
+      itemsOfList[names::parentOf(field.name)].push_back(&field);
+    }
+  }
+  // A safetensors file sorts its names as text, which puts 10 before 2.
+  for (auto& [list, items] : itemsOfList) {
+    std::ranges::stable_sort(items, {}, [](const Field* item) {
+      return parseInteger(names::lastPart(item->name)).value_or(INT64_MAX);
+    });
+  }
+  return itemsOfList;
+}
+
+std::vector<const Field*> Batch::findList(std::string_view wanted) const {
+  const auto itemsOfList = lists();
+  std::vector<std::string_view> listNames;
+  listNames.reserve(itemsOfList.size());
+  for (const auto& [list, items] : itemsOfList) {
+    listNames.push_back(list);
+  }
+  const std::optional<std::string_view> match = onlyMatch(listNames, wanted);
+  return match ? itemsOfList.at(*match) : std::vector<const Field*>();
+}
+
+std::string Batch::tensorList() const {
+  std::vector<std::string> origins;
+  for (const Field& field : fields) {
+    if (field.tensor() != nullptr) {
+      origins.push_back(field.origin);
+    }
+  }
+  return origins.empty() ? "none" : listed(origins);
+}
+
+}  // namespace batchscope::intake

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/core/dump.h"
+#include "engine/core/settings.h"
+
+namespace batchscope::intake {
+
+/// What a tensor is for, and the names under which trainers store it.
+struct Role {
+  std::string_view label;
+  std::span<const std::string_view> names;  ///< the first that exists is taken
+
+  /// What --map calls it.
+  std::string_view name() const { return names.front(); }
+};
+
+/// An entry of a dump as a batch sees it.
+struct Field : Entry {
+  std::string origin;     ///< its full name in the dump, which is what users are told
+  bool isMapped = false;  ///< named by --map, and so preferred to the other names of its role
+};
+
+/// Ids with their labels, masks and settings. Every area starts from one of these.
+struct Batch {
+  std::string name;  ///< empty if the dump is one batch
+  std::vector<Field> fields;
+  Settings settings;               ///< the user's, completed from the dump
+  std::vector<std::string> notes;  ///< what intake did, for the user
+  bool wasRagged = false;
+
+  /// The tensor of that name, else the one whose name ends in it with the fewest parts. A tie is
+  /// an Error. Null if there is none.
+  const Field* find(std::string_view wanted) const;
+  const Field* find(const Role& role) const;
+
+  /// For each X, the tensors `X.0`, `X.1`, ..., in numeric order.
+  std::map<std::string_view, std::vector<const Field*>> lists() const;
+
+  /// One of those, found as a tensor would be. Empty if there is none.
+  std::vector<const Field*> findList(std::string_view wanted) const;
+
+  /// "input_ids, labels", for messages.
+  std::string tensorList() const;
+};
+
+/// Of the names that end in `wanted`, those with the fewest parts, each once and in their order.
+std::vector<std::string_view> bestMatches(const std::vector<std::string_view>& candidates,
+                                          std::string_view wanted);
+
+}  // namespace batchscope::intake

@@ -1,0 +1,56 @@
+#include "engine/intake/intake.h"
+
+#include <algorithm>
+
+#include "engine/core/error.h"
+#include "engine/core/options.h"
+#include "engine/core/text.h"
+#include "engine/intake/mapping.h"
+#include "engine/intake/rows.h"
+#include "engine/intake/stored_settings.h"
+
+namespace batchscope::intake {
+
+Intake::Intake(const Dump& dump, Settings settings)
+    : settings_(std::move(settings)), found_(findBatches(mappedFields(dump, settings_))) {}
+
+std::vector<std::string> Intake::batchNames() const {
+  std::vector<std::string> all;
+  all.reserve(found_.batches.size());
+  for (const FoundBatch& batch : found_.batches) {
+    all.push_back(batch.name);
+  }
+  return all;
+}
+
+size_t Intake::chosenBatch() const {
+  const std::vector<std::string> all = batchNames();
+  if (!settings_.has(options::batch)) {
+    if (all.size() > 1) {
+      fail("holds {} batches: {}. Choose one with --batch NAME.", all.size(), listed(all));
+    }
+    return 0;
+  }
+
+  const std::string wanted = settings_.text(options::batch);
+  const auto chosen = std::ranges::find(all, wanted);
+  if (chosen != all.end()) {
+    return chosen - all.begin();
+  }
+  if (all.front().empty()) {
+    fail("holds one batch, and none named {}. Leave --batch out.", wanted);
+  }
+  fail("has no batch named {}. Give --batch one of: {}.", wanted, listed(all));
+}
+
+Batch Intake::makeBatch(const Context& context, size_t index) const {
+  const FoundBatch& found = found_.batches.at(index);
+  Batch batch{found.name, found.fields, settings_, found.notes};
+  for (const std::vector<Field>* fields : {&found.fields, &found.leftOut, &found_.outside}) {
+    batch.settings.fillFrom(storedSettings(context, *fields));
+  }
+  fillRaggedRows(context, batch);
+  return batch;
+}
+
+}  // namespace batchscope::intake

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/core/context.h"
+#include "engine/intake/containers.h"
+
+namespace batchscope::intake {
+
+/// Turns a dump into batches, whatever names and containers its trainer used.
+class Intake {
+ public:
+  /// Applies --map and finds the batches. It reads no tensor data.
+  Intake(const Dump& dump, Settings settings);
+
+  /// One empty name if the dump is one batch.
+  std::vector<std::string> batchNames() const;
+
+  /// The batch that --batch names, or the only one. Throws Error, listing the names, otherwise.
+  size_t chosenBatch() const;
+
+  Batch makeBatch(const Context& context, size_t index) const;
+
+ private:
+  Settings settings_;
+  FoundBatches found_;
+};
+
+}  // namespace batchscope::intake

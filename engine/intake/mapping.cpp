@@ -1,0 +1,82 @@
+#include "engine/intake/mapping.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "engine/core/error.h"
+#include "engine/core/names.h"
+#include "engine/core/options.h"
+#include "engine/core/text.h"
+
+namespace batchscope::intake {
+namespace {
+
+/// For the item of a list, the list's name. Else empty.
+std::string_view listNameOf(std::string_view name) {
+  return names::isIndex(names::lastPart(name)) ? names::parentOf(name) : std::string_view();
+}
+
+/// The entries and lists that a mapping's source names: one in each batch.
+std::unordered_set<std::string_view> sourcesOf(const Mapping& mapping, const Dump& dump) {
+  std::vector<std::string_view> candidates;
+  for (const Entry& entry : dump.entries) {
+    candidates.emplace_back(entry.name);
+    candidates.push_back(listNameOf(entry.name));
+  }
+  const std::vector<std::string_view> matches = bestMatches(candidates, mapping.source);
+  if (matches.empty()) {
+    fail("--map {}={}: nothing is named {}. The tensors are: {}.", mapping.role, mapping.source,
+         mapping.source, dump.tensorList());
+  }
+  return {matches.begin(), matches.end()};
+}
+
+}  // namespace
+
+std::vector<Mapping> mappingsOf(const Settings& settings) {
+  std::vector<Mapping> mappings;
+  for (const std::string_view text : settings.texts(options::map)) {
+    const size_t equals = std::min(text.find('='), text.size());
+    Mapping mapping{std::string(trimmed(text.substr(0, equals))),
+                    std::string(trimmed(text.substr(std::min(equals + 1, text.size()))))};
+    if (mapping.role.empty() || mapping.source.empty()) {
+      fail("--map takes ROLE=NAME, as in labels=my_targets, not \"{}\".", text);
+    }
+    std::erase_if(mappings, [&](const Mapping& earlier) { return earlier.role == mapping.role; });
+    mappings.push_back(std::move(mapping));
+  }
+  return mappings;
+}
+
+std::vector<Field> mappedFields(const Dump& dump, const Settings& settings) {
+  const std::vector<Mapping> mappings = mappingsOf(settings);
+  std::vector<std::unordered_set<std::string_view>> sources;
+  sources.reserve(mappings.size());
+  for (const Mapping& mapping : mappings) {
+    sources.push_back(sourcesOf(mapping, dump));
+  }
+
+  std::vector<Field> fields;
+  for (const Entry& entry : dump.entries) {
+    const std::string_view list = listNameOf(entry.name);
+    bool keepsItsName = true;
+    for (size_t which = 0; which < mappings.size(); ++which) {
+      const auto& [role, source] = mappings[which];
+      const std::string_view named = sources[which].contains(entry.name) ? entry.name : list;
+      if (sources[which].contains(named)) {
+        std::string name = entry.name;
+        name.replace(named.size() - source.size(), source.size(), role);
+        fields.push_back({{std::move(name), entry.content}, entry.name, true});
+        keepsItsName = false;
+      } else if (names::endsIn(entry.name, role) || names::endsIn(list, role)) {
+        keepsItsName = false;
+      }
+    }
+    if (keepsItsName) {
+      fields.push_back({entry, entry.name});
+    }
+  }
+  return fields;
+}
+
+}  // namespace batchscope::intake

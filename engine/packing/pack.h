@@ -1,0 +1,22 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/core/context.h"
+#include "engine/intake/batch.h"
+#include "engine/packing/pack_summary.h"
+
+namespace batchscope::packing {
+
+struct PackedTensors {
+  PackSummary summary;
+  std::vector<NamedTensor> tensors;  ///< what the model is fed
+};
+
+/// Packs a batch under its settings. Throws Error for one that cannot be packed.
+PackedTensors pack(const Context& context, const intake::Batch& batch);
+
+/// The figures and findings alone. It reads no embeddings and fills no slots.
+PackSummary summarisePack(const Context& context, const intake::Batch& batch);
+
+}  // namespace batchscope::packing

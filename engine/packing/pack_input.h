@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/packing/geometry.h"
+#include "engine/packing/replacements.h"
+
+namespace batchscope::packing {
+
+/// A batch as packing needs it. Its shapes and dtypes agree with each other.
+struct PackInput {
+  NamedTensor ids;
+  HostArray<int64_t> rowOffsets;
+  bool rowsWereCut = false;  ///< by text_cu_seqlens, so that they have no padding to drop
+  std::optional<Tensor> targets;
+  std::optional<Tensor> lossMask;
+  std::optional<Tensor> keepMask;  ///< the attention mask, if the rows are unpadded by it
+  bool hasAttentionMask = false;
+  std::optional<Tensor> embeds;
+  Replacements replacements;
+
+  Geometry geometry;
+  std::optional<int64_t> padId;
+  std::vector<int64_t> placeholderIds;
+  int64_t ignoreIndex = 0;
+
+  std::vector<std::string> notes;  ///< what was assumed, for the user
+
+  int64_t vectorWidth() const { return embeds ? embeds->shape().back() : 0; }
+};
+
+/// Throws Error for a batch that cannot be packed.
+PackInput readPackInput(const Context& context, const intake::Batch& batch);
+
+}  // namespace batchscope::packing

@@ -1,0 +1,72 @@
+#include "engine/packing/pack_warnings.h"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+
+#include "engine/core/text.h"
+#include "engine/packing/declarations.h"
+#include "kernels/common/marks.h"
+
+namespace batchscope::packing {
+namespace {
+
+struct PackWarning {
+  const Rule* rule;
+  uint8_t mark;
+  bool isCuredByMask;
+  std::string (*describe)(int64_t count, int64_t padId);
+};
+
+constexpr std::array<PackWarning, 3> packWarningTable{{
+    {&allPaddingRow, TokenMark::AllPaddingRow, false,
+     [](int64_t count, int64_t padId) {
+       return fmt::format("{} of nothing but the pad id {}, where text was expected",
+                          counted(count, "row"), padId);
+     }},
+    {&trailingPadKept, TokenMark::TrailingPadKept, true,
+     [](int64_t count, int64_t padId) {
+       return fmt::format("{} (id {}) kept after the text of a row, where none were expected",
+                          counted(count, "pad token"), padId);
+     }},
+    {&padTargetDropped, TokenMark::PadTargetDropped, true,
+     [](int64_t count, int64_t padId) {
+       return fmt::format("{} dropped because the token is the pad id {}", counted(count, "target"),
+                          padId);
+     }},
+}};
+
+}  // namespace
+
+std::vector<Finding> packWarnings(Device& device, const PackInput& input,
+                                  Span<const uint8_t> tokenMarks) {
+  std::vector<Finding> findings;
+  if (!input.padId || input.keepMask) {
+    return findings;
+  }
+  for (const PackWarning& warning : packWarningTable) {
+    Finding finding(*warning.rule);
+    finding.offenders = listMarked(device, tokenMarks, warning.mark).download(device);
+    if (finding.offenders.empty()) {
+      continue;
+    }
+    const int64_t first = finding.offenders[0];
+    const int64_t row =
+        std::ranges::upper_bound(input.rowOffsets, first) - input.rowOffsets.begin() - 1;
+    const int64_t index = first - input.rowOffsets[row];
+    finding.count = finding.offenders.size();
+    finding.tensor = input.ids.name;
+    finding.row = row;
+    finding.index = index;
+    finding.message = fmt::format("{}; first at row {}, index {}",
+                                  warning.describe(finding.count, *input.padId), row, index);
+    if (warning.isCuredByMask && input.hasAttentionMask) {
+      finding.cure = Cure{"Unpad by mask", &unpadOption, "mask"};
+    }
+    findings.push_back(std::move(finding));
+  }
+  return findings;
+}
+
+}  // namespace batchscope::packing

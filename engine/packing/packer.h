@@ -1,0 +1,44 @@
+#pragma once
+
+#include "engine/packing/pack_input.h"
+#include "engine/packing/pack_summary.h"
+#include "kernels/packing/slots.h"
+
+namespace batchscope::packing {
+
+/// One run of the packing kernels, with what they leave on the device. Making it takes time and
+/// memory by the token; only layOut() takes them by the slot.
+class Packer {
+ public:
+  /// Throws Error for a batch that cannot be packed.
+  Packer(const Context& context, const intake::Batch& batch);
+
+  const PackInput& input() const { return input_; }
+
+  const TokenRows& tokens() const { return tokens_; }
+
+  const MarkedTokens& marked() const { return marked_; }
+
+  const PackSummary& summary() const { return summary_; }
+
+  Slots layOut() const;
+
+  /// Each slot's row among the embeddings, followed by the replacements' vectors.
+  Buffer<const int64_t> vectorRows(const Slots& slots) const;
+
+ private:
+  void requireOneReplacementEach() const;
+  void requireNoEmptySequence() const;
+  void summarise();
+
+  Context context_;
+  PackInput input_;
+  TokenRows tokens_;
+  MarkedTokens marked_;
+  Segments replacements_;
+  SplicedRows spliced_;
+  Placement placement_;
+  PackSummary summary_;
+};
+
+}  // namespace batchscope::packing

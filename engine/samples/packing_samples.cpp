@@ -1,0 +1,190 @@
+#include "engine/samples/packing_samples.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "engine/samples/dice.h"
+
+namespace batchscope::samples {
+namespace {
+
+using Ids = std::vector<int64_t>;
+
+constexpr int64_t ignored = -100;
+constexpr int64_t padToken = 0;
+constexpr int64_t turnStart = 1;
+constexpr int64_t turnEnd = 2;
+constexpr int64_t audioToken = 3;
+constexpr int64_t userToken = 4;
+constexpr int64_t assistantToken = 5;
+constexpr int64_t firstWord = 10;
+constexpr int64_t vocabularySize = 32000;
+constexpr int64_t hiddenSize = 256;
+
+Tensor integerTensor(Shape shape, const Ids& values) {
+  return {DType::Int64, std::move(shape), HostArray<int64_t>::copyOf(values)};
+}
+
+NamedTensor setting(std::string name, int64_t value) {
+  return {std::move(name), integerTensor({}, {value})};
+}
+
+/// Low ids are the common ones, as in a real vocabulary.
+int64_t anyWord(Dice& dice) {
+  const double draw = dice.uniform();
+  return firstWord + static_cast<int64_t>(draw * draw * draw * (vocabularySize - firstWord));
+}
+
+Ids anyWords(Dice& dice, int64_t count) {
+  Ids words(count);
+  std::ranges::generate(words, [&dice] { return anyWord(dice); });
+  return words;
+}
+
+/// A conversation in which only the assistant's words, and the end of its turn, are trained.
+struct Chat {
+  Ids ids;
+  Ids labels;
+
+  void addTurn(int64_t speaker, Ids words) {
+    words.push_back(turnEnd);
+    ids.insert(ids.end(), {turnStart, speaker});
+    labels.resize(ids.size(), ignored);
+    for (const int64_t word : words) {
+      ids.push_back(word);
+      labels.push_back(speaker == assistantToken ? word : ignored);
+    }
+  }
+};
+
+enum class PadSide : uint8_t { Left, Right };
+
+/// input_ids and labels.
+std::vector<NamedTensor> collate(const std::vector<Chat>& chats, int64_t padId, PadSide side) {
+  int64_t width = 0;
+  for (const Chat& chat : chats) {
+    width = std::max(width, std::ssize(chat.ids));
+  }
+  const Shape shape{std::ssize(chats), width};
+  Ids ids(shape[0] * width, padId);
+  Ids labels(ids.size(), ignored);
+  for (int64_t row = 0; row < shape[0]; ++row) {
+    const Chat& chat = chats[row];
+    const int64_t first = row * width + (side == PadSide::Left ? width - std::ssize(chat.ids) : 0);
+    std::ranges::copy(chat.ids, ids.begin() + first);
+    std::ranges::copy(chat.labels, labels.begin() + first);
+  }
+  return {{"input_ids", integerTensor(shape, ids)}, {"labels", integerTensor(shape, labels)}};
+}
+
+void appendVector(std::vector<uint16_t>& bfloats, Dice& dice, double norm) {
+  const double deviation = norm / std::sqrt(hiddenSize);
+  for (int64_t channel = 0; channel < hiddenSize; ++channel) {
+    const auto value = static_cast<float>(deviation * dice.bell());
+    bfloats.push_back(static_cast<uint16_t>(std::bit_cast<uint32_t>(value) >> 16U));
+  }
+}
+
+/// An id has one vector wherever it stands.
+Tensor embeddingsOf(const Tensor& ids) {
+  Progress unwatched;
+  std::vector<uint16_t> bfloats;
+  const auto values = ids.bytes(unwatched).as<int64_t>();
+  for (const int64_t id : values) {
+    Dice dice(id);
+    appendVector(bfloats, dice, id < firstWord ? 0.5 : 1 + 0.1 * dice.bell());
+  }
+  Shape shape = ids.shape();
+  shape.push_back(hiddenSize);
+  return {DType::BFloat16, shape, HostArray<uint16_t>::copyOf(bfloats)};
+}
+
+/// Frames that swell and fade with the speech, and start and end in silence.
+Tensor audioFrames(Dice& dice, const Ids& lengths) {
+  std::vector<uint16_t> bfloats;
+  for (const int64_t length : lengths) {
+    const double loudness = 1.1 + 0.7 * dice.uniform();
+    const double pace = 0.1 + 0.1 * dice.uniform();
+    for (int64_t frame = 0; frame < length; ++frame) {
+      const double onset =
+          std::min(1.0, static_cast<double>(std::min(frame, length - 1 - frame)) / 6);
+      const double swell = 0.8 + 0.2 * std::sin(pace * static_cast<double>(frame));
+      appendVector(bfloats, dice, 1.2 + loudness * onset * swell);
+    }
+  }
+  return {DType::BFloat16,
+          {std::ssize(bfloats) / hiddenSize, hiddenSize},
+          HostArray<uint16_t>::copyOf(bfloats)};
+}
+
+}  // namespace
+
+std::vector<NamedTensor> speechBatch() {
+  constexpr double framesPerSecond = 12.5;
+  constexpr double wordsPerSecond = 3.4;
+
+  Dice dice(11);
+  std::vector<Chat> chats(32);
+  Ids frameCounts;
+  for (Chat& chat : chats) {
+    const int64_t frames = dice.length(8 * framesPerSecond, 0.6, 20, 375);
+    const double words = static_cast<double>(frames) / framesPerSecond * wordsPerSecond;
+    frameCounts.push_back(frames);
+    Ids prompt = anyWords(dice, dice.between(4, 9));
+    prompt.push_back(audioToken);
+    chat.addTurn(userToken, prompt);
+    chat.addTurn(assistantToken, anyWords(dice, dice.length(words, 0.15, 2, 120)));
+  }
+
+  std::vector<NamedTensor> tensors = collate(chats, padToken, PadSide::Left);
+  tensors.insert(tensors.end(),
+                 {{"text_embs", embeddingsOf(tensors.front().tensor)},
+                  {"audio_embs", audioFrames(dice, frameCounts)},
+                  {"audio_emb_lens", integerTensor({std::ssize(frameCounts)}, frameCounts)},
+                  setting("pad_token_id", padToken),
+                  setting("audio_token_id", audioToken),
+                  setting("cp_size", 2),
+                  setting("token_alignment", 16)});
+  return tensors;
+}
+
+std::vector<NamedTensor> tinyBatch() {
+  return {{"input_ids", integerTensor({2, 6}, {7, 100, 1, 2, 100, 1, 0, 0, 3, 100, 4, 5})},
+          {"loss_mask", integerTensor({2, 6}, {0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 1})},
+          {"replacement_lens", integerTensor({3}, {4, 3, 2})},
+          setting("pad_token_id", 0),
+          setting("placeholder_id", 100),
+          setting("cp_size", 2)};
+}
+
+std::vector<NamedTensor> padIsEosBatch() {
+  Dice dice(5);
+  std::vector<Chat> chats(16);
+  for (Chat& chat : chats) {
+    chat.addTurn(userToken, anyWords(dice, dice.length(24, 0.5, 4, 90)));
+    chat.addTurn(assistantToken, anyWords(dice, dice.length(60, 0.5, 4, 200)));
+  }
+  std::vector<NamedTensor> tensors = collate(chats, turnEnd, PadSide::Right);
+  tensors.push_back(setting("pad_token_id", turnEnd));
+  return tensors;
+}
+
+std::vector<NamedTensor> longContextBatch() {
+  constexpr int64_t tokens = int64_t{1} << 24;
+  constexpr int64_t strayPadToken = 10'412'873;
+
+  Dice dice(3);
+  HostArray<int32_t> ids(tokens);
+  std::ranges::generate(ids.writable(), [&dice] { return static_cast<int32_t>(anyWord(dice)); });
+  Ids offsets{0};
+  while (offsets.back() < tokens) {
+    offsets.push_back(std::min(tokens, offsets.back() + dice.length(40'000, 1, 512, 262'144)));
+    ids[offsets.back() - 1] = turnEnd;
+  }
+  ids[strayPadToken] = padToken;
+  return {{"input_ids", Tensor(DType::Int32, {tokens}, ids)},
+          {"text_cu_seqlens", integerTensor({std::ssize(offsets)}, offsets)},
+          setting("pad_token_id", padToken)};
+}
+
+}  // namespace batchscope::samples

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/core/tensor.h"
+
+namespace batchscope::samples {
+
+std::vector<NamedTensor> speechBatch();
+std::vector<NamedTensor> tinyBatch();
+std::vector<NamedTensor> padIsEosBatch();
+std::vector<NamedTensor> longContextBatch();
+
+}  // namespace batchscope::samples

@@ -1,0 +1,28 @@
+#pragma once
+
+// Batches to try Batchscope on. They are generated from fixed seeds, and hold no real data.
+
+#include <span>
+#include <string_view>
+
+#include "engine/core/dump.h"
+
+namespace batchscope::samples {
+
+struct Sample {
+  std::string_view name;
+  std::string_view title;
+  std::string_view description;
+  std::vector<NamedTensor> (*makeTensors)();
+
+  /// Its settings are in it, as one-element tensors.
+  Dump makeDump() const;
+};
+
+/// The first is the one to show when the user names none.
+std::span<const Sample> all();
+
+/// Throws Error, listing the names, for an unknown one.
+const Sample& named(std::string_view name);
+
+}  // namespace batchscope::samples

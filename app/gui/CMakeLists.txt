@@ -1,0 +1,22 @@
+# A library, so that the tests can drive the very window that the program shows.
+add_library(batchscope_window STATIC
+  docks.cpp
+  document.cpp
+  help_dialogs.cpp
+  inputs_panel.cpp
+  job_runner.cpp
+  main_window.cpp
+  menus.cpp
+  move_actions.cpp
+  packing_workspace.cpp
+  png_file.cpp
+  preferences.cpp
+  status_bar.cpp
+  welcome_page.cpp
+  workspace.h)
+batchscope_configure_qt_target(batchscope_window)
+target_link_libraries(batchscope_window PUBLIC batchscope_widgets)
+
+add_executable(batchscope main.cpp)
+batchscope_configure_qt_target(batchscope)
+target_link_libraries(batchscope PRIVATE batchscope_window batchscope_command_line)

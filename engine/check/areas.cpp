@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/core/error.h"
+#include "engine/core/text.h"
 #include "engine/packing/declarations.h"
 
 namespace batchscope {
@@ -11,6 +13,17 @@ const std::vector<Area>& allAreas() {
       {"packing", packing::packOptions(), packing::packRoles()},
   };
   return areas;
+}
+
+const Area& areaNamed(std::string_view name) {
+  std::vector<std::string> names;
+  for (const Area& area : allAreas()) {
+    if (area.name == name) {
+      return area;
+    }
+    names.emplace_back(area.name);
+  }
+  fail("There is no area named {}. The areas are: {}.", name, listed(names));
 }
 
 OptionList storableOptions() {

@@ -18,6 +18,9 @@ struct Area {
 /// The one list of areas.
 const std::vector<Area>& allAreas();
 
+/// Throws Error, listing the areas, for an unknown name.
+const Area& areaNamed(std::string_view name);
+
 /// Every option that a settings file may hold.
 OptionList storableOptions();
 

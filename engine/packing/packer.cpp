@@ -102,7 +102,7 @@ void Packer::summarise() {
               .lengths = lengths,
               .offsets = placement_.offsets,
               .keptPads = countMarked(context_.device, marked_.marks, TokenMark::KeptPad),
-.thdSlots = thdSlotCount(lengths, input_.geometry),
+              .thdSlots = thdSlotCount(lengths, input_.geometry),
               .bshdSlots = bshdSlotCount(lengths),
               .findings = packWarnings(context_.device, input_, marked_.marks),
               .notes = input_.notes};

@@ -1,0 +1,100 @@
+#include "app/gui/help_dialogs.h"
+
+#include <QDialog>
+#include <QDialogButtonBox>
+#include <QFormLayout>
+#include <QHBoxLayout>
+#include <QLabel>
+#include <QMainWindow>
+#include <QMenu>
+#include <QMenuBar>
+#include <QMessageBox>
+
+#include "engine/core/version.h"
+#include "widgets/common/plain_text.h"
+#include "widgets/common/theme.h"
+
+namespace batchscope::gui {
+namespace {
+
+using KeyList = QList<std::pair<QString, QString>>;
+
+KeyList keysOf(const QMenu& menu) {
+  KeyList keys;
+  for (const QAction* action : menu.actions()) {
+    if (!action->shortcut().isEmpty()) {
+      keys.append({action->shortcut().toString(QKeySequence::NativeText), action->iconText()});
+    }
+  }
+  return keys;
+}
+
+KeyList mouseGestures() {
+  return {{QObject::tr("Click"), QObject::tr("Select a token")},
+          {QObject::tr("Drag"), QObject::tr("Select a range")},
+          {QObject::tr("Double click"), QObject::tr("Select a sequence")},
+          {QObject::tr("Shift+drag"), QObject::tr("Pan")},
+          {QObject::tr("Wheel"), QObject::tr("Pan, or scroll the rows")},
+          {QObject::tr("Ctrl+wheel"), QObject::tr("Zoom about the pointer")}};
+}
+
+void addKeyGroup(QFormLayout& form, const QString& title, const KeyList& keys) {
+  QLabel* heading = widgets::plainLabel(title);
+  heading->setFont(widgets::scaledFont(heading->font(), 1.05, QFont::DemiBold));
+  heading->setContentsMargins(0, form.rowCount() > 0 ? 12 : 0, 0, 0);
+  form.addRow(heading);
+  for (const auto& [key, effect] : keys) {
+    form.addRow(widgets::mutedLabel(key), widgets::plainLabel(effect));
+  }
+}
+
+}  // namespace
+
+void showKeys(QMainWindow& window) {
+  auto* dialog = new QDialog(&window);
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setWindowTitle(QObject::tr("Keys and Mouse"));
+
+  auto* columns = new QHBoxLayout;
+  columns->setSpacing(36);
+  const auto addColumn = [columns] {
+    auto* form = new QFormLayout;
+    form->setHorizontalSpacing(14);
+    form->setVerticalSpacing(5);
+    columns->addLayout(form);
+    return form;
+  };
+  constexpr int mostRows = 18;
+  QFormLayout* form = addColumn();
+  addKeyGroup(*form, QObject::tr("Mouse"), mouseGestures());
+  for (const QAction* entry : window.menuBar()->actions()) {
+    const KeyList keys = keysOf(*entry->menu());
+    if (form->rowCount() + keys.size() > mostRows) {
+      form = addColumn();
+    }
+    addKeyGroup(*form, entry->iconText(), keys);
+  }
+
+  auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+  QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
+  auto* layout = new QVBoxLayout(dialog);
+  layout->setContentsMargins(20, 18, 20, 14);
+  layout->addLayout(columns);
+  layout->addWidget(buttons);
+  dialog->show();
+}
+
+void showAbout(QMainWindow& window) {
+  QMessageBox::about(
+      &window, QObject::tr("About Batchscope"),
+      QObject::tr("<h3>Batchscope %1</h3>"
+                  "<p>Shows what a model is really fed, and what is wrong with it.</p>"
+                  "<p>Free software under the GNU General Public License, version 3 or later, with "
+                  "no warranty.</p>"
+                  "<p>It uses Qt (LGPL-3.0), oneTBB (Apache-2.0), CLI11 (BSD-3-Clause), fmt, "
+                  "RapidJSON and yaml-cpp (MIT), zlib (Zlib) and, in a build with CUDA, NVIDIA's "
+                  "CUDA runtime and CUB.</p>")
+          .arg(widgets::shown(versionText())));
+}
+
+}  // namespace batchscope::gui

@@ -1,0 +1,215 @@
+#include "app/gui/inputs_panel.h"
+
+#include <QComboBox>
+#include <QFileInfo>
+#include <QFormLayout>
+#include <QHeaderView>
+#include <QLabel>
+#include <QTreeView>
+
+#include "engine/core/error.h"
+#include "engine/core/names.h"
+#include "engine/core/options.h"
+#include "engine/core/text.h"
+#include "engine/intake/mapping.h"
+#include "widgets/common/dump_model.h"
+#include "widgets/common/plain_text.h"
+#include "widgets/common/theme.h"
+
+namespace batchscope::gui {
+namespace {
+
+using widgets::shown;
+
+/// A list of more names than this is no help. --map still takes any.
+constexpr int mostChoices = 500;
+
+QComboBox* narrowComboBox() {
+  auto* box = new QComboBox;
+  box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+  box->setMinimumContentsLength(8);
+  return box;
+}
+
+/// What plays a role by its own name. A tie is for the workspace to report.
+QString nameFoundFor(const intake::Role& role, const intake::Batch* batch) {
+  try {
+    const intake::Field* field = batch != nullptr ? batch->find(role) : nullptr;
+    return field != nullptr && !field->isMapped ? shown(field->origin) : QString();
+  } catch (const Error&) {
+    return {};
+  }
+}
+
+std::vector<intake::Mapping> validMappings(const Settings& settings) {
+  try {
+    return intake::mappingsOf(settings);
+  } catch (const Error&) {
+    return {};
+  }
+}
+
+bool isFor(const intake::Mapping& mapping, const intake::Role& role) {
+  return std::ranges::count(role.names, mapping.role) > 0;
+}
+
+/// The dump's tensors, by their names within the batch.
+QStringList tensorChoices(const Dump& dump, const intake::Batch* batch) {
+  QStringList choices;
+  for (const Entry& entry : dump.entries) {
+    if (entry.tensor() != nullptr && entry.tensor()->rank() > 0 && choices.size() < mostChoices) {
+      const std::string_view batchName = batch != nullptr ? batch->name : std::string_view();
+      const std::string_view name = names::below(entry.name, batchName).value_or(entry.name);
+      choices.append(QString::fromUtf8(name.data(), std::ssize(name)));
+    }
+  }
+  return choices;
+}
+
+}  // namespace
+
+InputsPanel::InputsPanel(Document& document, QWidget* parent)
+    : QWidget(parent),
+      document_(document),
+      name_(widgets::plainLabel({})),
+      summary_(widgets::mutedLabel({})),
+      batches_(narrowComboBox()),
+      model_(new widgets::DumpModel(this)),
+      list_(new QTreeView),
+      roleForm_(new QFormLayout) {
+  name_->setFont(widgets::scaledFont(font(), 1.15, QFont::DemiBold));
+  name_->setMinimumWidth(1);
+  batches_->setObjectName("batch");
+  batches_->setAccessibleName(tr("Batch"));
+  list_->setAccessibleName(tr("Tensors"));
+  list_->setModel(model_);
+  list_->setHeaderHidden(true);
+  list_->setRootIsDecorated(false);
+  list_->setUniformRowHeights(true);
+  list_->setTextElideMode(Qt::ElideMiddle);
+  list_->header()->setResizeContentsPrecision(100);
+
+  auto* head = new QVBoxLayout;
+  head->setContentsMargins(5, 0, 5, 2);
+  head->setSpacing(3);
+  head->addWidget(name_);
+  head->addWidget(summary_);
+  head->addWidget(batches_);
+  roleForm_->setContentsMargins(5, 0, 5, 0);
+  roleForm_->setVerticalSpacing(4);
+
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins(5, 2, 5, 10);
+  layout->addLayout(head);
+  layout->addWidget(list_, 1);
+  layout->addLayout(roleForm_);
+
+  connect(&document, &Document::dumpChanged, this, &InputsPanel::showDump);
+  connect(&document, &Document::batchChanged, this, &InputsPanel::showBatches);
+  connect(&document, &Document::intakeFailed, this, &InputsPanel::showRoles);
+  connect(batches_, &QComboBox::activated, this, [this](int index) {
+    document_.changeSetting(options::batch, {document_.batchNames().at(index)});
+  });
+}
+
+void InputsPanel::setRoles(const std::vector<const intake::Role*>& roles) {
+  while (roleForm_->rowCount() > 0) {
+    roleForm_->removeRow(0);
+  }
+  roleBoxes_.clear();
+
+  QLabel* heading = widgets::plainLabel(tr("Roles"));
+  heading->setFont(widgets::scaledFont(font(), 1, QFont::DemiBold));
+  roleForm_->addRow(heading);
+  for (const intake::Role* role : roles) {
+    QComboBox* box = narrowComboBox();
+    box->setObjectName("role-" + shown(role->name()));
+    box->setToolTip(tr("The tensor to read as %1").arg(shown(role->name())));
+    connect(box, &QComboBox::activated, this,
+            [this, role, box] { mapRole(*role, box->currentData().toString()); });
+    roleForm_->addRow(shown(role->label), box);
+    roleBoxes_.push_back({role, box});
+  }
+  showRoles();
+}
+
+void InputsPanel::resizeEvent(QResizeEvent* /*event*/) {
+  fitNameColumn();
+}
+
+void InputsPanel::showDump() {
+  const std::shared_ptr<const Dump>& dump = document_.dump();
+  model_->setDump(dump);
+  fitNameColumn();
+  if (dump) {
+    const int64_t tensors = std::ranges::count_if(dump->entries, &Entry::tensor);
+    name_->setText(QFileInfo(shown(dump->source)).fileName());
+    name_->setToolTip(widgets::plainToolTip(shown(dump->source)));
+    summary_->setText(shown(dump->format + " · " + counted(tensors, "tensor")));
+  }
+  showBatches();
+}
+
+void InputsPanel::fitNameColumn() {
+  list_->resizeColumnToContents(0);
+  list_->setColumnWidth(0, std::min(list_->columnWidth(0), width() / 2));
+}
+
+void InputsPanel::showBatches() {
+  const std::vector<std::string>& all = document_.batchNames();
+  QStringList items;
+  for (const std::string& name : all) {
+    items.append(tr("Batch %1").arg(shown(name)));
+  }
+  batches_->clear();
+  batches_->addItems(items);
+  batches_->setVisible(all.size() > 1);
+  if (document_.batch()) {
+    batches_->setCurrentIndex(static_cast<int>(std::ranges::find(all, document_.batch()->name) - all.begin()));
+  }
+  showRoles();
+}
+
+void InputsPanel::showRoles() {
+  if (!document_.dump()) {
+    return;
+  }
+  const intake::Batch* batch = document_.batch().get();
+  const QStringList choices = tensorChoices(*document_.dump(), batch);
+  const std::vector<intake::Mapping> mappings = validMappings(document_.userSettings());
+  for (const auto& [role, box] : roleBoxes_) {
+    const auto mapping = std::ranges::find_if(
+        mappings, [wanted = role](const intake::Mapping& each) { return isFor(each, *wanted); });
+    const bool mapped = mapping != mappings.end();
+    const QString found = nameFoundFor(*role, batch);
+
+    box->clear();
+    box->addItem(mapped ? tr("(by name)") : found.isEmpty() ? "–" : found, QString());
+    box->insertSeparator(1);
+    for (const QString& choice : choices) {
+      box->addItem(shown(choice.toStdString()), choice);
+    }
+    if (mapped) {
+      const QString source = QString::fromStdString(mapping->source);
+      if (!choices.contains(source)) {
+        box->addItem(shown(mapping->source), source);
+      }
+      box->setCurrentIndex(box->findData(source));
+    }
+  }
+}
+
+void InputsPanel::mapRole(const intake::Role& role, const QString& source) {
+  std::vector<std::string> values;
+  for (const intake::Mapping& mapping : validMappings(document_.userSettings())) {
+    if (!isFor(mapping, role)) {
+      values.push_back(mapping.role + "=" + mapping.source);
+    }
+  }
+  if (!source.isEmpty()) {
+    values.push_back(std::string(role.name()) + "=" + source.toStdString());
+  }
+  document_.changeSetting(options::map, values);
+}
+
+}  // namespace batchscope::gui

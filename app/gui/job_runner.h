@@ -1,0 +1,106 @@
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include <QObject>
+
+#include "engine/core/context.h"
+
+namespace batchscope::gui {
+
+/// Runs engine calls off the GUI thread, one at a time. A job replaces the one of the same tag, and
+/// a replaced job's result is never delivered.
+///
+/// It is a plain thread with a mailbox, since QThreadPool drowns ThreadSanitizer in false reports.
+class JobRunner : public QObject {
+  Q_OBJECT
+
+ public:
+  using OnFailure = std::function<void(const QString& message)>;
+
+  explicit JobRunner(QObject* parent = nullptr);
+  ~JobRunner() override;
+
+  /// `work(context)` runs on the worker, perhaps twice, so it must own what it reads. Its result
+  /// goes to `onDone`, on the GUI thread.
+  template <class Work, class OnDone>
+  void submit(const std::string& tag, Work work, OnDone onDone, OnFailure onFailure) {
+    enqueue(
+        tag,
+        [work = std::move(work), onDone = std::move(onDone)](const Context& context) -> Delivery {
+          return [onDone, result = work(context)]() mutable { onDone(std::move(result)); };
+        },
+        std::move(onFailure));
+  }
+
+  /// Calls off a job without a word.
+  void drop(const std::string& tag);
+
+  /// Calls off every job, as a failure that says so.
+  void cancelAll();
+
+  /// For the jobs from now on: auto, cpu, cuda or strict.
+  void setDevice(std::string name) { deviceName_ = std::move(name); }
+
+  bool isBusy() const { return !newest_.empty(); }
+
+  /// The device and the time of the job that was delivered last.
+  const QString& deviceDescription() const { return deviceDescription_; }
+
+  double milliseconds() const { return milliseconds_; }
+
+ Q_SIGNALS:
+  void busyChanged(bool busy);
+  void progressed(const QString& stage, double share);
+
+  /// The work has moved to the CPU.
+  void fellBack(const QString& notice);
+
+ protected:
+  void customEvent(QEvent* event) override;
+
+ private:
+  using Delivery = std::function<void()>;
+  using Task = std::function<Delivery(const Context&)>;
+  struct Job;
+
+  struct ProgressNews {
+    std::string stage;
+    double share = 0;
+  };
+
+  void enqueue(const std::string& tag, Task task, OnFailure onFailure);
+  void deliver(Job& job);
+  void announceBusy();
+
+  // On the worker.
+  void serve(const std::stop_token& stop);
+  void postProgress(std::string_view stage, double share);
+  void wakeGui();
+
+  std::string deviceName_ = "auto";
+  QString deviceDescription_;
+  double milliseconds_ = 0;
+  bool announcedBusy_ = false;
+  std::map<std::string, std::shared_ptr<Job>> newest_;
+
+  std::mutex mutex_;  ///< guards the five members below
+  std::condition_variable_any queued_;
+  std::deque<std::shared_ptr<Job>> queue_;
+  std::vector<std::shared_ptr<Job>> finished_;
+  std::optional<ProgressNews> progress_;
+  bool wakePosted_ = false;
+
+  std::jthread worker_;
+};
+
+}  // namespace batchscope::gui

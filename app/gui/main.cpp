@@ -1,0 +1,155 @@
+#include <QApplication>
+#include <QIcon>
+
+#include "app/common/command_line.h"
+#include "app/gui/main_window.h"
+#include "app/gui/png_file.h"
+#include "app/gui/window_options.h"
+#include "engine/core/error.h"
+#include "engine/core/text.h"
+#include "engine/formats/output_file.h"
+#include "engine/samples/samples.h"
+
+namespace batchscope::gui {
+namespace {
+
+constexpr const char* programName = "batchscope";
+
+Usage windowUsage() {
+  OptionList batchOptions = storableOptions();
+  std::erase(batchOptions, &options::output);
+  std::erase(batchOptions, &options::json);
+  batchOptions.push_back(&options::settings);
+  return {.name = programName,
+          .summary = "Shows what a model is really fed, and what is wrong with it.",
+          .example = "batchscope batch.npz --pad-id 0 --placeholder-id 100 --cp 2",
+          .operands = {{.name = "INPUT", .help = "A dump", .required = false, .repeated = true}},
+          .groups = {{"Window",
+                      {&sampleOption, &workspaceOption, &goToOption, &themeOption, &screenshotOption,
+                       &sizeOption}},
+                     {"As in batchscope-cli", batchOptions}}};
+}
+
+QSize sizeNamed(const std::string& text) {
+  constexpr int64_t smallest = 200;
+  constexpr int64_t largest = 8000;
+  const size_t cross = text.find('x');
+  const int64_t width = parseInteger(text.substr(0, cross)).value_or(0);
+  const int64_t height = cross == std::string::npos ? 0 : parseInteger(text.substr(cross + 1)).value_or(0);
+  if (std::min(width, height) < smallest || std::max(width, height) > largest) {
+    fail("--size takes WIDTHxHEIGHT, each from {} to {}, not \"{}\".", smallest, largest, text);
+  }
+  return {static_cast<int>(width), static_cast<int>(height)};
+}
+
+/// Left to itself, Qt aborts where there is no display.
+void choosePlatform(bool screenshot) {
+  if (screenshot) {
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    qputenv("QT_LOGGING_RULES", "default.warning=false");
+  } else if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
+             qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
+    fail("There is no display. Use --screenshot OUT.png, or batchscope-cli.");
+  }
+}
+
+void settle(const MainWindow& window) {
+  do {
+    QApplication::processEvents(window.isSettled() ? QEventLoop::AllEvents : QEventLoop::WaitForMoreEvents);
+  } while (!window.isSettled());
+  // A layout asks its parent for room by an event, one level at a time.
+  for (int level = 0; level < 4; ++level) {
+    QApplication::processEvents();
+  }
+}
+
+int takeScreenshot(MainWindow& window, const Invocation& invocation) {
+  const Settings& settings = invocation.settings;
+  const std::string path = settings.text(screenshotOption);
+  for (const std::string& input : invocation.operands) {
+    formats::requireOtherFile(path, input);
+  }
+  settle(window);
+  const std::string message = window.message().toStdString();
+  if (!message.empty() && !window.document().dump()) {
+    throw Error(message);
+  }
+  if (settings.has(goToOption)) {
+    window.workspace().goTo(settings.text(goToOption));
+    settle(window);
+  }
+  savePng(window, path);
+  if (!message.empty()) {
+    complain(programName, message);
+  }
+  return exitFine;
+}
+
+void goToOnceReady(MainWindow& window, const std::string& place) {
+  auto* waiter = new QObject(&window);
+  QObject::connect(
+      &window.jobs(), &JobRunner::busyChanged, waiter,
+      [&window, waiter, place](bool busy) {
+        if (!busy) {
+          window.goTo(QString::fromStdString(place));
+          delete waiter;
+        }
+      },
+      Qt::QueuedConnection);
+}
+
+int runWindow(const Invocation& invocation, char** argv) {
+  const Settings& settings = invocation.settings;
+  const bool screenshot = settings.has(screenshotOption);
+  const QSize size = sizeNamed(settings.text(sizeOption));
+  if (settings.has(sampleOption) && !invocation.operands.empty()) {
+    fail("Give either an INPUT or --sample, not both.");
+  }
+  choosePlatform(screenshot);
+
+  // Qt gets no flags: ours may share a name with its own.
+  int argumentsForQt = 1;
+  const QApplication application(argumentsForQt, argv);
+  QApplication::setApplicationDisplayName("Batchscope");
+  QApplication::setWindowIcon(QIcon(":/icons/batchscope.svg"));
+  Preferences preferences(screenshot ? Preferences::Storage::None : Preferences::Storage::OnDisk);
+  const widgets::ThemeChoice theme = settings.has(themeOption)
+                                         ? themeNamed(QString::fromStdString(settings.text(themeOption)))
+                                         : preferences.theme();
+  widgets::applyTheme(theme);
+
+  MainWindow window(settings, preferences, theme);
+  if (screenshot || settings.has(sizeOption)) {
+    window.resize(size);
+  }
+  if (settings.has(workspaceOption)) {
+    window.showWorkspace(areaNamed(settings.text(workspaceOption)).name);
+  }
+  if (settings.has(sampleOption)) {
+    window.document().open({std::string(samples::named(settings.text(sampleOption)).name), true});
+  }
+  window.openFiles(invocation.operands);
+  window.show();
+  if (screenshot) {
+    return takeScreenshot(window, invocation);
+  }
+  if (settings.has(goToOption)) {
+    goToOnceReady(window, settings.text(goToOption));
+  }
+  return QApplication::exec();
+}
+
+}  // namespace
+}  // namespace batchscope::gui
+
+int main(int argc, char** argv) {
+  using namespace batchscope;
+  try {
+    const std::optional<Invocation> invocation =
+        parseCommandLine({argv, static_cast<size_t>(argc)}, gui::windowUsage());
+    return invocation ? gui::runWindow(*invocation, argv) : exitFine;
+  } catch (const std::exception& exception) {
+    complain(gui::programName, explain(exception));
+    return exitBadInput;
+  }
+}

@@ -1,0 +1,312 @@
+#include "app/gui/main_window.h"
+
+#include <QDockWidget>
+#include <QDragEnterEvent>
+#include <QFileInfo>
+#include <QMimeData>
+#include <QScreen>
+#include <QStackedWidget>
+#include <QTabWidget>
+#include <QVBoxLayout>
+
+#include "app/gui/inputs_panel.h"
+#include "app/gui/menus.h"
+#include "app/gui/packing_workspace.h"
+#include "app/gui/png_file.h"
+#include "app/gui/status_bar.h"
+#include "app/gui/welcome_page.h"
+#include "engine/core/error.h"
+#include "engine/core/options.h"
+#include "engine/formats/settings_file.h"
+#include "widgets/common/findings_panel.h"
+#include "widgets/common/message_banner.h"
+#include "widgets/common/plain_text.h"
+#include "widgets/common/settings_form.h"
+
+namespace batchscope::gui {
+namespace {
+
+using widgets::shown;
+
+constexpr int passingMessageMs = 6000;
+
+std::vector<std::string> localFilesIn(const QMimeData& data) {
+  std::vector<std::string> paths;
+  for (const QUrl& url : data.urls()) {
+    if (url.isLocalFile()) {
+      paths.push_back(url.toLocalFile().toStdString());
+    }
+  }
+  return paths;
+}
+
+}  // namespace
+
+MainWindow::MainWindow(Settings settings, Preferences& preferences, widgets::ThemeChoice theme)
+    : preferences_(preferences),
+      theme_(theme),
+      document_(jobs_, std::move(settings)),
+      banner_(new widgets::MessageBanner),
+      welcome_(new WelcomePage),
+      workspaces_(new QTabWidget),
+      pages_(new QStackedWidget),
+      inputs_(new InputsPanel(document_)),
+      settings_(new widgets::SettingsForm),
+      details_(new widgets::DetailsPanel),
+      findings_(new widgets::FindingsPanel),
+      status_(new StatusBar(jobs_)) {
+  workspaces_->setTabBarAutoHide(true);
+  pages_->addWidget(welcome_);
+  pages_->addWidget(workspaces_);
+  auto* centre = new QWidget;
+  auto* layout = new QVBoxLayout(centre);
+  layout->setContentsMargins({});
+  layout->setSpacing(0);
+  layout->addWidget(banner_);
+  layout->addWidget(pages_, 1);
+  setCentralWidget(centre);
+  setStatusBar(status_);
+  setAcceptDrops(true);
+  if (!restoreGeometry(preferences.geometry())) {
+    resize(QSize(1500, 940).boundedTo(screen()->availableSize()));
+  }
+  docks_ = std::make_unique<Docks>(*this, Docks::Panels{inputs_, settings_, details_, findings_},
+                                   preferences.docks());
+
+  addWorkspace(new PackingWorkspace(document_, jobs_, selection_));
+  menus_ = new Menus(*this);
+  connectDocument();
+  connectPanels();
+  showCurrentWorkspace();
+  showDump();
+}
+
+MainWindow::~MainWindow() {
+  // These refer to the members, which would otherwise go before the child widgets do.
+  workspaces_->disconnect(this);
+  delete takeCentralWidget();
+  qDeleteAll(docks_->all());
+}
+
+void MainWindow::addWorkspace(Workspace* workspace) {
+  workspaces_->addTab(workspace, workspace->title());
+  connect(workspace, &Workspace::outcomeChanged, this, &MainWindow::showOutcome);
+  connect(workspace, &Workspace::detailsChanged, this,
+          [this] { details_->setDetails(this->workspace().details()); });
+  connect(workspace, &Workspace::failed, this, &MainWindow::showError);
+  connect(workspace, &Workspace::exported, this,
+          [this](const QString& text) { status_->showMessage(text, passingMessageMs); });
+}
+
+void MainWindow::connectDocument() {
+  connect(&document_, &Document::dumpChanged, this, &MainWindow::showDump);
+  connect(&document_, &Document::batchChanged, this, &MainWindow::showSettings);
+  connect(&document_, &Document::settingsChanged, this, [this] {
+    clearError();
+    showSettings();
+  });
+  connect(&document_, &Document::openFailed, this, [this](const QString& text) {
+    noticesForNextDump_.clear();
+    showError(text);
+  });
+  connect(&document_, &Document::intakeFailed, this, &MainWindow::showError);
+  connect(&document_, &Document::settingRefused, this, [this](const QString& text) {
+    showError(text);
+    showSettings();
+  });
+  connect(&jobs_, &JobRunner::fellBack, this, [this](const QString& text) {
+    noticesForNextDump_ = document_.dump() ? QStringList() : QStringList{text};
+    banner_->showMessage(Severity::Warning, text);
+  });
+}
+
+void MainWindow::connectPanels() {
+  connect(workspaces_, &QTabWidget::currentChanged, this, &MainWindow::showCurrentWorkspace);
+  connect(welcome_, &WelcomePage::openRequested, &document_, &Document::open);
+  connect(welcome_, &WelcomePage::browseRequested, menus_, &Menus::askForDump);
+  connect(status_, &StatusBar::findingsRequested, this, [this] { docks_->raiseFindings(); });
+  connect(settings_, &widgets::SettingsForm::edited, this,
+          [this](const Option* option, const QString& text) {
+            document_.changeSetting(*option, text.isEmpty() ? std::vector<std::string>()
+                                                            : std::vector{text.toStdString()});
+          });
+  connect(findings_, &widgets::FindingsPanel::findingActivated, this,
+          [this](const Finding& finding) { workspace().showFinding(finding); });
+  connect(findings_, &widgets::FindingsPanel::cureRequested, this,
+          [this](const Cure& cure) { document_.changeSetting(*cure.option, {cure.value}); });
+}
+
+Workspace& MainWindow::workspace() const {
+  return *qobject_cast<Workspace*>(workspaces_->currentWidget());
+}
+
+QWidget& MainWindow::workspaceArea() const {
+  return *workspaces_;
+}
+
+bool MainWindow::isSettled() const {
+  return !jobs_.isBusy() && !workspace().isMoving();
+}
+
+QString MainWindow::message() const {
+  return banner_->text();
+}
+
+void MainWindow::openFiles(const std::vector<std::string>& paths) {
+  if (paths.size() > 1) {
+    noticesForNextDump_
+        << tr("A window shows one dump, so only the first of %1 was opened.").arg(paths.size());
+  }
+  if (!paths.empty()) {
+    document_.open({paths.front()});
+  }
+}
+
+void MainWindow::showWorkspace(std::string_view area) {
+  for (Workspace* candidate : workspaces_->findChildren<Workspace*>()) {
+    if (candidate->area().name == area) {
+      workspaces_->setCurrentWidget(candidate);
+    }
+  }
+}
+
+void MainWindow::goTo(const QString& place) {
+  attempt([&] { workspace().goTo(place.toStdString()); });
+}
+
+void MainWindow::loadSettings(const QString& path) {
+  attempt([&] {
+    Settings loaded = formats::readSettingsFile(path.toStdString(), storableOptions());
+    if (const Setting* device = document_.userSettings().find(options::device)) {
+      loaded.set(options::device, device->values, device->source);
+    }
+    document_.replaceSettings(std::move(loaded));
+  });
+}
+
+void MainWindow::saveSettings(const QString& path) {
+  // The file should give the CLI what the window shows, so greyed-out settings stay out of it.
+  const OptionList unused = workspace().inapplicableOptions(document_.effectiveSettings());
+  Settings kept;
+  for (const Option* option : storableOptions()) {
+    const Setting* setting = document_.userSettings().find(*option);
+    if (setting != nullptr && setting->source != Source::Environment &&
+        std::ranges::count(unused, option) == 0) {
+      kept.set(*option, setting->values);
+    }
+  }
+  if (document_.batch() && document_.batchNames().size() > 1) {
+    kept.setText(options::batch, document_.batch()->name);
+  }
+  attempt([&] {
+    formats::writeSettingsFile(path.toStdString(), kept);
+    status_->showMessage(tr("Wrote %1").arg(path), passingMessageMs);
+  });
+}
+
+void MainWindow::exportView(const QString& path) {
+  attempt([&] {
+    savePng(workspace(), path.toStdString());
+    status_->showMessage(tr("Wrote %1").arg(path), passingMessageMs);
+  });
+}
+
+void MainWindow::chooseTheme(widgets::ThemeChoice choice) {
+  theme_ = choice;
+  preferences_.setTheme(choice);
+  widgets::applyTheme(choice);
+}
+
+void MainWindow::clearRecentFiles() {
+  preferences_.clearRecentFiles();
+  welcome_->setRecentFiles({});
+}
+
+bool MainWindow::event(QEvent* event) {
+  if (event->type() == QEvent::ThemeChange && theme_ == widgets::ThemeChoice::System) {
+    widgets::applyTheme(theme_);
+  }
+  return QMainWindow::event(event);
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+  if (!localFilesIn(*event->mimeData()).empty()) {
+    // Never a move, after which the file manager would delete the file.
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+  }
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+  openFiles(localFilesIn(*event->mimeData()));
+  event->setDropAction(Qt::CopyAction);
+  event->accept();
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+  preferences_.setLayout(saveGeometry(), docks_->state());
+  QMainWindow::closeEvent(event);
+}
+
+void MainWindow::showDump() {
+  const std::shared_ptr<const Dump>& dump = document_.dump();
+  const QString path = QString::fromStdString(document_.origin().name);
+  if (dump && !document_.origin().isSample && QFileInfo::exists(path)) {
+    preferences_.addRecentFile(path);
+  }
+  welcome_->setRecentFiles(preferences_.recentFiles());
+  pages_->setCurrentIndex(dump ? 1 : 0);
+  docks_->setShown(dump != nullptr);
+  setWindowTitle(dump ? QFileInfo(shown(dump->source)).fileName() : QString());
+  menus_->refresh();
+
+  QStringList notices = std::exchange(noticesForNextDump_, {});
+  for (const std::string& note : dump ? dump->notes : std::vector<std::string>()) {
+    notices << shown(note);
+  }
+  banner_->clear();
+  if (!notices.isEmpty()) {
+    banner_->showMessage(Severity::Info, notices.join(' '));
+  }
+  showSettings();
+}
+
+void MainWindow::showCurrentWorkspace() {
+  settings_->setOptions(workspace().area().options);
+  inputs_->setRoles(workspace().area().roles);
+  details_->setDetails(workspace().details());
+  showSettings();
+  showOutcome();
+}
+
+void MainWindow::showOutcome() {
+  const Outcome outcome = workspace().outcome();
+  findings_->setFindings(outcome.findings, outcome.whatWasChecked);
+  status_->showOutcome(outcome);
+  menus_->refresh();
+}
+
+void MainWindow::showSettings() {
+  const Settings settings = document_.effectiveSettings();
+  settings_->showValues(settings, workspace().inapplicableOptions(settings));
+}
+
+void MainWindow::showError(const QString& text) {
+  banner_->showMessage(Severity::Error, text);
+}
+
+void MainWindow::clearError() {
+  if (banner_->severity() == Severity::Error) {
+    banner_->clear();
+  }
+}
+
+void MainWindow::attempt(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const std::exception& exception) {
+    showError(shown(explain(exception)));
+  }
+}
+
+}  // namespace batchscope::gui

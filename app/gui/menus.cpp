@@ -1,0 +1,180 @@
+#include "app/gui/menus.h"
+
+#include <QActionGroup>
+#include <QApplication>
+#include <QClipboard>
+#include <QDockWidget>
+#include <QFileDialog>
+#include <QInputDialog>
+#include <QMenuBar>
+
+#include "app/gui/help_dialogs.h"
+#include "app/gui/main_window.h"
+#include "app/gui/move_actions.h"
+#include "engine/samples/samples.h"
+#include "widgets/common/plain_text.h"
+
+namespace batchscope::gui {
+namespace {
+
+QFileDialog* makeFileDialog(MainWindow& window, const QString& title, const QStringList& filters) {
+  const QString recent = window.preferences().recentFiles().value(0);
+  auto* dialog = new QFileDialog(&window, title, QFileInfo(recent).path());
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setNameFilters(filters);
+  return dialog;
+}
+
+void askWhatToOpen(MainWindow& window, const QString& title, const QString& filter,
+                   const std::function<void(const QString&)>& open) {
+  QFileDialog* dialog = makeFileDialog(window, title, {filter, QObject::tr("All files (*)")});
+  dialog->setFileMode(QFileDialog::ExistingFile);
+  QObject::connect(dialog, &QFileDialog::fileSelected, &window, open);
+  dialog->open();
+}
+
+}  // namespace
+
+Menus::Menus(MainWindow& window) : QObject(&window), window_(window) {
+  QMenuBar& bar = *window.menuBar();
+  fillFileMenu(*bar.addMenu(tr("&File")));
+  QMenu& view = *bar.addMenu(tr("&View"));
+  QMenu& go = *bar.addMenu(tr("&Go"));
+  QMenu& help = *bar.addMenu(tr("&Help"));
+
+  needResult_ << addAction(go, tr("&Go to Index…"), Qt::CTRL | Qt::Key_L, [this] { askForPlace(); });
+  needResult_ << addMoveActions(view, go, window.workspaceArea(),
+                                [this](widgets::Move move) { window_.workspace().perform(move); });
+  needResult_ << addAction(go, tr("Copy &Details"), Qt::CTRL | Qt::SHIFT | Qt::Key_C, [this] {
+    QApplication::clipboard()->setText(window_.workspace().details().text());
+  });
+  fillThemeMenu(*view.addMenu(tr("T&heme")));
+  fillPanelMenu(*view.addMenu(tr("&Panels")));
+
+  addAction(help, tr("&Keys and Mouse"), Qt::Key_Question, [this] { showKeys(window_); });
+  addAction(help, tr("&About Batchscope"), {}, [this] { showAbout(window_); });
+}
+
+void Menus::refresh() {
+  for (QAction* action : needDump_) {
+    action->setEnabled(window_.document().dump() != nullptr);
+  }
+  for (QAction* action : needResult_) {
+    action->setEnabled(window_.workspace().hasResult());
+  }
+}
+
+QAction* Menus::addAction(QMenu& menu, const QString& text, const QKeySequence& key,
+                          const std::function<void()>& act) {
+  QAction* action = menu.addAction(text);
+  action->setShortcut(key);
+  connect(action, &QAction::triggered, this, act);
+  return action;
+}
+
+void Menus::fillFileMenu(QMenu& menu) {
+  Document& document = window_.document();
+  addAction(menu, tr("&Open…"), QKeySequence::Open, [this] { askForDump(); });
+  QMenu* recent = menu.addMenu(tr("Open &Recent"));
+  connect(recent, &QMenu::aboutToShow, this, [this, recent] { fillRecentMenu(*recent); });
+  QMenu* sampleMenu = menu.addMenu(tr("Open S&ample"));
+  for (const samples::Sample& sample : samples::all()) {
+    addAction(*sampleMenu, widgets::shown(sample.title), {},
+              [&document, &sample] { document.open({std::string(sample.name), true}); });
+  }
+  needDump_ << addAction(menu, tr("Re&load"), QKeySequence::Refresh, [&document] { document.reload(); });
+  needDump_ << addAction(menu, tr("&Close"), Qt::CTRL | Qt::Key_W, [&document] { document.close(); });
+  addAction(menu, tr("Ca&ncel Work"), Qt::CTRL | Qt::Key_Period, [this] { window_.jobs().cancelAll(); });
+
+  menu.addSeparator();
+  const QString yaml = tr("Settings (*.yaml)");
+  addAction(menu, tr("Loa&d Settings…"), {}, [this, yaml] {
+    askWhatToOpen(window_, tr("Load Settings"), yaml,
+                  [this](const QString& path) { window_.loadSettings(path); });
+  });
+  addAction(menu, tr("&Save Settings…"), QKeySequence::Save, [this, yaml] {
+    askWhereToSave(tr("Save Settings"), "settings", {yaml},
+                   [this](const QString& path) { window_.saveSettings(path); });
+  });
+
+  menu.addSeparator();
+  needResult_ << addAction(menu, tr("Export &Tensors…"), Qt::CTRL | Qt::Key_E, [this] {
+    askWhereToSave(tr("Export Tensors"), "packed",
+                   {tr("NumPy (*.npz)"), tr("safetensors, which keeps bfloat16 (*.safetensors)")},
+                   [this](const QString& path) { window_.workspace().exportTensors(path.toStdString()); });
+  });
+  needResult_ << addAction(menu, tr("Export &View…"), Qt::CTRL | Qt::SHIFT | Qt::Key_E, [this] {
+    askWhereToSave(tr("Export View"), "view", {tr("PNG image (*.png)")},
+                   [this](const QString& path) { window_.exportView(path); });
+  });
+
+  menu.addSeparator();
+  // Qt 6.4 has no standard key for Quit on every platform.
+  addAction(menu, tr("&Quit"), Qt::CTRL | Qt::Key_Q, [this] { window_.close(); });
+}
+
+void Menus::fillRecentMenu(QMenu& menu) {
+  menu.clear();
+  const QStringList paths = window_.preferences().recentFiles();
+  for (const QString& path : paths) {
+    addAction(menu, widgets::shown(path.toStdString()).replace("&", "&&"), {},
+              [this, path] { window_.document().open({path.toStdString()}); });
+  }
+  menu.addSeparator();
+  addAction(menu, tr("Clear This List"), {}, [this] {
+    window_.clearRecentFiles();
+  })->setEnabled(!paths.isEmpty());
+}
+
+void Menus::fillThemeMenu(QMenu& menu) {
+  using widgets::ThemeChoice;
+  auto* group = new QActionGroup(&menu);
+  for (const auto& [text, choice] : {std::pair{tr("&System"), ThemeChoice::System},
+                                     {tr("&Light"), ThemeChoice::Light},
+                                     {tr("&Dark"), ThemeChoice::Dark}}) {
+    QAction* action =
+        addAction(menu, text, {}, [this, chosen = choice] { window_.chooseTheme(chosen); });
+    action->setCheckable(true);
+    action->setChecked(choice == window_.themeChoice());
+    group->addAction(action);
+  }
+}
+
+void Menus::fillPanelMenu(QMenu& menu) {
+  for (const QDockWidget* dock : window_.docks().all()) {
+    menu.addAction(dock->toggleViewAction());
+  }
+  menu.addSeparator();
+  addAction(menu, tr("&Reset Layout"), {}, [this] { window_.docks().resetLayout(); });
+  needDump_ << menu.menuAction();
+}
+
+void Menus::askForDump() {
+  askWhatToOpen(window_, tr("Open a Dump"), tr("Dumps (*.npz *.npy *.safetensors *.json)"),
+                [this](const QString& path) { window_.document().open({path.toStdString()}); });
+}
+
+void Menus::askForPlace() {
+  auto* dialog = new QInputDialog(&window_);
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setWindowTitle(tr("Go to Index"));
+  dialog->setLabelText(tr("A slot, or a range such as 100:200"));
+  connect(dialog, &QInputDialog::textValueSelected, &window_, &MainWindow::goTo);
+  dialog->open();
+}
+
+void Menus::askWhereToSave(const QString& title, const QString& name, const QStringList& filters,
+                           const std::function<void(const QString&)>& save) {
+  QFileDialog* dialog = makeFileDialog(window_, title, filters);
+  const auto useExtensionOf = [dialog](const QString& filter) {
+    dialog->setDefaultSuffix(filter.section("*.", -1).chopped(1));
+  };
+  dialog->setAcceptMode(QFileDialog::AcceptSave);
+  dialog->selectFile(name);
+  useExtensionOf(filters.front());
+  connect(dialog, &QFileDialog::filterSelected, dialog, useExtensionOf);
+  connect(dialog, &QFileDialog::fileSelected, this, save);
+  dialog->open();
+}
+
+}  // namespace batchscope::gui

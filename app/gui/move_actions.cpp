@@ -1,0 +1,80 @@
+#include "app/gui/move_actions.h"
+
+#include <QAction>
+#include <QMenu>
+
+namespace batchscope::gui {
+namespace {
+
+using widgets::Move;
+
+struct MoveAction {
+  Move move;
+  QString text;
+  QList<QKeySequence> keys;
+  bool inViewsOnly = false;
+  bool endsGroup = false;
+};
+
+QList<QKeySequence> withStandard(Qt::Key key, QKeySequence::StandardKey standard) {
+  return QList<QKeySequence>{key} + QKeySequence::keyBindings(standard);
+}
+
+QList<MoveAction> viewMoves() {
+  return {
+      {Move::ZoomIn, QObject::tr("Zoom &In"), withStandard(Qt::Key_W, QKeySequence::ZoomIn), true},
+      {Move::ZoomOut, QObject::tr("Zoom &Out"), withStandard(Qt::Key_S, QKeySequence::ZoomOut), true},
+      {Move::ZoomToTokens, QObject::tr("Zoom to &Tokens"), {Qt::CTRL | Qt::Key_1}},
+      {Move::FitAll, QObject::tr("Fit &All"), {Qt::CTRL | Qt::Key_0}},
+      {Move::FrameSelection, QObject::tr("Centre, Then &Fit Selection"), {Qt::Key_F}, true},
+      {Move::PanLeft, QObject::tr("Pan &Left"), {Qt::Key_A}, true},
+      {Move::PanRight, QObject::tr("Pan &Right"), {Qt::Key_D}, true, true},
+  };
+}
+
+QList<MoveAction> goMoves() {
+  return {
+      {Move::NextFinding, QObject::tr("&Next Finding"), {Qt::Key_F8}},
+      {Move::PreviousFinding, QObject::tr("&Previous Finding"), {Qt::SHIFT | Qt::Key_F8}, false, true},
+      {Move::Find, QObject::tr("&Find…"), {QKeySequence::Find}},
+      {Move::NextHit, QObject::tr("Next &Hit"), {Qt::Key_F3}},
+      {Move::PreviousHit, QObject::tr("Previous H&it"), {Qt::SHIFT | Qt::Key_F3}, false, true},
+      {Move::NextElement, QObject::tr("Next &Token"), {Qt::Key_Right}, true},
+      {Move::PreviousElement, QObject::tr("Previous T&oken"), {Qt::Key_Left}, true},
+      {Move::NextSegment, QObject::tr("Next &Sequence"), {Qt::Key_Period}, true},
+      {Move::PreviousSegment, QObject::tr("Previous Se&quence"), {Qt::Key_Comma}, true},
+      {Move::RowBelow, QObject::tr("Same Place in Next Row"), {Qt::Key_Down}, true},
+      {Move::RowAbove, QObject::tr("Same Place in Previous Row"), {Qt::Key_Up}, true},
+      {Move::First, QObject::tr("First Token"), {Qt::Key_Home}, true},
+      {Move::Last, QObject::tr("Last Token"), {Qt::Key_End}, true, true},
+      {Move::Back, QObject::tr("&Back"), {QKeySequence::Back}},
+      {Move::Forward, QObject::tr("For&ward"), {QKeySequence::Forward}},
+      {Move::ClearSelection, QObject::tr("&Clear Selection"), {Qt::Key_Escape}, true, true},
+  };
+}
+
+}  // namespace
+
+QList<QAction*> addMoveActions(QMenu& viewMenu, QMenu& goMenu, QWidget& views,
+                               const std::function<void(Move)>& perform) {
+  QList<QAction*> actions;
+  for (const auto& [menu, moves] : {std::pair{&viewMenu, viewMoves()}, {&goMenu, goMoves()}}) {
+    for (const MoveAction& entry : moves) {
+      QAction* action = menu->addAction(entry.text);
+      action->setShortcuts(entry.keys);
+      if (entry.inViewsOnly) {
+        action->setShortcutContext(Qt::WidgetWithChildrenShortcut);
+        views.addAction(action);
+      }
+      QObject::connect(action, &QAction::triggered, &views,
+                       [perform, move = entry.move] { perform(move); });
+      actions.append(action);
+      if (entry.endsGroup) {
+        menu->addSeparator();
+      }
+    }
+  }
+  return actions;
+}
+
+}  // namespace batchscope::gui

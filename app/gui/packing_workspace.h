@@ -1,0 +1,56 @@
+#pragma once
+
+#include "app/gui/document.h"
+#include "app/gui/workspace.h"
+#include "widgets/packing/packing_state.h"
+
+class QLabel;
+class QStackedLayout;
+
+namespace batchscope::widgets {
+class PackingPage;
+}
+
+namespace batchscope::gui {
+
+class PackingWorkspace final : public Workspace {
+  Q_OBJECT
+
+ public:
+  PackingWorkspace(Document& document, JobRunner& jobs, widgets::SelectionModel& selection,
+                   QWidget* parent = nullptr);
+
+  const Area& area() const override { return areaNamed("packing"); }
+
+  QString title() const override { return tr("Packing"); }
+
+  bool hasResult() const override { return state_->view() != nullptr; }
+
+  OptionList inapplicableOptions(const Settings& settings) const override;
+  Outcome outcome() const override;
+  widgets::Details details() const override;
+  bool isMoving() const override;
+  void perform(widgets::Move move) override;
+  void showFinding(const Finding& finding) override;
+  void exportTensors(const std::string& path) override;
+  void goTo(const std::string& place) override;
+
+ private:
+  /// The document's batch, without the settings that the form has greyed out.
+  intake::Batch batchToPack() const;
+  void clear();
+  void repack();
+  void search(const std::vector<int64_t>& pattern);
+  void showView(std::shared_ptr<const packing::PackedView> view);
+  void showNothingPacked();
+
+  Document& document_;
+  JobRunner& jobs_;
+  widgets::PackingState* state_;
+  widgets::PackingPage* page_;
+  QLabel* placeholder_;
+  QStackedLayout* pages_;
+  QString device_;
+};
+
+}  // namespace batchscope::gui

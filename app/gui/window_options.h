@@ -1,0 +1,53 @@
+#pragma once
+
+// The flags that only the window has.
+
+#include "engine/core/options.h"
+
+namespace batchscope::gui {
+
+namespace detail {
+
+inline constexpr auto themes = options::detail::words("system", "light", "dark");
+
+}  // namespace detail
+
+inline constexpr Option sampleOption{
+    .name = "sample",
+    .help = "Open a built-in sample, such as speech",
+    .valueName = "NAME",
+};
+
+inline constexpr Option workspaceOption{
+    .name = "workspace",
+    .help = "The workspace to show first",
+    .valueName = "AREA",
+};
+
+inline constexpr Option goToOption{
+    .name = "go-to",
+    .help = "Select a slot, or the range FIRST:END, and zoom to it",
+    .valueName = "INDEX",
+};
+
+inline constexpr Option themeOption{
+    .name = "theme",
+    .type = OptionType::Choice,
+    .help = "The colours, for this run",
+    .choices = detail::themes,
+};
+
+inline constexpr Option screenshotOption{
+    .name = "screenshot",
+    .help = "Save the window as a PNG file and exit; needs no display",
+    .valueName = "FILE",
+};
+
+inline constexpr Option sizeOption{
+    .name = "size",
+    .help = "The window's size",
+    .valueName = "WIDTHxHEIGHT",
+    .defaultValue = "1600x1000",
+};
+
+}  // namespace batchscope::gui

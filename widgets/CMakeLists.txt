@@ -1,0 +1,40 @@
+add_library(batchscope_widgets STATIC
+  common/axis_canvas.cpp
+  common/axis_layout.cpp
+  common/axis_view.cpp
+  common/details_panel.cpp
+  common/dump_model.cpp
+  common/findings_model.cpp
+  common/findings_panel.cpp
+  common/lane.cpp
+  common/message_banner.cpp
+  common/minimap.cpp
+  common/option_field.cpp
+  common/painting.cpp
+  common/plain_text.cpp
+  common/search_bar.cpp
+  common/selection.cpp
+  common/settings_form.cpp
+  common/severity_icon.cpp
+  common/theme.cpp
+  common/view_heading.cpp
+  packing/boundary_lanes.cpp
+  packing/packed_lanes_view.cpp
+  packing/packing_details.cpp
+  packing/packing_navigator.cpp
+  packing/packing_page.cpp
+  packing/packing_state.cpp
+  packing/padding_cost_view.cpp
+  packing/source_rows_view.cpp
+  packing/token_lanes.cpp
+  packing/token_styles.cpp
+  packing/value_lanes.cpp)
+batchscope_configure_qt_target(batchscope_widgets)
+target_link_libraries(batchscope_widgets PUBLIC batchscope_engine Qt6::Widgets PRIVATE Qt6::Svg)
+
+set(icons ${PROJECT_SOURCE_DIR}/resources/icons)
+qt_add_resources(batchscope_widgets icons
+  PREFIX /icons
+  BASE ${icons}
+  FILES ${icons}/batchscope.svg ${icons}/clean.svg ${icons}/error.svg ${icons}/info.svg
+        ${icons}/warning.svg)

@@ -1,0 +1,155 @@
+#include "widgets/common/findings_panel.h"
+
+#include <QComboBox>
+#include <QHeaderView>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QSortFilterProxyModel>
+#include <QStackedLayout>
+#include <QTreeView>
+#include <QVBoxLayout>
+
+#include "widgets/common/findings_model.h"
+#include "widgets/common/plain_text.h"
+
+namespace batchscope::widgets {
+
+class FindingsFilter : public QSortFilterProxyModel {
+ public:
+  FindingsFilter(FindingsModel& model, QObject* parent)
+      : QSortFilterProxyModel(parent), model_(model) {
+    setSourceModel(&model);
+    setSortRole(FindingsModel::sortRole);
+    setFilterKeyColumn(-1);
+    setFilterCaseSensitivity(Qt::CaseInsensitive);
+  }
+
+  void setLeastSeverity(Severity severity) {
+    leastSeverity_ = severity;
+    invalidateFilter();
+  }
+
+ protected:
+  bool filterAcceptsRow(int row, const QModelIndex& parent) const override {
+    return model_.finding(row).severity >= leastSeverity_ &&
+           QSortFilterProxyModel::filterAcceptsRow(row, parent);
+  }
+
+ private:
+  FindingsModel& model_;
+  Severity leastSeverity_ = Severity::Info;
+};
+
+FindingsPanel::FindingsPanel(QWidget* parent)
+    : QWidget(parent),
+      model_(new FindingsModel(this)),
+      filter_(new FindingsFilter(*model_, this)),
+      list_(new QTreeView),
+      explanation_(plainLabel({})),
+      cureButton_(new QPushButton),
+      emptyLabel_(mutedLabel({})),
+      pages_(new QStackedLayout(this)) {
+  emptyLabel_->setContentsMargins(10, 0, 10, 8);
+  emptyLabel_->setAlignment(Qt::AlignTop);
+  emptyLabel_->setWordWrap(true);
+  pages_->addWidget(emptyLabel_);
+  pages_->addWidget(makeListPage());
+  setUpList();
+
+  cureButton_->setObjectName("cure");
+  connect(cureButton_, &QPushButton::clicked, this, [this] {
+    if (const Finding* finding = findingAt(list_->currentIndex()); finding && finding->cure) {
+      Q_EMIT cureRequested(Cure(*finding->cure));
+    }
+  });
+}
+
+void FindingsPanel::setFindings(const std::vector<Finding>& findings, const QString& emptyText) {
+  model_->setFindings(findings);
+  emptyLabel_->setText(emptyText);
+  pages_->setCurrentIndex(findings.empty() ? 0 : 1);
+  list_->setCurrentIndex(filter_->index(0, 0));
+  explainCurrent();
+  // Without findings, the room is better spent on the views.
+  pages_->widget(1)->setSizePolicy(
+      QSizePolicy::Preferred, findings.empty() ? QSizePolicy::Ignored : QSizePolicy::Preferred);
+  setMaximumHeight(findings.empty() ? 2 * fontMetrics().height() : QWIDGETSIZE_MAX);
+}
+
+QWidget* FindingsPanel::makeListPage() {
+  auto* text = new QLineEdit;
+  text->setPlaceholderText(tr("Filter"));
+  text->setAccessibleName(tr("Filter findings"));
+  text->setClearButtonEnabled(true);
+  text->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  connect(text, &QLineEdit::textChanged, filter_, &FindingsFilter::setFilterFixedString);
+
+  auto* severity = new QComboBox;
+  severity->setAccessibleName(tr("Least severity"));
+  severity->addItems({tr("All severities"), tr("Warnings up"), tr("Errors")});
+  connect(severity, &QComboBox::currentIndexChanged, this,
+          [this](int index) { filter_->setLeastSeverity(static_cast<Severity>(index)); });
+
+  explanation_->setWordWrap(true);
+  explanation_->setAlignment(Qt::AlignTop);
+  explanation_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+
+  auto* explanationRow = new QHBoxLayout;
+  explanationRow->setContentsMargins(4, 0, 0, 0);
+  explanationRow->addWidget(explanation_, 1);
+  explanationRow->addWidget(cureButton_, 0, Qt::AlignTop);
+
+  auto* page = new QWidget;
+  auto* grid = new QGridLayout(page);
+  grid->setContentsMargins(6, 0, 10, 8);
+  grid->setSpacing(5);
+  grid->addWidget(list_, 0, 0, 3, 1);
+  grid->addWidget(severity, 0, 1);
+  grid->addWidget(text, 1, 1);
+  grid->addLayout(explanationRow, 3, 0, 1, 2);
+  grid->setColumnStretch(0, 1);
+  grid->setRowStretch(2, 1);
+  return page;
+}
+
+void FindingsPanel::setUpList() {
+  list_->setObjectName("findings-list");
+  list_->setAccessibleName(tr("Findings"));
+  list_->setModel(filter_);
+  list_->setRootIsDecorated(false);
+  list_->setUniformRowHeights(true);
+  list_->setAllColumnsShowFocus(true);
+  list_->setMinimumHeight(5 * fontMetrics().height());
+  list_->header()->setSortIndicator(-1, Qt::AscendingOrder);
+  list_->setSortingEnabled(true);
+  list_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+  list_->header()->setSectionResizeMode(FindingsModel::MessageColumn, QHeaderView::Stretch);
+
+  const auto activate = [this](const QModelIndex& index) {
+    if (const Finding* finding = findingAt(index)) {
+      Q_EMIT findingActivated(*finding);
+    }
+  };
+  connect(list_, &QTreeView::clicked, this, activate);
+  connect(list_, &QTreeView::activated, this, activate);
+  connect(list_->selectionModel(), &QItemSelectionModel::currentChanged, this,
+          &FindingsPanel::explainCurrent);
+}
+
+const Finding* FindingsPanel::findingAt(const QModelIndex& index) const {
+  return index.isValid() ? &model_->finding(filter_->mapToSource(index).row()) : nullptr;
+}
+
+void FindingsPanel::explainCurrent() {
+  const Finding* finding = findingAt(list_->currentIndex());
+  explanation_->setText(
+      finding == nullptr
+          ? QString()
+          : tr("%1  Try: %2").arg(shown(finding->rule->why), shown(finding->rule->advice)));
+  const std::optional<Cure> cure = finding != nullptr ? finding->cure : std::nullopt;
+  cureButton_->setVisible(cure.has_value());
+  cureButton_->setText(cure ? shown(cure->label) : QString());
+}
+
+}  // namespace batchscope::widgets

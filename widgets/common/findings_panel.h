@@ -1,0 +1,50 @@
+#pragma once
+
+#include <vector>
+
+#include <QWidget>
+
+#include "engine/core/finding.h"
+
+class QComboBox;
+class QLabel;
+class QLineEdit;
+class QPushButton;
+class QStackedLayout;
+class QTreeView;
+
+namespace batchscope::widgets {
+
+class FindingsFilter;
+class FindingsModel;
+
+/// The findings, one row for each rule, with what the current one means and how to cure it.
+class FindingsPanel : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit FindingsPanel(QWidget* parent = nullptr);
+
+  /// `emptyText` stands in for an empty list: not checked is not clean.
+  void setFindings(const std::vector<Finding>& findings, const QString& emptyText);
+
+ Q_SIGNALS:
+  void findingActivated(const batchscope::Finding& finding);
+  void cureRequested(const batchscope::Cure& cure);
+
+ private:
+  QWidget* makeListPage();
+  void setUpList();
+  const Finding* findingAt(const QModelIndex& index) const;
+  void explainCurrent();
+
+  FindingsModel* model_;
+  FindingsFilter* filter_;
+  QTreeView* list_;
+  QLabel* explanation_;
+  QPushButton* cureButton_;
+  QLabel* emptyLabel_;
+  QStackedLayout* pages_;
+};
+
+}  // namespace batchscope::widgets

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+
+namespace batchscope::widgets {
+
+/// What the user can ask of any view by key or menu.
+enum class Move : uint8_t {
+  ZoomIn,
+  ZoomOut,
+  ZoomToTokens,
+  FitAll,
+  PanLeft,
+  PanRight,
+  FrameSelection,
+  ClearSelection,
+  PreviousElement,
+  NextElement,
+  PreviousSegment,
+  NextSegment,
+  RowAbove,
+  RowBelow,
+  First,
+  Last,
+  PreviousFinding,
+  NextFinding,
+  Find,
+  PreviousHit,
+  NextHit,
+  Back,
+  Forward,
+};
+
+}  // namespace batchscope::widgets

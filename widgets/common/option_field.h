@@ -1,0 +1,32 @@
+#pragma once
+
+#include <QObject>
+
+#include "engine/core/settings.h"
+
+class QWidget;
+
+namespace batchscope::widgets {
+
+/// The editor that an option's declaration calls for.
+class OptionField : public QObject {
+  Q_OBJECT
+
+ public:
+  /// The field, and its editor, belong to `parent`.
+  static OptionField* create(const Option& option, QWidget* parent);
+
+  virtual QWidget* editor() const = 0;
+
+  /// Emits nothing.
+  virtual void showValue(const Settings& settings) = 0;
+
+ Q_SIGNALS:
+  /// An empty text asks for the option to be unset.
+  void edited(const QString& text);
+
+ protected:
+  using QObject::QObject;
+};
+
+}  // namespace batchscope::widgets

@@ -1,0 +1,31 @@
+#include "widgets/common/plain_text.h"
+
+#include <QLabel>
+#include <QTextDocument>
+
+#include "engine/core/text.h"
+
+namespace batchscope::widgets {
+
+QString shown(std::string_view text) {
+  return QString::fromStdString(printable(text));
+}
+
+QString plainToolTip(const QString& text) {
+  return text.isEmpty() ? text : Qt::convertFromPlainText(text, Qt::WhiteSpaceNormal);
+}
+
+QLabel* plainLabel(const QString& text, QWidget* parent) {
+  auto* label = new QLabel(parent);
+  label->setTextFormat(Qt::PlainText);
+  label->setText(text);
+  return label;
+}
+
+QLabel* mutedLabel(const QString& text, QWidget* parent) {
+  QLabel* label = plainLabel(text, parent);
+  label->setProperty("muted", true);
+  return label;
+}
+
+}  // namespace batchscope::widgets

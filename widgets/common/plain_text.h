@@ -1,0 +1,23 @@
+#pragma once
+
+// Text from an input stays text. Qt would read markup in labels and tool tips.
+
+#include <string_view>
+
+#include <QString>
+
+class QLabel;
+class QWidget;
+
+namespace batchscope::widgets {
+
+/// With control characters as escapes.
+QString shown(std::string_view text);
+
+/// For tool tips, which cannot be told to take plain text.
+QString plainToolTip(const QString& text);
+
+QLabel* plainLabel(const QString& text, QWidget* parent = nullptr);
+QLabel* mutedLabel(const QString& text, QWidget* parent = nullptr);
+
+}  // namespace batchscope::widgets

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <QWidget>
+
+class QLabel;
+class QLineEdit;
+
+namespace batchscope::widgets {
+
+/// A search field, and beside it how the search went. Enter and Shift+Enter step through the hits.
+class SearchBar : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit SearchBar(const QString& prompt, QWidget* parent = nullptr);
+
+  QString query() const;
+  void clear();
+  void takeFocus();
+
+  /// Such as "3 of 41".
+  void setStatus(const QString& status);
+  QString status() const;
+
+ Q_SIGNALS:
+  void queryChanged();
+  void stepRequested(int direction);
+  void left();
+
+ protected:
+  bool eventFilter(QObject* watched, QEvent* event) override;
+
+ private:
+  QLineEdit* edit_;
+  QLabel* status_;
+};
+
+}  // namespace batchscope::widgets

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include <QObject>
+
+#include "engine/core/index_range.h"
+
+namespace batchscope::widgets {
+
+/// What indices count: slots of the packed batch, or tokens of the input rows.
+enum class Space : uint8_t { Slots, Tokens };
+
+struct Selection {
+  Space space = Space::Slots;
+  IndexRange range;
+
+  bool empty() const { return range.empty(); }
+
+  bool operator==(const Selection&) const = default;
+};
+
+/// The one selection that all views show, with its history. Views talk to it, never to each other.
+class SelectionModel : public QObject {
+  Q_OBJECT
+
+ public:
+  using QObject::QObject;
+
+  Selection current() const { return history_[place_]; }
+
+  /// What the pointer is over, in any view.
+  Selection hovered() const { return hovered_; }
+
+  void select(Selection selection);
+
+  /// Changes the selection without a step in the history, as a drag does.
+  void adjust(Selection selection);
+  void hover(Selection selection);
+
+  /// For a new result, in which the old indices mean nothing.
+  void restart(Selection selection = {});
+
+  void goBack();
+  void goForward();
+
+ Q_SIGNALS:
+  void changed();
+  void hoverChanged();
+
+ private:
+  std::vector<Selection> history_{Selection()};
+  size_t place_ = 0;
+  Selection hovered_;
+};
+
+}  // namespace batchscope::widgets

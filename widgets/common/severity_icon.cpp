@@ -1,0 +1,15 @@
+#include "widgets/common/severity_icon.h"
+
+#include "widgets/common/plain_text.h"
+
+namespace batchscope::widgets {
+
+QIcon severityIcon(Severity severity) {
+  return QIcon(QString(":/icons/%1.svg").arg(shown(nameOf(severity))));
+}
+
+QIcon cleanIcon() {
+  return QIcon(":/icons/clean.svg");
+}
+
+}  // namespace batchscope::widgets

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <QIcon>
+
+#include "engine/core/finding.h"
+
+namespace batchscope::widgets {
+
+/// Each severity has a shape of its own, besides its colour.
+QIcon severityIcon(Severity severity);
+
+QIcon cleanIcon();
+
+}  // namespace batchscope::widgets

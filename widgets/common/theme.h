@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+
+#include <QBrush>
+#include <QColor>
+#include <QFont>
+
+#include "engine/core/finding.h"
+
+namespace batchscope::widgets {
+
+enum class ThemeChoice : uint8_t { System, Light, Dark };
+
+/// The colours of the window. Those of data are from Okabe and Ito's colour-blind-safe set.
+struct Theme {
+  bool dark = false;
+  QColor window;
+  QColor canvas;
+  QColor track;  ///< an empty lane
+  QColor border;
+  QColor text;
+  QColor mutedText;
+  QColor accent;
+  QColor errorText;
+  QColor warningText;
+
+  QColor textToken{0x56b4e9};
+  QColor spliced{0xcc79a7};
+  QColor trained{0x009e73};
+  QColor hit{0xf0e442};
+  QColor padding{0x999999};
+  QColor error{0xd55e00};
+  QColor warning{0xe69f00};
+  QColor nonFinite{0xff00ff};
+
+  QColor fillOf(Severity severity) const;
+  QColor textOf(Severity severity) const;
+};
+
+const Theme& theme();
+
+/// Sets the application's style, palette and font. Widgets then get a palette change event.
+void applyTheme(ThemeChoice choice);
+
+/// `share` of `colour`, and the rest of `base`.
+QColor mixed(const QColor& colour, const QColor& base, double share);
+QColor translucent(QColor colour, double opacity);
+
+/// Black or white, whichever reads better on `fill`.
+QColor inkOn(const QColor& fill);
+
+/// An opaque pattern, so that colour is never the only cue.
+QBrush hatched(const QColor& lines, const QColor& background);
+QBrush dotted(const QColor& dots, const QColor& background);
+
+QFont scaledFont(QFont font, double factor, QFont::Weight weight = QFont::Normal);
+QFont fixedFont(const QFont& like);
+
+}  // namespace batchscope::widgets

@@ -1,0 +1,205 @@
+#include <algorithm>
+
+#include <QObject>
+#include <fmt/core.h>
+
+#include "engine/core/text.h"
+#include "engine/packing/cp_chunks.h"
+#include "widgets/common/painting.h"
+#include "widgets/common/plain_text.h"
+#include "widgets/common/theme.h"
+#include "widgets/packing/lanes.h"
+
+namespace batchscope::widgets {
+namespace {
+
+using packing::PackSummary;
+
+constexpr int leastSequenceWidth = 4;
+
+void paintOffsets(const LaneFrame& frame, const PackSummary& summary) {
+  QPainter& painter = frame.painter;
+  const QRect& lane = frame.rect;
+  const auto textOf = [](int64_t offset) { return QString::number(offset); };
+
+  // Both ends always name an offset, with an arrow if it is out of sight.
+  const IndexRange shownSlots = frame.scale.visible();
+  const int64_t closing = summary.offsets[summary.sequenceAt(shownSlots.end - 1) + 1];
+  const bool closesInSight = closing == shownSlots.end;
+  const int closingX = std::min(frame.scale.xOf(closing), lane.right());
+  const QString closingText = textOf(closing) + (closesInSight ? "" : " →");
+  if (closesInSight) {
+    painter.fillRect(closingX, lane.top(), 1, lane.height(), theme().text);
+  }
+  paintTextIfFits(painter, QRect(lane.topLeft(), QPoint(closingX - 4, lane.bottom())), closingText,
+                  closesInSight ? theme().text : theme().mutedText, Qt::AlignRight | Qt::AlignTop);
+  const int textEnd = closingX - painter.fontMetrics().horizontalAdvance(closingText) - 12;
+
+  int freeFrom = lane.left();
+  for (const SegmentCell& cell : frame.scale.segmentCells(summary.offsets, leastSequenceWidth)) {
+    const QString text = textOf(summary.offsets[cell.segments.begin]);
+    if (cell.left < lane.left()) {
+      paintTextIfFits(
+          painter, QRect(lane.topLeft(), QPoint(std::min(cell.right - 6, textEnd), lane.bottom())),
+          "← " + text, theme().mutedText, Qt::AlignLeft | Qt::AlignTop);
+      continue;
+    }
+    const bool labelled =
+        cell.left >= freeFrom &&
+        paintTextIfFits(painter,
+                        QRect(QPoint(cell.left + 4, lane.top()), QPoint(textEnd, lane.bottom())),
+                        text, theme().text, Qt::AlignLeft | Qt::AlignTop);
+    const int height = labelled ? lane.height() : lane.height() / 5;
+    painter.fillRect(cell.left, lane.bottom() + 1 - height, 1, height,
+                     labelled ? theme().text : theme().mutedText);
+    if (labelled) {
+      freeFrom = cell.left + painter.fontMetrics().horizontalAdvance(text) + 10;
+    }
+  }
+}
+
+/// From the most to the least wordy.
+QStringList sequenceCaptions(const PackSummary& summary, int64_t sequence) {
+  const int64_t length = summary.lengths[sequence];
+  const int64_t padding = summary.slotsOfSequence(sequence).size() - length;
+  const std::string added = padding > 0 ? fmt::format(" + {} padding", grouped(padding)) : "";
+  return {shown(fmt::format("sequence {} · {}{}", sequence, counted(length, "token"), added)),
+          shown(fmt::format("{} · {}", sequence, counted(length, "token"))),
+          QString::number(sequence)};
+}
+
+void paintSequences(const LaneFrame& frame, const PackSummary& summary) {
+  const Theme& colours = theme();
+  const QColor even = mixed(colours.mutedText, colours.canvas, 0.2);
+  const QColor odd = mixed(colours.mutedText, colours.canvas, 0.36);
+  // The pattern says that zooming in reveals more.
+  const QBrush folded = dotted(mixed(colours.mutedText, colours.canvas, 0.7), even);
+
+  for (const SegmentCell& cell : frame.scale.segmentCells(summary.offsets, leastSequenceWidth)) {
+    const int64_t sequence = cell.segments.begin;
+    const bool single = cell.segments.size() == 1;
+    const QRect rect = QRect(cell.left, frame.rect.top(), std::max(1, cell.right - cell.left - 1),
+                             frame.rect.height()) &
+                       frame.rect;
+    frame.painter.fillRect(rect, single ? QBrush(sequence % 2 == 0 ? even : odd) : folded);
+    if (rect.width() < frame.painter.fontMetrics().averageCharWidth()) {
+      continue;
+    }
+    const QStringList captions =
+        single ? sequenceCaptions(summary, sequence)
+               : QStringList{shown(counted(cell.segments.size(), "sequence"))};
+    for (const QString& caption : captions) {
+      if (paintTextIfFits(frame.painter, rect, caption, colours.text)) {
+        break;
+      }
+    }
+  }
+}
+
+/// Each rank has a strip of its own, rank 0 on top, so the chunks of a sequence form a V.
+class RankStrips {
+ public:
+  RankStrips(const QRect& lane, int64_t cp) : lane_(lane), cp_(cp) {}
+
+  QRect rectOf(IndexRange ranks, int left, int right) const {
+    const int top = std::min(yOf(ranks.begin), lane_.bottom() - 1);
+    return {left, top, right - left, std::max(2, yOf(ranks.end) - top)};
+  }
+
+ private:
+  int yOf(int64_t rank) const {
+    return lane_.top() + static_cast<int>(rank * lane_.height() / cp_);
+  }
+
+  QRect lane_;
+  int64_t cp_;
+};
+
+void paintChunkNumbers(const LaneFrame& frame, const PackSummary& summary, const RankStrips& strips,
+                       const QColor& fill, const QColor& faded) {
+  const int leastWidth = 2 * frame.painter.fontMetrics().height();
+  for (int x = frame.rect.left(); x <= frame.rect.right();) {
+    const packing::CpChunk chunk = chunkAt(summary, frame.scale.indexAt(x));
+    const int end = frame.scale.xOf(chunk.slots.end);
+    const QRect rect =
+        strips.rectOf(IndexRange::one(chunk.rank), frame.scale.xOf(chunk.slots.begin), end) &
+        frame.rect;
+    x = std::max(end, x + leastWidth);
+    if (rect.width() < leastWidth) {
+      continue;
+    }
+    frame.painter.fillRect(end - 1, rect.top(), 1, rect.height(), theme().track);
+    const bool chosen = summary.geometry.cpRank.value_or(chunk.rank) == chunk.rank;
+    const QString number = QString::number(chunk.rank);
+    if (!paintTextIfFits(frame.painter, rect, number, inkOn(chosen ? fill : faded))) {
+      // A strip that is too thin for its number has it in the lane's other half.
+      const bool inTopHalf = rect.center().y() < frame.rect.center().y();
+      paintTextIfFits(frame.painter,
+                      QRect(rect.left(), frame.rect.top(), rect.width(), frame.rect.height()),
+                      number, theme().mutedText,
+                      Qt::AlignHCenter | (inTopHalf ? Qt::AlignBottom : Qt::AlignTop));
+    }
+  }
+}
+
+void paintRanks(const LaneFrame& frame, const PackSummary& summary) {
+  const RankStrips strips(frame.rect, summary.geometry.cp);
+  const std::optional<int64_t> chosen = summary.geometry.cpRank;
+  RectRuns allRanks;
+  RectRuns chosenRank;
+  for (const Cell& cell : frame.cells) {
+    const IndexRange ranks = ranksOf(summary, cell.range);
+    allRanks.add(strips.rectOf(ranks, cell.left, cell.right));
+    if (chosen && ranks.contains(*chosen)) {
+      chosenRank.add(strips.rectOf(IndexRange::one(*chosen), cell.left, cell.right));
+    }
+  }
+  const QColor fill(0x0072b2);
+  const QColor faded = mixed(fill, theme().track, 0.25);
+  frame.painter.fillRect(frame.rect, theme().track);
+  allRanks.fill(frame.painter, chosen ? faded : fill);
+  chosenRank.fill(frame.painter, fill);
+  paintChunkNumbers(frame, summary, strips, fill, faded);
+}
+
+}  // namespace
+
+Lane offsetsLane(const packing::PackedView& view) {
+  return {.title = view.summary.isThd() ? "cu_seqlens" : QObject::tr("row starts"),
+          .lines = 1.15,
+          .paint = [&view](const LaneFrame& frame) { paintOffsets(frame, view.summary); }};
+}
+
+Lane sequenceLane(const packing::PackedView& view) {
+  return {.title = QObject::tr("sequence"),
+          .lines = 1.3,
+          .growth = 0.03,
+          .paint = [&view](const LaneFrame& frame) { paintSequences(frame, view.summary); }};
+}
+
+Lane rankLane(const packing::PackedView& view) {
+  const packing::Geometry& geometry = view.summary.geometry;
+  return {.title = QObject::tr("CP rank"),
+          .caption = geometry.cpRank
+                         ? QObject::tr("%1 of %2").arg(*geometry.cpRank).arg(geometry.cp)
+                         : QObject::tr("0 to %1").arg(geometry.cp - 1),
+          .lines = 1.7,
+          .growth = geometry.cp > 2 ? 0.25 : 0.08,
+          .paint = [&view](const LaneFrame& frame) { paintRanks(frame, view.summary); }};
+}
+
+void veilOtherRanks(const LaneFrame& frame, const packing::PackedView& view) {
+  const std::optional<int64_t> chosen = view.summary.geometry.cpRank;
+  if (!chosen) {
+    return;
+  }
+  RectRuns others;
+  for (const Cell& cell : frame.cells) {
+    if (!ranksOf(view.summary, cell.range).contains(*chosen)) {
+      others.add(rectOf(cell, frame.rect));
+    }
+  }
+  others.fill(frame.painter, translucent(theme().canvas, 0.72));
+}
+
+}  // namespace batchscope::widgets

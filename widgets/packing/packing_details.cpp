@@ -1,0 +1,208 @@
+#include "widgets/packing/packing_details.h"
+
+#include <fmt/core.h>
+
+#include "engine/core/text.h"
+#include "engine/packing/cp_chunks.h"
+#include "widgets/common/axis_layout.h"
+
+namespace batchscope::widgets {
+namespace {
+
+using packing::PackedView;
+using packing::SlotMark;
+using packing::TokenMark;
+
+std::string rangeText(IndexRange range) {
+  return range.size() == 1 ? grouped(range.begin)
+                           : fmt::format("{} to {}", grouped(range.begin), grouped(range.end - 1));
+}
+
+std::string placeText(const PackedView& view, int64_t token) {
+  const auto [row, column] = view.source.placeOf(token);
+  return fmt::format("row {}, column {}", grouped(row), grouped(column));
+}
+
+std::string kindText(const PackedView& view, int64_t slot) {
+  const uint8_t marks = view.marks[slot];
+  if ((marks & SlotMark::Padding) != 0) {
+    return view.summary.isThd() ? "alignment padding" : "left padding";
+  }
+  if ((marks & SlotMark::Spliced) != 0) {
+    const IndexRange frames = view.slotsOfTokens(IndexRange::one(view.tokenOfSlot[slot]));
+    return fmt::format("spliced, frame {} of {}", grouped(slot - frames.begin + 1),
+                       grouped(frames.size()));
+  }
+  return (marks & SlotMark::KeptPad) != 0 ? "a pad id that was kept" : "text";
+}
+
+/// Why the model learns nothing at a slot.
+std::string whyUntrained(const PackedView& view, int64_t slot) {
+  const IndexRange sequence = view.summary.slotsOfSequence(view.summary.sequenceAt(slot));
+  if (view.summary.isThd() && (view.marks[slot] & SlotMark::Padding) != 0) {
+    return "this is padding";
+  }
+  const uint8_t next = slot + 1 < sequence.end ? view.marks[slot + 1] : uint8_t{SlotMark::Padding};
+  if ((next & SlotMark::Padding) != 0) {
+    return view.summary.isThd() || slot + 1 == sequence.end ? "the sequence ends here"
+                                                            : "the next slot is padding";
+  }
+  if ((next & SlotMark::Spliced) != 0) {
+    return "the next slot is spliced";
+  }
+  return (next & SlotMark::KeptPad) != 0 ? "the next token is the pad id"
+                                         : "the next token is masked";
+}
+
+void addPrediction(Details& details, const PackedView& view, int64_t slot) {
+  const int64_t label = view.labels[slot];
+  details.add("Label", fmt::format("{}{}", label, label == view.ignoreIndex ? " (ignored)" : ""));
+  const std::optional<int64_t> predicted = view.predictedSlot(slot);
+  if (!predicted) {
+    details.add("Predicts", "nothing: " + whyUntrained(view, slot));
+    return;
+  }
+  const int64_t target = view.labels[view.summary.isThd() ? slot : *predicted];
+  details.add("Predicts", fmt::format("{}, for slot {} ({})", target, grouped(*predicted),
+                                      placeText(view, view.tokenOfSlot[*predicted])));
+  if (target != view.ids[*predicted]) {
+    details.add("But", fmt::format("the token there is {}", view.ids[*predicted]), true);
+  }
+}
+
+void addFindings(Details& details, const PackedView& view, int64_t token) {
+  for (const Finding& finding : view.summary.findings) {
+    if (anyWithin(finding.offenders, IndexRange::one(token))) {
+      details.add("Finding", std::string(finding.rule->id), true);
+    }
+  }
+}
+
+Details slotDetails(const PackedView& view, int64_t slot) {
+  const packing::PackSummary& summary = view.summary;
+  const int64_t sequence = summary.sequenceAt(slot);
+  const int64_t token = view.tokenOfSlot[slot];
+
+  Details details{"Slot " + grouped(slot)};
+  details.add("Token", fmt::format("{} ({})", view.ids[slot], kindText(view, slot)));
+  details.add("Sequence",
+              fmt::format("{}, {} {}", grouped(sequence), summary.isThd() ? "position" : "column",
+                          grouped(slot - summary.offsets[sequence])));
+  details.add("From",
+              token == packing::noToken ? "no token: the layout adds it" : placeText(view, token));
+  addPrediction(details, view, slot);
+  if (!view.norms.empty()) {
+    details.add("Norm", fmt::format("{}", view.norms[slot]), !isFinite(view.norms[slot]));
+  }
+  if (summary.geometry.cp > 1) {
+    const packing::CpChunk chunk = chunkAt(summary, slot);
+    details.add("CP rank", fmt::format("{}, as its slot {}", chunk.rank,
+                                       grouped(chunk.firstLocalSlot + slot - chunk.slots.begin)));
+  }
+  addFindings(details, view, token);
+  return details;
+}
+
+void addTotals(Details& details, const PackedView& view, IndexRange slots) {
+  const MarkCounts counts = view.marks.over(slots.begin, slots.end);
+  for (const auto& [label, mark] : {std::pair{"Text", SlotMark::Text},
+                                    {"Spliced", SlotMark::Spliced},
+                                    {"Kept pads", SlotMark::KeptPad},
+                                    {"Padding", SlotMark::Padding},
+                                    {"Trained", SlotMark::Trained},
+                                    {"In findings", SlotMark::Offender},
+                                    {"NaN or Inf", SlotMark::NonFinite}}) {
+    if (const int64_t count = counts.of(mark); count > 0 || mark == SlotMark::Trained) {
+      details.add(label, fmt::format("{} ({})", grouped(count), percentage(count, slots.size())),
+                  mark == SlotMark::Offender || mark == SlotMark::NonFinite);
+    }
+  }
+  if (const FloatExtent norms = view.norms.over(slots.begin, slots.end); !norms.empty()) {
+    details.add("Norms", fmt::format("{:.4g} to {:.4g}", norms.least, norms.most));
+  }
+}
+
+Details slotRangeDetails(const PackedView& view, IndexRange slots) {
+  const packing::PackSummary& summary = view.summary;
+  Details details{counted(slots.size(), "slot")};
+  details.add("Slots", rangeText(slots));
+  details.add("Sequences",
+              rangeText({summary.sequenceAt(slots.begin), summary.sequenceAt(slots.end - 1) + 1}));
+  addTotals(details, view, slots);
+  return details;
+}
+
+Details tokenDetails(const PackedView& view, int64_t token) {
+  const uint8_t marks = view.source.marks[token];
+  const IndexRange slots = view.slotsOfTokens(IndexRange::one(token));
+  const auto [row, column] = view.source.placeOf(token);
+  const int64_t target = view.source.targets[token];
+  const bool lost = target != view.ignoreIndex && (marks & TokenMark::Target) == 0;
+
+  Details details{fmt::format("Row {}, column {}", grouped(row), grouped(column))};
+  details.add("Token", std::to_string(view.source.ids[token]));
+  details.add("Target", fmt::format("{}{}", target, lost ? " (masked)" : ""));
+  if ((marks & TokenMark::Dropped) != 0) {
+    details.add("Becomes", "nothing: it is dropped as padding");
+  } else if ((marks & TokenMark::Placeholder) != 0) {
+    details.add("Becomes", counted(slots.size(), "spliced slot") +
+                               (slots.empty() ? "" : ": " + rangeText(slots)));
+  } else {
+    details.add("Becomes",
+                fmt::format("slot {} ({})", grouped(slots.begin), kindText(view, slots.begin)));
+    addPrediction(details, view, slots.begin);
+  }
+  addFindings(details, view, token);
+  return details;
+}
+
+Details tokenRangeDetails(const PackedView& view, IndexRange tokens) {
+  const IndexRange slots = view.slotsOfTokens(tokens);
+  Details details{counted(tokens.size(), "source token")};
+  details.add("From", placeText(view, tokens.begin));
+  details.add("To", placeText(view, tokens.end - 1));
+  details.add("Slots", slots.empty() ? "none" : rangeText(slots));
+  if (!slots.empty()) {
+    addTotals(details, view, slots);
+  }
+  return details;
+}
+
+Details batchDetails(const PackedView& view) {
+  const packing::PackSummary& summary = view.summary;
+  Details details{fmt::format("{} in {}", counted(summary.sequenceCount(), "sequence"),
+                              counted(summary.slotCount(), "slot"))};
+  addTotals(details, view, {0, view.slotCount()});
+  if (summary.thdPairs != summary.bshdPairs) {
+    details.add("Pairs",
+                fmt::format("{} in THD, {} in BSHD, where padding predicts a row's first token",
+                            grouped(summary.thdPairs), grouped(summary.bshdPairs)));
+  }
+  if (summary.geometry.cp > 1) {
+    details.add("Each rank", counted(summary.slotCount() / summary.geometry.cp, "slot"));
+  }
+  if (summary.isThd()) {
+    details.add("max_seqlen", grouped(summary.maxPaddedLength));
+    details.add("Attention", "thd, padding_causal");
+    details.add("Model keys", "cu_seqlens, max_seqlen, position_ids, qkv_format");
+  }
+  for (const std::string& note : summary.notes) {
+    details.add("Note", note);
+  }
+  return details;
+}
+
+}  // namespace
+
+Details detailsOf(const PackedView& view, Selection selection) {
+  const IndexRange range = selection.range;
+  if (range.empty()) {
+    return batchDetails(view);
+  }
+  if (selection.space == Space::Slots) {
+    return range.size() == 1 ? slotDetails(view, range.begin) : slotRangeDetails(view, range);
+  }
+  return range.size() == 1 ? tokenDetails(view, range.begin) : tokenRangeDetails(view, range);
+}
+
+}  // namespace batchscope::widgets

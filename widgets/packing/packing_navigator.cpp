@@ -1,0 +1,224 @@
+#include "widgets/packing/packing_navigator.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace batchscope::widgets {
+namespace {
+
+constexpr double zoomPerStep = 2;
+
+/// A place from which the first step in a direction finds the first index that way.
+int64_t outside(int direction) {
+  return direction > 0 ? -1 : INT64_MAX;
+}
+
+/// Steps from the start of `from`, and goes round at the ends.
+template <class Next>
+std::optional<int64_t> stepRound(IndexRange from, int direction, const Next& next) {
+  const std::optional<int64_t> found = from.empty() ? std::nullopt : next(from.begin);
+  return found ? found : next(outside(direction));
+}
+
+}  // namespace
+
+std::optional<int64_t> nextAmong(std::span<const int64_t> indices, int64_t from, int direction) {
+  if (direction > 0) {
+    const auto next = std::ranges::upper_bound(indices, from);
+    return next == indices.end() ? std::nullopt : std::optional(*next);
+  }
+  const auto next = std::ranges::lower_bound(indices, from);
+  return next == indices.begin() ? std::nullopt : std::optional(*(next - 1));
+}
+
+void PackingNavigator::perform(Move move) {
+  AxisView& axis = focusedView().axis();
+  switch (move) {
+    case Move::ZoomIn:
+    case Move::ZoomOut:
+      zoom(move == Move::ZoomIn ? 1 / zoomPerStep : zoomPerStep);
+      break;
+    case Move::ZoomToTokens:
+      zoom(focusedView().readableSpan() / axis.target().span);
+      break;
+    case Move::FitAll:
+      lanes_.axis().fitAll();
+      rows_.axis().fitAll();
+      break;
+    case Move::PanLeft:
+    case Move::PanRight:
+      axis.panBy(axis.target().span / (move == Move::PanLeft ? -5 : 5), Motion::Glide);
+      break;
+    case Move::FrameSelection:
+      frameSelection();
+      break;
+    case Move::ClearSelection:
+      state_.selection().select({});
+      break;
+    case Move::PreviousElement:
+    case Move::NextElement:
+      stepElement(move == Move::NextElement ? 1 : -1);
+      break;
+    case Move::PreviousSegment:
+    case Move::NextSegment:
+      stepSegment(move == Move::NextSegment ? 1 : -1);
+      break;
+    case Move::RowAbove:
+    case Move::RowBelow:
+      stepRow(move == Move::RowBelow ? 1 : -1);
+      break;
+    case Move::First:
+    case Move::Last:
+      selectElement(move == Move::First ? 0 : INT64_MAX);
+      break;
+    case Move::PreviousFinding:
+    case Move::NextFinding:
+      stepFinding(move == Move::NextFinding ? 1 : -1);
+      break;
+    case Move::PreviousHit:
+    case Move::NextHit:
+      stepHit(move == Move::NextHit ? 1 : -1);
+      break;
+    case Move::Back:
+      state_.selection().goBack();
+      break;
+    case Move::Forward:
+      state_.selection().goForward();
+      break;
+    case Move::Find:
+      break;
+  }
+}
+
+void PackingNavigator::goToSlots(IndexRange slots) {
+  state_.selection().select({Space::Slots, slots});
+  lanes_.axis().frame(slots, lanes_.readableSpan());
+}
+
+void PackingNavigator::goToToken(int64_t token) {
+  const IndexRange slots = state_.view()->slotsOfTokens(IndexRange::one(token));
+  if (slots.size() == 1) {
+    goToSlots(slots);
+  } else {
+    state_.selection().select({Space::Tokens, IndexRange::one(token)});
+  }
+}
+
+AxisCanvas& PackingNavigator::focusedView() const {
+  if (focusedSpace() == Space::Tokens) {
+    return rows_;
+  }
+  return lanes_;
+}
+
+IndexRange PackingNavigator::selected() const {
+  const Selection selection = state_.selection().current();
+  return focusedSpace() == Space::Slots ? state_.slotsOf(selection) : state_.tokensOf(selection);
+}
+
+IndexRange PackingNavigator::selectedOnAxis() const {
+  const IndexRange range = selected();
+  if (range.empty() || focusedSpace() == Space::Slots) {
+    return range;
+  }
+  const packing::SourceRows& source = state_.view()->source;
+  const packing::RowAndColumn first = source.placeOf(range.begin);
+  const packing::RowAndColumn last = source.placeOf(range.end - 1);
+  return first.row == last.row ? IndexRange{first.column, last.column + 1}
+                               : IndexRange{0, source.width};
+}
+
+std::span<const int64_t> PackingNavigator::segmentOffsets() const {
+  const packing::PackedView& view = *state_.view();
+  return focusedSpace() == Space::Slots ? view.summary.offsets : view.source.offsets;
+}
+
+/// About the selection if that is in sight, else about the middle.
+void PackingNavigator::zoom(double factor) {
+  AxisView& axis = focusedView().axis();
+  const IndexRange inSight = selectedOnAxis().clippedTo(focusedView().scale().visible());
+  axis.zoomAbout(inSight.empty() ? axis.window().centre()
+                                 : static_cast<double>(inSight.begin + inSight.end) / 2,
+                 factor);
+}
+
+/// Centres the selection; if that changes nothing, fits it.
+void PackingNavigator::frameSelection() {
+  const IndexRange range = selectedOnAxis();
+  if (range.empty()) {
+    return;
+  }
+  AxisView& axis = focusedView().axis();
+  const AxisWindow before = axis.target();
+  axis.centreOn(range);
+  if (std::abs(axis.target().first - before.first) < before.span / 1000) {
+    axis.frame(range, focusedView().readableSpan());
+  }
+}
+
+void PackingNavigator::selectElement(int64_t element) {
+  const int64_t last = segmentOffsets().back() - 1;
+  state_.selection().select(
+      {focusedSpace(), IndexRange::one(std::clamp<int64_t>(element, 0, last))});
+}
+
+void PackingNavigator::stepElement(int direction) {
+  const IndexRange range = selected();
+  if (range.empty()) {
+    selectElement(focusedSpace() == Space::Slots ? lanes_.scale().visible().begin : 0);
+  } else {
+    selectElement(direction > 0 ? range.end : range.begin - 1);
+  }
+}
+
+void PackingNavigator::stepSegment(int direction) {
+  const std::span<const int64_t> offsets = segmentOffsets();
+  const std::span<const int64_t> starts = offsets.first(offsets.size() - 1);
+  const IndexRange range = selected();
+  const int64_t firstInSight = focusedSpace() == Space::Slots ? lanes_.scale().visible().begin : 0;
+  const int64_t from = range.empty() ? firstInSight - direction : range.begin;
+  if (const std::optional<int64_t> start = nextAmong(starts, from, direction)) {
+    state_.selection().select(
+        {focusedSpace(), {*start, *std::ranges::upper_bound(offsets, *start)}});
+  }
+}
+
+/// To the same place in the neighbouring row or sequence.
+void PackingNavigator::stepRow(int direction) {
+  const IndexRange range = selected();
+  if (range.empty()) {
+    stepElement(direction);
+    return;
+  }
+  const std::span<const int64_t> offsets = segmentOffsets();
+  const int64_t row = std::ranges::upper_bound(offsets, range.begin) - offsets.begin() - 1;
+  const int64_t next = std::clamp<int64_t>(row + direction, 0, std::ssize(offsets) - 2);
+  selectElement(std::min(offsets[next] + range.begin - offsets[row], offsets[next + 1] - 1));
+}
+
+void PackingNavigator::stepFinding(int direction) {
+  const auto nextOffender = [&](int64_t from) {
+    std::optional<int64_t> nearest;
+    for (const Finding& finding : state_.view()->summary.findings) {
+      const std::optional<int64_t> token = nextAmong(finding.offenders, from, direction);
+      if (token && (!nearest || *token * direction < *nearest * direction)) {
+        nearest = token;
+      }
+    }
+    return nearest;
+  };
+  const IndexRange from = state_.tokensOf(state_.selection().current());
+  if (const std::optional<int64_t> token = stepRound(from, direction, nextOffender)) {
+    goToToken(*token);
+  }
+}
+
+void PackingNavigator::stepHit(int direction) {
+  const auto nextHit = [&](int64_t from) { return nextAmong(state_.hits(), from, direction); };
+  const IndexRange from = state_.slotsOf(state_.selection().current());
+  if (const std::optional<int64_t> slot = stepRound(from, direction, nextHit)) {
+    goToSlots(IndexRange::one(*slot));
+  }
+}
+
+}  // namespace batchscope::widgets

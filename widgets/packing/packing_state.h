@@ -1,0 +1,52 @@
+#pragma once
+
+#include <memory>
+
+#include <QObject>
+
+#include "engine/packing/packed_view.h"
+#include "widgets/common/axis_view.h"
+#include "widgets/common/selection.h"
+
+namespace batchscope::widgets {
+
+/// What the packing views show: the result, the visible part of both axes, and the search hits.
+class PackingState : public QObject {
+  Q_OBJECT
+
+ public:
+  explicit PackingState(SelectionModel& selection, QObject* parent = nullptr);
+
+  /// Null while there is no result.
+  const std::shared_ptr<const packing::PackedView>& view() const { return view_; }
+
+  /// The zoom and the selection follow their tokens into the new result, unless it is null.
+  void setView(std::shared_ptr<const packing::PackedView> view);
+
+  SelectionModel& selection() const { return selection_; }
+
+  AxisView& slotAxis() { return slotAxis_; }
+
+  AxisView& columnAxis() { return columnAxis_; }
+
+  /// A selection as either view sees it.
+  IndexRange slotsOf(Selection selection) const;
+  IndexRange tokensOf(Selection selection) const;
+
+  const HostArray<int64_t>& hits() const { return hits_; }
+
+  void setHits(HostArray<int64_t> slots);
+
+ Q_SIGNALS:
+  void viewChanged();
+  void hitsChanged();
+
+ private:
+  SelectionModel& selection_;
+  std::shared_ptr<const packing::PackedView> view_;
+  AxisView slotAxis_;
+  AxisView columnAxis_;
+  HostArray<int64_t> hits_;
+};
+
+}  // namespace batchscope::widgets

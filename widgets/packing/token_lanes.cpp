@@ -1,0 +1,145 @@
+#include <algorithm>
+#include <array>
+
+#include <QObject>
+
+#include "widgets/common/painting.h"
+#include "widgets/common/theme.h"
+#include "widgets/packing/lanes.h"
+#include "widgets/packing/token_styles.h"
+
+namespace batchscope::widgets {
+namespace {
+
+using packing::PackedView;
+using packing::SlotMark;
+
+bool showsChips(const LaneFrame& frame) {
+  return frame.scale.pixelsPerElement() >= leastChipWidth;
+}
+
+/// A finding takes the top of the lane, and leaves the rest to say what the slot holds.
+QRect offenderBand(const QRect& cell) {
+  return {cell.left(), cell.top(), cell.width(), std::max(4, cell.height() / 5)};
+}
+
+void paintTokenChips(const LaneFrame& frame, const PackedView& view) {
+  const std::vector<KindStyle> styles = slotStyles(view.summary.geometry.layout);
+  for (const Cell& cell : frame.cells) {
+    const int64_t slot = cell.range.begin;
+    const KindStyle& style = styles[styleIndexOf(styles, view.marks[slot])];
+    const QRect rect = rectOf(cell, frame.rect);
+    paintChip(frame.painter, rect, style.fill, QString::number(view.ids[slot]), style.ink);
+    if ((view.marks[slot] & SlotMark::Offender) != 0) {
+      paintChip(frame.painter, offenderBand(rect), theme().warning);
+    }
+  }
+}
+
+/// Each pixel column is split among the kinds of its slots.
+void paintTokenShares(const LaneFrame& frame, const PackedView& view) {
+  constexpr size_t kinds = 4;
+  const std::vector<KindStyle> styles = slotStyles(view.summary.geometry.layout);
+  std::array<RectRuns, kinds> runs;
+  RectRuns offenders;
+  for (const Cell& cell : frame.cells) {
+    const MarkCounts marks = view.marks.over(cell.range.begin, cell.range.end);
+    std::array<int64_t, kinds> counts{};
+    std::array<int, kinds> heights{};
+    std::ranges::transform(styles, counts.begin(),
+                           [&marks](const KindStyle& style) { return marks.of(style.mark); });
+    shareHeight(counts, frame.rect.height(), heights);
+
+    int top = frame.rect.top();
+    for (size_t kind = 0; kind < kinds; ++kind) {
+      runs.at(kind).add({cell.left, top, cell.width(), heights.at(kind)});
+      top += heights.at(kind);
+    }
+    // A stray offender among many sound slots has to shout.
+    const int64_t offending = marks.of(SlotMark::Offender);
+    const QRect column = rectOf(cell, frame.rect);
+    if (offending > 0) {
+      const bool stray = offending * 16 < cell.range.size();
+      offenders.add(stray ? column.adjusted(-1, 0, 1, 0) : offenderBand(column));
+    }
+  }
+  for (size_t kind = 0; kind < kinds; ++kind) {
+    runs.at(kind).fill(frame.painter, styles[kind].fill);
+  }
+  offenders.fill(frame.painter, theme().warning);
+}
+
+void paintLabelChips(const LaneFrame& frame, const PackedView& view) {
+  const Theme& colours = theme();
+  for (const Cell& cell : frame.cells) {
+    const int64_t label = view.labels[cell.range.begin];
+    const bool trained = (view.marks[cell.range.begin] & SlotMark::Trained) != 0;
+    paintChip(frame.painter, rectOf(cell, frame.rect), trained ? colours.trained : colours.track,
+              label == view.ignoreIndex ? "·" : QString::number(label),
+              trained ? inkOn(colours.trained) : colours.mutedText);
+  }
+}
+
+void paintLabelShares(const LaneFrame& frame, const PackedView& view) {
+  RectRuns trained;
+  for (const Cell& cell : frame.cells) {
+    const int64_t count = view.marks.over(cell.range.begin, cell.range.end).of(SlotMark::Trained);
+    std::array<int, 2> heights{};
+    shareHeight(std::array{cell.range.size() - count, count}, frame.rect.height(), heights);
+    trained.add({cell.left, frame.rect.top() + heights[0], cell.width(), heights[1]});
+  }
+  frame.painter.fillRect(frame.rect, theme().track);
+  trained.fill(frame.painter, theme().trained);
+}
+
+/// A run of marked cells gets a pointer every few pixels, not a smear of them.
+template <class IsMarked>
+void paintPointersWhere(const LaneFrame& frame, const QColor& fill, const IsMarked& isMarked) {
+  constexpr int spacing = 7;
+  int freeFrom = frame.rect.left() - spacing;
+  for (const Cell& cell : frame.cells) {
+    if (cell.right > freeFrom && isMarked(cell.range)) {
+      const double x = (cell.left + cell.right) / 2.0;
+      paintPointer(frame.painter, x, frame.rect, fill);
+      freeFrom = static_cast<int>(x) + spacing;
+    }
+  }
+}
+
+}  // namespace
+
+Lane tokenLane(const PackedView& view) {
+  return {
+      .title = "input_ids", .lines = 1.6, .growth = 0.13, .paint = [&view](const LaneFrame& frame) {
+        (showsChips(frame) ? paintTokenChips : paintTokenShares)(frame, view);
+      }};
+}
+
+Lane labelLane(const PackedView& view) {
+  return {.title = "labels",
+          .caption = view.summary.isThd() ? QObject::tr("shifted") : QObject::tr("not shifted"),
+          .lines = 1.6,
+          .growth = 0.13,
+          .paint = [&view](const LaneFrame& frame) {
+            (showsChips(frame) ? paintLabelChips : paintLabelShares)(frame, view);
+          }};
+}
+
+void paintPointers(const LaneFrame& frame, const PackedView& view, std::span<const int64_t> hits) {
+  if (!hits.empty()) {
+    paintPointersWhere(frame, theme().hit,
+                       [&](IndexRange range) { return anyWithin(hits, range); });
+  }
+  const IndexRange shown = frame.scale.visible();
+  const MarkCounts inSight = view.marks.over(shown.begin, shown.end);
+  for (const auto& [mark, fill] : {std::pair{SlotMark::Offender, theme().warning},
+                                   std::pair{SlotMark::NonFinite, theme().nonFinite}}) {
+    if (inSight.of(mark) > 0) {
+      paintPointersWhere(frame, fill, [&view, wanted = mark](IndexRange range) {
+        return view.marks.over(range.begin, range.end).of(wanted) > 0;
+      });
+    }
+  }
+}
+
+}  // namespace batchscope::widgets

@@ -1,0 +1,35 @@
+#pragma once
+
+// How each kind of token looks, in the lanes, the source rows and their legends alike.
+
+#include <cstdint>
+#include <vector>
+
+#include <QBrush>
+
+#include "engine/packing/packed_view.h"
+#include "widgets/common/view_heading.h"
+
+namespace batchscope::widgets {
+
+struct KindStyle {
+  uint8_t mark = 0;
+  QString name;
+  QBrush fill;
+  QColor ink;
+};
+
+/// By SlotMark: text, spliced, kept pad, padding.
+std::vector<KindStyle> slotStyles(packing::Layout layout);
+
+/// By TokenMark. Where tokens share a pixel, the first style that any of them has wins.
+std::vector<KindStyle> sourceStyles();
+
+/// The index of the first style whose mark is among `marks`, else of the last.
+size_t styleIndexOf(const std::vector<KindStyle>& styles, uint8_t marks);
+
+/// Only what the batch has.
+std::vector<LegendEntry> slotLegend(const packing::PackedView& view);
+std::vector<LegendEntry> sourceLegend(const packing::PackedView& view);
+
+}  // namespace batchscope::widgets

@@ -1,0 +1,59 @@
+find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
+find_package(rapidcheck REQUIRED)
+find_package(ZLIB REQUIRED)
+
+add_library(batchscope_test_support STATIC
+  support/builders.cpp
+  support/devices.cpp
+  support/suite.cpp)
+batchscope_configure_qt_target(batchscope_test_support)
+target_link_libraries(batchscope_test_support
+  PUBLIC batchscope_engine Qt6::Test rapidcheck
+  PRIVATE ZLIB::ZLIB)
+target_compile_definitions(batchscope_test_support PUBLIC
+  BATCHSCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  BATCHSCOPE_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+
+# Few executables keep the build short. Each NAME_test.cpp in one is the CTest test NAME.
+function(batchscope_register_tests target)
+  batchscope_configure_qt_target(${target})
+  set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_link_libraries(${target} PRIVATE batchscope_test_support)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    if(source MATCHES "([a-z_]+)_test\\.cpp$")
+      add_test(NAME ${CMAKE_MATCH_1} COMMAND ${target} ${CMAKE_MATCH_1})
+    endif()
+  endforeach()
+endfunction()
+
+add_executable(core_tests
+  cli/cli_test.cpp
+  core_main.cpp
+  engine/binary_formats_test.cpp
+  engine/intake_test.cpp
+  engine/pack_properties_test.cpp
+  engine/pack_reference.cpp
+  engine/pack_test.cpp
+  engine/text_formats_test.cpp
+  kernels/algorithms_test.cpp
+  kernels/device_runner_test.cpp
+  kernels/rows_test.cpp
+  kernels/strict_device_test.cpp)
+batchscope_register_tests(core_tests)
+add_dependencies(core_tests batchscope-cli)
+
+if(BATCHSCOPE_GUI)
+  add_executable(window_tests
+    gui/driver.cpp
+    gui/job_runner_test.cpp
+    gui/opening_test.cpp
+    gui/packing_views_test.cpp
+    widgets/axis_test.cpp
+    widgets/models_test.cpp
+    window_main.cpp)
+  batchscope_register_tests(window_tests)
+  target_link_libraries(window_tests PRIVATE batchscope_window)
+  add_dependencies(window_tests batchscope batchscope-cli)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,86 @@
+// How long the Packing page takes to repaint while it is panned, by batch size and zoom.
+
+#include <map>
+
+#include <QApplication>
+#include <benchmark/benchmark.h>
+
+#include "engine/core/options.h"
+#include "engine/intake/intake.h"
+#include "engine/samples/dice.h"
+#include "kernels/device/cpu_device.h"
+#include "widgets/common/theme.h"
+#include "widgets/packing/packing_page.h"
+
+namespace batchscope {
+namespace {
+
+/// Documents of about 500 tokens, with embeddings and two CP ranks, so that every lane is drawn.
+std::shared_ptr<const packing::PackedView> viewOf(int64_t tokens) {
+  samples::Dice dice(1);
+  HostArray<int32_t> ids(tokens);
+  HostArray<float> embeds(tokens);
+  std::ranges::generate(ids.writable(),
+                        [&] { return static_cast<int32_t>(dice.between(1, 32000)); });
+  std::ranges::generate(embeds.writable(), [&] { return static_cast<float>(dice.uniform()); });
+  std::vector<int64_t> offsets{0};
+  while (offsets.back() < tokens) {
+    offsets.push_back(std::min(tokens, offsets.back() + dice.length(500, 0.7, 8, 4096)));
+  }
+  const Dump dump{.entries = {{"input_ids", Tensor(DType::Int32, {tokens}, ids)},
+                              {"embeds", Tensor(DType::Float32, {tokens, 1}, embeds)},
+                              {"text_cu_seqlens", Tensor(DType::Int64, {std::ssize(offsets)},
+                                                         HostArray<int64_t>::copyOf(offsets))}}};
+
+  const std::unique_ptr<Device> cpu = makeCpuDevice();
+  Progress progress;
+  const Context context{*cpu, progress};
+  const intake::Batch batch =
+      intake::Intake(dump, Settings().set(options::cp, 2)).makeBatch(context, 0);
+  return std::make_shared<const packing::PackedView>(packing::packForView(context, batch));
+}
+
+void panAndRepaint(benchmark::State& run) {
+  static std::map<int64_t, std::shared_ptr<const packing::PackedView>> views;
+  const int64_t tokens = run.range(0);
+  const auto span = static_cast<double>(run.range(1));
+  if (!views.contains(tokens)) {
+    views.emplace(tokens, viewOf(tokens));
+  }
+
+  widgets::SelectionModel selection;
+  widgets::PackingState state(selection);
+  widgets::PackingPage page(state);
+  state.setView(views.at(tokens));
+  page.resize(1400, 900);
+  page.show();
+  QApplication::processEvents();
+
+  samples::Dice dice(2);
+  while (run.KeepRunning()) {
+    const double first = dice.uniform() * (static_cast<double>(state.slotAxis().length()) - span);
+    state.slotAxis().moveTo({first, span}, widgets::Motion::Jump);
+    QApplication::processEvents();
+  }
+}
+
+}  // namespace
+}  // namespace batchscope
+
+int main(int argc, char** argv) {
+  qputenv("QT_QPA_PLATFORM", "offscreen");
+  benchmark::Initialize(&argc, argv);
+  const QApplication application(argc, argv);
+  batchscope::widgets::applyTheme(batchscope::widgets::ThemeChoice::Light);
+
+  auto* pans = benchmark::RegisterBenchmark("pan", batchscope::panAndRepaint);
+  pans->ArgNames({"tokens", "visible"})->Unit(benchmark::kMillisecond);
+  for (const int64_t tokens : {16'000, 16'000'000}) {
+    for (const int64_t visible : {25, 60, 160, 1'600, 16'000, 160'000, 1'600'000, 16'000'000}) {
+      if (visible <= tokens) {
+        pans->Args({tokens, visible});
+      }
+    }
+  }
+  benchmark::RunSpecifiedBenchmarks();
+}

@@ -1,0 +1,8 @@
+#include <QCoreApplication>
+
+#include "tests/support/suite.h"
+
+int main(int argc, char** argv) {
+  const QCoreApplication application(argc, argv);
+  return batchscope::test::runSuites(argc, argv);
+}

@@ -1,0 +1,101 @@
+#include "app/gui/job_runner.h"
+
+#include <latch>
+
+#include <QSignalSpy>
+
+#include "tests/support/suite.h"
+
+namespace batchscope::test {
+namespace {
+
+/// Work that ends only when it is cancelled.
+auto endlessWork(std::latch& started) {
+  return [&started](const Context& context) -> QString {
+    started.count_down();
+    while (true) {
+      context.progress.report("Waiting", 0.5);
+      std::this_thread::yield();
+    }
+  };
+}
+
+auto workThatGives(const QString& result) {
+  return [result](const Context&) { return result; };
+}
+
+class JobRunnerTest : public QObject {
+  Q_OBJECT
+
+  std::function<void(const QString&)> logger() {
+    return [this](const QString& text) { log_ << text; };
+  }
+
+  QStringList log_;
+
+ private Q_SLOTS:
+
+  void init() { log_.clear(); }
+
+  void onlyTheNewestJobOfATagIsDelivered() {
+    std::latch started(1);
+    gui::JobRunner jobs;
+    jobs.submit("a", endlessWork(started), logger(), logger());
+    started.wait();
+    jobs.submit("b", workThatGives("other"), logger(), logger());
+    jobs.submit("a", workThatGives("queued"), logger(), logger());
+    jobs.submit("a", workThatGives("newest"), logger(), logger());
+    QTRY_VERIFY(!jobs.isBusy());
+    QCOMPARE(log_, (QStringList{"other", "newest"}));
+  }
+
+  void aFinishedJobMayStillGoStale() {
+    std::latch started(1);
+    gui::JobRunner jobs;
+    jobs.submit("a", workThatGives("stale"), logger(), logger());
+    jobs.submit("b", endlessWork(started), logger(), logger());
+    started.wait();
+    jobs.drop("b");
+    jobs.submit("a", workThatGives("fresh"), logger(), logger());
+    QTRY_VERIFY(!jobs.isBusy());
+    QCOMPARE(log_, QStringList{"fresh"});
+  }
+
+  void progressArrivesAndCancelSaysSo() {
+    std::latch started(1);
+    gui::JobRunner jobs;
+    QSignalSpy progress(&jobs, &gui::JobRunner::progressed);
+    jobs.submit("a", endlessWork(started), logger(), logger());
+    QVERIFY(progress.wait());
+    QCOMPARE(progress.front(), (QVariantList{"Waiting", 0.5}));
+    jobs.cancelAll();
+    QVERIFY(!jobs.isBusy());
+    QCOMPARE(log_, QStringList{"Cancelled."});
+  }
+
+  void anErrorBecomesAMessage() {
+    gui::JobRunner jobs;
+    jobs.submit(
+        "a", [](const Context&) -> QString { fail("no {}", "good"); }, [](const QString&) {},
+        logger());
+    QTRY_COMPARE(log_, QStringList{"no good"});
+  }
+
+  void theRunnerCanGoWhileAJobRuns() {
+    std::latch started(1);
+    {
+      gui::JobRunner jobs;
+      jobs.submit("a", endlessWork(started), logger(), logger());
+      started.wait();
+    }
+    QCoreApplication::processEvents();
+    QCOMPARE(log_, QStringList());
+  }
+};
+
+BATCHSCOPE_SUITE(JobRunnerTest);
+
+}  // namespace
+}  // namespace batchscope::test
+
+#include "job_runner_test.moc"

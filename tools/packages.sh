@@ -1,0 +1,47 @@
+# shellcheck shell=bash disable=SC2034  # the lists are for the scripts that source this one
+# The Debian 12 packages that the project needs, and how to get them.
+
+build_packages=(
+  ccache cmake g++ ninja-build
+  libcli11-dev libfmt-dev libtbb-dev libyaml-cpp-dev rapidjson-dev zlib1g-dev
+  qt6-base-dev qt6-qpa-plugins qt6-svg-dev qt6-wayland libgl-dev
+  fonts-dejavu-core fonts-inter
+)
+test_packages=(librapidcheck-dev)
+bench_packages=(libbenchmark-dev)
+lint_packages=(clang-format-19 clang-tidy-19 git shellcheck)
+
+is_debian_12() {
+  grep -qsx 'ID=debian' /etc/os-release && grep -qsx 'VERSION_ID="12"' /etc/os-release
+}
+
+is_installed() {
+  [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$1" 2>/dev/null) == installed ]]
+}
+
+install_packages() {
+  local package missing=() as_root=()
+  for package in "$@"; do
+    is_installed "$package" || missing+=("$package")
+  done
+  if ((${#missing[@]} == 0)); then
+    return
+  fi
+
+  if ! grep -qsx 'ID=debian' /etc/os-release; then
+    echo "This is not Debian, so nothing is installed. The build needs a C++20 compiler, Qt 6.4" >&2
+    echo "or later, and your distribution's counterparts of: ${missing[*]}" >&2
+    return
+  fi
+  if ((EUID != 0)); then
+    if ! command -v sudo >/dev/null; then
+      echo "There is no sudo. As root, run: apt-get install ${missing[*]}" >&2
+      exit 2
+    fi
+    as_root=(sudo)
+  fi
+  echo "Installing ${missing[*]}" >&2
+  "${as_root[@]}" apt-get update -qq >&2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qq --yes --no-install-recommends "${missing[@]}" >&2
+}

@@ -165,7 +165,8 @@ void InputsPanel::showBatches() {
   batches_->addItems(items);
   batches_->setVisible(all.size() > 1);
   if (document_.batch()) {
-    batches_->setCurrentIndex(static_cast<int>(std::ranges::find(all, document_.batch()->name) - all.begin()));
+    batches_->setCurrentIndex(
+        static_cast<int>(std::ranges::find(all, document_.batch()->name) - all.begin()));
   }
   showRoles();
 }

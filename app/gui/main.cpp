@@ -25,8 +25,8 @@ Usage windowUsage() {
           .example = "batchscope batch.npz --pad-id 0 --placeholder-id 100 --cp 2",
           .operands = {{.name = "INPUT", .help = "A dump", .required = false, .repeated = true}},
           .groups = {{"Window",
-                      {&sampleOption, &workspaceOption, &goToOption, &themeOption, &screenshotOption,
-                       &sizeOption}},
+                      {&sampleOption, &workspaceOption, &goToOption, &themeOption,
+                       &screenshotOption, &sizeOption}},
                      {"As in batchscope-cli", batchOptions}}};
 }
 
@@ -35,7 +35,8 @@ QSize sizeNamed(const std::string& text) {
   constexpr int64_t largest = 8000;
   const size_t cross = text.find('x');
   const int64_t width = parseInteger(text.substr(0, cross)).value_or(0);
-  const int64_t height = cross == std::string::npos ? 0 : parseInteger(text.substr(cross + 1)).value_or(0);
+  const int64_t height =
+      cross == std::string::npos ? 0 : parseInteger(text.substr(cross + 1)).value_or(0);
   if (std::min(width, height) < smallest || std::max(width, height) > largest) {
     fail("--size takes WIDTHxHEIGHT, each from {} to {}, not \"{}\".", smallest, largest, text);
   }
@@ -47,7 +48,8 @@ void choosePlatform(bool screenshot) {
   if (screenshot) {
     qputenv("QT_QPA_PLATFORM", "offscreen");
     qputenv("QT_LOGGING_RULES", "default.warning=false");
-  } else if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
+  } else if (qEnvironmentVariableIsEmpty("DISPLAY") &&
+             qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
              qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
     fail("There is no display. Use --screenshot OUT.png, or batchscope-cli.");
   }
@@ -55,7 +57,8 @@ void choosePlatform(bool screenshot) {
 
 void settle(const MainWindow& window) {
   do {
-    QApplication::processEvents(window.isSettled() ? QEventLoop::AllEvents : QEventLoop::WaitForMoreEvents);
+    QApplication::processEvents(window.isSettled() ? QEventLoop::AllEvents
+                                                   : QEventLoop::WaitForMoreEvents);
   } while (!window.isSettled());
   // A layout asks its parent for room by an event, one level at a time.
   for (int level = 0; level < 4; ++level) {
@@ -113,9 +116,9 @@ int runWindow(const Invocation& invocation, char** argv) {
   QApplication::setApplicationDisplayName("Batchscope");
   QApplication::setWindowIcon(QIcon(":/icons/batchscope.svg"));
   Preferences preferences(screenshot ? Preferences::Storage::None : Preferences::Storage::OnDisk);
-  const widgets::ThemeChoice theme = settings.has(themeOption)
-                                         ? themeNamed(QString::fromStdString(settings.text(themeOption)))
-                                         : preferences.theme();
+  const widgets::ThemeChoice theme =
+      settings.has(themeOption) ? themeNamed(QString::fromStdString(settings.text(themeOption)))
+                                : preferences.theme();
   widgets::applyTheme(theme);
 
   MainWindow window(settings, preferences, theme);

@@ -42,7 +42,8 @@ Menus::Menus(MainWindow& window) : QObject(&window), window_(window) {
   QMenu& go = *bar.addMenu(tr("&Go"));
   QMenu& help = *bar.addMenu(tr("&Help"));
 
-  needResult_ << addAction(go, tr("&Go to Index…"), Qt::CTRL | Qt::Key_L, [this] { askForPlace(); });
+  needResult_ << addAction(go, tr("&Go to Index…"), Qt::CTRL | Qt::Key_L,
+                           [this] { askForPlace(); });
   needResult_ << addMoveActions(view, go, window.workspaceArea(),
                                 [this](widgets::Move move) { window_.workspace().perform(move); });
   needResult_ << addAction(go, tr("Copy &Details"), Qt::CTRL | Qt::SHIFT | Qt::Key_C, [this] {
@@ -82,9 +83,12 @@ void Menus::fillFileMenu(QMenu& menu) {
     addAction(*sampleMenu, widgets::shown(sample.title), {},
               [&document, &sample] { document.open({std::string(sample.name), true}); });
   }
-  needDump_ << addAction(menu, tr("Re&load"), QKeySequence::Refresh, [&document] { document.reload(); });
-  needDump_ << addAction(menu, tr("&Close"), Qt::CTRL | Qt::Key_W, [&document] { document.close(); });
-  addAction(menu, tr("Ca&ncel Work"), Qt::CTRL | Qt::Key_Period, [this] { window_.jobs().cancelAll(); });
+  needDump_ << addAction(menu, tr("Re&load"), QKeySequence::Refresh,
+                         [&document] { document.reload(); });
+  needDump_ << addAction(menu, tr("&Close"), Qt::CTRL | Qt::Key_W,
+                         [&document] { document.close(); });
+  addAction(menu, tr("Ca&ncel Work"), Qt::CTRL | Qt::Key_Period,
+            [this] { window_.jobs().cancelAll(); });
 
   menu.addSeparator();
   const QString yaml = tr("Settings (*.yaml)");
@@ -99,9 +103,10 @@ void Menus::fillFileMenu(QMenu& menu) {
 
   menu.addSeparator();
   needResult_ << addAction(menu, tr("Export &Tensors…"), Qt::CTRL | Qt::Key_E, [this] {
-    askWhereToSave(tr("Export Tensors"), "packed",
-                   {tr("NumPy (*.npz)"), tr("safetensors, which keeps bfloat16 (*.safetensors)")},
-                   [this](const QString& path) { window_.workspace().exportTensors(path.toStdString()); });
+    askWhereToSave(
+        tr("Export Tensors"), "packed",
+        {tr("NumPy (*.npz)"), tr("safetensors, which keeps bfloat16 (*.safetensors)")},
+        [this](const QString& path) { window_.workspace().exportTensors(path.toStdString()); });
   });
   needResult_ << addAction(menu, tr("Export &View…"), Qt::CTRL | Qt::SHIFT | Qt::Key_E, [this] {
     askWhereToSave(tr("Export View"), "view", {tr("PNG image (*.png)")},

@@ -23,7 +23,8 @@ QList<QKeySequence> withStandard(Qt::Key key, QKeySequence::StandardKey standard
 QList<MoveAction> viewMoves() {
   return {
       {Move::ZoomIn, QObject::tr("Zoom &In"), withStandard(Qt::Key_W, QKeySequence::ZoomIn), true},
-      {Move::ZoomOut, QObject::tr("Zoom &Out"), withStandard(Qt::Key_S, QKeySequence::ZoomOut), true},
+      {Move::ZoomOut, QObject::tr("Zoom &Out"), withStandard(Qt::Key_S, QKeySequence::ZoomOut),
+       true},
       {Move::ZoomToTokens, QObject::tr("Zoom to &Tokens"), {Qt::CTRL | Qt::Key_1}},
       {Move::FitAll, QObject::tr("Fit &All"), {Qt::CTRL | Qt::Key_0}},
       {Move::FrameSelection, QObject::tr("Centre, Then &Fit Selection"), {Qt::Key_F}, true},
@@ -35,7 +36,11 @@ QList<MoveAction> viewMoves() {
 QList<MoveAction> goMoves() {
   return {
       {Move::NextFinding, QObject::tr("&Next Finding"), {Qt::Key_F8}},
-      {Move::PreviousFinding, QObject::tr("&Previous Finding"), {Qt::SHIFT | Qt::Key_F8}, false, true},
+      {Move::PreviousFinding,
+       QObject::tr("&Previous Finding"),
+       {Qt::SHIFT | Qt::Key_F8},
+       false,
+       true},
       {Move::Find, QObject::tr("&Find…"), {QKeySequence::Find}},
       {Move::NextHit, QObject::tr("Next &Hit"), {Qt::Key_F3}},
       {Move::PreviousHit, QObject::tr("Previous H&it"), {Qt::SHIFT | Qt::Key_F3}, false, true},

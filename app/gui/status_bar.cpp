@@ -41,10 +41,11 @@ void StatusBar::showOutcome(const Outcome& outcome) {
   device_->setText(outcome.device);
   findings_->setVisible(!outcome.headline.isEmpty());
   findings_->setText(widgets::shown(tallyText(outcome.findings)));
-  findings_->setIcon(outcome.findings.empty()
-                         ? widgets::cleanIcon()
-                         : widgets::severityIcon(
-                               std::ranges::max(outcome.findings, {}, &Finding::severity).severity));
+  findings_->setIcon(
+      outcome.findings.empty()
+          ? widgets::cleanIcon()
+          : widgets::severityIcon(
+                std::ranges::max(outcome.findings, {}, &Finding::severity).severity));
 }
 
 QWidget* StatusBar::makeProgress(JobRunner& jobs) {

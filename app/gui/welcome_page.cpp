@@ -19,7 +19,8 @@ using widgets::plainLabel;
 using widgets::scaledFont;
 using widgets::shown;
 
-constexpr const char* dumpLine = R"(np.savez("batch.npz", **{k: v.cpu() for k, v in batch.items()}))";
+constexpr const char* dumpLine =
+    R"(np.savez("batch.npz", **{k: v.cpu() for k, v in batch.items()}))";
 
 QPushButton* sampleCard(const samples::Sample& sample, const QFont& font) {
   QLabel* title = plainLabel(shown(sample.title));
@@ -46,7 +47,9 @@ QPushButton* sampleCard(const samples::Sample& sample, const QFont& font) {
 }  // namespace
 
 WelcomePage::WelcomePage(QWidget* parent)
-    : QScrollArea(parent), recentHeading_(makeHeading(tr("Recent files"))), recent_(new QVBoxLayout) {
+    : QScrollArea(parent),
+      recentHeading_(makeHeading(tr("Recent files"))),
+      recent_(new QVBoxLayout) {
   auto* column = new QWidget;
   column->setMaximumWidth(46 * fontMetrics().height());
   auto* layout = new QVBoxLayout(column);
@@ -134,7 +137,8 @@ QLayout* WelcomePage::makeOpenRow() {
   auto* row = new QHBoxLayout;
   row->setSpacing(10);
   row->addWidget(open);
-  row->addWidget(mutedLabel(tr("or drop it here. Nothing in it is run, and nothing leaves this machine.")), 1);
+  row->addWidget(
+      mutedLabel(tr("or drop it here. Nothing in it is run, and nothing leaves this machine.")), 1);
   return row;
 }
 

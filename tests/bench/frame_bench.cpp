@@ -69,6 +69,7 @@ void panAndRepaint(benchmark::State& run) {
 
 int main(int argc, char** argv) {
   qputenv("QT_QPA_PLATFORM", "offscreen");
+  qputenv("QT_LOGGING_RULES", "default.warning=false");
   benchmark::Initialize(&argc, argv);
   const QApplication application(argc, argv);
   batchscope::widgets::applyTheme(batchscope::widgets::ThemeChoice::Light);

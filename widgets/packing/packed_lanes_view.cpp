@@ -161,10 +161,10 @@ void PackedLanesView::paintPrediction(const LaneFrame& frame, int64_t slot) cons
   const QRect from = cellOf(slot, shifted ? "labels" : "input_ids");
   const QRect to = cellOf(*predicted, shifted ? "input_ids" : "labels");
   const double inset = from.height() / 4.0;
-  paintOutline(frame.painter, to.adjusted(1, 0, -1, 0), theme().text, 1.5, Qt::DotLine);
+  paintOutline(frame.painter, to.adjusted(2, 1, -2, -1), Qt::black, 1.5, Qt::DotLine);
   paintArrow(frame.painter,
              {from.right() - inset, shifted ? from.top() + inset : from.bottom() - inset},
-             {to.left() + inset, shifted ? to.bottom() - inset : to.top() + inset}, theme().text);
+             {to.left() + inset, shifted ? to.bottom() - inset : to.top() + inset}, Qt::black);
 }
 
 }  // namespace batchscope::widgets

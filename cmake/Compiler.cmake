@@ -24,7 +24,9 @@ function(batchscope_configure_target target)
   if(BATCHSCOPE_SANITIZE)
     list(APPEND flags
       -fsanitize=${BATCHSCOPE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer
-      -D_GLIBCXX_ASSERTIONS)
+      -D_GLIBCXX_ASSERTIONS
+      # With sanitizers, GCC sees uninitialised members in every std::variant.
+      $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
     target_link_options(${target} PUBLIC -fsanitize=${BATCHSCOPE_SANITIZE})
   endif()
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${flags}>")

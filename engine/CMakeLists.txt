@@ -5,6 +5,7 @@ find_path(RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
 add_library(batchscope_engine STATIC
   check/areas.cpp
   core/dump.cpp
+  core/element.cpp
   core/error.cpp
   core/finding.cpp
   core/json_writer.cpp
@@ -13,6 +14,7 @@ add_library(batchscope_engine STATIC
   core/tensor.cpp
   core/text.cpp
   core/version.cpp
+  formats/call_arguments.cpp
   formats/input.cpp
   formats/json_reader.cpp
   formats/naming.cpp
@@ -22,16 +24,26 @@ add_library(batchscope_engine STATIC
   formats/numbers.cpp
   formats/numpy_array.cpp
   formats/output_file.cpp
+  formats/pickle_calls.cpp
+  formats/pickle_cursor.cpp
+  formats/pickle_machine.cpp
+  formats/pickled_numpy.cpp
   formats/plain_lists.cpp
+  formats/printed_tensor.cpp
+  formats/python_literal.cpp
   formats/read_dump.cpp
+  formats/readers.cpp
   formats/safetensors.cpp
   formats/settings_file.cpp
   formats/stream.cpp
   formats/strided.cpp
   formats/text_encoding.cpp
   formats/text_reader.cpp
+  formats/torch_file.cpp
+  formats/torch_tensor.cpp
   formats/tree.cpp
   formats/write_tensors.cpp
+  formats/yaml_reader.cpp
   formats/zip_directory.cpp
   formats/zip_member.cpp
   formats/zip_writer.cpp
@@ -52,7 +64,15 @@ add_library(batchscope_engine STATIC
   packing/placement.cpp
   packing/replacements.cpp
   samples/packing_samples.cpp
-  samples/samples.cpp)
+  samples/samples.cpp
+  samples/vocabulary.cpp
+  tensors/diff.cpp
+  tensors/listing.cpp
+  tensors/slice.cpp
+  tensors/statistics.cpp
+  tokenizer/decoder.cpp
+  tokenizer/load.cpp
+  tokenizer/tokenizer.cpp)
 batchscope_configure_target(batchscope_engine)
 target_include_directories(batchscope_engine SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR})
 target_compile_definitions(batchscope_engine PRIVATE BATCHSCOPE_VERSION="${PROJECT_VERSION}")

@@ -6,6 +6,7 @@ add_library(batchscope_kernels STATIC
   common/convert.cpp
   common/marks.cpp
   common/rows.cpp
+  common/text_search.cpp
   device/cpu_device.cpp
   device/device_runner.cpp
   device/host_array.cpp
@@ -14,7 +15,10 @@ add_library(batchscope_kernels STATIC
   packing/tokens.cpp
   selftest/common_checks.cpp
   selftest/packing_checks.cpp
-  selftest/selftest.cpp)
+  selftest/selftest.cpp
+  selftest/tensor_checks.cpp
+  tensors/compare.cpp
+  tensors/statistics.cpp)
 batchscope_configure_target(batchscope_kernels)
 target_link_libraries(batchscope_kernels PUBLIC fmt::fmt PRIVATE TBB::tbb Threads::Threads)
 
@@ -23,7 +27,8 @@ if(BATCHSCOPE_WITH_CUDA)
     common/common.cu
     device/cuda_algorithms.cu
     device/cuda_device.cpp
-    packing/packing.cu)
+    packing/packing.cu
+    tensors/tensors.cu)
   target_compile_definitions(batchscope_kernels PUBLIC BATCHSCOPE_WITH_CUDA)
   target_compile_options(batchscope_kernels PRIVATE
     "$<$<COMPILE_LANGUAGE:CUDA>:${BATCHSCOPE_CUDA_FLAGS}>")

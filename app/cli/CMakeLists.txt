@@ -1,4 +1,8 @@
 add_executable(batchscope-cli
+  convert_command.cpp
+  decode_command.cpp
+  diff_command.cpp
+  info_command.cpp
   main.cpp
   pack_command.cpp
   sample_command.cpp

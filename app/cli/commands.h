@@ -11,7 +11,16 @@ struct Command {
   int (*run)(Session& session);
 };
 
+/// What every command takes.
+inline OptionGroup generalOptions() {
+  return {"General", {&options::json, &options::settings, &options::device}};
+}
+
 Command packCommand();
+Command infoCommand();
+Command convertCommand();
+Command diffCommand();
+Command decodeCommand();
 Command sampleCommand();
 Command selftestCommand();
 

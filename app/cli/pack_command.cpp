@@ -6,6 +6,7 @@
 #include "engine/intake/intake.h"
 #include "engine/packing/declarations.h"
 #include "engine/packing/pack.h"
+#include "engine/tokenizer/load.h"
 
 namespace batchscope::cli {
 namespace {
@@ -83,9 +84,16 @@ int runPack(Session& session) {
   const Dump dump = session.readDump(session.operand(0));
   const bool writes = session.settings().has(options::output);
 
+  Settings fallbacks;
+  if (session.settings().has(options::tokenizer)) {
+    fallbacks =
+        tokenizer::loadTokenizer(session.settings().text(options::tokenizer), session.progress())
+            ->settings;
+  }
+
   intake::Batch batch;
   const packing::PackedTensors packed = aboutFile(dump.source, [&] {
-    const intake::Intake intake(dump, session.settings());
+    const intake::Intake intake(dump, session.settings(), fallbacks);
     const size_t chosen = intake.chosenBatch();
     return session.run([&](const Context& context) {
       batch = intake.makeBatch(context, chosen);
@@ -109,17 +117,17 @@ int runPack(Session& session) {
 }  // namespace
 
 Command packCommand() {
-  OptionList input{&options::map, &options::batch};
+  OptionList input{&options::map, &options::batch, &options::tokenizer};
   std::ranges::copy(options::reading(), std::back_inserter(input));
   return {{.name = "pack",
            .summary = "Unpad, splice and pack a batch, as THD or BSHD",
            .example =
-               "batchscope-cli pack batch.npz --pad-id 0 --placeholder-id 100 --cp 2 -o packed.npz",
+               "batchscope-cli pack batch.pt --pad-id 0 --placeholder-id 100 --cp 2 -o packed.npz",
            .operands = {{"INPUT", "A dump with input_ids, or - for standard input"}},
            .groups = {{"Packing", packing::packOptions()},
                       {"Input", input},
-                      {"General",
-                       {&options::output, &options::json, &options::settings, &options::device}}}},
+                      {"Output", {&options::output}},
+                      generalOptions()}},
           runPack};
 }
 

@@ -1,12 +1,29 @@
 #include "app/cli/commands.h"
 #include "engine/core/error.h"
 #include "engine/core/text.h"
+#include "engine/formats/output_file.h"
 #include "engine/samples/samples.h"
+#include "engine/samples/vocabulary.h"
 
 namespace batchscope::cli {
 namespace {
 
+int writeSampleTokenizer(Session& session) {
+  if (!session.settings().has(options::output)) {
+    fail("Say where to write the tokenizer, as in -o tokenizer.json.");
+  }
+  const std::string path = session.settings().text(options::output);
+  formats::OutputFile file(path);
+  file.write(samples::tokenizerJson());
+  file.commit();
+  session.print(fmt::format("Wrote {}\n", printable(path)));
+  return exitFine;
+}
+
 int runSample(Session& session) {
+  if (session.operand(0) == "tokenizer") {
+    return writeSampleTokenizer(session);
+  }
   const samples::Sample& sample = samples::named(session.operand(0));
   if (!session.settings().has(options::output)) {
     fail("Say where to write the sample, as in -o {}.npz.", sample.name);
@@ -25,7 +42,7 @@ Command sampleCommand() {
   return {{.name = "sample",
            .summary = "Write one of the window's samples to a file",
            .example = "batchscope-cli sample speech -o speech.safetensors",
-           .operands = {{"NAME", "One of " + listed(names)}},
+           .operands = {{"NAME", "One of " + listed(names) + ", or their tokenizer"}},
            .groups = {{"General", {&options::output, &options::device}}}},
           runSample};
 }

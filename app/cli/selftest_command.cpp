@@ -71,7 +71,7 @@ Command selftestCommand() {
   return {{.name = "selftest",
            .summary = "Run every kernel on a device and on the CPU, and compare",
            .example = "batchscope-cli selftest --device cuda",
-           .groups = {{"General", {&options::json, &options::settings, &options::device}}}},
+           .groups = {generalOptions()}},
           runSelftestCommand};
 }
 

@@ -27,6 +27,11 @@ class Session {
 
   const Styles& styles() const { return styles_; }
 
+  Progress& progress() { return progress_; }
+
+  /// For stderr, once the command has succeeded.
+  void note(std::string text) { notes_.push_back(std::move(text)); }
+
   Dump readDump(const std::string& path);
 
   /// Returns `work(context)`, from the CPU if the chosen device fails and may be replaced.

@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <iostream>
 
 #include <fmt/core.h>
@@ -14,11 +13,6 @@ namespace batchscope::cli {
 namespace {
 
 constexpr std::string_view eraseLine = "\r\x1b[K";
-
-std::string_view environmentValue(const char* name) {
-  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets any
-  return value != nullptr ? value : "";
-}
 
 bool isCapableTerminal(int descriptor) {
   return isatty(descriptor) != 0 && environmentValue("TERM") != "dumb";

@@ -1,6 +1,5 @@
 #include "app/common/command_line.h"
 
-#include <cstdlib>
 #include <iostream>
 
 #include <CLI/CLI.hpp>
@@ -101,9 +100,8 @@ void addWeakerSources(Settings& settings) {
     settings.fillFrom(
         formats::readSettingsFile(settings.text(options::settings), storableOptions()));
   }
-  // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread runs yet
-  const char* device = std::getenv("BATCHSCOPE_DEVICE");
-  if (device != nullptr && *device != '\0' && !settings.has(options::device)) {
+  const std::string device(environmentValue("BATCHSCOPE_DEVICE"));
+  if (!device.empty() && !settings.has(options::device)) {
     aboutFile("BATCHSCOPE_DEVICE",
               [&] { settings.setText(options::device, device, Source::Environment); });
   }

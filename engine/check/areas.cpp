@@ -5,12 +5,14 @@
 #include "engine/core/error.h"
 #include "engine/core/text.h"
 #include "engine/packing/declarations.h"
+#include "engine/tensors/diff.h"
 
 namespace batchscope {
 
 const std::vector<Area>& allAreas() {
   static const std::vector<Area> areas{
       {"packing", packing::packOptions(), packing::packRoles()},
+      {"tensors", tensors::diffOptions(), {}},
   };
   return areas;
 }
@@ -33,7 +35,7 @@ OptionList storableOptions() {
       return std::ranges::count(all, option) == 0;
     });
   }
-  all.insert(all.end(), {&options::map, &options::batch});
+  all.insert(all.end(), {&options::map, &options::batch, &options::tokenizer});
   std::ranges::copy(options::reading(), std::back_inserter(all));
   all.insert(all.end(), {&options::device, &options::output, &options::json});
   return all;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "engine/core/element.h"
 #include "engine/core/error.h"
 #include "engine/core/names.h"
 #include "engine/core/text.h"
@@ -9,7 +10,12 @@
 namespace batchscope {
 
 Dump Dump::select(std::string_view prefix) const {
-  Dump selected{source, format, {}, notes};
+  Dump selected{.source = source, .format = format, .notes = notes};
+  for (const RecordEntry& record : records) {
+    if (const auto rest = names::below(record.name, prefix)) {
+      selected.records.push_back({std::string(*rest), record.className});
+    }
+  }
   for (const Entry& entry : entries) {
     if (const auto rest = names::below(entry.name, prefix)) {
       selected.entries.push_back({std::string(*rest), entry.content});
@@ -22,14 +28,22 @@ Dump Dump::select(std::string_view prefix) const {
   return selected;
 }
 
-std::string Dump::tensorList() const {
-  std::vector<std::string> tensors;
+std::vector<NamedTensor> Dump::tensors() const {
+  std::vector<NamedTensor> all;
   for (const Entry& entry : entries) {
-    if (entry.tensor() != nullptr) {
-      tensors.push_back(entry.name);
+    if (const Tensor* tensor = entry.tensor()) {
+      all.push_back({entry.name, *tensor});
     }
   }
-  return tensors.empty() ? "none" : listed(tensors);
+  return all;
+}
+
+std::string Dump::tensorList() const {
+  std::vector<std::string> all;
+  for (NamedTensor& named : tensors()) {
+    all.push_back(std::move(named.name));
+  }
+  return all.empty() ? "none" : listed(all);
 }
 
 std::string attributeText(const Attribute& attribute) {
@@ -37,6 +51,8 @@ std::string attributeText(const Attribute& attribute) {
       []<class T>(const T& value) -> std::string {
         if constexpr (std::is_same_v<T, std::monostate>) {
           return "null";
+        } else if constexpr (std::is_same_v<T, double>) {
+          return elementText(value, DType::Float64);
         } else {
           return fmt::format("{}", value);
         }

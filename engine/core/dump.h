@@ -29,15 +29,24 @@ struct Entry {
   const Skipped* skipped() const { return std::get_if<Skipped>(&content); }
 };
 
+/// An instance of a class that we do not know. What it held is among the entries, under its name.
+struct RecordEntry {
+  std::string name;
+  std::string className;
+};
+
 /// What one input holds, under dotted names, in the file's own order.
 struct Dump {
   std::string source;  ///< the path as the user gave it, or a sample's name
   std::string format;
   std::vector<Entry> entries;
+  std::vector<RecordEntry> records;
   std::vector<std::string> notes;  ///< what the user should know about the reading
 
   /// Keeps the names under `prefix`, without it. Throws Error if there are none.
   Dump select(std::string_view prefix) const;
+
+  std::vector<NamedTensor> tensors() const;
 
   /// "input_ids, labels", for messages.
   std::string tensorList() const;

@@ -29,6 +29,17 @@ template <class... Args>
   throw Error(fmt::format(format, std::forward<Args>(args)...));
 }
 
+/// An input is past a limit. Unlike other damage, this is never passed over.
+class LimitError : public Error {
+ public:
+  using Error::Error;
+};
+
+template <class... Args>
+[[noreturn]] void failPastLimit(fmt::format_string<Args...> format, Args&&... args) {
+  throw LimitError(fmt::format(format, std::forward<Args>(args)...));
+}
+
 /// Returns `work()`, and has any Error of it name the file.
 template <class Work>
 auto aboutFile(std::string_view file, const Work& work) {

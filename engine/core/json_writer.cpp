@@ -52,6 +52,22 @@ void JsonWriter::integers(std::span<const int64_t> values) {
   endArray();
 }
 
+void JsonWriter::unsignedInteger(uint64_t value) {
+  state_->writer.Uint64(value);
+}
+
+void JsonWriter::null() {
+  state_->writer.Null();
+}
+
+void JsonWriter::texts(std::span<const std::string> values) {
+  beginArray();
+  for (const std::string& value : values) {
+    text(value);
+  }
+  endArray();
+}
+
 void JsonWriter::boolean(bool value) {
   state_->writer.Bool(value);
 }

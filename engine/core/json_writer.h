@@ -24,6 +24,9 @@ class JsonWriter {
   void integer(int64_t value);
   void integers(std::span<const int64_t> values);
   void boolean(bool value);
+  void unsignedInteger(uint64_t value);
+  void null();
+  void texts(std::span<const std::string> values);
 
   /// Reads back exactly. What JSON has no number for becomes "nan", "inf" or "-inf".
   void number(double value);

@@ -9,7 +9,7 @@
 
 namespace batchscope {
 
-enum class OptionType : uint8_t { Switch, Integer, IntegerList, Choice, Text, TextList };
+enum class OptionType : uint8_t { Switch, Integer, IntegerList, Real, Choice, Text, TextList };
 
 /// The one declaration of an option. Its flag, its key in a settings file, its field in the
 /// window, and the names under which a dump may store it all come from here.

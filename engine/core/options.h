@@ -91,6 +91,12 @@ inline constexpr Option batch{
     .valueName = "NAME",
 };
 
+inline constexpr Option tokenizer{
+    .name = "tokenizer",
+    .help = "A tokenizer.json, a model folder, or a model's name in the local Hugging Face cache",
+    .valueName = "PATH",
+};
+
 inline constexpr Option padId{
     .name = "pad-id",
     .type = OptionType::Integer,

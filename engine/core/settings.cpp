@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
+#include <cmath>
 #include <set>
 
 #include <fmt/format.h>
@@ -42,6 +44,16 @@ std::vector<std::string> checkedIntegerList(const Option& option,
   return values;
 }
 
+/// Every real option is a tolerance.
+double checkedReal(const Option& option, std::string_view text) {
+  double value = -1;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  if (error != std::errc() || end != text.end() || !std::isfinite(value) || value < 0) {
+    fail("{} takes a number of 0 or more, such as 1e-5, not \"{}\".", option.flag(), text);
+  }
+  return value;
+}
+
 std::string checkedChoice(const Option& option, std::span<const std::string_view> choices,
                           std::string_view text) {
   std::string word(trimmed(text));
@@ -67,6 +79,8 @@ std::vector<std::string> checkedValues(const Option& option,
       return {std::to_string(checkedInteger(option, texts.front()))};
     case OptionType::IntegerList:
       return checkedIntegerList(option, texts);
+    case OptionType::Real:
+      return {fmt::format("{}", checkedReal(option, trimmed(texts.front())))};
     case OptionType::Choice:
       return {checkedChoice(option, option.choices, texts.front())};
     case OptionType::Text:
@@ -82,7 +96,8 @@ std::vector<std::string> checkedValues(const Option& option,
 }  // namespace
 
 std::string_view nameOf(Source source) {
-  static constexpr std::array<std::string_view, 4> names{"flag", "file", "environment", "dump"};
+  static constexpr std::array<std::string_view, 5> names{"flag", "file", "environment", "dump",
+                                                         "tokenizer"};
   return names.at(static_cast<size_t>(source));
 }
 
@@ -115,8 +130,17 @@ bool Settings::isFrom(const Option& option, Source source) const {
   return setting != nullptr && setting->source == source;
 }
 
+bool Settings::isInferred(const Option& option) const {
+  const Setting* setting = find(option);
+  return setting != nullptr && setting->source >= Source::Dump;
+}
+
 int64_t Settings::integer(const Option& option) const {
   return checkedInteger(option, text(option));
+}
+
+double Settings::real(const Option& option) const {
+  return checkedReal(option, text(option));
 }
 
 std::optional<int64_t> Settings::integerIfAny(const Option& option) const {

@@ -12,7 +12,7 @@
 namespace batchscope {
 
 /// Where a value came from, strongest first. What is set in the window counts as a flag.
-enum class Source : uint8_t { Flag, File, Environment, Dump };
+enum class Source : uint8_t { Flag, File, Environment, Dump, Tokenizer };
 
 std::string_view nameOf(Source source);
 
@@ -44,8 +44,12 @@ class Settings {
 
   bool isFrom(const Option& option, Source source) const;
 
+  /// Whether its value came with the input, and not from the user.
+  bool isInferred(const Option& option) const;
+
   /// For an option with a default.
   int64_t integer(const Option& option) const;
+  double real(const Option& option) const;
   std::optional<int64_t> integerIfAny(const Option& option) const;
   std::vector<int64_t> integers(const Option& option) const;
   std::vector<std::string> texts(const Option& option) const;

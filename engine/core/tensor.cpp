@@ -13,6 +13,7 @@ namespace batchscope {
 struct Tensor::Storage {
   std::mutex mutex;
   Loader loader;  ///< dropped once it has run
+  PartLoader partLoader;
   Bytes bytes;
 };
 
@@ -24,14 +25,31 @@ std::string_view nameOf(DType dtype) {
   return names.at(static_cast<size_t>(dtype));
 }
 
+std::optional<DType> dtypeNamed(std::string_view name) {
+  for (int code = 0; code <= static_cast<int>(DType::Float8E5M2); ++code) {
+    if (nameOf(static_cast<DType>(code)) == name) {
+      return static_cast<DType>(code);
+    }
+  }
+  return std::nullopt;
+}
+
+std::vector<int64_t> indexOfFlat(int64_t flat, const Shape& shape) {
+  std::vector<int64_t> index(shape.size());
+  for (size_t axis = shape.size(); axis-- > 0; flat /= shape[axis]) {
+    index[axis] = flat % shape[axis];
+  }
+  return index;
+}
+
 std::string shapeText(const Shape& shape) {
   return fmt::format("[{}]", fmt::join(shape, ", "));
 }
 
 int64_t checkedByteCount(DType dtype, const Shape& shape) {
   if (shape.size() > maxRank) {
-    fail("a tensor has rank {}, and the limit is {}. Reshape it before saving.", shape.size(),
-         maxRank);
+    failPastLimit("a tensor has rank {}, and the limit is {}. Reshape it before saving.",
+                  shape.size(), maxRank);
   }
   // An axis of length 0 excuses no overflow of the others, so any partial product is safe to take.
   int64_t bytes = sizeOf(dtype);
@@ -44,12 +62,13 @@ int64_t checkedByteCount(DType dtype, const Shape& shape) {
   return std::ranges::count(shape, 0) > 0 ? 0 : bytes;
 }
 
-Tensor::Tensor(DType dtype, Shape shape, Loader loader)
+Tensor::Tensor(DType dtype, Shape shape, Loader loader, PartLoader partLoader)
     : dtype_(dtype),
       shape_(std::move(shape)),
       byteCount_(checkedByteCount(dtype_, shape_)),
       storage_(std::make_shared<Storage>()) {
   storage_->loader = std::move(loader);
+  storage_->partLoader = std::move(partLoader);
 }
 
 std::string Tensor::typeText() const {
@@ -61,6 +80,7 @@ Bytes Tensor::bytes(Progress& progress) const {
   if (storage_->loader) {
     storage_->bytes = storage_->loader(progress);
     storage_->loader = nullptr;
+    storage_->partLoader = nullptr;
   }
   if (storage_->bytes.size() != byteCount_) {
     throw std::logic_error("a tensor's elements do not fit its shape");
@@ -74,14 +94,38 @@ Tensor Tensor::asPlainList() const {
   return plain;
 }
 
+Tensor Tensor::withDevice(std::string device) const {
+  Tensor placed = *this;
+  placed.device_ = std::move(device);
+  return placed;
+}
+
+Tensor Tensor::part(int64_t first, int64_t count) const {
+  if (first == 0 && count == size()) {
+    return reshaped({count});
+  }
+  const int64_t offset = first * sizeOf(dtype_);
+  const int64_t length = count * sizeOf(dtype_);
+  Tensor flat(dtype_, {count}, [whole = *this, offset, length](Progress& progress) {
+    std::unique_lock lock(whole.storage_->mutex);
+    const PartLoader loadPart = whole.storage_->partLoader;
+    lock.unlock();
+    return loadPart ? loadPart(offset, length, progress)
+                    : whole.bytes(progress).slice(offset, length);
+  });
+  flat.isPlainList_ = isPlainList_;
+  return flat;
+}
+
+Tensor Tensor::reshaped(Shape shape) const {
+  Tensor other = *this;
+  other.shape_ = std::move(shape);
+  return other;
+}
+
 Tensor Tensor::at(int64_t index) const {
-  const int64_t partBytes = byteCount_ / shape_.at(0);
-  Tensor part(dtype_, Shape(shape_.begin() + 1, shape_.end()),
-              [whole = *this, index, partBytes](Progress& progress) {
-                return whole.bytes(progress).slice(index * partBytes, partBytes);
-              });
-  part.isPlainList_ = isPlainList_;
-  return part;
+  const int64_t count = size() / shape_.at(0);
+  return part(index * count, count).reshaped(Shape(shape_.begin() + 1, shape_.end()));
 }
 
 Tensor concatenate(std::vector<Tensor> parts, DType dtype, Shape shape) {

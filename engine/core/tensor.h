@@ -24,6 +24,11 @@ std::string_view nameOf(DType dtype);
 /// "[2, 3]"
 std::string shapeText(const Shape& shape);
 
+std::optional<DType> dtypeNamed(std::string_view name);
+
+/// The index on each axis of the element at `flat`, in C order.
+std::vector<int64_t> indexOfFlat(int64_t flat, const Shape& shape);
+
 /// Throws Error for a rank past the limit, a negative length, or a size that overflows.
 int64_t checkedByteCount(DType dtype, const Shape& shape);
 
@@ -33,7 +38,10 @@ class Tensor {
  public:
   using Loader = std::function<Bytes(Progress&)>;
 
-  Tensor(DType dtype, Shape shape, Loader loader);
+  /// Reads `count` bytes from `offset` on, and keeps nothing.
+  using PartLoader = std::function<Bytes(int64_t offset, int64_t count, Progress&)>;
+
+  Tensor(DType dtype, Shape shape, Loader loader, PartLoader partLoader = nullptr);
 
   template <class T>
   Tensor(DType dtype, Shape shape, const HostArray<T>& elements)
@@ -56,6 +64,17 @@ class Tensor {
   /// Safe on any thread. Throws Error if the file no longer holds what it did.
   Bytes bytes(Progress& progress) const;
 
+  /// Some elements, as a flat tensor. Where the file allows it, only these are ever read.
+  Tensor part(int64_t first, int64_t count) const;
+
+  /// The same elements in another shape of the same size.
+  Tensor reshaped(Shape shape) const;
+
+  /// Where it was when it was saved, such as "cuda:0". Empty if the file does not say.
+  const std::string& device() const { return device_; }
+
+  Tensor withDevice(std::string device) const;
+
   bool sharesElementsWith(const Tensor& other) const { return storage_ == other.storage_; }
 
   /// Whether it was a list of plain numbers, whose dtype we chose.
@@ -73,6 +92,7 @@ class Tensor {
   Shape shape_;
   int64_t byteCount_;
   bool isPlainList_ = false;
+  std::string device_;
   std::shared_ptr<Storage> storage_;
 };
 

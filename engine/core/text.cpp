@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cstdlib>
 
 #include <fmt/core.h>
 
@@ -101,6 +102,14 @@ std::string repairUtf8(std::string_view text) {
   return repaired;
 }
 
+std::string fromLatin1(std::string_view bytes) {
+  std::string text;
+  for (const char byte : bytes) {
+    appendUtf8(text, static_cast<uint8_t>(byte));
+  }
+  return text;
+}
+
 std::string printable(std::string_view text) {
   std::string safe;
   while (!text.empty()) {
@@ -147,6 +156,11 @@ std::optional<int64_t> parseInteger(std::string_view text) {
   int64_t value = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
   return error == std::errc() && end == text.end() ? std::optional(value) : std::nullopt;
+}
+
+std::string_view environmentValue(const char* name) {
+  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): no thread sets any
+  return value != nullptr ? value : "";
 }
 
 std::string grouped(int64_t number) {

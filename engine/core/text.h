@@ -24,6 +24,8 @@ bool isValidUtf8(std::string_view text);
 /// Puts U+FFFD in place of what is not UTF-8.
 std::string repairUtf8(std::string_view text);
 
+std::string fromLatin1(std::string_view bytes);
+
 /// Safe for one line of a terminal or a label: control characters become escapes such as `\n`.
 std::string printable(std::string_view text);
 
@@ -33,6 +35,9 @@ size_t characterCount(std::string_view text);
 std::string_view trimmed(std::string_view text);
 std::vector<std::string_view> splitAtAny(std::string_view text, std::string_view separators);
 std::optional<int64_t> parseInteger(std::string_view text);
+
+/// Empty if the variable is not set.
+std::string_view environmentValue(const char* name);
 
 /// "1,234,567"
 std::string grouped(int64_t number);

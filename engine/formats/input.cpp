@@ -73,6 +73,20 @@ class MemoryInput final : public Input {
   std::string content_;
 };
 
+class PartInput final : public Input {
+ public:
+  PartInput(SharedInput whole, int64_t offset, int64_t size)
+      : Input(whole->name(), size), whole_(std::move(whole)), offset_(offset) {}
+
+ private:
+  void readChecked(int64_t offset, std::span<std::byte> target) const override {
+    whole_->read(offset_ + offset, target);
+  }
+
+  SharedInput whole_;
+  int64_t offset_;
+};
+
 std::string readPipe(int descriptor, ByteBudget& budget) {
   std::string content;
   std::array<char, 65536> block{};
@@ -91,8 +105,9 @@ std::string readPipe(int descriptor, ByteBudget& budget) {
 
 void ByteBudget::spend(int64_t bytes) {
   if (bytes > limit_ - spent_) {
-    fail("needs more than {} bytes in memory ({} at once). Raise --max-bytes to allow that.",
-         limit_, bytes);
+    failPastLimit(
+        "needs more than {} bytes in memory ({} at once). Raise --max-bytes to allow that.", limit_,
+        bytes);
   }
   spent_ += bytes;
 }
@@ -139,6 +154,11 @@ SharedInput openInput(const std::string& path, ByteBudget& budget) {
     fail("is a device, not a file. Name a file.");
   }
   return inputFromMemory(path, readPipe(file.number(), budget));
+}
+
+SharedInput partOfInput(const SharedInput& whole, int64_t offset, int64_t size) {
+  whole->requireRange(offset, size);
+  return std::make_shared<PartInput>(whole, offset, size);
 }
 
 SharedInput inputFromMemory(std::string name, std::string content) {

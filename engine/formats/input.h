@@ -47,10 +47,10 @@ class Input {
   void read(int64_t offset, std::span<std::byte> target) const;
   std::string readString(int64_t offset, int64_t count) const;
 
+  void requireRange(int64_t offset, int64_t count) const;
+
  private:
   virtual void readChecked(int64_t offset, std::span<std::byte> target) const = 0;
-
-  void requireRange(int64_t offset, int64_t count) const;
 
   std::string name_;
   int64_t size_;
@@ -63,12 +63,15 @@ SharedInput openInput(const std::string& path, ByteBudget& budget);
 
 SharedInput inputFromMemory(std::string name, std::string content);
 
-/// The caller makes sure that `bytes` is long enough.
+/// A part of an input, as an input of its own.
+SharedInput partOfInput(const SharedInput& whole, int64_t offset, int64_t size);
+
+/// Bytes past the end count as zero.
 template <class T>
 T littleEndian(std::string_view bytes, size_t offset) {
   static_assert(std::endian::native == std::endian::little);
   T value{};
-  std::memcpy(&value, bytes.substr(offset, sizeof(T)).data(), sizeof(T));
+  bytes.copy(reinterpret_cast<char*>(&value), sizeof(T), offset);
   return value;
 }
 

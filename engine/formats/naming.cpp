@@ -1,11 +1,15 @@
 #include "engine/formats/naming.h"
 
+#include <algorithm>
+#include <cmath>
 #include <unordered_map>
 
+#include "engine/core/element.h"
 #include "engine/core/error.h"
 #include "engine/core/names.h"
 #include "engine/core/text.h"
 #include "engine/formats/plain_lists.h"
+#include "engine/formats/readers.h"
 
 namespace batchscope::formats {
 namespace {
@@ -20,16 +24,55 @@ std::string keyText(const Value& key, size_t position) {
   return fmt::format("#{}", position);
 }
 
+std::string sizeText(const ByteString& string) {
+  return fmt::format("<{} bytes>", string.bytes->size());
+}
+
+/// What a record shows of itself: the first of these that it has.
+Dict childrenOf(const Record& record) {
+  const std::string_view className = names::lastPart(record.className);
+  const Value state = record.state.value_or(Value());
+  const Dict* data = as<Dict>(valueAt(state, "data"));
+  if (data != nullptr &&
+      (className == "BatchEncoding" || className == "BatchFeature" || className == "UserDict")) {
+    return *data;
+  }
+  if (!record.items.empty()) {
+    return record.items;
+  }
+  if (const Dict* attributes = as<Dict>(state)) {
+    return *attributes;
+  }
+
+  // A class with __slots__ has a pair as its state.
+  Dict children;
+  const List* pair = as<List>(state);
+  if (pair != nullptr && pair->size() == 2 && as<Dict>(pair->back()) != nullptr &&
+      (as<Dict>(pair->front()) != nullptr || pair->front() == Value())) {
+    for (const Value& half : *pair) {
+      if (const Dict* attributes = as<Dict>(half)) {
+        children.insert(children.end(), attributes->begin(), attributes->end());
+      }
+    }
+  } else if (record.state) {
+    static Node stateKey{std::string("state")};
+    children.emplace_back(&stateKey, state);
+  } else {
+    for (const Value& argument : record.arguments) {
+      children.emplace_back(std::ssize(children), argument);
+    }
+  }
+  return children;
+}
+
 class Namer {
  public:
-  Namer(std::string_view stem, Reading& reading)
-      : stem_(repairUtf8(stem)), reading_(reading), plainLists_(*reading.budget) {}
+  Namer(std::string_view stem, Reading& reading, Dump& dump)
+      : stem_(repairUtf8(stem)), reading_(reading), dump_(dump), plainLists_(*reading.budget) {}
 
   void walk(const Value& value, const std::string& name) {
     std::visit([&](const auto& content) { visit(content, name); }, value);
   }
-
-  std::vector<Entry> takeEntries() { return std::move(entries_); }
 
  private:
   template <class Plain>
@@ -37,13 +80,55 @@ class Namer {
     add(name, Attribute(plain));
   }
 
+  void visit(double number, const std::string& name) {
+    add(name, std::isfinite(number) ? Attribute(number) : elementText(number, DType::Float64));
+  }
+
+  void visit(const std::string& text, const std::string& name) {
+    // A pickle may name one long string a million times.
+    reading_.budget->spend(std::ssize(text));
+    add(name, Attribute(text));
+  }
+
   void visit(Node* node, const std::string& name) {
+    if (std::ranges::count(path_, node) > 0) {
+      visit(std::string("<cycle>"), name);
+      return;
+    }
+    if (path_.size() > 2 * size_t{maxNesting}) {
+      failTooDeep();
+    }
+    openIfFile(*node);
+    path_.push_back(node);
+    const int64_t namesBefore = names_;
     std::visit([&](const auto& content) { visit(content, name); }, node->content);
+    // An empty container counts too, or references to one could multiply without end.
+    if (names_ == namesBefore) {
+      countName();
+    }
+    path_.pop_back();
   }
 
   void visit(const Tensor& tensor, const std::string& name) { add(name, tensor); }
 
   void visit(const Skipped& skipped, const std::string& name) { add(name, skipped); }
+
+  void visit(const Global& global, const std::string& name) { visit(global.name, name); }
+
+  void visit(const Alias& alias, const std::string& name) { walk(alias.target, name); }
+
+  void visit(const ByteString& string, const std::string& name) { visit(sizeText(string), name); }
+
+  void visit(const std::shared_ptr<TorchStorage>& /*storage*/, const std::string& name) {
+    visit(std::string("<storage>"), name);
+  }
+
+  void visit(const Record& record, const std::string& name) {
+    countName();
+    reading_.budget->spend(std::ssize(record.className));
+    dump_.records.push_back({name, record.className});
+    visit(childrenOf(record), name);
+  }
 
   void visit(const List& list, const std::string& name) {
     if (const std::optional<Tensor> tensor = plainLists_.toTensor(list)) {
@@ -61,6 +146,14 @@ class Namer {
     }
   }
 
+  /// Bytes that hold a torch file or a pickle give way to its content. Each is tried only once.
+  void openIfFile(Node& node) {
+    if (const auto* string = std::get_if<ByteString>(&node.content)) {
+      const std::optional<Value> root = readFileWithin(string->bytes, reading_);
+      node.content = Alias{root ? *root : reading_.tree.add(sizeText(*string))};
+    }
+  }
+
   void walkChild(const Value& child, const std::string& parent, const std::string& key) {
     if (++depth_ > maxNesting) {
       failTooDeep();
@@ -72,12 +165,18 @@ class Namer {
     --depth_;
   }
 
-  void add(const std::string& name, decltype(Entry::content) content) {
-    if (std::ssize(entries_) >= reading_.maxNames) {
+  void countName() {
+    if (++names_ > reading_.maxNames) {
       failTooManyNames(reading_.maxNames);
     }
-    reading_.progress.report("Listing", 0);
-    entries_.push_back({unusedName(depth_ == 0 ? stem_ : name), std::move(content)});
+    if (names_ % 1024 == 0) {
+      reading_.progress.report("Listing", 0);
+    }
+  }
+
+  void add(const std::string& name, decltype(Entry::content) content) {
+    countName();
+    dump_.entries.push_back({unusedName(depth_ == 0 ? stem_ : name), std::move(content)});
   }
 
   std::string unusedName(const std::string& wanted) {
@@ -93,22 +192,22 @@ class Namer {
 
   std::string stem_;
   Reading& reading_;
+  Dump& dump_;
   PlainLists plainLists_;
   int depth_ = 0;
+  int64_t names_ = 0;
+  std::vector<const Node*> path_;
   std::unordered_map<std::string, int64_t> usesOfName_;
-  std::vector<Entry> entries_;
 };
 
 }  // namespace
 
-std::vector<Entry> nameEntries(const Value& root, std::string_view stem, Reading& reading) {
-  Namer namer(stem, reading);
-  namer.walk(root, "");
-  return namer.takeEntries();
+void nameEntries(const Value& root, std::string_view stem, Reading& reading, Dump& dump) {
+  Namer(stem, reading, dump).walk(root, "");
 }
 
 void failTooManyNames(int64_t limit) {
-  fail("has more than {} names. Raise --max-names, or save less in one file.", limit);
+  failPastLimit("has more than {} names. Raise --max-names, or save less in one file.", limit);
 }
 
 }  // namespace batchscope::formats

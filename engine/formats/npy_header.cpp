@@ -164,10 +164,9 @@ std::string npyHeaderOf(DType dtype, const Shape& shape) {
   constexpr size_t preambleBytes = 10;
   constexpr size_t alignment = 64;
 
-  std::string dict = fmt::format(
-      "{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({}{}), }}",
-      sizeOf(dtype) == 1 ? '|' : '<', std::ranges::find(numpyKinds, dtype, &NumpyKind::dtype)->kind,
-      sizeOf(dtype), fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
+  std::string dict = fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}{}), }}",
+                                 sizeOf(dtype) == 1 ? '|' : '<', numpyCodeOf(dtype),
+                                 fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
   dict.append(alignment - 1 - (preambleBytes + dict.size()) % alignment, ' ');
   dict += '\n';
 
@@ -178,6 +177,11 @@ std::string npyHeaderOf(DType dtype, const Shape& shape) {
 
 bool numpyHas(DType dtype) {
   return std::ranges::count(numpyKinds, dtype, &NumpyKind::dtype) > 0;
+}
+
+std::string numpyCodeOf(DType dtype) {
+  return fmt::format("{}{}", std::ranges::find(numpyKinds, dtype, &NumpyKind::dtype)->kind,
+                     sizeOf(dtype));
 }
 
 void failCutOff(int64_t expectedSize, int64_t size) {

@@ -39,6 +39,9 @@ std::string npyHeaderOf(DType dtype, const Shape& shape);
 
 bool numpyHas(DType dtype);
 
+/// "i8", for a dtype that NumPy has.
+std::string numpyCodeOf(DType dtype);
+
 [[noreturn]] void failCutOff(int64_t expectedSize, int64_t size);
 
 }  // namespace batchscope::formats

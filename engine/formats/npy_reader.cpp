@@ -2,12 +2,19 @@
 
 #include "engine/core/error.h"
 #include "engine/formats/numpy_array.h"
+#include "engine/formats/pickle_machine.h"
 
 namespace batchscope::formats {
 
 Value readNpyArray(const StreamSource& source, Reading& reading) {
   const NpyHeader header = readNpyHeader(*source.open(), source.size);
-  const NumpyArray array{NumpyType::parse(header.descr), header.shape, header.fortranOrder};
+  const NumpyArray array(header.descr, header.shape, header.fortranOrder);
+  if (array.type.kind == 'O') {
+    PickleCursor cursor(source.toInput(*reading.budget), header.dataOffset);
+    const Value objects = readPickle(cursor, reading);
+    reading.noteUnreadBytes(cursor.remaining());
+    return objects;
+  }
   if (!array.isReadable()) {
     return reading.tree.add(skippedForDType(header.descr));
   }
@@ -17,20 +24,8 @@ Value readNpyArray(const StreamSource& source, Reading& reading) {
   if (spare < 0) {
     failCutOff(header.dataOffset + std::min(bytes, INT64_MAX - header.dataOffset), source.size);
   }
-  if (spare > 0) {
-    reading.notes.push_back(fmt::format(
-        "{} bytes after the first array were not read. Was save called more than once?", spare));
-  }
-
-  return array.toValue(
-      [source, skip = header.dataOffset, bytes, budget = reading.budget](Progress& progress) {
-        return aboutFile(source.fileName, [&] {
-          const std::unique_ptr<Stream> stream = source.open();
-          stream->readString(skip);
-          return stream->readBytes(bytes, *budget, progress);
-        });
-      },
-      reading);
+  reading.noteUnreadBytes(spare);
+  return array.toValue(source, header.dataOffset, reading);
 }
 
 Parsed readNpy(const SharedInput& input, Reading& reading) {

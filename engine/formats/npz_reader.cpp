@@ -8,9 +8,11 @@ namespace batchscope::formats {
 namespace {
 
 Value readArrayMember(const SharedInput& input, const ZipMember& member, Reading& reading) {
-  const StreamSource content = streamOfMember(input, member);
+  const StreamSource content = streamOfMember(input, member, Crc::Checked);
   try {
     return readNpyArray(content, reading);
+  } catch (const LimitError&) {
+    throw;
   } catch (const Error& error) {
     if (error.namesFile()) {
       throw;

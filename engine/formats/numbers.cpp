@@ -1,7 +1,10 @@
 #include "engine/formats/numbers.h"
 
+#include <algorithm>
 #include <charconv>
 #include <limits>
+
+#include <fmt/core.h>
 
 #include "engine/core/names.h"
 #include "engine/core/text.h"
@@ -38,6 +41,39 @@ std::optional<Value> parseNumber(std::string_view text, Tree& tree) {
     return std::nullopt;
   }
   return error == std::errc::result_out_of_range ? beyondRange(text) : real;
+}
+
+Value integerOfBytes(std::string_view bytes, Tree& tree) {
+  // Finding the digits takes quadratic time.
+  constexpr size_t longest = 512;
+  if (bytes.size() > longest) {
+    return tree.add(fmt::format("<integer of {} bytes>", bytes.size()));
+  }
+  const bool negative = !bytes.empty() && static_cast<uint8_t>(bytes.back()) >= 0x80;
+  if (bytes.size() <= sizeof(int64_t)) {
+    int64_t value = negative ? -1 : 0;
+    std::ranges::copy(bytes, reinterpret_cast<char*>(&value));
+    return value;
+  }
+
+  std::string digits = "0";  // the least significant first
+  const auto multiplyAndAdd = [&digits](int factor, int carry) {
+    for (char& digit : digits) {
+      carry += (digit - '0') * factor;
+      digit = static_cast<char>('0' + carry % 10);
+      carry /= 10;
+    }
+    for (; carry > 0; carry /= 10) {
+      digits += static_cast<char>('0' + carry % 10);
+    }
+  };
+  for (size_t index = bytes.size(); index-- > 0;) {
+    multiplyAndAdd(256, static_cast<uint8_t>(negative ? ~bytes[index] : bytes[index]));
+  }
+  multiplyAndAdd(1, negative ? 1 : 0);
+  digits += negative ? "-" : "";
+  std::ranges::reverse(digits);
+  return parseNumber(digits, tree).value_or(Value());
 }
 
 }  // namespace batchscope::formats

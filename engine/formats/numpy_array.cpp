@@ -14,9 +14,9 @@ Bytes inNativeOrder(Bytes stored, const NumpyArray& array, int64_t itemBytes, in
   if (array.type.bigEndian) {
     swapByteOrder(stored, unitBytes);
   }
-  return array.fortranOrder
-             ? gatherStrided(stored, itemBytes, array.shape, fortranStrides(array.shape))
-             : stored;
+  return isContiguous(array.shape, array.strides)
+             ? stored
+             : gatherStrided(stored, itemBytes, array.shape, array.strides);
 }
 
 Value stringsOf(const NumpyArray& array, const Tensor::Loader& loadStored, Reading& reading) {
@@ -55,6 +55,12 @@ Value nestFrom(List::const_iterator& next, const Shape& shape, size_t axis, Read
 
 }  // namespace
 
+NumpyArray::NumpyArray(std::string_view descr, Shape lengths, bool fortranOrder)
+    : type(NumpyType::parse(descr)), shape(std::move(lengths)) {
+  checkedByteCount(DType::UInt8, shape);
+  strides = fortranOrder ? fortranStrides(shape) : cStrides(shape);
+}
+
 bool NumpyArray::isReadable() const {
   return type.dtype() || type.kind == 'U';
 }
@@ -66,8 +72,15 @@ int64_t NumpyArray::byteCount() const {
   return checkedByteCount(DType::UInt32, {checkedByteCount(DType::UInt8, shape), type.count});
 }
 
-Value NumpyArray::toValue(const Tensor::Loader& loadStored, Reading& reading) const {
+Value NumpyArray::toValue(const StreamSource& source, int64_t offset, Reading& reading) const {
   const std::optional<DType> dtype = type.dtype();
+  if (dtype && !type.bigEndian && isContiguous(shape, strides)) {
+    return reading.tree.add(storedTensor(*dtype, shape, source, offset, reading.budget));
+  }
+  const Tensor::Loader loadStored = [source, offset, bytes = byteCount(),
+                                     budget = reading.budget](Progress& progress) {
+    return source.load(offset, bytes, *budget, progress);
+  };
   if (!dtype) {
     return stringsOf(*this, loadStored, reading);
   }

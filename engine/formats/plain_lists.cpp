@@ -40,13 +40,21 @@ std::optional<Tensor> PlainLists::toTensor(const List& list) {
   if (!form) {
     return std::nullopt;
   }
-  if (form->hasFloats) {
-    return tensorOfNumbers<double>(list, DType::Float64, form->shape, budget_);
+  auto made = tensors_.find(&list);
+  if (made == tensors_.end()) {
+    made = tensors_.emplace(&list, makeTensor(list, *form)).first;
   }
-  if (form->hasIntegers || form->shape.back() == 0) {
-    return tensorOfNumbers<int64_t>(list, DType::Int64, form->shape, budget_);
+  return made->second;
+}
+
+Tensor PlainLists::makeTensor(const List& list, const Form& form) {
+  if (form.hasFloats) {
+    return tensorOfNumbers<double>(list, DType::Float64, form.shape, budget_);
   }
-  return tensorOfNumbers<uint8_t>(list, DType::Bool, form->shape, budget_);
+  if (form.hasIntegers || form.shape.back() == 0) {
+    return tensorOfNumbers<int64_t>(list, DType::Int64, form.shape, budget_);
+  }
+  return tensorOfNumbers<uint8_t>(list, DType::Bool, form.shape, budget_);
 }
 
 std::optional<PlainLists::Form> PlainLists::formOf(const Value& value, int depth) {

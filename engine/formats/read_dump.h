@@ -11,4 +11,8 @@ namespace batchscope::formats {
 /// input. Obeys --select, --max-bytes and --max-names. Throws Error, naming the file.
 Dump readDump(const std::string& path, const Settings& settings, Progress& progress);
 
+/// The same for text that is in memory, such as the clipboard's.
+Dump readDumpFromText(const std::string& name, const std::string& text, const Settings& settings,
+                      Progress& progress);
+
 }  // namespace batchscope::formats

@@ -16,6 +16,35 @@ struct Reading {
   int64_t maxNames = 0;
   Tree tree;
   std::vector<std::string> notes;
+  int filesWithinFiles = 0;
+
+  /// For a file that goes on after its content, as when save was called on it again.
+  void noteUnreadBytes(int64_t count) {
+    if (count > 0 && filesWithinFiles == 0) {
+      notes.push_back(
+          std::to_string(count) +
+          " bytes after the first object were not read. Was it saved to more than once?");
+    }
+  }
+};
+
+/// Counts a file within a file against the nesting limit, while it lives.
+class InnerFile {
+ public:
+  explicit InnerFile(Reading& reading) : reading_(reading) {
+    if (reading.filesWithinFiles == maxNesting) {
+      failTooDeep();
+    }
+    ++reading.filesWithinFiles;
+  }
+
+  InnerFile(const InnerFile&) = delete;
+  InnerFile& operator=(const InnerFile&) = delete;
+
+  ~InnerFile() { --reading_.filesWithinFiles; }
+
+ private:
+  Reading& reading_;
 };
 
 /// What a reader returns.

@@ -32,26 +32,10 @@ struct StoredTensor {
   int64_t end = 0;
 };
 
-std::optional<Shape> sizesOf(const Value& value) {
-  const List* list = as<List>(value);
-  if (list == nullptr) {
-    return std::nullopt;
-  }
-  Shape sizes;
-  for (const Value& item : *list) {
-    const auto* size = std::get_if<int64_t>(&item);
-    if (size == nullptr || *size < 0 || *size > INT64_MAX / 2) {
-      return std::nullopt;
-    }
-    sizes.push_back(*size);
-  }
-  return sizes;
-}
-
 StoredTensor describeStored(const std::string& name, const Value& description) {
   const auto* type = as<std::string>(valueAt(description, "dtype"));
-  const std::optional<Shape> shape = sizesOf(valueAt(description, "shape"));
-  const std::optional<Shape> offsets = sizesOf(valueAt(description, "data_offsets"));
+  const std::optional<Shape> shape = sizesIn(valueAt(description, "shape"));
+  const std::optional<Shape> offsets = sizesIn(valueAt(description, "data_offsets"));
   if (type == nullptr || !shape || !offsets || offsets->size() != 2) {
     failBadSafetensors(fmt::format("{} lacks a valid dtype, shape or data_offsets", name));
   }
@@ -64,12 +48,8 @@ Value lazyTensor(const std::string& name, const StoredTensor& stored, const Stre
   if (type == safetensorsTypes.end()) {
     return reading.tree.add(Skipped{fmt::format("the dtype {} is not supported", stored.type)});
   }
-  const Tensor tensor(static_cast<DType>(type - safetensorsTypes.begin()), stored.shape,
-                      [data, budget = reading.budget](Progress& progress) {
-                        return aboutFile(data.fileName, [&] {
-                          return data.open()->readBytes(data.size, *budget, progress);
-                        });
-                      });
+  const Tensor tensor = storedTensor(static_cast<DType>(type - safetensorsTypes.begin()),
+                                     stored.shape, data, 0, reading.budget);
   if (tensor.byteCount() != data.size) {
     failBadSafetensors(fmt::format("{} is {}, which takes {} bytes, but its offsets span {}", name,
                                    tensor.typeText(), tensor.byteCount(), data.size));

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 
+#include "engine/core/tensor.h"
 #include "engine/formats/input.h"
 
 namespace batchscope::formats {
@@ -21,6 +22,9 @@ class Stream {
   /// Fills all of `target`, or throws Error.
   virtual void read(std::span<std::byte> target) = 0;
 
+  /// Passes over bytes. Unless a stream knows better, it reads them.
+  virtual void skip(int64_t count);
+
   std::string readString(int64_t count);
 
   /// Reads a tensor's worth, with progress, and charges it to the budget.
@@ -32,8 +36,19 @@ struct StreamSource {
   std::string fileName;
   int64_t size = 0;
   std::function<std::unique_ptr<Stream>()> open;
+  bool allowsParts = false;  ///< reading a part is quick, and passes over no checksum
+
+  /// Reads a range and charges it to the budget. An Error names the file.
+  Bytes load(int64_t offset, int64_t count, ByteBudget& budget, Progress& progress) const;
+
+  /// The whole content, in memory.
+  SharedInput toInput(ByteBudget& budget) const;
 };
 
 StreamSource streamOf(const SharedInput& input, int64_t offset, int64_t size);
+
+/// A tensor whose elements lie at `offset`, just as they do in memory.
+Tensor storedTensor(DType dtype, Shape shape, const StreamSource& source, int64_t offset,
+                    const std::shared_ptr<ByteBudget>& budget);
 
 }  // namespace batchscope::formats

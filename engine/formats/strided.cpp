@@ -35,6 +35,23 @@ Strides fortranStrides(const Shape& shape) {
   return strides;
 }
 
+Strides cStrides(const Shape& shape) {
+  Strides strides(shape.size());
+  std::exclusive_scan(shape.rbegin(), shape.rend(), strides.rbegin(), int64_t{1},
+                      std::multiplies());
+  return strides;
+}
+
+bool isContiguous(const Shape& shape, const Strides& strides) {
+  const Strides dense = cStrides(shape);
+  for (size_t axis = 0; axis < shape.size(); ++axis) {
+    if (shape[axis] > 1 && strides[axis] != dense[axis]) {
+      return false;
+    }
+  }
+  return true;
+}
+
 Bytes gatherStrided(const Bytes& stored, int64_t elementBytes, const Shape& shape,
                     const Strides& strides) {
   Bytes gathered(std::accumulate(shape.begin(), shape.end(), elementBytes, std::multiplies()));

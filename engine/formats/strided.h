@@ -11,6 +11,10 @@ namespace batchscope::formats {
 using Strides = std::vector<int64_t>;
 
 Strides fortranStrides(const Shape& shape);
+Strides cStrides(const Shape& shape);
+
+/// Whether the elements lie in C order, with no gaps.
+bool isContiguous(const Shape& shape, const Strides& strides);
 
 /// Copies the elements that `strides` pick from `stored` into C order. All must lie within it.
 Bytes gatherStrided(const Bytes& stored, int64_t elementBytes, const Shape& shape,

@@ -5,7 +5,24 @@
 namespace batchscope::formats {
 
 void failTooDeep() {
-  fail("is nested more than {} levels deep. Save a flatter structure.", maxNesting);
+  failPastLimit("is nested more than {} levels deep. Save a flatter structure.", maxNesting);
+}
+
+std::optional<Shape> sizesIn(const Value& value) {
+  const List* list = as<List>(value);
+  if (list == nullptr) {
+    return std::nullopt;
+  }
+  Shape sizes;
+  for (const Value& item : *list) {
+    const auto* size = std::get_if<int64_t>(&item);
+    // With this much room to spare, a file offset can be added to any of them.
+    if (size == nullptr || *size < 0 || *size > INT64_MAX / 2) {
+      return std::nullopt;
+    }
+    sizes.push_back(*size);
+  }
+  return sizes;
 }
 
 Value valueAt(const Value& dict, std::string_view key) {

@@ -4,12 +4,15 @@
 
 #include <cstdint>
 #include <deque>
+#include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <variant>
 #include <vector>
 
 #include "engine/core/dump.h"
+#include "engine/formats/input.h"
 
 namespace batchscope::formats {
 
@@ -25,8 +28,34 @@ using Value = std::variant<std::monostate, bool, int64_t, double, Node*>;
 using List = std::vector<Value>;
 using Dict = std::vector<std::pair<Value, Value>>;
 
+struct ByteString {
+  SharedInput bytes;
+};
+
+/// A class, function or dtype that is only named.
+struct Global {
+  std::string name;
+};
+
+/// An instance of an unknown class, or a call of an unknown function.
+struct Record {
+  std::string className;
+  List arguments;
+  Dict items;  ///< those that were appended have their index as key
+  std::optional<Value> state;
+};
+
+/// Stands for another value. A pickle may refer to an array before it says what the array holds.
+struct Alias {
+  Value target;
+};
+
+struct TorchStorage;
+
 struct Node {
-  std::variant<std::string, List, Dict, Tensor, Skipped> content;
+  std::variant<std::string, List, Dict, Tensor, Skipped, ByteString, Global, Record, Alias,
+               std::shared_ptr<TorchStorage>>
+      content;
 };
 
 /// The content of a node, if `value` is one of that kind.
@@ -36,6 +65,9 @@ Content* as(const Value& value) {
   return node != nullptr ? std::get_if<Content>(&(*node)->content) : nullptr;
 }
 
+/// Nothing unless `value` is a list of integers that are 0 or more.
+std::optional<Shape> sizesIn(const Value& value);
+
 /// The last value under a string key, or null.
 Value valueAt(const Value& dict, std::string_view key);
 
@@ -44,7 +76,9 @@ class Tree {
  public:
   template <class Content>
   Value add(Content content) {
-    return &nodes_.emplace_back(Node{std::move(content)});
+    Node& node = nodes_.emplace_back();
+    node.content.emplace<Content>(std::move(content));
+    return &node;
   }
 
  private:

@@ -30,7 +30,7 @@ class InflatingStream final : public Stream {
       zlib_.avail_out = room;
       const int status = inflate(&zlib_, Z_NO_FLUSH);
       target = target.subspan(room - zlib_.avail_out);
-      if (status != Z_OK && !(status == Z_STREAM_END && target.empty())) {
+      if (status != Z_OK && (status != Z_STREAM_END || !target.empty())) {
         failDamagedZip("its compressed data cannot be inflated");
       }
     }
@@ -108,15 +108,18 @@ int64_t dataOffsetOf(const Input& input, const ZipMember& member) {
 
 }  // namespace
 
-StreamSource streamOfMember(const SharedInput& input, const ZipMember& member) {
+StreamSource streamOfMember(const SharedInput& input, const ZipMember& member, Crc crc) {
   requireReadable(member);
-  const StreamSource packed = streamOf(input, dataOffsetOf(*input, member), member.packedSize);
-  return {input->name(), member.size, [packed, member] {
-            return std::make_unique<CheckedStream>(member.method == zip::stored
-                                                       ? packed.open()
-                                                       : std::make_unique<InflatingStream>(packed),
-                                                   member);
-          }};
+  StreamSource content = streamOf(input, dataOffsetOf(*input, member), member.packedSize);
+  if (member.method == zip::deflated) {
+    content = {input->name(), member.size,
+               [packed = content] { return std::make_unique<InflatingStream>(packed); }};
+  }
+  if (crc == Crc::Ignored) {
+    return content;
+  }
+  return {input->name(), member.size,
+          [content, member] { return std::make_unique<CheckedStream>(content.open(), member); }};
 }
 
 }  // namespace batchscope::formats

@@ -5,7 +5,10 @@
 
 namespace batchscope::formats {
 
-/// The content of a stored or deflated member. Its CRC is checked when it is read to its end.
-StreamSource streamOfMember(const SharedInput& input, const ZipMember& member);
+/// A checked CRC is compared when the member has been read to its end.
+enum class Crc : uint8_t { Checked, Ignored };
+
+/// The content of a stored or deflated member.
+StreamSource streamOfMember(const SharedInput& input, const ZipMember& member, Crc crc);
 
 }  // namespace batchscope::formats

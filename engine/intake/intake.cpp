@@ -11,8 +11,10 @@
 
 namespace batchscope::intake {
 
-Intake::Intake(const Dump& dump, Settings settings)
-    : settings_(std::move(settings)), found_(findBatches(mappedFields(dump, settings_))) {}
+Intake::Intake(const Dump& dump, Settings settings, Settings fallbacks)
+    : settings_(std::move(settings)),
+      fallbacks_(std::move(fallbacks)),
+      found_(findBatches(mappedFields(dump, settings_))) {}
 
 std::vector<std::string> Intake::batchNames() const {
   std::vector<std::string> all;
@@ -49,6 +51,7 @@ Batch Intake::makeBatch(const Context& context, size_t index) const {
   for (const std::vector<Field>* fields : {&found.fields, &found.leftOut, &found_.outside}) {
     batch.settings.fillFrom(storedSettings(context, *fields));
   }
+  batch.settings.fillFrom(fallbacks_);
   fillRaggedRows(context, batch);
   return batch;
 }

@@ -12,7 +12,8 @@ namespace batchscope::intake {
 class Intake {
  public:
   /// Applies --map and finds the batches. It reads no tensor data.
-  Intake(const Dump& dump, Settings settings);
+  /// `fallbacks`, such as a tokenizer's, count where neither `settings` nor the dump has a value.
+  Intake(const Dump& dump, Settings settings, Settings fallbacks = {});
 
   /// One empty name if the dump is one batch.
   std::vector<std::string> batchNames() const;
@@ -24,6 +25,7 @@ class Intake {
 
  private:
   Settings settings_;
+  Settings fallbacks_;
   FoundBatches found_;
 };
 

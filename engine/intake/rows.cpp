@@ -150,7 +150,7 @@ void fillRaggedRows(const Context& context, Batch& batch) {
   };
   if (std::ranges::none_of(made, isMask)) {
     const std::string name(roles::attentionMask.name());
-    made.push_back({{name, table.mask()}, name});
+    made.push_back({{name, table.mask()}, "the rows' lengths"});
   }
   std::erase_if(batch.fields, [&](const Field& field) {
     return isMask(field) || filledNames.contains(std::string(names::parentOf(field.name)));

@@ -12,22 +12,29 @@ namespace {
 using intake::Batch;
 using intake::Field;
 
+/// Whether a name is that of an item of the list `wanted`, or of an item of one of its items.
+bool isWithinList(std::string_view name, std::string_view wanted) {
+  for (; names::isIndex(names::lastPart(name)); name = names::parentOf(name)) {
+    if (names::endsIn(names::parentOf(name), wanted)) {
+      return true;
+    }
+  }
+  return false;
+}
+
 /// A role's tensor that is there but cannot be used must not pass for one that is absent.
 const Field* findUsable(const Batch& batch, const intake::Role& role) {
   if (const Field* field = batch.find(role)) {
     return field;
   }
-  for (const std::string_view name : role.names) {
+  for (const std::string_view wanted : role.names) {
     for (const Field& field : batch.fields) {
-      if (field.skipped() != nullptr && names::endsIn(field.name, name)) {
+      if (field.skipped() != nullptr && names::endsIn(field.name, wanted)) {
         fail("{} cannot be read: {}.", field.origin, field.skipped()->reason);
       }
-      const bool isItem = names::isIndex(names::lastPart(field.name));
-      const std::string_view list = names::parentOf(field.name);
-      if (isItem && (names::endsIn(list, name) || (names::isIndex(names::lastPart(list)) &&
-                                                   names::endsIn(names::parentOf(list), name)))) {
+      if (isWithinList(field.name, wanted)) {
         fail("{} is a list whose rows do not fit the ids, or hold more than numbers (see {}).",
-             name, field.origin);
+             wanted, field.origin);
       }
     }
   }
@@ -115,7 +122,7 @@ void readTargets(const Context& context, const Batch& batch, PackInput& input) {
     input.lossMask = *mask->tensor();
     input.notes.push_back("labels derived from " + mask->origin);
   } else {
-    input.notes.emplace_back("no labels in the batch, so every id is a target");
+    input.notes.emplace_back("every id is a target, since no unshifted labels or mask fit the ids");
   }
 }
 
@@ -126,6 +133,10 @@ void readUnpadding(const Batch& batch, PackInput& input) {
   const std::string mode = batch.settings.text(unpadOption);
   if (mode == "mask" && mask == nullptr) {
     fail("--unpad mask needs an attention_mask. Dump it, name it with --map, or use --unpad left.");
+  }
+  if (mask != nullptr && !input.hasAttentionMask) {
+    input.notes.push_back(
+        fmt::format("{} is not used, since it has not the shape of the ids", mask->origin));
   }
   if (mode == "mask" || (mode.empty() && input.hasAttentionMask)) {
     input.keepMask = shapedAsIds(*mask, input.ids);
@@ -150,7 +161,7 @@ const Field* findEmbeds(const Batch& batch, const NamedTensor& ids) {
 
 }  // namespace
 
-PackInput readPackInput(const Context& context, const Batch& batch) {
+PackInput readPackInput(const Context& context, const Batch& batch, Splicing splicing) {
   const Settings& settings = batch.settings;
   const Field& ids = checkedIds(batch);
   PackInput input{.ids = {ids.origin, *ids.tensor()},
@@ -162,14 +173,18 @@ PackInput readPackInput(const Context& context, const Batch& batch) {
   readTargets(context, batch, input);
   readUnpadding(batch, input);
 
+  if (splicing == Splicing::Skipped) {
+    input.placeholderIds = settings.integers(options::placeholderId);
+    return input;
+  }
+
   const Field* embeds = findEmbeds(batch, input.ids);
   if (embeds != nullptr) {
     input.embeds = *embeds->tensor();
   }
   input.replacements = readReplacements(context, batch, embeds);
   // A dump that names placeholder ids and has nothing to splice in has expanded them already.
-  if (!input.replacements.origin.empty() ||
-      !settings.isFrom(options::placeholderId, Source::Dump)) {
+  if (!input.replacements.origin.empty() || !settings.isInferred(options::placeholderId)) {
     input.placeholderIds = settings.integers(options::placeholderId);
   }
   return input;

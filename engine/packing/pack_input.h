@@ -31,7 +31,11 @@ struct PackInput {
   int64_t vectorWidth() const { return embeds ? embeds->shape().back() : 0; }
 };
 
+/// Skipping it gives each placeholder one slot and reads no vectors. That is for drawing what can
+/// be drawn of a batch whose replacements are at fault.
+enum class Splicing : uint8_t { Done, Skipped };
+
 /// Throws Error for a batch that cannot be packed.
-PackInput readPackInput(const Context& context, const intake::Batch& batch);
+PackInput readPackInput(const Context& context, const intake::Batch& batch, Splicing splicing);
 
 }  // namespace batchscope::packing

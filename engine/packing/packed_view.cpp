@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/core/error.h"
 #include "engine/packing/packer.h"
 #include "kernels/common/rows.h"
 
@@ -58,6 +59,26 @@ IndexRange filledSlots(const PackSummary& summary, int64_t sequence) {
                          : IndexRange{all.end - length, all.end};
 }
 
+PackedView viewOfPack(const Context& context, const intake::Batch& batch, Splicing splicing,
+                      const PackedView* previous) {
+  Device& device = context.device;
+  const Packer packer(context, batch, splicing);
+  const Slots slots = packer.layOut();
+
+  context.progress.report("Summarising", 0);
+  PackedView view{.summary = packer.summary(),
+                  .source = sourceRowsOf(device, packer, slots),
+                  .ignoreIndex = packer.input().ignoreIndex,
+                  .ids = slots.ids.download(device),
+                  .labels = slots.labels.download(device),
+                  .tokenOfSlot = slots.tokenOfSlot.download(device),
+                  .positions = {device, slots.positions}};
+  addNorms(context, packer, slots, previous, view);
+  context.progress.report("Summarising", 0.8);
+  view.marks = {device, slots.marks};
+  return view;
+}
+
 }  // namespace
 
 RowAndColumn SourceRows::placeOf(int64_t token) const {
@@ -105,22 +126,19 @@ std::optional<int64_t> PackedView::predictedSlot(int64_t slot) const {
 
 PackedView packForView(const Context& context, const intake::Batch& batch,
                        const PackedView* previous) {
-  Device& device = context.device;
-  const Packer packer(context, batch);
-  const Slots slots = packer.layOut();
+  try {
+    return viewOfPack(context, batch, Splicing::Done, previous);
+  } catch (const Error& refusal) {
+    PackedView draft = viewOfPack(context, batch, Splicing::Skipped, nullptr);
+    draft.refusal = refusal.what();
+    return draft;
+  }
+}
 
-  context.progress.report("Summarising", 0);
-  PackedView view{.summary = packer.summary(),
-                  .source = sourceRowsOf(device, packer, slots),
-                  .ignoreIndex = packer.input().ignoreIndex,
-                  .ids = slots.ids.download(device),
-                  .labels = slots.labels.download(device),
-                  .tokenOfSlot = slots.tokenOfSlot.download(device),
-                  .positions = {device, slots.positions}};
-  addNorms(context, packer, slots, previous, view);
-  context.progress.report("Summarising", 0.8);
-  view.marks = {device, slots.marks};
-  return view;
+HostArray<int64_t> searchText(const Context& context, const PackedView& view,
+                              const TokenTexts& texts, std::string_view wanted) {
+  Device& device = context.device;
+  return findText(device, upload(device, view.ids), texts, wanted).download(device);
 }
 
 HostArray<int64_t> searchIds(const Context& context, const PackedView& view,

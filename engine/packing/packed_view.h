@@ -8,6 +8,7 @@
 #include "engine/intake/batch.h"
 #include "engine/packing/pack_summary.h"
 #include "kernels/common/pyramid.h"
+#include "kernels/common/text_search.h"
 
 namespace batchscope::packing {
 
@@ -44,6 +45,8 @@ struct PackedView {
   PackSummary summary;
   SourceRows source;
   int64_t ignoreIndex = 0;
+  /// Why the batch cannot be packed, if it cannot. It is then laid out without splicing.
+  std::string refusal;
 
   HostArray<int64_t> ids;
   HostArray<int64_t> labels;
@@ -66,11 +69,16 @@ struct PackedView {
 };
 
 /// Packs a batch for looking at. `previous`, if given, lends what it knows of the same tensors.
+/// Throws Error if nothing can be drawn of it.
 PackedView packForView(const Context& context, const intake::Batch& batch,
                        const PackedView* previous = nullptr);
 
 /// The slots at which these ids begin, one after the other.
 HostArray<int64_t> searchIds(const Context& context, const PackedView& view,
                              const std::vector<int64_t>& pattern);
+
+/// The slots in which a text begins.
+HostArray<int64_t> searchText(const Context& context, const PackedView& view,
+                              const TokenTexts& texts, std::string_view wanted);
 
 }  // namespace batchscope::packing

@@ -6,6 +6,7 @@
 
 #include "engine/core/error.h"
 #include "engine/core/memory.h"
+#include "engine/intake/rows.h"
 #include "engine/packing/pack_warnings.h"
 #include "engine/packing/placement.h"
 #include "kernels/common/marks.h"
@@ -32,13 +33,16 @@ TokenRows uploadTokens(const Context& context, const PackInput& input) {
 
 }  // namespace
 
-Packer::Packer(const Context& context, const intake::Batch& batch)
+Packer::Packer(const Context& context, const intake::Batch& batch, Splicing splicing)
     : context_(context),
-      input_(readPackInput(context, batch)),
+      input_(readPackInput(context, batch, splicing)),
       tokens_(uploadTokens(context, input_)) {
   Device& device = context.device;
   context.progress.report("Packing", 0);
   marked_ = markTokens(device, tokens_);
+  if (splicing == Splicing::Skipped) {
+    input_.replacements.offsets = intake::evenOffsets(marked_.placeholders.size(), 1);
+  }
   requireOneReplacementEach();
 
   context.progress.report("Packing", 0.2);
@@ -69,21 +73,22 @@ void Packer::requireOneReplacementEach() const {
   if (found == replacements.count()) {
     return;
   }
+  const std::string offered =
+      fmt::format("{} has {} replacement{}", replacements.origin, replacements.count(),
+                  replacements.count() == 1 ? "" : "s");
   if (input_.placeholderIds.empty()) {
-    fail("{} has {} replacements, for 0 placeholders. Give their id with --placeholder-id.",
-         replacements.origin, replacements.count());
+    fail("{}, for 0 placeholders. Give their id with --placeholder-id.", offered);
   }
-  const std::string seen = fmt::format("{} has {} placeholders (id {})", input_.ids.name, found,
-                                       fmt::join(input_.placeholderIds, ", "));
+  const std::string seen =
+      fmt::format("{} has {} placeholder{} (id {})", input_.ids.name, found, found == 1 ? "" : "s",
+                  fmt::join(input_.placeholderIds, ", "));
   if (replacements.origin.empty()) {
     fail(
         "{}, but the batch has 0 replacements. Dump replacement_lens too, or leave "
         "--placeholder-id out if they are expanded already.",
         seen);
   }
-  fail(
-      "{}, but {} has {} replacements. Check --placeholder-id, and whether truncation cut one off.",
-      seen, replacements.origin, replacements.count());
+  fail("{}, but {}. Check --placeholder-id, and whether truncation cut one off.", seen, offered);
 }
 
 void Packer::requireNoEmptySequence() const {

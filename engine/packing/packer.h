@@ -11,7 +11,7 @@ namespace batchscope::packing {
 class Packer {
  public:
   /// Throws Error for a batch that cannot be packed.
-  Packer(const Context& context, const intake::Batch& batch);
+  Packer(const Context& context, const intake::Batch& batch, Splicing splicing = Splicing::Done);
 
   const PackInput& input() const { return input_; }
 

@@ -3,22 +3,12 @@
 #include <algorithm>
 #include <bit>
 
-#include "engine/samples/dice.h"
+#include "engine/samples/vocabulary.h"
 
 namespace batchscope::samples {
 namespace {
 
-using Ids = std::vector<int64_t>;
-
 constexpr int64_t ignored = -100;
-constexpr int64_t padToken = 0;
-constexpr int64_t turnStart = 1;
-constexpr int64_t turnEnd = 2;
-constexpr int64_t audioToken = 3;
-constexpr int64_t userToken = 4;
-constexpr int64_t assistantToken = 5;
-constexpr int64_t firstWord = 10;
-constexpr int64_t vocabularySize = 32000;
 constexpr int64_t hiddenSize = 256;
 
 Tensor integerTensor(Shape shape, const Ids& values) {
@@ -27,18 +17,6 @@ Tensor integerTensor(Shape shape, const Ids& values) {
 
 NamedTensor setting(std::string name, int64_t value) {
   return {std::move(name), integerTensor({}, {value})};
-}
-
-/// Low ids are the common ones, as in a real vocabulary.
-int64_t anyWord(Dice& dice) {
-  const double draw = dice.uniform();
-  return firstWord + static_cast<int64_t>(draw * draw * draw * (vocabularySize - firstWord));
-}
-
-Ids anyWords(Dice& dice, int64_t count) {
-  Ids words(count);
-  std::ranges::generate(words, [&dice] { return anyWord(dice); });
-  return words;
 }
 
 /// A conversation in which only the assistant's words, and the end of its turn, are trained.
@@ -121,7 +99,7 @@ Tensor audioFrames(Dice& dice, const Ids& lengths) {
 
 std::vector<NamedTensor> speechBatch() {
   constexpr double framesPerSecond = 12.5;
-  constexpr double wordsPerSecond = 3.4;
+  constexpr double wordsPerSecond = 2.8;
 
   Dice dice(11);
   std::vector<Chat> chats(32);
@@ -130,10 +108,10 @@ std::vector<NamedTensor> speechBatch() {
     const int64_t frames = dice.length(8 * framesPerSecond, 0.6, 20, 375);
     const double words = static_cast<double>(frames) / framesPerSecond * wordsPerSecond;
     frameCounts.push_back(frames);
-    Ids prompt = anyWords(dice, dice.between(4, 9));
+    Ids prompt = anyTranscriptionRequest(dice);
     prompt.push_back(audioToken);
     chat.addTurn(userToken, prompt);
-    chat.addTurn(assistantToken, anyWords(dice, dice.length(words, 0.15, 2, 120)));
+    chat.addTurn(assistantToken, anySentences(dice, dice.length(words, 0.15, 2, 120)));
   }
 
   std::vector<NamedTensor> tensors = collate(chats, padToken, PadSide::Left);
@@ -161,8 +139,8 @@ std::vector<NamedTensor> padIsEosBatch() {
   Dice dice(5);
   std::vector<Chat> chats(16);
   for (Chat& chat : chats) {
-    chat.addTurn(userToken, anyWords(dice, dice.length(24, 0.5, 4, 90)));
-    chat.addTurn(assistantToken, anyWords(dice, dice.length(60, 0.5, 4, 200)));
+    chat.addTurn(userToken, anyQuestion(dice));
+    chat.addTurn(assistantToken, anySentences(dice, dice.length(40, 0.5, 4, 200)));
   }
   std::vector<NamedTensor> tensors = collate(chats, turnEnd, PadSide::Right);
   tensors.push_back(setting("pad_token_id", turnEnd));
@@ -175,7 +153,9 @@ std::vector<NamedTensor> longContextBatch() {
 
   Dice dice(3);
   HostArray<int32_t> ids(tokens);
-  std::ranges::generate(ids.writable(), [&dice] { return static_cast<int32_t>(anyWord(dice)); });
+  const Ids text = anySentences(dice, tokens);
+  std::transform(text.begin(), text.begin() + tokens, ids.data(),
+                 [](int64_t id) { return static_cast<int32_t>(id); });
   Ids offsets{0};
   while (offsets.back() < tokens) {
     offsets.push_back(std::min(tokens, offsets.back() + dice.length(40'000, 1, 512, 262'144)));

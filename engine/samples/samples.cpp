@@ -14,7 +14,7 @@ constexpr std::array<Sample, 4> sampleTable{{
      "32 utterances whose audio frames are spliced into a chat prompt, packed for 2 CP ranks.",
      speechBatch},
     {"tiny", "Tiny example", "Two rows and three placeholders: small enough to check by eye.",
-     tinyBatch},
+     tinyBatch, false},
     {"pad-is-eos", "Pad id is EOS",
      "A right-padded chat batch with a common fault: the model is never taught to stop.",
      padIsEosBatch},

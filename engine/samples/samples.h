@@ -15,6 +15,8 @@ struct Sample {
   std::string_view description;
   std::vector<NamedTensor> (*makeTensors)();
 
+  bool hasText = true;  ///< whether the samples' tokenizer fits its ids
+
   /// Its settings are in it, as one-element tensors.
   Dump makeDump() const;
 };

@@ -2,6 +2,7 @@
 #include "kernels/common/marks.cuh"
 #include "kernels/common/rows.cuh"
 #include "kernels/common/summaries.cuh"
+#include "kernels/common/text_search.cuh"
 #include "kernels/device/cuda_launch.cuh"
 
 namespace batchscope {
@@ -14,6 +15,7 @@ BATCHSCOPE_CUDA_KERNEL(Convert<uint8_t>);
 BATCHSCOPE_CUDA_KERNEL(CountMarkedInTile);
 BATCHSCOPE_CUDA_KERNEL(ListMarkedInTile);
 BATCHSCOPE_CUDA_KERNEL(TestMarks);
+BATCHSCOPE_CUDA_KERNEL(MatchText);
 
 BATCHSCOPE_CUDA_KERNEL(Fill);
 BATCHSCOPE_CUDA_KERNEL(Gather);

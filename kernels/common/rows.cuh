@@ -90,7 +90,7 @@ struct SumSquares {
 
   template <int Width>
   BATCHSCOPE_KERNEL void operator()(LaneItem<Width> item) const {
-    double sum[Width] = {};  // NOLINT(*-avoid-c-arrays): std::array is host-only
+    double sum[Width] = {};
     table.withReader([&](const auto& read) {
       const auto addSquare = [&](int64_t column, int lane) {
         const auto value = static_cast<double>(read(item.row * width + column + lane));

@@ -26,7 +26,7 @@ struct MarkCounts {
   using Value = uint8_t;
   static constexpr unsigned bits = 8;
 
-  uint32_t counts[bits] = {};  // NOLINT(*-avoid-c-arrays): std::array is host-only
+  uint32_t counts[bits] = {};
 
   BATCHSCOPE_KERNEL void add(uint8_t value) {
     for (unsigned bit = 0; bit < bits; ++bit) {

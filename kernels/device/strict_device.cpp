@@ -78,7 +78,7 @@ void strict::failMisaligned(int64_t alignment) {
 }
 
 std::shared_ptr<void> StrictDevice::allocate(int64_t bytes) {
-  const bool plannedFailure = allocationsUntilFailure_ > 0 && --allocationsUntilFailure_ == 0;
+  const bool plannedFailure = --allocationsUntilFailure_ == 0;
   const auto size = static_cast<size_t>(bytes);
   void* address = plannedFailure ? MAP_FAILED
                                  : mmap(nullptr, size, PROT_READ | PROT_WRITE,

@@ -4,6 +4,7 @@
 #include "kernels/common/marks.h"
 #include "kernels/common/pyramid.h"
 #include "kernels/common/rows.h"
+#include "kernels/common/text_search.h"
 #include "kernels/device/algorithms.h"
 #include "kernels/selftest/checks.h"
 
@@ -66,6 +67,12 @@ void addElementChecks(std::vector<Check>& checks, int64_t size) {
       }
     }
     return outputs;
+  });
+  const auto ids = seededArray<int64_t>(size, -1, 300);
+  const HostArray<int64_t> offsets = seededOffsets(290, 0, 5);
+  const TokenTexts texts{offsets, seededArray<uint8_t>(offsets[290], 'a', 'd')};
+  checks.emplace_back("search text", [=](Device& device) {
+    return downloadAll(device, findText(device, upload(device, ids), texts, "aBca"));
   });
   checks.emplace_back("list and flag marks", [=](Device& device) {
     const Buffer<const uint8_t> input = upload(device, marks);

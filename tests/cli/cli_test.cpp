@@ -89,7 +89,7 @@ class CliTest : public QObject {
     add("--device cpu", "batchscope-cli pack tiny.npz --device cuda -o never.npz");
     add("BATCHSCOPE_DEVICE", "BATCHSCOPE_DEVICE=tpu batchscope-cli pack tiny.npz");
     add("none.npz", "batchscope-cli pack none.npz -o never.npz");
-    add("tiny.npz: input_ids has 1 placeholders",
+    add("tiny.npz: input_ids has 1 placeholder (id 7)",
         "batchscope-cli pack tiny.npz --placeholder-id 7 -o never.npz");
     add("is the input", "batchscope-cli pack tiny.npz -o ./tiny.npz");
     add("no/such.npz", "batchscope-cli pack tiny.npz -o no/such.npz");

@@ -14,6 +14,11 @@ namespace batchscope::test {
 /// Registers a test class under its file's name: `npy_test.cpp` is the suite `npy`.
 bool addSuite(std::unique_ptr<QObject> (*make)(), const char* file) noexcept;
 
+template <class Suite>
+std::unique_ptr<QObject> makeSuite() {
+  return std::make_unique<Suite>();
+}
+
 /// Runs the suite that the first argument names, with the rest as Qt Test's arguments, or else all.
 int runSuites(int argc, char** argv);
 
@@ -22,9 +27,9 @@ std::string errorOf(const std::function<void()>& action);
 
 }  // namespace batchscope::test
 
-#define BATCHSCOPE_SUITE(Class)                                                 \
-  [[maybe_unused]] const bool registered##Class = ::batchscope::test::addSuite( \
-      []() -> std::unique_ptr<QObject> { return std::make_unique<Class>(); }, __FILE__)
+#define BATCHSCOPE_SUITE(Class)                   \
+  [[maybe_unused]] const bool registered##Class = \
+      ::batchscope::test::addSuite(::batchscope::test::makeSuite<Class>, __FILE__)
 
 /// The expression must throw an Error whose message has all these words.
 #define VERIFY_REFUSED(expression, ...)                                                           \

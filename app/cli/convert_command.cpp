@@ -1,0 +1,39 @@
+#include "app/cli/commands.h"
+#include "engine/core/error.h"
+#include "engine/core/text.h"
+#include "engine/tensors/listing.h"
+
+namespace batchscope::cli {
+namespace {
+
+int runConvert(Session& session) {
+  if (!session.settings().has(options::output)) {
+    fail("Say where to write the tensors, as in -o out.npz.");
+  }
+  const Dump dump = session.readDump(session.operand(0));
+  const std::string written = session.writeOutput(dump.tensors());
+
+  if (const int64_t attributes = std::ranges::count_if(dump.entries, &Entry::attribute)) {
+    session.note(fmt::format("Not written: {}.", counted(attributes, "attribute")));
+  }
+  if (const int64_t skipped = std::ranges::count_if(dump.entries, &Entry::skipped)) {
+    session.note(fmt::format("Not written: {} that cannot be read; info says why.",
+                             counted(skipped, "item")));
+  }
+  session.print(session.wantsJson() ? tensors::listingJson(dump) + "\n" : written);
+  return exitFine;
+}
+
+}  // namespace
+
+Command convertCommand() {
+  return {
+      {.name = "convert",
+       .summary = "Write every tensor of a dump as npz or safetensors",
+       .example = "batchscope-cli convert batch.pt -o batch.npz",
+       .operands = {{"INPUT", "A dump, or - for standard input"}},
+       .groups = {{"Output", {&options::output}}, {"Input", options::reading()}, generalOptions()}},
+      runConvert};
+}
+
+}  // namespace batchscope::cli

@@ -1,0 +1,31 @@
+#pragma once
+
+// Single elements of tensors, on the host.
+
+#include <cstdint>
+#include <string>
+#include <variant>
+
+#include "kernels/common/dtype.h"
+#include "kernels/device/host_array.h"
+
+namespace batchscope {
+
+class JsonWriter;
+
+/// Holds an element of any dtype exactly. Only a uint64 is unsigned.
+using Element = std::variant<bool, int64_t, uint64_t, double>;
+
+Element elementAt(const Bytes& bytes, DType dtype, int64_t index);
+
+double toDouble(const Element& element);
+
+/// The shortest text that reads back as this value of that dtype.
+std::string elementText(const Element& element, DType dtype);
+
+void writeElement(JsonWriter& json, const Element& element);
+
+/// The bits of the value of a float dtype that is nearest to `value`; on a tie, the even one.
+uint64_t nearestFloatBits(double value, DType dtype);
+
+}  // namespace batchscope

@@ -1,0 +1,139 @@
+#include "engine/formats/readers.h"
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include "engine/core/error.h"
+#include "engine/core/text.h"
+#include "engine/formats/npy_header.h"
+#include "engine/formats/npy_reader.h"
+#include "engine/formats/npz_reader.h"
+#include "engine/formats/safetensors.h"
+#include "engine/formats/text_encoding.h"
+#include "engine/formats/text_reader.h"
+#include "engine/formats/torch_file.h"
+#include "engine/formats/zip_format.h"
+
+namespace batchscope::formats {
+namespace {
+
+constexpr int64_t headBytes = 512;
+
+Parsed refuseEmpty(const SharedInput& /*input*/, Reading& /*reading*/) {
+  fail("is empty. If it is still being written, wait; else save it again.");
+}
+
+Parsed refuseLfsPointer(const SharedInput& input, Reading& /*reading*/) {
+  const std::string text = input->readString(0, std::min(input->size(), headBytes));
+  const std::vector<std::string_view> words = splitAtAny(text, " \r\n");
+  const auto size = std::ranges::find(words, "size");
+  fail("is a Git LFS pointer to a file of {} bytes, not that file. Run git lfs pull.",
+       std::distance(size, words.end()) > 1 ? size[1] : "unknown");
+}
+
+Parsed readZip(const SharedInput& input, Reading& reading) {
+  const std::vector<ZipMember> members = readZipDirectory(*input, reading);
+  const std::optional<Parsed> torch = readTorchZip(input, members, reading);
+  return torch ? *torch : readNpz(input, members, reading);
+}
+
+bool startsAsZip(std::string_view head) {
+  return head.starts_with(zip::localHeaderMagic) || head.starts_with(zip::endRecordMagic);
+}
+
+bool startsAsSafetensors(std::string_view head) {
+  return head.size() > 8 && littleEndian<uint32_t>(head, 4) == 0 && head[8] == '{';
+}
+
+bool startsAsPickle(std::string_view head) {
+  return head.size() > 1 && head[0] == '\x80' && head[1] >= 2 && head[1] <= 5;
+}
+
+struct Reader {
+  bool (*recognises)(std::string_view head);
+  Parsed (*read)(const SharedInput& input, Reading& reading);
+};
+
+/// The first reader that recognises the content takes the file, whatever its extension.
+constexpr std::array<Reader, 7> readers{{
+    {[](std::string_view head) { return head.empty(); }, refuseEmpty},
+    {[](std::string_view head) { return head.starts_with("version https://git-lfs"); },
+     refuseLfsPointer},
+    {[](std::string_view head) { return head.starts_with(npyMagic); }, readNpy},
+    {startsAsZip, readZip},
+    // Before pickle: a safetensors header of 640 bytes starts as a pickle does.
+    {startsAsSafetensors, readSafetensors},
+    {startsAsPickle, readPickleFile},
+    {mayBeText, readText},
+}};
+
+std::string headOf(const Input& input) {
+  return input.readString(0, std::min(input.size(), headBytes));
+}
+
+std::vector<std::filesystem::path> npyFilesIn(const std::string& folder) {
+  std::vector<std::filesystem::path> files;
+  try {
+    for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+      // macOS puts a file of metadata beside each file that it copies to a foreign disk.
+      const bool isMetadata = entry.path().filename().string().starts_with("._");
+      if (entry.path().extension() == ".npy" && !isMetadata && !entry.is_directory()) {
+        files.push_back(entry.path());
+      }
+    }
+  } catch (const std::filesystem::filesystem_error& error) {
+    fail("cannot be read: {}. Check the path and its permissions.", error.code().message());
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+}  // namespace
+
+Parsed readInput(const SharedInput& input, Reading& reading) {
+  const std::string head = headOf(*input);
+  for (const Reader& reader : readers) {
+    if (reader.recognises(head)) {
+      return reader.read(input, reading);
+    }
+  }
+  if (head.starts_with("\x1f\x8b")) {
+    fail("is compressed with gzip. Run gunzip on it first.");
+  }
+  fail("is in no format that Batchscope reads. Save the batch with torch.save or numpy.savez.");
+}
+
+Parsed readFolder(const std::string& path, Reading& reading) {
+  Dict arrays;
+  for (const std::filesystem::path& file : npyFilesIn(path)) {
+    reading.progress.report("Listing", 0);
+    const Value root = aboutFile(
+        file.string(), [&] { return readInput(openInput(file, *reading.budget), reading).root; });
+    arrays.emplace_back(reading.tree.add(file.stem().string()), root);
+  }
+  if (arrays.empty()) {
+    fail("is a folder with no .npy files. Name a file in it.");
+  }
+  return {"folder", reading.tree.add(std::move(arrays))};
+}
+
+std::optional<Value> readFileWithin(const SharedInput& bytes, Reading& reading) {
+  const std::string head = headOf(*bytes);
+  const InnerFile inner(reading);
+  try {
+    if (startsAsPickle(head) && !startsAsSafetensors(head)) {
+      return readPickleFile(bytes, reading).root;
+    }
+    const std::optional<Parsed> torch =
+        startsAsZip(head) ? readTorchZip(bytes, readZipDirectory(*bytes, reading), reading)
+                          : std::nullopt;
+    return torch ? std::optional(torch->root) : std::nullopt;
+  } catch (const LimitError&) {
+    throw;
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace batchscope::formats

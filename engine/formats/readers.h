@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+
+#include "engine/formats/reading.h"
+
+namespace batchscope::formats {
+
+/// Recognises the format by content, and reads the input with its reader.
+Parsed readInput(const SharedInput& input, Reading& reading);
+
+/// A folder's own npy files, as a dict by stem.
+Parsed readFolder(const std::string& path, Reading& reading);
+
+/// The root of the torch file or pickle that some bytes hold. Nothing if they hold none.
+std::optional<Value> readFileWithin(const SharedInput& bytes, Reading& reading);
+
+}  // namespace batchscope::formats

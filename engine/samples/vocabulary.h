@@ -1,0 +1,33 @@
+#pragma once
+
+// The samples' language: a few dozen sentences, and a word-level tokenizer made from them.
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/samples/dice.h"
+
+namespace batchscope::samples {
+
+using Ids = std::vector<int64_t>;
+
+inline constexpr int64_t padToken = 0;
+inline constexpr int64_t turnStart = 1;
+inline constexpr int64_t turnEnd = 2;
+inline constexpr int64_t audioToken = 3;
+inline constexpr int64_t userToken = 4;
+inline constexpr int64_t assistantToken = 5;
+inline constexpr int64_t firstWord = 6;
+
+/// Whole sentences, as few as have `count` tokens.
+Ids anySentences(Dice& dice, int64_t count);
+
+Ids anyTranscriptionRequest(Dice& dice);
+Ids anyQuestion(Dice& dice);
+
+/// In the format of Hugging Face's tokenizers.
+std::string tokenizerJson();
+
+}  // namespace batchscope::samples

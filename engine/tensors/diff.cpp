@@ -1,0 +1,215 @@
+#include "engine/tensors/diff.h"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include <fmt/core.h>
+
+#include "engine/core/json_writer.h"
+#include "engine/core/memory.h"
+#include "engine/core/text.h"
+#include "engine/tensors/statistics.h"
+
+namespace batchscope::tensors {
+namespace {
+
+using EntryIndex = std::unordered_map<std::string_view, const Entry*>;
+
+EntryIndex entriesByName(const Dump& dump) {
+  EntryIndex index;
+  for (const Entry& entry : dump.entries) {
+    index.emplace(entry.name, &entry);
+  }
+  return index;
+}
+
+template <class Content>
+const Content* contentNamed(const EntryIndex& index, std::string_view name) {
+  const auto entry = index.find(name);
+  return entry == index.end() ? nullptr : std::get_if<Content>(&entry->second->content);
+}
+
+const Tensor* onlyTensorOf(const Dump& dump) {
+  const auto isTensor = [](const Entry& entry) { return entry.tensor() != nullptr; };
+  return std::ranges::count_if(dump.entries, isTensor) == 1
+             ? std::ranges::find_if(dump.entries, isTensor)->tensor()
+             : nullptr;
+}
+
+/// 1 equals 1.0, since formats differ in what they make of a whole float.
+bool sameAttribute(const Attribute& a, const Attribute& b) {
+  const auto wholeAndReal = [](const Attribute& whole, const Attribute& real) {
+    const auto* integer = std::get_if<int64_t>(&whole);
+    return integer != nullptr && real == Attribute(static_cast<double>(*integer));
+  };
+  return a == b || wholeAndReal(a, b) || wholeAndReal(b, a);
+}
+
+template <class Use>
+void forEachPairOfParts(const Context& context, const Tensor& a, const Tensor& b, const Use& use) {
+  for (int64_t first = 0; first < a.size(); first += elementsPerPart) {
+    context.progress.report("Comparing",
+                            static_cast<double>(first) / static_cast<double>(a.size()));
+    const int64_t count = std::min(elementsPerPart, a.size() - first);
+    use(first, context.load(a.part(first, count)), context.load(b.part(first, count)));
+  }
+}
+
+TensorDiff diffTensors(const Context& context, const NamedTensor& named, const Tensor& b,
+                       const Settings& settings) {
+  const Tensor& a = named.tensor;
+  TensorDiff diff{named.name, a, b};
+  if (a.shape() != b.shape()) {
+    diff.status = DiffStatus::Shape;
+    return diff;
+  }
+  forEachPairOfParts(
+      context, a, b, [&](int64_t first, const StoredElements& x, const StoredElements& y) {
+        addDifferences(context.device, x, y, toleranceOf(settings), first, diff.differences);
+      });
+
+  if (diff.differences.count > 0) {
+    const auto firstOf = [&](const Tensor& tensor) {
+      return elementAt(tensor.part(diff.differences.first, 1).bytes(context.progress),
+                       tensor.dtype(), 0);
+    };
+    diff.status = DiffStatus::Values;
+    diff.firstA = firstOf(a);
+    diff.firstB = firstOf(b);
+  } else if (a.dtype() != b.dtype() && settings.isOn(strictDTypeOption)) {
+    diff.status = DiffStatus::DType;
+  }
+  return diff;
+}
+
+void writeTensorDiff(JsonWriter& json, const TensorDiff& diff) {
+  static constexpr std::array<std::string_view, 4> statusNames{"equal", "dtype", "values", "shape"};
+  json.beginObject();
+  json.key("name").text(diff.name);
+  json.key("dtype_a").text(nameOf(diff.a.dtype()));
+  json.key("dtype_b").text(nameOf(diff.b.dtype()));
+  json.key("shape_a").integers(diff.a.shape());
+  json.key("shape_b").integers(diff.b.shape());
+  json.key("status").text(statusNames.at(static_cast<size_t>(diff.status)));
+  if (diff.status != DiffStatus::Shape) {
+    json.key("count").integer(diff.differences.count);
+    json.key("max_abs").number(diff.differences.maxAbsolute);
+    json.key("max_rel").number(diff.differences.maxRelative);
+  }
+  if (diff.status == DiffStatus::Values) {
+    json.key("first").integers(indexOfFlat(diff.differences.first, diff.a.shape()));
+    writeElement(json.key("a"), diff.firstA);
+    writeElement(json.key("b"), diff.firstB);
+  }
+  json.endObject();
+}
+
+}  // namespace
+
+Tolerance toleranceOf(const Settings& settings) {
+  return {settings.real(rtolOption), settings.real(atolOption)};
+}
+
+std::string TensorDiff::text() const {
+  switch (status) {
+    case DiffStatus::Shape:
+      return fmt::format("shapes differ: {} and {}", shapeText(a.shape()), shapeText(b.shape()));
+    case DiffStatus::DType:
+      return fmt::format("dtypes differ: {} and {}", nameOf(a.dtype()), nameOf(b.dtype()));
+    case DiffStatus::Values:
+      return fmt::format("{} of {} {}, {}", grouped(differences.count), grouped(a.size()),
+                         differences.count == 1 ? "differs" : "differ",
+                         isFiniteDouble(differences.worstGap)
+                             ? fmt::format("by up to {:.5g}", differences.worstGap)
+                             : "with NaN or Inf");
+    case DiffStatus::Equal:
+      break;
+  }
+  return differences.maxAbsolute > 0 ? fmt::format("equal within {:.3g}", differences.maxAbsolute)
+                                     : "equal";
+}
+
+int64_t DumpDiff::differingTensors() const {
+  return std::ssize(tensors) - std::ranges::count(tensors, DiffStatus::Equal, &TensorDiff::status);
+}
+
+bool DumpDiff::equal() const {
+  return differingTensors() == 0 && onlyInA.empty() && onlyInB.empty() && attributes.empty();
+}
+
+std::string DumpDiff::headline() const {
+  const std::string all = counted(std::ssize(tensors), "tensor");
+  std::vector<std::string> parts{
+      differingTensors() == 0
+          ? all + " equal"
+          : fmt::format("{} of {} different", grouped(differingTensors()), all)};
+  for (const auto& [names, side] : {std::pair{&onlyInA, 'A'}, {&onlyInB, 'B'}}) {
+    if (!names->empty()) {
+      parts.push_back(fmt::format("{} only in {}", grouped(std::ssize(*names)), side));
+    }
+  }
+  if (!attributes.empty()) {
+    parts.push_back(counted(std::ssize(attributes), "attribute") + " different");
+  }
+  return listed(parts);
+}
+
+std::string DumpDiff::toJson() const {
+  JsonWriter json = JsonWriter::report();
+  json.key("equal").boolean(equal());
+  json.key("only_in_a").texts(onlyInA);
+  json.key("only_in_b").texts(onlyInB);
+  json.key("attributes").texts(attributes);
+  json.key("tensors").beginArray();
+  for (const TensorDiff& tensor : tensors) {
+    writeTensorDiff(json, tensor);
+  }
+  json.endArray();
+  return json.finish();
+}
+
+DumpDiff diffDumps(const Context& context, const Dump& a, const Dump& b, const Settings& settings) {
+  const EntryIndex inA = entriesByName(a);
+  const EntryIndex inB = entriesByName(b);
+  const Tensor* solePartner = onlyTensorOf(a) != nullptr ? onlyTensorOf(b) : nullptr;
+
+  DumpDiff diff;
+  for (const Entry& entry : a.entries) {
+    if (const Attribute* attribute = entry.attribute()) {
+      const auto* other = contentNamed<Attribute>(inB, entry.name);
+      if (other != nullptr && !sameAttribute(*attribute, *other)) {
+        diff.attributes.push_back(entry.name);
+      }
+    } else if (const Tensor* tensor = entry.tensor()) {
+      const Tensor* other =
+          solePartner != nullptr ? solePartner : contentNamed<Tensor>(inB, entry.name);
+      if (other != nullptr) {
+        diff.tensors.push_back(diffTensors(context, {entry.name, *tensor}, *other, settings));
+      } else {
+        diff.onlyInA.push_back(entry.name);
+      }
+    }
+  }
+  for (const Entry& entry : b.entries) {
+    if (entry.tensor() != nullptr && solePartner == nullptr &&
+        contentNamed<Tensor>(inA, entry.name) == nullptr) {
+      diff.onlyInB.push_back(entry.name);
+    }
+  }
+  return diff;
+}
+
+Tensor differenceMap(const Context& context, const Tensor& a, const Tensor& b,
+                     Tolerance tolerance) {
+  requireMemory(a.size(), 2 * sizeof(double), "the map of differences");
+  HostArray<double> map(a.size());
+  forEachPairOfParts(context, a, b,
+                     [&](int64_t first, const StoredElements& x, const StoredElements& y) {
+                       const HostArray<double> part =
+                           mapDifferences(context.device, x, y, tolerance).download(context.device);
+                       std::ranges::copy(part, map.data() + first);
+                     });
+  return {DType::Float64, a.shape(), map};
+}
+
+}  // namespace batchscope::tensors

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/core/context.h"
+#include "engine/core/dump.h"
+#include "engine/core/element.h"
+#include "engine/core/settings.h"
+#include "kernels/tensors/compare.h"
+
+namespace batchscope::tensors {
+
+inline constexpr Option rtolOption{
+    .name = "rtol",
+    .type = OptionType::Real,
+    .label = "Relative tolerance",
+    .help = "Floats differ if |a - b| is above atol + rtol * |b|",
+    .valueName = "R",
+    .defaultValue = "0",
+};
+
+inline constexpr Option atolOption{
+    .name = "atol",
+    .type = OptionType::Real,
+    .label = "Absolute tolerance",
+    .help = "See --rtol; integers are always compared exactly",
+    .valueName = "T",
+    .defaultValue = "0",
+};
+
+inline constexpr Option strictDTypeOption{
+    .name = "strict-dtype",
+    .type = OptionType::Switch,
+    .label = "Strict dtypes",
+    .help = "Equal values of different dtypes are a difference",
+};
+
+inline OptionList diffOptions() {
+  return {&rtolOption, &atolOption, &strictDTypeOption};
+}
+
+Tolerance toleranceOf(const Settings& settings);
+
+enum class DiffStatus : uint8_t { Equal, DType, Values, Shape };
+
+struct TensorDiff {
+  std::string name;
+  Tensor a;
+  Tensor b;
+  DiffStatus status = DiffStatus::Equal;
+  Differences differences;
+  Element firstA;  ///< the values of the first pair that differs
+  Element firstB;
+
+  /// "3 of 64 differ, by up to 0.5"
+  std::string text() const;
+};
+
+struct DumpDiff {
+  std::vector<TensorDiff> tensors;  ///< in A's order
+  std::vector<std::string> onlyInA;
+  std::vector<std::string> onlyInB;
+  std::vector<std::string> attributes;  ///< those that both have, with unequal values
+
+  int64_t differingTensors() const;
+  bool equal() const;
+
+  /// "2 of 5 tensors differ, 1 only in A"
+  std::string headline() const;
+
+  /// What `diff --json` prints.
+  std::string toJson() const;
+};
+
+/// Pairs tensors by name, or, if each dump has just one, those two.
+DumpDiff diffDumps(const Context& context, const Dump& a, const Dump& b, const Settings& settings);
+
+/// a - b where they differ, else 0, as float64. The two must have one shape.
+Tensor differenceMap(const Context& context, const Tensor& a, const Tensor& b, Tolerance tolerance);
+
+}  // namespace batchscope::tensors

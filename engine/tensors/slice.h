@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "engine/core/element.h"
+#include "engine/core/index_range.h"
+#include "engine/tensors/statistics.h"
+
+namespace batchscope::tensors {
+
+inline constexpr int noAxis = -1;
+
+/// Two axes of a tensor to lay out as a table, and an index on each of the others.
+struct SliceChoice {
+  int rowAxis = noAxis;
+  int columnAxis = noAxis;
+  std::vector<int64_t> index;  ///< by axis; 0 on the two above
+
+  /// The last two axes, at the start of the others.
+  static SliceChoice initial(const Shape& shape);
+
+  /// The tensor's index of a cell.
+  std::vector<int64_t> indexOf(int64_t row, int64_t column) const;
+
+  bool operator==(const SliceChoice&) const = default;
+};
+
+/// The chosen part, of shape [rows, columns]. Of a large tensor, little more than it is read.
+Tensor sliceOf(const Context& context, const Tensor& tensor, const SliceChoice& choice);
+
+/// Summaries of blocks of cells, as many as a view has pixels for.
+struct BlockMap {
+  BlockGrid grid;
+  HostArray<Moments> blocks;
+};
+
+/// A table in host memory, ready to be looked at.
+class Table {
+ public:
+  /// `matrix` has rank 2.
+  Table(const Context& context, const Tensor& matrix);
+
+  int64_t rows() const { return rows_; }
+
+  int64_t columns() const { return columns_; }
+
+  const Statistics& statistics() const { return statistics_; }
+
+  Element at(int64_t row, int64_t column) const {
+    return elementAt(bytes_, statistics_.dtype, row * columns_ + column);
+  }
+
+  std::string textAt(int64_t row, int64_t column) const {
+    return elementText(at(row, column), statistics_.dtype);
+  }
+
+  /// One line, without its end, with numbers that read back exactly.
+  std::string rowText(int64_t row, IndexRange columns, char separator) const;
+
+  /// Call it from one thread at a time: it keeps the table on the device between calls.
+  BlockMap measure(const Context& context, const BlockGrid& grid) const;
+
+  void writeCsv(const std::string& path, Progress& progress) const;
+
+ private:
+  int64_t rows_;
+  int64_t columns_;
+  Bytes bytes_;
+  Statistics statistics_;
+  mutable Buffer<const std::byte> resident_;
+  mutable DeviceKind residentOn_ = DeviceKind::Cpu;
+};
+
+/// Blocks over these rows and columns, no more of them than the picture has pixels.
+BlockGrid gridFor(IndexRange rows, IndexRange columns, int64_t height, int64_t width);
+
+}  // namespace batchscope::tensors

@@ -1,0 +1,100 @@
+#include "engine/tensors/statistics.h"
+
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "engine/core/element.h"
+#include "engine/core/json_writer.h"
+#include "engine/core/text.h"
+
+namespace batchscope::tensors {
+namespace {
+
+std::string finiteText(const Statistics& statistics) {
+  const auto text = [&statistics](double value) {
+    return isFloat(statistics.dtype) ? fmt::format("{:.4g}", value) : fmt::format("{:.0f}", value);
+  };
+  const Moments& moments = statistics.moments;
+  if (moments.least == moments.most) {
+    const std::string value = moments.least == 0 ? "zero" : text(moments.least);
+    return (moments.nonFinite() == 0 ? "all " : "else all ") + value;
+  }
+  if (statistics.dtype == DType::Bool) {
+    return percentage(std::llround(moments.sum), statistics.count) + " true";
+  }
+  return fmt::format("{} to {}, mean {:.4g}, std {:.4g}", text(moments.least), text(moments.most),
+                     statistics.mean, statistics.deviation);
+}
+
+}  // namespace
+
+std::string Statistics::text() const {
+  if (count <= 1) {
+    return count == 0 ? "empty" : "= " + onlyValue;
+  }
+  // What is wrong comes first, where a narrow column does not cut it off.
+  std::vector<std::string> parts;
+  for (const auto& [number, name] : {std::pair{moments.nans, "NaN"},
+                                     {moments.positiveInfinities, "+Inf"},
+                                     {moments.negativeInfinities, "-Inf"}}) {
+    if (number > 0) {
+      parts.push_back(fmt::format("{} {}", grouped(number), name));
+    }
+  }
+  if (moments.hasFinite()) {
+    parts.push_back(finiteText(*this));
+  }
+  return listed(parts);
+}
+
+void Statistics::write(JsonWriter& json) const {
+  json.beginObject();
+  for (const auto& [key, value] : {std::pair{"min", moments.least},
+                                   {"max", moments.most},
+                                   {"mean", mean},
+                                   {"std", deviation}}) {
+    json.key(key);
+    if (moments.hasFinite()) {
+      json.number(value);
+    } else {
+      json.null();
+    }
+  }
+  json.key("nan").integer(moments.nans);
+  json.key("inf").integer(moments.positiveInfinities + moments.negativeInfinities);
+  json.endObject();
+}
+
+Statistics statisticsOf(const Context& context, const Tensor& tensor) {
+  Statistics statistics{.dtype = tensor.dtype(), .count = tensor.size()};
+  const auto forEachPart = [&](double progressBefore, const auto& use) {
+    for (int64_t first = 0; first < tensor.size(); first += elementsPerPart) {
+      const double share = static_cast<double>(first) / static_cast<double>(tensor.size());
+      context.progress.report("Summarising", progressBefore + share / 2);
+      use(context.load(tensor.part(first, std::min(elementsPerPart, tensor.size() - first))));
+    }
+  };
+
+  forEachPart(
+      0, [&](const StoredElements& part) { addMoments(context.device, part, statistics.moments); });
+  if (tensor.size() == 1) {
+    statistics.onlyValue =
+        elementText(elementAt(tensor.bytes(context.progress), tensor.dtype(), 0), tensor.dtype());
+  }
+  if (!statistics.moments.hasFinite()) {
+    return statistics;
+  }
+
+  const auto finite = static_cast<double>(statistics.count - statistics.moments.nonFinite());
+  statistics.mean = statistics.moments.sum / finite;
+  Spread spread;
+  forEachPart(0.5, [&](const StoredElements& part) {
+    addSpread(context.device, part, statistics.moments, statistics.mean, spread);
+  });
+  statistics.deviation = std::sqrt(spread.squaredDeviations / finite);
+  statistics.histogram = spread.bins;
+  return statistics;
+}
+
+}  // namespace batchscope::tensors

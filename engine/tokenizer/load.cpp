@@ -1,0 +1,169 @@
+#include "engine/tokenizer/load.h"
+
+#include <array>
+#include <filesystem>
+#include <fstream>
+
+#include "engine/core/error.h"
+#include "engine/core/options.h"
+#include "engine/core/text.h"
+#include "engine/formats/json_reader.h"
+#include "engine/formats/text_encoding.h"
+
+namespace batchscope::tokenizer {
+namespace {
+
+namespace fs = std::filesystem;
+using formats::Value;
+
+constexpr std::string_view tokenizerFileName = "tokenizer.json";
+
+bool pathExists(const fs::path& path) {
+  std::error_code ignored;
+  return fs::exists(path, ignored);
+}
+
+fs::path huggingFaceCache() {
+  static constexpr std::array<std::pair<const char*, const char*>, 5> places{
+      {{"HF_HUB_CACHE", ""},
+       {"HUGGINGFACE_HUB_CACHE", ""},
+       {"HF_HOME", "hub"},
+       {"XDG_CACHE_HOME", "huggingface/hub"},
+       {"HOME", ".cache/huggingface/hub"}}};
+  for (const auto& [variable, below] : places) {
+    if (const std::string_view folder = environmentValue(variable); !folder.empty()) {
+      return fs::path(folder) / below;
+    }
+  }
+  return {};
+}
+
+/// The snapshot that `main` refers to, else any that has a tokenizer.
+fs::path cachedSnapshotOf(std::string model) {
+  if (const size_t slash = model.find('/'); slash != std::string::npos) {
+    model.replace(slash, 1, "--");
+  }
+  const fs::path repository = huggingFaceCache() / ("models--" + model);
+  std::string revision;
+  std::ifstream(repository / "refs/main") >> revision;
+  fs::path snapshot = repository / "snapshots" / revision;
+
+  std::error_code ignored;
+  for (const fs::directory_entry& other :
+       fs::directory_iterator(repository / "snapshots", ignored)) {
+    snapshot = pathExists(snapshot / tokenizerFileName) ? snapshot : other.path();
+  }
+  return snapshot;
+}
+
+fs::path tokenizerFileOf(const std::string& source) {
+  std::error_code ignored;
+  if (pathExists(source) && !fs::is_directory(source, ignored)) {
+    return source;
+  }
+  fs::path file =
+      (pathExists(source) ? fs::path(source) : cachedSnapshotOf(source)) / tokenizerFileName;
+  if (pathExists(file)) {
+    return file;
+  }
+  if (pathExists(source)) {
+    throw Error(source, "has no tokenizer.json. Write one with the tokenizer's save_pretrained.");
+  }
+  throw Error(
+      source,
+      fmt::format("is neither a file, nor a model with a tokenizer.json in {}. Download it first.",
+                  huggingFaceCache().string()));
+}
+
+/// JSON files, and the tree that their values live in.
+class JsonFiles {
+ public:
+  explicit JsonFiles(Progress& progress)
+      : reading_{progress, std::make_shared<formats::ByteBudget>(int64_t{1} << 30), INT64_MAX} {}
+
+  Value parse(const std::string& text) {
+    const formats::JsonResult json = parseJson(text, reading_);
+    if (!json.root) {
+      fail("is not valid JSON at {}: {}. Download it again.",
+           formats::placeInText(text, json.offset), json.problem);
+    }
+    return *json.root;
+  }
+
+  /// Null if there is no such file.
+  Value read(const fs::path& path) {
+    if (!pathExists(path)) {
+      return {};
+    }
+    return aboutFile(path.string(), [&] {
+      const formats::SharedInput input = openInput(path, *reading_.budget);
+      reading_.budget->spend(input->size());
+      return parse(formats::decodeText(input->readString(0, input->size())));
+    });
+  }
+
+ private:
+  formats::Reading reading_;
+};
+
+/// A special token is stored as its text, or as an object that has it as `content`.
+std::optional<int64_t> specialId(const Tokenizer& tokenizer, const Value& config,
+                                 std::string_view key) {
+  const Value token = formats::valueAt(config, key);
+  const auto* text = formats::as<std::string>(token);
+  text = text != nullptr ? text : formats::as<std::string>(formats::valueAt(token, "content"));
+  return text != nullptr ? tokenizer.idOf(*text) : std::nullopt;
+}
+
+Settings settingsBeside(const fs::path& folder, const Tokenizer& tokenizer, JsonFiles& files) {
+  Settings settings;
+  for (const char* name : {"special_tokens_map.json", "tokenizer_config.json"}) {
+    if (const auto padId = specialId(tokenizer, files.read(folder / name), "pad_token")) {
+      settings.set(options::padId, *padId, Source::Tokenizer);
+    }
+  }
+
+  const Value config = files.read(folder / "config.json");
+  std::vector<std::string> placeholders;
+  for (const char* key : {"image_token_id", "video_token_id", "audio_token_id", "image_token_index",
+                          "video_token_index", "audio_token_index"}) {
+    if (const Value id = formats::valueAt(config, key); std::holds_alternative<int64_t>(id)) {
+      placeholders.push_back(std::to_string(std::get<int64_t>(id)));
+    }
+  }
+  if (!placeholders.empty()) {
+    settings.set(options::placeholderId, placeholders, Source::Tokenizer);
+  }
+  return settings;
+}
+
+}  // namespace
+
+SharedTokenizer loadTokenizer(const std::string& source, Progress& progress) {
+  const fs::path file = tokenizerFileOf(source);
+  JsonFiles files(progress);
+  Tokenizer tokenizer = aboutFile(file.string(), [&] { return Tokenizer(files.read(file)); });
+  Settings settings = settingsBeside(file.parent_path(), tokenizer, files);
+  return std::make_shared<const LoadedTokenizer>(
+      LoadedTokenizer{source, std::move(tokenizer), std::move(settings)});
+}
+
+SharedTokenizer tokenizerFromText(const std::string& name, const std::string& json,
+                                  Progress& progress) {
+  JsonFiles files(progress);
+  return std::make_shared<const LoadedTokenizer>(
+      LoadedTokenizer{name, Tokenizer(files.parse(json))});
+}
+
+bool looksLikeTokenizer(const std::string& path) {
+  std::error_code ignored;
+  if (!fs::is_regular_file(path, ignored)) {
+    return pathExists(fs::path(path) / tokenizerFileName);
+  }
+  std::string head(1024, '\0');
+  std::ifstream(path).read(head.data(), std::ssize(head));
+  return fs::path(path).filename() == tokenizerFileName ||
+         (head.starts_with('{') && head.find("\"added_tokens\"") != std::string::npos);
+}
+
+}  // namespace batchscope::tokenizer

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "engine/tokenizer/decoder.h"
+#include "kernels/common/text_search.h"
+
+namespace batchscope::tokenizer {
+
+/// From ids to text, by a Hugging Face tokenizer.json. It does not tokenize.
+class Tokenizer {
+ public:
+  /// `root` is the parsed file. Throws Error if it is no tokenizer.
+  explicit Tokenizer(const formats::Value& root);
+
+  /// Null for an id that has none, such as -100.
+  const Piece* pieceOf(int64_t id) const;
+  std::optional<int64_t> idOf(std::string_view piece) const;
+
+  std::string decode(std::span<const int64_t> ids, bool skipSpecial) const;
+
+  /// What a token's cell shows. A byte that is no character by itself reads as `\xe6`.
+  std::string display(int64_t id) const;
+
+  /// What each id adds to running text, for searching and for laying out text token by token.
+  const TokenTexts& texts() const { return texts_; }
+
+  std::string_view runningTextOf(int64_t id) const;
+
+ private:
+  void setPiece(const formats::Value& id, Piece piece);
+  void readVocabulary(const formats::Value& vocabulary);
+  void gatherTexts();
+
+  std::vector<std::optional<Piece>> pieces_;
+  Decoder decoder_;
+  TokenTexts texts_;
+};
+
+/// Valid UTF-8 stays as it is, and any other byte becomes an escape.
+std::string withBytesEscaped(std::string_view bytes);
+
+}  // namespace batchscope::tokenizer

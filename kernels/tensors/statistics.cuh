@@ -1,0 +1,164 @@
+#pragma once
+
+#include <cfloat>
+#include <cstdint>
+
+#include "kernels/common/elements.cuh"
+
+namespace batchscope::tensors {
+
+/// Float sums go by tiles of this many elements, combined in order, so that devices agree.
+inline constexpr int elementsPerTile = 1024;
+
+inline constexpr int histogramBins = 64;
+
+BATCHSCOPE_KERNEL bool isFiniteDouble(double value) {
+  return value >= -DBL_MAX && value <= DBL_MAX;
+}
+
+/// What a first pass learns. All but the counts of the non-finite are of the finite values.
+struct Moments {
+  double least = DBL_MAX;
+  double most = -DBL_MAX;
+  double sum = 0;
+  int64_t nans = 0;
+  int64_t positiveInfinities = 0;
+  int64_t negativeInfinities = 0;
+
+  BATCHSCOPE_KERNEL void add(double value) {
+    if (isFiniteDouble(value)) {
+      least = lesser(least, value);
+      most = greater(most, value);
+      sum += value;
+    } else if (value > 0) {
+      ++positiveInfinities;
+    } else if (value < 0) {
+      ++negativeInfinities;
+    } else {
+      ++nans;
+    }
+  }
+
+  void merge(const Moments& other) {
+    least = lesser(least, other.least);
+    most = greater(most, other.most);
+    sum += other.sum;
+    nans += other.nans;
+    positiveInfinities += other.positiveInfinities;
+    negativeInfinities += other.negativeInfinities;
+  }
+
+  bool hasFinite() const { return least <= most; }
+
+  int64_t nonFinite() const { return nans + positiveInfinities + negativeInfinities; }
+};
+
+struct MeasureTile {
+  static constexpr int weight = elementsPerTile;
+
+  ElementView elements;
+  Span<Moments> tiles;
+
+  BATCHSCOPE_KERNEL void operator()(int64_t tile) const {
+    const int64_t end = lesser((tile + 1) * elementsPerTile, elements.size());
+    Moments moments;
+    elements.withReader([&](const auto& read) {
+      for (int64_t index = tile * elementsPerTile; index < end; ++index) {
+        moments.add(static_cast<double>(read(index)));
+      }
+    });
+    tiles[tile] = moments;
+  }
+};
+
+/// The second pass, once the range and the mean are known. Each tile has bins of its own, which
+/// spares the atomics that would all hit the same few bins.
+struct SpreadTile {
+  static constexpr int weight = elementsPerTile;
+
+  ElementView elements;
+  double halfLeast;  ///< halves, since the width of the whole range may overflow
+  double binsPerHalf;
+  double mean;
+  Span<double> squaredDeviations;
+  Span<uint16_t> bins;
+
+  BATCHSCOPE_KERNEL void operator()(int64_t tile) const {
+    for (int bin = 0; bin < histogramBins; ++bin) {
+      bins[tile * histogramBins + bin] = 0;
+    }
+    const int64_t end = lesser((tile + 1) * elementsPerTile, elements.size());
+    double squares = 0;
+    elements.withReader([&](const auto& read) {
+      for (int64_t index = tile * elementsPerTile; index < end; ++index) {
+        const auto value = static_cast<double>(read(index));
+        if (isFiniteDouble(value)) {
+          const double place = greater(0.0, (value / 2 - halfLeast) * binsPerHalf);
+          ++bins[tile * histogramBins + static_cast<int>(lesser(histogramBins - 1.0, place))];
+          squares += (value - mean) * (value - mean);
+        }
+      }
+    });
+    squaredDeviations[tile] = squares;
+  }
+};
+
+/// Covers a part of a table with a grid of blocks.
+struct BlockGrid {
+  int64_t firstRow = 0;
+  int64_t firstColumn = 0;
+  int64_t rows = 0;
+  int64_t columns = 0;
+  int64_t blockRows = 1;  ///< elements in each block
+  int64_t blockColumns = 1;
+
+  BATCHSCOPE_KERNEL int64_t height() const { return divideRoundingUp(rows, blockRows); }
+
+  BATCHSCOPE_KERNEL int64_t width() const { return divideRoundingUp(columns, blockColumns); }
+
+  bool operator==(const BlockGrid&) const = default;
+};
+
+struct MeasureBlock {
+  static constexpr int weight = 256;
+
+  ElementView table;
+  int64_t tableColumns;
+  BlockGrid grid;
+  Span<Moments> blocks;
+
+  BATCHSCOPE_KERNEL void operator()(int64_t block) const {
+    const int64_t top = block / grid.width() * grid.blockRows;
+    const int64_t left = block % grid.width() * grid.blockColumns;
+    const int64_t bottom = lesser(top + grid.blockRows, grid.rows);
+    const int64_t right = lesser(left + grid.blockColumns, grid.columns);
+    Moments moments;
+    table.withReader([&](const auto& read) {
+      for (int64_t row = top; row < bottom; ++row) {
+        const int64_t start = (grid.firstRow + row) * tableColumns + grid.firstColumn;
+        for (int64_t column = left; column < right; ++column) {
+          moments.add(static_cast<double>(read(start + column)));
+        }
+      }
+    });
+    blocks[block] = moments;
+  }
+};
+
+struct GatherSlice {
+  Span<const std::byte> source;
+  int64_t elementBytes;
+  int64_t columns;
+  int64_t rowStride;
+  int64_t columnStride;
+  Span<std::byte> target;
+
+  BATCHSCOPE_KERNEL void operator()(int64_t index) const {
+    const int64_t from = index / columns * rowStride + index % columns * columnStride;
+    for (int64_t byte = 0; byte < elementBytes; ++byte) {
+      target[index * elementBytes + byte] = source[from * elementBytes + byte];
+    }
+  }
+};
+
+}  // namespace batchscope::tensors

@@ -1,0 +1,32 @@
+#pragma once
+
+// Summaries of stored elements. Devices agree exactly.
+
+#include <array>
+#include <cstdint>
+
+#include "kernels/common/convert.h"
+#include "kernels/tensors/statistics.cuh"
+
+namespace batchscope::tensors {
+
+/// Adds to `moments`, so that a tensor can be taken a whole number of tiles at a time.
+void addMoments(Device& device, const StoredElements& elements, Moments& moments);
+
+struct Spread {
+  double squaredDeviations = 0;
+  std::array<int64_t, histogramBins> bins{};  ///< equal parts of the finite range
+};
+
+void addSpread(Device& device, const StoredElements& elements, const Moments& moments, double mean,
+               Spread& spread);
+
+/// Row after row of the grid.
+Buffer<const Moments> measureBlocks(Device& device, const StoredElements& table,
+                                    int64_t tableColumns, const BlockGrid& grid);
+
+/// Copies the elements that two strides pick into C order.
+Buffer<const std::byte> gatherSlice(Device& device, const StoredElements& source, int64_t rows,
+                                    int64_t columns, int64_t rowStride, int64_t columnStride);
+
+}  // namespace batchscope::tensors

@@ -17,6 +17,7 @@ add_library(batchscope_widgets STATIC
   common/settings_form.cpp
   common/severity_icon.cpp
   common/theme.cpp
+  common/token_text.cpp
   common/view_heading.cpp
   packing/boundary_lanes.cpp
   packing/packed_lanes_view.cpp
@@ -25,10 +26,22 @@ add_library(batchscope_widgets STATIC
   packing/packing_page.cpp
   packing/packing_state.cpp
   packing/padding_cost_view.cpp
+  packing/sequence_text_view.cpp
   packing/source_rows_view.cpp
   packing/token_lanes.cpp
   packing/token_styles.cpp
-  packing/value_lanes.cpp)
+  packing/value_lanes.cpp
+  tensors/axes_bar.cpp
+  tensors/colour_scale.cpp
+  tensors/heat_map_view.cpp
+  tensors/heat_picture.cpp
+  tensors/histogram.cpp
+  tensors/range_bar.cpp
+  tensors/slice_viewer.cpp
+  tensors/tensor_tree_model.cpp
+  tensors/tensor_tree_view.cpp
+  tensors/tensors_page.cpp
+  tensors/values_model.cpp)
 batchscope_configure_qt_target(batchscope_widgets)
 target_link_libraries(batchscope_widgets PUBLIC batchscope_engine Qt6::Widgets PRIVATE Qt6::Svg)
 

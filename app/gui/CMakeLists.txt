@@ -12,7 +12,9 @@ add_library(batchscope_window STATIC
   png_file.cpp
   preferences.cpp
   status_bar.cpp
+  tensors_workspace.cpp
   welcome_page.cpp
+  workspace.cpp
   workspace.h)
 batchscope_configure_qt_target(batchscope_window)
 target_link_libraries(batchscope_window PUBLIC batchscope_widgets)

@@ -5,6 +5,7 @@
 #include "engine/formats/read_dump.h"
 #include "engine/intake/intake.h"
 #include "engine/samples/samples.h"
+#include "engine/samples/vocabulary.h"
 #include "widgets/common/plain_text.h"
 
 namespace batchscope::gui {
@@ -13,22 +14,68 @@ namespace {
 constexpr const char* openJob = "open";
 constexpr const char* intakeJob = "intake";
 
-struct IntakeResult {
-  std::vector<std::string> batchNames;
-  std::shared_ptr<const intake::Batch> batch;
-};
+constexpr const char* compareJob = "other dump";
+constexpr const char* sampleTokenizerName = "built in";
 
-/// Unlike the CLI, the window needs no --batch: it starts with the first, and offers the rest.
-IntakeResult takeIn(const Context& context, const Dump& dump, const Settings& settings) {
-  return aboutFile(dump.source, [&] {
-    const intake::Intake intake(dump, settings);
-    const size_t chosen = settings.has(options::batch) ? intake.chosenBatch() : 0;
-    return IntakeResult{intake.batchNames(),
-                        std::make_shared<const intake::Batch>(intake.makeBatch(context, chosen))};
-  });
+std::shared_ptr<const Dump> dumpAt(const Origin& origin, const Settings& settings,
+                                   Progress& progress) {
+  if (origin.isSample) {
+    return std::make_shared<const Dump>(samples::named(origin.name).makeDump());
+  }
+  return std::make_shared<const Dump>(
+      origin.text ? formats::readDumpFromText(origin.name, *origin.text, settings, progress)
+                  : formats::readDump(origin.name, settings, progress));
+}
+
+tokenizer::SharedTokenizer tokenizerFor(const Origin& origin, const Settings& settings,
+                                        const tokenizer::SharedTokenizer& current,
+                                        Progress& progress) {
+  if (settings.has(options::tokenizer)) {
+    const std::string source = settings.text(options::tokenizer);
+    return current && current->source == source ? current
+                                                : tokenizer::loadTokenizer(source, progress);
+  }
+  if (origin.isSample && samples::named(origin.name).hasText) {
+    return tokenizer::tokenizerFromText(sampleTokenizerName, samples::tokenizerJson(), progress);
+  }
+  return nullptr;
 }
 
 }  // namespace
+
+/// A tokenizer or a batch name that is of no use is done without, so that there is something to
+/// see.
+struct Document::IntakeResult {
+  IntakeResult(const Context& context, const Origin& origin, const Dump& dump,
+               const Settings& settings, tokenizer::SharedTokenizer current)
+      : tokenizer(std::move(current)) {
+    attempt(options::tokenizer,
+            [&] { tokenizer = tokenizerFor(origin, settings, tokenizer, context.progress); });
+    aboutFile(dump.source, [&] {
+      const intake::Intake intake(dump, settings, tokenizer ? tokenizer->settings : Settings());
+      size_t chosen = 0;
+      if (settings.has(options::batch)) {
+        attempt(options::batch,
+                [&] { chosen = aboutFile(dump.source, [&] { return intake.chosenBatch(); }); });
+      }
+      batchNames = intake.batchNames();
+      batch = std::make_shared<const intake::Batch>(intake.makeBatch(context, chosen));
+    });
+  }
+
+  void attempt(const Option& option, const std::function<void()>& use) {
+    try {
+      use();
+    } catch (const Error& error) {
+      refused.emplace_back(&option, error.what());
+    }
+  }
+
+  tokenizer::SharedTokenizer tokenizer;
+  std::vector<std::string> batchNames;
+  std::shared_ptr<const intake::Batch> batch;
+  std::vector<std::pair<const Option*, std::string>> refused;
+};
 
 Document::Document(JobRunner& jobs, Settings settings, QObject* parent)
     : QObject(parent), jobs_(jobs), settings_(std::move(settings)) {
@@ -46,7 +93,8 @@ Settings Document::settingsFor(const Origin& origin) const {
     const Option* option = setting.option;
     const bool namesThings =
         option == &options::select || option == &options::map || option == &options::batch;
-    const bool shapesBatch = !option->label.empty() && option != &options::device;
+    const bool shapesBatch =
+        option == &options::tokenizer || (!option->label.empty() && option != &options::device);
     if (namesThings || (shapesBatch && (origin.isSample || origin_.isSample))) {
       settings.unset(*option);
     }
@@ -58,13 +106,18 @@ void Document::open(const Origin& origin) {
   jobs_.submit(
       openJob,
       [origin, settings = settingsFor(origin)](const Context& context) {
-        return std::make_shared<const Dump>(
-            origin.isSample ? samples::named(origin.name).makeDump()
-                            : formats::readDump(origin.name, settings, context.progress));
+        return dumpAt(origin, settings, context.progress);
       },
       [this, origin](std::shared_ptr<const Dump> dump) {
         const bool reloaded = dump_ && origin == origin_;
         settings_ = settingsFor(origin);
+        if (const auto source = std::exchange(tokenizerForNextDump_, std::nullopt)) {
+          settings_.setText(options::tokenizer, *source);
+        }
+        if (!reloaded) {
+          other_.reset();
+          tokenizer_ = origin_.isSample ? nullptr : tokenizer_;
+        }
         origin_ = origin;
         dump_ = std::move(dump);
         batch_.reset();
@@ -72,7 +125,11 @@ void Document::open(const Origin& origin) {
         Q_EMIT dumpChanged(reloaded);
         runIntake();
       },
-      [this](const QString& message) { Q_EMIT openFailed(message); });
+      [this](const QString& message) {
+        jobs_.drop(compareJob);
+        tokenizerForNextDump_.reset();
+        Q_EMIT openFailed(message);
+      });
 }
 
 void Document::reload() {
@@ -82,23 +139,61 @@ void Document::reload() {
   } else {
     runIntake();
   }
+  if (other_ && otherOrigin_.isFile()) {
+    compareWith(otherOrigin_);
+  }
 }
 
 void Document::close() {
-  jobs_.drop(openJob);
-  jobs_.drop(intakeJob);
+  for (const char* job : {openJob, intakeJob, compareJob}) {
+    jobs_.drop(job);
+  }
+  settings_ = settingsFor({});
+  origin_ = {};
   dump_.reset();
+  other_.reset();
   batch_.reset();
+  tokenizer_.reset();
   batchNames_.clear();
   Q_EMIT dumpChanged(false);
+}
+
+void Document::compareWith(const Origin& origin) {
+  jobs_.submit(
+      compareJob,
+      [origin, settings = settings_](const Context& context) {
+        return dumpAt(origin, settings, context.progress);
+      },
+      [this, origin](std::shared_ptr<const Dump> other) {
+        if (dump_) {
+          otherOrigin_ = origin;
+          other_ = std::move(other);
+          Q_EMIT otherChanged();
+        }
+      },
+      [this](const QString& message) { Q_EMIT openFailed(message); });
+}
+
+void Document::stopComparing() {
+  jobs_.drop(compareJob);
+  other_.reset();
+  Q_EMIT otherChanged();
+}
+
+void Document::useTokenizer(const std::string& source) {
+  if (jobs_.isRunning(openJob)) {
+    tokenizerForNextDump_ = source;
+  } else {
+    changeSetting(options::tokenizer, {source});
+  }
 }
 
 Settings Document::effectiveSettings() const {
   Settings settings = settings_;
   if (batch_) {
     for (const auto& [name, setting] : batch_->settings.given()) {
-      if (setting.source == Source::Dump && !settings.has(*setting.option)) {
-        settings.set(*setting.option, setting.values, Source::Dump);
+      if (setting.source >= Source::Dump && !settings.has(*setting.option)) {
+        settings.set(*setting.option, setting.values, setting.source);
       }
     }
   }
@@ -148,18 +243,29 @@ void Document::runIntake() {
   }
   jobs_.submit(
       intakeJob,
-      [dump = dump_, settings = settings_](const Context& context) {
-        return takeIn(context, *dump, settings);
+      [origin = origin_, dump = dump_, settings = settings_,
+       current = tokenizer_](const Context& context) {
+        return IntakeResult(context, origin, *dump, settings, current);
       },
-      [this](IntakeResult result) {
-        batchNames_ = std::move(result.batchNames);
-        batch_ = std::move(result.batch);
-        Q_EMIT batchChanged();
-      },
+      [this](IntakeResult result) { takeIntake(std::move(result)); },
       [this](const QString& message) {
         batch_.reset();
         Q_EMIT intakeFailed(message);
       });
+}
+
+void Document::takeIntake(IntakeResult result) {
+  tokenizer_ = std::move(result.tokenizer);
+  batchNames_ = std::move(result.batchNames);
+  batch_ = std::move(result.batch);
+  for (const auto& [option, message] : result.refused) {
+    settings_.unset(*option);
+    if (option == &options::tokenizer && tokenizer_ && !origin_.isSample) {
+      settings_.setText(*option, tokenizer_->source);
+    }
+    Q_EMIT settingRefused(widgets::shown(message));
+  }
+  Q_EMIT batchChanged();
 }
 
 }  // namespace batchscope::gui

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -8,18 +9,23 @@
 
 #include "app/gui/job_runner.h"
 #include "engine/intake/batch.h"
+#include "engine/tokenizer/load.h"
 
 namespace batchscope::gui {
 
-/// What to open: a file, or a sample by its name.
+/// What to open: a file, a sample by its name, or pasted text.
 struct Origin {
   std::string name;
   bool isSample = false;
+  std::optional<std::string> text;
+
+  bool isFile() const { return !isSample && !text && name != "-"; }
 
   bool operator==(const Origin&) const = default;
 };
 
-/// The open dump, the user's settings, and the batch that the two make.
+/// The open dump, the user's settings, and the batch that the two make; perhaps also a tokenizer,
+/// and a second dump to compare with.
 class Document : public QObject {
   Q_OBJECT
 
@@ -31,28 +37,40 @@ class Document : public QObject {
   void reload();
   void close();
 
+  void compareWith(const Origin& origin);
+  void stopComparing();
+
   const Origin& origin() const { return origin_; }
 
   /// Null while nothing is open.
   const std::shared_ptr<const Dump>& dump() const { return dump_; }
+
+  /// Null unless two dumps are compared.
+  const std::shared_ptr<const Dump>& other() const { return other_; }
 
   /// Null until intake has made it.
   const std::shared_ptr<const intake::Batch>& batch() const { return batch_; }
 
   const std::vector<std::string>& batchNames() const { return batchNames_; }
 
+  const tokenizer::SharedTokenizer& tokenizer() const { return tokenizer_; }
+
   const Settings& userSettings() const { return settings_; }
 
-  /// The user's, completed from the dump.
+  /// The user's, completed from the dump and the tokenizer.
   Settings effectiveSettings() const;
 
   /// No values unset the option. A value that it does not take is reported, and changes nothing.
   void changeSetting(const Option& option, const std::vector<std::string>& values);
   void replaceSettings(Settings settings);
 
+  /// For the dump that is open, or about to be.
+  void useTokenizer(const std::string& source);
+
  Q_SIGNALS:
   /// Another input is open, or none. With `reloaded` it is the same one, read again.
   void dumpChanged(bool reloaded);
+  void otherChanged();
   void settingsChanged();
   void batchChanged();
 
@@ -61,15 +79,22 @@ class Document : public QObject {
   void intakeFailed(const QString& message);
 
  private:
+  struct IntakeResult;
+
   Settings settingsFor(const Origin& origin) const;
   void runIntake();
+  void takeIntake(IntakeResult result);
 
   JobRunner& jobs_;
   Settings settings_;
   Origin origin_;
+  Origin otherOrigin_;
+  std::optional<std::string> tokenizerForNextDump_;
   std::shared_ptr<const Dump> dump_;
+  std::shared_ptr<const Dump> other_;
   std::shared_ptr<const intake::Batch> batch_;
   std::vector<std::string> batchNames_;
+  tokenizer::SharedTokenizer tokenizer_;
 };
 
 }  // namespace batchscope::gui

@@ -22,8 +22,10 @@ using KeyList = QList<std::pair<QString, QString>>;
 KeyList keysOf(const QMenu& menu) {
   KeyList keys;
   for (const QAction* action : menu.actions()) {
-    if (!action->shortcut().isEmpty()) {
-      keys.append({action->shortcut().toString(QKeySequence::NativeText), action->iconText()});
+    const QString key =
+        action->shortcut().toString(QKeySequence::NativeText) + action->text().section('\t', 1);
+    if (!key.isEmpty()) {
+      keys.append({key, action->iconText().section('\t', 0, 0)});
     }
   }
   return keys;

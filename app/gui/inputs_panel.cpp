@@ -60,7 +60,7 @@ QStringList tensorChoices(const Dump& dump, const intake::Batch* batch) {
     if (entry.tensor() != nullptr && entry.tensor()->rank() > 0 && choices.size() < mostChoices) {
       const std::string_view batchName = batch != nullptr ? batch->name : std::string_view();
       const std::string_view name = names::below(entry.name, batchName).value_or(entry.name);
-      choices.append(QString::fromUtf8(name.data(), std::ssize(name)));
+      choices.append(QString::fromStdString(std::string(name)));
     }
   }
   return choices;
@@ -73,12 +73,14 @@ InputsPanel::InputsPanel(Document& document, QWidget* parent)
       document_(document),
       name_(widgets::plainLabel({})),
       summary_(widgets::mutedLabel({})),
+      companions_(widgets::mutedLabel({})),
       batches_(narrowComboBox()),
       model_(new widgets::DumpModel(this)),
       list_(new QTreeView),
       roleForm_(new QFormLayout) {
   name_->setFont(widgets::scaledFont(font(), 1.15, QFont::DemiBold));
   name_->setMinimumWidth(1);
+  companions_->setMinimumWidth(1);
   batches_->setObjectName("batch");
   batches_->setAccessibleName(tr("Batch"));
   list_->setAccessibleName(tr("Tensors"));
@@ -94,6 +96,7 @@ InputsPanel::InputsPanel(Document& document, QWidget* parent)
   head->setSpacing(3);
   head->addWidget(name_);
   head->addWidget(summary_);
+  head->addWidget(companions_);
   head->addWidget(batches_);
   roleForm_->setContentsMargins(5, 0, 5, 0);
   roleForm_->setVerticalSpacing(4);
@@ -106,6 +109,7 @@ InputsPanel::InputsPanel(Document& document, QWidget* parent)
 
   connect(&document, &Document::dumpChanged, this, &InputsPanel::showDump);
   connect(&document, &Document::batchChanged, this, &InputsPanel::showBatches);
+  connect(&document, &Document::otherChanged, this, &InputsPanel::showCompanions);
   connect(&document, &Document::intakeFailed, this, &InputsPanel::showRoles);
   connect(batches_, &QComboBox::activated, this, [this](int index) {
     document_.changeSetting(options::batch, {document_.batchNames().at(index)});
@@ -121,6 +125,7 @@ void InputsPanel::setRoles(const std::vector<const intake::Role*>& roles) {
   QLabel* heading = widgets::plainLabel(tr("Roles"));
   heading->setFont(widgets::scaledFont(font(), 1, QFont::DemiBold));
   roleForm_->addRow(heading);
+  heading->setVisible(!roles.empty());
   for (const intake::Role* role : roles) {
     QComboBox* box = narrowComboBox();
     box->setObjectName("role-" + shown(role->name()));
@@ -155,7 +160,20 @@ void InputsPanel::fitNameColumn() {
   list_->setColumnWidth(0, std::min(list_->columnWidth(0), width() / 2));
 }
 
+void InputsPanel::showCompanions() {
+  QStringList lines;
+  if (const tokenizer::SharedTokenizer& loaded = document_.tokenizer()) {
+    lines << tr("tokenizer: %1").arg(shown(loaded->source).section('/', -2));
+  }
+  if (document_.other()) {
+    lines << tr("compared with %1").arg(QFileInfo(shown(document_.other()->source)).fileName());
+  }
+  companions_->setText(lines.join('\n'));
+  companions_->setVisible(!lines.isEmpty());
+}
+
 void InputsPanel::showBatches() {
+  showCompanions();
   const std::vector<std::string>& all = document_.batchNames();
   QStringList items;
   for (const std::string& name : all) {
@@ -182,10 +200,10 @@ void InputsPanel::showRoles() {
     const auto mapping = std::ranges::find_if(
         mappings, [wanted = role](const intake::Mapping& each) { return isFor(each, *wanted); });
     const bool mapped = mapping != mappings.end();
-    const QString found = nameFoundFor(*role, batch);
+    const QString found = mapped ? tr("(by name)") : nameFoundFor(*role, batch);
 
     box->clear();
-    box->addItem(mapped ? tr("(by name)") : found.isEmpty() ? "–" : found, QString());
+    box->addItem(found.isEmpty() ? "–" : found, QString());
     box->insertSeparator(1);
     for (const QString& choice : choices) {
       box->addItem(shown(choice.toStdString()), choice);

@@ -37,6 +37,7 @@ class InputsPanel : public QWidget {
 
   void showDump();
   void fitNameColumn();
+  void showCompanions();
   void showBatches();
   void showRoles();
   void mapRole(const intake::Role& role, const QString& source);
@@ -44,6 +45,7 @@ class InputsPanel : public QWidget {
   Document& document_;
   QLabel* name_;
   QLabel* summary_;
+  QLabel* companions_;
   QComboBox* batches_;
   widgets::DumpModel* model_;
   QTreeView* list_;

@@ -1,5 +1,6 @@
 #include "app/gui/job_runner.h"
 
+#include <algorithm>
 #include <chrono>
 
 #include <QCoreApplication>
@@ -75,6 +76,11 @@ void JobRunner::drop(const std::string& tag) {
     entry.mapped()->progress.cancel();
     announceBusy();
   }
+}
+
+bool JobRunner::isRunning(std::string_view tagStart) const {
+  return std::ranges::any_of(
+      newest_, [tagStart](const auto& job) { return job.first.starts_with(tagStart); });
 }
 
 void JobRunner::cancelAll() {

@@ -53,6 +53,9 @@ class JobRunner : public QObject {
 
   bool isBusy() const { return !newest_.empty(); }
 
+  /// Whether a job whose tag starts so has yet to be delivered.
+  bool isRunning(std::string_view tagStart) const;
+
   /// The device and the time of the job that was delivered last.
   const QString& deviceDescription() const { return deviceDescription_; }
 

@@ -22,8 +22,11 @@ Usage windowUsage() {
   batchOptions.push_back(&options::settings);
   return {.name = programName,
           .summary = "Shows what a model is really fed, and what is wrong with it.",
-          .example = "batchscope batch.npz --pad-id 0 --placeholder-id 100 --cp 2",
-          .operands = {{.name = "INPUT", .help = "A dump", .required = false, .repeated = true}},
+          .example = "batchscope batch.pt --tokenizer path/to/model --cp 2",
+          .operands = {{.name = "INPUT",
+                        .help = "A dump; a second one to compare it with; a tokenizer",
+                        .required = false,
+                        .repeated = true}},
           .groups = {{"Window",
                       {&sampleOption, &workspaceOption, &goToOption, &themeOption,
                        &screenshotOption, &sizeOption}},
@@ -60,9 +63,13 @@ void settle(const MainWindow& window) {
     QApplication::processEvents(window.isSettled() ? QEventLoop::AllEvents
                                                    : QEventLoop::WaitForMoreEvents);
   } while (!window.isSettled());
-  // A layout asks its parent for room by an event, one level at a time.
+  // A layout asks its parent for room by an event, one level at a time. A view that is resized may
+  // then ask for more work.
   for (int level = 0; level < 4; ++level) {
     QApplication::processEvents();
+  }
+  if (!window.isSettled()) {
+    settle(window);
   }
 }
 
@@ -74,7 +81,14 @@ int takeScreenshot(MainWindow& window, const Invocation& invocation) {
   }
   settle(window);
   const std::string message = window.message().toStdString();
-  if (!message.empty() && !window.document().dump()) {
+  const Document& document = window.document();
+  const int64_t opened =
+      std::ranges::count(std::array{document.dump() != nullptr, document.other() != nullptr,
+                                    document.tokenizer() != nullptr},
+                         true);
+  const int64_t asked = std::min<int64_t>(
+      std::ssize(invocation.operands) + (settings.has(options::tokenizer) ? 1 : 0), 3);
+  if (!message.empty() && (opened < asked || !document.dump())) {
     throw Error(message);
   }
   if (settings.has(goToOption)) {

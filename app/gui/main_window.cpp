@@ -1,5 +1,7 @@
 #include "app/gui/main_window.h"
 
+#include <QApplication>
+#include <QClipboard>
 #include <QDockWidget>
 #include <QDragEnterEvent>
 #include <QFileInfo>
@@ -14,6 +16,7 @@
 #include "app/gui/packing_workspace.h"
 #include "app/gui/png_file.h"
 #include "app/gui/status_bar.h"
+#include "app/gui/tensors_workspace.h"
 #include "app/gui/welcome_page.h"
 #include "engine/core/error.h"
 #include "engine/core/options.h"
@@ -55,7 +58,6 @@ MainWindow::MainWindow(Settings settings, Preferences& preferences, widgets::The
       details_(new widgets::DetailsPanel),
       findings_(new widgets::FindingsPanel),
       status_(new StatusBar(jobs_)) {
-  workspaces_->setTabBarAutoHide(true);
   pages_->addWidget(welcome_);
   pages_->addWidget(workspaces_);
   auto* centre = new QWidget;
@@ -74,6 +76,7 @@ MainWindow::MainWindow(Settings settings, Preferences& preferences, widgets::The
                                    preferences.docks());
 
   addWorkspace(new PackingWorkspace(document_, jobs_, selection_));
+  addWorkspace(new TensorsWorkspace(document_, jobs_));
   menus_ = new Menus(*this);
   connectDocument();
   connectPanels();
@@ -91,16 +94,27 @@ MainWindow::~MainWindow() {
 void MainWindow::addWorkspace(Workspace* workspace) {
   workspaces_->addTab(workspace, workspace->title());
   connect(workspace, &Workspace::outcomeChanged, this, &MainWindow::showOutcome);
-  connect(workspace, &Workspace::detailsChanged, this,
-          [this] { details_->setDetails(this->workspace().details()); });
+  connect(workspace, &Workspace::detailsChanged, this, &MainWindow::showDetails);
+  connect(workspace, &Workspace::exportFailed, this, &MainWindow::showError);
   connect(workspace, &Workspace::failed, this, &MainWindow::showError);
   connect(workspace, &Workspace::exported, this,
           [this](const QString& text) { status_->showMessage(text, passingMessageMs); });
 }
 
 void MainWindow::connectDocument() {
-  connect(&document_, &Document::dumpChanged, this, &MainWindow::showDump);
-  connect(&document_, &Document::batchChanged, this, &MainWindow::showSettings);
+  connect(&document_, &Document::dumpChanged, this, [this](bool reloaded) {
+    // What was chosen on the welcome page, as by --workspace, is for the dump that opens now.
+    workspaceIsChosen_ =
+        document_.dump() && (reloaded || (workspaceIsChosen_ && welcome_->isVisibleTo(this)));
+    showDump();
+  });
+  connect(&document_, &Document::batchChanged, this, &MainWindow::showFittingWorkspace);
+  connect(&document_, &Document::otherChanged, this, [this] {
+    if (document_.other()) {
+      showWorkspace("tensors");
+    }
+    showCurrentWorkspace();
+  });
   connect(&document_, &Document::settingsChanged, this, [this] {
     clearError();
     showSettings();
@@ -109,7 +123,7 @@ void MainWindow::connectDocument() {
     noticesForNextDump_.clear();
     showError(text);
   });
-  connect(&document_, &Document::intakeFailed, this, &MainWindow::showError);
+
   connect(&document_, &Document::settingRefused, this, [this](const QString& text) {
     showError(text);
     showSettings();
@@ -152,13 +166,41 @@ QString MainWindow::message() const {
   return banner_->text();
 }
 
+/// One dump, a second to compare it with, and a tokenizer, in any order.
 void MainWindow::openFiles(const std::vector<std::string>& paths) {
-  if (paths.size() > 1) {
+  std::vector<std::string> dumps;
+  std::vector<std::string> tokenizers;
+  std::ranges::partition_copy(paths, std::back_inserter(tokenizers), std::back_inserter(dumps),
+                              tokenizer::looksLikeTokenizer);
+  if (dumps.size() > 2) {
     noticesForNextDump_
-        << tr("A window shows one dump, so only the first of %1 was opened.").arg(paths.size());
+        << tr("A window compares two dumps, so only two of %1 were opened.").arg(dumps.size());
   }
-  if (!paths.empty()) {
-    document_.open({paths.front()});
+  if (!dumps.empty()) {
+    document_.open({dumps[0]});
+  }
+  if (dumps.size() > 1) {
+    document_.compareWith({dumps[1]});
+  }
+  if (!tokenizers.empty()) {
+    document_.useTokenizer(tokenizers.front());
+  }
+  if (!tokenizers.empty() && dumps.empty() && !document_.dump()) {
+    banner_->showMessage(Severity::Info,
+                         tr("That tokenizer will be used for the dump that you open."));
+  }
+}
+
+void MainWindow::paste() {
+  const QMimeData* copied = QApplication::clipboard()->mimeData();
+  const std::vector<std::string> files =
+      copied != nullptr ? localFilesIn(*copied) : std::vector<std::string>();
+  if (!files.empty()) {
+    openFiles(files);
+  } else if (copied != nullptr && !copied->text().isEmpty()) {
+    document_.open({.name = "pasted", .text = copied->text().toStdString()});
+  } else {
+    showError(tr("There is no text to paste. Copy a tensor as Python prints it."));
   }
 }
 
@@ -166,11 +208,13 @@ void MainWindow::showWorkspace(std::string_view area) {
   for (Workspace* candidate : workspaces_->findChildren<Workspace*>()) {
     if (candidate->area().name == area) {
       workspaces_->setCurrentWidget(candidate);
+      workspaceIsChosen_ = true;
     }
   }
 }
 
 void MainWindow::goTo(const QString& place) {
+  clearError();
   attempt([&] { workspace().goTo(place.toStdString()); });
 }
 
@@ -186,7 +230,11 @@ void MainWindow::loadSettings(const QString& path) {
 
 void MainWindow::saveSettings(const QString& path) {
   // The file should give the CLI what the window shows, so greyed-out settings stay out of it.
-  const OptionList unused = workspace().inapplicableOptions(document_.effectiveSettings());
+  OptionList unused;
+  for (const Workspace* each : workspaces_->findChildren<Workspace*>()) {
+    std::ranges::copy(each->inapplicableOptions(document_.effectiveSettings()),
+                      std::back_inserter(unused));
+  }
   Settings kept;
   for (const Option* option : storableOptions()) {
     const Setting* setting = document_.userSettings().find(*option);
@@ -244,6 +292,13 @@ void MainWindow::dropEvent(QDropEvent* event) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
+  if (jobs_.isRunning(exportTag)) {
+    banner_->showMessage(
+        Severity::Warning,
+        tr("An export is still being written. Wait for it, or cancel it, and close again."));
+    event->ignore();
+    return;
+  }
   preferences_.setLayout(saveGeometry(), docks_->state());
   QMainWindow::closeEvent(event);
 }
@@ -251,7 +306,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
 void MainWindow::showDump() {
   const std::shared_ptr<const Dump>& dump = document_.dump();
   const QString path = QString::fromStdString(document_.origin().name);
-  if (dump && !document_.origin().isSample && QFileInfo::exists(path)) {
+  if (dump && document_.origin().isFile()) {
     preferences_.addRecentFile(path);
   }
   welcome_->setRecentFiles(preferences_.recentFiles());
@@ -274,15 +329,41 @@ void MainWindow::showDump() {
 void MainWindow::showCurrentWorkspace() {
   settings_->setOptions(workspace().area().options);
   inputs_->setRoles(workspace().area().roles);
-  details_->setDetails(workspace().details());
+  showDetails();
   showSettings();
   showOutcome();
+}
+
+/// The workspaces are in the order of how much they tell.
+void MainWindow::showFittingWorkspace() {
+  for (int index = 0; !workspaceIsChosen_ && index < workspaces_->count(); ++index) {
+    if (const auto* candidate = qobject_cast<Workspace*>(workspaces_->widget(index));
+        candidate->fits()) {
+      showWorkspace(candidate->area().name);
+      workspace().setFocus();
+    }
+  }
+  showSettings();
+}
+
+void MainWindow::showDetails() {
+  details_->setDetails(workspace().details());
+  if (const Rule* rule = workspace().selectedRule()) {
+    findings_->highlight(*rule);
+  }
 }
 
 void MainWindow::showOutcome() {
   const Outcome outcome = workspace().outcome();
   findings_->setFindings(outcome.findings, outcome.whatWasChecked);
   status_->showOutcome(outcome);
+  // A workspace's problem shows while it does, and leaves any other message alone.
+  if (!outcome.problem.isEmpty()) {
+    showError(outcome.problem);
+  } else if (!shownProblem_.isEmpty() && message() == shownProblem_) {
+    banner_->clear();
+  }
+  shownProblem_ = outcome.problem;
   menus_->refresh();
 }
 

@@ -58,6 +58,9 @@ class MainWindow : public QMainWindow {
 
   // What the user asks for. A failure becomes an inline message.
   void openFiles(const std::vector<std::string>& paths);
+  void paste();
+
+  /// It then stays when a dump opens, whether it fits that or not.
   void showWorkspace(std::string_view area);
   void goTo(const QString& place);
   void loadSettings(const QString& path);
@@ -78,6 +81,8 @@ class MainWindow : public QMainWindow {
   void connectPanels();
   void showDump();
   void showCurrentWorkspace();
+  void showFittingWorkspace();
+  void showDetails();
   void showOutcome();
   void showSettings();
   void showError(const QString& text);
@@ -90,6 +95,8 @@ class MainWindow : public QMainWindow {
   Document document_;
   widgets::SelectionModel selection_;
   QStringList noticesForNextDump_;
+  bool workspaceIsChosen_ = false;  ///< for the dump that is open, or about to be
+  QString shownProblem_;
 
   widgets::MessageBanner* banner_;
   WelcomePage* welcome_;

@@ -1,8 +1,6 @@
 #include "app/gui/menus.h"
 
 #include <QActionGroup>
-#include <QApplication>
-#include <QClipboard>
 #include <QDockWidget>
 #include <QFileDialog>
 #include <QInputDialog>
@@ -16,6 +14,11 @@
 
 namespace batchscope::gui {
 namespace {
+
+QString dumpFilter() {
+  return QObject::tr(
+      "Dumps (*.pt *.pth *.pkl *.bin *.npz *.npy *.safetensors *.json *.jsonl *.yaml *.txt)");
+}
 
 QFileDialog* makeFileDialog(MainWindow& window, const QString& title, const QStringList& filters) {
   const QString recent = window.preferences().recentFiles().value(0);
@@ -46,9 +49,6 @@ Menus::Menus(MainWindow& window) : QObject(&window), window_(window) {
                            [this] { askForPlace(); });
   needResult_ << addMoveActions(view, go, window.workspaceArea(),
                                 [this](widgets::Move move) { window_.workspace().perform(move); });
-  needResult_ << addAction(go, tr("Copy &Details"), Qt::CTRL | Qt::SHIFT | Qt::Key_C, [this] {
-    QApplication::clipboard()->setText(window_.workspace().details().text());
-  });
   fillThemeMenu(*view.addMenu(tr("T&heme")));
   fillPanelMenu(*view.addMenu(tr("&Panels")));
 
@@ -57,6 +57,8 @@ Menus::Menus(MainWindow& window) : QObject(&window), window_(window) {
 }
 
 void Menus::refresh() {
+  stopComparing_->setEnabled(window_.document().other() != nullptr);
+  exportTable_->setEnabled(window_.workspace().hasTable());
   for (QAction* action : needDump_) {
     action->setEnabled(window_.document().dump() != nullptr);
   }
@@ -78,11 +80,22 @@ void Menus::fillFileMenu(QMenu& menu) {
   addAction(menu, tr("&Open…"), QKeySequence::Open, [this] { askForDump(); });
   QMenu* recent = menu.addMenu(tr("Open &Recent"));
   connect(recent, &QMenu::aboutToShow, this, [this, recent] { fillRecentMenu(*recent); });
+  addAction(menu, tr("Open &Pasted Text"), QKeySequence::Paste, [this] { window_.paste(); });
   QMenu* sampleMenu = menu.addMenu(tr("Open S&ample"));
   for (const samples::Sample& sample : samples::all()) {
     addAction(*sampleMenu, widgets::shown(sample.title), {},
               [&document, &sample] { document.open({std::string(sample.name), true}); });
   }
+  addAction(menu, tr("Open To&kenizer…"), {}, [this, &document] {
+    askWhatToOpen(window_, tr("Open a Tokenizer"), tr("Tokenizers (*.json)"),
+                  [&document](const QString& path) { document.useTokenizer(path.toStdString()); });
+  });
+  needDump_ << addAction(menu, tr("Compare &With…"), Qt::CTRL | Qt::Key_D, [this, &document] {
+    askWhatToOpen(window_, tr("Compare With"), dumpFilter(),
+                  [&document](const QString& path) { document.compareWith({path.toStdString()}); });
+  });
+  stopComparing_ =
+      addAction(menu, tr("Stop Co&mparing"), {}, [&document] { document.stopComparing(); });
   needDump_ << addAction(menu, tr("Re&load"), QKeySequence::Refresh,
                          [&document] { document.reload(); });
   needDump_ << addAction(menu, tr("&Close"), Qt::CTRL | Qt::Key_W,
@@ -107,6 +120,11 @@ void Menus::fillFileMenu(QMenu& menu) {
         tr("Export Tensors"), "packed",
         {tr("NumPy (*.npz)"), tr("safetensors, which keeps bfloat16 (*.safetensors)")},
         [this](const QString& path) { window_.workspace().exportTensors(path.toStdString()); });
+  });
+  exportTable_ = addAction(menu, tr("&Export Table as CSV…"), {}, [this] {
+    askWhereToSave(tr("Export Table"), "table", {tr("CSV (*.csv)")}, [this](const QString& path) {
+      window_.workspace().exportTable(path.toStdString());
+    });
   });
   needResult_ << addAction(menu, tr("Export &View…"), Qt::CTRL | Qt::SHIFT | Qt::Key_E, [this] {
     askWhereToSave(tr("Export View"), "view", {tr("PNG image (*.png)")},
@@ -155,7 +173,7 @@ void Menus::fillPanelMenu(QMenu& menu) {
 }
 
 void Menus::askForDump() {
-  askWhatToOpen(window_, tr("Open a Dump"), tr("Dumps (*.npz *.npy *.safetensors *.json)"),
+  askWhatToOpen(window_, tr("Open a Dump"), dumpFilter(),
                 [this](const QString& path) { window_.document().open({path.toStdString()}); });
 }
 
@@ -163,7 +181,7 @@ void Menus::askForPlace() {
   auto* dialog = new QInputDialog(&window_);
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   dialog->setWindowTitle(tr("Go to Index"));
-  dialog->setLabelText(tr("A slot, or a range such as 100:200"));
+  dialog->setLabelText(window_.workspace().placePrompt());
   connect(dialog, &QInputDialog::textValueSelected, &window_, &MainWindow::goTo);
   dialog->open();
 }

@@ -41,6 +41,8 @@ class Menus : public QObject {
   MainWindow& window_;
   QList<QAction*> needDump_;
   QList<QAction*> needResult_;
+  QAction* stopComparing_ = nullptr;
+  QAction* exportTable_ = nullptr;
 };
 
 }  // namespace batchscope::gui

@@ -41,6 +41,12 @@ QList<MoveAction> goMoves() {
        {Qt::SHIFT | Qt::Key_F8},
        false,
        true},
+      {Move::FirstDifference, QObject::tr("First Difference"), {Qt::Key_F7}},
+      {Move::WorstDifference,
+       QObject::tr("Worst Difference"),
+       {Qt::SHIFT | Qt::Key_F7},
+       false,
+       true},
       {Move::Find, QObject::tr("&Find…"), {QKeySequence::Find}},
       {Move::NextHit, QObject::tr("Next &Hit"), {Qt::Key_F3}},
       {Move::PreviousHit, QObject::tr("Previous H&it"), {Qt::SHIFT | Qt::Key_F3}, false, true},
@@ -54,6 +60,7 @@ QList<MoveAction> goMoves() {
       {Move::Last, QObject::tr("Last Token"), {Qt::Key_End}, true, true},
       {Move::Back, QObject::tr("&Back"), {QKeySequence::Back}},
       {Move::Forward, QObject::tr("For&ward"), {QKeySequence::Forward}},
+      {Move::Copy, QObject::tr("Cop&y Selection"), {QKeySequence::Copy}, true},
       {Move::ClearSelection, QObject::tr("&Clear Selection"), {Qt::Key_Escape}, true, true},
   };
 }
@@ -65,15 +72,25 @@ QList<QAction*> addMoveActions(QMenu& viewMenu, QMenu& goMenu, QWidget& views,
   QList<QAction*> actions;
   for (const auto& [menu, moves] : {std::pair{&viewMenu, viewMoves()}, {&goMenu, goMoves()}}) {
     for (const MoveAction& entry : moves) {
-      QAction* action = menu->addAction(entry.text);
-      action->setShortcuts(entry.keys);
+      QList<QAction*> made{menu->addAction(entry.text)};
       if (entry.inViewsOnly) {
-        action->setShortcutContext(Qt::WidgetWithChildrenShortcut);
-        views.addAction(action);
+        // The menu only names the key. On its own action, the key would beat the menu's mnemonics.
+        made.front()->setText(entry.text + '\t' +
+                              entry.keys.front().toString(QKeySequence::NativeText));
+        made << new QAction(&views);
+        made.back()->setShortcutContext(Qt::WidgetShortcut);
+        for (QWidget* view : views.findChildren<QWidget*>()) {
+          if (view->property(widgets::takesMovesProperty).toBool()) {
+            view->addAction(made.back());
+          }
+        }
       }
-      QObject::connect(action, &QAction::triggered, &views,
-                       [perform, move = entry.move] { perform(move); });
-      actions.append(action);
+      made.back()->setShortcuts(entry.keys);
+      for (const QAction* action : made) {
+        QObject::connect(action, &QAction::triggered, &views,
+                         [perform, move = entry.move] { perform(move); });
+      }
+      actions << made;
       if (entry.endsGroup) {
         menu->addSeparator();
       }

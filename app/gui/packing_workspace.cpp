@@ -5,9 +5,11 @@
 #include <fmt/format.h>
 
 #include "engine/core/error.h"
+#include "engine/core/names.h"
 #include "engine/core/text.h"
 #include "engine/formats/output_file.h"
 #include "engine/formats/write_tensors.h"
+#include "engine/intake/roles.h"
 #include "engine/packing/pack.h"
 #include "widgets/common/plain_text.h"
 #include "widgets/packing/packing_details.h"
@@ -58,12 +60,14 @@ PackingWorkspace::PackingWorkspace(Document& document, JobRunner& jobs,
   connect(&document, &Document::dumpChanged, this, [this](bool reloaded) {
     jobs_.drop(packJob);
     if (!reloaded) {
-      clear();
+      showNothing(tr("Packing…"));
     }
   });
   connect(&document, &Document::settingsChanged, this, [this] { jobs_.drop(packJob); });
   connect(&document, &Document::batchChanged, this, &PackingWorkspace::repack);
-  connect(&document, &Document::intakeFailed, this, &PackingWorkspace::showNothingPacked);
+  connect(&document, &Document::intakeFailed, this, [this](const QString& message) {
+    showNothing(tr("There is no batch to pack."), message);
+  });
   connect(&selection, &widgets::SelectionModel::changed, this, &Workspace::detailsChanged);
   connect(page_, &widgets::PackingPage::searchRequested, this, &PackingWorkspace::search);
 }
@@ -72,20 +76,56 @@ OptionList PackingWorkspace::inapplicableOptions(const Settings& settings) const
   return packing::inapplicableOptions(settings);
 }
 
+bool PackingWorkspace::fits() const {
+  const auto namesIds = [](const intake::Field& field) {
+    return std::ranges::any_of(intake::roles::ids.names, [&field](std::string_view name) {
+      return names::endsIn(field.name, name);
+    });
+  };
+  return document_.batch() && std::ranges::any_of(document_.batch()->fields, namesIds);
+}
+
+const Rule* PackingWorkspace::selectedRule() const {
+  const IndexRange tokens = state_->tokensOf(state_->selection().current());
+  if (tokens.size() == 1) {
+    for (const Finding& finding : state_->view()->summary.findings) {
+      if (widgets::anyWithin(finding.offenders, tokens)) {
+        return finding.rule;
+      }
+    }
+  }
+  return nullptr;
+}
+
+QString PackingWorkspace::placePrompt() const {
+  return tr("A slot, or a range such as 100:200");
+}
+
 Outcome PackingWorkspace::outcome() const {
-  if (!hasResult()) {
-    return {.whatWasChecked = tr("Nothing has been checked.")};
+  if (!hasResult() || !state_->view()->refusal.empty()) {
+    return {.headline = problem_.isEmpty() ? QString() : tr("Not packed"),
+            .whatWasChecked = tr("Nothing has been checked."),
+            .problem = problem_};
   }
   const packing::PackSummary& summary = state_->view()->summary;
+  std::string headline = summary.headline();
+  if (const int64_t broken = state_->view()->marks.overAll().of(packing::SlotMark::NonFinite)) {
+    headline += " · NaN or Inf in " + counted(broken, "vector");
+  }
   QString checked = tr("Packing raised no warning.");
   if (!summary.notes.empty()) {
     checked += shown(fmt::format(" Note: {}.", fmt::join(summary.notes, "; ")));
   }
-  return {shown(summary.headline()), summary.findings, checked, device_};
+  return {.headline = shown(headline),
+          .wasChecked = true,
+          .findings = summary.findings,
+          .whatWasChecked = checked,
+          .device = device_};
 }
 
 widgets::Details PackingWorkspace::details() const {
-  return hasResult() ? widgets::detailsOf(*state_->view(), state_->selection().current())
+  return hasResult() ? widgets::detailsOf(*state_->view(), state_->tokenizer(),
+                                          state_->selection().current())
                      : widgets::Details();
 }
 
@@ -112,22 +152,15 @@ void PackingWorkspace::goTo(const std::string& place) {
 
 void PackingWorkspace::exportTensors(const std::string& path) {
   if (!document_.batch()) {
-    Q_EMIT failed(tr("Nothing was exported, since these settings give no batch."));
+    Q_EMIT exportFailed(tr("Nothing was exported, since there is no batch yet."));
     return;
   }
-  // Each path has a tag of its own, so that one export never calls off another.
-  jobs_.submit(
-      "export " + path,
+  submitExport(
+      jobs_, path,
       [batch = batchToPack(), input = document_.dump()->source, path](const Context& context) {
         formats::requireOtherFile(path, input);
-        const packing::PackedTensors packed =
-            aboutFile(input, [&] { return packing::pack(context, batch); });
-        formats::writeTensors(context, packed.tensors, path);
-        return fmt::format("Wrote {} to {}", counted(std::ssize(packed.tensors), "tensor"), path);
-      },
-      [this](const std::string& message) { Q_EMIT exported(shown(message)); },
-      [this](const QString& message) {
-        Q_EMIT failed(tr("%1 Nothing was exported.").arg(message));
+        formats::writeTensors(
+            context, aboutFile(input, [&] { return packing::pack(context, batch); }).tensors, path);
       });
 }
 
@@ -139,12 +172,20 @@ intake::Batch PackingWorkspace::batchToPack() const {
   return batch;
 }
 
-void PackingWorkspace::clear() {
-  placeholder_->setText(tr("Packing…"));
+/// An old result is never left to pass for the present one.
+void PackingWorkspace::showNothing(const QString& reason, const QString& problem) {
+  placeholder_->setText(reason);
+  problem_ = problem;
   showView(nullptr);
 }
 
 void PackingWorkspace::repack() {
+  if (!fits()) {
+    showNothing(
+        tr("This dump has no input_ids.\n\nIf its token ids go by another name, choose them under "
+           "Roles."));
+    return;
+  }
   jobs_.submit(
       packJob,
       [batch = batchToPack(), input = document_.dump()->source,
@@ -154,26 +195,30 @@ void PackingWorkspace::repack() {
         });
       },
       [this](std::shared_ptr<const PackedView> view) {
-        device_ =
-            tr("%1 · %2 ms").arg(jobs_.deviceDescription()).arg(jobs_.milliseconds(), 0, 'f', 1);
+        device_ = deviceAndTime(jobs_);
+        problem_ = view->refusal.empty()
+                       ? QString()
+                       : tr("%1: %2 The views show the rows without splicing.")
+                             .arg(shown(document_.dump()->source), shown(view->refusal));
         showView(std::move(view));
       },
       [this](const QString& message) {
-        showNothingPacked();
-        Q_EMIT failed(hasResult() ? tr("%1 The views still show the last result.").arg(message)
-                                  : message);
+        showNothing(tr("This batch is not packed.\n\nCheck the Roles and the Settings, or reload."),
+                    message);
       });
 }
 
-void PackingWorkspace::search(const std::vector<int64_t>& pattern) {
-  if (pattern.empty() || !hasResult()) {
+void PackingWorkspace::search(const widgets::SearchQuery& query) {
+  if (query.empty() || !hasResult()) {
     jobs_.drop(searchJob);
     return;
   }
   jobs_.submit(
       searchJob,
-      [view = state_->view(), pattern](const Context& context) {
-        return searchIds(context, *view, pattern);
+      [view = state_->view(), loaded = document_.tokenizer(), query](const Context& context) {
+        return query.ids.empty() && loaded
+                   ? searchText(context, *view, loaded->tokenizer.texts(), query.text)
+                   : searchIds(context, *view, query.ids);
       },
       [this](HostArray<int64_t> hits) { page_->showHits(std::move(hits)); },
       [this](const QString& message) { Q_EMIT failed(message); });
@@ -182,19 +227,13 @@ void PackingWorkspace::search(const std::vector<int64_t>& pattern) {
 void PackingWorkspace::showView(std::shared_ptr<const PackedView> view) {
   jobs_.drop(searchJob);
   const bool isFirst = view && !hasResult();
-  state_->setView(std::move(view));
+  state_->setView(std::move(view), document_.tokenizer());
   pages_->setCurrentWidget(hasResult() ? static_cast<QWidget*>(page_) : placeholder_);
-  if (isFirst) {
+  if (isFirst && isVisible()) {
     page_->setFocus();
   }
   Q_EMIT outcomeChanged();
   Q_EMIT detailsChanged();
-}
-
-void PackingWorkspace::showNothingPacked() {
-  placeholder_->setText(
-      tr("This batch is not packed yet.\n\nSay which tensor is which under Inputs, or set "
-         "the pad and placeholder ids under Settings."));
 }
 
 }  // namespace batchscope::gui

@@ -9,7 +9,8 @@ class QStackedLayout;
 
 namespace batchscope::widgets {
 class PackingPage;
-}
+struct SearchQuery;
+}  // namespace batchscope::widgets
 
 namespace batchscope::gui {
 
@@ -26,6 +27,9 @@ class PackingWorkspace final : public Workspace {
 
   bool hasResult() const override { return state_->view() != nullptr; }
 
+  bool fits() const override;
+  const Rule* selectedRule() const override;
+  QString placePrompt() const override;
   OptionList inapplicableOptions(const Settings& settings) const override;
   Outcome outcome() const override;
   widgets::Details details() const override;
@@ -38,11 +42,10 @@ class PackingWorkspace final : public Workspace {
  private:
   /// The document's batch, without the settings that the form has greyed out.
   intake::Batch batchToPack() const;
-  void clear();
+  void showNothing(const QString& reason, const QString& problem = {});
   void repack();
-  void search(const std::vector<int64_t>& pattern);
+  void search(const widgets::SearchQuery& query);
   void showView(std::shared_ptr<const packing::PackedView> view);
-  void showNothingPacked();
 
   Document& document_;
   JobRunner& jobs_;
@@ -51,6 +54,7 @@ class PackingWorkspace final : public Workspace {
   QLabel* placeholder_;
   QStackedLayout* pages_;
   QString device_;
+  QString problem_;
 };
 
 }  // namespace batchscope::gui

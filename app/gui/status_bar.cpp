@@ -39,7 +39,7 @@ StatusBar::StatusBar(JobRunner& jobs, QWidget* parent)
 void StatusBar::showOutcome(const Outcome& outcome) {
   headline_->setText(outcome.headline);
   device_->setText(outcome.device);
-  findings_->setVisible(!outcome.headline.isEmpty());
+  findings_->setVisible(outcome.wasChecked);
   findings_->setText(widgets::shown(tallyText(outcome.findings)));
   findings_->setIcon(
       outcome.findings.empty()

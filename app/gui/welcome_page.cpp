@@ -19,8 +19,7 @@ using widgets::plainLabel;
 using widgets::scaledFont;
 using widgets::shown;
 
-constexpr const char* dumpLine =
-    R"(np.savez("batch.npz", **{k: v.cpu() for k, v in batch.items()}))";
+constexpr const char* dumpLine = R"(torch.save(batch, "batch.pt"))";
 
 QPushButton* sampleCard(const samples::Sample& sample, const QFont& font) {
   QLabel* title = plainLabel(shown(sample.title));
@@ -131,14 +130,15 @@ QWidget* WelcomePage::makeDumpLine() {
   return frame;
 }
 
-QLayout* WelcomePage::makeOpenRow() {
+QLayout* WelcomePage::makeOpenRow() const {
   auto* open = new QPushButton(tr("Open a dump…"));
   connect(open, &QPushButton::clicked, this, &WelcomePage::browseRequested);
   auto* row = new QHBoxLayout;
   row->setSpacing(10);
   row->addWidget(open);
-  row->addWidget(
-      mutedLabel(tr("or drop it here. Nothing in it is run, and nothing leaves this machine.")), 1);
+  row->addWidget(mutedLabel(tr("or drop it here, or paste a printed tensor. Nothing in it is run, "
+                               "and nothing leaves this machine.")),
+                 1);
   return row;
 }
 

@@ -24,7 +24,7 @@ class WelcomePage : public QScrollArea {
  private:
   QLayout* makeTitle() const;
   QWidget* makeDumpLine();
-  QLayout* makeOpenRow();
+  QLayout* makeOpenRow() const;
   QLayout* makeSamples();
   QWidget* makeHeading(const QString& text) const;
 

@@ -26,7 +26,7 @@ inline constexpr Option workspaceOption{
 
 inline constexpr Option goToOption{
     .name = "go-to",
-    .help = "Select a slot, or the range FIRST:END, and zoom to it",
+    .help = "Zoom to a slot or the range FIRST:END; in Tensors, to NAME[INDEX]",
     .valueName = "INDEX",
 };
 

@@ -5,6 +5,7 @@
 
 #include <QWidget>
 
+#include "app/gui/job_runner.h"
 #include "engine/check/areas.h"
 #include "engine/core/finding.h"
 #include "widgets/common/details_panel.h"
@@ -12,11 +13,16 @@
 
 namespace batchscope::gui {
 
+/// How the tag of every export job starts.
+inline constexpr std::string_view exportTag = "export ";
+
 /// What a workspace has to say in the panels that all of them share.
 struct Outcome {
   QString headline;
+  bool wasChecked = false;
   std::vector<Finding> findings;
   QString whatWasChecked;  ///< shown in place of findings, if there are none
+  QString problem;         ///< why there is no result, or only part of one
   QString device;          ///< where it was computed, and how long that took
 };
 
@@ -31,7 +37,15 @@ class Workspace : public QWidget {
   virtual QString title() const = 0;
   virtual OptionList inapplicableOptions(const Settings& settings) const = 0;
 
+  /// Whether the document has what this workspace is for.
+  virtual bool fits() const = 0;
   virtual bool hasResult() const = 0;
+
+  virtual bool hasTable() const { return false; }
+
+  /// The rule of the finding that the selection is an offender of, if any.
+  virtual const Rule* selectedRule() const { return nullptr; }
+
   virtual Outcome outcome() const = 0;
   virtual widgets::Details details() const = 0;
 
@@ -40,10 +54,17 @@ class Workspace : public QWidget {
 
   // These do nothing without a result.
   virtual void perform(widgets::Move move) = 0;
-  virtual void showFinding(const Finding& finding) = 0;
+
+  virtual void showFinding(const Finding& /*finding*/) {}
+
   virtual void exportTensors(const std::string& path) = 0;
 
-  /// `place` is an index, or FIRST:END. Throws Error if it is neither, or is out of range.
+  virtual void exportTable(const std::string& /*path*/) {}
+
+  /// Says what goTo takes.
+  virtual QString placePrompt() const = 0;
+
+  /// Throws Error if there is no such place.
   virtual void goTo(const std::string& place) = 0;
 
  Q_SIGNALS:
@@ -51,6 +72,14 @@ class Workspace : public QWidget {
   void detailsChanged();
   void failed(const QString& message);
   void exported(const QString& message);
+  void exportFailed(const QString& message);
+
+ protected:
+  void submitExport(JobRunner& jobs, const std::string& path,
+                    const std::function<void(const Context&)>& write);
+
+  /// Of the job that is being delivered.
+  static QString deviceAndTime(const JobRunner& jobs);
 };
 
 }  // namespace batchscope::gui

@@ -17,10 +17,13 @@ Driver::Driver(const Settings& settings, gui::Preferences::Storage storage)
 }
 
 void Driver::settle() {
-  if (!QTest::qWaitFor([this] { return window_.isSettled(); }, 120'000)) {
-    throw std::runtime_error("the window did not settle");
-  }
-  QTest::qWait(5);
+  // Laying out what the work brought may ask for more work.
+  do {
+    if (!QTest::qWaitFor([this] { return window_.isSettled(); }, 120'000)) {
+      throw std::runtime_error("the window did not settle");
+    }
+    QTest::qWait(5);
+  } while (!window_.isSettled());
 }
 
 void Driver::openSample(const std::string& name) {
@@ -88,7 +91,7 @@ void Driver::answer(const QString& text) {
 
 void Driver::choose(const QString& text) {
   for (QAction* action : window_.findChildren<QAction*>()) {
-    if (action->text().remove('&') == text && action->isEnabled()) {
+    if (action->text().remove('&').section('\t', 0, 0) == text && action->isEnabled()) {
       action->trigger();
       settle();
       return;

@@ -62,7 +62,9 @@ class OpeningTest : public QObject {
     const Scratch scratch;
     Driver driver;
     driver.drop({scratch.write("odd.json", R"({"x": [[4, 9]], "replacement_lens": [5]})")});
-    VERIFY_HAS(driver.window().message(), "has no input_ids");
+    QCOMPARE(driver.window().workspace().title(), "Tensors");
+    driver.window().showWorkspace("packing");
+    driver.settle();
     QTest::keyClicks(&driver.child<QComboBox>("role-input_ids"), "x");
     driver.settle();
     VERIFY_HAS(driver.window().message(), "--placeholder-id");
@@ -80,6 +82,10 @@ class OpeningTest : public QObject {
     driver.child<QComboBox>("batch").setFocus();
     driver.press(Qt::Key_Down);
     VERIFY_HAS(driver.headline(), "4 tokens");
+    scratch.write("two.json", R"({"a": {"input_ids": [[1]]}, "b": {"input_ids": [[1, 2]]}})");
+    driver.press(Qt::Key_F5);
+    VERIFY_HAS(driver.window().message(), "no batch named 1");
+    VERIFY_HAS(driver.headline(), "1 token");
     driver.drop({scratch.write("one.json", threeTokens)});
     VERIFY_HAS(driver.headline(), "3 tokens");
   }

@@ -10,6 +10,7 @@
 #include "tests/support/suite.h"
 #include "widgets/common/minimap.h"
 #include "widgets/common/search_bar.h"
+#include "widgets/packing/sequence_text_view.h"
 
 namespace batchscope::test {
 namespace {
@@ -182,15 +183,59 @@ class PackingViewsTest : public QObject {
     VERIFY_HAS(driver.details(), "Slot 20\nToken: 4");
   }
 
-  void aBadSettingKeepsTheLastResult() {
+  void aBatchThatCannotBePackedIsStillDrawn() {
     Driver driver;
     driver.openSample("tiny");
     driver.enter(driver.child<QLineEdit>("pad-id"), "none");
     VERIFY_HAS(driver.window().message(), "whole number");
     QCOMPARE(driver.child<QLineEdit>("pad-id").text(), "0");
     driver.enter(driver.child<QLineEdit>("placeholder-id"), "7");
-    VERIFY_HAS(driver.window().message(), "last result");
+    VERIFY_HAS(driver.window().message(), "1 placeholder (id 7)");
+    QCOMPARE(driver.headline(), "Not packed");
+    driver.click(driver.rows(), driver.rows().tokenRect(0).center());
+    VERIFY_HAS(driver.details(), "1 spliced slot");
+    driver.click(driver.child<QToolButton>("reset-placeholder-id"));
+    QCOMPARE(driver.window().message(), "");
     VERIFY_HAS(driver.headline(), "16 tokens");
+  }
+
+  void aRepackEndsADrag() {
+    Driver driver(flags("--tp 1000"));
+    driver.openSample("tiny");
+    QTest::mousePress(&driver.lanes(), Qt::LeftButton, {}, driver.pointOfSlot(900));
+    driver.enter(driver.child<QSpinBox>("tp"), "1");
+    QTest::mouseMove(&driver.lanes(), driver.pointOfSlot(3));
+    QTest::mouseRelease(&driver.lanes(), Qt::LeftButton);
+    VERIFY_HAS(driver.details(), "Slot 19");
+  }
+
+  void zoomingTheRowsKeepsTheSelectedOneInSight() {
+    Driver driver;
+    driver.openSample("speech");
+    const int64_t token = 26 * driver.rows().axis().length() - 5;
+    driver.click(driver.rows(), driver.rows().tokenRect(token).center());
+    driver.press(Qt::Key_1, Qt::ControlModifier);
+    QVERIFY(driver.rows().tokenRect(token).height() > 15);
+    QVERIFY(driver.rows().rect().contains(driver.rows().tokenRect(token)));
+  }
+
+  void aDroppedTokenizerGivesTextToReadAndToFind() {
+    const Scratch scratch;
+    const std::string tokenizer =
+        scratch.write("model/tokenizer.json", R"({"decoder": {"type": "Metaspace"},
+      "model": {"vocab": {"<p>": 0, "▁<b>Hel": 1, "lo": 2, "▁there": 3}}})");
+    scratch.write("model/tokenizer_config.json", R"({"pad_token": "<p>"})");
+    Driver driver;
+    driver.drop({scratch.write("b.json", R"({"input_ids": [[0, 3, 1, 2, 3]]})")});
+    driver.drop({tokenizer});
+    VERIFY_HAS(driver.headline(), "4 tokens");
+    QCOMPARE(driver.child<widgets::SequenceTextView>().text(), " there <b>Hello there");
+
+    driver.enter(driver.child<QLineEdit>("search"), "hello t");
+    VERIFY_HAS(driver.details(), "Slot 1\nToken: 1 “ <b>Hel”");
+    driver.drop({scratch.write("other/tokenizer.json", "{}")});
+    VERIFY_HAS(driver.window().message(), "no tokenizer.json");
+    VERIFY_HAS(driver.details(), "<b>Hel");
   }
 
   void findingsLeadToTheirTokensAndToTheirCure() {
@@ -206,6 +251,7 @@ class PackingViewsTest : public QObject {
     VERIFY_HAS(driver.details(), "Finding: packing.pad-target-dropped");
 
     const auto& list = driver.child<QTreeView>("findings-list");
+    QCOMPARE(list.currentIndex().data(), "packing.pad-target-dropped");
     driver.click(*list.viewport(), list.visualRect(list.model()->index(0, 0)).center());
     VERIFY_HAS(driver.details(), "Finding: packing.trailing-pad-kept");
     driver.click(driver.child<QPushButton>("cure"));

@@ -9,6 +9,7 @@
 #include <QToolTip>
 #include <QWheelEvent>
 
+#include "widgets/common/move.h"
 #include "widgets/common/plain_text.h"
 #include "widgets/common/theme.h"
 
@@ -26,6 +27,7 @@ AxisCanvas::AxisCanvas(AxisView& axis, SelectionModel& selection, Space space, Q
     : QWidget(parent), axis_(axis), selection_(selection), space_(space) {
   setFocusPolicy(Qt::StrongFocus);
   setMouseTracking(true);
+  setProperty(takesMovesProperty, true);
   setAttribute(Qt::WA_OpaquePaintEvent);
   connect(&axis, &AxisView::changed, this, qOverload<>(&QWidget::update));
   connect(&selection, &SelectionModel::changed, this, qOverload<>(&QWidget::update));
@@ -39,7 +41,7 @@ AxisScale AxisCanvas::scale() const {
 }
 
 double AxisCanvas::readableSpan() const {
-  return static_cast<double>(scale().width) / fontMetrics().horizontalAdvance("000000");
+  return static_cast<double>(scale().width) / fontMetrics().horizontalAdvance("0000000");
 }
 
 void AxisCanvas::scrollBy(double notches) {

@@ -39,6 +39,9 @@ class AxisCanvas : public QWidget {
   /// The wheel without a modifier. It pans, unless a view has rows to scroll.
   virtual void scrollBy(double notches);
 
+  /// For when the content changes under a drag, whose anchor then means nothing.
+  void endDrag() { dragAnchor_.reset(); }
+
   void paintFocus(QPainter& painter) const;
 
   bool event(QEvent* event) override;

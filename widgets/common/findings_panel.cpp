@@ -77,6 +77,14 @@ void FindingsPanel::setFindings(const std::vector<Finding>& findings, const QStr
   setMaximumHeight(findings.empty() ? 2 * fontMetrics().height() : QWIDGETSIZE_MAX);
 }
 
+void FindingsPanel::highlight(const Rule& rule) {
+  for (int row = 0; row < model_->rowCount(); ++row) {
+    if (model_->finding(row).rule == &rule) {
+      list_->setCurrentIndex(filter_->mapFromSource(model_->index(row, 0)));
+    }
+  }
+}
+
 QWidget* FindingsPanel::makeListPage() {
   auto* text = new QLineEdit;
   text->setPlaceholderText(tr("Filter"));

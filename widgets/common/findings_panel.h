@@ -28,6 +28,9 @@ class FindingsPanel : public QWidget {
   /// `emptyText` stands in for an empty list: not checked is not clean.
   void setFindings(const std::vector<Finding>& findings, const QString& emptyText);
 
+  /// Makes a rule's row the current one, without activating it.
+  void highlight(const Rule& rule);
+
  Q_SIGNALS:
   void findingActivated(const batchscope::Finding& finding);
   void cureRequested(const batchscope::Cure& cure);

@@ -4,6 +4,9 @@
 
 namespace batchscope::widgets {
 
+/// Set to true on a widget whose plain keys, such as the arrows, are to be moves.
+inline constexpr const char* takesMovesProperty = "takesMoves";
+
 /// What the user can ask of any view by key or menu.
 enum class Move : uint8_t {
   ZoomIn,
@@ -29,6 +32,9 @@ enum class Move : uint8_t {
   NextHit,
   Back,
   Forward,
+  Copy,
+  FirstDifference,
+  WorstDifference,
 };
 
 }  // namespace batchscope::widgets

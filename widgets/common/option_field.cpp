@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QLineEdit>
 #include <QSpinBox>
@@ -72,6 +73,22 @@ class CountField final : public OptionField {
   QSpinBox* box_;
 };
 
+class SwitchField final : public OptionField {
+ public:
+  SwitchField(const Option& option, QWidget* parent)
+      : OptionField(parent), option_(option), box_(new QCheckBox(parent)) {
+    connect(box_, &QCheckBox::clicked, this, [this](bool on) { Q_EMIT edited(on ? "true" : ""); });
+  }
+
+  QWidget* editor() const override { return box_; }
+
+  void showValue(const Settings& settings) override { box_->setChecked(settings.isOn(option_)); }
+
+ private:
+  const Option& option_;
+  QCheckBox* box_;
+};
+
 class TextField final : public OptionField {
  public:
   TextField(const Option& option, QWidget* parent)
@@ -101,6 +118,9 @@ class TextField final : public OptionField {
 }  // namespace
 
 OptionField* OptionField::create(const Option& option, QWidget* parent) {
+  if (option.type == OptionType::Switch) {
+    return new SwitchField(option, parent);
+  }
   if (option.type == OptionType::Choice) {
     return new ChoiceField(option, parent);
   }

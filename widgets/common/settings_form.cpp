@@ -46,7 +46,7 @@ void SettingsForm::setOptions(const OptionList& options) {
 
 SettingsForm::Row SettingsForm::makeRow(const Option& option, QWidget* page) {
   const Row row{&option, plainLabel(shown(option.label), page), OptionField::create(option, page),
-                mutedLabel(tr("dump"), page), new QToolButton(page)};
+                mutedLabel({}, page), new QToolButton(page)};
   const QString help = plainToolTip(shown(option.flag()) + "\n" + shown(option.help) + ".");
   QWidget* editor = row.field->editor();
   editor->setObjectName(shown(option.name));
@@ -59,7 +59,6 @@ SettingsForm::Row SettingsForm::makeRow(const Option& option, QWidget* page) {
 
   const QFont small = scaledFont(font(), 0.85);
   row.source->setFont(small);
-  row.source->setToolTip(tr("This value is stored in the dump."));
   row.reset->setFont(small);
   row.reset->setText(tr("reset"));
   row.reset->setObjectName("reset-" + shown(option.name));
@@ -76,7 +75,11 @@ SettingsForm::Row SettingsForm::makeRow(const Option& option, QWidget* page) {
 void SettingsForm::showValues(const Settings& settings, const OptionList& inapplicable) {
   for (const Row& row : rows_) {
     const bool applies = std::ranges::count(inapplicable, row.option) == 0;
-    const bool fromDump = settings.isFrom(*row.option, Source::Dump);
+    const bool fromDump = settings.isInferred(*row.option);
+    const bool fromTokenizer = settings.isFrom(*row.option, Source::Tokenizer);
+    row.source->setText(fromTokenizer ? tr("model") : tr("dump"));
+    row.source->setToolTip(fromTokenizer ? tr("This value is from the files beside the tokenizer.")
+                                         : tr("This value is stored in the dump."));
     row.field->showValue(settings);
     row.field->editor()->setEnabled(applies);
     row.label->setEnabled(applies);

@@ -76,6 +76,8 @@ QString styleSheetOf(const Theme& colours) {
     QTreeView { border: none; background: %5; selection-background-color: %7; selection-color: %6; }
     QTreeView::item { padding: 3px 2px; }
     QTreeView::item:selected { background: %7; }
+    QTreeView#tensor-tree, QTreeView#tensor-tree QHeaderView::section { background: %4; }
+    QToolButton:checked { background: %7; border: 1px solid %3; border-radius: 3px; padding: 2px; }
     QHeaderView::section {
       background: %5; color: %2; border: none; border-bottom: 1px solid %1; padding: 3px 5px; }
     QTabWidget::pane { border: none; border-top: 1px solid %1; top: -1px; background: %4; }

@@ -199,7 +199,7 @@ void veilOtherRanks(const LaneFrame& frame, const packing::PackedView& view) {
       others.add(rectOf(cell, frame.rect));
     }
   }
-  others.fill(frame.painter, translucent(theme().canvas, 0.72));
+  others.fill(frame.painter, translucent(theme().canvas, 0.55));
 }
 
 }  // namespace batchscope::widgets

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "engine/packing/packed_view.h"
+#include "engine/tokenizer/tokenizer.h"
 #include "widgets/common/lane.h"
 
 namespace batchscope::widgets {
@@ -13,8 +14,8 @@ Lane offsetsLane(const packing::PackedView& view);
 Lane sequenceLane(const packing::PackedView& view);
 Lane rankLane(const packing::PackedView& view);
 
-Lane tokenLane(const packing::PackedView& view);
-Lane labelLane(const packing::PackedView& view);
+Lane tokenLane(const packing::PackedView& view, const tokenizer::Tokenizer* tokenizer);
+Lane labelLane(const packing::PackedView& view, const tokenizer::Tokenizer* tokenizer);
 
 Lane positionLane(const packing::PackedView& view);
 Lane normLane(const packing::PackedView& view);

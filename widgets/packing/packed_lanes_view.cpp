@@ -36,9 +36,11 @@ PackedLanesView::PackedLanesView(PackingState& state, QWidget* parent)
 }
 
 void PackedLanesView::chooseLanes() {
+  endDrag();
   lanes_.clear();
   if (const auto& view = state_.view()) {
-    lanes_ = {offsetsLane(*view), sequenceLane(*view), tokenLane(*view), labelLane(*view)};
+    lanes_ = {offsetsLane(*view), sequenceLane(*view), tokenLane(*view, state_.tokenizer()),
+              labelLane(*view, state_.tokenizer())};
     if (!view->positions.empty()) {
       lanes_.push_back(positionLane(*view));
     }
@@ -91,7 +93,8 @@ IndexRange PackedLanesView::segmentAround(int64_t slot) const {
 }
 
 QString PackedLanesView::toolTipOf(int64_t slot) const {
-  return detailsOf(*state_.view(), {Space::Slots, IndexRange::one(slot)}).text();
+  return detailsOf(*state_.view(), state_.tokenizer(), {Space::Slots, IndexRange::one(slot)})
+      .text();
 }
 
 void PackedLanesView::paintEvent(QPaintEvent* /*event*/) {
@@ -160,7 +163,7 @@ void PackedLanesView::paintPrediction(const LaneFrame& frame, int64_t slot) cons
   const bool shifted = view.summary.isThd();
   const QRect from = cellOf(slot, shifted ? "labels" : "input_ids");
   const QRect to = cellOf(*predicted, shifted ? "input_ids" : "labels");
-  const double inset = from.height() / 4.0;
+  const double inset = from.height() / 6.0;
   paintOutline(frame.painter, to.adjusted(2, 1, -2, -1), Qt::black, 1.5, Qt::DotLine);
   paintArrow(frame.painter,
              {from.right() - inset, shifted ? from.top() + inset : from.bottom() - inset},

@@ -5,6 +5,7 @@
 #include "engine/core/text.h"
 #include "engine/packing/cp_chunks.h"
 #include "widgets/common/axis_layout.h"
+#include "widgets/common/token_text.h"
 
 namespace batchscope::widgets {
 namespace {
@@ -12,6 +13,7 @@ namespace {
 using packing::PackedView;
 using packing::SlotMark;
 using packing::TokenMark;
+using tokenizer::Tokenizer;
 
 std::string rangeText(IndexRange range) {
   return range.size() == 1 ? grouped(range.begin)
@@ -54,19 +56,24 @@ std::string whyUntrained(const PackedView& view, int64_t slot) {
                                          : "the next token is masked";
 }
 
-void addPrediction(Details& details, const PackedView& view, int64_t slot) {
+void addPrediction(Details& details, const PackedView& view, const Tokenizer* tokenizer,
+                   int64_t slot) {
   const int64_t label = view.labels[slot];
-  details.add("Label", fmt::format("{}{}", label, label == view.ignoreIndex ? " (ignored)" : ""));
+  details.add("Label", fmt::format("{}{}", tokenWithText(label, tokenizer),
+                                   label == view.ignoreIndex ? " (ignored)" : ""));
   const std::optional<int64_t> predicted = view.predictedSlot(slot);
   if (!predicted) {
     details.add("Predicts", "nothing: " + whyUntrained(view, slot));
     return;
   }
   const int64_t target = view.labels[view.summary.isThd() ? slot : *predicted];
-  details.add("Predicts", fmt::format("{}, for slot {} ({})", target, grouped(*predicted),
-                                      placeText(view, view.tokenOfSlot[*predicted])));
+  details.add("Predicts",
+              fmt::format("{}, for slot {} ({})", tokenWithText(target, tokenizer),
+                          grouped(*predicted), placeText(view, view.tokenOfSlot[*predicted])));
   if (target != view.ids[*predicted]) {
-    details.add("But", fmt::format("the token there is {}", view.ids[*predicted]), true);
+    details.add(
+        "But", fmt::format("the token there is {}", tokenWithText(view.ids[*predicted], tokenizer)),
+        true);
   }
 }
 
@@ -78,19 +85,20 @@ void addFindings(Details& details, const PackedView& view, int64_t token) {
   }
 }
 
-Details slotDetails(const PackedView& view, int64_t slot) {
+Details slotDetails(const PackedView& view, const Tokenizer* tokenizer, int64_t slot) {
   const packing::PackSummary& summary = view.summary;
   const int64_t sequence = summary.sequenceAt(slot);
   const int64_t token = view.tokenOfSlot[slot];
 
   Details details{"Slot " + grouped(slot)};
-  details.add("Token", fmt::format("{} ({})", view.ids[slot], kindText(view, slot)));
+  details.add("Token", fmt::format("{} ({})", tokenWithText(view.ids[slot], tokenizer),
+                                   kindText(view, slot)));
   details.add("Sequence",
               fmt::format("{}, {} {}", grouped(sequence), summary.isThd() ? "position" : "column",
                           grouped(slot - summary.offsets[sequence])));
   details.add("From",
               token == packing::noToken ? "no token: the layout adds it" : placeText(view, token));
-  addPrediction(details, view, slot);
+  addPrediction(details, view, tokenizer, slot);
   if (!view.norms.empty()) {
     details.add("Norm", fmt::format("{}", view.norms[slot]), !isFinite(view.norms[slot]));
   }
@@ -132,7 +140,7 @@ Details slotRangeDetails(const PackedView& view, IndexRange slots) {
   return details;
 }
 
-Details tokenDetails(const PackedView& view, int64_t token) {
+Details tokenDetails(const PackedView& view, const Tokenizer* tokenizer, int64_t token) {
   const uint8_t marks = view.source.marks[token];
   const IndexRange slots = view.slotsOfTokens(IndexRange::one(token));
   const auto [row, column] = view.source.placeOf(token);
@@ -140,8 +148,9 @@ Details tokenDetails(const PackedView& view, int64_t token) {
   const bool lost = target != view.ignoreIndex && (marks & TokenMark::Target) == 0;
 
   Details details{fmt::format("Row {}, column {}", grouped(row), grouped(column))};
-  details.add("Token", std::to_string(view.source.ids[token]));
-  details.add("Target", fmt::format("{}{}", target, lost ? " (masked)" : ""));
+  details.add("Token", tokenWithText(view.source.ids[token], tokenizer));
+  details.add("Target",
+              fmt::format("{}{}", tokenWithText(target, tokenizer), lost ? " (masked)" : ""));
   if ((marks & TokenMark::Dropped) != 0) {
     details.add("Becomes", "nothing: it is dropped as padding");
   } else if ((marks & TokenMark::Placeholder) != 0) {
@@ -150,7 +159,7 @@ Details tokenDetails(const PackedView& view, int64_t token) {
   } else {
     details.add("Becomes",
                 fmt::format("slot {} ({})", grouped(slots.begin), kindText(view, slots.begin)));
-    addPrediction(details, view, slots.begin);
+    addPrediction(details, view, tokenizer, slots.begin);
   }
   addFindings(details, view, token);
   return details;
@@ -194,15 +203,17 @@ Details batchDetails(const PackedView& view) {
 
 }  // namespace
 
-Details detailsOf(const PackedView& view, Selection selection) {
+Details detailsOf(const PackedView& view, const Tokenizer* tokenizer, Selection selection) {
   const IndexRange range = selection.range;
   if (range.empty()) {
     return batchDetails(view);
   }
   if (selection.space == Space::Slots) {
-    return range.size() == 1 ? slotDetails(view, range.begin) : slotRangeDetails(view, range);
+    return range.size() == 1 ? slotDetails(view, tokenizer, range.begin)
+                             : slotRangeDetails(view, range);
   }
-  return range.size() == 1 ? tokenDetails(view, range.begin) : tokenRangeDetails(view, range);
+  return range.size() == 1 ? tokenDetails(view, tokenizer, range.begin)
+                           : tokenRangeDetails(view, range);
 }
 
 }  // namespace batchscope::widgets

@@ -1,12 +1,14 @@
 #pragma once
 
 #include "engine/packing/packed_view.h"
+#include "engine/tokenizer/tokenizer.h"
 #include "widgets/common/details_panel.h"
 #include "widgets/common/selection.h"
 
 namespace batchscope::widgets {
 
 /// Spells out a slot, a token, or a range of either. For no selection, the whole batch.
-Details detailsOf(const packing::PackedView& view, Selection selection);
+Details detailsOf(const packing::PackedView& view, const tokenizer::Tokenizer* tokenizer,
+                  Selection selection);
 
 }  // namespace batchscope::widgets

@@ -3,6 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include <QApplication>
+#include <QClipboard>
+
+#include "widgets/packing/packing_details.h"
+
 namespace batchscope::widgets {
 namespace {
 
@@ -79,13 +84,17 @@ void PackingNavigator::perform(Move move) {
     case Move::NextHit:
       stepHit(move == Move::NextHit ? 1 : -1);
       break;
+    case Move::Copy:
+      QApplication::clipboard()->setText(
+          detailsOf(*state_.view(), state_.tokenizer(), state_.selection().current()).text());
+      break;
     case Move::Back:
       state_.selection().goBack();
       break;
     case Move::Forward:
       state_.selection().goForward();
       break;
-    case Move::Find:
+    default:
       break;
   }
 }

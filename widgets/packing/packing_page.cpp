@@ -12,17 +12,18 @@
 #include "widgets/common/theme.h"
 #include "widgets/packing/lanes.h"
 #include "widgets/packing/padding_cost_view.h"
+#include "widgets/packing/sequence_text_view.h"
 
 namespace batchscope::widgets {
 namespace {
 
-QWidget* stacked(std::initializer_list<QWidget*> widgets) {
+QWidget* stacked(std::initializer_list<QWidget*> widgets, const QWidget* growing) {
   auto* box = new QWidget;
   auto* layout = new QVBoxLayout(box);
   layout->setContentsMargins({});
   layout->setSpacing(0);
   for (QWidget* widget : widgets) {
-    layout->addWidget(widget, widget == *std::rbegin(widgets) ? 1 : 0);
+    layout->addWidget(widget, widget == growing ? 1 : 0);
   }
   return box;
 }
@@ -37,8 +38,9 @@ void paintOverview(const LaneFrame& frame, const PackingState& state) {
                      QRect(frame.rect.left(), top, frame.rect.width(), height)};
   };
   const int split = frame.rect.height() * 3 / 5;
-  tokenLane(view).paint(partOf(frame.rect.top(), split));
-  labelLane(view).paint(partOf(frame.rect.top() + split + 1, frame.rect.height() - split - 1));
+  tokenLane(view, nullptr).paint(partOf(frame.rect.top(), split));
+  labelLane(view, nullptr)
+      .paint(partOf(frame.rect.top() + split + 1, frame.rect.height() - split - 1));
   paintPointers(partOf(0, frame.rect.top() - 1), view, state.hits());
 }
 
@@ -78,13 +80,14 @@ PackingPage::PackingPage(PackingState& state, QWidget* parent)
       lanes_(new PackedLanesView(state)),
       rowsHeading_(new ViewHeading),
       rows_(new SourceRowsView(state)),
-      search_(new SearchBar(tr("Find token ids"))),
+      search_(new SearchBar(tr("Find ids or text"))),
       navigator_(state, *lanes_, *rows_) {
   auto* splitter = new QSplitter(Qt::Vertical);
-  splitter->addWidget(stacked({lanesHeading_, minimap_, lanes_}));
-  splitter->addWidget(stacked({rowsHeading_, rows_}));
+  splitter->addWidget(
+      stacked({lanesHeading_, minimap_, lanes_, new SequenceTextView(state)}, lanes_));
+  splitter->addWidget(stacked({rowsHeading_, rows_}, rows_));
   splitter->setCollapsible(0, false);
-  splitter->setSizes({6000, 4000});
+  splitter->setSizes({6400, 3600});
 
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
@@ -146,8 +149,10 @@ void PackingPage::showView() {
     search_->clear();
     return;
   }
-  lanesHeading_->setContent(view->summary.isThd() ? tr("Packed as THD") : tr("Padded as BSHD"),
-                            shown(layoutSubtitle(view->summary)),
+  const QString title = view->summary.isThd() ? tr("Packed as THD") : tr("Padded as BSHD");
+  lanesHeading_->setContent(view->refusal.empty() ? title : tr("Not packed"),
+                            view->refusal.empty() ? shown(layoutSubtitle(view->summary))
+                                                  : tr("each placeholder is drawn as one slot"),
                             [view] { return slotLegend(*view); });
   rowsHeading_->setContent(tr("Source rows"),
                            shown(fmt::format("as dumped, {} × {}", grouped(view->source.rowCount()),
@@ -172,14 +177,26 @@ void PackingPage::followSelection() {
   showSearchStatus();
 }
 
+/// Numbers are ids, unless they are in quotes.
+SearchQuery PackingPage::typedQuery() const {
+  const std::string typed = search_->query().toStdString();
+  if (const std::optional<std::vector<int64_t>> ids = idsIn(typed); ids && !ids->empty()) {
+    return {*ids};
+  }
+  const bool quoted = typed.size() > 2 && typed.starts_with('"') && typed.ends_with('"');
+  if (state_.tokenizer() == nullptr) {
+    return {};
+  }
+  return {.text = quoted ? typed.substr(1, typed.size() - 2) : typed};
+}
+
 void PackingPage::startSearch() {
-  const std::vector<int64_t> pattern =
-      idsIn(search_->query().toStdString()).value_or(std::vector<int64_t>());
-  searching_ = !pattern.empty();
+  const SearchQuery query = typedQuery();
+  searching_ = !query.empty();
   stepAfterSearch_ = 0;
   state_.setHits({});
   showSearchStatus();
-  Q_EMIT searchRequested(pattern);
+  Q_EMIT searchRequested(query);
 }
 
 void PackingPage::showHits(HostArray<int64_t> slots) {
@@ -205,8 +222,8 @@ void PackingPage::showSearchStatus() {
   const int64_t* current = std::ranges::lower_bound(hits, selected.begin);
   if (search_->query().isEmpty() || searching_) {
     search_->setStatus({});
-  } else if (!idsIn(search_->query().toStdString())) {
-    search_->setStatus(tr("ids only, such as 17 204"));
+  } else if (typedQuery().empty()) {
+    search_->setStatus(tr("text needs a tokenizer"));
   } else if (!selected.empty() && current != hits.end() && *current == selected.begin) {
     search_->setStatus(
         shown(fmt::format("{} of {}", grouped(current - hits.begin() + 1), grouped(hits.size()))));

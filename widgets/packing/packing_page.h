@@ -12,6 +12,14 @@ class Minimap;
 class SearchBar;
 class ViewHeading;
 
+/// Ids in a row, or else a text.
+struct SearchQuery {
+  std::vector<int64_t> ids;
+  std::string text;
+
+  bool empty() const { return ids.empty() && text.empty(); }
+};
+
 /// All views of a packed batch, linked through their state.
 class PackingPage : public QWidget {
   Q_OBJECT
@@ -27,8 +35,8 @@ class PackingPage : public QWidget {
   void showHits(HostArray<int64_t> slots);
 
  Q_SIGNALS:
-  /// An empty pattern calls off the search.
-  void searchRequested(const std::vector<int64_t>& pattern);
+  /// An empty query calls off the search.
+  void searchRequested(const batchscope::widgets::SearchQuery& query);
 
  protected:
   void paintEvent(QPaintEvent* event) override;
@@ -37,6 +45,7 @@ class PackingPage : public QWidget {
   QLayout* makeToolRow();
   void showView();
   void followSelection();
+  SearchQuery typedQuery() const;
   void startSearch();
   void stepThroughHits(int direction);
   void showSearchStatus();

@@ -36,7 +36,8 @@ Selection selectionAfterRepack(const PackedView& before, Selection selection,
 PackingState::PackingState(SelectionModel& selection, QObject* parent)
     : QObject(parent), selection_(selection) {}
 
-void PackingState::setView(std::shared_ptr<const PackedView> view) {
+void PackingState::setView(std::shared_ptr<const PackedView> view,
+                           tokenizer::SharedTokenizer loaded) {
   const bool follows = view_ && view;
   const bool slotsZoomed = follows && !slotAxis_.showsAll();
   const bool columnsZoomed = follows && !columnAxis_.showsAll();
@@ -55,6 +56,7 @@ void PackingState::setView(std::shared_ptr<const PackedView> view) {
   // No listener may see the old selection with the new result.
   selection_.restart();
   view_ = std::move(view);
+  tokenizer_ = std::move(loaded);
   hits_ = {};
   slotAxis_.reset(view_ ? view_->slotCount() : 0);
   columnAxis_.reset(view_ ? view_->source.width : 0);

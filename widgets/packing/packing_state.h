@@ -5,6 +5,7 @@
 #include <QObject>
 
 #include "engine/packing/packed_view.h"
+#include "engine/tokenizer/load.h"
 #include "widgets/common/axis_view.h"
 #include "widgets/common/selection.h"
 
@@ -21,7 +22,13 @@ class PackingState : public QObject {
   const std::shared_ptr<const packing::PackedView>& view() const { return view_; }
 
   /// The zoom and the selection follow their tokens into the new result, unless it is null.
-  void setView(std::shared_ptr<const packing::PackedView> view);
+  void setView(std::shared_ptr<const packing::PackedView> view,
+               tokenizer::SharedTokenizer loaded = nullptr);
+
+  /// Null if there is none.
+  const tokenizer::Tokenizer* tokenizer() const {
+    return tokenizer_ ? &tokenizer_->tokenizer : nullptr;
+  }
 
   SelectionModel& selection() const { return selection_; }
 
@@ -44,6 +51,7 @@ class PackingState : public QObject {
  private:
   SelectionModel& selection_;
   std::shared_ptr<const packing::PackedView> view_;
+  tokenizer::SharedTokenizer tokenizer_;
   AxisView slotAxis_;
   AxisView columnAxis_;
   HostArray<int64_t> hits_;

@@ -29,7 +29,8 @@ std::array<LayoutCost, 2> costsOf(const packing::PackSummary& summary) {
   };
   const double ratio =
       static_cast<double>(summary.bshdSlots) / static_cast<double>(summary.thdSlots);
-  return {{{"THD", summary.thdSlots, summary.isThd(), shown(describe(summary.thdSlots))},
+  return {{{"THD", summary.thdSlots, summary.isThd(),
+            shown(describe(summary.thdSlots) + (summary.isThd() ? "" : ", unaligned"))},
            {"BSHD", summary.bshdSlots, !summary.isThd(),
             shown(fmt::format("{} · {:.2f}× THD", describe(summary.bshdSlots), ratio))}}};
 }

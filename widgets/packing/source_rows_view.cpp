@@ -6,6 +6,7 @@
 
 #include "widgets/common/lane.h"
 #include "widgets/common/theme.h"
+#include "widgets/common/token_text.h"
 #include "widgets/packing/packing_details.h"
 
 namespace batchscope::widgets {
@@ -16,7 +17,10 @@ SourceRowsView::SourceRowsView(PackingState& state, QWidget* parent)
       scrollBar_(new QScrollBar(Qt::Vertical, this)) {
   setAccessibleName(tr("Source rows"));
   setAccessibleDescription(tr("The arrow keys select tokens, which the Details panel spells out."));
-  connect(&state, &PackingState::viewChanged, this, &SourceRowsView::relayOut);
+  connect(&state, &PackingState::viewChanged, this, [this] {
+    endDrag();
+    relayOut();
+  });
   connect(&state.columnAxis(), &AxisView::changed, this, &SourceRowsView::relayOut);
   connect(&state.slotAxis(), &AxisView::changed, this,
           [this] { update(0, 0, gutterWidth(*this), height()); });
@@ -39,15 +43,29 @@ void SourceRowsView::relayOut() {
   const int forZoom =
       static_cast<int>(std::min<double>(scale().pixelsPerElement() * 2 / 3, tallest));
   const auto toFit = static_cast<int>(area.height() / std::max<int64_t>(rows, 1));
-  rowHeight_ = std::clamp(std::max(toFit, forZoom), line * 2 / 5, tallest);
+  const int heightBefore =
+      std::exchange(rowHeight_, std::clamp(std::max(toFit, forZoom), line * 2 / 5, tallest));
+  const int firstBefore = scrollBar_->value();
 
   const int rowsInSight = std::max(1, area.height() / rowHeight_);
   scrollBar_->setRange(0, static_cast<int>(std::max<int64_t>(0, rows - rowsInSight)));
   scrollBar_->setPageStep(rowsInSight);
+  if (const std::optional<int64_t> row = rowToKeep(); row && heightBefore != rowHeight_) {
+    const int64_t above = (*row - firstBefore) * heightBefore / rowHeight_;
+    scrollBar_->setValue(static_cast<int>(*row - std::clamp<int64_t>(above, 0, rowsInSight - 1)));
+  }
   scrollBar_->setVisible(scrollBar_->maximum() > 0);
   scrollBar_->setGeometry(area.right() + 3, area.top(), width() - area.right() - 4, area.height());
   cache_.clear();
   update();
+}
+
+/// The row that stays in place while rows grow: the one under the pointer, else the selected one.
+std::optional<int64_t> SourceRowsView::rowToKeep() const {
+  const SelectionModel& selection = state_.selection();
+  const IndexRange tokens =
+      state_.tokensOf(selection.hovered().empty() ? selection.current() : selection.hovered());
+  return tokens.empty() ? std::nullopt : std::optional(source().placeOf(tokens.begin).row);
 }
 
 QRect SourceRowsView::rowsArea() const {
@@ -104,7 +122,8 @@ IndexRange SourceRowsView::segmentAround(int64_t token) const {
 }
 
 QString SourceRowsView::toolTipOf(int64_t token) const {
-  return detailsOf(*state_.view(), {Space::Tokens, IndexRange::one(token)}).text();
+  return detailsOf(*state_.view(), state_.tokenizer(), {Space::Tokens, IndexRange::one(token)})
+      .text();
 }
 
 void SourceRowsView::scrollBy(double notches) {
@@ -177,8 +196,8 @@ void SourceRowsView::paintRow(QPainter& painter, int64_t row, std::span<const Ce
     const int64_t end = std::min(first + cell.range.size(), tokens.end);
     const size_t index = styleIndexOf(styles, source().marks.over(first, end).marks);
     if (chips) {
-      paintChip(painter, rectOf(cell, strip), styles[index].fill,
-                QString::number(source().ids[first]), styles[index].ink);
+      paintTokenChip(painter, rectOf(cell, strip), styles[index].fill, styles[index].ink,
+                     source().ids[first], state_.tokenizer());
     } else {
       runs[index].add(rectOf(cell, strip));
     }

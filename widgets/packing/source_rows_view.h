@@ -37,6 +37,7 @@ class SourceRowsView : public AxisCanvas {
   const packing::SourceRows& source() const { return state_.view()->source; }
 
   void relayOut();
+  std::optional<int64_t> rowToKeep() const;
   QRect rowsArea() const;
   QRect rowRect(int64_t row) const;
   IndexRange visibleRows() const;

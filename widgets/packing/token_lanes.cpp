@@ -5,6 +5,7 @@
 
 #include "widgets/common/painting.h"
 #include "widgets/common/theme.h"
+#include "widgets/common/token_text.h"
 #include "widgets/packing/lanes.h"
 #include "widgets/packing/token_styles.h"
 
@@ -20,16 +21,17 @@ bool showsChips(const LaneFrame& frame) {
 
 /// A finding takes the top of the lane, and leaves the rest to say what the slot holds.
 QRect offenderBand(const QRect& cell) {
-  return {cell.left(), cell.top(), cell.width(), std::max(4, cell.height() / 5)};
+  return {cell.left(), cell.top(), cell.width(), std::max(4, cell.height() / 8)};
 }
 
-void paintTokenChips(const LaneFrame& frame, const PackedView& view) {
+void paintTokenChips(const LaneFrame& frame, const PackedView& view,
+                     const tokenizer::Tokenizer* tokenizer) {
   const std::vector<KindStyle> styles = slotStyles(view.summary.geometry.layout);
   for (const Cell& cell : frame.cells) {
     const int64_t slot = cell.range.begin;
     const KindStyle& style = styles[styleIndexOf(styles, view.marks[slot])];
     const QRect rect = rectOf(cell, frame.rect);
-    paintChip(frame.painter, rect, style.fill, QString::number(view.ids[slot]), style.ink);
+    paintTokenChip(frame.painter, rect, style.fill, style.ink, view.ids[slot], tokenizer);
     if ((view.marks[slot] & SlotMark::Offender) != 0) {
       paintChip(frame.painter, offenderBand(rect), theme().warning);
     }
@@ -69,14 +71,19 @@ void paintTokenShares(const LaneFrame& frame, const PackedView& view) {
   offenders.fill(frame.painter, theme().warning);
 }
 
-void paintLabelChips(const LaneFrame& frame, const PackedView& view) {
+void paintLabelChips(const LaneFrame& frame, const PackedView& view,
+                     const tokenizer::Tokenizer* tokenizer) {
   const Theme& colours = theme();
   for (const Cell& cell : frame.cells) {
     const int64_t label = view.labels[cell.range.begin];
     const bool trained = (view.marks[cell.range.begin] & SlotMark::Trained) != 0;
-    paintChip(frame.painter, rectOf(cell, frame.rect), trained ? colours.trained : colours.track,
-              label == view.ignoreIndex ? "·" : QString::number(label),
-              trained ? inkOn(colours.trained) : colours.mutedText);
+    const QRect rect = rectOf(cell, frame.rect);
+    if (label == view.ignoreIndex) {
+      paintChip(frame.painter, rect, colours.track, "·", colours.mutedText);
+    } else {
+      paintTokenChip(frame.painter, rect, trained ? colours.trained : colours.track,
+                     trained ? inkOn(colours.trained) : colours.mutedText, label, tokenizer);
+    }
   }
 }
 
@@ -108,20 +115,30 @@ void paintPointersWhere(const LaneFrame& frame, const QColor& fill, const IsMark
 
 }  // namespace
 
-Lane tokenLane(const PackedView& view) {
-  return {
-      .title = "input_ids", .lines = 1.6, .growth = 0.13, .paint = [&view](const LaneFrame& frame) {
-        (showsChips(frame) ? paintTokenChips : paintTokenShares)(frame, view);
-      }};
+Lane tokenLane(const PackedView& view, const tokenizer::Tokenizer* tokenizer) {
+  return {.title = "input_ids",
+          .lines = tokenizer != nullptr ? 2.1 : 1.6,
+          .growth = 0.13,
+          .paint = [&view, tokenizer](const LaneFrame& frame) {
+            if (showsChips(frame)) {
+              paintTokenChips(frame, view, tokenizer);
+            } else {
+              paintTokenShares(frame, view);
+            }
+          }};
 }
 
-Lane labelLane(const PackedView& view) {
+Lane labelLane(const PackedView& view, const tokenizer::Tokenizer* tokenizer) {
   return {.title = "labels",
           .caption = view.summary.isThd() ? QObject::tr("shifted") : QObject::tr("not shifted"),
-          .lines = 1.6,
+          .lines = tokenizer != nullptr ? 2.1 : 1.6,
           .growth = 0.13,
-          .paint = [&view](const LaneFrame& frame) {
-            (showsChips(frame) ? paintLabelChips : paintLabelShares)(frame, view);
+          .paint = [&view, tokenizer](const LaneFrame& frame) {
+            if (showsChips(frame)) {
+              paintLabelChips(frame, view, tokenizer);
+            } else {
+              paintLabelShares(frame, view);
+            }
           }};
 }
 

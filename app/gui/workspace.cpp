@@ -1,0 +1,28 @@
+#include "app/gui/workspace.h"
+
+#include "widgets/common/plain_text.h"
+
+namespace batchscope::gui {
+
+void Workspace::submitExport(JobRunner& jobs, const std::string& path,
+                             const std::function<void(const Context&)>& write) {
+  // Each path has a tag of its own, so that one export never calls off another.
+  jobs.submit(
+      std::string(exportTag) + path,
+      [write, path](const Context& context) {
+        write(context);
+        return path;
+      },
+      [this](const std::string& written) {
+        Q_EMIT exported(tr("Wrote %1").arg(widgets::shown(written)));
+      },
+      [this](const QString& message) {
+        Q_EMIT exportFailed(tr("%1 Nothing was exported.").arg(message));
+      });
+}
+
+QString Workspace::deviceAndTime(const JobRunner& jobs) {
+  return tr("%1 · %2 ms").arg(jobs.deviceDescription()).arg(jobs.milliseconds(), 0, 'f', 1);
+}
+
+}  // namespace batchscope::gui

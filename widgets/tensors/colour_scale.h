@@ -1,0 +1,27 @@
+#pragma once
+
+#include <QColor>
+
+#include "engine/tensors/statistics.h"
+
+namespace batchscope::widgets {
+
+/// From values to colours: viridis, or for signed data a blue-to-red ramp that is white at zero.
+struct ColourScale {
+  double low = 0;
+  double high = 1;
+  bool diverging = false;
+  double usual = 0;  ///< of the values that share a pixel, the one furthest from this shows
+
+  static ColourScale wholeRangeOf(const tensors::Statistics& statistics, bool isDifference);
+
+  /// Three standard deviations about the mean, so that an outlier does not flatten the rest.
+  static ColourScale fittedTo(const tensors::Statistics& statistics);
+
+  QRgb colourOf(double value) const;
+  QRgb colourOf(const tensors::Moments& block) const;
+
+  bool operator==(const ColourScale&) const = default;
+};
+
+}  // namespace batchscope::widgets

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <vector>
+
+#include <QImage>
+
+#include "engine/tensors/slice.h"
+#include "widgets/common/axis_layout.h"
+#include "widgets/tensors/colour_scale.h"
+
+namespace batchscope::widgets {
+
+/// A part of a table in colour: one pixel for each block of a grid.
+class HeatPicture {
+ public:
+  HeatPicture() = default;
+  HeatPicture(const tensors::BlockMap& map, const ColourScale& scale);
+
+  /// One pixel for each cell, read straight from the table. For few cells only.
+  HeatPicture(const tensors::Table& table, IndexRange rows, IndexRange columns,
+              const ColourScale& scale);
+
+  /// Paints over what it covers of `canvas`, whose top left is that of the two scales. Cells are
+  /// never smoothed.
+  void paintOnto(QImage& canvas, const AxisScale& rows, const AxisScale& columns) const;
+
+  struct Oddity {
+    int64_t row;
+    int64_t column;
+    bool isNan;
+  };
+
+  /// The first few blocks that hold NaN or Inf, which a single pixel would hardly show.
+  const std::vector<Oddity>& oddities() const { return oddities_; }
+
+ private:
+  void set(int64_t block, QRgb colour, bool nonFinite, bool isNan);
+
+  tensors::BlockGrid grid_;
+  std::vector<QRgb> colours_;
+  std::vector<Oddity> oddities_;
+};
+
+}  // namespace batchscope::widgets

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <QTreeView>
+
+#include "widgets/tensors/tensor_tree_model.h"
+
+class QSortFilterProxyModel;
+
+namespace batchscope::widgets {
+
+class TensorTreeView : public QTreeView {
+  Q_OBJECT
+
+ public:
+  explicit TensorTreeView(TensorTreeModel& model, QWidget* parent = nullptr);
+
+  /// 0 if there is none.
+  int currentItem() const;
+  void chooseItem(int item);
+  void filterByName(const QString& text);
+
+ Q_SIGNALS:
+  void itemChosen();
+
+ private:
+  void fitToContent();
+
+  TensorTreeModel& model_;
+  QSortFilterProxyModel* filter_;
+};
+
+}  // namespace batchscope::widgets

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <QWidget>
+
+#include "widgets/tensors/axes_bar.h"
+#include "widgets/tensors/slice_viewer.h"
+#include "widgets/tensors/tensor_tree_view.h"
+
+class QButtonGroup;
+class QLineEdit;
+
+namespace batchscope::widgets {
+
+/// Which of two compared tensors to show.
+enum class Side : uint8_t { A, B, Difference };
+
+/// The tree of tensors, above the chosen one's values.
+class TensorsPage : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit TensorsPage(TensorTreeModel& model, QWidget* parent = nullptr);
+
+  TensorTreeView& tree() const { return *tree_; }
+
+  AxesBar& axes() const { return *axes_; }
+
+  SliceViewer& viewer() const { return *viewer_; }
+
+  const TensorItem& currentItem() const { return model_.items().at(tree_->currentItem()); }
+
+  /// The side that was asked for, or the nearest that the current item has.
+  Side side() const;
+
+  /// Clears the filter if it hides the item.
+  void chooseItem(int item);
+
+  /// Selects an element of the current tensor, once its slice is there.
+  void goToElement(int64_t flatIndex);
+  void showSlice(ShownSlice slice);
+  void perform(Move move);
+
+ Q_SIGNALS:
+  /// The item, the side or the slice is another.
+  void sliceWanted();
+
+ protected:
+  void paintEvent(QPaintEvent* event) override;
+
+ private:
+  QLayout* makeTreeRow();
+  QLayout* makeViewerRow();
+  void showCurrentItem();
+  void stepToOddItem(int direction);
+
+  TensorTreeModel& model_;
+  QLineEdit* filter_;
+  TensorTreeView* tree_;
+  AxesBar* axes_;
+  SliceViewer* viewer_;
+  QButtonGroup* sides_;
+  QWidget* comparing_;
+  QList<QWidget*> needDifferences_;
+  std::optional<std::vector<int64_t>> pendingIndex_;
+};
+
+}  // namespace batchscope::widgets

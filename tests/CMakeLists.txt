@@ -29,17 +29,22 @@ endfunction()
 
 add_executable(core_tests
   cli/cli_test.cpp
+  cli/dump_commands_test.cpp
   core_main.cpp
   engine/binary_formats_test.cpp
   engine/intake_test.cpp
   engine/pack_properties_test.cpp
   engine/pack_reference.cpp
   engine/pack_test.cpp
+  engine/pickle_test.cpp
+  engine/tensors_test.cpp
   engine/text_formats_test.cpp
+  engine/tokenizer_test.cpp
   kernels/algorithms_test.cpp
   kernels/device_runner_test.cpp
   kernels/rows_test.cpp
-  kernels/strict_device_test.cpp)
+  kernels/strict_device_test.cpp
+  kernels/tensor_kernels_test.cpp)
 batchscope_register_tests(core_tests)
 add_dependencies(core_tests batchscope-cli)
 

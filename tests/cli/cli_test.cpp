@@ -19,7 +19,8 @@ class CliTest : public QObject {
   void initTestCase() { QCOMPARE(run("batchscope-cli sample tiny -o tiny.npz").exitCode, 0); }
 
   void helpAndVersion() {
-    for (const QString command : {"", "pack", "sample", "selftest"}) {
+    for (const QString command :
+         {"", "convert", "decode", "diff", "info", "pack", "sample", "selftest"}) {
       const ProgramResult help = run("batchscope-cli " + command + " --help");
       QCOMPARE(help.exitCode, 0);
       QVERIFY(help.out.contains("Example:\n  batchscope-cli " + command));

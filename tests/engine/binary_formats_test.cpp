@@ -97,6 +97,24 @@ class BinaryFormatsTest : public QObject {
     QCOMPARE(doublesOf(tensorIn(dump, "b")), std::vector{1.5});
   }
 
+  void aFolderIsItsOwnNpyFilesByName() {
+    const Scratch scratch;
+    for (const char* name : {"d/b.npy", "d/C.npy", "d/._b.npy", "d/b.txt", "d/below/e.npy"}) {
+      scratch.write(name, npyOfShorts({1}));
+    }
+    QCOMPARE(outlineOf(readFile(scratch.path("d"))), "C: int16 [1]; b: int16 [1]");
+    VERIFY_REFUSED(readFile(scratch.path("")), "no .npy files");
+  }
+
+  void aPartOfAFileIsReadByItself() {
+    const Scratch scratch;
+    std::vector<int16_t> values(1000);
+    values[500] = 7;
+    const Dump dump = readFile(scratch.write("a.npy", npyOfShorts(values)), "--max-bytes 100");
+    QCOMPARE(intsOf(tensorIn(dump, "a").part(499, 3)), (Ints{0, 7, 0}));
+    VERIFY_REFUSED(rawBytesOf(tensorIn(dump, "a")), "--max-bytes");
+  }
+
   void whatIsWrittenReadsBack() {
     const Scratch scratch;
     const std::vector<NamedTensor> tensors = oneOfEachDType();

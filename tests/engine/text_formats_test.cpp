@@ -1,4 +1,5 @@
 #include <cmath>
+#include <random>
 
 #include <QStringEncoder>
 
@@ -77,6 +78,92 @@ class TextFormatsTest : public QObject {
                    "--max-names");
     VERIFY_REFUSED(readFile(scratch.write("a.json", R"({"ab": [1]})"), "--select a"), "--select",
                    "ab");
+  }
+
+  void jsonLinesAreAList() {
+    QCOMPARE(outlineOfText("{\"a\": [1]}\r\n\r\n{\"a\": [2, 3]}\r\n"),
+             "0.a: int64 [1]; 1.a: int64 [2]");
+    QCOMPARE(outlineOfText("{\"a\": 1}\n", "in.jsonl"), "0.a = 1");
+    VERIFY_REFUSED(outlineOfText("{\"a\": 1}\n\n{\"a\": }\n"), "JSON Lines", "line 3");
+  }
+
+  void printedTensorsKeepTheirTypes() {
+    QCOMPARE(outlineOfText("{'a': tensor([[1, 2],\n [3, 4]], device='cuda:0', dtype=torch.int32), "
+                           "'b': array([1., nan]), 'c': tensor(2.5e-01, grad_fn=<MulBackward0>), "
+                           "'d': tensor([], size=(0, 3)), 'e': torch.Size([2]), 'f': np.int64(3), "
+                           "'g': 'it\\'s', 'h': None, 'i': device(type='cuda', index=1)}"),
+             "a: int32 [2, 2]; b: float64 [2]; c: float32 []; d: float32 [0, 3]; e: int64 [1]; "
+             "f = 3; g = it's; h = null; i = cuda:1");
+    QCOMPARE(outlineOfText("[[ 1 -2]\n [ 3  4]]"), "in: int64 [2, 2]");
+    QCOMPARE(outlineOfText("Parameter containing:\ntensor([1.], requires_grad=True)"),
+             "in: float32 [1]");
+    QCOMPARE(outlineOfText("OrderedDict([('a', (True,))])"), "a: bool [1]");
+
+    const Scratch scratch;
+    const Dump dump =
+        readContent(scratch, "tensor([0.1001], device='cuda:1', dtype=torch.bfloat16)");
+    QCOMPARE(doublesOf(tensorIn(dump, "in")), std::vector{0.10009765625});
+    QCOMPARE(tensorIn(dump, "in").device(), "cuda:1");
+  }
+
+  void badPrintsAreRefused() {
+    VERIFY_REFUSED(outlineOfText("tensor([1, ..., 9])"), "torch.save", ".tolist()");
+    VERIFY_REFUSED(outlineOfText("tensor([[1, 2], [3]])"), "differ in length");
+    VERIFY_REFUSED(outlineOfText("tensor([256], dtype=torch.uint8)"), "uint8");
+    VERIFY_REFUSED(outlineOfText("tensor([1, 2"), "cut off");
+    VERIFY_REFUSED(outlineOfText(std::string(100'000, '(')), "128");
+  }
+
+  void bareNumbersAreRows() {
+    QCOMPARE(outlineOfText("0, 3; 7"), "in: int64 [3]");
+    QCOMPARE(outlineOfText("# lengths\n1\n2\n"), "in: int64 [2]");
+    QCOMPARE(outlineOfText("1.0e+00 2\r\n3\t4\r\n"), "in: float64 [2, 2]");
+    QCOMPARE(outlineOfText("1 2\n3\n"), "0: int64 [2]; 1: int64 [1]");
+    VERIFY_REFUSED(outlineOfText("one, two"), "bare numbers");
+  }
+
+  void yamlFollowsTheCoreSchema() {
+    QCOMPARE(outlineOfText("a: [1e-5, .inf]\nb: yes\nc: ~\nd: ['1']\ne: 0x10\nf: tensor([0, 3])\n"
+                           "g: !!python/tuple [true]\n"),
+             "a: float64 [2]; b = yes; c = null; d.0 = 1; e = 16; f: int64 [2]; g: bool [1]");
+    QCOMPARE(outlineOfText("a: &a {x: 1, y: 2}\nb: {<<: *a, y: 3}\n"),
+             "a.x = 1; a.y = 2; b.x = 1; b.y = 3");
+    QCOMPARE(outlineOfText("a: 1\n---\na: 2\n"), "0.a = 1; 1.a = 2");
+    QCOMPARE(outlineOfText("{a: 1}", "in.yaml"), "a = 1");
+    VERIFY_REFUSED(outlineOfText("a: 1\nb: !!python/object:os.Thing {}"), "python/object",
+                   "line 2");
+  }
+
+  void yamlAliasesCannotMultiplyWithoutEnd() {
+    const auto bombOf = [](std::string_view leaf) {
+      std::string text = fmt::format("a0: &a0 [{}]\n", leaf);
+      for (int level = 1; level < 30; ++level) {
+        text += fmt::format("a{0}: &a{0} [*a{1}, *a{1}, *a{1}]\n", level, level - 1);
+      }
+      return text;
+    };
+    const Scratch scratch;
+    VERIFY_REFUSED(readFile(scratch.write("a.yaml", bombOf("x")), "--max-names 9999"),
+                   "--max-names");
+    VERIFY_REFUSED(readFile(scratch.write("a.yaml", bombOf("1")), "--max-bytes 99999"),
+                   "--max-bytes");
+  }
+
+  void damagedTextIsRefusedOrReadButNeverFatal() {
+    constexpr std::string_view letters = "[](){}<>,:=*&!'\"\\\n -.e0";
+    std::mt19937 random(2);  // NOLINT(cert-msc*): the same damage on every run
+    const Scratch scratch;
+    for (const std::string whole :
+         {"{'a': tensor([[1., 2.]], dtype=torch.float16), 'b': OrderedDict([('c', '\\x41')])}",
+          "a: &a {x: [1, 2]}\nb:\n  <<: *a\n  y: tensor([0])\n", "{\"a\": [1]}\n{\"a\": [2]}\n"}) {
+      int refusals = 0;
+      for (int round = 0; round < 400; ++round) {
+        std::string damaged = whole;
+        damaged[random() % damaged.size()] = letters[random() % letters.size()];
+        refusals += errorOf([&] { readContent(scratch, damaged); }) == "no error" ? 0 : 1;
+      }
+      QVERIFY(refusals > 0 && refusals < 400);
+    }
   }
 
   void settingsReadBackAsWritten() {

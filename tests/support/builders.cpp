@@ -55,6 +55,10 @@ std::string contentOf(const std::string& path) {
   return content.str();
 }
 
+std::string dataFile(std::string_view name) {
+  return BATCHSCOPE_SOURCE_DIR "/tests/data/" + std::string(name);
+}
+
 std::string npyFile(std::string_view header, std::string_view data, int version) {
   return "\x93NUMPY" + field(version, 2) + field(header.size() + 1, version == 1 ? 2 : 4) +
          std::string(header) + "\n" + std::string(data);

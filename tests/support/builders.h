@@ -30,6 +30,9 @@ class Scratch {
 
 std::string contentOf(const std::string& path);
 
+/// The path of a file in tests/data.
+std::string dataFile(std::string_view name);
+
 template <class T>
 std::string bytesOf(const std::vector<T>& values) {
   return values.empty()

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "engine/core/element.h"
 #include "engine/core/error.h"
@@ -13,6 +14,9 @@
 
 namespace batchscope::formats {
 namespace {
+
+/// Names and strings up to this length are bounded well enough by their number.
+constexpr int64_t shortTextBytes = 256;
 
 std::string keyText(const Value& key, size_t position) {
   if (const auto* text = as<std::string>(key)) {
@@ -68,7 +72,7 @@ Dict childrenOf(const Record& record) {
 class Namer {
  public:
   Namer(std::string_view stem, Reading& reading, Dump& dump)
-      : stem_(repairUtf8(stem)), reading_(reading), dump_(dump), plainLists_(*reading.budget) {}
+      : stem_(repairUtf8(stem)), reading_(reading), dump_(dump), plainLists_(reading) {}
 
   void walk(const Value& value, const std::string& name) {
     std::visit([&](const auto& content) { visit(content, name); }, value);
@@ -85,8 +89,7 @@ class Namer {
   }
 
   void visit(const std::string& text, const std::string& name) {
-    // A pickle may name one long string a million times.
-    reading_.budget->spend(std::ssize(text));
+    countString(text);
     add(name, Attribute(text));
   }
 
@@ -125,7 +128,7 @@ class Namer {
 
   void visit(const Record& record, const std::string& name) {
     countName();
-    reading_.budget->spend(std::ssize(record.className));
+    countString(record.className);
     dump_.records.push_back({name, record.className});
     visit(childrenOf(record), name);
   }
@@ -161,8 +164,28 @@ class Namer {
     const std::string name = names::join(parent, key);
     // One long key is repeated in the name of everything below it.
     reading_.budget->spend(std::ssize(name));
+    countRepeated(std::ssize(name));
     walk(child, name);
     --depth_;
+  }
+
+  /// A pickle may name one long string a million times.
+  void countString(const std::string& text) {
+    reading_.budget->spend(std::ssize(text));
+    if (std::ssize(text) > shortTextBytes && !longStrings_.insert(&text).second) {
+      countRepeated(std::ssize(text));
+    }
+  }
+
+  /// The byte budget alone would let a small file fill the memory before it is refused.
+  void countRepeated(int64_t bytes) {
+    repeatedBytes_ += std::max<int64_t>(0, bytes - shortTextBytes);
+    if (repeatedBytes_ / shortTextBytes > reading_.maxNames) {
+      failPastLimit(
+          "repeats long names or strings for more than {} bytes. Raise --max-names, or save less "
+          "in one file.",
+          reading_.maxNames * shortTextBytes);
+    }
   }
 
   void countName() {
@@ -196,6 +219,8 @@ class Namer {
   PlainLists plainLists_;
   int depth_ = 0;
   int64_t names_ = 0;
+  int64_t repeatedBytes_ = 0;
+  std::unordered_set<const std::string*> longStrings_;
   std::vector<const Node*> path_;
   std::unordered_map<std::string, int64_t> usesOfName_;
 };

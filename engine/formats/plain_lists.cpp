@@ -22,15 +22,20 @@ T* copyNumbers(const List& list, T* next) {
 }
 
 template <class T>
-Tensor tensorOfNumbers(const List& list, DType dtype, const Shape& shape, ByteBudget& budget) {
-  const int64_t bytes = checkedByteCount(dtype, shape);
-  budget.spend(bytes);
-  requireMemory(bytes, 1, "a list");
-  HostArray<T> numbers(bytes / sizeOf(dtype));
+Bytes numbersAs(const List& list, int64_t count) {
+  requireMemory(count, sizeof(T), "a list");
+  HostArray<T> numbers(count);
   if (!numbers.empty()) {
     copyNumbers(list, numbers.data());
   }
-  return Tensor(dtype, shape, numbers).asPlainList();
+  return numbers.template as<std::byte>();
+}
+
+Bytes numbersOf(const List& list, DType dtype, int64_t count) {
+  if (dtype == DType::Bool) {
+    return numbersAs<uint8_t>(list, count);
+  }
+  return dtype == DType::Int64 ? numbersAs<int64_t>(list, count) : numbersAs<double>(list, count);
 }
 
 }  // namespace
@@ -47,14 +52,27 @@ std::optional<Tensor> PlainLists::toTensor(const List& list) {
   return made->second;
 }
 
+DType PlainLists::Form::dtype() const {
+  if (hasFloats) {
+    return DType::Float64;
+  }
+  return hasIntegers || shape.back() == 0 ? DType::Int64 : DType::Bool;
+}
+
 Tensor PlainLists::makeTensor(const List& list, const Form& form) {
-  if (form.hasFloats) {
-    return tensorOfNumbers<double>(list, DType::Float64, form.shape, budget_);
+  const DType dtype = form.dtype();
+  const int64_t bytes = checkedByteCount(dtype, form.shape);
+  reading_.budget->spend(bytes);
+  const int64_t count = bytes / sizeOf(dtype);
+  if (count <= itemsSeen_ - elementsMade_) {
+    elementsMade_ += count;
+    return Tensor(dtype, form.shape, numbersOf(list, dtype, count)).asPlainList();
   }
-  if (form.hasIntegers || form.shape.back() == 0) {
-    return tensorOfNumbers<int64_t>(list, DType::Int64, form.shape, budget_);
-  }
-  return tensorOfNumbers<uint8_t>(list, DType::Bool, form.shape, budget_);
+  // Rows that are referred to again let a tiny file stand for gigabytes. Those wait until used.
+  const auto load = [nodes = reading_.tree.keepAlive(), &list, dtype, count](Progress&) {
+    return numbersOf(list, dtype, count);
+  };
+  return Tensor(dtype, form.shape, load).asPlainList();
 }
 
 std::optional<PlainLists::Form> PlainLists::formOf(const Value& value, int depth) {
@@ -79,6 +97,7 @@ const std::optional<PlainLists::Form>& PlainLists::formOf(const List& list, int 
     failTooDeep();
   }
 
+  itemsSeen_ += std::ssize(list);
   Form form;
   for (const Value& item : list) {
     const std::optional<Form> itemForm = formOf(item, depth);

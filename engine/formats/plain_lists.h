@@ -3,15 +3,14 @@
 #include <optional>
 #include <unordered_map>
 
-#include "engine/formats/input.h"
-#include "engine/formats/tree.h"
+#include "engine/formats/reading.h"
 
 namespace batchscope::formats {
 
 /// Turns lists of plain numbers, nested to a rectangular shape, into tensors.
 class PlainLists {
  public:
-  explicit PlainLists(ByteBudget& budget) : budget_(budget) {}
+  explicit PlainLists(Reading& reading) : reading_(reading) {}
 
   /// Nothing for any other list. One that is referred to again shares its elements.
   std::optional<Tensor> toTensor(const List& list);
@@ -21,6 +20,8 @@ class PlainLists {
     Shape shape;
     bool hasIntegers = false;
     bool hasFloats = false;
+
+    DType dtype() const;
   };
 
   std::optional<Form> formOf(const Value& value, int depth);
@@ -28,7 +29,9 @@ class PlainLists {
 
   Tensor makeTensor(const List& list, const Form& form);
 
-  ByteBudget& budget_;
+  Reading& reading_;
+  int64_t itemsSeen_ = 0;
+  int64_t elementsMade_ = 0;
   std::unordered_map<const List*, Tensor> tensors_;
   /// Each list is looked at once, however often it is referred to.
   std::unordered_map<const List*, std::optional<Form>> forms_;

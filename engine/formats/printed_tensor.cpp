@@ -6,6 +6,7 @@
 #include "engine/core/element.h"
 #include "engine/core/error.h"
 #include "engine/core/names.h"
+#include "engine/formats/npy_header.h"
 
 namespace batchscope::formats {
 namespace {
@@ -91,6 +92,11 @@ uint64_t bitsOfPrinted(const Value& value, DType dtype) {
   return static_cast<uint64_t>(integer);
 }
 
+/// NumPy prints a big-endian dtype by its code, as in `'>i4'`.
+std::optional<DType> printedDType(std::string_view name) {
+  return name.starts_with('>') ? NumpyType::parse(name).dtype() : dtypeNamed(name);
+}
+
 DType impliedDType(const Leaves& leaves, DType floatType) {
   if (leaves.values().empty() || leaves.anyIs<double>()) {
     return floatType;
@@ -125,7 +131,7 @@ Value printedTensor(const Value& values, const Value& keywords, DType floatType,
     fail("has a printed tensor whose rows differ in length. Copy it again, or use torch.save.");
   }
   const std::optional<DType> dtype =
-      stated != nullptr ? dtypeNamed(typeName) : impliedDType(leaves, floatType);
+      stated != nullptr ? printedDType(typeName) : impliedDType(leaves, floatType);
   if (!dtype) {
     return reading.tree.add(Skipped{fmt::format("the dtype {} is not supported", typeName)});
   }

@@ -1,6 +1,7 @@
 #include "engine/formats/text_reader.h"
 
 #include <algorithm>
+#include <cctype>
 
 #include "engine/core/error.h"
 #include "engine/core/memory.h"
@@ -40,12 +41,62 @@ std::optional<Value> readJsonLines(std::string_view text, Reading& reading) {
   return reading.tree.add(std::move(values));
 }
 
+std::string_view withoutComment(std::string_view line) {
+  return line.substr(0, line.find('#'));
+}
+
+std::vector<std::string_view> wordsOfRow(std::string_view line) {
+  return splitAtAny(withoutComment(line), ",; \t");
+}
+
+/// What a spreadsheet may have meant otherwise than we read it. Empty if there is no doubt.
+std::string_view doubtAboutRow(std::string_view line) {
+  const std::string_view row = trimmed(withoutComment(line));
+  if (row.find(",,") != std::string_view::npos || row.find(";;") != std::string_view::npos) {
+    return "an empty cell was left out";
+  }
+  const bool hasCommaInCell = std::ranges::adjacent_find(row, [](char left, unsigned char right) {
+                                return left == ',' && std::isdigit(right) != 0;
+                              }) != row.end();
+  return hasCommaInCell && row.find_first_of(";\t") != std::string_view::npos
+             ? "a comma was read as parting two numbers. For a decimal, write a point"
+             : "";
+}
+
+void noteDoubtfulRow(std::string_view text, Reading& reading) {
+  for (const std::string_view line : linesOf(text)) {
+    if (const std::string_view doubt = doubtAboutRow(line); !doubt.empty()) {
+      reading.notes.push_back(fmt::format("In the row at {}, {}.",
+                                          placeInText(text, line.data() - text.data()), doubt));
+      return;
+    }
+  }
+}
+
+[[noreturn]] void failAsUnknownText(std::string_view text, Reading& reading) {
+  std::string cause;
+  for (const std::string_view line : linesOf(text)) {
+    const std::vector<std::string_view> words = wordsOfRow(line);
+    const auto word = std::ranges::find_if(
+        words, [&](std::string_view each) { return !parseNumber(each, reading.tree); });
+    if (word != words.end()) {
+      cause = fmt::format(": \"{:.40}\" at {} is no number", *word,
+                          placeInText(text, word->data() - text.data()));
+      break;
+    }
+  }
+  fail(
+      "is text, but neither JSON, YAML, printed tensors nor bare numbers{}. Save the batch with "
+      "torch.save.",
+      cause);
+}
+
 /// As numpy.savetxt writes them, or as people type them. Nothing if anything else is there.
 std::optional<Value> readBareNumbers(std::string_view text, Reading& reading) {
   std::vector<List> rows;
   for (const std::string_view line : linesOf(text)) {
     List row;
-    for (const std::string_view word : splitAtAny(line.substr(0, line.find('#')), ",; \t")) {
+    for (const std::string_view word : wordsOfRow(line)) {
       const std::optional<Value> number = parseNumber(word, reading.tree);
       if (!number) {
         return std::nullopt;
@@ -116,14 +167,13 @@ Parsed readText(const SharedInput& input, Reading& reading) {
     return {"text", readPrinted(text, name.ends_with(".json"), json, reading)};
   }
   if (const std::optional<Value> numbers = readBareNumbers(text, reading)) {
+    noteDoubtfulRow(text, reading);
     return {"text", *numbers};
   }
   if (const std::optional<Value> yaml = readYaml(text, reading)) {
     return {"yaml", *yaml};
   }
-  fail(
-      "is text, but neither JSON, YAML, printed tensors nor bare numbers. Save the batch with "
-      "torch.save.");
+  failAsUnknownText(text, reading);
 }
 
 }  // namespace batchscope::formats

@@ -76,13 +76,16 @@ class Tree {
  public:
   template <class Content>
   Value add(Content content) {
-    Node& node = nodes_.emplace_back();
+    Node& node = nodes_->emplace_back();
     node.content.emplace<Content>(std::move(content));
     return &node;
   }
 
+  /// Keeps the nodes alive, for a tensor that is made from them later.
+  std::shared_ptr<const void> keepAlive() const { return nodes_; }
+
  private:
-  std::deque<Node> nodes_;
+  std::shared_ptr<std::deque<Node>> nodes_ = std::make_shared<std::deque<Node>>();
 };
 
 }  // namespace batchscope::formats

@@ -133,6 +133,20 @@ class PickleTest : public QObject {
     VERIFY_REFUSED(rawBytesOf(tensorIn(expanded, "in")), "--max-bytes");
   }
 
+  void repeatedRowsAreCopiedOnlyWhenUsed() {
+    const Dump vast = read(doublingPickle("K\1", 32), "--max-bytes 99999999999");
+    QCOMPARE(tensorIn(vast, "in").byteCount(), int64_t{1} << 35);
+    const Dump small = read(doublingPickle("K\1K\2\x86", 2));
+    QCOMPARE(intsOf(tensorIn(small, "in")), (Ints{1, 2, 1, 2, 1, 2, 1, 2}));
+  }
+
+  void longTextCannotBeRepeatedWithoutEnd() {
+    const std::string text = "X" + bytesOf<uint32_t>({100'000}) + std::string(100'000, 'k');
+    QCOMPARE(read(pickleOf(text), "--max-names 99").entries.size(), 1U);
+    VERIFY_REFUSED(read(doublingPickle(text, 5), "--max-names 99"), "repeats", "--max-names");
+    VERIFY_REFUSED(read(pickleOf("}" + text + "NN\x86s"), "--max-names 99"), "repeats");
+  }
+
   void nestingIsLimitedThroughInnerFilesToo() {
     VERIFY_REFUSED(read(pickleOf("N" + std::string(100'000, '\x85'))), "128");
     std::string file = pickleOf("N");

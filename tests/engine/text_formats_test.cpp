@@ -97,6 +97,7 @@ class TextFormatsTest : public QObject {
     QCOMPARE(outlineOfText("[[ 1 -2]\n [ 3  4]]"), "in: int64 [2, 2]");
     QCOMPARE(outlineOfText("Parameter containing:\ntensor([1.], requires_grad=True)"),
              "in: float32 [1]");
+    QCOMPARE(outlineOfText("array([1], dtype='>i4')"), "in: int32 [1]");
     QCOMPARE(outlineOfText("OrderedDict([('a', (True,))])"), "a: bool [1]");
 
     const Scratch scratch;
@@ -119,7 +120,14 @@ class TextFormatsTest : public QObject {
     QCOMPARE(outlineOfText("# lengths\n1\n2\n"), "in: int64 [2]");
     QCOMPARE(outlineOfText("1.0e+00 2\r\n3\t4\r\n"), "in: float64 [2, 2]");
     QCOMPARE(outlineOfText("1 2\n3\n"), "0: int64 [2]; 1: int64 [1]");
-    VERIFY_REFUSED(outlineOfText("one, two"), "bare numbers");
+    VERIFY_REFUSED(outlineOfText("1, 2\n3, n/a"), "bare numbers", "n/a", "line 2, column 4");
+  }
+
+  void whatASpreadsheetMayHaveMeantIsNoted() {
+    const Scratch scratch;
+    QVERIFY(readContent(scratch, "1;2\n3;7,5\n").notes.at(0).find("decimal") != std::string::npos);
+    QVERIFY(readContent(scratch, "1,,3").notes.at(0).find("empty cell") != std::string::npos);
+    QVERIFY(readContent(scratch, "1,2,\n3, 4; 5 # 6,7;;").notes.empty());
   }
 
   void yamlFollowsTheCoreSchema() {

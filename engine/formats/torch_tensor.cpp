@@ -76,11 +76,11 @@ struct StorageView {
 
   /// Elements of the storage, counted from the tensor's first.
   Bytes loadStored(int64_t firstByte, int64_t bytes, Progress& progress) const {
-    if (bytes == 0 || !storage->data) {
+    const std::optional<StreamSource>& data = storage->data;
+    if (bytes == 0 || !data) {
       return {};
     }
-    Bytes stored =
-        storage->data->load(offset * sizeOf(dtype) + firstByte, bytes, *budget, progress);
+    Bytes stored = data->load(offset * sizeOf(dtype) + firstByte, bytes, *budget, progress);
     if (storage->bigEndian) {
       swapByteOrder(stored, sizeOf(dtype));
     }
@@ -99,7 +99,8 @@ struct StorageView {
     // With strides of 0, a few bytes can stand for any number.
     const int64_t bytes = checkedByteCount(dtype, shape);
     budget->refund(extentBytes);
-    aboutFile(storage->data ? storage->data->fileName : "", [&] {
+    const std::optional<StreamSource>& data = storage->data;
+    aboutFile(data ? data->fileName : "", [&] {
       budget->spend(bytes);
       requireMemory(bytes, 1, "a tensor");
     });

@@ -1,5 +1,7 @@
 #include "app/gui/tensors_workspace.h"
 
+#include <array>
+
 #include <QVBoxLayout>
 
 #include "engine/core/error.h"
@@ -25,6 +27,9 @@ widgets::ShownSlice sliceToShow(const Context& context, const TensorItem& item, 
                                 const tensors::SliceChoice& choice, tensors::Tolerance tolerance) {
   widgets::ShownSlice slice{
       .name = item.name, .choice = choice, .isDifference = side == Side::Difference};
+  if (item.b) {
+    slice.side = std::array{"A", "B", "A − B"}.at(static_cast<size_t>(side));
+  }
   if (!item.a || !item.b || item.a->shape() != item.b->shape()) {
     const Tensor& tensor = side == Side::B && item.b ? *item.b : *item.tensor();
     slice.table = std::make_shared<const Table>(context, sliceOf(context, tensor, choice));

@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include <QComboBox>
 #include <QPushButton>
 #include <QSpinBox>
@@ -98,7 +100,7 @@ class PackingViewsTest : public QObject {
     const QPoint point = driver.pointOfSlot(3000);
     const double position = driver.lanes().scale().positionAt(point.x());
     driver.wheel(driver.lanes(), point, 6, Qt::ControlModifier);
-    QVERIFY(axis.window().span < 500);
+    QCOMPARE(axis.window().span, static_cast<double>(axis.length()) / std::pow(1.5, 6));
     QCOMPARE(driver.lanes().scale().positionAt(point.x()), position);
 
     driver.drag(driver.lanes(), point, point - QPoint(100, 0), Qt::ShiftModifier);
@@ -139,7 +141,7 @@ class PackingViewsTest : public QObject {
 
     driver.press(Qt::Key_L, Qt::ControlModifier);
     driver.answer("99999");
-    VERIFY_HAS(driver.window().message(), "from 0 to 4799");
+    VERIFY_HAS(driver.window().message(), QString("from 0 to %1").arg(axis.length() - 1));
   }
 
   void searchStepsThroughHits() {

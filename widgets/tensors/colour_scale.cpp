@@ -32,7 +32,7 @@ ColourScale ColourScale::wholeRangeOf(const tensors::Statistics& statistics, boo
   // Integers are ids or labels, whose -100 is no sign of signed data.
   const bool isSigned = isFloat(statistics.dtype) && moments.least < 0 && moments.most > 0;
   const bool diverging = isDifference || isSigned;
-  return {moments.least, moments.most, diverging, diverging ? 0 : statistics.mean};
+  return {moments.least, moments.most, diverging, diverging ? 0 : statistics.mean, isDifference};
 }
 
 ColourScale ColourScale::fittedTo(const tensors::Statistics& statistics) {
@@ -47,14 +47,22 @@ ColourScale ColourScale::fittedTo(const tensors::Statistics& statistics) {
 QRgb ColourScale::colourOf(double value) const {
   static const Ramp viridis = rampThrough({0x440154, 0x3b528b, 0x21918c, 0x5ec962, 0xfde725});
   static const Ramp blueToRed = rampThrough({0x053061, 0x6bacd1, 0xf7f6f6, 0xe48066, 0x67001f});
+  static const Ramp blueToRedOnDark =
+      rampThrough({0xc4e4f7, 0x3b8bc2, 0x26292f, 0xc4553f, 0xfbd3c0});
   if (!std::isfinite(value)) {
     return (std::isnan(value) ? theme().nonFinite : theme().warning).rgb();
   }
   const double within = std::min(std::max(value, low), high);
   const double share = diverging ? 0.5 + within / std::max(std::abs(low), std::abs(high)) / 2
                                  : (within / 2 - low / 2) / (high / 2 - low / 2);
-  const double step = std::isnan(share) ? 127 : std::clamp(share * 255, 0.0, 255.0);
-  return (diverging ? blueToRed : viridis).at(static_cast<size_t>(step));
+  double step = std::isnan(share) ? 127 : std::clamp(share * 255, 0.0, 255.0);
+  if (!diverging) {
+    return viridis.at(static_cast<size_t>(step));
+  }
+  if (tintsAllButZero && value != 0) {
+    step = value > 0 ? std::max(step, 150.0) : std::min(step, 105.0);
+  }
+  return (theme().dark ? blueToRedOnDark : blueToRed).at(static_cast<size_t>(step));
 }
 
 QRgb ColourScale::colourOf(const tensors::Moments& block) const {

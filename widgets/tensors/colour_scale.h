@@ -6,12 +6,14 @@
 
 namespace batchscope::widgets {
 
-/// From values to colours: viridis, or for signed data a blue-to-red ramp that is white at zero.
+/// From values to colours: viridis, or for signed data a blue-to-red ramp that is neutral at zero.
 struct ColourScale {
   double low = 0;
   double high = 1;
   bool diverging = false;
   double usual = 0;  ///< of the values that share a pixel, the one furthest from this shows
+
+  bool tintsAllButZero = false;  ///< so that the least difference shows beside the largest
 
   static ColourScale wholeRangeOf(const tensors::Statistics& statistics, bool isDifference);
 

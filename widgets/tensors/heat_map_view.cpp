@@ -217,6 +217,9 @@ void HeatMapView::askForBlocks() {
 }
 
 bool HeatMapView::event(QEvent* event) {
+  if (event->type() == QEvent::PaletteChange) {
+    recolour();
+  }
   if (event->type() != QEvent::ToolTip) {
     return QWidget::event(event);
   }

@@ -5,6 +5,8 @@
 namespace batchscope::widgets {
 namespace {
 
+constexpr size_t mostOddities = 100;
+
 /// For each pixel along an axis its block, or -1. Blocks are at least a pixel wide, so none is
 /// lost.
 std::vector<int64_t> blocksOfPixels(const AxisScale& scale, int pixels, IndexRange covered,
@@ -43,12 +45,15 @@ HeatPicture::HeatPicture(const tensors::Table& table, IndexRange rows, IndexRang
 }
 
 void HeatPicture::set(int64_t block, QRgb colour, bool nonFinite, bool isNan) {
-  constexpr size_t mostOddities = 200;
   colours_[block] = colour;
-  if (nonFinite && oddities_.size() < mostOddities) {
+  if (nonFinite && oddities_.size() <= mostOddities) {
     oddities_.push_back({grid_.firstRow + block / grid_.width() * grid_.blockRows,
                          grid_.firstColumn + block % grid_.width() * grid_.blockColumns, isNan});
   }
+}
+
+std::span<const HeatPicture::Oddity> HeatPicture::oddities() const {
+  return std::span(oddities_).first(oddities_.size() <= mostOddities ? oddities_.size() : 0);
 }
 
 void HeatPicture::paintOnto(QImage& canvas, const AxisScale& rows, const AxisScale& columns) const {

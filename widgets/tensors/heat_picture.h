@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include <QImage>
@@ -30,8 +31,9 @@ class HeatPicture {
     bool isNan;
   };
 
-  /// The first few blocks that hold NaN or Inf, which a single pixel would hardly show.
-  const std::vector<Oddity>& oddities() const { return oddities_; }
+  /// The blocks that hold NaN or Inf, which a single pixel would hardly show. None if there are so
+  /// many that they show by themselves.
+  std::span<const Oddity> oddities() const;
 
  private:
   void set(int64_t block, QRgb colour, bool nonFinite, bool isNan);

@@ -132,7 +132,10 @@ void RangeBar::setScale(const ColourScale& scale) {
 }
 
 void RangeBar::setRange(double low, double high) {
-  setScale({low, high, scale_.diverging, scale_.usual});
+  ColourScale scale = scale_;
+  scale.low = low;
+  scale.high = high;
+  setScale(scale);
 }
 
 /// What is no number goes back to what it was.

@@ -125,7 +125,8 @@ void SliceViewer::showHeading() {
              (moments.least < range_->scale().low || moments.most > range_->scale().high)) {
     subtitle = "colours are clipped · " + subtitle;
   }
-  heading_->setContent(shown(slice_.name.substr(0, 80) + subscriptOf(slice_.choice, ":", ":")),
+  heading_->setContent(shown((slice_.side.empty() ? "" : slice_.side + ":  ") +
+                             slice_.name.substr(0, 80) + subscriptOf(slice_.choice, ":", ":")),
                        shown(subtitle), [moments] {
                          std::vector<LegendEntry> legend;
                          if (moments.nans > 0) {

@@ -22,6 +22,7 @@ struct ShownSlice {
   tensors::SliceChoice choice;
   std::shared_ptr<const tensors::Table> table;
   bool isDifference = false;
+  std::string side;  ///< "A", "B" or "A − B", when comparing
   /// Both sides, when two tensors of one shape are compared.
   std::shared_ptr<const tensors::Table> a;
   std::shared_ptr<const tensors::Table> b;

@@ -147,6 +147,11 @@ void TensorsPage::showCurrentItem() {
   for (QWidget* button : needDifferences_) {
     button->setEnabled(item.diff && item.diff->differences.count > 0);
   }
+  // Any other slice may be all equal.
+  if (item.diff && item.diff->differences.count > 0) {
+    axes_->setShape(item.diff->a.shape());
+    axes_->showIndex(indexOfFlat(item.diff->differences.first, item.diff->a.shape()));
+  }
   Q_EMIT sliceWanted();
 }
 

@@ -16,6 +16,9 @@ std::string finiteText(const Statistics& statistics) {
     return isFloat(statistics.dtype) ? fmt::format("{:.4g}", value) : fmt::format("{:.0f}", value);
   };
   const Moments& moments = statistics.moments;
+  if (moments.least == moments.most && statistics.dtype == DType::Bool) {
+    return moments.least == 0 ? "all false" : "all true";
+  }
   if (moments.least == moments.most) {
     const std::string value = moments.least == 0 ? "zero" : text(moments.least);
     return (moments.nonFinite() == 0 ? "all " : "else all ") + value;

@@ -22,9 +22,16 @@ std::shared_ptr<const Dump> dumpAt(const Origin& origin, const Settings& setting
   if (origin.isSample) {
     return std::make_shared<const Dump>(samples::named(origin.name).makeDump());
   }
-  return std::make_shared<const Dump>(
-      origin.text ? formats::readDumpFromText(origin.name, *origin.text, settings, progress)
-                  : formats::readDump(origin.name, settings, progress));
+  if (!origin.text) {
+    return std::make_shared<const Dump>(formats::readDump(origin.name, settings, progress));
+  }
+  // A stray Ctrl+V must not put nothing in the place of what is open.
+  auto pasted = std::make_shared<const Dump>(
+      formats::readDumpFromText(origin.name, *origin.text, settings, progress));
+  if (pasted->tensors().empty()) {
+    fail("The pasted text holds no tensor. Copy one as Python prints it.");
+  }
+  return pasted;
 }
 
 tokenizer::SharedTokenizer tokenizerFor(const Origin& origin, const Settings& settings,
@@ -166,9 +173,10 @@ void Document::compareWith(const Origin& origin) {
       },
       [this, origin](std::shared_ptr<const Dump> other) {
         if (dump_) {
+          const bool reloaded = other_ && origin == otherOrigin_;
           otherOrigin_ = origin;
           other_ = std::move(other);
-          Q_EMIT otherChanged();
+          Q_EMIT otherChanged(reloaded);
         }
       },
       [this](const QString& message) { Q_EMIT openFailed(message); });
@@ -177,7 +185,7 @@ void Document::compareWith(const Origin& origin) {
 void Document::stopComparing() {
   jobs_.drop(compareJob);
   other_.reset();
-  Q_EMIT otherChanged();
+  Q_EMIT otherChanged(false);
 }
 
 void Document::useTokenizer(const std::string& source) {

@@ -70,7 +70,7 @@ class Document : public QObject {
  Q_SIGNALS:
   /// Another input is open, or none. With `reloaded` it is the same one, read again.
   void dumpChanged(bool reloaded);
-  void otherChanged();
+  void otherChanged(bool reloaded);
   void settingsChanged();
   void batchChanged();
 

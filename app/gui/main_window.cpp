@@ -109,8 +109,8 @@ void MainWindow::connectDocument() {
     showDump();
   });
   connect(&document_, &Document::batchChanged, this, &MainWindow::showFittingWorkspace);
-  connect(&document_, &Document::otherChanged, this, [this] {
-    if (document_.other()) {
+  connect(&document_, &Document::otherChanged, this, [this](bool reloaded) {
+    if (document_.other() && !reloaded) {
       showWorkspace("tensors");
     }
     showCurrentWorkspace();

@@ -7,7 +7,6 @@
 #include "engine/core/error.h"
 #include "engine/core/names.h"
 #include "engine/core/text.h"
-#include "engine/formats/output_file.h"
 #include "engine/formats/write_tensors.h"
 #include "engine/intake/roles.h"
 #include "engine/packing/pack.h"
@@ -156,9 +155,8 @@ void PackingWorkspace::exportTensors(const std::string& path) {
     return;
   }
   submitExport(
-      jobs_, path,
+      document_, jobs_, path,
       [batch = batchToPack(), input = document_.dump()->source, path](const Context& context) {
-        formats::requireOtherFile(path, input);
         formats::writeTensors(
             context, aboutFile(input, [&] { return packing::pack(context, batch); }).tensors, path);
       });

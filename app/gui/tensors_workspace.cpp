@@ -6,7 +6,6 @@
 
 #include "engine/core/error.h"
 #include "engine/core/text.h"
-#include "engine/formats/output_file.h"
 #include "engine/formats/write_tensors.h"
 #include "widgets/common/plain_text.h"
 
@@ -97,21 +96,14 @@ TensorsWorkspace::TensorsWorkspace(Document& document, JobRunner& jobs, QWidget*
   layout->addWidget(page_);
   setFocusProxy(page_);
 
-  connect(&document, &Document::dumpChanged, this, [this](bool reloaded) {
-    chosenName_ = reloaded ? chosenName_ : "";
-    markStale();
-  });
-  connect(&document, &Document::otherChanged, this, [this] {
-    // A new comparison starts at what differs.
-    chosenName_ = diff_ || jobs_.isRunning(diffJob) ? chosenName_ : "";
-    markStale();
-  });
+  connect(&document, &Document::dumpChanged, this, &TensorsWorkspace::markStale);
+  connect(&document, &Document::otherChanged, this, &TensorsWorkspace::markStale);
   connect(&document, &Document::settingsChanged, this, [this] {
     const auto changed = [this](const Option* option) {
       return diffSettings_.text(*option) != document_.userSettings().text(*option);
     };
     if (document_.other() && std::ranges::any_of(area().options, changed)) {
-      markStale();
+      markStale(true);
     }
   });
   const widgets::HeatMapView* heatMap = &page_->viewer().heatMap();
@@ -140,7 +132,7 @@ Outcome TensorsWorkspace::outcome() const {
 widgets::Details TensorsWorkspace::details() const {
   widgets::Details details = page_->viewer().selectionDetails();
   const TensorItem& item = page_->currentItem();
-  const Tensor* tensor = item.tensor();
+  const Tensor* tensor = page_->shownTensor();
   if (details.title.empty()) {
     details.title = item.name;
   }
@@ -153,7 +145,8 @@ widgets::Details TensorsWorkspace::details() const {
     details.add("Saved from", tensor->device());
   }
   if (item.statistics || !item.remark.empty()) {
-    details.add("Summary", item.statistics ? item.statistics->text() : item.remark);
+    details.add(item.diff ? "All of A" : "Summary",
+                item.statistics ? item.statistics->text() : item.remark);
   }
   if (!item.verdict.empty() && document_.other()) {
     details.add("Compared", item.verdict, item.differs);
@@ -171,18 +164,15 @@ void TensorsWorkspace::perform(widgets::Move move) {
 }
 
 void TensorsWorkspace::exportTensors(const std::string& path) {
-  submitExport(jobs_, path, [dump = document_.dump(), path](const Context& context) {
-    formats::requireOtherFile(path, dump->source);
+  submitExport(document_, jobs_, path, [dump = document_.dump(), path](const Context& context) {
     formats::writeTensors(context, dump->tensors(), path);
   });
 }
 
 void TensorsWorkspace::exportTable(const std::string& path) {
   if (hasTable()) {
-    submitExport(jobs_, path,
-                 [table = page_->viewer().slice().table, input = document_.dump()->source,
-                  path](const Context& context) {
-                   formats::requireOtherFile(path, input);
+    submitExport(document_, jobs_, path,
+                 [table = page_->viewer().slice().table, path](const Context& context) {
                    table->writeCsv(path, context.progress);
                  });
   }
@@ -199,8 +189,7 @@ void TensorsWorkspace::goTo(const std::string& place) {
     page_->chooseItem(*item);
     index = place.substr(name.size());
   }
-  const TensorItem& item = page_->currentItem();
-  const Tensor* tensor = page_->side() == Side::B && item.b ? &*item.b : item.tensor();
+  const Tensor* tensor = page_->shownTensor();
   if (tensor != nullptr && !index.empty()) {
     page_->goToElement(flatIndexNamed(index, *tensor));
   }
@@ -219,17 +208,20 @@ void TensorsWorkspace::hideEvent(QHideEvent* /*event*/) {
   jobs_.drop(summaryJob);
 }
 
-void TensorsWorkspace::markStale() {
+void TensorsWorkspace::markStale(bool keepsPlace) {
   for (const char* job : {diffJob, sliceJob, blocksJob, summaryJob}) {
     jobs_.drop(job);
   }
   stale_ = true;
   diff_.reset();
+  if (!keepsPlace) {
+    chosenName_.clear();
+    model_->setContent(nullptr, nullptr, nullptr);
+    page_->startOver();
+    page_->showSlice({});
+  }
   if (isVisible() && hasResult()) {
     refresh();
-  } else {
-    model_->setContent(nullptr, nullptr, nullptr);
-    page_->showSlice({});
   }
 }
 
@@ -281,7 +273,7 @@ void TensorsWorkspace::loadSlice() {
     return;
   }
 
-  page_->axes().setShape(side == Side::B && item.b ? item.b->shape() : item.tensor()->shape());
+  page_->axes().setShape(page_->shownTensor()->shape());
   jobs_.submit(
       sliceJob,
       [item, side, choice = page_->axes().choice(),

@@ -39,7 +39,8 @@ class TensorsWorkspace final : public Workspace {
   void hideEvent(QHideEvent* event) override;
 
  private:
-  void markStale();
+  /// With `keepsPlace`, the chosen tensor, its slice and the zoom stay.
+  void markStale(bool keepsPlace);
   void refresh();
   void showContent();
   void loadSlice();

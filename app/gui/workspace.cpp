@@ -1,15 +1,22 @@
 #include "app/gui/workspace.h"
 
+#include <array>
+
+#include "engine/formats/output_file.h"
 #include "widgets/common/plain_text.h"
 
 namespace batchscope::gui {
 
-void Workspace::submitExport(JobRunner& jobs, const std::string& path,
+void Workspace::submitExport(const Document& document, JobRunner& jobs, const std::string& path,
                              const std::function<void(const Context&)>& write) {
   // Each path has a tag of its own, so that one export never calls off another.
   jobs.submit(
       std::string(exportTag) + path,
-      [write, path](const Context& context) {
+      [write, path,
+       inputs = std::array{document.dump(), document.other()}](const Context& context) {
+        for (const std::shared_ptr<const Dump>& input : inputs) {
+          formats::requireOtherFile(path, input ? input->source : "");
+        }
         write(context);
         return path;
       },

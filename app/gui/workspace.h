@@ -5,7 +5,7 @@
 
 #include <QWidget>
 
-#include "app/gui/job_runner.h"
+#include "app/gui/document.h"
 #include "engine/check/areas.h"
 #include "engine/core/finding.h"
 #include "widgets/common/details_panel.h"
@@ -75,7 +75,8 @@ class Workspace : public QWidget {
   void exportFailed(const QString& message);
 
  protected:
-  void submitExport(JobRunner& jobs, const std::string& path,
+  /// It refuses to write over a dump that is open.
+  void submitExport(const Document& document, JobRunner& jobs, const std::string& path,
                     const std::function<void(const Context&)>& write);
 
   /// Of the job that is being delivered.

@@ -199,6 +199,18 @@ DumpDiff diffDumps(const Context& context, const Dump& a, const Dump& b, const S
   return diff;
 }
 
+double gapBetween(const Element& a, const Element& b) {
+  const auto bitsOf = [](const Element& element) {
+    return std::visit([](auto value) { return static_cast<int64_t>(value); }, element);
+  };
+  const Pairs rules{.aIsUnsigned = std::holds_alternative<uint64_t>(a),
+                    .bIsUnsigned = std::holds_alternative<uint64_t>(b)};
+  const PairVerdict verdict = std::holds_alternative<double>(a) || std::holds_alternative<double>(b)
+                                  ? rules.judgeDoubles(toDouble(a), toDouble(b))
+                                  : rules.judgeIntegers(bitsOf(a), bitsOf(b));
+  return verdict.differs ? verdict.difference : 0;
+}
+
 Tensor differenceMap(const Context& context, const Tensor& a, const Tensor& b,
                      Tolerance tolerance) {
   requireMemory(a.size(), 2 * sizeof(double), "the map of differences");

@@ -76,6 +76,9 @@ struct DumpDiff {
 /// Pairs tensors by name, or, if each dump has just one, those two.
 DumpDiff diffDumps(const Context& context, const Dump& a, const Dump& b, const Settings& settings);
 
+/// a - b, as a comparison with no tolerance sees it: 0 for two NaNs or two like infinities.
+double gapBetween(const Element& a, const Element& b);
+
 /// a - b where they differ, else 0, as float64. The two must have one shape.
 Tensor differenceMap(const Context& context, const Tensor& a, const Tensor& b, Tolerance tolerance);
 

@@ -75,12 +75,14 @@ Statistics statisticsOf(const Context& context, const Tensor& tensor) {
     for (int64_t first = 0; first < tensor.size(); first += elementsPerPart) {
       const double share = static_cast<double>(first) / static_cast<double>(tensor.size());
       context.progress.report("Summarising", progressBefore + share / 2);
-      use(context.load(tensor.part(first, std::min(elementsPerPart, tensor.size() - first))));
+      use(first,
+          context.load(tensor.part(first, std::min(elementsPerPart, tensor.size() - first))));
     }
   };
 
-  forEachPart(
-      0, [&](const StoredElements& part) { addMoments(context.device, part, statistics.moments); });
+  forEachPart(0, [&](int64_t first, const StoredElements& part) {
+    addMoments(context.device, part, statistics.moments, first);
+  });
   if (tensor.size() == 1) {
     statistics.onlyValue =
         elementText(elementAt(tensor.bytes(context.progress), tensor.dtype(), 0), tensor.dtype());
@@ -92,7 +94,7 @@ Statistics statisticsOf(const Context& context, const Tensor& tensor) {
   const auto finite = static_cast<double>(statistics.count - statistics.moments.nonFinite());
   statistics.mean = statistics.moments.sum / finite;
   Spread spread;
-  forEachPart(0.5, [&](const StoredElements& part) {
+  forEachPart(0.5, [&](int64_t /*first*/, const StoredElements& part) {
     addSpread(context.device, part, statistics.moments, statistics.mean, spread);
   });
   statistics.deviation = std::sqrt(spread.squaredDeviations / finite);

@@ -4,9 +4,10 @@
 
 namespace batchscope::tensors {
 
-void addMoments(Device& device, const StoredElements& elements, Moments& moments) {
+void addMoments(Device& device, const StoredElements& elements, Moments& moments,
+                int64_t firstIndex) {
   const Buffer<Moments> tiles(device, divideRoundingUp(elements.size(), elementsPerTile));
-  launch(device, tiles.size(), MeasureTile{{elements.bytes, elements.dtype}, tiles});
+  launch(device, tiles.size(), MeasureTile{{elements.bytes, elements.dtype}, firstIndex, tiles});
   for (const Moments& tile : tiles.download(device)) {
     moments.merge(tile);
   }

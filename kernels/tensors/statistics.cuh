@@ -24,6 +24,7 @@ struct Moments {
   int64_t nans = 0;
   int64_t positiveInfinities = 0;
   int64_t negativeInfinities = 0;
+  int64_t firstNonFinite = INT64_MAX;  ///< its index; only MeasureTile notes it
 
   BATCHSCOPE_KERNEL void add(double value) {
     if (isFiniteDouble(value)) {
@@ -46,6 +47,7 @@ struct Moments {
     nans += other.nans;
     positiveInfinities += other.positiveInfinities;
     negativeInfinities += other.negativeInfinities;
+    firstNonFinite = lesser(firstNonFinite, other.firstNonFinite);
   }
 
   bool hasFinite() const { return least <= most; }
@@ -57,6 +59,7 @@ struct MeasureTile {
   static constexpr int weight = elementsPerTile;
 
   ElementView elements;
+  int64_t firstIndex;
   Span<Moments> tiles;
 
   BATCHSCOPE_KERNEL void operator()(int64_t tile) const {
@@ -64,7 +67,11 @@ struct MeasureTile {
     Moments moments;
     elements.withReader([&](const auto& read) {
       for (int64_t index = tile * elementsPerTile; index < end; ++index) {
-        moments.add(static_cast<double>(read(index)));
+        const auto value = static_cast<double>(read(index));
+        moments.add(value);
+        if (!isFiniteDouble(value)) {
+          moments.firstNonFinite = lesser(moments.firstNonFinite, firstIndex + index);
+        }
       }
     });
     tiles[tile] = moments;

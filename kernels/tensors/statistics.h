@@ -11,7 +11,8 @@
 namespace batchscope::tensors {
 
 /// Adds to `moments`, so that a tensor can be taken a whole number of tiles at a time.
-void addMoments(Device& device, const StoredElements& elements, Moments& moments);
+void addMoments(Device& device, const StoredElements& elements, Moments& moments,
+                int64_t firstIndex = 0);
 
 struct Spread {
   double squaredDeviations = 0;

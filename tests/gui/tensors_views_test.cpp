@@ -1,3 +1,4 @@
+#include <cmath>
 #include <numeric>
 
 #include <QApplication>
@@ -149,10 +150,29 @@ class TensorsViewsTest : public QObject {
     driver.press(Qt::Key_F7, Qt::ShiftModifier);
     VERIFY_HAS(driver.details(), "x[1, 2, 2]\nA: 22\nB: 19");
 
+    driver.press(Qt::Key_F5);
+    VERIFY_HAS(driver.details(), "x[1, 2, 2]\nA: 22\nB: 19");
+    driver.window().workspace().exportTensors(scratch.path("b.npz"));
+    driver.settle();
+    VERIFY_HAS(driver.window().message(), "would be overwritten");
+
     driver.enter(driver.child<QLineEdit>("atol"), "3");
     QCOMPARE(driver.headline(), "2 tensors equal");
     driver.choose("Stop Comparing");
     QCOMPARE(driver.headline(), "2 tensors");
+  }
+
+  void f8FindsANanInAnySliceAndTheFilterKeepsIt() {
+    const Scratch scratch;
+    std::vector<float> values = countingFloats();
+    values[18] = NAN;
+    Driver driver;
+    driver.drop({scratch.write("x.npy", floatNpy("2, 3, 4", values))});
+    driver.press(Qt::Key_F8);
+    VERIFY_HAS(driver.details(), "x[1, 1, 2]\nValue: nan");
+    driver.press(Qt::Key_F, Qt::ControlModifier);
+    driver.enter(*QApplication::focusWidget(), "no such name");
+    VERIFY_HAS(driver.details(), "x[1, 1, 2]\nValue: nan");
   }
 
   void aFileThatIsCutShortWhileOpenIsAMessage() {

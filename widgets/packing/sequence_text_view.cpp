@@ -104,6 +104,13 @@ std::vector<SequenceTextView::Word> SequenceTextView::layOut() const {
   const IndexRange tokens = view.tokensOfSlots({sequence.begin, anchor + 1});
   int64_t slot = tokens.size() > wordsBefore ? view.source.firstSlots[tokens.end - wordsBefore]
                                              : sequence.begin;
+  const auto continuesCharacter = [&](int64_t place) {
+    const std::string_view bytes = state_.tokenizer()->runningTextOf(view.ids[place]);
+    return !bytes.empty() && characterCount(bytes.substr(0, 1)) == 0;
+  };
+  while (slot < anchor && continuesCharacter(slot)) {
+    ++slot;
+  }
   QPoint pen = area.topLeft();
   while (slot < sequence.end) {
     Word word = wordAt(slot, sequence.end);

@@ -39,16 +39,28 @@ void AxesBar::rebuild() {
     content_->deleteLater();
   }
   content_ = new QWidget;
-  auto* row = new QHBoxLayout(content_);
-  row->setContentsMargins({});
+  auto* lines = new QVBoxLayout(content_);
+  lines->setContentsMargins({});
+  auto* row = new QHBoxLayout;
+  lines->addLayout(row);
   if (shape_.size() >= 2) {
     addAxisBox(*row, tr("Rows"), &SliceChoice::rowAxis);
     addAxisBox(*row, tr("Columns"), &SliceChoice::columnAxis);
   }
+  // The first line has room for one slider, and the others for three.
+  int room = 1;
   for (int axis = 0; axis < std::ssize(shape_); ++axis) {
-    if (axis != choice_.rowAxis && axis != choice_.columnAxis && shape_[axis] > 1) {
-      addSlider(*row, axis);
+    if (axis == choice_.rowAxis || axis == choice_.columnAxis || shape_[axis] <= 1) {
+      continue;
     }
+    if (room == 0) {
+      row->addStretch();
+      row = new QHBoxLayout;
+      lines->addLayout(row);
+      room = 3;
+    }
+    addSlider(*row, axis);
+    --room;
   }
   row->addStretch();
   layout()->addWidget(content_);

@@ -24,6 +24,13 @@ Ramp rampThrough(const std::array<QRgb, 5>& stops) {
 
 }  // namespace
 
+double worstNonFiniteOf(const tensors::Moments& block) {
+  if (block.nans > 0) {
+    return NAN;
+  }
+  return block.positiveInfinities > 0 ? INFINITY : -INFINITY;
+}
+
 ColourScale ColourScale::wholeRangeOf(const tensors::Statistics& statistics, bool isDifference) {
   const tensors::Moments& moments = statistics.moments;
   if (!moments.hasFinite()) {
@@ -49,8 +56,12 @@ QRgb ColourScale::colourOf(double value) const {
   static const Ramp blueToRed = rampThrough({0x053061, 0x6bacd1, 0xf7f6f6, 0xe48066, 0x67001f});
   static const Ramp blueToRedOnDark =
       rampThrough({0xc4e4f7, 0x3b8bc2, 0x26292f, 0xc4553f, 0xfbd3c0});
-  if (!std::isfinite(value)) {
-    return (std::isnan(value) ? theme().nonFinite : theme().warning).rgb();
+  if (std::isnan(value)) {
+    return theme().nonFinite.rgb();
+  }
+  // Minus infinity is most often a mask, and no fault.
+  if (std::isinf(value)) {
+    return (value > 0 ? theme().warning : theme().padding).rgb();
   }
   const double within = std::min(std::max(value, low), high);
   const double share = diverging ? 0.5 + within / std::max(std::abs(low), std::abs(high)) / 2
@@ -67,7 +78,7 @@ QRgb ColourScale::colourOf(double value) const {
 
 QRgb ColourScale::colourOf(const tensors::Moments& block) const {
   if (block.nonFinite() > 0) {
-    return colourOf(block.nans > 0 ? NAN : INFINITY);
+    return colourOf(worstNonFiniteOf(block));
   }
   return colourOf(usual - block.least > block.most - usual ? block.least : block.most);
 }

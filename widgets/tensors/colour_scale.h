@@ -6,6 +6,9 @@
 
 namespace batchscope::widgets {
 
+/// For a block that has any: NaN before +Inf before -Inf.
+double worstNonFiniteOf(const tensors::Moments& block);
+
 /// From values to colours: viridis, or for signed data a blue-to-red ramp that is neutral at zero.
 struct ColourScale {
   double low = 0;

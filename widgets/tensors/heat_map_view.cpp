@@ -22,8 +22,11 @@ IndexRange spanning(IndexRange a, IndexRange b) {
 
 /// For a cell too small for its value.
 QString glyphOf(double value, const ColourScale& scale) {
-  if (!std::isfinite(value)) {
-    return std::isnan(value) ? "×" : "∞";
+  if (std::isnan(value)) {
+    return "×";
+  }
+  if (std::isinf(value)) {
+    return value > 0 ? "+" : "−";
   }
   if (value > scale.high || value < scale.low) {
     return value > scale.high ? "▲" : "▼";
@@ -358,9 +361,9 @@ void HeatMapView::paintOddities(QPainter& painter, const HeatPicture& picture) c
   for (const HeatPicture::Oddity& oddity : picture.oddities()) {
     const QPoint centre = rectOfCells(CellRange::one(oddity.row, oddity.column)).center();
     const QRect mark(centre - QPoint(6, 6), QSize(13, 13));
-    painter.fillRect(mark, oddity.isNan ? theme().nonFinite : theme().warning);
+    painter.fillRect(mark, QColor(scale_.colourOf(oddity.value)));
     paintOutline(painter, mark, Qt::black, 1);
-    painter.drawText(mark, Qt::AlignCenter | Qt::TextDontClip, oddity.isNan ? "×" : "∞");
+    painter.drawText(mark, Qt::AlignCenter | Qt::TextDontClip, glyphOf(oddity.value, scale_));
   }
 }
 

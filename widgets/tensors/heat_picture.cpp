@@ -27,7 +27,7 @@ HeatPicture::HeatPicture(const tensors::BlockMap& map, const ColourScale& scale)
     : grid_(map.grid), colours_(map.blocks.size()) {
   for (int64_t block = 0; block < map.blocks.size(); ++block) {
     const tensors::Moments& moments = map.blocks[block];
-    set(block, scale.colourOf(moments), moments.nonFinite() > 0, moments.nans > 0);
+    set(block, scale.colourOf(moments), moments.nonFinite() > 0 ? worstNonFiniteOf(moments) : 0);
   }
 }
 
@@ -39,16 +39,16 @@ HeatPicture::HeatPicture(const tensors::Table& table, IndexRange rows, IndexRang
   for (int64_t row = rows.begin; row < rows.end; ++row) {
     for (int64_t column = columns.begin; column < columns.end; ++column) {
       const double value = toDouble(table.at(row, column));
-      set(block++, scale.colourOf(value), !std::isfinite(value), std::isnan(value));
+      set(block++, scale.colourOf(value), value);
     }
   }
 }
 
-void HeatPicture::set(int64_t block, QRgb colour, bool nonFinite, bool isNan) {
+void HeatPicture::set(int64_t block, QRgb colour, double value) {
   colours_[block] = colour;
-  if (nonFinite && oddities_.size() <= mostOddities) {
+  if (!std::isfinite(value) && oddities_.size() <= mostOddities) {
     oddities_.push_back({grid_.firstRow + block / grid_.width() * grid_.blockRows,
-                         grid_.firstColumn + block % grid_.width() * grid_.blockColumns, isNan});
+                         grid_.firstColumn + block % grid_.width() * grid_.blockColumns, value});
   }
 }
 

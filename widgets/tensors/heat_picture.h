@@ -28,7 +28,7 @@ class HeatPicture {
   struct Oddity {
     int64_t row;
     int64_t column;
-    bool isNan;
+    double value;
   };
 
   /// The blocks that hold NaN or Inf, which a single pixel would hardly show. None if there are so
@@ -36,7 +36,7 @@ class HeatPicture {
   std::span<const Oddity> oddities() const;
 
  private:
-  void set(int64_t block, QRgb colour, bool nonFinite, bool isNan);
+  void set(int64_t block, QRgb colour, double value);
 
   tensors::BlockGrid grid_;
   std::vector<QRgb> colours_;

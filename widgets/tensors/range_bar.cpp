@@ -86,7 +86,7 @@ RangeBar::RangeBar(QWidget* parent)
   high_->setAccessibleName(tr("Highest coloured value"));
   for (QLineEdit* limit : {low_, high_}) {
     limit->setProperty("boxed", true);
-    limit->setFixedWidth(fontMetrics().horizontalAdvance("-0.0000e-00"));
+    limit->setFixedWidth(fontMetrics().horizontalAdvance("-0.0000e+00000"));
     connect(limit, &QLineEdit::editingFinished, this, &RangeBar::takeTypedRange);
   }
   connect(slider_, &RangeSlider::dragged, this, &RangeBar::setRange);

@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include "engine/core/text.h"
+#include "engine/tensors/diff.h"
 #include "widgets/common/axis_canvas.h"
 #include "widgets/common/plain_text.h"
 #include "widgets/common/theme.h"
@@ -57,7 +58,8 @@ SliceViewer::SliceViewer(QWidget* parent)
   table_->setFrameShape(QFrame::NoFrame);
   table_->setSelectionMode(QAbstractItemView::ContiguousSelection);
   table_->horizontalHeader()->setDefaultSectionSize(
-      fontMetrics().horizontalAdvance("-0.00000000000"));
+      fontMetrics().horizontalAdvance(QString(ValuesModel::widestFloat + 1, '0')));
+  table_->setWordWrap(false);
   table_->verticalHeader()->setDefaultSectionSize(fontMetrics().height() * 3 / 2);
   range_->setContentsMargins(gutterWidth(*this), 0, rightMarginWidth(*this), 8);
   pages_->addWidget(heatMap_);
@@ -132,8 +134,11 @@ void SliceViewer::showHeading() {
                          if (moments.nans > 0) {
                            legend.push_back({"× NaN", theme().nonFinite});
                          }
-                         if (moments.nonFinite() > moments.nans) {
-                           legend.push_back({"∞ Inf", theme().warning});
+                         if (moments.positiveInfinities > 0) {
+                           legend.push_back({"+ Inf", theme().warning});
+                         }
+                         if (moments.negativeInfinities > 0) {
+                           legend.push_back({"− Inf", theme().padding});
                          }
                          return legend;
                        });
@@ -146,10 +151,11 @@ Details SliceViewer::cellDetails(int64_t row, int64_t column) const {
     details.add("Value", slice_.table->textAt(row, column));
     return details;
   }
-  const double gap = toDouble(slice_.a->at(row, column)) - toDouble(slice_.b->at(row, column));
   details.add("A", slice_.a->textAt(row, column));
   details.add("B", slice_.b->textAt(row, column));
-  details.add("A − B", elementText(gap, DType::Float64), gap != 0);
+  details.add("A − B",
+              elementText(tensors::gapBetween(slice_.a->at(row, column), slice_.b->at(row, column)),
+                          DType::Float64));
   return details;
 }
 

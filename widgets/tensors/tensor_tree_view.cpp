@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <QHeaderView>
+#include <QScopedValueRollback>
 #include <QSortFilterProxyModel>
 
 namespace batchscope::widgets {
@@ -25,11 +26,17 @@ TensorTreeView::TensorTreeView(TensorTreeModel& model, QWidget* parent)
 
   connect(filter_, &QAbstractItemModel::modelReset, this, &TensorTreeView::fitToContent);
   connect(selectionModel(), &QItemSelectionModel::currentRowChanged, this,
-          &TensorTreeView::itemChosen);
+          [this](const QModelIndex& index) {
+            if (!filtering_) {
+              current_ = index.data(TensorTreeModel::itemRole).toInt();
+              Q_EMIT itemChosen();
+            }
+          });
+  connect(&model, &QAbstractItemModel::modelAboutToBeReset, this, [this] { current_ = 0; });
 }
 
-int TensorTreeView::currentItem() const {
-  return currentIndex().data(TensorTreeModel::itemRole).toInt();
+bool TensorTreeView::showsItem(int item) const {
+  return filter_->mapFromSource(model_.indexOf(item)).isValid();
 }
 
 void TensorTreeView::chooseItem(int item) {
@@ -39,8 +46,10 @@ void TensorTreeView::chooseItem(int item) {
 }
 
 void TensorTreeView::filterByName(const QString& text) {
+  const QScopedValueRollback guard(filtering_, true);
   filter_->setFilterFixedString(text);
   fitToContent();
+  chooseItem(current_);
 }
 
 void TensorTreeView::fitToContent() {

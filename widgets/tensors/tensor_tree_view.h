@@ -14,8 +14,10 @@ class TensorTreeView : public QTreeView {
  public:
   explicit TensorTreeView(TensorTreeModel& model, QWidget* parent = nullptr);
 
-  /// 0 if there is none.
-  int currentItem() const;
+  /// 0 if there is none. It stays the current one while the filter hides it.
+  int currentItem() const { return current_; }
+
+  bool showsItem(int item) const;
   void chooseItem(int item);
   void filterByName(const QString& text);
 
@@ -27,6 +29,8 @@ class TensorTreeView : public QTreeView {
 
   TensorTreeModel& model_;
   QSortFilterProxyModel* filter_;
+  int current_ = 0;
+  bool filtering_ = false;
 };
 
 }  // namespace batchscope::widgets

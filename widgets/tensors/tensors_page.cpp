@@ -113,6 +113,9 @@ QLayout* TensorsPage::makeViewerRow() {
             addToolButton(*row, "as-heat-map", tr("Heat map"), tr("Show the values as colours")));
   addChoice(*forms, addToolButton(*row, "as-table", tr("Table"), tr("Show the values as numbers")));
   forms->button(0)->setChecked(true);
+  for (QAbstractButton* button : forms->buttons()) {
+    row->setAlignment(button, Qt::AlignTop);
+  }
   connect(forms, &QButtonGroup::idClicked, this,
           [this](int form) { viewer_->showAsTable(form == 1); });
   return row;
@@ -131,12 +134,16 @@ Side TensorsPage::side() const {
   return asked == Side::Difference && !hasDifferenceMap(item) ? Side::A : asked;
 }
 
+const Tensor* TensorsPage::shownTensor() const {
+  const TensorItem& item = currentItem();
+  return side() == Side::B && item.b ? &*item.b : item.tensor();
+}
+
 void TensorsPage::chooseItem(int item) {
-  tree_->chooseItem(item);
-  if (tree_->currentItem() != item) {
+  if (!tree_->showsItem(item)) {
     filter_->clear();
-    tree_->chooseItem(item);
   }
+  tree_->chooseItem(item);
 }
 
 void TensorsPage::showCurrentItem() {
@@ -147,8 +154,9 @@ void TensorsPage::showCurrentItem() {
   for (QWidget* button : needDifferences_) {
     button->setEnabled(item.diff && item.diff->differences.count > 0);
   }
+  const bool isNew = std::exchange(shownName_, item.name) != item.name;
   // Any other slice may be all equal.
-  if (item.diff && item.diff->differences.count > 0) {
+  if (isNew && item.diff && item.diff->differences.count > 0) {
     axes_->setShape(item.diff->a.shape());
     axes_->showIndex(indexOfFlat(item.diff->differences.first, item.diff->a.shape()));
   }
@@ -156,8 +164,7 @@ void TensorsPage::showCurrentItem() {
 }
 
 void TensorsPage::goToElement(int64_t flatIndex) {
-  const TensorItem& item = currentItem();
-  const Shape& shape = side() == Side::B && item.b ? item.b->shape() : item.tensor()->shape();
+  const Shape& shape = shownTensor()->shape();
   pendingIndex_ = indexOfFlat(flatIndex, shape);
   axes_->setShape(shape);
   axes_->showIndex(*pendingIndex_);
@@ -194,15 +201,21 @@ void TensorsPage::perform(Move move) {
   }
 }
 
-/// To the next tensor that differs, or that holds NaN or Inf.
+/// To the next tensor that differs; without a comparison, to the next one's first NaN or Inf.
 void TensorsPage::stepToOddItem(int direction) {
-  const auto count = static_cast<int>(model_.items().size());
+  const std::vector<TensorItem>& items = model_.items();
+  const bool comparing = !tree_->isColumnHidden(TensorTreeModel::VerdictColumn);
+  const auto count = static_cast<int>(items.size());
   for (int steps = 1; steps <= count; ++steps) {
     const int place = (tree_->currentItem() + direction * steps + count) % count;
-    const TensorItem& item = model_.items()[place];
-    if ((item.differs && !item.verdict.empty()) ||
-        (item.statistics && item.statistics->moments.nonFinite() > 0)) {
+    const TensorItem& item = items[place];
+    if (comparing && item.differs && !item.verdict.empty()) {
       chooseItem(place);
+      return;
+    }
+    if (!comparing && item.statistics && item.statistics->moments.nonFinite() > 0) {
+      chooseItem(place);
+      goToElement(item.statistics->moments.firstNonFinite);
       return;
     }
   }

@@ -32,6 +32,12 @@ class TensorsPage : public QWidget {
   /// The side that was asked for, or the nearest that the current item has.
   Side side() const;
 
+  /// The current item's tensor on that side. Null if it is none.
+  const Tensor* shownTensor() const;
+
+  /// The next item that is chosen counts as new, whatever its name.
+  void startOver() { shownName_.clear(); }
+
   /// Clears the filter if it hides the item.
   void chooseItem(int item);
 
@@ -61,6 +67,7 @@ class TensorsPage : public QWidget {
   QButtonGroup* sides_;
   QWidget* comparing_;
   QList<QWidget*> needDifferences_;
+  std::string shownName_;
   std::optional<std::vector<int64_t>> pendingIndex_;
 };
 

@@ -5,6 +5,7 @@
 
 #include "widgets/common/plain_text.h"
 #include "widgets/common/theme.h"
+#include "widgets/tensors/colour_scale.h"
 
 namespace batchscope::widgets {
 
@@ -50,15 +51,21 @@ QVariant ValuesModel::data(const QModelIndex& index, int role) const {
   const int64_t row = page_.rows.begin + index.row();
   const int64_t column = page_.columns.begin + index.column();
   switch (role) {
-    case Qt::DisplayRole:
+    case Qt::DisplayRole: {
+      // Cut short, a long float would lose its exponent. The tool tip has all its digits.
+      const QString exact = shown(table_->textAt(row, column));
+      const bool rounds = exact.size() > widestFloat && isFloat(table_->statistics().dtype);
+      return rounds ? QString::number(toDouble(table_->at(row, column)), 'g', 7) : exact;
+    }
     case Qt::ToolTipRole:
       return shown(table_->textAt(row, column));
     case Qt::TextAlignmentRole:
       return static_cast<int>(Qt::AlignRight | Qt::AlignVCenter);
     case Qt::BackgroundRole: {
       const double value = toDouble(table_->at(row, column));
-      const QColor mark = std::isnan(value) ? theme().nonFinite : theme().warning;
-      return std::isfinite(value) ? QVariant() : mixed(mark, theme().canvas, 0.4);
+
+      return std::isfinite(value) ? QVariant()
+                                  : mixed(ColourScale().colourOf(value), theme().canvas, 0.4);
     }
     default:
       return {};

@@ -16,6 +16,7 @@ class ValuesModel : public QAbstractTableModel {
 
  public:
   static constexpr int64_t pageLength = 100'000;
+  static constexpr int widestFloat = 14;  ///< in characters
 
   using QAbstractTableModel::QAbstractTableModel;
 

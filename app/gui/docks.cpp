@@ -67,7 +67,7 @@ void Docks::resetLayout() {
 
   const int line = window_.fontMetrics().height();
   const int side = std::clamp(window_.width() / 6, 15 * line, 18 * line);
-  window_.resizeDocks({inputs_, settings_}, {side, side + 2 * line}, Qt::Horizontal);
+  window_.resizeDocks({inputs_, settings_}, {side + line / 2, side + 2 * line}, Qt::Horizontal);
   const int settingsHeight = settings_->sizeHint().height() + line / 2;
   window_.resizeDocks({settings_, details_, findings_},
                       {settingsHeight, window_.height() - settingsHeight - 3 * line, 9 * line},

@@ -88,7 +88,7 @@ InputsPanel::InputsPanel(Document& document, QWidget* parent)
   list_->setHeaderHidden(true);
   list_->setRootIsDecorated(false);
   list_->setUniformRowHeights(true);
-  list_->setTextElideMode(Qt::ElideMiddle);
+
   list_->header()->setResizeContentsPrecision(100);
 
   auto* head = new QVBoxLayout;

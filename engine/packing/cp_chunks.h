@@ -10,6 +10,7 @@ namespace batchscope::packing {
 /// mirror image, which evens out the work of causal attention.
 struct CpChunk {
   IndexRange slots;
+  int64_t sequence = 0;
   int64_t number = 0;  ///< within its sequence
   int64_t rank = 0;
   int64_t firstLocalSlot = 0;  ///< where it begins among its rank's slots

@@ -33,7 +33,7 @@ void paintTokenChip(QPainter& painter, const QRect& cell, const QBrush& fill, co
   if (cell.height() >= 2 * metrics.height() + 2) {
     const int middle = cell.center().y() + 2;
     paintTextIfFits(painter, QRect(cell.left(), middle, cell.width(), metrics.height()),
-                    QString::number(id), translucent(ink, 0.62));
+                    QString::number(id), translucent(ink, 0.8));
     textArea =
         QRect(textArea.left(), middle - metrics.height(), textArea.width(), metrics.height());
   }

@@ -8,7 +8,7 @@
 namespace batchscope::widgets {
 namespace {
 
-void paintArrow(QPainter& painter, QPointF from, QPointF to, const QColor& colour) {
+void paintArrow(QPainter& painter, QPointF from, QPointF to) {
   constexpr double headLength = 7;
   QLineF back(to, from);
   back.setLength(headLength);
@@ -18,10 +18,13 @@ void paintArrow(QPainter& painter, QPointF from, QPointF to, const QColor& colou
   otherSide.setAngle(back.angle() - 25);
 
   painter.setRenderHint(QPainter::Antialiasing);
-  painter.setPen(QPen(colour, 1.5, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
-  painter.setBrush(colour);
-  painter.drawLine(from, to);
-  painter.drawPolygon(QPolygonF{to, side.p2(), otherSide.p2()});
+  // Black on a white halo shows on any chip, in either theme.
+  for (const auto& [colour, width] : {std::pair{Qt::white, 3.5}, {Qt::black, 1.5}}) {
+    painter.setPen(QPen(colour, width, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+    painter.setBrush(colour);
+    painter.drawLine(from, to);
+    painter.drawPolygon(QPolygonF{to, side.p2(), otherSide.p2()});
+  }
   painter.setRenderHint(QPainter::Antialiasing, false);
 }
 
@@ -167,7 +170,7 @@ void PackedLanesView::paintPrediction(const LaneFrame& frame, int64_t slot) cons
   paintOutline(frame.painter, to.adjusted(2, 1, -2, -1), Qt::black, 1.5, Qt::DotLine);
   paintArrow(frame.painter,
              {from.right() - inset, shifted ? from.top() + inset : from.bottom() - inset},
-             {to.left() + inset, shifted ? to.bottom() - inset : to.top() + inset}, Qt::black);
+             {to.left() + inset, shifted ? to.bottom() - inset : to.top() + inset});
 }
 
 }  // namespace batchscope::widgets

@@ -74,7 +74,7 @@ QSize PaddingCostView::sizeHint() const {
 }
 
 void PaddingCostView::paintEvent(QPaintEvent* /*event*/) {
-  if (!state_.view()) {
+  if (!state_.view() || !state_.view()->refusal.empty()) {
     return;
   }
   QPainter painter(this);

@@ -1,4 +1,5 @@
 add_executable(batchscope-cli
+  console.cpp
   convert_command.cpp
   decode_command.cpp
   diff_command.cpp
@@ -7,7 +8,6 @@ add_executable(batchscope-cli
   pack_command.cpp
   sample_command.cpp
   selftest_command.cpp
-  session.cpp
   terminal.cpp)
 batchscope_configure_target(batchscope-cli)
 target_link_libraries(batchscope-cli PRIVATE batchscope_command_line)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/cli/session.h"
+#include "app/cli/console.h"
 #include "app/common/command_line.h"
 
 namespace batchscope::cli {
@@ -8,7 +8,7 @@ namespace batchscope::cli {
 struct Command {
   Usage usage;
   /// Returns the exit code.
-  int (*run)(Session& session);
+  int (*run)(Console& console);
 };
 
 /// What every command takes.

@@ -6,21 +6,21 @@
 namespace batchscope::cli {
 namespace {
 
-int runConvert(Session& session) {
-  if (!session.settings().has(options::output)) {
+int runConvert(Console& console) {
+  if (!console.settings().has(options::output)) {
     fail("Say where to write the tensors, as in -o out.npz.");
   }
-  const Dump dump = session.readDump(session.operand(0));
-  const std::string written = session.writeOutput(dump.tensors());
+  const Dump dump = console.readDump(console.operand(0));
+  const std::string written = console.writeOutput(dump.tensors());
 
   if (const int64_t attributes = std::ranges::count_if(dump.entries, &Entry::attribute)) {
-    session.note(fmt::format("Not written: {}.", counted(attributes, "attribute")));
+    console.note(fmt::format("Not written: {}.", counted(attributes, "attribute")));
   }
   if (const int64_t skipped = std::ranges::count_if(dump.entries, &Entry::skipped)) {
-    session.note(fmt::format("Not written: {} that cannot be read; info says why.",
+    console.note(fmt::format("Not written: {} that cannot be read; info says why.",
                              counted(skipped, "item")));
   }
-  session.print(session.wantsJson() ? tensors::listingJson(dump) + "\n" : written);
+  console.print(console.wantsJson() ? tensors::listingJson(dump) + "\n" : written);
   return exitFine;
 }
 

@@ -70,14 +70,14 @@ std::string decodedText(const tokenizer::Tokenizer& tokenizer, const std::vector
   return fmt::format("{}\n\n{}", printable(text), table.text());
 }
 
-int runDecode(Session& session) {
-  const std::vector<int64_t> ids = idsGiven(session.settings());
+int runDecode(Console& console) {
+  const std::vector<int64_t> ids = idsGiven(console.settings());
   const tokenizer::SharedTokenizer loaded =
-      tokenizer::loadTokenizer(session.operand(0), session.progress());
+      tokenizer::loadTokenizer(console.operand(0), console.progress());
   const std::string text =
-      loaded->tokenizer.decode(ids, session.settings().isOn(skipSpecialOption));
-  session.print(session.wantsJson() ? decodedJson(loaded->tokenizer, ids, text)
-                                    : decodedText(loaded->tokenizer, ids, text, session.styles()));
+      loaded->tokenizer.decode(ids, console.settings().isOn(skipSpecialOption));
+  console.print(console.wantsJson() ? decodedJson(loaded->tokenizer, ids, text)
+                                    : decodedText(loaded->tokenizer, ids, text, console.styles()));
   return exitFine;
 }
 

@@ -38,20 +38,20 @@ std::string diffText(const tensors::DumpDiff& diff, const Dump& a, const Dump& b
       diff.equal() ? "" : "\n" + table.text());
 }
 
-int runDiff(Session& session) {
-  const Dump a = session.readDump(session.operand(0));
-  const Dump b = session.readDump(session.operand(1));
+int runDiff(Console& console) {
+  const Dump a = console.readDump(console.operand(0));
+  const Dump b = console.readDump(console.operand(1));
   for (const Dump* dump : {&a, &b}) {
     if (const int64_t skipped = std::ranges::count_if(dump->entries, &Entry::skipped)) {
-      session.note(fmt::format("{}: not compared: {} that cannot be read.", dump->source,
+      console.note(fmt::format("{}: not compared: {} that cannot be read.", dump->source,
                                counted(skipped, "item")));
     }
   }
-  const tensors::DumpDiff diff = session.run([&](const Context& context) {
-    return tensors::diffDumps(context, a, b, session.settings());
+  const tensors::DumpDiff diff = console.run([&](const Context& context) {
+    return tensors::diffDumps(context, a, b, console.settings());
   });
-  session.print(session.wantsJson() ? diff.toJson() + "\n"
-                                    : diffText(diff, a, b, session.styles()));
+  console.print(console.wantsJson() ? diff.toJson() + "\n"
+                                    : diffText(diff, a, b, console.styles()));
   return diff.equal() ? exitFine : exitFound;
 }
 

@@ -55,18 +55,18 @@ std::string listingText(const Dump& dump, const std::vector<tensors::Statistics>
   return text;
 }
 
-int runInfo(Session& session) {
-  const Dump dump = session.readDump(session.operand(0));
+int runInfo(Console& console) {
+  const Dump dump = console.readDump(console.operand(0));
   std::vector<tensors::Statistics> statistics;
-  if (session.settings().isOn(statsOption)) {
+  if (console.settings().isOn(statsOption)) {
     for (const NamedTensor& named : dump.tensors()) {
-      statistics.push_back(session.run([&named](const Context& context) {
+      statistics.push_back(console.run([&named](const Context& context) {
         return tensors::statisticsOf(context, named.tensor);
       }));
     }
   }
-  session.print(session.wantsJson() ? tensors::listingJson(dump, statistics) + "\n"
-                                    : listingText(dump, statistics, session.styles()));
+  console.print(console.wantsJson() ? tensors::listingJson(dump, statistics) + "\n"
+                                    : listingText(dump, statistics, console.styles()));
   return exitFine;
 }
 

@@ -25,8 +25,8 @@ int runCommand(std::span<char*> arguments) {
     return exitFine;
   }
   const Command& command = commands.at(invocation->command);
-  Session session(std::move(*invocation));
-  return command.run(session);
+  Console console(std::move(*invocation));
+  return command.run(console);
 }
 
 }  // namespace

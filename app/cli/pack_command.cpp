@@ -54,9 +54,9 @@ std::string settingsInUse(const Settings& settings) {
   return given.empty() ? "the defaults" : listed(given);
 }
 
-std::string packReport(Session& session, const std::string& title, const Settings& settings,
+std::string packReport(Console& console, const std::string& title, const Settings& settings,
                        const PackSummary& summary) {
-  const Styles& styles = session.styles();
+  const Styles& styles = console.styles();
   TextTable facts("ll");
   facts.add({styles.dim("seq_lens"), abridged(summary.lengths)});
   if (summary.isThd()) {
@@ -72,7 +72,7 @@ std::string packReport(Session& session, const std::string& title, const Setting
   for (const std::string& note : summary.notes) {
     facts.add({styles.dim("note"), printable(note)});
   }
-  facts.add({styles.dim("device"), session.deviceDescription()});
+  facts.add({styles.dim("device"), console.deviceDescription()});
 
   return fmt::format("{} packed as {}\n{} · {}\n\n{}\n{}\n{}", styles.bold(printable(title)),
                      summary.isThd() ? "THD" : "BSHD", summary.headline(),
@@ -80,37 +80,37 @@ std::string packReport(Session& session, const std::string& title, const Setting
                      findingsText(summary.findings, styles));
 }
 
-int runPack(Session& session) {
-  const Dump dump = session.readDump(session.operand(0));
-  const bool writes = session.settings().has(options::output);
+int runPack(Console& console) {
+  const Dump dump = console.readDump(console.operand(0));
+  const bool writes = console.settings().has(options::output);
 
   Settings fallbacks;
-  if (session.settings().has(options::tokenizer)) {
+  if (console.settings().has(options::tokenizer)) {
     fallbacks =
-        tokenizer::loadTokenizer(session.settings().text(options::tokenizer), session.progress())
+        tokenizer::loadTokenizer(console.settings().text(options::tokenizer), console.progress())
             ->settings;
   }
 
   intake::Batch batch;
   const packing::PackedTensors packed = aboutFile(dump.source, [&] {
-    const intake::Intake intake(dump, session.settings(), fallbacks);
+    const intake::Intake intake(dump, console.settings(), fallbacks);
     const size_t chosen = intake.chosenBatch();
-    return session.run([&](const Context& context) {
+    return console.run([&](const Context& context) {
       batch = intake.makeBatch(context, chosen);
       return writes ? packing::pack(context, batch)
                     : packing::PackedTensors{packing::summarisePack(context, batch)};
     });
   });
-  const std::string written = writes ? session.writeOutput(packed.tensors) : "";
+  const std::string written = writes ? console.writeOutput(packed.tensors) : "";
 
-  if (session.wantsJson()) {
-    session.print(packed.summary.toJson() + "\n");
+  if (console.wantsJson()) {
+    console.print(packed.summary.toJson() + "\n");
     return exitFine;
   }
   const std::string title =
       batch.name.empty() ? dump.source : fmt::format("{}, batch {},", dump.source, batch.name);
-  const std::string report = packReport(session, title, batch.settings, packed.summary) + written;
-  session.print(std::string(trimmed(report)) + "\n");
+  const std::string report = packReport(console, title, batch.settings, packed.summary) + written;
+  console.print(std::string(trimmed(report)) + "\n");
   return exitFine;
 }
 

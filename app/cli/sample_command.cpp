@@ -8,27 +8,27 @@
 namespace batchscope::cli {
 namespace {
 
-int writeSampleTokenizer(Session& session) {
-  if (!session.settings().has(options::output)) {
+int writeSampleTokenizer(Console& console) {
+  if (!console.settings().has(options::output)) {
     fail("Say where to write the tokenizer, as in -o tokenizer.json.");
   }
-  const std::string path = session.settings().text(options::output);
+  const std::string path = console.settings().text(options::output);
   formats::OutputFile file(path);
   file.write(samples::tokenizerJson());
   file.commit();
-  session.print(fmt::format("Wrote {}\n", printable(path)));
+  console.print(fmt::format("Wrote {}\n", printable(path)));
   return exitFine;
 }
 
-int runSample(Session& session) {
-  if (session.operand(0) == "tokenizer") {
-    return writeSampleTokenizer(session);
+int runSample(Console& console) {
+  if (console.operand(0) == "tokenizer") {
+    return writeSampleTokenizer(console);
   }
-  const samples::Sample& sample = samples::named(session.operand(0));
-  if (!session.settings().has(options::output)) {
+  const samples::Sample& sample = samples::named(console.operand(0));
+  if (!console.settings().has(options::output)) {
     fail("Say where to write the sample, as in -o {}.npz.", sample.name);
   }
-  session.print(session.writeOutput(sample.makeTensors()));
+  console.print(console.writeOutput(sample.makeTensors()));
   return exitFine;
 }
 

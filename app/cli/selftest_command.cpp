@@ -52,8 +52,8 @@ std::string selftestTable(const SelftestRun& run, const Styles& styles) {
       std::ssize(run.results) - run.failures(), run.failures());
 }
 
-int runSelftestCommand(Session& session) {
-  const SelftestRun run = session.run([](const Context& context) {
+int runSelftestCommand(Console& console) {
+  const SelftestRun run = console.run([](const Context& context) {
     // The strict device takes one item at a time, and checks every access.
     const int64_t size = context.device.kind() == DeviceKind::Strict ? 1 << 15 : 1 << 22;
     return SelftestRun{context.device.description(), size,
@@ -61,7 +61,7 @@ int runSelftestCommand(Session& session) {
                          context.progress.report("Testing", share);
                        })};
   });
-  session.print(session.wantsJson() ? selftestJson(run) : selftestTable(run, session.styles()));
+  console.print(console.wantsJson() ? selftestJson(run) : selftestTable(run, console.styles()));
   return run.failures() == 0 ? exitFine : exitFound;
 }
 

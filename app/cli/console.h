@@ -15,9 +15,9 @@ namespace batchscope::cli {
 inline constexpr std::string_view programName = "batchscope-cli";
 
 /// What a command has to work with.
-class Session {
+class Console {
  public:
-  explicit Session(Invocation invocation);
+  explicit Console(Invocation invocation);
 
   const Settings& settings() const { return invocation_.settings; }
 

@@ -1,4 +1,4 @@
-#include "app/cli/session.h"
+#include "app/cli/console.h"
 
 #include <cerrno>
 #include <cstdio>
@@ -11,12 +11,12 @@
 
 namespace batchscope::cli {
 
-Session::Session(Invocation invocation)
+Console::Console(Invocation invocation)
     : invocation_(std::move(invocation)),
       progress_([this](std::string_view stage, double share) { progressLine_.show(stage, share); }),
       devices_(settings().text(options::device)) {}
 
-Dump Session::readDump(const std::string& path) {
+Dump Console::readDump(const std::string& path) {
   if (settings().has(options::output)) {
     formats::requireOtherFile(settings().text(options::output), path);
   }
@@ -27,7 +27,7 @@ Dump Session::readDump(const std::string& path) {
   return dump;
 }
 
-std::string Session::writeOutput(const std::vector<NamedTensor>& tensors) {
+std::string Console::writeOutput(const std::vector<NamedTensor>& tensors) {
   const std::string path = settings().text(options::output);
   run([&](const Context& context) { formats::writeTensors(context, tensors, path); });
 
@@ -43,7 +43,7 @@ std::string Session::writeOutput(const std::vector<NamedTensor>& tensors) {
   return fmt::format("Wrote {}\n{}", styles_.bold(printable(path)), table.text());
 }
 
-void Session::print(std::string_view text) {
+void Console::print(std::string_view text) {
   progressLine_.clear();
   if (std::optional<std::string> notice = devices_.takeNotice()) {
     notes_.push_back(std::move(*notice));

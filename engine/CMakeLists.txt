@@ -4,6 +4,7 @@ find_path(RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
 
 add_library(batchscope_engine STATIC
   check/areas.cpp
+  check/check.cpp
   core/dump.cpp
   core/element.cpp
   core/error.cpp
@@ -48,13 +49,29 @@ add_library(batchscope_engine STATIC
   formats/zip_member.cpp
   formats/zip_writer.cpp
   intake/batch.cpp
+  intake/collated.cpp
   intake/containers.cpp
+  intake/dialect.cpp
   intake/intake.cpp
+  intake/jagged.cpp
+  intake/labels.cpp
   intake/mapping.cpp
+  intake/masks.cpp
+  intake/offsets.cpp
+  intake/pairs.cpp
+  intake/parts.cpp
+  intake/ragged_table.cpp
   intake/rows.cpp
+  intake/shard.cpp
+  intake/slot_fields.cpp
   intake/stored_settings.cpp
+  packing/boundary_rules.cpp
+  packing/check.cpp
+  packing/check_summary.cpp
   packing/cp_chunks.cpp
   packing/geometry.cpp
+  packing/inspection.cpp
+  packing/offset_rules.cpp
   packing/pack.cpp
   packing/pack_input.cpp
   packing/pack_summary.cpp
@@ -63,6 +80,11 @@ add_library(batchscope_engine STATIC
   packing/packer.cpp
   packing/placement.cpp
   packing/replacements.cpp
+  packing/slot_rules.cpp
+  packing/slot_values.cpp
+  plan/bin_packing.cpp
+  plan/lengths.cpp
+  plan/plan.cpp
   samples/packing_samples.cpp
   samples/samples.cpp
   samples/vocabulary.cpp

@@ -11,8 +11,15 @@ add_library(batchscope_kernels STATIC
   device/device_runner.cpp
   device/host_array.cpp
   device/strict_device.cpp
+  intake/slot_facts.cpp
+  intake/square_mask.cpp
+  intake/starts.cpp
+  packing/attention.cpp
+  packing/faults.cpp
   packing/slots.cpp
   packing/tokens.cpp
+  packing/view_marks.cpp
+  selftest/collated_checks.cpp
   selftest/common_checks.cpp
   selftest/packing_checks.cpp
   selftest/selftest.cpp
@@ -27,6 +34,7 @@ if(BATCHSCOPE_WITH_CUDA)
     common/common.cu
     device/cuda_algorithms.cu
     device/cuda_device.cpp
+    intake/intake.cu
     packing/packing.cu
     tensors/tensors.cu)
   target_compile_definitions(batchscope_kernels PUBLIC BATCHSCOPE_WITH_CUDA)

@@ -1,11 +1,15 @@
 add_executable(batchscope-cli
+  check_command.cpp
   console.cpp
   convert_command.cpp
   decode_command.cpp
   diff_command.cpp
+  findings_text.cpp
   info_command.cpp
   main.cpp
   pack_command.cpp
+  plan_command.cpp
+  rules_command.cpp
   sample_command.cpp
   selftest_command.cpp
   terminal.cpp)

@@ -16,7 +16,17 @@ inline OptionGroup generalOptions() {
   return {"General", {&options::json, &options::settings, &options::device}};
 }
 
+/// What every command that works on a batch takes.
+inline OptionGroup batchInputOptions() {
+  OptionList input{&options::map, &options::batch, &options::tokenizer};
+  std::ranges::copy(options::reading(), std::back_inserter(input));
+  return {"Input", input};
+}
+
+Command checkCommand();
+Command rulesCommand();
 Command packCommand();
+Command planCommand();
 Command infoCommand();
 Command convertCommand();
 Command diffCommand();

@@ -27,6 +27,13 @@ Dump Console::readDump(const std::string& path) {
   return dump;
 }
 
+const tokenizer::SharedTokenizer& Console::tokenizer() {
+  if (!tokenizer_ && settings().has(options::tokenizer)) {
+    tokenizer_ = tokenizer::loadTokenizer(settings().text(options::tokenizer), progress_);
+  }
+  return tokenizer_;
+}
+
 std::string Console::writeOutput(const std::vector<NamedTensor>& tensors) {
   const std::string path = settings().text(options::output);
   run([&](const Context& context) { formats::writeTensors(context, tensors, path); });

@@ -8,6 +8,7 @@
 #include "engine/core/context.h"
 #include "engine/core/dump.h"
 #include "engine/core/options.h"
+#include "engine/tokenizer/load.h"
 #include "kernels/device/device_runner.h"
 
 namespace batchscope::cli {
@@ -23,6 +24,8 @@ class Console {
 
   const std::string& operand(size_t index) const { return invocation_.operands.at(index); }
 
+  size_t operandCount() const { return invocation_.operands.size(); }
+
   bool wantsJson() const { return settings().isOn(options::json); }
 
   const Styles& styles() const { return styles_; }
@@ -33,6 +36,12 @@ class Console {
   void note(std::string text) { notes_.push_back(std::move(text)); }
 
   Dump readDump(const std::string& path);
+
+  /// That of --tokenizer, or null.
+  const tokenizer::SharedTokenizer& tokenizer();
+
+  /// What the files beside it say.
+  Settings tokenizerSettings() { return tokenizer() ? tokenizer()->settings : Settings(); }
 
   /// Returns `work(context)`, from the CPU if the chosen device fails and may be replaced.
   template <class Work>
@@ -55,6 +64,7 @@ class Console {
   Progress progress_;
   DeviceRunner devices_;
   std::vector<std::string> notes_;
+  tokenizer::SharedTokenizer tokenizer_;
 };
 
 }  // namespace batchscope::cli

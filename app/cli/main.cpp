@@ -8,9 +8,9 @@ namespace batchscope::cli {
 namespace {
 
 int runCommand(std::span<char*> arguments) {
-  const std::vector<Command> commands{packCommand(),    infoCommand(),   convertCommand(),
-                                      diffCommand(),    decodeCommand(), sampleCommand(),
-                                      selftestCommand()};
+  const std::vector<Command> commands{
+      checkCommand(),   rulesCommand(), packCommand(),   planCommand(),   infoCommand(),
+      convertCommand(), diffCommand(),  decodeCommand(), sampleCommand(), selftestCommand()};
   std::vector<Usage> usages;
   usages.reserve(commands.size());
   for (const Command& command : commands) {
@@ -19,7 +19,7 @@ int runCommand(std::span<char*> arguments) {
 
   const Usage program{.name = std::string(programName),
                       .summary = "Shows what a model is really fed, and what is wrong with it.",
-                      .example = "batchscope-cli pack batch.pt --pad-id 0 --cp 2 -o packed.npz"};
+                      .example = "batchscope-cli check batch.pt"};
   std::optional<Invocation> invocation = parseCommandLine(arguments, program, usages);
   if (!invocation) {
     return exitFine;

@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 
 #include "app/cli/commands.h"
+#include "app/cli/findings_text.h"
 #include "engine/core/error.h"
 #include "engine/core/text.h"
 #include "engine/intake/intake.h"
 #include "engine/packing/declarations.h"
 #include "engine/packing/pack.h"
-#include "engine/tokenizer/load.h"
 
 namespace batchscope::cli {
 namespace {
@@ -41,17 +41,11 @@ std::string layoutComparison(const PackSummary& summary, const Styles& styles) {
 }
 
 std::string settingsInUse(const Settings& settings) {
-  const OptionList unused = packing::inapplicableOptions(settings);
-  std::vector<std::string> given;
-  for (const Option* option : packing::packOptions()) {
-    const Setting* setting = settings.find(*option);
-    if (setting != nullptr && std::ranges::count(unused, option) == 0) {
-      const std::string from =
-          setting->source == Source::Flag ? "" : fmt::format(" ({})", nameOf(setting->source));
-      given.push_back(fmt::format("{} {}{}", option->name, settings.text(*option), from));
-    }
+  OptionList used = packing::packOptions();
+  for (const Option* option : packing::inapplicableOptions(settings)) {
+    std::erase(used, option);
   }
-  return given.empty() ? "the defaults" : listed(given);
+  return settingsText(settings, used);
 }
 
 std::string packReport(Console& console, const std::string& title, const Settings& settings,
@@ -84,12 +78,7 @@ int runPack(Console& console) {
   const Dump dump = console.readDump(console.operand(0));
   const bool writes = console.settings().has(options::output);
 
-  Settings fallbacks;
-  if (console.settings().has(options::tokenizer)) {
-    fallbacks =
-        tokenizer::loadTokenizer(console.settings().text(options::tokenizer), console.progress())
-            ->settings;
-  }
+  const Settings fallbacks = console.tokenizerSettings();
 
   intake::Batch batch;
   const packing::PackedTensors packed = aboutFile(dump.source, [&] {
@@ -117,15 +106,13 @@ int runPack(Console& console) {
 }  // namespace
 
 Command packCommand() {
-  OptionList input{&options::map, &options::batch, &options::tokenizer};
-  std::ranges::copy(options::reading(), std::back_inserter(input));
   return {{.name = "pack",
            .summary = "Unpad, splice and pack a batch, as THD or BSHD",
            .example =
                "batchscope-cli pack batch.pt --pad-id 0 --placeholder-id 100 --cp 2 -o packed.npz",
            .operands = {{"INPUT", "A dump with input_ids, or - for standard input"}},
            .groups = {{"Packing", packing::packOptions()},
-                      {"Input", input},
+                      batchInputOptions(),
                       {"Output", {&options::output}},
                       generalOptions()}},
           runPack};

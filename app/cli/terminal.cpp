@@ -54,6 +54,7 @@ std::string TextTable::text() const {
 
   std::string text;
   for (const auto& row : rows_) {
+    text.append(indent_ - 2, ' ');
     for (size_t column = 0; column < row.size(); ++column) {
       const std::string gap(widths[column] - widthOnScreen(row[column]), ' ');
       text += "  " + (sides_[column] == 'r' ? gap + row[column] : row[column] + gap);
@@ -64,15 +65,22 @@ std::string TextTable::text() const {
   return text;
 }
 
-std::string findingsText(const std::vector<Finding>& findings, const Styles& styles) {
-  std::string text;
-  for (const Finding& finding : findings) {
-    text += fmt::format("{} {}\n  {}.\n  {}\n  {} {}\n\n",
-                        styles.of(finding.severity, nameOf(finding.severity)),
-                        styles.bold(finding.rule->id), printable(finding.message),
-                        finding.rule->why, styles.dim("Try:"), finding.rule->advice);
+std::string wrapped(std::string_view text, size_t indent, std::optional<size_t> hanging) {
+  constexpr size_t width = 100;
+  std::string lines;
+  size_t column = 0;
+  for (const std::string_view word : splitAtAny(text, " ")) {
+    if (lines.empty() || column + 1 + widthOnScreen(word) > width) {
+      column = lines.empty() ? indent : hanging.value_or(indent);
+      lines += (lines.empty() ? "" : "\n") + std::string(column, ' ');
+    } else {
+      lines += ' ';
+      ++column;
+    }
+    lines += word;
+    column += widthOnScreen(word);
   }
-  return text;
+  return lines + '\n';
 }
 
 ProgressLine::ProgressLine() : onTerminal_(isCapableTerminal(STDERR_FILENO)) {}

@@ -34,7 +34,8 @@ class Styles {
 class TextTable {
  public:
   /// One letter for each column: `l` or `r`, for the side it keeps to.
-  explicit TextTable(std::string sides) : sides_(std::move(sides)) {}
+  explicit TextTable(std::string sides, size_t indent = 2)
+      : sides_(std::move(sides)), indent_(indent) {}
 
   void add(std::vector<std::string> cells) { rows_.push_back(std::move(cells)); }
 
@@ -42,10 +43,13 @@ class TextTable {
 
  private:
   std::string sides_;
+  size_t indent_;
   std::vector<std::vector<std::string>> rows_;
 };
 
-std::string findingsText(const std::vector<Finding>& findings, const Styles& styles);
+/// Indented lines of at most 100 columns. Those after the first are indented by `hanging`, if
+/// given.
+std::string wrapped(std::string_view text, size_t indent, std::optional<size_t> hanging = {});
 
 /// One line on stderr, if that is a terminal and the work has taken a second.
 class ProgressLine {

@@ -20,6 +20,9 @@ constexpr size_t helpWidth = 100;
 
 std::string wrappedHelp(const Option& option) {
   std::string help(option.help);
+  if (!option.choices.empty() && !option.valueName.empty()) {
+    help += fmt::format(": {}", fmt::join(option.choices, ", "));
+  }
   if (option.isList()) {
     help += " (repeatable)";
   } else if (!option.defaultValue.empty()) {
@@ -41,7 +44,7 @@ std::string wrappedHelp(const Option& option) {
 }
 
 std::string valueNameOf(const Option& option) {
-  if (option.type == OptionType::Choice) {
+  if (option.type == OptionType::Choice && option.valueName.empty()) {
     return fmt::format("{}", fmt::join(option.choices, "|"));
   }
   return option.valueName.empty() ? "N" : std::string(option.valueName);

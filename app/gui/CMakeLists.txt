@@ -14,8 +14,7 @@ add_library(batchscope_window STATIC
   status_bar.cpp
   tensors_workspace.cpp
   welcome_page.cpp
-  workspace.cpp
-  workspace.h)
+  workspace.cpp)
 batchscope_configure_qt_target(batchscope_window)
 target_link_libraries(batchscope_window PUBLIC batchscope_widgets)
 

@@ -2,17 +2,35 @@
 
 #include <algorithm>
 
+#include "engine/check/check.h"
 #include "engine/core/error.h"
+#include "engine/core/names.h"
 #include "engine/core/text.h"
 #include "engine/packing/declarations.h"
+#include "engine/plan/declarations.h"
 #include "engine/tensors/diff.h"
 
 namespace batchscope {
 
+namespace {
+
+OptionList unionOf(OptionList first, const OptionList& second) {
+  for (const Option* option : second) {
+    if (std::ranges::count(first, option) == 0) {
+      first.push_back(option);
+    }
+  }
+  return first;
+}
+
+}  // namespace
+
 const std::vector<Area>& allAreas() {
   static const std::vector<Area> areas{
-      {"packing", packing::packOptions(), packing::packRoles()},
-      {"tensors", tensors::diffOptions(), {}},
+      {"packing", unionOf(packing::checkOptions(), packing::packOptions()), packing::checkRoles(),
+       packing::packingRules()},
+      {"plan", plan::planOptions(), {&plan::lengthsRole}, {}},
+      {"tensors", tensors::diffOptions(), {}, {}},
   };
   return areas;
 }
@@ -28,14 +46,33 @@ const Area& areaNamed(std::string_view name) {
   fail("There is no area named {}. The areas are: {}.", name, listed(names));
 }
 
+std::vector<const Rule*> allRules() {
+  std::vector<const Rule*> all;
+  for (const Area& area : allAreas()) {
+    all.insert(all.end(), area.rules.begin(), area.rules.end());
+  }
+  return all;
+}
+
+const Rule& ruleNamed(std::string_view name) {
+  std::vector<const Rule*> matches = allRules();
+  std::erase_if(matches, [name](const Rule* rule) { return !names::endsIn(rule->id, name); });
+  if (matches.empty()) {
+    fail("There is no rule named {}. batchscope-cli rules lists them.", name);
+  }
+  if (matches.size() > 1) {
+    fail("{} could be {} or {}. Give the whole id.", name, matches[0]->id, matches[1]->id);
+  }
+  return *matches.front();
+}
+
 OptionList storableOptions() {
   OptionList all;
   for (const Area& area : allAreas()) {
-    std::ranges::copy_if(area.options, std::back_inserter(all), [&all](const Option* option) {
-      return std::ranges::count(all, option) == 0;
-    });
+    all = unionOf(all, area.options);
   }
-  all.insert(all.end(), {&options::map, &options::batch, &options::tokenizer});
+  all.insert(all.end(), {&options::ignore, &options::failOn, &options::map, &options::batch,
+                         &options::tokenizer});
   std::ranges::copy(options::reading(), std::back_inserter(all));
   all.insert(all.end(), {&options::device, &options::output, &options::json});
   return all;

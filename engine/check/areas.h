@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/core/option.h"
+#include "engine/core/finding.h"
 #include "engine/intake/batch.h"
 
 namespace batchscope {
@@ -13,6 +13,7 @@ struct Area {
   std::string_view name;
   OptionList options;
   std::vector<const intake::Role*> roles;
+  std::vector<const Rule*> rules;
 };
 
 /// The one list of areas.
@@ -20,6 +21,11 @@ const std::vector<Area>& allAreas();
 
 /// Throws Error, listing the areas, for an unknown name.
 const Area& areaNamed(std::string_view name);
+
+std::vector<const Rule*> allRules();
+
+/// By its id, or by the end of that if only one rule's ends so. Throws Error for an unknown name.
+const Rule& ruleNamed(std::string_view name);
 
 /// Every option that a settings file may hold.
 OptionList storableOptions();

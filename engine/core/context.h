@@ -21,9 +21,14 @@ struct Context {
     return toInt64(device, load(tensor));
   }
 
+  /// For any tensor; see toWholeNumbers.
+  Buffer<const int64_t> loadWholeNumbers(const Tensor& tensor) const {
+    return toWholeNumbers(device, load(tensor));
+  }
+
   HostArray<int64_t> integersOnHost(const Tensor& tensor) const {
     return tensor.dtype() == DType::Int64 ? tensor.bytes(progress).as<int64_t>()
-                                          : loadIntegers(tensor).download(device);
+                                          : loadWholeNumbers(tensor).download(device);
   }
 };
 

@@ -14,6 +14,8 @@ Dump Dump::select(std::string_view prefix) const {
   for (const RecordEntry& record : records) {
     if (const auto rest = names::below(record.name, prefix)) {
       selected.records.push_back({std::string(*rest), record.className});
+    } else if (record.name == prefix) {
+      selected.selectedClass = record.className;
     }
   }
   for (const Entry& entry : entries) {

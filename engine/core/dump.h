@@ -43,6 +43,9 @@ struct Dump {
   std::vector<RecordEntry> records;
   std::vector<std::string> notes;  ///< what the user should know about the reading
 
+  /// The class of the record that --select chose, which has no name left to be listed under.
+  std::string selectedClass;
+
   /// Keeps the names under `prefix`, without it. Throws Error if there are none.
   Dump select(std::string_view prefix) const;
 

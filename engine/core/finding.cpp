@@ -4,6 +4,7 @@
 #include <array>
 
 #include "engine/core/json_writer.h"
+#include "engine/core/names.h"
 #include "engine/core/text.h"
 
 namespace batchscope {
@@ -11,6 +12,28 @@ namespace batchscope {
 std::string_view nameOf(Severity severity) {
   static constexpr std::array<std::string_view, 3> names{"info", "warning", "error"};
   return names.at(static_cast<size_t>(severity));
+}
+
+std::optional<Severity> worstOf(const std::vector<Finding>& findings) {
+  if (findings.empty()) {
+    return std::nullopt;
+  }
+  return std::ranges::max_element(findings, {}, &Finding::severity)->severity;
+}
+
+std::vector<std::pair<std::string, std::vector<std::string>>> byLack(
+    const std::vector<Unchecked>& unchecked) {
+  using Group = std::pair<std::string, std::vector<std::string>>;
+  std::vector<Group> groups;
+  for (const auto& [rule, lacks] : unchecked) {
+    const auto known = std::ranges::find(groups, lacks, &Group::first);
+    Group& group = known != groups.end() ? *known : groups.emplace_back(Group{lacks, {}});
+    const std::string_view name = names::lastPart(rule->id);
+    if (std::ranges::count(group.second, name) == 0) {
+      group.second.emplace_back(name);
+    }
+  }
+  return groups;
 }
 
 std::string tallyText(const std::vector<Finding>& findings) {
@@ -32,6 +55,9 @@ void writeFindings(JsonWriter& json, const std::vector<Finding>& findings) {
     json.key("message").text(finding.message);
     json.key("advice").text(finding.rule->advice);
     json.key("count").integer(finding.count);
+    if (!finding.batch.empty()) {
+      json.key("batch").text(finding.batch);
+    }
     if (!finding.tensor.empty()) {
       json.key("tensor").text(finding.tensor);
     }

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "engine/core/option.h"
@@ -21,6 +22,7 @@ std::string_view nameOf(Severity severity);
 struct Rule {
   std::string_view id;
   Severity severity = Severity::Warning;
+  std::string_view when;    ///< what it looks for
   std::string_view why;     ///< what it does to training
   std::string_view advice;  ///< what to try
 };
@@ -30,6 +32,27 @@ struct Cure {
   std::string label;
   const Option* option = nullptr;
   std::string value;
+};
+
+/// The few values around an offender, as a compiler shows a line.
+struct Excerpt {
+  struct Line {
+    std::string name;
+    std::vector<int64_t> values;
+    bool holdsTokens = false;
+  };
+
+  struct Column {
+    int64_t index = 0;
+    bool startsSpan = false;
+    bool isPadding = false;
+  };
+
+  std::vector<Column> columns;
+  std::vector<Line> lines;
+  int64_t focus = 0;  ///< the offender's index
+  std::string remark;
+  std::optional<int64_t> ignoreIndex;
 };
 
 struct Finding {
@@ -42,9 +65,27 @@ struct Finding {
   std::string tensor;  ///< its name in the dump, or empty
   std::optional<int64_t> row;
   std::optional<int64_t> index;
-  HostArray<int64_t> offenders;  ///< all of them, as rising flat indices into the tensor
+  /// The tokens that views mark, as rising flat indices into the batch's rows.
+  HostArray<int64_t> offenders;
+  /// For a finding about the whole batch: a token that shows it well.
+  std::optional<int64_t> example;
+  std::optional<Excerpt> excerpt;
   std::optional<Cure> cure;
+  std::string batch;  ///< its name, if the dump holds several
 };
+
+/// A rule that could not run. Not checked is not clean.
+struct Unchecked {
+  const Rule* rule = nullptr;
+  std::string lacks;  ///< completes "it needs ..."
+};
+
+/// Nothing if there are no findings.
+std::optional<Severity> worstOf(const std::vector<Finding>& findings);
+
+/// Each thing that is lacking, with the rules that need it, by their ids without the area.
+std::vector<std::pair<std::string, std::vector<std::string>>> byLack(
+    const std::vector<Unchecked>& unchecked);
 
 /// "1 error, 2 warnings", or "no findings".
 std::string tallyText(const std::vector<Finding>& findings);

@@ -16,7 +16,13 @@ constexpr std::array<std::string_view, sizeof...(Texts)> words(Texts... texts) {
 }
 
 inline constexpr auto devices = words("auto", "cpu", "cuda", "strict");
+inline constexpr auto conventions = words("shifted", "unshifted");
+inline constexpr auto dialects = words("megatron", "nemo-sft", "nemo-thd", "hf-flatten",
+                                       "segment-mask", "position-ids", "padded");
 inline constexpr auto padNames = words("pad_token_id", "padding_id", "pad_id");
+inline constexpr auto eosNames = words("eos_token_id", "eos_id");
+inline constexpr auto bosNames = words("bos_token_id", "bos_id");
+inline constexpr auto vocabNames = words("vocab_size");
 inline constexpr auto placeholderNames =
     words("placeholder_id", "image_token_id", "video_token_id", "audio_token_id");
 inline constexpr auto cpNames = words("cp_size", "context_parallel_size");
@@ -106,6 +112,53 @@ inline constexpr Option padId{
     .dumpNames = detail::padNames,
 };
 
+inline constexpr Option eosId{
+    .name = "eos-id",
+    .type = OptionType::Integer,
+    .label = "EOS id",
+    .help = "The id of the token that ends a text or a turn",
+    .unsetLabel = "none",
+    .dumpNames = detail::eosNames,
+};
+
+inline constexpr Option bosId{
+    .name = "bos-id",
+    .type = OptionType::Integer,
+    .label = "BOS id",
+    .help = "The id of the token that opens a text",
+    .unsetLabel = "none",
+    .dumpNames = detail::bosNames,
+};
+
+inline constexpr Option vocabSize{
+    .name = "vocab-size",
+    .type = OptionType::Integer,
+    .label = "Vocabulary size",
+    .help = "Every label must be below this",
+    .unsetLabel = "unknown",
+    .least = 1,
+    .dumpNames = detail::vocabNames,
+};
+
+inline constexpr Option labels{
+    .name = "labels",
+    .type = OptionType::Choice,
+    .label = "Labels",
+    .help = "What the loss expects: shifted labels name the next token, unshifted ones their own",
+    .unsetLabel = "guess",
+    .choices = detail::conventions,
+};
+
+inline constexpr Option dialect{
+    .name = "dialect",
+    .type = OptionType::Choice,
+    .label = "Dialect",
+    .help = "How the batch marks its sequences, in place of the first of these that fits",
+    .valueName = "NAME",
+    .unsetLabel = "detect",
+    .choices = detail::dialects,
+};
+
 inline constexpr Option placeholderId{
     .name = "placeholder-id",
     .type = OptionType::IntegerList,
@@ -164,7 +217,8 @@ inline OptionList reading() {
 
 /// The settings that a dump may store.
 inline OptionList storedInDumps() {
-  return {&padId, &placeholderId, &ignoreIndex, &cp, &tp, &tokenAlignment};
+  return {&padId,       &eosId, &bosId, &placeholderId, &vocabSize,
+          &ignoreIndex, &cp,    &tp,    &tokenAlignment};
 }
 
 }  // namespace batchscope::options

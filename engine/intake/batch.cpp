@@ -1,6 +1,7 @@
 #include "engine/intake/batch.h"
 
 #include <algorithm>
+#include <array>
 #include <unordered_set>
 
 #include "engine/core/error.h"
@@ -44,6 +45,13 @@ std::vector<std::string_view> bestMatches(const std::vector<std::string_view>& c
   return best;
 }
 
+Field Field::replacedBy(std::string newName, Tensor tensor) const {
+  Field other = *this;
+  other.name = std::move(newName);
+  other.content = std::move(tensor);
+  return other;
+}
+
 const Field* Batch::find(std::string_view wanted) const {
   std::vector<std::string_view> tensorNames;
   for (const Field& field : fields) {
@@ -75,6 +83,22 @@ const Field* Batch::find(const Role& role) const {
   return nullptr;
 }
 
+std::optional<Field> Batch::findNumbers(std::string_view wanted) const {
+  if (const Field* field = find(wanted)) {
+    return *field;
+  }
+  std::optional<Field> best;
+  for (const Field& field : fields) {
+    const auto* value = std::get_if<int64_t>(field.attribute());
+    if (value != nullptr && names::endsIn(field.name, wanted) &&
+        (!best || names::partCount(field.name) < names::partCount(best->name))) {
+      best = field.replacedBy(
+          field.name, Tensor(DType::Int64, {}, HostArray<int64_t>::copyOf(std::array{*value})));
+    }
+  }
+  return best;
+}
+
 std::map<std::string_view, std::vector<const Field*>> Batch::lists() const {
   std::map<std::string_view, std::vector<const Field*>> itemsOfList;
   for (const Field& field : fields) {
@@ -100,6 +124,16 @@ std::vector<const Field*> Batch::findList(std::string_view wanted) const {
   }
   const std::optional<std::string_view> match = onlyMatch(listNames, wanted);
   return match ? itemsOfList.at(*match) : std::vector<const Field*>();
+}
+
+RaggedRows Batch::findRagged(std::string_view wanted) const {
+  RaggedRows rows = findList(wanted);
+  const auto isRow = [](const Field* item) { return item->tensor()->rank() == 1; };
+  return std::ranges::all_of(rows, isRow) ? rows : RaggedRows();
+}
+
+bool Batch::has(std::string_view wanted) const {
+  return find(wanted) != nullptr || !findRagged(wanted).empty();
 }
 
 std::string Batch::tensorList() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -16,15 +17,38 @@ struct Role {
   std::string_view label;
   std::span<const std::string_view> names;  ///< the first that exists is taken
 
+  std::string_view mapsAs;  ///< if not the first of them
+
   /// What --map calls it.
-  std::string_view name() const { return names.front(); }
+  std::string_view name() const { return mapsAs.empty() ? names.front() : mapsAs; }
+};
+
+/// How the ids and labels of an (x, y) pair were stored.
+enum class Pairing : uint8_t {
+  None,
+  Bare,   ///< as nanoGPT does. A transformers (input_ids, labels) tuple looks the same.
+  Keyed,  ///< as torchtitan does
 };
 
 /// An entry of a dump as a batch sees it.
 struct Field : Entry {
-  std::string origin;     ///< its full name in the dump, which is what users are told
-  bool isMapped = false;  ///< named by --map, and so preferred to the other names of its role
+  std::string origin;         ///< its full name in the dump, which is what users are told
+  bool isMapped = false;      ///< named by --map, and so preferred to the other names of its role
+  bool isInEncoding = false;  ///< an entry of a BatchEncoding or a BatchFeature
+  Pairing pairing = Pairing::None;
+
+  /// Another tensor in its place, from the same origin.
+  Field replacedBy(std::string newName, Tensor tensor) const;
 };
+
+/// A stored mask with an entry for each pair of slots.
+struct SquareMask {
+  std::string origin;
+  int64_t side = 0;
+  HostArray<uint8_t> sees;  ///< a square for each row, or one for all
+};
+
+using RaggedRows = std::vector<const Field*>;
 
 /// Ids with their labels, masks and settings. Every area starts from one of these.
 struct Batch {
@@ -33,17 +57,28 @@ struct Batch {
   Settings settings;               ///< the user's, completed from the dump
   std::vector<std::string> notes;  ///< what intake did, for the user
   bool wasRagged = false;
+  bool maskWasMade = false;  ///< by intake, so that the model is never given it
+  std::optional<SquareMask> squareMask;
 
   /// The tensor of that name, else the one whose name ends in it with the fewest parts. A tie is
   /// an Error. Null if there is none.
   const Field* find(std::string_view wanted) const;
   const Field* find(const Role& role) const;
 
+  /// A tensor, or an integer attribute as a tensor of rank 0.
+  std::optional<Field> findNumbers(std::string_view wanted) const;
+
   /// For each X, the tensors `X.0`, `X.1`, ..., in numeric order.
   std::map<std::string_view, std::vector<const Field*>> lists() const;
 
   /// One of those, found as a tensor would be. Empty if there is none.
   std::vector<const Field*> findList(std::string_view wanted) const;
+
+  /// Such a list, if all its tensors have rank 1.
+  RaggedRows findRagged(std::string_view wanted) const;
+
+  /// Whether there is a tensor or a ragged field of that name.
+  bool has(std::string_view wanted) const;
 
   /// "input_ids, labels", for messages.
   std::string tensorList() const;

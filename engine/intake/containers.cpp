@@ -8,6 +8,7 @@
 #include "engine/core/error.h"
 #include "engine/core/names.h"
 #include "engine/core/text.h"
+#include "engine/intake/pairs.h"
 #include "engine/intake/roles.h"
 
 namespace batchscope::intake {
@@ -146,7 +147,12 @@ void appendUnstacked(FoundBatch found, std::vector<FoundBatch>& batches) {
 }  // namespace
 
 FoundBatches findBatches(std::vector<Field> fields) {
-  const std::vector<std::string> anchors = findAnchors(fields);
+  std::vector<std::string> anchors = findAnchors(fields);
+  if (anchors.empty()) {
+    namePairs(fields);
+    anchors = findAnchors(fields);
+  }
+
   FoundBatches found;
   if (anchors.size() <= 1) {
     found.batches.push_back({.fields = std::move(fields)});

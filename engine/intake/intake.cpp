@@ -5,7 +5,11 @@
 #include "engine/core/error.h"
 #include "engine/core/options.h"
 #include "engine/core/text.h"
+#include "engine/intake/jagged.h"
 #include "engine/intake/mapping.h"
+#include "engine/intake/masks.h"
+#include "engine/intake/pairs.h"
+#include "engine/intake/parts.h"
 #include "engine/intake/rows.h"
 #include "engine/intake/stored_settings.h"
 
@@ -14,7 +18,7 @@ namespace batchscope::intake {
 Intake::Intake(const Dump& dump, Settings settings, Settings fallbacks)
     : settings_(std::move(settings)),
       fallbacks_(std::move(fallbacks)),
-      found_(findBatches(mappedFields(dump, settings_))) {}
+      found_(findBatches(mappedFields(withJaggedRows(dump), settings_))) {}
 
 std::vector<std::string> Intake::batchNames() const {
   std::vector<std::string> all;
@@ -51,8 +55,13 @@ Batch Intake::makeBatch(const Context& context, size_t index) const {
   for (const std::vector<Field>* fields : {&found.fields, &found.leftOut, &found_.outside}) {
     batch.settings.fillFrom(storedSettings(context, *fields));
   }
+  describePair(context, batch);
   batch.settings.fillFrom(fallbacks_);
-  fillRaggedRows(context, batch);
+
+  if (!joinParts(context, batch)) {
+    fillRaggedRows(context, batch);
+  }
+  interpretMask(context, batch);
   return batch;
 }
 

@@ -31,6 +31,23 @@ std::unordered_set<std::string_view> sourcesOf(const Mapping& mapping, const Dum
   return {matches.begin(), matches.end()};
 }
 
+/// The records that a transformers tokenizer or processor made.
+std::unordered_set<std::string_view> encodingsIn(const Dump& dump) {
+  const auto isEncoding = [](std::string_view className) {
+    return names::endsIn(className, "BatchEncoding") || names::endsIn(className, "BatchFeature");
+  };
+  std::unordered_set<std::string_view> found;
+  if (isEncoding(dump.selectedClass)) {
+    found.emplace();
+  }
+  for (const RecordEntry& record : dump.records) {
+    if (isEncoding(record.className)) {
+      found.emplace(record.name);
+    }
+  }
+  return found;
+}
+
 }  // namespace
 
 std::vector<Mapping> mappingsOf(const Settings& settings) {
@@ -56,9 +73,11 @@ std::vector<Field> mappedFields(const Dump& dump, const Settings& settings) {
     sources.push_back(sourcesOf(mapping, dump));
   }
 
+  const std::unordered_set<std::string_view> encodings = encodingsIn(dump);
   std::vector<Field> fields;
   for (const Entry& entry : dump.entries) {
     const std::string_view list = listNameOf(entry.name);
+    const bool inEncoding = encodings.contains(names::parentOf(list.empty() ? entry.name : list));
     bool keepsItsName = true;
     for (size_t which = 0; which < mappings.size(); ++which) {
       const auto& [role, source] = mappings[which];
@@ -66,14 +85,14 @@ std::vector<Field> mappedFields(const Dump& dump, const Settings& settings) {
       if (sources[which].contains(named)) {
         std::string name = entry.name;
         name.replace(named.size() - source.size(), source.size(), role);
-        fields.push_back({{std::move(name), entry.content}, entry.name, true});
+        fields.push_back({{std::move(name), entry.content}, entry.name, true, inEncoding});
         keepsItsName = false;
       } else if (names::endsIn(entry.name, role) || names::endsIn(list, role)) {
         keepsItsName = false;
       }
     }
     if (keepsItsName) {
-      fields.push_back({entry, entry.name});
+      fields.push_back({entry, entry.name, false, inEncoding});
     }
   }
   return fields;

@@ -15,7 +15,9 @@ void fillRaggedRows(const Context& context, Batch& batch);
 std::optional<Field> maskToDeriveLabels(const Context& context, const Batch& batch,
                                         const Shape& idsShape);
 
-/// The offsets of `rows` rows of one width.
-HostArray<int64_t> evenOffsets(int64_t rows, int64_t width);
+/// A tensor of rank 1 is one row.
+inline Shape asRows(const Shape& shape) {
+  return shape.size() == 1 ? Shape{1, shape[0]} : shape;
+}
 
 }  // namespace batchscope::intake

@@ -5,6 +5,7 @@
 #include "engine/core/finding.h"
 #include "engine/core/options.h"
 #include "engine/intake/roles.h"
+#include "engine/packing/check_rules.h"
 
 namespace batchscope::packing {
 
@@ -65,6 +66,13 @@ inline OptionList packOptions() {
           &unpadOption};
 }
 
+inline OptionList checkOptions() {
+  return {&options::labels,    &options::dialect,       &options::padId,
+          &options::eosId,     &options::bosId,         &options::placeholderId,
+          &options::vocabSize, &options::ignoreIndex,   &options::cp,
+          &options::tp,        &options::tokenAlignment};
+}
+
 inline constexpr intake::Role targetsRole{"Targets", detail::targetNames};
 inline constexpr intake::Role textOffsetsRole{"Row offsets", detail::textOffsetNames};
 inline constexpr intake::Role embedsRole{"Embeddings", detail::embedNames};
@@ -78,14 +86,22 @@ inline std::vector<const intake::Role*> packRoles() {
       &textOffsetsRole,    &embedsRole,  &replacementsRole,        &replacementLengthsRole};
 }
 
+inline std::vector<const intake::Role*> checkRoles() {
+  namespace roles = intake::roles;
+  return {&roles::ids,           &roles::labels,    &roles::lossMask,
+          &roles::attentionMask, &roles::positions, &roles::offsets};
+}
+
 inline constexpr Rule allPaddingRow{
     .id = "packing.all-padding-row",
+    .when = "In pack: a row holds only pad ids.",
     .why = "Such a row becomes a sequence of one pad token, which teaches the model nothing.",
     .advice = "Drop empty samples before collating, and check that the pad id is right.",
 };
 
 inline constexpr Rule trailingPadKept{
     .id = "packing.trailing-pad-kept",
+    .when = "In pack: pad ids follow a row's text.",
     .why =
         "Only left padding is removed, so right padding is packed as if it were text and costs "
         "as much.",
@@ -94,8 +110,19 @@ inline constexpr Rule trailingPadKept{
 
 inline constexpr Rule padTargetDropped{
     .id = "packing.pad-target-dropped",
+    .when = "In pack: a pad id that is kept had a target.",
     .why = "If the pad id is also the EOS id, the model is never taught to stop.",
     .advice = "Give padding an id of its own, or dump the attention_mask and use --unpad mask.",
 };
+
+inline std::vector<const Rule*> packingRules() {
+  std::vector<const Rule*> all;
+  all.reserve(rules::staged.size());
+  for (const rules::StagedRule& staged : rules::staged) {
+    all.push_back(staged.rule);
+  }
+  all.insert(all.end(), {&allPaddingRow, &trailingPadKept, &padTargetDropped});
+  return all;
+}
 
 }  // namespace batchscope::packing

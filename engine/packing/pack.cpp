@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/core/memory.h"
+#include "engine/packing/declarations.h"
 #include "engine/packing/packer.h"
 #include "kernels/common/marks.h"
 #include "kernels/common/rows.h"
@@ -116,6 +117,12 @@ PackedTensors pack(const Context& context, const intake::Batch& batch) {
 
 PackSummary summarisePack(const Context& context, const intake::Batch& batch) {
   return Packer(context, batch).summary();
+}
+
+bool hasReplacements(const intake::Batch& batch) {
+  return batch.find(replacementsRole) != nullptr || batch.find(replacementLengthsRole) != nullptr ||
+         std::ranges::any_of(replacementsRole.names,
+                             [&](std::string_view name) { return !batch.findList(name).empty(); });
 }
 
 }  // namespace batchscope::packing

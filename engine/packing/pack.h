@@ -19,4 +19,7 @@ PackedTensors pack(const Context& context, const intake::Batch& batch);
 /// The figures and findings alone. It reads no embeddings and fills no slots.
 PackSummary summarisePack(const Context& context, const intake::Batch& batch);
 
+/// Whether it has replacements or their lengths, and so is not yet what the model is fed.
+bool hasReplacements(const intake::Batch& batch);
+
 }  // namespace batchscope::packing

@@ -5,6 +5,7 @@
 #include "engine/intake/rows.h"
 #include "engine/packing/declarations.h"
 #include "engine/packing/placement.h"
+#include "kernels/common/rows.h"
 
 namespace batchscope::packing {
 namespace {
@@ -107,7 +108,7 @@ void readRows(const Context& context, const Batch& batch, PackInput& input) {
   if (offsets != nullptr) {
     input.notes.push_back(fmt::format("{} is not used, since the ids have rows", offsets->origin));
   }
-  input.rowOffsets = intake::evenOffsets(isFlat ? 1 : shape.front(), shape.back());
+  input.rowOffsets = evenOffsets(isFlat ? 1 : shape.front(), shape.back());
 }
 
 void readTargets(const Context& context, const Batch& batch, PackInput& input) {

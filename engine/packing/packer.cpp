@@ -6,10 +6,10 @@
 
 #include "engine/core/error.h"
 #include "engine/core/memory.h"
-#include "engine/intake/rows.h"
 #include "engine/packing/pack_warnings.h"
 #include "engine/packing/placement.h"
 #include "kernels/common/marks.h"
+#include "kernels/common/rows.h"
 
 namespace batchscope::packing {
 namespace {
@@ -41,7 +41,7 @@ Packer::Packer(const Context& context, const intake::Batch& batch, Splicing spli
   context.progress.report("Packing", 0);
   marked_ = markTokens(device, tokens_);
   if (splicing == Splicing::Skipped) {
-    input_.replacements.offsets = intake::evenOffsets(marked_.placeholders.size(), 1);
+    input_.replacements.offsets = evenOffsets(marked_.placeholders.size(), 1);
   }
   requireOneReplacementEach();
 

@@ -118,12 +118,24 @@ std::optional<int64_t> specialId(const Tokenizer& tokenizer, const Value& config
 Settings settingsBeside(const fs::path& folder, const Tokenizer& tokenizer, JsonFiles& files) {
   Settings settings;
   for (const char* name : {"special_tokens_map.json", "tokenizer_config.json"}) {
-    if (const auto padId = specialId(tokenizer, files.read(folder / name), "pad_token")) {
-      settings.set(options::padId, *padId, Source::Tokenizer);
+    const Value special = files.read(folder / name);
+    for (const auto& [key, option] : {std::pair{"pad_token", &options::padId},
+                                      {"eos_token", &options::eosId},
+                                      {"bos_token", &options::bosId}}) {
+      if (const std::optional<int64_t> id = specialId(tokenizer, special, key)) {
+        settings.set(*option, *id, Source::Tokenizer);
+      }
     }
   }
 
   const Value config = files.read(folder / "config.json");
+  for (const Value& holder : {formats::valueAt(config, "text_config"), config}) {
+    const Value size = formats::valueAt(holder, "vocab_size");
+    if (const auto* number = std::get_if<int64_t>(&size); number != nullptr && *number > 0) {
+      settings.set(options::vocabSize, *number, Source::Tokenizer);
+    }
+  }
+
   std::vector<std::string> placeholders;
   for (const char* key : {"image_token_id", "video_token_id", "audio_token_id", "image_token_index",
                           "video_token_index", "audio_token_index"}) {

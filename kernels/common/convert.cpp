@@ -23,6 +23,15 @@ Buffer<const int64_t> toInt64(Device& device, const StoredElements& elements) {
                                                    : convert<int64_t>(device, elements);
 }
 
+Buffer<const int64_t> toWholeNumbers(Device& device, const StoredElements& elements) {
+  if (!isFloat(elements.dtype)) {
+    return toInt64(device, elements);
+  }
+  const Buffer<int64_t> target(device, elements.size());
+  launch(device, target.size(), RoundAwayFromZero{toFloat64(device, elements), target});
+  return target;
+}
+
 Buffer<const float> toFloat32(Device& device, const StoredElements& elements) {
   return elements.dtype == DType::Float32 ? elements.bytes.as<const float>()
                                           : convert<float>(device, elements);

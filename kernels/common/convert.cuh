@@ -24,4 +24,21 @@ struct Convert {
   }
 };
 
+struct RoundAwayFromZero {
+  Span<const double> values;
+  Span<int64_t> target;
+
+  BATCHSCOPE_KERNEL void operator()(int64_t index) const {
+    constexpr double limit = 0x1p62;
+    const double value = values[index];
+    if (value > -limit && value < limit) {
+      const auto cut = static_cast<int64_t>(value);
+      const int64_t away = value < 0 ? -1 : 1;
+      target[index] = static_cast<double>(cut) == value ? cut : cut + away;
+    } else {
+      target[index] = value > 0 ? INT64_MAX : INT64_MIN;
+    }
+  }
+};
+
 }  // namespace batchscope

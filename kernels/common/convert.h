@@ -21,6 +21,10 @@ struct StoredElements {
 /// For integer and bool elements. A uint64 keeps its bits.
 Buffer<const int64_t> toInt64(Device& device, const StoredElements& elements);
 
+/// For any dtype. Floats round away from zero, so that only a zero becomes 0. One that is too large
+/// becomes the extreme of its sign, and NaN the least.
+Buffer<const int64_t> toWholeNumbers(Device& device, const StoredElements& elements);
+
 Buffer<const float> toFloat32(Device& device, const StoredElements& elements);
 Buffer<const double> toFloat64(Device& device, const StoredElements& elements);
 

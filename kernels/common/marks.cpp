@@ -1,6 +1,7 @@
 #include "kernels/common/marks.h"
 
 #include "kernels/common/marks.cuh"
+#include "kernels/common/rows.h"
 #include "kernels/device/algorithms.h"
 #include "kernels/device/launch.h"
 
@@ -36,6 +37,24 @@ Buffer<const uint8_t> flagMarked(Device& device, Span<const uint8_t> marks, uint
   const Buffer<uint8_t> flags(device, marks.size());
   launch(device, marks.size(), TestMarks{marks, bits, flags});
   return flags;
+}
+
+Buffer<const uint8_t> flagWithin(Device& device, Span<const int64_t> values, int64_t least,
+                                 int64_t most) {
+  const Buffer<uint8_t> flags(device, values.size());
+  launch(device, values.size(), FlagWithin{values, least, most, flags});
+  return flags;
+}
+
+Buffer<const int64_t> countMarkedInEach(Device& device, const Segments& segments,
+                                        Span<const uint8_t> marks, uint8_t bits) {
+  const Buffer<int64_t> counts = filled(device, segments.count(), 0);
+  launchRagged(device, segments, CountMarkedRuns{marks, bits, segments.offsets, counts});
+  return counts;
+}
+
+void addMarks(Device& device, Span<const int64_t> indices, uint8_t bits, Span<uint8_t> marks) {
+  launch(device, indices.size(), AddMarks{indices, bits, marks});
 }
 
 }  // namespace batchscope

@@ -5,7 +5,7 @@
 
 #include <cstdint>
 
-#include "kernels/device/buffer.h"
+#include "kernels/device/launch.h"
 
 namespace batchscope {
 
@@ -16,5 +16,16 @@ Buffer<const int64_t> listMarked(Device& device, Span<const uint8_t> marks, uint
 
 /// 1 for each marked element, else 0.
 Buffer<const uint8_t> flagMarked(Device& device, Span<const uint8_t> marks, uint8_t bits);
+
+/// 1 for each value from `least` to `most`, else 0.
+Buffer<const uint8_t> flagWithin(Device& device, Span<const int64_t> values, int64_t least,
+                                 int64_t most);
+
+/// The number of marked elements in each segment.
+Buffer<const int64_t> countMarkedInEach(Device& device, const Segments& segments,
+                                        Span<const uint8_t> marks, uint8_t bits);
+
+/// No index may be listed twice.
+void addMarks(Device& device, Span<const int64_t> indices, uint8_t bits, Span<uint8_t> marks);
 
 }  // namespace batchscope

@@ -22,8 +22,21 @@ Buffer<const int64_t> gather(Device& device, Span<const int64_t> source,
 Buffer<const int64_t> fillRows(Device& device, const Segments& rows, Span<const int64_t> values,
                                int64_t width, int64_t filler, int64_t firstColumn) {
   const Buffer<int64_t> table = filled(device, rows.count() * width, filler);
-  launchRagged(device, rows, SpreadRows{values, width, firstColumn, table});
+  placeRows(device, rows, values, width, firstColumn, table);
   return table;
+}
+
+void placeRows(Device& device, const Segments& rows, Span<const int64_t> values, int64_t width,
+               int64_t corner, Span<int64_t> table) {
+  launchRagged(device, rows, SpreadRows{values, width, corner, table});
+}
+
+HostArray<int64_t> evenOffsets(int64_t rows, int64_t width) {
+  HostArray<int64_t> offsets(rows + 1);
+  for (int64_t row = 0; row <= rows; ++row) {
+    offsets[row] = row * width;
+  }
+  return offsets;
 }
 
 Buffer<const std::byte> gatherRows(Device& device, Span<const std::byte> firstTable,

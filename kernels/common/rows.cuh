@@ -27,11 +27,11 @@ struct Gather {
 struct SpreadRows {
   Span<const int64_t> values;
   int64_t width;
-  int64_t firstColumn;
+  int64_t corner;
   Span<int64_t> table;
 
   BATCHSCOPE_KERNEL void operator()(RaggedItem value) const {
-    table[value.segment * width + firstColumn + value.place] = values[value.index];
+    table[value.segment * width + corner + value.place] = values[value.index];
   }
 };
 

@@ -19,6 +19,17 @@ Buffer<const int64_t> gather(Device& device, Span<const int64_t> source,
 Buffer<const int64_t> fillRows(Device& device, const Segments& rows, Span<const int64_t> values,
                                int64_t width, int64_t filler, int64_t firstColumn = 0);
 
+/// Lays ragged rows into a table of `width` columns, from the flat index `corner` on.
+void placeRows(Device& device, const Segments& rows, Span<const int64_t> values, int64_t width,
+               int64_t corner, Span<int64_t> table);
+
+/// The offsets of `rows` rows of one width.
+HostArray<int64_t> evenOffsets(int64_t rows, int64_t width);
+
+inline Segments evenRows(Device& device, int64_t rows, int64_t width) {
+  return uploadSegments(device, evenOffsets(rows, width));
+}
+
 /// Copies rows bit for bit. `sourceRows` counts through the first table and on through the
 /// second; a negative entry gives a row of zeros.
 Buffer<const std::byte> gatherRows(Device& device, Span<const std::byte> firstTable,

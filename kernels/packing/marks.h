@@ -26,12 +26,23 @@ struct TokenMark {
 struct SlotMark {
   enum : uint8_t {
     Text = 1,
-    Spliced = 2,
+    Spliced = 2,  ///< the vector of a placeholder
     KeptPad = 4,
-    Padding = 8,  ///< added by the layout: alignment in THD, left padding in BSHD
+    Padding = 8,  ///< when packing, added by the layout: alignment in THD, left padding in BSHD
     Trained = 16,
-    Offender = 32,
+    Warned = 32,     ///< an offender of a warning
     NonFinite = 64,  ///< its vector has no finite norm
+    Faulty = 128,    ///< an offender of an error
+
+    Offender = Warned | Faulty,
+  };
+};
+
+/// What a query slot may do with a key slot.
+struct PairMark {
+  enum : uint8_t {
+    Sees = 1,
+    Crosses = 2,  ///< it sees it, though it is of another sequence
   };
 };
 

@@ -88,7 +88,7 @@ struct FillSlots {
       result = SlotMark::KeptPad;
     }
     if ((token & TokenMark::AnyWarning) != 0) {
-      result |= SlotMark::Offender;
+      result |= SlotMark::Warned;
     }
     if (trained) {
       result |= SlotMark::Trained;
@@ -161,7 +161,7 @@ struct GatherNorms {
 
 struct MatchIds {
   Span<const int64_t> ids;
-  Span<const int32_t> tokenOfSlot;
+  Span<const int32_t> tokenOfSlot;  ///< or empty
   Span<const int64_t> pattern;
   Span<uint8_t> matches;
 
@@ -171,7 +171,7 @@ struct MatchIds {
       match = ids[slot + place] == pattern[place];
     }
     // A spliced span, or a run of padding, repeats one id: that is one hit, not hundreds.
-    if (match && pattern.size() == 1 && slot > 0) {
+    if (match && pattern.size() == 1 && slot > 0 && !tokenOfSlot.empty()) {
       match = tokenOfSlot[slot] != tokenOfSlot[slot - 1];
     }
     matches[slot] = match ? 1 : 0;

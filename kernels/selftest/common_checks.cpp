@@ -62,9 +62,7 @@ void addElementChecks(std::vector<Check>& checks, int64_t size) {
       std::ranges::move(downloadAll(device, toFloat32(device, elements),
                                     toFloat64(device, elements), toFlags(device, elements)),
                         std::back_inserter(outputs));
-      if (!isFloat(elements.dtype)) {
-        outputs.push_back(downloadAll(device, toInt64(device, elements)).front());
-      }
+      outputs.push_back(downloadAll(device, toWholeNumbers(device, elements)).front());
     }
     return outputs;
   });
@@ -76,7 +74,10 @@ void addElementChecks(std::vector<Check>& checks, int64_t size) {
   });
   checks.emplace_back("list and flag marks", [=](Device& device) {
     const Buffer<const uint8_t> input = upload(device, marks);
-    return downloadAll(device, listMarked(device, input, 0x11), flagMarked(device, input, 0x40));
+    const Buffer<const int64_t> listed = listMarked(device, input, 0x11);
+    const Buffer<uint8_t> added = filled(device, size / 8 + 1, 0).as<uint8_t>();
+    addMarks(device, listed, 0x80, added);
+    return downloadAll(device, listed, flagMarked(device, input, 0x40), added);
   });
 }
 

@@ -1,0 +1,120 @@
+#include <algorithm>
+#include <map>
+
+#include <fmt/format.h>
+
+#include "app/cli/commands.h"
+#include "app/cli/findings_text.h"
+#include "engine/check/check.h"
+#include "engine/core/text.h"
+#include "engine/packing/declarations.h"
+
+namespace batchscope::cli {
+namespace {
+
+/// A fault of the collator is in every batch, and a few show it as well as all.
+constexpr int mostShownOfRule = 3;
+
+std::string verdictOf(const std::vector<Finding>& findings, const Styles& styles) {
+  const std::optional<Severity> worst = worstOf(findings);
+  return worst ? styles.of(*worst, tallyText(findings)) : styles.good(tallyText(findings));
+}
+
+std::string factsOf(Console& console, const BatchReport& batch,
+                    const packing::CheckSummary& summary) {
+  const Styles& styles = console.styles();
+  TextTable facts("ll");
+  facts.add({styles.dim("dialect"),
+             fmt::format("{}, {} of {}", nameOf(summary.dialect), counted(summary.rows, "row"),
+                         counted(summary.width, "slot"))});
+  facts.add({styles.dim("labels"), printable(summary.labelsText())});
+  facts.add({styles.dim("settings"), settingsText(batch.settings, options::storedInDumps())});
+  if (!summary.notes.empty()) {
+    facts.add({styles.dim("intake"), printable(fmt::format("{}", fmt::join(summary.notes, "; ")))});
+  }
+  facts.add({styles.dim("device"), console.deviceDescription()});
+  return facts.text();
+}
+
+std::string tableOfBatches(const CheckReport& report, const Styles& styles) {
+  constexpr size_t mostCleanRows = 20;
+  TextTable table("llll");
+  size_t hidden = 0;
+  for (size_t index = 0; index < report.batches.size(); ++index) {
+    const BatchReport& batch = report.batches[index];
+    if (!batch.packing) {
+      table.add({printable(batch.name), "", "nothing to check"});
+    } else if (index < mostCleanRows || !batch.findings.empty()) {
+      table.add({printable(batch.name), std::string(nameOf(batch.packing->dialect)),
+                 batch.packing->headline(), verdictOf(batch.findings, styles)});
+    } else {
+      ++hidden;
+    }
+  }
+  return table.text() + (hidden > 0 ? fmt::format("  and {} more with no findings\n", hidden) : "");
+}
+
+std::string abridgedFindings(Console& console, std::vector<Finding> findings) {
+  std::map<const Rule*, int> seen;
+  const size_t hidden = std::erase_if(
+      findings, [&seen](const Finding& finding) { return ++seen[finding.rule] > mostShownOfRule; });
+  const tokenizer::SharedTokenizer& loaded = console.tokenizer();
+  return findingsText(findings, console.styles(), loaded ? &loaded->tokenizer : nullptr) +
+         (hidden > 0
+              ? fmt::format("{} more of these rules; see them with --batch NAME or --json.\n\n",
+                            counted(static_cast<int64_t>(hidden), "finding"))
+              : "");
+}
+
+std::string checkText(Console& console, const std::string& source, const CheckReport& report) {
+  const Styles& styles = console.styles();
+  const std::vector<Finding> findings = report.findings();
+  std::vector<Unchecked> unchecked;
+  int64_t ignored = 0;
+  for (const BatchReport& batch : report.batches) {
+    unchecked.insert(unchecked.end(), batch.unchecked.begin(), batch.unchecked.end());
+    ignored += batch.ignored;
+  }
+
+  std::string text =
+      fmt::format("{}: {}{}\n", styles.bold(printable(source)), verdictOf(findings, styles),
+                  ignored > 0 ? fmt::format(" ({} ignored)", ignored) : "");
+  const BatchReport& first = *std::ranges::find_if(
+      report.batches, [](const BatchReport& batch) { return batch.packing.has_value(); });
+  if (report.batches.size() > 1) {
+    text += fmt::format("\n{}\nBatch {}\n", tableOfBatches(report, styles), printable(first.name));
+  }
+  if (first.packing) {
+    text += report.batches.size() == 1 ? first.packing->headline() + "\n\n" : "";
+    text += factsOf(console, first, *first.packing) + "\n";
+  }
+  return text + abridgedFindings(console, findings) + uncheckedText(unchecked, styles);
+}
+
+int runCheck(Console& console) {
+  const Dump dump = console.readDump(console.operand(0));
+  const Settings fallbacks = console.tokenizerSettings();
+  const CheckReport report = console.run([&](const Context& context) {
+    return checkDump(context, dump, console.settings(), fallbacks);
+  });
+  const std::string text =
+      console.wantsJson() ? report.toJson() : checkText(console, dump.source, report);
+  console.print(std::string(trimmed(text)) + "\n");
+  return report.fails(console.settings()) ? exitFound : exitFine;
+}
+
+}  // namespace
+
+Command checkCommand() {
+  return {{.name = "check",
+           .summary = "Say what is wrong with a dumped batch",
+           .example = "batchscope-cli check batch.pt --tokenizer path/to/model",
+           .operands = {{"INPUT", "A dump, or - for standard input"}},
+           .groups = {{"Packing", packing::checkOptions()},
+                      {"Findings", {&options::ignore, &options::failOn}},
+                      batchInputOptions(),
+                      generalOptions()}},
+          runCheck};
+}
+
+}  // namespace batchscope::cli

@@ -1,0 +1,96 @@
+#include <fmt/core.h>
+
+#include "app/cli/commands.h"
+#include "engine/core/error.h"
+#include "engine/core/text.h"
+#include "engine/plan/declarations.h"
+#include "engine/plan/lengths.h"
+#include "engine/plan/plan.h"
+
+namespace batchscope::cli {
+namespace {
+
+using plan::Planner;
+using plan::Strategy;
+
+struct PlanResult {
+  std::string origin;
+  plan::PlanSummary summary;
+  std::vector<NamedTensor> tensors;
+};
+
+PlanResult planDump(const Context& context, const Dump& dump, const Settings& settings,
+                    const Settings& fallbacks) {
+  const plan::Lengths lengths = plan::findLengths(context, dump, settings, [&] {
+    const intake::Intake intake(dump, settings, fallbacks);
+    return intake.makeBatch(context, intake.chosenBatch());
+  });
+  Planner planner(context, lengths.values, plan::PlanRules::of(settings));
+  requireSomethingToPack(planner);
+
+  std::vector<NamedTensor> tensors;
+  for (const Strategy strategy : plan::allStrategies) {
+    const bool written =
+        settings.has(options::output) && strategy == plan::chosenStrategy(settings);
+    const plan::Bins bins =
+        planner.pack(strategy, written ? Planner::Detail::Sequences : Planner::Detail::BinsOnly);
+    planner.record(strategy, bins);
+    if (written) {
+      tensors = bins.tensors();
+    }
+  }
+  return {lengths.origin, planner.summary(), tensors};
+}
+
+std::string planText(const std::string& source, const PlanResult& result, const Styles& styles) {
+  const plan::PlanSummary& summary = result.summary;
+  const auto padded = static_cast<double>(summary.of(Strategy::None).bins);
+  TextTable table("lrrrrl");
+  table.add({"", styles.dim("rows"), styles.dim("efficiency"), styles.dim("fewer rows"),
+             styles.dim("imbalance")});
+  for (const Strategy strategy : plan::allStrategies) {
+    const plan::StrategyFigures& figures = summary.of(strategy);
+    table.add({styles.bold(nameOf(strategy)), grouped(figures.bins),
+               percentage(summary.tokens, figures.bins * summary.rules.capacity),
+               fmt::format("{:.2f}×", padded / static_cast<double>(figures.bins)),
+               fmt::format("{:.2f}", figures.imbalance), styles.dim(descriptionOf(strategy))});
+  }
+  return fmt::format(
+      "{}: {} in rows of {}\n{}\n\n{}\nNo packing needs fewer than {}. Imbalance is the heaviest "
+      "row's attention work over the mean.\n",
+      styles.bold(printable(source)), printable(result.origin),
+      counted(summary.rules.capacity, "slot"), summary.headline(), table.text(),
+      counted(summary.lowerBound, "row"));
+}
+
+int runPlan(Console& console) {
+  plan::PlanRules::of(console.settings());
+  const Dump dump = console.readDump(console.operand(0));
+  const Settings fallbacks = console.tokenizerSettings();
+  const PlanResult result = aboutFile(dump.source, [&] {
+    return console.run([&](const Context& context) {
+      return planDump(context, dump, console.settings(), fallbacks);
+    });
+  });
+  const std::string written =
+      console.settings().has(options::output) ? console.writeOutput(result.tensors) : "";
+  console.print(console.wantsJson() ? result.summary.toJson() + "\n"
+                                    : planText(dump.source, result, console.styles()) + written);
+  return exitFine;
+}
+
+}  // namespace
+
+Command planCommand() {
+  return {{.name = "plan",
+           .summary = "Compare four ways to pack a list of lengths into rows",
+           .example = "batchscope-cli plan lengths.npy --capacity 4096",
+           .operands = {{"INPUT", "A list of lengths, a batch, or - for standard input"}},
+           .groups = {{"Planning", plan::planOptions()},
+                      batchInputOptions(),
+                      {"Output", {&options::output}},
+                      generalOptions()}},
+          runPlan};
+}
+
+}  // namespace batchscope::cli

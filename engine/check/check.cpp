@@ -1,0 +1,138 @@
+#include "engine/check/check.h"
+
+#include <algorithm>
+
+#include "engine/check/areas.h"
+#include "engine/core/error.h"
+#include "engine/core/json_writer.h"
+#include "engine/packing/check.h"
+
+namespace batchscope {
+namespace {
+
+std::vector<const Rule*> ignoredRules(const Settings& settings) {
+  std::vector<const Rule*> rules;
+  for (const std::string& name : settings.texts(options::ignore)) {
+    rules.push_back(&ruleNamed(name));
+  }
+  return rules;
+}
+
+void writeSettings(JsonWriter& json, const Settings& settings) {
+  json.key("settings").beginObject();
+  for (const Option* option : options::storedInDumps()) {
+    const Setting* setting = settings.find(*option);
+    if (setting == nullptr) {
+      continue;
+    }
+    json.key(option->name).beginObject();
+    if (option->isList()) {
+      json.key("value").integers(settings.integers(*option));
+    } else {
+      json.key("value").integer(settings.integer(*option));
+    }
+    json.key("source").text(nameOf(setting->source));
+    json.endObject();
+  }
+  json.endObject();
+}
+
+void writeBatch(JsonWriter& json, const BatchReport& batch) {
+  if (batch.packing) {
+    batch.packing->writeJson(json);
+  }
+  writeSettings(json, batch.settings);
+  json.key("notes").texts(batch.packing ? batch.packing->notes : std::vector<std::string>());
+  json.key("not_checked").beginArray();
+  for (const auto& [rule, lacks] : batch.unchecked) {
+    json.beginObject();
+    json.key("rule").text(rule->id);
+    json.key("lacks").text(lacks);
+    json.endObject();
+  }
+  json.endArray();
+}
+
+}  // namespace
+
+std::vector<Finding> CheckReport::findings() const {
+  std::vector<Finding> all;
+  for (const BatchReport& batch : batches) {
+    all.insert(all.end(), batch.findings.begin(), batch.findings.end());
+  }
+  return all;
+}
+
+bool CheckReport::fails(const Settings& settings) const {
+  const Severity least =
+      settings.text(options::failOn) == "warning" ? Severity::Warning : Severity::Error;
+  return worstOf(findings()) >= least;
+}
+
+std::string CheckReport::toJson() const {
+  JsonWriter json = JsonWriter::report();
+  if (batches.front().name.empty()) {
+    writeBatch(json, batches.front());
+  } else {
+    json.key("batches").beginArray();
+    for (const BatchReport& batch : batches) {
+      json.beginObject();
+      json.key("name").text(batch.name);
+      writeBatch(json, batch);
+      json.endObject();
+    }
+    json.endArray();
+  }
+  writeFindings(json, findings());
+  return json.finish();
+}
+
+BatchReport checkBatch(const Context& context, const intake::Batch& batch) {
+  BatchReport report{.name = batch.name, .settings = batch.settings};
+  if (intake::isCollated(batch)) {
+    packing::CheckSummary summary =
+        packing::checkCollated(context, batch, intake::readCollated(context, batch));
+    report.findings = std::exchange(summary.findings, {});
+    report.unchecked = std::exchange(summary.unchecked, {});
+    report.packing = std::move(summary);
+  }
+  report.ignored = dropIgnored(report.findings, batch.settings);
+  for (Finding& finding : report.findings) {
+    finding.batch = batch.name;
+  }
+  return report;
+}
+
+CheckReport checkDump(const Context& context, const Dump& dump, const Settings& settings,
+                      const Settings& fallbacks) {
+  ignoredRules(settings);
+  return aboutFile(dump.source, [&] {
+    const intake::Intake intake(dump, settings, fallbacks);
+    const bool picksOne = settings.has(options::batch);
+    const size_t first = picksOne ? intake.chosenBatch() : 0;
+    const size_t count = picksOne ? 1 : intake.batchNames().size();
+
+    CheckReport report;
+    for (size_t done = 0; done < count; ++done) {
+      context.progress.report("Checking", static_cast<double>(done) / static_cast<double>(count));
+      report.batches.push_back(checkBatch(context, intake.makeBatch(context, first + done)));
+    }
+    if (std::ranges::none_of(report.batches,
+                             [](const BatchReport& batch) { return batch.packing.has_value(); })) {
+      fail(
+          "has nothing to check: no input_ids or labels of rank 1 or 2. Its tensors are: {}. Name "
+          "the ids with --map input_ids=NAME.",
+          dump.tensorList());
+    }
+    return report;
+  });
+}
+
+int64_t dropIgnored(std::vector<Finding>& findings, const Settings& settings) {
+  const std::vector<const Rule*> ignored = ignoredRules(settings);
+  return static_cast<int64_t>(std::erase_if(findings, [&](const Finding& finding) {
+    return std::ranges::count(ignored, finding.rule) > 0;
+  }));
+}
+
+}  // namespace batchscope

@@ -1,0 +1,73 @@
+#pragma once
+
+// Runs every area that applies to an input.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/core/dump.h"
+#include "engine/core/options.h"
+#include "engine/intake/intake.h"
+#include "engine/packing/check_summary.h"
+
+namespace batchscope {
+
+namespace options {
+
+namespace detail {
+inline constexpr auto failLevels = words("error", "warning");
+}  // namespace detail
+
+inline constexpr Option ignore{
+    .name = "ignore",
+    .type = OptionType::TextList,
+    .help = "Leave out the findings of this rule",
+    .valueName = "RULE",
+};
+
+inline constexpr Option failOn{
+    .name = "fail-on",
+    .type = OptionType::Choice,
+    .help = "The least severity that gives exit code 1",
+    .defaultValue = "error",
+    .choices = detail::failLevels,
+};
+
+}  // namespace options
+
+struct BatchReport {
+  std::string name;  ///< empty if the dump is one batch
+  Settings settings;
+  std::optional<packing::CheckSummary> packing;
+
+  /// Of all areas, the worst first, and without those of --ignore.
+  std::vector<Finding> findings;
+  std::vector<Unchecked> unchecked;
+  int64_t ignored = 0;
+};
+
+struct CheckReport {
+  std::vector<BatchReport> batches;
+
+  std::vector<Finding> findings() const;
+
+  /// Whether a finding is as bad as --fail-on.
+  bool fails(const Settings& settings) const;
+
+  /// What `check --json` prints.
+  std::string toJson() const;
+};
+
+/// Has no area's result if none applies.
+BatchReport checkBatch(const Context& context, const intake::Batch& batch);
+
+/// Checks each batch, or the one of --batch. Throws Error if no area applies to any.
+CheckReport checkDump(const Context& context, const Dump& dump, const Settings& settings,
+                      const Settings& fallbacks = {});
+
+/// Removes the findings of the rules that --ignore names, and returns how many they were. Throws
+/// Error for a name that is no rule's.
+int64_t dropIgnored(std::vector<Finding>& findings, const Settings& settings);
+
+}  // namespace batchscope

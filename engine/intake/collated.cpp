@@ -1,0 +1,124 @@
+#include "engine/intake/collated.h"
+
+#include <algorithm>
+
+#include "engine/core/options.h"
+#include "kernels/common/marks.h"
+#include "kernels/common/rows.h"
+#include "kernels/device/algorithms.h"
+#include "kernels/intake/starts.h"
+
+namespace batchscope::intake {
+namespace {
+
+/// The marks are StartMark. They are empty without position ids.
+Buffer<const uint8_t> startsByPosition(Device& device, Collated& batch) {
+  const SlotTensors& tensors = batch.tensors;
+  if (batch.fields.axisPositions != nullptr) {
+    return markZeroResets(device, batch.storedRows, tensors.atZero, tensors.mask);
+  }
+  if (tensors.positions.empty()) {
+    return {};
+  }
+  batch.base = leastUnmasked(device, tensors.positions, tensors.mask);
+  return markResets(device, batch.storedRows, tensors.positions, tensors.mask, batch.base);
+}
+
+void layOutByOffsets(Device& device, const Offsets& offsets, std::optional<int64_t> cp,
+                     Collated& batch) {
+  if (offsets.spans.rowCount == 1 && batch.rows > 1) {
+    batch.width *= std::exchange(batch.rows, 1);
+    batch.layout.rows = evenRows(device, 1, batch.width);
+  }
+  batch.shard.count = shardCountOf(offsets, batch.width, cp);
+  const OffsetSpans spans = spansOf(offsets, batch.rows, batch.width, batch.shard.count);
+  batch.spanOffsets = spans.offsets;
+  batch.layout.realLengths = upload(device, spans.realLengths);
+}
+
+void layOutByStarts(Device& device, const Buffer<const uint8_t>& positionStarts, Collated& batch) {
+  Buffer<const uint8_t> starts = positionStarts;
+  if (batch.dialect != Dialect::PositionIds) {
+    Buffer<const int64_t> numbers;
+    if (batch.dialect != Dialect::Padded) {
+      numbers = batch.dialect == Dialect::HfFlatten ? batch.tensors.seqIdx : batch.tensors.mask;
+    }
+    starts = markRunStarts(device, batch.storedRows, numbers, 0);
+  }
+  const HostArray<int64_t> listed = listMarked(device, starts, StartMark::Starts).download(device);
+  batch.spanOffsets = HostArray<int64_t>(listed.size() + 1);
+  *std::ranges::copy(listed, batch.spanOffsets.data()).out = batch.slotCount();
+}
+
+void readPadding(const Context& context, const Settings& settings, Collated& batch) {
+  const std::optional<int64_t> padId = settings.integerIfAny(options::padId);
+  const std::optional<int64_t> eosId = settings.integerIfAny(options::eosId);
+  batch.layout.padIsDistinct = padId && eosId && padId != eosId;
+  if (!batch.offsets && batch.fields.mask == nullptr) {
+    batch.layout.padId = padId;
+  }
+  const Field* paddingMask = batch.fields.paddingMask;
+  if (paddingMask != nullptr &&
+      (batch.dialect == Dialect::Megatron || batch.dialect == Dialect::NemoThd)) {
+    batch.tensors.paddingMask = toFlags(context.device, context.load(*paddingMask->tensor()));
+  }
+}
+
+/// Filler is told by its labels, so the sequences depend on them, and the vote on the sequences.
+void readLabelsAndSequences(const Context& context, const Batch& stored, Collated& batch) {
+  Device& device = context.device;
+  FoundLabels found = findLabels(context, stored, batch.fields, batch.dialect, batch.tensors.ids);
+  batch.labels = std::move(found.reading);
+  batch.tensors.labels = found.values;
+  batch.tensors.ignoreIndex = stored.settings.integer(options::ignoreIndex);
+  batch.sequences = findSequences(device, batch.tensors, batch.layout);
+
+  if (!voteOnOffset(device, batch.tensors, batch.layout, batch.sequences.facts, batch.labels) &&
+      batch.dialect == Dialect::Padded) {
+    batch.labels = notAligned(stored, batch.dialect, batch.labels.origin,
+                              "they follow no ids and are padded on their own, as in seq2seq");
+    batch.tensors.labels = {};
+    batch.sequences = findSequences(device, batch.tensors, batch.layout);
+  }
+  markLive(device, batch.storedRows, batch.labels.shift() == 1, batch.sequences.facts);
+}
+
+}  // namespace
+
+Collated readCollated(const Context& context, const Batch& batch) {
+  Device& device = context.device;
+  Collated collated{.fields = findSlotFields(batch)};
+  const SlotFields& fields = collated.fields;
+  collated.rows = fields.rows;
+  collated.width = fields.width;
+  collated.storedRows = evenRows(device, fields.rows, fields.width);
+  collated.layout.rows = collated.storedRows;
+  collated.tensors = fields.load(context, collated.storedRows);
+  context.progress.report("Finding the sequences", 0.2);
+
+  const Buffer<const uint8_t> positionStarts = startsByPosition(device, collated);
+  collated.detected = detectDialect(
+      batch, fields,
+      {.maskNumbersSegments = reduce(device, collated.tensors.mask, Reduction::Max) >= 2,
+       .positionsReset = countMarked(device, positionStarts, StartMark::Resets) > 0});
+  collated.dialect = chooseDialect(batch, fields, collated.detected);
+
+  const std::optional<int64_t> givenCp =
+      batch.settings.has(options::cp) ? batch.settings.integerIfAny(options::cp) : std::nullopt;
+  collated.offsets = readOffsets(context, batch, collated.dialect, fields.rows);
+  if (collated.offsets) {
+    layOutByOffsets(device, *collated.offsets, givenCp, collated);
+  } else {
+    layOutByStarts(device, positionStarts, collated);
+  }
+  if (collated.dialect >= Dialect::PositionIds) {
+    collated.shard = findShard(device, collated.storedRows, collated.tensors.positions, givenCp);
+  }
+  collated.layout.spans = uploadSegments(device, collated.spanOffsets);
+
+  readPadding(context, batch.settings, collated);
+  readLabelsAndSequences(context, batch, collated);
+  return collated;
+}
+
+}  // namespace batchscope::intake

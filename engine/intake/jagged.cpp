@@ -1,0 +1,118 @@
+#include "engine/intake/jagged.h"
+
+#include <unordered_map>
+
+#include <fmt/core.h>
+
+#include "engine/core/element.h"
+#include "engine/core/names.h"
+
+namespace batchscope::intake {
+namespace {
+
+struct Jagged {
+  const Tensor* values = nullptr;
+  const Tensor* offsets = nullptr;
+  const Tensor* lengths = nullptr;  ///< without them, a row ends where the next begins
+  bool isListed = false;
+
+  bool hasFlatRows() const {
+    const auto isIndexList = [](const Tensor* tensor) {
+      return tensor != nullptr && tensor->rank() == 1 && isInteger(tensor->dtype());
+    };
+    return values != nullptr && values->rank() == 1 && isIndexList(offsets) &&
+           (lengths == nullptr || isIndexList(lengths));
+  }
+};
+
+using JaggedByName = std::unordered_map<std::string_view, Jagged>;
+
+JaggedByName findJagged(const Dump& dump) {
+  JaggedByName found;
+  for (const RecordEntry& record : dump.records) {
+    if (record.className.ends_with("._rebuild_njt")) {
+      found.emplace(record.name, Jagged());
+    }
+  }
+  for (const Entry& entry : dump.entries) {
+    const auto jagged = found.find(names::parentOf(names::parentOf(entry.name)));
+    if (jagged == found.end()) {
+      continue;
+    }
+    if (names::endsIn(entry.name, "0.values")) {
+      jagged->second.values = entry.tensor();
+    } else if (names::endsIn(entry.name, "0.offsets")) {
+      jagged->second.offsets = entry.tensor();
+    } else if (names::endsIn(entry.name, "0.lengths")) {
+      jagged->second.lengths = entry.tensor();
+    }
+  }
+  std::erase_if(found, [](const auto& named) { return !named.second.hasFlatRows(); });
+  return found;
+}
+
+/// As doubles, in which absurd values cannot overflow.
+std::vector<double> numbersOf(const Tensor& tensor) {
+  Progress unwatched;
+  const Bytes bytes = tensor.bytes(unwatched);
+  std::vector<double> numbers(tensor.size());
+  for (int64_t index = 0; index < tensor.size(); ++index) {
+    numbers[index] = toDouble(elementAt(bytes, tensor.dtype(), index));
+  }
+  return numbers;
+}
+
+std::vector<Entry> rowsOf(std::string_view name, const Jagged& jagged) {
+  const std::vector<double> offsets = numbersOf(*jagged.offsets);
+  const std::vector<double> lengths =
+      jagged.lengths != nullptr ? numbersOf(*jagged.lengths) : std::vector<double>();
+  const int64_t count = jagged.lengths != nullptr
+                            ? std::min(std::ssize(lengths), std::ssize(offsets))
+                            : std::ssize(offsets) - 1;
+  std::vector<Entry> rows;
+  for (int64_t row = 0; row < count; ++row) {
+    const double first = offsets[row];
+    const double length = jagged.lengths != nullptr ? lengths[row] : offsets[row + 1] - first;
+    if (first < 0 || length < 0 || first + length > static_cast<double>(jagged.values->size())) {
+      return {{std::string(name),
+               Skipped{fmt::format("its row {} runs from {} to {}, and it has {} values", row,
+                                   first, first + length, jagged.values->size())}}};
+    }
+    rows.push_back(
+        {names::join(name, std::to_string(row)),
+         jagged.values->part(static_cast<int64_t>(first), static_cast<int64_t>(length))});
+  }
+  return rows;
+}
+
+JaggedByName::iterator ownerOf(std::string_view name, JaggedByName& all) {
+  while (!name.empty()) {
+    name = names::parentOf(name);
+    if (const auto owner = all.find(name); owner != all.end()) {
+      return owner;
+    }
+  }
+  return all.end();
+}
+
+}  // namespace
+
+Dump withJaggedRows(const Dump& dump) {
+  JaggedByName all = findJagged(dump);
+  Dump result = dump;
+  if (all.empty()) {
+    return result;
+  }
+  result.entries.clear();
+  for (const Entry& entry : dump.entries) {
+    const auto owner = ownerOf(entry.name, all);
+    if (owner == all.end()) {
+      result.entries.push_back(entry);
+    } else if (!std::exchange(owner->second.isListed, true)) {
+      std::ranges::move(rowsOf(owner->first, owner->second), std::back_inserter(result.entries));
+    }
+  }
+  return result;
+}
+
+}  // namespace batchscope::intake

@@ -1,0 +1,159 @@
+#include "engine/intake/labels.h"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+
+#include "engine/core/names.h"
+#include "engine/intake/roles.h"
+#include "engine/intake/rows.h"
+#include "kernels/common/marks.h"
+#include "kernels/device/algorithms.h"
+
+namespace batchscope::intake {
+namespace {
+
+using Kind = LabelReading::Kind;
+
+constexpr int64_t leastVoters = 4;
+
+void expect(LabelReading& reading, int64_t expected, std::string because, bool isStated = false) {
+  reading.expected = expected;
+  reading.because = std::move(because);
+  reading.isStated = isStated;
+}
+
+/// `labels` is null if there are none to go by.
+void chooseConvention(LabelReading& reading, const Batch& batch, Dialect dialect,
+                      const Field* labels) {
+  const Field* ids = batch.find(roles::ids);
+  if (batch.settings.has(options::labels)) {
+    expect(reading, batch.settings.text(options::labels) == "shifted" ? 1 : 0, "--labels says so",
+           true);
+  } else if (labels != nullptr && labels->pairing != Pairing::None) {
+    expect(reading, 1, "they are the y of an (x, y) pair", labels->pairing == Pairing::Keyed);
+  } else if (labels != nullptr && names::endsIn(labels->name, "shift_labels")) {
+    expect(reading, 1, "they are named shift_labels", true);
+  } else if (dialect <= Dialect::NemoThd) {
+    expect(reading, 1, fmt::format("{} batches hold them so", nameOf(dialect)));
+  } else if (ids != nullptr && names::endsIn(ids->name, "tokens")) {
+    expect(reading, 1, "the ids are named tokens, as in Megatron");
+  } else if (batch.find("seq_lens_padded") != nullptr) {
+    expect(reading, 1, "the batch has seq_lens_padded, as in NeMo");
+  } else {
+    expect(reading, 0, "transformers models shift for themselves");
+  }
+}
+
+/// The origin of labels that are left out for being ragged, if they come before any that are not.
+std::string raggedLabelsOf(const Batch& batch, const Field* stored) {
+  for (const std::string_view name : roles::labels.names) {
+    if (stored != nullptr && (stored->isMapped || names::endsIn(stored->name, name))) {
+      break;
+    }
+    if (const RaggedRows rows = batch.findRagged(name); !rows.empty()) {
+      return std::string(names::parentOf(rows.front()->origin));
+    }
+  }
+  return {};
+}
+
+/// Empty if they may be aligned.
+std::string whyNotAligned(const Batch& batch, const SlotFields& fields, Dialect dialect,
+                          const Field& labels) {
+  const Tensor& tensor = *labels.tensor();
+  if (isFloat(tensor.dtype()) && tensor.size() > 0) {
+    return fmt::format("they are {}, as for a regression", nameOf(tensor.dtype()));
+  }
+  if (batch.has("decoder_input_ids") || batch.has("decoder_attention_mask")) {
+    return "the batch has decoder inputs, as for a seq2seq model";
+  }
+  if (!fields.fits(labels) &&
+      (dialect == Dialect::Padded || tensor.size() <= fields.rows * fields.width / 2)) {
+    return fmt::format("they have the shape {}, and the ids {}", shapeText(tensor.shape()),
+                       shapeText(fields.ids->tensor()->shape()));
+  }
+  return {};
+}
+
+FoundLabels deriveFromMask(const Context& context, const Batch& batch, const Field& mask,
+                           Span<const int64_t> ids) {
+  FoundLabels found{{.kind = Kind::Derived, .origin = mask.origin}};
+  expect(found.reading, 0, "they are derived from a mask");
+  found.values = deriveLabels(context.device, ids, context.loadWholeNumbers(*mask.tensor()),
+                              batch.settings.integer(options::ignoreIndex));
+  return found;
+}
+
+}  // namespace
+
+int64_t LabelReading::shift() const {
+  if (!offset) {
+    return expected;
+  }
+  return *offset >= 1 ? 1 : 0;
+}
+
+LabelReading notAligned(const Batch& batch, Dialect dialect, std::string origin, std::string why) {
+  LabelReading reading{
+      .kind = Kind::NotAligned, .origin = std::move(origin), .why = std::move(why)};
+  chooseConvention(reading, batch, dialect, nullptr);
+  return reading;
+}
+
+FoundLabels findLabels(const Context& context, const Batch& batch, const SlotFields& fields,
+                       Dialect dialect, Span<const int64_t> ids) {
+  const Field* stored = batch.find(roles::labels);
+  if (fields.ids != nullptr) {
+    if (std::string ragged = raggedLabelsOf(batch, stored); !ragged.empty()) {
+      return {notAligned(batch, dialect, std::move(ragged), "their rows have other lengths")};
+    }
+    if (stored == nullptr) {
+      if (const auto mask = maskToDeriveLabels(context, batch, fields.ids->tensor()->shape())) {
+        return deriveFromMask(context, batch, *mask, ids);
+      }
+    } else if (std::string why = whyNotAligned(batch, fields, dialect, *stored); !why.empty()) {
+      return {notAligned(batch, dialect, stored->origin, std::move(why))};
+    }
+  }
+
+  FoundLabels found;
+  chooseConvention(found.reading, batch, dialect, stored);
+  if (stored != nullptr) {
+    found.reading.origin = stored->origin;
+    found.reading.kind = fields.fits(*stored) ? Kind::Stored : Kind::Misfit;
+    if (found.reading.exist()) {
+      found.values = context.loadWholeNumbers(*stored->tensor());
+    }
+  }
+  return found;
+}
+
+bool voteOnOffset(Device& device, const SlotTensors& tensors, const SpanLayout& layout,
+                  Span<const uint8_t> facts, LabelReading& reading) {
+  if (tensors.ids.empty() || tensors.labels.empty()) {
+    return true;
+  }
+  const Buffer<const uint8_t> votes = voteOnShift(device, tensors, layout, facts);
+  reading.voters = countMarked(device, votes, Vote::Voter);
+  if (reading.voters < leastVoters) {
+    return true;
+  }
+
+  constexpr std::array<uint8_t, 4> voteForOffset{Vote::Previous, Vote::Same, Vote::Next,
+                                                 Vote::AfterNext};
+  reading.agreeing = 0;
+  for (const int64_t offset : {reading.expected, 1 - reading.expected, int64_t{2}, int64_t{-1}}) {
+    const int64_t count = countMarked(device, votes, voteForOffset.at(offset + 1));
+    if (count > reading.agreeing && 2 * count > reading.voters) {
+      reading.agreeing = count;
+      reading.offset = offset;
+    }
+  }
+  return reading.offset ||
+         reduce(device, countMarkedInEach(device, layout.rows, votes, Vote::EdgeOfMarked),
+                Reduction::Max) > 1;
+}
+
+}  // namespace batchscope::intake

@@ -1,0 +1,91 @@
+#include "engine/intake/pairs.h"
+
+#include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
+
+#include <fmt/core.h>
+
+#include "engine/core/names.h"
+#include "engine/core/options.h"
+#include "kernels/common/marks.h"
+
+namespace batchscope::intake {
+namespace {
+
+bool mayBeLabels(const Field& field) {
+  const Tensor* tensor = field.tensor();
+  return names::lastPart(field.name) == "1" && tensor != nullptr && isInteger(tensor->dtype()) &&
+         tensor->rank() >= 1 && tensor->rank() <= 3;
+}
+
+/// The nodes that have a child other than `0` and `1`.
+std::unordered_set<std::string> nodesWithOtherChildren(const std::vector<Field>& fields) {
+  std::unordered_set<std::string> nodes;
+  for (const Field& field : fields) {
+    for (std::string_view name = field.name; !name.empty(); name = names::parentOf(name)) {
+      if (names::lastPart(name) != "0" && names::lastPart(name) != "1") {
+        nodes.emplace(names::parentOf(name));
+      }
+    }
+  }
+  return nodes;
+}
+
+bool holds(const Context& context, const Tensor& tensor, int64_t value) {
+  const auto flags = flagWithin(context.device, context.loadWholeNumbers(tensor), value, value);
+  return countMarked(context.device, flags, 1) > 0;
+}
+
+}  // namespace
+
+void namePairs(std::vector<Field>& fields) {
+  if (std::ranges::none_of(fields, mayBeLabels)) {
+    return;
+  }
+  const std::unordered_set<std::string> crowded = nodesWithOtherChildren(fields);
+  std::unordered_map<std::string, Field*> byName;
+  for (Field& field : fields) {
+    byName.emplace(field.name, &field);
+  }
+
+  for (Field& labels : fields) {
+    const std::string node(names::parentOf(labels.name));
+    if (!mayBeLabels(labels) || crowded.contains(node)) {
+      continue;
+    }
+    for (const auto& [child, pairing] :
+         {std::pair{"0", Pairing::Bare}, {"0.input", Pairing::Keyed}}) {
+      const auto ids = byName.find(names::join(node, child));
+      const Tensor* tensor = ids == byName.end() ? nullptr : ids->second->tensor();
+      if (tensor != nullptr && isInteger(tensor->dtype()) &&
+          tensor->shape() == labels.tensor()->shape()) {
+        ids->second->name = names::join(node, "input_ids");
+        labels.name = names::join(node, "shift_labels");
+        labels.pairing = pairing;
+        break;
+      }
+    }
+  }
+}
+
+void describePair(const Context& context, Batch& batch) {
+  bool isPair = false;
+  bool usesMinusOne = false;
+  bool usesDefault = false;
+  for (const Field& field : batch.fields) {
+    if (field.pairing != Pairing::None) {
+      isPair = true;
+      usesMinusOne = usesMinusOne || holds(context, *field.tensor(), -1);
+      usesDefault = usesDefault || holds(context, *field.tensor(), -100);
+    }
+  }
+  if (isPair) {
+    batch.notes.emplace_back("read an (x, y) pair as ids and shifted labels");
+  }
+  if (usesMinusOne && !usesDefault && !batch.settings.has(options::ignoreIndex)) {
+    batch.settings.set(options::ignoreIndex, -1, Source::Dump);
+  }
+}
+
+}  // namespace batchscope::intake

@@ -1,0 +1,194 @@
+#include "engine/intake/parts.h"
+
+#include <algorithm>
+#include <optional>
+
+#include <fmt/format.h>
+
+#include "engine/core/error.h"
+#include "engine/core/memory.h"
+#include "engine/core/names.h"
+#include "engine/intake/ragged_table.h"
+#include "engine/intake/roles.h"
+#include "engine/intake/rows.h"
+#include "kernels/common/rows.h"
+
+namespace batchscope::intake {
+namespace {
+
+struct Part {
+  std::string name;
+  std::string origin;
+  Tensor ids;
+  std::optional<Tensor> mask;  ///< without one, it has no padding
+  std::optional<Tensor> labels;
+
+  int64_t rows() const { return asRows(ids.shape())[0]; }
+
+  int64_t width() const { return ids.shape().back(); }
+};
+
+std::string firstPresent(const Batch& batch, const std::string& part,
+                         std::initializer_list<const char*> endings) {
+  for (const char* ending : endings) {
+    if (batch.has(part + ending)) {
+      return part + ending;
+    }
+  }
+  return {};
+}
+
+Part raggedPart(const Context& context, const Batch& batch, const std::string& name,
+                const RaggedRows& ids, const std::string& maskName) {
+  const RaggedTable table(context, ids);
+  Part part{name, std::string(names::parentOf(ids.front()->origin)),
+            table.fill(ids, fillerFor("input_ids", batch.settings))};
+  const RaggedRows mask = maskName.empty() ? RaggedRows() : batch.findRagged(maskName);
+  part.mask = table.fits(mask) ? table.fill(mask, 0) : table.mask();
+  if (const RaggedRows labels = batch.findRagged(name + "_labels"); table.fits(labels)) {
+    part.labels = table.fill(labels, fillerFor("labels", batch.settings));
+  }
+  return part;
+}
+
+std::optional<Part> findPart(const Context& context, const Batch& batch, const std::string& name) {
+  const std::string idsName = firstPresent(batch, name, {"_input_ids", "_ids"});
+  if (idsName.empty()) {
+    return std::nullopt;
+  }
+  const std::string maskName = firstPresent(batch, name, {"_attention_mask", "_mask"});
+  const Field* ids = batch.find(idsName);
+  if (ids == nullptr) {
+    return raggedPart(context, batch, name, batch.findRagged(idsName), maskName);
+  }
+  if (asRows(ids->tensor()->shape()).size() != 2) {
+    fail("{} has the shape {}, and should be [B, S].", ids->origin,
+         shapeText(ids->tensor()->shape()));
+  }
+
+  const auto ofItsShape = [&](const std::string& wanted) -> std::optional<Tensor> {
+    const Field* field = wanted.empty() ? nullptr : batch.find(wanted);
+    if (field != nullptr && field->tensor()->shape() == ids->tensor()->shape()) {
+      return *field->tensor();
+    }
+    return std::nullopt;
+  };
+  return Part{name, ids->origin, *ids->tensor(), ofItsShape(maskName),
+              ofItsShape(name + "_labels")};
+}
+
+std::vector<Part> findAnswers(const Context& context, const Batch& batch) {
+  std::vector<Part> answers;
+  if (std::optional<Part> chosen = findPart(context, batch, "chosen")) {
+    answers.push_back(std::move(*chosen));
+  }
+  if (std::optional<Part> other =
+          findPart(context, batch, answers.empty() ? "completion" : "rejected")) {
+    answers.push_back(std::move(*other));
+  }
+  return answers;
+}
+
+void requireSameRows(const Part& part, const Part& other) {
+  if (part.rows() != other.rows()) {
+    fail("{} has {} rows, but {} has {}. The parts of a batch need one row for each sample.",
+         part.origin, part.rows(), other.origin, other.rows());
+  }
+}
+
+/// Lays each answer's rows under the last one's, all behind the same prompts.
+class PartJoiner {
+ public:
+  using Getter = Buffer<const int64_t> (*)(const Context&, const Part&);
+
+  PartJoiner(const Context& context, const Part* prompt, const std::vector<Part>& answers)
+      : context_(context), prompt_(prompt), answers_(answers) {
+    const int64_t longest = std::ranges::max(answers, {}, &Part::width).width();
+    shape_ = {std::ssize(answers) * answers.front().rows(), promptWidth() + longest};
+    requireMemory(std::max(shape_[0], checkedByteCount(DType::Int64, shape_)), 4,
+                  "joining the prompts and answers");
+  }
+
+  /// Without `ofPrompt`, the prompt's columns are filled too.
+  Tensor join(Getter ofPrompt, Getter ofAnswer, int64_t filler) const {
+    Device& device = context_.device;
+    const Buffer<int64_t> table = filled(device, shape_[0] * shape_[1], filler);
+    const auto place = [&](const Part& part, Getter get, int64_t corner) {
+      placeRows(device, evenRows(device, part.rows(), part.width()), get(context_, part), shape_[1],
+                corner, table);
+    };
+    int64_t corner = 0;
+    for (const Part& answer : answers_) {
+      if (prompt_ != nullptr && ofPrompt != nullptr) {
+        place(*prompt_, ofPrompt, corner);
+      }
+      place(answer, ofAnswer, corner + promptWidth());
+      corner += answer.rows() * shape_[1];
+    }
+    return {DType::Int64, shape_, table.download(device)};
+  }
+
+ private:
+  int64_t promptWidth() const { return prompt_ != nullptr ? prompt_->width() : 0; }
+
+  const Context& context_;
+  const Part* prompt_;
+  const std::vector<Part>& answers_;
+  Shape shape_;
+};
+
+Buffer<const int64_t> idsOfPart(const Context& context, const Part& part) {
+  return context.loadWholeNumbers(part.ids);
+}
+
+Buffer<const int64_t> maskOfPart(const Context& context, const Part& part) {
+  return part.mask ? context.loadWholeNumbers(*part.mask)
+                   : Buffer<const int64_t>(filled(context.device, part.ids.size(), 1));
+}
+
+Buffer<const int64_t> labelsOfPart(const Context& context, const Part& part) {
+  return context.loadWholeNumbers(part.labels.value_or(part.ids));
+}
+
+}  // namespace
+
+bool joinParts(const Context& context, Batch& batch) {
+  if (std::ranges::any_of(roles::ids.names, [&](auto name) { return batch.has(name); })) {
+    return false;
+  }
+  const std::vector<Part> answers = findAnswers(context, batch);
+  if (answers.empty()) {
+    return false;
+  }
+  const std::optional<Part> prompt = findPart(context, batch, "prompt");
+  requireSameRows(answers.front(), answers.back());
+  requireSameRows(prompt.value_or(answers.front()), answers.front());
+
+  // Rows that come with labels hold their prompt already.
+  const bool labelled = answers.front().labels && answers.back().labels;
+  const Part* addedPrompt = prompt && !labelled ? &*prompt : nullptr;
+  const PartJoiner joiner(context, addedPrompt, answers);
+
+  batch.fields.clear();
+  const auto add = [&](const std::string& name, PartJoiner::Getter ofPrompt,
+                       PartJoiner::Getter ofAnswer) {
+    batch.fields.push_back(
+        {{name, joiner.join(ofPrompt, ofAnswer, fillerFor(name, batch.settings))}, name});
+  };
+  add("input_ids", idsOfPart, idsOfPart);
+  add("attention_mask", maskOfPart, maskOfPart);
+  if (labelled) {
+    add("labels", nullptr, labelsOfPart);
+  } else if (addedPrompt != nullptr) {
+    add("completion_mask", nullptr, maskOfPart);
+  }
+
+  batch.maskWasMade = true;
+  const std::string answerNames =
+      answers.size() > 1 ? "chosen, then rejected" : answers.front().name;
+  batch.notes.push_back(addedPrompt != nullptr ? "joined prompt and " + answerNames
+                                               : "took the rows of " + answerNames);
+  return true;
+}
+
+}  // namespace batchscope::intake

@@ -1,0 +1,95 @@
+#include "engine/intake/ragged_table.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "engine/core/memory.h"
+#include "engine/core/names.h"
+#include "engine/intake/roles.h"
+#include "kernels/common/rows.h"
+
+namespace batchscope::intake {
+namespace {
+
+HostArray<int64_t> offsetsOf(const RaggedRows& rows) {
+  HostArray<int64_t> offsets(std::ssize(rows) + 1);
+  offsets[0] = 0;
+  for (int64_t row = 0; row < std::ssize(rows); ++row) {
+    offsets[row + 1] = offsets[row] + rows[row]->tensor()->size();
+  }
+  return offsets;
+}
+
+/// Neighbouring rows of one dtype as one tensor each, so that they take one conversion.
+std::vector<Tensor> runsOfOneDType(const RaggedRows& rows) {
+  std::vector<Tensor> runs;
+  for (auto row = rows.begin(); row != rows.end();) {
+    const DType dtype = (*row)->tensor()->dtype();
+    std::vector<Tensor> run;
+    int64_t size = 0;
+    for (; row != rows.end() && (*row)->tensor()->dtype() == dtype; ++row) {
+      run.push_back(*(*row)->tensor());
+      size += run.back().size();
+    }
+    if (size > 0) {
+      runs.push_back(concatenate(std::move(run), dtype, {size}));
+    }
+  }
+  return runs;
+}
+
+/// The rows end to end, as float64 if any holds floats, else as int64.
+Tensor joinedRows(const Context& context, const RaggedRows& rows, int64_t total) {
+  std::vector<Tensor> runs = runsOfOneDType(rows);
+  const bool floats = std::ranges::any_of(runs, isFloat, &Tensor::dtype);
+  const DType dtype = floats ? DType::Float64 : DType::Int64;
+  for (Tensor& run : runs) {
+    run = floats ? Tensor(dtype, run.shape(),
+                          toFloat64(context.device, context.load(run)).download(context.device))
+                 : Tensor(dtype, run.shape(), context.integersOnHost(run));
+  }
+  return concatenate(std::move(runs), dtype, {total});
+}
+
+}  // namespace
+
+RaggedTable::RaggedTable(const Context& context, const RaggedRows& ids)
+    : context_(context), offsets_(offsetsOf(ids)), shape_{std::ssize(ids), 0} {
+  for (const Field* row : ids) {
+    shape_[1] = std::max(shape_[1], row->tensor()->size());
+  }
+  requireMemory(checkedByteCount(DType::Int64, shape_), 3, "filling the ragged rows");
+}
+
+bool RaggedTable::fits(const RaggedRows& rows) const {
+  return std::ranges::all_of(rows, [](const Field* row) { return row->tensor()->rank() == 1; }) &&
+         std::ranges::equal(offsetsOf(rows), offsets_);
+}
+
+Tensor RaggedTable::fill(const RaggedRows& rows, int64_t filler) const {
+  const Tensor values = joinedRows(context_, rows, valueCount());
+  const int64_t fillerBits =
+      isFloat(values.dtype()) ? std::bit_cast<int64_t>(static_cast<double>(filler)) : filler;
+  return spread(values.dtype(), context_.load(values).bytes.as<const int64_t>(), fillerBits);
+}
+
+Tensor RaggedTable::mask() const {
+  return spread(DType::Int64, filled(context_.device, valueCount(), 1), 0);
+}
+
+Tensor RaggedTable::spread(DType dtype, Span<const int64_t> values, int64_t filler) const {
+  Device& device = context_.device;
+  return {dtype, shape_,
+          fillRows(device, uploadSegments(device, offsets_), values, shape_[1], filler)
+              .download(device)};
+}
+
+int64_t fillerFor(std::string_view name, const Settings& settings) {
+  if (std::ranges::count(roles::ids.names, names::lastPart(name)) > 0) {
+    return settings.integerIfAny(options::padId).value_or(-1);
+  }
+  const bool isLabels = std::ranges::count(roles::labels.names, names::lastPart(name)) > 0;
+  return isLabels ? settings.integer(options::ignoreIndex) : 0;
+}
+
+}  // namespace batchscope::intake

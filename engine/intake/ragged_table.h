@@ -1,0 +1,35 @@
+#pragma once
+
+#include "engine/core/context.h"
+#include "engine/intake/batch.h"
+
+namespace batchscope::intake {
+
+/// The table that ragged ids span: a row for each, as wide as the longest.
+class RaggedTable {
+ public:
+  RaggedTable(const Context& context, const RaggedRows& ids);
+
+  /// Whether these rows are as long as the ids'.
+  bool fits(const RaggedRows& rows) const;
+
+  /// As float64 if any row holds floats, else as int64.
+  Tensor fill(const RaggedRows& rows, int64_t filler) const;
+
+  /// 1 on all but the added columns.
+  Tensor mask() const;
+
+ private:
+  int64_t valueCount() const { return offsets_[offsets_.size() - 1]; }
+
+  Tensor spread(DType dtype, Span<const int64_t> values, int64_t filler) const;
+
+  const Context& context_;
+  HostArray<int64_t> offsets_;
+  Shape shape_;
+};
+
+/// What a field of that name is filled with.
+int64_t fillerFor(std::string_view name, const Settings& settings);
+
+}  // namespace batchscope::intake

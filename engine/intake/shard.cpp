@@ -1,0 +1,94 @@
+#include "engine/intake/shard.h"
+
+#include <algorithm>
+
+#include "kernels/common/marks.h"
+#include "kernels/common/rows.h"
+#include "kernels/intake/marks.h"
+#include "kernels/intake/starts.h"
+
+namespace batchscope::intake {
+namespace {
+
+constexpr int64_t mostGuessedShards = 64;
+
+/// Positions as runs that count up by 1. No run goes past the end of a row.
+class PositionRuns {
+ public:
+  PositionRuns(Device& device, const Segments& rows, const Buffer<const int64_t>& positions)
+      : slots_(rows.items), width_(rows.items / rows.count()) {
+    const Buffer<const int64_t> starts =
+        listMarked(device, markRunStarts(device, rows, positions, 1), StartMark::Starts);
+    starts_ = starts.download(device);
+    firstPositions_ = gather(device, positions, starts).download(device);
+  }
+
+  bool anyRowJumps() const { return starts_.size() > slots_ / width_; }
+
+  /// Only the last rank's two chunks are neighbours, so any other's first run is one chunk.
+  std::optional<int64_t> rankAmong(int64_t count) const {
+    const Run first = runFrom(0);
+    for (const int64_t rank : {first.position / first.length, count - 1}) {
+      if (rank >= 0 && rank < count && fits(rank, count)) {
+        return rank;
+      }
+    }
+    return std::nullopt;
+  }
+
+ private:
+  struct Run {
+    int64_t position;
+    int64_t length;
+  };
+
+  /// What is left of the run that holds `slot`.
+  Run runFrom(int64_t slot) const {
+    const int64_t run = std::ranges::upper_bound(starts_, slot) - starts_.begin() - 1;
+    const int64_t end = run + 1 < starts_.size() ? starts_[run + 1] : slots_;
+    return {firstPositions_[run] + (slot - starts_[run]), end - slot};
+  }
+
+  bool fits(int64_t rank, int64_t count) const {
+    for (int64_t slot = 0; slot < slots_;) {
+      const Run opening = runFrom(slot);
+      const int64_t chunk = rank == 0 ? opening.length : opening.position / rank;
+      if (chunk < 1 || chunk > opening.length || opening.position != rank * chunk ||
+          slot % width_ + 2 * chunk > width_) {
+        return false;
+      }
+      const Run closing = runFrom(slot + chunk);
+      if (closing.length < chunk || closing.position != (2 * count - 1 - rank) * chunk) {
+        return false;
+      }
+      slot += 2 * chunk;
+    }
+    return true;
+  }
+
+  int64_t slots_;
+  int64_t width_;
+  HostArray<int64_t> starts_;
+  HostArray<int64_t> firstPositions_;
+};
+
+}  // namespace
+
+Shard findShard(Device& device, const Segments& rows, const Buffer<const int64_t>& positions,
+                std::optional<int64_t> cp) {
+  if (positions.empty() || cp == 1) {
+    return {};
+  }
+  const PositionRuns runs(device, rows, positions);
+  if (!cp && !runs.anyRowJumps()) {
+    return {};
+  }
+  for (int64_t count = cp.value_or(2); count <= cp.value_or(mostGuessedShards); ++count) {
+    if (const std::optional<int64_t> rank = runs.rankAmong(count)) {
+      return {count, rank};
+    }
+  }
+  return {};
+}
+
+}  // namespace batchscope::intake

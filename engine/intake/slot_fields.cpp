@@ -1,0 +1,107 @@
+#include "engine/intake/slot_fields.h"
+
+#include "engine/core/error.h"
+#include "engine/core/memory.h"
+#include "engine/intake/roles.h"
+#include "engine/intake/rows.h"
+#include "kernels/common/marks.h"
+#include "kernels/intake/starts.h"
+
+namespace batchscope::intake {
+namespace {
+
+/// What gives the batch its shape.
+const Field* shaperOf(const Batch& batch) {
+  const Field* field = batch.find(roles::ids);
+  if (field == nullptr) {
+    field = batch.find(roles::labels);
+    // Alone, floats are the targets of a regression.
+    field = field != nullptr && isFloat(field->tensor()->dtype()) ? nullptr : field;
+  }
+  return field != nullptr && asRows(field->tensor()->shape()).size() == 2 ? field : nullptr;
+}
+
+}  // namespace
+
+bool SlotFields::fits(const Field& field) const {
+  return asRows(field.tensor()->shape()) == Shape{rows, width};
+}
+
+SlotTensors SlotFields::load(const Context& context, const Segments& storedRows) const {
+  Device& device = context.device;
+  const auto numbersOf = [&](const Field* field) {
+    return field != nullptr ? context.loadWholeNumbers(*field->tensor()) : Buffer<const int64_t>();
+  };
+  SlotTensors tensors{.ids = numbersOf(ids),
+                      .mask = numbersOf(mask),
+                      .positions = numbersOf(positions),
+                      .seqIdx = numbersOf(seqIdx)};
+  if (lossMask != nullptr) {
+    tensors.lossMask = toFlags(device, context.load(*lossMask->tensor()));
+  }
+  tensors.atZero = axisPositions != nullptr
+                       ? flagZeroOnAllAxes(device, storedRows, numbersOf(axisPositions), axes)
+                       : flagWithin(device, tensors.positions, 0, 0);
+  return tensors;
+}
+
+bool isCollated(const Batch& batch) {
+  return shaperOf(batch) != nullptr;
+}
+
+SlotFields findSlotFields(const Batch& batch) {
+  constexpr int64_t bytesPerSlot = 48;
+  const Field* shaper = shaperOf(batch);
+  if (shaper == nullptr) {
+    fail(
+        "has no input_ids of rank 1 or 2. Its tensors are: {}. Name the ids with --map "
+        "input_ids=NAME.",
+        batch.tensorList());
+  }
+  const Shape shape = asRows(shaper->tensor()->shape());
+  const int64_t slots = std::max(shape[0], shaper->tensor()->size());
+  if (slots > options::largestSize) {
+    fail("{} has the shape {}, and the limit is {} tokens. Split the batch.", shaper->origin,
+         shapeText(shaper->tensor()->shape()), options::largestSize);
+  }
+  requireMemory(slots, bytesPerSlot, "checking the batch");
+
+  SlotFields fields{.rows = shape[0], .width = shape[1]};
+  const auto fitting = [&](const Field* field) {
+    return field != nullptr && fields.fits(*field) ? field : nullptr;
+  };
+  fields.ids = fitting(batch.find(roles::ids));
+  fields.lossMask = fitting(batch.find(roles::lossMask));
+  fields.mask = fitting(batch.find(roles::attentionMask));
+  fields.paddingMask = fitting(batch.find("padding_mask"));
+  fields.seqIdx = fitting(batch.find("seq_idx"));
+
+  if (const Field* positions = batch.find(roles::positions)) {
+    if (const auto axes = axisStridesOf(positions->tensor()->shape(), fields.rows, fields.width)) {
+      fields.axisPositions = positions;
+      fields.axes = *axes;
+    } else {
+      fields.positions = fitting(positions);
+    }
+  }
+  return fields;
+}
+
+std::optional<AxisStrides> axisStridesOf(const Shape& shape, int64_t rows, int64_t width) {
+  for (const int64_t axes : {3, 4}) {
+    if (shape == Shape{axes, rows, width} || (rows == 1 && shape == Shape{axes, width})) {
+      return AxisStrides{.axes = axes, .axis = rows * width, .row = width, .column = 1};
+    }
+  }
+  for (const int64_t axes : {3, 4}) {
+    if (shape == Shape{rows, axes, width}) {
+      return AxisStrides{.axes = axes, .axis = width, .row = axes * width, .column = 1};
+    }
+  }
+  if (rows == 1 && shape == Shape{width, 3}) {
+    return AxisStrides{.axes = 3, .axis = 1, .row = 0, .column = 3};
+  }
+  return std::nullopt;
+}
+
+}  // namespace batchscope::intake

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+
+#include "engine/core/context.h"
+#include "engine/intake/batch.h"
+#include "kernels/intake/slot_facts.h"
+#include "kernels/intake/starts.cuh"
+
+namespace batchscope::intake {
+
+/// The fields of a collated batch that have an element for each slot. One that is absent, or has
+/// another shape than the rows, is null. They point into the batch.
+struct SlotFields {
+  int64_t rows = 0;
+  int64_t width = 0;
+
+  const Field* ids = nullptr;
+  const Field* lossMask = nullptr;
+  const Field* mask = nullptr;
+  const Field* paddingMask = nullptr;
+  const Field* seqIdx = nullptr;
+  const Field* positions = nullptr;
+  const Field* axisPositions = nullptr;  ///< M-RoPE ids, in the place of `positions`
+  AxisStrides axes;
+
+  bool fits(const Field& field) const;
+
+  /// All but the labels and the padding mask, whose use depends on the dialect.
+  SlotTensors load(const Context& context, const Segments& storedRows) const;
+};
+
+/// Whether the batch has ids, or else integer labels, of rank 1 or 2.
+bool isCollated(const Batch& batch);
+
+/// Throws Error unless isCollated.
+SlotFields findSlotFields(const Batch& batch);
+
+/// How a `position_ids` of this shape holds 3 or 4 axes for each slot, if it does.
+std::optional<AxisStrides> axisStridesOf(const Shape& shape, int64_t rows, int64_t width);
+
+}  // namespace batchscope::intake

@@ -1,0 +1,134 @@
+#include "engine/packing/check.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "engine/core/names.h"
+#include "engine/intake/roles.h"
+#include "engine/packing/boundary_rules.h"
+#include "engine/packing/offset_rules.h"
+#include "engine/packing/slot_rules.h"
+#include "kernels/common/marks.h"
+#include "kernels/device/algorithms.h"
+
+namespace batchscope::packing {
+namespace {
+
+using rules::Stage;
+
+/// A tensor that is there and is not used must not pass for one that was checked.
+void noteUnused(const intake::Batch& batch, const intake::Collated& collated,
+                std::vector<std::string>& notes) {
+  const intake::SlotFields& fields = collated.fields;
+  for (const intake::Role* role :
+       {&intake::roles::labels, &intake::roles::lossMask, &intake::roles::attentionMask,
+        &intake::roles::positions, &intake::roles::offsets}) {
+    const bool isLabels = role == &intake::roles::labels;
+    for (const std::string_view name : role->names) {
+      for (const intake::Field& field : batch.fields) {
+        if (field.skipped() != nullptr && names::endsIn(field.name, name)) {
+          notes.push_back(
+              fmt::format("{} cannot be read: {}", field.origin, field.skipped()->reason));
+        }
+      }
+      if (!isLabels && !batch.findRagged(name).empty()) {
+        notes.push_back(fmt::format("left {} out, since it is ragged", name));
+      }
+    }
+    const intake::Field* field = batch.find(*role);
+    if (field != nullptr && !isLabels && role != &intake::roles::offsets && !fields.fits(*field) &&
+        field != fields.axisPositions) {
+      notes.push_back(fmt::format("left {} out, since its shape is {}", field->origin,
+                                  shapeText(field->tensor()->shape())));
+    }
+  }
+  if (fields.ids != nullptr && fields.ids->tensor()->size() > 0 &&
+      isFloat(fields.ids->tensor()->dtype())) {
+    notes.push_back(fmt::format("read the {} {} as whole numbers",
+                                nameOf(fields.ids->tensor()->dtype()), fields.ids->origin));
+  }
+}
+
+CheckSummary figuresOf(Device& device, const intake::Batch& batch,
+                       const intake::Collated& collated) {
+  const intake::FoundSequences& sequences = collated.sequences;
+  CheckSummary summary{
+      .dialect = collated.dialect,
+      .detected = collated.detected,
+      .possibleDialects = possibleDialects(batch, collated.fields),
+      .labels = collated.labels,
+      .shard = collated.shard,
+      .rows = collated.rows,
+      .width = collated.width,
+      .sequences = sequences.count(),
+      .tokens = reduce(device, sequences.lengths, Reduction::Sum),
+      .longest = std::max<int64_t>(reduce(device, sequences.lengths, Reduction::Max), 0),
+      .notes = batch.notes};
+  if (collated.labels.exist()) {
+    summary.supervised = countMarked(device, sequences.facts, intake::SlotFact::Live);
+  }
+  if (collated.labels.kind == intake::LabelReading::Kind::Derived) {
+    summary.notes.push_back("labels derived from " + collated.labels.origin);
+  }
+  if (collated.isJoined()) {
+    summary.notes.push_back(
+        fmt::format("joined {} rows into one, as the offsets do", collated.fields.rows));
+  }
+  noteUnused(batch, collated, summary.notes);
+  return summary;
+}
+
+struct Ending {
+  Stage lastStage;
+  std::string_view lack;  ///< what the later stages need
+};
+
+Ending runStages(Inspection& check) {
+  checkShapes(check);
+  if (check.hasError(rules::shape)) {
+    return {Stage::Shapes, "shapes that agree"};
+  }
+  checkOffsetOrder(check);
+  if (check.hasError(rules::cuOrder)) {
+    return {Stage::Order, "offsets that are in order"};
+  }
+  checkOffsetEnds(check);
+  if (check.hasError(rules::cuEnd)) {
+    return {Stage::End, "offsets that end within the row"};
+  }
+  checkBoundariesAgree(check);
+  checkSizes(check);
+  if (check.batch().shard.count > 1) {
+    return {Stage::Boundaries, "the whole batch, dumped before it is sharded"};
+  }
+
+  check.context().progress.report("Checking", 0.7);
+  SlotRules slotRules(check);
+  slotRules.checkSlots();
+  if (const std::optional<int64_t> offset = check.batch().labels.offset;
+      offset == 2 || offset == -1) {
+    return {Stage::Slots, "labels that are shifted once or not at all"};
+  }
+  slotRules.checkLabels();
+  return {Stage::Labels, {}};
+}
+
+}  // namespace
+
+CheckSummary checkCollated(const Context& context, const intake::Batch& batch,
+                           const intake::Collated& collated) {
+  CheckSummary summary = figuresOf(context.device, batch, collated);
+  Inspection check(context, batch, collated, summary);
+  const auto [lastStage, lack] = runStages(check);
+  summary.lastStage = lastStage;
+  for (const auto& [stage, rule] : rules::staged) {
+    if (stage > lastStage) {
+      summary.unchecked.push_back({rule, std::string(lack)});
+    }
+  }
+  std::ranges::stable_sort(summary.findings, std::greater(), &Finding::severity);
+  return summary;
+}
+
+}  // namespace batchscope::packing

@@ -1,0 +1,69 @@
+#include "engine/packing/check_summary.h"
+
+#include <fmt/core.h>
+
+#include "engine/core/json_writer.h"
+#include "engine/core/text.h"
+
+namespace batchscope::packing {
+
+std::string CheckSummary::headline() const {
+  if (!hasFigures()) {
+    const std::string table = fmt::format("{} of {}", counted(rows, "row"), counted(width, "slot"));
+    return shard.count > 1 ? fmt::format("{} · one of {} CP shards", table, shard.count) : table;
+  }
+  const std::string trained = supervised ? fmt::format(" · {} trained", grouped(*supervised)) : "";
+  return fmt::format("{} · {}{} · {} padding", counted(sequences, "sequence"),
+                     counted(tokens, "token"), trained,
+                     percentage(slotCount() - tokens, slotCount()));
+}
+
+std::string CheckSummary::labelsText() const {
+  using Kind = intake::LabelReading::Kind;
+  switch (labels.kind) {
+    case Kind::Absent:
+      return "none";
+    case Kind::NotAligned:
+      return "not aligned with the ids";
+    case Kind::Misfit:
+      return "of another shape than the ids";
+    case Kind::Derived:
+      return "derived from " + labels.origin;
+    case Kind::Stored:
+      break;
+  }
+  const std::string expected =
+      fmt::format("expected {}, since {}", labels.expectedName(), labels.because);
+  if (!labels.offset) {
+    return "offset unknown; " + expected;
+  }
+  if (labels.offset == labels.expected) {
+    return fmt::format("{}, as expected", labels.expectedName());
+  }
+  return fmt::format("offset {}; {}", *labels.offset, expected);
+}
+
+void CheckSummary::writeJson(JsonWriter& json) const {
+  const auto writeIfAny = [&json](std::string_view key, std::optional<int64_t> value) {
+    if (value) {
+      json.key(key).integer(*value);
+    } else {
+      json.key(key).null();
+    }
+  };
+  json.key("packing").beginObject();
+  json.key("dialect").text(nameOf(dialect));
+  json.key("expected_labels").text(labels.expectedName());
+  if (lastStage >= rules::Stage::Boundaries) {
+    json.key("cp_shard").integer(shard.count);
+  }
+  if (hasFigures()) {
+    json.key("sequences").integer(sequences);
+    json.key("tokens").integer(tokens);
+    writeIfAny("supervised", supervised);
+    writeIfAny("label_offset", labels.offset);
+  }
+  json.endObject();
+}
+
+}  // namespace batchscope::packing

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/core/finding.h"
+#include "engine/intake/labels.h"
+#include "engine/intake/shard.h"
+#include "engine/packing/check_rules.h"
+
+namespace batchscope::packing {
+
+/// What the check of one collated batch assumed, counted and found.
+struct CheckSummary {
+  intake::Dialect dialect = intake::Dialect::Padded;
+  intake::Dialect detected = intake::Dialect::Padded;
+  std::vector<intake::Dialect> possibleDialects;
+  intake::LabelReading labels;
+  intake::Shard shard;
+  rules::Stage lastStage = rules::Stage::Shapes;
+
+  int64_t rows = 0;
+  int64_t width = 0;
+  int64_t sequences = 0;
+  int64_t tokens = 0;
+  int64_t longest = 0;
+  std::optional<int64_t> supervised;
+
+  std::vector<Finding> findings;
+  std::vector<Unchecked> unchecked;
+  std::vector<std::string> notes;  ///< what intake did
+
+  int64_t slotCount() const { return rows * width; }
+
+  /// Whether the boundaries were sound enough for the figures to mean something.
+  bool hasFigures() const { return lastStage >= rules::Stage::Slots; }
+
+  /// "3 sequences · 27 tokens · 18 trained · 10.0% padding"
+  std::string headline() const;
+
+  /// "unshifted, as expected"
+  std::string labelsText() const;
+
+  /// Writes the key `packing` and its object.
+  void writeJson(JsonWriter& json) const;
+};
+
+}  // namespace batchscope::packing

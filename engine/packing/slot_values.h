@@ -1,0 +1,58 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "engine/core/finding.h"
+#include "engine/core/index_range.h"
+#include "engine/intake/collated.h"
+
+namespace batchscope::packing {
+
+/// What a rule wanted at an offender, and what is there.
+struct Expectation {
+  struct Side {
+    std::string_view words;  ///< the number, if there is one, follows them
+    std::optional<int64_t> number;
+    bool isToken = false;
+
+    std::string text() const;
+  };
+
+  Side expected;
+  Side actual;
+};
+
+/// The slots of a collated batch in host memory, to say what is at an offender.
+struct SlotValues {
+  SlotValues(Device& device, const intake::Collated& batch, const Settings& settings);
+
+  int64_t width = 0;
+  int64_t shift = 0;
+  int64_t base = 0;
+  int64_t ignoreIndex = 0;
+  std::optional<int64_t> vocabSize;
+
+  // Empty if the batch lacks them.
+  HostArray<int64_t> ids;
+  HostArray<int64_t> labels;
+  HostArray<int64_t> positions;
+  HostArray<uint8_t> facts;  ///< intake::SlotFact
+
+  bool has(int64_t slot, uint8_t fact) const { return (facts[slot] & fact) != 0; }
+
+  IndexRange rowAround(int64_t slot) const {
+    return {slot - slot % width, slot - slot % width + width};
+  }
+
+  /// Nothing for a rule that is not about single slots.
+  std::optional<Expectation> expectationAt(const Rule& rule, int64_t slot) const;
+
+  Excerpt excerptAround(const Rule& rule, int64_t slot) const;
+};
+
+/// The entries of an offset tensor's row around one of them.
+Excerpt excerptOfOffsets(std::string name, intake::OffsetRow entries, int64_t entry,
+                         std::string remark);
+
+}  // namespace batchscope::packing

@@ -1,0 +1,40 @@
+#pragma once
+
+// The bin packers. Each step depends on the last, so they run on the host.
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "engine/core/progress.h"
+
+namespace batchscope::plan {
+
+/// In the order of strategyOption's choices.
+enum class Strategy : uint8_t { None, Sequential, FirstFit, BestFit };
+
+inline constexpr std::array allStrategies{Strategy::None, Strategy::Sequential, Strategy::FirstFit,
+                                          Strategy::BestFit};
+
+std::string_view nameOf(Strategy strategy);
+
+/// "best fit decreasing, as in TRL"
+std::string_view descriptionOf(Strategy strategy);
+
+inline bool wantsFallingSizes(Strategy strategy) {
+  return strategy == Strategy::FirstFit || strategy == Strategy::BestFit;
+}
+
+/// Items that follow each other in the order of packing, and go into one bin.
+struct Placed {
+  int64_t bin = 0;
+  int64_t count = 0;
+};
+
+/// Takes the sizes in their order, each from 1 to `capacity`. Bins are numbered as they open.
+std::vector<Placed> packBins(std::span<const int64_t> sizes, int64_t capacity, Strategy strategy,
+                             Progress& progress);
+
+}  // namespace batchscope::plan

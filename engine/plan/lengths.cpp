@@ -1,0 +1,84 @@
+#include "engine/plan/lengths.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/core/error.h"
+#include "engine/core/names.h"
+#include "engine/intake/collated.h"
+#include "engine/intake/mapping.h"
+#include "engine/intake/roles.h"
+#include "engine/packing/pack.h"
+#include "engine/plan/declarations.h"
+
+namespace batchscope::plan {
+namespace {
+
+HostArray<int64_t> wholeLengthsOf(const Context& context, const intake::Field& field) {
+  const Tensor& tensor = *field.tensor();
+  if (isFloat(tensor.dtype())) {
+    const HostArray<double> values =
+        toFloat64(context.device, context.load(tensor)).download(context.device);
+    for (const double value : values) {
+      if (!std::isfinite(value) || value != std::floor(value)) {
+        fail("{} holds {}, and lengths must be whole numbers.", field.origin, value);
+      }
+    }
+  }
+  return context.integersOnHost(tensor);
+}
+
+Lengths lengthsOfRows(const Context& context, const std::vector<const intake::Field*>& rows) {
+  std::vector<int64_t> joined;
+  for (const intake::Field* row : rows) {
+    std::ranges::copy(wholeLengthsOf(context, *row), std::back_inserter(joined));
+  }
+  return {std::string(names::parentOf(rows.front()->origin)), HostArray<int64_t>::copyOf(joined)};
+}
+
+}  // namespace
+
+bool namesLengths(const Dump& dump) {
+  return std::ranges::any_of(dump.entries, [](const Entry& entry) {
+    return entry.tensor() != nullptr &&
+           std::ranges::count(lengthsRole.names, names::lastPart(entry.name)) > 0;
+  });
+}
+
+Lengths findLengths(const Context& context, const Dump& dump, const Settings& settings,
+                    const std::function<intake::Batch()>& makeBatch) {
+  const intake::Batch whole = settings.has(options::batch)
+                                  ? makeBatch()
+                                  : intake::Batch{.fields = intake::mappedFields(dump, settings)};
+  if (const intake::Field* field = whole.find(lengthsRole)) {
+    return {field->origin, wholeLengthsOf(context, *field)};
+  }
+  for (const std::string_view name : lengthsRole.names) {
+    if (const std::vector<const intake::Field*> rows = whole.findList(name); !rows.empty()) {
+      return lengthsOfRows(context, rows);
+    }
+  }
+
+  if (const intake::Batch batch = makeBatch();
+      intake::isCollated(batch) && batch.find(intake::roles::ids) != nullptr) {
+    return lengthsOfBatch(context, batch);
+  }
+  if (std::ranges::count_if(whole.fields, &Entry::tensor) != 1) {
+    fail(
+        "has no lengths, seq_lens or seq_lengths. Its tensors are: {}. Name one with --map "
+        "lengths=NAME.",
+        dump.tensorList());
+  }
+  const intake::Field& only = *std::ranges::find_if(whole.fields, &Entry::tensor);
+  return {only.origin, wholeLengthsOf(context, only)};
+}
+
+Lengths lengthsOfBatch(const Context& context, const intake::Batch& batch) {
+  if (packing::hasReplacements(batch)) {
+    return {"the batch's spliced sequences", packing::summarisePack(context, batch).lengths};
+  }
+  return {"the batch's sequences",
+          intake::readCollated(context, batch).sequences.lengths.download(context.device)};
+}
+
+}  // namespace batchscope::plan

@@ -1,0 +1,25 @@
+#include "kernels/device/cuda_launch.cuh"
+#include "kernels/intake/slot_facts.cuh"
+#include "kernels/intake/square_mask.cuh"
+#include "kernels/intake/starts.cuh"
+
+namespace batchscope {
+
+BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::MarkRunStarts>);
+BATCHSCOPE_CUDA_KERNEL(intake::HideMasked);
+BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::MarkResets>);
+BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::FlagZeroOnAllAxes>);
+BATCHSCOPE_CUDA_KERNEL(intake::MarkZeroResets);
+BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::MarkSlotFacts>);
+BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::FindMarkedEnds>);
+BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::MarkRowEdges>);
+BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::FindFiller>);
+BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::TrimRows>);
+BATCHSCOPE_CUDA_KERNEL(intake::MarkSequenceEnds);
+BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::VoteOnShift>);
+BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::MarkLive>);
+BATCHSCOPE_CUDA_KERNEL(LaneLaunch<intake::MarkEntries>);
+BATCHSCOPE_CUDA_KERNEL(intake::ResolveEntries);
+BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::FlagAttending>);
+
+}  // namespace batchscope

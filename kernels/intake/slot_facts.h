@@ -1,0 +1,65 @@
+#pragma once
+
+// From the spans of a collated batch to its padding, its sequences and the shift of its labels.
+// Devices agree exactly.
+
+#include <cstdint>
+#include <optional>
+
+#include "kernels/device/launch.h"
+#include "kernels/intake/marks.h"
+
+namespace batchscope::intake {
+
+/// One element for each slot. What the batch lacks is empty.
+struct SlotTensors {
+  Buffer<const int64_t> ids;
+  Buffer<const int64_t> labels;
+  Buffer<const uint8_t> lossMask;
+  Buffer<const int64_t> mask;
+  Buffer<const uint8_t> paddingMask;
+  Buffer<const int64_t> positions;
+  Buffer<const uint8_t> atZero;
+  Buffer<const int64_t> seqIdx;
+  int64_t ignoreIndex = -100;
+};
+
+struct SpanLayout {
+  Segments rows;                      ///< all of one width
+  Segments spans;                     ///< each lies in one row
+  Buffer<const int64_t> realLengths;  ///< of each span; empty if no offsets tell them
+  /// Set if runs of it that open or close a row are padding.
+  std::optional<int64_t> padId;
+  /// Whether the pad id cannot be BOS or EOS. If it can, the pad beside the text is real.
+  bool padIsDistinct = false;
+
+  int64_t width() const { return rows.count() == 0 ? 0 : rows.items / rows.count(); }
+};
+
+struct FoundSequences {
+  Buffer<uint8_t> facts;  ///< SlotFact
+
+  // For each sequence.
+  Buffer<const int64_t> spans;
+  Buffer<const int64_t> firstSlots;
+  Buffer<const int64_t> lastSlots;
+  Buffer<const int64_t> lengths;
+
+  int64_t count() const { return spans.size(); }
+};
+
+/// Sets every fact but SlotFact::Live.
+FoundSequences findSequences(Device& device, const SlotTensors& tensors, const SpanLayout& layout);
+
+/// The marks are Vote. It needs ids and labels.
+Buffer<const uint8_t> voteOnShift(Device& device, const SlotTensors& tensors,
+                                  const SpanLayout& layout, Span<const uint8_t> facts);
+
+/// Unless the labels are shifted, the loss never sees the first column of a stored row.
+void markLive(Device& device, const Segments& storedRows, bool shifted, Span<uint8_t> facts);
+
+/// The ids where the mask is not 0, and the ignore index elsewhere.
+Buffer<const int64_t> deriveLabels(Device& device, Span<const int64_t> ids,
+                                   Span<const int64_t> mask, int64_t ignoreIndex);
+
+}  // namespace batchscope::intake

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/common/elements.cuh"
+#include "kernels/device/launch_shapes.cuh"
+
+namespace batchscope::intake {
+
+/// What tells the conventions of square masks apart.
+struct EntryMark {
+  enum : uint8_t {
+    NonZero = 1,
+    AboveCutoff = 2,
+    Negative = 4,
+    ZeroOnDiagonal = 8,
+    NonZeroOnDiagonal = 16,
+    ZeroAboveDiagonal = 32,
+  };
+};
+
+struct MarkEntries {
+  using Lane = uint8_t;
+
+  ElementView entries;
+  int64_t side;
+  Span<uint8_t> marks;
+
+  template <int Width>
+  BATCHSCOPE_KERNEL void operator()(LaneItem<Width> item) const {
+    const int64_t query = item.row % side;
+    entries.withReader([&](const auto& read) {
+      for (int64_t key = item.column; key < item.column + Width; ++key) {
+        const int64_t entry = item.row * side + key;
+        marks[entry] = marksOf(static_cast<float>(read(entry)), query, key);
+      }
+    });
+  }
+
+  BATCHSCOPE_KERNEL static uint8_t marksOf(float value, int64_t query, int64_t key) {
+    constexpr float cutoff = -1000;
+    int result =
+        (value > cutoff ? EntryMark::AboveCutoff : 0) | (value < 0 ? EntryMark::Negative : 0);
+    if (value != 0) {
+      result |= EntryMark::NonZero | (key == query ? EntryMark::NonZeroOnDiagonal : 0);
+    } else if (key >= query) {
+      result |= key == query ? EntryMark::ZeroOnDiagonal : EntryMark::ZeroAboveDiagonal;
+    }
+    return static_cast<uint8_t>(result);
+  }
+};
+
+/// Turns the marks into 1 where a slot sees another, else 0.
+struct ResolveEntries {
+  uint8_t bit;
+  bool seesIfSet;
+  Span<uint8_t> marks;
+
+  BATCHSCOPE_KERNEL void operator()(int64_t entry) const {
+    marks[entry] = ((marks[entry] & bit) != 0) == seesIfSet ? 1 : 0;
+  }
+};
+
+/// Squares of flags: one for each row of the batch, or one for all rows.
+struct Squares {
+  Span<const uint8_t> sees;
+  int64_t side;
+
+  /// Where the entries of a query begin.
+  BATCHSCOPE_KERNEL int64_t lineOf(int64_t row, int64_t query) const {
+    return ((sees.size() > side * side ? row * side : 0) + query) * side;
+  }
+};
+
+struct FlagAttending {
+  static constexpr int weight = 16;
+
+  Squares squares;
+  Span<uint8_t> flags;
+
+  BATCHSCOPE_KERNEL void operator()(RaggedItem slot) const {
+    const int64_t own = squares.lineOf(slot.segment, slot.place);
+    const int64_t last = squares.lineOf(slot.segment, squares.side - 1);
+    const bool seesItself = squares.sees[own + slot.place] != 0;
+    // transformers opens the lines of padding, so that their softmax is finite.
+    const bool opened = squares.sees[last + slot.place] == 0 && seesAll(own);
+    flags[slot.index] = seesItself && !opened ? 1 : 0;
+  }
+
+  /// From the end, where a causal mask says no at once.
+  BATCHSCOPE_KERNEL bool seesAll(int64_t line) const {
+    int64_t key = squares.side - 1;
+    while (key >= 0 && squares.sees[line + key] != 0) {
+      --key;
+    }
+    return key < 0;
+  }
+};
+
+}  // namespace batchscope::intake

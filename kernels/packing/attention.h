@@ -1,0 +1,27 @@
+#pragma once
+
+// What a stored square mask lets each slot see. Devices agree exactly.
+
+#include <cstdint>
+#include <vector>
+
+#include "kernels/device/launch.h"
+#include "kernels/packing/marks.h"
+
+namespace batchscope::packing {
+
+struct SquareMaskOnSpans {
+  Span<const uint8_t> sees;  ///< a square for each row, or one for all
+  int64_t side = 0;
+  Span<const uint8_t> facts;  ///< intake::SlotFact
+  Span<const int64_t> spanOffsets;
+};
+
+/// For each real slot, the first real slot of another span that it sees, else INT64_MAX.
+Buffer<const int64_t> findCrossings(Device& device, const SquareMaskOnSpans& mask);
+
+/// Squares of PairMark, one for each row, at ever coarser levels. An entry of level n has the marks
+/// of 2^n by 2^n pairs.
+std::vector<HostArray<uint8_t>> summarisePairs(Device& device, const SquareMaskOnSpans& mask);
+
+}  // namespace batchscope::packing

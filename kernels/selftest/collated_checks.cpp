@@ -1,0 +1,119 @@
+#include <cmath>
+
+#include "kernels/common/marks.h"
+#include "kernels/common/rows.h"
+#include "kernels/intake/square_mask.h"
+#include "kernels/intake/starts.h"
+#include "kernels/packing/attention.h"
+#include "kernels/packing/faults.h"
+#include "kernels/packing/view_marks.h"
+#include "kernels/selftest/checks.h"
+
+namespace batchscope::selftest {
+namespace {
+
+/// Values from tiny ranges, so that every kind of boundary, padding and fault turns up.
+struct SeededRows {
+  SeededRows(int64_t rowCount, int64_t rowWidth)
+      : rows(rowCount),
+        width(rowWidth),
+        ids(seededArray<int64_t>(rows * width, 0, 3)),
+        mask(seededArray<int64_t>(rows * width, 0, 15)),
+        positions(seededArray<int64_t>(3 * rows * width, 0, 7)) {}
+
+  int64_t rows;
+  int64_t width;
+  HostArray<int64_t> ids;
+  HostArray<int64_t> mask;
+  HostArray<int64_t> positions;
+};
+
+struct CollatedOnDevice {
+  CollatedOnDevice(Device& device, const SeededRows& seeded) {
+    const int64_t slots = seeded.ids.size();
+    tensors.ids = upload(device, seeded.ids);
+    tensors.mask = upload(device, seeded.mask);
+    tensors.positions = upload(device, seeded.positions.slice(0, slots));
+    tensors.atZero = flagWithin(device, tensors.positions, 0, 0);
+    tensors.seqIdx = tensors.ids;
+    tensors.labels = intake::deriveLabels(device, tensors.positions, tensors.ids, -100);
+
+    layout.rows = evenRows(device, seeded.rows, seeded.width);
+    layout.spans = evenRows(device, 4 * seeded.rows, seeded.width / 4);
+    layout.padId = 0;
+    sequences = findSequences(device, tensors, layout);
+    intake::markLive(device, layout.rows, true, sequences.facts);
+  }
+
+  packing::CollatedSlots slots() const { return {tensors, layout, sequences}; }
+
+  intake::SlotTensors tensors;
+  intake::SpanLayout layout;
+  intake::FoundSequences sequences;
+};
+
+Outputs startOutputs(Device& device, const SeededRows& seeded) {
+  const Segments rows = evenRows(device, seeded.rows, seeded.width);
+  const Buffer<const int64_t> ids = upload(device, seeded.ids);
+  const Buffer<const int64_t> mask = upload(device, seeded.mask);
+  const Buffer<const uint8_t> atZero = intake::flagZeroOnAllAxes(
+      device, rows, upload(device, seeded.positions), {3, rows.items, seeded.width, 1});
+  return downloadAll(
+      device, intake::markRunStarts(device, rows, ids, 1),
+      intake::markResets(device, rows, ids, mask, intake::leastUnmasked(device, ids, mask)),
+      intake::markZeroResets(device, rows, atZero, mask));
+}
+
+Outputs ruleOutputs(Device& device, const SeededRows& seeded) {
+  const CollatedOnDevice batch(device, seeded);
+  const Buffer<const int64_t> placeholders = upload(device, std::vector<int64_t>{3});
+  const packing::LabelRules rules{
+      .shift = 1, .followIds = true, .vocabSize = {6}, .stopId = {2}, .distinctPadId = {0}};
+  const Buffer<const uint8_t> faults = findLabelFaults(device, batch.slots(), placeholders, rules);
+  const packing::CollatedMarks marks = packing::markCollatedSlots(
+      device, batch.layout.rows, batch.tensors.ids, batch.sequences.facts, placeholders, 1);
+  return downloadAll(device, faults, findSequenceFaults(device, batch.slots(), faults, 0, 1),
+                     listStrayChanges(device, batch.slots(), filled(device, seeded.rows, 100)),
+                     marks.slots, marks.tokens, packing::markSourceTokens(device, faults));
+}
+
+Outputs squareMaskOutputs(Device& device, const SeededRows& seeded, const Bytes& entries) {
+  const CollatedOnDevice batch(device, seeded);
+  const Buffer<const uint8_t> sees =
+      intake::readSquareMask(device, {upload(device, entries), DType::Float32}, seeded.width);
+  const packing::SquareMaskOnSpans mask{sees, seeded.width, batch.sequences.facts,
+                                        batch.layout.spans.offsets};
+  Outputs outputs =
+      downloadAll(device, intake::flagAttending(device, batch.layout.rows, sees, seeded.width),
+                  findCrossings(device, mask));
+  for (const HostArray<uint8_t>& level : summarisePairs(device, mask)) {
+    outputs.push_back(level.as<std::byte>());
+  }
+  return outputs;
+}
+
+}  // namespace
+
+std::vector<Check> collatedChecks(int64_t size) {
+  const SeededRows seeded(size / 256 + 1, 256);
+  const auto side = 4 * static_cast<int64_t>(std::sqrt(size) / 6 + 1);
+  const SeededRows square(2, side);
+  const Bytes entries = seededArray<float>(2 * side * side, -1100, 0).as<std::byte>();
+
+  std::vector<Check> checks;
+  checks.emplace_back("find span starts",
+                      [=](Device& device) { return startOutputs(device, seeded); });
+  checks.emplace_back("find sequences and shift", [=](Device& device) {
+    const CollatedOnDevice batch(device, seeded);
+    const intake::FoundSequences& found = batch.sequences;
+    return downloadAll(device, found.facts, found.firstSlots, found.lastSlots, found.lengths,
+                       voteOnShift(device, batch.tensors, batch.layout, found.facts));
+  });
+  checks.emplace_back("find sequences, then faults",
+                      [=](Device& device) { return ruleOutputs(device, seeded); });
+  checks.emplace_back("read a square mask",
+                      [=](Device& device) { return squareMaskOutputs(device, square, entries); });
+  return checks;
+}
+
+}  // namespace batchscope::selftest

@@ -65,10 +65,13 @@ add_library(batchscope_engine STATIC
   intake/shard.cpp
   intake/slot_fields.cpp
   intake/stored_settings.cpp
+  packing/attention_picture.cpp
+  packing/batch_view.cpp
   packing/boundary_rules.cpp
   packing/check.cpp
   packing/check_summary.cpp
   packing/cp_chunks.cpp
+  packing/dumped_view.cpp
   packing/geometry.cpp
   packing/inspection.cpp
   packing/offset_rules.cpp
@@ -82,9 +85,13 @@ add_library(batchscope_engine STATIC
   packing/replacements.cpp
   packing/slot_rules.cpp
   packing/slot_values.cpp
+  packing/view_figures.cpp
   plan/bin_packing.cpp
   plan/lengths.cpp
   plan/plan.cpp
+  plan/plan_view.cpp
+  samples/chats.cpp
+  samples/collated_samples.cpp
   samples/packing_samples.cpp
   samples/samples.cpp
   samples/vocabulary.cpp

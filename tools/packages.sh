@@ -4,7 +4,7 @@
 build_packages=(
   ccache cmake g++ ninja-build
   libcli11-dev libfmt-dev libtbb-dev libyaml-cpp-dev rapidjson-dev zlib1g-dev
-  qt6-base-dev qt6-qpa-plugins qt6-svg-dev qt6-wayland libgl-dev
+  qt6-base-dev qt6-qpa-plugins qt6-svg-dev qt6-wayland libgl-dev libqcustomplot-dev
   fonts-dejavu-core fonts-inter
 )
 test_packages=(librapidcheck-dev)

@@ -12,25 +12,38 @@ add_library(batchscope_widgets STATIC
   common/option_field.cpp
   common/painting.cpp
   common/plain_text.cpp
+  common/plot.cpp
   common/search_bar.cpp
   common/selection.cpp
   common/settings_form.cpp
   common/severity_icon.cpp
+  common/tables.cpp
   common/theme.cpp
   common/token_text.cpp
   common/view_heading.cpp
+  packing/assumptions_bar.cpp
+  packing/attention_view.cpp
   packing/boundary_lanes.cpp
+  packing/detail_rows.cpp
+  packing/figures_view.cpp
+  packing/lower_views.cpp
+  packing/packed_details.cpp
   packing/packed_lanes_view.cpp
   packing/packing_details.cpp
   packing/packing_navigator.cpp
   packing/packing_page.cpp
   packing/packing_state.cpp
   packing/padding_cost_view.cpp
-  packing/sequence_text_view.cpp
+  packing/sequences_model.cpp
+  packing/sequences_view.cpp
   packing/source_rows_view.cpp
+  packing/text_layout.cpp
+  packing/text_view.cpp
   packing/token_lanes.cpp
   packing/token_styles.cpp
   packing/value_lanes.cpp
+  plan/bins_view.cpp
+  plan/plan_page.cpp
   tensors/axes_bar.cpp
   tensors/colour_scale.cpp
   tensors/heat_map_view.cpp
@@ -43,7 +56,9 @@ add_library(batchscope_widgets STATIC
   tensors/tensors_page.cpp
   tensors/values_model.cpp)
 batchscope_configure_qt_target(batchscope_widgets)
-target_link_libraries(batchscope_widgets PUBLIC batchscope_engine Qt6::Widgets PRIVATE Qt6::Svg)
+target_link_libraries(batchscope_widgets
+  PUBLIC batchscope_engine Qt6::Widgets
+  PRIVATE QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport Qt6::Svg)
 
 set(icons ${PROJECT_SOURCE_DIR}/resources/icons)
 qt_add_resources(batchscope_widgets icons

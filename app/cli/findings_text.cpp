@@ -51,10 +51,7 @@ std::string excerptText(const Excerpt& excerpt, Severity severity, const Styles&
   for (const Excerpt::Line& line : excerpt.lines) {
     addRow(line.name, [&](size_t column) {
       const int64_t value = line.values[column];
-      if (!line.holdsTokens) {
-        return std::to_string(value);
-      }
-      return value == excerpt.ignoreIndex ? std::string(".") : tokenText(value, tokenizer);
+      return tokenText(value, line.holdsTokens ? tokenizer : nullptr);
     });
   }
   if (std::ranges::any_of(columns, &Excerpt::Column::isPadding)) {

@@ -44,22 +44,23 @@ PlanResult planDump(const Context& context, const Dump& dump, const Settings& se
 
 std::string planText(const std::string& source, const PlanResult& result, const Styles& styles) {
   const plan::PlanSummary& summary = result.summary;
-  const auto padded = static_cast<double>(summary.of(Strategy::None).bins);
+  const int64_t padded = summary.of(Strategy::None).bins;
   TextTable table("lrrrrl");
-  table.add({"", styles.dim("rows"), styles.dim("efficiency"), styles.dim("fewer rows"),
+  table.add({"", styles.dim("rows"), styles.dim("efficiency"), styles.dim("rows saved"),
              styles.dim("imbalance")});
   for (const Strategy strategy : plan::allStrategies) {
     const plan::StrategyFigures& figures = summary.of(strategy);
     table.add({styles.bold(nameOf(strategy)), grouped(figures.bins),
                percentage(summary.tokens, figures.bins * summary.rules.capacity),
-               fmt::format("{:.2f}×", padded / static_cast<double>(figures.bins)),
-               fmt::format("{:.2f}", figures.imbalance), styles.dim(descriptionOf(strategy))});
+               percentage(padded - figures.bins, padded), fmt::format("{:.2f}", figures.imbalance),
+               styles.dim(descriptionOf(strategy))});
   }
   return fmt::format(
-      "{}: {} in rows of {}\n{}\n\n{}\nNo packing needs fewer than {}. Imbalance is the heaviest "
+      "{}: rows of {}, lengths from {}\n{}\n\n{}\nNo packing needs fewer than {}. Imbalance is the "
+      "heaviest "
       "row's attention work over the mean.\n",
-      styles.bold(printable(source)), printable(result.origin),
-      counted(summary.rules.capacity, "slot"), summary.headline(), table.text(),
+      styles.bold(printable(source)), counted(summary.rules.capacity, "slot"),
+      printable(result.origin), summary.headline(), table.text(),
       counted(summary.lowerBound, "row"));
 }
 

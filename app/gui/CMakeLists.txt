@@ -4,11 +4,13 @@ add_library(batchscope_window STATIC
   document.cpp
   help_dialogs.cpp
   inputs_panel.cpp
+  intake_job.cpp
   job_runner.cpp
   main_window.cpp
   menus.cpp
   move_actions.cpp
   packing_workspace.cpp
+  plan_workspace.cpp
   png_file.cpp
   preferences.cpp
   status_bar.cpp

@@ -5,7 +5,6 @@
 #include "engine/formats/read_dump.h"
 #include "engine/intake/intake.h"
 #include "engine/samples/samples.h"
-#include "engine/samples/vocabulary.h"
 #include "widgets/common/plain_text.h"
 
 namespace batchscope::gui {
@@ -15,7 +14,6 @@ constexpr const char* openJob = "open";
 constexpr const char* intakeJob = "intake";
 
 constexpr const char* compareJob = "other dump";
-constexpr const char* sampleTokenizerName = "built in";
 
 std::shared_ptr<const Dump> dumpAt(const Origin& origin, const Settings& settings,
                                    Progress& progress) {
@@ -34,55 +32,7 @@ std::shared_ptr<const Dump> dumpAt(const Origin& origin, const Settings& setting
   return pasted;
 }
 
-tokenizer::SharedTokenizer tokenizerFor(const Origin& origin, const Settings& settings,
-                                        const tokenizer::SharedTokenizer& current,
-                                        Progress& progress) {
-  if (settings.has(options::tokenizer)) {
-    const std::string source = settings.text(options::tokenizer);
-    return current && current->source == source ? current
-                                                : tokenizer::loadTokenizer(source, progress);
-  }
-  if (origin.isSample && samples::named(origin.name).hasText) {
-    return tokenizer::tokenizerFromText(sampleTokenizerName, samples::tokenizerJson(), progress);
-  }
-  return nullptr;
-}
-
 }  // namespace
-
-/// A tokenizer or a batch name that is of no use is done without, so that there is something to
-/// see.
-struct Document::IntakeResult {
-  IntakeResult(const Context& context, const Origin& origin, const Dump& dump,
-               const Settings& settings, tokenizer::SharedTokenizer current)
-      : tokenizer(std::move(current)) {
-    attempt(options::tokenizer,
-            [&] { tokenizer = tokenizerFor(origin, settings, tokenizer, context.progress); });
-    aboutFile(dump.source, [&] {
-      const intake::Intake intake(dump, settings, tokenizer ? tokenizer->settings : Settings());
-      size_t chosen = 0;
-      if (settings.has(options::batch)) {
-        attempt(options::batch,
-                [&] { chosen = aboutFile(dump.source, [&] { return intake.chosenBatch(); }); });
-      }
-      batchNames = intake.batchNames();
-      batch = std::make_shared<const intake::Batch>(intake.makeBatch(context, chosen));
-    });
-  }
-
-  void attempt(const Option& option, const std::function<void()>& use) {
-    try {
-      use();
-    } catch (const Error& error) {
-      refused.emplace_back(&option, error.what());
-    }
-  }
-
-  tokenizer::SharedTokenizer tokenizer;
-  std::vector<std::string> batchNames;
-  std::shared_ptr<const intake::Batch> batch;
-  std::vector<std::pair<const Option*, std::string>> refused;
-};
 
 Document::Document(JobRunner& jobs, Settings settings, QObject* parent)
     : QObject(parent), jobs_(jobs), settings_(std::move(settings)) {
@@ -98,8 +48,8 @@ Settings Document::settingsFor(const Origin& origin) const {
   }
   for (const auto& [name, setting] : settings_.given()) {
     const Option* option = setting.option;
-    const bool namesThings =
-        option == &options::select || option == &options::map || option == &options::batch;
+    const bool namesThings = option == &options::select || option == &options::map ||
+                             option == &options::batch || option == &options::dialect;
     const bool shapesBatch =
         option == &options::tokenizer || (!option->label.empty() && option != &options::device);
     if (namesThings || (shapesBatch && (origin.isSample || origin_.isSample))) {
@@ -123,14 +73,13 @@ void Document::open(const Origin& origin) {
         }
         if (!reloaded) {
           other_.reset();
-          tokenizer_ = origin_.isSample ? nullptr : tokenizer_;
+          intake_.tokenizer = origin_.isSample ? nullptr : tokenizer();
         }
         origin_ = origin;
         dump_ = std::move(dump);
-        batch_.reset();
-        batchNames_.clear();
+        intake_ = {.tokenizer = tokenizer()};
         Q_EMIT dumpChanged(reloaded);
-        runIntake();
+        startIntake();
       },
       [this](const QString& message) {
         jobs_.drop(compareJob);
@@ -144,7 +93,7 @@ void Document::reload() {
   if (dump_ && origin_.name != "-") {
     open(origin_);
   } else {
-    runIntake();
+    startIntake();
   }
   if (other_ && otherOrigin_.isFile()) {
     compareWith(otherOrigin_);
@@ -159,9 +108,7 @@ void Document::close() {
   origin_ = {};
   dump_.reset();
   other_.reset();
-  batch_.reset();
-  tokenizer_.reset();
-  batchNames_.clear();
+  intake_ = {};
   Q_EMIT dumpChanged(false);
 }
 
@@ -198,8 +145,8 @@ void Document::useTokenizer(const std::string& source) {
 
 Settings Document::effectiveSettings() const {
   Settings settings = settings_;
-  if (batch_) {
-    for (const auto& [name, setting] : batch_->settings.given()) {
+  if (batch()) {
+    for (const auto& [name, setting] : batch()->settings.given()) {
       if (setting.source >= Source::Dump && !settings.has(*setting.option)) {
         settings.set(*setting.option, setting.values, setting.source);
       }
@@ -231,6 +178,21 @@ void Document::changeSetting(const Option& option, const std::vector<std::string
   replaceSettings(std::move(changed));
 }
 
+void Document::editSetting(const Option* option, const QString& text) {
+  changeSetting(*option,
+                text.isEmpty() ? std::vector<std::string>() : std::vector{text.toStdString()});
+}
+
+void Document::stepBatch(int steps) {
+  const std::string open =
+      batch() && !settings_.has(options::batch) ? batch()->name : settings_.text(options::batch);
+  const int64_t next =
+      std::ranges::find(batches(), open, &BatchEntry::name) - batches().begin() + steps;
+  if (batches().size() > 1 && next >= 0 && next < std::ssize(batches())) {
+    changeSetting(options::batch, {batches()[next].name});
+  }
+}
+
 void Document::replaceSettings(Settings settings) {
   const bool readsOtherwise = std::ranges::any_of(options::reading(), [&](const Option* option) {
     return settings.text(*option) != settings_.text(*option);
@@ -241,35 +203,32 @@ void Document::replaceSettings(Settings settings) {
   if (readsOtherwise) {
     reload();
   } else {
-    runIntake();
+    startIntake();
   }
 }
 
-void Document::runIntake() {
+void Document::startIntake() {
   if (!dump_) {
     return;
   }
   jobs_.submit(
       intakeJob,
-      [origin = origin_, dump = dump_, settings = settings_,
-       current = tokenizer_](const Context& context) {
-        return IntakeResult(context, origin, *dump, settings, current);
-      },
+      [origin = origin_, dump = dump_, settings = settings_, earlier = intake_](
+          const Context& context) { return runIntake(context, origin, *dump, settings, earlier); },
       [this](IntakeResult result) { takeIntake(std::move(result)); },
       [this](const QString& message) {
-        batch_.reset();
+        intake_.batch.reset();
         Q_EMIT intakeFailed(message);
       });
 }
 
 void Document::takeIntake(IntakeResult result) {
-  tokenizer_ = std::move(result.tokenizer);
-  batchNames_ = std::move(result.batchNames);
-  batch_ = std::move(result.batch);
-  for (const auto& [option, message] : result.refused) {
+  const auto refused = std::exchange(result.refused, {});
+  intake_ = std::move(result);
+  for (const auto& [option, message] : refused) {
     settings_.unset(*option);
-    if (option == &options::tokenizer && tokenizer_ && !origin_.isSample) {
-      settings_.setText(*option, tokenizer_->source);
+    if (option == &options::tokenizer && tokenizer() && !origin_.isSample) {
+      settings_.setText(*option, tokenizer()->source);
     }
     Q_EMIT settingRefused(widgets::shown(message));
   }

@@ -7,22 +7,12 @@
 
 #include <QObject>
 
+#include "app/gui/intake_job.h"
 #include "app/gui/job_runner.h"
 #include "engine/intake/batch.h"
 #include "engine/tokenizer/load.h"
 
 namespace batchscope::gui {
-
-/// What to open: a file, a sample by its name, or pasted text.
-struct Origin {
-  std::string name;
-  bool isSample = false;
-  std::optional<std::string> text;
-
-  bool isFile() const { return !isSample && !text && name != "-"; }
-
-  bool operator==(const Origin&) const = default;
-};
 
 /// The open dump, the user's settings, and the batch that the two make; perhaps also a tokenizer,
 /// and a second dump to compare with.
@@ -49,11 +39,14 @@ class Document : public QObject {
   const std::shared_ptr<const Dump>& other() const { return other_; }
 
   /// Null until intake has made it.
-  const std::shared_ptr<const intake::Batch>& batch() const { return batch_; }
+  const std::shared_ptr<const intake::Batch>& batch() const { return intake_.batch; }
 
-  const std::vector<std::string>& batchNames() const { return batchNames_; }
+  const std::vector<BatchEntry>& batches() const { return intake_.batches; }
 
-  const tokenizer::SharedTokenizer& tokenizer() const { return tokenizer_; }
+  /// Opens the batch so many places on in the list, if there is one.
+  void stepBatch(int steps);
+
+  const tokenizer::SharedTokenizer& tokenizer() const { return intake_.tokenizer; }
 
   const Settings& userSettings() const { return settings_; }
 
@@ -62,6 +55,8 @@ class Document : public QObject {
 
   /// No values unset the option. A value that it does not take is reported, and changes nothing.
   void changeSetting(const Option& option, const std::vector<std::string>& values);
+  /// For a form's field, where an empty text unsets the option.
+  void editSetting(const Option* option, const QString& text);
   void replaceSettings(Settings settings);
 
   /// For the dump that is open, or about to be.
@@ -79,10 +74,8 @@ class Document : public QObject {
   void intakeFailed(const QString& message);
 
  private:
-  struct IntakeResult;
-
   Settings settingsFor(const Origin& origin) const;
-  void runIntake();
+  void startIntake();
   void takeIntake(IntakeResult result);
 
   JobRunner& jobs_;
@@ -92,9 +85,7 @@ class Document : public QObject {
   std::optional<std::string> tokenizerForNextDump_;
   std::shared_ptr<const Dump> dump_;
   std::shared_ptr<const Dump> other_;
-  std::shared_ptr<const intake::Batch> batch_;
-  std::vector<std::string> batchNames_;
-  tokenizer::SharedTokenizer tokenizer_;
+  IntakeResult intake_;
 };
 
 }  // namespace batchscope::gui

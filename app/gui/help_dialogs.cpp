@@ -93,7 +93,8 @@ void showAbout(QMainWindow& window) {
                   "<p>Shows what a model is really fed, and what is wrong with it.</p>"
                   "<p>Free software under the GNU General Public License, version 3 or later, with "
                   "no warranty.</p>"
-                  "<p>It uses Qt (LGPL-3.0), oneTBB (Apache-2.0), CLI11 (BSD-3-Clause), fmt, "
+                  "<p>It uses Qt (LGPL-3.0), QCustomPlot (GPL-3.0-or-later), oneTBB (Apache-2.0), "
+                  "CLI11 (BSD-3-Clause), fmt, "
                   "RapidJSON and yaml-cpp (MIT), zlib (Zlib) and, in a build with CUDA, NVIDIA's "
                   "CUDA runtime and CUB.</p>")
           .arg(widgets::shown(versionText())));

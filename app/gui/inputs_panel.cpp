@@ -5,6 +5,7 @@
 #include <QFormLayout>
 #include <QHeaderView>
 #include <QLabel>
+#include <QToolButton>
 #include <QTreeView>
 
 #include "engine/core/error.h"
@@ -14,6 +15,7 @@
 #include "engine/intake/mapping.h"
 #include "widgets/common/dump_model.h"
 #include "widgets/common/plain_text.h"
+#include "widgets/common/severity_icon.h"
 #include "widgets/common/theme.h"
 
 namespace batchscope::gui {
@@ -75,6 +77,7 @@ InputsPanel::InputsPanel(Document& document, QWidget* parent)
       summary_(widgets::mutedLabel({})),
       companions_(widgets::mutedLabel({})),
       batches_(narrowComboBox()),
+      batchRow_(makeBatchRow()),
       model_(new widgets::DumpModel(this)),
       list_(new QTreeView),
       roleForm_(new QFormLayout) {
@@ -97,7 +100,7 @@ InputsPanel::InputsPanel(Document& document, QWidget* parent)
   head->addWidget(name_);
   head->addWidget(summary_);
   head->addWidget(companions_);
-  head->addWidget(batches_);
+  head->addWidget(batchRow_);
   roleForm_->setContentsMargins(5, 0, 5, 0);
   roleForm_->setVerticalSpacing(4);
 
@@ -112,8 +115,25 @@ InputsPanel::InputsPanel(Document& document, QWidget* parent)
   connect(&document, &Document::otherChanged, this, &InputsPanel::showCompanions);
   connect(&document, &Document::intakeFailed, this, &InputsPanel::showRoles);
   connect(batches_, &QComboBox::activated, this, [this](int index) {
-    document_.changeSetting(options::batch, {document_.batchNames().at(index)});
+    document_.changeSetting(options::batch, {document_.batches().at(index).name});
   });
+}
+
+QWidget* InputsPanel::makeBatchRow() {
+  auto* box = new QWidget;
+  auto* row = new QHBoxLayout(box);
+  row->setContentsMargins(0, 4, 0, 0);
+  row->setSpacing(3);
+  row->addWidget(batches_, 1);
+  for (const int steps : {-1, 1}) {
+    auto* button = new QToolButton;
+    button->setText(steps < 0 ? "‹" : "›");
+    button->setToolTip(steps < 0 ? tr("Previous batch (Ctrl+[)") : tr("Next batch (Ctrl+])"));
+    button->setAccessibleName(button->toolTip());
+    connect(button, &QToolButton::clicked, this, [this, steps] { document_.stepBatch(steps); });
+    row->addWidget(button);
+  }
+  return box;
 }
 
 void InputsPanel::setRoles(const std::vector<const intake::Role*>& roles) {
@@ -174,17 +194,16 @@ void InputsPanel::showCompanions() {
 
 void InputsPanel::showBatches() {
   showCompanions();
-  const std::vector<std::string>& all = document_.batchNames();
-  QStringList items;
-  for (const std::string& name : all) {
-    items.append(tr("Batch %1").arg(shown(name)));
-  }
+  const std::vector<BatchEntry>& all = document_.batches();
   batches_->clear();
-  batches_->addItems(items);
-  batches_->setVisible(all.size() > 1);
+  for (const auto& [name, worst] : all) {
+    batches_->addItem(worst ? widgets::severityIcon(*worst) : widgets::cleanIcon(),
+                      tr("Batch %1").arg(shown(name)));
+  }
+  batchRow_->setVisible(all.size() > 1);
   if (document_.batch()) {
-    batches_->setCurrentIndex(
-        static_cast<int>(std::ranges::find(all, document_.batch()->name) - all.begin()));
+    const auto open = std::ranges::find(all, document_.batch()->name, &BatchEntry::name);
+    batches_->setCurrentIndex(static_cast<int>(open - all.begin()));
   }
   showRoles();
 }

@@ -35,6 +35,7 @@ class InputsPanel : public QWidget {
     QComboBox* box;
   };
 
+  QWidget* makeBatchRow();
   void showDump();
   void fitNameColumn();
   void showCompanions();
@@ -47,6 +48,7 @@ class InputsPanel : public QWidget {
   QLabel* summary_;
   QLabel* companions_;
   QComboBox* batches_;
+  QWidget* batchRow_;
   widgets::DumpModel* model_;
   QTreeView* list_;
   QFormLayout* roleForm_;

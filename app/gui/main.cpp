@@ -28,7 +28,7 @@ Usage windowUsage() {
                         .required = false,
                         .repeated = true}},
           .groups = {{"Window",
-                      {&sampleOption, &workspaceOption, &goToOption, &themeOption,
+                      {&sampleOption, &workspaceOption, &viewOption, &goToOption, &themeOption,
                        &screenshotOption, &sizeOption}},
                      {"As in batchscope-cli", batchOptions}}};
 }
@@ -141,6 +141,9 @@ int runWindow(const Invocation& invocation, char** argv) {
   }
   if (settings.has(workspaceOption)) {
     window.showWorkspace(areaNamed(settings.text(workspaceOption)).name);
+  }
+  if (settings.has(viewOption)) {
+    window.showView(settings.text(viewOption));
   }
   if (settings.has(sampleOption)) {
     window.document().open({std::string(samples::named(settings.text(sampleOption)).name), true});

@@ -14,6 +14,7 @@
 #include "app/gui/inputs_panel.h"
 #include "app/gui/menus.h"
 #include "app/gui/packing_workspace.h"
+#include "app/gui/plan_workspace.h"
 #include "app/gui/png_file.h"
 #include "app/gui/status_bar.h"
 #include "app/gui/tensors_workspace.h"
@@ -76,6 +77,7 @@ MainWindow::MainWindow(Settings settings, Preferences& preferences, widgets::The
                                    preferences.docks());
 
   addWorkspace(new PackingWorkspace(document_, jobs_, selection_));
+  addWorkspace(new PlanWorkspace(document_, jobs_));
   addWorkspace(new TensorsWorkspace(document_, jobs_));
   menus_ = new Menus(*this);
   connectDocument();
@@ -93,6 +95,7 @@ MainWindow::~MainWindow() {
 
 void MainWindow::addWorkspace(Workspace* workspace) {
   workspaces_->addTab(workspace, workspace->title());
+  connect(workspace, &Workspace::controlsChanged, this, &MainWindow::showCurrentWorkspace);
   connect(workspace, &Workspace::outcomeChanged, this, &MainWindow::showOutcome);
   connect(workspace, &Workspace::detailsChanged, this, &MainWindow::showDetails);
   connect(workspace, &Workspace::exportFailed, this, &MainWindow::showError);
@@ -139,11 +142,7 @@ void MainWindow::connectPanels() {
   connect(welcome_, &WelcomePage::openRequested, &document_, &Document::open);
   connect(welcome_, &WelcomePage::browseRequested, menus_, &Menus::askForDump);
   connect(status_, &StatusBar::findingsRequested, this, [this] { docks_->raiseFindings(); });
-  connect(settings_, &widgets::SettingsForm::edited, this,
-          [this](const Option* option, const QString& text) {
-            document_.changeSetting(*option, text.isEmpty() ? std::vector<std::string>()
-                                                            : std::vector{text.toStdString()});
-          });
+  connect(settings_, &widgets::SettingsForm::edited, &document_, &Document::editSetting);
   connect(findings_, &widgets::FindingsPanel::findingActivated, this,
           [this](const Finding& finding) { workspace().showFinding(finding); });
   connect(findings_, &widgets::FindingsPanel::cureRequested, this,
@@ -213,6 +212,13 @@ void MainWindow::showWorkspace(std::string_view area) {
   }
 }
 
+void MainWindow::showView(std::string_view name) {
+  const QList<Workspace*> all = workspaces_->findChildren<Workspace*>();
+  if (std::ranges::none_of(all, [name](Workspace* each) { return each->showView(name); })) {
+    fail("There is no view named {}. See --help.", name);
+  }
+}
+
 void MainWindow::goTo(const QString& place) {
   clearError();
   attempt([&] { workspace().goTo(place.toStdString()); });
@@ -243,7 +249,7 @@ void MainWindow::saveSettings(const QString& path) {
       kept.set(*option, setting->values);
     }
   }
-  if (document_.batch() && document_.batchNames().size() > 1) {
+  if (document_.batch() && document_.batches().size() > 1) {
     kept.setText(options::batch, document_.batch()->name);
   }
   attempt([&] {
@@ -327,8 +333,8 @@ void MainWindow::showDump() {
 }
 
 void MainWindow::showCurrentWorkspace() {
-  settings_->setOptions(workspace().area().options);
-  inputs_->setRoles(workspace().area().roles);
+  settings_->setOptions(workspace().options());
+  inputs_->setRoles(workspace().roles());
   showDetails();
   showSettings();
   showOutcome();
@@ -355,7 +361,7 @@ void MainWindow::showDetails() {
 
 void MainWindow::showOutcome() {
   const Outcome outcome = workspace().outcome();
-  findings_->setFindings(outcome.findings, outcome.whatWasChecked);
+  findings_->setFindings(outcome.findings, outcome.whatWasChecked, outcome.unchecked);
   status_->showOutcome(outcome);
   // A workspace's problem shows while it does, and leaves any other message alone.
   if (!outcome.problem.isEmpty()) {

@@ -62,6 +62,8 @@ class MainWindow : public QMainWindow {
 
   /// It then stays when a dump opens, whether it fits that or not.
   void showWorkspace(std::string_view area);
+  /// Throws Error if no workspace has a view of that name.
+  void showView(std::string_view name);
   void goTo(const QString& place);
   void loadSettings(const QString& path);
   void saveSettings(const QString& path);

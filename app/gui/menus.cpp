@@ -49,6 +49,10 @@ Menus::Menus(MainWindow& window) : QObject(&window), window_(window) {
                            [this] { askForPlace(); });
   needResult_ << addMoveActions(view, go, window.workspaceArea(),
                                 [this](widgets::Move move) { window_.workspace().perform(move); });
+  needDump_ << addAction(go, tr("Next B&atch"), Qt::CTRL | Qt::Key_BracketRight,
+                         [this] { window_.document().stepBatch(1); });
+  needDump_ << addAction(go, tr("Previous Batch"), Qt::CTRL | Qt::Key_BracketLeft,
+                         [this] { window_.document().stepBatch(-1); });
   fillThemeMenu(*view.addMenu(tr("T&heme")));
   fillPanelMenu(*view.addMenu(tr("&Panels")));
 

@@ -30,6 +30,12 @@ QList<MoveAction> viewMoves() {
       {Move::FrameSelection, QObject::tr("Centre, Then &Fit Selection"), {Qt::Key_F}, true},
       {Move::PanLeft, QObject::tr("Pan &Left"), {Qt::Key_A}, true},
       {Move::PanRight, QObject::tr("Pan &Right"), {Qt::Key_D}, true, true},
+      {Move::NextView, QObject::tr("&Next Lower View"), {Qt::Key_F6}},
+      {Move::TogglePack,
+       QObject::tr("Pac&k, or Show as Dumped"),
+       {Qt::CTRL | Qt::Key_K},
+       false,
+       true},
   };
 }
 

@@ -1,23 +1,27 @@
 #include "app/gui/packing_workspace.h"
 
-#include <QLabel>
-#include <QStackedLayout>
+#include <QVBoxLayout>
 #include <fmt/format.h>
 
+#include "engine/check/check.h"
 #include "engine/core/error.h"
 #include "engine/core/names.h"
 #include "engine/core/text.h"
 #include "engine/formats/write_tensors.h"
 #include "engine/intake/roles.h"
+#include "engine/packing/declarations.h"
 #include "engine/packing/pack.h"
+#include "engine/packing/packed_view.h"
 #include "widgets/common/plain_text.h"
+#include "widgets/packing/assumptions_bar.h"
+#include "widgets/packing/lower_views.h"
 #include "widgets/packing/packing_details.h"
 #include "widgets/packing/packing_page.h"
 
 namespace batchscope::gui {
 namespace {
 
-using packing::PackedView;
+using packing::BatchView;
 using widgets::shown;
 
 constexpr const char* packJob = "pack";
@@ -47,39 +51,63 @@ PackingWorkspace::PackingWorkspace(Document& document, JobRunner& jobs,
       document_(document),
       jobs_(jobs),
       state_(new widgets::PackingState(selection, this)),
-      page_(new widgets::PackingPage(*state_)),
-      placeholder_(widgets::mutedLabel({})),
-      pages_(new QStackedLayout(this)) {
-  placeholder_->setAlignment(Qt::AlignCenter);
-  placeholder_->setWordWrap(true);
-  pages_->addWidget(placeholder_);
-  pages_->addWidget(page_);
+      page_(new widgets::PackingPage(*state_)) {
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins({});
+  layout->addWidget(page_);
   setFocusProxy(page_);
 
   connect(&document, &Document::dumpChanged, this, [this](bool reloaded) {
     jobs_.drop(packJob);
     if (!reloaded) {
-      showNothing(tr("Packing…"));
+      packSwitch_.reset();
+      showNothing(tr("Reading the batch…"));
     }
   });
   connect(&document, &Document::settingsChanged, this, [this] { jobs_.drop(packJob); });
-  connect(&document, &Document::batchChanged, this, &PackingWorkspace::repack);
+  connect(&document, &Document::batchChanged, this, &PackingWorkspace::recompute);
   connect(&document, &Document::intakeFailed, this, [this](const QString& message) {
-    showNothing(tr("There is no batch to pack."), message);
+    showNothing(tr("There is no batch to show."), message);
   });
   connect(&selection, &widgets::SelectionModel::changed, this, &Workspace::detailsChanged);
   connect(page_, &widgets::PackingPage::searchRequested, this, &PackingWorkspace::search);
+  connect(page_, &widgets::PackingPage::packSwitched, this, [this](bool packs) {
+    packSwitch_ = packs;
+    recompute();
+  });
+  connect(&page_->assumptions(), &widgets::AssumptionsBar::edited, &document,
+          &Document::editSetting);
+}
+
+OptionList PackingWorkspace::options() const {
+  if (packs_) {
+    return packing::packOptions();
+  }
+  OptionList offered = packing::checkOptions();
+  for (const Option* option : widgets::AssumptionsBar::options()) {
+    std::erase(offered, option);
+  }
+  return offered;
+}
+
+std::vector<const intake::Role*> PackingWorkspace::roles() const {
+  return packs_ ? packing::packRoles() : packing::checkRoles();
+}
+
+bool PackingWorkspace::showView(std::string_view name) {
+  return page_->lowerViews().choose(name);
 }
 
 OptionList PackingWorkspace::inapplicableOptions(const Settings& settings) const {
-  return packing::inapplicableOptions(settings);
+  return packs_ ? packing::inapplicableOptions(settings) : OptionList();
 }
 
 bool PackingWorkspace::fits() const {
   const auto namesIds = [](const intake::Field& field) {
-    return std::ranges::any_of(intake::roles::ids.names, [&field](std::string_view name) {
-      return names::endsIn(field.name, name);
-    });
+    const auto endsIn = [&field](std::string_view name) { return names::endsIn(field.name, name); };
+    return std::ranges::any_of(intake::roles::ids.names, endsIn) ||
+           (field.tensor() != nullptr && isInteger(field.tensor()->dtype()) &&
+            std::ranges::any_of(intake::roles::labels.names, endsIn));
   };
   return document_.batch() && std::ranges::any_of(document_.batch()->fields, namesIds);
 }
@@ -87,7 +115,7 @@ bool PackingWorkspace::fits() const {
 const Rule* PackingWorkspace::selectedRule() const {
   const IndexRange tokens = state_->tokensOf(state_->selection().current());
   if (tokens.size() == 1) {
-    for (const Finding& finding : state_->view()->summary.findings) {
+    for (const Finding& finding : state_->view()->findings) {
       if (widgets::anyWithin(finding.offenders, tokens)) {
         return finding.rule;
       }
@@ -101,12 +129,25 @@ QString PackingWorkspace::placePrompt() const {
 }
 
 Outcome PackingWorkspace::outcome() const {
-  if (!hasResult() || !state_->view()->refusal.empty()) {
-    return {.headline = problem_.isEmpty() ? QString() : tr("Not packed"),
+  if (!result_ || (result_->packed && !result_->packed->refusal.empty())) {
+    return {.headline = problem_.isEmpty() || !packs_ ? QString() : tr("Not packed"),
             .whatWasChecked = tr("Nothing has been checked."),
             .problem = problem_};
   }
-  const packing::PackSummary& summary = state_->view()->summary;
+  if (result_->packed) {
+    return packedOutcome();
+  }
+  const packing::CheckSummary& summary = result_->dumped->summary;
+  return {.headline = shown(summary.headline()),
+          .wasChecked = true,
+          .findings = result_->findings,
+          .whatWasChecked = tr("No rule found anything wrong."),
+          .unchecked = summary.unchecked,
+          .device = device_};
+}
+
+Outcome PackingWorkspace::packedOutcome() const {
+  const packing::PackSummary& summary = result_->packed->summary;
   std::string headline = summary.headline();
   if (const int64_t broken = state_->view()->marks.overAll().of(packing::SlotMark::NonFinite)) {
     headline += " · NaN or Inf in " + counted(broken, "vector");
@@ -150,8 +191,8 @@ void PackingWorkspace::goTo(const std::string& place) {
 }
 
 void PackingWorkspace::exportTensors(const std::string& path) {
-  if (!document_.batch()) {
-    Q_EMIT exportFailed(tr("Nothing was exported, since there is no batch yet."));
+  if (!document_.batch() || !packs_) {
+    Q_EMIT exportFailed(tr("Nothing was exported, since nothing is packed. Turn Pack on first."));
     return;
   }
   submitExport(
@@ -164,20 +205,37 @@ void PackingWorkspace::exportTensors(const std::string& path) {
 
 intake::Batch PackingWorkspace::batchToPack() const {
   intake::Batch batch = *document_.batch();
-  for (const Option* option : inapplicableOptions(batch.settings)) {
+  for (const Option* option : packing::inapplicableOptions(batch.settings)) {
     batch.settings.unset(*option);
   }
   return batch;
 }
 
-/// An old result is never left to pass for the present one.
-void PackingWorkspace::showNothing(const QString& reason, const QString& problem) {
-  placeholder_->setText(reason);
-  problem_ = problem;
-  showView(nullptr);
+bool PackingWorkspace::wantsPacking() const {
+  if (packSwitch_ || !document_.batch()) {
+    return packSwitch_.value_or(false);
+  }
+  const Settings& settings = document_.userSettings();
+  try {
+    return settings.has(packing::layoutOption) || settings.has(packing::unpadOption) ||
+           settings.has(packing::cpRankOption) || packing::hasReplacements(*document_.batch());
+  } catch (const Error&) {
+    // Two tensors could be the replacements, which packing will say.
+    return true;
+  }
 }
 
-void PackingWorkspace::repack() {
+/// An old result is never left to pass for the present one.
+void PackingWorkspace::showNothing(const QString& reason, const QString& problem) {
+  placeholder_ = reason;
+  problem_ = problem;
+  showResult(nullptr);
+}
+
+void PackingWorkspace::recompute() {
+  if (const bool packs = wantsPacking(); packs != std::exchange(packs_, packs)) {
+    Q_EMIT controlsChanged();
+  }
   if (!fits()) {
     showNothing(
         tr("This dump has no input_ids.\n\nIf its token ids go by another name, choose them under "
@@ -186,23 +244,26 @@ void PackingWorkspace::repack() {
   }
   jobs_.submit(
       packJob,
-      [batch = batchToPack(), input = document_.dump()->source,
-       previous = state_->view()](const Context& context) {
+      [batch = packs_ ? batchToPack() : *document_.batch(), input = document_.dump()->source,
+       packs = packs_, previous = result_](const Context& context) {
         return aboutFile(input, [&] {
-          return std::make_shared<const PackedView>(packForView(context, batch, previous.get()));
+          return std::make_shared<const BatchView>(
+              packs ? packForView(context, batch, previous.get()) : checkForView(context, batch));
         });
       },
-      [this](std::shared_ptr<const PackedView> view) {
+      [this](std::shared_ptr<const BatchView> view) {
+        const bool refused = view->packed && !view->packed->refusal.empty();
         device_ = deviceAndTime(jobs_);
-        problem_ = view->refusal.empty()
-                       ? QString()
-                       : tr("%1: %2 The views show the rows without splicing.")
-                             .arg(shown(document_.dump()->source), shown(view->refusal));
-        showView(std::move(view));
+        problem_ = refused ? tr("%1: %2 The views show the rows without splicing.")
+                                 .arg(shown(document_.dump()->source), shown(view->packed->refusal))
+                           : QString();
+        placeholder_ = tr("This batch is empty.");
+        showResult(std::move(view));
       },
       [this](const QString& message) {
-        showNothing(tr("This batch is not packed.\n\nCheck the Roles and the Settings, or reload."),
-                    message);
+        showNothing(
+            tr("This batch cannot be shown.\n\nCheck the Roles and the Settings, or reload."),
+            message);
       });
 }
 
@@ -222,11 +283,20 @@ void PackingWorkspace::search(const widgets::SearchQuery& query) {
       [this](const QString& message) { Q_EMIT failed(message); });
 }
 
-void PackingWorkspace::showView(std::shared_ptr<const PackedView> view) {
+void PackingWorkspace::showResult(std::shared_ptr<const BatchView> view) {
   jobs_.drop(searchJob);
   const bool isFirst = view && !hasResult();
-  state_->setView(std::move(view), document_.tokenizer());
-  pages_->setCurrentWidget(hasResult() ? static_cast<QWidget*>(page_) : placeholder_);
+  const std::string batchName = document_.batch() ? document_.batch()->name : std::string();
+  if (batchName != std::exchange(shownBatch_, batchName)) {
+    // The zoom and the selection mean nothing in another batch.
+    state_->setView(nullptr);
+  }
+  result_ = std::move(view);
+  state_->setView(result_ && result_->slotCount() > 0 ? result_ : nullptr, document_.tokenizer());
+  if (result_ && result_->dumped) {
+    page_->assumptions().showAssumptions(result_->dumped->summary, document_.effectiveSettings());
+  }
+  page_->showMode(packs_, placeholder_);
   if (isFirst && isVisible()) {
     page_->setFocus();
   }

@@ -4,9 +4,6 @@
 #include "app/gui/workspace.h"
 #include "widgets/packing/packing_state.h"
 
-class QLabel;
-class QStackedLayout;
-
 namespace batchscope::widgets {
 class PackingPage;
 struct SearchQuery;
@@ -27,6 +24,10 @@ class PackingWorkspace final : public Workspace {
 
   bool hasResult() const override { return state_->view() != nullptr; }
 
+  OptionList options() const override;
+  std::vector<const intake::Role*> roles() const override;
+  bool showView(std::string_view name) override;
+
   bool fits() const override;
   const Rule* selectedRule() const override;
   QString placePrompt() const override;
@@ -42,17 +43,22 @@ class PackingWorkspace final : public Workspace {
  private:
   /// The document's batch, without the settings that the form has greyed out.
   intake::Batch batchToPack() const;
+  bool wantsPacking() const;
   void showNothing(const QString& reason, const QString& problem = {});
-  void repack();
+  void recompute();
+  Outcome packedOutcome() const;
   void search(const widgets::SearchQuery& query);
-  void showView(std::shared_ptr<const packing::PackedView> view);
+  void showResult(std::shared_ptr<const packing::BatchView> view);
 
   Document& document_;
   JobRunner& jobs_;
   widgets::PackingState* state_;
   widgets::PackingPage* page_;
-  QLabel* placeholder_;
-  QStackedLayout* pages_;
+  std::shared_ptr<const packing::BatchView> result_;  ///< also one that has no slots to draw
+  std::optional<bool> packSwitch_;                    ///< unless the user has left it alone
+  bool packs_ = false;
+  std::string shownBatch_;
+  QString placeholder_;
   QString device_;
   QString problem_;
 };

@@ -50,7 +50,7 @@ WelcomePage::WelcomePage(QWidget* parent)
       recentHeading_(makeHeading(tr("Recent files"))),
       recent_(new QVBoxLayout) {
   auto* column = new QWidget;
-  column->setMaximumWidth(46 * fontMetrics().height());
+  column->setMaximumWidth(54 * fontMetrics().height());
   auto* layout = new QVBoxLayout(column);
   layout->setSpacing(10);
   layout->addStretch(2);
@@ -145,12 +145,13 @@ QLayout* WelcomePage::makeOpenRow() const {
 QLayout* WelcomePage::makeSamples() {
   auto* grid = new QGridLayout;
   grid->setSpacing(10);
+  constexpr int columns = 3;
   int place = 0;
   for (const samples::Sample& sample : samples::all()) {
     QPushButton* card = sampleCard(sample, font());
     connect(card, &QPushButton::clicked, this,
             [this, &sample] { Q_EMIT openRequested({std::string(sample.name), true}); });
-    grid->addWidget(card, place / 2, place % 2);
+    grid->addWidget(card, place / columns, place % columns);
     ++place;
   }
   return grid;

@@ -24,6 +24,12 @@ inline constexpr Option workspaceOption{
     .valueName = "AREA",
 };
 
+inline constexpr Option viewOption{
+    .name = "view",
+    .help = "The view under the lanes: rows, text, attention or sequences",
+    .valueName = "NAME",
+};
+
 inline constexpr Option goToOption{
     .name = "go-to",
     .help = "Zoom to a slot or the range FIRST:END; in Tensors, to NAME[INDEX]",

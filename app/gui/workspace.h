@@ -22,8 +22,9 @@ struct Outcome {
   bool wasChecked = false;
   std::vector<Finding> findings;
   QString whatWasChecked;  ///< shown in place of findings, if there are none
-  QString problem;         ///< why there is no result, or only part of one
-  QString device;          ///< where it was computed, and how long that took
+  std::vector<Unchecked> unchecked;
+  QString problem;  ///< why there is no result, or only part of one
+  QString device;   ///< where it was computed, and how long that took
 };
 
 /// One area's views of the document. It recomputes by itself when the document changes.
@@ -35,6 +36,12 @@ class Workspace : public QWidget {
 
   virtual const Area& area() const = 0;
   virtual QString title() const = 0;
+
+  /// What the Settings and Inputs panels offer. See controlsChanged.
+  virtual OptionList options() const { return area().options; }
+
+  virtual std::vector<const intake::Role*> roles() const { return area().roles; }
+
   virtual OptionList inapplicableOptions(const Settings& settings) const = 0;
 
   /// Whether the document has what this workspace is for.
@@ -61,6 +68,9 @@ class Workspace : public QWidget {
 
   virtual void exportTable(const std::string& /*path*/) {}
 
+  /// Returns false if it has no view of that name.
+  virtual bool showView(std::string_view /*name*/) { return false; }
+
   /// Says what goTo takes.
   virtual QString placePrompt() const = 0;
 
@@ -68,6 +78,7 @@ class Workspace : public QWidget {
   virtual void goTo(const std::string& place) = 0;
 
  Q_SIGNALS:
+  void controlsChanged();
   void outcomeChanged();
   void detailsChanged();
   void failed(const QString& message);

@@ -6,6 +6,7 @@
 #include "engine/core/error.h"
 #include "engine/core/json_writer.h"
 #include "engine/packing/check.h"
+#include "engine/packing/dumped_view.h"
 
 namespace batchscope {
 namespace {
@@ -16,6 +17,25 @@ std::vector<const Rule*> ignoredRules(const Settings& settings) {
     rules.push_back(&ruleNamed(name));
   }
   return rules;
+}
+
+BatchReport reportOn(const Context& context, const intake::Batch& batch,
+                     const intake::Collated& collated) {
+  packing::CheckSummary summary = packing::checkCollated(context, batch, collated);
+  BatchReport report{.name = batch.name,
+                     .settings = batch.settings,
+                     .findings = std::exchange(summary.findings, {}),
+                     .unchecked = summary.unchecked};
+  report.packing = std::move(summary);
+
+  const std::vector<const Rule*> ignored = ignoredRules(batch.settings);
+  report.ignored = static_cast<int64_t>(std::erase_if(report.findings, [&](const Finding& finding) {
+    return std::ranges::count(ignored, finding.rule) > 0;
+  }));
+  for (Finding& finding : report.findings) {
+    finding.batch = batch.name;
+  }
+  return report;
 }
 
 void writeSettings(JsonWriter& json, const Settings& settings) {
@@ -88,19 +108,17 @@ std::string CheckReport::toJson() const {
 }
 
 BatchReport checkBatch(const Context& context, const intake::Batch& batch) {
-  BatchReport report{.name = batch.name, .settings = batch.settings};
-  if (intake::isCollated(batch)) {
-    packing::CheckSummary summary =
-        packing::checkCollated(context, batch, intake::readCollated(context, batch));
-    report.findings = std::exchange(summary.findings, {});
-    report.unchecked = std::exchange(summary.unchecked, {});
-    report.packing = std::move(summary);
+  if (!intake::isCollated(batch)) {
+    return {.name = batch.name, .settings = batch.settings};
   }
-  report.ignored = dropIgnored(report.findings, batch.settings);
-  for (Finding& finding : report.findings) {
-    finding.batch = batch.name;
-  }
-  return report;
+  return reportOn(context, batch, intake::readCollated(context, batch));
+}
+
+packing::BatchView checkForView(const Context& context, const intake::Batch& batch) {
+  const intake::Collated collated = intake::readCollated(context, batch);
+  BatchReport report = reportOn(context, batch, collated);
+  return viewAsDumped(context, batch, collated, report.packing.value_or(packing::CheckSummary()),
+                      std::move(report.findings));
 }
 
 CheckReport checkDump(const Context& context, const Dump& dump, const Settings& settings,
@@ -126,13 +144,6 @@ CheckReport checkDump(const Context& context, const Dump& dump, const Settings& 
     }
     return report;
   });
-}
-
-int64_t dropIgnored(std::vector<Finding>& findings, const Settings& settings) {
-  const std::vector<const Rule*> ignored = ignoredRules(settings);
-  return static_cast<int64_t>(std::erase_if(findings, [&](const Finding& finding) {
-    return std::ranges::count(ignored, finding.rule) > 0;
-  }));
 }
 
 }  // namespace batchscope

@@ -9,6 +9,7 @@
 #include "engine/core/dump.h"
 #include "engine/core/options.h"
 #include "engine/intake/intake.h"
+#include "engine/packing/batch_view.h"
 #include "engine/packing/check_summary.h"
 
 namespace batchscope {
@@ -62,12 +63,11 @@ struct CheckReport {
 /// Has no area's result if none applies.
 BatchReport checkBatch(const Context& context, const intake::Batch& batch);
 
+/// The batch as it is, with the findings of every area marked. Throws Error unless it is collated.
+packing::BatchView checkForView(const Context& context, const intake::Batch& batch);
+
 /// Checks each batch, or the one of --batch. Throws Error if no area applies to any.
 CheckReport checkDump(const Context& context, const Dump& dump, const Settings& settings,
                       const Settings& fallbacks = {});
-
-/// Removes the findings of the rules that --ignore names, and returns how many they were. Throws
-/// Error for a name that is no rule's.
-int64_t dropIgnored(std::vector<Finding>& findings, const Settings& settings);
 
 }  // namespace batchscope

@@ -52,7 +52,6 @@ struct Excerpt {
   std::vector<Line> lines;
   int64_t focus = 0;  ///< the offender's index
   std::string remark;
-  std::optional<int64_t> ignoreIndex;
 };
 
 struct Finding {

@@ -34,6 +34,10 @@ void layOutByOffsets(Device& device, const Offsets& offsets, std::optional<int64
   const OffsetSpans spans = spansOf(offsets, batch.rows, batch.width, batch.shard.count);
   batch.spanOffsets = spans.offsets;
   batch.layout.realLengths = upload(device, spans.realLengths);
+  if (!std::ranges::includes(spans.offsets, evenOffsets(batch.fields.rows, batch.fields.width))) {
+    // Sequences run on from one stored row into the next.
+    batch.layout.filledRows = batch.layout.rows;
+  }
 }
 
 void layOutByStarts(Device& device, const Buffer<const uint8_t>& positionStarts, Collated& batch) {
@@ -93,6 +97,7 @@ Collated readCollated(const Context& context, const Batch& batch) {
   collated.width = fields.width;
   collated.storedRows = evenRows(device, fields.rows, fields.width);
   collated.layout.rows = collated.storedRows;
+  collated.layout.filledRows = collated.storedRows;
   collated.tensors = fields.load(context, collated.storedRows);
   context.progress.report("Finding the sequences", 0.2);
 

@@ -16,8 +16,6 @@ namespace {
 
 using Kind = LabelReading::Kind;
 
-constexpr int64_t leastVoters = 4;
-
 void expect(LabelReading& reading, int64_t expected, std::string because, bool isStated = false) {
   reading.expected = expected;
   reading.because = std::move(because);
@@ -42,7 +40,7 @@ void chooseConvention(LabelReading& reading, const Batch& batch, Dialect dialect
   } else if (batch.find("seq_lens_padded") != nullptr) {
     expect(reading, 1, "the batch has seq_lens_padded, as in NeMo");
   } else {
-    expect(reading, 0, "transformers models shift for themselves");
+    expect(reading, 0, "a causal transformers model shifts them itself");
   }
 }
 

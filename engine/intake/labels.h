@@ -7,6 +7,9 @@
 
 namespace batchscope::intake {
 
+/// With fewer labels, their offset stays unknown.
+inline constexpr int64_t leastVoters = 4;
+
 /// Where a batch's labels come from, and how they lie against its ids.
 struct LabelReading {
   enum class Kind : uint8_t {

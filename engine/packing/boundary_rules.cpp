@@ -27,9 +27,8 @@ std::string realLengthsAgainst(const OffsetTensor& real, const OffsetTensor& spa
       const int64_t length = lengths[entry] - lengths[entry - 1];
       const int64_t room = entry < bounds.size() ? bounds[entry] - bounds[entry - 1] : 0;
       if (length > room) {
-        return fmt::format("gives sequence {}{} {}, but {} gives it {}", entry - 1,
-                           inRow(real, row), counted(length, "token"), spans.field->origin,
-                           counted(room, "slot"));
+        return fmt::format("gives sequence {}{} a length of {}, but {} gives it {}", entry - 1,
+                           inRow(real, row), length, spans.field->origin, counted(room, "slot"));
       }
     }
   }

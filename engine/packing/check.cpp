@@ -64,6 +64,8 @@ CheckSummary figuresOf(Device& device, const intake::Batch& batch,
       .sequences = sequences.count(),
       .tokens = reduce(device, sequences.lengths, Reduction::Sum),
       .longest = std::max<int64_t>(reduce(device, sequences.lengths, Reduction::Max), 0),
+      .knowsPadding = collated.dialect != intake::Dialect::Padded ||
+                      collated.fields.mask != nullptr || collated.layout.padId.has_value(),
       .notes = batch.notes};
   if (collated.labels.exist()) {
     summary.supervised = countMarked(device, sequences.facts, intake::SlotFact::Live);

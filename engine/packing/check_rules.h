@@ -145,9 +145,7 @@ inline constexpr Rule positionBreak{
     .severity = Severity::Error,
     .when = "Positions do not rise by 1 within a sequence. Only a warning if it may be a CP shard.",
     .why = "Rotary embeddings then see neighbouring tokens at the wrong distance.",
-    .advice =
-        "Make the positions after the last step that adds or drops tokens. If this is one CP "
-        "rank's share, give --cp.",
+    .advice = "Make the positions after the last step that adds or drops tokens.",
 };
 
 inline constexpr Rule doubleBos{
@@ -207,8 +205,8 @@ inline constexpr Rule unsupervised{
         "Such a sequence costs compute and teaches nothing. A batch of them has a loss of 0 or "
         "NaN.",
     .advice =
-        "See whether truncation cut the answer off, or the template that marks answers fails "
-        "to match.",
+        "See whether truncation cut the answer off, or the template that marks answers fails to "
+        "match. GRPO may mask a truncated completion on purpose.",
 };
 
 inline constexpr Rule labelLeak{

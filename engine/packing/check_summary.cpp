@@ -13,9 +13,10 @@ std::string CheckSummary::headline() const {
     return shard.count > 1 ? fmt::format("{} · one of {} CP shards", table, shard.count) : table;
   }
   const std::string trained = supervised ? fmt::format(" · {} trained", grouped(*supervised)) : "";
-  return fmt::format("{} · {}{} · {} padding", counted(sequences, "sequence"),
-                     counted(tokens, "token"), trained,
-                     percentage(slotCount() - tokens, slotCount()));
+  const std::string padding =
+      knowsPadding ? percentage(slotCount() - tokens, slotCount()) + " padding" : "padding unknown";
+  return fmt::format("{} · {}{} · {}", counted(sequences, "sequence"), counted(tokens, "token"),
+                     trained, padding);
 }
 
 std::string CheckSummary::labelsText() const {

@@ -26,6 +26,7 @@ struct CheckSummary {
   int64_t tokens = 0;
   int64_t longest = 0;
   std::optional<int64_t> supervised;
+  bool knowsPadding = true;  ///< whether anything says which slots are padding
 
   std::vector<Finding> findings;
   std::vector<Unchecked> unchecked;

@@ -4,28 +4,28 @@
 
 namespace batchscope::packing {
 
-CpChunk chunkAt(const PackSummary& summary, int64_t slot) {
-  const int64_t cp = summary.geometry.cp;
-  const int64_t index = summary.sequenceAt(slot);
-  const IndexRange sequence = summary.slotsOfSequence(index);
-  const int64_t length = sequence.size() / (2 * cp);
-  const int64_t number = (slot - sequence.begin) / length;
-  const int64_t first = sequence.begin + number * length;
+CpChunk chunkAt(const CpSplit& split, int64_t slot) {
+  const int64_t cp = split.cp;
+  const int64_t index = std::ranges::upper_bound(split.pieces, slot) - split.pieces.begin() - 1;
+  const IndexRange piece{split.pieces[index], split.pieces[index + 1]};
+  const int64_t length = piece.size() / (2 * cp);
+  const int64_t number = (slot - piece.begin) / length;
+  const int64_t first = piece.begin + number * length;
   const bool mirrored = number >= cp;
   return {.slots = {first, first + length},
-          .sequence = index,
+          .piece = index,
           .number = number,
           .rank = mirrored ? 2 * cp - 1 - number : number,
-          .firstLocalSlot = sequence.begin / cp + (mirrored ? length : 0)};
+          .firstLocalSlot = piece.begin / cp + (mirrored ? length : 0)};
 }
 
-IndexRange ranksOf(const PackSummary& summary, IndexRange slots) {
-  const int64_t cp = summary.geometry.cp;
-  const CpChunk opening = chunkAt(summary, slots.begin);
+IndexRange ranksOf(const CpSplit& split, IndexRange slots) {
+  const int64_t cp = split.cp;
+  const CpChunk opening = chunkAt(split, slots.begin);
   const CpChunk closing =
-      opening.slots.contains(slots.end - 1) ? opening : chunkAt(summary, slots.end - 1);
-  const int64_t first = opening.sequence * 2 * cp + opening.number;
-  const int64_t last = closing.sequence * 2 * cp + closing.number;
+      opening.slots.contains(slots.end - 1) ? opening : chunkAt(split, slots.end - 1);
+  const int64_t first = opening.piece * 2 * cp + opening.number;
+  const int64_t last = closing.piece * 2 * cp + closing.number;
 
   // The rank turns round at every multiple of cp: at its top at the odd ones, at 0 at the even.
   const int64_t turns = last / cp - first / cp;

@@ -36,6 +36,9 @@ Finding& Inspection::addAtSlots(const Rule& rule, std::string tensor, HostArray<
   const int64_t index = first % collated_.width;
   std::string message =
       fmt::format("{}; {}at row {}, index {}", seen, slots.size() > 1 ? "first " : "", row, index);
+  if (const int64_t stored = collated_.fields.width; collated_.isJoined()) {
+    message += fmt::format(" (stored at [{}, {}])", first / stored, first % stored);
+  }
   if (const std::optional<Expectation> expectation = values().expectationAt(rule, first);
       expectation && expectation->actual.number && expectation->expected.number) {
     message += fmt::format(": found {}, expected {}", expectation->actual.text(),

@@ -78,7 +78,10 @@ void checkShapesOfOffsets(Inspection& check, const intake::Offsets& offsets) {
   const int64_t rows = check.batch().fields.rows;
   for (const OffsetTensor* tensor : offsets.all()) {
     if (tensor->rowCount == 0) {
-      reportShape(check, *tensor->field, rows == 1 ? "[n]" : fmt::format("[n] or [{}, n]", rows));
+      reportShape(check, *tensor->field,
+                  rows == 1
+                      ? "one row of offsets"
+                      : fmt::format("one row of offsets, or one for each of the {} rows,", rows));
     } else if (tensor->rowCount != offsets.spans.rowCount) {
       reportShape(check, *tensor->field, "as many rows as in " + offsets.spans.field->origin);
     }

@@ -5,6 +5,7 @@
 #include "engine/core/options.h"
 #include "engine/core/text.h"
 #include "kernels/common/marks.h"
+#include "kernels/device/algorithms.h"
 #include "kernels/packing/attention.h"
 #include "kernels/packing/faults.h"
 
@@ -29,12 +30,19 @@ std::optional<int64_t> stopIdOf(const Inspection& check) {
   return downloadOne(device, tensors.ids.span(), downloadOne(device, masked.span(), 0));
 }
 
+bool looksLikeMaskedLm(const Inspection& check) {
+  const intake::Collated& batch = check.batch();
+  return batch.dialect == Dialect::Padded && !batch.labels.offset &&
+         batch.labels.voters >= intake::leastVoters &&
+         3 * batch.labels.voters < reduce(check.device(), batch.sequences.lengths, Reduction::Sum);
+}
+
 std::string placeOfOffset(int64_t offset) {
   switch (offset) {
     case -1:
-      return "the token before their own";
+      return "the previous token";
     case 0:
-      return "the token in their own slot";
+      return "the token in the same slot";
     case 1:
       return "the next token";
     default:
@@ -103,9 +111,8 @@ void SlotRules::checkMasks() {
     if (!later.empty()) {
       check_
           .add(rules::maskHidesPacking, mask->origin,
-               fmt::format("{} holds only 0 and 1, so it shows none of the {} inside the rows",
-                           mask->origin,
-                           later.size() == 1 ? "boundary" : grouped(later.size()) + " boundaries"))
+               fmt::format("{} holds only 0 and 1, and so hides that {} inside a row", mask->origin,
+                           countedWith(later.size(), "sequence", "starts", "start")))
           .example = downloadOne(device, later.span(), 0);
     }
   }
@@ -143,7 +150,7 @@ void SlotRules::checkPositions() {
       (check_.settings().integer(options::cp) > 1 ||
        !any(sequenceFaults_, SequenceFault::BreakOffCentre))) {
     broken->severity = Severity::Warning;
-    broken->message += " (it may be a CP shard)";
+    broken->message += ". If this is one CP rank's share, give its --cp";
   }
 }
 
@@ -165,9 +172,9 @@ void SlotRules::checkShift() {
 
   Finding& finding = check_.add(
       twice ? rules::doubleShift : rules::missingShift, labels.origin,
-      fmt::format("{} of {} equal {}, where {} was expected, since {}", grouped(labels.agreeing),
+      fmt::format("{} of {} are {}, but each should be {}, since {}", grouped(labels.agreeing),
                   counted(labels.voters, "label"), placeOfOffset(offset),
-                  labels.expected == 1 ? "the next token" : "their own", labels.because));
+                  placeOfOffset(labels.expected), labels.because));
   finding.severity = certain ? Severity::Error : Severity::Warning;
   if (!hopeless && !labels.isStated) {
     const std::string other = offset == 1 ? "shifted" : "unshifted";
@@ -190,9 +197,9 @@ void SlotRules::checkLabelValues() {
   report(rules::placeholderSupervised, name, labelFaults_, LabelFault::Placeholder, "label",
          "is a placeholder id", "are placeholder ids");
 
-  check_.canRun(
-      rules::labelRange,
-      {check_.labels(), {settings.has(options::vocabSize), "--vocab-size, for its upper limit"}});
+  check_.canRun(rules::labelRange, {check_.labels(),
+                                    {settings.has(options::vocabSize),
+                                     "--vocab-size (negative labels were looked for)"}});
   Finding* finding = report(rules::labelRange, name, labelFaults_, LabelFault::OutOfRange, "label",
                             "is neither a token nor ignored", "are neither tokens nor ignored");
   if (const int64_t label = finding != nullptr ? check_.values().labels[finding->offenders[0]] : 0;
@@ -210,7 +217,12 @@ void SlotRules::checkSequences() {
            "sequence", "opens with BOS twice, and not once", "open with BOS twice, and not once");
   }
 
-  check_.canRun(rules::unsupervised, {check_.labels()});
+  // A masked LM picks its few labels by chance, and so leaves some short rows without any.
+  if (!check_.canRun(rules::unsupervised, {check_.labels(),
+                                           {!looksLikeMaskedLm(check_),
+                                            "causal labels: these look like a masked LM's"}})) {
+    return;
+  }
   if (Finding* finding = report(rules::unsupervised, batch_.labels.origin, sequenceFaults_,
                                 SequenceFault::Unsupervised, "sequence", "has no trained token",
                                 "have no trained token")) {

@@ -81,7 +81,7 @@ std::optional<Expectation> SlotValues::expectationAt(const Rule& rule, int64_t s
 Excerpt SlotValues::excerptAround(const Rule& rule, int64_t slot) const {
   const IndexRange row = rowAround(slot);
   const IndexRange shown = excerptRange(slot, row);
-  Excerpt excerpt{.focus = slot - row.begin, .ignoreIndex = ignoreIndex};
+  Excerpt excerpt{.focus = slot - row.begin};
   for (int64_t each = shown.begin; each < shown.end; ++each) {
     const bool real = has(each, SlotFact::Real);
     excerpt.columns.push_back({each - row.begin, real && has(each, SlotFact::StartsSpan), !real});

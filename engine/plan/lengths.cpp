@@ -16,6 +16,9 @@ namespace {
 
 HostArray<int64_t> wholeLengthsOf(const Context& context, const intake::Field& field) {
   const Tensor& tensor = *field.tensor();
+  if (tensor.dtype() == DType::Bool) {
+    fail("{} holds true and false, and lengths must be whole numbers.", field.origin);
+  }
   if (isFloat(tensor.dtype())) {
     const HostArray<double> values =
         toFloat64(context.device, context.load(tensor)).download(context.device);
@@ -26,6 +29,30 @@ HostArray<int64_t> wholeLengthsOf(const Context& context, const intake::Field& f
     }
   }
   return context.integersOnHost(tensor);
+}
+
+/// A table may be a mistake, such as numbers with thousands separators, so its shape is told.
+Lengths lengthsIn(const Context& context, const intake::Field& field) {
+  const Tensor& tensor = *field.tensor();
+  const bool isTable = std::ranges::count(tensor.shape(), 1) + 1 < tensor.rank();
+  return {isTable ? fmt::format("{} {}, flattened", field.origin, shapeText(tensor.shape()))
+                  : field.origin,
+          wholeLengthsOf(context, field)};
+}
+
+/// One item that is no number keeps a list from being a tensor.
+void refuseStrayItem(const intake::Batch& whole) {
+  const bool hasTensors = std::ranges::any_of(whole.fields, &Entry::tensor);
+  for (const intake::Field& field : whole.fields) {
+    const Attribute* item = field.attribute();
+    const std::string_view list = names::lastPart(names::parentOf(field.name));
+    if (item != nullptr && !std::holds_alternative<int64_t>(*item) &&
+        names::isIndex(names::lastPart(field.name)) &&
+        (!hasTensors || std::ranges::count(lengthsRole.names, list) > 0)) {
+      fail("item {} is {}{}, and lengths must be whole numbers.", field.origin,
+           std::holds_alternative<std::string>(*item) ? "the text " : "", attributeText(*item));
+    }
+  }
 }
 
 Lengths lengthsOfRows(const Context& context, const std::vector<const intake::Field*>& rows) {
@@ -51,8 +78,9 @@ Lengths findLengths(const Context& context, const Dump& dump, const Settings& se
                                   ? makeBatch()
                                   : intake::Batch{.fields = intake::mappedFields(dump, settings)};
   if (const intake::Field* field = whole.find(lengthsRole)) {
-    return {field->origin, wholeLengthsOf(context, *field)};
+    return lengthsIn(context, *field);
   }
+  refuseStrayItem(whole);
   for (const std::string_view name : lengthsRole.names) {
     if (const std::vector<const intake::Field*> rows = whole.findList(name); !rows.empty()) {
       return lengthsOfRows(context, rows);
@@ -69,8 +97,7 @@ Lengths findLengths(const Context& context, const Dump& dump, const Settings& se
         "lengths=NAME.",
         dump.tensorList());
   }
-  const intake::Field& only = *std::ranges::find_if(whole.fields, &Entry::tensor);
-  return {only.origin, wholeLengthsOf(context, only)};
+  return lengthsIn(context, *std::ranges::find_if(whole.fields, &Entry::tensor));
 }
 
 Lengths lengthsOfBatch(const Context& context, const intake::Batch& batch) {

@@ -3,57 +3,12 @@
 #include <algorithm>
 #include <bit>
 
-#include "engine/samples/vocabulary.h"
+#include "engine/samples/chats.h"
 
 namespace batchscope::samples {
 namespace {
 
-constexpr int64_t ignored = -100;
 constexpr int64_t hiddenSize = 256;
-
-Tensor integerTensor(Shape shape, const Ids& values) {
-  return {DType::Int64, std::move(shape), HostArray<int64_t>::copyOf(values)};
-}
-
-NamedTensor setting(std::string name, int64_t value) {
-  return {std::move(name), integerTensor({}, {value})};
-}
-
-/// A conversation in which only the assistant's words, and the end of its turn, are trained.
-struct Chat {
-  Ids ids;
-  Ids labels;
-
-  void addTurn(int64_t speaker, Ids words) {
-    words.push_back(turnEnd);
-    ids.insert(ids.end(), {turnStart, speaker});
-    labels.resize(ids.size(), ignored);
-    for (const int64_t word : words) {
-      ids.push_back(word);
-      labels.push_back(speaker == assistantToken ? word : ignored);
-    }
-  }
-};
-
-enum class PadSide : uint8_t { Left, Right };
-
-/// input_ids and labels.
-std::vector<NamedTensor> collate(const std::vector<Chat>& chats, int64_t padId, PadSide side) {
-  int64_t width = 0;
-  for (const Chat& chat : chats) {
-    width = std::max(width, std::ssize(chat.ids));
-  }
-  const Shape shape{std::ssize(chats), width};
-  Ids ids(shape[0] * width, padId);
-  Ids labels(ids.size(), ignored);
-  for (int64_t row = 0; row < shape[0]; ++row) {
-    const Chat& chat = chats[row];
-    const int64_t first = row * width + (side == PadSide::Left ? width - std::ssize(chat.ids) : 0);
-    std::ranges::copy(chat.ids, ids.begin() + first);
-    std::ranges::copy(chat.labels, labels.begin() + first);
-  }
-  return {{"input_ids", integerTensor(shape, ids)}, {"labels", integerTensor(shape, labels)}};
-}
 
 void appendVector(std::vector<uint16_t>& bfloats, Dice& dice, double norm) {
   const double deviation = norm / std::sqrt(hiddenSize);
@@ -114,7 +69,7 @@ std::vector<NamedTensor> speechBatch() {
     chat.addTurn(assistantToken, anySentences(dice, dice.length(words, 0.15, 2, 120)));
   }
 
-  std::vector<NamedTensor> tensors = collate(chats, padToken, PadSide::Left);
+  std::vector<NamedTensor> tensors = padChats(chats, padToken, PadSide::Left).tensors();
   tensors.insert(tensors.end(),
                  {{"text_embs", embeddingsOf(tensors.front().tensor)},
                   {"audio_embs", audioFrames(dice, frameCounts)},
@@ -133,38 +88,6 @@ std::vector<NamedTensor> tinyBatch() {
           setting("pad_token_id", 0),
           setting("placeholder_id", 100),
           setting("cp_size", 2)};
-}
-
-std::vector<NamedTensor> padIsEosBatch() {
-  Dice dice(5);
-  std::vector<Chat> chats(16);
-  for (Chat& chat : chats) {
-    chat.addTurn(userToken, anyQuestion(dice));
-    chat.addTurn(assistantToken, anySentences(dice, dice.length(40, 0.5, 4, 200)));
-  }
-  std::vector<NamedTensor> tensors = collate(chats, turnEnd, PadSide::Right);
-  tensors.push_back(setting("pad_token_id", turnEnd));
-  return tensors;
-}
-
-std::vector<NamedTensor> longContextBatch() {
-  constexpr int64_t tokens = int64_t{1} << 24;
-  constexpr int64_t strayPadToken = 10'412'873;
-
-  Dice dice(3);
-  HostArray<int32_t> ids(tokens);
-  const Ids text = anySentences(dice, tokens);
-  std::transform(text.begin(), text.begin() + tokens, ids.data(),
-                 [](int64_t id) { return static_cast<int32_t>(id); });
-  Ids offsets{0};
-  while (offsets.back() < tokens) {
-    offsets.push_back(std::min(tokens, offsets.back() + dice.length(40'000, 1, 512, 262'144)));
-    ids[offsets.back() - 1] = turnEnd;
-  }
-  ids[strayPadToken] = padToken;
-  return {{"input_ids", Tensor(DType::Int32, {tokens}, ids)},
-          {"text_cu_seqlens", integerTensor({std::ssize(offsets)}, offsets)},
-          setting("pad_token_id", padToken)};
 }
 
 }  // namespace batchscope::samples

@@ -8,7 +8,5 @@ namespace batchscope::samples {
 
 std::vector<NamedTensor> speechBatch();
 std::vector<NamedTensor> tinyBatch();
-std::vector<NamedTensor> padIsEosBatch();
-std::vector<NamedTensor> longContextBatch();
 
 }  // namespace batchscope::samples

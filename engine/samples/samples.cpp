@@ -4,23 +4,35 @@
 
 #include "engine/core/error.h"
 #include "engine/core/text.h"
+#include "engine/samples/collated_samples.h"
 #include "engine/samples/packing_samples.h"
 
 namespace batchscope::samples {
 namespace {
 
-constexpr std::array<Sample, 4> sampleTable{{
+constexpr std::array<Sample, 10> sampleTable{{
     {"speech", "Speech batch",
      "32 utterances whose audio frames are spliced into a chat prompt, packed for 2 CP ranks.",
      speechBatch},
+    {"chat", "Clean chat batch",
+     "12 conversations flattened into one row. Only the answers are trained.", chatBatch},
+    {"pad-is-eos", "Pad id is EOS",
+     "Masking the pad id masks each EOS too, so the model is never taught to stop.", padIsEosBatch},
+    {"label-leak", "Labels leak",
+     "The end of each conversation is trained to predict the start of the next.", labelLeakBatch},
+    {"double-shift", "Labels shifted twice",
+     "The collator shifts the labels, and the model will shift them again.", doubleShiftBatch},
+    {"mask-leak", "Attention leaks", "A 4-D mask lets one conversation see the one before it.",
+     maskLeakBatch},
+    {"micro-batches", "Padding is trained",
+     "Four micro-batches. One has its labels padded with the pad id.", microBatches},
+    {"long-context", "16 million tokens",
+     "Long documents, end to end. Exactly one label is wrong: see if you can spot it.",
+     longContextBatch},
+    {"lengths", "What packing would save",
+     "The lengths of 160 samples, packed into rows in four ways.", dataSetLengths, false},
     {"tiny", "Tiny example", "Two rows and three placeholders: small enough to check by eye.",
      tinyBatch, false},
-    {"pad-is-eos", "Pad id is EOS",
-     "A right-padded chat batch with a common fault: the model is never taught to stop.",
-     padIsEosBatch},
-    {"long-context", "16 million tokens",
-     "Long documents, end to end. Exactly one token is wrong: see if you can spot it.",
-     longContextBatch},
 }};
 
 }  // namespace

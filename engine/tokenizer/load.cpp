@@ -136,6 +136,16 @@ Settings settingsBeside(const fs::path& folder, const Tokenizer& tokenizer, Json
     }
   }
 
+  // GPT-2 and its like name their special tokens nowhere else.
+  for (const auto& [key, option] :
+       {std::pair{"eos_token_id", &options::eosId}, {"bos_token_id", &options::bosId}}) {
+    const Value id = formats::valueAt(config, key);
+    if (const auto* number = std::get_if<int64_t>(&id);
+        number != nullptr && !settings.has(*option)) {
+      settings.set(*option, *number, Source::Tokenizer);
+    }
+  }
+
   std::vector<std::string> placeholders;
   for (const char* key : {"image_token_id", "video_token_id", "audio_token_id", "image_token_index",
                           "video_token_index", "audio_token_index"}) {

@@ -25,10 +25,11 @@ MarkedEnds findMarkedEnds(Device& device, const Segments& segments, Span<const u
 /// Takes SlotFact::Real from runs of the pad id and from filler.
 void trimRows(Device& device, Span<const int64_t> ids, const SpanLayout& layout,
               Span<uint8_t> facts) {
-  const Segments& rows = layout.rows;
+  const Segments& rows = layout.filledRows;
   const Buffer<uint8_t> edges(device, rows.items);
-  launchRagged(device, rows,
-               MarkRowEdges{ids, facts, layout.width(), layout.padId.value_or(0), edges});
+  launchRagged(
+      device, rows,
+      MarkRowEdges{ids, facts, rows.items / rows.count(), layout.padId.value_or(0), edges});
 
   const MarkedEnds kept = findMarkedEnds(device, rows, edges, EdgeMark::NoFiller);
   const Buffer<int64_t> firstFiller = filled(device, rows.count(), INT64_MAX);

@@ -25,8 +25,10 @@ struct SlotTensors {
 };
 
 struct SpanLayout {
-  Segments rows;                      ///< all of one width
-  Segments spans;                     ///< each lies in one row
+  Segments rows;   ///< all of one width
+  Segments spans;  ///< each lies in one row
+  /// The rows that may end in filler. Rows that are joined were still filled one by one.
+  Segments filledRows;
   Buffer<const int64_t> realLengths;  ///< of each span; empty if no offsets tell them
   /// Set if runs of it that open or close a row are padding.
   std::optional<int64_t> padId;

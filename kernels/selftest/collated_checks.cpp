@@ -40,6 +40,7 @@ struct CollatedOnDevice {
 
     layout.rows = evenRows(device, seeded.rows, seeded.width);
     layout.spans = evenRows(device, 4 * seeded.rows, seeded.width / 4);
+    layout.filledRows = layout.rows;
     layout.padId = 0;
     sequences = findSequences(device, tensors, layout);
     intake::markLive(device, layout.rows, true, sequences.facts);

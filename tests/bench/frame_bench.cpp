@@ -16,7 +16,7 @@ namespace batchscope {
 namespace {
 
 /// Documents of about 500 tokens, with embeddings and two CP ranks, so that every lane is drawn.
-std::shared_ptr<const packing::PackedView> viewOf(int64_t tokens) {
+std::shared_ptr<const packing::BatchView> viewOf(int64_t tokens) {
   samples::Dice dice(1);
   HostArray<int32_t> ids(tokens);
   HostArray<float> embeds(tokens);
@@ -37,11 +37,11 @@ std::shared_ptr<const packing::PackedView> viewOf(int64_t tokens) {
   const Context context{*cpu, progress};
   const intake::Batch batch =
       intake::Intake(dump, Settings().set(options::cp, 2)).makeBatch(context, 0);
-  return std::make_shared<const packing::PackedView>(packing::packForView(context, batch));
+  return std::make_shared<const packing::BatchView>(packing::packForView(context, batch));
 }
 
 void panAndRepaint(benchmark::State& run) {
-  static std::map<int64_t, std::shared_ptr<const packing::PackedView>> views;
+  static std::map<int64_t, std::shared_ptr<const packing::BatchView>> views;
   const int64_t tokens = run.range(0);
   const auto span = static_cast<double>(run.range(1));
   if (!views.contains(tokens)) {

@@ -12,8 +12,8 @@
 namespace batchscope::test {
 namespace {
 
+using packing::BatchView;
 using packing::PackedTensors;
-using packing::PackedView;
 using packing::SlotMark;
 
 /// An input vector, known by its first channel, and the label that it is trained on.
@@ -55,7 +55,7 @@ void assertTensorsAre(const PackedTensors& packed, const ReferenceLayout& expect
   RC_ASSERT(doublesOf(tensorIn(packed.tensors, "inputs_embeds")) == expected.vectors);
 }
 
-void assertSlotIsDescribed(const PackedView& view, const ReferenceLayout& expected, int64_t slot) {
+void assertSlotIsDescribed(const BatchView& view, const ReferenceLayout& expected, int64_t slot) {
   const int64_t token = expected.tokens[slot];
   RC_ASSERT(view.tokenOfSlot[slot] == token);
   RC_ASSERT(((view.marks[slot] & SlotMark::Padding) != 0) == (token < 0));
@@ -164,7 +164,7 @@ class PackPropertiesTest : public QObject {
       const bool thd = *rc::gen::arbitrary<bool>();
       const Context context = contextOn(**rc::gen::elementOf(allDevices()));
       const ReferenceLayout expected = thd ? referenceThd(batch) : referenceBshd(batch);
-      const PackedView view = packing::packForView(
+      const BatchView view = packing::packForView(
           context, batch.toBatch(thd ? batch.geometryFlags() : "--layout bshd"));
       RC_ASSERT(toVector(view.labels) == expected.labels);
 
@@ -215,7 +215,7 @@ class PackPropertiesTest : public QObject {
                 "--placeholder-id 9");
     for (Device* device : allDevices()) {
       const Context context = contextOn(*device);
-      const PackedView view = packing::packForView(context, batch);
+      const BatchView view = packing::packForView(context, batch);
       QCOMPARE(toVector(searchIds(context, view, {5})), (Ints{0, 5, 7, 9}));
       QCOMPARE(toVector(searchIds(context, view, {5, 6})), (Ints{0, 5, 7}));
       QCOMPARE(toVector(searchIds(context, view, {9})), Ints{2});

@@ -55,8 +55,8 @@ void DetailsPanel::rebuild() {
     value->setWordWrap(true);
     value->setAlignment(Qt::AlignTop);
     value->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    if (row.alarming) {
-      value->setStyleSheet("color: " + theme().warningText.name());
+    if (row.alarm) {
+      value->setStyleSheet("color: " + theme().textOf(*row.alarm).name());
     }
     grid->addWidget(mutedLabel(shown(row.label)), line, 0, Qt::AlignTop);
     grid->addWidget(value, line++, 1);

@@ -5,6 +5,8 @@
 
 #include <QScrollArea>
 
+#include "engine/core/finding.h"
+
 namespace batchscope::widgets {
 
 /// What is known about the selection.
@@ -12,14 +14,19 @@ struct Details {
   struct Row {
     std::string label;
     std::string value;
-    bool alarming = false;
+    std::optional<Severity> alarm;
   };
 
   std::string title;
   std::vector<Row> rows;
 
   void add(std::string label, std::string value, bool alarming = false) {
-    rows.push_back({std::move(label), std::move(value), alarming});
+    rows.push_back({std::move(label), std::move(value),
+                    alarming ? std::optional(Severity::Warning) : std::nullopt});
+  }
+
+  void addAlarm(std::string label, std::string value, Severity severity = Severity::Warning) {
+    rows.push_back({std::move(label), std::move(value), severity});
   }
 
   /// One line for the title and for each row, as for a tool tip or the clipboard.

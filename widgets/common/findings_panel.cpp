@@ -7,9 +7,11 @@
 #include <QPushButton>
 #include <QSortFilterProxyModel>
 #include <QStackedLayout>
+#include <QToolButton>
 #include <QTreeView>
 #include <QVBoxLayout>
 
+#include "engine/core/text.h"
 #include "widgets/common/findings_model.h"
 #include "widgets/common/plain_text.h"
 
@@ -49,8 +51,24 @@ FindingsPanel::FindingsPanel(QWidget* parent)
       explanation_(plainLabel({})),
       cureButton_(new QPushButton),
       emptyLabel_(mutedLabel({})),
-      pages_(new QStackedLayout(this)) {
-  emptyLabel_->setContentsMargins(10, 0, 10, 8);
+      uncheckedButton_(new QToolButton),
+      uncheckedLabel_(mutedLabel({})),
+      pages_(new QStackedLayout) {
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins(0, 0, 0, 4);
+  layout->setSpacing(0);
+  layout->addLayout(pages_, 1);
+  layout->addWidget(uncheckedButton_);
+  layout->addWidget(uncheckedLabel_);
+  uncheckedButton_->setObjectName("unchecked");
+  uncheckedButton_->setCheckable(true);
+  uncheckedButton_->setToolButtonStyle(Qt::ToolButtonTextOnly);
+  uncheckedLabel_->setObjectName("unchecked-rules");
+  uncheckedLabel_->setWordWrap(true);
+  uncheckedLabel_->setContentsMargins(24, 0, 10, 2);
+  connect(uncheckedButton_, &QToolButton::toggled, this, &FindingsPanel::fitHeight);
+
+  emptyLabel_->setContentsMargins(10, 0, 10, 2);
   emptyLabel_->setAlignment(Qt::AlignTop);
   emptyLabel_->setWordWrap(true);
   pages_->addWidget(emptyLabel_);
@@ -65,16 +83,43 @@ FindingsPanel::FindingsPanel(QWidget* parent)
   });
 }
 
-void FindingsPanel::setFindings(const std::vector<Finding>& findings, const QString& emptyText) {
+void FindingsPanel::setFindings(const std::vector<Finding>& findings, const QString& emptyText,
+                                const std::vector<Unchecked>& unchecked) {
   model_->setFindings(findings);
   emptyLabel_->setText(emptyText);
   pages_->setCurrentIndex(findings.empty() ? 0 : 1);
   list_->setCurrentIndex(filter_->index(0, 0));
   explainCurrent();
+  showUnchecked(unchecked);
+  fitHeight();
+}
+
+void FindingsPanel::showUnchecked(const std::vector<Unchecked>& unchecked) {
+  QStringList lines;
+  for (const auto& [lack, rules] : byLack(unchecked)) {
+    lines << tr("%1 — for lack of %2").arg(shown(listed(rules, rules.size())), shown(lack));
+  }
+  uncheckedLabel_->setText(lines.join('\n'));
+  uncheckedButton_->setProperty("rules", shown(counted(std::ssize(unchecked), "rule")));
+  uncheckedButton_->setToolTip(plainToolTip(uncheckedLabel_->text()));
+  uncheckedButton_->setVisible(!unchecked.empty());
+}
+
+void FindingsPanel::fitHeight() {
+  const bool expanded = uncheckedButton_->isChecked() && !uncheckedButton_->isHidden();
+  uncheckedButton_->setText(
+      tr("%1 Not checked: %2")
+          .arg(expanded ? "▾" : "▸", uncheckedButton_->property("rules").toString()));
+  uncheckedLabel_->setVisible(expanded);
+
   // Without findings, the room is better spent on the views.
-  pages_->widget(1)->setSizePolicy(
-      QSizePolicy::Preferred, findings.empty() ? QSizePolicy::Ignored : QSizePolicy::Preferred);
-  setMaximumHeight(findings.empty() ? 2 * fontMetrics().height() : QWIDGETSIZE_MAX);
+  const bool empty = model_->rowCount() == 0;
+  pages_->widget(1)->setSizePolicy(QSizePolicy::Preferred,
+                                   empty ? QSizePolicy::Ignored : QSizePolicy::Preferred);
+  const int line = fontMetrics().height();
+  const int compact = uncheckedButton_->isHidden() ? 2 * line : 3 * line;
+  setMaximumHeight(empty ? compact + (expanded ? uncheckedLabel_->heightForWidth(width()) : 0)
+                         : QWIDGETSIZE_MAX);
 }
 
 void FindingsPanel::highlight(const Rule& rule) {
@@ -110,7 +155,7 @@ QWidget* FindingsPanel::makeListPage() {
 
   auto* page = new QWidget;
   auto* grid = new QGridLayout(page);
-  grid->setContentsMargins(6, 0, 10, 8);
+  grid->setContentsMargins(6, 0, 10, 2);
   grid->setSpacing(5);
   grid->addWidget(list_, 0, 0, 3, 1);
   grid->addWidget(severity, 0, 1);
@@ -127,6 +172,7 @@ void FindingsPanel::setUpList() {
   list_->setModel(filter_);
   list_->setRootIsDecorated(false);
   list_->setUniformRowHeights(true);
+  list_->setTextElideMode(Qt::ElideRight);
   list_->setAllColumnsShowFocus(true);
   list_->setMinimumHeight(5 * fontMetrics().height());
   list_->header()->setSortIndicator(-1, Qt::AscendingOrder);

@@ -11,6 +11,7 @@ class QLabel;
 class QLineEdit;
 class QPushButton;
 class QStackedLayout;
+class QToolButton;
 class QTreeView;
 
 namespace batchscope::widgets {
@@ -26,7 +27,8 @@ class FindingsPanel : public QWidget {
   explicit FindingsPanel(QWidget* parent = nullptr);
 
   /// `emptyText` stands in for an empty list: not checked is not clean.
-  void setFindings(const std::vector<Finding>& findings, const QString& emptyText);
+  void setFindings(const std::vector<Finding>& findings, const QString& emptyText,
+                   const std::vector<Unchecked>& unchecked = {});
 
   /// Makes a rule's row the current one, without activating it.
   void highlight(const Rule& rule);
@@ -38,6 +40,8 @@ class FindingsPanel : public QWidget {
  private:
   QWidget* makeListPage();
   void setUpList();
+  void showUnchecked(const std::vector<Unchecked>& unchecked);
+  void fitHeight();
   const Finding* findingAt(const QModelIndex& index) const;
   void explainCurrent();
 
@@ -47,6 +51,8 @@ class FindingsPanel : public QWidget {
   QLabel* explanation_;
   QPushButton* cureButton_;
   QLabel* emptyLabel_;
+  QToolButton* uncheckedButton_;
+  QLabel* uncheckedLabel_;
   QStackedLayout* pages_;
 };
 

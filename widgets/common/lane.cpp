@@ -43,7 +43,9 @@ void paintLaneTitle(QPainter& painter, const Lane& lane, const QRect& rect) {
   const bool captioned = !lane.caption.isEmpty() && rect.height() + 4 >= 2 * line;
   QRect text(0, rect.center().y() - (captioned ? line : line / 2) + 1, rect.left() - line * 2 / 3,
              line);
-  paintTextIfFits(painter, text, lane.title, theme().text, Qt::AlignRight | Qt::AlignVCenter);
+  paintTextIfFits(painter, text,
+                  painter.fontMetrics().elidedText(lane.title, Qt::ElideMiddle, text.width() - 3),
+                  theme().text, Qt::AlignRight | Qt::AlignVCenter);
   if (captioned) {
     text.translate(0, line - 1);
     paintTextIfFits(painter, text, lane.caption, theme().mutedText,

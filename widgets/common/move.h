@@ -33,6 +33,8 @@ enum class Move : uint8_t {
   Back,
   Forward,
   Copy,
+  NextView,
+  TogglePack,
   FirstDifference,
   WorstDifference,
 };

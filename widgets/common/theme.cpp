@@ -77,7 +77,12 @@ QString styleSheetOf(const Theme& colours) {
     QTreeView::item { padding: 3px 2px; }
     QTreeView::item:selected { background: %7; }
     QTreeView#tensor-tree, QTreeView#tensor-tree QHeaderView::section { background: %4; }
+    QTableView[plain="true"] QHeaderView::section { background: %4; padding: 3px 8px; }
+    QTableView[plain="true"]::item { padding: 0 6px; }
+    QTableView[plain="true"]::item:selected { background: %7; color: %6; }
     QToolButton:checked { background: %7; border: 1px solid %3; border-radius: 3px; padding: 2px; }
+    QToolButton#unchecked { background: none; border: none; color: %2; padding: 1px 7px; }
+    QToolButton#unchecked:hover, QToolButton#unchecked:focus { color: %6; }
     QHeaderView::section {
       background: %5; color: %2; border: none; border-bottom: 1px solid %1; padding: 3px 5px; }
     QTabWidget::pane { border: none; border-top: 1px solid %1; top: -1px; background: %4; }

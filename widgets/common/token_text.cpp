@@ -16,7 +16,12 @@ std::string tokenWithText(int64_t id, const tokenizer::Tokenizer* tokenizer) {
 }
 
 void paintTokenChip(QPainter& painter, const QRect& cell, const QBrush& fill, const QColor& ink,
-                    int64_t id, const tokenizer::Tokenizer* tokenizer) {
+                    std::optional<int64_t> token, const tokenizer::Tokenizer* tokenizer) {
+  if (!token) {
+    paintChip(painter, cell, fill);
+    return;
+  }
+  const int64_t id = *token;
   const QFontMetrics metrics = painter.fontMetrics();
   if (tokenizer == nullptr || tokenizer->pieceOf(id) == nullptr) {
     paintChip(painter, cell, fill, QString::number(id), ink);

@@ -3,6 +3,7 @@
 #include <QObject>
 #include <fmt/core.h>
 
+#include "engine/core/names.h"
 #include "engine/core/text.h"
 #include "engine/packing/cp_chunks.h"
 #include "widgets/common/painting.h"
@@ -13,21 +14,24 @@
 namespace batchscope::widgets {
 namespace {
 
-using packing::PackSummary;
+using packing::BatchView;
+using packing::CpSplit;
+using packing::Spans;
 
 constexpr int leastSequenceWidth = 4;
 
-void paintOffsets(const LaneFrame& frame, const PackSummary& summary) {
+/// Offsets count from the start of their row.
+void paintOffsets(const LaneFrame& frame, const Spans& spans, int64_t rowWidth) {
   QPainter& painter = frame.painter;
   const QRect& lane = frame.rect;
-  const auto textOf = [](int64_t offset) { return QString::number(offset); };
 
   // Both ends always name an offset, with an arrow if it is out of sight.
   const IndexRange shownSlots = frame.scale.visible();
-  const int64_t closing = summary.offsets[summary.sequenceAt(shownSlots.end - 1) + 1];
+  const int64_t closing = spans.around(shownSlots.end - 1).end;
   const bool closesInSight = closing == shownSlots.end;
   const int closingX = std::min(frame.scale.xOf(closing), lane.right());
-  const QString closingText = textOf(closing) + (closesInSight ? "" : " →");
+  const QString closingText =
+      QString::number((closing - 1) % rowWidth + 1) + (closesInSight ? "" : " →");
   if (closesInSight) {
     painter.fillRect(closingX, lane.top(), 1, lane.height(), theme().text);
   }
@@ -36,8 +40,8 @@ void paintOffsets(const LaneFrame& frame, const PackSummary& summary) {
   const int textEnd = closingX - painter.fontMetrics().horizontalAdvance(closingText) - 12;
 
   int freeFrom = lane.left();
-  for (const SegmentCell& cell : frame.scale.segmentCells(summary.offsets, leastSequenceWidth)) {
-    const QString text = textOf(summary.offsets[cell.segments.begin]);
+  for (const SegmentCell& cell : frame.scale.segmentCells(spans.offsets, leastSequenceWidth)) {
+    const QString text = QString::number(spans.offsets[cell.segments.begin] % rowWidth);
     if (cell.left < lane.left()) {
       paintTextIfFits(
           painter, QRect(lane.topLeft(), QPoint(std::min(cell.right - 6, textEnd), lane.bottom())),
@@ -59,34 +63,45 @@ void paintOffsets(const LaneFrame& frame, const PackSummary& summary) {
 }
 
 /// From the most to the least wordy.
-QStringList sequenceCaptions(const PackSummary& summary, int64_t sequence) {
-  const int64_t length = summary.lengths[sequence];
-  const int64_t padding = summary.slotsOfSequence(sequence).size() - length;
+QStringList sequenceCaptions(const BatchView& view, int64_t span) {
+  const int64_t sequence = view.spans.sequences[span];
+  const int64_t length = view.spans.lengths[span];
+  const IndexRange slots = view.spans.slotsOf(span);
+  if (sequence == Spans::noSequence) {
+    return {shown(grouped(slots.size()) + " padding"), QObject::tr("pad")};
+  }
+  const int64_t padding = slots.size() - length;
   const std::string added = padding > 0 ? fmt::format(" + {} padding", grouped(padding)) : "";
-  return {shown(fmt::format("sequence {} · {}{}", sequence, counted(length, "token"), added)),
-          shown(fmt::format("{} · {}", sequence, counted(length, "token"))),
-          QString::number(sequence)};
+  const std::string row = view.dumped && view.rowWidth < view.slotCount()
+                              ? fmt::format("row {} · ", slots.begin / view.rowWidth)
+                              : "";
+  return {
+      shown(fmt::format("{}sequence {} · {}{}", row, sequence, counted(length, "token"), added)),
+      shown(fmt::format("{} · {}", sequence, counted(length, "token"))), QString::number(sequence)};
 }
 
-void paintSequences(const LaneFrame& frame, const PackSummary& summary) {
+void paintSequences(const LaneFrame& frame, const BatchView& view) {
+  const Spans& spans = view.spans;
   const Theme& colours = theme();
   const QColor even = mixed(colours.mutedText, colours.canvas, 0.2);
   const QColor odd = mixed(colours.mutedText, colours.canvas, 0.36);
   // The pattern says that zooming in reveals more.
   const QBrush folded = dotted(mixed(colours.mutedText, colours.canvas, 0.7), even);
 
-  for (const SegmentCell& cell : frame.scale.segmentCells(summary.offsets, leastSequenceWidth)) {
-    const int64_t sequence = cell.segments.begin;
+  for (const SegmentCell& cell : frame.scale.segmentCells(spans.offsets, leastSequenceWidth)) {
+    const int64_t sequence = spans.sequences[cell.segments.begin];
     const bool single = cell.segments.size() == 1;
     const QRect rect = QRect(cell.left, frame.rect.top(), std::max(1, cell.right - cell.left - 1),
                              frame.rect.height()) &
                        frame.rect;
-    frame.painter.fillRect(rect, single ? QBrush(sequence % 2 == 0 ? even : odd) : folded);
+    const QColor& own = sequence % 2 == 0 ? even : odd;
+    const QBrush fill(sequence == Spans::noSequence ? colours.track : own);
+    frame.painter.fillRect(rect, single ? fill : folded);
     if (rect.width() < frame.painter.fontMetrics().averageCharWidth()) {
       continue;
     }
     const QStringList captions =
-        single ? sequenceCaptions(summary, sequence)
+        single ? sequenceCaptions(view, cell.segments.begin)
                : QStringList{shown(counted(cell.segments.size(), "sequence"))};
     for (const QString& caption : captions) {
       if (paintTextIfFits(frame.painter, rect, caption, colours.text)) {
@@ -115,11 +130,11 @@ class RankStrips {
   int64_t cp_;
 };
 
-void paintChunkNumbers(const LaneFrame& frame, const PackSummary& summary, const RankStrips& strips,
+void paintChunkNumbers(const LaneFrame& frame, const CpSplit& split, const RankStrips& strips,
                        const QColor& fill, const QColor& faded) {
   const int leastWidth = 2 * frame.painter.fontMetrics().height();
   for (int x = frame.rect.left(); x <= frame.rect.right();) {
-    const packing::CpChunk chunk = chunkAt(summary, frame.scale.indexAt(x));
+    const packing::CpChunk chunk = chunkAt(split, frame.scale.indexAt(x));
     const int end = frame.scale.xOf(chunk.slots.end);
     const QRect rect =
         strips.rectOf(IndexRange::one(chunk.rank), frame.scale.xOf(chunk.slots.begin), end) &
@@ -129,7 +144,7 @@ void paintChunkNumbers(const LaneFrame& frame, const PackSummary& summary, const
       continue;
     }
     frame.painter.fillRect(end - 1, rect.top(), 1, rect.height(), theme().track);
-    const bool chosen = summary.geometry.cpRank.value_or(chunk.rank) == chunk.rank;
+    const bool chosen = split.chosenRank.value_or(chunk.rank) == chunk.rank;
     const QString number = QString::number(chunk.rank);
     if (!paintTextIfFits(frame.painter, rect, number, inkOn(chosen ? fill : faded))) {
       // A strip that is too thin for its number has it in the lane's other half.
@@ -142,13 +157,13 @@ void paintChunkNumbers(const LaneFrame& frame, const PackSummary& summary, const
   }
 }
 
-void paintRanks(const LaneFrame& frame, const PackSummary& summary) {
-  const RankStrips strips(frame.rect, summary.geometry.cp);
-  const std::optional<int64_t> chosen = summary.geometry.cpRank;
+void paintRanks(const LaneFrame& frame, const CpSplit& split) {
+  const RankStrips strips(frame.rect, split.cp);
+  const std::optional<int64_t> chosen = split.chosenRank;
   RectRuns allRanks;
   RectRuns chosenRank;
   for (const Cell& cell : frame.cells) {
-    const IndexRange ranks = ranksOf(summary, cell.range);
+    const IndexRange ranks = ranksOf(split, cell.range);
     allRanks.add(strips.rectOf(ranks, cell.left, cell.right));
     if (chosen && ranks.contains(*chosen)) {
       chosenRank.add(strips.rectOf(IndexRange::one(*chosen), cell.left, cell.right));
@@ -159,43 +174,48 @@ void paintRanks(const LaneFrame& frame, const PackSummary& summary) {
   frame.painter.fillRect(frame.rect, theme().track);
   allRanks.fill(frame.painter, chosen ? faded : fill);
   chosenRank.fill(frame.painter, fill);
-  paintChunkNumbers(frame, summary, strips, fill, faded);
+  paintChunkNumbers(frame, split, strips, fill, faded);
 }
 
 }  // namespace
 
-Lane offsetsLane(const packing::PackedView& view) {
-  return {.title = view.summary.isThd() ? "cu_seqlens" : QObject::tr("row starts"),
-          .lines = 1.15,
-          .paint = [&view](const LaneFrame& frame) { paintOffsets(frame, view.summary); }};
+Lane offsetsLane(const BatchView& view) {
+  QString title =
+      view.packed && view.packed->summary.isThd() ? "cu_seqlens" : QObject::tr("starts");
+  if (view.dumped && !view.dumped->offsetsName.empty()) {
+    title = shown(names::lastPart(view.dumped->offsetsName));
+  }
+  const int64_t rowWidth = view.dumped ? view.rowWidth : view.slotCount();
+  return {.title = title, .lines = 1.15, .paint = [&view, rowWidth](const LaneFrame& frame) {
+            paintOffsets(frame, view.spans, rowWidth);
+          }};
 }
 
-Lane sequenceLane(const packing::PackedView& view) {
+Lane sequenceLane(const BatchView& view) {
   return {.title = QObject::tr("sequence"),
           .lines = 1.3,
           .growth = 0.03,
-          .paint = [&view](const LaneFrame& frame) { paintSequences(frame, view.summary); }};
+          .paint = [&view](const LaneFrame& frame) { paintSequences(frame, view); }};
 }
 
-Lane rankLane(const packing::PackedView& view) {
-  const packing::Geometry& geometry = view.summary.geometry;
+Lane rankLane(const BatchView& view) {
+  const CpSplit& split = view.split;
   return {.title = QObject::tr("CP rank"),
-          .caption = geometry.cpRank
-                         ? QObject::tr("%1 of %2").arg(*geometry.cpRank).arg(geometry.cp)
-                         : QObject::tr("0 to %1").arg(geometry.cp - 1),
+          .caption = split.chosenRank ? QObject::tr("%1 of %2").arg(*split.chosenRank).arg(split.cp)
+                                      : QObject::tr("0 to %1").arg(split.cp - 1),
           .lines = 1.7,
-          .growth = geometry.cp > 2 ? 0.25 : 0.08,
-          .paint = [&view](const LaneFrame& frame) { paintRanks(frame, view.summary); }};
+          .growth = split.cp > 2 ? 0.25 : 0.08,
+          .paint = [&view](const LaneFrame& frame) { paintRanks(frame, view.split); }};
 }
 
-void veilOtherRanks(const LaneFrame& frame, const packing::PackedView& view) {
-  const std::optional<int64_t> chosen = view.summary.geometry.cpRank;
+void veilOtherRanks(const LaneFrame& frame, const BatchView& view) {
+  const std::optional<int64_t> chosen = view.split.chosenRank;
   if (!chosen) {
     return;
   }
   RectRuns others;
   for (const Cell& cell : frame.cells) {
-    if (!ranksOf(view.summary, cell.range).contains(*chosen)) {
+    if (!ranksOf(view.split, cell.range).contains(*chosen)) {
       others.add(rectOf(cell, frame.rect));
     }
   }

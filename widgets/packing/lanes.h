@@ -4,27 +4,27 @@
 
 #include <span>
 
-#include "engine/packing/packed_view.h"
+#include "engine/packing/batch_view.h"
 #include "engine/tokenizer/tokenizer.h"
 #include "widgets/common/lane.h"
 
 namespace batchscope::widgets {
 
-Lane offsetsLane(const packing::PackedView& view);
-Lane sequenceLane(const packing::PackedView& view);
-Lane rankLane(const packing::PackedView& view);
+Lane offsetsLane(const packing::BatchView& view);
+Lane sequenceLane(const packing::BatchView& view);
+Lane rankLane(const packing::BatchView& view);
 
-Lane tokenLane(const packing::PackedView& view, const tokenizer::Tokenizer* tokenizer);
-Lane labelLane(const packing::PackedView& view, const tokenizer::Tokenizer* tokenizer);
+Lane tokenLane(const packing::BatchView& view, const tokenizer::Tokenizer* tokenizer);
+Lane labelLane(const packing::BatchView& view, const tokenizer::Tokenizer* tokenizer);
 
-Lane positionLane(const packing::PackedView& view);
-Lane normLane(const packing::PackedView& view);
+Lane positionLane(const packing::BatchView& view);
+Lane normLane(const packing::BatchView& view);
 
 /// Pointers at findings and search hits, along the bottom of the frame.
-void paintPointers(const LaneFrame& frame, const packing::PackedView& view,
+void paintPointers(const LaneFrame& frame, const packing::BatchView& view,
                    std::span<const int64_t> hits);
 
 /// Fades the slots of all CP ranks but the chosen one, where their chunks are wide enough to tell.
-void veilOtherRanks(const LaneFrame& frame, const packing::PackedView& view);
+void veilOtherRanks(const LaneFrame& frame, const packing::BatchView& view);
 
 }  // namespace batchscope::widgets

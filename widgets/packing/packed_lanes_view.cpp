@@ -32,7 +32,7 @@ void paintArrow(QPainter& painter, QPointF from, QPointF to) {
 
 PackedLanesView::PackedLanesView(PackingState& state, QWidget* parent)
     : AxisCanvas(state.slotAxis(), state.selection(), Space::Slots, parent), state_(state) {
-  setAccessibleName(tr("Packed lanes"));
+  setAccessibleName(tr("Lanes"));
   setAccessibleDescription(tr("The arrow keys select slots, which the Details panel spells out."));
   connect(&state, &PackingState::viewChanged, this, &PackedLanesView::chooseLanes);
   connect(&state, &PackingState::hitsChanged, this, qOverload<>(&QWidget::update));
@@ -42,15 +42,17 @@ void PackedLanesView::chooseLanes() {
   endDrag();
   lanes_.clear();
   if (const auto& view = state_.view()) {
-    lanes_ = {offsetsLane(*view), sequenceLane(*view), tokenLane(*view, state_.tokenizer()),
-              labelLane(*view, state_.tokenizer())};
+    lanes_ = {offsetsLane(*view), sequenceLane(*view), tokenLane(*view, state_.tokenizer())};
+    if (!view->labels.empty()) {
+      lanes_.push_back(labelLane(*view, state_.tokenizer()));
+    }
     if (!view->positions.empty()) {
       lanes_.push_back(positionLane(*view));
     }
     if (!view->norms.empty()) {
       lanes_.push_back(normLane(*view));
     }
-    if (view->summary.geometry.cp > 1) {
+    if (view->split.cp > 1) {
       lanes_.push_back(rankLane(*view));
     }
   }
@@ -91,8 +93,7 @@ std::optional<int64_t> PackedLanesView::elementAt(QPoint point, bool nearest) co
 }
 
 IndexRange PackedLanesView::segmentAround(int64_t slot) const {
-  const packing::PackSummary& summary = state_.view()->summary;
-  return summary.slotsOfSequence(summary.sequenceAt(slot));
+  return state_.view()->spans.around(slot);
 }
 
 QString PackedLanesView::toolTipOf(int64_t slot) const {
@@ -106,7 +107,7 @@ void PackedLanesView::paintEvent(QPaintEvent* /*event*/) {
   if (!state_.view()) {
     return;
   }
-  const packing::PackedView& view = *state_.view();
+  const packing::BatchView& view = *state_.view();
   const AxisScale shown = scale();
   const std::vector<Cell> cells = shown.cells();
   const std::vector<QRect> rects = rectsOfLanes();
@@ -125,7 +126,7 @@ void PackedLanesView::paintEvent(QPaintEvent* /*event*/) {
   for (size_t index = 0; index < lanes_.size(); ++index) {
     lanes_[index].paint(frameOf(rects[index]));
   }
-  if (view.summary.geometry.cpRank) {
+  if (view.split.chosenRank) {
     // The rank lane is the last, and fades the other ranks itself.
     veilOtherRanks(frameOf(laneRect("input_ids") | rects[rects.size() - 2]), view);
   }
@@ -149,13 +150,13 @@ void PackedLanesView::paintSelection(const LaneFrame& frame) const {
   frame.painter.fillRect(band, translucent(theme().accent, 0.08));
   paintOutline(frame.painter, band, theme().text, 1.5);
   if (selected.size() == 1 && frame.scale.pixelsPerElement() >= 3 * leastChipWidth) {
-    paintPrediction(frame, selected.begin);
+    paintPrediction(frame, state_.predictorOf(selected.begin));
   }
 }
 
 /// An arrow from the label that the slot is trained on to the token that it names.
 void PackedLanesView::paintPrediction(const LaneFrame& frame, int64_t slot) const {
-  const packing::PackedView& view = *state_.view();
+  const packing::BatchView& view = *state_.view();
   const std::optional<int64_t> predicted = view.predictedSlot(slot);
   if (!predicted) {
     return;
@@ -163,7 +164,7 @@ void PackedLanesView::paintPrediction(const LaneFrame& frame, int64_t slot) cons
   const auto cellOf = [&](int64_t index, const QString& lane) {
     return rectOf(IndexRange::one(index), frame.scale, laneRect(lane));
   };
-  const bool shifted = view.summary.isThd();
+  const bool shifted = view.shift == 1;
   const QRect from = cellOf(slot, shifted ? "labels" : "input_ids");
   const QRect to = cellOf(*predicted, shifted ? "input_ids" : "labels");
   const double inset = from.height() / 6.0;

@@ -8,7 +8,7 @@
 
 namespace batchscope::widgets {
 
-/// The packed batch: all its lanes on one axis of slots.
+/// The batch: all its lanes on one axis of slots.
 class PackedLanesView : public AxisCanvas {
   Q_OBJECT
 

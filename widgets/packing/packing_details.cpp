@@ -3,217 +3,110 @@
 #include <fmt/core.h>
 
 #include "engine/core/text.h"
-#include "engine/packing/cp_chunks.h"
-#include "widgets/common/axis_layout.h"
 #include "widgets/common/token_text.h"
+#include "widgets/packing/packed_details.h"
 
 namespace batchscope::widgets {
 namespace {
 
-using packing::PackedView;
+using packing::BatchView;
 using packing::SlotMark;
-using packing::TokenMark;
+using packing::Spans;
 using tokenizer::Tokenizer;
 
-std::string rangeText(IndexRange range) {
-  return range.size() == 1 ? grouped(range.begin)
-                           : fmt::format("{} to {}", grouped(range.begin), grouped(range.end - 1));
+/// What the loss makes of the label in a slot.
+std::string labelUse(const BatchView& view, int64_t slot) {
+  if (view.labels[slot] == view.ignoreIndex) {
+    return "ignored";
+  }
+  if (!view.dumped->values.has(slot, intake::SlotFact::Marked)) {
+    return "turned off by the loss mask";
+  }
+  if (!view.has(slot, SlotMark::Trained)) {
+    return "unused, since nothing comes before it";
+  }
+  const int64_t column = slot % view.rowWidth + view.shift;
+  return fmt::format("trained, as what follows index {}", grouped(column - 1));
 }
 
-std::string placeText(const PackedView& view, int64_t token) {
-  const auto [row, column] = view.source.placeOf(token);
-  return fmt::format("row {}, column {}", grouped(row), grouped(column));
-}
-
-std::string kindText(const PackedView& view, int64_t slot) {
-  const uint8_t marks = view.marks[slot];
-  if ((marks & SlotMark::Padding) != 0) {
-    return view.summary.isThd() ? "alignment padding" : "left padding";
+Details dumpedSlotDetails(const BatchView& view, const Tokenizer* tokenizer, int64_t slot) {
+  Details details{fmt::format("Row {}, index {}", grouped(slot / view.rowWidth),
+                              grouped(slot % view.rowWidth))};
+  addFindings(details, view, tokenizer, slot);
+  const bool padding = view.has(slot, SlotMark::Padding);
+  if (!view.ids.empty()) {
+    const char* kind = view.has(slot, SlotMark::Spliced) ? " (placeholder)" : "";
+    details.add("Token",
+                tokenWithText(view.ids[slot], tokenizer) + (padding ? " (padding)" : kind));
   }
-  if ((marks & SlotMark::Spliced) != 0) {
-    const IndexRange frames = view.slotsOfTokens(IndexRange::one(view.tokenOfSlot[slot]));
-    return fmt::format("spliced, frame {} of {}", grouped(slot - frames.begin + 1),
-                       grouped(frames.size()));
+  if (!view.labels.empty()) {
+    details.add("Label", fmt::format("{} ({})", tokenWithText(view.labels[slot], tokenizer),
+                                     labelUse(view, slot)));
   }
-  return (marks & SlotMark::KeptPad) != 0 ? "a pad id that was kept" : "text";
-}
-
-/// Why the model learns nothing at a slot.
-std::string whyUntrained(const PackedView& view, int64_t slot) {
-  const IndexRange sequence = view.summary.slotsOfSequence(view.summary.sequenceAt(slot));
-  if (view.summary.isThd() && (view.marks[slot] & SlotMark::Padding) != 0) {
-    return "this is padding";
+  if (!view.positions.empty()) {
+    details.add("Position", grouped(view.positions[slot]));
   }
-  const uint8_t next = slot + 1 < sequence.end ? view.marks[slot + 1] : uint8_t{SlotMark::Padding};
-  if ((next & SlotMark::Padding) != 0) {
-    return view.summary.isThd() || slot + 1 == sequence.end ? "the sequence ends here"
-                                                            : "the next slot is padding";
-  }
-  if ((next & SlotMark::Spliced) != 0) {
-    return "the next slot is spliced";
-  }
-  return (next & SlotMark::KeptPad) != 0 ? "the next token is the pad id"
-                                         : "the next token is masked";
-}
-
-void addPrediction(Details& details, const PackedView& view, const Tokenizer* tokenizer,
-                   int64_t slot) {
-  const int64_t label = view.labels[slot];
-  details.add("Label", fmt::format("{}{}", tokenWithText(label, tokenizer),
-                                   label == view.ignoreIndex ? " (ignored)" : ""));
-  const std::optional<int64_t> predicted = view.predictedSlot(slot);
-  if (!predicted) {
-    details.add("Predicts", "nothing: " + whyUntrained(view, slot));
-    return;
-  }
-  const int64_t target = view.labels[view.summary.isThd() ? slot : *predicted];
-  details.add("Predicts",
-              fmt::format("{}, for slot {} ({})", tokenWithText(target, tokenizer),
-                          grouped(*predicted), placeText(view, view.tokenOfSlot[*predicted])));
-  if (target != view.ids[*predicted]) {
-    details.add(
-        "But", fmt::format("the token there is {}", tokenWithText(view.ids[*predicted], tokenizer)),
-        true);
-  }
-}
-
-void addFindings(Details& details, const PackedView& view, int64_t token) {
-  for (const Finding& finding : view.summary.findings) {
-    if (anyWithin(finding.offenders, IndexRange::one(token))) {
-      details.add("Finding", std::string(finding.rule->id), true);
-    }
-  }
-}
-
-Details slotDetails(const PackedView& view, const Tokenizer* tokenizer, int64_t slot) {
-  const packing::PackSummary& summary = view.summary;
-  const int64_t sequence = summary.sequenceAt(slot);
-  const int64_t token = view.tokenOfSlot[slot];
-
-  Details details{"Slot " + grouped(slot)};
-  details.add("Token", fmt::format("{} ({})", tokenWithText(view.ids[slot], tokenizer),
-                                   kindText(view, slot)));
-  details.add("Sequence",
-              fmt::format("{}, {} {}", grouped(sequence), summary.isThd() ? "position" : "column",
-                          grouped(slot - summary.offsets[sequence])));
-  details.add("From",
-              token == packing::noToken ? "no token: the layout adds it" : placeText(view, token));
-  addPrediction(details, view, tokenizer, slot);
-  if (!view.norms.empty()) {
-    details.add("Norm", fmt::format("{}", view.norms[slot]), !isFinite(view.norms[slot]));
-  }
-  if (summary.geometry.cp > 1) {
-    const packing::CpChunk chunk = chunkAt(summary, slot);
-    details.add("CP rank", fmt::format("{}, as its slot {}", chunk.rank,
-                                       grouped(chunk.firstLocalSlot + slot - chunk.slots.begin)));
-  }
-  addFindings(details, view, token);
-  return details;
-}
-
-void addTotals(Details& details, const PackedView& view, IndexRange slots) {
-  const MarkCounts counts = view.marks.over(slots.begin, slots.end);
-  for (const auto& [label, mark] : {std::pair{"Text", SlotMark::Text},
-                                    {"Spliced", SlotMark::Spliced},
-                                    {"Kept pads", SlotMark::KeptPad},
-                                    {"Padding", SlotMark::Padding},
-                                    {"Trained", SlotMark::Trained},
-                                    {"In findings", SlotMark::Offender},
-                                    {"NaN or Inf", SlotMark::NonFinite}}) {
-    if (const int64_t count = counts.of(mark); count > 0 || mark == SlotMark::Trained) {
-      details.add(label, fmt::format("{} ({})", grouped(count), percentage(count, slots.size())),
-                  mark == SlotMark::Offender || mark == SlotMark::NonFinite);
-    }
-  }
-  if (const FloatExtent norms = view.norms.over(slots.begin, slots.end); !norms.empty()) {
-    details.add("Norms", fmt::format("{:.4g} to {:.4g}", norms.least, norms.most));
-  }
-}
-
-Details slotRangeDetails(const PackedView& view, IndexRange slots) {
-  const packing::PackSummary& summary = view.summary;
-  Details details{counted(slots.size(), "slot")};
-  details.add("Slots", rangeText(slots));
-  details.add("Sequences",
-              rangeText({summary.sequenceAt(slots.begin), summary.sequenceAt(slots.end - 1) + 1}));
-  addTotals(details, view, slots);
-  return details;
-}
-
-Details tokenDetails(const PackedView& view, const Tokenizer* tokenizer, int64_t token) {
-  const uint8_t marks = view.source.marks[token];
-  const IndexRange slots = view.slotsOfTokens(IndexRange::one(token));
-  const auto [row, column] = view.source.placeOf(token);
-  const int64_t target = view.source.targets[token];
-  const bool lost = target != view.ignoreIndex && (marks & TokenMark::Target) == 0;
-
-  Details details{fmt::format("Row {}, column {}", grouped(row), grouped(column))};
-  details.add("Token", tokenWithText(view.source.ids[token], tokenizer));
-  details.add("Target",
-              fmt::format("{}{}", tokenWithText(target, tokenizer), lost ? " (masked)" : ""));
-  if ((marks & TokenMark::Dropped) != 0) {
-    details.add("Becomes", "nothing: it is dropped as padding");
-  } else if ((marks & TokenMark::Placeholder) != 0) {
-    details.add("Becomes", counted(slots.size(), "spliced slot") +
-                               (slots.empty() ? "" : ": " + rangeText(slots)));
+  const int64_t span = view.spans.at(slot);
+  if (padding) {
+    details.add("Sequence", "none: it is padding");
   } else {
-    details.add("Becomes",
-                fmt::format("slot {} ({})", grouped(slots.begin), kindText(view, slots.begin)));
-    addPrediction(details, view, tokenizer, slots.begin);
+    const int64_t start = view.spans.offsets[span];
+    const int64_t before = slot - start - view.marks.over(start, slot).of(SlotMark::Padding);
+    details.add("Sequence", fmt::format("{}, token {} of {}", grouped(view.spans.sequences[span]),
+                                        grouped(before + 1), grouped(view.spans.lengths[span])));
   }
-  addFindings(details, view, token);
+  if (view.rowWidth < view.slotCount()) {
+    details.add("Slot", grouped(slot));
+  }
+  addRank(details, view, slot);
   return details;
 }
 
-Details tokenRangeDetails(const PackedView& view, IndexRange tokens) {
-  const IndexRange slots = view.slotsOfTokens(tokens);
-  Details details{counted(tokens.size(), "source token")};
-  details.add("From", placeText(view, tokens.begin));
-  details.add("To", placeText(view, tokens.end - 1));
-  details.add("Slots", slots.empty() ? "none" : rangeText(slots));
-  if (!slots.empty()) {
-    addTotals(details, view, slots);
-  }
-  return details;
-}
-
-Details batchDetails(const PackedView& view) {
-  const packing::PackSummary& summary = view.summary;
-  Details details{fmt::format("{} in {}", counted(summary.sequenceCount(), "sequence"),
-                              counted(summary.slotCount(), "slot"))};
+Details dumpedBatchDetails(const BatchView& view) {
+  const packing::CheckSummary& summary = view.dumped->summary;
+  Details details{fmt::format("{} in {} of {}", counted(summary.sequences, "sequence"),
+                              counted(summary.rows, "row"), grouped(summary.width))};
   addTotals(details, view, {0, view.slotCount()});
-  if (summary.thdPairs != summary.bshdPairs) {
-    details.add("Pairs",
-                fmt::format("{} in THD, {} in BSHD, where padding predicts a row's first token",
-                            grouped(summary.thdPairs), grouped(summary.bshdPairs)));
-  }
-  if (summary.geometry.cp > 1) {
-    details.add("Each rank", counted(summary.slotCount() / summary.geometry.cp, "slot"));
-  }
-  if (summary.isThd()) {
-    details.add("max_seqlen", grouped(summary.maxPaddedLength));
-    details.add("Attention", "thd, padding_causal");
-    details.add("Model keys", "cu_seqlens, max_seqlen, position_ids, qkv_format");
+  details.add("Labels", summary.labelsText());
+  if (summary.shard.count > 1) {
+    details.add("Shard", summary.shard.rank ? fmt::format("rank {} of {}", *summary.shard.rank,
+                                                          summary.shard.count)
+                                            : fmt::format("one of {} ranks", summary.shard.count));
   }
   for (const std::string& note : summary.notes) {
-    details.add("Note", note);
+    details.add("Intake", note);
   }
+  return details;
+}
+
+Details slotRangeDetails(const BatchView& view, IndexRange slots) {
+  Details details{counted(slots.size(), "slot")};
+  details.add("Slots", rangeText(slots));
+  const HostArray<int64_t>& filled = view.figures.spanOfSequence;
+  const IndexRange sequences{
+      std::ranges::lower_bound(filled, view.spans.at(slots.begin)) - filled.begin(),
+      std::ranges::upper_bound(filled, view.spans.at(slots.end - 1)) - filled.begin()};
+  details.add("Sequences", sequences.empty() ? "none" : rangeText(sequences));
+  addTotals(details, view, slots);
   return details;
 }
 
 }  // namespace
 
-Details detailsOf(const PackedView& view, const Tokenizer* tokenizer, Selection selection) {
+Details detailsOf(const BatchView& view, const Tokenizer* tokenizer, Selection selection) {
   const IndexRange range = selection.range;
   if (range.empty()) {
-    return batchDetails(view);
+    return view.packed ? packedBatchDetails(view) : dumpedBatchDetails(view);
   }
-  if (selection.space == Space::Slots) {
-    return range.size() == 1 ? slotDetails(view, tokenizer, range.begin)
-                             : slotRangeDetails(view, range);
+  if (view.packed && selection.space == Space::Tokens) {
+    return range.size() == 1 ? sourceTokenDetails(view, tokenizer, range.begin)
+                             : sourceRangeDetails(view, range);
   }
-  return range.size() == 1 ? tokenDetails(view, tokenizer, range.begin)
-                           : tokenRangeDetails(view, range);
+  if (range.size() > 1) {
+    return slotRangeDetails(view, range);
+  }
+  return view.packed ? packedSlotDetails(view, tokenizer, range.begin)
+                     : dumpedSlotDetails(view, tokenizer, range.begin);
 }
 
 }  // namespace batchscope::widgets

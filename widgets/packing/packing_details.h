@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/packing/packed_view.h"
+#include "engine/packing/batch_view.h"
 #include "engine/tokenizer/tokenizer.h"
 #include "widgets/common/details_panel.h"
 #include "widgets/common/selection.h"
@@ -8,7 +8,7 @@
 namespace batchscope::widgets {
 
 /// Spells out a slot, a token, or a range of either. For no selection, the whole batch.
-Details detailsOf(const packing::PackedView& view, const tokenizer::Tokenizer* tokenizer,
+Details detailsOf(const packing::BatchView& view, const tokenizer::Tokenizer* tokenizer,
                   Selection selection);
 
 }  // namespace batchscope::widgets

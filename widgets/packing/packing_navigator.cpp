@@ -138,8 +138,8 @@ IndexRange PackingNavigator::selectedOnAxis() const {
 }
 
 std::span<const int64_t> PackingNavigator::segmentOffsets() const {
-  const packing::PackedView& view = *state_.view();
-  return focusedSpace() == Space::Slots ? view.summary.offsets : view.source.offsets;
+  const packing::BatchView& view = *state_.view();
+  return focusedSpace() == Space::Slots ? view.spans.offsets : view.source.offsets;
 }
 
 /// About the selection if that is in sight, else about the middle.
@@ -208,7 +208,7 @@ void PackingNavigator::stepRow(int direction) {
 void PackingNavigator::stepFinding(int direction) {
   const auto nextOffender = [&](int64_t from) {
     std::optional<int64_t> nearest;
-    for (const Finding& finding : state_.view()->summary.findings) {
+    for (const Finding& finding : state_.view()->findings) {
       const std::optional<int64_t> token = nextAmong(finding.offenders, from, direction);
       if (token && (!nearest || *token * direction < *nearest * direction)) {
         nearest = token;

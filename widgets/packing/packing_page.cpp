@@ -1,18 +1,26 @@
 #include "widgets/packing/packing_page.h"
 
+#include <QApplication>
+#include <QCheckBox>
+#include <QClipboard>
+#include <QLabel>
 #include <QSplitter>
 #include <QToolButton>
 #include <QVBoxLayout>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "engine/core/text.h"
 #include "widgets/common/minimap.h"
 #include "widgets/common/plain_text.h"
 #include "widgets/common/search_bar.h"
 #include "widgets/common/theme.h"
+#include "widgets/common/view_heading.h"
+#include "widgets/packing/assumptions_bar.h"
 #include "widgets/packing/lanes.h"
+#include "widgets/packing/lower_views.h"
 #include "widgets/packing/padding_cost_view.h"
-#include "widgets/packing/sequence_text_view.h"
+#include "widgets/packing/text_view.h"
+#include "widgets/packing/token_styles.h"
 
 namespace batchscope::widgets {
 namespace {
@@ -32,15 +40,17 @@ void paintOverview(const LaneFrame& frame, const PackingState& state) {
   if (!state.view()) {
     return;
   }
-  const packing::PackedView& view = *state.view();
+  const packing::BatchView& view = *state.view();
   const auto partOf = [&frame](int top, int height) {
     return LaneFrame{frame.painter, frame.scale, frame.cells,
                      QRect(frame.rect.left(), top, frame.rect.width(), height)};
   };
-  const int split = frame.rect.height() * 3 / 5;
+  const int split = view.labels.empty() ? frame.rect.height() : frame.rect.height() * 3 / 5;
   tokenLane(view, nullptr).paint(partOf(frame.rect.top(), split));
-  labelLane(view, nullptr)
-      .paint(partOf(frame.rect.top() + split + 1, frame.rect.height() - split - 1));
+  if (!view.labels.empty()) {
+    labelLane(view, nullptr)
+        .paint(partOf(frame.rect.top() + split + 1, frame.rect.height() - split - 1));
+  }
   paintPointers(partOf(0, frame.rect.top() - 1), view, state.hits());
 }
 
@@ -69,31 +79,46 @@ std::string layoutSubtitle(const packing::PackSummary& summary) {
               : "what the model is fed";
 }
 
+std::string dumpedSubtitle(const packing::CheckSummary& summary) {
+  if (!summary.notes.empty()) {
+    return fmt::format("{}", fmt::join(summary.notes, "; "));
+  }
+  return summary.rows == 1 ? "one row of " + counted(summary.width, "slot")
+                           : fmt::format("{} × {} slots, row after row", grouped(summary.rows),
+                                         grouped(summary.width));
+}
+
 }  // namespace
 
 PackingPage::PackingPage(PackingState& state, QWidget* parent)
     : QWidget(parent),
       state_(state),
+      packSwitch_(new QCheckBox(tr("Pack"))),
+      assumptions_(new AssumptionsBar),
+      costs_(new PaddingCostView(state)),
+      placeholder_(mutedLabel({})),
       lanesHeading_(new ViewHeading),
       minimap_(new Minimap(state.slotAxis(),
                            [&state](const LaneFrame& frame) { paintOverview(frame, state); })),
       lanes_(new PackedLanesView(state)),
-      rowsHeading_(new ViewHeading),
-      rows_(new SourceRowsView(state)),
+      lower_(new LowerViews(state)),
       search_(new SearchBar(tr("Find ids or text"))),
-      navigator_(state, *lanes_, *rows_) {
+      navigator_(state, *lanes_, lower_->rows()) {
   auto* splitter = new QSplitter(Qt::Vertical);
-  splitter->addWidget(
-      stacked({lanesHeading_, minimap_, lanes_, new SequenceTextView(state)}, lanes_));
-  splitter->addWidget(stacked({rowsHeading_, rows_}, rows_));
+  splitter->addWidget(stacked({lanesHeading_, minimap_, lanes_}, lanes_));
+  splitter->addWidget(lower_);
   splitter->setCollapsible(0, false);
-  splitter->setSizes({6400, 3600});
+  splitter->setSizes({5400, 4600});
+  views_ = splitter;
+  placeholder_->setAlignment(Qt::AlignCenter);
+  placeholder_->setWordWrap(true);
 
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
   layout->setSpacing(0);
   layout->addLayout(makeToolRow());
   layout->addWidget(splitter, 1);
+  layout->addWidget(placeholder_, 1);
   setFocusProxy(lanes_);
 
   connect(&state, &PackingState::viewChanged, this, &PackingPage::showView);
@@ -106,9 +131,17 @@ PackingPage::PackingPage(PackingState& state, QWidget* parent)
 
 QLayout* PackingPage::makeToolRow() {
   auto* row = new QHBoxLayout;
-  row->setContentsMargins(0, 10, rightMarginWidth(*this), 2);
+  row->setContentsMargins(rightMarginWidth(*this), 8, rightMarginWidth(*this), 2);
   row->setSpacing(4);
-  row->addWidget(new PaddingCostView(state_), 1);
+  packSwitch_->setObjectName("pack");
+  packSwitch_->setToolTip(
+      tr("Unpad, splice and pack the rows, or show them as they were dumped (Ctrl+K)"));
+  packSwitch_->setMinimumHeight(costs_->sizeHint().height());
+  connect(packSwitch_, &QCheckBox::clicked, this, &PackingPage::packSwitched);
+  row->addWidget(packSwitch_);
+  row->addWidget(assumptions_, 100);
+  row->addWidget(costs_, 100);
+  row->addStretch(1);
   row->addWidget(search_);
 
   const auto addButton = [&](const QString& text, const QString& tip, Move move) {
@@ -135,29 +168,58 @@ void PackingPage::paintEvent(QPaintEvent* /*event*/) {
 void PackingPage::perform(Move move) {
   if (move == Move::Find) {
     search_->takeFocus();
+  } else if (move == Move::NextView) {
+    lower_->chooseNext();
+  } else if (move == Move::TogglePack) {
+    packSwitch_->click();
+  } else if (move == Move::Copy && !selectedText().isEmpty()) {
+    QApplication::clipboard()->setText(selectedText());
   } else if (state_.view()) {
     navigator_.perform(move);
   }
 }
 
+/// Empty unless the text view has the focus.
+QString PackingPage::selectedText() const {
+  const IndexRange slots = state_.slotsOf(state_.selection().current());
+  if (slots.empty() || state_.tokenizer() == nullptr || state_.view()->ids.empty() ||
+      qobject_cast<TextView*>(QApplication::focusWidget()) == nullptr) {
+    return {};
+  }
+  const HostArray<int64_t> ids = state_.view()->ids.slice(slots.begin, slots.size());
+  return QString::fromStdString(state_.tokenizer()->decode(ids, false));
+}
+
+void PackingPage::showMode(bool packs, const QString& placeholder) {
+  const bool hasView = state_.view() != nullptr;
+  packSwitch_->setChecked(packs);
+  assumptions_->setVisible(hasView && !packs);
+  costs_->setVisible(hasView && packs);
+  views_->setVisible(hasView);
+  placeholder_->setVisible(!hasView);
+  placeholder_->setText(placeholder);
+}
+
 void PackingPage::showView() {
   minimap_->refresh();
-  const std::shared_ptr<const packing::PackedView> view = state_.view();
+  const std::shared_ptr<const packing::BatchView> view = state_.view();
   if (!view) {
     lanesHeading_->setContent({}, {}, {});
-    rowsHeading_->setContent({}, {}, {});
     search_->clear();
     return;
   }
-  const QString title = view->summary.isThd() ? tr("Packed as THD") : tr("Padded as BSHD");
-  lanesHeading_->setContent(view->refusal.empty() ? title : tr("Not packed"),
-                            view->refusal.empty() ? shown(layoutSubtitle(view->summary))
-                                                  : tr("each placeholder is drawn as one slot"),
-                            [view] { return slotLegend(*view); });
-  rowsHeading_->setContent(tr("Source rows"),
-                           shown(fmt::format("as dumped, {} × {}", grouped(view->source.rowCount()),
-                                             grouped(view->source.width))),
-                           [view] { return sourceLegend(*view); });
+  const auto legend = [view] { return slotLegend(*view); };
+  if (view->dumped) {
+    lanesHeading_->setContent(tr("As dumped"), shown(dumpedSubtitle(view->dumped->summary)),
+                              legend);
+  } else if (!view->packed->refusal.empty()) {
+    lanesHeading_->setContent(tr("Not packed"), tr("each placeholder is drawn as one slot"),
+                              legend);
+  } else {
+    const packing::PackSummary& summary = view->packed->summary;
+    lanesHeading_->setContent(summary.isThd() ? tr("Packed as THD") : tr("Padded as BSHD"),
+                              shown(layoutSubtitle(summary)), legend);
+  }
   startSearch();
 }
 
@@ -171,8 +233,8 @@ void PackingPage::followSelection() {
   }
   // While the user drags in the rows, they must not move under the pointer.
   const IndexRange tokens = state_.tokensOf(selection);
-  if (!tokens.empty() && !rows_->isDragging()) {
-    rows_->reveal(tokens.begin);
+  if (!tokens.empty() && !lower_->rows().isDragging()) {
+    lower_->rows().reveal(tokens.begin);
   }
   showSearchStatus();
 }

@@ -6,8 +6,13 @@
 
 #include "widgets/packing/packing_navigator.h"
 
+class QCheckBox;
+class QLabel;
+
 namespace batchscope::widgets {
 
+class AssumptionsBar;
+class LowerViews;
 class Minimap;
 class SearchBar;
 class ViewHeading;
@@ -20,7 +25,7 @@ struct SearchQuery {
   bool empty() const { return ids.empty() && text.empty(); }
 };
 
-/// All views of a packed batch, linked through their state.
+/// All views of a batch, linked through their state.
 class PackingPage : public QWidget {
   Q_OBJECT
 
@@ -31,12 +36,20 @@ class PackingPage : public QWidget {
 
   PackingNavigator& navigator() { return navigator_; }
 
+  AssumptionsBar& assumptions() const { return *assumptions_; }
+
+  LowerViews& lowerViews() const { return *lower_; }
+
+  /// The Pack switch stays even where there is nothing to show, so that it always leads back.
+  void showMode(bool packs, const QString& placeholder);
+
   /// The answer to searchRequested.
   void showHits(HostArray<int64_t> slots);
 
  Q_SIGNALS:
   /// An empty query calls off the search.
   void searchRequested(const batchscope::widgets::SearchQuery& query);
+  void packSwitched(bool packs);
 
  protected:
   void paintEvent(QPaintEvent* event) override;
@@ -44,6 +57,7 @@ class PackingPage : public QWidget {
  private:
   QLayout* makeToolRow();
   void showView();
+  QString selectedText() const;
   void followSelection();
   SearchQuery typedQuery() const;
   void startSearch();
@@ -51,11 +65,15 @@ class PackingPage : public QWidget {
   void showSearchStatus();
 
   PackingState& state_;
+  QCheckBox* packSwitch_;
+  AssumptionsBar* assumptions_;
+  QWidget* costs_;
+  QLabel* placeholder_;
+  QWidget* views_ = nullptr;
   ViewHeading* lanesHeading_;
   Minimap* minimap_;
   PackedLanesView* lanes_;
-  ViewHeading* rowsHeading_;
-  SourceRowsView* rows_;
+  LowerViews* lower_;
   SearchBar* search_;
   PackingNavigator navigator_;
   bool searching_ = false;

@@ -5,26 +5,25 @@
 namespace batchscope::widgets {
 namespace {
 
-using packing::PackedView;
+using packing::BatchView;
 
 /// The slot that holds in `after` what `slot` held in `before`, or one close to it.
-int64_t slotAfterRepack(const PackedView& before, int64_t slot, const PackedView& after) {
-  const int64_t token = before.tokenOfSlot[slot];
+int64_t slotAfterRepack(const BatchView& before, int64_t slot, const BatchView& after) {
+  const int64_t token = before.tokenAt(slot);
   int64_t moved = slot;
-  if (token != packing::noToken && token < after.source.ids.size()) {
-    moved = after.source.firstSlots[token] + slot - before.source.firstSlots[token];
-  } else if (const int64_t sequence = before.summary.sequenceAt(slot);
-             sequence < after.summary.sequenceCount()) {
-    const IndexRange now = after.summary.slotsOfSequence(sequence);
-    moved = std::min(now.begin + slot - before.summary.offsets[sequence], now.end - 1);
+  if (token != packing::noToken && token < after.source.tokenCount()) {
+    moved = after.firstSlotOf(token) + (after.packed ? slot - before.firstSlotOf(token) : 0);
+  } else if (const int64_t span = before.spans.at(slot); span < after.spans.count()) {
+    const IndexRange now = after.spans.slotsOf(span);
+    moved = std::min(now.begin + slot - before.spans.offsets[span], now.end - 1);
   }
   return std::min(moved, after.slotCount() - 1);
 }
 
-Selection selectionAfterRepack(const PackedView& before, Selection selection,
-                               const PackedView& after) {
+Selection selectionAfterRepack(const BatchView& before, Selection selection,
+                               const BatchView& after) {
   if (selection.empty() || selection.space == Space::Tokens) {
-    return {selection.space, selection.range.clippedTo({0, after.source.ids.size()})};
+    return {selection.space, selection.range.clippedTo({0, after.source.tokenCount()})};
   }
   return {Space::Slots,
           {slotAfterRepack(before, selection.range.begin, after),
@@ -36,7 +35,7 @@ Selection selectionAfterRepack(const PackedView& before, Selection selection,
 PackingState::PackingState(SelectionModel& selection, QObject* parent)
     : QObject(parent), selection_(selection) {}
 
-void PackingState::setView(std::shared_ptr<const PackedView> view,
+void PackingState::setView(std::shared_ptr<const BatchView> view,
                            tokenizer::SharedTokenizer loaded) {
   const bool follows = view_ && view;
   const bool slotsZoomed = follows && !slotAxis_.showsAll();
@@ -82,6 +81,14 @@ IndexRange PackingState::tokensOf(Selection selection) const {
     return {};
   }
   return selection.space == Space::Tokens ? selection.range : view_->tokensOfSlots(selection.range);
+}
+
+int64_t PackingState::predictorOf(int64_t slot) const {
+  return view_->dumped ? slot + view_->shift - 1 : slot;
+}
+
+IndexRange PackingState::slotsInSight() const {
+  return AxisScale{slotAxis_.window(), slotAxis_.length()}.visible();
 }
 
 void PackingState::setHits(HostArray<int64_t> slots) {

@@ -4,7 +4,7 @@
 
 #include <QObject>
 
-#include "engine/packing/packed_view.h"
+#include "engine/packing/batch_view.h"
 #include "engine/tokenizer/load.h"
 #include "widgets/common/axis_view.h"
 #include "widgets/common/selection.h"
@@ -19,10 +19,10 @@ class PackingState : public QObject {
   explicit PackingState(SelectionModel& selection, QObject* parent = nullptr);
 
   /// Null while there is no result.
-  const std::shared_ptr<const packing::PackedView>& view() const { return view_; }
+  const std::shared_ptr<const packing::BatchView>& view() const { return view_; }
 
   /// The zoom and the selection follow their tokens into the new result, unless it is null.
-  void setView(std::shared_ptr<const packing::PackedView> view,
+  void setView(std::shared_ptr<const packing::BatchView> view,
                tokenizer::SharedTokenizer loaded = nullptr);
 
   /// Null if there is none.
@@ -40,6 +40,12 @@ class PackingState : public QObject {
   IndexRange slotsOf(Selection selection) const;
   IndexRange tokensOf(Selection selection) const;
 
+  /// The slot whose prediction to show for a selected one. In a dumped batch it is the one that is
+  /// scored against the selected slot's label, since that is where findings point.
+  int64_t predictorOf(int64_t slot) const;
+
+  IndexRange slotsInSight() const;
+
   const HostArray<int64_t>& hits() const { return hits_; }
 
   void setHits(HostArray<int64_t> slots);
@@ -50,7 +56,7 @@ class PackingState : public QObject {
 
  private:
   SelectionModel& selection_;
-  std::shared_ptr<const packing::PackedView> view_;
+  std::shared_ptr<const packing::BatchView> view_;
   tokenizer::SharedTokenizer tokenizer_;
   AxisView slotAxis_;
   AxisView columnAxis_;

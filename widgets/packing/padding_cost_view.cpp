@@ -35,16 +35,16 @@ std::array<LayoutCost, 2> costsOf(const packing::PackSummary& summary) {
             shown(fmt::format("{} · {:.2f}× THD", describe(summary.bshdSlots), ratio))}}};
 }
 
-void paintCostBar(QPainter& painter, const QRect& whole, const packing::PackedView& view,
+void paintCostBar(QPainter& painter, const QRect& whole, const packing::BatchView& view,
                   int64_t slots) {
-  const packing::PackSummary& summary = view.summary;
+  const packing::PackSummary& summary = view.packed->summary;
   const int64_t most = std::max(summary.thdSlots, summary.bshdSlots);
   const auto widthOf = [&](int64_t count) {
     return qRound(whole.width() * static_cast<double>(count) / static_cast<double>(most));
   };
   const MarkCounts counts = view.marks.overAll();
   int64_t done = 0;
-  for (const KindStyle& style : slotStyles(summary.geometry.layout)) {
+  for (const KindStyle& style : slotStyles(view)) {
     const int64_t count =
         style.mark == packing::SlotMark::Padding ? slots - summary.tokens : counts.of(style.mark);
     const int left = widthOf(done);
@@ -61,8 +61,8 @@ PaddingCostView::PaddingCostView(PackingState& state, QWidget* parent)
   setAccessibleName(tr("Padding cost of THD and BSHD"));
   setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
   connect(&state, &PackingState::viewChanged, this, [this] {
-    if (state_.view()) {
-      const auto [thd, bshd] = costsOf(state_.view()->summary);
+    if (state_.view() && state_.view()->packed) {
+      const auto [thd, bshd] = costsOf(state_.view()->packed->summary);
       setToolTip(QString("THD: %1\nBSHD: %2").arg(thd.text, bshd.text));
     }
     update();
@@ -74,13 +74,13 @@ QSize PaddingCostView::sizeHint() const {
 }
 
 void PaddingCostView::paintEvent(QPaintEvent* /*event*/) {
-  if (!state_.view() || !state_.view()->refusal.empty()) {
+  if (!state_.view() || !state_.view()->packed || !state_.view()->packed->refusal.empty()) {
     return;
   }
   QPainter painter(this);
-  const std::array<LayoutCost, 2> costs = costsOf(state_.view()->summary);
+  const std::array<LayoutCost, 2> costs = costsOf(state_.view()->packed->summary);
   const int line = fontMetrics().height();
-  const int left = gutterWidth(*this);
+  const int left = fontMetrics().horizontalAdvance("BSHD") + line;
   const int textWidth =
       QFontMetrics(scaledFont(font(), 0.92)).horizontalAdvance(costs[1].text) + line;
   const int barWidth = std::clamp(width() - left - textWidth, 0, 22 * line);

@@ -176,7 +176,7 @@ void SourceRowsView::paintRows(QPainter& painter) const {
   painter.setClipRect(shown.left, 0, shown.width, height());
   paintRuler(painter, shown, ruler);
   const std::vector<Cell> cells = shown.cells();
-  const std::vector<KindStyle> styles = sourceStyles();
+  const std::vector<KindStyle> styles = sourceStyles(*state_.view());
   for (int64_t row = rows.begin; row < rows.end; ++row) {
     paintRow(painter, row, cells, styles);
   }
@@ -197,7 +197,7 @@ void SourceRowsView::paintRow(QPainter& painter, int64_t row, std::span<const Ce
     const size_t index = styleIndexOf(styles, source().marks.over(first, end).marks);
     if (chips) {
       paintTokenChip(painter, rectOf(cell, strip), styles[index].fill, styles[index].ink,
-                     source().ids[first], state_.tokenizer());
+                     idAt(source().ids, first), state_.tokenizer());
     } else {
       runs[index].add(rectOf(cell, strip));
     }
@@ -209,13 +209,15 @@ void SourceRowsView::paintRow(QPainter& painter, int64_t row, std::span<const Ce
 
 /// A bar in the gutter, beside the rows that the lanes are zoomed in on.
 void SourceRowsView::paintRowsInLanes(QPainter& painter) const {
-  const AxisView& lanes = state_.slotAxis();
-  const IndexRange slots = AxisScale{lanes.window(), lanes.length()}.visible();
-  const packing::PackSummary& summary = state_.view()->summary;
+  const IndexRange slots = state_.slotsInSight();
+  const IndexRange tokens = state_.view()->tokensOfSlots(slots);
+  if (tokens.empty() || slots.size() == state_.slotAxis().length()) {
+    return;
+  }
   const IndexRange rows =
-      IndexRange{summary.sequenceAt(slots.begin), summary.sequenceAt(slots.end - 1) + 1}.clippedTo(
-          visibleRows());
-  if (slots.size() < lanes.length() && !rows.empty()) {
+      IndexRange{source().placeOf(tokens.begin).row, source().placeOf(tokens.end - 1).row + 1}
+          .clippedTo(visibleRows());
+  if (!rows.empty()) {
     const QRect span = rowRect(rows.begin) | rowRect(rows.end - 1);
     painter.fillRect(span.left() - 6, span.top(), 3, span.height(), theme().text);
   }
@@ -244,7 +246,8 @@ void SourceRowsView::paintSelection(QPainter& painter) const {
 
   const IndexRange slots = state_.slotsOf(selection.current());
   const std::optional<int64_t> predicted =
-      slots.size() == 1 ? state_.view()->predictedSlot(slots.begin) : std::nullopt;
+      slots.size() == 1 ? state_.view()->predictedSlot(state_.predictorOf(slots.begin))
+                        : std::nullopt;
   if (predicted) {
     for (const QRect& target :
          rectsOf(state_.tokensOf({Space::Slots, IndexRange::one(*predicted)}))) {

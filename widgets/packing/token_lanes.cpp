@@ -12,7 +12,7 @@
 namespace batchscope::widgets {
 namespace {
 
-using packing::PackedView;
+using packing::BatchView;
 using packing::SlotMark;
 
 bool showsChips(const LaneFrame& frame) {
@@ -24,26 +24,27 @@ QRect offenderBand(const QRect& cell) {
   return {cell.left(), cell.top(), cell.width(), std::max(4, cell.height() / 8)};
 }
 
-void paintTokenChips(const LaneFrame& frame, const PackedView& view,
+void paintTokenChips(const LaneFrame& frame, const BatchView& view,
                      const tokenizer::Tokenizer* tokenizer) {
-  const std::vector<KindStyle> styles = slotStyles(view.summary.geometry.layout);
+  const std::vector<KindStyle> styles = slotStyles(view);
   for (const Cell& cell : frame.cells) {
     const int64_t slot = cell.range.begin;
     const KindStyle& style = styles[styleIndexOf(styles, view.marks[slot])];
     const QRect rect = rectOf(cell, frame.rect);
-    paintTokenChip(frame.painter, rect, style.fill, style.ink, view.ids[slot], tokenizer);
+    paintTokenChip(frame.painter, rect, style.fill, style.ink, idAt(view.ids, slot), tokenizer);
     if ((view.marks[slot] & SlotMark::Offender) != 0) {
-      paintChip(frame.painter, offenderBand(rect), theme().warning);
+      paintChip(frame.painter, offenderBand(rect), offenderColour(view.marks[slot]));
     }
   }
 }
 
 /// Each pixel column is split among the kinds of its slots.
-void paintTokenShares(const LaneFrame& frame, const PackedView& view) {
+void paintTokenShares(const LaneFrame& frame, const BatchView& view) {
   constexpr size_t kinds = 4;
-  const std::vector<KindStyle> styles = slotStyles(view.summary.geometry.layout);
+  const std::vector<KindStyle> styles = slotStyles(view);
   std::array<RectRuns, kinds> runs;
-  RectRuns offenders;
+  RectRuns warned;
+  RectRuns faulty;
   for (const Cell& cell : frame.cells) {
     const MarkCounts marks = view.marks.over(cell.range.begin, cell.range.end);
     std::array<int64_t, kinds> counts{};
@@ -58,20 +59,22 @@ void paintTokenShares(const LaneFrame& frame, const PackedView& view) {
       top += heights.at(kind);
     }
     // A stray offender among many sound slots has to shout.
-    const int64_t offending = marks.of(SlotMark::Offender);
+    const int64_t offending = marks.of(SlotMark::Warned) + marks.of(SlotMark::Faulty);
     const QRect column = rectOf(cell, frame.rect);
     if (offending > 0) {
       const bool stray = offending * 16 < cell.range.size();
+      RectRuns& offenders = marks.of(SlotMark::Faulty) > 0 ? faulty : warned;
       offenders.add(stray ? column.adjusted(-1, 0, 1, 0) : offenderBand(column));
     }
   }
   for (size_t kind = 0; kind < kinds; ++kind) {
     runs.at(kind).fill(frame.painter, styles[kind].fill);
   }
-  offenders.fill(frame.painter, theme().warning);
+  warned.fill(frame.painter, theme().warning);
+  faulty.fill(frame.painter, theme().error);
 }
 
-void paintLabelChips(const LaneFrame& frame, const PackedView& view,
+void paintLabelChips(const LaneFrame& frame, const BatchView& view,
                      const tokenizer::Tokenizer* tokenizer) {
   const Theme& colours = theme();
   for (const Cell& cell : frame.cells) {
@@ -84,10 +87,13 @@ void paintLabelChips(const LaneFrame& frame, const PackedView& view,
       paintTokenChip(frame.painter, rect, trained ? colours.trained : colours.track,
                      trained ? inkOn(colours.trained) : colours.mutedText, label, tokenizer);
     }
+    if (view.dumped && view.has(cell.range.begin, SlotMark::Offender)) {
+      paintChip(frame.painter, offenderBand(rect), offenderColour(view.marks[cell.range.begin]));
+    }
   }
 }
 
-void paintLabelShares(const LaneFrame& frame, const PackedView& view) {
+void paintLabelShares(const LaneFrame& frame, const BatchView& view) {
   RectRuns trained;
   for (const Cell& cell : frame.cells) {
     const int64_t count = view.marks.over(cell.range.begin, cell.range.end).of(SlotMark::Trained);
@@ -115,8 +121,9 @@ void paintPointersWhere(const LaneFrame& frame, const QColor& fill, const IsMark
 
 }  // namespace
 
-Lane tokenLane(const PackedView& view, const tokenizer::Tokenizer* tokenizer) {
+Lane tokenLane(const BatchView& view, const tokenizer::Tokenizer* tokenizer) {
   return {.title = "input_ids",
+          .caption = view.ids.empty() ? QObject::tr("not dumped") : QString(),
           .lines = tokenizer != nullptr ? 2.1 : 1.6,
           .growth = 0.13,
           .paint = [&view, tokenizer](const LaneFrame& frame) {
@@ -128,9 +135,9 @@ Lane tokenLane(const PackedView& view, const tokenizer::Tokenizer* tokenizer) {
           }};
 }
 
-Lane labelLane(const PackedView& view, const tokenizer::Tokenizer* tokenizer) {
+Lane labelLane(const BatchView& view, const tokenizer::Tokenizer* tokenizer) {
   return {.title = "labels",
-          .caption = view.summary.isThd() ? QObject::tr("shifted") : QObject::tr("not shifted"),
+          .caption = view.shift == 1 ? QObject::tr("shifted") : QObject::tr("not shifted"),
           .lines = tokenizer != nullptr ? 2.1 : 1.6,
           .growth = 0.13,
           .paint = [&view, tokenizer](const LaneFrame& frame) {
@@ -142,15 +149,16 @@ Lane labelLane(const PackedView& view, const tokenizer::Tokenizer* tokenizer) {
           }};
 }
 
-void paintPointers(const LaneFrame& frame, const PackedView& view, std::span<const int64_t> hits) {
+void paintPointers(const LaneFrame& frame, const BatchView& view, std::span<const int64_t> hits) {
   if (!hits.empty()) {
     paintPointersWhere(frame, theme().hit,
                        [&](IndexRange range) { return anyWithin(hits, range); });
   }
   const IndexRange shown = frame.scale.visible();
   const MarkCounts inSight = view.marks.over(shown.begin, shown.end);
-  for (const auto& [mark, fill] : {std::pair{SlotMark::Offender, theme().warning},
-                                   std::pair{SlotMark::NonFinite, theme().nonFinite}}) {
+  for (const auto& [mark, fill] :
+       {std::pair{SlotMark::Warned, theme().warning}, std::pair{SlotMark::Faulty, theme().error},
+        std::pair{SlotMark::NonFinite, theme().nonFinite}}) {
     if (inSight.of(mark) > 0) {
       paintPointersWhere(frame, fill, [&view, wanted = mark](IndexRange range) {
         return view.marks.over(range.begin, range.end).of(wanted) > 0;

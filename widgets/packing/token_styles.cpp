@@ -8,7 +8,6 @@ namespace batchscope::widgets {
 namespace {
 
 using packing::SlotMark;
-using packing::TokenMark;
 
 KindStyle solidStyle(uint8_t mark, QString name, const QColor& colour) {
   return {mark, std::move(name), colour, inkOn(colour)};
@@ -29,22 +28,31 @@ KindStyle paddingStyle(uint8_t mark, QString name, double strength) {
 
 }  // namespace
 
-std::vector<KindStyle> slotStyles(packing::Layout layout) {
-  const bool thd = layout == packing::Layout::Thd;
-  return {solidStyle(SlotMark::Text, QObject::tr("text"), theme().textToken),
-          solidStyle(SlotMark::Spliced, QObject::tr("spliced"), theme().spliced),
-          keptPadStyle(SlotMark::KeptPad),
-          paddingStyle(SlotMark::Padding, thd ? QObject::tr("alignment") : QObject::tr("padding"),
-                       0.9)};
+std::vector<KindStyle> slotStyles(const packing::BatchView& view) {
+  const bool aligns = view.packed && view.packed->summary.isThd();
+  return {
+      solidStyle(SlotMark::Text, QObject::tr("text"), theme().textToken),
+      solidStyle(SlotMark::Spliced,
+                 view.packed ? QObject::tr("spliced") : QObject::tr("placeholder"),
+                 theme().spliced),
+      keptPadStyle(SlotMark::KeptPad),
+      paddingStyle(SlotMark::Padding, aligns ? QObject::tr("alignment") : QObject::tr("padding"),
+                   view.packed ? 0.9 : 0.6)};
 }
 
-std::vector<KindStyle> sourceStyles() {
-  return {solidStyle(TokenMark::AnyWarning, QObject::tr("finding"), theme().warning),
-          solidStyle(TokenMark::Placeholder, QObject::tr("placeholder"), theme().spliced),
-          keptPadStyle(TokenMark::KeptPad),
-          solidStyle(TokenMark::Target, QObject::tr("target"), theme().trained),
-          solidStyle(TokenMark::Text, QObject::tr("text"), theme().textToken),
-          paddingStyle(TokenMark::Dropped, QObject::tr("dropped"), 0.45)};
+std::vector<KindStyle> sourceStyles(const packing::BatchView& view) {
+  return {solidStyle(SlotMark::Faulty, QObject::tr("error"), theme().error),
+          solidStyle(SlotMark::Warned, QObject::tr("warning"), theme().warning),
+          solidStyle(SlotMark::Spliced, QObject::tr("placeholder"), theme().spliced),
+          keptPadStyle(SlotMark::KeptPad),
+          solidStyle(SlotMark::Trained, QObject::tr("trained"), theme().trained),
+          solidStyle(SlotMark::Text, QObject::tr("text"), theme().textToken),
+          paddingStyle(SlotMark::Padding,
+                       view.packed ? QObject::tr("dropped") : QObject::tr("padding"), 0.45)};
+}
+
+QColor offenderColour(uint8_t marks) {
+  return (marks & SlotMark::Faulty) != 0 ? theme().error : theme().warning;
 }
 
 size_t styleIndexOf(const std::vector<KindStyle>& styles, uint8_t marks) {
@@ -55,10 +63,11 @@ size_t styleIndexOf(const std::vector<KindStyle>& styles, uint8_t marks) {
   return index;
 }
 
-std::vector<LegendEntry> slotLegend(const packing::PackedView& view) {
-  std::vector<KindStyle> styles = slotStyles(view.summary.geometry.layout);
+std::vector<LegendEntry> slotLegend(const packing::BatchView& view) {
+  std::vector<KindStyle> styles = slotStyles(view);
   styles.push_back(solidStyle(SlotMark::Trained, QObject::tr("trained"), theme().trained));
-  styles.push_back(solidStyle(SlotMark::Offender, QObject::tr("finding"), theme().warning));
+  styles.push_back(solidStyle(SlotMark::Warned, QObject::tr("warning"), theme().warning));
+  styles.push_back(solidStyle(SlotMark::Faulty, QObject::tr("error"), theme().error));
   styles.push_back(solidStyle(SlotMark::NonFinite, QObject::tr("NaN or Inf"), theme().nonFinite));
 
   const MarkCounts counts = view.marks.overAll();
@@ -71,10 +80,10 @@ std::vector<LegendEntry> slotLegend(const packing::PackedView& view) {
   return legend;
 }
 
-std::vector<LegendEntry> sourceLegend(const packing::PackedView& view) {
+std::vector<LegendEntry> sourceLegend(const packing::BatchView& view) {
   const uint8_t marks = view.source.marks.overAll().marks;
   std::vector<LegendEntry> legend;
-  for (const KindStyle& style : sourceStyles()) {
+  for (const KindStyle& style : sourceStyles(view)) {
     if ((style.mark & marks) != 0) {
       legend.insert(legend.begin(), {style.name, style.fill});
     }

@@ -7,7 +7,7 @@
 
 #include <QBrush>
 
-#include "engine/packing/packed_view.h"
+#include "engine/packing/batch_view.h"
 #include "widgets/common/view_heading.h"
 
 namespace batchscope::widgets {
@@ -20,16 +20,19 @@ struct KindStyle {
 };
 
 /// By SlotMark: text, spliced, kept pad, padding.
-std::vector<KindStyle> slotStyles(packing::Layout layout);
+std::vector<KindStyle> slotStyles(const packing::BatchView& view);
 
-/// By TokenMark. Where tokens share a pixel, the first style that any of them has wins.
-std::vector<KindStyle> sourceStyles();
+/// Where tokens share a pixel, the first style that any of them has wins.
+std::vector<KindStyle> sourceStyles(const packing::BatchView& view);
+
+/// That of the worst finding among the SlotMarks.
+QColor offenderColour(uint8_t marks);
 
 /// The index of the first style whose mark is among `marks`, else of the last.
 size_t styleIndexOf(const std::vector<KindStyle>& styles, uint8_t marks);
 
 /// Only what the batch has.
-std::vector<LegendEntry> slotLegend(const packing::PackedView& view);
-std::vector<LegendEntry> sourceLegend(const packing::PackedView& view);
+std::vector<LegendEntry> slotLegend(const packing::BatchView& view);
+std::vector<LegendEntry> sourceLegend(const packing::BatchView& view);
 
 }  // namespace batchscope::widgets

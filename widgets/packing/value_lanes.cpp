@@ -11,7 +11,7 @@
 namespace batchscope::widgets {
 namespace {
 
-using packing::PackedView;
+using packing::BatchView;
 
 /// Bars from 0 up to each cell's least value, capped by a band that reaches its largest. The scale
 /// is the whole batch's, so nothing jumps while panning.
@@ -46,7 +46,7 @@ class ExtentBars {
  private:
   int yOf(double value) const {
     return frame_.rect.bottom() - footer_ - 1 -
-           qRound(value / largest_ * (frame_.rect.height() - footer_ - 3));
+           qRound(std::clamp(value / largest_, 0.0, 1.0) * (frame_.rect.height() - footer_ - 3));
   }
 
   const LaneFrame& frame_;
@@ -63,7 +63,7 @@ bool hasRoomFor(const LaneFrame& frame, const QString& longest) {
          frame.painter.fontMetrics().horizontalAdvance(longest) + 3;
 }
 
-void paintPositions(const LaneFrame& frame, const PackedView& view, int64_t largest) {
+void paintPositions(const LaneFrame& frame, const BatchView& view, int64_t largest) {
   const bool withValues = hasRoomFor(frame, QString::number(largest));
   ExtentBars bars(frame, static_cast<double>(largest), withValues);
   for (const Cell& cell : frame.cells) {
@@ -79,7 +79,7 @@ void paintPositions(const LaneFrame& frame, const PackedView& view, int64_t larg
   }
 }
 
-void paintNonFinite(const LaneFrame& frame, const PackedView& view) {
+void paintNonFinite(const LaneFrame& frame, const BatchView& view) {
   for (const Cell& cell : frame.cells) {
     if (view.marks.over(cell.range.begin, cell.range.end).of(packing::SlotMark::NonFinite) > 0) {
       const QRect rect = rectOf(cell, frame.rect);
@@ -89,7 +89,7 @@ void paintNonFinite(const LaneFrame& frame, const PackedView& view) {
   }
 }
 
-void paintNorms(const LaneFrame& frame, const PackedView& view, float largest) {
+void paintNorms(const LaneFrame& frame, const BatchView& view, float largest) {
   const bool withValues = hasRoomFor(frame, "0.000");
   ExtentBars bars(frame, largest, withValues);
   for (const Cell& cell : frame.cells) {
@@ -114,17 +114,18 @@ void paintNorms(const LaneFrame& frame, const PackedView& view, float largest) {
 
 }  // namespace
 
-Lane positionLane(const PackedView& view) {
+Lane positionLane(const BatchView& view) {
   const int64_t largest = view.positions.overAll().most;
   return {
       .title = "position_ids",
-      .caption = QObject::tr("0 to %1").arg(shown(grouped(largest))),
+      .caption = QObject::tr("%1 to %2")
+                     .arg(shown(grouped(view.positions.overAll().least)), shown(grouped(largest))),
       .lines = 2,
       .growth = 0.3,
       .paint = [&view, largest](const LaneFrame& frame) { paintPositions(frame, view, largest); }};
 }
 
-Lane normLane(const PackedView& view) {
+Lane normLane(const BatchView& view) {
   const float largest = std::max(view.norms.overAll().most, 0.0F);
   return {.title = QObject::tr("embed norm"),
           .caption = QObject::tr("0 to %1").arg(largest, 0, 'g', 3),

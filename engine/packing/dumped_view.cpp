@@ -1,0 +1,108 @@
+#include "engine/packing/dumped_view.h"
+
+#include <algorithm>
+#include <array>
+
+#include "engine/core/memory.h"
+#include "engine/core/options.h"
+#include "engine/packing/slot_rules.h"
+#include "kernels/common/marks.h"
+#include "kernels/common/rows.h"
+#include "kernels/packing/attention.h"
+#include "kernels/packing/view_marks.h"
+
+namespace batchscope::packing {
+namespace {
+
+/// Without offsets, each slot of filler may start a span. Those are drawn as one.
+Spans spansOfCollated(Device& device, const intake::Collated& batch) {
+  const HostArray<int64_t> filledSpans = batch.sequences.spans.download(device);
+  const HostArray<int64_t> filledLengths = batch.sequences.lengths.download(device);
+  std::vector<int64_t> offsets;
+  std::vector<int64_t> lengths;
+  std::vector<int64_t> sequences;
+  int64_t next = 0;
+  for (int64_t span = 0; span + 1 < batch.spanOffsets.size(); ++span) {
+    const int64_t start = batch.spanOffsets[span];
+    const bool filled = next < filledSpans.size() && filledSpans[next] == span;
+    if (filled || batch.offsets || start % batch.width == 0 || lengths.back() > 0) {
+      offsets.push_back(start);
+      lengths.push_back(filled ? filledLengths[next] : 0);
+      sequences.push_back(filled ? next++ : Spans::noSequence);
+    }
+  }
+  offsets.push_back(batch.slotCount());
+  return {HostArray<int64_t>::copyOf(offsets), HostArray<int64_t>::copyOf(lengths),
+          HostArray<int64_t>::copyOf(sequences)};
+}
+
+/// A shard has been split already, and pieces that do not divide evenly cannot be.
+CpSplit splitOf(const intake::Collated& batch, int64_t cp) {
+  const HostArray<int64_t> pieces =
+      batch.offsets ? batch.spanOffsets : evenOffsets(batch.rows, batch.width);
+  const bool divides =
+      std::ranges::all_of(pieces, [cp](int64_t offset) { return offset % (2 * cp) == 0; });
+  return divides && batch.shard.count == 1 && batch.slotCount() > 0
+             ? CpSplit{.cp = cp, .pieces = pieces}
+             : CpSplit();
+}
+
+void markFindings(Device& device, std::vector<Finding>& findings, const CollatedMarks& marks) {
+  for (Finding& finding : findings) {
+    if (finding.offenders.empty() && finding.example) {
+      finding.offenders = HostArray<int64_t>::copyOf(std::array{*finding.example});
+    }
+    const uint8_t mark = finding.severity == Severity::Error ? SlotMark::Faulty : SlotMark::Warned;
+    const Buffer<const int64_t> offenders = upload(device, finding.offenders);
+    addMarks(device, offenders, mark, marks.slots);
+    addMarks(device, offenders, mark, marks.tokens);
+  }
+}
+
+void addSquareMask(Device& device, const intake::SquareMask& mask, const intake::Collated& batch,
+                   AsDumped& dumped) {
+  requireMemory(batch.slotCount(), 2 * mask.side, "drawing the square mask");
+  dumped.squareMaskName = mask.origin;
+  dumped.squareSide = mask.side;
+  dumped.squareMaskCounts = maskOverridesBoundaries(batch);
+  dumped.pairs = summarisePairs(device, {upload(device, mask.sees), mask.side,
+                                         batch.sequences.facts, batch.layout.spans.offsets});
+}
+
+}  // namespace
+
+BatchView viewAsDumped(const Context& context, const intake::Batch& batch,
+                       const intake::Collated& collated, CheckSummary summary,
+                       std::vector<Finding> findings) {
+  Device& device = context.device;
+  context.progress.report("Summarising", 0);
+  AsDumped dumped{std::move(summary), SlotValues(device, collated, batch.settings),
+                  collated.offsets ? collated.offsets->spans.field->origin : ""};
+  if (batch.squareMask) {
+    addSquareMask(device, *batch.squareMask, collated, dumped);
+  }
+  const CollatedMarks marks = markCollatedSlots(
+      device, collated.layout.rows, collated.tensors.ids, collated.sequences.facts,
+      upload(device, batch.settings.integers(options::placeholderId)), collated.labels.shift());
+  markFindings(device, findings, marks);
+
+  BatchView view{.source = {.offsets = evenOffsets(collated.fields.rows, collated.fields.width),
+                            .width = collated.fields.width,
+                            .ids = dumped.values.ids,
+                            .marks = {device, marks.tokens}},
+                 .spans = spansOfCollated(device, collated),
+                 .split = splitOf(collated, batch.settings.integer(options::cp)),
+                 .rowWidth = collated.width,
+                 .shift = collated.labels.shift(),
+                 .ignoreIndex = collated.tensors.ignoreIndex,
+                 .findings = std::move(findings),
+                 .ids = dumped.values.ids,
+                 .labels = dumped.values.labels,
+                 .positions = {device, collated.tensors.positions},
+                 .marks = {device, marks.slots}};
+  view.figures = figuresOf(device, marks.slots, view.spans, view.split);
+  view.dumped = std::make_shared<const AsDumped>(std::move(dumped));
+  return view;
+}
+
+}  // namespace batchscope::packing

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "engine/plan/lengths.h"
+#include "engine/plan/plan.h"
+#include "kernels/common/pyramid.h"
+
+namespace batchscope::plan {
+
+struct BinnedSequence {
+  int64_t bin = 0;
+  int64_t offset = 0;
+  int64_t size = 0;
+  int64_t sequence = 0;
+};
+
+struct StrategyView {
+  Pyramid<IntegerExtent> fills;
+  HostArray<int64_t> costs;
+  std::vector<BinnedSequence> sequences;  ///< by bin and offset; empty if they are too many to draw
+
+  std::span<const BinnedSequence> sequencesOf(int64_t bin) const;
+};
+
+struct EfficiencyCurve {
+  std::vector<double> capacities;
+  std::array<std::vector<double>, allStrategies.size()> efficiencies;
+  std::vector<double> tokensKept;  ///< as a share
+  int64_t stride = 1;              ///< it is of every so-manieth length
+};
+
+/// A plan with all that views need to draw it.
+struct PlanView {
+  Lengths lengths;
+  PlanSummary summary;
+  std::array<StrategyView, allStrategies.size()> strategies;
+  EfficiencyCurve curve;
+
+  const StrategyView& of(Strategy strategy) const {
+    return strategies.at(static_cast<size_t>(strategy));
+  }
+};
+
+/// Without --capacity, it takes the least power of two that holds the longest sequence. Throws
+/// Error if there is nothing to pack.
+PlanView planForView(const Context& context, Lengths lengths, Settings settings);
+
+}  // namespace batchscope::plan

@@ -1,0 +1,79 @@
+#include "engine/samples/chats.h"
+
+#include <algorithm>
+
+namespace batchscope::samples {
+
+void Chat::addTurn(int64_t speaker, Ids words) {
+  words.push_back(turnEnd);
+  ids.insert(ids.end(), {turnStart, speaker});
+  labels.resize(ids.size(), ignored);
+  for (const int64_t word : words) {
+    ids.push_back(word);
+    labels.push_back(speaker == assistantToken ? word : ignored);
+  }
+}
+
+std::vector<Chat> anyChats(Dice& dice, int64_t count) {
+  std::vector<Chat> chats(count);
+  for (Chat& chat : chats) {
+    for (int64_t turns = dice.between(0, 2) == 0 ? 2 : 1; turns > 0; --turns) {
+      chat.addTurn(userToken, anyQuestion(dice));
+      chat.addTurn(assistantToken, anySentences(dice, dice.length(24, 0.6, 4, 120)));
+    }
+  }
+  return chats;
+}
+
+Tensor integerTensor(Shape shape, const Ids& values) {
+  return {DType::Int64, std::move(shape), HostArray<int64_t>::copyOf(values)};
+}
+
+Tensor offsetTensor(const Ids& offsets) {
+  HostArray<int32_t> narrow(std::ssize(offsets));
+  std::ranges::transform(offsets, narrow.data(),
+                         [](int64_t each) { return static_cast<int32_t>(each); });
+  return {DType::Int32, {narrow.size()}, narrow};
+}
+
+NamedTensor setting(std::string name, int64_t value) {
+  return {std::move(name), integerTensor({}, {value})};
+}
+
+std::vector<NamedTensor> Collation::tensors() const {
+  return {{"input_ids", integerTensor(shape, ids)}, {"labels", integerTensor(shape, labels)}};
+}
+
+Collation padChats(const std::vector<Chat>& chats, int64_t padId, PadSide side) {
+  int64_t width = 0;
+  for (const Chat& chat : chats) {
+    width = std::max(width, std::ssize(chat.ids));
+  }
+  const size_t slots = chats.size() * width;
+  Collation batch{
+      {std::ssize(chats), width}, Ids(slots, padId), Ids(slots, ignored), Ids(slots, 0)};
+  for (int64_t row = 0; row < std::ssize(chats); ++row) {
+    const Chat& chat = chats[row];
+    const int64_t first = row * width + (side == PadSide::Left ? width - std::ssize(chat.ids) : 0);
+    std::ranges::copy(chat.ids, batch.ids.begin() + first);
+    std::ranges::copy(chat.labels, batch.labels.begin() + first);
+    std::fill_n(batch.mask.begin() + first, chat.ids.size(), 1);
+  }
+  return batch;
+}
+
+Collation flattenChats(const std::vector<Chat>& chats) {
+  Collation batch{.offsets = {0}};
+  for (const Chat& chat : chats) {
+    batch.ids.insert(batch.ids.end(), chat.ids.begin(), chat.ids.end());
+    batch.labels.insert(batch.labels.end(), chat.labels.begin(), chat.labels.end());
+    for (int64_t position = 0; position < std::ssize(chat.ids); ++position) {
+      batch.positions.push_back(position);
+    }
+    batch.offsets.push_back(std::ssize(batch.ids));
+  }
+  batch.shape = {1, std::ssize(batch.ids)};
+  return batch;
+}
+
+}  // namespace batchscope::samples

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include <QColor>
+#include <QWidget>
+
+class QCustomPlot;
+class QCPItemStraightLine;
+class QCPItemText;
+
+namespace batchscope::widgets {
+
+/// Curves on two axes. It is the only class that knows QCustomPlot, whose licence binds the window.
+class Plot : public QWidget {
+  Q_OBJECT
+
+ public:
+  struct Series {
+    QString name;
+    std::vector<double> xs;  ///< rising
+    std::vector<double> ys;
+    QColor colour;
+    Qt::PenStyle line = Qt::SolidLine;
+  };
+
+  struct Axis {
+    QString label;
+    double least = 0;
+    double most = 1;
+    bool isLogarithmic = false;
+    std::vector<std::pair<double, QString>> ticks;  ///< automatic if there are none
+  };
+
+  explicit Plot(QWidget* parent = nullptr);
+
+  void setContent(const Axis& x, const Axis& y, const std::vector<Series>& series);
+
+  /// A vertical line that stays.
+  void setMarker(std::optional<double> x);
+
+  /// What the crosshair says at a place on the x axis.
+  void setReadout(std::function<QString(double x)> readout) { readout_ = std::move(readout); }
+
+  QPoint pointOf(double x, double y) const;
+
+  /// The widget that takes the mouse.
+  QWidget& canvas() const;
+
+ Q_SIGNALS:
+  void clicked(double x);
+
+ protected:
+  void changeEvent(QEvent* event) override;
+  void leaveEvent(QEvent* event) override;
+
+ private:
+  void applyColours();
+  void showCrosshair(QPoint point);
+
+  QCustomPlot* plot_;
+  QCPItemStraightLine* marker_;
+  QCPItemStraightLine* crosshair_;
+  QCPItemText* readoutText_;
+  std::function<QString(double)> readout_;
+};
+
+}  // namespace batchscope::widgets

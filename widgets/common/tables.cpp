@@ -1,0 +1,33 @@
+#include "widgets/common/tables.h"
+
+#include <QHeaderView>
+#include <QTableView>
+
+namespace batchscope::widgets {
+
+QTableView* makeRowTable(QAbstractItemModel& model, const QString& name) {
+  auto* table = new QTableView;
+  table->setAccessibleName(name);
+  table->setProperty("plain", true);
+  table->setModel(&model);
+  table->setSelectionBehavior(QAbstractItemView::SelectRows);
+  table->setSelectionMode(QAbstractItemView::SingleSelection);
+  table->setFrameShape(QFrame::NoFrame);
+  table->setShowGrid(false);
+  table->setWordWrap(false);
+  table->setTabKeyNavigation(false);
+
+  const int line = table->fontMetrics().height();
+  table->verticalHeader()->hide();
+  table->verticalHeader()->setDefaultSectionSize(line + 6);
+  QHeaderView& header = *table->horizontalHeader();
+  header.setHighlightSections(false);
+  header.setResizeContentsPrecision(50);
+  header.setSectionResizeMode(QHeaderView::ResizeToContents);
+  header.setStretchLastSection(true);
+  table->setSortingEnabled(true);
+  table->sortByColumn(0, Qt::AscendingOrder);
+  return table;
+}
+
+}  // namespace batchscope::widgets

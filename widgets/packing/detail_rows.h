@@ -1,0 +1,25 @@
+#pragma once
+
+// The rows that the details of packed and of dumped batches share.
+
+#include <string>
+
+#include "engine/packing/batch_view.h"
+#include "engine/tokenizer/tokenizer.h"
+#include "widgets/common/details_panel.h"
+
+namespace batchscope::widgets {
+
+/// "4", or "4 to 7".
+std::string rangeText(IndexRange range);
+
+/// Each finding that a token is an offender of, with what was expected beside what is there.
+void addFindings(Details& details, const packing::BatchView& view,
+                 const tokenizer::Tokenizer* tokenizer, int64_t token);
+
+void addRank(Details& details, const packing::BatchView& view, int64_t slot);
+
+/// How many of these slots are of each kind.
+void addTotals(Details& details, const packing::BatchView& view, IndexRange slots);
+
+}  // namespace batchscope::widgets

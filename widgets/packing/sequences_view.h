@@ -1,0 +1,32 @@
+#pragma once
+
+#include <QWidget>
+
+#include "widgets/packing/packing_state.h"
+#include "widgets/packing/sequences_model.h"
+
+class QTableView;
+
+namespace batchscope::widgets {
+
+/// The table of sequences, beside their figures.
+class SequencesView : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit SequencesView(PackingState& state, QWidget* parent = nullptr);
+
+ protected:
+  void showEvent(QShowEvent* event) override;
+
+ private:
+  void followSelection();
+  void selectRow(const QModelIndex& index);
+
+  PackingState& state_;
+  SequencesModel* model_;
+  QTableView* table_;
+  bool following_ = false;
+};
+
+}  // namespace batchscope::widgets

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include <QFontMetrics>
+#include <QString>
+
+#include "engine/packing/batch_view.h"
+#include "engine/tokenizer/tokenizer.h"
+
+namespace batchscope::widgets {
+
+/// A token, several that form one character, or a folded run of spliced slots or padding.
+struct TextPiece {
+  enum class Kind : uint8_t { Text, Special, Folded };
+
+  IndexRange slots;
+  QString text;
+  Kind kind = Kind::Text;
+  bool endsLine = false;
+  int left = 0;
+  int width = 0;
+};
+
+struct TextLine {
+  IndexRange slots;
+  std::vector<TextPiece> pieces;
+};
+
+/// Wraps a batch's text. It works on blocks of slots as they are asked for, so its cost follows
+/// what is on screen. Without a tokenizer, the text is the ids.
+class TextLayout {
+ public:
+  /// The view and the tokenizer must outlive it.
+  TextLayout(const packing::BatchView& view, const tokenizer::Tokenizer* tokenizer,
+             const QFont& font, int width);
+
+  TextLine lineAround(int64_t slot);
+
+  QFont fontOf(TextPiece::Kind kind) const {
+    return kind == TextPiece::Kind::Text ? font_ : smallFont_;
+  }
+
+ private:
+  int64_t blockBoundary(int64_t slot, IndexRange span) const;
+  IndexRange blockAround(int64_t slot) const;
+  TextPiece pieceAt(int64_t slot, int64_t end) const;
+  TextPiece foldedPiece(IndexRange run) const;
+  void layOut(IndexRange block);
+  void keep(std::vector<TextPiece> pieces);
+
+  const packing::BatchView& view_;
+  const tokenizer::Tokenizer* tokenizer_;
+  QFont font_;
+  QFont smallFont_;
+  int width_;
+  std::map<int64_t, TextLine> lines_;  ///< by their first slots
+};
+
+}  // namespace batchscope::widgets

@@ -40,6 +40,7 @@ add_executable(core_tests
   engine/tensors_test.cpp
   engine/text_formats_test.cpp
   engine/tokenizer_test.cpp
+  engine/views_test.cpp
   kernels/algorithms_test.cpp
   kernels/device_runner_test.cpp
   kernels/rows_test.cpp
@@ -50,6 +51,7 @@ add_dependencies(core_tests batchscope-cli)
 
 if(BATCHSCOPE_GUI)
   add_executable(window_tests
+    gui/checking_views_test.cpp
     gui/driver.cpp
     gui/job_runner_test.cpp
     gui/opening_test.cpp

@@ -26,6 +26,10 @@ enum class AttentionSource : uint8_t {
   PlainMask,  ///< one that hides the boundaries, in case the model obeys it
 };
 
+inline bool concernsAttention(const Finding& finding) {
+  return finding.rule == &rules::maskCrossesBoundary || finding.rule == &rules::maskHidesPacking;
+}
+
 AttentionSource attentionSourceOf(const BatchView& view);
 
 /// The slots that a picture around `slot` can show.

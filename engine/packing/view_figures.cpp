@@ -10,7 +10,7 @@ namespace batchscope::packing {
 namespace {
 
 LengthHistogram histogramOf(std::vector<int64_t> lengths) {
-  constexpr int64_t mostBins = 32;
+  const int64_t mostBins = std::clamp<int64_t>(std::ssize(lengths), 8, 32);
   if (lengths.empty()) {
     return {};
   }

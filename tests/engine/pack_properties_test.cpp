@@ -57,7 +57,7 @@ void assertTensorsAre(const PackedTensors& packed, const ReferenceLayout& expect
 
 void assertSlotIsDescribed(const BatchView& view, const ReferenceLayout& expected, int64_t slot) {
   const int64_t token = expected.tokens[slot];
-  RC_ASSERT(view.tokenOfSlot[slot] == token);
+  RC_ASSERT(view.tokenAt(slot) == token);
   RC_ASSERT(((view.marks[slot] & SlotMark::Padding) != 0) == (token < 0));
   if (token >= 0) {
     RC_ASSERT(view.slotsOfTokens(IndexRange::one(token)).contains(slot));
@@ -173,7 +173,7 @@ class PackPropertiesTest : public QObject {
         assertSlotIsDescribed(view, expected, slot);
         predictions += view.predictedSlot(slot) ? 1 : 0;
       }
-      RC_ASSERT(predictions == view.summary.pairs());
+      RC_ASSERT(predictions == view.packed->summary.pairs());
 
       const IndexRange slots = anyRangeBelow(view.slotCount());
       Ints tokens(expected.tokens.begin() + slots.begin, expected.tokens.begin() + slots.end);
@@ -189,13 +189,14 @@ class PackPropertiesTest : public QObject {
       batch.cp = *rc::gen::inRange<int64_t>(2, 6);
       const packing::PackSummary summary =
           packing::summarisePack(strictContext(), batch.toBatch(batch.geometryFlags()));
+      const packing::CpSplit split{.cp = batch.cp, .pieces = summary.offsets};
       const IndexRange range = anyRangeBelow(summary.slotCount());
 
       std::set<int64_t> ranksInRange;
       for (int64_t rank = 0; rank < batch.cp; ++rank) {
         int64_t local = 0;
         for (const int64_t slot : referenceRankSlots(toVector(summary.offsets), batch.cp, rank)) {
-          const packing::CpChunk chunk = chunkAt(summary, slot);
+          const packing::CpChunk chunk = chunkAt(split, slot);
           RC_ASSERT(chunk.rank == rank);
           RC_ASSERT(chunk.firstLocalSlot + slot - chunk.slots.begin == local);
           ++local;
@@ -204,7 +205,7 @@ class PackPropertiesTest : public QObject {
           }
         }
       }
-      RC_ASSERT(ranksOf(summary, range) ==
+      RC_ASSERT(ranksOf(split, range) ==
                 (IndexRange{*ranksInRange.begin(), *ranksInRange.rbegin() + 1}));
     }));
   }

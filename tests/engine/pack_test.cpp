@@ -1,8 +1,6 @@
 #include "engine/packing/pack.h"
 
-#include "engine/intake/intake.h"
 #include "engine/packing/packed_view.h"
-#include "engine/samples/samples.h"
 #include "tests/support/builders.h"
 #include "tests/support/devices.h"
 #include "tests/support/suite.h"
@@ -171,21 +169,6 @@ class PackTest : public QObject {
     const intake::Batch batch =
         batchOf(R"({"input_ids": [9, 1], "replacement_lens": [2147483646]})", "--placeholder-id 9");
     QCOMPARE(packing::summarisePack(strictContext(), batch).slotCount(), 2147483647);
-  }
-
-  void eachSampleShowsWhatItPromises() {
-    const Context context = contextOn(*allDevices().front());
-    const auto summaryOf = [&](std::string_view name) {
-      const intake::Intake intake(samples::named(name).makeDump(), {});
-      return packing::summarisePack(context, intake.makeBatch(context, 0));
-    };
-    QCOMPARE(summaryOf("speech").sequenceCount(), 32);
-    QVERIFY(summaryOf("speech").findings.empty());
-    QCOMPARE(toVector(summaryOf("tiny").offsets), (Ints{0, 12, 20}));
-    QCOMPARE(summaryOf("pad-is-eos").findings.back().count, 16);
-    const packing::PackSummary longest = summaryOf("long-context");
-    QCOMPARE(longest.tokens, 1 << 24);
-    QCOMPARE(longest.findings.at(0).count, 1);
   }
 };
 

@@ -12,7 +12,7 @@
 #include "tests/support/suite.h"
 #include "widgets/common/minimap.h"
 #include "widgets/common/search_bar.h"
-#include "widgets/packing/sequence_text_view.h"
+#include "widgets/packing/text_view.h"
 
 namespace batchscope::test {
 namespace {
@@ -230,8 +230,10 @@ class PackingViewsTest : public QObject {
     Driver driver;
     driver.drop({scratch.write("b.json", R"({"input_ids": [[0, 3, 1, 2, 3]]})")});
     driver.drop({tokenizer});
+    driver.choose("Pack, or Show as Dumped");
+    driver.window().showView("text");
     VERIFY_HAS(driver.headline(), "4 tokens");
-    QCOMPARE(driver.child<widgets::SequenceTextView>().text(), " there <b>Hello there");
+    QCOMPARE(driver.child<widgets::TextView>().text(), " there <b>Hello there");
 
     driver.enter(driver.child<QLineEdit>("search"), "hello t");
     VERIFY_HAS(driver.details(), "Slot 1\nToken: 1 “ <b>Hel”");
@@ -270,10 +272,12 @@ class PackingViewsTest : public QObject {
     const QList<int> inMinimap = columnsWith(driver.child<widgets::Minimap>(), theme().warning);
 
     driver.press(Qt::Key_F8);
-    VERIFY_HAS(driver.details(), "Slot 10,412,873");
+    VERIFY_HAS(driver.details(), "index 10,412,873");
     QVERIFY(marked.contains(whole.xOf(10'412'873)) && inMinimap.contains(whole.xOf(10'412'873)));
     driver.press(Qt::Key_Escape);
     QCOMPARE(colourOfSlot(driver, 10'412'873, "input_ids"), theme().warning);
+    QVERIFY(!driver.child<widgets::TextView>().rectOfSlot(10'412'873).isEmpty());
+    driver.window().showView("rows");
     QVERIFY(driver.rows().rect().contains(driver.rows().tokenRect(10'412'873)));
   }
 

@@ -174,7 +174,7 @@ void FindingsPanel::setUpList() {
   list_->setUniformRowHeights(true);
   list_->setTextElideMode(Qt::ElideRight);
   list_->setAllColumnsShowFocus(true);
-  list_->setMinimumHeight(5 * fontMetrics().height());
+  list_->setMinimumHeight(4 * fontMetrics().height());
   list_->header()->setSortIndicator(-1, Qt::AscendingOrder);
   list_->setSortingEnabled(true);
   list_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
@@ -185,6 +185,7 @@ void FindingsPanel::setUpList() {
       Q_EMIT findingActivated(*finding);
     }
   };
+  connect(list_->header(), &QHeaderView::sectionResized, this, &FindingsPanel::explainCurrent);
   connect(list_, &QTreeView::clicked, this, activate);
   connect(list_, &QTreeView::activated, this, activate);
   connect(list_->selectionModel(), &QItemSelectionModel::currentChanged, this,
@@ -197,10 +198,17 @@ const Finding* FindingsPanel::findingAt(const QModelIndex& index) const {
 
 void FindingsPanel::explainCurrent() {
   const Finding* finding = findingAt(list_->currentIndex());
-  explanation_->setText(
-      finding == nullptr
-          ? QString()
-          : tr("%1  Try: %2").arg(shown(finding->rule->why), shown(finding->rule->advice)));
+  QString text;
+  if (finding != nullptr) {
+    // What the list has no room for must be readable without a mouse.
+    const QString seen = shown(finding->message);
+    if (fontMetrics().horizontalAdvance(seen) + 10 >
+        list_->columnWidth(FindingsModel::MessageColumn)) {
+      text = seen + ".\n";
+    }
+    text += tr("%1  Try: %2").arg(shown(finding->rule->why), shown(finding->rule->advice));
+  }
+  explanation_->setText(text);
   const std::optional<Cure> cure = finding != nullptr ? finding->cure : std::nullopt;
   cureButton_->setVisible(cure.has_value());
   cureButton_->setText(cure ? shown(cure->label) : QString());

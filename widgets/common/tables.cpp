@@ -24,7 +24,7 @@ QTableView* makeRowTable(QAbstractItemModel& model, const QString& name) {
   header.setHighlightSections(false);
   header.setResizeContentsPrecision(50);
   header.setSectionResizeMode(QHeaderView::ResizeToContents);
-  header.setStretchLastSection(true);
+  header.setSectionResizeMode(model.columnCount() - 1, QHeaderView::Stretch);
   table->setSortingEnabled(true);
   table->sortByColumn(0, Qt::AscendingOrder);
   return table;

@@ -77,7 +77,7 @@ QString styleSheetOf(const Theme& colours) {
     QTreeView::item { padding: 3px 2px; }
     QTreeView::item:selected { background: %7; }
     QTreeView#tensor-tree, QTreeView#tensor-tree QHeaderView::section { background: %4; }
-    QTableView[plain="true"] QHeaderView::section { background: %4; padding: 3px 8px; }
+    QTableView[plain="true"] QHeaderView::section { background: %4; padding: 3px 6px; }
     QTableView[plain="true"]::item { padding: 0 6px; }
     QTableView[plain="true"]::item:selected { background: %7; color: %6; }
     QToolButton:checked { background: %7; border: 1px solid %3; border-radius: 3px; padding: 2px; }

@@ -26,6 +26,16 @@ QColor crossingColour(const packing::BatchView& view) {
   return attentionSourceOf(view) == AttentionSource::PlainMask ? theme().warning : theme().error;
 }
 
+/// Or the first of the slots, if there is none.
+int64_t firstLeakIn(const packing::BatchView& view, IndexRange slots) {
+  for (const Finding& finding : view.findings) {
+    if (packing::concernsAttention(finding) && anyWithin(finding.offenders, slots)) {
+      return *std::ranges::lower_bound(finding.offenders, slots.begin);
+    }
+  }
+  return slots.begin;
+}
+
 QImage imageOf(const packing::BatchView& view, const packing::AttentionPicture& picture) {
   const auto side = static_cast<int>(picture.side);
   const QRgb crossing = crossingColour(view).rgb();
@@ -96,7 +106,8 @@ std::array<AttentionView::Square, 2> AttentionView::squares() const {
   const packing::BatchView& view = *state_.view();
   const IndexRange selected = state_.slotsOf(state_.selection().current());
   const IndexRange inSight = state_.slotsInSight();
-  const int64_t anchor = inSight.clippedTo(selected).empty() ? inSight.begin : selected.begin;
+  const int64_t anchor =
+      inSight.clippedTo(selected).empty() ? firstLeakIn(view, inSight) : selected.begin;
   const IndexRange row = attentionRowAround(view, std::max(anchor, inSight.begin));
 
   IndexRange close = inSight.clippedTo(row);
@@ -185,7 +196,7 @@ void AttentionView::paintSquare(QPainter& painter, const Square& square,
               imageOf(view, pictureOfAttention(view, square.slots, cells))};
   }
   painter.drawImage(area, cached.image);
-  if (area.width() >= 2 * leastChipWidth * static_cast<double>(square.slots.size()) / 1.5) {
+  if (area.width() >= leastChipWidth * static_cast<double>(square.slots.size())) {
     for (int64_t slot = square.slots.begin + 1; slot < square.slots.end; ++slot) {
       const int offset = qRound(square.offsetOf(slot));
       painter.fillRect(area.left() + offset, area.top(), 1, area.height(), theme().canvas);

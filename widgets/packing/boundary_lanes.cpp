@@ -25,6 +25,8 @@ void paintOffsets(const LaneFrame& frame, const Spans& spans, int64_t rowWidth) 
   QPainter& painter = frame.painter;
   const QRect& lane = frame.rect;
 
+  const bool hasRows = rowWidth < frame.scale.length;
+
   // Both ends always name an offset, with an arrow if it is out of sight.
   const IndexRange shownSlots = frame.scale.visible();
   const int64_t closing = spans.around(shownSlots.end - 1).end;
@@ -41,7 +43,10 @@ void paintOffsets(const LaneFrame& frame, const Spans& spans, int64_t rowWidth) 
 
   int freeFrom = lane.left();
   for (const SegmentCell& cell : frame.scale.segmentCells(spans.offsets, leastSequenceWidth)) {
-    const QString text = QString::number(spans.offsets[cell.segments.begin] % rowWidth);
+    const int64_t offset = spans.offsets[cell.segments.begin];
+    const QString text = hasRows && offset % rowWidth == 0
+                             ? QObject::tr("row %1").arg(offset / rowWidth)
+                             : QString::number(offset % rowWidth);
     if (cell.left < lane.left()) {
       paintTextIfFits(
           painter, QRect(lane.topLeft(), QPoint(std::min(cell.right - 6, textEnd), lane.bottom())),

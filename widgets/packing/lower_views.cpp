@@ -78,11 +78,8 @@ LowerViews::Tab LowerViews::mostTelling() const {
   if (view.packed) {
     return RowsTab;
   }
-  for (const Finding& finding : view.findings) {
-    if (finding.rule == &packing::rules::maskCrossesBoundary ||
-        finding.rule == &packing::rules::maskHidesPacking) {
-      return AttentionTab;
-    }
+  if (std::ranges::any_of(view.findings, packing::concernsAttention)) {
+    return AttentionTab;
   }
   if (state_.tokenizer() != nullptr && !view.ids.empty()) {
     return TextTab;

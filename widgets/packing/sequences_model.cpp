@@ -10,6 +10,16 @@
 
 namespace batchscope::widgets {
 
+namespace {
+
+int alignmentOf(int column) {
+  const Qt::Alignment side =
+      column == SequencesModel::FindingsColumn ? Qt::AlignLeft : Qt::AlignRight;
+  return static_cast<int>(side | Qt::AlignVCenter);
+}
+
+}  // namespace
+
 void SequencesModel::setView(std::shared_ptr<const packing::BatchView> view) {
   beginResetModel();
   view_ = std::move(view);
@@ -40,7 +50,7 @@ QVariant SequencesModel::data(const QModelIndex& index, int role) const {
     return textAt(span, index.column());
   }
   if (role == Qt::TextAlignmentRole) {
-    return static_cast<int>((isFindings ? Qt::AlignLeft : Qt::AlignRight) | Qt::AlignVCenter);
+    return alignmentOf(index.column());
   }
   if (role == Qt::DecorationRole && isFindings) {
     if (const std::vector<const Finding*> found = findingsIn(span); !found.empty()) {
@@ -51,11 +61,14 @@ QVariant SequencesModel::data(const QModelIndex& index, int role) const {
 }
 
 QVariant SequencesModel::headerData(int section, Qt::Orientation orientation, int role) const {
+  if (role == Qt::TextAlignmentRole) {
+    return alignmentOf(section);
+  }
   if (orientation != Qt::Horizontal || role != Qt::DisplayRole) {
     return {};
   }
-  return QStringList{tr("Sequence"), tr("Row"),     tr("Length"),
-                     tr("Padding"),  tr("Trained"), tr("Findings")}
+  return QStringList{tr("No."),     tr("Row"),     tr("Length"),
+                     tr("Padding"), tr("Trained"), tr("Findings")}
       .value(section);
 }
 

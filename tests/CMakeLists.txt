@@ -4,6 +4,7 @@ find_package(ZLIB REQUIRED)
 
 add_library(batchscope_test_support STATIC
   support/builders.cpp
+  support/checking.cpp
   support/devices.cpp
   support/suite.cpp)
 batchscope_configure_qt_target(batchscope_test_support)
@@ -28,22 +29,36 @@ function(batchscope_register_tests target)
 endfunction()
 
 add_executable(core_tests
+  cli/check_commands_test.cpp
   cli/cli_test.cpp
   cli/dump_commands_test.cpp
   core_main.cpp
   engine/binary_formats_test.cpp
+  engine/check_case.cpp
+  engine/check_garbage_test.cpp
+  engine/check_offsets_test.cpp
+  engine/check_planted_test.cpp
+  engine/check_properties_test.cpp
+  engine/check_reference.cpp
+  engine/check_reference_slots.cpp
+  engine/check_report_test.cpp
+  engine/intake_collated_test.cpp
+  engine/intake_containers_test.cpp
   engine/intake_test.cpp
   engine/pack_properties_test.cpp
   engine/pack_reference.cpp
   engine/pack_test.cpp
   engine/pickle_test.cpp
+  engine/plan_test.cpp
   engine/tensors_test.cpp
   engine/text_formats_test.cpp
   engine/tokenizer_test.cpp
   engine/views_test.cpp
   kernels/algorithms_test.cpp
   kernels/device_runner_test.cpp
+  kernels/marks_test.cpp
   kernels/rows_test.cpp
+  kernels/square_mask_test.cpp
   kernels/strict_device_test.cpp
   kernels/tensor_kernels_test.cpp)
 batchscope_register_tests(core_tests)

@@ -6,6 +6,8 @@
 #include <fmt/core.h>
 #include <rapidcheck.h>
 
+#include "tests/support/random.h"
+
 namespace batchscope::test {
 namespace {
 
@@ -86,10 +88,6 @@ void appendSequence(ReferenceLayout& layout, const Sequence& sequence, size_t sh
 
 size_t longestOf(const std::vector<Sequence>& sequences) {
   return std::ranges::max(sequences, {}, &Sequence::size).size();
-}
-
-int64_t anyBetween(int64_t least, int64_t most) {
-  return *rc::gen::resize(100, rc::gen::inRange(least, most + 1));
 }
 
 Row anyRow(int64_t width) {

@@ -1,0 +1,178 @@
+#include "tests/engine/check_reference.h"
+
+#include <algorithm>
+
+#include "tests/engine/check_reference_slots.h"
+
+namespace batchscope::test {
+namespace {
+
+/// The label at t asks the model, at slot p = q - 1, for the token of slot q = t + shift.
+class ReferenceRules : ReferenceSlots {
+ public:
+  using ReferenceSlots::ReferenceSlots;
+
+  ReferenceCheck run() {
+    judgeMasks();
+    judgePositions();
+    judgeSequences();
+    judgeShift();
+    add("E placeholder-supervised",
+        liveWhere([&](int64_t t) { return labels[t] == flag("placeholder-id"); }));
+    add("E label-range", liveWhere([&](int64_t t) { return isOutOfRange(t); }));
+    if (offset != 2 && offset != -1) {
+      judgeLeaks();
+      judgeTargets();
+      judgeEos();
+    }
+
+    Ints firstSlots;
+    std::ranges::transform(sequences, std::back_inserter(firstSlots),
+                           [](const Ints& slots) { return slots.front(); });
+    return {.dialect = dialect,
+            .realSlots = where([&](int64_t t) { return isReal(t); }),
+            .firstSlots = firstSlots,
+            .liveSlots = where([&](int64_t t) { return isLive(t); }),
+            .hasLabels = !labels.empty(),
+            .labelOffset = offset,
+            .findings = findings_};
+  }
+
+ private:
+  void add(const std::string& finding, const Ints& offenders) {
+    if (!offenders.empty()) {
+      findings_[finding] = offenders;
+    }
+  }
+
+  Ints liveWhere(const Test& test) const {
+    return where([&](int64_t t) { return isLive(t) && test(t); });
+  }
+
+  bool isOutOfRange(int64_t t) const {
+    return labels[t] != flag("placeholder-id") &&
+           (labels[t] < 0 || labels[t] >= flag("vocab-size").value_or(INT64_MAX));
+  }
+
+  bool seesAnotherSequence(int64_t t) const {
+    const Ints keys = where([&](int64_t key) {
+      return inOneRow(t, key) && batch.sees[t * width + key % width] != 0 && isReal(key) &&
+             !inOneSequence(t, key);
+    });
+    return !keys.empty();
+  }
+
+  void judgeMasks() {
+    if (width != batch.width ||
+        (dialect != "nemo-thd" && dialect != "hf-flatten" && dialect != "position-ids")) {
+      return;
+    }
+    if (!batch.sees.empty()) {
+      add("E mask-crosses-boundary",
+          where([&](int64_t t) { return isReal(t) && seesAnotherSequence(t); }));
+    } else if (!mask.empty() && std::ranges::max(mask) <= 1 &&
+               !where([&](int64_t t) { return opensLater(t); }).empty()) {
+      findings_["W mask-hides-packing"];
+    }
+  }
+
+  void judgePositions() {
+    if (positions.empty()) {
+      return;
+    }
+    add("W position-not-reset",
+        where([&](int64_t t) { return opensLater(t) && positions[t] != base; }));
+    const Ints breaks = where(
+        [&](int64_t t) { return inOneSequence(t - 1, t) && positions[t] != positions[t - 1] + 1; });
+    const bool central =
+        std::ranges::all_of(breaks, [&](int64_t t) { return 2 * (t % width) == width; });
+    const bool mayBeShard = batch.offsets.empty() && (flag("cp") > 1 || central);
+    add(mayBeShard ? "W position-break" : "E position-break", breaks);
+  }
+
+  void judgeSequences() {
+    const auto live = [&](int64_t t) { return isLive(t); };
+    Ints doubled;
+    Ints idle;
+    for (const Ints& slots : sequences) {
+      if (slots.size() < 2) {
+        continue;
+      }
+      if (!ids.empty() && ids[slots[0]] == flag("bos-id") && ids[slots[1]] == flag("bos-id")) {
+        doubled.push_back(slots[1]);
+      }
+      if (!labels.empty() && std::ranges::none_of(slots, live)) {
+        idle.push_back(slots[0]);
+      }
+    }
+    add("W double-bos", doubled);
+    add(where(live).empty() ? "E unsupervised" : "W unsupervised", idle);
+  }
+
+  void judgeShift() {
+    const bool stated = !batch.statedLabels.empty() && !derived;
+    if (offset.value_or(expected) > expected) {
+      findings_[stated || offset == 2 ? "E double-shift" : "W double-shift"];
+    } else if (offset.value_or(expected) < expected) {
+      findings_[stated || offset == -1 ? "E missing-shift" : "W missing-shift"];
+    }
+  }
+
+  bool isPlainPretraining() const {
+    const Ints real = where([&](int64_t t) { return isReal(t); });
+    for (size_t index = 1; index + 1 < real.size(); ++index) {
+      if (inOneRow(real[index - 1], real[index + 1]) && !isMarked(real[index])) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  void judgeLeaks() {
+    const Ints leaks = liveWhere([&](int64_t t) {
+      const int64_t q = t + shift();
+      if (!opensLater(q) || shift() == 0) {
+        return opensLater(q);
+      }
+      return labels[t] != flag("eos-id") &&
+             (ids.empty() ? dialect == "nemo-thd" : labels[t] == ids[q]);
+    });
+    add(derived || isPlainPretraining() ? "W label-leak" : "E label-leak", leaks);
+  }
+
+  void judgeTargets() {
+    add("E padding-supervised", liveWhere([&](int64_t t) {
+          const int64_t q = t + shift();
+          return (!inOneRow(t, q) || !isReal(q)) &&
+                 (!isReal(q - 1) || (padIsDistinct() && labels[t] == flag("pad-id")));
+        }));
+    add("W label-mismatch", liveWhere([&](int64_t t) {
+          const int64_t q = t + shift();
+          return offset && !isOutOfRange(t) && inOneSequence(q - 1, q) && labels[t] != ids[q];
+        }));
+  }
+
+  void judgeEos() {
+    if (ids.empty()) {
+      return;
+    }
+    std::optional<int64_t> stop = flag("eos-id");
+    if (const auto masked = std::ranges::find(mask, 0); !stop && masked != mask.end()) {
+      stop = ids[masked - mask.begin()];
+    }
+    add("W eos-masked", where([&](int64_t q) {
+          return ids[q] == stop && inOneSequence(q - 2, q) && inOneSequence(q - 1, q) &&
+                 isLive(q - 1 - shift()) && ids[q - 1] != stop && !isLive(q - shift());
+        }));
+  }
+
+  std::map<std::string, Ints> findings_;
+};
+
+}  // namespace
+
+ReferenceCheck referenceCheck(const CheckCase& batch) {
+  return ReferenceRules(batch).run();
+}
+
+}  // namespace batchscope::test

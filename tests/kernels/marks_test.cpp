@@ -1,0 +1,131 @@
+#include "kernels/common/marks.h"
+
+#include <cmath>
+
+#include "kernels/common/rows.h"
+#include "tests/support/builders.h"
+#include "tests/support/devices.h"
+#include "tests/support/seeded.h"
+#include "tests/support/suite.h"
+
+namespace batchscope::test {
+namespace {
+
+template <class T>
+Ints wholeNumbersOf(Device& device, DType dtype, const std::vector<T>& values) {
+  return toVector(
+      device,
+      toWholeNumbers(device, {upload(device, values).template as<const std::byte>(), dtype}));
+}
+
+int64_t roundedAwayFromZero(double value) {
+  if (std::isnan(value) || std::abs(value) > 1e19) {
+    return value > 0 ? INT64_MAX : INT64_MIN;
+  }
+  return static_cast<int64_t>(value < 0 ? std::floor(value) : std::ceil(value));
+}
+
+Segments segmentsAt(Device& device, const Ints& offsets) {
+  return uploadSegments(device, HostArray<int64_t>::copyOf(offsets));
+}
+
+class MarksTest : public QObject {
+  Q_OBJECT
+
+ private Q_SLOTS:
+
+  void onlyAZeroBecomesTheWholeNumberZero() {
+    for (const int64_t size : awkwardSizes()) {
+      const auto floats = drawnFrom<float>({0, -0.0F, 1e-30F, -1e-30F, 1, -100, 2.5, -2.5, 1e15F,
+                                            1e30F, -1e30F, INFINITY, -INFINITY, NAN},
+                                           size);
+      Ints expected(size);
+      std::ranges::transform(floats, expected.begin(), roundedAwayFromZero);
+      const auto integers = drawnFrom<int64_t>({INT64_MIN, -1, 0, INT64_MAX - 1}, size);
+      for (Device* device : allDevices()) {
+        QCOMPARE(wholeNumbersOf(*device, DType::Float32, floats), expected);
+        QCOMPARE(wholeNumbersOf(*device, DType::Int64, integers), integers);
+      }
+    }
+  }
+
+  void flagWithinIncludesBothLimits() {
+    for (const int64_t size : awkwardSizes()) {
+      const auto values = drawnFrom<int64_t>({INT64_MIN, -2, -1, 0, 1, 2, INT64_MAX}, size);
+      for (const Ints& limits :
+           std::vector<Ints>{{-1, 1}, {0, 0}, {1, 0}, {INT64_MIN, INT64_MAX}}) {
+        std::vector<uint8_t> expected(size);
+        std::ranges::transform(values, expected.begin(), [&](int64_t value) {
+          return limits[0] <= value && value <= limits[1];
+        });
+        for (Device* device : allDevices()) {
+          QCOMPARE(
+              toVector(*device, flagWithin(*device, upload(*device, values), limits[0], limits[1])),
+              expected);
+        }
+      }
+    }
+  }
+
+  void marksAreCountedInEachSegment() {
+    for (const int64_t size : awkwardSizes()) {
+      const auto marks = drawnFrom<uint8_t>({0, 1, 2, 3, 4, 6}, size);
+      const Ints offsets = raggedOffsets(size, {0, 0, 1, 2, 7, 300});
+      Ints expected;
+      for (size_t segment = 1; segment < offsets.size(); ++segment) {
+        expected.push_back(std::count_if(marks.begin() + offsets[segment - 1],
+                                         marks.begin() + offsets[segment],
+                                         [](uint8_t mark) { return (mark & 6U) != 0; }));
+      }
+      for (Device* device : allDevices()) {
+        QCOMPARE(toVector(*device, countMarkedInEach(*device, segmentsAt(*device, offsets),
+                                                     upload(*device, marks), 6)),
+                 expected);
+      }
+    }
+  }
+
+  void addedMarksKeepTheOthers() {
+    for (const int64_t size : awkwardSizes()) {
+      const auto before = drawnFrom<uint8_t>({0, 1, 8, 129}, size);
+      std::vector<uint8_t> expected = before;
+      Ints indices;
+      for (int64_t index = size - 1; index >= 0; index -= 1 + index % 3) {
+        indices.push_back(index);
+        expected[index] |= 12U;
+      }
+      for (Device* device : allDevices()) {
+        const Buffer<uint8_t> marks = writableBuffer(*device, before);
+        addMarks(*device, upload(*device, indices), 12, marks);
+        QCOMPARE(toVector(*device, marks), expected);
+      }
+    }
+  }
+
+  void placedRowsLeaveTheRestOfTheTable() {
+    constexpr int64_t width = 9;
+    constexpr int64_t corner = width + 2;
+    for (const int64_t size : awkwardSizes()) {
+      const auto values = drawnFrom<int64_t>({1, 2, 3, 4, 5, INT64_MIN}, size);
+      const Ints offsets = raggedOffsets(size, {0, 1, 4, 7});
+      Ints expected((offsets.size() + 1) * width, -7);
+      for (int64_t row = 0; row + 1 < std::ssize(offsets); ++row) {
+        std::copy(values.begin() + offsets[row], values.begin() + offsets[row + 1],
+                  expected.begin() + corner + row * width);
+      }
+      for (Device* device : allDevices()) {
+        const Buffer<int64_t> table = filled(*device, std::ssize(expected), -7);
+        placeRows(*device, segmentsAt(*device, offsets), upload(*device, values), width, corner,
+                  table);
+        QCOMPARE(toVector(*device, table), expected);
+      }
+    }
+  }
+};
+
+BATCHSCOPE_SUITE(MarksTest);
+
+}  // namespace
+}  // namespace batchscope::test
+
+#include "marks_test.moc"

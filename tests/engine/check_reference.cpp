@@ -106,7 +106,7 @@ class ReferenceRules : ReferenceSlots {
       }
     }
     add("W double-bos", doubled);
-    add(where(live).empty() ? "E unsupervised" : "W unsupervised", idle);
+    add(where(live).empty() ? "E unsupervised" : "W unsupervised", isMaskedLm() ? Ints() : idle);
   }
 
   void judgeShift() {

@@ -183,6 +183,12 @@ void ReferenceSlots::markPadRuns(int64_t first, int64_t last) {
   }
 }
 
+bool ReferenceSlots::isMaskedLm() const {
+  const Ints tokens = where([&](int64_t t) { return isReal(t); });
+  return dialect == "padded" && !offset && !labels.empty() && voters_ >= 4 &&
+         3 * voters_ < std::ssize(tokens);
+}
+
 void ReferenceSlots::markFiller(int64_t first, int64_t last) {
   for (int64_t t = last; t > first && !isMarked(t) && ids[t] == ids[last]; --t) {
     if (starts_[t] || (!positions.empty() && positions[t] == 0)) {
@@ -200,11 +206,17 @@ void ReferenceSlots::findSequences() {
   } else {
     cutByOffsets();
   }
-  for (int64_t first = 0; first < count && !ids.empty(); first += width) {
+  // Joined rows end in filler one by one, unless a span runs on from one into the next.
+  bool apart = true;
+  for (int64_t first = 0; first < count; first += batch.width) {
+    apart = apart && starts_[first];
+  }
+  const int64_t filled = apart ? batch.width : width;
+  for (int64_t first = 0; first < count && !ids.empty(); first += filled) {
     if (batch.offsets.empty() && mask.empty()) {
-      markPadRuns(first, first + width - 1);
+      markPadRuns(first, first + filled - 1);
     }
-    markFiller(first, first + width - 1);
+    markFiller(first, first + filled - 1);
   }
 
   const Ints paddingMask =

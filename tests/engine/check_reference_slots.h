@@ -24,6 +24,8 @@ class ReferenceSlots {
 
   bool isReal(int64_t slot) const { return !padding_[slot]; }
 
+  bool isMaskedLm() const;
+
   bool isMarked(int64_t slot) const;
   bool isLive(int64_t slot) const;
   bool opensLater(int64_t slot) const;

@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include <QTest>
 #include <fmt/format.h>
 #include <rapidcheck.h>
@@ -18,18 +20,26 @@ namespace {
 using packing::BatchView;
 using packing::PairMark;
 
+/// A row that ends in a span of one id would end in filler.
+Ints risingIds(int64_t count) {
+  Ints ids(count);
+  std::iota(ids.begin(), ids.end(), 0);
+  return ids;
+}
+
 /// One row with random boundaries and padding, and what each slot belongs to.
 struct NumberedRow {
   Ints numbers = *rc::gen::nonEmpty(rc::gen::container<Ints>(rc::gen::inRange<int64_t>(0, 3)));
 
   int64_t size() const { return std::ssize(numbers); }
 
-  /// The mask numbers its segments from 2, so that it cannot pass for a plain one.
+  /// The mask numbers its segments from 2, so that it cannot pass for a plain one. With labels, a
+  /// last span of one token is no filler.
   std::string json() const {
     Ints mask = numbers;
     std::ranges::replace(mask, 1, 3);
-    return fmt::format(R"({{"input_ids": [[{0}]], "attention_mask": [[{0}]]}})",
-                       fmt::join(mask, ","));
+    return fmt::format(R"({{"input_ids": [[{0}]], "labels": [[{0}]], "attention_mask": [[{1}]]}})",
+                       fmt::join(risingIds(size()), ","), fmt::join(mask, ","));
   }
 
   bool sees(int64_t query, int64_t key) const {
@@ -80,7 +90,7 @@ class ViewsTest : public QObject {
         checkForView(strictContext(),
                      batchOf(fmt::format(R"({{"input_ids": [[{}]], "cu_seq_lens_q": [0, 20, 37],
                                  "attention_mask": [[[{}]]]}})",
-                                         fmt::join(Ints(side, 5), ","), fmt::join(lines, ","))));
+                                         fmt::join(risingIds(side), ","), fmt::join(lines, ","))));
     QCOMPARE(attentionBetween(view, 30, 3), PairMark::Crosses);
     QCOMPARE(attentionBetween(view, 30, 4), 0);
     for (int64_t cells = 1; cells <= side; ++cells) {
@@ -145,9 +155,7 @@ class ViewsTest : public QObject {
   }
 
   void eachSampleShowsWhatItPromises() {
-    for (const char* clean : {"speech", "chat"}) {
-      QCOMPARE(rulesBrokenBySample(clean), QStringList());
-    }
+    QCOMPARE(rulesBrokenBySample("chat"), QStringList());
     for (const auto& [name, rule] : {std::pair{"pad-is-eos", "packing.eos-masked"},
                                      {"label-leak", "packing.label-leak"},
                                      {"double-shift", "packing.double-shift"},
@@ -156,11 +164,13 @@ class ViewsTest : public QObject {
                                      {"long-context", "packing.label-mismatch"}}) {
       QCOMPARE(rulesBrokenBySample(name), QStringList{rule});
     }
-    const intake::Intake tiny(samples::named("tiny").makeDump(), {});
-    QCOMPARE(
-        toVector(
-            packing::summarisePack(strictContext(), tiny.makeBatch(strictContext(), 0)).offsets),
-        (Ints{0, 12, 20}));
+    const auto packed = [](std::string_view name) {
+      const intake::Intake intake(samples::named(name).makeDump(), {});
+      return packing::summarisePack(strictContext(), intake.makeBatch(strictContext(), 0));
+    };
+    QCOMPARE(packed("speech").sequenceCount(), 32);
+    QVERIFY(packed("speech").findings.empty());
+    QCOMPARE(toVector(packed("tiny").offsets), (Ints{0, 12, 20}));
   }
 
   void joinedRowsMayEachEndInFiller() {

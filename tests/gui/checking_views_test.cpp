@@ -203,7 +203,7 @@ class CheckingViewsTest : public QObject {
     driver.openSample("chat");
     driver.window().showWorkspace("plan");
     driver.settle();
-    VERIFY_HAS(driver.headline(), "12 sequences");
+    VERIFY_HAS(driver.details(), "12 sequences in rows of");
   }
 };
 

@@ -53,7 +53,7 @@ class OpeningTest : public QObject {
     driver.drop({scratch.write("<b>bad.npz", "")});
     VERIFY_HAS(driver.window().message(), "<b>bad.npz: is empty");
     VERIFY_HAS(driver.headline(), "3 tokens");
-    VERIFY_HAS(driver.details(), "Slot 1");
+    VERIFY_HAS(driver.details(), "Row 0, index 1");
     driver.drop({scratch.path("good.json")});
     QCOMPARE(driver.window().message(), "");
   }
@@ -104,11 +104,11 @@ class OpeningTest : public QObject {
     const widgets::AxisWindow zoom = driver.lanes().axis().window();
     write(88, 500);
     driver.press(Qt::Key_F5);
-    VERIFY_HAS(driver.details(), "Slot 300\nToken: 88");
+    VERIFY_HAS(driver.details(), "index 300\nToken: 88");
     QCOMPARE(driver.lanes().axis().window(), zoom);
     write(9, 3);
     driver.press(Qt::Key_F5);
-    VERIFY_HAS(driver.details(), "Slot 2\nToken: 9");
+    VERIFY_HAS(driver.details(), "index 2\nToken: 9");
   }
 
   void workCanBeCancelledOrClosedOn() {

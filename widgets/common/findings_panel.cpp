@@ -174,7 +174,7 @@ void FindingsPanel::setUpList() {
   list_->setUniformRowHeights(true);
   list_->setTextElideMode(Qt::ElideRight);
   list_->setAllColumnsShowFocus(true);
-  list_->setMinimumHeight(4 * fontMetrics().height());
+  list_->setMinimumHeight(5 * fontMetrics().height());
   list_->header()->setSortIndicator(-1, Qt::AscendingOrder);
   list_->setSortingEnabled(true);
   list_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);

@@ -52,6 +52,7 @@ add_library(batchscope_engine STATIC
   intake/collated.cpp
   intake/containers.cpp
   intake/dialect.cpp
+  intake/grids.cpp
   intake/intake.cpp
   intake/jagged.cpp
   intake/labels.cpp
@@ -90,6 +91,19 @@ add_library(batchscope_engine STATIC
   plan/lengths.cpp
   plan/plan.cpp
   plan/plan_view.cpp
+  positions/check.cpp
+  positions/choose_model.cpp
+  positions/comparison.cpp
+  positions/compute.cpp
+  positions/expansion.cpp
+  positions/grids.cpp
+  positions/model.cpp
+  positions/model_config.cpp
+  positions/prompt.cpp
+  positions/prompt_rules.cpp
+  positions/side_rules.cpp
+  positions/verdicts.cpp
+  positions/walk.cpp
   samples/chats.cpp
   samples/collated_samples.cpp
   samples/packing_samples.cpp
@@ -108,3 +122,10 @@ target_compile_definitions(batchscope_engine PRIVATE BATCHSCOPE_VERSION="${PROJE
 target_link_libraries(batchscope_engine
   PUBLIC batchscope_kernels
   PRIVATE ZLIB::ZLIB $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
+
+# The model presets are compiled in, so that the programs need no files beside them.
+set(presets ${PROJECT_SOURCE_DIR}/resources/mrope_models.yaml)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${presets})
+file(READ ${presets} BATCHSCOPE_MODEL_PRESETS)
+configure_file(positions/model_presets.h.in generated/engine/positions/model_presets.h @ONLY)
+target_include_directories(batchscope_engine PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)

@@ -19,9 +19,12 @@ add_library(batchscope_kernels STATIC
   packing/slots.cpp
   packing/tokens.cpp
   packing/view_marks.cpp
+  positions/ids.cpp
+  positions/segments.cpp
   selftest/collated_checks.cpp
   selftest/common_checks.cpp
   selftest/packing_checks.cpp
+  selftest/position_checks.cpp
   selftest/selftest.cpp
   selftest/tensor_checks.cpp
   tensors/compare.cpp
@@ -36,6 +39,7 @@ if(BATCHSCOPE_WITH_CUDA)
     device/cuda_device.cpp
     intake/intake.cu
     packing/packing.cu
+    positions/positions.cu
     tensors/tensors.cu)
   target_compile_definitions(batchscope_kernels PUBLIC BATCHSCOPE_WITH_CUDA)
   target_compile_options(batchscope_kernels PRIVATE

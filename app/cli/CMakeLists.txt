@@ -9,6 +9,7 @@ add_executable(batchscope-cli
   main.cpp
   pack_command.cpp
   plan_command.cpp
+  positions_command.cpp
   rules_command.cpp
   sample_command.cpp
   selftest_command.cpp

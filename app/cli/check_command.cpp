@@ -8,6 +8,7 @@
 #include "engine/check/check.h"
 #include "engine/core/text.h"
 #include "engine/packing/declarations.h"
+#include "engine/positions/declarations.h"
 
 namespace batchscope::cli {
 namespace {
@@ -28,6 +29,9 @@ std::string factsOf(Console& console, const BatchReport& batch,
              fmt::format("{}, {} of {}", nameOf(summary.dialect), counted(summary.rows, "row"),
                          counted(summary.width, "slot"))});
   facts.add({styles.dim("labels"), printable(summary.labelsText())});
+  if (batch.positions) {
+    facts.add({styles.dim("positions"), batch.positions->headline()});
+  }
   facts.add({styles.dim("settings"), settingsText(batch.settings, options::storedInDumps())});
   if (!summary.notes.empty()) {
     facts.add({styles.dim("intake"), printable(fmt::format("{}", fmt::join(summary.notes, "; ")))});
@@ -111,6 +115,7 @@ Command checkCommand() {
            .example = "batchscope-cli check batch.pt --tokenizer path/to/model",
            .operands = {{"INPUT", "A dump, or - for standard input"}},
            .groups = {{"Packing", packing::checkOptions()},
+                      {"Positions", positions::positionOptions()},
                       {"Findings", {&options::ignore, &options::failOn}},
                       batchInputOptions(),
                       generalOptions()}},

@@ -27,6 +27,7 @@ Command checkCommand();
 Command rulesCommand();
 Command packCommand();
 Command planCommand();
+Command positionsCommand();
 Command infoCommand();
 Command convertCommand();
 Command diffCommand();

@@ -2,6 +2,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/findings_text.h"
+#include "engine/check/check.h"
 #include "engine/core/error.h"
 #include "engine/core/text.h"
 #include "engine/intake/intake.h"
@@ -85,7 +86,7 @@ int runPack(Console& console) {
     const intake::Intake intake(dump, console.settings(), fallbacks);
     const size_t chosen = intake.chosenBatch();
     return console.run([&](const Context& context) {
-      batch = intake.makeBatch(context, chosen);
+      batch = completeBatch(context, intake, chosen);
       return writes ? packing::pack(context, batch)
                     : packing::PackedTensors{packing::summarisePack(context, batch)};
     });

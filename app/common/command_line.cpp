@@ -20,8 +20,8 @@ constexpr size_t helpWidth = 100;
 
 std::string wrappedHelp(const Option& option) {
   std::string help(option.help);
-  if (!option.choices.empty() && !option.valueName.empty()) {
-    help += fmt::format(": {}", fmt::join(option.choices, ", "));
+  if (!option.allChoices().empty() && !option.valueName.empty()) {
+    help += fmt::format(": {}", fmt::join(option.allChoices(), ", "));
   }
   if (option.isList()) {
     help += " (repeatable)";
@@ -45,7 +45,7 @@ std::string wrappedHelp(const Option& option) {
 
 std::string valueNameOf(const Option& option) {
   if (option.type == OptionType::Choice && option.valueName.empty()) {
-    return fmt::format("{}", fmt::join(option.choices, "|"));
+    return fmt::format("{}", fmt::join(option.allChoices(), "|"));
   }
   return option.valueName.empty() ? "N" : std::string(option.valueName);
 }

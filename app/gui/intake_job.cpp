@@ -38,7 +38,7 @@ std::vector<BatchEntry> surveyBatches(const Context& context, const intake::Inta
     context.progress.report("Checking the batches",
                             static_cast<double>(index) / static_cast<double>(names.size()));
     try {
-      entry.worst = worstOf(checkBatch(context, intake.makeBatch(context, index)).findings);
+      entry.worst = worstOf(checkBatch(context, completeBatch(context, intake, index)).findings);
     } catch (const Error&) {
       // Opening that batch says why.
       entry.worst = Severity::Error;
@@ -88,7 +88,7 @@ IntakeResult runIntake(const Context& context, const Origin& origin, const Dump&
       attempt(options::batch,
               [&] { chosen = aboutFile(dump.source, [&] { return intake.chosenBatch(); }); });
     }
-    result.batch = std::make_shared<const intake::Batch>(intake.makeBatch(context, chosen));
+    result.batch = std::make_shared<const intake::Batch>(completeBatch(context, intake, chosen));
   });
   return result;
 }

@@ -8,6 +8,8 @@
 #include "engine/core/text.h"
 #include "engine/packing/declarations.h"
 #include "engine/plan/declarations.h"
+#include "engine/positions/declarations.h"
+#include "engine/positions/rules.h"
 #include "engine/tensors/diff.h"
 
 namespace batchscope {
@@ -29,6 +31,8 @@ const std::vector<Area>& allAreas() {
   static const std::vector<Area> areas{
       {"packing", unionOf(packing::checkOptions(), packing::packOptions()), packing::checkRoles(),
        packing::packingRules()},
+      {"positions", unionOf(positions::positionOptions(), {&positions::textRowOption}),
+       positions::positionRoles(), positions::rules::all()},
       {"plan", plan::planOptions(), {&plan::lengthsRole}, {}},
       {"tensors", tensors::diffOptions(), {}, {}},
   };

@@ -7,6 +7,7 @@
 #include "engine/core/json_writer.h"
 #include "engine/packing/check.h"
 #include "engine/packing/dumped_view.h"
+#include "engine/positions/choose_model.h"
 
 namespace batchscope {
 namespace {
@@ -19,14 +20,22 @@ std::vector<const Rule*> ignoredRules(const Settings& settings) {
   return rules;
 }
 
+/// `positions` is null unless that area applies.
 BatchReport reportOn(const Context& context, const intake::Batch& batch,
-                     const intake::Collated& collated) {
+                     const intake::Collated& collated,
+                     const positions::PositionsSummary* positions) {
   packing::CheckSummary summary = packing::checkCollated(context, batch, collated);
   BatchReport report{.name = batch.name,
                      .settings = batch.settings,
                      .findings = std::exchange(summary.findings, {}),
                      .unchecked = summary.unchecked};
   report.packing = std::move(summary);
+  if (positions != nullptr) {
+    report.positions = *positions;
+    std::ranges::copy(positions->findings, std::back_inserter(report.findings));
+    std::ranges::copy(positions->unchecked, std::back_inserter(report.unchecked));
+    std::ranges::stable_sort(report.findings, std::greater(), &Finding::severity);
+  }
 
   const std::vector<const Rule*> ignored = ignoredRules(batch.settings);
   report.ignored = static_cast<int64_t>(std::erase_if(report.findings, [&](const Finding& finding) {
@@ -60,6 +69,9 @@ void writeSettings(JsonWriter& json, const Settings& settings) {
 void writeBatch(JsonWriter& json, const BatchReport& batch) {
   if (batch.packing) {
     batch.packing->writeJson(json);
+  }
+  if (batch.positions) {
+    batch.positions->writeJson(json);
   }
   writeSettings(json, batch.settings);
   json.key("notes").texts(batch.packing ? batch.packing->notes : std::vector<std::string>());
@@ -107,16 +119,27 @@ std::string CheckReport::toJson() const {
   return json.finish();
 }
 
+intake::Batch completeBatch(const Context& context, const intake::Intake& intake, size_t index) {
+  intake::Batch batch = intake.makeBatch(context, index);
+  positions::addModelPlaceholders(context, batch);
+  return batch;
+}
+
 BatchReport checkBatch(const Context& context, const intake::Batch& batch) {
   if (!intake::isCollated(batch)) {
     return {.name = batch.name, .settings = batch.settings};
   }
-  return reportOn(context, batch, intake::readCollated(context, batch));
+  const bool hasPositions = positions::hasPositionsToCheck(batch);
+  const positions::PositionsSummary summary =
+      hasPositions ? positions::checkPositions(context, batch).summary
+                   : positions::PositionsSummary();
+  return reportOn(context, batch, intake::readCollated(context, batch),
+                  hasPositions ? &summary : nullptr);
 }
 
 packing::BatchView checkForView(const Context& context, const intake::Batch& batch) {
   const intake::Collated collated = intake::readCollated(context, batch);
-  BatchReport report = reportOn(context, batch, collated);
+  BatchReport report = reportOn(context, batch, collated, nullptr);
   return viewAsDumped(context, batch, collated, report.packing.value_or(packing::CheckSummary()),
                       std::move(report.findings));
 }
@@ -133,7 +156,7 @@ CheckReport checkDump(const Context& context, const Dump& dump, const Settings& 
     CheckReport report;
     for (size_t done = 0; done < count; ++done) {
       context.progress.report("Checking", static_cast<double>(done) / static_cast<double>(count));
-      report.batches.push_back(checkBatch(context, intake.makeBatch(context, first + done)));
+      report.batches.push_back(checkBatch(context, completeBatch(context, intake, first + done)));
     }
     if (std::ranges::none_of(report.batches,
                              [](const BatchReport& batch) { return batch.packing.has_value(); })) {

@@ -11,6 +11,7 @@
 #include "engine/intake/intake.h"
 #include "engine/packing/batch_view.h"
 #include "engine/packing/check_summary.h"
+#include "engine/positions/check.h"
 
 namespace batchscope {
 
@@ -41,6 +42,7 @@ struct BatchReport {
   std::string name;  ///< empty if the dump is one batch
   Settings settings;
   std::optional<packing::CheckSummary> packing;
+  std::optional<positions::PositionsSummary> positions;
 
   /// Of all areas, the worst first, and without those of --ignore.
   std::vector<Finding> findings;
@@ -59,6 +61,9 @@ struct CheckReport {
   /// What `check --json` prints.
   std::string toJson() const;
 };
+
+/// A batch of the intake, with the settings that its model supplies.
+intake::Batch completeBatch(const Context& context, const intake::Intake& intake, size_t index);
 
 /// Has no area's result if none applies.
 BatchReport checkBatch(const Context& context, const intake::Batch& batch);

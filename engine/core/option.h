@@ -26,9 +26,14 @@ struct Option {
   int64_t most = std::numeric_limits<int64_t>::max();
   const Option* below = nullptr;  ///< an option whose value this one must stay under
   std::span<const std::string_view> choices;
+  std::span<const std::string_view> (*listChoices)() = nullptr;  ///< for choices that are data
   std::span<const std::string_view> dumpNames;
 
   std::string flag() const { return "--" + std::string(name); }
+
+  std::span<const std::string_view> allChoices() const {
+    return listChoices != nullptr ? listChoices() : choices;
+  }
 
   bool isList() const { return type == OptionType::IntegerList || type == OptionType::TextList; }
 };

@@ -25,6 +25,8 @@ inline constexpr auto bosNames = words("bos_token_id", "bos_id");
 inline constexpr auto vocabNames = words("vocab_size");
 inline constexpr auto placeholderNames =
     words("placeholder_id", "image_token_id", "video_token_id", "audio_token_id");
+inline constexpr auto imageNames = words("image_token_id");
+inline constexpr auto videoNames = words("video_token_id");
 inline constexpr auto cpNames = words("cp_size", "context_parallel_size");
 inline constexpr auto tpNames = words("tp_size", "tensor_model_parallel_size");
 inline constexpr auto alignmentNames = words("token_alignment");
@@ -168,6 +170,32 @@ inline constexpr Option placeholderId{
     .dumpNames = detail::placeholderNames,
 };
 
+inline constexpr Option imageTokenId{
+    .name = "image-token-id",
+    .type = OptionType::Integer,
+    .label = "Image id",
+    .help = "The id of an image's placeholders",
+    .unsetLabel = "model's",
+    .dumpNames = detail::imageNames,
+};
+
+inline constexpr Option videoTokenId{
+    .name = "video-token-id",
+    .type = OptionType::Integer,
+    .label = "Video id",
+    .help = "The id of a video's placeholders",
+    .unsetLabel = "model's",
+    .dumpNames = detail::videoNames,
+};
+
+inline constexpr Option config{
+    .name = "config",
+    .label = "Config",
+    .help = "A model's config.json, in the place of --model",
+    .valueName = "FILE",
+    .unsetLabel = "none",
+};
+
 inline constexpr Option ignoreIndex{
     .name = "ignore-index",
     .type = OptionType::Integer,
@@ -217,8 +245,8 @@ inline OptionList reading() {
 
 /// The settings that a dump may store.
 inline OptionList storedInDumps() {
-  return {&padId,       &eosId, &bosId, &placeholderId, &vocabSize,
-          &ignoreIndex, &cp,    &tp,    &tokenAlignment};
+  return {&padId, &eosId, &bosId,          &placeholderId, &vocabSize,   &ignoreIndex,
+          &cp,    &tp,    &tokenAlignment, &imageTokenId,  &videoTokenId};
 }
 
 }  // namespace batchscope::options

@@ -82,7 +82,7 @@ std::vector<std::string> checkedValues(const Option& option,
     case OptionType::Real:
       return {fmt::format("{}", checkedReal(option, trimmed(texts.front())))};
     case OptionType::Choice:
-      return {checkedChoice(option, option.choices, texts.front())};
+      return {checkedChoice(option, option.allChoices(), texts.front())};
     case OptionType::Text:
     case OptionType::TextList:
       break;
@@ -96,8 +96,8 @@ std::vector<std::string> checkedValues(const Option& option,
 }  // namespace
 
 std::string_view nameOf(Source source) {
-  static constexpr std::array<std::string_view, 5> names{"flag", "file", "environment", "dump",
-                                                         "tokenizer"};
+  static constexpr std::array<std::string_view, 6> names{"flag", "file",      "environment",
+                                                         "dump", "tokenizer", "model"};
   return names.at(static_cast<size_t>(source));
 }
 

@@ -12,7 +12,7 @@
 namespace batchscope {
 
 /// Where a value came from, strongest first. What is set in the window counts as a flag.
-enum class Source : uint8_t { Flag, File, Environment, Dump, Tokenizer };
+enum class Source : uint8_t { Flag, File, Environment, Dump, Tokenizer, Model };
 
 std::string_view nameOf(Source source);
 

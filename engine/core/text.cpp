@@ -176,6 +176,11 @@ std::string counted(int64_t number, std::string_view noun) {
   return fmt::format("{} {}{}", grouped(number), noun, number == 1 ? "" : "s");
 }
 
+std::string countedWith(int64_t count, std::string_view noun, std::string_view forOne,
+                        std::string_view forSeveral) {
+  return fmt::format("{} {}", counted(count, noun), count == 1 ? forOne : forSeveral);
+}
+
 std::string percentage(int64_t part, int64_t whole) {
   if (part == 0 || part == whole) {
     return part == 0 ? "0%" : "100%";

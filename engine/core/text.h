@@ -45,6 +45,10 @@ std::string grouped(int64_t number);
 /// "1 slot", "2,048 slots"
 std::string counted(int64_t number, std::string_view noun);
 
+/// "1 label is", "3 labels are": a count, with the words that go with it.
+std::string countedWith(int64_t count, std::string_view noun, std::string_view forOne,
+                        std::string_view forSeveral);
+
 /// "12.5%". It is never "0%" or "100%" unless that is exact.
 std::string percentage(int64_t part, int64_t whole);
 

@@ -11,6 +11,20 @@
 namespace batchscope::intake {
 namespace {
 
+SlotFields fieldsFor(const Batch& batch, Reading reading) {
+  SlotFields fields = findSlotFields(batch);
+  if (reading != Reading::AsTrained) {
+    fields.positions = nullptr;
+  }
+  if (reading == Reading::ToNumber) {
+    fields.axisPositions = nullptr;
+  }
+  if (reading == Reading::AsNumberedRowsFirst) {
+    std::swap(fields.axes.axis, fields.axes.row);
+  }
+  return fields;
+}
+
 /// The marks are StartMark. They are empty without position ids.
 Buffer<const uint8_t> startsByPosition(Device& device, Collated& batch) {
   const SlotTensors& tensors = batch.tensors;
@@ -41,20 +55,17 @@ void layOutByOffsets(Device& device, const Offsets& offsets, std::optional<int64
 }
 
 void layOutByStarts(Device& device, const Buffer<const uint8_t>& positionStarts, Collated& batch) {
-  Buffer<const uint8_t> starts = positionStarts;
-  if (batch.dialect != Dialect::PositionIds) {
-    Buffer<const int64_t> numbers;
-    if (batch.dialect != Dialect::Padded) {
-      numbers = batch.dialect == Dialect::HfFlatten ? batch.tensors.seqIdx : batch.tensors.mask;
-    }
-    starts = markRunStarts(device, batch.storedRows, numbers, 0);
-  }
+  const Buffer<const uint8_t> starts =
+      batch.dialect == Dialect::PositionIds
+          ? positionStarts
+          : Buffer<const uint8_t>(markRunStarts(device, batch.storedRows, batch.spanNumbers(), 0));
   const HostArray<int64_t> listed = listMarked(device, starts, StartMark::Starts).download(device);
   batch.spanOffsets = HostArray<int64_t>(listed.size() + 1);
   *std::ranges::copy(listed, batch.spanOffsets.data()).out = batch.slotCount();
 }
 
-void readPadding(const Context& context, const Settings& settings, Collated& batch) {
+void readPadding(const Context& context, const Settings& settings, Reading reading,
+                 Collated& batch) {
   const std::optional<int64_t> padId = settings.integerIfAny(options::padId);
   const std::optional<int64_t> eosId = settings.integerIfAny(options::eosId);
   batch.layout.padIsDistinct = padId && eosId && padId != eosId;
@@ -62,8 +73,10 @@ void readPadding(const Context& context, const Settings& settings, Collated& bat
     batch.layout.padId = padId;
   }
   const Field* paddingMask = batch.fields.paddingMask;
-  if (paddingMask != nullptr &&
-      (batch.dialect == Dialect::Megatron || batch.dialect == Dialect::NemoThd)) {
+  const bool usesIt = reading == Reading::AsTrained
+                          ? batch.dialect == Dialect::Megatron || batch.dialect == Dialect::NemoThd
+                          : batch.offsets.has_value();
+  if (paddingMask != nullptr && usesIt) {
     batch.tensors.paddingMask = toFlags(context.device, context.load(*paddingMask->tensor()));
   }
 }
@@ -89,9 +102,16 @@ void readLabelsAndSequences(const Context& context, const Batch& stored, Collate
 
 }  // namespace
 
-Collated readCollated(const Context& context, const Batch& batch) {
+Buffer<const int64_t> Collated::spanNumbers() const {
+  if (dialect == Dialect::HfFlatten && !offsets) {
+    return tensors.seqIdx;
+  }
+  return dialect == Dialect::SegmentMask ? tensors.mask : Buffer<const int64_t>();
+}
+
+Collated readCollated(const Context& context, const Batch& batch, Reading reading) {
   Device& device = context.device;
-  Collated collated{.fields = findSlotFields(batch)};
+  Collated collated{.fields = fieldsFor(batch, reading)};
   const SlotFields& fields = collated.fields;
   collated.rows = fields.rows;
   collated.width = fields.width;
@@ -106,11 +126,13 @@ Collated readCollated(const Context& context, const Batch& batch) {
       batch, fields,
       {.maskNumbersSegments = reduce(device, collated.tensors.mask, Reduction::Max) >= 2,
        .positionsReset = countMarked(device, positionStarts, StartMark::Resets) > 0});
-  collated.dialect = chooseDialect(batch, fields, collated.detected);
+  collated.dialect = reading == Reading::AsTrained ? chooseDialect(batch, fields, collated.detected)
+                                                   : collated.detected;
 
   const std::optional<int64_t> givenCp =
       batch.settings.has(options::cp) ? batch.settings.integerIfAny(options::cp) : std::nullopt;
-  collated.offsets = readOffsets(context, batch, collated.dialect, fields.rows);
+  collated.offsets =
+      readOffsets(context, batch, collated.dialect, fields.rows, reading != Reading::AsTrained);
   if (collated.offsets) {
     layOutByOffsets(device, *collated.offsets, givenCp, collated);
   } else {
@@ -121,8 +143,14 @@ Collated readCollated(const Context& context, const Batch& batch) {
   }
   collated.layout.spans = uploadSegments(device, collated.spanOffsets);
 
-  readPadding(context, batch.settings, collated);
-  readLabelsAndSequences(context, batch, collated);
+  readPadding(context, batch.settings, reading, collated);
+  if (reading == Reading::AsTrained) {
+    readLabelsAndSequences(context, batch, collated);
+  } else {
+    collated.layout.guess =
+        fields.axisPositions != nullptr ? PaddingGuess::ZeroFiller : PaddingGuess::Nothing;
+    collated.sequences = findSequences(device, collated.tensors, collated.layout);
+  }
   return collated;
 }
 

@@ -10,6 +10,15 @@
 
 namespace batchscope::intake {
 
+/// What a batch is read for. To a model, a slot is a token unless a tensor says that it is not, so
+/// position ids are numbered without guesses at padding.
+enum class Reading : uint8_t {
+  AsTrained,
+  ToNumber,             ///< whatever position ids it has are passed over
+  AsNumbered,           ///< its M-RoPE ids may show boundaries and filler
+  AsNumberedRowsFirst,  ///< likewise, for ids that have as many rows as axes
+};
+
 /// A batch as its trainer collated it, on a device. It points into the batch. However broken the
 /// batch is, its spans cover its slots.
 struct Collated {
@@ -34,9 +43,13 @@ struct Collated {
   bool isJoined() const { return rows != fields.rows; }
 
   int64_t slotCount() const { return rows * width; }
+
+  /// What numbers the spans, in a dialect that does so. Else empty.
+  Buffer<const int64_t> spanNumbers() const;
 };
 
 /// Throws Error unless isCollated.
-Collated readCollated(const Context& context, const Batch& batch);
+Collated readCollated(const Context& context, const Batch& batch,
+                      Reading reading = Reading::AsTrained);
 
 }  // namespace batchscope::intake

@@ -5,6 +5,7 @@
 #include "engine/core/error.h"
 #include "engine/core/options.h"
 #include "engine/core/text.h"
+#include "engine/intake/grids.h"
 #include "engine/intake/jagged.h"
 #include "engine/intake/mapping.h"
 #include "engine/intake/masks.h"
@@ -58,6 +59,7 @@ Batch Intake::makeBatch(const Context& context, size_t index) const {
   describePair(context, batch);
   batch.settings.fillFrom(fallbacks_);
 
+  joinGrids(context, batch);
   if (!joinParts(context, batch)) {
     fillRaggedRows(context, batch);
   }

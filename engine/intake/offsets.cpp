@@ -139,15 +139,18 @@ bool Offsets::seqLensFit() const {
   const OffsetRow entries = spans.row(0);
   const std::vector<int64_t>& lengths = seqLens->lengths;
   bool fit = lengths.size() + 1 == entries.size();
-  for (size_t span = 0; fit && span < lengths.size(); ++span) {
+  for (size_t span = 0; fit && !seqLensMayExceed && span < lengths.size(); ++span) {
     fit = lengths[span] <= entries[span + 1] - entries[span];
   }
   return fit;
 }
 
 std::optional<Offsets> readOffsets(const Context& context, const Batch& batch, Dialect dialect,
-                                   int64_t rows) {
-  const OffsetNames names = offsetNamesOf(dialect);
+                                   int64_t rows, bool isLenient) {
+  OffsetNames names = offsetNamesOf(dialect);
+  if (isLenient && dialect == Dialect::HfFlatten) {
+    names.padded = "cu_seq_lens_q_padded";
+  }
   const auto read = [&](std::string_view role) {
     return readOffsetTensor(context, batch, role, rows);
   };
@@ -162,7 +165,8 @@ std::optional<Offsets> readOffsets(const Context& context, const Batch& batch, D
       offsets.twins.push_back(*twin);
     }
   }
-  if (dialect == Dialect::NemoThd && offsets.spans.rowCount == 1) {
+  offsets.seqLensMayExceed = isLenient;
+  if ((dialect == Dialect::NemoThd || isLenient) && offsets.spans.rowCount == 1) {
     offsets.seqLens = readLengthList(context, batch, "seq_lens");
     offsets.seqLensPadded = readLengthList(context, batch, "seq_lens_padded");
   }

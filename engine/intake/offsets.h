@@ -44,6 +44,7 @@ struct Offsets {
   std::vector<OffsetTensor> twins;   ///< for keys, where the others are for queries
   std::optional<LengthList> seqLens;
   std::optional<LengthList> seqLensPadded;
+  bool seqLensMayExceed = false;
 
   std::vector<const OffsetTensor*> all() const;
 
@@ -51,9 +52,10 @@ struct Offsets {
   bool seqLensFit() const;
 };
 
-/// Nothing if the dialect has none.
+/// Nothing if the dialect has none. `isLenient` takes padded offsets and `seq_lens` in any dialect,
+/// and holds the latter to their spans.
 std::optional<Offsets> readOffsets(const Context& context, const Batch& batch, Dialect dialect,
-                                   int64_t rows);
+                                   int64_t rows, bool isLenient);
 
 /// k, if the rows are one of k context-parallel shards of what the offsets describe. Else 1.
 int64_t shardCountOf(const Offsets& offsets, int64_t width, std::optional<int64_t> cp);

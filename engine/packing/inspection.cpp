@@ -71,9 +71,4 @@ const SlotValues& Inspection::values() {
   return values_ ? *values_ : values_.emplace(device(), collated_, settings());
 }
 
-std::string countedWith(int64_t count, std::string_view noun, std::string_view forOne,
-                        std::string_view forSeveral) {
-  return fmt::format("{} {}", counted(count, noun), count == 1 ? forOne : forSeveral);
-}
-
 }  // namespace batchscope::packing

@@ -64,8 +64,4 @@ class Inspection {
   std::optional<SlotValues> values_;
 };
 
-/// "1 label is", "3 labels are": a count, with the words that go with it.
-std::string countedWith(int64_t count, std::string_view noun, std::string_view forOne,
-                        std::string_view forSeveral);
-
 }  // namespace batchscope::packing

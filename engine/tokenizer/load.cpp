@@ -9,6 +9,7 @@
 #include "engine/core/text.h"
 #include "engine/formats/json_reader.h"
 #include "engine/formats/text_encoding.h"
+#include "engine/positions/model.h"
 
 namespace batchscope::tokenizer {
 namespace {
@@ -144,6 +145,11 @@ Settings settingsBeside(const fs::path& folder, const Tokenizer& tokenizer, Json
         number != nullptr && !settings.has(*option)) {
       settings.set(*option, *number, Source::Tokenizer);
     }
+  }
+
+  if (const auto* type = formats::as<std::string>(formats::valueAt(config, "model_type"));
+      type != nullptr && positions::modelOfType(*type) != nullptr) {
+    settings.setText(options::config, (folder / "config.json").string(), Source::Tokenizer);
   }
 
   std::vector<std::string> placeholders;

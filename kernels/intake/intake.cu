@@ -13,6 +13,7 @@ BATCHSCOPE_CUDA_KERNEL(intake::MarkZeroResets);
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::MarkSlotFacts>);
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::FindMarkedEnds>);
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::MarkRowEdges>);
+BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::MarkZeroFiller>);
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::FindFiller>);
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::TrimRows>);
 BATCHSCOPE_CUDA_KERNEL(intake::MarkSequenceEnds);

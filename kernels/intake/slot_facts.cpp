@@ -41,6 +41,16 @@ void trimRows(Device& device, Span<const int64_t> ids, const SpanLayout& layout,
                TrimRows{firstFiller, text.first, text.last, layout.padIsDistinct ? 0 : 1, facts});
 }
 
+void trimZeroFiller(Device& device, Span<const int64_t> ids, const Segments& rows,
+                    Span<uint8_t> facts) {
+  const MarkedEnds real = findMarkedEnds(device, rows, facts, SlotFact::Real);
+  const Buffer<uint8_t> edges(device, rows.items);
+  launchRagged(device, rows, MarkZeroFiller{ids, facts, real.first, real.last, edges});
+  const MarkedEnds kept = findMarkedEnds(device, rows, edges, EdgeMark::NoFiller);
+  launchRagged(device, rows,
+               TrimRows{filled(device, rows.count(), INT64_MAX), kept.first, kept.last, 0, facts});
+}
+
 }  // namespace
 
 FoundSequences findSequences(Device& device, const SlotTensors& tensors, const SpanLayout& layout) {
@@ -54,8 +64,10 @@ FoundSequences findSequences(Device& device, const SlotTensors& tensors, const S
                              .realLengths = layout.realLengths,
                              .ignoreIndex = tensors.ignoreIndex,
                              .facts = found.facts});
-  if (!tensors.ids.empty()) {
+  if (!tensors.ids.empty() && layout.guess == PaddingGuess::Any) {
     trimRows(device, tensors.ids, layout, found.facts);
+  } else if (!tensors.ids.empty() && layout.guess == PaddingGuess::ZeroFiller) {
+    trimZeroFiller(device, tensors.ids, layout.filledRows, found.facts);
   }
 
   const Buffer<const int64_t> lengths =

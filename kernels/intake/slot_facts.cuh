@@ -77,6 +77,22 @@ struct MarkRowEdges {
   }
 };
 
+struct MarkZeroFiller {
+  Span<const int64_t> ids;
+  Span<const uint8_t> facts;
+  Span<const int64_t> firstReal;
+  Span<const int64_t> lastReal;
+  Span<uint8_t> marks;
+
+  BATCHSCOPE_KERNEL void operator()(RaggedItem slot) const {
+    const int64_t at = slot.index;
+    const bool stays = (facts[at] & SlotFact::Real) != 0 &&
+                       (at == firstReal[slot.segment] || (facts[at] & SlotFact::AtZero) == 0 ||
+                        ids[at] != ids[lastReal[slot.segment]]);
+    marks[at] = stays ? EdgeMark::NoFiller : 0;
+  }
+};
+
 struct FindFiller {
   Span<const uint8_t> facts;
   Span<const int64_t> lastBeforeRun;

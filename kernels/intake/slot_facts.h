@@ -24,6 +24,13 @@ struct SlotTensors {
   int64_t ignoreIndex = -100;
 };
 
+/// What counts as padding, besides what masks and offsets say.
+enum class PaddingGuess : uint8_t {
+  Nothing,
+  ZeroFiller,  ///< the run of one id, at position 0, that closes a row's real slots
+  Any,         ///< filler, and runs of the pad id
+};
+
 struct SpanLayout {
   Segments rows;   ///< all of one width
   Segments spans;  ///< each lies in one row
@@ -34,6 +41,7 @@ struct SpanLayout {
   std::optional<int64_t> padId;
   /// Whether the pad id cannot be BOS or EOS. If it can, the pad beside the text is real.
   bool padIsDistinct = false;
+  PaddingGuess guess = PaddingGuess::Any;
 
   int64_t width() const { return rows.count() == 0 ? 0 : rows.items / rows.count(); }
 };

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "kernels/common/maybe_id.h"
 #include "kernels/intake/slot_facts.h"
 
 namespace batchscope::packing {
@@ -32,19 +33,6 @@ struct LabelFault {
     UnmarkedInside = 64,  ///< real, unmarked, and neither the first nor the last of its row
     LiveInSequence = 128,
   };
-};
-
-/// An optional that kernels can hold.
-struct MaybeId {
-  MaybeId(std::optional<int64_t> id = std::nullopt)
-      : given(id.has_value()), value(id.value_or(0)) {}
-
-  BATCHSCOPE_KERNEL bool is(int64_t id) const { return given && id == value; }
-
-  BATCHSCOPE_KERNEL bool isAtMost(int64_t id) const { return given && value <= id; }
-
-  bool given;
-  int64_t value;
 };
 
 struct LabelRules {

@@ -24,6 +24,7 @@ struct Check {
 std::vector<Check> commonChecks(int64_t size);
 std::vector<Check> packingChecks(int64_t size);
 std::vector<Check> collatedChecks(int64_t size);
+std::vector<Check> positionChecks(int64_t size);
 std::vector<Check> tensorChecks(int64_t size);
 
 template <class... Buffers>

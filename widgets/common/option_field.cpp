@@ -20,7 +20,7 @@ class ChoiceField final : public OptionField {
     if (option.defaultValue.empty()) {
       box_->addItem(shown(option.unsetLabel), QString());
     }
-    for (const std::string_view choice : option.choices) {
+    for (const std::string_view choice : option.allChoices()) {
       box_->addItem(shown(choice), shown(choice));
     }
     connect(box_, &QComboBox::activated, this,

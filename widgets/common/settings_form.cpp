@@ -76,10 +76,11 @@ void SettingsForm::showValues(const Settings& settings, const OptionList& inappl
   for (const Row& row : rows_) {
     const bool applies = std::ranges::count(inapplicable, row.option) == 0;
     const bool fromDump = settings.isInferred(*row.option);
-    const bool fromTokenizer = settings.isFrom(*row.option, Source::Tokenizer);
+    const bool fromTokenizer = fromDump && !settings.isFrom(*row.option, Source::Dump);
     row.source->setText(fromTokenizer ? tr("model") : tr("dump"));
-    row.source->setToolTip(fromTokenizer ? tr("This value is from the files beside the tokenizer.")
-                                         : tr("This value is stored in the dump."));
+    row.source->setToolTip(
+        fromTokenizer ? tr("This value is the model's, or from the files beside the tokenizer.")
+                      : tr("This value is stored in the dump."));
     row.field->showValue(settings);
     row.field->editor()->setEnabled(applies);
     row.label->setEnabled(applies);

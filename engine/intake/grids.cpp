@@ -1,0 +1,96 @@
+#include "engine/intake/grids.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include <fmt/core.h>
+
+#include "engine/core/names.h"
+#include "engine/core/text.h"
+
+namespace batchscope::intake {
+namespace {
+
+/// The name of a field, or of the list that it is an item of.
+std::string_view holderOf(const Field& field) {
+  return names::isIndex(names::lastPart(field.name)) ? names::parentOf(field.name) : field.name;
+}
+
+std::optional<double> numberIn(const Field& field) {
+  if (const auto* whole = std::get_if<int64_t>(field.attribute())) {
+    return static_cast<double>(*whole);
+  }
+  const auto* real = std::get_if<double>(field.attribute());
+  return real != nullptr ? std::optional(*real) : std::nullopt;
+}
+
+std::vector<const Field*> piecesOf(const Batch& batch, std::string_view wanted) {
+  std::vector<const Field*> pieces;
+  std::vector<std::string_view> holders;
+  for (const Field& field : batch.fields) {
+    if ((field.tensor() != nullptr || numberIn(field)) && names::endsIn(holderOf(field), wanted)) {
+      pieces.push_back(&field);
+      holders.push_back(holderOf(field));
+    }
+  }
+  const std::vector<std::string_view> matches = bestMatches(holders, wanted);
+  const std::unordered_set<std::string_view> best(matches.begin(), matches.end());
+  std::erase_if(pieces, [&best](const Field* piece) { return !best.contains(holderOf(*piece)); });
+  return pieces;
+}
+
+std::optional<Tensor> joinedGrids(const Context& context, const std::vector<const Field*>& pieces) {
+  std::vector<int64_t> values;
+  for (const Field* piece : pieces) {
+    const Tensor* tensor = piece->tensor();
+    if (tensor == nullptr ||
+        (tensor->size() > 0 &&
+         (tensor->rank() == 0 || tensor->shape().back() != 3 || !isInteger(tensor->dtype())))) {
+      return std::nullopt;
+    }
+    std::ranges::copy(context.integersOnHost(*tensor), std::back_inserter(values));
+  }
+  return Tensor(DType::Int64, {std::ssize(values) / 3, 3}, HostArray<int64_t>::copyOf(values));
+}
+
+std::optional<Tensor> joinedSeconds(const Context& context,
+                                    const std::vector<const Field*>& pieces) {
+  std::vector<double> values;
+  for (const Field* piece : pieces) {
+    if (const std::optional<double> number = numberIn(*piece)) {
+      values.push_back(*number);
+    } else {
+      std::ranges::copy(
+          toFloat64(context.device, context.load(*piece->tensor())).download(context.device),
+          std::back_inserter(values));
+    }
+  }
+  return Tensor(DType::Float64, {std::ssize(values)}, HostArray<double>::copyOf(values));
+}
+
+}  // namespace
+
+void joinGrids(const Context& context, Batch& batch) {
+  for (const auto& [name, join] : {std::pair{"image_grid_thw", &joinedGrids},
+                                   {"video_grid_thw", &joinedGrids},
+                                   {"second_per_grid_ts", &joinedSeconds},
+                                   {"video_second_per_grid", &joinedSeconds}}) {
+    const std::vector<const Field*> pieces = piecesOf(batch, name);
+    if (pieces.empty() || (pieces.size() == 1 && pieces[0]->tensor() != nullptr &&
+                           holderOf(*pieces[0]) == pieces[0]->name)) {
+      continue;
+    }
+    if (const std::optional<Tensor> joined = join(context, pieces)) {
+      if (pieces.size() > 1) {
+        batch.notes.push_back(
+            fmt::format("joined {} of {}", counted(std::ssize(pieces), "piece"), name));
+      }
+      std::erase_if(batch.fields, [wanted = name](const Field& field) {
+        return names::endsIn(holderOf(field), wanted);
+      });
+      batch.fields.push_back({{name, *joined}, name});
+    }
+  }
+}
+
+}  // namespace batchscope::intake

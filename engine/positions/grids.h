@@ -1,0 +1,55 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "engine/core/context.h"
+#include "engine/core/error.h"
+#include "engine/intake/batch.h"
+
+namespace batchscope::positions {
+
+/// A batch whose position ids cannot be computed. It is a note in `check`, and bad input elsewhere.
+class Unsupported : public Error {
+ public:
+  using Error::Error;
+};
+
+template <class... Args>
+[[noreturn]] void failUnsupported(fmt::format_string<Args...> format, Args&&... args) {
+  throw Unsupported(fmt::format(format, std::forward<Args>(args)...));
+}
+
+/// In patches: t, h and w.
+using Grid = std::array<int64_t, 3>;
+
+struct GridList {
+  std::string origin;  ///< empty if there is no such tensor
+  std::vector<Grid> grids;
+
+  int64_t count() const { return std::ssize(grids); }
+};
+
+struct Grids {
+  GridList images;
+  GridList videos;
+  std::string secondsOrigin;  ///< empty if there are none
+  std::vector<float> seconds;
+
+  /// 1 if there is no such entry.
+  float secondsOf(int64_t index) const { return index < std::ssize(seconds) ? seconds[index] : 1; }
+
+  bool anyVideoHasSteps() const;
+};
+
+/// Throws Unsupported for a tensor that holds no grids.
+Grids readGrids(const Context& context, const intake::Batch& batch);
+
+/// "1×8×12"
+std::string gridText(const Grid& grid);
+
+/// INT64_MAX if it would overflow. The entries must not be negative.
+int64_t productOf(const Grid& grid);
+
+}  // namespace batchscope::positions

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "engine/core/context.h"
+#include "engine/positions/model.h"
+
+namespace batchscope::positions {
+
+/// The preset of a Hugging Face config.json's `model_type`, with the values that the file has.
+/// Throws Error, naming the file.
+Model readModelConfig(const std::string& path, Progress& progress);
+
+/// Throws Error, naming `source`, unless they are three counts of a sane size.
+std::array<int64_t, 3> checkedSection(const std::vector<int64_t>& counts, std::string_view source);
+
+}  // namespace batchscope::positions

@@ -1,0 +1,104 @@
+#pragma once
+
+// A batch's real tokens, as sequences and segments. A *token* is an index among the real ones, and
+// a *slot* a flat index into the rows.
+
+#include <optional>
+#include <vector>
+
+#include "engine/core/index_range.h"
+#include "engine/intake/collated.h"
+#include "engine/positions/choose_model.h"
+
+namespace batchscope::positions {
+
+enum class SegmentKind : uint8_t { Text, Image, Video };
+
+std::string_view nameOf(SegmentKind kind);
+
+struct Sequence {
+  int64_t row = 0;
+  IndexRange tokens;
+  IndexRange segments;
+};
+
+/// A longest run of one kind in a sequence.
+struct Segment {
+  IndexRange tokens;
+  int64_t sequence = 0;
+  SegmentKind kind = SegmentKind::Text;
+
+  std::optional<int64_t> gridIndex;  ///< nothing for text, and if no grid was left
+  std::optional<int64_t> frame;      ///< on a model that splits videos
+  Grid grid{};                       ///< as given
+  Grid shape{};                      ///< in tokens; zeros unless its grid is a sound one
+
+  bool isVision() const { return kind != SegmentKind::Text; }
+
+  bool hasShape() const { return shape[0] > 0; }
+};
+
+/// In host memory.
+struct Prompt {
+  ChosenModel model;
+  Grids grids;
+  std::string idsOrigin;
+  int64_t rows = 0;
+  int64_t width = 0;
+  bool isPacked = false;
+  bool hasInferredBoundary = false;
+  bool wasExpanded = false;
+
+  // For each token.
+  HostArray<int64_t> slots;
+  HostArray<int64_t> ids;
+  HostArray<uint8_t> classes;
+
+  std::vector<Sequence> sequences;  ///< empty ones too
+  std::vector<Segment> segments;
+  HostArray<int64_t> markers;  ///< tokens
+
+  // The first grid of each kind that is not used up.
+  int64_t nextImage = 0;
+  int64_t nextVideo = 0;
+
+  int64_t tokenCount() const { return slots.size(); }
+
+  bool is(int64_t token, uint8_t tokenClass) const { return (classes[token] & tokenClass) != 0; }
+
+  int64_t segmentAt(int64_t token) const;
+
+  const Sequence& sequenceAt(int64_t token) const {
+    return sequences[segments[segmentAt(token)].sequence];
+  }
+
+  IndexRange tokensOfSlots(IndexRange range) const;
+  IndexRange slotsOfTokens(IndexRange tokens) const;
+
+  /// The model's variants that can number this batch.
+  std::vector<const Variant*> applyingVariants() const;
+};
+
+/// A prompt, with what kernels need of it.
+struct PromptOnDevice {
+  Prompt prompt;
+  Buffer<const int64_t> slotIds;
+  Buffer<const int64_t> slots;
+  Buffer<const int64_t> ids;
+  Buffer<const uint8_t> classes;
+  Segments sequences;  ///< those that are not empty
+  Segments segments;
+  std::optional<intake::AxisStrides> dumpedAxes;
+};
+
+/// Throws Unsupported for tensors that cannot be numbered.
+PromptOnDevice readPrompt(const Context& context, const intake::Batch& batch, ChosenModel model,
+                          Grids grids, intake::Reading reading);
+
+/// The batch's ids. Throws Unsupported unless they are integers of rank 1 or 2.
+const intake::Field& idsOf(const intake::Batch& batch);
+
+/// A grid in tokens, or zeros if it is a bad one.
+Grid shapeOfGrid(const Model& model, const Grid& grid, SegmentKind kind);
+
+}  // namespace batchscope::positions

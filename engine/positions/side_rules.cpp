@@ -1,0 +1,139 @@
+#include "engine/positions/side_rules.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/core/text.h"
+#include "engine/intake/rows.h"
+#include "engine/positions/declarations.h"
+#include "engine/positions/walk.h"
+#include "kernels/common/rows.h"
+
+namespace batchscope::positions {
+namespace {
+
+/// Returns whether there was such a tensor.
+bool checkPixelRows(const intake::Field* pixels, const GridList& list, Verdicts& verdicts) {
+  if (pixels == nullptr || pixels->tensor()->rank() != 2) {
+    return false;
+  }
+  int64_t patches = 0;
+  for (const Grid& grid : list.grids) {
+    patches += std::min(productOf(grid), INT64_MAX - patches);
+  }
+  if (const int64_t rows = pixels->tensor()->shape()[0]; rows != patches) {
+    verdicts.add(rules::pixelRows, pixels->origin,
+                 fmt::format("{} has {}, but the grids have {} patches", pixels->origin,
+                             counted(rows, "row"), grouped(patches)));
+  }
+  return true;
+}
+
+bool checkTokenTypes(const Context& context, const PreparedPrompt& prepared, Verdicts& verdicts) {
+  const Prompt& prompt = prepared.prompt;
+  const intake::Field* field = prepared.batch.find("mm_token_type_ids");
+  if (field == nullptr ||
+      intake::asRows(field->tensor()->shape()) != Shape{prompt.rows, prompt.width}) {
+    return false;
+  }
+  Device& device = context.device;
+  const Buffer<const int64_t> types =
+      gather(device, context.loadWholeNumbers(*field->tensor()), prepared.slots);
+  const HostArray<int64_t> wrong = listWrongTypes(device, types, prepared.classes).download(device);
+  if (!wrong.empty()) {
+    const SegmentKind kind = prompt.segments[prompt.segmentAt(wrong[0])].kind;
+    verdicts.addAtTokens(
+        rules::tokenTypes, field->origin, wrong,
+        countedWith(wrong.size(), "token", "has", "have") + " the wrong type",
+        fmt::format("found {}, expected {} for {}", downloadOne(device, types.span(), wrong[0]),
+                    static_cast<int>(kind), nameOf(kind)));
+  }
+  return true;
+}
+
+void checkDeltas(const Context& context, const PreparedPrompt& prepared, const intake::Field& field,
+                 Verdicts& verdicts) {
+  constexpr double tolerance = 0.01;
+  const Prompt& prompt = prepared.prompt;
+  const HostArray<double> stored =
+      toFloat64(context.device, context.load(*field.tensor())).download(context.device);
+  if (stored.size() != prompt.rows) {
+    softenIfTimeIsAssumed(
+        prompt,
+        verdicts.add(rules::deltas, field.origin,
+                     fmt::format("{} has {}, but the batch has {}", field.origin,
+                                 counted(stored.size(), "value"), counted(prompt.rows, "row"))));
+    return;
+  }
+  std::vector<Walk> walks;
+  for (const Variant* variant : acceptedVariants(prepared)) {
+    walks.emplace_back(prompt, *variant);
+  }
+  std::vector<int64_t> wrong;
+  for (int64_t row = 0; row < prompt.rows; ++row) {
+    const auto agrees = [&](const Walk& walk) {
+      return std::abs(stored[row] - walk.deltaOf(prompt, row, true)) <= tolerance ||
+             std::abs(stored[row] - walk.deltaOf(prompt, row, false)) <= tolerance;
+    };
+    if (std::ranges::none_of(walks, agrees)) {
+      wrong.push_back(row);
+    }
+  }
+  if (!wrong.empty()) {
+    Finding& finding = verdicts.add(
+        rules::deltas, field.origin,
+        fmt::format("{} wrong; entry {} is {}, where {} has {}",
+                    countedWith(std::ssize(wrong), "delta", "is", "are"), wrong[0],
+                    stored[wrong[0]], walks[0].variant->name, walks[0].deltas(prompt)[wrong[0]]));
+    finding.count = std::ssize(wrong);
+    finding.index = wrong[0];
+    softenIfTimeIsAssumed(prompt, finding);
+  }
+}
+
+}  // namespace
+
+void checkSideTensors(const Context& context, const PreparedPrompt& prepared, Verdicts& verdicts,
+                      std::vector<Unchecked>& unchecked) {
+  const intake::Batch& batch = prepared.batch;
+  const Grids& grids = prepared.prompt.grids;
+  const bool images = checkPixelRows(batch.find("pixel_values"), grids.images, verdicts);
+  const bool videos = checkPixelRows(batch.find("pixel_values_videos"), grids.videos, verdicts);
+  if (!images && !videos) {
+    unchecked.push_back({&rules::pixelRows, "pixel_values"});
+  }
+  if (!checkTokenTypes(context, prepared, verdicts)) {
+    unchecked.push_back({&rules::tokenTypes, "mm_token_type_ids"});
+  }
+  if (const intake::Field* deltas = batch.find(deltasRole);
+      deltas != nullptr && !prepared.prompt.isPacked) {
+    checkDeltas(context, prepared, *deltas, verdicts);
+  } else {
+    unchecked.push_back({&rules::deltas, "rope_deltas of an unpacked batch"});
+  }
+}
+
+std::vector<const Variant*> acceptedVariants(const PreparedPrompt& prepared) {
+  if (prepared.variant != nullptr) {
+    return {prepared.variant};
+  }
+  std::vector<const Variant*> accepted = prepared.prompt.model.variants;
+  std::erase_if(accepted, [](const Variant* variant) { return !variant->isAccepted; });
+  return accepted;
+}
+
+void softenIfTimeIsAssumed(const Prompt& prompt, Finding& finding) {
+  if (!prompt.grids.anyVideoHasSteps() || !prompt.grids.secondsOrigin.empty()) {
+    return;
+  }
+  if (prompt.model.isTimed()) {
+    finding.severity = Severity::Warning;
+    finding.message += ". The seconds were assumed";
+  } else if (prompt.model.isGuessed && prompt.model.name == "qwen2-vl") {
+    finding.severity = Severity::Warning;
+    finding.message +=
+        ". qwen2-vl was a guess: if it is qwen2.5-vl, give --model and dump the seconds";
+  }
+}
+
+}  // namespace batchscope::positions

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "kernels/device/span.h"
+
+namespace batchscope {
+
+/// An optional that kernels can hold.
+struct MaybeId {
+  MaybeId(std::optional<int64_t> id = std::nullopt)
+      : given(id.has_value()), value(id.value_or(0)) {}
+
+  BATCHSCOPE_KERNEL bool is(int64_t id) const { return given && id == value; }
+
+  BATCHSCOPE_KERNEL bool isAtMost(int64_t id) const { return given && value <= id; }
+
+  bool given;
+  int64_t value;
+};
+
+}  // namespace batchscope

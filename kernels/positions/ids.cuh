@@ -1,0 +1,102 @@
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/device/launch_shapes.cuh"
+#include "kernels/positions/ids.h"
+
+namespace batchscope::positions {
+
+/// Runs over the segments.
+struct FillPositions {
+  static constexpr int weight = 4;
+
+  Span<const SegmentLayout> layouts;
+  Span<Position> positions;
+
+  BATCHSCOPE_KERNEL void operator()(RaggedItem token) const {
+    positions[token.index] = layouts[token.segment].positionOf(token.place);
+  }
+};
+
+/// Where a slot's id on the first stored axis is.
+BATCHSCOPE_KERNEL int64_t firstIdOf(const StoredAxes& stored, int64_t slot) {
+  const int64_t row = slot / stored.width;
+  return row * stored.strides.row + (slot - row * stored.width) * stored.strides.column;
+}
+
+/// Runs over the sequences.
+struct StorePositions {
+  Span<const Position> positions;
+  Span<const int64_t> slots;
+  StoredAxes stored;
+  Span<double> ids;
+
+  BATCHSCOPE_KERNEL void operator()(RaggedItem token) const {
+    int64_t id = firstIdOf(stored, slots[token.index]);
+    if (stored.hasTextRow()) {
+      ids[id] = static_cast<double>(token.place);
+      id += stored.strides.axis;
+    }
+    for (int axis = 0; axis < 3; ++axis) {
+      ids[id + axis * stored.strides.axis] = positions[token.index].on(axis);
+    }
+  }
+};
+
+/// Runs over the sequences.
+struct LoadPositions {
+  Span<const double> ids;
+  Span<const int64_t> slots;
+  StoredAxes stored;
+  Span<Position> positions;
+  Span<uint8_t> miscounted;
+
+  BATCHSCOPE_KERNEL void operator()(RaggedItem token) const {
+    const int64_t first = firstIdOf(stored, slots[token.index]);
+    const int64_t stride = stored.strides.axis;
+    const int64_t time = stored.hasTextRow() ? first + stride : first;
+    positions[token.index] = {ids[time], ids[time + stride], ids[time + 2 * stride]};
+    miscounted[token.index] =
+        stored.hasTextRow() && ids[first] != static_cast<double>(token.place) ? 1 : 0;
+  }
+};
+
+/// Runs over the sequences.
+struct ComparePositions {
+  Span<const Position> actual;
+  Span<const Position> expected;
+  bool isTolerant;
+  Span<uint8_t> marks;
+
+  BATCHSCOPE_KERNEL void operator()(RaggedItem token) const {
+    const Position own = actual[token.index];
+    const Position other = expected[token.index];
+    const int64_t first = token.index - token.place;
+    const double offset = actual[first].t - expected[first].t;
+    int result = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+      result |= agree(own.on(axis), other.on(axis)) ? 0 : Difference::Differs;
+      result |= agree(own.on(axis) - offset, other.on(axis)) ? 0 : Difference::BeyondOffset;
+    }
+    result |= own.t == own.h && own.h == own.w ? 0 : Difference::ActualIsSpatial;
+    result |= other.t == other.h && other.h == other.w ? 0 : Difference::ExpectedIsSpatial;
+    marks[token.index] = static_cast<uint8_t>(result);
+  }
+
+  BATCHSCOPE_KERNEL bool agree(double value, double wanted) const {
+    return value == wanted || (isTolerant && fabs(value - wanted) <= 0.001 + 1e-5 * fabs(wanted));
+  }
+};
+
+struct TakeAxis {
+  Span<const Position> positions;
+  int axis;
+  Span<float> values;
+
+  BATCHSCOPE_KERNEL void operator()(int64_t token) const {
+    values[token] = static_cast<float>(positions[token].on(axis));
+  }
+};
+
+}  // namespace batchscope::positions

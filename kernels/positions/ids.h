@@ -1,0 +1,54 @@
+#pragma once
+
+// Making, storing and comparing the three ids of each token. Devices agree exactly.
+
+#include <cstdint>
+
+#include "kernels/device/launch.h"
+#include "kernels/intake/starts.cuh"
+#include "kernels/positions/layout.h"
+
+namespace batchscope::positions {
+
+Buffer<const Position> fillPositions(Device& device, const Segments& segments,
+                                     Span<const SegmentLayout> layouts);
+
+/// How a `position_ids` tensor holds the ids of rows of `width` slots.
+struct StoredAxes {
+  intake::AxisStrides strides;
+  int64_t width = 0;
+
+  BATCHSCOPE_KERNEL bool hasTextRow() const { return strides.axes == 4; }
+};
+
+/// A tensor of `size` ids, with `padValue` wherever no token is. A text row counts each sequence.
+Buffer<const double> storePositions(Device& device, const Segments& sequences,
+                                    Span<const Position> positions, Span<const int64_t> slots,
+                                    const StoredAxes& stored, int64_t size, double padValue);
+
+struct LoadedPositions {
+  Buffer<const Position> positions;
+  Buffer<const int64_t> miscounted;  ///< the tokens at which a text row does not count them
+};
+
+LoadedPositions loadPositions(Device& device, const Segments& sequences, Span<const double> ids,
+                              Span<const int64_t> slots, const StoredAxes& stored);
+
+struct Difference {
+  enum : uint8_t {
+    Differs = 1,
+    BeyondOffset = 2,     ///< by more or less than its sequence's first token does in t
+    ActualIsSpatial = 4,  ///< its three ids are not all the same
+    ExpectedIsSpatial = 8,
+  };
+};
+
+/// The marks are Difference. Fractional ids are compared with a tolerance.
+Buffer<const uint8_t> comparePositions(Device& device, const Segments& sequences,
+                                       Span<const Position> actual, Span<const Position> expected,
+                                       bool isTolerant);
+
+/// 0 is t, 1 is h and 2 is w.
+Buffer<const float> takeAxis(Device& device, Span<const Position> positions, int axis);
+
+}  // namespace batchscope::positions

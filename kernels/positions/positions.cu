@@ -1,0 +1,18 @@
+#include "kernels/device/cuda_launch.cuh"
+#include "kernels/positions/ids.cuh"
+#include "kernels/positions/segments.cuh"
+
+namespace batchscope {
+
+BATCHSCOPE_CUDA_KERNEL(positions::FlagSequenceStarts);
+BATCHSCOPE_CUDA_KERNEL(positions::CountVideoBrackets);
+BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<positions::ClassifyTokens>);
+BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<positions::CopyPieces>);
+BATCHSCOPE_CUDA_KERNEL(positions::FlagWrongTypes);
+BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<positions::FillPositions>);
+BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<positions::StorePositions>);
+BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<positions::LoadPositions>);
+BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<positions::ComparePositions>);
+BATCHSCOPE_CUDA_KERNEL(positions::TakeAxis);
+
+}  // namespace batchscope

@@ -99,15 +99,18 @@ add_library(batchscope_engine STATIC
   positions/grids.cpp
   positions/model.cpp
   positions/model_config.cpp
+  positions/positions_view.cpp
   positions/prompt.cpp
   positions/prompt_rules.cpp
   positions/side_rules.cpp
+  positions/typed_layout.cpp
   positions/verdicts.cpp
   positions/walk.cpp
   samples/chats.cpp
   samples/collated_samples.cpp
   samples/packing_samples.cpp
   samples/samples.cpp
+  samples/vision_samples.cpp
   samples/vocabulary.cpp
   tensors/diff.cpp
   tensors/listing.cpp

@@ -71,6 +71,7 @@ if(BATCHSCOPE_GUI)
     gui/job_runner_test.cpp
     gui/opening_test.cpp
     gui/packing_views_test.cpp
+    gui/positions_views_test.cpp
     gui/tensors_views_test.cpp
     widgets/axis_test.cpp
     widgets/models_test.cpp

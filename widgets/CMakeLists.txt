@@ -17,6 +17,8 @@ add_library(batchscope_widgets STATIC
   common/selection.cpp
   common/settings_form.cpp
   common/severity_icon.cpp
+  common/sorted_table_model.cpp
+  common/stepping.cpp
   common/tables.cpp
   common/theme.cpp
   common/token_text.cpp
@@ -44,6 +46,16 @@ add_library(batchscope_widgets STATIC
   packing/value_lanes.cpp
   plan/bins_view.cpp
   plan/plan_page.cpp
+  positions/curves_view.cpp
+  positions/frequencies_view.cpp
+  positions/patches_view.cpp
+  positions/point_cloud.cpp
+  positions/positions_details.cpp
+  positions/positions_navigator.cpp
+  positions/positions_page.cpp
+  positions/positions_state.cpp
+  positions/segments_model.cpp
+  positions/space_view.cpp
   tensors/axes_bar.cpp
   tensors/colour_scale.cpp
   tensors/heat_map_view.cpp

@@ -43,7 +43,7 @@ std::string positionsText(Console& console, const std::string& source,
   const positions::Prompt& prompt = result.prompt;
   const positions::Variant& variant = *result.walk.variant;
   const std::string text =
-      fmt::format("{}: {}{} as {} numbers it\n{} · {} · {}\n\n", styles.bold(printable(source)),
+      fmt::format("{}: model {}{}, variant {}\n{} · {} · {}\n\n", styles.bold(printable(source)),
                   prompt.model.name, prompt.model.isGuessed ? " (guessed)" : "", variant.name,
                   counted(std::ssize(prompt.sequences), "sequence"),
                   counted(prompt.tokenCount(), "token"), tallyText(result.findings));

@@ -12,6 +12,7 @@ add_library(batchscope_window STATIC
   packing_workspace.cpp
   plan_workspace.cpp
   png_file.cpp
+  positions_workspace.cpp
   preferences.cpp
   status_bar.cpp
   tensors_workspace.cpp

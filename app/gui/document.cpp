@@ -4,6 +4,7 @@
 #include "engine/core/options.h"
 #include "engine/formats/read_dump.h"
 #include "engine/intake/intake.h"
+#include "engine/positions/typed_layout.h"
 #include "engine/samples/samples.h"
 #include "widgets/common/plain_text.h"
 
@@ -19,6 +20,10 @@ std::shared_ptr<const Dump> dumpAt(const Origin& origin, const Settings& setting
                                    Progress& progress) {
   if (origin.isSample) {
     return std::make_shared<const Dump>(samples::named(origin.name).makeDump());
+  }
+  if (origin.layout) {
+    return std::make_shared<const Dump>(
+        positions::dumpOfLayout(*origin.layout, settings, progress));
   }
   if (!origin.text) {
     return std::make_shared<const Dump>(formats::readDump(origin.name, settings, progress));
@@ -200,7 +205,8 @@ void Document::replaceSettings(Settings settings) {
   settings_ = std::move(settings);
   jobs_.setDevice(settings_.text(options::device));
   Q_EMIT settingsChanged();
-  if (readsOtherwise) {
+  // A typed layout is made of its model's ids.
+  if (readsOtherwise || origin_.layout) {
     reload();
   } else {
     startIntake();

@@ -28,8 +28,8 @@ Usage windowUsage() {
                         .required = false,
                         .repeated = true}},
           .groups = {{"Window",
-                      {&sampleOption, &workspaceOption, &viewOption, &goToOption, &themeOption,
-                       &screenshotOption, &sizeOption}},
+                      {&sampleOption, &promptOption, &workspaceOption, &viewOption, &goToOption,
+                       &themeOption, &screenshotOption, &sizeOption}},
                      {"As in batchscope-cli", batchOptions}}};
 }
 
@@ -119,8 +119,10 @@ int runWindow(const Invocation& invocation, char** argv) {
   const Settings& settings = invocation.settings;
   const bool screenshot = settings.has(screenshotOption);
   const QSize size = sizeNamed(settings.text(sizeOption));
-  if (settings.has(sampleOption) && !invocation.operands.empty()) {
-    fail("Give either an INPUT or --sample, not both.");
+  if (std::ranges::count(std::array{settings.has(sampleOption), settings.has(promptOption),
+                                    !invocation.operands.empty()},
+                         true) > 1) {
+    fail("Give only one of an INPUT, --sample and --prompt.");
   }
   choosePlatform(screenshot);
 
@@ -147,6 +149,9 @@ int runWindow(const Invocation& invocation, char** argv) {
   }
   if (settings.has(sampleOption)) {
     window.document().open({std::string(samples::named(settings.text(sampleOption)).name), true});
+  }
+  if (settings.has(promptOption)) {
+    window.document().open(Origin::ofLayout(settings.text(promptOption)));
   }
   window.openFiles(invocation.operands);
   window.show();

@@ -16,6 +16,7 @@
 #include "app/gui/packing_workspace.h"
 #include "app/gui/plan_workspace.h"
 #include "app/gui/png_file.h"
+#include "app/gui/positions_workspace.h"
 #include "app/gui/status_bar.h"
 #include "app/gui/tensors_workspace.h"
 #include "app/gui/welcome_page.h"
@@ -77,6 +78,7 @@ MainWindow::MainWindow(Settings settings, Preferences& preferences, widgets::The
                                    preferences.docks());
 
   addWorkspace(new PackingWorkspace(document_, jobs_, selection_));
+  addWorkspace(new PositionsWorkspace(document_, jobs_, selection_));
   addWorkspace(new PlanWorkspace(document_, jobs_));
   addWorkspace(new TensorsWorkspace(document_, jobs_));
   menus_ = new Menus(*this);
@@ -340,13 +342,14 @@ void MainWindow::showCurrentWorkspace() {
   showOutcome();
 }
 
-/// The workspaces are in the order of how much they tell.
 void MainWindow::showFittingWorkspace() {
-  for (int index = 0; !workspaceIsChosen_ && index < workspaces_->count(); ++index) {
-    if (const auto* candidate = qobject_cast<Workspace*>(workspaces_->widget(index));
-        candidate->fits()) {
-      showWorkspace(candidate->area().name);
-      workspace().setFocus();
+  for (const auto suits : {&Workspace::leads, &Workspace::fits}) {
+    for (int index = 0; !workspaceIsChosen_ && index < workspaces_->count(); ++index) {
+      if (const auto* candidate = qobject_cast<Workspace*>(workspaces_->widget(index));
+          (candidate->*suits)()) {
+        showWorkspace(candidate->area().name);
+        workspace().setFocus();
+      }
     }
   }
   showSettings();

@@ -9,6 +9,7 @@
 #include "app/gui/help_dialogs.h"
 #include "app/gui/main_window.h"
 #include "app/gui/move_actions.h"
+#include "engine/positions/typed_layout.h"
 #include "engine/samples/samples.h"
 #include "widgets/common/plain_text.h"
 
@@ -90,6 +91,9 @@ void Menus::fillFileMenu(QMenu& menu) {
     addAction(*sampleMenu, widgets::shown(sample.title), {},
               [&document, &sample] { document.open({std::string(sample.name), true}); });
   }
+  addAction(menu, tr("T&ype a Prompt's Layout"), {}, [&document] {
+    document.open(Origin::ofLayout(std::string(positions::exampleLayout)));
+  });
   addAction(menu, tr("Open To&kenizer…"), {}, [this, &document] {
     askWhatToOpen(window_, tr("Open a Tokenizer"), tr("Tokenizers (*.json)"),
                   [&document](const QString& path) { document.useTokenizer(path.toStdString()); });

@@ -5,13 +5,19 @@
 
 namespace batchscope::gui {
 
-/// What to open: a file, a sample by its name, or pasted text.
+/// What to open: a file, a sample by its name, pasted text, or a prompt's typed layout.
 struct Origin {
   std::string name;
   bool isSample = false;
   std::optional<std::string> text;
 
-  bool isFile() const { return !isSample && !text && name != "-"; }
+  std::optional<std::string> layout;
+
+  static Origin ofLayout(std::string typed) {
+    return {.name = "prompt", .layout = std::move(typed)};
+  }
+
+  bool isFile() const { return !isSample && !text && !layout && name != "-"; }
 
   bool operator==(const Origin&) const = default;
 };

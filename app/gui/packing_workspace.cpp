@@ -27,6 +27,38 @@ using widgets::shown;
 constexpr const char* packJob = "pack";
 constexpr const char* searchJob = "search";
 
+struct Computed {
+  std::shared_ptr<const BatchView> view;
+  std::string caveat;
+};
+
+/// Packing takes each row for one sequence with unshifted labels, and has few rules of its own.
+/// Empty if that suits the batch.
+std::string caveatOfPacking(const Context& context, const intake::Batch& batch) {
+  if (packing::hasReplacements(batch) || !intake::isCollated(batch)) {
+    return {};
+  }
+  const BatchReport report = checkBatch(context, batch);
+  const packing::CheckSummary dumped = report.packing.value_or(packing::CheckSummary());
+  if (dumped.dialect != intake::Dialect::Padded) {
+    return fmt::format(
+        "This batch is packed already ({}), and Pack takes each row for one sequence.",
+        nameOf(dumped.dialect));
+  }
+  if (dumped.labels.offset >= 1) {
+    return "These labels are shifted already, and Pack takes them for unshifted.";
+  }
+  const auto survivesPacking = [](const Finding& finding) {
+    return finding.severity != Severity::Info && finding.rule != &packing::rules::cpDivisible &&
+           finding.rule != &packing::rules::totalDivisible;
+  };
+  const auto finding = std::ranges::find_if(report.findings, survivesPacking);
+  return finding == report.findings.end()
+             ? ""
+             : fmt::format("As dumped, this batch breaks {}. Turn Pack off to see it.",
+                           finding->rule->id);
+}
+
 /// "1200", or "1200:1300" as in Python. Separators may be typed as the window shows them.
 IndexRange slotsNamed(std::string place, int64_t slotCount) {
   std::erase_if(place, [](char letter) { return letter == ',' || letter == ' ' || letter == '_'; });
@@ -142,7 +174,7 @@ Outcome PackingWorkspace::outcome() const {
           .wasChecked = true,
           .findings = result_->findings,
           .whatWasChecked = tr("No rule found anything wrong."),
-          .unchecked = summary.unchecked,
+          .unchecked = result_->unchecked,
           .device = device_};
 }
 
@@ -157,15 +189,16 @@ Outcome PackingWorkspace::packedOutcome() const {
     checked += shown(fmt::format(" Note: {}.", fmt::join(summary.notes, "; ")));
   }
   return {.headline = shown(headline),
-          .wasChecked = true,
+          .wasChecked = problem_.isEmpty() || !summary.findings.empty(),
           .findings = summary.findings,
           .whatWasChecked = checked,
+          .problem = problem_,
           .device = device_};
 }
 
 widgets::Details PackingWorkspace::details() const {
   return hasResult() ? widgets::detailsOf(*state_->view(), state_->tokenizer(),
-                                          state_->selection().current())
+                                          state_->ownPartOf(state_->selection().current()))
                      : widgets::Details();
 }
 
@@ -247,18 +280,23 @@ void PackingWorkspace::recompute() {
       [batch = packs_ ? batchToPack() : *document_.batch(), input = document_.dump()->source,
        packs = packs_, previous = result_](const Context& context) {
         return aboutFile(input, [&] {
-          return std::make_shared<const BatchView>(
-              packs ? packForView(context, batch, previous.get()) : checkForView(context, batch));
+          if (!packs) {
+            return Computed{std::make_shared<const BatchView>(checkForView(context, batch))};
+          }
+          return Computed{
+              std::make_shared<const BatchView>(packForView(context, batch, previous.get())),
+              caveatOfPacking(context, batch)};
         });
       },
-      [this](std::shared_ptr<const BatchView> view) {
-        const bool refused = view->packed && !view->packed->refusal.empty();
+      [this](const Computed& computed) {
+        const std::shared_ptr<const packing::AsPacked>& packed = computed.view->packed;
         device_ = deviceAndTime(jobs_);
-        problem_ = refused ? tr("%1: %2 The views show the rows without splicing.")
-                                 .arg(shown(document_.dump()->source), shown(view->packed->refusal))
-                           : QString();
+        problem_ = packed && !packed->refusal.empty()
+                       ? tr("%1: %2 The views show the rows without splicing.")
+                             .arg(shown(document_.dump()->source), shown(packed->refusal))
+                       : shown(computed.caveat);
         placeholder_ = tr("This batch is empty.");
-        showResult(std::move(view));
+        showResult(computed.view);
       },
       [this](const QString& message) {
         showNothing(

@@ -7,6 +7,7 @@
 #include <QPushButton>
 #include <QToolButton>
 
+#include "engine/positions/typed_layout.h"
 #include "engine/samples/samples.h"
 #include "widgets/common/plain_text.h"
 #include "widgets/common/theme.h"
@@ -60,6 +61,12 @@ WelcomePage::WelcomePage(QWidget* parent)
   layout->addLayout(makeOpenRow());
   layout->addWidget(makeHeading(tr("Or try a sample")));
   layout->addLayout(makeSamples());
+  auto* typeLayout = new QPushButton(tr("Or type a prompt's layout, and see its 3D position ids"));
+  typeLayout->setObjectName("type-layout");
+  connect(typeLayout, &QPushButton::clicked, this, [this] {
+    Q_EMIT openRequested(Origin::ofLayout(std::string(positions::exampleLayout)));
+  });
+  layout->addWidget(typeLayout, 0, Qt::AlignLeft);
   layout->addWidget(recentHeading_);
   layout->addLayout(recent_);
   layout->addStretch(3);

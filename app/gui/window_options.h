@@ -18,6 +18,12 @@ inline constexpr Option sampleOption{
     .valueName = "NAME",
 };
 
+inline constexpr Option promptOption{
+    .name = "prompt",
+    .help = "Open a prompt that is only described, such as \"text 4, image 8x12\"",
+    .valueName = "LAYOUT",
+};
+
 inline constexpr Option workspaceOption{
     .name = "workspace",
     .help = "The workspace to show first",

@@ -46,6 +46,10 @@ class Workspace : public QWidget {
 
   /// Whether the document has what this workspace is for.
   virtual bool fits() const = 0;
+
+  /// Whether it tells more of the document than the workspaces before it.
+  virtual bool leads() const { return false; }
+
   virtual bool hasResult() const = 0;
 
   virtual bool hasTable() const { return false; }

@@ -1,6 +1,7 @@
 #include "engine/check/check.h"
 
 #include <algorithm>
+#include <array>
 
 #include "engine/check/areas.h"
 #include "engine/core/error.h"
@@ -45,6 +46,28 @@ BatchReport reportOn(const Context& context, const intake::Batch& batch,
     finding.batch = batch.name;
   }
   return report;
+}
+
+/// Gives each finding the slots that a view marks. An expanded prompt has other slots than its
+/// batch, so the rules whose ids start with `elsewhere`, if that is given, get none.
+void placeFindings(std::vector<Finding>& findings, std::string_view elsewhere) {
+  for (Finding& finding : findings) {
+    if (!elsewhere.empty() && finding.rule->id.starts_with(elsewhere)) {
+      finding.offenders = {};
+    } else if (finding.offenders.empty() && finding.example) {
+      finding.offenders = HostArray<int64_t>::copyOf(std::array{*finding.example});
+    }
+  }
+}
+
+std::vector<packing::Stretch> visionStretchesOf(const positions::Prompt& prompt) {
+  std::vector<packing::Stretch> stretches;
+  for (const positions::Segment& segment : prompt.segments) {
+    if (segment.isVision()) {
+      stretches.push_back({prompt.slotsOfTokens(segment.tokens), captionOf(segment)});
+    }
+  }
+  return stretches;
 }
 
 void writeSettings(JsonWriter& json, const Settings& settings) {
@@ -139,9 +162,33 @@ BatchReport checkBatch(const Context& context, const intake::Batch& batch) {
 
 packing::BatchView checkForView(const Context& context, const intake::Batch& batch) {
   const intake::Collated collated = intake::readCollated(context, batch);
-  BatchReport report = reportOn(context, batch, collated, nullptr);
-  return viewAsDumped(context, batch, collated, report.packing.value_or(packing::CheckSummary()),
-                      std::move(report.findings));
+  const bool hasPositions = positions::hasPositionsToCheck(batch);
+  const positions::CheckedPositions checked =
+      hasPositions ? positions::checkPositions(context, batch) : positions::CheckedPositions();
+  BatchReport report =
+      reportOn(context, batch, collated, hasPositions ? &checked.summary : nullptr);
+  placeFindings(report.findings, checked.summary.wasExpanded ? "positions." : "");
+
+  packing::BatchView view =
+      viewAsDumped(context, batch, collated, report.packing.value_or(packing::CheckSummary()),
+                   std::move(report.findings));
+  view.unchecked = std::move(report.unchecked);
+  if (checked.prepared && !checked.summary.wasExpanded) {
+    view.stretches = visionStretchesOf(checked.prepared->prompt);
+  }
+  return view;
+}
+
+positions::PositionsView positionsForView(const Context& context, const intake::Batch& batch,
+                                          const positions::ViewChoice& choice) {
+  const positions::CheckedPositions checked = positions::checkPositions(context, batch);
+  positions::PositionsView view = viewOfPositions(context, checked, choice);
+  BatchReport report =
+      reportOn(context, batch, intake::readCollated(context, batch), &checked.summary);
+  placeFindings(report.findings, checked.summary.wasExpanded ? "packing." : "");
+  view.findings = std::move(report.findings);
+  view.unchecked = std::move(report.unchecked);
+  return view;
 }
 
 CheckReport checkDump(const Context& context, const Dump& dump, const Settings& settings,

@@ -12,6 +12,7 @@
 #include "engine/packing/batch_view.h"
 #include "engine/packing/check_summary.h"
 #include "engine/positions/check.h"
+#include "engine/positions/positions_view.h"
 
 namespace batchscope {
 
@@ -70,6 +71,10 @@ BatchReport checkBatch(const Context& context, const intake::Batch& batch);
 
 /// The batch as it is, with the findings of every area marked. Throws Error unless it is collated.
 packing::BatchView checkForView(const Context& context, const intake::Batch& batch);
+
+/// The batch's position ids, with the findings of every area. Throws Error if it has none.
+positions::PositionsView positionsForView(const Context& context, const intake::Batch& batch,
+                                          const positions::ViewChoice& choice);
 
 /// Checks each batch, or the one of --batch. Throws Error if no area applies to any.
 CheckReport checkDump(const Context& context, const Dump& dump, const Settings& settings,

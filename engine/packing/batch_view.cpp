@@ -91,7 +91,8 @@ IndexRange BatchView::runAround(int64_t slot) const {
 }
 
 std::optional<int64_t> BatchView::predictedSlot(int64_t slot) const {
-  if (slot >= 0 && rowAround(slot).contains(slot + 1) && has(slot + 1 - shift, SlotMark::Trained)) {
+  if (slot >= 0 && rowAround(slot).contains(slot + 1) &&
+      has(slot + 1 - lossShift, SlotMark::Trained)) {
     return slot + 1;
   }
   return std::nullopt;

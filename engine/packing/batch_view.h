@@ -42,6 +42,12 @@ struct VectorNorms {
   HostArray<float> norms;
 };
 
+/// Slots that another area has a name for, such as an image's.
+struct Stretch {
+  IndexRange slots;
+  std::string caption;
+};
+
 /// What only a batch that was packed here has.
 struct AsPacked {
   PackSummary summary;
@@ -74,10 +80,13 @@ struct BatchView {
   SourceRows source;
   Spans spans;
   CpSplit split;
-  int64_t rowWidth = 0;  ///< in slots; no token attends past its row
-  int64_t shift = 0;     ///< the label at slot t asks for the token at t + shift
+  int64_t rowWidth = 0;   ///< in slots; no token attends past its row
+  int64_t shift = 0;      ///< the label at slot t asks for the token at t + shift
+  int64_t lossShift = 0;  ///< where the loss takes it to, which a fault may set apart from that
   int64_t ignoreIndex = 0;
   std::vector<Finding> findings;
+  std::vector<Unchecked> unchecked;
+  std::vector<Stretch> stretches;  ///< rising
 
   // Each of these is empty if the batch lacks it.
   HostArray<int64_t> ids;

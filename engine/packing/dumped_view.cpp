@@ -1,7 +1,6 @@
 #include "engine/packing/dumped_view.h"
 
 #include <algorithm>
-#include <array>
 
 #include "engine/core/memory.h"
 #include "engine/core/options.h"
@@ -47,11 +46,9 @@ CpSplit splitOf(const intake::Collated& batch, int64_t cp) {
              : CpSplit();
 }
 
-void markFindings(Device& device, std::vector<Finding>& findings, const CollatedMarks& marks) {
-  for (Finding& finding : findings) {
-    if (finding.offenders.empty() && finding.example) {
-      finding.offenders = HostArray<int64_t>::copyOf(std::array{*finding.example});
-    }
+void markFindings(Device& device, const std::vector<Finding>& findings,
+                  const CollatedMarks& marks) {
+  for (const Finding& finding : findings) {
     const uint8_t mark = finding.severity == Severity::Error ? SlotMark::Faulty : SlotMark::Warned;
     const Buffer<const int64_t> offenders = upload(device, finding.offenders);
     addMarks(device, offenders, mark, marks.slots);
@@ -78,6 +75,11 @@ BatchView viewAsDumped(const Context& context, const intake::Batch& batch,
   context.progress.report("Summarising", 0);
   AsDumped dumped{std::move(summary), SlotValues(device, collated, batch.settings),
                   collated.offsets ? collated.offsets->spans.field->origin : ""};
+  if (collated.offsets &&
+      (!collated.offsets->spans.isOrdered() || dumped.summary.lastStage == rules::Stage::End)) {
+    dumped.summary.notes.emplace_back(
+        "the offsets are drawn held to the row, and kept from falling");
+  }
   if (batch.squareMask) {
     addSquareMask(device, *batch.squareMask, collated, dumped);
   }
@@ -94,6 +96,7 @@ BatchView viewAsDumped(const Context& context, const intake::Batch& batch,
                  .split = splitOf(collated, batch.settings.integer(options::cp)),
                  .rowWidth = collated.width,
                  .shift = collated.labels.shift(),
+                 .lossShift = collated.labels.expected,
                  .ignoreIndex = collated.tensors.ignoreIndex,
                  .findings = std::move(findings),
                  .ids = dumped.values.ids,

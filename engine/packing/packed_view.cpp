@@ -73,6 +73,7 @@ BatchView viewOfPack(const Context& context, const intake::Batch& batch, std::st
                  .split = {summary.geometry.cp, summary.geometry.cpRank, summary.offsets},
                  .rowWidth = summary.isThd() ? summary.thdSlots : summary.maxPaddedLength,
                  .shift = summary.isThd() ? 1 : 0,
+                 .lossShift = summary.isThd() ? 1 : 0,
                  .ignoreIndex = packer.input().ignoreIndex,
                  .findings = summary.findings,
                  .ids = slots.ids.download(device),

@@ -95,6 +95,19 @@ bool isAccepted(const PositionsSummary& summary) {
   return std::ranges::count(summary.matches, summary.closest) > 0;
 }
 
+/// The two omni models have the same ids and tensors, so only dumped ids can tell them apart.
+std::optional<CheckedPositions> checkAsOtherOmni(const Context& context, const intake::Batch& batch,
+                                                 const PositionsSummary& guessed) {
+  if (!guessed.isGuessed || guessed.model != "qwen2.5-omni" || !guessed.wasCompared ||
+      isAccepted(guessed)) {
+    return std::nullopt;
+  }
+  intake::Batch other = batch;
+  other.settings.setText(modelOption, "qwen3-omni", Source::Model);
+  CheckedPositions checked = checkAs(context, other, intake::Reading::AsNumbered);
+  return isAccepted(checked.summary) ? std::optional(std::move(checked)) : std::nullopt;
+}
+
 /// With 3 or 4 rows, the shape cannot tell which axis is which.
 bool mayBeSwapped(const CheckedPositions& checked) {
   const PreparedPrompt& prepared = *checked.prepared;
@@ -139,6 +152,9 @@ CheckedPositions checkPositions(const Context& context, const intake::Batch& bat
           isAccepted(swapped.summary)) {
         return swapped;
       }
+    }
+    if (std::optional<CheckedPositions> other = checkAsOtherOmni(context, batch, checked.summary)) {
+      return *other;
     }
     return checked;
   } catch (const Unsupported& reason) {

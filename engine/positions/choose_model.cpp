@@ -113,7 +113,7 @@ Model withOverrides(Model model, const Settings& settings) {
 
 ChosenModel chooseModel(const Context& context, const intake::Batch& batch, const Grids& grids) {
   if (std::optional<Model> named = namedModel(batch.settings, context.progress)) {
-    return {std::move(*named)};
+    return {std::move(*named), batch.settings.isFrom(modelOption, Source::Model)};
   }
   const IdRuns runs(context, *batch.find(intake::roles::ids)->tensor());
   return {withOverrides(modelNamed(guessModel(batch, runs, grids)), batch.settings), true};

@@ -57,15 +57,15 @@ void Comparison::report(Verdicts& verdicts) const {
   if (const HostArray<int64_t> wrong = dumped_.miscounted.download(device_); !wrong.empty()) {
     verdicts.addAtTokens(
         rules::textRow, tensor_, wrong,
-        fmt::format("row 0 miscounts {}", counted(wrong.size(), "token")),
+        fmt::format("the text row miscounts {}", counted(wrong.size(), "token")),
         fmt::format("expected {}", wrong[0] - prompt.sequenceAt(wrong[0]).tokens.begin));
   }
   if (prompt.hasInferredBoundary &&
       prepared_.dumpedAxes.value_or(intake::AxisStrides()).axes == 3) {
-    verdicts.add(rules::textRowMissing, tensor_,
-                 fmt::format("{} has 3 axes, and its restarts are all that parts the {} in {}",
-                             tensor_, counted(std::ssize(prompt.sequences), "sequence"),
-                             counted(prompt.rows, "row")));
+    verdicts.add(
+        rules::textRowMissing, tensor_,
+        fmt::format("{} starts again inside the rows, which hold {}, but it has only t, h and w",
+                    tensor_, counted(std::ssize(prompt.sequences), "sequence")));
   }
   if (isAccepted()) {
     checkVideoTime(prompt, Walk(prompt, *closest().variant), tensor_, verdicts);
@@ -98,15 +98,15 @@ void Comparison::reportMismatch(Verdicts& verdicts) const {
   if (equal.empty()) {
     softenIfTimeIsAssumed(prepared_.prompt,
                           verdicts.addAtTokens(rules::mismatch, tensor_, differing,
-                                               "the ids are no variant's: " + differ, detail));
+                                               "the ids match no variant: " + differ, detail));
     return;
   }
   const std::string name(equal.front()->name);
-  Finding& finding =
-      verdicts.addAtTokens(rules::otherVariant, tensor_, differing,
-                           fmt::format("the ids are those of {} ({}): {}", listed(namesOf(equal)),
-                                       equal.front()->releases, differ),
-                           detail);
+  Finding& finding = verdicts.addAtTokens(
+      rules::otherVariant, tensor_, differing,
+      fmt::format("the ids are those of {}{}: {}", listed(namesOf(equal)),
+                  equal.size() == 1 ? fmt::format(" ({})", equal.front()->releases) : "", differ),
+      detail);
   finding.cure = Cure{"Accept " + name, &variantOption, name};
 }
 

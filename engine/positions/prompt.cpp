@@ -32,8 +32,9 @@ void requireSoundOffsets(const intake::Offsets& offsets, const intake::Collated&
   for (const intake::OffsetTensor* tensor :
        {&offsets.spans, offsets.real ? &*offsets.real : nullptr}) {
     if (tensor != nullptr && !tensor->isOrdered()) {
-      failUnsupported("{} must be one row that starts at 0 and never falls.",
-                      tensor->field->origin);
+      failUnsupported(
+          "{} must be one row of two offsets or more, which starts at 0 and never falls.",
+          tensor->field->origin);
     }
   }
   const intake::OffsetRow bounds = offsets.spans.row(0);

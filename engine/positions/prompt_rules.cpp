@@ -25,7 +25,7 @@ void checkGrids(const Model& model, const GridList& list, SegmentKind kind, Verd
       fmt::format(
           "grid {} of {} is {}, but its entries must be 1 or more, with h and w multiples of {}{}",
           first - list.grids.begin(), list.origin, gridText(*first), model.mergeSize,
-          mergesTime ? fmt::format(" and t one of {}", model.temporalMerge) : ""));
+          mergesTime ? fmt::format(", and t a multiple of {}", model.temporalMerge) : ""));
   finding.count = std::ranges::count_if(list.grids, isBad);
   finding.index = first - list.grids.begin();
 }
@@ -173,9 +173,10 @@ void checkCounts(const Prompt& prompt, Verdicts& verdicts) {
         rules::tokenCount, prompt.idsOrigin, miscounted,
         countedWith(std::ssize(miscounted), "vision segment", "does not fit its grid",
                     "do not fit their grids"),
-        fmt::format("found {}, expected {} for {} grid {}, {}",
+        fmt::format("found {}, expected {} for {}{} grid {}, {}",
                     counted(first.tokens.size(), "placeholder"), grouped(productOf(first.shape)),
-                    nameOf(first.kind), first.gridIndex.value_or(0), gridText(first.grid)));
+                    first.frame ? "a frame of " : "", nameOf(first.kind),
+                    first.gridIndex.value_or(0), gridText(first.grid)));
   }
   const Tokens gridless =
       firstTokensWhere(prompt, [](const Segment& segment) { return !segment.gridIndex; });
@@ -199,8 +200,8 @@ void checkUnused(Device& device, const PromptOnDevice& read, const GridList& lis
   }
   Finding& finding = verdicts.add(
       rules::gridUnused, list.origin,
-      fmt::format("{} has {}, but the placeholders use up only {}; the next is {}", list.origin,
-                  counted(list.count(), "grid"), next, gridText(list.grids[next])));
+      fmt::format("{} has {}, and the placeholders run out before grid {} ({}) is used up",
+                  list.origin, counted(list.count(), "grid"), next, gridText(list.grids[next])));
   finding.count = list.count() - next;
   finding.index = next;
 }

@@ -13,7 +13,8 @@ inline constexpr Rule unsupported{
     .severity = Severity::Info,
     .when = "The model cannot be guessed, a video holds audio, or a tensor has no usable form.",
     .why = "The position ids of this batch were not checked.",
-    .advice = "Name the model with --model or --config, and dump the processor's output as it is.",
+    .advice =
+        "Dump the processor's output as it is, and name an unknown model with --model or --config.",
 };
 
 inline constexpr Rule badGrid{
@@ -29,8 +30,10 @@ inline constexpr Rule badSeconds{
     .id = "positions.bad-seconds",
     .severity = Severity::Error,
     .when = "The seconds are not one finite number of 0 or more for each video.",
-    .why = "Videos get each other's time scale, or none.",
-    .advice = "Collate the seconds along with video_grid_thw, one for each of its rows.",
+    .why = "Videos get each other's time scale, or a senseless one.",
+    .advice =
+        "Give each row of video_grid_thw its seconds for each step: the temporal patch size over "
+        "the frame rate.",
 };
 
 inline constexpr Rule secondsMissing{
@@ -62,7 +65,7 @@ inline constexpr Rule emptySpan{
         "A start marker is directly followed by an end marker. Only a warning for a compact "
         "prompt, as TGI takes it.",
     .why = "The image has no token to go into.",
-    .advice = "Let the processor insert the placeholders, or give --expand.",
+    .advice = "Let the processor insert the placeholders.",
 };
 
 inline constexpr Rule strayPlaceholder{
@@ -93,7 +96,7 @@ inline constexpr Rule gridUnused{
     .id = "positions.grid-unused",
     .severity = Severity::Error,
     .when = "A grid, or one of its frames, has no placeholders.",
-    .why = "The model fails, or drops the image without a word.",
+    .why = "The model fails, or drops those pixels without a word.",
     .advice = "Drop a sample's pixels and grids when its placeholders are cut off.",
 };
 
@@ -158,8 +161,10 @@ inline constexpr Rule timeCollapsed{
     .when = "All frames of a video have one t, though under hf-4.51 they would not.",
     .why =
         "The model cannot tell the frames' order by position. Since 4.52, transformers rounds the "
-        "seconds down first.",
-    .advice = "Sample at most 2 frames a second, or compute the ids as hf-4.51 does.",
+        "seconds down first, and 5.3.0 drops time altogether.",
+    .advice =
+        "Compute the ids as hf-4.51 or vllm does. Outside 5.3.0, at most 2 frames a second also "
+        "avoids it.",
 };
 
 inline constexpr Rule textOverlap{

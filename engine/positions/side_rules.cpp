@@ -69,11 +69,19 @@ void checkDeltas(const Context& context, const PreparedPrompt& prepared, const i
   for (const Variant* variant : acceptedVariants(prepared)) {
     walks.emplace_back(prompt, *variant);
   }
+  const bool allText = prompt.grids.images.count() + prompt.grids.videos.count() == 0;
   std::vector<int64_t> wrong;
   for (int64_t row = 0; row < prompt.rows; ++row) {
+    const int64_t tokens = prompt.sequences[row].tokens.size();
     const auto agrees = [&](const Walk& walk) {
-      return std::abs(stored[row] - walk.deltaOf(prompt, row, true)) <= tolerance ||
-             std::abs(stored[row] - walk.deltaOf(prompt, row, false)) <= tolerance;
+      // Without grids, transformers lets its pad value into the largest position.
+      const double padded = allText && tokens < prompt.width
+                                ? std::max(walk.variant->padValue + 1 - walk.ends[row], 0.0)
+                                : 0;
+      return std::ranges::any_of(std::array{true, false}, [&](bool countsPadding) {
+        const double excess = stored[row] - walk.deltaOf(prompt, row, countsPadding);
+        return std::abs(excess) <= tolerance || std::abs(excess - padded) <= tolerance;
+      });
     };
     if (std::ranges::none_of(walks, agrees)) {
       wrong.push_back(row);

@@ -6,11 +6,12 @@
 #include "engine/core/text.h"
 #include "engine/samples/collated_samples.h"
 #include "engine/samples/packing_samples.h"
+#include "engine/samples/vision_samples.h"
 
 namespace batchscope::samples {
 namespace {
 
-constexpr std::array<Sample, 10> sampleTable{{
+constexpr std::array<Sample, 15> sampleTable{{
     {"speech", "Speech batch",
      "32 utterances whose audio frames are spliced into a chat prompt, packed for 2 CP ranks.",
      speechBatch},
@@ -26,6 +27,17 @@ constexpr std::array<Sample, 10> sampleTable{{
      maskLeakBatch},
     {"micro-batches", "Padding is trained",
      "Four micro-batches. One has its labels padded with the pad id.", microBatches},
+    {"images", "Three images",
+     "Text runs along the diagonal, and each image is a plane of its own.", imagesBatch},
+    {"video", "A video", "Six steps, two seconds apart. Hold one variant against another.",
+     videoBatch},
+    {"packed-vision", "Packed, with vision",
+     "Three conversations with images and a video, in one row.", packedVisionBatch},
+    {"video-collapsed", "A video loses its time",
+     "Since 4.52, transformers gives all frames one t when they are sampled fast.",
+     collapsedVideoBatch},
+    {"swapped-grid", "Height and width swapped",
+     "The ids of the second image were made from its transposed grid.", swappedGridBatch},
     {"long-context", "16 million tokens",
      "Long documents, end to end. Exactly one label is wrong: see if you can spot it.",
      longContextBatch},

@@ -1,6 +1,7 @@
 #include "engine/samples/vocabulary.h"
 
 #include <algorithm>
+#include <map>
 
 #include "engine/core/json_writer.h"
 #include "engine/core/text.h"
@@ -45,6 +46,9 @@ By noon the wind had drop|ped|.
 That bridge is old|er than the town|.
 We should have brought a second lamp|.)";
 
+constexpr std::string_view pictureLines = R"(What is go|ing on|?
+Describe this|.)";
+
 class Vocabulary {
  public:
   static const Vocabulary& instance() {
@@ -56,6 +60,7 @@ class Vocabulary {
   std::vector<Ids> requests = encodeLines(requestLines);
   std::vector<Ids> questions = encodeLines(questionLines);
   std::vector<Ids> sentences = encodeLines(sentenceLines);
+  std::vector<Ids> pictureQuestions = encodeLines(pictureLines);
 
  private:
   std::vector<Ids> encodeLines(std::string_view lines) {
@@ -99,15 +104,27 @@ Ids anyQuestion(Dice& dice) {
   return anyOf(dice, Vocabulary::instance().questions);
 }
 
+Ids anyPictureQuestion(Dice& dice) {
+  return anyOf(dice, Vocabulary::instance().pictureQuestions);
+}
+
 std::string tokenizerJson() {
   const std::vector<std::string>& pieces = Vocabulary::instance().pieces;
+  std::map<int64_t, std::string> special{{visionStart, "<vision>"},
+                                         {visionEnd, "</vision>"},
+                                         {imageToken, "<image>"},
+                                         {videoToken, "<video>"}};
+  for (int64_t id = padToken; id <= audioToken; ++id) {
+    special.emplace(id, pieces[id]);
+  }
+
   JsonWriter json;
   json.key("version").text("1.0");
   json.key("added_tokens").beginArray();
-  for (int64_t id = padToken; id <= audioToken; ++id) {
+  for (const auto& [id, piece] : special) {
     json.beginObject();
     json.key("id").integer(id);
-    json.key("content").text(pieces[id]);
+    json.key("content").text(piece);
     for (const char* key : {"single_word", "lstrip", "rstrip", "normalized"}) {
       json.key(key).boolean(false);
     }

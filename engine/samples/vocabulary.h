@@ -21,11 +21,18 @@ inline constexpr int64_t userToken = 4;
 inline constexpr int64_t assistantToken = 5;
 inline constexpr int64_t firstWord = 6;
 
+// As in Qwen2.5-VL, so that the model is recognised.
+inline constexpr int64_t visionStart = 151652;
+inline constexpr int64_t visionEnd = 151653;
+inline constexpr int64_t imageToken = 151655;
+inline constexpr int64_t videoToken = 151656;
+
 /// Whole sentences, as few as have `count` tokens.
 Ids anySentences(Dice& dice, int64_t count);
 
 Ids anyTranscriptionRequest(Dice& dice);
 Ids anyQuestion(Dice& dice);
+Ids anyPictureQuestion(Dice& dice);
 
 /// In the format of Hugging Face's tokenizers.
 std::string tokenizerJson();

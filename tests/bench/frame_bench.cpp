@@ -5,12 +5,16 @@
 #include <QApplication>
 #include <benchmark/benchmark.h>
 
+#include "engine/check/check.h"
 #include "engine/core/options.h"
 #include "engine/intake/intake.h"
+#include "engine/positions/typed_layout.h"
 #include "engine/samples/dice.h"
 #include "kernels/device/cpu_device.h"
 #include "widgets/common/theme.h"
 #include "widgets/packing/packing_page.h"
+#include "widgets/positions/positions_page.h"
+#include "widgets/positions/space_view.h"
 
 namespace batchscope {
 namespace {
@@ -64,6 +68,31 @@ void panAndRepaint(benchmark::State& run) {
   }
 }
 
+/// A million tokens: a long video between two long texts.
+void turnAndRepaint(benchmark::State& run) {
+  const std::unique_ptr<Device> cpu = makeCpuDevice();
+  Progress progress;
+  const Context context{*cpu, progress};
+  const Dump dump =
+      positions::dumpOfLayout("text 500, video 250x128x128 @0.5, text 500", {}, progress);
+  const positions::ViewChoice choice{"hf-4.51", run.range(0) != 0 ? "hf-4.57" : "nothing"};
+
+  widgets::SelectionModel selection;
+  widgets::PositionsState state(selection);
+  widgets::PositionsPage page(state);
+  state.setView(std::make_shared<const positions::PositionsView>(
+      positionsForView(context, intake::Intake(dump, {}).makeBatch(context, 0), choice)));
+  page.resize(1400, 900);
+  page.show();
+  QApplication::processEvents();
+
+  auto* space = page.findChild<widgets::SpaceView*>();
+  while (run.KeepRunning()) {
+    space->turnBy({5, 0});
+    QApplication::processEvents();
+  }
+}
+
 }  // namespace
 }  // namespace batchscope
 
@@ -83,5 +112,9 @@ int main(int argc, char** argv) {
       }
     }
   }
+  benchmark::RegisterBenchmark("turn", batchscope::turnAndRepaint)
+      ->ArgName("comparing")
+      ->DenseRange(0, 1)
+      ->Unit(benchmark::kMillisecond);
   benchmark::RunSpecifiedBenchmarks();
 }

@@ -155,12 +155,16 @@ class ViewsTest : public QObject {
   }
 
   void eachSampleShowsWhatItPromises() {
-    QCOMPARE(rulesBrokenBySample("chat"), QStringList());
+    for (const char* clean : {"chat", "images", "video", "packed-vision"}) {
+      QCOMPARE(rulesBrokenBySample(clean), QStringList());
+    }
     for (const auto& [name, rule] : {std::pair{"pad-is-eos", "packing.eos-masked"},
                                      {"label-leak", "packing.label-leak"},
                                      {"double-shift", "packing.double-shift"},
                                      {"mask-leak", "packing.mask-crosses-boundary"},
                                      {"micro-batches", "packing.padding-supervised"},
+                                     {"video-collapsed", "positions.time-collapsed"},
+                                     {"swapped-grid", "positions.mismatch"},
                                      {"long-context", "packing.label-mismatch"}}) {
       QCOMPARE(rulesBrokenBySample(name), QStringList{rule});
     }

@@ -72,7 +72,7 @@ class CheckingViewsTest : public QObject {
     QCOMPARE(driver.child<QComboBox>("labels").currentText(), "shifted");
 
     driver.openSample("chat");
-    QCOMPARE(driver.child<QComboBox>("dialect").currentText(), "hf-flatten (found)");
+    QCOMPARE(driver.child<QComboBox>("dialect").currentText(), "hf-flatten");
     pick(driver, "dialect", "padded");
     VERIFY_HAS(driver.headline(), "1 sequence ");
     QVERIFY(rulesShown(driver).contains("packing.position-break"));

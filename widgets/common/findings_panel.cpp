@@ -88,6 +88,9 @@ void FindingsPanel::setFindings(const std::vector<Finding>& findings, const QStr
   model_->setFindings(findings);
   emptyLabel_->setText(emptyText);
   pages_->setCurrentIndex(findings.empty() ? 0 : 1);
+  const int rowsInSight = std::clamp(model_->rowCount(), 2, 4);
+  list_->setMinimumHeight(list_->header()->sizeHint().height() +
+                          rowsInSight * std::max(list_->sizeHintForRow(0), 1) + 2);
   list_->setCurrentIndex(filter_->index(0, 0));
   explainCurrent();
   showUnchecked(unchecked);
@@ -174,7 +177,7 @@ void FindingsPanel::setUpList() {
   list_->setUniformRowHeights(true);
   list_->setTextElideMode(Qt::ElideRight);
   list_->setAllColumnsShowFocus(true);
-  list_->setMinimumHeight(5 * fontMetrics().height());
+
   list_->header()->setSortIndicator(-1, Qt::AscendingOrder);
   list_->setSortingEnabled(true);
   list_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
@@ -209,6 +212,10 @@ void FindingsPanel::explainCurrent() {
     text += tr("%1  Try: %2").arg(shown(finding->rule->why), shown(finding->rule->advice));
   }
   explanation_->setText(text);
+  // A dock does not ask its wrapped text how high it is.
+  explanation_->setMinimumHeight(0);
+  explanation_->setMinimumHeight(
+      std::min(explanation_->heightForWidth(width() * 4 / 5), 5 * fontMetrics().height()));
   const std::optional<Cure> cure = finding != nullptr ? finding->cure : std::nullopt;
   cureButton_->setVisible(cure.has_value());
   cureButton_->setText(cure ? shown(cure->label) : QString());

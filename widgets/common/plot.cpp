@@ -8,6 +8,10 @@
 #undef foreach
 #undef signals
 
+#include <cmath>
+
+#include <QApplication>
+
 #include "widgets/common/theme.h"
 
 namespace batchscope::widgets {
@@ -19,6 +23,14 @@ void setUpAxis(QCPAxis& axis, const Plot::Axis& wanted) {
   axis.setLabel(wanted.label);
   axis.setScaleType(wanted.isLogarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
   axis.setRange(wanted.least, wanted.most);
+  if (wanted.isWhole) {
+    const auto whole = QSharedPointer<QCPAxisTickerFixed>::create();
+    whole->setScaleStrategy(QCPAxisTickerFixed::ssMultiples);
+    axis.setTicker(whole);
+    axis.setNumberFormat("g");
+    axis.setNumberPrecision(10);
+    return;
+  }
   if (wanted.ticks.empty()) {
     axis.setTicker(wanted.isLogarithmic ? QSharedPointer<QCPAxisTicker>(new QCPAxisTickerLog)
                                         : QSharedPointer<QCPAxisTicker>::create());
@@ -59,12 +71,37 @@ Plot::Plot(QWidget* parent)
   readoutText_->setClipToAxisRect(false);
   applyColours();
 
-  connect(plot_, &QCustomPlot::mouseMove, this,
-          [this](const QMouseEvent* event) { showCrosshair(event->pos()); });
+  connectMouse();
+}
+
+void Plot::connectMouse() {
+  const auto xAt = [this](const QSinglePointEvent* event) {
+    return plot_->xAxis->pixelToCoord(event->position().x());
+  };
   connect(plot_, &QCustomPlot::mousePress, this, [this](const QMouseEvent* event) {
-    if (event->button() == Qt::LeftButton && plot_->axisRect()->rect().contains(event->pos())) {
-      Q_EMIT clicked(plot_->xAxis->pixelToCoord(event->position().x()));
+    pressPoint_ = event->position();
+    lastX_ = pressPoint_.x();
+    dragging_ = false;
+  });
+  connect(plot_, &QCustomPlot::mouseMove, this, [this, xAt](const QMouseEvent* event) {
+    if (event->buttons() != Qt::NoButton &&
+        (dragging_ || (event->position() - pressPoint_).manhattanLength() >=
+                          QApplication::startDragDistance() / 2.0)) {
+      dragging_ = true;
+      Q_EMIT dragged(xAt(event) -
+                     plot_->xAxis->pixelToCoord(std::exchange(lastX_, event->position().x())));
     }
+    showCrosshair(event->pos());
+  });
+  connect(plot_, &QCustomPlot::mouseRelease, this, [this, xAt](const QMouseEvent* event) {
+    if (!dragging_ && event->button() == Qt::LeftButton &&
+        plot_->axisRect()->rect().contains(event->pos())) {
+      Q_EMIT clicked(xAt(event));
+    }
+  });
+  connect(plot_, &QCustomPlot::mouseWheel, this, [this, xAt](const QWheelEvent* event) {
+    Q_EMIT zoomed(xAt(event), std::pow(1.5, -event->angleDelta().y() /
+                                                double{QWheelEvent::DefaultDeltasPerStep}));
   });
 }
 
@@ -79,8 +116,49 @@ void Plot::setContent(const Axis& x, const Axis& y, const std::vector<Series>& s
     graph.setData({each.xs.begin(), each.xs.end()}, {each.ys.begin(), each.ys.end()}, true);
     // A wide pen on dense data takes hundreds of times as long.
     graph.setPen(QPen(each.colour, each.xs.size() <= mostPointsOfWideLine ? 2 : 1, each.line));
+    if (each.shape == Shape::Steps) {
+      graph.setLineStyle(QCPGraph::lsStepCenter);
+    } else if (each.shape == Shape::Ticks) {
+      graph.setLineStyle(QCPGraph::lsNone);
+      graph.setScatterStyle(
+          QCPScatterStyle(QCPScatterStyle::ssSquare, each.colour, each.colour, 4));
+      graph.setAdaptiveSampling(false);
+    }
   }
   plot_->replot(QCustomPlot::rpQueuedReplot);
+}
+
+void Plot::setBands(const std::vector<Band>& bands) {
+  for (QCPAbstractItem* item : std::exchange(bandItems_, {})) {
+    plot_->removeItem(item);
+  }
+  const QFont small = scaledFont(font(), 0.92);
+  const QCPRange inSight = plot_->xAxis->range();
+  const auto pin = [](QCPItemPosition& position, double x, double share) {
+    position.setTypeY(QCPItemPosition::ptAxisRectRatio);
+    position.setCoords(x, share);
+  };
+  for (const Band& band : bands) {
+    const QCPRange part(std::max(band.from, inSight.lower), std::min(band.to, inSight.upper));
+    auto* area = new QCPItemRect(plot_);
+    area->setLayer("grid");
+    area->setPen(Qt::NoPen);
+    area->setBrush(band.colour);
+    pin(*area->topLeft, part.lower, 0);
+    pin(*area->bottomRight, part.upper, 1);
+    bandItems_.push_back(area);
+
+    if (QFontMetrics(small).horizontalAdvance(band.caption) <
+        0.85 * width() * part.size() / inSight.size()) {
+      auto* caption = new QCPItemText(plot_);
+      caption->setText(band.caption);
+      caption->setFont(small);
+      caption->setColor(theme().mutedText);
+      caption->setPositionAlignment(Qt::AlignTop | Qt::AlignHCenter);
+      pin(*caption->position, part.center(), 0.01);
+      bandItems_.push_back(caption);
+    }
+  }
 }
 
 void Plot::setMarker(std::optional<double> x) {

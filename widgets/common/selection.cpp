@@ -4,6 +4,13 @@
 
 namespace batchscope::widgets {
 
+IndexRange SelectionModel::tokensOf(Selection selection) const {
+  if (selection.space == Space::Slots && tokensOfSlots_) {
+    return tokensOfSlots_(selection.range);
+  }
+  return selection.space == Space::Tokens ? selection.range : IndexRange();
+}
+
 void SelectionModel::select(Selection selection) {
   if (selection != current()) {
     history_.resize(++place_);

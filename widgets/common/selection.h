@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include <QObject>
@@ -9,8 +10,9 @@
 
 namespace batchscope::widgets {
 
-/// What indices count: slots of the packed batch, or tokens of the input rows.
-enum class Space : uint8_t { Slots, Tokens };
+/// What indices count: slots of the lanes, tokens of the input rows, or those of an expanded
+/// prompt.
+enum class Space : uint8_t { Slots, Tokens, Expanded };
 
 struct Selection {
   Space space = Space::Slots;
@@ -33,6 +35,14 @@ class SelectionModel : public QObject {
   /// What the pointer is over, in any view.
   Selection hovered() const { return hovered_; }
 
+  /// The input tokens that a selection stands for, if any.
+  IndexRange tokensOf(Selection selection) const;
+
+  /// For whoever lays out the slots.
+  void setTokensOfSlots(std::function<IndexRange(IndexRange)> mapping) {
+    tokensOfSlots_ = std::move(mapping);
+  }
+
   void select(Selection selection);
 
   /// Changes the selection without a step in the history, as a drag does.
@@ -53,6 +63,7 @@ class SelectionModel : public QObject {
   std::vector<Selection> history_{Selection()};
   size_t place_ = 0;
   Selection hovered_;
+  std::function<IndexRange(IndexRange)> tokensOfSlots_;
 };
 
 }  // namespace batchscope::widgets

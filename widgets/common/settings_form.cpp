@@ -95,7 +95,7 @@ QSize SettingsForm::sizeHint() const {
 
 QSize SettingsForm::minimumSizeHint() const {
   const QSize whole = sizeHint();
-  return {whole.width(), std::min(whole.height(), 20 * fontMetrics().height())};
+  return {whole.width(), std::min(whole.height(), 22 * fontMetrics().height())};
 }
 
 }  // namespace batchscope::widgets

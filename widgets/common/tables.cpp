@@ -27,6 +27,8 @@ QTableView* makeRowTable(QAbstractItemModel& model, const QString& name) {
   header.setSectionResizeMode(model.columnCount() - 1, QHeaderView::Stretch);
   table->setSortingEnabled(true);
   table->sortByColumn(0, Qt::AscendingOrder);
+  // Qt would draw it over a title that is aligned to the right. The model puts it in the title.
+  header.setSortIndicatorShown(false);
   return table;
 }
 

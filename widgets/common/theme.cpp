@@ -1,5 +1,7 @@
 #include "widgets/common/theme.h"
 
+#include <array>
+
 #include <QApplication>
 #include <QFontDatabase>
 #include <QImage>
@@ -78,7 +80,9 @@ QString styleSheetOf(const Theme& colours) {
     QTreeView::item:selected { background: %7; }
     QTreeView#tensor-tree, QTreeView#tensor-tree QHeaderView::section { background: %4; }
     QTableView[plain="true"] QHeaderView::section { background: %4; padding: 3px 6px; }
-    QTableView[plain="true"]::item { padding: 0 6px; }
+    QCheckBox::indicator:unchecked {
+      width: 12px; height: 12px; border: 1px solid %2; border-radius: 2px; background: %4; }
+    QTableView[plain="true"]::item { border: none; padding: 0 3px; }
     QTableView[plain="true"]::item:selected { background: %7; color: %6; }
     QToolButton:checked { background: %7; border: 1px solid %3; border-radius: 3px; padding: 2px; }
     QToolButton#unchecked { background: none; border: none; color: %2; padding: 1px 7px; }
@@ -125,6 +129,11 @@ QBrush patternBrush(const QColor& ink, const QColor& background, const IsInked& 
 }
 
 }  // namespace
+
+QColor Theme::segmentColour(int64_t number) const {
+  const std::array cycle{textToken, trained, spliced, QColor(0x0072b2), hit};
+  return cycle.at(number % std::ssize(cycle));
+}
 
 QColor Theme::fillOf(Severity severity) const {
   if (severity == Severity::Info) {

@@ -34,6 +34,9 @@ struct Theme {
   QColor warning{0xe69f00};
   QColor nonFinite{0xff00ff};
 
+  /// For images and videos, in a cycle.
+  QColor segmentColour(int64_t number) const;
+
   QColor fillOf(Severity severity) const;
   QColor textOf(Severity severity) const;
 };

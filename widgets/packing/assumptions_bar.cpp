@@ -22,6 +22,7 @@ AssumptionsBar::AssumptionsBar(QWidget* parent)
   addControl(options::labels, labels_);
   addControl(options::padId, padId_->editor());
   row->addStretch();
+  padId_->editor()->setProperty("boxed", true);
   padId_->editor()->setFixedWidth(fontMetrics().horizontalAdvance("00000000"));
   connect(padId_, &OptionField::edited, this,
           [this](const QString& text) { Q_EMIT edited(&options::padId, text); });
@@ -45,7 +46,7 @@ void AssumptionsBar::addControl(const Option& option, QWidget* control) {
 QComboBox* AssumptionsBar::makeBox(const Option& option) {
   auto* box = new QComboBox;
   box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-  box->setMinimumWidth(4 * fontMetrics().height());
+
   connect(box, &QComboBox::activated, this,
           [this, box, &option] { Q_EMIT edited(&option, box->currentData().toString()); });
   return box;
@@ -54,11 +55,11 @@ QComboBox* AssumptionsBar::makeBox(const Option& option) {
 void AssumptionsBar::showAssumptions(const packing::CheckSummary& summary,
                                      const Settings& settings) {
   dialect_->clear();
-  dialect_->addItem(tr("%1 (found)").arg(shown(nameOf(summary.detected))), QString());
   for (const intake::Dialect dialect : summary.possibleDialects) {
-    dialect_->addItem(shown(nameOf(dialect)), shown(nameOf(dialect)));
+    dialect_->addItem(shown(nameOf(dialect)),
+                      dialect == summary.detected ? QString() : shown(nameOf(dialect)));
   }
-  dialect_->setCurrentIndex(dialect_->findData(shown(settings.text(options::dialect))));
+  dialect_->setCurrentText(shown(nameOf(summary.dialect)));
 
   const intake::LabelReading& labels = summary.labels;
   const QString guess =

@@ -84,7 +84,7 @@ QString AttentionView::subtitleOf(const packing::BatchView& view) {
     case AttentionSource::Boundaries:
       break;
   }
-  return tr("causal, drawn from the boundaries");
+  return tr("drawn from the boundaries, for a causal model");
 }
 
 std::vector<LegendEntry> AttentionView::legendOf(const packing::BatchView& view) {

@@ -116,6 +116,27 @@ void paintSequences(const LaneFrame& frame, const BatchView& view) {
   }
 }
 
+void paintStretches(const LaneFrame& frame, const std::vector<packing::Stretch>& stretches) {
+  const auto endOf = [](const packing::Stretch& stretch) { return stretch.slots.end; };
+  frame.painter.fillRect(frame.rect, theme().track);
+  const IndexRange inSight = frame.scale.visible();
+  for (int64_t slot = inSight.begin; slot < inSight.end;) {
+    const auto stretch = std::ranges::upper_bound(stretches, slot, {}, endOf);
+    if (stretch == stretches.end()) {
+      break;
+    }
+    const QColor fill = mixed(theme().spliced, theme().canvas, 0.45);
+    const QRect rect = rectOf(stretch->slots, frame.scale, frame.rect, 2) & frame.rect;
+    frame.painter.fillRect(rect, fill);
+    const QString caption = shown(stretch->caption);
+    if (!paintTextIfFits(frame.painter, rect, caption, theme().text)) {
+      paintTextIfFits(frame.painter, rect, caption.section(' ', 0, 0), theme().text);
+    }
+    // Those that end within this pixel would not show.
+    slot = std::max(stretch->slots.end, frame.scale.indexAt(rect.right() + 1));
+  }
+}
+
 /// Each rank has a strip of its own, rank 0 on top, so the chunks of a sequence form a V.
 class RankStrips {
  public:
@@ -201,6 +222,13 @@ Lane sequenceLane(const BatchView& view) {
           .lines = 1.3,
           .growth = 0.03,
           .paint = [&view](const LaneFrame& frame) { paintSequences(frame, view); }};
+}
+
+Lane visionLane(const BatchView& view) {
+  return {.title = QObject::tr("vision"),
+          .lines = 1.3,
+          .growth = 0.03,
+          .paint = [&view](const LaneFrame& frame) { paintStretches(frame, view.stretches); }};
 }
 
 Lane rankLane(const BatchView& view) {

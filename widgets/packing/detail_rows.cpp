@@ -36,7 +36,7 @@ void addFindings(Details& details, const packing::BatchView& view,
       details.add("Expected", sideText(expectation->expected, tokenizer));
       details.addAlarm("Actual", sideText(expectation->actual, tokenizer), finding.severity);
     } else if (view.dumped) {
-      details.add("Seen", finding.message);
+      details.add(token == finding.offenders[0] ? "Seen" : "Like this", finding.message);
     }
   }
 }

@@ -12,6 +12,7 @@ namespace batchscope::widgets {
 
 Lane offsetsLane(const packing::BatchView& view);
 Lane sequenceLane(const packing::BatchView& view);
+Lane visionLane(const packing::BatchView& view);
 Lane rankLane(const packing::BatchView& view);
 
 Lane tokenLane(const packing::BatchView& view, const tokenizer::Tokenizer* tokenizer);

@@ -50,7 +50,8 @@ LowerViews::LowerViews(PackingState& state, QWidget* parent)
     showHeading();
   });
   connect(&state, &PackingState::viewChanged, this, [this] {
-    if (state_.view() && !isChosen_) {
+    const bool isFirst = !std::exchange(hadView_, state_.view() != nullptr);
+    if (state_.view() && isFirst && !isChosen_) {
       tabs_->setCurrentIndex(mostTelling());
       isChosen_ = false;
     }

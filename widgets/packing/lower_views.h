@@ -39,6 +39,7 @@ class LowerViews : public QWidget {
   SourceRowsView* rows_;
   QStackedWidget* pages_;
   bool isChosen_ = false;
+  bool hadView_ = false;
 };
 
 }  // namespace batchscope::widgets

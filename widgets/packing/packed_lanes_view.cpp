@@ -43,6 +43,9 @@ void PackedLanesView::chooseLanes() {
   lanes_.clear();
   if (const auto& view = state_.view()) {
     lanes_ = {offsetsLane(*view), sequenceLane(*view), tokenLane(*view, state_.tokenizer())};
+    if (!view->stretches.empty()) {
+      lanes_.insert(lanes_.end() - 1, visionLane(*view));
+    }
     if (!view->labels.empty()) {
       lanes_.push_back(labelLane(*view, state_.tokenizer()));
     }
@@ -164,7 +167,7 @@ void PackedLanesView::paintPrediction(const LaneFrame& frame, int64_t slot) cons
   const auto cellOf = [&](int64_t index, const QString& lane) {
     return rectOf(IndexRange::one(index), frame.scale, laneRect(lane));
   };
-  const bool shifted = view.shift == 1;
+  const bool shifted = view.lossShift == 1;
   const QRect from = cellOf(slot, shifted ? "labels" : "input_ids");
   const QRect to = cellOf(*predicted, shifted ? "input_ids" : "labels");
   const double inset = from.height() / 6.0;

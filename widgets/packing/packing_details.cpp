@@ -25,7 +25,7 @@ std::string labelUse(const BatchView& view, int64_t slot) {
   if (!view.has(slot, SlotMark::Trained)) {
     return "unused, since nothing comes before it";
   }
-  const int64_t column = slot % view.rowWidth + view.shift;
+  const int64_t column = slot % view.rowWidth + view.lossShift;
   return fmt::format("trained, as what follows index {}", grouped(column - 1));
 }
 
@@ -86,7 +86,8 @@ Details slotRangeDetails(const BatchView& view, IndexRange slots) {
   const IndexRange sequences{
       std::ranges::lower_bound(filled, view.spans.at(slots.begin)) - filled.begin(),
       std::ranges::upper_bound(filled, view.spans.at(slots.end - 1)) - filled.begin()};
-  details.add("Sequences", sequences.empty() ? "none" : rangeText(sequences));
+  details.add(sequences.size() == 1 ? "Sequence" : "Sequences",
+              sequences.empty() ? "none" : rangeText(sequences));
   addTotals(details, view, slots);
   return details;
 }

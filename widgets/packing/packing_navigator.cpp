@@ -6,6 +6,7 @@
 #include <QApplication>
 #include <QClipboard>
 
+#include "widgets/common/stepping.h"
 #include "widgets/packing/packing_details.h"
 
 namespace batchscope::widgets {
@@ -13,28 +14,7 @@ namespace {
 
 constexpr double zoomPerStep = 2;
 
-/// A place from which the first step in a direction finds the first index that way.
-int64_t outside(int direction) {
-  return direction > 0 ? -1 : INT64_MAX;
-}
-
-/// Steps from the start of `from`, and goes round at the ends.
-template <class Next>
-std::optional<int64_t> stepRound(IndexRange from, int direction, const Next& next) {
-  const std::optional<int64_t> found = from.empty() ? std::nullopt : next(from.begin);
-  return found ? found : next(outside(direction));
-}
-
 }  // namespace
-
-std::optional<int64_t> nextAmong(std::span<const int64_t> indices, int64_t from, int direction) {
-  if (direction > 0) {
-    const auto next = std::ranges::upper_bound(indices, from);
-    return next == indices.end() ? std::nullopt : std::optional(*next);
-  }
-  const auto next = std::ranges::lower_bound(indices, from);
-  return next == indices.begin() ? std::nullopt : std::optional(*(next - 1));
-}
 
 void PackingNavigator::perform(Move move) {
   AxisView& axis = focusedView().axis();
@@ -85,8 +65,9 @@ void PackingNavigator::perform(Move move) {
       stepHit(move == Move::NextHit ? 1 : -1);
       break;
     case Move::Copy:
-      QApplication::clipboard()->setText(
-          detailsOf(*state_.view(), state_.tokenizer(), state_.selection().current()).text());
+      QApplication::clipboard()->setText(detailsOf(*state_.view(), state_.tokenizer(),
+                                                   state_.ownPartOf(state_.selection().current()))
+                                             .text());
       break;
     case Move::Back:
       state_.selection().goBack();
@@ -206,26 +187,15 @@ void PackingNavigator::stepRow(int direction) {
 }
 
 void PackingNavigator::stepFinding(int direction) {
-  const auto nextOffender = [&](int64_t from) {
-    std::optional<int64_t> nearest;
-    for (const Finding& finding : state_.view()->findings) {
-      const std::optional<int64_t> token = nextAmong(finding.offenders, from, direction);
-      if (token && (!nearest || *token * direction < *nearest * direction)) {
-        nearest = token;
-      }
-    }
-    return nearest;
-  };
   const IndexRange from = state_.tokensOf(state_.selection().current());
-  if (const std::optional<int64_t> token = stepRound(from, direction, nextOffender)) {
+  if (const std::optional<int64_t> token = nextOffender(state_.view()->findings, from, direction)) {
     goToToken(*token);
   }
 }
 
 void PackingNavigator::stepHit(int direction) {
-  const auto nextHit = [&](int64_t from) { return nextAmong(state_.hits(), from, direction); };
   const IndexRange from = state_.slotsOf(state_.selection().current());
-  if (const std::optional<int64_t> slot = stepRound(from, direction, nextHit)) {
+  if (const std::optional<int64_t> slot = nextIndex(state_.hits(), from, direction)) {
     goToSlots(IndexRange::one(*slot));
   }
 }

@@ -46,7 +46,4 @@ class PackingNavigator {
   SourceRowsView& rows_;
 };
 
-/// The nearest of the rising `indices` past `from` in a direction, if there is one.
-std::optional<int64_t> nextAmong(std::span<const int64_t> indices, int64_t from, int direction);
-
 }  // namespace batchscope::widgets

@@ -120,6 +120,7 @@ PackingPage::PackingPage(PackingState& state, QWidget* parent)
   layout->addWidget(splitter, 1);
   layout->addWidget(placeholder_, 1);
   setFocusProxy(lanes_);
+  setMinimumWidth(36 * fontMetrics().height());
 
   connect(&state, &PackingState::viewChanged, this, &PackingPage::showView);
   connect(&state, &PackingState::hitsChanged, minimap_, &Minimap::refresh);
@@ -142,8 +143,6 @@ QLayout* PackingPage::makeToolRow() {
   row->addWidget(assumptions_, 100);
   row->addWidget(costs_, 100);
   row->addStretch(1);
-  row->addWidget(search_);
-
   const auto addButton = [&](const QString& text, const QString& tip, Move move) {
     auto* button = new QToolButton;
     button->setText(text);
@@ -151,14 +150,23 @@ QLayout* PackingPage::makeToolRow() {
     button->setAccessibleName(tip);
     button->setFocusPolicy(Qt::NoFocus);
     connect(button, &QToolButton::clicked, this, [this, move] { perform(move); });
+    zoomButtons_.push_back(button);
     row->addWidget(button);
   };
+  row->addWidget(search_);
   row->addSpacing(6);
   addButton("−", tr("Zoom out (S, or Ctrl+wheel)"), Move::ZoomOut);
   addButton("+", tr("Zoom in (W, or Ctrl+wheel)"), Move::ZoomIn);
   addButton(tr("All"), tr("Fit the whole batch (Ctrl+0)"), Move::FitAll);
   addButton(tr("Tokens"), tr("Zoom to single tokens (Ctrl+1)"), Move::ZoomToTokens);
   return row;
+}
+
+/// In a narrow window the assumptions matter more than the buttons, which have keys.
+void PackingPage::resizeEvent(QResizeEvent* /*event*/) {
+  for (QWidget* button : zoomButtons_) {
+    button->setVisible(width() >= 56 * fontMetrics().height());
+  }
 }
 
 void PackingPage::paintEvent(QPaintEvent* /*event*/) {

@@ -53,6 +53,7 @@ class PackingPage : public QWidget {
 
  protected:
   void paintEvent(QPaintEvent* event) override;
+  void resizeEvent(QResizeEvent* event) override;
 
  private:
   QLayout* makeToolRow();
@@ -76,6 +77,7 @@ class PackingPage : public QWidget {
   LowerViews* lower_;
   SearchBar* search_;
   PackingNavigator navigator_;
+  std::vector<QWidget*> zoomButtons_;
   bool searching_ = false;
   int stepAfterSearch_ = 0;  ///< Enter may come before the hits do
 };

@@ -22,6 +22,9 @@ int64_t slotAfterRepack(const BatchView& before, int64_t slot, const BatchView& 
 
 Selection selectionAfterRepack(const BatchView& before, Selection selection,
                                const BatchView& after) {
+  if (selection.space == Space::Expanded) {
+    return selection;
+  }
   if (selection.empty() || selection.space == Space::Tokens) {
     return {selection.space, selection.range.clippedTo({0, after.source.tokenCount()})};
   }
@@ -55,6 +58,9 @@ void PackingState::setView(std::shared_ptr<const BatchView> view,
   // No listener may see the old selection with the new result.
   selection_.restart();
   view_ = std::move(view);
+  selection_.setTokensOfSlots([shown = view_](IndexRange slots) {
+    return shown ? shown->tokensOfSlots(slots) : IndexRange();
+  });
   tokenizer_ = std::move(loaded);
   hits_ = {};
   slotAxis_.reset(view_ ? view_->slotCount() : 0);
@@ -69,22 +75,28 @@ void PackingState::setView(std::shared_ptr<const BatchView> view,
   selection_.restart(selection.empty() ? Selection() : selection);
 }
 
-IndexRange PackingState::slotsOf(Selection selection) const {
-  if (!view_) {
+Selection PackingState::ownPartOf(Selection selection) const {
+  if (!view_ || selection.space == Space::Expanded) {
     return {};
   }
-  return selection.space == Space::Slots ? selection.range : view_->slotsOfTokens(selection.range);
+  const int64_t count =
+      selection.space == Space::Slots ? view_->slotCount() : view_->source.tokenCount();
+  const IndexRange part = selection.range.clippedTo({0, count});
+  return part.empty() ? Selection() : Selection{selection.space, part};
+}
+
+IndexRange PackingState::slotsOf(Selection selection) const {
+  const auto [space, range] = ownPartOf(selection);
+  return space == Space::Slots ? range : view_->slotsOfTokens(range);
 }
 
 IndexRange PackingState::tokensOf(Selection selection) const {
-  if (!view_) {
-    return {};
-  }
-  return selection.space == Space::Tokens ? selection.range : view_->tokensOfSlots(selection.range);
+  const auto [space, range] = ownPartOf(selection);
+  return space == Space::Tokens || range.empty() ? range : view_->tokensOfSlots(range);
 }
 
 int64_t PackingState::predictorOf(int64_t slot) const {
-  return view_->dumped ? slot + view_->shift - 1 : slot;
+  return view_->dumped ? slot + view_->lossShift - 1 : slot;
 }
 
 IndexRange PackingState::slotsInSight() const {

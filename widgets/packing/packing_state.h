@@ -36,6 +36,9 @@ class PackingState : public QObject {
 
   AxisView& columnAxis() { return columnAxis_; }
 
+  /// Another workspace may select what this result does not have.
+  Selection ownPartOf(Selection selection) const;
+
   /// A selection as either view sees it.
   IndexRange slotsOf(Selection selection) const;
   IndexRange tokensOf(Selection selection) const;

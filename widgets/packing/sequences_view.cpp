@@ -27,10 +27,10 @@ SequencesView::SequencesView(PackingState& state, QWidget* parent)
   connect(model_, &SequencesModel::modelReset, this, &SequencesView::followSelection,
           Qt::QueuedConnection);
   connect(&state.selection(), &SelectionModel::changed, this, &SequencesView::followSelection);
-  connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
-          &SequencesView::selectRow);
+  connect(table_->selectionModel(), &QItemSelectionModel::selectionChanged, this,
+          &SequencesView::selectRows);
   connect(table_, &QTableView::activated, this, [this](const QModelIndex& index) {
-    state_.slotAxis().frame(state_.view()->spans.slotsOf(model_->spanOfRow(index.row())), 1);
+    state_.slotAxis().frame(model_->slotsOfRow(index.row()), 1);
   });
 }
 
@@ -44,15 +44,16 @@ void SequencesView::followSelection() {
   }
   const QScopedValueRollback guard(following_, true);
   const IndexRange slots = state_.slotsOf(state_.selection().current());
-  const int row = slots.empty() ? -1 : model_->rowOfSpan(state_.view()->spans.at(slots.begin));
+  const int row =
+      slots.empty()
+          ? -1
+          : model_->rowOfItem(state_.view()->spans.sequences[state_.view()->spans.at(slots.begin)]);
   table_->setCurrentIndex(model_->index(row, 0));
 }
 
-void SequencesView::selectRow(const QModelIndex& index) {
-  // A table that gains the focus makes its first row current, without selecting it.
-  if (!following_ && index.isValid() && table_->hasFocus()) {
-    state_.selection().select(
-        {Space::Slots, state_.view()->spans.slotsOf(model_->spanOfRow(index.row()))});
+void SequencesView::selectRows(const QItemSelection& rows) {
+  if (!following_ && !rows.isEmpty()) {
+    state_.selection().select({Space::Slots, model_->slotsOfRow(rows.front().top())});
   }
 }
 

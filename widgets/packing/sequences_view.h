@@ -5,6 +5,7 @@
 #include "widgets/packing/packing_state.h"
 #include "widgets/packing/sequences_model.h"
 
+class QItemSelection;
 class QTableView;
 
 namespace batchscope::widgets {
@@ -21,7 +22,7 @@ class SequencesView : public QWidget {
 
  private:
   void followSelection();
-  void selectRow(const QModelIndex& index);
+  void selectRows(const QItemSelection& rows);
 
   PackingState& state_;
   SequencesModel* model_;

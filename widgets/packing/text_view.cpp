@@ -186,8 +186,8 @@ void TextView::paintGutter(QPainter& painter, const PlacedLine& placed) const {
   }
   if ((placed.opensSpan || isTop) && sequence != packing::Spans::noSequence) {
     painter.setFont(scaledFont(font(), 0.92));
-    paintLaneTitle(painter,
-                   {.title = (placed.opensSpan ? tr("sequence %1") : tr("… %1")).arg(sequence)},
+    const QString named = sequence < 10'000 ? tr("sequence %1") : QString("%1");
+    paintLaneTitle(painter, {.title = (placed.opensSpan ? named : tr("… %1")).arg(sequence)},
                    placed.rect);
   }
 }

@@ -38,13 +38,30 @@ void paintTokenChips(const LaneFrame& frame, const BatchView& view,
   }
 }
 
+void paintOffenders(const LaneFrame& frame, const BatchView& view) {
+  const IndexRange inSight = frame.scale.visible();
+  const MarkCounts all = view.marks.over(inSight.begin, inSight.end);
+  for (const uint8_t mark : {SlotMark::Warned, SlotMark::Faulty}) {
+    RectRuns offenders;
+    for (const Cell& cell : all.of(mark) > 0 ? frame.cells : std::span<const Cell>()) {
+      // A stray offender among many sound slots has to shout.
+      if (const int64_t count = view.marks.over(cell.range.begin, cell.range.end).of(mark);
+          count > 0) {
+        const QRect column = rectOf(cell, frame.rect);
+        offenders.add(count * 16 < cell.range.size() ? column.adjusted(-1, 0, 1, 0)
+                                                     : offenderBand(column));
+      }
+    }
+    offenders.fill(frame.painter, offenderColour(mark));
+  }
+}
+
 /// Each pixel column is split among the kinds of its slots.
 void paintTokenShares(const LaneFrame& frame, const BatchView& view) {
   constexpr size_t kinds = 4;
   const std::vector<KindStyle> styles = slotStyles(view);
   std::array<RectRuns, kinds> runs;
-  RectRuns warned;
-  RectRuns faulty;
+
   for (const Cell& cell : frame.cells) {
     const MarkCounts marks = view.marks.over(cell.range.begin, cell.range.end);
     std::array<int64_t, kinds> counts{};
@@ -58,20 +75,12 @@ void paintTokenShares(const LaneFrame& frame, const BatchView& view) {
       runs.at(kind).add({cell.left, top, cell.width(), heights.at(kind)});
       top += heights.at(kind);
     }
-    // A stray offender among many sound slots has to shout.
-    const int64_t offending = marks.of(SlotMark::Warned) + marks.of(SlotMark::Faulty);
-    const QRect column = rectOf(cell, frame.rect);
-    if (offending > 0) {
-      const bool stray = offending * 16 < cell.range.size();
-      RectRuns& offenders = marks.of(SlotMark::Faulty) > 0 ? faulty : warned;
-      offenders.add(stray ? column.adjusted(-1, 0, 1, 0) : offenderBand(column));
-    }
   }
+
   for (size_t kind = 0; kind < kinds; ++kind) {
     runs.at(kind).fill(frame.painter, styles[kind].fill);
   }
-  warned.fill(frame.painter, theme().warning);
-  faulty.fill(frame.painter, theme().error);
+  paintOffenders(frame, view);
 }
 
 void paintLabelChips(const LaneFrame& frame, const BatchView& view,
@@ -103,6 +112,9 @@ void paintLabelShares(const LaneFrame& frame, const BatchView& view) {
   }
   frame.painter.fillRect(frame.rect, theme().track);
   trained.fill(frame.painter, theme().trained);
+  if (view.dumped) {
+    paintOffenders(frame, view);
+  }
 }
 
 /// A run of marked cells gets a pointer every few pixels, not a smear of them.

@@ -1,0 +1,22 @@
+#pragma once
+
+// Stepping through rising indices from a selection. Both go round at the ends.
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "engine/core/finding.h"
+#include "engine/core/index_range.h"
+
+namespace batchscope::widgets {
+
+std::optional<int64_t> nextIndex(std::span<const int64_t> indices, IndexRange from, int direction);
+
+std::optional<int64_t> nextOffender(const std::vector<Finding>& findings, IndexRange from,
+                                    int direction);
+
+/// The nearest index past `from` in a direction, without going round.
+std::optional<int64_t> nextAmong(std::span<const int64_t> indices, int64_t from, int direction);
+
+}  // namespace batchscope::widgets

@@ -1,0 +1,71 @@
+#pragma once
+
+// Tokens as points in space, projected and painted without OpenGL.
+
+#include <vector>
+
+#include <QImage>
+#include <QPointF>
+#include <QRgb>
+
+#include "engine/positions/positions_view.h"
+
+namespace batchscope::widgets {
+
+/// An orthographic view. On screen, w starts out to the right and h downwards, as in an image.
+struct Camera {
+  double yaw = 0;    ///< in radians; at 0 it looks along t
+  double pitch = 0;  ///< likewise; above 0 it looks from above
+  positions::Position centre;
+  double scale = 1;  ///< pixels for one position
+  QPointF origin;    ///< where the centre is drawn
+
+  struct Projected {
+    QPointF point;
+    double depth = 0;  ///< in positions; larger is further away
+  };
+
+  /// With its sines worked out.
+  class Projector {
+   public:
+    explicit Projector(const Camera& camera);
+    Projected operator()(const positions::Position& position) const;
+
+   private:
+    const Camera& camera_;
+    double sinYaw_, cosYaw_, sinPitch_, cosPitch_;
+  };
+};
+
+struct CloudPoint {
+  positions::Position position;
+  int64_t token = 0;
+  QRgb colour = 0;
+  bool isGhost = false;  ///< where the other ids put a token that differs
+};
+
+struct PointCloud {
+  std::vector<CloudPoint> points;
+  positions::Position least;
+  positions::Position most;
+  bool isThinned = false;
+};
+
+/// The tokens of some segments. Past a budget each segment is thinned evenly along each of its
+/// axes, and keeps its edges. Tokens that differ have a budget of their own.
+PointCloud cloudOf(const positions::PositionsView& view, IndexRange segments);
+
+/// The points as shaded balls on a clear ground, nearest on top.
+struct CloudPicture {
+  QImage image;
+  std::vector<int32_t> points;  ///< for each pixel: the point that shows there, or -1
+  double pixelsPerUnit = 1;     ///< of the image, for each of the widget's
+
+  /// The point that shows nearest to a place, within a few pixels. -1 if there is none.
+  int32_t pointNear(QPoint place) const;
+};
+
+CloudPicture pictureOf(const PointCloud& cloud, const Camera& camera, QSize size,
+                       double pixelRatio);
+
+}  // namespace batchscope::widgets

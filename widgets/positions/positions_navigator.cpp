@@ -1,0 +1,144 @@
+#include "widgets/positions/positions_navigator.h"
+
+#include <algorithm>
+
+#include <QApplication>
+#include <QClipboard>
+
+#include "widgets/common/stepping.h"
+#include "widgets/positions/positions_details.h"
+
+namespace batchscope::widgets {
+namespace {
+
+constexpr double readableTokens = 60;
+
+void selectToken(PositionsState& state, int64_t token) {
+  state.select(IndexRange::one(std::clamp<int64_t>(token, 0, state.prompt().tokenCount() - 1)));
+}
+
+void stepToken(PositionsState& state, int64_t distance) {
+  const IndexRange tokens = state.selectedTokens();
+  selectToken(state, tokens.empty() ? 0 : tokens.begin + distance);
+}
+
+/// In an image or a video, to the patch above or below.
+void stepLine(PositionsState& state, int direction) {
+  const positions::Segment& segment = state.prompt().segments[state.currentSegment()];
+  stepToken(
+      state,
+      direction * (segment.hasShape() ? std::min(segment.shape[2], segment.tokens.size()) : 1));
+}
+
+void stepPromptSegment(PositionsState& state, int direction) {
+  const std::vector<positions::Segment>& segments = state.prompt().segments;
+  const int64_t next = state.selectedTokens().empty() ? 0 : state.currentSegment() + direction;
+  state.select(segments[std::clamp<int64_t>(next, 0, std::ssize(segments) - 1)].tokens);
+}
+
+void stepOffender(PositionsState& state, int direction) {
+  const positions::Prompt& prompt = state.prompt();
+  const IndexRange from = prompt.slotsOfTokens(state.selectedTokens());
+  std::optional<int64_t> slot = nextOffender(state.view()->findings, from, direction);
+  if (slot && direction < 0 && prompt.tokensOfSlots(IndexRange::one(*slot)).empty()) {
+    // Padding has no token here, and the next real one may be where this started.
+    selectToken(state, prompt.tokensOfSlots({0, *slot}).end - 1);
+  } else if (slot) {
+    goToPromptSlot(state, *slot);
+  }
+}
+
+void zoomPositions(PositionsState& state, SpaceView& space, double factor) {
+  const IndexRange tokens = state.selectedTokens();
+  if (space.hasFocus()) {
+    space.zoomAbout(tokens.empty() ? space.rect().center() : space.pointOfToken(tokens.begin),
+                    1 / factor);
+  } else {
+    AxisView& axis = state.tokenAxis();
+    axis.zoomAbout(
+        tokens.empty() ? axis.window().centre() : static_cast<double>(tokens.begin) + 0.5, factor);
+  }
+}
+
+void panPositions(PositionsState& state, SpaceView& space, int direction) {
+  constexpr double turnInPixels = 20;
+  if (space.hasFocus()) {
+    space.turnBy({direction * turnInPixels, 0});
+  } else {
+    state.tokenAxis().panBy(direction * state.tokenAxis().target().span / 5, Motion::Glide);
+  }
+}
+
+}  // namespace
+
+void goToPromptSlot(PositionsState& state, int64_t slot) {
+  selectToken(state, state.prompt().tokensOfSlots(IndexRange::one(slot)).begin);
+  if (const IndexRange tokens = state.selectedTokens();
+      state.tokenAxis().target().span > 10 * readableTokens) {
+    state.tokenAxis().frame(tokens, 10 * readableTokens);
+  }
+}
+
+void performInPositions(Move move, PositionsState& state, SpaceView& space) {
+  const positions::PositionsView& view = *state.view();
+  switch (move) {
+    case Move::ZoomIn:
+    case Move::ZoomOut:
+      zoomPositions(state, space, move == Move::ZoomIn ? 0.5 : 2);
+      break;
+    case Move::ZoomToTokens:
+    case Move::FrameSelection:
+      state.tokenAxis().frame(state.selectedTokens(), readableTokens);
+      break;
+    case Move::FitAll:
+      state.tokenAxis().fitAll();
+      space.snapTo(std::nullopt);
+      break;
+    case Move::PanLeft:
+    case Move::PanRight:
+      panPositions(state, space, move == Move::PanRight ? 1 : -1);
+      break;
+    case Move::ClearSelection:
+      state.select({});
+      break;
+    case Move::PreviousElement:
+    case Move::NextElement:
+      stepToken(state, move == Move::NextElement ? 1 : -1);
+      break;
+    case Move::RowAbove:
+    case Move::RowBelow:
+      stepLine(state, move == Move::RowBelow ? 1 : -1);
+      break;
+    case Move::PreviousSegment:
+    case Move::NextSegment:
+      stepPromptSegment(state, move == Move::NextSegment ? 1 : -1);
+      break;
+    case Move::First:
+    case Move::Last:
+      selectToken(state, move == Move::First ? 0 : INT64_MAX);
+      break;
+    case Move::PreviousFinding:
+    case Move::NextFinding:
+      stepOffender(state, move == Move::NextFinding ? 1 : -1);
+      break;
+    case Move::FirstDifference:
+      if (!view.differing.empty()) {
+        goToPromptSlot(state, view.prompt.slots[view.differing[0]]);
+      }
+      break;
+    case Move::Copy:
+      QApplication::clipboard()->setText(
+          detailsOf(view, state.tokenizer(), state.selectedTokens()).text());
+      break;
+    case Move::Back:
+      state.selection().goBack();
+      break;
+    case Move::Forward:
+      state.selection().goForward();
+      break;
+    default:
+      break;
+  }
+}
+
+}  // namespace batchscope::widgets

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include <QObject>
+
+#include "engine/positions/positions_view.h"
+#include "engine/tokenizer/load.h"
+#include "widgets/common/axis_view.h"
+#include "widgets/common/selection.h"
+
+namespace batchscope::widgets {
+
+/// What the position views show. They count *tokens*, the real ones, and this turns them into the
+/// selection that all workspaces share.
+class PositionsState : public QObject {
+  Q_OBJECT
+
+ public:
+  explicit PositionsState(SelectionModel& selection, QObject* parent = nullptr);
+
+  /// Null while there is no result. A result has at least one token.
+  const std::shared_ptr<const positions::PositionsView>& view() const { return view_; }
+
+  const positions::Prompt& prompt() const { return view_->prompt; }
+
+  void setView(std::shared_ptr<const positions::PositionsView> view,
+               tokenizer::SharedTokenizer loaded = nullptr);
+
+  /// Null if there is none.
+  const tokenizer::Tokenizer* tokenizer() const {
+    return tokenizer_ ? &tokenizer_->tokenizer : nullptr;
+  }
+
+  SelectionModel& selection() const { return selection_; }
+
+  AxisView& tokenAxis() { return tokenAxis_; }
+
+  IndexRange selectedTokens() const;
+  void select(IndexRange tokens);
+
+  /// The selected segment. Without one, that of the first difference, or the first image or video.
+  int64_t currentSegment() const;
+
+  /// That, or for text the nearest image or video of its sequence.
+  std::optional<int64_t> currentVisionSegment() const;
+
+ Q_SIGNALS:
+  void viewChanged();
+
+ private:
+  SelectionModel& selection_;
+  std::shared_ptr<const positions::PositionsView> view_;
+  tokenizer::SharedTokenizer tokenizer_;
+  AxisView tokenAxis_;
+  int64_t mostTellingSegment_ = 0;
+};
+
+/// Text is grey. Each image or video has a colour of its own, which its frames share.
+QColor colourOf(const positions::Segment& segment);
+
+/// 0 is t, 1 is h and 2 is w.
+QColor colourOfAxis(int axis);
+
+QString nameOfAxis(int axis);
+
+}  // namespace batchscope::widgets

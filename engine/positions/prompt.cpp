@@ -83,6 +83,19 @@ void listSequences(Prompt& prompt, const intake::Collated& collated,
   prompt.hasInferredBoundary = prompt.isPacked && collated.dialect == intake::Dialect::PositionIds;
 }
 
+/// A last sequence of one token looks like filler, but a row whose mask or seq_idx numbers it is
+/// packed all the same.
+bool losesSequenceToFiller(Device& device, const intake::Collated& collated, int64_t sequences) {
+  if (collated.fields.axisPositions == nullptr || collated.spanNumbers().size() == 0) {
+    return false;
+  }
+  intake::SpanLayout layout = collated.layout;
+  layout.guess = intake::PaddingGuess::Nothing;
+  const intake::FoundSequences stated = findSequences(device, collated.tensors, layout);
+  const Buffer<const int64_t> slots = listMarked(device, stated.facts, intake::SlotFact::Real);
+  return listSequenceStarts(device, slots, stated.facts, collated.spanNumbers()).size() > sequences;
+}
+
 void listSegments(Prompt& prompt, const HostArray<int64_t>& offsets) {
   int64_t next = 0;
   for (int64_t index = 0; index < std::ssize(prompt.sequences); ++index) {
@@ -192,6 +205,7 @@ PromptOnDevice readPrompt(const Context& context, const intake::Batch& batch, Ch
   prompt.classes = read.classes.download(device);
   prompt.markers = listMarked(device, read.classes, TokenClass::Marker).download(device);
   listSequences(prompt, collated, filled);
+  prompt.isPacked = prompt.isPacked || losesSequenceToFiller(device, collated, filled.size() - 1);
   listSegments(prompt, offsets);
   handOutGrids(prompt);
   return read;

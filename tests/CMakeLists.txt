@@ -6,6 +6,7 @@ add_library(batchscope_test_support STATIC
   support/builders.cpp
   support/checking.cpp
   support/devices.cpp
+  support/prompts.cpp
   support/suite.cpp)
 batchscope_configure_qt_target(batchscope_test_support)
 target_link_libraries(batchscope_test_support
@@ -32,6 +33,7 @@ add_executable(core_tests
   cli/check_commands_test.cpp
   cli/cli_test.cpp
   cli/dump_commands_test.cpp
+  cli/positions_command_test.cpp
   core_main.cpp
   engine/binary_formats_test.cpp
   engine/check_case.cpp
@@ -50,6 +52,14 @@ add_executable(core_tests
   engine/pack_test.cpp
   engine/pickle_test.cpp
   engine/plan_test.cpp
+  engine/positions_case.cpp
+  engine/positions_comparison_test.cpp
+  engine/positions_garbage_test.cpp
+  engine/positions_models_test.cpp
+  engine/positions_prompt_rules_test.cpp
+  engine/positions_properties_test.cpp
+  engine/positions_reference.cpp
+  engine/positions_test.cpp
   engine/tensors_test.cpp
   engine/text_formats_test.cpp
   engine/tokenizer_test.cpp

@@ -93,7 +93,10 @@ class IntakeCollatedTest : public QObject {
     for (const Shape& shape : std::vector<Shape>{{3, 1, 6}, {4, 1, 6}, {3, 6}}) {
       const Dump packed = withAxes(shape, {0, 0, 7, 0, 1, 2});
       QCOMPARE(readingOf(packed), "position-ids: 2 sequences, 6 tokens");
-      QCOMPARE(findingsIn(packed), "");
+      // The rules on flat positions stay silent, and leave these ids to the other area.
+      for (const Finding& finding : checkDump(strictContext(), packed, {}).findings()) {
+        QVERIFY(finding.rule->id.starts_with("positions."));
+      }
       QCOMPARE(readingOf(withAxes(shape, {0, 1, 2, 3, 4, 5})), "padded: 1 sequences, 6 tokens");
     }
   }

@@ -160,8 +160,8 @@ class PositionsViewsTest : public QObject {
                         grids + "}")});
       QVERIFY(worstOf(driver.window().workspace().outcome().findings) == Severity::Error);
       auto& space = driver.child<SpaceView>();
-      driver.click(space, space.pointOfToken(2));
-      VERIFY_HAS(driver.details(), "Row 0, index 2");
+      driver.click(space, space.pointOfToken(4));
+      VERIFY_HAS(driver.details(), "Row 0, index 4");
     }
   }
 

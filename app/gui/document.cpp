@@ -4,6 +4,7 @@
 #include "engine/core/options.h"
 #include "engine/formats/read_dump.h"
 #include "engine/intake/intake.h"
+#include "engine/positions/declarations.h"
 #include "engine/positions/typed_layout.h"
 #include "engine/samples/samples.h"
 #include "widgets/common/plain_text.h"
@@ -44,7 +45,7 @@ Document::Document(JobRunner& jobs, Settings settings, QObject* parent)
   jobs_.setDevice(settings_.text(options::device));
 }
 
-/// Settings carry over from one file to the next, but for those that name things in a file. A
+/// Settings carry over from one file to the next, but for those that speak of one file alone. A
 /// sample brings its own, and leaves none behind.
 Settings Document::settingsFor(const Origin& origin) const {
   Settings settings = settings_;
@@ -54,7 +55,8 @@ Settings Document::settingsFor(const Origin& origin) const {
   for (const auto& [name, setting] : settings_.given()) {
     const Option* option = setting.option;
     const bool namesThings = option == &options::select || option == &options::map ||
-                             option == &options::batch || option == &options::dialect;
+                             option == &options::batch || option == &options::dialect ||
+                             option == &positions::expandOption;
     const bool shapesBatch =
         option == &options::tokenizer || (!option->label.empty() && option != &options::device);
     if (namesThings || (shapesBatch && (origin.isSample || origin_.isSample))) {

@@ -8,6 +8,7 @@
 #include "engine/check/check.h"
 #include "engine/core/options.h"
 #include "engine/intake/intake.h"
+#include "engine/packing/packed_view.h"
 #include "engine/positions/typed_layout.h"
 #include "engine/samples/dice.h"
 #include "kernels/device/cpu_device.h"
@@ -56,6 +57,7 @@ void panAndRepaint(benchmark::State& run) {
   widgets::PackingState state(selection);
   widgets::PackingPage page(state);
   state.setView(views.at(tokens));
+  page.showMode(true, {});
   page.resize(1400, 900);
   page.show();
   QApplication::processEvents();

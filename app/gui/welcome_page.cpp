@@ -59,6 +59,8 @@ WelcomePage::WelcomePage(QWidget* parent)
   layout->addWidget(makeHeading(tr("Add one line to your training loop")));
   layout->addWidget(makeDumpLine());
   layout->addLayout(makeOpenRow());
+  layout->addWidget(recentHeading_);
+  layout->addLayout(recent_);
   layout->addWidget(makeHeading(tr("Or try a sample")));
   layout->addLayout(makeSamples());
   auto* typeLayout = new QPushButton(tr("Or type a prompt's layout, and see its 3D position ids"));
@@ -67,8 +69,7 @@ WelcomePage::WelcomePage(QWidget* parent)
     Q_EMIT openRequested(Origin::ofLayout(std::string(positions::exampleLayout)));
   });
   layout->addWidget(typeLayout, 0, Qt::AlignLeft);
-  layout->addWidget(recentHeading_);
-  layout->addLayout(recent_);
+
   layout->addStretch(3);
   recent_->setSpacing(0);
 

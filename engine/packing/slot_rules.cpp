@@ -211,8 +211,15 @@ void SlotRules::checkLabelValues() {
 }
 
 void SlotRules::checkSequences() {
+  // GPT-2 has one token for BOS and EOS, and people pad on the left with that too.
+  const std::optional<int64_t> bosId = check_.settings().integerIfAny(options::bosId);
+  const bool mayPadWithBos = batch_.dialect == Dialect::Padded && batch_.fields.mask == nullptr &&
+                             !batch_.layout.padId &&
+                             bosId == check_.settings().integerIfAny(options::eosId);
   if (check_.canRun(rules::doubleBos,
-                    {check_.ids(), {check_.settings().has(options::bosId), "--bos-id"}})) {
+                    {check_.ids(),
+                     {bosId.has_value(), "--bos-id"},
+                     {!mayPadWithBos, "--pad-id, to tell left padding from BOS"}})) {
     report(rules::doubleBos, batch_.fields.ids->origin, sequenceFaults_, SequenceFault::DoubleBos,
            "sequence", "opens with BOS twice, and not once", "open with BOS twice, and not once");
   }

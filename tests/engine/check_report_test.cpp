@@ -109,6 +109,14 @@ class CheckReportTest : public QObject {
     QCOMPARE(full.unchecked.size(), 0U);
   }
 
+  void leftPaddingWithAnIdThatIsBosAndEosIsNoDoubleBos() {
+    const std::string batch = R"({"input_ids": [[9, 9, 9, 4], [9, 2, 3, 4]]})";
+    const BatchReport report = reportOn(batch, "--bos-id 9 --eos-id 9");
+    QCOMPARE(outlineOf(report.findings), "");
+    QVERIFY(lackOf(report, "double-bos").starts_with("--pad-id"));
+    QCOMPARE(findingsIn(batch, "--bos-id 9 --eos-id 8"), "W double-bos input_ids 0:1");
+  }
+
   void ignoreLeavesOutARuleButItStillEndsTheCheck() {
     const std::string batch = flawedBatchWith(R"("cu_seqlens": [0, 7])");
     const BatchReport report = reportOn(batch, "--ignore packing.max-seqlen --ignore cu-end");

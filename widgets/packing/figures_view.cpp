@@ -25,7 +25,7 @@ struct LoadColumn {
 std::array<LoadColumn, 3> loadColumns() {
   return {{{QObject::tr("tokens"), &RankLoad::tokens, theme().textToken},
            {QObject::tr("trained"), &RankLoad::trained, theme().trained},
-           {QObject::tr("attention pairs"), &RankLoad::attention, theme().spliced}}};
+           {QObject::tr("attention"), &RankLoad::attention, theme().spliced}}};
 }
 
 void paintLoadColumn(QPainter& painter, const QRect& area, const std::vector<RankLoad>& ranks,

@@ -38,24 +38,6 @@ void paintTokenChips(const LaneFrame& frame, const BatchView& view,
   }
 }
 
-void paintOffenders(const LaneFrame& frame, const BatchView& view) {
-  const IndexRange inSight = frame.scale.visible();
-  const MarkCounts all = view.marks.over(inSight.begin, inSight.end);
-  for (const uint8_t mark : {SlotMark::Warned, SlotMark::Faulty}) {
-    RectRuns offenders;
-    for (const Cell& cell : all.of(mark) > 0 ? frame.cells : std::span<const Cell>()) {
-      // A stray offender among many sound slots has to shout.
-      if (const int64_t count = view.marks.over(cell.range.begin, cell.range.end).of(mark);
-          count > 0) {
-        const QRect column = rectOf(cell, frame.rect);
-        offenders.add(count * 16 < cell.range.size() ? column.adjusted(-1, 0, 1, 0)
-                                                     : offenderBand(column));
-      }
-    }
-    offenders.fill(frame.painter, offenderColour(mark));
-  }
-}
-
 /// Each pixel column is split among the kinds of its slots.
 void paintTokenShares(const LaneFrame& frame, const BatchView& view) {
   constexpr size_t kinds = 4;
@@ -159,6 +141,24 @@ Lane labelLane(const BatchView& view, const tokenizer::Tokenizer* tokenizer) {
               paintLabelShares(frame, view);
             }
           }};
+}
+
+void paintOffenders(const LaneFrame& frame, const BatchView& view) {
+  const IndexRange inSight = frame.scale.visible();
+  const MarkCounts all = view.marks.over(inSight.begin, inSight.end);
+  for (const uint8_t mark : {SlotMark::Warned, SlotMark::Faulty}) {
+    RectRuns offenders;
+    for (const Cell& cell : all.of(mark) > 0 ? frame.cells : std::span<const Cell>()) {
+      // A stray offender among many sound slots has to shout.
+      if (const int64_t count = view.marks.over(cell.range.begin, cell.range.end).of(mark);
+          count > 0) {
+        const QRect column = rectOf(cell, frame.rect);
+        offenders.add(count * 16 < cell.range.size() ? column.adjusted(-1, 0, 1, 0)
+                                                     : offenderBand(column));
+      }
+    }
+    offenders.fill(frame.painter, offenderColour(mark));
+  }
 }
 
 void paintPointers(const LaneFrame& frame, const BatchView& view, std::span<const int64_t> hits) {

@@ -71,6 +71,9 @@ void paintPositions(const LaneFrame& frame, const BatchView& view, int64_t large
     bars.add(cell, static_cast<double>(extent.least), static_cast<double>(extent.most));
   }
   bars.paint(theme().accent);
+  if (view.dumped) {
+    paintOffenders(frame, view);
+  }
 
   if (withValues) {
     for (const Cell& cell : frame.cells) {

@@ -209,7 +209,7 @@ OffsetSpans spansOf(const Offsets& offsets, int64_t rows, int64_t width, int64_t
       int64_t realLength = width;
       if (hasReal && entry > 0) {
         realLength = entry < real.size() ? real[entry] - real[entry - 1] : 0;
-      } else if (hasSeqLens && entry > 0) {
+      } else if (hasSeqLens && offsets.seqLens && entry > 0) {
         realLength = offsets.seqLens->lengths[entry - 1];
       }
       spans.extendTo(entries[entry] / shardCount, realLength);

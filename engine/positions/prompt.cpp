@@ -86,7 +86,7 @@ void listSequences(Prompt& prompt, const intake::Collated& collated,
 /// A last sequence of one token looks like filler, but a row whose mask or seq_idx numbers it is
 /// packed all the same.
 bool losesSequenceToFiller(Device& device, const intake::Collated& collated, int64_t sequences) {
-  if (collated.fields.axisPositions == nullptr || collated.spanNumbers().size() == 0) {
+  if (collated.fields.axisPositions == nullptr || collated.spanNumbers().empty()) {
     return false;
   }
   intake::SpanLayout layout = collated.layout;

@@ -153,8 +153,9 @@ void checkStrays(const Prompt& prompt, Verdicts& verdicts) {
   const Tokens strays = firstTokensWhere(prompt, [&prompt](const Segment& segment) {
     const IndexRange all = prompt.sequences[segment.sequence].tokens;
     const auto [begin, end] = segment.tokens;
-    return !(begin > all.begin && prompt.is(begin - 1, TokenClass::Start)) &&
-           !(end < all.end && prompt.is(end, TokenClass::End));
+    const bool isOpened = begin > all.begin && prompt.is(begin - 1, TokenClass::Start);
+    const bool isClosed = end < all.end && prompt.is(end, TokenClass::End);
+    return !isOpened && !isClosed;
   });
   if (!strays.empty()) {
     verdicts.addAtTokens(

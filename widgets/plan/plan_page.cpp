@@ -106,8 +106,10 @@ void PlanPage::showCurve() {
   const plan::EfficiencyCurve& curve = view_->curve;
   const auto capacity = static_cast<double>(view_->summary.rules.capacity);
   Plot::Axis across{tr("capacity"), std::max(capacity / 8, 1.0), capacity * 8, true};
-  for (double tick = capacity * 8; tick >= across.least; tick /= 2) {
-    across.ticks.emplace_back(std::floor(tick), shown(grouped(static_cast<int64_t>(tick))));
+  for (const double factor : {8.0, 4.0, 2.0, 1.0, 0.5, 0.25, 0.125}) {
+    if (const double tick = std::floor(capacity * factor); tick >= 1) {
+      across.ticks.emplace_back(tick, shown(grouped(static_cast<int64_t>(tick))));
+    }
   }
   across.most *= 1.1;
   const Plot::Axis up{

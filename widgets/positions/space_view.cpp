@@ -203,7 +203,9 @@ void SpaceView::paintAxis(QPainter& painter, int axis) const {
   }
   QPointF outwards(-edge.dy() / edge.length(), edge.dx() / edge.length());
   const bool isUpright = std::abs(edge.dy()) > 2 * std::abs(edge.dx());
-  outwards *= (isUpright ? outwards.x() > 0 : outwards.y() < 0) ? -1 : 1;
+  if (isUpright ? outwards.x() > 0 : outwards.y() < 0) {
+    outwards = -outwards;
+  }
   for (unsigned corner = 1; corner < boxCorners; ++corner) {
     if (QPointF::dotProduct(edgeFrom(corner).p1() - edge.p1(), outwards) > 0) {
       edge = edgeFrom(corner);

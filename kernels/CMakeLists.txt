@@ -3,11 +3,20 @@ find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 
 add_library(batchscope_kernels STATIC
+  bev/arrangement.cpp
+  bev/geometry.cpp
+  bev/layers.cpp
+  bev/pooling.cpp
+  bev/rank_faults.cpp
+  bev/ranks.cpp
+  bev/tables.cpp
+  bev/value_faults.cpp
   common/convert.cpp
   common/marks.cpp
   common/rows.cpp
   common/text_search.cpp
   device/cpu_device.cpp
+  device/cpu_sort.cpp
   device/device_runner.cpp
   device/host_array.cpp
   device/strict_device.cpp
@@ -21,6 +30,7 @@ add_library(batchscope_kernels STATIC
   packing/view_marks.cpp
   positions/ids.cpp
   positions/segments.cpp
+  selftest/bev_checks.cpp
   selftest/collated_checks.cpp
   selftest/common_checks.cpp
   selftest/packing_checks.cpp
@@ -34,6 +44,7 @@ target_link_libraries(batchscope_kernels PUBLIC fmt::fmt PRIVATE TBB::tbb Thread
 
 if(BATCHSCOPE_WITH_CUDA)
   target_sources(batchscope_kernels PRIVATE
+    bev/bev.cu
     common/common.cu
     device/cuda_algorithms.cu
     device/cuda_device.cpp

@@ -32,6 +32,10 @@ Buffer<const int64_t> toWholeNumbers(Device& device, const StoredElements& eleme
   return target;
 }
 
+Buffer<const int32_t> toInt32(Device& device, const Buffer<const int64_t>& values) {
+  return convert<int32_t>(device, {values.as<const std::byte>(), DType::Int64});
+}
+
 Buffer<const float> toFloat32(Device& device, const StoredElements& elements) {
   return elements.dtype == DType::Float32 ? elements.bytes.as<const float>()
                                           : convert<float>(device, elements);

@@ -18,12 +18,19 @@ struct StoredElements {
   int64_t size() const { return bytes.size() / sizeOf(dtype); }
 };
 
+inline StoredElements asStored(const Buffer<const float>& values) {
+  return {values.as<const std::byte>(), DType::Float32};
+}
+
 /// For integer and bool elements. A uint64 keeps its bits.
 Buffer<const int64_t> toInt64(Device& device, const StoredElements& elements);
 
 /// For any dtype. Floats round away from zero, so that only a zero becomes 0. One that is too large
 /// becomes the extreme of its sign, and NaN the least.
 Buffer<const int64_t> toWholeNumbers(Device& device, const StoredElements& elements);
+
+/// The values must fit.
+Buffer<const int32_t> toInt32(Device& device, const Buffer<const int64_t>& values);
 
 Buffer<const float> toFloat32(Device& device, const StoredElements& elements);
 Buffer<const double> toFloat64(Device& device, const StoredElements& elements);

@@ -21,12 +21,13 @@ int64_t countMarked(Device& device, Span<const uint8_t> marks, uint8_t bits) {
   return reduce(device, countByTile(device, marks, bits), Reduction::Sum);
 }
 
-Buffer<const int64_t> listMarked(Device& device, Span<const uint8_t> marks, uint8_t bits) {
+Buffer<const int64_t> listMarked(Device& device, Span<const uint8_t> marks, uint8_t bits,
+                                 int64_t most) {
   const Buffer<int64_t> offsets = countByTile(device, marks, bits);
   exclusiveSum(device, offsets);
 
   const int64_t tiles = offsets.size() - 1;
-  const Buffer<int64_t> indices(device, downloadOne(device, offsets.span(), tiles));
+  const Buffer<int64_t> indices(device, lesser(most, downloadOne(device, offsets.span(), tiles)));
   if (!indices.empty()) {
     launch(device, tiles, ListMarkedInTile{marks, bits, offsets, indices});
   }

@@ -34,7 +34,7 @@ struct ListMarkedInTile {
   Span<int64_t> indices;
 
   BATCHSCOPE_KERNEL void operator()(int64_t tile) const {
-    const int64_t end = tileOffsets[tile + 1];
+    const int64_t end = lesser(tileOffsets[tile + 1], indices.size());
     int64_t next = tileOffsets[tile];
     for (int64_t index = tile * marksPerTile; next < end; ++index) {
       if ((marks[index] & bits) != 0) {

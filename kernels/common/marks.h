@@ -11,8 +11,9 @@ namespace batchscope {
 
 int64_t countMarked(Device& device, Span<const uint8_t> marks, uint8_t bits);
 
-/// The indices of the marked elements, rising.
-Buffer<const int64_t> listMarked(Device& device, Span<const uint8_t> marks, uint8_t bits);
+/// The indices of the marked elements, rising, and no more than `most` of them.
+Buffer<const int64_t> listMarked(Device& device, Span<const uint8_t> marks, uint8_t bits,
+                                 int64_t most = INT64_MAX);
 
 /// 1 for each marked element, else 0.
 Buffer<const uint8_t> flagMarked(Device& device, Span<const uint8_t> marks, uint8_t bits);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kernels/common/rows.cuh"
+#include "kernels/device/algorithms.h"
 
 namespace batchscope {
 
@@ -12,11 +13,29 @@ Buffer<int64_t> filled(Device& device, int64_t size, int64_t value) {
   return buffer;
 }
 
+Buffer<int64_t> countingUp(Device& device, int64_t size, int64_t first) {
+  Buffer<int64_t> buffer(device, size);
+  launch(device, size, CountUp{first, buffer});
+  return buffer;
+}
+
 Buffer<const int64_t> gather(Device& device, Span<const int64_t> source,
                              Span<const int64_t> indices) {
   const Buffer<int64_t> target(device, indices.size());
   launch(device, target.size(), Gather{source, indices, target});
   return target;
+}
+
+Sorted sortedBy(Device& device, Span<const int64_t> keys) {
+  return sortedBy(device, keys, countingUp(device, keys.size()));
+}
+
+Sorted sortedBy(Device& device, Span<const int64_t> keys, Span<const int64_t> indices) {
+  const Buffer<int64_t> sortedKeys(device, indices.size());
+  const Buffer<int64_t> sortedIndices(device, indices.size());
+  launch(device, indices.size(), PairWithKeys{keys, indices, sortedKeys, sortedIndices});
+  sortByKey(device, sortedKeys, sortedIndices);
+  return {sortedKeys, sortedIndices};
 }
 
 Buffer<const int64_t> fillRows(Device& device, const Segments& rows, Span<const int64_t> values,

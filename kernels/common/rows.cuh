@@ -16,12 +16,31 @@ struct Fill {
   BATCHSCOPE_KERNEL void operator()(int64_t index) const { target[index] = value; }
 };
 
+struct CountUp {
+  int64_t first;
+  Span<int64_t> target;
+
+  BATCHSCOPE_KERNEL void operator()(int64_t index) const { target[index] = first + index; }
+};
+
 struct Gather {
   Span<const int64_t> source;
   Span<const int64_t> indices;
   Span<int64_t> target;
 
   BATCHSCOPE_KERNEL void operator()(int64_t index) const { target[index] = source[indices[index]]; }
+};
+
+struct PairWithKeys {
+  Span<const int64_t> keys;
+  Span<const int64_t> indices;
+  Span<int64_t> pairedKeys;
+  Span<int64_t> pairedIndices;
+
+  BATCHSCOPE_KERNEL void operator()(int64_t pair) const {
+    pairedKeys[pair] = keys[indices[pair]];
+    pairedIndices[pair] = indices[pair];
+  }
 };
 
 struct SpreadRows {

@@ -12,8 +12,22 @@ namespace batchscope {
 
 Buffer<int64_t> filled(Device& device, int64_t size, int64_t value);
 
+/// `first`, `first + 1`, and so on.
+Buffer<int64_t> countingUp(Device& device, int64_t size, int64_t first = 0);
+
 Buffer<const int64_t> gather(Device& device, Span<const int64_t> source,
                              Span<const int64_t> indices);
+
+struct Sorted {
+  Buffer<const int64_t> keys;
+  Buffer<const int64_t> indices;  ///< where each key stood
+};
+
+/// Equal keys keep their order.
+Sorted sortedBy(Device& device, Span<const int64_t> keys);
+
+/// Only the keys at `indices`.
+Sorted sortedBy(Device& device, Span<const int64_t> keys, Span<const int64_t> indices);
 
 /// Lays ragged rows into a table of `width` columns, from `firstColumn` on, with `filler` around.
 Buffer<const int64_t> fillRows(Device& device, const Segments& rows, Span<const int64_t> values,

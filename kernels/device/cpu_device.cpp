@@ -2,17 +2,16 @@
 
 #include <algorithm>
 #include <cstring>
-#include <tuple>
 
 #include <fmt/core.h>
 #include <oneapi/tbb/blocked_range.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/parallel_reduce.h>
 #include <oneapi/tbb/parallel_scan.h>
-#include <oneapi/tbb/parallel_sort.h>
 #include <oneapi/tbb/task_arena.h>
 
 #include "kernels/device/algorithms.h"
+#include "kernels/device/cpu_sort.h"
 #include "kernels/device/host_array.h"
 
 namespace batchscope {
@@ -86,28 +85,7 @@ class CpuDevice final : public Device {
   }
 
   void sortByKey(Span<int64_t> keys, Span<int64_t> values) override {
-    // parallel_sort is not stable, so the original place breaks ties.
-    struct Item {
-      int64_t key;
-      int64_t place;
-      int64_t value;
-    };
-
-    HostArray<Item> items(keys.size());
-    cpu::forChunks(items.size(), 1, [&](int64_t begin, int64_t end) {
-      for (int64_t index = begin; index < end; ++index) {
-        items[index] = {keys[index], index, values[index]};
-      }
-    });
-    tbb::parallel_sort(items.data(), items.data() + items.size(), [](const Item& a, const Item& b) {
-      return std::tie(a.key, a.place) < std::tie(b.key, b.place);
-    });
-    cpu::forChunks(items.size(), 1, [&](int64_t begin, int64_t end) {
-      for (int64_t index = begin; index < end; ++index) {
-        keys[index] = items[index].key;
-        values[index] = items[index].value;
-      }
-    });
+    cpu::sortByKey(keys.address(), values.address(), keys.size());
   }
 };
 

@@ -58,6 +58,7 @@ struct LaneLoop {
   void operator()(int64_t begin, int64_t end) const {
     for (int64_t row = begin; row < end; ++row) {
       int64_t column = runItems<16 * registerWidth>(row, 0);
+      column = runItems<4 * registerWidth>(row, column);
       column = runItems<registerWidth>(row, column);
       runItems<1>(row, column);
     }

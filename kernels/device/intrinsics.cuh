@@ -32,6 +32,10 @@ BATCHSCOPE_KERNEL To bitCast(From from) {
   return to;
 }
 
+BATCHSCOPE_KERNEL bool isNan(float value) {
+  return (bitCast<uint32_t>(value) & 0x7fffffffU) > 0x7f800000U;
+}
+
 /// The last index whose entry is at most `value`. The entries must not fall.
 BATCHSCOPE_KERNEL int64_t lastAtMost(Span<const int64_t> sorted, int64_t value) {
   int64_t low = 0;
@@ -115,6 +119,31 @@ BATCHSCOPE_KERNEL void storeAligned(Span<std::byte> bytes, int64_t offset, T val
 #else
   memcpy(address, &value, sizeof(T));
 #endif
+}
+
+template <class T, int Width>
+struct Lanes {
+  T values[Width];
+};
+
+/// Reads neighbouring elements: on a GPU in one instruction, if they are aligned and fill it.
+template <int Width, class T>
+BATCHSCOPE_KERNEL Lanes<T, Width> loadLanes(Span<const T> elements, int64_t first,
+                                            [[maybe_unused]] bool isAligned) {
+  const T* address = elements.address(first, Width);
+  if constexpr (sizeof(T) * Width == wideBytes) {
+    if (isAligned) {
+      assertAligned<Wide>(address);
+#ifdef __CUDA_ARCH__
+      return bitCast<Lanes<T, Width>>(*reinterpret_cast<const Wide*>(address));
+#endif
+    }
+  }
+  Lanes<T, Width> lanes;
+  for (int lane = 0; lane < Width; ++lane) {
+    lanes.values[lane] = address[lane];
+  }
+  return lanes;
 }
 
 }  // namespace batchscope

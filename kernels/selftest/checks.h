@@ -25,6 +25,7 @@ std::vector<Check> commonChecks(int64_t size);
 std::vector<Check> packingChecks(int64_t size);
 std::vector<Check> collatedChecks(int64_t size);
 std::vector<Check> positionChecks(int64_t size);
+std::vector<Check> bevChecks(int64_t size);
 std::vector<Check> tensorChecks(int64_t size);
 
 template <class... Buffers>

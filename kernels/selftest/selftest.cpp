@@ -34,6 +34,7 @@ std::vector<SelftestResult> runSelftest(Device& device, int64_t size,
 
   std::ranges::move(selftest::collatedChecks(size), std::back_inserter(checks));
   std::ranges::move(selftest::positionChecks(size), std::back_inserter(checks));
+  std::ranges::move(selftest::bevChecks(size), std::back_inserter(checks));
   std::ranges::move(selftest::tensorChecks(size), std::back_inserter(checks));
 
   const std::unique_ptr<Device> cpu = makeCpuDevice();

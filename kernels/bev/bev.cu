@@ -1,0 +1,57 @@
+#include "kernels/bev/geometry.cuh"
+#include "kernels/bev/layers.cuh"
+#include "kernels/bev/pooling.cuh"
+#include "kernels/bev/rank_faults.cuh"
+#include "kernels/bev/ranks.cuh"
+#include "kernels/bev/tables.cuh"
+#include "kernels/bev/value_faults.cuh"
+#include "kernels/device/cuda_launch.cuh"
+
+namespace batchscope {
+
+BATCHSCOPE_CUDA_KERNEL(bev::ReadRanks);
+BATCHSCOPE_CUDA_KERNEL(bev::LeaveOutFaultyPoints);
+BATCHSCOPE_CUDA_KERNEL(bev::ReadIntervals);
+BATCHSCOPE_CUDA_KERNEL(bev::FlagChanges);
+BATCHSCOPE_CUDA_KERNEL(bev::MeasureRuns);
+BATCHSCOPE_CUDA_KERNEL(bev::KeyIntervals);
+BATCHSCOPE_CUDA_KERNEL(bev::CountGroupedPoints);
+BATCHSCOPE_CUDA_KERNEL(bev::CountTileInBins);
+BATCHSCOPE_CUDA_KERNEL(bev::NoteFirstPlaces);
+BATCHSCOPE_CUDA_KERNEL(bev::FindAmongKeys);
+
+BATCHSCOPE_CUDA_KERNEL(LaneLaunch<bev::PlacePoints>);
+BATCHSCOPE_CUDA_KERNEL(bev::FindPixels);
+BATCHSCOPE_CUDA_KERNEL(bev::FlagMisplaced);
+BATCHSCOPE_CUDA_KERNEL(bev::CountInSidePlane);
+
+BATCHSCOPE_CUDA_KERNEL(LaneLaunch<bev::SumTerms<bev::KeepFloat32>>);
+BATCHSCOPE_CUDA_KERNEL(LaneLaunch<bev::SumTerms<bev::RoundToFloat16>>);
+BATCHSCOPE_CUDA_KERNEL(LaneLaunch<bev::SumTermsExactly>);
+BATCHSCOPE_CUDA_KERNEL(bev::SumDots<float>);
+BATCHSCOPE_CUDA_KERNEL(bev::SumDots<double>);
+
+BATCHSCOPE_CUDA_KERNEL(bev::IndexRows);
+BATCHSCOPE_CUDA_KERNEL(LaneLaunch<bev::SpreadSums>);
+BATCHSCOPE_CUDA_KERNEL(LaneLaunch<bev::PickRows>);
+BATCHSCOPE_CUDA_KERNEL(bev::FindOffsets);
+
+BATCHSCOPE_CUDA_KERNEL(bev::NoteIntervalEnds);
+BATCHSCOPE_CUDA_KERNEL(bev::FindCoverFaults);
+BATCHSCOPE_CUDA_KERNEL(bev::FlagLaterMembers);
+BATCHSCOPE_CUDA_KERNEL(bev::FindRankFaults);
+BATCHSCOPE_CUDA_KERNEL(bev::FlagMissing);
+
+BATCHSCOPE_CUDA_KERNEL(bev::FlagNonFinite);
+BATCHSCOPE_CUDA_KERNEL(bev::FlagUnnormalised);
+BATCHSCOPE_CUDA_KERNEL(bev::FlagLargerThan);
+BATCHSCOPE_CUDA_KERNEL(bev::LargestInTile);
+BATCHSCOPE_CUDA_KERNEL(LaneLaunch<bev::FindExcesses>);
+
+BATCHSCOPE_CUDA_KERNEL(bev::ReduceChannels);
+BATCHSCOPE_CUDA_KERNEL(bev::FindLargestDifferences);
+BATCHSCOPE_CUDA_KERNEL(bev::MeasureCoverage);
+BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<bev::MuteCameras>);
+BATCHSCOPE_CUDA_KERNEL(bev::MeasureDepths);
+
+}  // namespace batchscope

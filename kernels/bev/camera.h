@@ -1,0 +1,93 @@
+#pragma once
+
+// From a place in an image to a cell around the car, in float64 and with nothing fused.
+
+#include <cmath>
+#include <cstdint>
+
+#include "kernels/bev/layout.h"
+
+namespace batchscope::bev {
+
+struct Vector3 {
+  double x = 0;
+  double y = 0;
+  double z = 0;
+
+  BATCHSCOPE_KERNEL Vector3 operator+(const Vector3& other) const {
+    return {x + other.x, y + other.y, z + other.z};
+  }
+
+  BATCHSCOPE_KERNEL Vector3 operator-(const Vector3& other) const {
+    return {x - other.x, y - other.y, z - other.z};
+  }
+
+  BATCHSCOPE_KERNEL double dot(const Vector3& other) const {
+    return x * other.x + y * other.y + z * other.z;
+  }
+};
+
+/// By rows.
+struct Matrix3 {
+  Vector3 x{1, 0, 0};
+  Vector3 y{0, 1, 0};
+  Vector3 z{0, 0, 1};
+
+  BATCHSCOPE_KERNEL Vector3 operator*(const Vector3& vector) const {
+    return {x.dot(vector), y.dot(vector), z.dot(vector)};
+  }
+};
+
+/// One camera of one sample.
+struct Camera {
+  Vector3 imageShift;  ///< post_trans
+  Matrix3 undoImageTransform;
+  Matrix3 undoIntrinsics;
+  Matrix3 rotation;
+  Vector3 translation;
+  Matrix3 augmentation;  ///< bda
+  Vector3 augmentationShift;
+
+  BATCHSCOPE_KERNEL Vector3 toCar(const Vector3& inCamera) const {
+    return augmentation * (rotation * inCamera + translation) + augmentationShift;
+  }
+
+  /// `seen` is (u, v, depth) in the network's input image.
+  BATCHSCOPE_KERNEL Vector3 lift(const Vector3& seen) const {
+    const Vector3 raw = undoImageTransform * (seen - imageShift);
+    return toCar(undoIntrinsics * Vector3{raw.x * raw.z, raw.y * raw.z, raw.z});
+  }
+};
+
+/// Where the grid lies, and how a coordinate becomes an index.
+struct GridFrame {
+  Vector3 corner;
+  Vector3 step{1, 1, 1};
+  bool truncates = true;  ///< toward zero, so that cell 0 reaches from -1 to 1
+
+  /// In cells.
+  BATCHSCOPE_KERNEL Vector3 coordinatesOf(const Vector3& place) const {
+    const Vector3 offset = place - corner;
+    return {offset.x / step.x, offset.y / step.y, offset.z / step.z};
+  }
+
+  BATCHSCOPE_KERNEL double indexOf(double coordinate) const {
+    return truncates ? trunc(coordinate) : floor(coordinate);
+  }
+
+  /// NaN is outside.
+  BATCHSCOPE_KERNEL bool holds(double coordinate, int64_t size) const {
+    return (truncates ? coordinate > -1 : coordinate >= 0) &&
+           coordinate < static_cast<double>(size);
+  }
+
+  BATCHSCOPE_KERNEL bool holds(const Vector3& coordinates, const Grid& grid) const {
+    return holds(coordinates.x, grid.x) && holds(coordinates.y, grid.y) &&
+           holds(coordinates.z, grid.z);
+  }
+};
+
+/// Upstream computes in float32, which moves a point by far less than this many cells.
+inline constexpr double borderTolerance = 0.001;
+
+}  // namespace batchscope::bev

@@ -1,0 +1,65 @@
+#include "kernels/bev/geometry.h"
+
+#include "kernels/bev/geometry.cuh"
+#include "kernels/common/marks.h"
+#include "kernels/common/rows.h"
+
+namespace batchscope::bev {
+namespace {
+
+/// Keeps a rig's arrays on a device.
+class UploadedRig {
+ public:
+  UploadedRig(Device& device, const Rig& rig)
+      : cameras_(upload(device, rig.cameras)),
+        us_(upload(device, rig.us)),
+        vs_(upload(device, rig.vs)),
+        depths_(upload(device, rig.depths)),
+        view_{rig.frustum, rig.grid, rig.frame, cameras_, us_, vs_, depths_} {}
+
+  const RigView& view() const { return view_; }
+
+ private:
+  Buffer<const Camera> cameras_;
+  Buffer<const double> us_;
+  Buffer<const double> vs_;
+  Buffer<const double> depths_;
+  RigView view_;
+};
+
+}  // namespace
+
+PlacedPoints placePoints(Device& device, const Rig& rig) {
+  const UploadedRig uploaded(device, rig);
+  const Buffer<int64_t> cells(device, rig.frustum.points());
+  const Buffer<uint8_t> marks(device, cells.size());
+  launchLanes(device, cells.size() / rig.frustum.columns, rig.frustum.columns,
+              PlacePoints{uploaded.view(), cells, marks});
+  return {cells, marks};
+}
+
+Ranks ranksOf(Device& device, const Frustum& frustum, const PlacedPoints& placed) {
+  const Sorted sorted =
+      sortedBy(device, placed.cells, listMarked(device, placed.marks, FrustumMark::Kept));
+  const Buffer<int64_t> pixels(device, sorted.indices.size());
+  launch(device, pixels.size(), FindPixels{frustum, sorted.indices, pixels});
+  return {sorted.indices, pixels, sorted.keys};
+}
+
+Buffer<const uint8_t> flagMisplaced(Device& device, const Rig& rig, const Ranks& ranks) {
+  const UploadedRig uploaded(device, rig);
+  const Buffer<uint8_t> flags(device, ranks.size());
+  launch(device, flags.size(), FlagMisplaced{uploaded.view(), ranks.depth, ranks.bev, flags});
+  return flags;
+}
+
+Buffer<const int64_t> countInSidePlane(Device& device, const Rig& rig, int64_t sample,
+                                       Span<const uint8_t> isOn, const SidePlane& plane) {
+  const UploadedRig uploaded(device, rig);
+  const Buffer<int64_t> counts = filled(device, plane.rows * plane.columns * fateCount, 0);
+  launch(device, rig.frustum.pointsPerSample(),
+         CountInSidePlane{uploaded.view(), sample, isOn, plane, counts});
+  return counts;
+}
+
+}  // namespace batchscope::bev

@@ -1,0 +1,108 @@
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/bev/rank_faults.h"
+#include "kernels/device/intrinsics.cuh"
+
+namespace batchscope::bev {
+
+/// Orders places by cell first.
+BATCHSCOPE_KERNEL int64_t placeInCell(int64_t cell, int64_t point, int64_t points) {
+  return cell * (points + 1) + point;
+}
+
+/// A scan of `steps` then says how many intervals hold each point.
+struct NoteIntervalEnds {
+  Span<const int64_t> ranksBev;
+  Span<const int64_t> starts;
+  Span<const int64_t> lengths;
+  Span<int64_t> steps;
+  Span<int64_t> openings;
+  Span<int64_t> closings;
+
+  BATCHSCOPE_KERNEL void operator()(int64_t interval) const {
+    const int64_t start = starts[interval];
+    atomically<Atomic::Add>(steps[start], 1);
+    atomically<Atomic::Add>(steps[start + lengths[interval]], -1);
+    openings[interval] = placeInCell(ranksBev[start], start, ranksBev.size());
+    closings[interval] = openings[interval] + lengths[interval];
+  }
+};
+
+/// A point is among its own kind if as many intervals of its cell hold it as intervals at all.
+struct FindCoverFaults {
+  static constexpr int weight = 16;
+
+  Span<const int64_t> ranksBev;
+  Span<const int64_t> holdersOfPrevious;
+  Span<const int64_t> openings;  ///< rising
+  Span<const int64_t> closings;  ///< rising
+  Span<uint8_t> faults;
+
+  BATCHSCOPE_KERNEL void operator()(int64_t point) const {
+    const int64_t holders = holdersOfPrevious[point + 1];
+    if (holders == 0) {
+      faults[point] = CoverFault::Gap;
+      return;
+    }
+    const int64_t place = placeInCell(ranksBev[point], point, ranksBev.size());
+    const int64_t ownHolders = countAtMost(openings, place) - countAtMost(closings, place);
+    faults[point] = static_cast<uint8_t>((holders > 1 ? CoverFault::Overlap : 0) |
+                                         (ownHolders < holders ? CoverFault::MixedCells : 0));
+  }
+
+  BATCHSCOPE_KERNEL static int64_t countAtMost(Span<const int64_t> sorted, int64_t value) {
+    return sorted[0] > value ? 0 : lastAtMost(sorted, value) + 1;
+  }
+};
+
+struct FlagLaterMembers {
+  Span<const int64_t> firstMembers;
+  Span<const int64_t> numbers;
+  Span<int64_t> isLater;
+
+  BATCHSCOPE_KERNEL void operator()(int64_t member) const {
+    isLater[numbers[member]] = firstMembers[lastAtMost(firstMembers, member)] < member ? 1 : 0;
+  }
+};
+
+struct FindRankFaults {
+  static constexpr int weight = 4;
+
+  Span<const int64_t> ranksDepth;
+  Span<const int64_t> ranksFeat;
+  Span<const int64_t> ranksBev;
+  Frustum frustum;
+  Grid grid;
+  Span<const int64_t> firstListings;
+  Span<uint8_t> faults;
+
+  BATCHSCOPE_KERNEL void operator()(int64_t point) const {
+    const int64_t source = ranksDepth[point];
+    const int64_t cell = ranksBev[point];
+    int found = 0;
+    found |= point > 0 && cell < ranksBev[point - 1] ? RankFault::Unsorted : 0;
+    found |= firstListings[source] < point ? RankFault::Repeated : 0;
+    found |= ranksFeat[point] != frustum.pixelOf(source) ? RankFault::WrongPixel : 0;
+    found |= cell / grid.cellsPerSample() != source / frustum.pointsPerSample()
+                 ? RankFault::WrongSample
+                 : 0;
+    found |= cell > lastExactInFloat32 ? RankFault::Large : 0;
+    found |= static_cast<int64_t>(static_cast<float>(cell)) != cell ? RankFault::NeverRounded : 0;
+    faults[point] = static_cast<uint8_t>(found);
+  }
+};
+
+struct FlagMissing {
+  Span<const uint8_t> marks;
+  Span<const int64_t> firstListings;
+  Span<uint8_t> flags;
+
+  BATCHSCOPE_KERNEL void operator()(int64_t point) const {
+    const bool belongs = (marks[point] & FrustumMark::SurelyKept) != 0;
+    flags[point] = belongs && firstListings[point] == nowhere ? 1 : 0;
+  }
+};
+
+}  // namespace batchscope::bev

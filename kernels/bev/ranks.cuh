@@ -1,0 +1,192 @@
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+
+#include "kernels/bev/layout.h"
+#include "kernels/bev/ranks.h"
+#include "kernels/common/elements.cuh"
+
+namespace batchscope::bev {
+
+/// What a kernel sees of Groups.
+struct GroupedPoints {
+  explicit GroupedPoints(const Groups& groups)
+      : firstMembers(groups.members.starts),
+        memberCounts(groups.members.lengths),
+        starts(groups.intervals.starts),
+        lengths(groups.intervals.lengths),
+        lastOnly(groups.lastOnly) {}
+
+  Span<const int64_t> firstMembers;
+  Span<const int64_t> memberCounts;
+  Span<const int64_t> starts;
+  Span<const int64_t> lengths;
+  bool lastOnly;
+
+  template <class Use>
+  BATCHSCOPE_KERNEL void forEachInterval(int64_t group, const Use& use) const {
+    const int64_t end = firstMembers[group] + memberCounts[group];
+    for (int64_t member = lastOnly ? end - 1 : firstMembers[group]; member < end; ++member) {
+      use(starts[member], starts[member] + lengths[member]);
+    }
+  }
+
+  template <class Use>
+  BATCHSCOPE_KERNEL void forEachPoint(int64_t group, const Use& use) const {
+    forEachInterval(group, [&](int64_t begin, int64_t end) {
+      for (int64_t point = begin; point < end; ++point) {
+        use(point);
+      }
+    });
+  }
+};
+
+/// A double holds every number that could be in range, and rounds no other into it.
+BATCHSCOPE_KERNEL double numberAt(const ElementView& elements, int64_t index) {
+  double number = 0;
+  elements.withReader([&](const auto& read) { number = static_cast<double>(read(index)); });
+  return number;
+}
+
+BATCHSCOPE_KERNEL bool isWholeWithin(double number, double least, double most) {
+  return number >= least && number <= most && number == floor(number);
+}
+
+struct ReadRanks {
+  ElementView stored;
+  int64_t limit;
+  Span<int64_t> ranks;
+  Span<uint8_t> faulty;
+
+  BATCHSCOPE_KERNEL void operator()(int64_t point) const {
+    const double rank = numberAt(stored, point);
+    const bool isSound = isWholeWithin(rank, 0, static_cast<double>(limit - 1));
+    ranks[point] = isSound ? static_cast<int64_t>(rank) : -1;
+    faulty[point] = isSound ? 0 : 1;
+  }
+};
+
+struct LeaveOutFaultyPoints {
+  Span<const int64_t> depth;
+  Span<const int64_t> feat;
+  Span<const int64_t> bev;
+  Span<const int64_t> source;
+  Span<int64_t> target;
+
+  BATCHSCOPE_KERNEL void operator()(int64_t point) const {
+    target[point] = depth[point] < 0 || feat[point] < 0 || bev[point] < 0 ? -1 : source[point];
+  }
+};
+
+struct ReadIntervals {
+  ElementView storedStarts;
+  ElementView storedLengths;
+  int64_t points;
+  Span<int64_t> starts;
+  Span<int64_t> lengths;
+  Span<uint8_t> faulty;
+
+  BATCHSCOPE_KERNEL void operator()(int64_t interval) const {
+    const double start = numberAt(storedStarts, interval);
+    const double length = numberAt(storedLengths, interval);
+    const auto all = static_cast<double>(points);
+    const bool isSound =
+        length == 0 || (isWholeWithin(length, 1, all) && isWholeWithin(start, 0, all - length));
+    starts[interval] = isWholeWithin(start, INT32_MIN, INT32_MAX) ? static_cast<int64_t>(start) : 0;
+    lengths[interval] = isSound ? static_cast<int64_t>(length) : 0;
+    faulty[interval] = isSound ? 0 : 1;
+  }
+};
+
+struct FlagChanges {
+  Span<const int64_t> values;
+  Span<uint8_t> flags;
+
+  BATCHSCOPE_KERNEL void operator()(int64_t index) const {
+    flags[index] = index == 0 || values[index] != values[index - 1] ? 1 : 0;
+  }
+};
+
+struct MeasureRuns {
+  Span<const int64_t> starts;
+  int64_t end;
+  Span<int64_t> lengths;
+
+  BATCHSCOPE_KERNEL void operator()(int64_t run) const {
+    lengths[run] = (run + 1 < starts.size() ? starts[run + 1] : end) - starts[run];
+  }
+};
+
+/// An empty interval gets -1.
+struct KeyIntervals {
+  Span<const int64_t> keys;
+  Span<const int64_t> starts;
+  Span<const int64_t> lengths;
+  Span<int64_t> keyed;
+
+  BATCHSCOPE_KERNEL void operator()(int64_t interval) const {
+    keyed[interval] = lengths[interval] > 0 ? keys[starts[interval]] : -1;
+  }
+};
+
+struct CountGroupedPoints {
+  GroupedPoints groups;
+  Span<int64_t> counts;
+
+  BATCHSCOPE_KERNEL void operator()(int64_t group) const {
+    int64_t count = 0;
+    groups.forEachInterval(group, [&](int64_t begin, int64_t end) { count += end - begin; });
+    counts[group] = count;
+  }
+};
+
+/// A tile adds each of its runs at once, since threads would queue for an atomic on every value.
+struct CountTileInBins {
+  static constexpr int weight = 64;
+
+  Span<const int64_t> values;
+  int64_t binWidth;
+  Span<int64_t> counts;
+
+  BATCHSCOPE_KERNEL void operator()(int64_t tile) const {
+    const int64_t end = lesser((tile + 1) * weight, values.size());
+    for (int64_t index = tile * weight; index < end;) {
+      const int64_t first = index++;
+      if (values[first] < 0) {
+        continue;
+      }
+      const int64_t bin = values[first] / binWidth;
+      while (index < end && values[index] >= bin * binWidth &&
+             values[index] < (bin + 1) * binWidth) {
+        ++index;
+      }
+      atomically<Atomic::Add>(counts[bin], index - first);
+    }
+  }
+};
+
+struct NoteFirstPlaces {
+  Span<const int64_t> values;
+  Span<int64_t> places;
+
+  BATCHSCOPE_KERNEL void operator()(int64_t index) const {
+    if (values[index] >= 0) {
+      atomically<Atomic::Min>(places[values[index]], index);
+    }
+  }
+};
+
+struct FindAmongKeys {
+  static constexpr int weight = 8;
+
+  Span<const int64_t> keys;
+  Span<const int64_t> values;
+  Span<int64_t> places;
+
+  BATCHSCOPE_KERNEL void operator()(int64_t index) const {
+    places[index] = lastAtMost(keys, values[index]);
+  }
+};
+
+}  // namespace batchscope::bev

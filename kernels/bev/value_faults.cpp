@@ -1,0 +1,64 @@
+#include "kernels/bev/value_faults.h"
+
+#include <algorithm>
+
+#include "kernels/bev/tables.h"
+#include "kernels/bev/value_faults.cuh"
+#include "kernels/device/algorithms.h"
+
+namespace batchscope::bev {
+namespace {
+
+double storageErrorOf(DType dtype) {
+  if (dtype == DType::Float16) {
+    return 0x1p-10;
+  }
+  return dtype == DType::BFloat16 ? 0x1p-7 : 0;
+}
+
+}  // namespace
+
+Buffer<const uint8_t> flagNonFinite(Device& device, const StoredElements& elements) {
+  const Buffer<uint8_t> flags(device, elements.size());
+  launch(device, flags.size(), FlagNonFinite{{elements.bytes, elements.dtype}, flags});
+  return flags;
+}
+
+Buffer<const uint8_t> flagUnnormalised(Device& device, Span<const float> depth,
+                                       const Frustum& frustum) {
+  const Buffer<uint8_t> flags(device, frustum.pixels());
+  launch(device, flags.size(), FlagUnnormalised{depth, frustum, flags});
+  return flags;
+}
+
+Buffer<const uint8_t> flagLargerThan(Device& device, Span<const double> values, double limit) {
+  const Buffer<uint8_t> flags(device, values.size());
+  launch(device, flags.size(), FlagLargerThan{values, limit, flags});
+  return flags;
+}
+
+double largestSize(Device& device, Span<const double> values, Span<const float> others) {
+  const Buffer<int64_t> bits(device, divideRoundingUp(values.size(), LargestInTile::weight));
+  launch(device, bits.size(), LargestInTile{values, others, bits});
+  return bitCast<double>(std::max<int64_t>(0, reduce(device, bits, Reduction::Max)));
+}
+
+Buffer<const uint8_t> findExcesses(Device& device, const StoredElements& supplied,
+                                   const Arrangement& arrangement, const ReferenceSums& reference) {
+  const Buffer<const int64_t> index = indexRows(device, reference.rows, 0, arrangement.rows());
+  const Buffer<uint8_t> excesses(device, arrangement.size());
+  launchLanes(device, arrangement.lines(), arrangement.lineLength(),
+              FindExcesses{{supplied.bytes, supplied.dtype},
+                           arrangement,
+                           index,
+                           reference.values,
+                           reference.magnitudes,
+                           reference.points,
+                           reference.productsPerPoint,
+                           largestSize(device, reference.values),
+                           storageErrorOf(supplied.dtype),
+                           excesses});
+  return excesses;
+}
+
+}  // namespace batchscope::bev

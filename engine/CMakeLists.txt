@@ -3,6 +3,24 @@ find_package(yaml-cpp REQUIRED)
 find_path(RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
 
 add_library(batchscope_engine STATIC
+  bev/bev_view.cpp
+  bev/calibration.cpp
+  bev/check.cpp
+  bev/choice.cpp
+  bev/compute.cpp
+  bev/input.cpp
+  bev/offenders.cpp
+  bev/operands.cpp
+  bev/pictures.cpp
+  bev/point_list.cpp
+  bev/problem.cpp
+  bev/rank_rules.cpp
+  bev/result_rules.cpp
+  bev/sample_tables.cpp
+  bev/shapes.cpp
+  bev/summary.cpp
+  bev/value_rules.cpp
+  bev/verdicts.cpp
   check/areas.cpp
   check/check.cpp
   core/dump.cpp
@@ -106,10 +124,12 @@ add_library(batchscope_engine STATIC
   positions/typed_layout.cpp
   positions/verdicts.cpp
   positions/walk.cpp
+  samples/bev_samples.cpp
   samples/chats.cpp
   samples/collated_samples.cpp
   samples/packing_samples.cpp
   samples/samples.cpp
+  samples/street.cpp
   samples/vision_samples.cpp
   samples/vocabulary.cpp
   tensors/diff.cpp

@@ -1,4 +1,5 @@
 add_executable(batchscope-cli
+  bev_command.cpp
   check_command.cpp
   console.cpp
   convert_command.cpp

@@ -5,6 +5,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/findings_text.h"
+#include "engine/bev/declarations.h"
 #include "engine/check/check.h"
 #include "engine/core/text.h"
 #include "engine/packing/declarations.h"
@@ -21,10 +22,15 @@ std::string verdictOf(const std::vector<Finding>& findings, const Styles& styles
   return worst ? styles.of(*worst, tallyText(findings)) : styles.good(tallyText(findings));
 }
 
-std::string factsOf(Console& console, const BatchReport& batch,
-                    const packing::CheckSummary& summary) {
-  const Styles& styles = console.styles();
-  TextTable facts("ll");
+std::string headlineOf(const BatchReport& batch) {
+  if (batch.packing) {
+    return batch.packing->headline();
+  }
+  return batch.bev ? batch.bev->headline() : "nothing to check";
+}
+
+void addTokenFacts(TextTable& facts, const Styles& styles, const BatchReport& batch,
+                   const packing::CheckSummary& summary) {
   facts.add({styles.dim("dialect"),
              fmt::format("{}, {} of {}", nameOf(summary.dialect), counted(summary.rows, "row"),
                          counted(summary.width, "slot"))});
@@ -36,6 +42,17 @@ std::string factsOf(Console& console, const BatchReport& batch,
   if (!summary.notes.empty()) {
     facts.add({styles.dim("intake"), printable(fmt::format("{}", fmt::join(summary.notes, "; ")))});
   }
+}
+
+std::string factsOf(Console& console, const BatchReport& batch) {
+  const Styles& styles = console.styles();
+  TextTable facts("ll");
+  if (batch.packing) {
+    addTokenFacts(facts, styles, batch, *batch.packing);
+  }
+  for (const auto& [label, value] : batch.bev.value_or(bev::Summary()).facts()) {
+    facts.add({styles.dim(label), value});
+  }
   facts.add({styles.dim("device"), console.deviceDescription()});
   return facts.text();
 }
@@ -46,11 +63,12 @@ std::string tableOfBatches(const CheckReport& report, const Styles& styles) {
   size_t hidden = 0;
   for (size_t index = 0; index < report.batches.size(); ++index) {
     const BatchReport& batch = report.batches[index];
-    if (!batch.packing) {
-      table.add({printable(batch.name), "", "nothing to check"});
+    if (!batch.anyAreaApplies()) {
+      table.add({printable(batch.name), "", headlineOf(batch)});
     } else if (index < mostCleanRows || !batch.findings.empty()) {
-      table.add({printable(batch.name), std::string(nameOf(batch.packing->dialect)),
-                 batch.packing->headline(), verdictOf(batch.findings, styles)});
+      table.add({printable(batch.name),
+                 std::string(batch.packing ? nameOf(batch.packing->dialect) : "bev"),
+                 headlineOf(batch), verdictOf(batch.findings, styles)});
     } else {
       ++hidden;
     }
@@ -83,15 +101,12 @@ std::string checkText(Console& console, const std::string& source, const CheckRe
   std::string text =
       fmt::format("{}: {}{}\n", styles.bold(printable(source)), verdictOf(findings, styles),
                   ignored > 0 ? fmt::format(" ({} ignored)", ignored) : "");
-  const BatchReport& first = *std::ranges::find_if(
-      report.batches, [](const BatchReport& batch) { return batch.packing.has_value(); });
-  if (report.batches.size() > 1) {
-    text += fmt::format("\n{}\nBatch {}\n", tableOfBatches(report, styles), printable(first.name));
-  }
-  if (first.packing) {
-    text += report.batches.size() == 1 ? first.packing->headline() + "\n\n" : "";
-    text += factsOf(console, first, *first.packing) + "\n";
-  }
+  const BatchReport& first = *std::ranges::find_if(report.batches, &BatchReport::anyAreaApplies);
+  text +=
+      report.batches.size() > 1
+          ? fmt::format("\n{}\nBatch {}\n", tableOfBatches(report, styles), printable(first.name))
+          : headlineOf(first) + "\n\n";
+  text += factsOf(console, first) + "\n";
   return text + abridgedFindings(console, findings) + uncheckedText(unchecked, styles);
 }
 
@@ -116,6 +131,7 @@ Command checkCommand() {
            .operands = {{"INPUT", "A dump, or - for standard input"}},
            .groups = {{"Packing", packing::checkOptions()},
                       {"Positions", positions::positionOptions()},
+                      {"BEV", bev::inputOptions()},
                       {"Findings", {&options::ignore, &options::failOn}},
                       batchInputOptions(),
                       generalOptions()}},

@@ -28,6 +28,7 @@ Command rulesCommand();
 Command packCommand();
 Command planCommand();
 Command positionsCommand();
+Command bevCommand();
 Command infoCommand();
 Command convertCommand();
 Command diffCommand();

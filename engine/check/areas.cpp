@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/bev/declarations.h"
+#include "engine/bev/rules.h"
 #include "engine/check/check.h"
 #include "engine/core/error.h"
 #include "engine/core/names.h"
@@ -33,6 +35,8 @@ const std::vector<Area>& allAreas() {
        packing::packingRules()},
       {"positions", unionOf(positions::positionOptions(), {&positions::textRowOption}),
        positions::positionRoles(), positions::rules::all()},
+      {"bev", unionOf(bev::inputOptions(), bev::resultOptions()), bev::bevRoles(),
+       bev::rules::all()},
       {"plan", plan::planOptions(), {&plan::lengthsRole}, {}},
       {"tensors", tensors::diffOptions(), {}, {}},
   };

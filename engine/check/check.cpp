@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "engine/bev/check.h"
 #include "engine/check/areas.h"
 #include "engine/core/error.h"
 #include "engine/core/json_writer.h"
@@ -21,31 +22,47 @@ std::vector<const Rule*> ignoredRules(const Settings& settings) {
   return rules;
 }
 
+/// Adds what one area has found, less what --ignore names.
+void addVerdicts(BatchReport& report, std::vector<Finding> findings,
+                 const std::vector<Unchecked>& unchecked) {
+  const std::vector<const Rule*> ignored = ignoredRules(report.settings);
+  for (Finding& finding : findings) {
+    if (std::ranges::count(ignored, finding.rule) > 0) {
+      ++report.ignored;
+    } else {
+      finding.batch = report.name;
+      report.findings.push_back(std::move(finding));
+    }
+  }
+  std::ranges::stable_sort(report.findings, std::greater(), &Finding::severity);
+  std::ranges::copy(unchecked, std::back_inserter(report.unchecked));
+}
+
 /// `positions` is null unless that area applies.
 BatchReport reportOn(const Context& context, const intake::Batch& batch,
                      const intake::Collated& collated,
                      const positions::PositionsSummary* positions) {
   packing::CheckSummary summary = packing::checkCollated(context, batch, collated);
-  BatchReport report{.name = batch.name,
-                     .settings = batch.settings,
-                     .findings = std::exchange(summary.findings, {}),
-                     .unchecked = summary.unchecked};
+  BatchReport report{.name = batch.name, .settings = batch.settings};
+  addVerdicts(report, std::exchange(summary.findings, {}), summary.unchecked);
   report.packing = std::move(summary);
   if (positions != nullptr) {
     report.positions = *positions;
-    std::ranges::copy(positions->findings, std::back_inserter(report.findings));
-    std::ranges::copy(positions->unchecked, std::back_inserter(report.unchecked));
-    std::ranges::stable_sort(report.findings, std::greater(), &Finding::severity);
-  }
-
-  const std::vector<const Rule*> ignored = ignoredRules(batch.settings);
-  report.ignored = static_cast<int64_t>(std::erase_if(report.findings, [&](const Finding& finding) {
-    return std::ranges::count(ignored, finding.rule) > 0;
-  }));
-  for (Finding& finding : report.findings) {
-    finding.batch = batch.name;
+    addVerdicts(report, positions->findings, positions->unchecked);
   }
   return report;
+}
+
+BatchReport checkTokens(const Context& context, const intake::Batch& batch) {
+  if (!intake::isCollated(batch)) {
+    return {.name = batch.name, .settings = batch.settings};
+  }
+  const bool hasPositions = positions::hasPositionsToCheck(batch);
+  const positions::PositionsSummary summary =
+      hasPositions ? positions::checkPositions(context, batch).summary
+                   : positions::PositionsSummary();
+  return reportOn(context, batch, intake::readCollated(context, batch),
+                  hasPositions ? &summary : nullptr);
 }
 
 /// Gives each finding the slots that a view marks. An expanded prompt has other slots than its
@@ -96,6 +113,11 @@ void writeBatch(JsonWriter& json, const BatchReport& batch) {
   if (batch.positions) {
     batch.positions->writeJson(json);
   }
+  if (batch.bev) {
+    json.key("bev").beginObject();
+    batch.bev->writeJson(json);
+    json.endObject();
+  }
   writeSettings(json, batch.settings);
   json.key("notes").texts(batch.packing ? batch.packing->notes : std::vector<std::string>());
   json.key("not_checked").beginArray();
@@ -145,19 +167,18 @@ std::string CheckReport::toJson() const {
 intake::Batch completeBatch(const Context& context, const intake::Intake& intake, size_t index) {
   intake::Batch batch = intake.makeBatch(context, index);
   positions::addModelPlaceholders(context, batch);
+  bev::showStoredBounds(context, batch);
   return batch;
 }
 
 BatchReport checkBatch(const Context& context, const intake::Batch& batch) {
-  if (!intake::isCollated(batch)) {
-    return {.name = batch.name, .settings = batch.settings};
+  BatchReport report = checkTokens(context, batch);
+  if (bev::hasBevInput(batch)) {
+    bev::Checked checked = bev::checkPooling(context, batch);
+    report.bev = checked.summary;
+    addVerdicts(report, std::move(checked.verdicts.findings), checked.verdicts.unchecked);
   }
-  const bool hasPositions = positions::hasPositionsToCheck(batch);
-  const positions::PositionsSummary summary =
-      hasPositions ? positions::checkPositions(context, batch).summary
-                   : positions::PositionsSummary();
-  return reportOn(context, batch, intake::readCollated(context, batch),
-                  hasPositions ? &summary : nullptr);
+  return report;
 }
 
 packing::BatchView checkForView(const Context& context, const intake::Batch& batch) {
@@ -191,6 +212,14 @@ positions::PositionsView positionsForView(const Context& context, const intake::
   return view;
 }
 
+bev::BevView bevForView(const Context& context, const intake::Batch& batch) {
+  bev::BevView view = bev::viewOfPooling(context, batch);
+  BatchReport report{.name = batch.name, .settings = batch.settings};
+  addVerdicts(report, std::move(view.findings), {});
+  view.findings = std::move(report.findings);
+  return view;
+}
+
 CheckReport checkDump(const Context& context, const Dump& dump, const Settings& settings,
                       const Settings& fallbacks) {
   ignoredRules(settings);
@@ -205,11 +234,10 @@ CheckReport checkDump(const Context& context, const Dump& dump, const Settings& 
       context.progress.report("Checking", static_cast<double>(done) / static_cast<double>(count));
       report.batches.push_back(checkBatch(context, completeBatch(context, intake, first + done)));
     }
-    if (std::ranges::none_of(report.batches,
-                             [](const BatchReport& batch) { return batch.packing.has_value(); })) {
+    if (std::ranges::none_of(report.batches, &BatchReport::anyAreaApplies)) {
       fail(
-          "has nothing to check: no input_ids or labels of rank 1 or 2. Its tensors are: {}. Name "
-          "the ids with --map input_ids=NAME.",
+          "has nothing to check: no input_ids or labels of rank 1 or 2, no ranks_bev, and no "
+          "camera calibration. Its tensors are: {}. Name the ids with --map input_ids=NAME.",
           dump.tensorList());
     }
     return report;

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/bev/bev_view.h"
 #include "engine/core/dump.h"
 #include "engine/core/options.h"
 #include "engine/intake/intake.h"
@@ -44,11 +45,14 @@ struct BatchReport {
   Settings settings;
   std::optional<packing::CheckSummary> packing;
   std::optional<positions::PositionsSummary> positions;
+  std::optional<bev::Summary> bev;
 
   /// Of all areas, the worst first, and without those of --ignore.
   std::vector<Finding> findings;
   std::vector<Unchecked> unchecked;
   int64_t ignored = 0;
+
+  bool anyAreaApplies() const { return packing || bev; }
 };
 
 struct CheckReport {
@@ -75,6 +79,9 @@ packing::BatchView checkForView(const Context& context, const intake::Batch& bat
 /// The batch's position ids, with the findings of every area. Throws Error if it has none.
 positions::PositionsView positionsForView(const Context& context, const intake::Batch& batch,
                                           const positions::ViewChoice& choice);
+
+/// The batch's pooling, without the findings of --ignore.
+bev::BevView bevForView(const Context& context, const intake::Batch& batch);
 
 /// Checks each batch, or the one of --batch. Throws Error if no area applies to any.
 CheckReport checkDump(const Context& context, const Dump& dump, const Settings& settings,

@@ -61,6 +61,9 @@ void writeFindings(JsonWriter& json, const std::vector<Finding>& findings) {
     if (!finding.tensor.empty()) {
       json.key("tensor").text(finding.tensor);
     }
+    if (!finding.cause.empty()) {
+      json.key("cause").text(finding.cause);
+    }
     if (finding.row) {
       json.key("row").integer(*finding.row);
     }

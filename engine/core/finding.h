@@ -64,7 +64,8 @@ struct Finding {
   std::string tensor;  ///< its name in the dump, or empty
   std::optional<int64_t> row;
   std::optional<int64_t> index;
-  /// The tokens that views mark, as rising flat indices into the batch's rows.
+  std::string cause;  ///< a word for what explains it, where a rule tries several
+  /// What views mark, rising. Tokens are given as flat indices into the batch's rows.
   HostArray<int64_t> offenders;
   /// For a finding about the whole batch: a token that shows it well.
   std::optional<int64_t> example;

@@ -9,7 +9,16 @@
 
 namespace batchscope {
 
-enum class OptionType : uint8_t { Switch, Integer, IntegerList, Real, Choice, Text, TextList };
+enum class OptionType : uint8_t {
+  Switch,
+  Integer,
+  IntegerList,
+  Real,
+  Numbers,  ///< one value that holds a number for each part of the value's name, as "LO,HI,STEP"
+  Choice,
+  Text,
+  TextList,
+};
 
 /// The one declaration of an option. Its flag, its key in a settings file, its field in the
 /// window, and the names under which a dump may store it all come from here.

@@ -54,6 +54,23 @@ double checkedReal(const Option& option, std::string_view text) {
   return value;
 }
 
+/// They may be written as Python prints a list or a tuple.
+std::vector<double> checkedNumbers(const Option& option, std::string_view text) {
+  const std::vector<std::string_view> parts = splitAtAny(text, ", []()");
+  bool isSound = parts.size() == splitAtAny(option.valueName, ",").size();
+  std::vector<double> numbers;
+  for (std::string_view part : parts) {
+    part.remove_prefix(part.starts_with('+') ? 1 : 0);
+    double& number = numbers.emplace_back();
+    const auto [end, error] = std::from_chars(part.begin(), part.end(), number);
+    isSound = isSound && error == std::errc() && end == part.end() && std::isfinite(number);
+  }
+  if (!isSound) {
+    fail("{} takes the numbers {}, not \"{}\".", option.flag(), option.valueName, text);
+  }
+  return numbers;
+}
+
 std::string checkedChoice(const Option& option, std::span<const std::string_view> choices,
                           std::string_view text) {
   std::string word(trimmed(text));
@@ -69,6 +86,10 @@ std::string checkedChoice(const Option& option, std::span<const std::string_view
 std::vector<std::string> checkedValues(const Option& option,
                                        const std::vector<std::string>& texts) {
   static constexpr std::array<std::string_view, 2> switchStates{"true", "false"};
+  if (option.type == OptionType::Numbers) {
+    const std::string joined = fmt::format("{}", fmt::join(texts, ","));
+    return {fmt::format("{}", fmt::join(checkedNumbers(option, joined), ","))};
+  }
   if (!option.isList() && texts.size() != 1) {
     fail("{} takes one value, not {}.", option.flag(), texts.size());
   }
@@ -83,6 +104,7 @@ std::vector<std::string> checkedValues(const Option& option,
       return {fmt::format("{}", checkedReal(option, trimmed(texts.front())))};
     case OptionType::Choice:
       return {checkedChoice(option, option.allChoices(), texts.front())};
+    case OptionType::Numbers:
     case OptionType::Text:
     case OptionType::TextList:
       break;
@@ -141,6 +163,10 @@ int64_t Settings::integer(const Option& option) const {
 
 double Settings::real(const Option& option) const {
   return checkedReal(option, text(option));
+}
+
+std::vector<double> Settings::numbers(const Option& option) const {
+  return has(option) ? checkedNumbers(option, text(option)) : std::vector<double>();
 }
 
 std::optional<int64_t> Settings::integerIfAny(const Option& option) const {

@@ -52,6 +52,7 @@ class Settings {
   double real(const Option& option) const;
   std::optional<int64_t> integerIfAny(const Option& option) const;
   std::vector<int64_t> integers(const Option& option) const;
+  std::vector<double> numbers(const Option& option) const;
   std::vector<std::string> texts(const Option& option) const;
 
   /// Empty if there is neither a value nor a default. A list is joined by commas.

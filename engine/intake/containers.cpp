@@ -148,7 +148,7 @@ void appendUnstacked(FoundBatch found, std::vector<FoundBatch>& batches) {
 
 FoundBatches findBatches(std::vector<Field> fields) {
   std::vector<std::string> anchors = findAnchors(fields);
-  if (anchors.empty()) {
+  if (anchors.empty() && !roles::areForBev(fields)) {
     namePairs(fields);
     anchors = findAnchors(fields);
   }

@@ -4,6 +4,7 @@
 
 #include "engine/core/error.h"
 #include "engine/core/text.h"
+#include "engine/samples/bev_samples.h"
 #include "engine/samples/collated_samples.h"
 #include "engine/samples/packing_samples.h"
 #include "engine/samples/vision_samples.h"
@@ -11,7 +12,7 @@
 namespace batchscope::samples {
 namespace {
 
-constexpr std::array<Sample, 15> sampleTable{{
+constexpr std::array<Sample, 17> sampleTable{{
     {"speech", "Speech batch",
      "32 utterances whose audio frames are spliced into a chat prompt, packed for 2 CP ranks.",
      speechBatch},
@@ -38,6 +39,10 @@ constexpr std::array<Sample, 15> sampleTable{{
      collapsedVideoBatch},
     {"swapped-grid", "Height and width swapped",
      "The ids of the second image were made from its transposed grid.", swappedGridBatch},
+    {"street", "Six cameras on a street",
+     "Features pooled into a bird's-eye view. Click a cell to see what fed it.", streetRig, false},
+    {"street-faulty", "A camera is turned",
+     "One pose is wrong, and the kernel's output has x and y swapped.", faultyStreetRig, false},
     {"long-context", "16 million tokens",
      "Long documents, end to end. Exactly one label is wrong: see if you can spot it.",
      longContextBatch},

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <vector>
+
+#include "engine/bev/check.h"
+#include "engine/bev/point_list.h"
+#include "kernels/common/pyramid.h"
+
+namespace batchscope::bev {
+
+struct StripMark {
+  static constexpr uint8_t Gap = 1;
+  static constexpr uint8_t Overlap = 2;
+  static constexpr uint8_t MixedCells = 4;
+  static constexpr uint8_t Split = 8;  ///< on the first point of a cell's later interval
+};
+
+/// The point array, as it is cut into intervals. Empty intervals are left out.
+struct Strip {
+  Pyramid<IntegerExtent> cells;
+  Pyramid<AnyMarks> marks;     ///< none unless the intervals were supplied
+  HostArray<int64_t> starts;   ///< rising
+  HostArray<int64_t> numbers;  ///< of the interval at each of those
+  HostArray<int64_t> lengths;  ///< rising, and with the empty ones
+};
+
+/// How many of a camera's frustum points meet each Fate.
+using Fates = std::array<int64_t, fateCount>;
+
+/// A pooling as the window shows it, in host memory. What a blocking rule objects to is left out.
+struct BevView {
+  Input input;
+  Summary summary;  ///< if it is not known, there are findings and nothing else
+  std::vector<Finding> findings;
+  std::vector<Unchecked> unchecked;
+  bool isBlocked = false;
+  bool canSumIntervals = true;
+
+  PointList points;
+  HostArray<int64_t> firstListings;  ///< of each frustum point, or `nowhere`
+  Strip strip;
+
+  std::shared_ptr<const Rig> rig;  ///< null without geometry, and then the two below are empty
+  std::vector<Wedge> wedges;       ///< of each image
+  std::vector<Fates> fates;        ///< of each image
+
+  const Sizes& sizes() const { return summary.sizes; }
+
+  /// Where a frustum point is pooled, or -1.
+  int64_t cellOfSource(int64_t source) const {
+    return firstListings[source] == nowhere ? -1 : points.cells[firstListings[source]];
+  }
+
+  /// A pixel's weight at each depth bin. Without depth, each is 1.
+  std::vector<double> weightsOf(int64_t pixel) const;
+
+  /// The number of the interval that holds a point and begins last.
+  std::optional<int64_t> intervalOf(int64_t point) const;
+};
+
+/// Throws Error if the batch has too little to pool or to build ranks from.
+BevView viewOfPooling(const Context& context, const intake::Batch& batch);
+
+}  // namespace batchscope::bev

@@ -1,0 +1,169 @@
+#include "engine/bev/compute.h"
+
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "engine/core/error.h"
+#include "engine/core/json_writer.h"
+#include "engine/core/memory.h"
+#include "engine/core/text.h"
+#include "kernels/bev/tables.h"
+#include "kernels/bev/value_faults.h"
+
+namespace batchscope::bev {
+namespace {
+
+int64_t chosenCell(const Settings& settings, const Grid& grid) {
+  const std::vector<double> given = settings.numbers(cellOption);
+  const Shape sizes{grid.samples, grid.z, grid.y, grid.x};
+  int64_t cell = 0;
+  for (size_t axis = 0; axis < sizes.size(); ++axis) {
+    const double index = given.at(axis);
+    if (index < 0 || index >= static_cast<double>(sizes[axis]) || index != std::floor(index)) {
+      fail("--cell {} is outside the grid, whose B,Z,Y,X are {}. Count from 0.",
+           settings.text(cellOption), fmt::join(sizes, ","));
+    }
+    cell = cell * sizes[axis] + static_cast<int64_t>(index);
+  }
+  return cell;
+}
+
+std::vector<NamedTensor> rankTensors(Device& device, const Operands& operands) {
+  const auto narrowed = [&](const Buffer<const int64_t>& values, Shape shape = {}) {
+    return Tensor(DType::Int32, shape.empty() ? Shape{values.size()} : std::move(shape),
+                  toInt32(device, values).download(device));
+  };
+  const Grid& grid = operands.sizes.grid;
+  return {{"ranks_depth", narrowed(operands.ranks.depth)},
+          {"ranks_feat", narrowed(operands.ranks.feat)},
+          {"ranks_bev", narrowed(operands.ranks.bev)},
+          {"interval_starts", narrowed(operands.intervals.starts)},
+          {"interval_lengths", narrowed(operands.intervals.lengths)},
+          {"cell_count", narrowed(countInBins(device, operands.ranks.bev, 1, grid.cells()),
+                                  {grid.samples, grid.z, grid.y, grid.x})}};
+}
+
+Tensor tensorOf(Device& device, const Sums& sums, const Arrangement& arrangement, Shape shape) {
+  return {DType::Float32, std::move(shape), spreadSums(device, sums, arrangement).download(device)};
+}
+
+Tensor outputTensor(Device& device, const Sums& sums, const Grid& grid, bool collapses) {
+  const auto& [b, z, y, x] = grid;
+  const int64_t c = sums.channels;
+  return collapses ? tensorOf(device, sums, {grid, c, "bzcyx"}, {b, z * c, y, x})
+                   : tensorOf(device, sums, {grid, c, channelsFirst}, {b, c, z, y, x});
+}
+
+void addGradients(const Context& context, const Problem& problem,
+                  std::vector<NamedTensor>& tensors) {
+  Device& device = context.device;
+  const Input& input = problem.input;
+  context.progress.report("Computing the gradients", 0.8);
+  const auto [depth, feat] =
+      backwardTerms(device, problem.operands, context.load(input.gradOut->tensor));
+  tensors.push_back({"grad_depth", tensorOf(device, sumTerms(device, depth.groups, depth.terms),
+                                            flatArrangement(problem.sizes().frustum.points()),
+                                            input.depth->tensor.shape())});
+  tensors.push_back(
+      {"grad_feat", tensorOf(device, sumTerms(device, feat.groups, feat.terms),
+                             problem.sizes().featArrangement(), input.feat->tensor.shape())});
+}
+
+void pool(const Context& context, const Problem& problem, Output output, Computed& result) {
+  Device& device = context.device;
+  const Settings& settings = problem.input.settings;
+  const bool isHalf = settings.text(accumulateOption) == "fp16";
+  if (!isHalf && output == Output::Summary) {
+    return;
+  }
+  if (problem.input.mode() != Mode::Points && overlapsEndlessly(device, problem.operands)) {
+    failPastLimit(
+        "The intervals overlap too much to be summed. See whether {} holds ends, or pool with "
+        "--mode points.",
+        problem.input.lengths->name);
+  }
+  context.progress.report("Pooling", 0.5);
+  const Groups groups = groupByCell(device, problem.operands, problem.input.mode());
+  const Terms terms = forwardTerms(problem.operands);
+  const Sums sums =
+      sumTerms(device, groups, terms, isHalf ? Accumulation::Float16 : Accumulation::Float32);
+  if (isHalf) {
+    result.largestHalfError =
+        largestSize(device, sumTermsExactly(device, groups, terms).values, sums.values);
+  }
+  if (output == Output::Tensors) {
+    result.tensors.push_back({"output", outputTensor(device, sums, problem.sizes().grid,
+                                                     settings.isOn(collapseOption))});
+    if (problem.input.gradOut) {
+      addGradients(context, problem, result.tensors);
+    }
+  }
+}
+
+void writeContributor(JsonWriter& json, const Contributor& contributor, int64_t cameras) {
+  json.beginObject();
+  json.key("point").integer(contributor.point);
+  json.key("camera").integer(contributor.source.image % cameras);
+  json.key("bin").integer(contributor.source.bin);
+  json.key("row").integer(contributor.source.row);
+  json.key("col").integer(contributor.source.column);
+  if (contributor.weight) {
+    json.key("weight").number(*contributor.weight);
+  }
+  json.endObject();
+}
+
+}  // namespace
+
+std::string Computed::toJson() const {
+  JsonWriter json = JsonWriter::report();
+  summary.writeJson(json);
+  if (largestHalfError) {
+    json.key("max_abs_error").number(*largestHalfError);
+  }
+  if (cell) {
+    json.key("cell").beginObject();
+    json.key("rank").integer(*cell);
+    json.key("contributors").beginArray();
+    for (const Contributor& contributor : contributors) {
+      writeContributor(json, contributor, summary.sizes.frustum.cameras);
+    }
+    json.endArray();
+    json.endObject();
+  }
+  writeFindings(json, findings);
+  return json.finish();
+}
+
+Computed computePooling(const Context& context, const intake::Batch& batch, Output output) {
+  Device& device = context.device;
+  Input input = findInput(context, batch);
+  input.output = input.gradDepth = input.gradFeat = nullptr;
+  const Problem problem = prepare(context, std::move(input), OnFault::Stop);
+  Computed result{summarise(device, problem), problem.verdicts.findings};
+  const Sizes& sizes = problem.sizes();
+  if (batch.settings.has(cellOption) && sizes.grid.cells() > 0) {
+    const int64_t cell = chosenCell(batch.settings, sizes.grid);
+    if (result.isSound()) {
+      result.cell = cell;
+      result.contributors = PointList(device, problem).contributorsOf(cell);
+    }
+  }
+  if (!result.isSound()) {
+    return result;
+  }
+
+  if (output == Output::Tensors) {
+    constexpr int64_t bytesPerCell = 20;
+    requireMemory(sizes.grid.cells(), bytesPerCell + int64_t{sizeof(float)} * sizes.channels,
+                  "The output");
+    result.tensors = rankTensors(device, problem.operands);
+  }
+  if (problem.input.depth) {
+    pool(context, problem, output, result);
+  }
+  return result;
+}
+
+}  // namespace batchscope::bev

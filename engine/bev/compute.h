@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/bev/point_list.h"
+#include "engine/bev/summary.h"
+
+namespace batchscope::bev {
+
+enum class Output : uint8_t { Summary, Tensors };
+
+/// What the `bev` command gives.
+struct Computed {
+  Summary summary;
+  std::vector<Finding> findings;  ///< of the blocking rules
+  std::optional<double> largestHalfError;
+  std::optional<int64_t> cell;  ///< of --cell
+  std::vector<Contributor> contributors;
+  std::vector<NamedTensor> tensors;
+
+  bool isSound() const { return findings.empty(); }
+
+  std::string toJson() const;
+};
+
+Computed computePooling(const Context& context, const intake::Batch& batch, Output output);
+
+}  // namespace batchscope::bev

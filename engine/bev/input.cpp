@@ -1,0 +1,243 @@
+#include "engine/bev/input.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "engine/core/error.h"
+#include "engine/core/names.h"
+#include "engine/core/text.h"
+
+namespace batchscope::bev {
+namespace {
+
+constexpr auto augmentationNames = detail::words("bda", "bda_rot");
+constexpr double wholeTolerance = 1e-4;
+constexpr int64_t mostNumbers = 64;
+
+struct NumbersSource {
+  const Option* option;
+  std::string_view name;
+};
+
+constexpr std::array<NumbersSource, 7> numbersSources{{{&xBoundOption, "xbound"},
+                                                       {&yBoundOption, "ybound"},
+                                                       {&zBoundOption, "zbound"},
+                                                       {&depthBoundOption, "dbound"},
+                                                       {&inputSizeOption, "input_size"},
+                                                       {&downsampleOption, "downsample"},
+                                                       {&gridShapeOption, "bev_feat_shape"}}};
+
+Given givenOf(const intake::Field* field) {
+  return field == nullptr
+             ? nullptr
+             : std::make_shared<const NamedTensor>(NamedTensor{field->origin, *field->tensor()});
+}
+
+/// A tensor, a plain number, or a list that has tensors among its numbers.
+Numbers storedNumbers(const Context& context, const intake::Batch& batch, std::string_view name) {
+  Numbers numbers{std::string(name)};
+  const auto take = [&](const Entry& entry) {
+    if (const Tensor* tensor = entry.tensor()) {
+      if (tensor->size() > mostNumbers) {
+        fail("{} is {}, where a few numbers are expected.", name, tensor->typeText());
+      }
+      const auto values = toFloat64(context.device, context.load(*tensor)).download(context.device);
+      numbers.values.insert(numbers.values.end(), values.begin(), values.end());
+      numbers.areFloat64 = numbers.areFloat64 && tensor->dtype() == DType::Float64;
+    } else if (const auto* whole = std::get_if<int64_t>(entry.attribute())) {
+      numbers.values.push_back(static_cast<double>(*whole));
+    } else if (const auto* real = std::get_if<double>(entry.attribute())) {
+      numbers.values.push_back(*real);
+    }
+  };
+
+  if (const std::optional<intake::Field> field = batch.findNumbers(name)) {
+    take(*field);
+    return numbers;
+  }
+  for (const intake::Field& field : batch.fields) {
+    const bool isItem = names::isIndex(names::lastPart(field.name));
+    if (names::endsIn(isItem ? names::parentOf(field.name) : field.name, name)) {
+      take(field);
+    }
+  }
+  return numbers;
+}
+
+Numbers findNumbers(const Context& context, const intake::Batch& batch, const Option& option) {
+  const std::string_view name =
+      std::ranges::find(numbersSources, &option, &NumbersSource::option)->name;
+  const Settings& settings = batch.settings;
+  if (settings.has(option) && !settings.isInferred(option)) {
+    return {std::string(name), option.type == OptionType::Numbers
+                                   ? settings.numbers(option)
+                                   : std::vector{static_cast<double>(settings.integer(option))}};
+  }
+  return storedNumbers(context, batch, name);
+}
+
+void requireNumbers(const Numbers& numbers, size_t count, bool areSound, std::string_view needs) {
+  const bool areFinite =
+      std::ranges::all_of(numbers.values, [](double value) { return std::isfinite(value); });
+  if (numbers.exist() && (numbers.values.size() != count || !areFinite || !areSound)) {
+    fail("{} is {}, but must be {}.", numbers.name, fmt::join(numbers.values, ","), needs);
+  }
+}
+
+bool areCounts(const Numbers& numbers) {
+  return std::ranges::all_of(numbers.values,
+                             [](double value) { return value >= 1 && value == std::floor(value); });
+}
+
+void findGeometry(const Context& context, const intake::Batch& batch, Input& input) {
+  input.poses = givenOf(batch.find(intake::roles::cameraPoses));
+  if (!input.poses) {
+    input.rotations = givenOf(batch.find(intake::roles::cameraRotations));
+    input.translations = givenOf(batch.find("trans"));
+  }
+  input.intrinsics = givenOf(batch.find(intake::roles::intrinsics));
+  input.imageRotations = givenOf(batch.find("post_rots"));
+  input.imageShifts = givenOf(batch.find("post_trans"));
+  input.augmentation = givenOf(batch.find(intake::Role{.names = augmentationNames}));
+
+  for (size_t axis = 0; axis < input.bounds.size(); ++axis) {
+    const Bound bound{findNumbers(context, batch, *boundOptions.at(axis))};
+    requireNumbers(bound, 3,
+                   bound.values.size() == 3 && bound.step() > 0 && bound.high() > bound.low(),
+                   "LO,HI,STEP with HI above LO and STEP above 0");
+    input.bounds.at(axis) = bound;
+  }
+  input.inputSize = findNumbers(context, batch, inputSizeOption);
+  requireNumbers(input.inputSize, 2, areCounts(input.inputSize),
+                 "H,W in whole pixels, or the frustum is empty");
+  input.downsample = findNumbers(context, batch, downsampleOption);
+  requireNumbers(input.downsample, 1, input.downsample.exist() && input.downsample.values[0] > 0,
+                 "one number above 0");
+}
+
+/// Finds all of them or none.
+void findGroup(const intake::Batch& batch,
+               std::initializer_list<std::pair<std::string_view, Given*>> members) {
+  std::vector<std::string> found;
+  std::vector<std::string> missing;
+  for (const auto& [name, given] : members) {
+    *given = givenOf(batch.find(name));
+    (*given ? found : missing).emplace_back(name);
+  }
+  if (!found.empty() && !missing.empty()) {
+    fail("has {} but no {}, and they go together. Dump it too, or name it with --map {}=NAME.",
+         fmt::join(found, " and "), fmt::join(missing, " or "), missing.front());
+  }
+}
+
+void requireEnough(const intake::Batch& batch, const Input& input) {
+  if (input.hasGeometry()) {
+    return;
+  }
+  const std::string lacks = listed(input.geometryLacks());
+  if (!input.ranksBev) {
+    fail(
+        "{}, and the geometry to build ranks from lacks {}. Dump those, or give the bounds and the "
+        "size as flags such as --xbound -51.2,51.2,0.8. Its tensors are: {}.",
+        input.settings.isOn(rebuildOption) ? "is to have its ranks rebuilt" : "has no ranks_bev",
+        lacks, batch.tensorList());
+  }
+  if (!input.depth) {
+    fail("has ranks, but no depth and feat to pool. Dump them, or the geometry, which lacks {}.",
+         lacks);
+  }
+  if (!input.gridShape.exist()) {
+    fail(
+        "has no bev_feat_shape, so the grid is unknown. Give --bev-shape B,Z,Y,X,C, or the "
+        "geometry, which lacks {}.",
+        lacks);
+  }
+  requireNumbers(input.gridShape, 5, areCounts(input.gridShape),
+                 "B,Z,Y,X,C in whole numbers of 1 or more, or the grid is empty");
+}
+
+}  // namespace
+
+bool Bound::isWhole() const {
+  return std::abs(steps() - std::round(steps())) <= wholeTolerance;
+}
+
+double Bound::cellCount() const {
+  return isWhole() ? std::round(steps()) : std::floor(steps());
+}
+
+double Bound::binCount() const {
+  return isWhole() ? std::round(steps()) : std::ceil(steps());
+}
+
+Mode Input::mode() const {
+  return *std::ranges::find(allModes, settings.text(modeOption),
+                            [](Mode each) { return nameOf(each); });
+}
+
+std::vector<std::string> Input::geometryLacks() const {
+  std::vector<std::string> lacks;
+  if (!poses && !(rotations && translations)) {
+    lacks.emplace_back(rotations ? "trans" : "sensor2ego");
+  }
+  if (!intrinsics) {
+    lacks.emplace_back("intrins");
+  }
+  for (const Bound& bound : bounds) {
+    if (!bound.exist()) {
+      lacks.push_back(bound.name);
+    }
+  }
+  if (!inputSize.exist()) {
+    lacks.push_back(inputSize.name);
+  }
+  return lacks;
+}
+
+bool hasBevInput(const intake::Batch& batch) {
+  return intake::roles::areForBev(batch.fields);
+}
+
+Input findInput(const Context& context, const intake::Batch& batch) {
+  Input input{.settings = batch.settings};
+  findGroup(batch, {{"depth", &input.depth}, {"feat", &input.feat}});
+  findGroup(batch, {{"ranks_depth", &input.ranksDepth},
+                    {"ranks_feat", &input.ranksFeat},
+                    {"ranks_bev", &input.ranksBev}});
+  findGroup(batch, {{"interval_starts", &input.starts}, {"interval_lengths", &input.lengths}});
+  if (!input.ranksBev || input.settings.isOn(rebuildOption)) {
+    input.ranksDepth = input.ranksFeat = input.ranksBev = input.starts = input.lengths = nullptr;
+  }
+  if (input.depth) {
+    input.gradOut = givenOf(batch.find("grad_out"));
+    input.output = givenOf(batch.find("output"));
+    input.gradDepth = givenOf(batch.find("grad_depth"));
+    input.gradFeat = givenOf(batch.find("grad_feat"));
+  }
+  findGeometry(context, batch, input);
+  input.gridShape = findNumbers(context, batch, gridShapeOption);
+  requireEnough(batch, input);
+  return input;
+}
+
+void showStoredBounds(const Context& context, intake::Batch& batch) {
+  if (!hasBevInput(batch)) {
+    return;
+  }
+  for (const auto& [option, name] : numbersSources) {
+    try {
+      const Numbers stored = storedNumbers(context, batch, name);
+      if (stored.exist() && !batch.settings.has(*option)) {
+        batch.settings.setText(*option, fmt::format("{:.7g}", fmt::join(stored.values, ",")),
+                               Source::Dump);
+      }
+    } catch (const Error&) {
+      // findInput says what is wrong with them.
+      continue;
+    }
+  }
+}
+
+}  // namespace batchscope::bev

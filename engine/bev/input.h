@@ -1,0 +1,88 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "engine/bev/declarations.h"
+#include "engine/core/context.h"
+
+namespace batchscope::bev {
+
+/// Null if the dump has no such tensor.
+using Given = std::shared_ptr<const NamedTensor>;
+
+/// A few numbers, from a flag or else from the dump.
+struct Numbers {
+  std::string name;            ///< of the tensor, whether or not they came from one
+  std::vector<double> values;  ///< empty if there are none
+  bool areFloat64 = true;
+
+  bool exist() const { return !values.empty(); }
+};
+
+/// LO, HI and STEP.
+struct Bound : Numbers {
+  double low() const { return values.at(0); }
+
+  double high() const { return values.at(1); }
+
+  double step() const { return values.at(2); }
+
+  double steps() const { return (high() - low()) / step(); }
+
+  bool isWhole() const;
+
+  /// A fraction of a step makes a bin of depth, but no cell.
+  double cellCount() const;
+  double binCount() const;
+};
+
+/// The tensors and settings of one call of the operator, found but not yet read.
+struct Input {
+  Settings settings;
+
+  Given depth;
+  Given feat;
+  Given ranksDepth;  ///< null, with the four below, if the ranks are to be built
+  Given ranksFeat;
+  Given ranksBev;
+  Given starts;
+  Given lengths;
+  Given gradOut;  ///< null, with the three below, without depth and feat
+  Given output;
+  Given gradDepth;
+  Given gradFeat;
+
+  Given poses;
+  Given rotations;  ///< with translations, in the place of poses
+  Given translations;
+  Given intrinsics;
+  Given imageRotations;
+  Given imageShifts;
+  Given augmentation;
+
+  std::array<Bound, 4> bounds;  ///< x, y, z, depth
+  Numbers inputSize;
+  Numbers downsample;
+  Numbers gridShape;
+
+  Mode mode() const;
+
+  /// The names of what geometry still needs.
+  std::vector<std::string> geometryLacks() const;
+
+  bool hasGeometry() const { return geometryLacks().empty(); }
+};
+
+bool hasBevInput(const intake::Batch& batch);
+
+/// Throws Error, naming what is missing or wrong, unless there is enough to pool or to build ranks.
+Input findInput(const Context& context, const intake::Batch& batch);
+
+/// Copies the dump's bounds and sizes into the batch's settings, for a form to show. They are
+/// shortened there, so pooling itself reads the tensors.
+void showStoredBounds(const Context& context, intake::Batch& batch);
+
+}  // namespace batchscope::bev

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "engine/bev/choice.h"
+
+namespace batchscope::bev {
+
+/// A number for each place of one sample's map, by y and x, or for each pixel of its cameras.
+struct Layer {
+  HostArray<float> values;
+  double least = 0;  ///< of the finite ones, as are the two below
+  double most = 0;
+  double usual = 0;  ///< the size that all but a hundredth of those other than 0 stay within
+};
+
+/// Two results, and at each place the element in which they differ most.
+struct Comparison {
+  Layer first;
+  Layer second;
+  Layer difference;
+  HostArray<int64_t> elements;   ///< in a table of [levels, places, channels]
+  int64_t channels = 0;          ///< of that table; for grad_depth, they are the bins
+  HostArray<float> firstValues;  ///< of those elements
+  HostArray<float> secondValues;
+};
+
+struct SidePicture {
+  SidePlane plane;
+  HostArray<int64_t> counts;  ///< by row, column and Fate
+};
+
+/// What the views draw of one choice.
+struct Pictures {
+  Choice choice;
+  Layer map;
+  HostArray<float> pointsOfPlaces;
+  std::vector<std::pair<PixelLayer, Layer>> pixelLayers;
+  std::optional<SidePicture> side;       ///< on its page
+  std::optional<Comparison> comparison;  ///< on its page
+
+  const Layer& pixels() const;
+};
+
+/// The choice is fitted to the view first.
+Pictures picturesOf(const Context& context, const BevView& view, const Choice& wanted);
+
+/// One element of a pair.
+struct PairElement {
+  int64_t row = 0;  ///< its cell, or for a gradient its pixel, through all samples
+  int64_t channel = 0;
+};
+
+/// Where a pair differs most, over all samples, levels and channels. Nothing if it does not.
+std::optional<PairElement> worstDifference(const Context& context, const BevView& view, Pair pair);
+
+}  // namespace batchscope::bev

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+
+#include "engine/bev/calibration.h"
+#include "engine/bev/operands.h"
+
+namespace batchscope::bev {
+
+/// What to do about a blocking finding.
+enum class OnFault : uint8_t {
+  Stop,
+  LeaveOut,  ///< go on without what is faulty, so that the rest can be drawn
+};
+
+/// An input on a device, past the blocking rules.
+struct Problem {
+  Input input;
+  Verdicts verdicts;
+  bool isBlocked = false;
+  bool hasOperands = false;  ///< all their ranks and intervals are in range, or left out
+  Operands operands;
+  std::shared_ptr<const Rig> rig;  ///< null without geometry
+  PlacedPoints placed;
+  Groups ownCells;  ///< the points by their own cell
+
+  const Sizes& sizes() const { return operands.sizes; }
+};
+
+/// Runs the blocking rules, and builds the ranks or the intervals that were not supplied.
+Problem prepare(const Context& context, Input input, OnFault onFault);
+
+}  // namespace batchscope::bev

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <utility>
+
+#include "engine/bev/choice.h"
+#include "kernels/bev/layers.h"
+
+namespace batchscope::bev {
+
+/// One sample's results in full, as tables with the channels last.
+class SampleTables {
+ public:
+  SampleTables(const Context& context, const BevView& view, int64_t sample);
+
+  const Operands& operands() const { return operands_; }
+
+  /// A row for each cell, in the view's own mode. Only the cameras that `isOn` count.
+  Buffer<const float> output(Span<const uint8_t> isOn) const;
+
+  /// A row for each pixel.
+  Buffer<const float> feat() const;
+
+  /// A row for each cell, or for a gradient each pixel.
+  std::pair<Buffer<const float>, Buffer<const float>> both(Pair pair) const;
+
+  /// What is seen of such a pair from above.
+  Slab slabOf(Pair pair, int64_t level) const;
+
+ private:
+  Groups groupsOf(Mode mode) const;
+  Buffer<const float> spread(const Sums& sums) const;
+  Buffer<const float> pooled(Mode mode) const;
+  Buffer<const float> pixelRows(const StoredElements& tensor, const Arrangement& arrangement) const;
+  std::pair<Buffer<const float>, Buffer<const float>> gradients(Pair pair) const;
+  std::pair<Buffer<const float>, Buffer<const float>> precisions() const;
+
+  const Context& context_;
+  Device& device_;
+  const BevView& view_;
+  const Sizes& sizes_;
+  int64_t sample_;
+  Operands operands_;
+};
+
+}  // namespace batchscope::bev

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/bev/problem.h"
+
+namespace batchscope::bev {
+
+/// The figures of a pooling.
+struct Summary {
+  bool isKnown = false;  ///< false if a blocking rule fired, and then nothing else is set
+  Sizes sizes;
+  Mode mode = Mode::Add;
+  bool ranksWereBuilt = false;
+  int64_t points = 0;
+  int64_t intervals = 0;
+  int64_t cellsHit = 0;
+  int64_t mostPointsInCell = 0;
+  HostArray<int64_t> pointsOfImages;
+  std::optional<int64_t> edgePoints;  ///< with geometry
+
+  /// "6 cameras · 179,098 points · 10,999 of 16,384 cells"
+  std::string headline() const;
+
+  /// A label and a value for each line.
+  std::vector<std::pair<std::string, std::string>> facts() const;
+
+  /// Writes keys into the object that is open.
+  void writeJson(JsonWriter& json) const;
+};
+
+Summary summarise(Device& device, const Problem& problem);
+
+}  // namespace batchscope::bev

@@ -1,0 +1,171 @@
+#include "engine/samples/bev_samples.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "engine/bev/compute.h"
+#include "engine/intake/intake.h"
+#include "engine/samples/street.h"
+#include "kernels/device/cpu_device.h"
+
+namespace batchscope::samples {
+namespace {
+
+struct Mount {
+  double heading;  ///< in degrees
+  bev::Vector3 position;
+  double focalLength;  ///< in pixels of the input image
+};
+
+constexpr std::array<Mount, 6> soundMounts{{{55, {1.5, 0.5, 1.9}, 520},
+                                            {0, {1.7, 0, 1.9}, 520},
+                                            {-55, {1.5, -0.5, 1.9}, 520},
+                                            {110, {0.2, 0.5, 1.9}, 520},
+                                            {180, {-0.8, 0, 1.9}, 350},
+                                            {-110, {0.2, -0.5, 1.9}, 520}}};
+
+constexpr double imageHeight = 256;
+constexpr double imageWidth = 704;
+constexpr double horizonRow = 52;
+constexpr double nearestDepth = 1;
+constexpr double depthStep = 0.5;
+constexpr bev::Frustum rigFrustum{1, soundMounts.size(), 64, 32, 88};
+
+/// A camera looks along its z, and its y points down.
+bev::Matrix3 rotationOf(const Mount& mount) {
+  const double angle = mount.heading * std::numbers::pi / 180;
+  return {
+      {std::sin(angle), 0, std::cos(angle)}, {-std::cos(angle), 0, std::sin(angle)}, {0, -1, 0}};
+}
+
+Sighting sightingOf(const bev::FrustumPlace& pixel) {
+  const Mount& mount = soundMounts.at(pixel.image);
+  const double u = static_cast<double>(pixel.column) * (imageWidth - 1) / (rigFrustum.columns - 1);
+  const double v = static_cast<double>(pixel.row) * (imageHeight - 1) / (rigFrustum.rows - 1);
+  return lookAlong(mount.position,
+                   rotationOf(mount) * bev::Vector3{(u - imageWidth / 2) / mount.focalLength,
+                                                    (v - horizonRow) / mount.focalLength, 1});
+}
+
+/// How far a depth may be off. Rows of pixels lie ever further apart on the ground.
+double spreadOf(const Sighting& sighting) {
+  return sighting.leaves > sighting.enters ? 0.2 : 0.2 + sighting.enters * sighting.enters / 200;
+}
+
+/// The weight lies evenly within what the pixel sees, as a network guesses a car's far side.
+void weighBins(const Sighting& sighting, int64_t pixel, HostArray<float>& depth) {
+  constexpr double farthest = nearestDepth + (rigFrustum.bins - 1) * depthStep;
+  const double enters = std::min(sighting.enters, farthest);
+  const double leaves = std::min(sighting.leaves, farthest);
+  std::array<double, rigFrustum.bins> weights{};
+  double total = 0;
+  for (int64_t bin = 0; bin < rigFrustum.bins; ++bin) {
+    const double at = nearestDepth + static_cast<double>(bin) * depthStep;
+    const double off =
+        (at - std::clamp(at, enters, leaves)) / spreadOf({sighting.surface, enters, leaves});
+    total += weights.at(bin) = std::exp(-std::min(off * off / 2, 20.0));
+  }
+  for (int64_t bin = 0; bin < rigFrustum.bins; ++bin) {
+    depth[rigFrustum.pointOf(pixel, bin)] = static_cast<float>(weights.at(bin) / total);
+  }
+}
+
+/// It grows with the room that a pixel stands for, so that a surface looks alike near and far.
+float strengthOf(const Sighting& sighting, const Mount& mount) {
+  constexpr std::array<double, surfaceCount> brightness{0.5, 2.4, 1.3, 1.5, 9, 2.5, 9, 0};
+  constexpr double farthest = nearestDepth + rigFrustum.bins * depthStep;
+  if (sighting.enters > farthest) {
+    return 0;
+  }
+  const double side = sighting.enters * imageWidth / rigFrustum.columns / mount.focalLength;
+  const double length = sighting.leaves > sighting.enters ? sighting.leaves - sighting.enters + 0.5
+                                                          : sighting.enters / mount.position.z;
+  return static_cast<float>(brightness.at(static_cast<size_t>(sighting.surface)) * side * side *
+                            length);
+}
+
+Tensor doubles(Shape shape, const std::vector<double>& values) {
+  return {DType::Float64, std::move(shape), HostArray<double>::copyOf(values)};
+}
+
+std::vector<NamedTensor> geometryOf(const std::array<Mount, soundMounts.size()>& mounts) {
+  std::vector<double> poses;
+  std::vector<double> intrinsics;
+  for (const Mount& mount : mounts) {
+    const auto [x, y, z] = rotationOf(mount);
+    const bev::Vector3& at = mount.position;
+    poses.insert(poses.end(),
+                 {x.x, x.y, x.z, at.x, y.x, y.y, y.z, at.y, z.x, z.y, z.z, at.z, 0, 0, 0, 1});
+    intrinsics.insert(intrinsics.end(), {mount.focalLength, 0, imageWidth / 2, 0, mount.focalLength,
+                                         horizonRow, 0, 0, 1});
+  }
+  return {{"sensor2ego", doubles({1, rigFrustum.cameras, 4, 4}, poses)},
+          {"intrins", doubles({1, rigFrustum.cameras, 3, 3}, intrinsics)},
+          {"xbound", doubles({3}, {-32, 32, 0.5})},
+          {"ybound", doubles({3}, {-32, 32, 0.5})},
+          {"zbound", doubles({3}, {-3, 3, 6})},
+          {"dbound",
+           doubles({3}, {nearestDepth, nearestDepth + rigFrustum.bins * depthStep, depthStep})},
+          {"input_size", doubles({2}, {imageHeight, imageWidth})}};
+}
+
+/// What the cameras truly see, with the calibration of `mounts`.
+std::vector<NamedTensor> rigCalibratedAs(const std::array<Mount, soundMounts.size()>& mounts) {
+  HostArray<float> depth(rigFrustum.points());
+  HostArray<float> feat(rigFrustum.pixels() * surfaceCount);
+  std::ranges::fill(feat.writable(), 0.0F);
+  for (int64_t pixel = 0; pixel < rigFrustum.pixels(); ++pixel) {
+    const bev::FrustumPlace place = rigFrustum.placeOf(rigFrustum.pointOf(pixel, 0));
+    const Sighting sighting = sightingOf(place);
+    weighBins(sighting, pixel, depth);
+    feat[pixel * surfaceCount + static_cast<int64_t>(sighting.surface)] =
+        strengthOf(sighting, soundMounts.at(place.image));
+  }
+  const auto& [samples, cameras, bins, rows, columns] = rigFrustum;
+  std::vector<NamedTensor> tensors{
+      {"depth", {DType::Float32, {samples, cameras, bins, rows, columns}, depth}},
+      {"feat", {DType::Float32, {samples, cameras, rows, columns, surfaceCount}, feat}}};
+  std::ranges::move(geometryOf(mounts), std::back_inserter(tensors));
+  return tensors;
+}
+
+Tensor transposedOutputOf(const std::vector<NamedTensor>& tensors) {
+  Dump dump;
+  for (const auto& [name, tensor] : tensors) {
+    dump.entries.push_back({name, tensor});
+  }
+  const std::unique_ptr<Device> cpu = makeCpuDevice();
+  Progress progress;
+  const Context context{*cpu, progress};
+  const std::vector<NamedTensor> results =
+      bev::computePooling(context, intake::Intake(dump, {}).makeBatch(context, 0),
+                          bev::Output::Tensors)
+          .tensors;
+  const Tensor& output = std::ranges::find(results, "output", &NamedTensor::name)->tensor;
+
+  const HostArray<float> values = output.bytes(progress).as<float>();
+  const int64_t side = output.shape().back();
+  HostArray<float> transposed(values.size());
+  for (int64_t index = 0; index < values.size(); ++index) {
+    const int64_t inPlane = index % (side * side);
+    transposed[index] = values[index - inPlane + inPlane % side * side + inPlane / side];
+  }
+  return {DType::Float32, output.shape(), transposed};
+}
+
+}  // namespace
+
+std::vector<NamedTensor> streetRig() {
+  return rigCalibratedAs(soundMounts);
+}
+
+std::vector<NamedTensor> faultyStreetRig() {
+  std::array mounts = soundMounts;
+  mounts[2].heading = -10;
+  std::vector<NamedTensor> tensors = rigCalibratedAs(mounts);
+  tensors.push_back({"output", transposedOutputOf(tensors)});
+  return tensors;
+}
+
+}  // namespace batchscope::samples

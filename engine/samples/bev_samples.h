@@ -1,0 +1,15 @@
+// Six cameras on a street, with the depths and features that a good network would predict.
+#pragma once
+
+#include <vector>
+
+#include "engine/core/tensor.h"
+
+namespace batchscope::samples {
+
+std::vector<NamedTensor> streetRig();
+
+/// One camera's pose is turned, and the output has x and y swapped.
+std::vector<NamedTensor> faultyStreetRig();
+
+}  // namespace batchscope::samples

@@ -1,0 +1,24 @@
+// A crossroads made of boxes, for cameras to look at. The car stands at the origin, facing +x.
+#pragma once
+
+#include <vector>
+
+#include "kernels/bev/camera.h"
+
+namespace batchscope::samples {
+
+/// Each has a feature channel.
+enum class Surface : uint8_t { Road, Marking, Pavement, Building, Vehicle, Tree, Person, Sky };
+
+inline constexpr int64_t surfaceCount = 8;
+
+/// What a ray meets first. Distances are multiples of the ray's direction.
+struct Sighting {
+  Surface surface = Surface::Sky;
+  double enters = 0;
+  double leaves = 0;  ///< the same, for the ground
+};
+
+Sighting lookAlong(const bev::Vector3& from, const bev::Vector3& direction);
+
+}  // namespace batchscope::samples

@@ -1,4 +1,21 @@
 add_library(batchscope_widgets STATIC
+  bev/bev_details.cpp
+  bev/bev_navigator.cpp
+  bev/bev_page.cpp
+  bev/bev_state.cpp
+  bev/camera_panels.cpp
+  bev/choice_bar.cpp
+  bev/compare_pane.cpp
+  bev/grid_sliders.cpp
+  bev/intervals_pane.cpp
+  bev/layer_colours.cpp
+  bev/map_painter.cpp
+  bev/map_view.cpp
+  bev/map_viewport.cpp
+  bev/side_pane.cpp
+  bev/side_view.cpp
+  bev/sources_pane.cpp
+  bev/strip_view.cpp
   common/axis_canvas.cpp
   common/axis_layout.cpp
   common/axis_view.cpp
@@ -7,6 +24,7 @@ add_library(batchscope_widgets STATIC
   common/findings_model.cpp
   common/findings_panel.cpp
   common/lane.cpp
+  common/layouts.cpp
   common/message_banner.cpp
   common/minimap.cpp
   common/option_field.cpp

@@ -1,5 +1,6 @@
 # A library, so that the tests can drive the very window that the program shows.
 add_library(batchscope_window STATIC
+  bev_workspace.cpp
   docks.cpp
   document.cpp
   help_dialogs.cpp

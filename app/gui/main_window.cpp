@@ -11,6 +11,7 @@
 #include <QTabWidget>
 #include <QVBoxLayout>
 
+#include "app/gui/bev_workspace.h"
 #include "app/gui/inputs_panel.h"
 #include "app/gui/menus.h"
 #include "app/gui/packing_workspace.h"
@@ -79,6 +80,7 @@ MainWindow::MainWindow(Settings settings, Preferences& preferences, widgets::The
 
   addWorkspace(new PackingWorkspace(document_, jobs_, selection_));
   addWorkspace(new PositionsWorkspace(document_, jobs_, selection_));
+  addWorkspace(new BevWorkspace(document_, jobs_));
   addWorkspace(new PlanWorkspace(document_, jobs_));
   addWorkspace(new TensorsWorkspace(document_, jobs_));
   menus_ = new Menus(*this);

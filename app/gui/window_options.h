@@ -32,13 +32,17 @@ inline constexpr Option workspaceOption{
 
 inline constexpr Option viewOption{
     .name = "view",
-    .help = "The view under the lanes: rows, text, attention or sequences",
+    .help =
+        "The view under the lanes: rows, text, attention or sequences; in BEV, map, side, compare "
+        "or intervals",
     .valueName = "NAME",
 };
 
 inline constexpr Option goToOption{
     .name = "go-to",
-    .help = "Zoom to a slot or the range FIRST:END; in Tensors, to NAME[INDEX]",
+    .help =
+        "Zoom to a slot or the range FIRST:END; in BEV, to the cell Y,X; in Tensors, to "
+        "NAME[INDEX]",
     .valueName = "INDEX",
 };
 

@@ -35,6 +35,7 @@ enum class Move : uint8_t {
   Copy,
   NextView,
   TogglePack,
+  ToggleCamera,
   FirstDifference,
   WorstDifference,
 };

@@ -161,6 +161,18 @@ void Plot::setBands(const std::vector<Band>& bands) {
   }
 }
 
+void Plot::addBars(const std::vector<Bar>& bars) {
+  for (const Bar& bar : bars) {
+    auto* area = new QCPItemRect(plot_);
+    area->setPen(Qt::NoPen);
+    area->setBrush(bar.colour);
+    area->setAntialiased(false);
+    area->topLeft->setCoords(bar.from, bar.height);
+    area->bottomRight->setCoords(bar.to, 0);
+    bandItems_.push_back(area);
+  }
+}
+
 void Plot::setMarker(std::optional<double> x) {
   marker_->setVisible(x.has_value());
   standAt(*marker_, x.value_or(1));

@@ -47,12 +47,22 @@ class Plot : public QWidget {
     QString caption;  ///< shown if it fits
   };
 
+  struct Bar {
+    double from = 0;
+    double to = 0;
+    double height = 0;
+    QColor colour;
+  };
+
   explicit Plot(QWidget* parent = nullptr);
 
   void setContent(const Axis& x, const Axis& y, const std::vector<Series>& series);
 
   /// After setContent, which says where they are.
   void setBands(const std::vector<Band>& bands);
+
+  /// After setBands. They go when the bands do.
+  void addBars(const std::vector<Bar>& bars);
 
   /// A vertical line that stays.
   void setMarker(std::optional<double> x);

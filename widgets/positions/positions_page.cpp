@@ -11,6 +11,7 @@
 #include <QTableView>
 #include <QToolButton>
 
+#include "widgets/common/layouts.h"
 #include "widgets/common/plain_text.h"
 #include "widgets/common/tables.h"
 #include "widgets/common/theme.h"
@@ -23,26 +24,6 @@
 #include "widgets/positions/segments_model.h"
 
 namespace batchscope::widgets {
-namespace {
-
-QSplitter* splitterOf(Qt::Orientation orientation, QWidget* first, QWidget* second,
-                      const QList<int>& shares) {
-  auto* splitter = new QSplitter(orientation);
-  splitter->addWidget(first);
-  splitter->addWidget(second);
-  splitter->setSizes(shares);
-  return splitter;
-}
-
-QVBoxLayout* tightColumn(QWidget* owner) {
-  auto* column = new QVBoxLayout(owner);
-  column->setContentsMargins({});
-  column->setSpacing(0);
-  return column;
-}
-
-}  // namespace
-
 PositionsPage::PositionsPage(PositionsState& state, QWidget* parent)
     : QWidget(parent),
       state_(state),
@@ -124,9 +105,7 @@ QWidget* PositionsPage::makeViews() {
 }
 
 QLayout* PositionsPage::makeChoiceRow() {
-  auto* row = new QHBoxLayout;
-  row->setContentsMargins(fontMetrics().height(), 6, 0, 0);
-  row->setSpacing(6);
+  QHBoxLayout* row = controlRow(*this);
   for (const auto& [box, label] : {std::pair{shown_, tr("Show")}, {against_, tr("against")}}) {
     box->setObjectName(box == shown_ ? "shown" : "against");
     box->setAccessibleName(label);

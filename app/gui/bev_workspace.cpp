@@ -1,0 +1,241 @@
+#include "app/gui/bev_workspace.h"
+
+#include <array>
+
+#include "engine/bev/compute.h"
+#include "engine/check/check.h"
+#include "engine/core/error.h"
+#include "engine/formats/write_tensors.h"
+#include "widgets/bev/bev_details.h"
+#include "widgets/bev/bev_navigator.h"
+#include "widgets/common/layouts.h"
+#include "widgets/common/plain_text.h"
+
+namespace batchscope::gui {
+namespace {
+
+constexpr const char* poolingJob = "bev pooling";
+constexpr const char* picturesJob = "bev pictures";
+constexpr const char* worstJob = "bev worst";
+
+using SharedPictures = std::shared_ptr<const bev::Pictures>;
+
+}  // namespace
+
+BevWorkspace::BevWorkspace(Document& document, JobRunner& jobs, QWidget* parent)
+    : Workspace(parent),
+      document_(document),
+      jobs_(jobs),
+      state_(new widgets::BevState(this)),
+      page_(new widgets::BevPage(*state_)) {
+  widgets::tightColumn(this)->addWidget(page_);
+  setFocusProxy(page_);
+
+  connect(&document, &Document::dumpChanged, this, [this](bool reloaded) {
+    pendingBounds_.reset();
+    if (!reloaded) {
+      state_->forget();
+      showResult(nullptr, nullptr, tr("Reading the batch…"));
+    }
+    for (const char* job : {poolingJob, picturesJob, worstJob}) {
+      jobs_.drop(job);
+    }
+  });
+  connect(&document, &Document::batchChanged, this, &BevWorkspace::recompute);
+  connect(&document, &Document::intakeFailed, this,
+          [this](const QString& message) { showResult(nullptr, nullptr, message); });
+  connect(&jobs, &JobRunner::busyChanged, this, &BevWorkspace::catchUp);
+  connect(state_, &widgets::BevState::choiceChanged, this, &BevWorkspace::catchUp);
+  connect(state_, &widgets::BevState::focusChanged, this, &Workspace::detailsChanged);
+  connect(page_, &widgets::BevPage::worstRequested, this, &BevWorkspace::findWorst);
+  connect(page_, &widgets::BevPage::cureRequested, this,
+          [this](const Cure& cure) { document_.changeSetting(*cure.option, {cure.value}); });
+  connect(page_, &widgets::BevPage::boundsChosen, this, [this](const Settings& bounds) {
+    pendingBounds_ = bounds;
+    catchUp();
+  });
+}
+
+bool BevWorkspace::fits() const {
+  return document_.batch() && bev::hasBevInput(*document_.batch());
+}
+
+const Rule* BevWorkspace::selectedRule() const {
+  const std::optional<Finding>& finding = state_->marks().finding;
+  return finding ? finding->rule : nullptr;
+}
+
+QString BevWorkspace::placePrompt() const {
+  return tr("A cell, as Y,X or B,Z,Y,X, or its rank");
+}
+
+Outcome BevWorkspace::outcome() const {
+  if (!view_) {
+    return {.whatWasChecked = tr("Nothing has been checked.")};
+  }
+  return {.headline = widgets::shown(view_->summary.headline()),
+          .wasChecked = true,
+          .findings = view_->findings,
+          .whatWasChecked = tr("No rule found anything wrong."),
+          .unchecked = view_->unchecked,
+          .device = device_};
+}
+
+widgets::Details BevWorkspace::details() const {
+  return hasResult() ? detailsOf(*state_) : widgets::Details();
+}
+
+void BevWorkspace::perform(widgets::Move move) {
+  if (move == widgets::Move::WorstDifference) {
+    findWorst();
+  } else if (hasResult()) {
+    performInBev(move, *state_);
+  }
+}
+
+void BevWorkspace::showFinding(const Finding& finding) {
+  if (hasResult()) {
+    state_->showOffender(finding, 0);
+  }
+}
+
+bool BevWorkspace::showView(std::string_view name) {
+  static constexpr std::array<std::string_view, 4> names{"map", "side", "compare", "intervals"};
+  const auto* found = std::ranges::find(names, name);
+  if (found != names.end()) {
+    state_->choose(&bev::Choice::page, static_cast<bev::Page>(found - names.begin()));
+  }
+  return found != names.end();
+}
+
+void BevWorkspace::goTo(const std::string& place) {
+  if (hasResult()) {
+    goToCell(*state_, place);
+  }
+}
+
+void BevWorkspace::exportTensors(const std::string& path) {
+  if (!hasResult() || !document_.batch()) {
+    return;
+  }
+  submitExport(document_, jobs_, path, [batch = document_.batch(), path](const Context& context) {
+    const bev::Computed computed = computePooling(context, *batch, bev::Output::Tensors);
+    if (!computed.isSound()) {
+      fail("Nothing can be pooled until this is mended: {}.", computed.findings.front().message);
+    }
+    formats::writeTensors(context, computed.tensors, path);
+  });
+}
+
+void BevWorkspace::showEvent(QShowEvent* /*event*/) {
+  if (stale_) {
+    recompute();
+  }
+}
+
+void BevWorkspace::recompute() {
+  stale_ = fits() && !isVisible();
+  if (stale_ || !fits()) {
+    showResult(nullptr, nullptr,
+               stale_ ? tr("Pooling…")
+                      : tr("This dump has no ranks_bev, and no camera calibration.\n\nName them "
+                           "under Roles, or open the sample “Six cameras on a street”."));
+    jobs_.drop(poolingJob);
+  } else {
+    jobs_.submit(
+        poolingJob,
+        [batch = document_.batch(), input = document_.dump()->source,
+         choice = state_->wanted()](const Context& context) {
+          return aboutFile(input, [&] {
+            const auto view = std::make_shared<const bev::BevView>(bevForView(context, *batch));
+            return std::pair{view, view->summary.isKnown ? std::make_shared<const bev::Pictures>(
+                                                               picturesOf(context, *view, choice))
+                                                         : SharedPictures()};
+          });
+        },
+        [this](const auto& result) {
+          device_ = deviceAndTime(jobs_);
+          showResult(
+              result.first, result.second,
+              tr("The shapes do not fit together, so nothing can be pooled. See the finding."));
+        },
+        [this](const QString& message) { showResult(nullptr, nullptr, message); });
+  }
+  jobs_.drop(picturesJob);
+  jobs_.drop(worstJob);
+}
+
+/// A job that is replaced delivers nothing, so a slider that restarted it at every step would show
+/// nothing until it stopped. The newest wish waits here for the work before it.
+void BevWorkspace::catchUp() {
+  if (jobs_.isBusy() || !hasResult()) {
+    return;
+  }
+  if (const std::optional<Settings> bounds = std::exchange(pendingBounds_, std::nullopt)) {
+    applyBounds(*bounds);
+  } else if (const bev::Choice choice = state_->wanted();
+             choice != state_->choice() && choice != failedChoice_) {
+    jobs_.submit(
+        picturesJob,
+        [view = view_, choice](const Context& context) {
+          return std::make_shared<const bev::Pictures>(picturesOf(context, *view, choice));
+        },
+        [this](SharedPictures pictures) { state_->setResult(view_, std::move(pictures)); },
+        [this, choice](const QString& message) {
+          failedChoice_ = choice;
+          Q_EMIT failed(message);
+        });
+  }
+}
+
+/// Ranks that were supplied belong to the old grid.
+void BevWorkspace::applyBounds(const Settings& bounds) {
+  Settings settings = document_.userSettings();
+  for (const auto& [name, setting] : bounds.given()) {
+    settings.set(*setting.option, setting.values);
+  }
+  if (view_->input.ranksBev) {
+    settings.setText(bev::rebuildOption, "true");
+  }
+  document_.replaceSettings(std::move(settings));
+}
+
+void BevWorkspace::findWorst() {
+  if (!hasResult() || pairsOf(*view_).empty()) {
+    return;
+  }
+  const bev::Pair pair = state_->wanted().pair;
+  jobs_.submit(
+      worstJob,
+      [view = view_, pair](const Context& context) {
+        return worstDifference(context, *view, pair);
+      },
+      [this, pair](const std::optional<bev::PairElement>& worst) {
+        state_->choose(&bev::Choice::page, bev::Page::Compare);
+        if (worst) {
+          state_->show(isGradient(pair)
+                           ? bev::Whereabouts{.pixels = IndexRange::one(worst->row)}
+                           : bev::Whereabouts{.cell = worst->row, .channel = worst->channel});
+        }
+      },
+      [this](const QString& message) { Q_EMIT failed(message); });
+}
+
+void BevWorkspace::showResult(std::shared_ptr<const bev::BevView> view, SharedPictures pictures,
+                              const QString& reason) {
+  const bool isFirst = pictures && !hasResult();
+  view_ = std::move(view);
+  failedChoice_.reset();
+  if (!pictures) {
+    pendingBounds_.reset();
+    jobs_.drop(worstJob);
+  }
+  page_->setPlaceholder(reason);
+  state_->setResult(view_, std::move(pictures));
+  if (isFirst && isVisible()) {
+    page_->setFocus();
+  }
+  Q_EMIT outcomeChanged();
+}
+
+}  // namespace batchscope::gui

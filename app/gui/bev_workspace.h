@@ -1,0 +1,63 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "app/gui/workspace.h"
+#include "widgets/bev/bev_page.h"
+
+namespace batchscope::gui {
+
+/// It computes only while it is in sight.
+class BevWorkspace final : public Workspace {
+  Q_OBJECT
+
+ public:
+  BevWorkspace(Document& document, JobRunner& jobs, QWidget* parent = nullptr);
+
+  const Area& area() const override { return areaNamed("bev"); }
+
+  QString title() const override { return tr("BEV"); }
+
+  OptionList options() const override { return bev::inputOptions(); }
+
+  bool hasResult() const override { return state_->hasResult(); }
+
+  bool isMoving() const override { return state_->pointAxis().isGliding(); }
+
+  OptionList inapplicableOptions(const Settings& /*settings*/) const override { return {}; }
+
+  bool fits() const override;
+  const Rule* selectedRule() const override;
+  QString placePrompt() const override;
+  Outcome outcome() const override;
+  widgets::Details details() const override;
+  void perform(widgets::Move move) override;
+  void showFinding(const Finding& finding) override;
+  void exportTensors(const std::string& path) override;
+  bool showView(std::string_view name) override;
+  void goTo(const std::string& place) override;
+
+ protected:
+  void showEvent(QShowEvent* event) override;
+
+ private:
+  void recompute();
+  void catchUp();
+  void applyBounds(const Settings& bounds);
+  void findWorst();
+  void showResult(std::shared_ptr<const bev::BevView> view,
+                  std::shared_ptr<const bev::Pictures> pictures, const QString& reason = {});
+
+  Document& document_;
+  JobRunner& jobs_;
+  widgets::BevState* state_;
+  widgets::BevPage* page_;
+  std::shared_ptr<const bev::BevView> view_;  ///< also one that has only findings
+  std::optional<Settings> pendingBounds_;
+  std::optional<bev::Choice> failedChoice_;
+  QString device_;
+  bool stale_ = false;
+};
+
+}  // namespace batchscope::gui

@@ -1,0 +1,186 @@
+#include "widgets/bev/bev_details.h"
+
+#include <set>
+
+#include <fmt/format.h>
+
+#include "engine/core/text.h"
+#include "widgets/bev/layer_colours.h"
+
+namespace batchscope::widgets {
+namespace {
+
+std::string metresText(const BevState& state, const bev::GridPlace& place) {
+  const QPointF at = state.viewport().frame().metresOf(
+      {static_cast<double>(place.x) + 0.5, static_cast<double>(place.y) + 0.5});
+  return fmt::format("x {:.4g} m, y {:.4g} m", at.x(), at.y());
+}
+
+bool isColumn(const BevState& state) {
+  return state.choice().level == bev::everyLevel && state.grid().z > 1;
+}
+
+void addComparison(Details& details, const BevState& state, int64_t place, bool isPixel) {
+  const std::optional<bev::Comparison>& comparison = state.pictures().comparison;
+  const bev::Pair pair = state.choice().pair;
+  if (!comparison || isGradient(pair) != isPixel) {
+    return;
+  }
+  const int64_t element = comparison->elements[place];
+  const float difference = comparison->difference.values[place];
+  const std::string level =
+      !isPixel && isColumn(state)
+          ? fmt::format(" of z {}", element / comparison->channels / state.grid().cellsPerLevel())
+          : "";
+  details.add(pair == bev::Pair::GradDepth ? "Bin" : "Channel",
+              fmt::format("{}{}", element % comparison->channels, level));
+  details.add(std::string(namesOf(pair).first), fmt::format("{}", comparison->firstValues[place]));
+  details.add(std::string(namesOf(pair).second),
+              fmt::format("{}", comparison->secondValues[place]));
+  details.add("Difference", fmt::format("{:.4g}", difference), difference != 0);
+}
+
+Details detailsOfCell(const BevState& state) {
+  const BevFocus& focus = state.focus();
+  const int64_t cell = focus.cells.front();
+  const bev::GridPlace at = state.grid().placeOf(cell);
+  Details details{focus.cells.size() > 1 ? fmt::format("Cells y {}, x {}", at.y, at.x)
+                                         : fmt::format("Cell z {}, y {}, x {}", at.z, at.y, at.x)};
+  if (state.viewport().frame().isInMetres) {
+    details.add("Centre", metresText(state, at));
+  }
+  details.add("Rank",
+              focus.cells.size() > 1 ? fmt::format("{} at z 0", cell) : std::to_string(cell));
+  std::set<int64_t> cameras;
+  double weight = 0;
+  for (const bev::Contributor& contributor : focus.contributors) {
+    cameras.insert(contributor.source.image % state.frustum().cameras);
+    weight += contributor.weight.value_or(0);
+  }
+  details.add("Points", grouped(std::ssize(focus.contributors)));
+  if (!cameras.empty()) {
+    details.add("Cameras", fmt::format("{}", fmt::join(cameras, ", ")));
+  }
+  if (state.view().input.depth) {
+    details.add("Weight", fmt::format("{:.6g}", weight));
+  }
+  if (const std::optional<int64_t> place = state.placeOfCell(cell)) {
+    const bev::Choice& choice = state.choice();
+    if (isOfOutput(choice.mapLayer) && !state.pictures().comparison) {
+      details.add(choice.mapLayer == bev::MapLayer::Channel
+                      ? fmt::format("channel {}", choice.channel)
+                      : std::string(nameOf(choice.mapLayer)),
+                  fmt::format("{}", state.pictures().map.values[*place]));
+    }
+    addComparison(details, state, *place, false);
+  }
+  return details;
+}
+
+Details detailsOfCamera(const BevState& state, int64_t image) {
+  const bev::BevView& view = state.view();
+  Details details{fmt::format("Camera {}", image % state.frustum().cameras)};
+  details.add("Points",
+              fmt::format("{}, {} of its frustum", grouped(view.summary.pointsOfImages[image]),
+                          percentage(view.summary.pointsOfImages[image],
+                                     state.frustum().pointsPerImage())));
+  if (view.rig) {
+    const bev::Wedge& wedge = view.wedges[image];
+    details.add("Position", fmt::format("{:.3g}, {:.3g}, {:.3g} m", wedge.position.x,
+                                        wedge.position.y, wedge.position.z));
+    details.add("Heading", fmt::format("{:.1f}°, {}", wedge.heading, wedge.direction()));
+    details.add("Field of view", fmt::format("{:.1f}°", wedge.fieldOfView));
+    details.add("Depths", fmt::format("{:.4g} to {:.4g} m", view.rig->depths[0],
+                                      view.rig->depths[state.frustum().bins - 1]));
+  }
+  return details;
+}
+
+}  // namespace
+
+Details detailsOfPixel(const BevState& state, int64_t pixel) {
+  const bev::Frustum& frustum = state.frustum();
+  const bev::FrustumPlace at = frustum.placeOf(frustum.pointOf(pixel, 0));
+  Details details{
+      fmt::format("Camera {}, row {}, col {}", at.image % frustum.cameras, at.row, at.column)};
+  details.add("Rank", std::to_string(pixel));
+  if (const std::shared_ptr<const bev::Rig>& rig = state.view().rig) {
+    details.add("In the image",
+                fmt::format("u {:.1f}, v {:.1f}", rig->us[at.column], rig->vs[at.row]));
+  }
+  const int64_t place = pixel - state.choice().sample * frustum.pixelsPerSample();
+  if (place >= 0 && place < frustum.pixelsPerSample()) {
+    addComparison(details, state, place, true);
+    for (const auto& [name, layer] : state.pictures().pixelLayers) {
+      details.add(std::string(nameOf(name)), fmt::format("{:.4g}", layer.values[place]));
+    }
+  }
+  return details;
+}
+
+Details detailsOfPoint(const BevState& state, int64_t point) {
+  const bev::BevView& view = state.view();
+  const bev::PointList& points = view.points;
+  Details details{"Point " + grouped(point)};
+  if (points.cells[point] < 0) {
+    details.addAlarm("Ranks", "out of range, so it is left out", Severity::Error);
+    return details;
+  }
+  const bev::GridPlace cell = state.grid().placeOf(points.cells[point]);
+  const bev::FrustumPlace source = state.frustum().placeOf(points.sources[point]);
+  details.add("ranks_bev",
+              fmt::format("{}: z {}, y {}, x {}", points.cells[point], cell.z, cell.y, cell.x));
+  details.add(
+      "ranks_depth",
+      fmt::format("{}: camera {}, bin {}, row {}, col {}", points.sources[point],
+                  source.image % state.frustum().cameras, source.bin, source.row, source.column));
+  details.add("ranks_feat", std::to_string(points.pixels[point]),
+              points.pixels[point] != state.frustum().pixelOf(points.sources[point]));
+  if (!points.depth.empty()) {
+    details.add("Weight", fmt::format("{}", points.depth[points.sources[point]]));
+  }
+  if (const std::optional<int64_t> interval = view.intervalOf(point)) {
+    details.add("Interval", fmt::format("{}: start {}, length {}", *interval,
+                                        points.starts[*interval], points.lengths[*interval]));
+  } else {
+    details.addAlarm("Interval", "none", Severity::Error);
+  }
+  return details;
+}
+
+Details detailsOf(const BevState& state) {
+  const BevFocus& focus = state.focus();
+  if (!focus.points.empty()) {
+    Details details = detailsOfPoint(state, focus.points.begin);
+    if (focus.points.size() > 1) {
+      details.add("Selected", counted(focus.points.size(), "point") + " from here");
+    }
+    return details;
+  }
+  if (!focus.cells.empty()) {
+    return detailsOfCell(state);
+  }
+  if (!focus.pixels.empty()) {
+    return focus.pixels.size() == 1
+               ? detailsOfPixel(state, focus.pixels.begin)
+               : detailsOfCamera(state, focus.pixels.begin / state.frustum().pixelsPerImage());
+  }
+  Details details{"The pooling"};
+  for (const auto& [label, value] : state.view().summary.facts()) {
+    details.add(label, value);
+  }
+  return details;
+}
+
+QString readoutOfPlace(const BevState& state, int64_t place, float value) {
+  const int64_t cell = state.cellOfPlace(place);
+  const bev::GridPlace at = state.grid().placeOf(cell);
+  const auto points = static_cast<int64_t>(state.pictures().pointsOfPlaces[place]);
+  return QString::fromStdString(fmt::format(
+      "y {}, x {} · rank {}{}\n{}{} · {}", at.y, at.x, cell, isColumn(state) ? " at z 0" : "",
+      state.viewport().frame().isInMetres ? metresText(state, at) + "\n" : "",
+      counted(points, "point"),
+      points == 0 && value <= 0 ? "empty" : fmt::format("value {:.6g}", value)));
+}
+
+}  // namespace batchscope::widgets

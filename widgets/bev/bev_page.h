@@ -1,0 +1,47 @@
+#pragma once
+
+#include <QComboBox>
+#include <QLabel>
+#include <QStackedWidget>
+#include <QTabBar>
+#include <QWidget>
+
+#include "widgets/bev/bev_state.h"
+
+namespace batchscope::widgets {
+
+/// All BEV views. The cameras stay in sight beside the map, the side view and the intervals.
+class BevPage : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit BevPage(BevState& state, QWidget* parent = nullptr);
+
+  /// Shown while there is no result.
+  void setPlaceholder(const QString& text) { placeholder_->setText(text); }
+
+ Q_SIGNALS:
+  void boundsChosen(const Settings& bounds);
+  void worstRequested();
+  void cureRequested(const Cure& cure);
+
+ protected:
+  void paintEvent(QPaintEvent* event) override;
+
+ private:
+  QWidget* makeViews();
+  QWidget* makeMapPane();
+  QWidget* makeSidePane();
+  QWidget* makeCameraPane();
+  void showResult();
+
+  BevState& state_;
+  QTabBar* tabs_;
+  QComboBox* pixelLayer_;
+  QStackedWidget* besideCameras_;
+  QStackedWidget* bodies_;
+  QLabel* placeholder_;
+  QWidget* views_;
+};
+
+}  // namespace batchscope::widgets

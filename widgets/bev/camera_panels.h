@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+
+#include <QWidget>
+
+#include "widgets/bev/layer_colours.h"
+
+namespace batchscope::widgets {
+
+/// A picture of each camera's feature pixels, under its switch and its name. A click selects a
+/// pixel, and a double click shows its camera alone, or all of them again.
+class CameraPanels : public QWidget {
+  Q_OBJECT
+
+ public:
+  CameraPanels(BevState& state, Shows shows, QWidget* parent = nullptr);
+
+  /// `pixel` counts through all samples.
+  QPoint pointOfPixel(int64_t pixel) const;
+  QPoint pointOfSwitch(int64_t camera) const;
+
+  QSize minimumSizeHint() const override;
+
+ protected:
+  bool event(QEvent* event) override;
+  void paintEvent(QPaintEvent* event) override;
+  void mousePressEvent(QMouseEvent* event) override;
+  void mouseDoubleClickEvent(QMouseEvent* event) override;
+
+ private:
+  struct Panel {
+    int64_t camera = 0;
+    int64_t firstPixel = 0;
+    QRect title;
+    QRect picture;
+
+    QRect switchRect() const {
+      return {title.left(), title.top() + 2, title.height() - 6, title.height() - 6};
+    }
+  };
+
+  std::vector<Panel> panels() const;
+  std::optional<Panel> panelAt(QPoint point) const;
+  int64_t pixelAt(const Panel& panel, QPoint point) const;
+  QRectF rectOfPixel(const Panel& panel, int64_t pixel) const;
+  void paintTitle(QPainter& painter, const Panel& panel) const;
+  void paintPicture(QPainter& painter, const Panel& panel, const ColouredLayer& colours) const;
+  void paintLitPixels(QPainter& painter, const Panel& panel) const;
+
+  BevState& state_;
+  Shows shows_;
+  std::optional<int64_t> enlarged_;
+};
+
+}  // namespace batchscope::widgets

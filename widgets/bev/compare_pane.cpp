@@ -1,0 +1,139 @@
+#include "widgets/bev/compare_pane.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <QGridLayout>
+
+#include "widgets/bev/camera_panels.h"
+#include "widgets/bev/map_view.h"
+#include "widgets/common/layouts.h"
+#include "widgets/common/plain_text.h"
+#include "widgets/common/theme.h"
+#include "widgets/common/view_heading.h"
+
+namespace batchscope::widgets {
+
+ComparePane::ComparePane(BevState& state, QWidget* parent)
+    : QWidget(parent),
+      state_(state),
+      pair_(new QComboBox),
+      worst_(new QPushButton(tr("Worst element"))),
+      cure_(new QPushButton),
+      verdict_(plainLabel({})) {
+  auto* grid = new QGridLayout;
+  grid->setSpacing(0);
+  const std::array names{"first", "second", "difference"};
+  const std::array shows{Shows::First, Shows::Second, Shows::Difference};
+  for (int place = 0; place < std::ssize(shows); ++place) {
+    QStackedWidget* stack = pictures_.at(place) = new QStackedWidget;
+    stack->addWidget(new MapView(state, shows.at(place)));
+    stack->addWidget(new CameraPanels(state, shows.at(place)));
+    stack->widget(0)->setObjectName(names.at(place));
+    stack->widget(1)->setObjectName(names.at(place));
+    headings_.at(place) = new ViewHeading;
+    grid->addWidget(headings_.at(place), 0, place);
+    grid->addWidget(stack, 1, place);
+    grid->setColumnStretch(place, 1);
+  }
+  verdict_->setObjectName("verdict");
+  verdict_->setWordWrap(true);
+  verdict_->setContentsMargins(fontMetrics().height(), 8, fontMetrics().height(), 4);
+  QVBoxLayout* column = tightColumn(this);
+  column->addLayout(makeRow());
+  column->addWidget(verdict_);
+  column->addLayout(grid, 1);
+  setFocusProxy(pictures_.back()->widget(0));
+  connect(&state, &BevState::resultChanged, this, &ComparePane::showResult);
+}
+
+QLayout* ComparePane::makeRow() {
+  pair_->setObjectName("pair");
+  pair_->setAccessibleName(tr("What to compare"));
+  pair_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+  worst_->setObjectName("worst");
+  worst_->setToolTip(
+      tr("Go to the largest difference of all samples, levels and channels (Shift+F7)"));
+  cure_->setObjectName("apply-cause");
+  connect(pair_, &QComboBox::activated, this, [this] {
+    state_.choose(&bev::Choice::pair, static_cast<bev::Pair>(pair_->currentData().toInt()));
+  });
+  connect(worst_, &QPushButton::clicked, this, &ComparePane::worstRequested);
+  connect(cure_, &QPushButton::clicked, this, [this] {
+    if (const std::optional<Cure> cure = finding() != nullptr ? finding()->cure : std::nullopt) {
+      Q_EMIT cureRequested(*cure);
+    }
+  });
+  QHBoxLayout* row = controlRow(*this);
+  row->addWidget(mutedLabel(tr("Compare")));
+  row->addWidget(pair_);
+  row->addWidget(worst_);
+  row->addWidget(cure_);
+  row->addStretch();
+  return row;
+}
+
+const Finding* ComparePane::finding() const {
+  for (const Finding& each : state_.view().findings) {
+    const bev::Choice choice = choiceFor(state_.view(), each, {});
+    if (choice.page == bev::Page::Compare && choice.pair == state_.choice().pair) {
+      return &each;
+    }
+  }
+  return nullptr;
+}
+
+void ComparePane::showResult() {
+  if (!state_.hasResult()) {
+    return;
+  }
+  pair_->clear();
+  for (const bev::Pair pair : pairsOf(state_.view())) {
+    pair_->addItem(shown(namesOf(pair).both), static_cast<int>(pair));
+  }
+  pair_->setCurrentIndex(pair_->findData(static_cast<int>(state_.wanted().pair)));
+  pair_->setEnabled(pair_->count() > 0);
+  worst_->setEnabled(pair_->count() > 0);
+  for (QStackedWidget* stack : pictures_) {
+    stack->setCurrentIndex(isGradient(state_.choice().pair) ? 1 : 0);
+  }
+  const std::optional<Cure> cure = finding() != nullptr ? finding()->cure : std::nullopt;
+  cure_->setVisible(cure.has_value());
+  cure_->setText(cure ? shown(cure->label) : QString());
+  showVerdict();
+}
+
+void ComparePane::showVerdict() {
+  const std::optional<bev::Comparison>& comparison = state_.pictures().comparison;
+  if (!comparison) {
+    verdict_->setText(
+        pair_->count() > 0 ? QString() : tr("There is nothing to compare without depth and feat."));
+    for (ViewHeading* heading : headings_) {
+      heading->setContent({}, {}, {});
+    }
+    return;
+  }
+  const bev::Choice& choice = state_.choice();
+  const bev::Layer& difference = comparison->difference;
+  const bool isEqual =
+      std::ranges::all_of(difference.values, [](float value) { return value == 0; });
+  const double largest = std::max(difference.most, -difference.least);
+  const QString layer =
+      shown(nameOf(isGradient(choice.pair) ? bev::MapLayer::Norm : choice.mapLayer));
+  headings_[0]->setContent(shown(namesOf(choice.pair).first), layer, {});
+  headings_[1]->setContent(shown(namesOf(choice.pair).second), layer, {});
+  headings_[2]->setContent(tr("difference"),
+                           isEqual ? tr("none") : tr("up to %1").arg(shortNumber(largest)), {});
+  if (finding() != nullptr) {
+    verdict_->setText(shown(finding()->message) + '.');
+  } else if (isEqual) {
+    verdict_->setText(tr("What is shown is equal in every element."));
+  } else {
+    verdict_->setText(
+        tr("They differ by up to %1, in values of up to %2.")
+            .arg(shortNumber(largest),
+                 shortNumber(std::max(comparison->second.most, -comparison->second.least))));
+  }
+}
+
+}  // namespace batchscope::widgets

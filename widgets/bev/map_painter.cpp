@@ -1,0 +1,315 @@
+#include "widgets/bev/map_painter.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <QPainterPath>
+
+#include "widgets/common/painting.h"
+#include "widgets/common/theme.h"
+
+namespace batchscope::widgets {
+namespace {
+
+constexpr QRgb haloColour = 0x14161a;
+
+QPainterPath pathOfRect(const QRectF& rect) {
+  QPainterPath path;
+  path.addRect(rect);
+  return path;
+}
+
+QRectF atLeast(const QRectF& rect, double size) {
+  const double across = std::max(0.0, size - rect.width()) / 2;
+  const double down = std::max(0.0, size - rect.height()) / 2;
+  return rect.adjusted(-across, -down, across, down);
+}
+
+/// Of the cells that share a pixel, the largest in size shows, and NaN before any number.
+std::optional<float> mostTellingIn(const QRect& block, int64_t rowLength,
+                                   const HostArray<float>& values, const HostArray<float>& points,
+                                   bool showsStrays) {
+  std::optional<float> telling;
+  for (int y = block.top(); y <= block.bottom(); ++y) {
+    for (int x = block.left(); x <= block.right(); ++x) {
+      const float value = values[y * rowLength + x];
+      const bool isEmpty = points[y * rowLength + x] == 0 && (value == 0 || !showsStrays);
+      if (!isEmpty && (!telling || std::isnan(value) || std::abs(value) > std::abs(*telling))) {
+        telling = value;
+      }
+    }
+  }
+  return telling;
+}
+
+}  // namespace
+
+QBrush emptyCellBrush() {
+  return hatched(mixed(theme().border, theme().track, 0.9), theme().track);
+}
+
+double roundStep(double least) {
+  const double power = std::pow(10, std::floor(std::log10(least)));
+  for (const double factor : {1, 2, 5}) {
+    if (factor * power >= least) {
+      return factor * power;
+    }
+  }
+  return 10 * power;
+}
+
+void strokeWithHalo(QPainter& painter, const QPainterPath& path, const QColor& colour,
+                    double width) {
+  painter.strokePath(path, QPen(translucent(haloColour, 0.55 * colour.alphaF()), width + 1.6));
+  painter.strokePath(path, QPen(colour, width));
+}
+
+MapPainter::MapPainter(QPainter& painter, const BevState& state, const QRect& room)
+    : painter_(painter),
+      state_(state),
+      map_(state.viewport().frame()),
+      toScreen_(state.viewport().toScreen(room)),
+      frame_((atLeast(toScreen_.mapRect(QRectF({}, map_.cells)), 1) & room).toRect()) {}
+
+QRect MapPainter::visibleCells() const {
+  return (toScreen_.inverted().mapRect(QRectF(frame_)) & QRectF({}, map_.cells)).toAlignedRect();
+}
+
+QRectF MapPainter::rectOf(int64_t place) const {
+  const bev::GridPlace at = state_.grid().placeOf(place);
+  return toScreen_.mapRect(QRectF(static_cast<double>(at.x), static_cast<double>(at.y), 1, 1));
+}
+
+/// Qt's rasteriser takes no coordinates that are far off, as those of a pose in world units are.
+QPointF MapPainter::pointOf(const bev::Vector3& place) const {
+  constexpr double farthest = 1e6;
+  const QPointF point = toScreen_.map(map_.cellsOf(place));
+  return point / std::max(1.0, point.manhattanLength() / farthest);
+}
+
+void MapPainter::paintCells(const ColouredLayer& colours) const {
+  const QRect cells = visibleCells();
+  const QRectF pixel = toScreen_.inverted().mapRect(QRectF(0, 0, 1, 1));
+  const QSize block(qCeil(pixel.width()), qCeil(pixel.height()));
+  QImage image((cells.width() - 1) / block.width() + 1, (cells.height() - 1) / block.height() + 1,
+               QImage::Format_ARGB32_Premultiplied);
+  for (int y = 0; y < image.height(); ++y) {
+    for (int x = 0; x < image.width(); ++x) {
+      const QRect shared(cells.topLeft() + QPoint(x * block.width(), y * block.height()), block);
+      const std::optional<float> value = mostTellingIn(
+          shared & cells, state_.grid().x, colours.layer->values, state_.pictures().pointsOfPlaces,
+          colours.kind != ColouredLayer::Kind::Cameras);
+      image.setPixel(x, y, value ? colours.colourOf(*value) : 0);
+    }
+  }
+  painter_.fillRect(frame_, emptyCellBrush());
+  painter_.save();
+  painter_.setRenderHint(QPainter::Antialiasing, false);
+  painter_.setTransform(toScreen_, true);
+  painter_.drawImage(QRectF(cells.topLeft(), QSizeF(1.0 * image.width() * block.width(),
+                                                    1.0 * image.height() * block.height())),
+                     image);
+  painter_.restore();
+  paintValues(colours);
+}
+
+void MapPainter::paintValues(const ColouredLayer& colours) const {
+  const QRectF one = rectOf(0);
+  if (std::min(one.width(), 2 * one.height()) < painter_.fontMetrics().horizontalAdvance("0.000")) {
+    return;
+  }
+  const QRect cells = visibleCells();
+  for (int y = cells.top(); y <= cells.bottom(); ++y) {
+    for (int x = cells.left(); x <= cells.right(); ++x) {
+      const int64_t place = y * state_.grid().x + x;
+      const float value = colours.layer->values[place];
+      if (state_.pictures().pointsOfPlaces[place] > 0) {
+        paintTextIfFits(painter_, rectOf(place).toRect(), shortNumber(value),
+                        inkOn(colours.colourOf(value)));
+      }
+    }
+  }
+}
+
+void MapPainter::paintAxes(bool withTitles) const {
+  paintAxis(Qt::Horizontal);
+  paintAxis(Qt::Vertical);
+  paintOutline(painter_, frame_.adjusted(-1, -1, 1, 1), theme().border, 1);
+  if (!withTitles) {
+    return;
+  }
+  const int line = painter_.fontMetrics().height();
+  const bool isRaw = state_.viewport().isInArrayOrder();
+  const QString unit = map_.isInMetres ? QObject::tr("m") : QObject::tr("cells");
+  painter_.setPen(theme().text);
+  painter_.drawText(
+      QRect(frame_.left(), frame_.top() - line - 3, 20 * line, line), Qt::AlignLeft,
+      isRaw ? QObject::tr("↓ y index") : QObject::tr("↑ forward: x, in %1").arg(unit));
+  painter_.drawText(QRect(frame_.left(), frame_.bottom() + line + 7, 20 * line, line),
+                    Qt::AlignLeft,
+                    isRaw ? QObject::tr("→ x index") : QObject::tr("← left: y, in %1").arg(unit));
+}
+
+void MapPainter::paintAxis(Qt::Orientation orientation) const {
+  const bool isAcross = orientation == Qt::Horizontal;
+  const bool isRaw = state_.viewport().isInArrayOrder();
+  const auto numberAt = [&](const QPointF& point) {
+    const QPointF cells = toScreen_.inverted().map(point);
+    const QPointF place = isRaw ? cells : map_.metresOf(cells);
+    return isAcross == isRaw ? place.x() : place.y();
+  };
+  const QRectF frame(frame_);
+  const double first = numberAt(frame.topLeft());
+  const double last = numberAt(frame.bottomRight());
+  const double length = isAcross ? frame.width() : frame.height();
+  const int line = painter_.fontMetrics().height();
+  const bool countsCells = isRaw || !map_.isInMetres;
+  const double step =
+      roundStep(std::max(std::abs(last - first) * 2.8 * line / length, countsCells ? 1.0 : 0.0));
+  const double lowest = std::ceil(std::min(first, last) / step);
+  painter_.setPen(theme().mutedText);
+  for (int tick = 0; tick < length && (lowest + tick) * step <= std::max(first, last); ++tick) {
+    const double number = (lowest + tick) * step;
+    const int at = qRound((number - first) / (last - first) * length);
+    const QString text = QString::number(number + 0.0, 'g', 7).replace('-', QChar(0x2212));
+    if (isAcross) {
+      painter_.fillRect(frame_.left() + at, frame_.bottom() + 1, 1, 4, theme().border);
+      painter_.drawText(QRect(frame_.left() + at - 3 * line, frame_.bottom() + 5, 6 * line, line),
+                        Qt::AlignCenter, text);
+    } else {
+      painter_.fillRect(frame_.left() - 4, frame_.top() + at, 4, 1, theme().border);
+      painter_.drawText(
+          QRect(frame_.left() - 6 * line - 6, frame_.top() + at - line / 2, 6 * line, line),
+          Qt::AlignRight, text);
+    }
+  }
+}
+
+void MapPainter::paintWedges(bool withNames) const {
+  const bev::Frustum& frustum = state_.frustum();
+  std::vector<std::pair<int64_t, QLineF>> headings;
+  for (int64_t camera = 0; state_.view().rig && camera < frustum.cameras; ++camera) {
+    const int64_t image = state_.choice().sample * frustum.cameras + camera;
+    const bev::Wedge& wedge = state_.view().wedges[image];
+    if (!wedge.isFinite() || !state_.choice().isOn(camera)) {
+      continue;
+    }
+    QPolygonF corners;
+    for (const bev::Vector3& corner : wedge.corners) {
+      corners << pointOf(corner);
+    }
+    QPainterPath path;
+    path.addPolygon(corners);
+    path.closeSubpath();
+    const bool isSelected = state_.focus().pixels.size() > 1 &&
+                            state_.focus().pixels.begin / frustum.pixelsPerImage() == image;
+    painter_.fillPath(path, translucent(cameraColour(camera), isSelected ? 0.3 : 0.07));
+    strokeWithHalo(painter_, path, cameraColour(camera), isSelected ? 2.4 : 1.1);
+    headings.emplace_back(camera, QLineF(pointOf(wedge.position), (corners[1] + corners[2]) / 2));
+  }
+  for (const auto& [camera, heading] : withNames ? headings : decltype(headings)()) {
+    paintName(camera, heading);
+  }
+}
+
+/// As far out along the heading as is in sight.
+void MapPainter::paintName(int64_t camera, const QLineF& heading) const {
+  constexpr int steps = 100;
+  const QString name = cameraName(state_, camera);
+  QRectF badge(0, 0, painter_.fontMetrics().horizontalAdvance(name) + 12,
+               painter_.fontMetrics().height() + 2);
+  for (int step = steps * 9 / 10; step > 0; --step) {
+    badge.moveCenter(heading.pointAt(1.0 * step / steps));
+    if (QRectF(frame_).adjusted(4, 4, -4, -4).contains(badge)) {
+      painter_.setPen(QPen(translucent(haloColour, 0.5), 1));
+      painter_.setBrush(cameraColour(camera));
+      painter_.drawRoundedRect(badge, 4, 4);
+      painter_.setPen(Qt::black);
+      painter_.drawText(badge, Qt::AlignCenter, name);
+      return;
+    }
+  }
+}
+
+void MapPainter::paintCar() const {
+  if (!map_.isInMetres) {
+    return;
+  }
+  // It is drawn to scale, but never too small to see which way it points.
+  const double metre = QLineF(pointOf({}), pointOf({1, 0, 0})).length();
+  const double size = std::clamp(5.5 / metre, 1.0, 1e6);
+  const auto shapeOf = [&](std::initializer_list<QPointF> metres) {
+    QPolygonF shape;
+    for (const QPointF& point : metres) {
+      shape << pointOf({point.x() * size, point.y() * size, 0});
+    }
+    return shape;
+  };
+  painter_.setPen(QPen(QColor(haloColour), 1));
+  painter_.setBrush(Qt::white);
+  painter_.drawPolygon(shapeOf({{2.5, 0},
+                                {2.2, 0.65},
+                                {1.5, 0.95},
+                                {-1.9, 0.95},
+                                {-2.1, 0.7},
+                                {-2.1, -0.7},
+                                {-1.9, -0.95},
+                                {1.5, -0.95},
+                                {2.2, -0.65}}));
+  painter_.setPen(Qt::NoPen);
+  painter_.setBrush(QColor(haloColour));
+  painter_.drawPolygon(shapeOf({{1.5, 0}, {-0.6, 0.65}, {-0.1, 0}, {-0.6, -0.65}}));
+}
+
+void MapPainter::paintMarks() const {
+  const std::optional<Finding>& finding = state_.marks().finding;
+  for (const int64_t cell : state_.marks().cells) {
+    if (const std::optional<int64_t> place = state_.placeOfCell(cell); place && finding) {
+      const QRectF rect = rectOf(*place);
+      painter_.fillRect(
+          atLeast(QRectF(rect.center(), QSizeF(0, 0)), std::clamp(rect.width() / 2, 3.0, 6.0)),
+          theme().fillOf(finding->severity));
+    }
+  }
+}
+
+void MapPainter::paintFocus() const {
+  const BevFocus& focus = state_.focus();
+  if (focus.pixels.size() == 1 && focus.points.empty()) {
+    paintRay(focus.pixels.begin);
+  }
+  if (const auto place =
+          focus.cells.empty() ? std::nullopt : state_.placeOfCell(focus.cells.front())) {
+    paintOutlineOf(*place, 2);
+  }
+}
+
+void MapPainter::paintOutlineOf(int64_t place, double width) const {
+  strokeWithHalo(painter_, pathOfRect(atLeast(rectOf(place), 5 + 3 * width)), Qt::white, width);
+}
+
+/// A dot for each bin that is pooled, whose area follows its weight.
+void MapPainter::paintRay(int64_t pixel) const {
+  const bev::BevView& view = state_.view();
+  const bev::Frustum& frustum = state_.frustum();
+  bev::FrustumPlace place = frustum.placeOf(frustum.pointOf(pixel, frustum.bins - 1));
+  if (view.rig && view.wedges[place.image].isFinite()) {
+    QPainterPath line(pointOf(view.wedges[place.image].position));
+    line.lineTo(pointOf(view.rig->lift(place)));
+    strokeWithHalo(painter_, line, Qt::white, 1.4);
+  }
+  const std::vector<double> weights = view.weightsOf(pixel);
+  const double peak = std::max(std::ranges::max(weights), 1e-30);
+  painter_.setPen(QPen(QColor(haloColour), 1));
+  painter_.setBrush(cameraColour(place.image % frustum.cameras));
+  for (place.bin = 0; place.bin < frustum.bins; ++place.bin) {
+    const double share = weights[place.bin] / peak;
+    if (const auto at = state_.placeOfCell(view.cellOfSource(frustum.pointOf(pixel, place.bin)));
+        at && (share > 0.01 || !view.rig)) {
+      const double radius = 2 + 3.5 * std::sqrt(share > 0 ? std::min(share, 1.0) : 0);
+      painter_.drawEllipse(rectOf(*at).center(), radius, radius);
+    }
+  }
+}
+
+}  // namespace batchscope::widgets

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <QPainter>
+
+#include "widgets/bev/layer_colours.h"
+
+namespace batchscope::widgets {
+
+/// Draws the parts of a map.
+class MapPainter {
+ public:
+  /// `room` is without the axes.
+  MapPainter(QPainter& painter, const BevState& state, const QRect& room);
+
+  /// What the grid fills of the room.
+  const QRect& frame() const { return frame_; }
+
+  void paintCells(const ColouredLayer& colours) const;
+  void paintAxes(bool withTitles) const;
+  void paintWedges(bool withNames) const;
+  void paintCar() const;
+  void paintMarks() const;
+  void paintFocus() const;
+  void paintOutlineOf(int64_t place, double width) const;
+
+ private:
+  /// The cells in sight, with x as their x.
+  QRect visibleCells() const;
+  QRectF rectOf(int64_t place) const;
+  QPointF pointOf(const bev::Vector3& place) const;
+  void paintValues(const ColouredLayer& colours) const;
+  void paintAxis(Qt::Orientation orientation) const;
+  void paintName(int64_t camera, const QLineF& heading) const;
+  void paintRay(int64_t pixel) const;
+
+  QPainter& painter_;
+  const BevState& state_;
+  const MapFrame& map_;
+  QTransform toScreen_;
+  QRect frame_;
+};
+
+/// For cells that no point falls in.
+QBrush emptyCellBrush();
+
+/// 1, 2 or 5 times a power of ten, and at least `least`.
+double roundStep(double least);
+
+/// A light line on a dark one, which shows on any colour.
+void strokeWithHalo(QPainter& painter, const QPainterPath& path, const QColor& colour,
+                    double width);
+
+}  // namespace batchscope::widgets

@@ -1,0 +1,28 @@
+#include "widgets/common/layouts.h"
+
+namespace batchscope::widgets {
+
+QSplitter* splitterOf(Qt::Orientation orientation, QWidget* first, QWidget* second,
+                      const QList<int>& shares) {
+  auto* splitter = new QSplitter(orientation);
+  splitter->addWidget(first);
+  splitter->addWidget(second);
+  splitter->setSizes(shares);
+  return splitter;
+}
+
+QVBoxLayout* tightColumn(QWidget* owner) {
+  auto* column = new QVBoxLayout(owner);
+  column->setContentsMargins({});
+  column->setSpacing(0);
+  return column;
+}
+
+QHBoxLayout* controlRow(const QWidget& page) {
+  auto* row = new QHBoxLayout;
+  row->setContentsMargins(page.fontMetrics().height(), 6, 0, 0);
+  row->setSpacing(6);
+  return row;
+}
+
+}  // namespace batchscope::widgets

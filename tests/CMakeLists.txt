@@ -30,11 +30,15 @@ function(batchscope_register_tests target)
 endfunction()
 
 add_executable(core_tests
+  cli/bev_command_test.cpp
   cli/check_commands_test.cpp
   cli/cli_test.cpp
   cli/dump_commands_test.cpp
   cli/positions_command_test.cpp
   core_main.cpp
+  engine/bev_case.cpp
+  engine/bev_check_test.cpp
+  engine/bev_pooling_test.cpp
   engine/binary_formats_test.cpp
   engine/check_case.cpp
   engine/check_garbage_test.cpp
@@ -72,10 +76,12 @@ add_executable(core_tests
   kernels/strict_device_test.cpp
   kernels/tensor_kernels_test.cpp)
 batchscope_register_tests(core_tests)
+target_link_libraries(core_tests PRIVATE ZLIB::ZLIB)
 add_dependencies(core_tests batchscope-cli)
 
 if(BATCHSCOPE_GUI)
   add_executable(window_tests
+    gui/bev_views_test.cpp
     gui/checking_views_test.cpp
     gui/driver.cpp
     gui/job_runner_test.cpp

@@ -6,6 +6,7 @@ add_library(batchscope_widgets STATIC
   bev/camera_panels.cpp
   bev/choice_bar.cpp
   bev/compare_pane.cpp
+  bev/differences_model.cpp
   bev/grid_sliders.cpp
   bev/intervals_pane.cpp
   bev/layer_colours.cpp

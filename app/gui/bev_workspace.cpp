@@ -213,9 +213,7 @@ void BevWorkspace::findWorst() {
       [this, pair](const std::optional<bev::PairElement>& worst) {
         state_->choose(&bev::Choice::page, bev::Page::Compare);
         if (worst) {
-          state_->show(isGradient(pair)
-                           ? bev::Whereabouts{.pixels = IndexRange::one(worst->row)}
-                           : bev::Whereabouts{.cell = worst->row, .channel = worst->channel});
+          state_->show(whereaboutsOf(pair, *worst));
         }
       },
       [this](const QString& message) { Q_EMIT failed(message); });

@@ -1,5 +1,6 @@
 #include "app/gui/document.h"
 
+#include "engine/bev/declarations.h"
 #include "engine/core/error.h"
 #include "engine/core/options.h"
 #include "engine/formats/read_dump.h"
@@ -56,7 +57,8 @@ Settings Document::settingsFor(const Origin& origin) const {
     const Option* option = setting.option;
     const bool namesThings = option == &options::select || option == &options::map ||
                              option == &options::batch || option == &options::dialect ||
-                             option == &positions::expandOption;
+                             option == &positions::expandOption || option == &bev::rebuildOption ||
+                             option == &bev::swapFeatOption;
     const bool shapesBatch =
         option == &options::tokenizer || (!option->label.empty() && option != &options::device);
     if (namesThings || (shapesBatch && (origin.isSample || origin_.isSample))) {

@@ -33,13 +33,13 @@ void checkBounds(const Input& input, Verdicts& verdicts) {
   for (const Bound& bound : std::span(input.bounds).first(3)) {
     if (!bound.isWhole()) {
       verdicts.add(rules::gridNotInteger, bound.name,
-                   fmt::format("{} holds {:.6g} steps, not a whole number; {} are used", bound.name,
-                               bound.steps(), bound.cellCount()));
+                   fmt::format("{} holds {:.6g} steps, not a whole number; the size is taken as {}",
+                               bound.name, bound.steps(), bound.cellCount()));
     } else if (bound.areFloat64 && bound.steps() < bound.cellCount()) {
       verdicts.add(
           rules::gridSizeRounding, bound.name,
-          fmt::format("{} holds {} steps, which some code cuts to {}; {} are used", bound.name,
-                      bound.steps(), bound.cellCount() - 1, bound.cellCount()));
+          fmt::format("{} holds {} steps, which some code cuts to {}; the size is taken as {}",
+                      bound.name, bound.steps(), bound.cellCount() - 1, bound.cellCount()));
     }
   }
 }

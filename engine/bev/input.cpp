@@ -29,6 +29,21 @@ constexpr std::array<NumbersSource, 7> numbersSources{{{&xBoundOption, "xbound"}
                                                        {&downsampleOption, "downsample"},
                                                        {&gridShapeOption, "bev_feat_shape"}}};
 
+/// BEVDet keeps its bounds as `grid_config = {x, y, z, depth}`, whose last is no depth tensor.
+intake::Batch withBoundsNamed(intake::Batch batch) {
+  for (intake::Field& field : batch.fields) {
+    const bool isItem = names::isIndex(names::lastPart(field.name));
+    const std::string list(isItem ? names::parentOf(field.name) : field.name);
+    for (const std::string_view axis : {"x", "y", "z", "depth"}) {
+      if (!field.isMapped && names::endsIn(list, fmt::format("grid_config.{}", axis))) {
+        field.name = fmt::format("{}.{}bound{}", names::parentOf(list), axis.front(),
+                                 field.name.substr(list.size()));
+      }
+    }
+  }
+  return batch;
+}
+
 Given givenOf(const intake::Field* field) {
   return field == nullptr
              ? nullptr
@@ -111,7 +126,7 @@ void findGeometry(const Context& context, const intake::Batch& batch, Input& inp
   }
   input.inputSize = findNumbers(context, batch, inputSizeOption);
   requireNumbers(input.inputSize, 2, areCounts(input.inputSize),
-                 "H,W in whole pixels, or the frustum is empty");
+                 "H,W in whole pixels, each 1 or more");
   input.downsample = findNumbers(context, batch, downsampleOption);
   requireNumbers(input.downsample, 1, input.downsample.exist() && input.downsample.values[0] > 0,
                  "one number above 0");
@@ -141,7 +156,7 @@ void requireEnough(const intake::Batch& batch, const Input& input) {
     fail(
         "{}, and the geometry to build ranks from lacks {}. Dump those, or give the bounds and the "
         "size as flags such as --xbound -51.2,51.2,0.8. Its tensors are: {}.",
-        input.settings.isOn(rebuildOption) ? "is to have its ranks rebuilt" : "has no ranks_bev",
+        input.settings.isOn(rebuildOption) ? "is opened with --rebuild-ranks" : "has no ranks_bev",
         lacks, batch.tensorList());
   }
   if (!input.depth) {
@@ -155,7 +170,7 @@ void requireEnough(const intake::Batch& batch, const Input& input) {
         lacks);
   }
   requireNumbers(input.gridShape, 5, areCounts(input.gridShape),
-                 "B,Z,Y,X,C in whole numbers of 1 or more, or the grid is empty");
+                 "B,Z,Y,X,C in whole numbers, each 1 or more");
 }
 
 }  // namespace
@@ -200,7 +215,8 @@ bool hasBevInput(const intake::Batch& batch) {
   return intake::roles::areForBev(batch.fields);
 }
 
-Input findInput(const Context& context, const intake::Batch& batch) {
+Input findInput(const Context& context, const intake::Batch& dumped) {
+  const intake::Batch batch = withBoundsNamed(dumped);
   Input input{.settings = batch.settings};
   findGroup(batch, {{"depth", &input.depth}, {"feat", &input.feat}});
   findGroup(batch, {{"ranks_depth", &input.ranksDepth},
@@ -226,9 +242,10 @@ void showStoredBounds(const Context& context, intake::Batch& batch) {
   if (!hasBevInput(batch)) {
     return;
   }
+  const intake::Batch named = withBoundsNamed(batch);
   for (const auto& [option, name] : numbersSources) {
     try {
-      const Numbers stored = storedNumbers(context, batch, name);
+      const Numbers stored = storedNumbers(context, named, name);
       if (stored.exist() && !batch.settings.has(*option)) {
         batch.settings.setText(*option, fmt::format("{:.7g}", fmt::join(stored.values, ",")),
                                Source::Dump);

@@ -79,7 +79,7 @@ struct Input {
 bool hasBevInput(const intake::Batch& batch);
 
 /// Throws Error, naming what is missing or wrong, unless there is enough to pool or to build ranks.
-Input findInput(const Context& context, const intake::Batch& batch);
+Input findInput(const Context& context, const intake::Batch& dumped);
 
 /// Copies the dump's bounds and sizes into the batch's settings, for a form to show. They are
 /// shortened there, so pooling itself reads the tensors.

@@ -66,6 +66,11 @@ Whereabouts whereaboutsOf(const BevView& view, const Finding& finding, int64_t o
   return {};
 }
 
+Whereabouts whereaboutsOf(Pair pair, PairElement element) {
+  return isGradient(pair) ? Whereabouts{.pixels = IndexRange::one(element.row)}
+                          : atCell({element.row, element.channel});
+}
+
 Choice choiceFor(const BevView& view, const Finding& finding, Choice choice) {
   const auto isAnyOf = [&finding](std::initializer_list<const Rule*> some) {
     return std::ranges::count(some, finding.rule) > 0;

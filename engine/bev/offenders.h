@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "engine/bev/choice.h"
+#include "engine/bev/pictures.h"
 #include "engine/core/index_range.h"
 
 namespace batchscope::bev {
@@ -16,6 +16,8 @@ struct Whereabouts {
 };
 
 Whereabouts whereaboutsOfPoint(const BevView& view, int64_t point);
+
+Whereabouts whereaboutsOf(Pair pair, PairElement element);
 
 /// Nowhere if the view has left out what the finding is about.
 Whereabouts whereaboutsOf(const BevView& view, const Finding& finding, int64_t offender);

@@ -117,6 +117,21 @@ SidePlane planeAround(const Rig& rig, int64_t sample) {
   return {plane.farthest * 1.02, plane.lowest - margin, plane.highest + margin, columns, rows};
 }
 
+std::vector<int64_t> worstPlacesOf(const HostArray<float>& differences) {
+  constexpr int64_t mostPlaces = 200;
+  std::vector<int64_t> places;
+  for (int64_t place = 0; place < differences.size(); ++place) {
+    if (differences[place] != 0) {
+      places.push_back(place);
+    }
+  }
+  const auto end = places.begin() + std::min(std::ssize(places), mostPlaces);
+  std::ranges::nth_element(places, end, std::greater(), [&differences](int64_t place) {
+    return std::isnan(differences[place]) ? HUGE_VALF : std::abs(differences[place]);
+  });
+  return {places.begin(), end};
+}
+
 Comparison compare(Device& device, const SampleTables& tables, const Choice& choice) {
   const auto [first, second] = tables.both(choice.pair);
   const Slab slab = tables.slabOf(choice.pair, choice.level);
@@ -128,14 +143,16 @@ Comparison compare(Device& device, const SampleTables& tables, const Choice& cho
     return pickRows(device, asStored(table), flatArrangement(table.size()), differences.elements)
         .download(device);
   };
+  const Layer difference = layerOf(device, differences.largest);
   return {
       .first = layerOf(device, reduceChannels(device, first, slab, reduction, choice.channel)),
       .second = layerOf(device, reduceChannels(device, second, slab, reduction, choice.channel)),
-      .difference = layerOf(device, differences.largest),
+      .difference = difference,
       .elements = differences.elements.download(device),
       .channels = slab.channels,
       .firstValues = atWorst(first),
-      .secondValues = atWorst(second)};
+      .secondValues = atWorst(second),
+      .worstPlaces = worstPlacesOf(difference.values)};
 }
 
 }  // namespace

@@ -24,6 +24,7 @@ struct Comparison {
   int64_t channels = 0;          ///< of that table; for grad_depth, they are the bins
   HostArray<float> firstValues;  ///< of those elements
   HostArray<float> secondValues;
+  std::vector<int64_t> worstPlaces;  ///< a few hundred at most, in no order
 };
 
 struct SidePicture {

@@ -28,9 +28,9 @@ Ranks readSuppliedRanks(const Context& context, Problem& problem, Verdicts& verd
     verdicts.addMarked(context.device, rules::rankOutOfRange, given->name, checked.faulty, 1,
                        [&](int64_t count, int64_t first) {
                          return fmt::format(
-                             "{} none of the {}; first at point {}: found {}, expected 0 to {}",
-                             countedWith(count, "rank", "names", "name"), counted(limit, unit),
-                             first, storedText(context, given->tensor, first), limit - 1);
+                             "{} not among the {}; first at point {}: found {}, expected 0 to {}",
+                             countedWith(count, "rank", "is", "are"), counted(limit, unit), first,
+                             storedText(context, given->tensor, first), limit - 1);
                        });
     return checked.ranks;
   };

@@ -29,17 +29,15 @@ class RankRules {
       return ", in cell " + cellText(grid_, cellOf(point));
     };
     report(rules::intervalGap, lengths, cover, CoverFault::Gap, "point",
-           "in no interval, so that kernels that walk intervals lose what others keep", inCell);
+           "in no interval: lost in mode add, kept in mode points", inCell);
     report(rules::intervalOverlap, lengths, cover, CoverFault::Overlap, "point",
-           "in several intervals, so that kernels that walk intervals count again what others "
-           "count once",
+           "in several intervals: summed for each in mode add, once in mode points", inCell);
+    report(rules::intervalMixedCells, input_.starts->name, cover, CoverFault::MixedCells, "point",
+           "in another cell's interval: summed there in mode add, in their own cell in mode points",
            inCell);
-    report(
-        rules::intervalMixedCells, input_.starts->name, cover, CoverFault::MixedCells, "point",
-        "in an interval of another cell, where kernels that walk intervals put what others do not",
-        inCell);
     report(rules::cellSplit, input_.starts->name, flagSplits(device_, groups, intervals.size()), 1,
-           "interval", "not the first in a cell, where some kernels add them and others keep one",
+           "interval",
+           "in the cell of an earlier one: added to it in mode add, replacing it in mode overwrite",
            [&](int64_t interval) { return inCell(at(intervals.starts, interval)); });
     report(rules::intervalEmpty, lengths, flagWithin(device_, intervals.lengths, 0, 0), 1,
            "interval", "empty, which some kernels skip and others store zeros for",
@@ -66,7 +64,7 @@ class RankRules {
              return fmt::format(", which repeats point {}", at(firstListings, sourceOf(point)));
            });
     report(rules::featRankMismatch, input_.ranksFeat->name, faults, RankFault::WrongPixel, "point",
-           "fed by another pixel than the one weighed", [&](int64_t point) {
+           "weighed at one pixel and fed from another", [&](int64_t point) {
              return foundAndExpected(at(ranks_.feat, point), frustum_.pixelOf(sourceOf(point)));
            });
     report(rules::sampleCrossing, input_.ranksBev->name, faults, RankFault::WrongSample, "point",
@@ -116,6 +114,20 @@ class RankRules {
     }
   }
 
+  /// A matrix that was not dumped is the likeliest cause of a mismatch.
+  std::string assumptions() const {
+    std::vector<std::string> absent;
+    for (const auto& [name, given] : {std::pair{"post_rots", input_.imageRotations},
+                                      {"post_trans", input_.imageShifts},
+                                      {"bda", input_.augmentation}}) {
+      if (!given) {
+        absent.emplace_back(name);
+      }
+    }
+    return absent.empty() ? ""
+                          : ". Not in the dump, and taken to change nothing: " + listed(absent);
+  }
+
   void checkAgainstGeometry(Span<const int64_t> firstListings) {
     if (!problem_.rig) {
       return;
@@ -131,6 +143,7 @@ class RankRules {
                                     expected < 0 ? "outside the grid" : cellText(grid_, expected));
                });
     if (misplaced != nullptr) {
+      misplaced->message += assumptions();
       misplaced->cure = Cure{"Rebuild the ranks", &rebuildOption, "true"};
     }
     report(rules::pointsMissing, input_.ranksDepth->name,

@@ -185,19 +185,26 @@ void checkGradients(const Context& context, const Problem& problem, Verdicts& ve
   context.progress.report("Checking the gradients", 0.9);
   const Backward backward =
       backwardTerms(context.device, problem.operands, context.load(input.gradOut->tensor));
-  const auto check = [&](const Given& given, const Arrangement& arrangement, const auto& grouped) {
+  const auto check = [&](const Given& given, const Given& original, const Arrangement& arrangement,
+                         const auto& grouped) {
     if (!given) {
       return;
     }
     const DType dtype = given->tensor.dtype();
     const bool isHalf = dtype == DType::Float16 || dtype == DType::BFloat16;
-    Trial(context, *given, context.load(given->tensor), arrangement,
-          sumTermsExactly(context.device, grouped.groups, grouped.terms))
-        .report(verdicts, rules::gradMismatch,
-                isHalf ? Excess::BeyondFloat16 : Excess::BeyondFloat32, "wrong");
+    Finding* finding = Trial(context, *given, context.load(given->tensor), arrangement,
+                             sumTermsExactly(context.device, grouped.groups, grouped.terms))
+                           .report(verdicts, rules::gradMismatch,
+                                   isHalf ? Excess::BeyondFloat16 : Excess::BeyondFloat32, "wrong");
+    if (finding != nullptr && given->tensor.shape() != original->tensor.shape()) {
+      finding->message += fmt::format(". It is {}, and was read like {}, which is {}",
+                                      shapeText(given->tensor.shape()), original->name,
+                                      shapeText(original->tensor.shape()));
+    }
   };
-  check(input.gradDepth, flatArrangement(problem.sizes().frustum.points()), backward.depth);
-  check(input.gradFeat, problem.sizes().featArrangement(), backward.feat);
+  check(input.gradDepth, input.depth, flatArrangement(problem.sizes().frustum.points()),
+        backward.depth);
+  check(input.gradFeat, input.feat, problem.sizes().featArrangement(), backward.feat);
 }
 
 }  // namespace batchscope::bev

@@ -22,7 +22,9 @@ inline constexpr Rule badCalibration{
     .severity = Severity::Error,
     .when = "A calibration tensor holds NaN or Inf, or a matrix that cannot be inverted.",
     .why = "None of that camera's points can be placed.",
-    .advice = "Look for a camera that is missing from this sample, and was filled with zeros.",
+    .advice =
+        "Look for a missing camera that was filled with zeros, or a division by zero in the "
+        "augmentation.",
 };
 
 inline constexpr Rule rankOutOfRange{
@@ -30,7 +32,9 @@ inline constexpr Rule rankOutOfRange{
     .severity = Severity::Error,
     .when = "A rank is negative, not a whole number, or past the end of what it indexes.",
     .why = "A GPU kernel reads or writes other tensors' memory, most often without an error.",
-    .advice = "Drop the points outside the grid before numbering them, and stride by whole sizes.",
+    .advice =
+        "Drop the points outside the grid before numbering them, stride by whole sizes, and use "
+        "ranks that were made for these shapes.",
 };
 
 inline constexpr Rule intervalOutOfRange{
@@ -127,8 +131,8 @@ inline constexpr Rule geometryMismatch{
     .when = "A point's cell is not the one that the calibration gives it.",
     .why = "Features land at the wrong place around the car.",
     .advice =
-        "Make cached ranks again whenever the calibration, the bounds or the augmentation "
-        "change. If your code rounds down, say --edge floor.",
+        "Make cached ranks again whenever the calibration, the bounds or the augmentation change. "
+        "Say --edge floor if your code rounds down, and --sid if it spaces its bins so.",
 };
 
 inline constexpr Rule pointsMissing{
@@ -226,10 +230,11 @@ inline constexpr Rule outputMismatch{
     .id = "bev.output-mismatch",
     .severity = Severity::Error,
     .when = "The output is not the sum of these inputs, in any layout.",
-    .why = "The kernel computes something other than BEV pooling.",
+    .why =
+        "The kernel computes another sum than the one in this mode, or reads its inputs otherwise.",
     .advice =
-        "Make feat contiguous and channel-last before the call, and zero the output first. The "
-        "window's Compare view shows where the two differ.",
+        "If the message names a cause, start there. The window's Compare view shows where the two "
+        "differ; see also that the output is zeroed first.",
 };
 
 inline constexpr Rule gradMismatch{

@@ -126,7 +126,7 @@ MaybeMisfit measureGeometry(const Input& input, Sizes& sizes) {
   const auto samples = static_cast<double>(cameras[0]);
   const auto& [x, y, z, depth] = input.bounds;
   sizes.grid = checkedGrid({samples, z.cellCount(), y.cellCount(), x.cellCount()},
-                           "xbound, ybound and zbound");
+                           samples > 0 ? "xbound, ybound and zbound" : "sensor2ego");
 
   const double downsample = input.downsample.exist() ? input.downsample.values[0] : usualDownsample;
   double rows = std::floor(input.inputSize.values[0] / downsample);
@@ -140,7 +140,7 @@ MaybeMisfit measureGeometry(const Input& input, Sizes& sizes) {
   }
   sizes.frustum =
       checkedFrustum({samples, static_cast<double>(cameras[1]), depth.binCount(), rows, columns},
-                     "dbound, input_size and downsample");
+                     cameras[1] > 0 ? "dbound, input_size and downsample" : "sensor2ego");
   return std::nullopt;
 }
 
@@ -278,7 +278,7 @@ MaybeMisfit measureGradOut(const Input& input, Sizes& sizes) {
   if (sizes.gradOrder.empty()) {
     return misfitOf(input.gradOut,
                     shapeText({grid.samples, grid.z, grid.y, grid.x, sizes.channels}) +
-                        ", another usual shape, or --grad-order",
+                        " or another usual layout (--grad-order declares any)",
                     takeOut<&Input::gradOut>);
   }
   return measureCount(input.gradOut, grid.cells() * sizes.channels, "the grid",

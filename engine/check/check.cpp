@@ -237,7 +237,7 @@ CheckReport checkDump(const Context& context, const Dump& dump, const Settings& 
     if (std::ranges::none_of(report.batches, &BatchReport::anyAreaApplies)) {
       fail(
           "has nothing to check: no input_ids or labels of rank 1 or 2, no ranks_bev, and no "
-          "camera calibration. Its tensors are: {}. Name the ids with --map input_ids=NAME.",
+          "sensor2ego with intrins. Its tensors are: {}. Name the ids with --map input_ids=NAME.",
           dump.tensorList());
     }
     return report;

@@ -64,7 +64,7 @@ void weighBins(const Sighting& sighting, int64_t pixel, HostArray<float>& depth)
     const double at = nearestDepth + static_cast<double>(bin) * depthStep;
     const double off =
         (at - std::clamp(at, enters, leaves)) / spreadOf({sighting.surface, enters, leaves});
-    total += weights.at(bin) = std::exp(-std::min(off * off / 2, 20.0));
+    total += weights.at(bin) = std::abs(off) < 6 ? std::exp(-off * off / 2) : 0;
   }
   for (int64_t bin = 0; bin < rigFrustum.bins; ++bin) {
     depth[rigFrustum.pointOf(pixel, bin)] = static_cast<float>(weights.at(bin) / total);
@@ -73,7 +73,7 @@ void weighBins(const Sighting& sighting, int64_t pixel, HostArray<float>& depth)
 
 /// It grows with the room that a pixel stands for, so that a surface looks alike near and far.
 float strengthOf(const Sighting& sighting, const Mount& mount) {
-  constexpr std::array<double, surfaceCount> brightness{0.5, 2.4, 1.3, 1.5, 9, 2.5, 9, 0};
+  constexpr std::array<double, surfaceCount> brightness{1.4, 6, 3.2, 2, 8, 3.5, 9, 0};
   constexpr double farthest = nearestDepth + rigFrustum.bins * depthStep;
   if (sighting.enters > farthest) {
     return 0;

@@ -85,6 +85,24 @@ class AlgorithmsTest : public QObject {
     }
   }
 
+  void sortTakesKeysOfAnyWidth() {
+    for (Device* device : allDevices()) {
+      for (const int bits : {1, 11, 22, 23, 45, 64}) {
+        std::mt19937_64 random(bits);
+        Ints keys(70'001);
+        std::ranges::generate(
+            keys, [&] { return static_cast<int64_t>(random()) / (INT64_MAX >> (bits - 1) | 1); });
+        const Buffer<int64_t> sortedKeys = writableBuffer(*device, keys);
+        const Buffer<int64_t> values = writableBuffer(*device, keys);
+        sortByKey(*device, sortedKeys, values);
+
+        std::ranges::sort(keys);
+        QCOMPARE(toVector(*device, sortedKeys), keys);
+        QCOMPARE(toVector(*device, values), keys);
+      }
+    }
+  }
+
   void marksAreCountedListedAndFlagged() {
     constexpr uint8_t bits = 0x12;
     for (Device* device : allDevices()) {

@@ -1,5 +1,6 @@
 #include "widgets/bev/bev_details.h"
 
+#include <cctype>
 #include <set>
 
 #include <fmt/format.h>
@@ -9,6 +10,12 @@
 
 namespace batchscope::widgets {
 namespace {
+
+std::string capitalised(std::string_view label) {
+  std::string text(label);
+  text.front() = static_cast<char>(std::toupper(text.front()));
+  return text;
+}
 
 std::string metresText(const BevState& state, const bev::GridPlace& place) {
   const QPointF at = state.viewport().frame().metresOf(
@@ -68,8 +75,8 @@ Details detailsOfCell(const BevState& state) {
     const bev::Choice& choice = state.choice();
     if (isOfOutput(choice.mapLayer) && !state.pictures().comparison) {
       details.add(choice.mapLayer == bev::MapLayer::Channel
-                      ? fmt::format("channel {}", choice.channel)
-                      : std::string(nameOf(choice.mapLayer)),
+                      ? fmt::format("Channel {}", choice.channel)
+                      : capitalised(nameOf(choice.mapLayer)),
                   fmt::format("{}", state.pictures().map.values[*place]));
     }
     addComparison(details, state, *place, false);
@@ -112,7 +119,7 @@ Details detailsOfPixel(const BevState& state, int64_t pixel) {
   if (place >= 0 && place < frustum.pixelsPerSample()) {
     addComparison(details, state, place, true);
     for (const auto& [name, layer] : state.pictures().pixelLayers) {
-      details.add(std::string(nameOf(name)), fmt::format("{:.4g}", layer.values[place]));
+      details.add(capitalised(nameOf(name)), fmt::format("{:.4g}", layer.values[place]));
     }
   }
   return details;
@@ -167,7 +174,7 @@ Details detailsOf(const BevState& state) {
   }
   Details details{"The pooling"};
   for (const auto& [label, value] : state.view().summary.facts()) {
-    details.add(label, value);
+    details.add(capitalised(label), value);
   }
   return details;
 }

@@ -129,7 +129,9 @@ void BevState::clearMarks() {
 
 void BevState::show(const bev::Whereabouts& whereabouts) {
   bev::Choice choice = wanted_;
-  choice.channel = whereabouts.channel.value_or(choice.channel);
+  if (choice.mapLayer == bev::MapLayer::Channel) {
+    choice.channel = whereabouts.channel.value_or(choice.channel);
+  }
   if (whereabouts.cell && grid().z > 1) {
     choice.level = grid().placeOf(*whereabouts.cell).z;
   }

@@ -4,11 +4,15 @@
 #include <cmath>
 
 #include <QGridLayout>
+#include <QHeaderView>
+#include <QTableView>
 
 #include "widgets/bev/camera_panels.h"
+#include "widgets/bev/differences_model.h"
 #include "widgets/bev/map_view.h"
 #include "widgets/common/layouts.h"
 #include "widgets/common/plain_text.h"
+#include "widgets/common/tables.h"
 #include "widgets/common/theme.h"
 #include "widgets/common/view_heading.h"
 
@@ -21,7 +25,9 @@ ComparePane::ComparePane(BevState& state, QWidget* parent)
       worst_(new QPushButton(tr("Worst element"))),
       cure_(new QPushButton),
       verdict_(plainLabel({})) {
-  auto* grid = new QGridLayout;
+  auto* three = new QWidget;
+  auto* grid = new QGridLayout(three);
+  grid->setContentsMargins({});
   grid->setSpacing(0);
   const std::array names{"first", "second", "difference"};
   const std::array shows{Shows::First, Shows::Second, Shows::Difference};
@@ -42,7 +48,7 @@ ComparePane::ComparePane(BevState& state, QWidget* parent)
   QVBoxLayout* column = tightColumn(this);
   column->addLayout(makeRow());
   column->addWidget(verdict_);
-  column->addLayout(grid, 1);
+  column->addWidget(splitterOf(Qt::Vertical, three, makeTable(), {7000, 3000}), 1);
   setFocusProxy(pictures_.back()->widget(0));
   connect(&state, &BevState::resultChanged, this, &ComparePane::showResult);
 }
@@ -71,6 +77,23 @@ QLayout* ComparePane::makeRow() {
   row->addWidget(cure_);
   row->addStretch();
   return row;
+}
+
+QWidget* ComparePane::makeTable() {
+  auto* model = new DifferencesModel(state_, this);
+  QTableView* table = makeRowTable(*model, tr("Largest differences"));
+  table->setObjectName("differences");
+  table->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
+  table->horizontalHeader()->setSectionResizeMode(DifferencesModel::Place,
+                                                  QHeaderView::ResizeToContents);
+  table->sortByColumn(DifferencesModel::Difference, Qt::DescendingOrder);
+  connect(table->selectionModel(), &QItemSelectionModel::selectionChanged, this,
+          [this, model](const QItemSelection& chosen) {
+            if (!chosen.isEmpty()) {
+              state_.show(model->whereaboutsOfRow(chosen.front().top()));
+            }
+          });
+  return table;
 }
 
 const Finding* ComparePane::finding() const {

@@ -27,6 +27,7 @@ class ComparePane : public QWidget {
 
  private:
   QLayout* makeRow();
+  QWidget* makeTable();
   void showResult();
   void showVerdict();
 

@@ -26,7 +26,9 @@ ColouredLayer comparedLayer(const BevState& state, Shows shows, bool onPixels) {
   }
   if (shows == Shows::Difference) {
     const double largest = std::max(comparison->difference.most, -comparison->difference.least);
-    return {&comparison->difference, {-largest, largest, true, 0, true}};
+    return {.layer = &comparison->difference,
+            .scale = {-largest, largest, true},
+            .noise = 1e-5 * comparison->second.usual};
   }
   // One scale for both, from the one that is trusted.
   return {shows == Shows::First ? &comparison->first : &comparison->second,
@@ -100,7 +102,9 @@ QRgb ColouredLayer::colourOf(float value) const {
   if (kind == Kind::Logarithmic) {
     return ColourScale{0, std::log(scale.high)}.colourOf(std::log(std::max(value, 1.0F)));
   }
-  return scale.colourOf(value);
+  ColourScale tinted = scale;
+  tinted.tintsAllButZero = noise > 0 && std::abs(value) > noise;
+  return tinted.colourOf(value);
 }
 
 void ColouredLayer::paintKey(QPainter& painter, const QRect& area) const {

@@ -28,6 +28,7 @@ struct ColouredLayer {
   ColourScale scale;
   Kind kind = Kind::Linear;
   QString unit;
+  double noise = 0;  ///< a difference larger than this is tinted, however small beside the largest
 
   static ColouredLayer ofMap(const BevState& state, Shows shows);
   static ColouredLayer ofPixels(const BevState& state, Shows shows);

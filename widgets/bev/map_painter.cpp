@@ -45,7 +45,9 @@ std::optional<float> mostTellingIn(const QRect& block, int64_t rowLength,
 }  // namespace
 
 QBrush emptyCellBrush() {
-  return hatched(mixed(theme().border, theme().track, 0.9), theme().track);
+  // Near white, the many empty cells far from the car would outshine what is pooled.
+  const QColor ground = theme().dark ? theme().track : QColor(0xa9afb9);
+  return hatched(mixed(Qt::white, ground, theme().dark ? 0.1 : 0.3), ground);
 }
 
 double roundStep(double least) {
@@ -207,20 +209,25 @@ void MapPainter::paintWedges(bool withNames) const {
     strokeWithHalo(painter_, path, cameraColour(camera), isSelected ? 2.4 : 1.1);
     headings.emplace_back(camera, QLineF(pointOf(wedge.position), (corners[1] + corners[2]) / 2));
   }
-  for (const auto& [camera, heading] : withNames ? headings : decltype(headings)()) {
-    paintName(camera, heading);
+  QRegion taken;
+  for (const auto& [camera, heading] : headings) {
+    if (withNames) {
+      paintName(camera, heading, taken);
+    }
   }
 }
 
-/// As far out along the heading as is in sight.
-void MapPainter::paintName(int64_t camera, const QLineF& heading) const {
+/// As far out along the heading as is in sight, and free.
+void MapPainter::paintName(int64_t camera, const QLineF& heading, QRegion& taken) const {
   constexpr int steps = 100;
   const QString name = cameraName(state_, camera);
   QRectF badge(0, 0, painter_.fontMetrics().horizontalAdvance(name) + 12,
                painter_.fontMetrics().height() + 2);
   for (int step = steps * 9 / 10; step > 0; --step) {
     badge.moveCenter(heading.pointAt(1.0 * step / steps));
-    if (QRectF(frame_).adjusted(4, 4, -4, -4).contains(badge)) {
+    if (QRectF(frame_).adjusted(4, 4, -4, -4).contains(badge) &&
+        !taken.intersects(badge.toAlignedRect())) {
+      taken += badge.toAlignedRect();
       painter_.setPen(QPen(translucent(haloColour, 0.5), 1));
       painter_.setBrush(cameraColour(camera));
       painter_.drawRoundedRect(badge, 4, 4);

@@ -30,7 +30,7 @@ class MapPainter {
   QPointF pointOf(const bev::Vector3& place) const;
   void paintValues(const ColouredLayer& colours) const;
   void paintAxis(Qt::Orientation orientation) const;
-  void paintName(int64_t camera, const QLineF& heading) const;
+  void paintName(int64_t camera, const QLineF& heading, QRegion& taken) const;
   void paintRay(int64_t pixel) const;
 
   QPainter& painter_;

@@ -70,13 +70,13 @@ void MapView::paintEvent(QPaintEvent* /*event*/) {
     return;
   }
   still_.draw(painter, *this, [&](QPainter& cached) { paintStill(cached, colours); });
+  const MapPainter map(painter, state_, room());
   if (hasFocus()) {
-    painter.fillRect(0, 0, 2, height(), translucent(theme().accent, 0.7));
+    paintOutline(painter, map.frame().adjusted(-2, -2, 2, 2), translucent(theme().accent, 0.7), 2);
   }
   const Selection hovered = state_.selection().hovered();
   if (const auto place =
           hovered.space == Space::Cells ? state_.placeOfCell(hovered.range.begin) : std::nullopt) {
-    const MapPainter map(painter, state_, room());
     painter.setClipRect(map.frame());
     map.paintOutlineOf(*place, 1);
     paintReadout(painter, map.frame(),

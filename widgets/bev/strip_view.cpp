@@ -13,6 +13,7 @@ StripView::StripView(BevState& state, QWidget* parent)
     : AxisCanvas(state.pointAxis(), state.selection(), Space::Points, parent), state_(state) {
   setAccessibleName(tr("Points and intervals"));
   connect(&state, &BevState::focusChanged, this, qOverload<>(&QWidget::update));
+  connect(&state, &BevState::resultChanged, this, &QWidget::updateGeometry);
 }
 
 std::vector<Lane> StripView::lanes() const {
@@ -20,18 +21,22 @@ std::vector<Lane> StripView::lanes() const {
     return Lane{
         title, {}, 0.9, 0, [this, mark](const LaneFrame& frame) { paintFaults(frame, mark); }};
   };
-  return {{tr("point"),
-           {},
-           1.1,
-           0,
-           [](const LaneFrame& frame) { paintRuler(frame.painter, frame.scale, frame.rect); }},
-          {tr("interval"), {}, 1.8, 1, [this](const LaneFrame& frame) { paintIntervals(frame); }},
-          {tr("ranks_bev"), {}, 2, 3, [this](const LaneFrame& frame) { paintRanks(frame); }},
-          {tr("camera"), {}, 1, 0, [this](const LaneFrame& frame) { paintCameras(frame); }},
-          faultLane(tr("gap"), bev::StripMark::Gap),
-          faultLane(tr("overlap"), bev::StripMark::Overlap),
-          faultLane(tr("mixed cells"), bev::StripMark::MixedCells),
-          faultLane(tr("split cell"), bev::StripMark::Split)};
+  std::vector<Lane> all{
+      {tr("point"),
+       {},
+       1.1,
+       0,
+       [](const LaneFrame& frame) { paintRuler(frame.painter, frame.scale, frame.rect); }},
+      {tr("interval"), {}, 1.8, 1, [this](const LaneFrame& frame) { paintIntervals(frame); }},
+      {tr("ranks_bev"), {}, 2, 3, [this](const LaneFrame& frame) { paintRanks(frame); }},
+      {tr("camera"), {}, 1, 0, [this](const LaneFrame& frame) { paintCameras(frame); }}};
+  if (state_.hasResult() && !state_.view().strip.marks.empty()) {
+    all.insert(all.end(), {faultLane(tr("gap"), bev::StripMark::Gap),
+                           faultLane(tr("overlap"), bev::StripMark::Overlap),
+                           faultLane(tr("mixed cells"), bev::StripMark::MixedCells),
+                           faultLane(tr("split cell"), bev::StripMark::Split)});
+  }
+  return all;
 }
 
 QSize StripView::minimumSizeHint() const {

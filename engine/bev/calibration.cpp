@@ -204,7 +204,9 @@ Wedge wedgeOf(const Rig& rig, int64_t image) {
               {camera.lift({0, middle, nearest}), camera.lift({0, middle, farthest}),
                camera.lift({right, middle, farthest}), camera.lift({right, middle, nearest})}};
 
-  const Vector3 ahead = camera.lift({right / 2, middle, farthest}) - wedge.position;
+  Camera mounted = camera;
+  mounted.augmentation = {};
+  const Vector3 ahead = mounted.lift({right / 2, middle, farthest}) - mounted.toCar({});
   const Vector3 toLeft = wedge.corners[1] - wedge.position;
   const Vector3 toRight = wedge.corners[2] - wedge.position;
   const Vector3 normal = cross(toLeft, toRight);

@@ -18,7 +18,7 @@ bool isRotation(const Matrix3& matrix);
 struct Wedge {
   Vector3 position;
   std::array<Vector3, 4> corners;  ///< near left, far left, far right, near right
-  double heading = 0;              ///< in degrees from +x toward +y
+  double heading = 0;              ///< in degrees from +x toward +y, before bda
   double fieldOfView = 0;          ///< in degrees
 
   bool isFinite() const;

@@ -1,4 +1,4 @@
-// How long the Packing page takes to repaint while it is panned, by batch size and zoom.
+// How long the pages take to answer a pan, a turn or a slider.
 
 #include <map>
 
@@ -11,7 +11,9 @@
 #include "engine/packing/packed_view.h"
 #include "engine/positions/typed_layout.h"
 #include "engine/samples/dice.h"
+#include "engine/samples/samples.h"
 #include "kernels/device/cpu_device.h"
+#include "widgets/bev/bev_page.h"
 #include "widgets/common/theme.h"
 #include "widgets/packing/packing_page.h"
 #include "widgets/positions/positions_page.h"
@@ -95,6 +97,49 @@ void turnAndRepaint(benchmark::State& run) {
   }
 }
 
+/// The street's cameras, with 118 bins and 80 channels of noise for each of these many pixels.
+Dump rigOf(int64_t rows, int64_t columns) {
+  samples::Dice dice(3);
+  const auto noise = [&dice](const Shape& shape, double scale) {
+    HostArray<float> values(checkedByteCount(DType::Float32, shape) / 4);
+    std::ranges::generate(values.writable(),
+                          [&] { return static_cast<float>(scale * dice.uniform()); });
+    return Tensor(DType::Float32, shape, values);
+  };
+  Dump dump = samples::named("street").makeDump();
+  dump.entries[0] = {"depth", noise({1, 6, 118, rows, columns}, 2.0 / 118)};
+  dump.entries[1] = {"feat", noise({1, 6, rows, columns, 80}, 1)};
+  return dump;
+}
+
+/// All that one step of a slider sets off: with new bounds the ranks and the rules, and in any case
+/// the sums and a repaint.
+void slideAndRepaint(benchmark::State& run) {
+  const std::unique_ptr<Device> cpu = makeCpuDevice();
+  Progress progress;
+  const Context context{*cpu, progress};
+  const Dump dump = rigOf(run.range(0), run.range(1));
+  Settings settings;
+  settings.setText(bev::xBoundOption, "-51.2,51.2,0.8");
+  settings.setText(bev::yBoundOption, "-51.2,51.2,0.8");
+  settings.setText(bev::depthBoundOption, "1,60,0.5");
+  const auto pool = [&] {
+    return std::make_shared<const bev::BevView>(
+        bevForView(context, completeBatch(context, intake::Intake(dump, settings), 0)));
+  };
+
+  widgets::BevState state;
+  widgets::BevPage page(state);
+  page.resize(1400, 900);
+  page.show();
+  std::shared_ptr<const bev::BevView> view = pool();
+  while (run.KeepRunning()) {
+    view = run.range(2) != 0 ? pool() : view;
+    state.setResult(view, std::make_shared<const bev::Pictures>(picturesOf(context, *view, {})));
+    QApplication::processEvents();
+  }
+}
+
 }  // namespace
 }  // namespace batchscope
 
@@ -118,5 +163,10 @@ int main(int argc, char** argv) {
       ->ArgName("comparing")
       ->DenseRange(0, 1)
       ->Unit(benchmark::kMillisecond);
+  auto* slides = benchmark::RegisterBenchmark("slide", batchscope::slideAndRepaint);
+  slides->ArgNames({"rows", "columns", "bounds"})->Unit(benchmark::kMillisecond)->UseRealTime();
+  for (const int64_t movesBounds : {0, 1}) {
+    slides->Args({16, 44, movesBounds})->Args({40, 110, movesBounds});
+  }
   benchmark::RunSpecifiedBenchmarks();
 }

@@ -32,6 +32,8 @@ QString kernelName(std::type_index type) {
   return QString(name.get())
       .remove("batchscope::")
       .replace("unsigned char", "uint8_t")
+      .replace("<int>", "<int32_t>")
+      .replace("> >", ">>")
       .replace("<long>", "<int64_t>");
 }
 

@@ -206,7 +206,7 @@ void MapPainter::paintWedges(bool withNames) const {
     const bool isSelected = state_.focus().pixels.size() > 1 &&
                             state_.focus().pixels.begin / frustum.pixelsPerImage() == image;
     painter_.fillPath(path, translucent(cameraColour(camera), isSelected ? 0.3 : 0.07));
-    strokeWithHalo(painter_, path, cameraColour(camera), isSelected ? 2.4 : 1.1);
+    strokeWithHalo(painter_, path, cameraColour(camera), isSelected ? 2.8 : 1.5);
     headings.emplace_back(camera, QLineF(pointOf(wedge.position), (corners[1] + corners[2]) / 2));
   }
   QRegion taken;
@@ -242,13 +242,19 @@ void MapPainter::paintCar() const {
   if (!map_.isInMetres) {
     return;
   }
+  // bda turns the car with its cameras.
+  const int64_t image = state_.choice().sample * state_.frustum().cameras;
+  const bev::Camera any = state_.view().rig && state_.view().wedges[image].isFinite()
+                              ? state_.view().rig->cameras[image]
+                              : bev::Camera();
   // It is drawn to scale, but never too small to see which way it points.
   const double metre = QLineF(pointOf({}), pointOf({1, 0, 0})).length();
   const double size = std::clamp(5.5 / metre, 1.0, 1e6);
   const auto shapeOf = [&](std::initializer_list<QPointF> metres) {
     QPolygonF shape;
     for (const QPointF& point : metres) {
-      shape << pointOf({point.x() * size, point.y() * size, 0});
+      shape << pointOf(any.augmentation * bev::Vector3{point.x() * size, point.y() * size, 0} +
+                       any.augmentationShift);
     }
     return shape;
   };

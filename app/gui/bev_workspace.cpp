@@ -32,7 +32,7 @@ BevWorkspace::BevWorkspace(Document& document, JobRunner& jobs, QWidget* parent)
   setFocusProxy(page_);
 
   connect(&document, &Document::dumpChanged, this, [this](bool reloaded) {
-    pendingBounds_.reset();
+    trialBounds_ = {};
     if (!reloaded) {
       state_->forget();
       showResult(nullptr, nullptr, tr("Reading the batch…"));
@@ -50,10 +50,19 @@ BevWorkspace::BevWorkspace(Document& document, JobRunner& jobs, QWidget* parent)
   connect(page_, &widgets::BevPage::worstRequested, this, &BevWorkspace::findWorst);
   connect(page_, &widgets::BevPage::cureRequested, this,
           [this](const Cure& cure) { document_.changeSetting(*cure.option, {cure.value}); });
-  connect(page_, &widgets::BevPage::boundsChosen, this, [this](const Settings& bounds) {
-    pendingBounds_ = bounds;
-    catchUp();
+  connect(page_, &widgets::BevPage::boundsChosen, this, &BevWorkspace::tryBounds);
+  connect(page_, &widgets::BevPage::trialEnded, this, &BevWorkspace::endTrial);
+  connect(&document, &Document::settingsChanged, this, [this] {
+    // A bound that is typed takes over from the sliders.
+    if (document_.batch() && std::ranges::any_of(bev::boundOptions, [this](const Option* option) {
+          return document_.userSettings().has(*option) &&
+                 document_.userSettings().text(*option) !=
+                     document_.batch()->settings.text(*option);
+        })) {
+      trialBounds_ = {};
+    }
   });
+  connect(state_, &widgets::BevState::worstWanted, this, &BevWorkspace::findWorst);
 }
 
 bool BevWorkspace::fits() const {
@@ -118,8 +127,8 @@ void BevWorkspace::exportTensors(const std::string& path) {
   if (!hasResult() || !document_.batch()) {
     return;
   }
-  submitExport(document_, jobs_, path, [batch = document_.batch(), path](const Context& context) {
-    const bev::Computed computed = computePooling(context, *batch, bev::Output::Tensors);
+  submitExport(document_, jobs_, path, [batch = shownBatch(), path](const Context& context) {
+    const bev::Computed computed = computePooling(context, batch, bev::Output::Tensors);
     if (!computed.isSound()) {
       fail("Nothing can be pooled until this is mended: {}.", computed.findings.front().message);
     }
@@ -134,6 +143,8 @@ void BevWorkspace::showEvent(QShowEvent* /*event*/) {
 }
 
 void BevWorkspace::recompute() {
+  trialHasMoved_ = false;
+  page_->showTrial(!trialBounds_.given().empty());
   stale_ = fits() && !isVisible();
   if (stale_ || !fits()) {
     showResult(nullptr, nullptr,
@@ -144,10 +155,10 @@ void BevWorkspace::recompute() {
   } else {
     jobs_.submit(
         poolingJob,
-        [batch = document_.batch(), input = document_.dump()->source,
+        [batch = shownBatch(), input = document_.dump()->source,
          choice = state_->wanted()](const Context& context) {
           return aboutFile(input, [&] {
-            const auto view = std::make_shared<const bev::BevView>(bevForView(context, *batch));
+            const auto view = std::make_shared<const bev::BevView>(bevForView(context, batch));
             return std::pair{view, view->summary.isKnown ? std::make_shared<const bev::Pictures>(
                                                                picturesOf(context, *view, choice))
                                                          : SharedPictures()};
@@ -171,8 +182,8 @@ void BevWorkspace::catchUp() {
   if (jobs_.isBusy() || !hasResult()) {
     return;
   }
-  if (const std::optional<Settings> bounds = std::exchange(pendingBounds_, std::nullopt)) {
-    applyBounds(*bounds);
+  if (trialHasMoved_) {
+    recompute();
   } else if (const bev::Choice choice = state_->wanted();
              choice != state_->choice() && choice != failedChoice_) {
     jobs_.submit(
@@ -188,13 +199,30 @@ void BevWorkspace::catchUp() {
   }
 }
 
-/// Ranks that were supplied belong to the old grid.
-void BevWorkspace::applyBounds(const Settings& bounds) {
-  Settings settings = document_.userSettings();
+intake::Batch BevWorkspace::shownBatch() const {
+  return trialBounds_.given().empty() ? *document_.batch()
+                                      : bev::onTrialGrid(*document_.batch(), trialBounds_);
+}
+
+void BevWorkspace::tryBounds(const Settings& bounds) {
   for (const auto& [name, setting] : bounds.given()) {
+    trialBounds_.set(*setting.option, setting.values);
+  }
+  trialHasMoved_ = true;
+  catchUp();
+}
+
+void BevWorkspace::endTrial(bool keeps) {
+  Settings settings = document_.userSettings();
+  const Settings tried = std::exchange(trialBounds_, {});
+  if (!keeps) {
+    recompute();
+    return;
+  }
+  for (const auto& [name, setting] : tried.given()) {
     settings.set(*setting.option, setting.values);
   }
-  if (view_->input.ranksBev) {
+  if (document_.batch() && document_.batch()->has("ranks_bev")) {
     settings.setText(bev::rebuildOption, "true");
   }
   document_.replaceSettings(std::move(settings));
@@ -225,7 +253,8 @@ void BevWorkspace::showResult(std::shared_ptr<const bev::BevView> view, SharedPi
   view_ = std::move(view);
   failedChoice_.reset();
   if (!pictures) {
-    pendingBounds_.reset();
+    // Without views there is no button to drop a trial with.
+    trialBounds_ = {};
     jobs_.drop(worstJob);
   }
   page_->setPlaceholder(reason);

@@ -44,7 +44,9 @@ class BevWorkspace final : public Workspace {
  private:
   void recompute();
   void catchUp();
-  void applyBounds(const Settings& bounds);
+  void tryBounds(const Settings& bounds);
+  void endTrial(bool keeps);
+  intake::Batch shownBatch() const;
   void findWorst();
   void showResult(std::shared_ptr<const bev::BevView> view,
                   std::shared_ptr<const bev::Pictures> pictures, const QString& reason = {});
@@ -54,7 +56,8 @@ class BevWorkspace final : public Workspace {
   widgets::BevState* state_;
   widgets::BevPage* page_;
   std::shared_ptr<const bev::BevView> view_;  ///< also one that has only findings
-  std::optional<Settings> pendingBounds_;
+  Settings trialBounds_;                      ///< of the sliders, which leave the settings alone
+  bool trialHasMoved_ = false;
   std::optional<bev::Choice> failedChoice_;
   QString device_;
   bool stale_ = false;

@@ -9,8 +9,8 @@
 namespace batchscope::bev {
 namespace {
 
-static_assert(StripMark::Gap == CoverFault::Gap && StripMark::Overlap == CoverFault::Overlap &&
-              StripMark::MixedCells == CoverFault::MixedCells);
+static_assert(StripMark::gap == CoverFault::gap && StripMark::overlap == CoverFault::overlap &&
+              StripMark::mixedCells == CoverFault::mixedCells);
 
 Buffer<const uint8_t> stripMarks(Device& device, const Operands& operands) {
   const Groups groups = groupByCell(device, operands, Mode::Add);
@@ -18,7 +18,7 @@ Buffer<const uint8_t> stripMarks(Device& device, const Operands& operands) {
   const auto later = listMarked(device, flagSplits(device, groups, operands.intervals.size()), 1);
   // Several of them may begin at one point.
   const auto starts = sortedBy(device, gather(device, operands.intervals.starts, later)).keys;
-  addMarks(device, gather(device, starts, runsOf(device, starts).starts), StripMark::Split, marks);
+  addMarks(device, gather(device, starts, runsOf(device, starts).starts), StripMark::split, marks);
   return marks;
 }
 
@@ -43,8 +43,8 @@ std::vector<Fates> fatesOf(Device& device, const Problem& problem) {
   const auto count = [&](uint8_t mark) {
     return countMarkedInEach(device, images, problem.placed.marks, mark).download(device);
   };
-  const HostArray<int64_t> kept = count(FrustumMark::Kept);
-  const HostArray<int64_t> edge = count(FrustumMark::Edge);
+  const HostArray<int64_t> kept = count(FrustumMark::kept);
+  const HostArray<int64_t> edge = count(FrustumMark::edge);
   std::vector<Fates> fates(frustum.images());
   for (int64_t image = 0; image < frustum.images(); ++image) {
     fates[image] = {kept[image] - edge[image], edge[image], frustum.pointsPerImage() - kept[image]};

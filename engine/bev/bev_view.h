@@ -11,10 +11,10 @@
 namespace batchscope::bev {
 
 struct StripMark {
-  static constexpr uint8_t Gap = 1;
-  static constexpr uint8_t Overlap = 2;
-  static constexpr uint8_t MixedCells = 4;
-  static constexpr uint8_t Split = 8;  ///< on the first point of a cell's later interval
+  static constexpr uint8_t gap = 1;
+  static constexpr uint8_t overlap = 2;
+  static constexpr uint8_t mixedCells = 4;
+  static constexpr uint8_t split = 8;  ///< on the first point of a cell's later interval
 };
 
 /// The point array, as it is cut into intervals. Empty intervals are left out.

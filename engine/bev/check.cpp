@@ -63,7 +63,7 @@ void checkGeometry(Device& device, const Problem& problem, Verdicts& verdicts) {
                       "has a pose that scales, shears or mirrors",
                       "have a pose that scales, shears or mirrors");
   checkBounds(problem.input, verdicts);
-  verdicts.addMarked(device, rules::edgeTruncation, {}, problem.placed.marks, FrustumMark::Edge,
+  verdicts.addMarked(device, rules::edgeTruncation, {}, problem.placed.marks, FrustumMark::edge,
                      [&](int64_t count, int64_t first) {
                        return fmt::format("{} below a lower bound, and kept; first at {}",
                                           countedWith(count, "frustum point", "is", "are"),

@@ -29,11 +29,16 @@ constexpr std::array<NumbersSource, 7> numbersSources{{{&xBoundOption, "xbound"}
                                                        {&downsampleOption, "downsample"},
                                                        {&gridShapeOption, "bev_feat_shape"}}};
 
+/// For an item of a list, the list's name.
+std::string_view listNameOf(const intake::Field& field) {
+  return names::isIndex(names::lastPart(field.name)) ? names::parentOf(field.name)
+                                                     : std::string_view(field.name);
+}
+
 /// BEVDet keeps its bounds as `grid_config = {x, y, z, depth}`, whose last is no depth tensor.
 intake::Batch withBoundsNamed(intake::Batch batch) {
   for (intake::Field& field : batch.fields) {
-    const bool isItem = names::isIndex(names::lastPart(field.name));
-    const std::string list(isItem ? names::parentOf(field.name) : field.name);
+    const std::string list(listNameOf(field));
     for (const std::string_view axis : {"x", "y", "z", "depth"}) {
       if (!field.isMapped && names::endsIn(list, fmt::format("grid_config.{}", axis))) {
         field.name = fmt::format("{}.{}bound{}", names::parentOf(list), axis.front(),
@@ -73,8 +78,7 @@ Numbers storedNumbers(const Context& context, const intake::Batch& batch, std::s
     return numbers;
   }
   for (const intake::Field& field : batch.fields) {
-    const bool isItem = names::isIndex(names::lastPart(field.name));
-    if (names::endsIn(isItem ? names::parentOf(field.name) : field.name, name)) {
+    if (names::endsIn(listNameOf(field), name)) {
       take(field);
     }
   }
@@ -236,6 +240,20 @@ Input findInput(const Context& context, const intake::Batch& dumped) {
   input.gridShape = findNumbers(context, batch, gridShapeOption);
   requireEnough(batch, input);
   return input;
+}
+
+intake::Batch onTrialGrid(intake::Batch batch, const Settings& bounds) {
+  for (const auto& [name, setting] : bounds.given()) {
+    batch.settings.set(*setting.option, setting.values);
+  }
+  batch.settings.setText(rebuildOption, "true");
+  batch.settings.unset(gridShapeOption);
+  std::erase_if(batch.fields, [](const intake::Field& field) {
+    return std::ranges::any_of(
+        detail::words("bev_feat_shape", "output", "grad_out", "grad_depth", "grad_feat"),
+        [&field](std::string_view name) { return names::endsIn(listNameOf(field), name); });
+  });
+  return batch;
 }
 
 void showStoredBounds(const Context& context, intake::Batch& batch) {

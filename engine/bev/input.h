@@ -81,6 +81,9 @@ bool hasBevInput(const intake::Batch& batch);
 /// Throws Error, naming what is missing or wrong, unless there is enough to pool or to build ranks.
 Input findInput(const Context& context, const intake::Batch& dumped);
 
+/// The batch with other bounds, and without the ranks, shape and results that belong to its own.
+intake::Batch onTrialGrid(intake::Batch batch, const Settings& bounds);
+
 /// Copies the dump's bounds and sizes into the batch's settings, for a form to show. They are
 /// shortened there, so pooling itself reads the tensors.
 void showStoredBounds(const Context& context, intake::Batch& batch);

@@ -14,6 +14,7 @@ Layer layerOf(Device& device, const Buffer<const float>& values) {
   Layer layer{values.download(device)};
   std::vector<float> sizes;
   for (const float value : layer.values) {
+    layer.nonFinite += std::isfinite(value) ? 0 : 1;
     if (std::isfinite(value) && value != 0) {
       layer.least = std::min<double>(layer.least, value);
       layer.most = std::max<double>(layer.most, value);

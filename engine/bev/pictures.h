@@ -13,6 +13,7 @@ struct Layer {
   double least = 0;  ///< of the finite ones, as are the two below
   double most = 0;
   double usual = 0;  ///< the size that all but a hundredth of those other than 0 stay within
+  int64_t nonFinite = 0;
 };
 
 /// Two results, and at each place the element in which they differ most.

@@ -28,11 +28,11 @@ class RankRules {
     const auto inCell = [this](int64_t point) {
       return ", in cell " + cellText(grid_, cellOf(point));
     };
-    report(rules::intervalGap, lengths, cover, CoverFault::Gap, "point",
+    report(rules::intervalGap, lengths, cover, CoverFault::gap, "point",
            "in no interval: lost in mode add, kept in mode points", inCell);
-    report(rules::intervalOverlap, lengths, cover, CoverFault::Overlap, "point",
+    report(rules::intervalOverlap, lengths, cover, CoverFault::overlap, "point",
            "in several intervals: summed for each in mode add, once in mode points", inCell);
-    report(rules::intervalMixedCells, input_.starts->name, cover, CoverFault::MixedCells, "point",
+    report(rules::intervalMixedCells, input_.starts->name, cover, CoverFault::mixedCells, "point",
            "in another cell's interval: summed there in mode add, in their own cell in mode points",
            inCell);
     report(rules::cellSplit, input_.starts->name, flagSplits(device_, groups, intervals.size()), 1,
@@ -53,21 +53,21 @@ class RankRules {
         findRankFaults(device_, ranks_, frustum_, grid_, firstListings);
     const bool splitsCells = verdicts_.has(rules::cellSplit);
     if (Finding* unsorted =
-            report(rules::ranksUnsorted, input_.ranksBev->name, faults, RankFault::Unsorted,
+            report(rules::ranksUnsorted, input_.ranksBev->name, faults, RankFault::unsorted,
                    "point", "out of order", [&](int64_t point) {
                      return fmt::format(": rank {} follows {}", cellOf(point), cellOf(point - 1));
                    })) {
       unsorted->severity = splitsCells ? Severity::Warning : Severity::Info;
     }
-    report(rules::depthRankRepeated, input_.ranksDepth->name, faults, RankFault::Repeated, "point",
+    report(rules::depthRankRepeated, input_.ranksDepth->name, faults, RankFault::repeated, "point",
            "a frustum point that was listed before", [&](int64_t point) {
              return fmt::format(", which repeats point {}", at(firstListings, sourceOf(point)));
            });
-    report(rules::featRankMismatch, input_.ranksFeat->name, faults, RankFault::WrongPixel, "point",
+    report(rules::featRankMismatch, input_.ranksFeat->name, faults, RankFault::wrongPixel, "point",
            "weighed at one pixel and fed from another", [&](int64_t point) {
              return foundAndExpected(at(ranks_.feat, point), frustum_.pixelOf(sourceOf(point)));
            });
-    report(rules::sampleCrossing, input_.ranksBev->name, faults, RankFault::WrongSample, "point",
+    report(rules::sampleCrossing, input_.ranksBev->name, faults, RankFault::wrongSample, "point",
            "sent to another sample's grid", [&](int64_t point) {
              return fmt::format(", from sample {} to sample {}",
                                 sourceOf(point) / frustum_.pointsPerSample(),
@@ -106,8 +106,8 @@ class RankRules {
     constexpr int64_t leastDistinct = 32;
     const int64_t distinct = countMarked(
         device_, flagWithin(device_, problem_.ownCells.keys, lastExactInFloat32 + 1, INT64_MAX), 1);
-    if (distinct >= leastDistinct && countMarked(device_, faults, RankFault::NeverRounded) == 0) {
-      report(rules::rankFloat32, input_.ranksBev->name, faults, RankFault::Large, "point",
+    if (distinct >= leastDistinct && countMarked(device_, faults, RankFault::neverRounded) == 0) {
+      report(rules::rankFloat32, input_.ranksBev->name, faults, RankFault::large, "point",
              fmt::format("past cell 2^24, in {} that are all exact in float32",
                          counted(distinct, "cell")),
              [&](int64_t point) { return fmt::format(", with rank {}", cellOf(point)); });

@@ -74,15 +74,15 @@ class OutputRules {
 
   void check(Verdicts& verdicts) const {
     const Trial asDeclared = trialOf(problem_.sizes(), reference_);
-    if (!problem_.sizes().outputOrder.empty() && asDeclared.fits(Excess::BeyondFloat16)) {
-      asDeclared.report(verdicts, rules::outputPrecision, Excess::BeyondFloat32,
+    if (!problem_.sizes().outputOrder.empty() && asDeclared.fits(Excess::beyondFloat16)) {
+      asDeclared.report(verdicts, rules::outputPrecision, Excess::beyondFloat32,
                         "further off than float32 sums would be");
     } else if (const std::optional<Explanation> layout = otherLayout()) {
       Finding& finding = verdicts.add(rules::outputLayout, output_.name, layout->words);
       finding.cause = layout->cause;
       finding.cure = layout->cure;
     } else if (Finding* finding = asDeclared.report(verdicts, rules::outputMismatch,
-                                                    Excess::BeyondFloat16, "wrong")) {
+                                                    Excess::beyondFloat16, "wrong")) {
       finding->cause = "unknown";
       if (const std::optional<Explanation> sum = otherSum()) {
         finding->message += ". " + sum->words;
@@ -104,7 +104,7 @@ class OutputRules {
       Sizes sizes = declared;
       sizes.outputOrder = choice;
       if (choice != declared.outputOrder &&
-          trialOf(sizes, reference_).fits(Excess::BeyondFloat16)) {
+          trialOf(sizes, reference_).fits(Excess::beyondFloat16)) {
         const std::string before = declared.outputOrder.empty()
                                        ? "its shape names no order"
                                        : "it was taken for " + declared.outputOrder;
@@ -119,7 +119,7 @@ class OutputRules {
     for (const std::string_view axis : outputFlipOption.choices) {
       Sizes sizes = declared;
       sizes.outputFlip = axis.front();
-      if (trialOf(sizes, reference_).fits(Excess::BeyondFloat16)) {
+      if (trialOf(sizes, reference_).fits(Excess::beyondFloat16)) {
         return Explanation{
             fmt::format("flip-{}", axis),
             fmt::format("{} is right once it is mirrored along {}", output_.name, axis),
@@ -134,7 +134,7 @@ class OutputRules {
     return (mode == Mode::Points || !overlapsEndlessly(device, operands)) &&
            trialOf(problem_.sizes(), sumTermsExactly(device, groupByCell(device, operands, mode),
                                                      forwardTerms(operands)))
-               .fits(Excess::BeyondFloat16);
+               .fits(Excess::beyondFloat16);
   }
 
   std::optional<Explanation> otherSum() const {
@@ -195,7 +195,7 @@ void checkGradients(const Context& context, const Problem& problem, Verdicts& ve
     Finding* finding = Trial(context, *given, context.load(given->tensor), arrangement,
                              sumTermsExactly(context.device, grouped.groups, grouped.terms))
                            .report(verdicts, rules::gradMismatch,
-                                   isHalf ? Excess::BeyondFloat16 : Excess::BeyondFloat32, "wrong");
+                                   isHalf ? Excess::beyondFloat16 : Excess::beyondFloat32, "wrong");
     if (finding != nullptr && given->tensor.shape() != original->tensor.shape()) {
       finding->message += fmt::format(". It is {}, and was read like {}, which is {}",
                                       shapeText(given->tensor.shape()), original->name,

@@ -88,7 +88,7 @@ Summary summarise(Device& device, const Problem& problem) {
               countInBins(device, operands.ranks.depth, frustum.pointsPerImage(), frustum.images())
                   .download(device),
           .edgePoints = problem.rig ? std::optional(countMarked(device, problem.placed.marks,
-                                                                FrustumMark::Edge))
+                                                                FrustumMark::edge))
                                     : std::nullopt};
 }
 

@@ -40,7 +40,7 @@ PlacedPoints placePoints(Device& device, const Rig& rig) {
 
 Ranks ranksOf(Device& device, const Frustum& frustum, const PlacedPoints& placed) {
   const Sorted sorted =
-      sortedBy(device, placed.cells, listMarked(device, placed.marks, FrustumMark::Kept));
+      sortedBy(device, placed.cells, listMarked(device, placed.marks, FrustumMark::kept));
   const Buffer<int64_t> pixels(device, sorted.indices.size());
   launch(device, pixels.size(), FindPixels{frustum, sorted.indices, pixels});
   return {sorted.indices, pixels, sorted.keys};

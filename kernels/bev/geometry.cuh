@@ -69,8 +69,8 @@ struct PlacePoints {
     const bool isSure =
         rig.frame.holds(at - margin, rig.grid) && rig.frame.holds(at + margin, rig.grid);
     marks[point] =
-        static_cast<uint8_t>(FrustumMark::Kept | (fate == Fate::Edge ? FrustumMark::Edge : 0) |
-                             (isSure ? FrustumMark::SurelyKept : 0));
+        static_cast<uint8_t>(FrustumMark::kept | (fate == Fate::Edge ? FrustumMark::edge : 0) |
+                             (isSure ? FrustumMark::surelyKept : 0));
   }
 };
 

@@ -25,9 +25,9 @@ struct Rig {
 };
 
 struct FrustumMark {
-  static constexpr uint8_t Kept = 1;
-  static constexpr uint8_t Edge = 2;        ///< kept, though it lies below a lower bound
-  static constexpr uint8_t SurelyKept = 4;  ///< however an implementation rounds
+  static constexpr uint8_t kept = 1;
+  static constexpr uint8_t edge = 2;        ///< kept, though it lies below a lower bound
+  static constexpr uint8_t surelyKept = 4;  ///< however an implementation rounds
 };
 
 /// An entry for each frustum point.

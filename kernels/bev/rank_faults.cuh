@@ -43,13 +43,13 @@ struct FindCoverFaults {
   BATCHSCOPE_KERNEL void operator()(int64_t point) const {
     const int64_t holders = holdersOfPrevious[point + 1];
     if (holders == 0) {
-      faults[point] = CoverFault::Gap;
+      faults[point] = CoverFault::gap;
       return;
     }
     const int64_t place = placeInCell(ranksBev[point], point, ranksBev.size());
     const int64_t ownHolders = countAtMost(openings, place) - countAtMost(closings, place);
-    faults[point] = static_cast<uint8_t>((holders > 1 ? CoverFault::Overlap : 0) |
-                                         (ownHolders < holders ? CoverFault::MixedCells : 0));
+    faults[point] = static_cast<uint8_t>((holders > 1 ? CoverFault::overlap : 0) |
+                                         (ownHolders < holders ? CoverFault::mixedCells : 0));
   }
 
   BATCHSCOPE_KERNEL static int64_t countAtMost(Span<const int64_t> sorted, int64_t value) {
@@ -82,14 +82,14 @@ struct FindRankFaults {
     const int64_t source = ranksDepth[point];
     const int64_t cell = ranksBev[point];
     int found = 0;
-    found |= point > 0 && cell < ranksBev[point - 1] ? RankFault::Unsorted : 0;
-    found |= firstListings[source] < point ? RankFault::Repeated : 0;
-    found |= ranksFeat[point] != frustum.pixelOf(source) ? RankFault::WrongPixel : 0;
+    found |= point > 0 && cell < ranksBev[point - 1] ? RankFault::unsorted : 0;
+    found |= firstListings[source] < point ? RankFault::repeated : 0;
+    found |= ranksFeat[point] != frustum.pixelOf(source) ? RankFault::wrongPixel : 0;
     found |= cell / grid.cellsPerSample() != source / frustum.pointsPerSample()
-                 ? RankFault::WrongSample
+                 ? RankFault::wrongSample
                  : 0;
-    found |= cell > lastExactInFloat32 ? RankFault::Large : 0;
-    found |= static_cast<int64_t>(static_cast<float>(cell)) != cell ? RankFault::NeverRounded : 0;
+    found |= cell > lastExactInFloat32 ? RankFault::large : 0;
+    found |= static_cast<int64_t>(static_cast<float>(cell)) != cell ? RankFault::neverRounded : 0;
     faults[point] = static_cast<uint8_t>(found);
   }
 };
@@ -100,7 +100,7 @@ struct FlagMissing {
   Span<uint8_t> flags;
 
   BATCHSCOPE_KERNEL void operator()(int64_t point) const {
-    const bool belongs = (marks[point] & FrustumMark::SurelyKept) != 0;
+    const bool belongs = (marks[point] & FrustumMark::surelyKept) != 0;
     flags[point] = belongs && firstListings[point] == nowhere ? 1 : 0;
   }
 };

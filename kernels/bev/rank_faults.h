@@ -10,9 +10,9 @@
 namespace batchscope::bev {
 
 struct CoverFault {
-  static constexpr uint8_t Gap = 1;
-  static constexpr uint8_t Overlap = 2;
-  static constexpr uint8_t MixedCells = 4;
+  static constexpr uint8_t gap = 1;
+  static constexpr uint8_t overlap = 2;
+  static constexpr uint8_t mixedCells = 4;
 };
 
 /// For each point. `groups` are the intervals by cell.
@@ -25,12 +25,12 @@ Buffer<const uint8_t> flagSplits(Device& device, const Groups& groups, int64_t i
 inline constexpr int64_t lastExactInFloat32 = int64_t{1} << 24U;
 
 struct RankFault {
-  static constexpr uint8_t Unsorted = 1;
-  static constexpr uint8_t Repeated = 2;
-  static constexpr uint8_t WrongPixel = 4;
-  static constexpr uint8_t WrongSample = 8;
-  static constexpr uint8_t Large = 16;         ///< past lastExactInFloat32
-  static constexpr uint8_t NeverRounded = 32;  ///< no float32 holds it
+  static constexpr uint8_t unsorted = 1;
+  static constexpr uint8_t repeated = 2;
+  static constexpr uint8_t wrongPixel = 4;
+  static constexpr uint8_t wrongSample = 8;
+  static constexpr uint8_t large = 16;         ///< past lastExactInFloat32
+  static constexpr uint8_t neverRounded = 32;  ///< no float32 holds it
 };
 
 /// For each point. `firstListings` are the firstPlaces of the depth ranks.

@@ -104,8 +104,8 @@ struct FindExcesses {
     const double tight = 1e-4 * magnitude + storageError * fabs(expected) + 1e-5 * largest + 1e-7;
     const double loose = tight + (products + 2) * 0x1p-11 * magnitude + 1e-3 * largest;
     const double error = fabs(value - expected);
-    return static_cast<uint8_t>((error > tight ? Excess::BeyondFloat32 : 0) |
-                                (error > loose ? Excess::BeyondFloat16 : 0));
+    return static_cast<uint8_t>((error > tight ? Excess::beyondFloat32 : 0) |
+                                (error > loose ? Excess::beyondFloat16 : 0));
   }
 };
 

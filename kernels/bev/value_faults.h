@@ -25,8 +25,8 @@ Buffer<const uint8_t> flagLargerThan(Device& device, Span<const double> values, 
 double largestSize(Device& device, Span<const double> values, Span<const float> others = {});
 
 struct Excess {
-  static constexpr uint8_t BeyondFloat32 = 1;  ///< more than float32 sums in any order explain
-  static constexpr uint8_t BeyondFloat16 = 2;  ///< more than half-precision sums explain
+  static constexpr uint8_t beyondFloat32 = 1;  ///< more than float32 sums in any order explain
+  static constexpr uint8_t beyondFloat16 = 2;  ///< more than half-precision sums explain
 };
 
 /// For each element of a user's result, how far it is from the reference.

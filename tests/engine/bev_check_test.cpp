@@ -232,7 +232,7 @@ class BevCheckTest : public QObject {
 
   void whatIsFaultyIsLeftOutOfTheView() {
     QVERIFY(rc::check([] {
-      BevCase pooling = BevCase::any();
+      const BevCase pooling = BevCase::any();
       std::vector<NamedTensor> tensors = withOutput(pooling, pooling.output("points"));
       tensors = with(tensors, "grad_feat", tensorIn(tensors, "feat"));
       const RigCase rig = RigCase::any();

@@ -6,6 +6,7 @@
 #include <QSpinBox>
 #include <QTabBar>
 #include <QTableView>
+#include <QToolButton>
 
 #include "tests/gui/driver.h"
 #include "tests/support/builders.h"
@@ -66,7 +67,7 @@ class BevViewsTest : public QObject {
     auto& cameras = driver.child<CameraPanels>("cameras");
     const QImage unlit = cameras.grab().toImage();
     driver.click(map, map.pointOfCell(64, 89));
-    VERIFY_HAS(driver.details(), "Cell z 0, y 64, x 89\nCentre: x 12.75 m, y 0.25 m");
+    VERIFY_HAS(driver.details(), "Cell z 0, y 64, x 89\nCentre: 12.75 m ahead, 0.25 m left");
 
     // The car ahead is seen by the front camera, and the heaviest point comes first.
     auto& table = driver.child<QTableView>("contributors");
@@ -75,10 +76,10 @@ class BevViewsTest : public QObject {
       return table.model()->index(row, column).data().toDouble();
     };
     QCOMPARE(numberAt(0, 0), 1);
-    QVERIFY(numberAt(0, 5) > 100 * numberAt(table.model()->rowCount() - 1, 5));
-    const auto row = static_cast<int64_t>(numberAt(0, 1));
-    const auto column = static_cast<int64_t>(numberAt(0, 2));
-    const double depth = 1 + numberAt(0, 3) / 2;
+    QVERIFY(numberAt(0, 1) > 100 * numberAt(table.model()->rowCount() - 1, 1));
+    const auto row = static_cast<int64_t>(numberAt(0, 2));
+    const auto column = static_cast<int64_t>(numberAt(0, 3));
+    const double depth = 1 + numberAt(0, 4) / 2;
     const QPoint pixel = cameras.pointOfPixel((32 + row) * 88 + column);
     const QPoint other = cameras.pointOfPixel(100);
     QVERIFY(colourAt(cameras, pixel).lightness() > unlit.pixelColor(pixel).lightness());
@@ -135,16 +136,36 @@ class BevViewsTest : public QObject {
     driver.settle();
     VERIFY_HAS(driver.headline(), "of 4,096 cells");
     const Settings& settings = driver.window().document().userSettings();
+    QVERIFY(!settings.has(bev::yBoundOption));
+    driver.click(driver.child<QToolButton>("keep-grid"));
     QCOMPARE(settings.text(bev::yBoundOption), "-16,16,0.5");
 
     openBevView(driver, 1);
     auto& side = driver.child<widgets::SideView>();
     driver.drag(side, side.pointOf(20, 3).toPoint(), side.pointOf(20, 1).toPoint());
+    driver.click(driver.child<QToolButton>("keep-grid"));
     QVERIFY(std::abs(settings.numbers(bev::zBoundOption).at(1) - 1) < 0.21);
     const QModelIndex edge = driver.child<QTableView>("fates").model()->index(0, 2);
     QVERIFY(!edge.data().toString().startsWith("0 "));
     pickItem(driver, "edge", "floor");
     QCOMPARE(driver.child<QTableView>("fates").model()->index(0, 2).data().toString(), "0 · 0%");
+  }
+
+  void aTrialGridBlamesNothingAndLeavesNothingBehind() {
+    Driver driver;
+    driver.openSample("street-faulty");
+    const auto worstRule = [&driver] {
+      return driver.window().workspace().outcome().findings.at(0).rule->id;
+    };
+    driver.child<QSlider>("reach").setValue(16);
+    driver.settle();
+    QCOMPARE(worstRule(), "bev.edge-truncation");
+    driver.click(driver.child<QToolButton>("drop-grid"));
+    QCOMPARE(worstRule(), "bev.output-layout");
+
+    driver.child<QSlider>("reach").setValue(16);
+    driver.openSample("street");
+    VERIFY_HAS(driver.headline(), "of 16,384 cells");
   }
 
   void oneClickAppliesTheCause() {
@@ -171,11 +192,13 @@ class BevViewsTest : public QObject {
     driver.press(Qt::Key_F8);
     VERIFY_HAS(driver.details(), "Interval: 4: start 5, length 1");
     driver.press(Qt::Key_F8);
-    VERIFY_HAS(driver.details(), "Channel: 1\nsupplied: 7\nrecomputed: -3");
+    VERIFY_HAS(driver.details(), "Worst channel: 1\nsupplied: 7\nrecomputed: -3");
     QCOMPARE(driver.child<QSpinBox>("level").value(), 1);
     driver.press(Qt::Key_F8);
     QVERIFY(driver.child<CameraPanels>("difference").isVisible());
-    VERIFY_HAS(driver.details(), "col 1\nRank: 3\nChannel: 1\nsupplied: 3\nrecomputed: 1");
+    VERIFY_HAS(driver.details(), "col 1\nRank: 3\nWorst channel: 1\nsupplied: 3\nrecomputed: 1");
+    driver.press(Qt::Key_Left);
+    VERIFY_HAS(driver.details(), "col 0");
   }
 
   void theWorstElementMayBeInAnotherSample() {

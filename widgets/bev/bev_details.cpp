@@ -1,6 +1,7 @@
 #include "widgets/bev/bev_details.h"
 
 #include <cctype>
+#include <cmath>
 #include <set>
 
 #include <fmt/format.h>
@@ -20,7 +21,8 @@ std::string capitalised(std::string_view label) {
 std::string metresText(const BevState& state, const bev::GridPlace& place) {
   const QPointF at = state.viewport().frame().metresOf(
       {static_cast<double>(place.x) + 0.5, static_cast<double>(place.y) + 0.5});
-  return fmt::format("x {:.4g} m, y {:.4g} m", at.x(), at.y());
+  return fmt::format("{:.4g} m {}, {:.4g} m {}", std::abs(at.x()), at.x() < 0 ? "behind" : "ahead",
+                     std::abs(at.y()), at.y() < 0 ? "right" : "left");
 }
 
 bool isColumn(const BevState& state) {
@@ -39,7 +41,7 @@ void addComparison(Details& details, const BevState& state, int64_t place, bool 
       !isPixel && isColumn(state)
           ? fmt::format(" of z {}", element / comparison->channels / state.grid().cellsPerLevel())
           : "";
-  details.add(pair == bev::Pair::GradDepth ? "Bin" : "Channel",
+  details.add(pair == bev::Pair::GradDepth ? "Worst bin" : "Worst channel",
               fmt::format("{}{}", element % comparison->channels, level));
   details.add(std::string(namesOf(pair).first), fmt::format("{}", comparison->firstValues[place]));
   details.add(std::string(namesOf(pair).second),
@@ -58,15 +60,18 @@ Details detailsOfCell(const BevState& state) {
   }
   details.add("Rank",
               focus.cells.size() > 1 ? fmt::format("{} at z 0", cell) : std::to_string(cell));
-  std::set<int64_t> cameras;
+  std::set<std::string> cameras;
   double weight = 0;
   for (const bev::Contributor& contributor : focus.contributors) {
-    cameras.insert(contributor.source.image % state.frustum().cameras);
+    cameras.insert(
+        cameraName(state, contributor.source.image % state.frustum().cameras).toStdString());
     weight += contributor.weight.value_or(0);
   }
-  details.add("Points", grouped(std::ssize(focus.contributors)));
+  const bool isMuted = !state.choice().camerasOff.empty() && !state.pictures().comparison;
+  details.add("Points", grouped(std::ssize(focus.contributors)) +
+                            (isMuted ? ", of the cameras that are on" : ""));
   if (!cameras.empty()) {
-    details.add("Cameras", fmt::format("{}", fmt::join(cameras, ", ")));
+    details.add("Seen by", fmt::format("{}", fmt::join(cameras, ", ")));
   }
   if (state.view().input.depth) {
     details.add("Weight", fmt::format("{:.6g}", weight));
@@ -179,15 +184,34 @@ Details detailsOf(const BevState& state) {
   return details;
 }
 
+QString noteOnRig(const BevState& state) {
+  const bev::BevView& view = state.view();
+  const int64_t image = state.choice().sample * state.frustum().cameras;
+  if (!view.rig || !view.wedges[image].isFinite()) {
+    return {};
+  }
+  const bev::Vector3& position = view.wedges[image].position;
+  if (const double distance = std::sqrt(position.dot(position)); distance > 100) {
+    return QObject::
+        tr("Camera 0 is %1 m from the car. Is its pose in world coordinates, or in other units?")
+            .arg(shortNumber(distance));
+  }
+  const bev::Matrix3& bda = view.rig->cameras[image].augmentation;
+  return bda.x.x * bda.y.y < bda.x.y * bda.y.x ? QObject::tr("bda mirrors this sample") : QString();
+}
+
 QString readoutOfPlace(const BevState& state, int64_t place, float value) {
   const int64_t cell = state.cellOfPlace(place);
   const bev::GridPlace at = state.grid().placeOf(cell);
   const auto points = static_cast<int64_t>(state.pictures().pointsOfPlaces[place]);
+  const bool isCamera = state.choice().mapLayer == bev::MapLayer::DominantCamera && value >= 0;
+  const std::string valueText = isCamera
+                                    ? cameraName(state, static_cast<int64_t>(value)).toStdString()
+                                    : fmt::format("value {:.6g}", value);
   return QString::fromStdString(fmt::format(
       "y {}, x {} · rank {}{}\n{}{} · {}", at.y, at.x, cell, isColumn(state) ? " at z 0" : "",
       state.viewport().frame().isInMetres ? metresText(state, at) + "\n" : "",
-      counted(points, "point"),
-      points == 0 && value <= 0 ? "empty" : fmt::format("value {:.6g}", value)));
+      counted(points, "point"), points == 0 && value <= 0 ? "empty" : valueText));
 }
 
 }  // namespace batchscope::widgets

@@ -1,6 +1,8 @@
 #include "widgets/bev/bev_page.h"
 
+#include <QApplication>
 #include <QPainter>
+#include <QToolButton>
 #include <fmt/core.h>
 
 #include "widgets/bev/camera_panels.h"
@@ -21,6 +23,7 @@ BevPage::BevPage(BevState& state, QWidget* parent)
     : QWidget(parent),
       state_(state),
       tabs_(new QTabBar),
+      trial_(makeTrialButtons()),
       pixelLayer_(new QComboBox),
       besideCameras_(new QStackedWidget),
       bodies_(new QStackedWidget),
@@ -47,6 +50,7 @@ QWidget* BevPage::makeViews() {
           [this](int index) { state_.choose(&bev::Choice::page, static_cast<bev::Page>(index)); });
   auto* top = new QHBoxLayout;
   top->addWidget(tabs_);
+  top->addWidget(trial_);
   top->addWidget(new ChoiceBar(state_), 1);
 
   besideCameras_->addWidget(makeMapPane());
@@ -62,6 +66,25 @@ QWidget* BevPage::makeViews() {
   QVBoxLayout* column = tightColumn(box);
   column->addLayout(top);
   column->addWidget(bodies_, 1);
+  return box;
+}
+
+QWidget* BevPage::makeTrialButtons() {
+  auto* box = new QWidget;
+  auto* row = new QHBoxLayout(box);
+  row->setContentsMargins(8, 0, 0, 0);
+  row->setSpacing(4);
+  row->addWidget(plainLabel(tr("Trial grid")));
+  for (const bool keeps : {true, false}) {
+    auto* button = new QToolButton;
+    button->setObjectName(keeps ? "keep-grid" : "drop-grid");
+    button->setText(keeps ? tr("Keep") : tr("Drop"));
+    button->setToolTip(keeps ? tr("Put these bounds into the settings")
+                             : tr("Go back to the grid of the dump, with its ranks and results"));
+    connect(button, &QToolButton::clicked, this, [this, keeps] { Q_EMIT trialEnded(keeps); });
+    row->addWidget(button);
+  }
+  box->hide();
   return box;
 }
 
@@ -127,10 +150,16 @@ void BevPage::showResult() {
   const QSignalBlocker blocker(tabs_);
   tabs_->setCurrentIndex(static_cast<int>(state_.wanted().page));
   const bev::Page page = state_.choice().page;
+  const QWidget* focused = QApplication::focusWidget();
+  const bool hadFocus = focused != nullptr && bodies_->isAncestorOf(focused);
   bodies_->setCurrentIndex(page == bev::Page::Compare ? 1 : 0);
   besideCameras_->setCurrentIndex(std::min(static_cast<int>(page), besideCameras_->count() - 1));
   setFocusProxy(page == bev::Page::Compare ? bodies_->currentWidget()
                                            : besideCameras_->currentWidget());
+
+  if (hadFocus && !focused->isVisible()) {
+    setFocus();
+  }
 
   pixelLayer_->clear();
   for (const bev::PixelLayer layer : pixelLayersOf(state_.view())) {

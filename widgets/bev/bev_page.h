@@ -20,8 +20,12 @@ class BevPage : public QWidget {
   /// Shown while there is no result.
   void setPlaceholder(const QString& text) { placeholder_->setText(text); }
 
+  /// Offers to keep or drop the bounds that were dragged to.
+  void showTrial(bool isOn) { trial_->setVisible(isOn); }
+
  Q_SIGNALS:
   void boundsChosen(const Settings& bounds);
+  void trialEnded(bool keeps);
   void worstRequested();
   void cureRequested(const Cure& cure);
 
@@ -30,6 +34,7 @@ class BevPage : public QWidget {
 
  private:
   QWidget* makeViews();
+  QWidget* makeTrialButtons();
   QWidget* makeMapPane();
   QWidget* makeSidePane();
   QWidget* makeCameraPane();
@@ -37,6 +42,7 @@ class BevPage : public QWidget {
 
   BevState& state_;
   QTabBar* tabs_;
+  QWidget* trial_;
   QComboBox* pixelLayer_;
   QStackedWidget* besideCameras_;
   QStackedWidget* bodies_;

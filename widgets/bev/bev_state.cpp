@@ -23,6 +23,16 @@ bev::Whereabouts whereaboutsOf(const bev::BevView& view, Selection selection) {
                                          : bev::Whereabouts{.pixels = selection.range};
 }
 
+bev::Pair mostTellingPair(const bev::BevView& view) {
+  for (const Finding& finding : view.findings) {
+    if (const bev::Choice choice = choiceFor(view, finding, {});
+        choice.page == bev::Page::Compare) {
+      return choice.pair;
+    }
+  }
+  return bev::Pair::Output;
+}
+
 BevMarks marksOf(const bev::BevView& view, const Finding& finding) {
   constexpr int64_t mostMarks = 20000;
   BevMarks marks{finding};
@@ -94,6 +104,7 @@ void BevState::setResult(std::shared_ptr<const bev::BevView> view,
         before && sizeOfSpace(*before, selected.space) == sizeOfSpace(*view_, selected.space);
     marks_ = {};
     focus_ = {};
+    wanted_.pair = before ? wanted_.pair : mostTellingPair(*view_);
     wanted_ = fitted(wanted_, *view_);
     viewport_.setFrame(MapFrame::of(*view_));
     selection_.restart(stillHolds ? selected : Selection());
@@ -120,6 +131,9 @@ void BevState::showOffender(const Finding& finding, size_t number) {
   show(finding.offenders.empty()
            ? bev::Whereabouts()
            : whereaboutsOf(*view_, finding, finding.offenders[static_cast<int64_t>(number)]));
+  if (finding.offenders.empty() && wanted_.page == bev::Page::Compare) {
+    Q_EMIT worstWanted();
+  }
 }
 
 void BevState::clearMarks() {
@@ -136,6 +150,10 @@ void BevState::show(const bev::Whereabouts& whereabouts) {
     choice.level = grid().placeOf(*whereabouts.cell).z;
   }
   want(choice);
+  select(whereabouts);
+}
+
+void BevState::select(const bev::Whereabouts& whereabouts) {
   if (whereabouts.point) {
     selection_.select({Space::Points, IndexRange::one(*whereabouts.point)});
   } else if (whereabouts.cell) {
@@ -191,6 +209,11 @@ void BevState::refreshFocus() {
     focus_.cells.push_back(grid().cellAt(place));
     std::ranges::copy(view_->points.contributorsOf(focus_.cells.back()),
                       std::back_inserter(focus_.contributors));
+  }
+  if (choice().page != bev::Page::Compare) {
+    std::erase_if(focus_.contributors, [this](const bev::Contributor& contributor) {
+      return !choice().isOn(contributor.source.image % frustum().cameras);
+    });
   }
 }
 

@@ -18,7 +18,7 @@ struct BevFocus {
   std::vector<int64_t> cells;  ///< one, or while all levels are shown its whole column
   IndexRange pixels;           ///< one, or all of a camera's
   IndexRange points;
-  std::vector<bev::Contributor> contributors;  ///< of the cells
+  std::vector<bev::Contributor> contributors;  ///< of the cells, from the cameras that are on
 };
 
 /// The offenders of the finding that was shown last.
@@ -83,7 +83,10 @@ class BevState : public QObject {
   void showOffender(const Finding& finding, size_t number);
   void clearMarks();
 
-  /// Selects the most exact thing that is given, and turns to its level and channel.
+  /// Selects the most exact thing that is given.
+  void select(const bev::Whereabouts& whereabouts);
+
+  /// The same, and turns to its level and channel.
   void show(const bev::Whereabouts& whereabouts);
 
   /// A *place* is y * X + x. Nothing for a cell of a sample or a level that is not on screen.
@@ -100,6 +103,9 @@ class BevState : public QObject {
   void choiceChanged();
   void resultChanged();
   void focusChanged();
+
+  /// A finding about a whole result has no offender, and is best shown where it differs most.
+  void worstWanted();
 
  private:
   void followSelection();

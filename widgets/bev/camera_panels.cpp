@@ -27,11 +27,21 @@ CameraPanels::CameraPanels(BevState& state, Shows shows, QWidget* parent)
   setFocusPolicy(Qt::StrongFocus);
   setProperty(takesMovesProperty, true);
   setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
-  connect(&state, &BevState::focusChanged, this, qOverload<>(&QWidget::update));
+  connect(&state, &BevState::focusChanged, this, &CameraPanels::followFocus);
 }
 
 QSize CameraPanels::minimumSizeHint() const {
   return QSize(10, 7) * fontMetrics().height();
+}
+
+/// A camera stays alone only while a pixel or a camera is selected, and is that one.
+void CameraPanels::followFocus() {
+  const BevFocus& focus = state_.focus();
+  const bool staysAlone = enlarged_ && !focus.pixels.empty() && focus.cells.empty();
+  enlarged_ = staysAlone ? std::optional(focus.pixels.begin / state_.frustum().pixelsPerImage() %
+                                         state_.frustum().cameras)
+                         : std::nullopt;
+  update();
 }
 
 /// In as many columns as make them largest.

@@ -40,6 +40,7 @@ class CameraPanels : public QWidget {
     }
   };
 
+  void followFocus();
   std::vector<Panel> panels() const;
   std::optional<Panel> panelAt(QPoint point) const;
   int64_t pixelAt(const Panel& panel, QPoint point) const;

@@ -7,6 +7,7 @@
 #include <QHeaderView>
 #include <QTableView>
 
+#include "engine/core/text.h"
 #include "widgets/bev/camera_panels.h"
 #include "widgets/bev/differences_model.h"
 #include "widgets/bev/map_view.h"
@@ -49,7 +50,7 @@ ComparePane::ComparePane(BevState& state, QWidget* parent)
   column->addLayout(makeRow());
   column->addWidget(verdict_);
   column->addWidget(splitterOf(Qt::Vertical, three, makeTable(), {7000, 3000}), 1);
-  setFocusProxy(pictures_.back()->widget(0));
+
   connect(&state, &BevState::resultChanged, this, &ComparePane::showResult);
 }
 
@@ -90,7 +91,7 @@ QWidget* ComparePane::makeTable() {
   connect(table->selectionModel(), &QItemSelectionModel::selectionChanged, this,
           [this, model](const QItemSelection& chosen) {
             if (!chosen.isEmpty()) {
-              state_.show(model->whereaboutsOfRow(chosen.front().top()));
+              state_.select(model->whereaboutsOfRow(chosen.front().top()));
             }
           });
   return table;
@@ -120,6 +121,7 @@ void ComparePane::showResult() {
   for (QStackedWidget* stack : pictures_) {
     stack->setCurrentIndex(isGradient(state_.choice().pair) ? 1 : 0);
   }
+  setFocusProxy(pictures_.back()->currentWidget());
   const std::optional<Cure> cure = finding() != nullptr ? finding()->cure : std::nullopt;
   cure_->setVisible(cure.has_value());
   cure_->setText(cure ? shown(cure->label) : QString());
@@ -145,17 +147,18 @@ void ComparePane::showVerdict() {
       shown(nameOf(isGradient(choice.pair) ? bev::MapLayer::Norm : choice.mapLayer));
   headings_[0]->setContent(shown(namesOf(choice.pair).first), layer, {});
   headings_[1]->setContent(shown(namesOf(choice.pair).second), layer, {});
-  headings_[2]->setContent(tr("difference"),
-                           isEqual ? tr("none") : tr("up to %1").arg(shortNumber(largest)), {});
+  QString size = isEqual ? tr("none") : tr("up to %1").arg(shortNumber(largest));
+  if (difference.nonFinite > 0) {
+    size = tr("NaN or Inf at %1").arg(shown(counted(difference.nonFinite, "place"))) +
+           (largest > 0 ? tr(", else %1").arg(size) : "");
+  }
+  const QString where = state_.grid().samples > 1 ? tr(" in sample %1").arg(choice.sample) : "";
+  headings_[2]->setContent(tr("difference"), size + where, {});
   if (finding() != nullptr) {
     verdict_->setText(shown(finding()->message) + '.');
-  } else if (isEqual) {
-    verdict_->setText(tr("What is shown is equal in every element."));
   } else {
-    verdict_->setText(
-        tr("They differ by up to %1, in values of up to %2.")
-            .arg(shortNumber(largest),
-                 shortNumber(std::max(comparison->second.most, -comparison->second.least))));
+    verdict_->setText(isEqual ? tr("What is shown%1 is equal in every element.").arg(where)
+                              : tr("The difference%1 is %2.").arg(where, size));
   }
 }
 

@@ -43,7 +43,7 @@ bev::Whereabouts DifferencesModel::whereaboutsOfRow(int row) const {
 }
 
 QVariant DifferencesModel::headerData(int section, Qt::Orientation orientation, int role) const {
-  const QVariant usual = SortedTableModel::headerData(section, orientation, role);
+  QVariant usual = SortedTableModel::headerData(section, orientation, role);
   if (role != Qt::DisplayRole || section == Place || section == Difference) {
     return usual;
   }

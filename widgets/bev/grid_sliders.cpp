@@ -47,7 +47,7 @@ GridSliders::GridSliders(BevState& state, QWidget* parent)
   for (const auto& [name, slider, text] :
        {std::tuple{tr("Reach"), reach_, reachText_}, {tr("Cell"), cell_, cellText_}}) {
     slider->setAccessibleName(name);
-    slider->setToolTip(tr("Sets the x and y bounds, and builds the ranks for them"));
+    slider->setToolTip(tr("Try other x and y bounds, with ranks built for them"));
     text->setMinimumWidth(fontMetrics().horizontalAdvance("000.0 m  "));
     row->addWidget(mutedLabel(name));
     row->addWidget(slider, 1);

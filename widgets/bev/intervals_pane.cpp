@@ -41,7 +41,7 @@ IntervalsPane::IntervalsPane(BevState& state, QWidget* parent)
       lengthsHeading_(new ViewHeading),
       lengths_(new Plot) {
   lengths_->setAccessibleName(tr("Lengths of the intervals"));
-  lengths_->setMinimumHeight(6 * fontMetrics().height());
+  lengths_->setMinimumHeight(8 * fontMetrics().height());
   QVBoxLayout* column = tightColumn(this);
   column->addWidget(heading_);
   column->addWidget(minimap_);
@@ -112,8 +112,10 @@ void IntervalsPane::showLengths() {
     const auto count = static_cast<double>(countInClass(lengths, number));
     bars.push_back(
         {number + 0.04, number + 0.96, count, number == 0 ? theme().warning : theme().accent});
-    across.ticks.emplace_back(
-        number + 0.5, QString::number(lengthsOfClass(number).begin) + (number > 1 ? "+" : ""));
+    if (end - first <= 7 || number % 2 == 1) {
+      across.ticks.emplace_back(
+          number + 0.5, QString::number(lengthsOfClass(number).begin) + (number > 1 ? "+" : ""));
+    }
     up.most = std::max(up.most, count * 1.06);
   }
   lengths_->setContent(across, up, {});

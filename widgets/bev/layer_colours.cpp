@@ -39,8 +39,9 @@ ColouredLayer comparedLayer(const BevState& state, Shows shows, bool onPixels) {
 
 QColor cameraColour(int64_t camera) {
   // Light enough to stand out on the dark end of viridis, and none is a colour of findings.
-  static constexpr std::array<QRgb, 8> colours{0x56b4e9, 0xf0e442, 0xe08fbc, 0x1fbf92,
-                                               0xa79bf5, 0xd9b48f, 0x9adfe0, 0xaab74a};
+  static constexpr std::array<QRgb, 12> colours{0x56b4e9, 0xf0e442, 0xe08fbc, 0x1fbf92,
+                                                0xa79bf5, 0xd9b48f, 0x9adfe0, 0xaab74a,
+                                                0xf7c9d4, 0x6f8fd8, 0xb9f0b0, 0xc76fd0};
   return colours.at(camera % std::ssize(colours));
 }
 

@@ -71,7 +71,11 @@ MapPainter::MapPainter(QPainter& painter, const BevState& state, const QRect& ro
       state_(state),
       map_(state.viewport().frame()),
       toScreen_(state.viewport().toScreen(room)),
-      frame_((atLeast(toScreen_.mapRect(QRectF({}, map_.cells)), 1) & room).toRect()) {}
+      frame_((atLeast(toScreen_.mapRect(QRectF({}, map_.cells)), 1) & room).toRect()) {
+  const int extra =
+      std::max(0, std::min(24 * painter.fontMetrics().height(), room.width()) - frame_.width()) / 2;
+  captioned_ = frame_.adjusted(-extra, 0, extra, 0);
+}
 
 QRect MapPainter::visibleCells() const {
   return (toScreen_.inverted().mapRect(QRectF(frame_)) & QRectF({}, map_.cells)).toAlignedRect();
@@ -126,8 +130,15 @@ void MapPainter::paintValues(const ColouredLayer& colours) const {
       const int64_t place = y * state_.grid().x + x;
       const float value = colours.layer->values[place];
       if (state_.pictures().pointsOfPlaces[place] > 0) {
-        paintTextIfFits(painter_, rectOf(place).toRect(), shortNumber(value),
-                        inkOn(colours.colourOf(value)));
+        const QRect rect = rectOf(place).toRect();
+        const QColor ink = inkOn(colours.colourOf(value));
+        paintOutline(painter_, rect, translucent(ink, 0.08), 1);
+        for (const QString& text : {shortNumber(value), QString::number(value, 'g', 1),
+                                    QString(std::abs(value) < 0.01 ? "≈0" : "…")}) {
+          if (paintTextIfFits(painter_, rect.adjusted(2, 0, -2, 0), text, ink)) {
+            break;
+          }
+        }
       }
     }
   }
@@ -145,9 +156,9 @@ void MapPainter::paintAxes(bool withTitles) const {
   const QString unit = map_.isInMetres ? QObject::tr("m") : QObject::tr("cells");
   painter_.setPen(theme().text);
   painter_.drawText(
-      QRect(frame_.left(), frame_.top() - line - 3, 20 * line, line), Qt::AlignLeft,
+      QRect(captioned_.left(), frame_.top() - line - 3, 20 * line, line), Qt::AlignLeft,
       isRaw ? QObject::tr("↓ y index") : QObject::tr("↑ forward: x, in %1").arg(unit));
-  painter_.drawText(QRect(frame_.left(), frame_.bottom() + line + 7, 20 * line, line),
+  painter_.drawText(QRect(captioned_.left(), frame_.bottom() + line + 7, 20 * line, line),
                     Qt::AlignLeft,
                     isRaw ? QObject::tr("→ x index") : QObject::tr("← left: y, in %1").arg(unit));
 }
@@ -187,7 +198,7 @@ void MapPainter::paintAxis(Qt::Orientation orientation) const {
   }
 }
 
-void MapPainter::paintWedges(bool withNames) const {
+void MapPainter::paintWedges() const {
   const bev::Frustum& frustum = state_.frustum();
   std::vector<std::pair<int64_t, QLineF>> headings;
   for (int64_t camera = 0; state_.view().rig && camera < frustum.cameras; ++camera) {
@@ -211,16 +222,15 @@ void MapPainter::paintWedges(bool withNames) const {
   }
   QRegion taken;
   for (const auto& [camera, heading] : headings) {
-    if (withNames) {
-      paintName(camera, heading, taken);
-    }
+    paintName(camera, heading, taken);
   }
 }
 
 /// As far out along the heading as is in sight, and free.
 void MapPainter::paintName(int64_t camera, const QLineF& heading, QRegion& taken) const {
   constexpr int steps = 100;
-  const QString name = cameraName(state_, camera);
+  const bool isRoomy = frame_.width() > 20 * painter_.fontMetrics().height();
+  const QString name = isRoomy ? cameraName(state_, camera) : QString::number(camera);
   QRectF badge(0, 0, painter_.fontMetrics().horizontalAdvance(name) + 12,
                painter_.fontMetrics().height() + 2);
   for (int step = steps * 9 / 10; step > 0; --step) {

@@ -15,9 +15,12 @@ class MapPainter {
   /// What the grid fills of the room.
   const QRect& frame() const { return frame_; }
 
+  /// The frame, widened to hold the titles and the keys above and below it.
+  const QRect& captioned() const { return captioned_; }
+
   void paintCells(const ColouredLayer& colours) const;
   void paintAxes(bool withTitles) const;
-  void paintWedges(bool withNames) const;
+  void paintWedges() const;
   void paintCar() const;
   void paintMarks() const;
   void paintFocus() const;
@@ -38,6 +41,7 @@ class MapPainter {
   const MapFrame& map_;
   QTransform toScreen_;
   QRect frame_;
+  QRect captioned_;
 };
 
 /// For cells that no point falls in.

@@ -9,6 +9,7 @@
 #include "widgets/bev/map_painter.h"
 #include "widgets/common/move.h"
 #include "widgets/common/theme.h"
+#include "widgets/common/view_heading.h"
 
 namespace batchscope::widgets {
 
@@ -89,34 +90,54 @@ void MapView::paintStill(QPainter& painter, const ColouredLayer& colours) const 
   const MapPainter map(painter, state_, room());
   painter.fillRect(rect(), theme().canvas);
   map.paintAxes(isOwn);
-  paintKey(painter, map.frame(), colours);
+  paintKey(painter, map.captioned(), colours);
   painter.setClipRect(map.frame());
   map.paintCells(colours);
   painter.setRenderHint(QPainter::Antialiasing);
   if (isOwn) {
     map.paintMarks();
-    map.paintWedges(map.frame().width() > 18 * fontMetrics().height());
+    map.paintWedges();
   }
   map.paintCar();
   map.paintFocus();
+  if (const QString note = noteOnRig(state_); isOwn && !note.isEmpty()) {
+    paintNote(painter, map.captioned(), note);
+  }
 }
 
 void MapView::paintKey(QPainter& painter, const QRect& frame, const ColouredLayer& colours) const {
   const int line = painter.fontMetrics().height();
-  const int right = std::max(frame.right(), room().center().x() + 7 * line);
-  QRect key(0, frame.bottom() + line + 7, std::min(12 * line, room().width()), line);
-  key.moveRight(std::min(right, room().right()));
+  const bool isOwn = shows_ == Shows::Own;
+  QRect key(0, frame.bottom() + line + 7,
+            std::min(12 * line, isOwn ? frame.width() * 3 / 5 : frame.width()), line);
+  key.moveRight(frame.right());
   colours.paintKey(painter, key);
-  if (shows_ == Shows::Own) {
-    const QString name = tr("no points");
-    const QRect text(key.left(), frame.top() - line - 3, key.width(), line);
+
+  std::vector<LegendEntry> legend;
+  if (isOwn) {
+    legend.push_back({tr("no points"), emptyCellBrush()});
+  }
+  if (colours.layer->nonFinite > 0) {
+    legend.insert(legend.end(), {{"Inf", theme().warning}, {"NaN", theme().nonFinite}});
+  }
+  QRect text(frame.left(), frame.top() - line - 3, frame.width(), line);
+  for (const auto& [name, fill] : legend) {
     const QRect swatch(text.right() - painter.fontMetrics().horizontalAdvance(name) - line,
                        text.top() + 2, line - 4, line - 4);
-    painter.fillRect(swatch, emptyCellBrush());
-    paintOutline(painter, swatch, theme().border, 1);
+    painter.fillRect(swatch, fill);
     painter.setPen(theme().mutedText);
     painter.drawText(text, Qt::AlignRight, name);
+    text.setRight(swatch.left() - line / 2);
   }
+}
+
+void MapView::paintNote(QPainter& painter, const QRect& frame, const QString& text) {
+  const QRect box = painter.fontMetrics().boundingRect(frame.adjusted(10, 0, -10, -8),
+                                                       Qt::AlignBottom | Qt::TextWordWrap, text);
+  painter.setClipping(false);
+  painter.fillRect(box.adjusted(-5, -3, 5, 3), translucent(theme().canvas, 0.9));
+  painter.setPen(theme().text);
+  painter.drawText(box, Qt::TextWordWrap, text);
 }
 
 /// In the corner that the pointer is not in.

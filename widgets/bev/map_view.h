@@ -37,6 +37,7 @@ class MapView : public QWidget {
   void repaintAll();
   void paintStill(QPainter& painter, const ColouredLayer& colours) const;
   void paintKey(QPainter& painter, const QRect& frame, const ColouredLayer& colours) const;
+  static void paintNote(QPainter& painter, const QRect& frame, const QString& text);
   void paintReadout(QPainter& painter, const QRect& frame, const QString& text) const;
 
   BevState& state_;

@@ -79,6 +79,7 @@ SidePane::SidePane(BevState& state, QWidget* parent) : QWidget(parent), view_(ne
   totals->setSelectionMode(QAbstractItemView::NoSelection);
   QVBoxLayout* column = tightColumn(this);
   column->addWidget(heading);
+  setFocusProxy(view_);
   column->addWidget(splitterOf(Qt::Vertical, view_, totals, {7200, 2800}), 1);
 }
 

@@ -7,6 +7,7 @@
 #include <QPainterPath>
 
 #include "widgets/bev/map_painter.h"
+#include "widgets/common/move.h"
 #include "widgets/common/painting.h"
 #include "widgets/common/theme.h"
 
@@ -24,6 +25,8 @@ QString nameOfFate(bev::Fate fate) {
 SideView::SideView(BevState& state, QWidget* parent) : QWidget(parent), state_(state) {
   setAccessibleName(tr("Side view"));
   setMouseTracking(true);
+  setFocusPolicy(Qt::StrongFocus);
+  setProperty(takesMovesProperty, true);
   setMinimumSize(QSize(10, 8) * fontMetrics().height());
   connect(&state, &BevState::focusChanged, this, qOverload<>(&QWidget::update));
 }
@@ -72,6 +75,9 @@ void SideView::paintEvent(QPaintEvent* /*event*/) {
           tr("The side view needs the cameras' calibration, the four bounds and the input size."));
     }
     return;
+  }
+  if (hasFocus()) {
+    painter.fillRect(0, 0, 2, height(), translucent(theme().accent, 0.7));
   }
   painter.setFont(scaledFont(font(), 0.92));
   paintAxes(painter);

@@ -19,7 +19,7 @@ namespace batchscope::widgets {
 
 ContributorsModel::ContributorsModel(QObject* parent)
     : SortedTableModel(
-          {{tr("Camera")}, {tr("Row")}, {tr("Col")}, {tr("Bin")}, {tr("Point")}, {tr("Weight")}},
+          {{tr("Camera")}, {tr("Weight")}, {tr("Row")}, {tr("Col")}, {tr("Bin")}, {tr("Point")}},
           parent) {}
 
 void ContributorsModel::setContributors(std::vector<bev::Contributor> contributors,
@@ -38,7 +38,8 @@ double ContributorsModel::sortKeyOf(int64_t item, int column) const {
     return weight && std::isnan(*weight) ? HUGE_VAL : weight.value_or(0);
   }
   return static_cast<double>(
-      std::array{source.image % cameras_, source.row, source.column, source.bin, point}.at(column));
+      std::array{source.image % cameras_, source.row, source.column, source.bin, point}.at(
+          column == Camera ? 0 : column - 1));
 }
 
 QString ContributorsModel::textOf(int64_t item, int column) const {

@@ -16,7 +16,7 @@ class ContributorsModel final : public SortedTableModel {
   Q_OBJECT
 
  public:
-  enum Field : uint8_t { Camera, Row, Col, Bin, Point, Weight };
+  enum Field : uint8_t { Camera, Weight, Row, Col, Bin, Point };
 
   explicit ContributorsModel(QObject* parent);
 

@@ -31,10 +31,10 @@ std::vector<Lane> StripView::lanes() const {
       {tr("ranks_bev"), {}, 2, 3, [this](const LaneFrame& frame) { paintRanks(frame); }},
       {tr("camera"), {}, 1, 0, [this](const LaneFrame& frame) { paintCameras(frame); }}};
   if (state_.hasResult() && !state_.view().strip.marks.empty()) {
-    all.insert(all.end(), {faultLane(tr("gap"), bev::StripMark::Gap),
-                           faultLane(tr("overlap"), bev::StripMark::Overlap),
-                           faultLane(tr("mixed cells"), bev::StripMark::MixedCells),
-                           faultLane(tr("split cell"), bev::StripMark::Split)});
+    all.insert(all.end(), {faultLane(tr("gap"), bev::StripMark::gap),
+                           faultLane(tr("overlap"), bev::StripMark::overlap),
+                           faultLane(tr("mixed cells"), bev::StripMark::mixedCells),
+                           faultLane(tr("split cell"), bev::StripMark::split)});
   }
   return all;
 }

@@ -215,7 +215,7 @@ void FindingsPanel::explainCurrent() {
   // A dock does not ask its wrapped text how high it is.
   explanation_->setMinimumHeight(0);
   explanation_->setMinimumHeight(
-      std::min(explanation_->heightForWidth(width() * 4 / 5), 5 * fontMetrics().height()));
+      std::clamp(explanation_->heightForWidth(width() * 4 / 5), 0, 5 * fontMetrics().height()));
   const std::optional<Cure> cure = finding != nullptr ? finding->cure : std::nullopt;
   cureButton_->setVisible(cure.has_value());
   cureButton_->setText(cure ? shown(cure->label) : QString());

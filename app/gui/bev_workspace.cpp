@@ -188,8 +188,9 @@ void BevWorkspace::catchUp() {
              choice != state_->choice() && choice != failedChoice_) {
     jobs_.submit(
         picturesJob,
-        [view = view_, choice](const Context& context) {
-          return std::make_shared<const bev::Pictures>(picturesOf(context, *view, choice));
+        [view = view_, choice, earlier = state_->pictures()](const Context& context) {
+          return std::make_shared<const bev::Pictures>(
+              picturesOf(context, *view, choice, &earlier));
         },
         [this](SharedPictures pictures) { state_->setResult(view_, std::move(pictures)); },
         [this, choice](const QString& message) {

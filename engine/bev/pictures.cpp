@@ -163,7 +163,8 @@ const Layer& Pictures::pixels() const {
       ->second;
 }
 
-Pictures picturesOf(const Context& context, const BevView& view, const Choice& wanted) {
+Pictures picturesOf(const Context& context, const BevView& view, const Choice& wanted,
+                    const Pictures* earlier) {
   Device& device = context.device;
   Pictures pictures{fitted(wanted, view)};
   const Choice& choice = pictures.choice;
@@ -171,7 +172,11 @@ Pictures picturesOf(const Context& context, const BevView& view, const Choice& w
   const Buffer<const uint8_t> isOn = switchesOf(device, choice, view.sizes().frustum.cameras);
   context.progress.report("Drawing the map", 0.9);
   addMap(device, tables, isOn, pictures);
-  addPixelLayers(device, view, tables, pictures);
+  if (earlier != nullptr && earlier->choice.sample == choice.sample) {
+    pictures.pixelLayers = earlier->pixelLayers;
+  } else {
+    addPixelLayers(device, view, tables, pictures);
+  }
   if (choice.page == Page::Side && view.rig) {
     const SidePlane plane = planeAround(*view.rig, choice.sample);
     pictures.side = {

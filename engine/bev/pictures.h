@@ -45,8 +45,9 @@ struct Pictures {
   const Layer& pixels() const;
 };
 
-/// The choice is fitted to the view first.
-Pictures picturesOf(const Context& context, const BevView& view, const Choice& wanted);
+/// The choice is fitted to the view first. `earlier` pictures of the same view save some work.
+Pictures picturesOf(const Context& context, const BevView& view, const Choice& wanted,
+                    const Pictures* earlier = nullptr);
 
 /// One element of a pair.
 struct PairElement {

@@ -135,7 +135,10 @@ void slideAndRepaint(benchmark::State& run) {
   std::shared_ptr<const bev::BevView> view = pool();
   while (run.KeepRunning()) {
     view = run.range(2) != 0 ? pool() : view;
-    state.setResult(view, std::make_shared<const bev::Pictures>(picturesOf(context, *view, {})));
+    const bev::Pictures* earlier =
+        run.range(2) == 0 && state.hasResult() ? &state.pictures() : nullptr;
+    state.setResult(view,
+                    std::make_shared<const bev::Pictures>(picturesOf(context, *view, {}, earlier)));
     QApplication::processEvents();
   }
 }

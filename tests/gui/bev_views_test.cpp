@@ -102,12 +102,18 @@ class BevViewsTest : public QObject {
     auto& map = driver.child<MapView>("map");
     QVERIFY(map.pointOfCell(64, 100).y() < map.pointOfCell(64, 64).y());
     QVERIFY(map.pointOfCell(100, 64).x() < map.pointOfCell(64, 64).x());
+    // The van behind on the left is bright, and its mirror images are not.
+    const auto isBright = [&map](int64_t y, int64_t x) {
+      return colourAt(map, map.pointOfCell(y, x)).green() > 170;
+    };
+    QVERIFY(isBright(71, 26) && !isBright(56, 26) && !isBright(71, 101) && !isBright(26, 71));
     driver.click(map, map.pointOfCell(70, 70));
     driver.press(Qt::Key_Up);
     VERIFY_HAS(driver.details(), "y 70, x 71");
 
     driver.click(driver.child<QCheckBox>("array-order"), {6, 10});
     QVERIFY(map.pointOfCell(64, 100).x() > map.pointOfCell(64, 64).x());
+    QVERIFY(isBright(71, 26) && !isBright(26, 71));
     const QPoint anchor = map.pointOfCell(50, 40);
     driver.wheel(map, anchor, 4);
     QVERIFY((map.pointOfCell(50, 40) - anchor).manhattanLength() < 5);

@@ -108,14 +108,14 @@ void MapPainter::paintCells(const ColouredLayer& colours) const {
       image.setPixel(x, y, value ? colours.colourOf(*value) : 0);
     }
   }
+  const QRectF covered(cells.topLeft(), QSizeF(1.0 * image.width() * block.width(),
+                                               1.0 * image.height() * block.height()));
   painter_.fillRect(frame_, emptyCellBrush());
-  painter_.save();
-  painter_.setRenderHint(QPainter::Antialiasing, false);
-  painter_.setTransform(toScreen_, true);
-  painter_.drawImage(QRectF(cells.topLeft(), QSizeF(1.0 * image.width() * block.width(),
-                                                    1.0 * image.height() * block.height())),
-                     image);
-  painter_.restore();
+  // Qt scales an image several times as fast as it turns and scales one.
+  if (!state_.viewport().isInArrayOrder()) {
+    image = image.transformed(QTransform().rotate(90)).mirrored(false, true);
+  }
+  painter_.drawImage(toScreen_.mapRect(covered), image);
   paintValues(colours);
 }
 
@@ -179,9 +179,12 @@ void MapPainter::paintAxis(Qt::Orientation orientation) const {
   const bool countsCells = isRaw || !map_.isInMetres;
   const double step =
       roundStep(std::max(std::abs(last - first) * 2.8 * line / length, countsCells ? 1.0 : 0.0));
-  const double lowest = std::ceil(std::min(first, last) / step);
+  // The frame is rounded to whole pixels, which must not cost it the ticks at its ends.
+  const double slack = std::abs(last - first) / length;
+  const double lowest = std::ceil((std::min(first, last) - slack) / step);
   painter_.setPen(theme().mutedText);
-  for (int tick = 0; tick < length && (lowest + tick) * step <= std::max(first, last); ++tick) {
+  for (int tick = 0; tick < length && (lowest + tick) * step <= std::max(first, last) + slack;
+       ++tick) {
     const double number = (lowest + tick) * step;
     const int at = qRound((number - first) / (last - first) * length);
     const QString text = QString::number(number + 0.0, 'g', 7).replace('-', QChar(0x2212));
@@ -216,7 +219,10 @@ void MapPainter::paintWedges() const {
     path.closeSubpath();
     const bool isSelected = state_.focus().pixels.size() > 1 &&
                             state_.focus().pixels.begin / frustum.pixelsPerImage() == image;
+    // The outline covers the fill's rim, which would be slow to smooth.
+    painter_.setRenderHint(QPainter::Antialiasing, false);
     painter_.fillPath(path, translucent(cameraColour(camera), isSelected ? 0.3 : 0.07));
+    painter_.setRenderHint(QPainter::Antialiasing);
     strokeWithHalo(painter_, path, cameraColour(camera), isSelected ? 2.8 : 1.5);
     headings.emplace_back(camera, QLineF(pointOf(wedge.position), (corners[1] + corners[2]) / 2));
   }

@@ -206,23 +206,19 @@ intake::Batch BevWorkspace::shownBatch() const {
 }
 
 void BevWorkspace::tryBounds(const Settings& bounds) {
-  for (const auto& [name, setting] : bounds.given()) {
-    trialBounds_.set(*setting.option, setting.values);
-  }
+  const Settings earlier = std::exchange(trialBounds_, bounds);
+  trialBounds_.fillFrom(earlier);
   trialHasMoved_ = true;
   catchUp();
 }
 
 void BevWorkspace::endTrial(bool keeps) {
-  Settings settings = document_.userSettings();
-  const Settings tried = std::exchange(trialBounds_, {});
+  Settings settings = std::exchange(trialBounds_, {});
   if (!keeps) {
     recompute();
     return;
   }
-  for (const auto& [name, setting] : tried.given()) {
-    settings.set(*setting.option, setting.values);
-  }
+  settings.fillFrom(document_.userSettings());
   if (document_.batch() && document_.batch()->has("ranks_bev")) {
     settings.setText(bev::rebuildOption, "true");
   }

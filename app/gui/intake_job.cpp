@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "engine/bev/input.h"
 #include "engine/check/check.h"
 #include "engine/core/error.h"
 #include "engine/samples/samples.h"
@@ -88,7 +89,9 @@ IntakeResult runIntake(const Context& context, const Origin& origin, const Dump&
       attempt(options::batch,
               [&] { chosen = aboutFile(dump.source, [&] { return intake.chosenBatch(); }); });
     }
-    result.batch = std::make_shared<const intake::Batch>(completeBatch(context, intake, chosen));
+    intake::Batch batch = completeBatch(context, intake, chosen);
+    bev::showStoredBounds(context, batch);
+    result.batch = std::make_shared<const intake::Batch>(std::move(batch));
   });
   return result;
 }

@@ -25,6 +25,7 @@
 #include "engine/core/options.h"
 #include "engine/formats/settings_file.h"
 #include "widgets/common/findings_panel.h"
+#include "widgets/common/layouts.h"
 #include "widgets/common/message_banner.h"
 #include "widgets/common/plain_text.h"
 #include "widgets/common/settings_form.h"
@@ -64,9 +65,7 @@ MainWindow::MainWindow(Settings settings, Preferences& preferences, widgets::The
   pages_->addWidget(welcome_);
   pages_->addWidget(workspaces_);
   auto* centre = new QWidget;
-  auto* layout = new QVBoxLayout(centre);
-  layout->setContentsMargins({});
-  layout->setSpacing(0);
+  QVBoxLayout* layout = widgets::tightColumn(centre);
   layout->addWidget(banner_);
   layout->addWidget(pages_, 1);
   setCentralWidget(centre);

@@ -9,9 +9,6 @@
 namespace batchscope::bev {
 namespace {
 
-static_assert(StripMark::gap == CoverFault::gap && StripMark::overlap == CoverFault::overlap &&
-              StripMark::mixedCells == CoverFault::mixedCells);
-
 Buffer<const uint8_t> stripMarks(Device& device, const Operands& operands) {
   const Groups groups = groupByCell(device, operands, Mode::Add);
   const Buffer<uint8_t> marks = findCoverFaults(device, operands.ranks.bev, groups);

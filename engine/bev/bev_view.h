@@ -6,14 +6,12 @@
 
 #include "engine/bev/check.h"
 #include "engine/bev/point_list.h"
+#include "kernels/bev/rank_faults.h"
 #include "kernels/common/pyramid.h"
 
 namespace batchscope::bev {
 
-struct StripMark {
-  static constexpr uint8_t gap = 1;
-  static constexpr uint8_t overlap = 2;
-  static constexpr uint8_t mixedCells = 4;
+struct StripMark : CoverFault {
   static constexpr uint8_t split = 8;  ///< on the first point of a cell's later interval
 };
 
@@ -52,6 +50,9 @@ struct BevView {
   int64_t cellOfSource(int64_t source) const {
     return firstListings[source] == nowhere ? -1 : points.cells[firstListings[source]];
   }
+
+  /// Without geometry, it is the number of the bin.
+  double depthOfBin(int64_t bin) const { return rig ? rig->depths[bin] : static_cast<double>(bin); }
 
   /// A pixel's weight at each depth bin. Without depth, each is 1.
   std::vector<double> weightsOf(int64_t pixel) const;

@@ -8,6 +8,7 @@
 #include "engine/core/error.h"
 #include "engine/core/names.h"
 #include "engine/core/text.h"
+#include "engine/intake/list_items.h"
 
 namespace batchscope::bev {
 namespace {
@@ -29,16 +30,10 @@ constexpr std::array<NumbersSource, 7> numbersSources{{{&xBoundOption, "xbound"}
                                                        {&downsampleOption, "downsample"},
                                                        {&gridShapeOption, "bev_feat_shape"}}};
 
-/// For an item of a list, the list's name.
-std::string_view listNameOf(const intake::Field& field) {
-  return names::isIndex(names::lastPart(field.name)) ? names::parentOf(field.name)
-                                                     : std::string_view(field.name);
-}
-
 /// BEVDet keeps its bounds as `grid_config = {x, y, z, depth}`, whose last is no depth tensor.
 intake::Batch withBoundsNamed(intake::Batch batch) {
   for (intake::Field& field : batch.fields) {
-    const std::string list(listNameOf(field));
+    const std::string list(holderOf(field));
     for (const std::string_view axis : {"x", "y", "z", "depth"}) {
       if (!field.isMapped && names::endsIn(list, fmt::format("grid_config.{}", axis))) {
         field.name = fmt::format("{}.{}bound{}", names::parentOf(list), axis.front(),
@@ -58,18 +53,16 @@ Given givenOf(const intake::Field* field) {
 /// A tensor, a plain number, or a list that has tensors among its numbers.
 Numbers storedNumbers(const Context& context, const intake::Batch& batch, std::string_view name) {
   Numbers numbers{std::string(name)};
-  const auto take = [&](const Entry& entry) {
-    if (const Tensor* tensor = entry.tensor()) {
+  const auto take = [&](const intake::Field& field) {
+    if (const Tensor* tensor = field.tensor()) {
       if (tensor->size() > mostNumbers) {
         fail("{} is {}, where a few numbers are expected.", name, tensor->typeText());
       }
       const auto values = toFloat64(context.device, context.load(*tensor)).download(context.device);
       numbers.values.insert(numbers.values.end(), values.begin(), values.end());
       numbers.areFloat64 = numbers.areFloat64 && tensor->dtype() == DType::Float64;
-    } else if (const auto* whole = std::get_if<int64_t>(entry.attribute())) {
-      numbers.values.push_back(static_cast<double>(*whole));
-    } else if (const auto* real = std::get_if<double>(entry.attribute())) {
-      numbers.values.push_back(*real);
+    } else if (const std::optional<double> number = numberIn(field)) {
+      numbers.values.push_back(*number);
     }
   };
 
@@ -78,7 +71,7 @@ Numbers storedNumbers(const Context& context, const intake::Batch& batch, std::s
     return numbers;
   }
   for (const intake::Field& field : batch.fields) {
-    if (names::endsIn(listNameOf(field), name)) {
+    if (names::endsIn(holderOf(field), name)) {
       take(field);
     }
   }
@@ -242,16 +235,15 @@ Input findInput(const Context& context, const intake::Batch& dumped) {
   return input;
 }
 
-intake::Batch onTrialGrid(intake::Batch batch, const Settings& bounds) {
-  for (const auto& [name, setting] : bounds.given()) {
-    batch.settings.set(*setting.option, setting.values);
-  }
+intake::Batch onTrialGrid(intake::Batch batch, Settings bounds) {
+  bounds.fillFrom(batch.settings);
+  batch.settings = std::move(bounds);
   batch.settings.setText(rebuildOption, "true");
   batch.settings.unset(gridShapeOption);
   std::erase_if(batch.fields, [](const intake::Field& field) {
     return std::ranges::any_of(
         detail::words("bev_feat_shape", "output", "grad_out", "grad_depth", "grad_feat"),
-        [&field](std::string_view name) { return names::endsIn(listNameOf(field), name); });
+        [&field](std::string_view name) { return names::endsIn(holderOf(field), name); });
   });
   return batch;
 }

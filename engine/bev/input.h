@@ -82,7 +82,7 @@ bool hasBevInput(const intake::Batch& batch);
 Input findInput(const Context& context, const intake::Batch& dumped);
 
 /// The batch with other bounds, and without the ranks, shape and results that belong to its own.
-intake::Batch onTrialGrid(intake::Batch batch, const Settings& bounds);
+intake::Batch onTrialGrid(intake::Batch batch, Settings bounds);
 
 /// Copies the dump's bounds and sizes into the batch's settings, for a form to show. They are
 /// shortened there, so pooling itself reads the tensors.

@@ -71,6 +71,16 @@ Whereabouts whereaboutsOf(Pair pair, PairElement element) {
                           : atCell({element.row, element.channel});
 }
 
+const Finding* comparedFinding(const BevView& view, std::optional<Pair> pair) {
+  for (const Finding& finding : view.findings) {
+    const Choice choice = choiceFor(view, finding, {});
+    if (choice.page == Page::Compare && (!pair || choice.pair == pair)) {
+      return &finding;
+    }
+  }
+  return nullptr;
+}
+
 Choice choiceFor(const BevView& view, const Finding& finding, Choice choice) {
   const auto isAnyOf = [&finding](std::initializer_list<const Rule*> some) {
     return std::ranges::count(some, finding.rule) > 0;

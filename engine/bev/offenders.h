@@ -22,6 +22,9 @@ Whereabouts whereaboutsOf(Pair pair, PairElement element);
 /// Nowhere if the view has left out what the finding is about.
 Whereabouts whereaboutsOf(const BevView& view, const Finding& finding, int64_t offender);
 
+/// The first finding that is shown by comparing `pair`, or any pair. Null if there is none.
+const Finding* comparedFinding(const BevView& view, std::optional<Pair> pair = std::nullopt);
+
 /// The choice that shows a finding best.
 Choice choiceFor(const BevView& view, const Finding& finding, Choice choice);
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "engine/bev/sample_tables.h"
 #include "kernels/bev/tables.h"
@@ -66,14 +65,12 @@ void addMap(Device& device, const SampleTables& tables, Span<const uint8_t> isOn
       device, reduceChannels(device, output, slab, reductionOf(choice.mapLayer), choice.channel));
 }
 
-/// Without geometry, a depth is the number of its bin.
 HostArray<double> depthsOfBins(const BevView& view) {
-  if (view.rig) {
-    return view.rig->depths;
+  HostArray<double> depths(view.sizes().frustum.bins);
+  for (int64_t bin = 0; bin < depths.size(); ++bin) {
+    depths[bin] = view.depthOfBin(bin);
   }
-  HostArray<double> numbers(view.sizes().frustum.bins);
-  std::iota(numbers.data(), numbers.data() + numbers.size(), 0.0);
-  return numbers;
+  return depths;
 }
 
 void addPixelLayers(Device& device, const BevView& view, const SampleTables& tables,

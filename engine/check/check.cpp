@@ -167,7 +167,6 @@ std::string CheckReport::toJson() const {
 intake::Batch completeBatch(const Context& context, const intake::Intake& intake, size_t index) {
   intake::Batch batch = intake.makeBatch(context, index);
   positions::addModelPlaceholders(context, batch);
-  bev::showStoredBounds(context, batch);
   return batch;
 }
 

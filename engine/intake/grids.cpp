@@ -7,22 +7,10 @@
 
 #include "engine/core/names.h"
 #include "engine/core/text.h"
+#include "engine/intake/list_items.h"
 
 namespace batchscope::intake {
 namespace {
-
-/// The name of a field, or of the list that it is an item of.
-std::string_view holderOf(const Field& field) {
-  return names::isIndex(names::lastPart(field.name)) ? names::parentOf(field.name) : field.name;
-}
-
-std::optional<double> numberIn(const Field& field) {
-  if (const auto* whole = std::get_if<int64_t>(field.attribute())) {
-    return static_cast<double>(*whole);
-  }
-  const auto* real = std::get_if<double>(field.attribute());
-  return real != nullptr ? std::optional(*real) : std::nullopt;
-}
 
 std::vector<const Field*> piecesOf(const Batch& batch, std::string_view wanted) {
   std::vector<const Field*> pieces;

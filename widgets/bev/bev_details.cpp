@@ -19,8 +19,7 @@ std::string capitalised(std::string_view label) {
 }
 
 std::string metresText(const BevState& state, const bev::GridPlace& place) {
-  const QPointF at = state.viewport().frame().metresOf(
-      {static_cast<double>(place.x) + 0.5, static_cast<double>(place.y) + 0.5});
+  const QPointF at = state.viewport().frame().metresOf(centreOf(place));
   return fmt::format("{:.4g} m {}, {:.4g} m {}", std::abs(at.x()), at.x() < 0 ? "behind" : "ahead",
                      std::abs(at.y()), at.y() < 0 ? "right" : "left");
 }

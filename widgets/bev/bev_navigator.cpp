@@ -81,8 +81,7 @@ void stepFinding(BevState& state, int direction) {
   std::vector<std::pair<const Finding*, size_t>> stops;
   std::optional<int64_t> current;
   for (const Finding& finding : findings) {
-    const std::optional<Finding>& marked = state.marks().finding;
-    if (marked && marked->rule == finding.rule && marked->tensor == finding.tensor) {
+    if (state.marks().areOf(finding)) {
       current = std::ssize(stops) + static_cast<int64_t>(state.marks().current);
     }
     for (int64_t number = 0; number < std::clamp<int64_t>(finding.offenders.size(), 1, mostVisited);
@@ -102,8 +101,7 @@ QPointF anchorOf(const BevState& state) {
   if (state.focus().cells.empty()) {
     return state.viewport().centre();
   }
-  const bev::GridPlace place = state.grid().placeOf(state.focus().cells.front());
-  return {static_cast<double>(place.x) + 0.5, static_cast<double>(place.y) + 0.5};
+  return centreOf(state.grid().placeOf(state.focus().cells.front()));
 }
 
 void zoomView(BevState& state, double factor) {
@@ -133,15 +131,6 @@ void frameFocus(BevState& state) {
     viewport.zoomAbout(anchorOf(state),
                        viewport.frame().cells.width() / cellsAcross / viewport.zoom());
     viewport.centreOn(anchorOf(state));
-  }
-}
-
-void showFirstDifference(BevState& state) {
-  for (const Finding& finding : state.view().findings) {
-    if (choiceFor(state.view(), finding, {}).page == bev::Page::Compare) {
-      state.showOffender(finding, 0);
-      return;
-    }
   }
 }
 
@@ -191,7 +180,9 @@ void performInBev(Move move, BevState& state) {
       stepFinding(state, move == Move::NextFinding ? 1 : -1);
       break;
     case Move::FirstDifference:
-      showFirstDifference(state);
+      if (const Finding* finding = comparedFinding(state.view())) {
+        state.showOffender(*finding, 0);
+      }
       break;
     case Move::Back:
       state.selection().goBack();

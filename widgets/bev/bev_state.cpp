@@ -24,13 +24,8 @@ bev::Whereabouts whereaboutsOf(const bev::BevView& view, Selection selection) {
 }
 
 bev::Pair mostTellingPair(const bev::BevView& view) {
-  for (const Finding& finding : view.findings) {
-    if (const bev::Choice choice = choiceFor(view, finding, {});
-        choice.page == bev::Page::Compare) {
-      return choice.pair;
-    }
-  }
-  return bev::Pair::Output;
+  const Finding* finding = comparedFinding(view);
+  return finding != nullptr ? choiceFor(view, *finding, {}).pair : bev::Pair::Output;
 }
 
 BevMarks marksOf(const bev::BevView& view, const Finding& finding) {
@@ -122,8 +117,7 @@ void BevState::forget() {
 }
 
 void BevState::showOffender(const Finding& finding, size_t number) {
-  if (!marks_.finding || marks_.finding->rule != finding.rule ||
-      marks_.finding->tensor != finding.tensor) {
+  if (!marks_.areOf(finding)) {
     marks_ = marksOf(*view_, finding);
   }
   marks_.current = number;
@@ -186,7 +180,7 @@ void BevState::followSelection() {
     const bev::GridPlace place = grid().placeOf(*at.cell);
     choice.sample = place.sample;
     choice.level = choice.level == bev::everyLevel ? bev::everyLevel : place.z;
-    viewport_.reveal({static_cast<double>(place.x) + 0.5, static_cast<double>(place.y) + 0.5});
+    viewport_.reveal(centreOf(place));
   } else if (!at.pixels.empty()) {
     choice.sample = at.pixels.begin / frustum().pixelsPerSample();
   }

@@ -27,6 +27,10 @@ struct BevMarks {
   size_t current = 0;  ///< among its offenders
   std::vector<int64_t> cells;
   std::vector<int64_t> pixels;
+
+  bool areOf(const Finding& other) const {
+    return finding && finding->rule == other.rule && finding->tensor == other.tensor;
+  }
 };
 
 /// What the BEV views show. Cells, pixels and points are no tokens, so it has a selection of its

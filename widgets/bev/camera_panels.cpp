@@ -19,6 +19,19 @@ namespace {
 
 constexpr int panelGap = 8;
 
+/// Each pixel's weight, as a share of the heaviest one's.
+std::map<int64_t, double> sharesOfPixels(const std::vector<bev::Contributor>& contributors) {
+  std::map<int64_t, double> shares;
+  double peak = 0;
+  for (const bev::Contributor& contributor : contributors) {
+    peak = std::max(peak, shares[contributor.pixel] += std::abs(contributor.weight.value_or(1)));
+  }
+  for (auto& [pixel, weight] : shares) {
+    weight = weight < peak ? weight / peak : 1;
+  }
+  return shares;
+}
+
 }  // namespace
 
 CameraPanels::CameraPanels(BevState& state, Shows shows, QWidget* parent)
@@ -131,20 +144,19 @@ void CameraPanels::paintEvent(QPaintEvent* /*event*/) {
   }
   QPainter painter(this);
   painter.setFont(scaledFont(font(), 0.92));
+  const std::map<int64_t, double> shares = sharesOfPixels(state_.focus().contributors);
   QRect all;
   for (const Panel& panel : panels()) {
     paintTitle(painter, panel);
     paintPicture(painter, panel, colours);
-    paintLitPixels(painter, panel);
+    paintLitPixels(painter, panel, shares);
     all |= panel.picture;
   }
   const int line = fontMetrics().height();
   const int keyWidth = std::min(12 * line, width() - 2 * panelGap);
   colours.paintKey(
       painter, QRect(std::max(all.right() - keyWidth, panelGap), all.bottom() + 5, keyWidth, line));
-  if (hasFocus()) {
-    painter.fillRect(0, 0, 2, height(), translucent(theme().accent, 0.7));
-  }
+  paintFocusEdge(painter, *this);
 }
 
 void CameraPanels::paintTitle(QPainter& painter, const Panel& panel) const {
@@ -189,7 +201,8 @@ void CameraPanels::paintPicture(QPainter& painter, const Panel& panel,
 }
 
 /// While a cell is selected the picture is dimmed, and its pixels shine by their weight.
-void CameraPanels::paintLitPixels(QPainter& painter, const Panel& panel) const {
+void CameraPanels::paintLitPixels(QPainter& painter, const Panel& panel,
+                                  const std::map<int64_t, double>& shares) const {
   const IndexRange own{panel.firstPixel, panel.firstPixel + state_.frustum().pixelsPerImage()};
   const BevFocus& focus = state_.focus();
   if (const std::optional<Finding>& finding = state_.marks().finding;
@@ -200,17 +213,12 @@ void CameraPanels::paintLitPixels(QPainter& painter, const Panel& panel) const {
       }
     }
   }
-  std::map<int64_t, double> weights;
-  double peak = 0;
-  for (const bev::Contributor& contributor : focus.contributors) {
-    peak = std::max(peak, weights[contributor.pixel] += std::abs(contributor.weight.value_or(1)));
-  }
-  if (!weights.empty()) {
+  if (!shares.empty()) {
     painter.fillRect(panel.picture, QColor(0, 0, 0, 120));
   }
-  for (auto lit = weights.lower_bound(own.begin); lit != weights.lower_bound(own.end); ++lit) {
-    const double share = lit->second < peak ? lit->second / peak : 1;
-    painter.fillRect(rectOfPixel(panel, lit->first), translucent(Qt::white, 0.3 + 0.7 * share));
+  for (auto lit = shares.lower_bound(own.begin); lit != shares.lower_bound(own.end); ++lit) {
+    painter.fillRect(rectOfPixel(panel, lit->first),
+                     translucent(Qt::white, 0.3 + 0.7 * lit->second));
   }
   if (!focus.pixels.empty() && own.contains(focus.pixels.begin)) {
     QPainterPath outline;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 
 #include <QWidget>
@@ -47,7 +48,8 @@ class CameraPanels : public QWidget {
   QRectF rectOfPixel(const Panel& panel, int64_t pixel) const;
   void paintTitle(QPainter& painter, const Panel& panel) const;
   void paintPicture(QPainter& painter, const Panel& panel, const ColouredLayer& colours) const;
-  void paintLitPixels(QPainter& painter, const Panel& panel) const;
+  void paintLitPixels(QPainter& painter, const Panel& panel,
+                      const std::map<int64_t, double>& shares) const;
 
   BevState& state_;
   Shows shows_;

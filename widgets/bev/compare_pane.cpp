@@ -98,13 +98,7 @@ QWidget* ComparePane::makeTable() {
 }
 
 const Finding* ComparePane::finding() const {
-  for (const Finding& each : state_.view().findings) {
-    const bev::Choice choice = choiceFor(state_.view(), each, {});
-    if (choice.page == bev::Page::Compare && choice.pair == state_.choice().pair) {
-      return &each;
-    }
-  }
-  return nullptr;
+  return comparedFinding(state_.view(), state_.choice().pair);
 }
 
 void ComparePane::showResult() {
@@ -140,8 +134,7 @@ void ComparePane::showVerdict() {
   }
   const bev::Choice& choice = state_.choice();
   const bev::Layer& difference = comparison->difference;
-  const bool isEqual =
-      std::ranges::all_of(difference.values, [](float value) { return value == 0; });
+  const bool isEqual = comparison->worstPlaces.empty();
   const double largest = std::max(difference.most, -difference.least);
   const QString layer =
       shown(nameOf(isGradient(choice.pair) ? bev::MapLayer::Norm : choice.mapLayer));

@@ -50,16 +50,6 @@ QBrush emptyCellBrush() {
   return hatched(mixed(Qt::white, ground, theme().dark ? 0.1 : 0.3), ground);
 }
 
-double roundStep(double least) {
-  const double power = std::pow(10, std::floor(std::log10(least)));
-  for (const double factor : {1, 2, 5}) {
-    if (factor * power >= least) {
-      return factor * power;
-    }
-  }
-  return 10 * power;
-}
-
 void strokeWithHalo(QPainter& painter, const QPainterPath& path, const QColor& colour,
                     double width) {
   painter.strokePath(path, QPen(translucent(haloColour, 0.55 * colour.alphaF()), width + 1.6));
@@ -111,7 +101,7 @@ void MapPainter::paintCells(const ColouredLayer& colours) const {
   const QRectF covered(cells.topLeft(), QSizeF(1.0 * image.width() * block.width(),
                                                1.0 * image.height() * block.height()));
   painter_.fillRect(frame_, emptyCellBrush());
-  // Qt scales an image several times as fast as it turns and scales one.
+  // Turned while it is small, the image then needs only scaling.
   if (!state_.viewport().isInArrayOrder()) {
     image = image.transformed(QTransform().rotate(90)).mirrored(false, true);
   }

@@ -47,9 +47,6 @@ class MapPainter {
 /// For cells that no point falls in.
 QBrush emptyCellBrush();
 
-/// 1, 2 or 5 times a power of ten, and at least `least`.
-double roundStep(double least);
-
 /// A light line on a dark one, which shows on any colour.
 void strokeWithHalo(QPainter& painter, const QPainterPath& path, const QColor& colour,
                     double width);

@@ -26,10 +26,7 @@ MapView::MapView(BevState& state, Shows shows, QWidget* parent)
 }
 
 QPoint MapView::pointOfCell(int64_t y, int64_t x) const {
-  return state_.viewport()
-      .toScreen(room())
-      .map(QPointF(static_cast<double>(x) + 0.5, static_cast<double>(y) + 0.5))
-      .toPoint();
+  return state_.viewport().toScreen(room()).map(centreOf({.y = y, .x = x})).toPoint();
 }
 
 QSize MapView::minimumSizeHint() const {

@@ -26,6 +26,10 @@ struct MapFrame {
   }
 };
 
+inline QPointF centreOf(const bev::GridPlace& place) {
+  return {static_cast<double>(place.x) + 0.5, static_cast<double>(place.y) + 0.5};
+}
+
 /// Which part of the grid is on screen, and which way up. All maps share it.
 class MapViewport : public QObject {
   Q_OBJECT

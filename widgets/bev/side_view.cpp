@@ -76,9 +76,7 @@ void SideView::paintEvent(QPaintEvent* /*event*/) {
     }
     return;
   }
-  if (hasFocus()) {
-    painter.fillRect(0, 0, 2, height(), translucent(theme().accent, 0.7));
-  }
+  paintFocusEdge(painter, *this);
   painter.setFont(scaledFont(font(), 0.92));
   paintAxes(painter);
   painter.setClipRect(plotRect());

@@ -132,27 +132,24 @@ void SourcesPane::showContributors() {
   pages_->setCurrentWidget(table_);
 }
 
-/// Without geometry it is the bin's number.
-double SourcesPane::depthOfBin(int64_t bin) const {
-  const std::shared_ptr<const bev::Rig>& rig = state_.view().rig;
-  return rig ? rig->depths[bin] : static_cast<double>(bin);
-}
-
 std::optional<int64_t> SourcesPane::sourceAtDepth(double depth) const {
   if (state_.focus().pixels.size() != 1) {
     return std::nullopt;
   }
+  const bev::BevView& view = state_.view();
   int64_t nearest = 0;
   for (int64_t bin = 1; bin < state_.frustum().bins; ++bin) {
-    nearest =
-        std::abs(depthOfBin(bin) - depth) < std::abs(depthOfBin(nearest) - depth) ? bin : nearest;
+    nearest = std::abs(view.depthOfBin(bin) - depth) < std::abs(view.depthOfBin(nearest) - depth)
+                  ? bin
+                  : nearest;
   }
   return state_.frustum().pointOf(state_.focus().pixels.begin, nearest);
 }
 
 void SourcesPane::showDepths(int64_t pixel) {
   const bev::Frustum& frustum = state_.frustum();
-  const std::vector<double> weights = state_.view().weightsOf(pixel);
+  const bev::BevView& view = state_.view();
+  const std::vector<double> weights = view.weightsOf(pixel);
   const QColor colour = cameraColour(pixel / frustum.pixelsPerImage() % frustum.cameras)
                             .darker(theme().dark ? 100 : 115);
   const QColor shade = translucent(theme().padding, 0.2);
@@ -160,11 +157,12 @@ void SourcesPane::showDepths(int64_t pixel) {
   std::vector<Plot::Band> dropped;
   Plot::Axis up{.most = 0};
   for (int64_t bin = 0; bin < frustum.bins; ++bin) {
-    const double depth = depthOfBin(bin);
+    const double depth = view.depthOfBin(bin);
     const double before =
-        frustum.bins > 1 ? std::abs(depth - depthOfBin(bin > 0 ? bin - 1 : 1)) : 1;
-    const double after = bin + 1 < frustum.bins ? std::abs(depthOfBin(bin + 1) - depth) : before;
-    const bool isKept = state_.view().cellOfSource(frustum.pointOf(pixel, bin)) >= 0;
+        frustum.bins > 1 ? std::abs(depth - view.depthOfBin(bin > 0 ? bin - 1 : 1)) : 1;
+    const double after =
+        bin + 1 < frustum.bins ? std::abs(view.depthOfBin(bin + 1) - depth) : before;
+    const bool isKept = view.cellOfSource(frustum.pointOf(pixel, bin)) >= 0;
     const Plot::Bar& bar = bars.emplace_back(Plot::Bar{
         depth - before / 2, depth + after / 2, std::isfinite(weights[bin]) ? weights[bin] : 0,
         isKept ? colour : theme().padding});
@@ -177,9 +175,8 @@ void SourcesPane::showDepths(int64_t pixel) {
     }
   }
   up.most = up.most > up.least ? up.most : 1;
-  depths_->setContent(
-      {state_.view().rig ? tr("depth, in m") : tr("bin"), bars.front().from, bars.back().to}, up,
-      {});
+  depths_->setContent({view.rig ? tr("depth, in m") : tr("bin"), bars.front().from, bars.back().to},
+                      up, {});
   depths_->setBands(dropped);
   depths_->addBars(bars);
   heading_->setContent(tr("Weights"), tr("click one for its cell"), [colour] {

@@ -49,7 +49,7 @@ class SourcesPane : public QWidget {
   void showFocus();
   void showContributors();
   void showDepths(int64_t pixel);
-  double depthOfBin(int64_t bin) const;
+
   std::optional<int64_t> sourceAtDepth(double depth) const;
 
   BevState& state_;

@@ -83,7 +83,7 @@ void StripView::paintEvent(QPaintEvent* /*event*/) {
     all[lane].paint({painter, along, cells, rects[lane]});
     painter.setClipping(false);
   }
-  paintFocus(painter);
+  paintFocusEdge(painter, *this);
   if (const IndexRange points = state_.focus().points; !points.empty()) {
     painter.setClipRect(area);
     const QRect selected = rectOf(points, along, rects[1] | rects.back(), 3);

@@ -48,12 +48,6 @@ void AxisCanvas::scrollBy(double notches) {
   panByNotches(notches);
 }
 
-void AxisCanvas::paintFocus(QPainter& painter) const {
-  if (hasFocus()) {
-    painter.fillRect(0, 0, 2, height(), translucent(theme().accent, 0.7));
-  }
-}
-
 bool AxisCanvas::event(QEvent* event) {
   if (event->type() == QEvent::ToolTip) {
     const auto* help = dynamic_cast<QHelpEvent*>(event);

@@ -42,8 +42,6 @@ class AxisCanvas : public QWidget {
   /// For when the content changes under a drag, whose anchor then means nothing.
   void endDrag() { dragAnchor_.reset(); }
 
-  void paintFocus(QPainter& painter) const;
-
   bool event(QEvent* event) override;
   void mousePressEvent(QMouseEvent* event) override;
   void mouseMoveEvent(QMouseEvent* event) override;

@@ -86,14 +86,17 @@ std::vector<SegmentCell> AxisScale::segmentCells(std::span<const int64_t> offset
 }
 
 int64_t AxisScale::tickStep(int leastWidth) const {
-  const double least = leastWidth / pixelsPerElement();
-  for (int64_t power = 1;; power *= 10) {
-    for (const int64_t step : {power, 2 * power, 5 * power}) {
-      if (static_cast<double>(step) >= least) {
-        return step;
-      }
+  return std::llround(roundStep(std::max(leastWidth / pixelsPerElement(), 1.0)));
+}
+
+double roundStep(double least) {
+  const double power = std::pow(10, std::floor(std::log10(least)));
+  for (const double factor : {1, 2, 5}) {
+    if (factor * power >= least) {
+      return factor * power;
     }
   }
+  return 10 * power;
 }
 
 bool anyWithin(std::span<const int64_t> indices, IndexRange range) {

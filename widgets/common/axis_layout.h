@@ -68,6 +68,9 @@ struct AxisScale {
   int64_t tickStep(int leastWidth) const;
 };
 
+/// 1, 2 or 5 times a power of ten, and at least `least`.
+double roundStep(double least);
+
 /// Whether any of the rising `indices` lies in `range`.
 bool anyWithin(std::span<const int64_t> indices, IndexRange range);
 

@@ -75,6 +75,12 @@ void paintOutline(QPainter& painter, const QRect& rect, const QColor& colour, do
   painter.setRenderHint(QPainter::Antialiasing, false);
 }
 
+void paintFocusEdge(QPainter& painter, const QWidget& view) {
+  if (view.hasFocus()) {
+    painter.fillRect(0, 0, 2, view.height(), translucent(theme().accent, 0.7));
+  }
+}
+
 void paintPointer(QPainter& painter, double x, const QRect& area, const QColor& fill) {
   constexpr double halfWidth = 4.5;
   constexpr double height = 7;

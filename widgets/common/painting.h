@@ -44,6 +44,9 @@ bool paintTextIfFits(QPainter& painter, const QRect& rect, const QString& text, 
 void paintOutline(QPainter& painter, const QRect& rect, const QColor& colour, double width,
                   Qt::PenStyle style = Qt::SolidLine);
 
+/// The blue edge of a view, if it has the focus.
+void paintFocusEdge(QPainter& painter, const QWidget& view);
+
 /// A triangle at the bottom of `area` that points down at `x`.
 void paintPointer(QPainter& painter, double x, const QRect& area, const QColor& fill);
 

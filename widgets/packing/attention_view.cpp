@@ -170,9 +170,7 @@ void AttentionView::paintEvent(QPaintEvent* /*event*/) {
   if (!state_.view()) {
     return;
   }
-  if (hasFocus()) {
-    painter.fillRect(0, 0, 2, height(), translucent(theme().accent, 0.7));
-  }
+  paintFocusEdge(painter, *this);
   painter.setFont(scaledFont(font(), 0.92));
   const auto [whole, close] = squares();
   paintSquare(painter, whole, images_[0]);

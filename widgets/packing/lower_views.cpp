@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "engine/core/text.h"
+#include "widgets/common/layouts.h"
 #include "widgets/common/plain_text.h"
 #include "widgets/packing/attention_view.h"
 #include "widgets/packing/sequences_view.h"
@@ -38,9 +39,7 @@ LowerViews::LowerViews(PackingState& state, QWidget* parent)
   auto* head = new QHBoxLayout;
   head->addWidget(tabs_);
   head->addWidget(heading_, 1);
-  auto* layout = new QVBoxLayout(this);
-  layout->setContentsMargins({});
-  layout->setSpacing(0);
+  QVBoxLayout* layout = tightColumn(this);
   layout->addLayout(head);
   layout->addWidget(pages_, 1);
 

@@ -116,7 +116,7 @@ void PackedLanesView::paintEvent(QPaintEvent* /*event*/) {
   const std::vector<QRect> rects = rectsOfLanes();
   const auto frameOf = [&](const QRect& area) { return LaneFrame{painter, shown, cells, area}; };
 
-  paintFocus(painter);
+  paintFocusEdge(painter, *this);
   painter.setFont(scaledFont(font(), 0.92));
   paintLaneTitle(painter, {.title = tr("slot")}, rulerRect());
   for (size_t index = 0; index < lanes_.size(); ++index) {

@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include "engine/core/text.h"
+#include "widgets/common/layouts.h"
 #include "widgets/common/minimap.h"
 #include "widgets/common/plain_text.h"
 #include "widgets/common/search_bar.h"
@@ -27,9 +28,7 @@ namespace {
 
 QWidget* stacked(std::initializer_list<QWidget*> widgets, const QWidget* growing) {
   auto* box = new QWidget;
-  auto* layout = new QVBoxLayout(box);
-  layout->setContentsMargins({});
-  layout->setSpacing(0);
+  QVBoxLayout* layout = tightColumn(box);
   for (QWidget* widget : widgets) {
     layout->addWidget(widget, widget == growing ? 1 : 0);
   }
@@ -113,9 +112,7 @@ PackingPage::PackingPage(PackingState& state, QWidget* parent)
   placeholder_->setAlignment(Qt::AlignCenter);
   placeholder_->setWordWrap(true);
 
-  auto* layout = new QVBoxLayout(this);
-  layout->setContentsMargins({});
-  layout->setSpacing(0);
+  QVBoxLayout* layout = tightColumn(this);
   layout->addLayout(makeToolRow());
   layout->addWidget(splitter, 1);
   layout->addWidget(placeholder_, 1);

@@ -5,6 +5,7 @@
 #include <QScrollBar>
 
 #include "widgets/common/lane.h"
+#include "widgets/common/painting.h"
 #include "widgets/common/theme.h"
 #include "widgets/common/token_text.h"
 #include "widgets/packing/packing_details.h"
@@ -155,7 +156,7 @@ void SourceRowsView::paintEvent(QPaintEvent* /*event*/) {
   }
   painter.setFont(scaledFont(font(), 0.92));
   cache_.draw(painter, *this, [this](QPainter& cached) { paintRows(cached); });
-  paintFocus(painter);
+  paintFocusEdge(painter, *this);
   paintRowsInLanes(painter);
   paintSelection(painter);
 }

@@ -154,9 +154,7 @@ void TextView::revealSelection() {
 void TextView::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(this);
   painter.fillRect(rect(), theme().canvas);
-  if (hasFocus()) {
-    painter.fillRect(0, 0, 2, height(), translucent(theme().accent, 0.7));
-  }
+  paintFocusEdge(painter, *this);
   const IndexRange selected = state_.slotsOf(state_.selection().current());
   const IndexRange hovered = state_.slotsOf(state_.selection().hovered());
 

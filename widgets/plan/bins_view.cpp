@@ -154,9 +154,7 @@ void BinsView::paintEvent(QPaintEvent* /*event*/) {
     paintFigures(painter, strategy);
     paintBins(painter, strategy);
   }
-  if (hasFocus()) {
-    painter.fillRect(0, 0, 2, height(), translucent(theme().accent, 0.7));
-  }
+  paintFocusEdge(painter, *this);
   if (selected_) {
     paintOutline(painter, rectOfBin(*selected_).adjusted(-2, -2, 1, 2), theme().text, 1.5);
   }

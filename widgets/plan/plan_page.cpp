@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 
 #include "engine/core/text.h"
+#include "widgets/common/layouts.h"
 #include "widgets/common/plain_text.h"
 #include "widgets/common/plot.h"
 #include "widgets/common/theme.h"
@@ -42,9 +43,7 @@ PlanPage::PlanPage(QWidget* parent)
       curve_(new Plot) {
   curve_->setAccessibleName(tr("Efficiency against capacity"));
   curve_->setReadout([this](double capacity) { return readoutAt(capacity); });
-  auto* layout = new QVBoxLayout(this);
-  layout->setContentsMargins({});
-  layout->setSpacing(0);
+  QVBoxLayout* layout = tightColumn(this);
   layout->addWidget(binsHeading_);
   layout->addWidget(bins_, 8);
   layout->addWidget(curveHeading_);

@@ -10,6 +10,7 @@
 #include <QTableView>
 
 #include "engine/positions/walk.h"
+#include "widgets/common/layouts.h"
 #include "widgets/common/plain_text.h"
 #include "widgets/common/theme.h"
 #include "widgets/positions/positions_details.h"
@@ -102,9 +103,7 @@ PatchesView::PatchesView(PositionsState& state, QWidget* parent)
   head->addWidget(caption_, 1);
   head->addWidget(frameLabel_);
   head->addWidget(slider_, 1);
-  auto* layout = new QVBoxLayout(this);
-  layout->setContentsMargins({});
-  layout->setSpacing(0);
+  QVBoxLayout* layout = tightColumn(this);
   layout->addLayout(head);
   layout->addWidget(table_, 1);
 

@@ -12,6 +12,7 @@
 #include "engine/core/text.h"
 #include "engine/positions/walk.h"
 #include "widgets/common/move.h"
+#include "widgets/common/painting.h"
 #include "widgets/common/plain_text.h"
 #include "widgets/common/theme.h"
 #include "widgets/positions/positions_details.h"
@@ -160,9 +161,7 @@ void SpaceView::paintEvent(QPaintEvent* /*event*/) {
   if (cloud_.points.empty()) {
     return;
   }
-  if (hasFocus()) {
-    painter.fillRect(0, 0, 2, height(), translucent(theme().accent, 0.7));
-  }
+  paintFocusEdge(painter, *this);
   painter.setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
   painter.setFont(scaledFont(font(), 0.92));
   paintBox(painter);

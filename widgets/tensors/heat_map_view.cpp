@@ -280,9 +280,7 @@ void HeatMapView::paintEvent(QPaintEvent* /*event*/) {
   }
   QPainter painter(this);
   painter.setFont(scaledFont(font(), 0.92));
-  if (hasFocus()) {
-    painter.fillRect(0, 0, 2, height(), translucent(theme().accent, 0.7));
-  }
+  paintFocusEdge(painter, *this);
   paintRulers(painter);
 
   const QRect map = mapRect();

@@ -12,6 +12,7 @@
 #include "engine/core/text.h"
 #include "engine/tensors/diff.h"
 #include "widgets/common/axis_canvas.h"
+#include "widgets/common/layouts.h"
 #include "widgets/common/plain_text.h"
 #include "widgets/common/theme.h"
 #include "widgets/common/view_heading.h"
@@ -66,9 +67,7 @@ SliceViewer::SliceViewer(QWidget* parent)
   pages_->addWidget(table_);
   setFocusProxy(heatMap_);
 
-  auto* layout = new QVBoxLayout(this);
-  layout->setContentsMargins({});
-  layout->setSpacing(0);
+  QVBoxLayout* layout = tightColumn(this);
   layout->addWidget(heading_);
   layout->addWidget(pages_, 1);
   layout->addWidget(range_);

@@ -7,6 +7,7 @@
 #include <QToolButton>
 #include <QVBoxLayout>
 
+#include "widgets/common/layouts.h"
 #include "widgets/common/theme.h"
 
 namespace batchscope::widgets {
@@ -30,9 +31,7 @@ void addChoice(QButtonGroup& group, QToolButton* button) {
 
 QWidget* paneOf(QLayout* row, QWidget* body) {
   auto* pane = new QWidget;
-  auto* layout = new QVBoxLayout(pane);
-  layout->setContentsMargins({});
-  layout->setSpacing(0);
+  QVBoxLayout* layout = tightColumn(pane);
   if (row != nullptr) {
     layout->addLayout(row);
   }

@@ -54,6 +54,8 @@ add_library(batchscope_engine STATIC
   formats/readers.cpp
   formats/safetensors.cpp
   formats/settings_file.cpp
+  formats/sheet.cpp
+  formats/sheet_numbers.cpp
   formats/stream.cpp
   formats/strided.cpp
   formats/text_encoding.cpp
@@ -124,10 +126,35 @@ add_library(batchscope_engine STATIC
   positions/typed_layout.cpp
   positions/verdicts.cpp
   positions/walk.cpp
+  profiling/accuracy.cpp
+  profiling/answer.cpp
+  profiling/ascend.cpp
+  profiling/attention_search.cpp
+  profiling/check.cpp
+  profiling/communication_search.cpp
+  profiling/compute_search.cpp
+  profiling/curve_values.cpp
+  profiling/database_table.cpp
+  profiling/elementwise_search.cpp
+  profiling/flat_tables.cpp
+  profiling/kernel_rows.cpp
+  profiling/load.cpp
+  profiling/lookup.cpp
+  profiling/mapping.cpp
+  profiling/nearest.cpp
+  profiling/needs.cpp
+  profiling/part_lookup.cpp
+  profiling/point_set.cpp
+  profiling/profile.cpp
+  profiling/query.cpp
+  profiling/row_parser.cpp
+  profiling/shapes.cpp
+  profiling/table_building.cpp
   samples/bev_samples.cpp
   samples/chats.cpp
   samples/collated_samples.cpp
   samples/packing_samples.cpp
+  samples/profiling_samples.cpp
   samples/samples.cpp
   samples/street.cpp
   samples/vision_samples.cpp

@@ -30,11 +30,13 @@ add_library(batchscope_kernels STATIC
   packing/view_marks.cpp
   positions/ids.cpp
   positions/segments.cpp
+  profiling/curves.cpp
   selftest/bev_checks.cpp
   selftest/collated_checks.cpp
   selftest/common_checks.cpp
   selftest/packing_checks.cpp
   selftest/position_checks.cpp
+  selftest/profiling_checks.cpp
   selftest/selftest.cpp
   selftest/tensor_checks.cpp
   tensors/compare.cpp
@@ -51,6 +53,7 @@ if(BATCHSCOPE_WITH_CUDA)
     intake/intake.cu
     packing/packing.cu
     positions/positions.cu
+    profiling/profiling.cu
     tensors/tensors.cu)
   target_compile_definitions(batchscope_kernels PUBLIC BATCHSCOPE_WITH_CUDA)
   target_compile_options(batchscope_kernels PRIVATE

@@ -1,16 +1,20 @@
 add_executable(batchscope-cli
+  accuracy_command.cpp
   bev_command.cpp
   check_command.cpp
   console.cpp
   convert_command.cpp
+  curves_command.cpp
   decode_command.cpp
   diff_command.cpp
   findings_text.cpp
   info_command.cpp
+  latency_command.cpp
   main.cpp
   pack_command.cpp
   plan_command.cpp
   positions_command.cpp
+  profiling_input.cpp
   rules_command.cpp
   sample_command.cpp
   selftest_command.cpp

@@ -5,6 +5,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/findings_text.h"
+#include "app/cli/profiling_input.h"
 #include "engine/bev/declarations.h"
 #include "engine/check/check.h"
 #include "engine/core/text.h"
@@ -25,6 +26,9 @@ std::string verdictOf(const std::vector<Finding>& findings, const Styles& styles
 std::string headlineOf(const BatchReport& batch) {
   if (batch.packing) {
     return batch.packing->headline();
+  }
+  if (batch.profiling) {
+    return batch.profiling->headline();
   }
   return batch.bev ? batch.bev->headline() : "nothing to check";
 }
@@ -52,6 +56,9 @@ std::string factsOf(Console& console, const BatchReport& batch) {
   }
   for (const auto& [label, value] : batch.bev.value_or(bev::Summary()).facts()) {
     facts.add({styles.dim(label), value});
+  }
+  if (batch.profiling) {
+    facts.add({styles.dim("read as"), std::string(nameOf(batch.profiling->layout))});
   }
   facts.add({styles.dim("device"), console.deviceDescription()});
   return facts.text();
@@ -82,10 +89,10 @@ std::string abridgedFindings(Console& console, std::vector<Finding> findings) {
       findings, [&seen](const Finding& finding) { return ++seen[finding.rule] > mostShownOfRule; });
   const tokenizer::SharedTokenizer& loaded = console.tokenizer();
   return findingsText(findings, console.styles(), loaded ? &loaded->tokenizer : nullptr) +
-         (hidden > 0
-              ? fmt::format("{} more of these rules; see them with --batch NAME or --json.\n\n",
-                            counted(static_cast<int64_t>(hidden), "finding"))
-              : "");
+         (hidden > 0 ? fmt::format("{} more of these rules; see them with {}--json.\n\n",
+                                   counted(static_cast<int64_t>(hidden), "finding"),
+                                   findings.front().batch.empty() ? "" : "--batch NAME or ")
+                     : "");
 }
 
 std::string checkText(Console& console, const std::string& source, const CheckReport& report) {
@@ -110,14 +117,25 @@ std::string checkText(Console& console, const std::string& source, const CheckRe
   return text + abridgedFindings(console, findings) + uncheckedText(unchecked, styles);
 }
 
-int runCheck(Console& console) {
+/// The input's name, and its report.
+std::pair<std::string, CheckReport> checkInput(Console& console) {
+  if (profiling::isProfilingInput(console.operand(0), console.settings())) {
+    const profiling::Profile profile = readProfile(console, console.settings());
+    return {profile.source, console.run([&](const Context& context) {
+              return checkProfile(context, profile, console.settings());
+            })};
+  }
   const Dump dump = console.readDump(console.operand(0));
   const Settings fallbacks = console.tokenizerSettings();
-  const CheckReport report = console.run([&](const Context& context) {
-    return checkDump(context, dump, console.settings(), fallbacks);
-  });
+  return {dump.source, console.run([&](const Context& context) {
+            return checkDump(context, dump, console.settings(), fallbacks);
+          })};
+}
+
+int runCheck(Console& console) {
+  const auto [source, report] = checkInput(console);
   const std::string text =
-      console.wantsJson() ? report.toJson() : checkText(console, dump.source, report);
+      console.wantsJson() ? report.toJson() : checkText(console, source, report);
   console.print(std::string(trimmed(text)) + "\n");
   return report.fails(console.settings()) ? exitFound : exitFine;
 }
@@ -125,17 +143,19 @@ int runCheck(Console& console) {
 }  // namespace
 
 Command checkCommand() {
-  return {{.name = "check",
-           .summary = "Say what is wrong with a dumped batch",
-           .example = "batchscope-cli check batch.pt --tokenizer path/to/model",
-           .operands = {{"INPUT", "A dump, or - for standard input"}},
-           .groups = {{"Packing", packing::checkOptions()},
-                      {"Positions", positions::positionOptions()},
-                      {"BEV", bev::inputOptions()},
-                      {"Findings", {&options::ignore, &options::failOn}},
-                      batchInputOptions(),
-                      generalOptions()}},
-          runCheck};
+  return {
+      {.name = "check",
+       .summary = "Say what is wrong with a dumped batch, or with profiling tables",
+       .example = "batchscope-cli check batch.pt --tokenizer path/to/model",
+       .operands = {{"INPUT", "A dump, a profiling database or table, or - for standard input"}},
+       .groups = {{"Packing", packing::checkOptions()},
+                  {"Positions", positions::positionOptions()},
+                  {"BEV", bev::inputOptions()},
+                  tableOptionGroup(),
+                  {"Findings", {&options::ignore, &options::failOn}},
+                  batchInputOptions(),
+                  generalOptions()}},
+      runCheck};
 }
 
 }  // namespace batchscope::cli

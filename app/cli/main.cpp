@@ -8,10 +8,10 @@ namespace batchscope::cli {
 namespace {
 
 int runCommand(std::span<char*> arguments) {
-  const std::vector<Command> commands{checkCommand(),  rulesCommand(),     packCommand(),
-                                      planCommand(),   positionsCommand(), bevCommand(),
-                                      infoCommand(),   convertCommand(),   diffCommand(),
-                                      decodeCommand(), sampleCommand(),    selftestCommand()};
+  const std::vector<Command> commands{
+      checkCommand(),   rulesCommand(),   packCommand(),   planCommand(),     positionsCommand(),
+      bevCommand(),     latencyCommand(), curvesCommand(), accuracyCommand(), infoCommand(),
+      convertCommand(), diffCommand(),    decodeCommand(), sampleCommand(),   selftestCommand()};
   std::vector<Usage> usages;
   usages.reserve(commands.size());
   for (const Command& command : commands) {

@@ -20,15 +20,35 @@ int writeSampleTokenizer(Console& console) {
   return exitFine;
 }
 
+std::string writeSampleFolder(const samples::Files& files, const std::filesystem::path& folder) {
+  std::error_code error;
+  if (!std::filesystem::create_directories(folder, error) &&
+      (error || !std::filesystem::is_empty(folder, error))) {
+    throw Error(folder.string(), fmt::format("cannot take the sample: {}. Name a new folder.",
+                                             error ? error.message() : "it is not empty"));
+  }
+  for (const auto& [name, content] : files) {
+    formats::OutputFile file(folder / name);
+    file.write(content);
+    file.commit();
+  }
+  return fmt::format("Wrote {} to {}\n", counted(std::ssize(files), "file"),
+                     printable(folder.string()));
+}
+
 int runSample(Console& console) {
   if (console.operand(0) == "tokenizer") {
     return writeSampleTokenizer(console);
   }
   const samples::Sample& sample = samples::named(console.operand(0));
   if (!console.settings().has(options::output)) {
-    fail("Say where to write the sample, as in -o {}.npz.", sample.name);
+    fail("Say where to write the sample, as in -o {}{}.", sample.name,
+         sample.makeFiles != nullptr ? "" : ".npz");
   }
-  console.print(console.writeOutput(sample.makeTensors()));
+  console.print(
+      sample.makeFiles != nullptr
+          ? writeSampleFolder(sample.makeFiles(), console.settings().text(options::output))
+          : console.writeOutput(sample.makeTensors()));
   return exitFine;
 }
 
@@ -42,7 +62,7 @@ Command sampleCommand() {
   return {{.name = "sample",
            .summary = "Write one of the window's samples to a file",
            .example = "batchscope-cli sample speech -o speech.safetensors",
-           .operands = {{"NAME", "One of " + listed(names) + ", or their tokenizer"}},
+           .operands = {{"NAME", "One of " + listed(names, names.size()) + ", or their tokenizer"}},
            .groups = {{"General", {&options::output, &options::device}}}},
           runSample};
 }

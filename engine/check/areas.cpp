@@ -12,6 +12,8 @@
 #include "engine/plan/declarations.h"
 #include "engine/positions/declarations.h"
 #include "engine/positions/rules.h"
+#include "engine/profiling/declarations.h"
+#include "engine/profiling/rules.h"
 #include "engine/tensors/diff.h"
 
 namespace batchscope {
@@ -37,6 +39,10 @@ const std::vector<Area>& allAreas() {
        positions::positionRoles(), positions::rules::all()},
       {"bev", unionOf(bev::inputOptions(), bev::resultOptions()), bev::bevRoles(),
        bev::rules::all()},
+      {"profiling",
+       unionOf(profiling::tableOptions(), profiling::lookUpOptions()),
+       {},
+       profiling::rules::all()},
       {"plan", plan::planOptions(), {&plan::lengthsRole}, {}},
       {"tensors", tensors::diffOptions(), {}, {}},
   };
@@ -80,7 +86,7 @@ OptionList storableOptions() {
     all = unionOf(all, area.options);
   }
   all.insert(all.end(), {&options::ignore, &options::failOn, &options::map, &options::batch,
-                         &options::tokenizer});
+                         &options::tokenizer, &profiling::atOption, &profiling::queriesOption});
   std::ranges::copy(options::reading(), std::back_inserter(all));
   all.insert(all.end(), {&options::device, &options::output, &options::json});
   return all;

@@ -118,6 +118,11 @@ void writeBatch(JsonWriter& json, const BatchReport& batch) {
     batch.bev->writeJson(json);
     json.endObject();
   }
+  if (batch.profiling) {
+    json.key("profiling").beginObject();
+    batch.profiling->writeJson(json);
+    json.endObject();
+  }
   writeSettings(json, batch.settings);
   json.key("notes").texts(batch.packing ? batch.packing->notes : std::vector<std::string>());
   json.key("not_checked").beginArray();
@@ -217,6 +222,14 @@ bev::BevView bevForView(const Context& context, const intake::Batch& batch) {
   addVerdicts(report, std::move(view.findings), {});
   view.findings = std::move(report.findings);
   return view;
+}
+
+CheckReport checkProfile(const Context& context, const profiling::Profile& profile,
+                         const Settings& settings) {
+  profiling::Verdicts verdicts = profiling::checkTables(context, profile);
+  BatchReport report{.settings = settings, .profiling = profile.summary()};
+  addVerdicts(report, std::move(verdicts.findings), verdicts.unchecked);
+  return {{report}};
 }
 
 CheckReport checkDump(const Context& context, const Dump& dump, const Settings& settings,

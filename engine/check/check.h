@@ -14,6 +14,7 @@
 #include "engine/packing/check_summary.h"
 #include "engine/positions/check.h"
 #include "engine/positions/positions_view.h"
+#include "engine/profiling/check.h"
 
 namespace batchscope {
 
@@ -46,13 +47,14 @@ struct BatchReport {
   std::optional<packing::CheckSummary> packing;
   std::optional<positions::PositionsSummary> positions;
   std::optional<bev::Summary> bev;
+  std::optional<profiling::Summary> profiling;
 
   /// Of all areas, the worst first, and without those of --ignore.
   std::vector<Finding> findings;
   std::vector<Unchecked> unchecked;
   int64_t ignored = 0;
 
-  bool anyAreaApplies() const { return packing || bev; }
+  bool anyAreaApplies() const { return packing || bev || profiling; }
 };
 
 struct CheckReport {
@@ -82,6 +84,10 @@ positions::PositionsView positionsForView(const Context& context, const intake::
 
 /// The batch's pooling, without the findings of --ignore.
 bev::BevView bevForView(const Context& context, const intake::Batch& batch);
+
+/// Its one report is of the whole input.
+CheckReport checkProfile(const Context& context, const profiling::Profile& profile,
+                         const Settings& settings);
 
 /// Checks each batch, or the one of --batch. Throws Error if no area applies to any.
 CheckReport checkDump(const Context& context, const Dump& dump, const Settings& settings,

@@ -1,7 +1,6 @@
 #include "engine/core/settings.h"
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <cmath>
 #include <set>
@@ -73,10 +72,7 @@ std::vector<double> checkedNumbers(const Option& option, std::string_view text) 
 
 std::string checkedChoice(const Option& option, std::span<const std::string_view> choices,
                           std::string_view text) {
-  std::string word(trimmed(text));
-  std::ranges::transform(word, word.begin(), [](unsigned char letter) {
-    return static_cast<char>(std::tolower(letter));
-  });
+  std::string word = lowerCase(trimmed(text));
   if (std::ranges::find(choices, word) == choices.end()) {
     fail("{} takes one of {}, not \"{}\".", option.flag(), fmt::join(choices, ", "), text);
   }

@@ -138,6 +138,22 @@ std::string_view trimmed(std::string_view text) {
              : text.substr(first, text.find_last_not_of(space) - first + 1);
 }
 
+std::string lowerCase(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower) {
+    letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+  }
+  return lower;
+}
+
+std::string pythonQuoted(std::string_view text) {
+  std::string quoted = "\"";
+  for (const char letter : text) {
+    quoted.append(letter == '"' || letter == '\\' ? 1 : 0, '\\').append(1, letter);
+  }
+  return quoted + '"';
+}
+
 std::vector<std::string_view> splitAtAny(std::string_view text, std::string_view separators) {
   std::vector<std::string_view> parts;
   size_t begin = text.find_first_not_of(separators);

@@ -33,6 +33,13 @@ std::string printable(std::string_view text);
 size_t characterCount(std::string_view text);
 
 std::string_view trimmed(std::string_view text);
+
+/// Only ASCII letters change.
+std::string lowerCase(std::string_view text);
+
+/// As a string literal of Python.
+std::string pythonQuoted(std::string_view text);
+
 std::vector<std::string_view> splitAtAny(std::string_view text, std::string_view separators);
 std::optional<int64_t> parseInteger(std::string_view text);
 

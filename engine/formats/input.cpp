@@ -156,6 +156,12 @@ SharedInput openInput(const std::string& path, ByteBudget& budget) {
   return inputFromMemory(path, readPipe(file.number(), budget));
 }
 
+std::string readWholeFile(const std::string& path, ByteBudget& budget) {
+  const SharedInput input = openInput(path, budget);
+  budget.spend(input->size());
+  return input->readString(0, input->size());
+}
+
 SharedInput partOfInput(const SharedInput& whole, int64_t offset, int64_t size) {
   whole->requireRange(offset, size);
   return std::make_shared<PartInput>(whole, offset, size);

@@ -61,6 +61,8 @@ using SharedInput = std::shared_ptr<const Input>;
 /// `-` is standard input. That, like any pipe, is read whole at once.
 SharedInput openInput(const std::string& path, ByteBudget& budget);
 
+std::string readWholeFile(const std::string& path, ByteBudget& budget);
+
 SharedInput inputFromMemory(std::string name, std::string content);
 
 /// A part of an input, as an input of its own.

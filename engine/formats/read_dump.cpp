@@ -13,8 +13,7 @@ namespace {
 Dump dumpOf(const std::string& source, const Settings& settings, Progress& progress,
             const std::function<Parsed(Reading&)>& parse) {
   return aboutFile(source, [&] {
-    Reading reading{progress, std::make_shared<ByteBudget>(settings.integer(options::maxBytes)),
-                    settings.integer(options::maxNames)};
+    Reading reading = readingWith(settings, progress);
     const Parsed parsed = parse(reading);
     Dump dump{source, parsed.format};
     nameEntries(parsed.root, std::filesystem::path(source).stem().string(), reading, dump);

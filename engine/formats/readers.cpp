@@ -58,8 +58,7 @@ struct Reader {
 /// The first reader that recognises the content takes the file, whatever its extension.
 constexpr std::array<Reader, 7> readers{{
     {[](std::string_view head) { return head.empty(); }, refuseEmpty},
-    {[](std::string_view head) { return head.starts_with("version https://git-lfs"); },
-     refuseLfsPointer},
+    {isLfsPointer, refuseLfsPointer},
     {[](std::string_view head) { return head.starts_with(npyMagic); }, readNpy},
     {startsAsZip, readZip},
     // Before pickle: a safetensors header of 640 bytes starts as a pickle does.

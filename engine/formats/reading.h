@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "engine/core/options.h"
+#include "engine/core/settings.h"
 #include "engine/formats/input.h"
 #include "engine/formats/tree.h"
 
@@ -27,6 +29,12 @@ struct Reading {
     }
   }
 };
+
+/// Within --max-bytes and --max-names.
+inline Reading readingWith(const Settings& settings, Progress& progress) {
+  return {progress, std::make_shared<ByteBudget>(settings.integer(options::maxBytes)),
+          settings.integer(options::maxNames)};
+}
 
 /// Counts a file within a file against the nesting limit, while it lives.
 class InnerFile {

@@ -170,7 +170,8 @@ Parsed readText(const SharedInput& input, Reading& reading) {
     noteDoubtfulRow(text, reading);
     return {"text", *numbers};
   }
-  if (const std::optional<Value> yaml = readYaml(text, reading)) {
+  if (const std::optional<Value> yaml =
+          readYaml(text, reading, ", nor JSON, printed tensors or numbers. Use torch.save.")) {
     return {"yaml", *yaml};
   }
   failAsUnknownText(text, reading);

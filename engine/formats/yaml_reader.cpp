@@ -205,7 +205,8 @@ class YamlBuilder final : public YAML::EventHandler {
 
 }  // namespace
 
-std::optional<Value> readYaml(const std::string& text, Reading& reading) {
+std::optional<Value> readYaml(const std::string& text, Reading& reading,
+                              std::string_view otherwise) {
   std::istringstream stream(text);
   YamlBuilder builder(reading);
   try {
@@ -213,12 +214,11 @@ std::optional<Value> readYaml(const std::string& text, Reading& reading) {
     // On some broken input the parser gives empty documents for ever.
     while (parser.HandleNextDocument(builder)) {
       if (builder.documents().size() > text.size() / 2 + 1) {
-        fail("is not valid YAML, nor any other text that Batchscope reads. Use torch.save.");
+        fail("is not valid YAML{}", otherwise);
       }
     }
   } catch (const YAML::Exception& error) {
-    fail("is not valid YAML at line {} ({}), nor JSON, printed tensors or numbers. Use torch.save.",
-         error.mark.line + 1, error.msg);
+    fail("is not valid YAML at line {} ({}){}", error.mark.line + 1, error.msg, otherwise);
   }
 
   List documents = builder.documents();

@@ -12,7 +12,7 @@
 namespace batchscope::samples {
 namespace {
 
-constexpr std::array<Sample, 17> sampleTable{{
+constexpr std::array<Sample, 18> sampleTable{{
     {"speech", "Speech batch",
      "32 utterances whose audio frames are spliced into a chat prompt, packed for 2 CP ranks.",
      speechBatch},
@@ -43,6 +43,9 @@ constexpr std::array<Sample, 17> sampleTable{{
      "Features pooled into a bird's-eye view. Click a cell to see what fed it.", streetRig, false},
     {"street-faulty", "A camera is turned",
      "One pose is wrong, and the kernel's output has x and y swapped.", faultyStreetRig, false},
+    {"profiling", "Kernel timings (synthetic)",
+     "A profiling database made from a formula. Ask it for a latency, and see how far to trust it.",
+     nullptr, false, syntheticDatabase},
     {"long-context", "16 million tokens",
      "Long documents, end to end. Exactly one label is wrong: see if you can spot it.",
      longContextBatch},
@@ -74,7 +77,7 @@ const Sample& named(std::string_view name) {
     }
     names.emplace_back(sample.name);
   }
-  fail("There is no sample named {}. The samples are: {}.", name, listed(names));
+  fail("There is no sample named {}. The samples are: {}.", name, listed(names, names.size()));
 }
 
 }  // namespace batchscope::samples

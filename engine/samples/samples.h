@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "engine/core/dump.h"
+#include "engine/samples/profiling_samples.h"
 
 namespace batchscope::samples {
 
@@ -16,6 +17,9 @@ struct Sample {
   std::vector<NamedTensor> (*makeTensors)();
 
   bool hasText = true;  ///< whether the samples' tokenizer fits its ids
+
+  /// For a sample that is a folder of files, and has no tensors.
+  Files (*makeFiles)() = nullptr;
 
   /// Its settings are in it, as one-element tensors.
   Dump makeDump() const;

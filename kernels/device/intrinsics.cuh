@@ -36,10 +36,9 @@ BATCHSCOPE_KERNEL bool isNan(float value) {
   return (bitCast<uint32_t>(value) & 0x7fffffffU) > 0x7f800000U;
 }
 
-/// The last index whose entry is at most `value`. The entries must not fall.
-BATCHSCOPE_KERNEL int64_t lastAtMost(Span<const int64_t> sorted, int64_t value) {
-  int64_t low = 0;
-  int64_t high = sorted.size();
+/// The last index in [low, high) whose entry is at most `value`. Those entries must not fall.
+template <class T>
+BATCHSCOPE_KERNEL int64_t lastAtMost(Span<const T> sorted, T value, int64_t low, int64_t high) {
   while (high - low > 1) {
     const int64_t middle = low + (high - low) / 2;
     if (sorted[middle] <= value) {
@@ -49,6 +48,10 @@ BATCHSCOPE_KERNEL int64_t lastAtMost(Span<const int64_t> sorted, int64_t value) 
     }
   }
   return low;
+}
+
+BATCHSCOPE_KERNEL int64_t lastAtMost(Span<const int64_t> sorted, int64_t value) {
+  return lastAtMost(sorted, value, 0, sorted.size());
 }
 
 enum class Atomic : uint8_t { Add, Min, Max };

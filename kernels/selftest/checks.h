@@ -19,6 +19,8 @@ struct Check {
 
   std::string name;
   std::function<Outputs(Device&)> run;
+  bool callsPowOrLog =
+      false;  ///< its outputs are then doubles, which may differ in the last digits
 };
 
 std::vector<Check> commonChecks(int64_t size);
@@ -26,6 +28,7 @@ std::vector<Check> packingChecks(int64_t size);
 std::vector<Check> collatedChecks(int64_t size);
 std::vector<Check> positionChecks(int64_t size);
 std::vector<Check> bevChecks(int64_t size);
+std::vector<Check> profilingChecks(int64_t size);
 std::vector<Check> tensorChecks(int64_t size);
 
 template <class... Buffers>

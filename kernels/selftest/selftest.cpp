@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 
 #include "kernels/device/cpu_device.h"
 #include "kernels/selftest/checks.h"
@@ -13,6 +14,16 @@ struct TimedOutputs {
   selftest::Outputs outputs;
   double milliseconds = 0;
 };
+
+bool areSameBytes(const Bytes& a, const Bytes& b) {
+  return std::ranges::equal(a, b);
+}
+
+bool areCloseDoubles(const Bytes& a, const Bytes& b) {
+  return std::ranges::equal(a.as<double>(), b.as<double>(), [](double one, double other) {
+    return std::abs(one - other) <= 1e-12 * (1 + std::abs(other));
+  });
+}
 
 TimedOutputs runTimed(const selftest::Check& check, Device& device) {
   if (device.kind() != DeviceKind::Strict) {
@@ -35,6 +46,7 @@ std::vector<SelftestResult> runSelftest(Device& device, int64_t size,
   std::ranges::move(selftest::collatedChecks(size), std::back_inserter(checks));
   std::ranges::move(selftest::positionChecks(size), std::back_inserter(checks));
   std::ranges::move(selftest::bevChecks(size), std::back_inserter(checks));
+  std::ranges::move(selftest::profilingChecks(size), std::back_inserter(checks));
   std::ranges::move(selftest::tensorChecks(size), std::back_inserter(checks));
 
   const std::unique_ptr<Device> cpu = makeCpuDevice();
@@ -44,7 +56,8 @@ std::vector<SelftestResult> runSelftest(Device& device, int64_t size,
     const TimedOutputs tested = runTimed(check, device);
     const TimedOutputs expected = runTimed(check, *cpu);
     results.push_back({check.name,
-                       std::ranges::equal(tested.outputs, expected.outputs, std::ranges::equal),
+                       std::ranges::equal(tested.outputs, expected.outputs,
+                                          check.callsPowOrLog ? areCloseDoubles : areSameBytes),
                        tested.milliseconds, expected.milliseconds});
   }
   return results;

@@ -1,0 +1,63 @@
+#pragma once
+
+// CSV, as programs write it and as spreadsheets save it again.
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/core/progress.h"
+
+namespace batchscope::formats {
+
+/// A header and rows of trimmed cells. Title lines and rows of empty cells are gone.
+class Sheet {
+ public:
+  /// Says of a cell, in lower case, whether it shows its line to be the header.
+  using HeaderTest = std::function<bool(std::string_view name)>;
+
+  /// The header is the first line that has two or more cells and passes the test, when split at
+  /// commas, semicolons or tabs. Without such a line it is the first.
+  Sheet(std::string_view text, const HeaderTest& isHeaderCell, Progress& progress);
+
+  const std::vector<std::string>& columns() const { return columns_; }
+
+  /// In any letter case, if none has that very name.
+  std::optional<size_t> columnNamed(std::string_view name) const;
+
+  int64_t rowCount() const { return std::ssize(rows_); }
+
+  /// Empty past the end of a short row.
+  std::string_view cell(int64_t row, size_t column) const;
+
+  /// Why the row's cells cannot be told to their columns, if they cannot.
+  std::optional<std::string> damageOf(int64_t row) const;
+
+  /// Where the row starts in the file, counted from 1.
+  int64_t lineOf(int64_t row) const { return rows_[row].line; }
+
+  char separator() const { return separator_; }
+
+ private:
+  struct Row {
+    size_t firstCell = 0;
+    size_t cellCount = 0;
+    int64_t line = 0;
+    bool hasOpenQuote = false;
+  };
+
+  char separator_ = ',';
+  std::vector<std::string> columns_;
+  std::vector<Row> rows_;
+  std::string letters_;  ///< of all cells, end to end
+  std::vector<size_t> cellStarts_{0};
+};
+
+/// Adds a line of CSV. Text that a spreadsheet would take for a formula gets an apostrophe.
+void appendCsvLine(std::string& csv, std::span<const std::string> cells);
+
+}  // namespace batchscope::formats

@@ -1,0 +1,48 @@
+#pragma once
+
+// How wrong each method is on a table's own points.
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "engine/profiling/profile.h"
+
+namespace batchscope::profiling {
+
+struct ErrorSummary {
+  double median = 0;
+  double p90 = 0;
+  double mean = 0;
+};
+
+/// A place between two points at which the methods that `auto` chooses from disagree.
+struct Gap {
+  int64_t curve = 0;
+  int64_t left = 0;   ///< the place of the point before it
+  double x = 0;       ///< where to measure: about the geometric middle
+  double spread = 0;  ///< from the lowest of their values to the highest, over the linear one
+};
+
+struct TableAccuracy {
+  const ErrorSummary& of(Method method) const { return methods.at(static_cast<size_t>(method)); }
+
+  const Table* table = nullptr;
+  int64_t heldOut = 0;
+  std::array<ErrorSummary, methodCount> methods;  ///< zeros if nothing is held out
+  std::vector<Gap> gaps;                          ///< the widest first
+};
+
+/// One for each table, also for an unusable one. They point into `profile`.
+std::vector<TableAccuracy> measureAccuracy(const Context& context, const Profile& profile);
+
+/// What `accuracy --json` prints.
+std::string accuracyJson(const std::vector<TableAccuracy>& accuracies);
+
+/// Read linearly between neighbours. It reorders `values`, which must not be empty.
+double quantileOf(std::vector<double>& values, double share);
+
+/// The methods by rising median error.
+std::vector<Method> rankedMethods(const TableAccuracy& accuracy);
+
+}  // namespace batchscope::profiling

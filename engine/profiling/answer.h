@@ -1,0 +1,71 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/core/json_writer.h"
+#include "engine/profiling/needs.h"
+#include "engine/profiling/point_set.h"
+
+namespace batchscope::profiling {
+
+/// Where a latency comes from.
+enum class Basis : uint8_t { Measured, Interpolated, Partial, Miss };
+
+/// "MEASURED"
+std::string_view nameOf(Basis basis);
+
+enum class Miss : uint8_t {
+  None,
+  Unmapped,
+  BadMapping,
+  UnsupportedMode,
+  InvalidQuery,
+  DtypeUnmapped,
+  CsvNotFound,
+  LfsPointer,
+  BadTable,
+  CsvFormatRaw,
+  EpSizeNotConfigured,
+  AmbiguousTier,
+  ShapeMismatch,
+  OutOfRange,
+  SubKernelMiss,
+};
+
+/// "out_of_range"
+std::string_view nameOf(Miss miss);
+
+struct Answer {
+  Basis basis = Basis::Miss;
+  double microseconds = 0;
+  double confidence = 0;
+  Miss miss = Miss::None;
+  std::string story;  ///< how it came about, in plain words
+  bool isFree = false;
+
+  std::optional<Part> asked;  ///< if it came to a look-up
+  std::string kernel;         ///< the table that answered; after a miss, the first that might have
+
+  /// The row of a match, or the two of a bracket. For out_of_range, the ends of the range.
+  std::vector<Sample> sources;
+  bool isPadded = false;
+
+  /// What was interpolated in, or lay beside x.
+  std::shared_ptr<const PointSet> set;
+  std::string tableOfSet;
+  double x = 0;
+  Method method = Method::Linear;
+
+  std::vector<Answer> parts;
+};
+
+/// What `latency --json` prints.
+std::string answersJson(const std::vector<Answer>& answers);
+
+/// x is most often a count, and is then written without a fraction.
+void writeX(JsonWriter& json, double x);
+
+}  // namespace batchscope::profiling

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/profiling/profile.h"
+
+namespace batchscope::profiling {
+
+/// A curve, with its values at the x of --at.
+struct CurveValues {
+  const Table* table = nullptr;
+  const Curve* curve = nullptr;
+  Method method = Method::Linear;  ///< for `auto`, the one chosen
+  HostArray<Estimate> estimates;
+};
+
+struct CurveListing {
+  std::vector<double> at;
+  std::vector<CurveValues> curves;  ///< they point into the profile
+
+  /// What `curves --json` prints.
+  std::string toJson() const;
+};
+
+/// Throws Error for a bad --at.
+CurveListing listCurves(const Context& context, const Profile& profile, const Settings& settings);
+
+}  // namespace batchscope::profiling

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "engine/profiling/profile.h"
+
+namespace batchscope::profiling {
+
+/// Without its rows: what the mapping says of the table of that name.
+Table describeTable(const std::string& name, const Mapping& mapping);
+
+/// Fills a table that has its sheet, or gives it a defect. Throws Error for ambiguous numbers.
+void readDatabaseTable(Table& table, const Settings& settings);
+
+}  // namespace batchscope::profiling

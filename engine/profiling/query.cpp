@@ -1,0 +1,166 @@
+#include "engine/profiling/query.h"
+
+#include <cmath>
+
+#include "engine/core/error.h"
+#include "engine/core/options.h"
+#include "engine/core/text.h"
+#include "engine/formats/json_reader.h"
+#include "engine/formats/text_encoding.h"
+
+namespace batchscope::profiling {
+namespace {
+
+using formats::as;
+using formats::Value;
+using formats::valueAt;
+
+/// Python writes a size that came from a division as 128.0.
+int64_t wholeNumberIn(const Value& value, std::string_view key) {
+  const auto* integer = std::get_if<int64_t>(&value);
+  if (integer != nullptr && *integer >= -largestProduct && *integer <= largestProduct) {
+    return *integer;
+  }
+  const auto* real = std::get_if<double>(&value);
+  if (real == nullptr || *real != std::floor(*real) || std::abs(*real) > 1e15) {
+    fail("{} must hold whole numbers.", key);
+  }
+  return static_cast<int64_t>(*real);
+}
+
+std::optional<int64_t> integerAt(const Value& object, std::string_view key) {
+  const Value value = valueAt(object, key);
+  return value == Value() ? std::nullopt : std::optional(wholeNumberIn(value, key));
+}
+
+formats::List listAt(const Value& object, std::string_view key) {
+  const Value value = valueAt(object, key);
+  const auto* list = as<formats::List>(value);
+  if (list == nullptr && value != Value()) {
+    fail("{} must be a list.", key);
+  }
+  return list != nullptr ? *list : formats::List();
+}
+
+std::vector<int64_t> integersAt(const Value& object, std::string_view key) {
+  std::vector<int64_t> integers;
+  for (const Value& item : listAt(object, key)) {
+    integers.push_back(wholeNumberIn(item, key));
+  }
+  return integers;
+}
+
+std::optional<QueryTensor> tensorIn(const Value& value) {
+  if (value == Value()) {
+    return std::nullopt;
+  }
+  const auto* dtype = as<std::string>(valueAt(value, "dtype"));
+  if (dtype == nullptr || valueAt(value, "shape") == Value()) {
+    fail(R"(a tensor must be null, or as {{"shape": [128, 4096], "dtype": "bfloat16"}}.)");
+  }
+  Shape shape = integersAt(value, "shape");
+  if (std::ranges::any_of(shape, [](int64_t size) { return size < 0; })) {
+    fail("the shape {} has a negative size.", shapeText(shape));
+  }
+  return QueryTensor{std::move(shape), &queryDtypeNamed(*dtype)};
+}
+
+Query queryIn(const Value& value) {
+  const auto* op = as<std::string>(valueAt(value, "op"));
+  if (op == nullptr) {
+    fail("it must be an object that names its op.");
+  }
+  Query query{.op = *op,
+              .output = tensorIn(valueAt(value, "output")),
+              .seqLens = integersAt(value, "seq_lens"),
+              .queryLens = integersAt(value, "query_lens"),
+              .rankGroup = integersAt(value, "rank_group"),
+              .tier = integerAt(value, "topology_tier"),
+              .epSize = integerAt(value, "ep_size")};
+  for (const Value& input : listAt(value, "inputs")) {
+    query.inputs.push_back(tensorIn(input));
+  }
+  return query;
+}
+
+std::vector<Query> queriesIn(const std::string& text, formats::Reading& reading) {
+  const formats::JsonResult json = parseJson(text, reading);
+  if (!json.root) {
+    fail("is not valid JSON at {}: {}.", formats::placeInText(text, json.offset), json.problem);
+  }
+  const auto* list = as<formats::List>(valueAt(*json.root, "queries"));
+  if (list == nullptr) {
+    fail(R"(must hold {{"queries": [...]}}.)");
+  }
+  std::vector<Query> queries;
+  for (const Value& item : *list) {
+    try {
+      queries.push_back(queryIn(item));
+    } catch (const Error& error) {
+      fail("in query {}, {}", queries.size(), error.what());
+    }
+  }
+  return queries;
+}
+
+int64_t typedCount(std::string_view word) {
+  const int64_t count = parseInteger(word).value_or(-1);
+  if (count < 0 || count > largestProduct) {
+    fail("{} is no whole number of 0 or more.", word);
+  }
+  return count;
+}
+
+}  // namespace
+
+std::string_view Query::mappedOp() const {
+  constexpr std::string_view prefix = "torch.ops.";
+  return std::string_view(op).substr(op.starts_with(prefix) ? prefix.size() : 0);
+}
+
+std::vector<Query> readQueries(const std::string& path, const Settings& settings,
+                               Progress& progress) {
+  return aboutFile(path, [&] {
+    formats::Reading reading = formats::readingWith(settings, progress);
+    return queriesIn(formats::decodeText(formats::readWholeFile(path, *reading.budget)), reading);
+  });
+}
+
+std::vector<std::optional<QueryTensor>> parseTensors(std::string_view text,
+                                                     const QueryDtype& usual) {
+  std::vector<std::optional<QueryTensor>> tensors;
+  for (const std::string_view slot : splitAtAny(trimmed(text), ";")) {
+    std::vector<std::string_view> words = splitAtAny(slot, " ,[]()");
+    if (words.size() == 1 && (lowerCase(words[0]) == "none" || words[0] == "null")) {
+      tensors.emplace_back();
+      continue;
+    }
+    QueryTensor tensor{.dtype = &usual};
+    if (!words.empty() && words.back().find_first_of("-0123456789") != 0) {
+      tensor.dtype = &queryDtypeNamed(words.back());
+      words.pop_back();
+    }
+    std::ranges::transform(words, std::back_inserter(tensor.shape), typedCount);
+    tensors.emplace_back(std::move(tensor));
+  }
+  return tensors;
+}
+
+std::vector<int64_t> parseIntegers(std::string_view text) {
+  constexpr int64_t longestRun = 1 << 20;
+  std::vector<int64_t> integers;
+  for (const std::string_view word : splitAtAny(text, " ,[]()")) {
+    const size_t dash = word.find('-', 1);
+    const int64_t first = typedCount(word.substr(0, dash));
+    const int64_t last = dash == std::string_view::npos ? first : typedCount(word.substr(dash + 1));
+    if (last < first || last - first > longestRun) {
+      fail("{} must rise, and by at most {}.", word, grouped(longestRun));
+    }
+    for (int64_t value = first; value <= last; ++value) {
+      integers.push_back(value);
+    }
+  }
+  return integers;
+}
+
+}  // namespace batchscope::profiling

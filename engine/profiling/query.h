@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/core/settings.h"
+#include "engine/profiling/shapes.h"
+
+namespace batchscope::profiling {
+
+struct QueryTensor {
+  Shape shape;
+  const QueryDtype* dtype = nullptr;
+
+  Operand asOperand() const { return {shape, std::string(dtype->inTables)}; }
+};
+
+/// "How long does this op take?" Each mode reads only what it needs.
+struct Query {
+  std::string op;
+  std::vector<std::optional<QueryTensor>> inputs;
+  std::optional<QueryTensor> output;
+  std::vector<int64_t> seqLens;
+  std::vector<int64_t> queryLens;
+  std::vector<int64_t> rankGroup;
+  std::optional<int64_t> tier;
+  std::optional<int64_t> epSize;
+
+  /// The op as a mapping names it.
+  std::string_view mappedOp() const;
+};
+
+/// Throws Error, naming the file and the query.
+std::vector<Query> readQueries(const std::string& path, const Settings& settings,
+                               Progress& progress);
+
+// As people type them. Each throws Error for what it cannot read.
+
+/// "128,4096; none; 4096 float32". A tensor that names no dtype has `usual`.
+std::vector<std::optional<QueryTensor>> parseTensors(std::string_view text,
+                                                     const QueryDtype& usual);
+
+/// "1000, 2000", or "0-7" for a run.
+std::vector<int64_t> parseIntegers(std::string_view text);
+
+}  // namespace batchscope::profiling

@@ -132,10 +132,13 @@ add_library(batchscope_engine STATIC
   profiling/attention_search.cpp
   profiling/check.cpp
   profiling/communication_search.cpp
+  profiling/comparison.cpp
   profiling/compute_search.cpp
   profiling/curve_values.cpp
   profiling/database_table.cpp
   profiling/elementwise_search.cpp
+  profiling/example_query.cpp
+  profiling/explanation.cpp
   profiling/flat_tables.cpp
   profiling/kernel_rows.cpp
   profiling/load.cpp
@@ -149,7 +152,10 @@ add_library(batchscope_engine STATIC
   profiling/query.cpp
   profiling/row_parser.cpp
   profiling/shapes.cpp
+  profiling/survey.cpp
   profiling/table_building.cpp
+  profiling/traces.cpp
+  profiling/typed_query.cpp
   samples/bev_samples.cpp
   samples/chats.cpp
   samples/collated_samples.cpp

@@ -26,8 +26,10 @@ add_library(batchscope_widgets STATIC
   common/findings_panel.cpp
   common/lane.cpp
   common/layouts.cpp
+  common/list_table.cpp
   common/message_banner.cpp
   common/minimap.cpp
+  common/natural_order.cpp
   common/option_field.cpp
   common/painting.cpp
   common/plain_text.cpp
@@ -75,6 +77,28 @@ add_library(batchscope_widgets STATIC
   positions/positions_state.cpp
   positions/segments_model.cpp
   positions/space_view.cpp
+  profiling/accuracy_pane.cpp
+  profiling/answer_pane.cpp
+  profiling/axis_scale.cpp
+  profiling/column_chooser.cpp
+  profiling/comparison_pane.cpp
+  profiling/curve_browser.cpp
+  profiling/curve_labels.cpp
+  profiling/curve_tree_model.cpp
+  profiling/error_strip.cpp
+  profiling/first_sight.cpp
+  profiling/latency_plot.cpp
+  profiling/latency_series.cpp
+  profiling/mapping_pane.cpp
+  profiling/plot_bar.cpp
+  profiling/profiling_details.cpp
+  profiling/profiling_navigator.cpp
+  profiling/profiling_page.cpp
+  profiling/profiling_state.cpp
+  profiling/query_form.cpp
+  profiling/rows_model.cpp
+  profiling/rows_pane.cpp
+  profiling/set_styles.cpp
   tensors/axes_bar.cpp
   tensors/colour_scale.cpp
   tensors/heat_map_view.cpp

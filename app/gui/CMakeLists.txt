@@ -3,6 +3,7 @@ add_library(batchscope_window STATIC
   bev_workspace.cpp
   docks.cpp
   document.cpp
+  figure_file.cpp
   help_dialogs.cpp
   inputs_panel.cpp
   intake_job.cpp
@@ -15,6 +16,9 @@ add_library(batchscope_window STATIC
   png_file.cpp
   positions_workspace.cpp
   preferences.cpp
+  profiling_queries.cpp
+  profiling_workspace.cpp
+  read_input.cpp
   status_bar.cpp
   tensors_workspace.cpp
   welcome_page.cpp

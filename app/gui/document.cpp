@@ -3,11 +3,9 @@
 #include "engine/bev/declarations.h"
 #include "engine/core/error.h"
 #include "engine/core/options.h"
-#include "engine/formats/read_dump.h"
 #include "engine/intake/intake.h"
 #include "engine/positions/declarations.h"
-#include "engine/positions/typed_layout.h"
-#include "engine/samples/samples.h"
+#include "engine/profiling/declarations.h"
 #include "widgets/common/plain_text.h"
 
 namespace batchscope::gui {
@@ -18,25 +16,21 @@ constexpr const char* intakeJob = "intake";
 
 constexpr const char* compareJob = "other dump";
 
-std::shared_ptr<const Dump> dumpAt(const Origin& origin, const Settings& settings,
-                                   Progress& progress) {
-  if (origin.isSample) {
-    return std::make_shared<const Dump>(samples::named(origin.name).makeDump());
+/// Those that say how to read a file, so that changing one reads it again.
+OptionList readingOptions(bool ofProfile) {
+  OptionList all = options::reading();
+  if (ofProfile) {
+    std::ranges::copy(profiling::tableOptions(), std::back_inserter(all));
   }
-  if (origin.layout) {
-    return std::make_shared<const Dump>(
-        positions::dumpOfLayout(*origin.layout, settings, progress));
-  }
-  if (!origin.text) {
-    return std::make_shared<const Dump>(formats::readDump(origin.name, settings, progress));
-  }
-  // A stray Ctrl+V must not put nothing in the place of what is open.
-  auto pasted = std::make_shared<const Dump>(
-      formats::readDumpFromText(origin.name, *origin.text, settings, progress));
-  if (pasted->tensors().empty()) {
-    fail("The pasted text holds no tensor. Copy one as Python prints it.");
-  }
-  return pasted;
+  return all;
+}
+
+bool speaksOfOneFile(const Option* option) {
+  const OptionList own{
+      &options::select,         &options::map,       &options::batch,      &options::dialect,
+      &positions::expandOption, &bev::rebuildOption, &bev::swapFeatOption, &profiling::atOption};
+  return std::ranges::count(own, option) + std::ranges::count(profiling::tableOptions(), option) >
+         0;
 }
 
 }  // namespace
@@ -55,13 +49,9 @@ Settings Document::settingsFor(const Origin& origin) const {
   }
   for (const auto& [name, setting] : settings_.given()) {
     const Option* option = setting.option;
-    const bool namesThings = option == &options::select || option == &options::map ||
-                             option == &options::batch || option == &options::dialect ||
-                             option == &positions::expandOption || option == &bev::rebuildOption ||
-                             option == &bev::swapFeatOption;
     const bool shapesBatch =
         option == &options::tokenizer || (!option->label.empty() && option != &options::device);
-    if (namesThings || (shapesBatch && (origin.isSample || origin_.isSample))) {
+    if (speaksOfOneFile(option) || (shapesBatch && (origin.isSample || origin_.isSample))) {
       settings.unset(*option);
     }
   }
@@ -69,23 +59,24 @@ Settings Document::settingsFor(const Origin& origin) const {
 }
 
 void Document::open(const Origin& origin) {
+  opening_ = origin;
   jobs_.submit(
       openJob,
       [origin, settings = settingsFor(origin)](const Context& context) {
-        return dumpAt(origin, settings, context.progress);
+        return readInput(origin, settings, context.progress);
       },
-      [this, origin](std::shared_ptr<const Dump> dump) {
-        const bool reloaded = dump_ && origin == origin_;
+      [this, origin](Input input) {
+        const bool reloaded = dump() && origin == origin_;
         settings_ = settingsFor(origin);
         if (const auto source = std::exchange(tokenizerForNextDump_, std::nullopt)) {
           settings_.setText(options::tokenizer, *source);
         }
-        if (!reloaded) {
-          other_.reset();
+        if (!reloaded || (input.profile == nullptr) != (profile() == nullptr)) {
+          other_ = {};
           intake_.tokenizer = origin_.isSample ? nullptr : tokenizer();
         }
         origin_ = origin;
-        dump_ = std::move(dump);
+        input_ = std::move(input);
         intake_ = {.tokenizer = tokenizer()};
         Q_EMIT dumpChanged(reloaded);
         startIntake();
@@ -99,12 +90,12 @@ void Document::open(const Origin& origin) {
 
 void Document::reload() {
   // Standard input can be read only once.
-  if (dump_ && origin_.name != "-") {
+  if (dump() && origin_.name != "-") {
     open(origin_);
   } else {
     startIntake();
   }
-  if (other_ && otherOrigin_.isFile()) {
+  if (other() && otherOrigin_.isFile()) {
     compareWith(otherOrigin_);
   }
 }
@@ -115,8 +106,8 @@ void Document::close() {
   }
   settings_ = settingsFor({});
   origin_ = {};
-  dump_.reset();
-  other_.reset();
+  input_ = {};
+  other_ = {};
   intake_ = {};
   Q_EMIT dumpChanged(false);
 }
@@ -124,14 +115,17 @@ void Document::close() {
 void Document::compareWith(const Origin& origin) {
   jobs_.submit(
       compareJob,
-      [origin, settings = settings_](const Context& context) {
-        return dumpAt(origin, settings, context.progress);
-      },
-      [this, origin](std::shared_ptr<const Dump> other) {
-        if (dump_) {
-          const bool reloaded = other_ && origin == otherOrigin_;
+      [origin, settings = jobs_.isRunning(openJob) ? settingsFor(opening_) : settings_](
+          const Context& context) { return readInput(origin, settings, context.progress); },
+      [this, origin](Input input) {
+        if (dump() && (input.profile == nullptr) != (profile() == nullptr)) {
+          Q_EMIT openFailed(tr("%1 cannot be compared with what is open: only one of them holds "
+                               "profiling tables.")
+                                .arg(widgets::shown(input.dump->source)));
+        } else if (dump()) {
+          const bool reloaded = other() && origin == otherOrigin_;
           otherOrigin_ = origin;
-          other_ = std::move(other);
+          other_ = std::move(input);
           Q_EMIT otherChanged(reloaded);
         }
       },
@@ -140,7 +134,7 @@ void Document::compareWith(const Origin& origin) {
 
 void Document::stopComparing() {
   jobs_.drop(compareJob);
-  other_.reset();
+  other_ = {};
   Q_EMIT otherChanged(false);
 }
 
@@ -203,9 +197,9 @@ void Document::stepBatch(int steps) {
 }
 
 void Document::replaceSettings(Settings settings) {
-  const bool readsOtherwise = std::ranges::any_of(options::reading(), [&](const Option* option) {
-    return settings.text(*option) != settings_.text(*option);
-  });
+  const bool readsOtherwise = std::ranges::any_of(
+      readingOptions(profile() != nullptr),
+      [&](const Option* option) { return settings.text(*option) != settings_.text(*option); });
   settings_ = std::move(settings);
   jobs_.setDevice(settings_.text(options::device));
   Q_EMIT settingsChanged();
@@ -218,12 +212,13 @@ void Document::replaceSettings(Settings settings) {
 }
 
 void Document::startIntake() {
-  if (!dump_) {
+  if (!dump() || profile()) {
+    jobs_.drop(intakeJob);
     return;
   }
   jobs_.submit(
       intakeJob,
-      [origin = origin_, dump = dump_, settings = settings_, earlier = intake_](
+      [origin = origin_, dump = dump(), settings = settings_, earlier = intake_](
           const Context& context) { return runIntake(context, origin, *dump, settings, earlier); },
       [this](IntakeResult result) { takeIntake(std::move(result)); },
       [this](const QString& message) {

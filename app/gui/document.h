@@ -9,13 +9,14 @@
 
 #include "app/gui/intake_job.h"
 #include "app/gui/job_runner.h"
+#include "app/gui/read_input.h"
 #include "engine/intake/batch.h"
 #include "engine/tokenizer/load.h"
 
 namespace batchscope::gui {
 
 /// The open dump, the user's settings, and the batch that the two make; perhaps also a tokenizer,
-/// and a second dump to compare with.
+/// and a second dump to compare with. Profiling tables can take the place of both dumps.
 class Document : public QObject {
   Q_OBJECT
 
@@ -33,10 +34,15 @@ class Document : public QObject {
   const Origin& origin() const { return origin_; }
 
   /// Null while nothing is open.
-  const std::shared_ptr<const Dump>& dump() const { return dump_; }
+  const std::shared_ptr<const Dump>& dump() const { return input_.dump; }
 
   /// Null unless two dumps are compared.
-  const std::shared_ptr<const Dump>& other() const { return other_; }
+  const std::shared_ptr<const Dump>& other() const { return other_.dump; }
+
+  /// Null unless profiling tables are open. They have no batch.
+  const std::shared_ptr<const profiling::Profile>& profile() const { return input_.profile; }
+
+  const std::shared_ptr<const profiling::Profile>& otherProfile() const { return other_.profile; }
 
   /// Null until intake has made it.
   const std::shared_ptr<const intake::Batch>& batch() const { return intake_.batch; }
@@ -82,9 +88,10 @@ class Document : public QObject {
   Settings settings_;
   Origin origin_;
   Origin otherOrigin_;
+  Origin opening_;
   std::optional<std::string> tokenizerForNextDump_;
-  std::shared_ptr<const Dump> dump_;
-  std::shared_ptr<const Dump> other_;
+  Input input_;
+  Input other_;
   IntakeResult intake_;
 };
 

@@ -5,6 +5,7 @@
 #include <QFormLayout>
 #include <QHeaderView>
 #include <QLabel>
+#include <QStackedWidget>
 #include <QToolButton>
 #include <QTreeView>
 
@@ -80,6 +81,7 @@ InputsPanel::InputsPanel(Document& document, QWidget* parent)
       batchRow_(makeBatchRow()),
       model_(new widgets::DumpModel(this)),
       list_(new QTreeView),
+      lists_(new QStackedWidget),
       roleForm_(new QFormLayout) {
   name_->setFont(widgets::scaledFont(font(), 1.15, QFont::DemiBold));
   name_->setMinimumWidth(1);
@@ -107,7 +109,8 @@ InputsPanel::InputsPanel(Document& document, QWidget* parent)
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins(5, 2, 5, 10);
   layout->addLayout(head);
-  layout->addWidget(list_, 1);
+  lists_->addWidget(list_);
+  layout->addWidget(lists_, 1);
   layout->addLayout(roleForm_);
 
   connect(&document, &Document::dumpChanged, this, &InputsPanel::showDump);
@@ -158,6 +161,13 @@ void InputsPanel::setRoles(const std::vector<const intake::Role*>& roles) {
   showRoles();
 }
 
+void InputsPanel::setBrowser(QWidget* browser) {
+  if (browser != nullptr && lists_->indexOf(browser) < 0) {
+    lists_->addWidget(browser);
+  }
+  lists_->setCurrentWidget(browser != nullptr ? browser : list_);
+}
+
 void InputsPanel::resizeEvent(QResizeEvent* /*event*/) {
   fitNameColumn();
 }
@@ -170,7 +180,8 @@ void InputsPanel::showDump() {
     const int64_t tensors = std::ranges::count_if(dump->entries, &Entry::tensor);
     name_->setText(QFileInfo(shown(dump->source)).fileName());
     name_->setToolTip(widgets::plainToolTip(shown(dump->source)));
-    summary_->setText(shown(dump->format + " · " + counted(tensors, "tensor")));
+    summary_->setText(
+        shown(dump->format + (document_.profile() ? "" : " · " + counted(tensors, "tensor"))));
   }
   showBatches();
 }

@@ -9,6 +9,7 @@
 class QComboBox;
 class QFormLayout;
 class QLabel;
+class QStackedWidget;
 class QTreeView;
 
 namespace batchscope::widgets {
@@ -25,6 +26,9 @@ class InputsPanel : public QWidget {
   explicit InputsPanel(Document& document, QWidget* parent = nullptr);
 
   void setRoles(const std::vector<const intake::Role*>& roles);
+
+  /// It takes the place of the list of tensors. Null brings that back.
+  void setBrowser(QWidget* browser);
 
  protected:
   void resizeEvent(QResizeEvent* event) override;
@@ -51,6 +55,7 @@ class InputsPanel : public QWidget {
   QWidget* batchRow_;
   widgets::DumpModel* model_;
   QTreeView* list_;
+  QStackedWidget* lists_;
   QFormLayout* roleForm_;
   std::vector<RoleBox> roleBoxes_;
 };

@@ -20,17 +20,19 @@ Usage windowUsage() {
   std::erase(batchOptions, &options::output);
   std::erase(batchOptions, &options::json);
   batchOptions.push_back(&options::settings);
-  return {.name = programName,
-          .summary = "Shows what a model is really fed, and what is wrong with it.",
-          .example = "batchscope batch.pt --tokenizer path/to/model --cp 2",
-          .operands = {{.name = "INPUT",
-                        .help = "A dump; a second one to compare it with; a tokenizer",
-                        .required = false,
-                        .repeated = true}},
-          .groups = {{"Window",
-                      {&sampleOption, &promptOption, &workspaceOption, &viewOption, &goToOption,
-                       &themeOption, &screenshotOption, &sizeOption}},
-                     {"As in batchscope-cli", batchOptions}}};
+  return {
+      .name = programName,
+      .summary = "Shows what a model is really fed, and what is wrong with it.",
+      .example = "batchscope batch.pt --tokenizer path/to/model --cp 2",
+      .operands = {{.name = "INPUT",
+                    .help =
+                        "A dump or profiling tables; a second input to compare with; a tokenizer",
+                    .required = false,
+                    .repeated = true}},
+      .groups = {{"Window",
+                  {&sampleOption, &promptOption, &workspaceOption, &viewOption, &goToOption,
+                   &themeOption, &screenshotOption, &sizeOption}},
+                 {"As in batchscope-cli", batchOptions}}};
 }
 
 QSize sizeNamed(const std::string& text) {

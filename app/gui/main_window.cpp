@@ -18,6 +18,7 @@
 #include "app/gui/plan_workspace.h"
 #include "app/gui/png_file.h"
 #include "app/gui/positions_workspace.h"
+#include "app/gui/profiling_workspace.h"
 #include "app/gui/status_bar.h"
 #include "app/gui/tensors_workspace.h"
 #include "app/gui/welcome_page.h"
@@ -80,6 +81,7 @@ MainWindow::MainWindow(Settings settings, Preferences& preferences, widgets::The
   addWorkspace(new PackingWorkspace(document_, jobs_, selection_));
   addWorkspace(new PositionsWorkspace(document_, jobs_, selection_));
   addWorkspace(new BevWorkspace(document_, jobs_));
+  addWorkspace(new ProfilingWorkspace(document_, jobs_));
   addWorkspace(new PlanWorkspace(document_, jobs_));
   addWorkspace(new TensorsWorkspace(document_, jobs_));
   menus_ = new Menus(*this);
@@ -103,6 +105,7 @@ void MainWindow::addWorkspace(Workspace* workspace) {
   connect(workspace, &Workspace::detailsChanged, this, &MainWindow::showDetails);
   connect(workspace, &Workspace::exportFailed, this, &MainWindow::showError);
   connect(workspace, &Workspace::failed, this, &MainWindow::showError);
+  connect(workspace, &Workspace::otherRequested, this, [this] { menus_->askForOther(); });
   connect(workspace, &Workspace::exported, this,
           [this](const QString& text) { status_->showMessage(text, passingMessageMs); });
 }
@@ -116,7 +119,7 @@ void MainWindow::connectDocument() {
   });
   connect(&document_, &Document::batchChanged, this, &MainWindow::showFittingWorkspace);
   connect(&document_, &Document::otherChanged, this, [this](bool reloaded) {
-    if (document_.other() && !reloaded) {
+    if (document_.other() && !document_.profile() && !reloaded) {
       showWorkspace("tensors");
     }
     showCurrentWorkspace();
@@ -217,7 +220,8 @@ void MainWindow::showWorkspace(std::string_view area) {
 
 void MainWindow::showView(std::string_view name) {
   const QList<Workspace*> all = workspaces_->findChildren<Workspace*>();
-  if (std::ranges::none_of(all, [name](Workspace* each) { return each->showView(name); })) {
+  // Several may have a view of that name, and it is not yet known which of them will fit.
+  if (std::ranges::count_if(all, [name](Workspace* each) { return each->showView(name); }) == 0) {
     fail("There is no view named {}. See --help.", name);
   }
 }
@@ -320,6 +324,7 @@ void MainWindow::showDump() {
   }
   welcome_->setRecentFiles(preferences_.recentFiles());
   pages_->setCurrentIndex(dump ? 1 : 0);
+  offerWorkspaces();
   docks_->setShown(dump != nullptr);
   setWindowTitle(dump ? QFileInfo(shown(dump->source)).fileName() : QString());
   menus_->refresh();
@@ -335,9 +340,31 @@ void MainWindow::showDump() {
   showSettings();
 }
 
+void MainWindow::offerWorkspaces() {
+  if (!document_.dump()) {
+    return;
+  }
+  // Qt moves on from a tab that is hidden, so those that come must be there first.
+  const bool staysOffered = workspace().isOffered(document_);
+  for (const bool shows : {true, false}) {
+    for (int index = 0; index < workspaces_->count(); ++index) {
+      if (qobject_cast<Workspace*>(workspaces_->widget(index))->isOffered(document_) == shows) {
+        workspaces_->setTabVisible(index, shows);
+      }
+    }
+  }
+  for (int index = workspaces_->count() - 1; !staysOffered && index >= 0; --index) {
+    if (workspaces_->isTabVisible(index)) {
+      workspaces_->setCurrentIndex(index);
+      workspaceIsChosen_ = false;
+    }
+  }
+}
+
 void MainWindow::showCurrentWorkspace() {
   settings_->setOptions(workspace().options());
   inputs_->setRoles(workspace().roles());
+  inputs_->setBrowser(workspace().browser());
   showDetails();
   showSettings();
   showOutcome();
@@ -359,8 +386,9 @@ void MainWindow::showFittingWorkspace() {
 void MainWindow::showDetails() {
   details_->setDetails(workspace().details());
   if (const Rule* rule = workspace().selectedRule()) {
-    findings_->highlight(*rule);
+    findings_->highlight(*rule, workspace().selectedTensor());
   }
+  menus_->refresh();
 }
 
 void MainWindow::showOutcome() {

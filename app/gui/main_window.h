@@ -82,6 +82,7 @@ class MainWindow : public QMainWindow {
   void connectDocument();
   void connectPanels();
   void showDump();
+  void offerWorkspaces();
   void showCurrentWorkspace();
   void showFittingWorkspace();
   void showDetails();

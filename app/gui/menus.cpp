@@ -16,9 +16,10 @@
 namespace batchscope::gui {
 namespace {
 
-QString dumpFilter() {
+QString inputFilter() {
   return QObject::tr(
-      "Dumps (*.pt *.pth *.pkl *.bin *.npz *.npy *.safetensors *.json *.jsonl *.yaml *.txt)");
+      "Dumps and tables (*.pt *.pth *.pkl *.bin *.npz *.npy *.safetensors *.json *.jsonl *.yaml "
+      "*.txt *.csv *.tsv *.parquet)");
 }
 
 QFileDialog* makeFileDialog(MainWindow& window, const QString& title, const QStringList& filters) {
@@ -64,6 +65,8 @@ Menus::Menus(MainWindow& window) : QObject(&window), window_(window) {
 void Menus::refresh() {
   stopComparing_->setEnabled(window_.document().other() != nullptr);
   exportTable_->setEnabled(window_.workspace().hasTable());
+  exportTensors_->setEnabled(window_.workspace().hasTensors());
+  exportFigure_->setEnabled(window_.workspace().hasFigure());
   for (QAction* action : needDump_) {
     action->setEnabled(window_.document().dump() != nullptr);
   }
@@ -83,6 +86,8 @@ QAction* Menus::addAction(QMenu& menu, const QString& text, const QKeySequence& 
 void Menus::fillFileMenu(QMenu& menu) {
   Document& document = window_.document();
   addAction(menu, tr("&Open…"), QKeySequence::Open, [this] { askForDump(); });
+  addAction(menu, tr("Open &Folder…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O,
+            [this] { askForFolder(); });
   QMenu* recent = menu.addMenu(tr("Open &Recent"));
   connect(recent, &QMenu::aboutToShow, this, [this, recent] { fillRecentMenu(*recent); });
   addAction(menu, tr("Open &Pasted Text"), QKeySequence::Paste, [this] { window_.paste(); });
@@ -98,10 +103,8 @@ void Menus::fillFileMenu(QMenu& menu) {
     askWhatToOpen(window_, tr("Open a Tokenizer"), tr("Tokenizers (*.json)"),
                   [&document](const QString& path) { document.useTokenizer(path.toStdString()); });
   });
-  needDump_ << addAction(menu, tr("Compare &With…"), Qt::CTRL | Qt::Key_D, [this, &document] {
-    askWhatToOpen(window_, tr("Compare With"), dumpFilter(),
-                  [&document](const QString& path) { document.compareWith({path.toStdString()}); });
-  });
+  needDump_ << addAction(menu, tr("Compare &With…"), Qt::CTRL | Qt::Key_D,
+                         [this] { askForOther(); });
   stopComparing_ =
       addAction(menu, tr("Stop Co&mparing"), {}, [&document] { document.stopComparing(); });
   needDump_ << addAction(menu, tr("Re&load"), QKeySequence::Refresh,
@@ -123,7 +126,7 @@ void Menus::fillFileMenu(QMenu& menu) {
   });
 
   menu.addSeparator();
-  needResult_ << addAction(menu, tr("Export &Tensors…"), Qt::CTRL | Qt::Key_E, [this] {
+  exportTensors_ = addAction(menu, tr("Export &Tensors…"), Qt::CTRL | Qt::Key_E, [this] {
     askWhereToSave(
         tr("Export Tensors"), "packed",
         {tr("NumPy (*.npz)"), tr("safetensors, which keeps bfloat16 (*.safetensors)")},
@@ -133,6 +136,11 @@ void Menus::fillFileMenu(QMenu& menu) {
     askWhereToSave(tr("Export Table"), "table", {tr("CSV (*.csv)")}, [this](const QString& path) {
       window_.workspace().exportTable(path.toStdString());
     });
+  });
+  exportFigure_ = addAction(menu, tr("Export F&igure…"), {}, [this] {
+    askWhereToSave(
+        tr("Export Figure"), "figure", {tr("PDF (*.pdf)"), tr("PNG image (*.png)")},
+        [this](const QString& path) { window_.workspace().exportFigure(path.toStdString()); });
   });
   needResult_ << addAction(menu, tr("Export &View…"), Qt::CTRL | Qt::SHIFT | Qt::Key_E, [this] {
     askWhereToSave(tr("Export View"), "view", {tr("PNG image (*.png)")},
@@ -181,8 +189,22 @@ void Menus::fillPanelMenu(QMenu& menu) {
 }
 
 void Menus::askForDump() {
-  askWhatToOpen(window_, tr("Open a Dump"), dumpFilter(),
+  askWhatToOpen(window_, tr("Open a Dump or a Table"), inputFilter(),
                 [this](const QString& path) { window_.document().open({path.toStdString()}); });
+}
+
+void Menus::askForFolder() {
+  QFileDialog* dialog = makeFileDialog(window_, tr("Open a Profiling Database"), {});
+  dialog->setFileMode(QFileDialog::Directory);
+  connect(dialog, &QFileDialog::fileSelected, this,
+          [this](const QString& path) { window_.document().open({path.toStdString()}); });
+  dialog->open();
+}
+
+void Menus::askForOther() {
+  askWhatToOpen(window_, tr("Compare With"), inputFilter(), [this](const QString& path) {
+    window_.document().compareWith({path.toStdString()});
+  });
 }
 
 void Menus::askForPlace() {

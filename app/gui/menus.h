@@ -24,6 +24,7 @@ class Menus : public QObject {
   void refresh();
 
   void askForDump();
+  void askForOther();
 
  private:
   QAction* addAction(QMenu& menu, const QString& text, const QKeySequence& key,
@@ -32,6 +33,7 @@ class Menus : public QObject {
   void fillRecentMenu(QMenu& menu);
   void fillThemeMenu(QMenu& menu);
   void fillPanelMenu(QMenu& menu);
+  void askForFolder();
   void askForPlace();
 
   /// The filters end as `(*.png)` does. A name that is typed without an extension gets that one.
@@ -43,6 +45,8 @@ class Menus : public QObject {
   QList<QAction*> needResult_;
   QAction* stopComparing_ = nullptr;
   QAction* exportTable_ = nullptr;
+  QAction* exportTensors_ = nullptr;
+  QAction* exportFigure_ = nullptr;
 };
 
 }  // namespace batchscope::gui

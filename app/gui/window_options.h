@@ -34,7 +34,7 @@ inline constexpr Option viewOption{
     .name = "view",
     .help =
         "The view under the lanes: rows, text, attention or sequences; in BEV, map, side, compare "
-        "or intervals",
+        "or intervals; in Profiling, rows, query, accuracy, compare or mapping",
     .valueName = "NAME",
 };
 
@@ -42,7 +42,7 @@ inline constexpr Option goToOption{
     .name = "go-to",
     .help =
         "Zoom to a slot or the range FIRST:END; in BEV, to the cell Y,X; in Tensors, to "
-        "NAME[INDEX]",
+        "NAME[INDEX]; in Profiling, to TABLE:ROW",
     .valueName = "INDEX",
 };
 

@@ -44,6 +44,12 @@ class Workspace : public QWidget {
 
   virtual OptionList inapplicableOptions(const Settings& settings) const = 0;
 
+  /// Whether it has a tab. A dump has one for each area, since a role can make it fit.
+  virtual bool isOffered(const Document& document) const { return document.profile() == nullptr; }
+
+  /// What the Inputs panel shows in the place of the tensors, if anything.
+  virtual QWidget* browser() const { return nullptr; }
+
   /// Whether the document has what this workspace is for.
   virtual bool fits() const = 0;
 
@@ -52,10 +58,17 @@ class Workspace : public QWidget {
 
   virtual bool hasResult() const = 0;
 
+  virtual bool hasTensors() const { return hasResult(); }
+
   virtual bool hasTable() const { return false; }
+
+  virtual bool hasFigure() const { return false; }
 
   /// The rule of the finding that the selection is an offender of, if any.
   virtual const Rule* selectedRule() const { return nullptr; }
+
+  /// What that finding is about, where a rule may have several.
+  virtual std::string selectedTensor() const { return {}; }
 
   virtual Outcome outcome() const = 0;
   virtual widgets::Details details() const = 0;
@@ -72,6 +85,8 @@ class Workspace : public QWidget {
 
   virtual void exportTable(const std::string& /*path*/) {}
 
+  virtual void exportFigure(const std::string& /*path*/) {}
+
   /// Returns false if it has no view of that name.
   virtual bool showView(std::string_view /*name*/) { return false; }
 
@@ -85,6 +100,7 @@ class Workspace : public QWidget {
   void controlsChanged();
   void outcomeChanged();
   void detailsChanged();
+  void otherRequested();
   void failed(const QString& message);
   void exported(const QString& message);
   void exportFailed(const QString& message);

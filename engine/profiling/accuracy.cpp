@@ -106,6 +106,11 @@ void writeAccuracy(JsonWriter& json, const TableAccuracy& accuracy) {
 
 std::vector<TableAccuracy> measureAccuracy(const Context& context, const Profile& profile) {
   CurveBatch batch = batchOfCurves(context, profile);
+  return measureAccuracy(context, profile, batch);
+}
+
+std::vector<TableAccuracy> measureAccuracy(const Context& context, const Profile& profile,
+                                           CurveBatch& batch) {
   std::vector<TableAccuracy> accuracies;
   int64_t firstCurve = 0;
   for (const Table& table : profile.tables) {

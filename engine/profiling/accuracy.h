@@ -36,6 +36,10 @@ struct TableAccuracy {
 /// One for each table, also for an unusable one. They point into `profile`.
 std::vector<TableAccuracy> measureAccuracy(const Context& context, const Profile& profile);
 
+/// The same, for a caller that has the profile's batchOfCurves.
+std::vector<TableAccuracy> measureAccuracy(const Context& context, const Profile& profile,
+                                           CurveBatch& batch);
+
 /// What `accuracy --json` prints.
 std::string accuracyJson(const std::vector<TableAccuracy>& accuracies);
 

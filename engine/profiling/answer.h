@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -39,6 +40,11 @@ enum class Miss : uint8_t {
 std::string_view nameOf(Miss miss);
 
 struct Answer {
+  /// Its parts, or else itself.
+  std::span<const Answer> lookUps() const {
+    return parts.empty() ? std::span(this, 1) : std::span(parts);
+  }
+
   Basis basis = Basis::Miss;
   double microseconds = 0;
   double confidence = 0;

@@ -56,7 +56,7 @@ bool hasRecipe(std::string_view op);
 /// Throws InvalidQuery.
 std::vector<Part> partsByRecipe(std::string_view op, const Query& query);
 
-/// Inputs that the op's recipe can read, as parseTensors takes them.
+/// Inputs that the op's recipe can read, as a TypedQuery takes them.
 std::string_view exampleInputsOf(std::string_view op);
 
 }  // namespace batchscope::profiling::ascend

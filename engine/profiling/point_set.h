@@ -32,10 +32,6 @@ struct PointSet {
   /// `samples` are in the order of their rows.
   explicit PointSet(std::vector<Sample> samples);
 
-  bool spans(double x) const {
-    return !points.empty() && x >= points.front().x && x <= points.back().x;
-  }
-
   std::vector<Sample> points;  ///< by rising x
   std::vector<Duplicate> duplicates;
 };

@@ -103,14 +103,6 @@ std::vector<Query> queriesIn(const std::string& text, formats::Reading& reading)
   return queries;
 }
 
-int64_t typedCount(std::string_view word) {
-  const int64_t count = parseInteger(word).value_or(-1);
-  if (count < 0 || count > largestProduct) {
-    fail("{} is no whole number of 0 or more.", word);
-  }
-  return count;
-}
-
 }  // namespace
 
 std::string_view Query::mappedOp() const {
@@ -124,43 +116,6 @@ std::vector<Query> readQueries(const std::string& path, const Settings& settings
     formats::Reading reading = formats::readingWith(settings, progress);
     return queriesIn(formats::decodeText(formats::readWholeFile(path, *reading.budget)), reading);
   });
-}
-
-std::vector<std::optional<QueryTensor>> parseTensors(std::string_view text,
-                                                     const QueryDtype& usual) {
-  std::vector<std::optional<QueryTensor>> tensors;
-  for (const std::string_view slot : splitAtAny(trimmed(text), ";")) {
-    std::vector<std::string_view> words = splitAtAny(slot, " ,[]()");
-    if (words.size() == 1 && (lowerCase(words[0]) == "none" || words[0] == "null")) {
-      tensors.emplace_back();
-      continue;
-    }
-    QueryTensor tensor{.dtype = &usual};
-    if (!words.empty() && words.back().find_first_of("-0123456789") != 0) {
-      tensor.dtype = &queryDtypeNamed(words.back());
-      words.pop_back();
-    }
-    std::ranges::transform(words, std::back_inserter(tensor.shape), typedCount);
-    tensors.emplace_back(std::move(tensor));
-  }
-  return tensors;
-}
-
-std::vector<int64_t> parseIntegers(std::string_view text) {
-  constexpr int64_t longestRun = 1 << 20;
-  std::vector<int64_t> integers;
-  for (const std::string_view word : splitAtAny(text, " ,[]()")) {
-    const size_t dash = word.find('-', 1);
-    const int64_t first = typedCount(word.substr(0, dash));
-    const int64_t last = dash == std::string_view::npos ? first : typedCount(word.substr(dash + 1));
-    if (last < first || last - first > longestRun) {
-      fail("{} must rise, and by at most {}.", word, grouped(longestRun));
-    }
-    for (int64_t value = first; value <= last; ++value) {
-      integers.push_back(value);
-    }
-  }
-  return integers;
 }
 
 }  // namespace batchscope::profiling

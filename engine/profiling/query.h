@@ -35,13 +35,4 @@ struct Query {
 std::vector<Query> readQueries(const std::string& path, const Settings& settings,
                                Progress& progress);
 
-// As people type them. Each throws Error for what it cannot read.
-
-/// "128,4096; none; 4096 float32". A tensor that names no dtype has `usual`.
-std::vector<std::optional<QueryTensor>> parseTensors(std::string_view text,
-                                                     const QueryDtype& usual);
-
-/// "1000, 2000", or "0-7" for a run.
-std::vector<int64_t> parseIntegers(std::string_view text);
-
 }  // namespace batchscope::profiling

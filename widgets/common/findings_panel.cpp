@@ -125,9 +125,10 @@ void FindingsPanel::fitHeight() {
                          : QWIDGETSIZE_MAX);
 }
 
-void FindingsPanel::highlight(const Rule& rule) {
+void FindingsPanel::highlight(const Rule& rule, std::string_view tensor) {
   for (int row = 0; row < model_->rowCount(); ++row) {
-    if (model_->finding(row).rule == &rule) {
+    const Finding& finding = model_->finding(row);
+    if (finding.rule == &rule && (tensor.empty() || finding.tensor == tensor)) {
       list_->setCurrentIndex(filter_->mapFromSource(model_->index(row, 0)));
     }
   }

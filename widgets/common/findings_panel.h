@@ -31,7 +31,8 @@ class FindingsPanel : public QWidget {
                    const std::vector<Unchecked>& unchecked = {});
 
   /// Makes a rule's row the current one, without activating it.
-  void highlight(const Rule& rule);
+  /// With a `tensor`, only a finding on that.
+  void highlight(const Rule& rule, std::string_view tensor);
 
  Q_SIGNALS:
   void findingActivated(const batchscope::Finding& finding);

@@ -8,6 +8,7 @@
 #undef foreach
 #undef signals
 
+#include <array>
 #include <cmath>
 
 #include <QApplication>
@@ -48,6 +49,25 @@ void standAt(QCPItemStraightLine& line, double x) {
   line.point2->setCoords(x, 2);
 }
 
+QCPScatterStyle marksOf(const Plot::Series& series) {
+  using Style = QCPScatterStyle;
+  constexpr std::array shapes{Style::ssNone,    Style::ssDisc,    Style::ssCircle,  Style::ssCross,
+                              Style::ssDiamond, Style::ssDiamond, Style::ssTriangle};
+  const bool isSolid = series.mark == Plot::Mark::SolidDiamond;
+  return {shapes.at(static_cast<size_t>(series.mark)),
+          QPen(series.colour, series.markSize >= 9 && !isSolid ? 2 : 1.2),
+          isSolid ? QBrush(series.colour) : QBrush(), series.markSize};
+}
+
+/// How far along the axis a value lies, from 0 to 1.
+double shareAlong(const QCPAxis& axis, double value) {
+  const QCPRange range = axis.range();
+  const double inSight = std::clamp(value, range.lower, range.upper);
+  return axis.scaleType() == QCPAxis::stLogarithmic
+             ? std::log(inSight / range.lower) / std::log(range.upper / range.lower)
+             : (inSight - range.lower) / range.size();
+}
+
 }  // namespace
 
 Plot::Plot(QWidget* parent)
@@ -55,13 +75,15 @@ Plot::Plot(QWidget* parent)
       plot_(new QCustomPlot(this)),
       marker_(new QCPItemStraightLine(plot_)),
       crosshair_(new QCPItemStraightLine(plot_)),
-      readoutText_(new QCPItemText(plot_)) {
+      readoutText_(new QCPItemText(plot_)),
+      readoutDot_(new QCPItemTracer(plot_)) {
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
   layout->addWidget(plot_);
 
   marker_->setVisible(false);
-  for (QCPAbstractItem* item : std::initializer_list<QCPAbstractItem*>{crosshair_, readoutText_}) {
+  for (QCPAbstractItem* item :
+       std::initializer_list<QCPAbstractItem*>{crosshair_, readoutDot_, readoutText_}) {
     item->setLayer(pointerLayer);
     item->setVisible(false);
   }
@@ -69,13 +91,16 @@ Plot::Plot(QWidget* parent)
   readoutText_->setTextAlignment(Qt::AlignLeft);
   readoutText_->setPadding({6, 4, 6, 4});
   readoutText_->setClipToAxisRect(false);
+  readoutDot_->setStyle(QCPItemTracer::tsCircle);
+  readoutDot_->setSize(9);
+  plot_->setAutoAddPlottableToLegend(false);
   applyColours();
 
   connectMouse();
 }
 
 void Plot::connectMouse() {
-  const auto xAt = [this](const QSinglePointEvent* event) {
+  const auto xOf = [this](const QSinglePointEvent* event) {
     return plot_->xAxis->pixelToCoord(event->position().x());
   };
   connect(plot_, &QCustomPlot::mousePress, this, [this](const QMouseEvent* event) {
@@ -83,24 +108,25 @@ void Plot::connectMouse() {
     lastX_ = pressPoint_.x();
     dragging_ = false;
   });
-  connect(plot_, &QCustomPlot::mouseMove, this, [this, xAt](const QMouseEvent* event) {
+  connect(plot_, &QCustomPlot::mouseMove, this, [this, xOf](const QMouseEvent* event) {
     if (event->buttons() != Qt::NoButton &&
         (dragging_ || (event->position() - pressPoint_).manhattanLength() >=
                           QApplication::startDragDistance() / 2.0)) {
       dragging_ = true;
-      Q_EMIT dragged(xAt(event) -
-                     plot_->xAxis->pixelToCoord(std::exchange(lastX_, event->position().x())));
+      const double from = std::exchange(lastX_, event->position().x());
+      Q_EMIT dragged(xOf(event) - plot_->xAxis->pixelToCoord(from),
+                     (lastX_ - from) / plot_->axisRect()->width());
     }
     showCrosshair(event->pos());
   });
-  connect(plot_, &QCustomPlot::mouseRelease, this, [this, xAt](const QMouseEvent* event) {
+  connect(plot_, &QCustomPlot::mouseRelease, this, [this, xOf](const QMouseEvent* event) {
     if (!dragging_ && event->button() == Qt::LeftButton &&
         plot_->axisRect()->rect().contains(event->pos())) {
-      Q_EMIT clicked(xAt(event));
+      Q_EMIT clicked(xOf(event), event->pos());
     }
   });
-  connect(plot_, &QCustomPlot::mouseWheel, this, [this, xAt](const QWheelEvent* event) {
-    Q_EMIT zoomed(xAt(event), std::pow(1.5, -event->angleDelta().y() /
+  connect(plot_, &QCustomPlot::mouseWheel, this, [this, xOf](const QWheelEvent* event) {
+    Q_EMIT zoomed(xOf(event), std::pow(1.5, -event->angleDelta().y() /
                                                 double{QWheelEvent::DefaultDeltasPerStep}));
   });
 }
@@ -115,9 +141,17 @@ void Plot::setContent(const Axis& x, const Axis& y, const std::vector<Series>& s
     graph.setName(each.name);
     graph.setData({each.xs.begin(), each.xs.end()}, {each.ys.begin(), each.ys.end()}, true);
     // A wide pen on dense data takes hundreds of times as long.
-    graph.setPen(QPen(each.colour, each.xs.size() <= mostPointsOfWideLine ? 2 : 1, each.line));
+    const double usualWidth = each.xs.size() <= mostPointsOfWideLine ? 2 : 1;
+    graph.setPen(QPen(each.colour, each.width > 0 ? each.width : usualWidth, each.line));
+    graph.setScatterStyle(marksOf(each));
+    if (plot_->legend->visible() && !each.name.isEmpty()) {
+      graph.addToLegend();
+    }
     if (each.shape == Shape::Steps) {
       graph.setLineStyle(QCPGraph::lsStepCenter);
+    } else if (each.shape == Shape::MarksOnly) {
+      graph.setLineStyle(QCPGraph::lsNone);
+      graph.setAdaptiveSampling(false);
     } else if (each.shape == Shape::Ticks) {
       graph.setLineStyle(QCPGraph::lsNone);
       graph.setScatterStyle(
@@ -133,23 +167,21 @@ void Plot::setBands(const std::vector<Band>& bands) {
     plot_->removeItem(item);
   }
   const QFont small = scaledFont(font(), 0.92);
-  const QCPRange inSight = plot_->xAxis->range();
-  const auto pin = [](QCPItemPosition& position, double x, double share) {
-    position.setTypeY(QCPItemPosition::ptAxisRectRatio);
-    position.setCoords(x, share);
+  const auto pin = [](QCPItemPosition& position, double across, double down) {
+    position.setType(QCPItemPosition::ptAxisRectRatio);
+    position.setCoords(across, down);
   };
   for (const Band& band : bands) {
-    const QCPRange part(std::max(band.from, inSight.lower), std::min(band.to, inSight.upper));
+    const QCPRange part(shareAlong(*plot_->xAxis, band.from), shareAlong(*plot_->xAxis, band.to));
     auto* area = new QCPItemRect(plot_);
     area->setLayer("grid");
     area->setPen(Qt::NoPen);
-    area->setBrush(band.colour);
+    area->setBrush(band.fill);
     pin(*area->topLeft, part.lower, 0);
     pin(*area->bottomRight, part.upper, 1);
     bandItems_.push_back(area);
 
-    if (QFontMetrics(small).horizontalAdvance(band.caption) <
-        0.85 * width() * part.size() / inSight.size()) {
+    if (QFontMetrics(small).horizontalAdvance(band.caption) < 0.85 * width() * part.size()) {
       auto* caption = new QCPItemText(plot_);
       caption->setText(band.caption);
       caption->setFont(small);
@@ -177,6 +209,44 @@ void Plot::setMarker(std::optional<double> x) {
   marker_->setVisible(x.has_value());
   standAt(*marker_, x.value_or(1));
   plot_->replot(QCustomPlot::rpQueuedReplot);
+}
+
+void Plot::setReadout(const std::function<QString(double x)>& readout) {
+  readout_ = [this, readout](QPoint point) { return Readout{readout(xAt(point)), xAt(point)}; };
+}
+
+void Plot::showLegend() {
+  plot_->legend->setVisible(true);
+  plot_->legend->setRowSpacing(-3);
+  plot_->legend->setIconSize(26, fontMetrics().height());
+  plot_->axisRect()->insetLayout()->setInsetAlignment(0, Qt::AlignTop | Qt::AlignLeft);
+  plot_->axisRect()->insetLayout()->setMargins({6, 6, 6, 6});
+}
+
+void Plot::fixSideMargins(int left, int right) {
+  plot_->axisRect()->setAutoMargins(QCP::msTop | QCP::msBottom);
+  plot_->axisRect()->setMinimumMargins({0, 6, 0, 4});
+  plot_->axisRect()->setMargins({left, 0, right, 0});
+}
+
+void Plot::paintOn(QPaintDevice& device, QSize size, const QString& title) const {
+  const int line = fontMetrics().height();
+  QCPPainter painter(&device);
+  painter.setMode(QCPPainter::pmVectorized);
+  painter.setMode(QCPPainter::pmNonCosmetic);
+  painter.setWindow({{}, size});
+  painter.fillRect(painter.window(), theme().canvas);
+  painter.setFont(scaledFont(font(), 1, QFont::DemiBold));
+  painter.setPen(theme().text);
+  const QRect heading(line, 0, size.width() - 2 * line, 2 * line);
+  painter.drawText(heading, Qt::AlignVCenter,
+                   painter.fontMetrics().elidedText(title, Qt::ElideRight, heading.width()));
+  painter.translate(0, heading.height());
+  plot_->toPainter(&painter, size.width(), size.height() - heading.height());
+}
+
+double Plot::xAt(QPoint point) const {
+  return plot_->xAxis->pixelToCoord(point.x());
 }
 
 QPoint Plot::pointOf(double x, double y) const {
@@ -219,17 +289,23 @@ void Plot::applyColours() {
   readoutText_->setColor(colours.text);
   readoutText_->setBrush(colours.canvas);
   readoutText_->setPen(QPen(colours.border));
+  readoutDot_->setPen(QPen(colours.text, 1.5));
+  plot_->legend->setFont(small);
+  plot_->legend->setTextColor(colours.text);
+  plot_->legend->setBrush(translucent(colours.canvas, 0.85));
+  plot_->legend->setBorderPen(Qt::NoPen);
   plot_->replot(QCustomPlot::rpQueuedReplot);
 }
 
 void Plot::showCrosshair(QPoint point) {
   constexpr int gap = 10;
   const QRect area = plot_->axisRect()->rect();
-  const double x = plot_->xAxis->pixelToCoord(point.x());
-  const QString text = readout_ && area.contains(point) ? readout_(x) : QString();
+  const auto [text, x, y] = readout_ && area.contains(point) ? readout_(point) : Readout();
   const bool toTheLeft = point.x() > area.center().x();
   standAt(*crosshair_, x);
   crosshair_->setVisible(!text.isEmpty());
+  readoutDot_->setVisible(y.has_value());
+  readoutDot_->position->setCoords(x, y.value_or(1));
   readoutText_->setVisible(!text.isEmpty());
   readoutText_->setText(text);
   readoutText_->setPositionAlignment(Qt::AlignTop | (toTheLeft ? Qt::AlignRight : Qt::AlignLeft));

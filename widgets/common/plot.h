@@ -4,13 +4,14 @@
 #include <optional>
 #include <vector>
 
-#include <QColor>
+#include <QBrush>
 #include <QWidget>
 
 class QCustomPlot;
 class QCPAbstractItem;
 class QCPItemStraightLine;
 class QCPItemText;
+class QCPItemTracer;
 
 namespace batchscope::widgets {
 
@@ -19,7 +20,8 @@ class Plot : public QWidget {
   Q_OBJECT
 
  public:
-  enum class Shape : uint8_t { Line, Steps, Ticks };
+  enum class Shape : uint8_t { Line, Steps, Ticks, MarksOnly };
+  enum class Mark : uint8_t { None, Disc, Ring, Cross, Diamond, SolidDiamond, Triangle };
 
   struct Series {
     QString name;
@@ -28,6 +30,9 @@ class Plot : public QWidget {
     QColor colour;
     Qt::PenStyle line = Qt::SolidLine;
     Shape shape = Shape::Line;
+    Mark mark = Mark::None;
+    double markSize = 6;
+    double width = 0;  ///< of the line; 0 takes what suits the number of points
   };
 
   struct Axis {
@@ -43,7 +48,7 @@ class Plot : public QWidget {
   struct Band {
     double from = 0;
     double to = 0;
-    QColor colour;
+    QBrush fill;
     QString caption;  ///< shown if it fits
   };
 
@@ -52,6 +57,13 @@ class Plot : public QWidget {
     double to = 0;
     double height = 0;
     QColor colour;
+  };
+
+  /// What the crosshair says, and where it stands. It hides without a text.
+  struct Readout {
+    QString text;
+    double x = 0;
+    std::optional<double> y;
   };
 
   explicit Plot(QWidget* parent = nullptr);
@@ -68,18 +80,32 @@ class Plot : public QWidget {
   void setMarker(std::optional<double> x);
 
   /// What the crosshair says at a place on the x axis.
-  void setReadout(std::function<QString(double x)> readout) { readout_ = std::move(readout); }
+  void setReadout(const std::function<QString(double x)>& readout);
 
+  /// For a crosshair that snaps to what is near the pointer.
+  void setSnappingReadout(std::function<Readout(QPoint)> readout) { readout_ = std::move(readout); }
+
+  /// Lists the series that have a name.
+  void showLegend();
+
+  /// So that the x axes of plots above each other line up.
+  void fixSideMargins(int left, int right);
+
+  /// Paints it afresh, so a PDF gets lines and text and no pixels.
+  void paintOn(QPaintDevice& device, QSize size, const QString& title) const;
+
+  double xAt(QPoint point) const;
   QPoint pointOf(double x, double y) const;
 
   /// The widget that takes the mouse.
   QWidget& canvas() const;
 
  Q_SIGNALS:
-  void clicked(double x);
+  void clicked(double x, QPoint point);
   /// The plot itself does not move. A factor below 1 zooms in.
   void zoomed(double x, double factor);
-  void dragged(double distance);
+  /// `share` is of the width of the x axis.
+  void dragged(double distance, double share);
 
  protected:
   void changeEvent(QEvent* event) override;
@@ -94,7 +120,8 @@ class Plot : public QWidget {
   QCPItemStraightLine* marker_;
   QCPItemStraightLine* crosshair_;
   QCPItemText* readoutText_;
-  std::function<QString(double)> readout_;
+  QCPItemTracer* readoutDot_;
+  std::function<Readout(QPoint)> readout_;
   std::vector<QCPAbstractItem*> bandItems_;
   QPointF pressPoint_;
   double lastX_ = 0;

@@ -58,10 +58,19 @@ void SortedTableModel::sort(int column, Qt::SortOrder order) {
   endResetModel();
 }
 
+void SortedTableModel::setColumns(std::vector<Column> columns) {
+  if (sortColumn_ >= std::ssize(columns) ||
+      columns[sortColumn_].title != columns_[sortColumn_].title) {
+    sortColumn_ = 0;
+    sortOrder_ = Qt::AscendingOrder;
+  }
+  columns_ = std::move(columns);
+}
+
 void SortedTableModel::setItemCount(int64_t count) {
   order_.resize(count);
   std::iota(order_.begin(), order_.end(), 0);
-  if (sortColumn_ == 0 && sortOrder_ == Qt::AscendingOrder) {
+  if (comesSorted_ && sortColumn_ == 0 && sortOrder_ == Qt::AscendingOrder) {
     return;
   }
   std::vector<double> keys(count);

@@ -34,6 +34,12 @@ class SortedTableModel : public QAbstractTableModel {
   /// Call it between beginResetModel and endResetModel.
   void setItemCount(int64_t count);
 
+  /// Likewise, and before it. The order stays if its column does.
+  void setColumns(std::vector<Column> columns);
+
+  /// For items that do not come in the order of the first column.
+  void sortFirstColumnToo() { comesSorted_ = false; }
+
   virtual double sortKeyOf(int64_t item, int column) const = 0;
   virtual QString textOf(int64_t item, int column) const = 0;
   virtual QVariant decorationOf(int64_t item, int column) const = 0;
@@ -44,6 +50,7 @@ class SortedTableModel : public QAbstractTableModel {
   std::vector<Column> columns_;
   std::vector<int64_t> order_;
   int sortColumn_ = 0;
+  bool comesSorted_ = true;
   Qt::SortOrder sortOrder_ = Qt::AscendingOrder;
 };
 

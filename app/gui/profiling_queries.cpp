@@ -1,0 +1,132 @@
+#include "app/gui/profiling_queries.h"
+
+#include <QFileDialog>
+
+#include "engine/core/error.h"
+#include "engine/formats/sheet_numbers.h"
+#include "engine/profiling/declarations.h"
+#include "engine/profiling/lookup.h"
+#include "widgets/common/plain_text.h"
+
+namespace batchscope::gui {
+namespace {
+
+constexpr const char* answerJob = "profiling answer";
+constexpr const char* queryFileJob = "profiling queries";
+
+}  // namespace
+
+ProfilingQueries::ProfilingQueries(Document& document, JobRunner& jobs,
+                                   widgets::ProfilingState& state, widgets::ProfilingPage& page)
+    : QObject(&page), document_(document), jobs_(jobs), state_(state), page_(page) {
+  using widgets::ProfilingState;
+  connect(&state, &ProfilingState::surveyChanged, this, [this] {
+    jobs_.drop(answerJob);
+    jobs_.drop(queryFileJob);
+  });
+  connect(&state, &ProfilingState::viewChanged, this, &ProfilingQueries::start);
+  connect(&state, &ProfilingState::rowChanged, this, [this] {
+    // A flat table is asked about the curve in focus.
+    if (!isDatabase()) {
+      ask();
+    }
+  });
+  connect(&page.form(), &widgets::QueryForm::edited, this, &ProfilingQueries::ask);
+  connect(&page.form(), &widgets::QueryForm::fileRequested, this, &ProfilingQueries::askForFile);
+}
+
+void ProfilingQueries::refresh() {
+  listQueries();
+  start();
+}
+
+void ProfilingQueries::startFromSettings() {
+  const Settings& settings = document_.userSettings();
+  if (settings.has(isDatabase() ? profiling::queriesOption : profiling::atOption)) {
+    page_.form().setSize(widgets::shown(settings.text(profiling::atOption)).section(',', 0, 0));
+    state_.setView(widgets::ProfilingView::Query);
+  }
+}
+
+bool ProfilingQueries::isDatabase() const {
+  return state_.survey() && state_.survey()->profile->layout == profiling::Layout::Database;
+}
+
+void ProfilingQueries::listQueries() {
+  const Settings& settings = document_.userSettings();
+  if (!isDatabase() || !settings.has(profiling::queriesOption)) {
+    return;
+  }
+  jobs_.submit(
+      queryFileJob,
+      [profile = state_.survey()->profile, settings](const Context& context) {
+        const std::vector<profiling::Query> queries = profiling::readQueries(
+            settings.text(profiling::queriesOption), settings, context.progress);
+        return std::pair{queries, lookUp(context, *profile, queries, settings)};
+      },
+      [this](const auto& result) { page_.form().setListed(result.first, result.second); },
+      [this](const QString& message) { Q_EMIT failed(message); });
+}
+
+void ProfilingQueries::start() {
+  if (state_.survey() && state_.view() == widgets::ProfilingView::Query && page_.form().isBlank()) {
+    page_.form().fillInExample();
+  }
+  ask();
+}
+
+template <class Work>
+void ProfilingQueries::submit(Work work) {
+  jobs_.submit(
+      answerJob, std::move(work),
+      [this](profiling::Explanation explanation) { state_.setExplanation(std::move(explanation)); },
+      [this](const QString& message) { page_.answer().showProblem(message); });
+}
+
+void ProfilingQueries::ask() {
+  jobs_.drop(answerJob);
+  if (!state_.survey() || state_.view() != widgets::ProfilingView::Query) {
+    return;
+  }
+  const Settings& settings = document_.userSettings();
+  if (!isDatabase()) {
+    askCurve(settings);
+  } else if (page_.form().isBlank()) {
+    page_.answer().showProblem(tr("Choose an op."));
+  } else {
+    submit([profile = state_.survey()->profile, typed = page_.form().query(),
+            settings](const Context& context) {
+      return explainQuery(context, *profile, typed.parse(), settings);
+    });
+  }
+}
+
+void ProfilingQueries::askCurve(const Settings& settings) {
+  const std::optional<int64_t> curve = state_.focusCurve();
+  // The window itself writes 4,096.
+  const std::optional<double> x =
+      formats::parseDecimal(page_.form().size().trimmed().remove(',').toStdString());
+  if (!curve || !x) {
+    page_.answer().showProblem(curve ? tr("Type a number, or click on the plot.")
+                                     : tr("Choose a curve."));
+    return;
+  }
+  submit([survey = state_.survey(), table = &state_.table(), curve = *curve, x = *x,
+          settings](const Context& context) {
+    return explainPlace(context, *table, table->curves[curve], x, settings);
+  });
+}
+
+void ProfilingQueries::askForFile() {
+  auto* dialog = new QFileDialog(&page_, tr("Open Queries"));
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setNameFilters({tr("Queries (*.json)"), tr("All files (*)")});
+  dialog->setFileMode(QFileDialog::ExistingFile);
+  connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& path) {
+    page_.form().setListed({}, {});
+    document_.changeSetting(profiling::queriesOption, {path.toStdString()});
+  });
+  dialog->open();
+}
+
+}  // namespace batchscope::gui

@@ -1,0 +1,85 @@
+#include "app/gui/read_input.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "engine/core/error.h"
+#include "engine/formats/read_dump.h"
+#include "engine/formats/sheet_numbers.h"
+#include "engine/positions/typed_layout.h"
+#include "engine/profiling/declarations.h"
+#include "engine/profiling/load.h"
+#include "engine/samples/samples.h"
+
+namespace batchscope::gui {
+namespace {
+
+Input inputOf(Dump dump) {
+  return {std::make_shared<const Dump>(std::move(dump))};
+}
+
+Input inputOf(profiling::Profile profile) {
+  requireNoFlatPointer(profile);
+  Dump label;
+  label.source = profile.source;
+  label.format = nameOf(profile.layout);
+  label.notes = profile.notes;
+  return {std::make_shared<const Dump>(std::move(label)),
+          std::make_shared<const profiling::Profile>(std::move(profile))};
+}
+
+/// A database goes by its folder's name, however it was reached.
+std::string tidyPathOf(const std::string& name) {
+  std::error_code ignored;
+  const std::filesystem::path path(name);
+  const bool isUnnamed = !path.has_filename() || path.filename() == "." ||
+                         path.filename() == profiling::mappingFileName;
+  return isUnnamed
+             ? std::filesystem::absolute(path, ignored).lexically_normal().parent_path().string()
+             : name;
+}
+
+/// As numpy.savetxt writes one.
+bool isBareMatrix(const profiling::Profile& profile) {
+  const formats::Sheet* sheet =
+      profile.layout == profiling::Layout::Unknown ? profile.tables.front().sheet.get() : nullptr;
+  return sheet != nullptr && std::ranges::all_of(sheet->columns(), [](const std::string& name) {
+           return formats::parseDecimal(name).has_value();
+         });
+}
+
+Input readFile(const std::string& path, const Settings& settings, Progress& progress) {
+  if (profiling::isProfilingInput(path, settings)) {
+    profiling::Profile profile = profiling::loadProfile(tidyPathOf(path), settings, progress);
+    if (!isBareMatrix(profile)) {
+      return inputOf(std::move(profile));
+    }
+  }
+  return inputOf(formats::readDump(path, settings, progress));
+}
+
+}  // namespace
+
+Input readInput(const Origin& origin, const Settings& settings, Progress& progress) {
+  if (origin.isSample) {
+    const samples::Sample& sample = samples::named(origin.name);
+    return sample.makeFiles == nullptr
+               ? inputOf(sample.makeDump())
+               : inputOf(profiling::loadDatabase("synthetic database", sample.makeFiles(), settings,
+                                                 progress));
+  }
+  if (origin.layout) {
+    return inputOf(positions::dumpOfLayout(*origin.layout, settings, progress));
+  }
+  if (!origin.text) {
+    return readFile(origin.name, settings, progress);
+  }
+  // A stray Ctrl+V must not put nothing in the place of what is open.
+  Dump pasted = formats::readDumpFromText(origin.name, *origin.text, settings, progress);
+  if (pasted.tensors().empty()) {
+    fail("The pasted text holds no tensor. Copy one as Python prints it.");
+  }
+  return inputOf(std::move(pasted));
+}
+
+}  // namespace batchscope::gui

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <memory>
+
+#include "app/gui/origin.h"
+#include "engine/core/dump.h"
+#include "engine/profiling/profile.h"
+
+namespace batchscope::gui {
+
+/// What an origin holds.
+struct Input {
+  /// Beside a profile it has no tensors, and only says where that is from.
+  std::shared_ptr<const Dump> dump;
+  std::shared_ptr<const profiling::Profile> profile;
+};
+
+/// Throws Error.
+Input readInput(const Origin& origin, const Settings& settings, Progress& progress);
+
+}  // namespace batchscope::gui

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <QWidget>
+
+#include "widgets/common/list_table.h"
+#include "widgets/common/view_heading.h"
+#include "widgets/profiling/profiling_state.h"
+
+namespace batchscope::widgets {
+
+/// How wrong each method is on the table, and where one more measurement would help most.
+class AccuracyPane : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit AccuracyPane(ProfilingState& state, QWidget* parent = nullptr);
+
+ private:
+  void showMethods();
+  void showGaps();
+  void goToGap(int64_t item);
+
+  ProfilingState& state_;
+  ViewHeading* methodsHeading_;
+  ViewHeading* gapsHeading_;
+  ListTable* methods_;
+  ListTable* gaps_;
+  std::vector<profiling::Method> listed_;
+};
+
+}  // namespace batchscope::widgets

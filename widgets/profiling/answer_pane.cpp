@@ -1,0 +1,175 @@
+#include "widgets/profiling/answer_pane.h"
+
+#include <QEvent>
+#include <QLabel>
+#include <QTableView>
+#include <fmt/format.h>
+
+#include "engine/profiling/declarations.h"
+#include "widgets/common/layouts.h"
+#include "widgets/common/plain_text.h"
+#include "widgets/common/theme.h"
+
+namespace batchscope::widgets {
+namespace {
+
+using profiling::Answer;
+using profiling::Basis;
+using profiling::timeText;
+
+ListTable::Row evidenceRow(size_t number, const QString& what, const std::string& table,
+                           double microseconds, const QString& text) {
+  return {{what, static_cast<double>(number)},
+          {shown(table)},
+          {microseconds > 0 ? shown(timeText(microseconds)) : QString(), microseconds},
+          {text}};
+}
+
+std::string sourceText(const Answer& answer) {
+  std::string text(nameOf(answer.basis));
+  if (answer.miss != profiling::Miss::None) {
+    text += fmt::format(" · {}", nameOf(answer.miss));
+  }
+  if (answer.confidence > 0) {
+    text += fmt::format(" · confidence {:.2g}", answer.confidence);
+  }
+  return text;
+}
+
+}  // namespace
+
+AnswerPane::AnswerPane(ProfilingState& state, QWidget* parent)
+    : QWidget(parent),
+      state_(state),
+      value_(plainLabel({})),
+      source_(plainLabel({})),
+      story_(plainLabel({})),
+      evidence_(new ListTable(
+          tr("Behind the answer"),
+          {{tr("From"), false}, {tr("Table"), false}, {tr("Time")}, {tr("What it is"), false}})) {
+  value_->setObjectName("answer-value");
+  value_->setFont(scaledFont(font(), 1.7, QFont::DemiBold));
+  source_->setObjectName("answer-source");
+  source_->setFont(scaledFont(font(), 1, QFont::DemiBold));
+  source_->setMinimumWidth(1);
+  story_->setObjectName("answer-story");
+  story_->setWordWrap(true);
+  story_->setAlignment(Qt::AlignTop);
+  for (QLabel* label : {value_, story_}) {
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+  }
+  evidence_->setObjectName("evidence");
+  evidence_->view().setIconSize(QSize(1, 1) * fontMetrics().ascent());
+
+  auto* verdict = new QHBoxLayout;
+  verdict->setSpacing(14);
+  verdict->addWidget(value_);
+  verdict->addWidget(source_, 1);
+  auto* text = new QVBoxLayout;
+  text->setContentsMargins(12, 8, 12, 8);
+  text->setSpacing(3);
+  text->addLayout(verdict);
+  text->addWidget(story_);
+  QVBoxLayout* column = tightColumn(this);
+  column->addLayout(text);
+  column->addWidget(evidence_, 1);
+  column->addStretch();
+
+  connect(&state, &ProfilingState::explanationChanged, this, &AnswerPane::showExplanation);
+  connect(evidence_, &ListTable::chosen, this, [this](int64_t item) {
+    // A copy, since the jump may bring another answer.
+    std::function(jumps_.at(item))();
+  });
+}
+
+void AnswerPane::showProblem(const QString& text) {
+  problem_ = text;
+  state_.setExplanation(std::nullopt);
+}
+
+void AnswerPane::changeEvent(QEvent* event) {
+  if (event->type() == QEvent::PaletteChange) {
+    QMetaObject::invokeMethod(this, &AnswerPane::showExplanation, Qt::QueuedConnection);
+  }
+  QWidget::changeEvent(event);
+}
+
+void AnswerPane::showExplanation() {
+  jumps_.clear();
+  if (const std::optional<profiling::Explanation>& explanation = state_.explanation()) {
+    problem_.clear();
+    showVerdict(*explanation);
+    listEvidence(*explanation);
+  } else {
+    value_->setText("–");
+    source_->clear();
+    story_->setText(problem_);
+    evidence_->setRows({});
+  }
+  evidence_->setVisible(!jumps_.empty());
+}
+
+void AnswerPane::showVerdict(const profiling::Explanation& explanation) {
+  const Answer& answer = explanation.answer;
+  const QString time = shown(timeText(answer.microseconds));
+  if (answer.basis == Basis::Miss) {
+    value_->setText(tr("No answer"));
+  } else {
+    value_->setText(answer.basis == Basis::Partial ? tr("over %1").arg(time) : time);
+  }
+  const QColor ink = answer.miss == profiling::Miss::None ? theme().accent : theme().warningText;
+  source_->setStyleSheet("color: " + ink.name());
+  source_->setText(shown(sourceText(answer)));
+
+  std::string story = answer.story;
+  if (explanation.byAuto) {
+    story += fmt::format(" By auto it would be {} ({:+.1f}%).", timeText(*explanation.byAuto),
+                         100 * (*explanation.byAuto / answer.microseconds - 1));
+  }
+  story_->setText(shown(story));
+}
+
+void AnswerPane::listEvidence(const profiling::Explanation& explanation) {
+  std::vector<ListTable::Row> rows;
+  const auto addRow = [&](int64_t part, const QString& what, const std::string& table, int64_t row,
+                          double microseconds, const QString& text) {
+    rows.push_back(evidenceRow(rows.size(), what.arg(row), table, microseconds, text));
+    jumps_.emplace_back([this, part, table, row] {
+      state_.showLookUp(part);
+      state_.selectRow(state_.survey()->tableNamed(table).value_or(0), row);
+    });
+  };
+
+  const bool isComposite = !explanation.answer.parts.empty();
+  const QString indent = isComposite ? "    " : "";
+  for (int64_t part = 0; part < std::ssize(explanation.answer.lookUps()); ++part) {
+    const Answer& answer = explanation.answer.lookUps()[part];
+    const bool isMiss = answer.basis == Basis::Miss;
+    if (isComposite) {
+      rows.push_back(evidenceRow(rows.size(), tr("Part %1").arg(part + 1), answer.kernel,
+                                 answer.microseconds,
+                                 shown(fmt::format("{}. {}", nameOf(answer.basis), answer.story))));
+      rows.back().front().isBold = true;
+      rows.back().back().icon = isMiss ? std::optional(Severity::Warning) : std::nullopt;
+      jumps_.emplace_back([this, part] { state_.showLookUp(part); });
+    }
+    const std::string& table = answer.set ? answer.tableOfSet : answer.kernel;
+    for (size_t source = 0; source < answer.sources.size(); ++source) {
+      const auto& [x, y, row] = answer.sources[source];
+      const bool repeats = source > 0 && row == answer.sources.front().row;
+      if (repeats || (isMiss && answer.asked)) {
+        continue;
+      }
+      const std::string& axis = state_.survey()->profile->tableNamed(table)->xName;
+      addRow(part, indent + tr("Row %1"), table, row, y,
+             answer.set ? shown(axis + " = " + profiling::numberText(x)) : tr("the match"));
+    }
+    for (const profiling::NearRow& near : explanation.nearRows[part]) {
+      addRow(part, indent + tr("Nearest: row %1"), near.table, near.row, near.microseconds,
+             shown(near.text));
+    }
+  }
+  evidence_->setRows(std::move(rows));
+}
+
+}  // namespace batchscope::widgets

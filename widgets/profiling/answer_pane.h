@@ -1,0 +1,42 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include <QWidget>
+
+#include "widgets/common/list_table.h"
+#include "widgets/profiling/profiling_state.h"
+
+class QLabel;
+
+namespace batchscope::widgets {
+
+/// A query's answer, how it came about, and the rows or parts behind it. Each leads to the plot.
+class AnswerPane : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit AnswerPane(ProfilingState& state, QWidget* parent = nullptr);
+
+  /// In the place of an answer.
+  void showProblem(const QString& text);
+
+ protected:
+  void changeEvent(QEvent* event) override;
+
+ private:
+  void showExplanation();
+  void showVerdict(const profiling::Explanation& explanation);
+  void listEvidence(const profiling::Explanation& explanation);
+
+  ProfilingState& state_;
+  QLabel* value_;
+  QLabel* source_;
+  QLabel* story_;
+  ListTable* evidence_;
+  std::vector<std::function<void()>> jumps_;  ///< one for each row of the evidence
+  QString problem_;
+};
+
+}  // namespace batchscope::widgets

@@ -1,0 +1,107 @@
+#include "widgets/profiling/axis_scale.h"
+
+#include <cmath>
+#include <functional>
+
+#include "engine/profiling/profile.h"
+#include "widgets/common/plain_text.h"
+
+namespace batchscope::widgets {
+namespace {
+
+/// At most about `most` multiples of a round number.
+std::vector<double> roundValuesIn(const Stretch& stretch, int most) {
+  const double rough = (stretch.to - stretch.from) / most;
+  const double decade = std::pow(10, std::floor(std::log10(rough)));
+  double step = 10 * decade;
+  for (const double factor : {5, 2, 1}) {
+    step = factor * decade >= rough ? factor * decade : step;
+  }
+  std::vector<double> values;
+  for (int count = 0; count <= most; ++count) {
+    const double value = (std::ceil(stretch.from / step) + count) * step;
+    if (stretch.holds(value) && value >= 0) {
+      values.push_back(value);
+    }
+  }
+  return values;
+}
+
+std::vector<double> powersIn(const Stretch& stretch, double base, int most,
+                             std::initializer_list<double> factors) {
+  const auto exponentOf = [base](double value) {
+    return static_cast<int>(std::floor(std::log(value) / std::log(base)));
+  };
+  const int stride = 1 + (exponentOf(stretch.to) - exponentOf(stretch.from)) / most;
+  std::vector<double> values;
+  for (int exponent = exponentOf(stretch.from); exponent <= exponentOf(stretch.to); ++exponent) {
+    for (const double factor : factors) {
+      if (exponent % stride == 0 && stretch.holds(factor * std::pow(base, exponent))) {
+        values.push_back(factor * std::pow(base, exponent));
+      }
+    }
+  }
+  return values;
+}
+
+Plot::Axis axisWith(const Stretch& stretch, const QString& label, const std::vector<double>& ticks,
+                    const std::function<QString(double)>& textOf) {
+  Plot::Axis axis{label, stretch.from, stretch.to, stretch.isLogarithmic};
+  for (const double tick : ticks) {
+    axis.ticks.emplace_back(tick, textOf(tick));
+  }
+  return axis;
+}
+
+/// "4,096", but "16 Mi" where the digits would crowd the axis.
+QString sizeTickText(double size) {
+  for (const auto& [unit, name] : {std::pair{0x1p30, " Gi"}, {0x1p20, " Mi"}}) {
+    if (size >= unit && std::fmod(size, unit) == 0) {
+      return shown(profiling::numberText(size / unit)) + name;
+    }
+  }
+  return shown(profiling::numberText(size));
+}
+
+}  // namespace
+
+double Stretch::at(double share) const {
+  return isLogarithmic ? std::exp(std::lerp(std::log(from), std::log(to), share))
+                       : std::lerp(from, to, share);
+}
+
+double Stretch::shareOf(double value) const {
+  return isLogarithmic ? std::log(value / from) / std::log(to / from)
+                       : (value - from) / (to - from);
+}
+
+Stretch Stretch::widened(double share) const {
+  if (from < to) {
+    return between(-share, 1 + share);
+  }
+  return from > 0 ? Stretch{from / 2, from * 2, isLogarithmic} : Stretch{-0.5, 1, false};
+}
+
+Plot::Axis sizeAxis(const Stretch& stretch, const QString& label) {
+  const bool spansPowers = stretch.isLogarithmic && stretch.to > 8 * stretch.from;
+  return axisWith(stretch, label,
+                  spansPowers ? powersIn(stretch, 2, 12, {1}) : roundValuesIn(stretch, 8),
+                  sizeTickText);
+}
+
+Plot::Axis timeAxis(const Stretch& stretch) {
+  std::vector<double> ticks = roundValuesIn(stretch, 7);
+  if (stretch.isLogarithmic && stretch.to > 8 * stretch.from) {
+    ticks = stretch.to > 500 * stretch.from ? powersIn(stretch, 10, 8, {1})
+                                            : powersIn(stretch, 10, 8, {1, 2, 5});
+  }
+  return axisWith(stretch, QObject::tr("time"), ticks,
+                  [](double time) { return time == 0 ? "0" : shown(profiling::timeText(time)); });
+}
+
+Plot::Axis stripAxis(const Stretch& stretch, const QString& label, const QString& unit) {
+  return axisWith(stretch, label, roundValuesIn(stretch, 4),
+                  [&unit](double value) { return QString::number(value, 'g', 4) + unit; });
+}
+
+}  // namespace batchscope::widgets

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <QWidget>
+
+#include "engine/core/settings.h"
+#include "engine/formats/sheet.h"
+
+class QComboBox;
+class QListWidget;
+
+namespace batchscope::widgets {
+
+/// For a table of no known layout: which columns make its curves.
+class ColumnChooser : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit ColumnChooser(QWidget* parent = nullptr);
+
+  /// It starts from a guess.
+  void setSheet(const formats::Sheet& sheet);
+
+ Q_SIGNALS:
+  /// With --x, --y, --unit and perhaps --group.
+  void chosen(const batchscope::Settings& settings);
+
+ private:
+  Settings choice() const;
+
+  QComboBox* x_;
+  QComboBox* y_;
+  QComboBox* unit_;
+  QListWidget* groups_;
+};
+
+}  // namespace batchscope::widgets

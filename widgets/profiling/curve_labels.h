@@ -1,0 +1,28 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include <QString>
+
+#include "engine/profiling/profile.h"
+
+namespace batchscope::widgets {
+
+/// Those of the table's telling keys in which these curves differ.
+std::vector<size_t> keysThatDiffer(const profiling::Table& table, std::span<const int64_t> curves);
+
+/// In the order in which the tree lists them.
+void sortByKeys(const profiling::Table& table, std::vector<int64_t>& curves);
+
+/// "n=4096 · k=512", of those keys that have a value. It may be empty.
+QString labelByKeys(const profiling::Table& table, int64_t curve, std::span<const size_t> keys);
+
+/// By all telling keys, or else the table's name.
+QString curveLabel(const profiling::Table& table, int64_t curve);
+
+/// The shortest end of `path` that tells it from `otherPath`.
+QString tellingEndOf(const std::string& path, const std::string& otherPath);
+
+}  // namespace batchscope::widgets

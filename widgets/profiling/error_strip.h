@@ -1,0 +1,27 @@
+#pragma once
+
+#include "widgets/common/plot.h"
+#include "widgets/profiling/profiling_state.h"
+
+namespace batchscope::widgets {
+
+/// Under each point, how wrong the methods are without it. Beside a comparison, the ratio there.
+class ErrorStrip : public Plot {
+  Q_OBJECT
+
+ public:
+  explicit ErrorStrip(ProfilingState& state, QWidget* parent = nullptr);
+
+ protected:
+  void changeEvent(QEvent* event) override;
+
+ private:
+  bool showsRatios() const;
+  void showState();
+  Readout readoutAt(QPoint point) const;
+
+  ProfilingState& state_;
+  std::vector<Series> series_;
+};
+
+}  // namespace batchscope::widgets

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "widgets/common/plot.h"
+#include "widgets/profiling/profiling_state.h"
+
+namespace batchscope::widgets {
+
+/// The measured points, the methods' lines, and what is marked among them.
+class LatencyPlot : public Plot {
+  Q_OBJECT
+
+ public:
+  explicit LatencyPlot(ProfilingState& state, QWidget* parent = nullptr);
+
+  const std::vector<Series>& series() const { return series_; }
+
+  const std::vector<Band>& bands() const { return bands_; }
+
+  Readout readoutAt(QPoint point) const;
+
+ Q_SIGNALS:
+  /// For a click on no point.
+  void placeClicked(double x);
+
+ protected:
+  void changeEvent(QEvent* event) override;
+
+ private:
+  struct Hit {
+    const DrawnSet* drawn = nullptr;
+    profiling::Sample sample;
+  };
+
+  std::optional<Hit> rowNear(QPoint point) const;
+  void showState();
+
+  ProfilingState& state_;
+  std::vector<Series> series_;
+  std::vector<Band> bands_;
+};
+
+}  // namespace batchscope::widgets

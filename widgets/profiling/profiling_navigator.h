@@ -1,0 +1,22 @@
+#pragma once
+
+// Keys, findings and typed places, as changes of the state. It must have a table.
+
+#include <string>
+#include <vector>
+
+#include "widgets/common/move.h"
+#include "widgets/profiling/profiling_state.h"
+
+namespace batchscope::widgets {
+
+void performInProfile(Move move, ProfilingState& state);
+
+/// The next offender of `findings` by table and row, going round.
+void stepThroughFindings(ProfilingState& state, const std::vector<Finding>& findings,
+                         int direction);
+
+/// Takes ROW, TABLE or TABLE:ROW. Throws Error if there is no such place.
+void goToTableRow(ProfilingState& state, const std::string& place);
+
+}  // namespace batchscope::widgets

@@ -1,0 +1,181 @@
+#include "widgets/profiling/profiling_page.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <QLabel>
+#include <QScrollArea>
+#include <QStackedWidget>
+#include <QTabWidget>
+
+#include "engine/core/text.h"
+#include "widgets/common/layouts.h"
+#include "widgets/common/plain_text.h"
+#include "widgets/common/view_heading.h"
+#include "widgets/profiling/accuracy_pane.h"
+#include "widgets/profiling/comparison_pane.h"
+#include "widgets/profiling/curve_labels.h"
+#include "widgets/profiling/error_strip.h"
+#include "widgets/profiling/plot_bar.h"
+#include "widgets/profiling/rows_pane.h"
+
+namespace batchscope::widgets {
+
+ProfilingPage::ProfilingPage(ProfilingState& state, QWidget* parent)
+    : QWidget(parent),
+      state_(state),
+      heading_(new ViewHeading),
+      plot_(new LatencyPlot(state)),
+      form_(new QueryForm(state)),
+      answer_(new AnswerPane(state)),
+      mapping_(new MappingPane(state)),
+      chooser_(new ColumnChooser),
+      reason_(mutedLabel({})),
+      plots_(makePlots()),
+      upper_(new QStackedWidget),
+      tabs_(new QTabWidget) {
+  reason_->setObjectName("no-curves");
+  reason_->setAlignment(Qt::AlignCenter);
+  reason_->setWordWrap(true);
+  reason_->setMargin(fontMetrics().height());
+  upper_->addWidget(plots_);
+  upper_->addWidget(reason_);
+  upper_->addWidget(chooser_);
+  chooser_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+  fillTabs();
+  tightColumn(this)->addWidget(splitterOf(Qt::Vertical, upper_, tabs_, {6500, 3500}));
+  setFocusProxy(plot_);
+
+  connect(&state, &ProfilingState::surveyChanged, this, &ProfilingPage::showSurvey);
+  connect(&state, &ProfilingState::plotChanged, this, &ProfilingPage::showCurves);
+  connect(&state, &ProfilingState::viewChanged, this,
+          [this] { tabs_->setCurrentIndex(static_cast<int>(state_.view())); });
+  connect(tabs_, &QTabWidget::currentChanged, this,
+          [this](int index) { state_.setView(static_cast<ProfilingView>(index)); });
+  connect(chooser_, &ColumnChooser::chosen, this, &ProfilingPage::columnsChosen);
+  connect(plot_, &LatencyPlot::placeClicked, this, [this](double x) {
+    if (state_.view() == ProfilingView::Query &&
+        state_.table().kind == profiling::TableKind::Flat) {
+      const bool isCoarse = state_.stretch().to > 10;
+      form_->setSize(isCoarse ? QString::number(std::max(x, 0.0), 'f', 0)
+                              : QString::number(x, 'g', 3));
+    }
+  });
+}
+
+QWidget* ProfilingPage::makePlots() {
+  auto* box = new QWidget;
+  QVBoxLayout* column = tightColumn(box);
+  column->addWidget(heading_);
+  column->addWidget(new PlotBar(state_));
+  column->addWidget(plot_, 4);
+  column->addWidget(new ErrorStrip(state_), 1);
+  return box;
+}
+
+/// In the order of ProfilingView.
+void ProfilingPage::fillTabs() {
+  auto* scrolled = new QScrollArea;
+  scrolled->setFrameShape(QFrame::NoFrame);
+  scrolled->setFocusPolicy(Qt::NoFocus);
+  scrolled->setWidgetResizable(true);
+  scrolled->setWidget(form_);
+  auto* comparison = new ComparisonPane(state_);
+  connect(comparison, &ComparisonPane::otherRequested, this, &ProfilingPage::otherRequested);
+
+  tabs_->setObjectName("profiling-views");
+  tabs_->addTab(new RowsPane(state_), tr("Rows"));
+  tabs_->addTab(splitterOf(Qt::Horizontal, scrolled, answer_, {3800, 6200}), tr("Query"));
+  tabs_->addTab(new AccuracyPane(state_), tr("Accuracy"));
+  tabs_->addTab(comparison, tr("Compare"));
+  tabs_->addTab(mapping_, tr("Mapping"));
+}
+
+QString ProfilingPage::plotTitle() const {
+  return shown(state_.table().name) + "   " + subtitle();
+}
+
+void ProfilingPage::setPlaceholder(const QString& text) {
+  placeholder_ = text;
+  showCurves();
+}
+
+void ProfilingPage::showNextView() {
+  int next = tabs_->currentIndex();
+  do {
+    next = (next + 1) % tabs_->count();
+  } while (!tabs_->isTabVisible(next));
+  tabs_->setCurrentIndex(next);
+}
+
+void ProfilingPage::showSurvey() {
+  tabs_->setVisible(state_.survey() != nullptr);
+  if (!state_.survey()) {
+    return;
+  }
+  const profiling::Layout layout = state_.survey()->profile->layout;
+  for (int tab = 1; tab < tabs_->count(); ++tab) {
+    const bool fits = tabs_->widget(tab) == mapping_ ? layout == profiling::Layout::Database
+                                                     : layout != profiling::Layout::Unknown;
+    if (!fits && tabs_->currentIndex() == tab) {
+      tabs_->setCurrentIndex(0);
+    }
+    tabs_->setTabVisible(tab, fits);
+  }
+  if (layout == profiling::Layout::Unknown) {
+    chooser_->setSheet(*state_.table().sheet);
+  }
+}
+
+void ProfilingPage::showCurves() {
+  if (state_.survey() && state_.survey()->profile->layout == profiling::Layout::Unknown) {
+    upper_->setCurrentWidget(chooser_);
+  } else if (state_.drawn().empty()) {
+    reason_->setText(reasonForNoCurves());
+    upper_->setCurrentWidget(reason_);
+  } else {
+    heading_->setContent(shown(state_.table().name), subtitle(), {});
+    upper_->setCurrentWidget(plots_);
+  }
+}
+
+QString ProfilingPage::subtitle() const {
+  const std::vector<int64_t>& curves = state_.place().curves;
+  if (curves.empty()) {
+    return {};
+  }
+  std::vector<size_t> shared = state_.table().tellingKeys;
+  std::erase_if(shared, [differing = keysThatDiffer(state_.table(), curves)](size_t key) {
+    return std::ranges::count(differing, key) > 0;
+  });
+  QStringList parts{labelByKeys(state_.table(), curves.front(), shared)};
+  const QString all = shown(counted(std::ssize(curves), "curve"));
+  if (state_.drawnCurves().size() < curves.size()) {
+    parts << tr("%1 of %2 are drawn; choose fewer to see each")
+                 .arg(state_.drawnCurves().size())
+                 .arg(all);
+  } else if (curves.size() > 1) {
+    parts << all;
+  }
+  parts.removeAll(QString());
+  return parts.join(" · ");
+}
+
+QString ProfilingPage::reasonForNoCurves() const {
+  if (!state_.survey()) {
+    return placeholder_;
+  }
+  if (!state_.hasTable()) {
+    return tr("There is no CSV file beside op_mapping.yaml.");
+  }
+  const profiling::Table& table = state_.table();
+  if (!table.isUsable()) {
+    return shown(table.name + ".csv " + table.defectText + ".") +
+           (table.defect == profiling::Defect::LfsPointer ? tr("\nRun git lfs pull, and reload.")
+                                                          : "");
+  }
+  return table.curves.empty() ? tr("No row of %1 is on a curve.").arg(shown(table.name))
+                              : tr("This row is on no curve.");
+}
+
+}  // namespace batchscope::widgets

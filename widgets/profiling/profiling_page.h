@@ -1,0 +1,68 @@
+#pragma once
+
+#include <QWidget>
+
+#include "widgets/profiling/answer_pane.h"
+#include "widgets/profiling/column_chooser.h"
+#include "widgets/profiling/latency_plot.h"
+#include "widgets/profiling/mapping_pane.h"
+#include "widgets/profiling/query_form.h"
+
+class QLabel;
+class QStackedWidget;
+class QTabWidget;
+
+namespace batchscope::widgets {
+
+class ViewHeading;
+
+/// The plots, over the rows, the query, the accuracy, the comparison and the mapping.
+class ProfilingPage : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit ProfilingPage(ProfilingState& state, QWidget* parent = nullptr);
+
+  LatencyPlot& plot() const { return *plot_; }
+
+  QueryForm& form() const { return *form_; }
+
+  AnswerPane& answer() const { return *answer_; }
+
+  MappingPane& mapping() const { return *mapping_; }
+
+  /// The table, and what the drawn curves have in common.
+  QString plotTitle() const;
+
+  /// What it says while there is no survey.
+  void setPlaceholder(const QString& text);
+
+  void showNextView();
+
+ Q_SIGNALS:
+  void columnsChosen(const batchscope::Settings& settings);
+  void otherRequested();
+
+ private:
+  QWidget* makePlots();
+  void fillTabs();
+  void showSurvey();
+  void showCurves();
+  QString subtitle() const;
+  QString reasonForNoCurves() const;
+
+  ProfilingState& state_;
+  ViewHeading* heading_;
+  LatencyPlot* plot_;
+  QueryForm* form_;
+  AnswerPane* answer_;
+  MappingPane* mapping_;
+  ColumnChooser* chooser_;
+  QLabel* reason_;
+  QWidget* plots_;
+  QStackedWidget* upper_;
+  QTabWidget* tabs_;
+  QString placeholder_;
+};
+
+}  // namespace batchscope::widgets

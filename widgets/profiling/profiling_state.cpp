@@ -1,0 +1,338 @@
+#include "widgets/profiling/profiling_state.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "widgets/profiling/curve_labels.h"
+#include "widgets/profiling/first_sight.h"
+
+namespace batchscope::widgets {
+namespace {
+
+using profiling::Method;
+
+/// More would be a tangle, and their legend would cover them.
+constexpr size_t mostDrawnSets = 12;
+
+/// In the order of their keys, and evenly spread if they are too many.
+std::vector<int64_t> curvesToDraw(const profiling::Table& table, std::vector<int64_t> curves,
+                                  size_t most) {
+  sortByKeys(table, curves);
+  if (curves.size() <= most) {
+    return curves;
+  }
+  std::vector<int64_t> some(most);
+  for (size_t place = 0; place < most; ++place) {
+    some[place] = curves[place * (curves.size() - 1) / (most - 1)];
+  }
+  return some;
+}
+
+}  // namespace
+
+void ProfilingState::setSurvey(std::shared_ptr<const profiling::Survey> survey, bool keepsPlace) {
+  if (survey && keepsPlace && hasTable()) {
+    place_ = samePlace(place_, table(), *survey);
+  } else {
+    place_ = survey ? openingPlace(*survey) : ProfilePlace();
+    logX_ = logY_ = std::nullopt;
+    stretch_.reset();
+  }
+  survey_ = std::move(survey);
+  comparison_.reset();
+  explanation_.reset();
+  shownPart_.reset();
+  gap_.reset();
+  history_ = {place_};
+  placeInHistory_ = 0;
+  chooseDrawnSets();
+  Q_EMIT surveyChanged();
+  Q_EMIT tableChanged();
+  Q_EMIT comparisonChanged();
+  Q_EMIT curvesChanged();
+  Q_EMIT rowChanged();
+  Q_EMIT explanationChanged();
+  Q_EMIT plotChanged();
+}
+
+void ProfilingState::setComparison(std::shared_ptr<const profiling::Comparison> comparison) {
+  comparison_ = std::move(comparison);
+  chooseDrawnSets();
+  Q_EMIT comparisonChanged();
+  Q_EMIT plotChanged();
+}
+
+void ProfilingState::setTraces(profiling::Traces traces) {
+  traces_ = std::move(traces);
+  Q_EMIT plotChanged();
+}
+
+void ProfilingState::setExplanation(std::optional<profiling::Explanation> explanation) {
+  explanation_ = std::move(explanation);
+  shownPart_.reset();
+  Q_EMIT explanationChanged();
+  int64_t part = 0;
+  if (explanation_) {
+    const std::span<const profiling::Answer> all = explanation_->answer.lookUps();
+    const auto hasRows = [](const profiling::Answer& each) { return !each.sources.empty(); };
+    part = (std::ranges::find_if(all, hasRows) - all.begin()) % std::ssize(all);
+  }
+  showLookUp(part);
+}
+
+void ProfilingState::showLookUp(int64_t part) {
+  shownPart_.reset();
+  ProfilePlace place = place_;
+  if (explanation_ && view_ == ProfilingView::Query) {
+    const profiling::Answer& answer = explanation_->answer.lookUps()[part];
+    const std::optional<int64_t> table =
+        survey_->tableNamed(answer.set ? answer.tableOfSet : answer.kernel);
+    if (table && !answer.sources.empty()) {
+      shownPart_ = part;
+      const profiling::RowPlace& source = survey_->tables[*table].rows[answer.sources.front().row];
+      // A flat table's question is about a curve that is drawn already.
+      if (answer.asked) {
+        place = {*table, source.isOnCurve() ? std::vector{source.curve} : std::vector<int64_t>()};
+        place.row = answer.set ? std::nullopt : std::optional(answer.sources.front().row);
+      }
+      stretch_ = stretch_ && stretch_->holds(answer.x) ? stretch_ : std::nullopt;
+    }
+  }
+  moveTo(place);
+}
+
+const profiling::Answer* ProfilingState::shownLookUp() const {
+  return explanation_ && shownPart_ && view_ == ProfilingView::Query
+             ? &explanation_->answer.lookUps()[*shownPart_]
+             : nullptr;
+}
+
+const profiling::TablePair* ProfilingState::tablePair() const {
+  return comparison_ ? &comparison_->tables[place_.table] : nullptr;
+}
+
+QString ProfilingState::sourceName(bool ofOther) const {
+  const std::string& own = survey_->profile->source;
+  const std::string& other = comparison_ ? comparison_->other->source : own;
+  return ofOther ? tellingEndOf(other, own) : tellingEndOf(own, other);
+}
+
+std::optional<int64_t> ProfilingState::focusCurve() const {
+  if (place_.row && tableSurvey().rows[*place_.row].isOnCurve()) {
+    return tableSurvey().rows[*place_.row].curve;
+  }
+  return drawnCurves_.empty() ? std::nullopt : std::optional(drawnCurves_.front());
+}
+
+void ProfilingState::chooseCurves(int64_t table, std::vector<int64_t> curves) {
+  if (table != place_.table || curves != place_.curves) {
+    shownPart_.reset();
+    moveTo({table, std::move(curves)});
+  }
+}
+
+void ProfilingState::chooseTable(int64_t table) {
+  chooseCurves(table, openingPlaceIn(*survey_, table).curves);
+}
+
+void ProfilingState::selectRow(int64_t table, int64_t row) {
+  const profiling::RowPlace& at = survey_->tables[table].rows[row];
+  ProfilePlace place{table, table == place_.table ? place_.curves : std::vector<int64_t>(), row};
+  if (at.isOnCurve() &&
+      (table != place_.table || std::ranges::count(drawnCurves_, at.curve) == 0)) {
+    place.curves = {at.curve};
+  }
+  if (table != place_.table || place.curves != place_.curves) {
+    shownPart_.reset();
+  }
+  if (stretch_ && at.isOnCurve() && !stretch_->holds(at.sample.x)) {
+    pan(stretch_->shareOf(at.sample.x) - 0.5);
+  }
+  moveTo(std::move(place));
+}
+
+void ProfilingState::clearRow() {
+  moveTo({place_.table, place_.curves});
+}
+
+void ProfilingState::walkHistory(int steps) {
+  if (const int64_t next = placeInHistory_ + steps; next >= 0 && next < std::ssize(history_)) {
+    placeInHistory_ = next;
+    shownPart_.reset();
+    announceMoveFrom(std::exchange(place_, history_[next]));
+  }
+}
+
+void ProfilingState::moveTo(ProfilePlace place) {
+  if (place != place_) {
+    history_.resize(++placeInHistory_);
+    history_.push_back(place);
+  }
+  announceMoveFrom(std::exchange(place_, std::move(place)));
+}
+
+void ProfilingState::announceMoveFrom(const ProfilePlace& earlier) {
+  const bool isOtherTable = place_.table != earlier.table;
+  chooseDrawnSets();
+  if (isOtherTable) {
+    stretch_.reset();
+    Q_EMIT tableChanged();
+  }
+  if (isOtherTable || place_.curves != earlier.curves) {
+    gap_.reset();
+    Q_EMIT curvesChanged();
+  }
+  if (place_ != earlier) {
+    Q_EMIT rowChanged();
+  }
+  Q_EMIT plotChanged();
+}
+
+void ProfilingState::chooseDrawnSets() {
+  using Kind = DrawnSet::Kind;
+  drawn_.clear();
+  drawnCurves_.clear();
+  if (!hasTable()) {
+    return;
+  }
+  const profiling::TablePair* pair = tablePair();
+  drawnCurves_ = curvesToDraw(table(), place_.curves, mostDrawnSets / (pair != nullptr ? 2 : 1));
+  for (int64_t slot = 0; slot < std::ssize(drawnCurves_); ++slot) {
+    const int64_t curve = drawnCurves_[slot];
+    drawn_.push_back({{survey_->profile, &table().curves[curve].set}, Kind::Curve, curve, slot});
+    if (pair == nullptr) {
+      continue;
+    }
+    if (const std::optional<profiling::CurvePair>& paired = pair->curves[curve]) {
+      drawn_.push_back({{comparison_->other, &pair->other->curves[paired->other].set},
+                        Kind::Counterpart,
+                        curve,
+                        slot});
+    }
+  }
+  // A query's candidates may come from several curves, or be scaled.
+  const profiling::Answer* answer = shownLookUp();
+  if (answer != nullptr && answer->set && answer->asked &&
+      (drawn_.empty() || drawn_.front().set->points != answer->set->points)) {
+    drawn_.push_back({answer->set, Kind::Candidates});
+  }
+}
+
+std::vector<Method> ProfilingState::methods() const {
+  if (methods_) {
+    return *methods_;
+  }
+  return lookUpMethod() == Method::Auto ? std::vector{Method::Auto}
+                                        : std::vector{lookUpMethod(), Method::Auto};
+}
+
+void ProfilingState::setMethods(std::vector<Method> methods) {
+  methods_ = std::move(methods);
+  Q_EMIT plotChanged();
+}
+
+Method ProfilingState::lookUpMethod() const {
+  return hasTable() ? methodFor(table(), lookUpSettings_) : Method::Auto;
+}
+
+void ProfilingState::setLookUpSettings(const Settings& settings) {
+  const Method earlier = lookUpMethod();
+  lookUpSettings_ = settings;
+  if (lookUpMethod() != earlier) {
+    methods_.reset();
+    Q_EMIT plotChanged();
+  }
+}
+
+void ProfilingState::setView(ProfilingView view) {
+  if (std::exchange(view_, view) != view) {
+    chooseDrawnSets();
+    Q_EMIT viewChanged();
+    Q_EMIT plotChanged();
+  }
+}
+
+bool ProfilingState::isLogarithmic(Qt::Orientation axis) const {
+  const std::optional<bool> chosen = axis == Qt::Horizontal ? logX_ : logY_;
+  return chosen ? *chosen : hasTable() && suitsLogarithm(table(), axis);
+}
+
+void ProfilingState::setLogarithmic(Qt::Orientation axis, bool on) {
+  (axis == Qt::Horizontal ? logX_ : logY_) = on;
+  if (axis == Qt::Horizontal) {
+    stretch_.reset();
+  }
+  Q_EMIT plotChanged();
+}
+
+Stretch ProfilingState::wholeStretch() const {
+  Stretch whole{HUGE_VAL, 0, isLogarithmic(Qt::Horizontal)};
+  const auto include = [&whole](double x) {
+    if (x > 0 || !whole.isLogarithmic) {
+      whole.from = std::min(whole.from, x);
+      whole.to = std::max(whole.to, x);
+    }
+  };
+  for (const DrawnSet& each : drawn_) {
+    for (const profiling::Sample& point : each.set->points) {
+      include(point.x);
+    }
+  }
+  if (const profiling::Answer* answer = shownLookUp(); answer != nullptr && answer->set) {
+    include(answer->x);
+  }
+  return whole.from <= whole.to ? whole.widened(0.06) : Stretch();
+}
+
+Stretch ProfilingState::stretch() const {
+  return stretch_ ? *stretch_ : wholeStretch();
+}
+
+void ProfilingState::zoom(double x, double factor) {
+  const double share = stretch().shareOf(x);
+  setStretch(stretch().between(share * (1 - factor), share + (1 - share) * factor));
+}
+
+void ProfilingState::pan(double share) {
+  setStretch(stretch().between(share, 1 + share));
+}
+
+void ProfilingState::fitAll() {
+  stretch_.reset();
+  Q_EMIT plotChanged();
+}
+
+void ProfilingState::framePoints(int64_t curve, int64_t first, int64_t last) {
+  const std::vector<profiling::Sample>& points = table().curves[curve].set.points;
+  const Stretch whole = wholeStretch();
+  const double from = std::max(points[std::max<int64_t>(first, 0)].x, whole.from);
+  const double to = points[std::min(last, std::ssize(points) - 1)].x;
+  setStretch(Stretch{from, to, whole.isLogarithmic}.widened(0.06));
+}
+
+void ProfilingState::markGap(const profiling::Gap& gap) {
+  gap_ = gap;
+  framePoints(gap.curve, gap.left - 2, gap.left + 3);
+}
+
+void ProfilingState::setStretch(Stretch wanted) {
+  constexpr double narrowest = 1e-6;
+  const Stretch whole = wholeStretch();
+  const double width = whole.shareOf(wanted.to) - whole.shareOf(wanted.from);
+  if (!std::isless(width, 0.999)) {
+    fitAll();
+  } else if (width > narrowest) {
+    const double from = std::clamp(whole.shareOf(wanted.from), 0.0, 1 - width);
+    stretch_ = whole.between(from, from + width);
+    Q_EMIT plotChanged();
+  }
+}
+
+profiling::TraceRequest ProfilingState::wantedTraces() const {
+  const Stretch inSight = stretch();
+  profiling::TraceRequest request{{}, methods(), inSight.from, inSight.to, inSight.isLogarithmic};
+  std::ranges::transform(drawn_, std::back_inserter(request.sets), &DrawnSet::set);
+  return request;
+}
+
+}  // namespace batchscope::widgets

@@ -1,0 +1,169 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include <QObject>
+
+#include "engine/profiling/comparison.h"
+#include "engine/profiling/explanation.h"
+#include "engine/profiling/survey.h"
+#include "engine/profiling/traces.h"
+#include "widgets/profiling/axis_scale.h"
+
+namespace batchscope::widgets {
+
+/// The views under the plot.
+enum class ProfilingView : uint8_t { Rows, Query, Accuracy, Compare, Mapping };
+
+struct ProfilePlace {
+  int64_t table = 0;
+  std::vector<int64_t> curves;
+  std::optional<int64_t> row;
+
+  bool operator==(const ProfilePlace&) const = default;
+};
+
+/// One set of points on the plot.
+struct DrawnSet {
+  enum class Kind : uint8_t { Curve, Counterpart, Candidates };
+
+  profiling::SharedSet set;
+  Kind kind = Kind::Curve;
+  int64_t curve = 0;  ///< that it is, is compared with, or has a row of
+  int64_t slot = 0;   ///< that curve's place among those that are drawn
+};
+
+/// What the profiling views show, and what is selected in them. They talk only to this.
+class ProfilingState : public QObject {
+  Q_OBJECT
+
+ public:
+  using QObject::QObject;
+
+  /// Null empties it. With `keepsPlace` the same curves stay in sight, if they are still there.
+  void setSurvey(std::shared_ptr<const profiling::Survey> survey, bool keepsPlace);
+  void setComparison(std::shared_ptr<const profiling::Comparison> comparison);
+  void setTraces(profiling::Traces traces);
+
+  /// Also shows the first of its look-ups that has rows.
+  void setExplanation(std::optional<profiling::Explanation> explanation);
+
+  const std::shared_ptr<const profiling::Survey>& survey() const { return survey_; }
+
+  bool hasTable() const { return survey_ && !survey_->tables.empty(); }
+
+  // These three need a table.
+  const profiling::TableSurvey& tableSurvey() const { return survey_->tables[place_.table]; }
+
+  const profiling::Table& table() const { return *tableSurvey().table; }
+
+  /// Null unless profiles are compared.
+  const profiling::TablePair* tablePair() const;
+
+  /// As short as tells the two apart.
+  QString sourceName(bool ofOther) const;
+
+  const ProfilePlace& place() const { return place_; }
+
+  /// The selected row's curve, or else the first that is drawn.
+  std::optional<int64_t> focusCurve() const;
+
+  void chooseCurves(int64_t table, std::vector<int64_t> curves);
+  void chooseTable(int64_t table);
+
+  /// Brings its curve into sight.
+  void selectRow(int64_t table, int64_t row);
+  void clearRow();
+
+  /// Back or forward through the places that were shown.
+  void walkHistory(int steps);
+
+  /// Of many chosen curves, only some are drawn.
+  const std::vector<DrawnSet>& drawn() const { return drawn_; }
+
+  const std::vector<int64_t>& drawnCurves() const { return drawnCurves_; }
+
+  /// The method of look-ups and `auto`, until the user chooses.
+  std::vector<profiling::Method> methods() const;
+  void setMethods(std::vector<profiling::Method> methods);
+
+  profiling::Method lookUpMethod() const;
+  void setLookUpSettings(const Settings& settings);
+
+  bool isLogarithmic(Qt::Orientation axis) const;
+  void setLogarithmic(Qt::Orientation axis, bool on);
+
+  /// From the first drawn point to the last, and to the x of a query.
+  Stretch wholeStretch() const;
+  Stretch stretch() const;
+  void zoom(double x, double factor);
+  void pan(double share);
+  void fitAll();
+
+  /// Zooms to these places in a curve, as far as it has them.
+  void framePoints(int64_t curve, int64_t first, int64_t last);
+
+  /// It is of the one curve that is drawn, and goes with that.
+  void markGap(const profiling::Gap& gap);
+
+  const std::optional<profiling::Gap>& markedGap() const { return gap_; }
+
+  profiling::TraceRequest wantedTraces() const;
+
+  /// Those that came last. They lag the wanted ones by a job.
+  const profiling::Traces& traces() const { return traces_; }
+
+  ProfilingView view() const { return view_; }
+
+  void setView(ProfilingView view);
+
+  const std::optional<profiling::Explanation>& explanation() const { return explanation_; }
+
+  /// `part` is a place in the answer's lookUps.
+  void showLookUp(int64_t part);
+
+  /// Null unless the plot is marked with one.
+  const profiling::Answer* shownLookUp() const;
+
+ Q_SIGNALS:
+  void surveyChanged();
+  void comparisonChanged();
+  void tableChanged();
+  void curvesChanged();
+  void rowChanged();
+  void viewChanged();
+  void explanationChanged();
+  /// After any change that the plots show.
+  void plotChanged();
+
+ private:
+  void moveTo(ProfilePlace place);
+  void announceMoveFrom(const ProfilePlace& earlier);
+  void chooseDrawnSets();
+  void setStretch(Stretch wanted);
+
+  std::shared_ptr<const profiling::Survey> survey_;
+  std::shared_ptr<const profiling::Comparison> comparison_;
+  std::optional<profiling::Explanation> explanation_;
+  std::optional<int64_t> shownPart_;
+  std::optional<profiling::Gap> gap_;
+  profiling::Traces traces_;
+  Settings lookUpSettings_;
+
+  ProfilePlace place_;
+  std::vector<ProfilePlace> history_;
+  int64_t placeInHistory_ = 0;
+  std::vector<int64_t> drawnCurves_;
+  std::vector<DrawnSet> drawn_;
+
+  // What the user has chosen. Without it, what suits the table.
+  std::optional<std::vector<profiling::Method>> methods_;
+  std::optional<bool> logX_;
+  std::optional<bool> logY_;
+  std::optional<Stretch> stretch_;
+  ProfilingView view_ = ProfilingView::Rows;
+};
+
+}  // namespace batchscope::widgets

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <vector>
+
+#include <QWidget>
+
+#include "engine/profiling/typed_query.h"
+#include "widgets/profiling/profiling_state.h"
+
+class QComboBox;
+class QFormLayout;
+class QLineEdit;
+
+namespace batchscope::widgets {
+
+/// Asks a database about an op, or a flat table about a size. It shows only the fields that count.
+class QueryForm : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit QueryForm(ProfilingState& state, QWidget* parent = nullptr);
+
+  profiling::TypedQuery query() const;
+
+  /// For a flat table.
+  QString size() const;
+  void setSize(const QString& text);
+
+  /// Those of a file, to choose from. It takes up the first.
+  void setListed(std::vector<profiling::Query> queries,
+                 const std::vector<profiling::Answer>& answers);
+
+  /// Fills in a query that the curve in focus answers.
+  void fillInExample();
+
+  bool isBlank() const;
+
+ Q_SIGNALS:
+  void edited();
+  void fileRequested();
+
+ private:
+  void addField(profiling::TypedQuery::Field field, const QString& name, const QString& label,
+                const QString& hint);
+  QWidget* makeButtons();
+  void showSurvey();
+  void showFields();
+  void setQuery(const profiling::TypedQuery& query);
+  void startWith(const profiling::OpEntry* entry);
+  bool isDatabase() const;
+
+  /// Null if the mapping has none for the op that is typed.
+  const profiling::OpEntry* entry() const;
+
+  ProfilingState& state_;
+  QFormLayout* form_;
+  QComboBox* listed_;
+  QComboBox* op_;
+  QComboBox* dtype_;
+  QLineEdit* size_;
+  QWidget* fileButton_ = nullptr;
+  std::vector<std::pair<profiling::TypedQuery::Field, QLineEdit*>> fields_;
+  std::vector<profiling::Query> queries_;
+};
+
+}  // namespace batchscope::widgets

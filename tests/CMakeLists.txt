@@ -88,6 +88,8 @@ if(BATCHSCOPE_GUI)
     gui/opening_test.cpp
     gui/packing_views_test.cpp
     gui/positions_views_test.cpp
+    gui/profiling_inputs_test.cpp
+    gui/profiling_views_test.cpp
     gui/tensors_views_test.cpp
     widgets/axis_test.cpp
     widgets/models_test.cpp

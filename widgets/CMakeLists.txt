@@ -85,6 +85,7 @@ add_library(batchscope_widgets STATIC
   profiling/curve_browser.cpp
   profiling/curve_labels.cpp
   profiling/curve_tree_model.cpp
+  profiling/drawn_sets.cpp
   profiling/error_strip.cpp
   profiling/first_sight.cpp
   profiling/latency_plot.cpp

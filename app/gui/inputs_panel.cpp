@@ -197,7 +197,8 @@ void InputsPanel::showCompanions() {
     lines << tr("tokenizer: %1").arg(shown(loaded->source).section('/', -2));
   }
   if (document_.other()) {
-    lines << tr("compared with %1").arg(QFileInfo(shown(document_.other()->source)).fileName());
+    lines << tr("compared with %1")
+                 .arg(widgets::tellingEndOf(document_.other()->source, document_.dump()->source));
   }
   companions_->setText(lines.join('\n'));
   companions_->setVisible(!lines.isEmpty());

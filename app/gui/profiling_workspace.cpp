@@ -275,6 +275,7 @@ void ProfilingWorkspace::compare(bool showsIt) {
         state_->setComparison(std::move(comparison));
         if (std::exchange(otherIsNew_, false)) {
           state_->setView(ProfilingView::Compare);
+          showPairedCurve(*state_);
         }
       },
       [this](const QString& message) { Q_EMIT failed(message); });

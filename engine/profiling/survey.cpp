@@ -37,7 +37,7 @@ Remark remarkOnPoint(uint8_t faults) {
     return {"outlier", Severity::Warning};
   }
   if ((faults & PointFault::NonMonotone) != 0) {
-    return {"faster than the size before", Severity::Warning};
+    return {"faster than the last size", Severity::Warning};
   }
   if ((faults & PointFault::ConflictingDuplicate) != 0) {
     return {"a later row disagrees"};

@@ -36,14 +36,6 @@ constexpr const char* faultyPooling = R"({
   "grad_out": [[1.0, 1], [1, 1], [1, 1], [1, 1], [1, 1], [1, 1], [1, 1], [1, 1]],
   "grad_feat": [[[[1.0, 1], [1, 1]]], [[[1.0, 1], [1, 3]]]]})";
 
-void pickItem(Driver& driver, const QString& boxName, const QString& text) {
-  auto& box = driver.child<QComboBox>(boxName);
-  QVERIFY(box.findText(text) >= 0);
-  box.setCurrentText(text);
-  Q_EMIT box.activated(box.currentIndex());
-  driver.settle();
-}
-
 void openBevView(Driver& driver, int tab) {
   auto& tabs = driver.child<QTabBar>("bev-views");
   driver.click(tabs, tabs.tabRect(tab).center());
@@ -153,7 +145,7 @@ class BevViewsTest : public QObject {
     QVERIFY(std::abs(settings.numbers(bev::zBoundOption).at(1) - 1) < 0.21);
     const QModelIndex edge = driver.child<QTableView>("fates").model()->index(0, 2);
     QVERIFY(!edge.data().toString().startsWith("0 "));
-    pickItem(driver, "edge", "floor");
+    driver.pick("edge", "floor");
     QCOMPARE(driver.child<QTableView>("fates").model()->index(0, 2).data().toString(), "0 · 0%");
   }
 
@@ -211,7 +203,7 @@ class BevViewsTest : public QObject {
     Driver driver;
     driver.drop({scratch_.write("faulty.json", faultyPooling)});
     openBevView(driver, 2);
-    pickItem(driver, "pair", "add against points");
+    driver.pick("pair", "add against points");
     VERIFY_HAS(driver.child<QLabel>("verdict").text(), "equal");
     driver.click(driver.child<QPushButton>("worst"));
     VERIFY_HAS(driver.details(), "Rank: 4\n");
@@ -220,7 +212,7 @@ class BevViewsTest : public QObject {
 
     // The selection goes along to another sample.
     openBevView(driver, 0);
-    pickItem(driver, "map-layer", "one channel");
+    driver.pick("map-layer", "one channel");
     driver.child<QSpinBox>("sample").setValue(0);
     driver.child<QSlider>("channel").setValue(0);
     driver.settle();

@@ -2,6 +2,7 @@
 
 #include <QAction>
 #include <QApplication>
+#include <QComboBox>
 #include <QDropEvent>
 #include <QMimeData>
 
@@ -86,6 +87,16 @@ void Driver::answer(const QString& text) {
   QTest::keyClick(field, Qt::Key_Return);
   // Without a window manager, nothing hands the focus back.
   window_.activateWindow();
+  settle();
+}
+
+void Driver::pick(const QString& boxName, const QString& text) {
+  auto& box = child<QComboBox>(boxName);
+  if (box.findText(text) < 0) {
+    throw std::runtime_error("no such item is offered: " + text.toStdString());
+  }
+  box.setCurrentIndex(box.findText(text));
+  Q_EMIT box.activated(box.currentIndex());
   settle();
 }
 

@@ -50,6 +50,9 @@ class Driver {
   /// Types into the dialog that is open, and presses Enter.
   void answer(const QString& text);
 
+  /// An item of the drop-down of that object name.
+  void pick(const QString& boxName, const QString& text);
+
   /// `text` is without its ampersand.
   void choose(const QString& text);
 

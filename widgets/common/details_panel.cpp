@@ -1,13 +1,31 @@
 #include "widgets/common/details_panel.h"
 
+#include <algorithm>
+
 #include <QEvent>
 #include <QGridLayout>
 #include <QLabel>
 
+#include "engine/core/text.h"
 #include "widgets/common/plain_text.h"
 #include "widgets/common/theme.h"
 
 namespace batchscope::widgets {
+
+namespace {
+
+/// Names from a file can be long, and have no space to break at.
+bool needsOwnLines(const Details::Row& row) {
+  constexpr size_t longestWord = 20;
+  const auto hasLongWord = [](std::string_view text) {
+    return std::ranges::any_of(splitAtAny(text, " "), [](std::string_view word) {
+      return characterCount(word) > longestWord;
+    });
+  };
+  return hasLongWord(row.label) || hasLongWord(row.value);
+}
+
+}  // namespace
 
 QString Details::text() const {
   QString lines = shown(title);
@@ -58,8 +76,17 @@ void DetailsPanel::rebuild() {
     if (row.alarm) {
       value->setStyleSheet("color: " + theme().textOf(*row.alarm).name());
     }
-    grid->addWidget(mutedLabel(shown(row.label)), line, 0, Qt::AlignTop);
-    grid->addWidget(value, line++, 1);
+    QLabel* label = mutedLabel(shown(row.label));
+    if (needsOwnLines(row)) {
+      for (QLabel* each : {label, value}) {
+        each->setMinimumWidth(1);
+        grid->addWidget(each, line++, 0, 1, 2);
+      }
+      value->setIndent(12);
+    } else {
+      grid->addWidget(label, line, 0, Qt::AlignTop);
+      grid->addWidget(value, line++, 1);
+    }
   }
   grid->setRowStretch(line, 1);
   setWidget(page);

@@ -1,5 +1,6 @@
 #include "widgets/common/plain_text.h"
 
+#include <QFileInfo>
 #include <QLabel>
 #include <QTextDocument>
 
@@ -13,6 +14,16 @@ QString shown(std::string_view text) {
 
 QString plainToolTip(const QString& text) {
   return text.isEmpty() ? text : Qt::convertFromPlainText(text, Qt::WhiteSpaceNormal);
+}
+
+QString tellingEndOf(const std::string& path, const std::string& otherPath) {
+  const QString own = QFileInfo(shown(path)).absoluteFilePath();
+  const QString other = QFileInfo(shown(otherPath)).absoluteFilePath();
+  qsizetype parts = 1;
+  while (own != other && own.section('/', -parts) == other.section('/', -parts)) {
+    ++parts;
+  }
+  return own.section('/', -parts);
 }
 
 QLabel* plainLabel(const QString& text, QWidget* parent) {

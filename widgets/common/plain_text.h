@@ -2,6 +2,7 @@
 
 // Text from an input stays text. Qt would read markup in labels and tool tips.
 
+#include <string>
 #include <string_view>
 
 #include <QString>
@@ -16,6 +17,9 @@ QString shown(std::string_view text);
 
 /// For tool tips, which cannot be told to take plain text.
 QString plainToolTip(const QString& text);
+
+/// The shortest end of `path` that tells it from `otherPath`.
+QString tellingEndOf(const std::string& path, const std::string& otherPath);
 
 QLabel* plainLabel(const QString& text, QWidget* parent = nullptr);
 QLabel* mutedLabel(const QString& text, QWidget* parent = nullptr);

@@ -146,6 +146,10 @@ void Plot::setContent(const Axis& x, const Axis& y, const std::vector<Series>& s
     graph.setScatterStyle(marksOf(each));
     if (plot_->legend->visible() && !each.name.isEmpty()) {
       graph.addToLegend();
+      const int room =
+          plot_->axisRect()->margins().right() - plot_->legend->iconSize().width() - 16;
+      graph.setName(
+          QFontMetrics(plot_->legend->font()).elidedText(each.name, Qt::ElideMiddle, room));
     }
     if (each.shape == Shape::Steps) {
       graph.setLineStyle(QCPGraph::lsStepCenter);
@@ -215,18 +219,19 @@ void Plot::setReadout(const std::function<QString(double x)>& readout) {
   readout_ = [this, readout](QPoint point) { return Readout{readout(xAt(point)), xAt(point)}; };
 }
 
-void Plot::showLegend() {
-  plot_->legend->setVisible(true);
-  plot_->legend->setRowSpacing(-3);
-  plot_->legend->setIconSize(26, fontMetrics().height());
-  plot_->axisRect()->insetLayout()->setInsetAlignment(0, Qt::AlignTop | Qt::AlignLeft);
-  plot_->axisRect()->insetLayout()->setMargins({6, 6, 6, 6});
-}
-
-void Plot::fixSideMargins(int left, int right) {
+void Plot::showLegend(int leftMargin, int legendWidth) {
   plot_->axisRect()->setAutoMargins(QCP::msTop | QCP::msBottom);
   plot_->axisRect()->setMinimumMargins({0, 6, 0, 4});
-  plot_->axisRect()->setMargins({left, 0, right, 0});
+  plot_->axisRect()->setMargins({leftMargin, 0, legendWidth, 0});
+  plot_->legend->setVisible(true);
+  plot_->legend->setRowSpacing(0);
+  plot_->legend->setIconSize(22, fontMetrics().height());
+  plot_->legend->setIconTextPadding(5);
+  plot_->legend->setMargins({8, 0, 0, 0});
+  // A free place may lie outside the axes, and grows to the size that the legend needs.
+  plot_->axisRect()->insetLayout()->setMargins({});
+  plot_->axisRect()->insetLayout()->setInsetPlacement(0, QCPLayoutInset::ipFree);
+  plot_->axisRect()->insetLayout()->setInsetRect(0, {1, 0, 0, 0});
 }
 
 void Plot::paintOn(QPaintDevice& device, QSize size, const QString& title) const {
@@ -292,7 +297,7 @@ void Plot::applyColours() {
   readoutDot_->setPen(QPen(colours.text, 1.5));
   plot_->legend->setFont(small);
   plot_->legend->setTextColor(colours.text);
-  plot_->legend->setBrush(translucent(colours.canvas, 0.85));
+  plot_->legend->setBrush(Qt::NoBrush);
   plot_->legend->setBorderPen(Qt::NoPen);
   plot_->replot(QCustomPlot::rpQueuedReplot);
 }

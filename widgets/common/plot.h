@@ -85,11 +85,9 @@ class Plot : public QWidget {
   /// For a crosshair that snaps to what is near the pointer.
   void setSnappingReadout(std::function<Readout(QPoint)> readout) { readout_ = std::move(readout); }
 
-  /// Lists the series that have a name.
-  void showLegend();
-
-  /// So that the x axes of plots above each other line up.
-  void fixSideMargins(int left, int right);
+  /// Lists the series that have a name, to the right of the axes. Both margins are fixed, so that
+  /// the x axes of plots above each other line up.
+  void showLegend(int leftMargin, int legendWidth);
 
   /// Paints it afresh, so a PDF gets lines and text and no pixels.
   void paintOn(QPaintDevice& device, QSize size, const QString& title) const;
@@ -113,6 +111,7 @@ class Plot : public QWidget {
 
  private:
   void applyColours();
+
   void showCrosshair(QPoint point);
   void connectMouse();
 

@@ -80,6 +80,7 @@ QString styleSheetOf(const Theme& colours) {
     QTreeView::item:selected { background: %7; }
     QTreeView#tensor-tree, QTreeView#tensor-tree QHeaderView::section { background: %4; }
     QTableView[plain="true"] QHeaderView::section { background: %4; padding: 3px 6px; }
+    QTableView[plain="true"] QHeaderView { background: %4; }
     QCheckBox::indicator:unchecked {
       width: 12px; height: 12px; border: 1px solid %2; border-radius: 2px; background: %4; }
     QTableView[plain="true"]::item { border: none; padding: 0 3px; }

@@ -92,15 +92,15 @@ Plot::Axis sizeAxis(const Stretch& stretch, const QString& label) {
 Plot::Axis timeAxis(const Stretch& stretch) {
   std::vector<double> ticks = roundValuesIn(stretch, 7);
   if (stretch.isLogarithmic && stretch.to > 8 * stretch.from) {
-    ticks = stretch.to > 500 * stretch.from ? powersIn(stretch, 10, 8, {1})
-                                            : powersIn(stretch, 10, 8, {1, 2, 5});
+    ticks = stretch.to > 1000 * stretch.from ? powersIn(stretch, 10, 8, {1})
+                                             : powersIn(stretch, 10, 8, {1, 2, 5});
   }
   return axisWith(stretch, QObject::tr("time"), ticks,
                   [](double time) { return time == 0 ? "0" : shown(profiling::timeText(time)); });
 }
 
 Plot::Axis stripAxis(const Stretch& stretch, const QString& label, const QString& unit) {
-  return axisWith(stretch, label, roundValuesIn(stretch, 4),
+  return axisWith(stretch, label, roundValuesIn(stretch, 3),
                   [&unit](double value) { return QString::number(value, 'g', 4) + unit; });
 }
 

@@ -53,7 +53,7 @@ ComparisonPane::ComparisonPane(ProfilingState& state, QWidget* parent)
 }
 
 void ComparisonPane::showPairs() {
-  const profiling::TablePair* pair = state_.hasTable() ? state_.tablePair() : nullptr;
+  const profiling::TablePair* pair = state_.tablePair();
   heading_->setVisible(pair != nullptr);
   pairs_->setVisible(pair != nullptr);
   invitation_->setVisible(pair == nullptr);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include <QFileInfo>
 #include <QStringList>
 
 #include "widgets/common/natural_order.h"
@@ -43,16 +42,6 @@ QString labelByKeys(const profiling::Table& table, int64_t curve, std::span<cons
 QString curveLabel(const profiling::Table& table, int64_t curve) {
   const QString label = labelByKeys(table, curve, table.tellingKeys);
   return label.isEmpty() ? shown(table.name) : label;
-}
-
-QString tellingEndOf(const std::string& path, const std::string& otherPath) {
-  const QString own = QFileInfo(shown(path)).absoluteFilePath();
-  const QString other = QFileInfo(shown(otherPath)).absoluteFilePath();
-  qsizetype parts = 1;
-  while (own != other && own.section('/', -parts) == other.section('/', -parts)) {
-    ++parts;
-  }
-  return own.section('/', -parts);
 }
 
 }  // namespace batchscope::widgets

@@ -22,7 +22,4 @@ QString labelByKeys(const profiling::Table& table, int64_t curve, std::span<cons
 /// By all telling keys, or else the table's name.
 QString curveLabel(const profiling::Table& table, int64_t curve);
 
-/// The shortest end of `path` that tells it from `otherPath`.
-QString tellingEndOf(const std::string& path, const std::string& otherPath);
-
 }  // namespace batchscope::widgets

@@ -63,8 +63,8 @@ std::vector<Plot::Series> ratioLines(const ProfilingState& state) {
 
 ErrorStrip::ErrorStrip(ProfilingState& state, QWidget* parent) : Plot(parent), state_(state) {
   setAccessibleName(tr("Leave-one-out errors"));
-  setMinimumHeight(3 * fontMetrics().height());
-  alignWithLatencyPlot(*this);
+  setMinimumHeight(4 * fontMetrics().height());
+  addMarginsAndLegend(*this);
   setSnappingReadout([this](QPoint point) { return readoutAt(point); });
   connect(&state, &ProfilingState::plotChanged, this, &ErrorStrip::showState);
   connect(this, &Plot::zoomed, &state, &ProfilingState::zoom);
@@ -79,15 +79,14 @@ void ErrorStrip::changeEvent(QEvent* event) {
 }
 
 bool ErrorStrip::showsRatios() const {
-  return state_.view() == ProfilingView::Compare && state_.hasTable() &&
-         state_.tablePair() != nullptr;
+  return state_.view() == ProfilingView::Compare && state_.tablePair() != nullptr;
 }
 
 void ErrorStrip::showState() {
   const Stretch sizes = state_.stretch();
   const double ideal = showsRatios() ? 1 : 0;
   series_ = showsRatios() ? ratioLines(state_) : errorLines(state_);
-  Stretch values{ideal, ideal + 0.01};
+  Stretch values{ideal, showsRatios() ? 1.02 : 1};
   bool isEmpty = true;
   for (const Series& line : series_) {
     for (size_t place = 0; place < line.xs.size(); ++place) {
@@ -102,22 +101,27 @@ void ErrorStrip::showState() {
   for (auto& [place, text] : across.ticks) {
     text.clear();
   }
-  std::vector<Series> lines = series_;
-  lines.insert(lines.begin(), {.xs = {sizes.from, sizes.to},
-                               .ys = {ideal, ideal},
-                               .colour = theme().mutedText,
-                               .width = 1});
+  std::vector<Series> lines{
+      {.xs = {sizes.from, sizes.to}, .ys = {ideal, ideal}, .colour = theme().border, .width = 1}};
+  for (const Series& line : series_) {
+    lines.emplace_back(line).name.clear();
+  }
+  for (const QString& words : captionOf(isEmpty)) {
+    lines.push_back({.name = words, .shape = Shape::MarksOnly});
+  }
   setContent(across,
              showsRatios() ? stripAxis(values.widened(0.1), tr("ratio"), "×")
                            : stripAxis(values.widened(0.1), tr("error"), "%"),
              lines);
-  QString caption = isEmpty ? tr("a curve needs three points for one to be left out")
-                            : tr("error at each point when it is left out");
+}
+
+QStringList ErrorStrip::captionOf(bool isEmpty) const {
   if (showsRatios()) {
-    caption =
-        tr("time in %1 over time in %2").arg(state_.sourceName(true), state_.sourceName(false));
+    return {state_.sourceName(true), tr("over"), state_.sourceName(false)};
   }
-  setBands({{sizes.from, sizes.to, Qt::NoBrush, caption}});
+  return (isEmpty ? tr("It takes three points\nto leave one out")
+                  : tr("Error at each point\nwhen it is left out"))
+      .split('\n');
 }
 
 Plot::Readout ErrorStrip::readoutAt(QPoint point) const {

@@ -18,6 +18,7 @@ class ErrorStrip : public Plot {
  private:
   bool showsRatios() const;
   void showState();
+  QStringList captionOf(bool isEmpty) const;
   Readout readoutAt(QPoint point) const;
 
   ProfilingState& state_;

@@ -11,7 +11,16 @@ size_t pointCountOf(const profiling::Curve& curve) {
   return curve.set.points.size();
 }
 
-/// From the middle of the table, where the sizes are usual ones.
+/// Many points do not make a table matter if they all take a microsecond.
+double weightOf(const profiling::Table& table) {
+  double time = 0;
+  for (const profiling::Curve& curve : table.curves) {
+    time += curve.set.points.back().y;
+  }
+  return time * static_cast<double>(table.pointCount());
+}
+
+/// One of the longest, and slow enough to show more than the cost of a launch.
 int64_t typicalCurveOf(const profiling::Table& table) {
   const size_t most = pointCountOf(*std::ranges::max_element(table.curves, {}, pointCountOf));
   std::vector<int64_t> longest;
@@ -20,7 +29,9 @@ int64_t typicalCurveOf(const profiling::Table& table) {
       longest.push_back(curve);
     }
   }
-  return longest[longest.size() / 3];
+  std::ranges::stable_sort(
+      longest, {}, [&table](int64_t curve) { return table.curves[curve].set.points.back().y; });
+  return longest[longest.size() * 3 / 4];
 }
 
 }  // namespace
@@ -38,7 +49,7 @@ ProfilePlace openingPlaceIn(const profiling::Survey& survey, int64_t number) {
 
 ProfilePlace openingPlace(const profiling::Survey& survey) {
   const std::vector<profiling::Table>& tables = survey.profile->tables;
-  const auto largest = std::ranges::max_element(tables, {}, &profiling::Table::pointCount);
+  const auto largest = std::ranges::max_element(tables, {}, weightOf);
   return tables.empty() ? ProfilePlace() : openingPlaceIn(survey, largest - tables.begin());
 }
 

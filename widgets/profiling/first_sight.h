@@ -9,7 +9,7 @@ namespace batchscope::widgets {
 /// All curves of a table if they are few, else a long one.
 ProfilePlace openingPlaceIn(const profiling::Survey& survey, int64_t number);
 
-/// In the table with the most points.
+/// In a table with many points and long times.
 ProfilePlace openingPlace(const profiling::Survey& survey);
 
 /// The same table and curves in a profile that was read again, as far as it has them.

@@ -49,8 +49,7 @@ LatencyPlot::LatencyPlot(ProfilingState& state, QWidget* parent) : Plot(parent),
   setFocusPolicy(Qt::StrongFocus);
   canvas().setFocusProxy(this);
   setMinimumHeight(7 * fontMetrics().height());
-  showLegend();
-  alignWithLatencyPlot(*this);
+  addMarginsAndLegend(*this);
   setSnappingReadout([this](QPoint point) { return readoutAt(point); });
 
   connect(&state, &ProfilingState::plotChanged, this, &LatencyPlot::showState);
@@ -75,7 +74,7 @@ void LatencyPlot::changeEvent(QEvent* event) {
 
 void LatencyPlot::showState() {
   const Stretch sizes = state_.stretch();
-  series_ = latencySeries(state_, fontMetrics());
+  series_ = latencySeries(state_);
   bands_ = latencyBands(state_);
   QString label = state_.hasTable() ? shown(state_.table().xName) : QString();
   if (sizes.isLogarithmic && std::ranges::any_of(state_.drawn(), [](const DrawnSet& each) {

@@ -6,6 +6,7 @@
 #include "engine/profiling/declarations.h"
 #include "widgets/common/plain_text.h"
 #include "widgets/common/theme.h"
+#include "widgets/profiling/curve_labels.h"
 #include "widgets/profiling/set_styles.h"
 
 namespace batchscope::widgets {
@@ -16,11 +17,27 @@ using profiling::Sample;
 using Mark = Plot::Mark;
 
 struct Flag {
+  Plot::Series series() const {
+    return {.name = name,
+            .colour = colour,
+            .shape = Plot::Shape::MarksOnly,
+            .mark = mark,
+            .markSize = size};
+  }
+
   QString name;
   QColor colour;
   Mark mark = Mark::Ring;
   double size = 0;
 };
+
+QString joinedAt(const std::vector<std::string>& texts, const std::vector<size_t>& places) {
+  QStringList parts;
+  for (const size_t place : places) {
+    parts << (texts[place].empty() ? "–" : shown(texts[place]));
+  }
+  return parts.join(" · ");
+}
 
 class SeriesList {
  public:
@@ -38,11 +55,36 @@ class SeriesList {
     }
   }
 
-  void addPoints(const DrawnSet& drawn, const QString& name) {
+  void addPoints(const DrawnSet& drawn) {
     Plot::Series& marks = all.emplace_back(marksOfSet(state_, drawn));
-    marks.name = name;
+
     for (const Sample& point : drawn.set->points) {
       append(marks, point.x, point.y);
+    }
+  }
+
+  /// The keys are named once, so that each curve needs only its values.
+  void addSetsToLegend() {
+    const profiling::Table& table = state_.table();
+    const std::vector<size_t> keys = keysThatDiffer(table, state_.drawnCurves());
+    if (!keys.empty()) {
+      all.push_back({.name = joinedAt(table.keyNames, keys), .shape = Plot::Shape::MarksOnly});
+    }
+    for (const DrawnSet& drawn : state_.drawn()) {
+      if (keys.empty() || drawn.kind != DrawnSet::Kind::Counterpart) {
+        all.emplace_back(marksOfSet(state_, drawn)).name =
+            keys.empty() ? nameOfSet(state_, drawn) : joinedAt(table.curves[drawn.curve].key, keys);
+        all.back().markSize = 7;
+      }
+    }
+    if (!keys.empty() && state_.tablePair() != nullptr) {
+      for (const bool ofOther : {false, true}) {
+        all.push_back({.name = state_.sourceName(ofOther),
+                       .colour = theme().mutedText,
+                       .shape = Plot::Shape::MarksOnly,
+                       .mark = ofOther ? Mark::Diamond : Mark::Disc,
+                       .markSize = 7});
+      }
     }
   }
 
@@ -65,11 +107,7 @@ class SeriesList {
       return;
     }
     std::ranges::sort(samples);
-    Plot::Series& marks = all.emplace_back(Plot::Series{.name = flag.name,
-                                                        .colour = flag.colour,
-                                                        .shape = Plot::Shape::MarksOnly,
-                                                        .mark = flag.mark,
-                                                        .markSize = flag.size});
+    Plot::Series& marks = all.emplace_back(flag.series());
     for (const Sample& sample : samples) {
       append(marks, sample.x, sample.y);
     }
@@ -116,13 +154,11 @@ std::vector<Sample> duplicatesDrawn(const ProfilingState& state, bool conflictin
 
 void addFaults(SeriesList& list, const ProfilingState& state) {
   const QColor alarm = theme().dark ? theme().warning : theme().error;
-  list.addFlagged({QObject::tr("repeat, not used"), theme().padding, Mark::Cross, 5},
-                  duplicatesDrawn(state, false));
   list.addFlagged({QObject::tr("conflicting duplicate"), alarm, Mark::Cross, 9},
                   duplicatesDrawn(state, true));
   list.addFlagged({QObject::tr("outlier"), alarm, Mark::Ring, 13},
                   pointsWithFault(state, PointFault::Outlier));
-  list.addFlagged({QObject::tr("faster than the size before"), alarm, Mark::Triangle, 12},
+  list.addFlagged({QObject::tr("faster than the last size"), alarm, Mark::Triangle, 12},
                   pointsWithFault(state, PointFault::NonMonotone));
 }
 
@@ -144,7 +180,7 @@ const profiling::Trace* traceOf(const ProfilingState& state, const DrawnSet& dra
   return found != sets.end() ? &state.traces().ofSets[found - sets.begin()] : nullptr;
 }
 
-std::vector<Plot::Series> latencySeries(const ProfilingState& state, const QFontMetrics& metrics) {
+std::vector<Plot::Series> latencySeries(const ProfilingState& state) {
   if (state.drawn().empty()) {
     return {};
   }
@@ -152,11 +188,18 @@ std::vector<Plot::Series> latencySeries(const ProfilingState& state, const QFont
   for (const DrawnSet& drawn : state.drawn()) {
     list.addLines(drawn);
   }
+  // They are many, and must not hide the points that they repeat.
+  const Flag repeat{{}, theme().padding, Mark::Cross, 5};
+  const std::vector<Sample> repeats = duplicatesDrawn(state, false);
+  list.addFlagged(repeat, repeats);
   for (const DrawnSet& drawn : state.drawn()) {
-    list.addPoints(
-        drawn, metrics.elidedText(nameOfSet(state, drawn), Qt::ElideMiddle, 24 * metrics.height()));
+    list.addPoints(drawn);
   }
+  list.addSetsToLegend();
   list.addMethodsToLegend();
+  if (!repeats.empty()) {
+    list.all.emplace_back(repeat.series()).name = QObject::tr("repeat, not used");
+  }
   addFaults(list, state);
   if (const profiling::Answer* answer = state.shownLookUp()) {
     addAnswer(list, *answer);

@@ -140,6 +140,19 @@ void stepThroughFindings(ProfilingState& state, const std::vector<Finding>& find
   state.selectRow(next->first, next->second);
 }
 
+void showPairedCurve(ProfilingState& state) {
+  const profiling::TablePair* pair = state.tablePair();
+  std::vector<int64_t> curves = state.drawnCurves();
+  for (int64_t curve = 0; pair != nullptr && curve < std::ssize(pair->curves); ++curve) {
+    curves.push_back(curve);
+  }
+  const auto paired = std::ranges::find_if(
+      curves, [pair](int64_t curve) { return pair != nullptr && pair->curves[curve]; });
+  if (paired != curves.end()) {
+    state.chooseCurves(state.place().table, {*paired});
+  }
+}
+
 void goToTableRow(ProfilingState& state, const std::string& place) {
   const std::string_view text = trimmed(place);
   if (const std::optional<int64_t> table = state.survey()->tableNamed(text)) {

@@ -16,6 +16,9 @@ void performInProfile(Move move, ProfilingState& state);
 void stepThroughFindings(ProfilingState& state, const std::vector<Finding>& findings,
                          int direction);
 
+/// One that has a counterpart to be compared with, and if possible one that is drawn already.
+void showPairedCurve(ProfilingState& state);
+
 /// Takes ROW, TABLE or TABLE:ROW. Throws Error if there is no such place.
 void goToTableRow(ProfilingState& state, const std::string& place);
 

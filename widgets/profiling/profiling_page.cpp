@@ -33,7 +33,8 @@ ProfilingPage::ProfilingPage(ProfilingState& state, QWidget* parent)
       reason_(mutedLabel({})),
       plots_(makePlots()),
       upper_(new QStackedWidget),
-      tabs_(new QTabWidget) {
+      tabs_(new QTabWidget),
+      splitter_(splitterOf(Qt::Vertical, upper_, tabs_, {6700, 3300})) {
   reason_->setObjectName("no-curves");
   reason_->setAlignment(Qt::AlignCenter);
   reason_->setWordWrap(true);
@@ -42,8 +43,9 @@ ProfilingPage::ProfilingPage(ProfilingState& state, QWidget* parent)
   upper_->addWidget(reason_);
   upper_->addWidget(chooser_);
   chooser_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+  plots_->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
   fillTabs();
-  tightColumn(this)->addWidget(splitterOf(Qt::Vertical, upper_, tabs_, {6500, 3500}));
+  tightColumn(this)->addWidget(splitter_);
   setFocusProxy(plot_);
 
   connect(&state, &ProfilingState::surveyChanged, this, &ProfilingPage::showSurvey);
@@ -68,7 +70,7 @@ QWidget* ProfilingPage::makePlots() {
   QVBoxLayout* column = tightColumn(box);
   column->addWidget(heading_);
   column->addWidget(new PlotBar(state_));
-  column->addWidget(plot_, 4);
+  column->addWidget(plot_, 5);
   column->addWidget(new ErrorStrip(state_), 1);
   return box;
 }
@@ -121,6 +123,11 @@ void ProfilingPage::showSurvey() {
       tabs_->setCurrentIndex(0);
     }
     tabs_->setTabVisible(tab, fits);
+  }
+  const bool needsRoom =
+      layout == profiling::Layout::Unknown || state_.survey()->profile->summary().curves > 0;
+  if (std::exchange(hasRoomForPlots_, needsRoom) != needsRoom) {
+    splitter_->setSizes(needsRoom ? QList{6700, 3300} : QList{1500, 8500});
   }
   if (layout == profiling::Layout::Unknown) {
     chooser_->setSheet(*state_.table().sheet);

@@ -9,6 +9,7 @@
 #include "widgets/profiling/query_form.h"
 
 class QLabel;
+class QSplitter;
 class QStackedWidget;
 class QTabWidget;
 
@@ -62,6 +63,8 @@ class ProfilingPage : public QWidget {
   QWidget* plots_;
   QStackedWidget* upper_;
   QTabWidget* tabs_;
+  QSplitter* splitter_;
+  bool hasRoomForPlots_ = true;
   QString placeholder_;
 };
 

@@ -3,32 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "widgets/profiling/curve_labels.h"
+#include "widgets/common/plain_text.h"
 #include "widgets/profiling/first_sight.h"
 
 namespace batchscope::widgets {
-namespace {
 
 using profiling::Method;
-
-/// More would be a tangle, and their legend would cover them.
-constexpr size_t mostDrawnSets = 12;
-
-/// In the order of their keys, and evenly spread if they are too many.
-std::vector<int64_t> curvesToDraw(const profiling::Table& table, std::vector<int64_t> curves,
-                                  size_t most) {
-  sortByKeys(table, curves);
-  if (curves.size() <= most) {
-    return curves;
-  }
-  std::vector<int64_t> some(most);
-  for (size_t place = 0; place < most; ++place) {
-    some[place] = curves[place * (curves.size() - 1) / (most - 1)];
-  }
-  return some;
-}
-
-}  // namespace
 
 void ProfilingState::setSurvey(std::shared_ptr<const profiling::Survey> survey, bool keepsPlace) {
   if (survey && keepsPlace && hasTable()) {
@@ -108,7 +88,7 @@ const profiling::Answer* ProfilingState::shownLookUp() const {
 }
 
 const profiling::TablePair* ProfilingState::tablePair() const {
-  return comparison_ ? &comparison_->tables[place_.table] : nullptr;
+  return comparison_ && hasTable() ? &comparison_->tables[place_.table] : nullptr;
 }
 
 QString ProfilingState::sourceName(bool ofOther) const {
@@ -189,32 +169,19 @@ void ProfilingState::announceMoveFrom(const ProfilePlace& earlier) {
 }
 
 void ProfilingState::chooseDrawnSets() {
-  using Kind = DrawnSet::Kind;
-  drawn_.clear();
+  drawn_ = hasTable() ? setsToDraw(*survey_, comparison_.get(), place_.table, place_.curves)
+                      : std::vector<DrawnSet>();
   drawnCurves_.clear();
-  if (!hasTable()) {
-    return;
-  }
-  const profiling::TablePair* pair = tablePair();
-  drawnCurves_ = curvesToDraw(table(), place_.curves, mostDrawnSets / (pair != nullptr ? 2 : 1));
-  for (int64_t slot = 0; slot < std::ssize(drawnCurves_); ++slot) {
-    const int64_t curve = drawnCurves_[slot];
-    drawn_.push_back({{survey_->profile, &table().curves[curve].set}, Kind::Curve, curve, slot});
-    if (pair == nullptr) {
-      continue;
-    }
-    if (const std::optional<profiling::CurvePair>& paired = pair->curves[curve]) {
-      drawn_.push_back({{comparison_->other, &pair->other->curves[paired->other].set},
-                        Kind::Counterpart,
-                        curve,
-                        slot});
+  for (const DrawnSet& each : drawn_) {
+    if (each.kind == DrawnSet::Kind::Curve) {
+      drawnCurves_.push_back(each.curve);
     }
   }
   // A query's candidates may come from several curves, or be scaled.
   const profiling::Answer* answer = shownLookUp();
   if (answer != nullptr && answer->set && answer->asked &&
       (drawn_.empty() || drawn_.front().set->points != answer->set->points)) {
-    drawn_.push_back({answer->set, Kind::Candidates});
+    drawn_.push_back({answer->set, DrawnSet::Kind::Candidates});
   }
 }
 

@@ -11,6 +11,7 @@
 #include "engine/profiling/survey.h"
 #include "engine/profiling/traces.h"
 #include "widgets/profiling/axis_scale.h"
+#include "widgets/profiling/drawn_sets.h"
 
 namespace batchscope::widgets {
 
@@ -23,16 +24,6 @@ struct ProfilePlace {
   std::optional<int64_t> row;
 
   bool operator==(const ProfilePlace&) const = default;
-};
-
-/// One set of points on the plot.
-struct DrawnSet {
-  enum class Kind : uint8_t { Curve, Counterpart, Candidates };
-
-  profiling::SharedSet set;
-  Kind kind = Kind::Curve;
-  int64_t curve = 0;  ///< that it is, is compared with, or has a row of
-  int64_t slot = 0;   ///< that curve's place among those that are drawn
 };
 
 /// What the profiling views show, and what is selected in them. They talk only to this.

@@ -86,9 +86,9 @@ QString methodText(profiling::Method method, profiling::Method used) {
   return shown(nameOf(method)) + (method == used ? "" : ": " + shown(nameOf(used)));
 }
 
-void alignWithLatencyPlot(Plot& plot) {
+void addMarginsAndLegend(Plot& plot) {
   const int line = plot.fontMetrics().height();
-  plot.fixSideMargins(5 * line, line);
+  plot.showLegend(5 * line, 12 * line);
 }
 
 }  // namespace batchscope::widgets

@@ -23,7 +23,7 @@ QString fullNameOfSet(const ProfilingState& state, const DrawnSet& drawn);
 /// "linear", or "auto: pchip".
 QString methodText(profiling::Method method, profiling::Method used);
 
-/// So that both plots have the same x axis.
-void alignWithLatencyPlot(Plot& plot);
+/// The same for both plots, so that their x axes line up.
+void addMarginsAndLegend(Plot& plot);
 
 }  // namespace batchscope::widgets

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/profiling/comparison.h"
+#include "engine/profiling/survey.h"
+#include "engine/profiling/traces.h"
+
+namespace batchscope::widgets {
+
+/// One set of points on the plot.
+struct DrawnSet {
+  enum class Kind : uint8_t { Curve, Counterpart, Candidates };
+
+  profiling::SharedSet set;
+  Kind kind = Kind::Curve;
+  int64_t curve = 0;  ///< that it is, or is compared with
+  int64_t slot = 0;   ///< that curve's place among those that are drawn
+};
+
+/// The chosen curves in the order of their keys, each followed by its counterpart, if it has one.
+/// Of many, only some are drawn, evenly spread.
+std::vector<DrawnSet> setsToDraw(const profiling::Survey& survey,
+                                 const profiling::Comparison* comparison, int64_t table,
+                                 std::vector<int64_t> curves);
+
+}  // namespace batchscope::widgets

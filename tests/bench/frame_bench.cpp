@@ -4,12 +4,14 @@
 
 #include <QApplication>
 #include <benchmark/benchmark.h>
+#include <fmt/format.h>
 
 #include "engine/check/check.h"
 #include "engine/core/options.h"
 #include "engine/intake/intake.h"
 #include "engine/packing/packed_view.h"
 #include "engine/positions/typed_layout.h"
+#include "engine/profiling/load.h"
 #include "engine/samples/dice.h"
 #include "engine/samples/samples.h"
 #include "kernels/device/cpu_device.h"
@@ -18,6 +20,7 @@
 #include "widgets/packing/packing_page.h"
 #include "widgets/positions/positions_page.h"
 #include "widgets/positions/space_view.h"
+#include "widgets/profiling/profiling_page.h"
 
 namespace batchscope {
 namespace {
@@ -143,6 +146,37 @@ void slideAndRepaint(benchmark::State& run) {
   }
 }
 
+/// Twelve noisy curves, each with two methods' lines, which are computed again at every step.
+void zoomCurvesAndRepaint(benchmark::State& run) {
+  samples::Dice dice(3);
+  std::string table = "message_bytes,num_devices,Duration(us)\n";
+  for (int devices = 1; devices <= 12; ++devices) {
+    for (int64_t size = 1; size <= run.range(0); ++size) {
+      table += fmt::format("{},{},{}\n", 1024 * size, devices,
+                           static_cast<double>(devices * size) * (1 + 0.1 * dice.uniform()));
+    }
+  }
+  const std::unique_ptr<Device> cpu = makeCpuDevice();
+  Progress progress;
+  const Context context{*cpu, progress};
+  const auto profile = std::make_shared<const profiling::Profile>(profiling::loadDatabase(
+      "bench", {{"op_mapping.yaml", "operator_mappings: {}"}, {"hcom_.csv", table}}, {}, progress));
+
+  widgets::ProfilingState state;
+  widgets::ProfilingPage page(state);
+  page.resize(1400, 900);
+  page.show();
+  state.setSurvey(std::make_shared<const profiling::Survey>(surveyOf(context, profile)), false);
+  state.chooseCurves(0, {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11});
+  for (bool zoomsIn = true; run.KeepRunning(); zoomsIn = !zoomsIn) {
+    state.zoom(state.stretch().at(0.5), zoomsIn ? 0.5 : 2);
+    state.setTraces(traceCurves(context, state.wantedTraces()));
+    // The first round replots, and the second paints.
+    QApplication::processEvents();
+    QApplication::processEvents();
+  }
+}
+
 }  // namespace
 }  // namespace batchscope
 
@@ -171,5 +205,11 @@ int main(int argc, char** argv) {
   for (const int64_t movesBounds : {0, 1}) {
     slides->Args({16, 44, movesBounds})->Args({40, 110, movesBounds});
   }
+  benchmark::RegisterBenchmark("curves", batchscope::zoomCurvesAndRepaint)
+      ->ArgName("points")
+      ->Arg(20)
+      ->Arg(1000)
+      ->Unit(benchmark::kMillisecond)
+      ->UseRealTime();
   benchmark::RunSpecifiedBenchmarks();
 }

@@ -82,7 +82,7 @@ void DetailsPanel::rebuild() {
         each->setMinimumWidth(1);
         grid->addWidget(each, line++, 0, 1, 2);
       }
-      value->setIndent(12);
+      value->setContentsMargins(12, 0, 0, 0);
     } else {
       grid->addWidget(label, line, 0, Qt::AlignTop);
       grid->addWidget(value, line++, 1);

@@ -171,6 +171,8 @@ void Plot::setBands(const std::vector<Band>& bands) {
     plot_->removeItem(item);
   }
   const QFont small = scaledFont(font(), 0.92);
+  const QMargins margins = plot_->axisRect()->margins();
+  const int axisWidth = width() - margins.left() - margins.right();
   const auto pin = [](QCPItemPosition& position, double across, double down) {
     position.setType(QCPItemPosition::ptAxisRectRatio);
     position.setCoords(across, down);
@@ -185,7 +187,7 @@ void Plot::setBands(const std::vector<Band>& bands) {
     pin(*area->bottomRight, part.upper, 1);
     bandItems_.push_back(area);
 
-    if (QFontMetrics(small).horizontalAdvance(band.caption) < 0.85 * width() * part.size()) {
+    if (QFontMetrics(small).horizontalAdvance(band.caption) < 0.95 * axisWidth * part.size()) {
       auto* caption = new QCPItemText(plot_);
       caption->setText(band.caption);
       caption->setFont(small);

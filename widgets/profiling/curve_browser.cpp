@@ -9,6 +9,7 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QScopedValueRollback>
+#include <QTimer>
 #include <QTreeView>
 
 #include "engine/core/text.h"
@@ -175,6 +176,8 @@ void CurveBrowser::followState() {
       index, QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
   tree_->expand(index);
   tree_->scrollTo(index);
+  // Again once the keys below the tree have taken their room.
+  QTimer::singleShot(0, tree_, [this] { tree_->scrollTo(tree_->currentIndex()); });
 }
 
 void CurveBrowser::takeSelection() {

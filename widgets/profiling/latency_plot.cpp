@@ -72,6 +72,11 @@ void LatencyPlot::changeEvent(QEvent* event) {
   Plot::changeEvent(event);
 }
 
+/// A band has its caption only where that fits.
+void LatencyPlot::resizeEvent(QResizeEvent* /*event*/) {
+  setBands(bands_);
+}
+
 void LatencyPlot::showState() {
   const Stretch sizes = state_.stretch();
   series_ = latencySeries(state_);

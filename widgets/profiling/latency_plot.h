@@ -24,6 +24,7 @@ class LatencyPlot : public Plot {
 
  protected:
   void changeEvent(QEvent* event) override;
+  void resizeEvent(QResizeEvent* event) override;
 
  private:
   struct Hit {

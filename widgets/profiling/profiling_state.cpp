@@ -248,7 +248,7 @@ Stretch ProfilingState::wholeStretch() const {
   if (const profiling::Answer* answer = shownLookUp(); answer != nullptr && answer->set) {
     include(answer->x);
   }
-  return whole.from <= whole.to ? whole.widened(0.06) : Stretch();
+  return whole.from <= whole.to ? whole.widened(0.08) : Stretch();
 }
 
 Stretch ProfilingState::stretch() const {

@@ -46,6 +46,8 @@ class ProfilingViewsTest : public QObject {
     scratch_.write("MatMulV2.csv", smallMatmuls);
     scratch_.write("FusedInferAttentionScore.csv", smallAttention);
     driver.drop({scratch_.write("op_mapping.yaml", smallMapping)});
+    driver.window().goTo("MatMulV2");
+    driver.settle();
   }
 
   void askAttention(ProfilingDriver& driver, const QString& length) {

@@ -54,6 +54,10 @@ QCPScatterStyle marksOf(const Plot::Series& series) {
   constexpr std::array shapes{Style::ssNone,    Style::ssDisc,    Style::ssCircle,  Style::ssCross,
                               Style::ssDiamond, Style::ssDiamond, Style::ssTriangle};
   const bool isSolid = series.mark == Plot::Mark::SolidDiamond;
+  if (series.mark == Plot::Mark::Disc && series.markSize <= 2) {
+    // So small, a square looks the same and is drawn several times as fast.
+    return {Style::ssSquare, QPen(Qt::NoPen), series.colour, series.markSize + 1};
+  }
   return {shapes.at(static_cast<size_t>(series.mark)),
           QPen(series.colour, series.markSize >= 9 && !isSolid ? 2 : 1.2),
           isSolid ? QBrush(series.colour) : QBrush(), series.markSize};
@@ -135,6 +139,12 @@ void Plot::setContent(const Axis& x, const Axis& y, const std::vector<Series>& s
   constexpr size_t mostPointsOfWideLine = 200;
   setUpAxis(*plot_->xAxis, x);
   setUpAxis(*plot_->yAxis, y);
+  // Smooth edges on a crowded plot take most of the time, and cannot be seen.
+  constexpr size_t mostSmoothMarks = 1500;
+  size_t marks = 0;
+  for (const Series& each : series) {
+    marks += each.mark == Mark::None ? 0 : each.xs.size();
+  }
   plot_->clearGraphs();
   for (const Series& each : series) {
     QCPGraph& graph = *plot_->addGraph();
@@ -144,6 +154,8 @@ void Plot::setContent(const Axis& x, const Axis& y, const std::vector<Series>& s
     const double usualWidth = each.xs.size() <= mostPointsOfWideLine ? 2 : 1;
     graph.setPen(QPen(each.colour, each.width > 0 ? each.width : usualWidth, each.line));
     graph.setScatterStyle(marksOf(each));
+    graph.setAntialiased(marks <= mostSmoothMarks);
+    graph.setAntialiasedScatters(marks <= mostSmoothMarks || each.markSize > 5);
     if (plot_->legend->visible() && !each.name.isEmpty()) {
       graph.addToLegend();
       const int room =

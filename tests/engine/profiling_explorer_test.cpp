@@ -1,0 +1,89 @@
+#include <QTest>
+
+#include "engine/profiling/comparison.h"
+#include "engine/profiling/load.h"
+#include "engine/profiling/traces.h"
+#include "engine/profiling/typed_query.h"
+#include "tests/support/builders.h"
+#include "tests/support/devices.h"
+#include "tests/support/random.h"
+#include "tests/support/suite.h"
+
+namespace batchscope::test {
+namespace {
+
+using profiling::Method;
+
+class ProfilingExplorerTest : public QObject {
+  Q_OBJECT
+
+  Scratch scratch_;
+
+  std::shared_ptr<const profiling::Profile> tableOf(const std::string& name,
+                                                    const std::string& rows) {
+    Progress progress;
+    return std::make_shared<const profiling::Profile>(profiling::loadProfile(
+        scratch_.write(name, "op_name,device,m,n,latency\n" + rows), {}, progress));
+  }
+
+ private Q_SLOTS:
+
+  void aTraceRunsThroughEveryPointAndNeverPastTheEnds() {
+    QVERIFY(rc::check([] {
+      std::vector<profiling::Sample> samples(anyBetween(1, 8));
+      for (profiling::Sample& sample : samples) {
+        sample = {static_cast<double>(anyBetween(0, 5000)), static_cast<double>(anyBetween(1, 99))};
+      }
+      const auto set = std::make_shared<const profiling::PointSet>(samples);
+      const auto from = static_cast<double>(anyBetween(1, 6000));
+      const profiling::Trace trace =
+          traceCurves(strictContext(), {{set}, {Method::Pchip}, from, 2 * from, oneIn(2)})
+              .ofSets[0];
+
+      RC_ASSERT(trace.xs.front() == set->points.front().x);
+      RC_ASSERT(trace.xs.back() == set->points.back().x);
+      RC_ASSERT(std::ranges::is_sorted(trace.xs));
+      for (const profiling::Sample& point : set->points) {
+        const profiling::Estimate& estimate = trace.estimateOf(0, trace.sampleNear(point.x + 0.3));
+        RC_ASSERT(estimate.isMeasured());
+        RC_ASSERT(estimate.y == point.y);
+      }
+    }));
+  }
+
+  void curvesPairByKeyAndAreComparedWhereBothWereMeasured() {
+    const auto own = tableOf("a.csv", "g,A,1,7,1\ng,A,2,7,1\ng,A,3,7,1\ng,A,9,7,1\ng,A,1,8,1\n");
+    const auto other = tableOf("b.csv", "g,B,1,5,9\ng,B,1,7,2\ng,B,5,7,6\n");
+    const profiling::TablePair pair = compareProfiles(strictContext(), *own, other).tables.at(0);
+    QCOMPARE(pair.differences, std::vector<std::string>{"device A against B"});
+    QVERIFY(!pair.curves.at(1));
+    const profiling::CurvePair paired = pair.curves.at(0).value_or(profiling::CurvePair());
+    QCOMPARE(paired.other, 1);
+    QCOMPARE(paired.ratios, (std::vector<double>{2, 3, 4}));
+    QCOMPARE(paired.medianRatio, 3.0);
+  }
+
+  void aTypedQueryReadsBackAsItWasWritten() {
+    const profiling::TypedQuery typed{.op = "mm",
+                                      .dtype = "int8",
+                                      .inputs = "2,3; none; []; 4 float32",
+                                      .output = "2,4 bfloat16",
+                                      .seqLens = "10, 20",
+                                      .rankGroup = "4-7",
+                                      .tier = "0"};
+    const profiling::Query query = typed.parse();
+    QCOMPARE(query.inputs.size(), 4U);
+    QCOMPARE(query.rankGroup, (std::vector<int64_t>{4, 5, 6, 7}));
+    QVERIFY(profiling::TypedQuery::of(query) == typed);
+    QCOMPARE(errorOf([] { profiling::TypedQuery{.epSize = "-1"}.parse(); }),
+             "In the EP size: -1 is no whole number of 0 or more.");
+  }
+};
+
+BATCHSCOPE_SUITE(ProfilingExplorerTest);
+
+}  // namespace
+
+}  // namespace batchscope::test
+
+#include "profiling_explorer_test.moc"

@@ -69,6 +69,8 @@ add_executable(core_tests
   engine/tokenizer_test.cpp
   engine/views_test.cpp
   kernels/algorithms_test.cpp
+  kernels/curves_reference.cpp
+  kernels/curves_test.cpp
   kernels/device_runner_test.cpp
   kernels/marks_test.cpp
   kernels/rows_test.cpp

@@ -64,6 +64,7 @@ add_executable(core_tests
   engine/positions_properties_test.cpp
   engine/positions_reference.cpp
   engine/positions_test.cpp
+  engine/sheet_test.cpp
   engine/tensors_test.cpp
   engine/text_formats_test.cpp
   engine/tokenizer_test.cpp

@@ -64,6 +64,12 @@ add_executable(core_tests
   engine/positions_properties_test.cpp
   engine/positions_reference.cpp
   engine/positions_test.cpp
+  engine/profiling_case.cpp
+  engine/profiling_composites_test.cpp
+  engine/profiling_compute_test.cpp
+  engine/profiling_lookup_test.cpp
+  engine/profiling_properties_test.cpp
+  engine/profiling_reference.cpp
   engine/sheet_test.cpp
   engine/tensors_test.cpp
   engine/text_formats_test.cpp

@@ -35,6 +35,7 @@ add_executable(core_tests
   cli/cli_test.cpp
   cli/dump_commands_test.cpp
   cli/positions_command_test.cpp
+  cli/profiling_commands_test.cpp
   core_main.cpp
   engine/bev_case.cpp
   engine/bev_check_test.cpp
@@ -64,12 +65,16 @@ add_executable(core_tests
   engine/positions_properties_test.cpp
   engine/positions_reference.cpp
   engine/positions_test.cpp
+  engine/profiling_accuracy_test.cpp
   engine/profiling_case.cpp
+  engine/profiling_check_test.cpp
   engine/profiling_composites_test.cpp
   engine/profiling_compute_test.cpp
+  engine/profiling_garbage_test.cpp
   engine/profiling_lookup_test.cpp
   engine/profiling_properties_test.cpp
   engine/profiling_reference.cpp
+  engine/profiling_tables_test.cpp
   engine/sheet_test.cpp
   engine/tensors_test.cpp
   engine/text_formats_test.cpp

@@ -70,6 +70,7 @@ add_executable(core_tests
   engine/profiling_check_test.cpp
   engine/profiling_composites_test.cpp
   engine/profiling_compute_test.cpp
+  engine/profiling_explorer_test.cpp
   engine/profiling_garbage_test.cpp
   engine/profiling_lookup_test.cpp
   engine/profiling_properties_test.cpp

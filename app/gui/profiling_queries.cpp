@@ -1,6 +1,7 @@
 #include "app/gui/profiling_queries.h"
 
 #include <QFileDialog>
+#include <QRegularExpression>
 
 #include "engine/core/error.h"
 #include "engine/formats/sheet_numbers.h"
@@ -59,12 +60,19 @@ void ProfilingQueries::listQueries() {
   }
   jobs_.submit(
       queryFileJob,
-      [profile = state_.survey()->profile, settings](const Context& context) {
-        const std::vector<profiling::Query> queries = profiling::readQueries(
-            settings.text(profiling::queriesOption), settings, context.progress);
+      [profile = state_.survey()->profile, settings, piped = piped_](const Context& context) {
+        const std::string path = settings.text(profiling::queriesOption);
+        const std::vector<profiling::Query> queries =
+            path == "-" && piped ? *piped
+                                 : profiling::readQueries(path, settings, context.progress);
         return std::pair{queries, lookUp(context, *profile, queries, settings)};
       },
-      [this](const auto& result) { page_.form().setListed(result.first, result.second); },
+      [this, isPiped = settings.text(profiling::queriesOption) == "-"](const auto& result) {
+        if (isPiped) {
+          piped_ = result.first;
+        }
+        page_.form().setListed(result.first, result.second);
+      },
       [this](const QString& message) { Q_EMIT failed(message); });
 }
 
@@ -103,9 +111,10 @@ void ProfilingQueries::ask() {
 
 void ProfilingQueries::askCurve(const Settings& settings) {
   const std::optional<int64_t> curve = state_.focusCurve();
-  // The window itself writes 4,096.
+  // The window itself writes 4,096. Any other comma is no number.
+  static const QRegularExpression thousandsMark(R"(,(?=\d{3}(\D|$)))");
   const std::optional<double> x =
-      formats::parseDecimal(page_.form().size().trimmed().remove(',').toStdString());
+      formats::parseDecimal(page_.form().size().trimmed().remove(thousandsMark).toStdString());
   if (!curve || !x) {
     page_.answer().showProblem(curve ? tr("Type a number, or click on the plot.")
                                      : tr("Choose a curve."));

@@ -39,6 +39,7 @@ class ProfilingQueries : public QObject {
   JobRunner& jobs_;
   widgets::ProfilingState& state_;
   widgets::ProfilingPage& page_;
+  std::optional<std::vector<profiling::Query>> piped_;  ///< standard input can be read only once
 };
 
 }  // namespace batchscope::gui

@@ -158,9 +158,14 @@ void ProfilingWorkspace::exportTable(const std::string& path) {
   for (const widgets::DrawnSet& drawn : state_->drawn()) {
     names.push_back(fullNameOfSet(*state_, drawn).toStdString());
   }
+  profiling::TraceRequest request = state_->wantedTraces();
+  request.from = state_->wholeStretch().from;
+  request.to = state_->wholeStretch().to;
+  if (request.methods.empty()) {
+    request.methods = {state_->lookUpMethod()};
+  }
   submitExport(document_, jobs_, path,
-               [request = state_->wantedTraces(), profile = document_.profile(), names,
-                path](const Context& context) {
+               [request, profile = document_.profile(), names, path](const Context& context) {
                  for (const profiling::Table& table : profile->tables) {
                    formats::requireOtherFile(
                        path, std::filesystem::path(profile->source) / (table.name + ".csv"));

@@ -207,7 +207,12 @@ class YamlBuilder final : public YAML::EventHandler {
 
 std::optional<Value> readYaml(const std::string& text, Reading& reading,
                               std::string_view otherwise) {
-  std::istringstream stream(text);
+  // YAML counts a lone carriage return as a line end, and yaml-cpp does not.
+  std::string lines = text;
+  if (text.find('\n') == std::string::npos) {
+    std::ranges::replace(lines, '\r', '\n');
+  }
+  std::istringstream stream(std::move(lines));
   YamlBuilder builder(reading);
   try {
     YAML::Parser parser(stream);

@@ -140,8 +140,9 @@ double quantileOf(std::vector<double>& values, double share) {
   const auto below = values.begin() + static_cast<int64_t>(position);
   std::ranges::nth_element(values, below);
   const double fraction = position - std::floor(position);
-  return fraction == 0 ? *below
-                       : *below + fraction * (*std::min_element(below + 1, values.end()) - *below);
+  return fraction == 0 || std::isinf(*below)
+             ? *below
+             : *below + fraction * (*std::min_element(below + 1, values.end()) - *below);
 }
 
 std::vector<Method> rankedMethods(const TableAccuracy& accuracy) {

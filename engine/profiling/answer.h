@@ -46,9 +46,10 @@ struct Answer {
   }
 
   Basis basis = Basis::Miss;
+  Miss miss = Miss::None;
   double microseconds = 0;
   double confidence = 0;
-  Miss miss = Miss::None;
+
   std::string story;  ///< how it came about, in plain words
   bool isFree = false;
 

@@ -22,12 +22,17 @@ std::vector<std::string> distinctValuesOf(const Table& table, size_t key) {
   return {values.begin(), values.end()};
 }
 
-KeyValues valuesAt(const Curve& curve, const std::vector<size_t>& keys) {
-  KeyValues values;
-  for (const size_t key : keys) {
-    values.emplace_back(curve.key[key]);
+std::multimap<KeyValues, int64_t> curvesByKeys(const Table& table,
+                                               const std::vector<size_t>& keys) {
+  std::multimap<KeyValues, int64_t> curves;
+  for (int64_t curve = 0; curve < std::ssize(table.curves); ++curve) {
+    KeyValues values;
+    for (const size_t key : keys) {
+      values.emplace_back(table.curves[curve].key[key]);
+    }
+    curves.emplace(std::move(values), curve);
   }
-  return values;
+  return curves;
 }
 
 TablePair pairCurves(const Table& table, const Table& other) {
@@ -38,6 +43,7 @@ TablePair pairCurves(const Table& table, const Table& other) {
     const size_t otherKey =
         std::ranges::find(other.keyNames, table.keyNames[key]) - other.keyNames.begin();
     if (otherKey == other.keyNames.size()) {
+      pair.differences.push_back(table.keyNames[key] + ", which only the first has");
       continue;
     }
     const std::vector<std::string> own = distinctValuesOf(table, key);
@@ -55,14 +61,22 @@ TablePair pairCurves(const Table& table, const Table& other) {
     }
   }
 
-  std::map<KeyValues, int64_t> otherCurves;
-  for (int64_t curve = 0; curve < std::ssize(other.curves); ++curve) {
-    otherCurves.try_emplace(valuesAt(other.curves[curve], otherKeys), curve);
+  for (const std::string& name : other.keyNames) {
+    if (std::ranges::count(table.keyNames, name) == 0) {
+      pair.differences.push_back(name + ", which only the second has");
+    }
   }
-  for (const Curve& curve : table.curves) {
-    const auto found = otherCurves.find(valuesAt(curve, ownKeys));
-    pair.curves.push_back(found != otherCurves.end() ? std::optional(CurvePair{found->second})
-                                                     : std::nullopt);
+
+  const std::multimap<KeyValues, int64_t> own = curvesByKeys(table, ownKeys);
+  const std::multimap<KeyValues, int64_t> theirs = curvesByKeys(other, otherKeys);
+  pair.curves.resize(table.curves.size());
+  for (auto entry = own.begin(); entry != own.end(); entry = own.upper_bound(entry->first)) {
+    const size_t ownCount = own.count(entry->first);
+    if (const size_t theirCount = theirs.count(entry->first); theirCount == 1 && ownCount == 1) {
+      pair.curves[entry->second] = CurvePair{theirs.find(entry->first)->second};
+    } else if (theirCount > 0) {
+      pair.ambiguous += static_cast<int64_t>(ownCount);
+    }
   }
   return pair;
 }

@@ -24,9 +24,12 @@ struct CurvePair {
 
 struct TablePair {
   const Table* other = nullptr;  ///< null if there is no counterpart
-  /// Keys that have no value in common, as a device's name. Curves are paired without them.
+  /// Keys that only one has, or that have no value in common, as a device's name. Curves are paired
+  /// without them.
   std::vector<std::string> differences;
   std::vector<std::optional<CurvePair>> curves;
+  /// Curves that stay unpaired, since the other keys do not single out one on each side.
+  int64_t ambiguous = 0;
 };
 
 struct Comparison {

@@ -12,6 +12,7 @@ namespace {
 struct Model {
   const KernelRow* row = nullptr;
   int64_t size = 0;
+  const KernelRows* among = nullptr;
 };
 
 size_t examplePlaceOn(const Curve& curve) {
@@ -34,7 +35,7 @@ std::optional<Model> modelIn(const Profile& profile, const std::vector<std::stri
       const double size = std::min(exampleSizeOn(curve), double{INT32_MAX});
       model = {
           &*std::ranges::lower_bound(table->kernelRows->all, above.row, {}, &KernelRow::number),
-          std::llround(size)};
+          std::llround(size), table->kernelRows.get()};
     }
   }
   return model;
@@ -73,7 +74,11 @@ void askForCommunication(Query& query, const Model& model) {
   for (int64_t rank = 0; rank < devices; ++rank) {
     query.rankGroup.push_back(rank);
   }
-  query.tier = model.row->tier;
+  // A tier that is not needed would only be in the way of another rank group.
+  const bool hasRivalTier = std::ranges::any_of(model.among->all, [&model](const KernelRow& row) {
+    return row.devices == model.row->devices && row.tier != model.row->tier;
+  });
+  query.tier = hasRivalTier ? model.row->tier : std::nullopt;
   if (query.inputs.empty()) {
     const QueryDtype& dtype = queryDtypes().front();
     const int64_t shares = query.op == ascend::reduceScatterOp ? devices : 1;

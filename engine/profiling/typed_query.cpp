@@ -57,6 +57,17 @@ std::vector<int64_t> parseIntegers(std::string_view text) {
   return integers;
 }
 
+/// The window itself writes 4,096, so that must not pass for two lengths.
+std::vector<int64_t> parseLengths(std::string_view text) {
+  for (const std::string_view word : splitAtAny(text, " []()")) {
+    const size_t comma = word.find(',');
+    if (comma <= 3 && std::min(word.find(',', comma + 1), word.size()) == comma + 4) {
+      fail("{} could be one length or two. Leave out the comma, or put a space after it.", word);
+    }
+  }
+  return parseIntegers(text);
+}
+
 std::optional<int64_t> countIfAny(std::string_view text) {
   return trimmed(text).empty() ? std::nullopt : std::optional(typedCount(trimmed(text)));
 }
@@ -114,8 +125,8 @@ Query TypedQuery::parse() const {
   return {.op = std::string(trimmed(op)),
           .inputs = inField("the inputs", inputs, tensors),
           .output = outputs.empty() ? std::nullopt : outputs.front(),
-          .seqLens = inField("seq_lens", seqLens, parseIntegers),
-          .queryLens = inField("query_lens", queryLens, parseIntegers),
+          .seqLens = inField("seq_lens", seqLens, parseLengths),
+          .queryLens = inField("query_lens", queryLens, parseLengths),
           .rankGroup = inField("the rank group", rankGroup, parseIntegers),
           .tier = inField("the tier", tier, countIfAny),
           .epSize = inField("the EP size", epSize, countIfAny)};

@@ -37,7 +37,8 @@ class ProfilingExplorerTest : public QObject {
       const auto set = std::make_shared<const profiling::PointSet>(samples);
       const auto from = static_cast<double>(anyBetween(1, 6000));
       const profiling::Trace trace =
-          traceCurves(strictContext(), {{set}, {Method::Pchip}, from, 2 * from, oneIn(2)})
+          profiling::traceCurves(strictContext(),
+                                 {{set}, {Method::Pchip}, from, 2 * from, oneIn(2)})
               .ofSets[0];
 
       RC_ASSERT(trace.xs.front() == set->points.front().x);
@@ -63,6 +64,14 @@ class ProfilingExplorerTest : public QObject {
     QCOMPARE(paired.medianRatio, 3.0);
   }
 
+  void aCurveThatCouldBeEitherOfTwoIsNotPaired() {
+    const auto own = tableOf("a.csv", "g,A,1,7,1\n");
+    const auto other = tableOf("b.csv", "g,B,1,7,2\ng,C,1,7,3\n");
+    const profiling::TablePair pair = compareProfiles(strictContext(), *own, other).tables.at(0);
+    QVERIFY(!pair.curves.at(0));
+    QCOMPARE(pair.ambiguous, 1);
+  }
+
   void aTypedQueryReadsBackAsItWasWritten() {
     const profiling::TypedQuery typed{.op = "mm",
                                       .dtype = "int8",
@@ -77,6 +86,9 @@ class ProfilingExplorerTest : public QObject {
     QVERIFY(profiling::TypedQuery::of(query) == typed);
     QCOMPARE(errorOf([] { profiling::TypedQuery{.epSize = "-1"}.parse(); }),
              "In the EP size: -1 is no whole number of 0 or more.");
+    QVERIFY(errorOf([] {
+              profiling::TypedQuery{.seqLens = "8,192"}.parse();
+            }).starts_with("In seq_lens: 8,192 could be"));
   }
 };
 

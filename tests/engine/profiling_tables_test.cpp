@@ -81,6 +81,9 @@ class ProfilingTablesTest : public QObject {
     VERIFY_REFUSED(databaseWith(lfsPointerFile, {}), "op_mapping.yaml", "LFS");
     VERIFY_REFUSED(databaseWith("operator_mappings: [a", {}), "op_mapping.yaml", "YAML");
     VERIFY_REFUSED(databaseWith("operator_mappings: [a]", {}), "op_mapping.yaml", "no op mapping");
+    const profiling::Profile oldMac =
+        databaseWith("operator_mappings:\r  op:\r    zero_cost: true\r", {});
+    QCOMPARE(oldMac.mapping.entries.size(), 1U);
     QVERIFY(tableOfKernel("K", "PAR1").tables[0].defectText.starts_with("is Parquet"));
   }
 

@@ -117,6 +117,19 @@ class ProfilingInputsTest : public QObject {
     QCOMPARE(driver.lines().front().ys.back(), 5000.0);
   }
 
+  void aZoomGoesWithItsCurveAndAbsurdValuesStillDraw() {
+    ProfilingDriver driver;
+    driver.drop({scratch_.write(
+        "far.csv",
+        "op_name,m,n,latency\ng,1,7,1e-308\ng,2,7,2\ng,90,7,3\ng,1e4,9,3\ng,1.7e308,9,4\n")});
+    auto& tree = driver.child<QTreeView>("curve-tree");
+    const QModelIndex table = tree.model()->index(0, 0);
+    driver.clickRow(tree, tree.model()->index(0, 0, table));
+    driver.wheel(driver.plot().canvas(), driver.plot().pointOf(2, 2000), 3);
+    driver.clickRow(tree, tree.model()->index(1, 0, table));
+    QVERIFY(driver.plot().rect().contains(driver.plot().pointOf(1e4, 3000)));
+  }
+
   void whatIsNoTableIsNamedAndLeavesTheOpenOne() {
     ProfilingDriver driver;
     driver.openSample("profiling");

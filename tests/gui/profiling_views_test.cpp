@@ -126,6 +126,18 @@ class ProfilingViewsTest : public QObject {
     }
   }
 
+  void aScaledTimeIsNotPassedOffAsMeasured() {
+    ProfilingDriver driver;
+    driver.openSample("profiling");
+    driver.openView("Query");
+    driver.pick("query-op", "aten.add.Tensor");
+    driver.pick("query-dtype", "float32");
+    VERIFY_HAS(driver.rowText(driver.list("evidence"), 0), "|11.54 µs|");
+    VERIFY_HAS(driver.rowText(driver.list("evidence"), 0), "scaled to 23.08 µs");
+    VERIFY_HAS(driver.plot().readoutAt(driver.plot().pointOf(512, 23.08)).text,
+               "scaled from 11.54 µs in row 3");
+  }
+
   void aFileOfQueriesIsSteppedThrough() {
     const std::string queries = scratch_.write("queries.json", R"({"queries": [{"op": "nothing"},
       {"op": "torch.ops.mm", "inputs": [{"shape": [350, 64], "dtype": "bfloat16"}, null,
@@ -136,6 +148,10 @@ class ProfilingViewsTest : public QObject {
     driver.pick("query-list", "1 · INTERPOLATED · mm");
     QCOMPARE(driver.child<QLineEdit>("query-inputs").text(), "350,64; none; 64,32 float16");
     QCOMPARE(driver.marked("rows behind the answer"), (Sizes{300, 400}));
+
+    scratch_.write("queries.json", R"({"queries": [{"op": "nothing"}, {"op": "lost"}]})");
+    driver.choose("Reload");
+    QCOMPARE(driver.label("answer-source"), "MISS · invalid_query");
   }
 
   void aPointLeadsToItsRowAndBack() {
@@ -237,6 +253,8 @@ class ProfilingViewsTest : public QObject {
     driver.clickRow(driver.list("gaps"), 0);
     QCOMPARE(driver.plot().bands().front().caption, "measure at " + widest);
     QCOMPARE(driver.lines().size(), 6U);
+    driver.openView("Rows");
+    QCOMPARE(driver.lines().size(), 2U);
   }
 };
 

@@ -65,6 +65,7 @@ void DetailsPanel::rebuild() {
   QLabel* title = plainLabel(shown(details_.title));
   title->setFont(scaledFont(font(), 1.15, QFont::DemiBold));
   title->setWordWrap(true);
+  title->setMinimumWidth(1);
   grid->addWidget(title, 0, 0, 1, 2);
 
   int line = 1;
@@ -78,6 +79,9 @@ void DetailsPanel::rebuild() {
     }
     QLabel* label = mutedLabel(shown(row.label));
     if (needsOwnLines(row)) {
+      // A dotted path may break after a dot.
+      label->setText(label->text().replace(".", ".\u200b"));
+      label->setWordWrap(true);
       for (QLabel* each : {label, value}) {
         each->setMinimumWidth(1);
         grid->addWidget(each, line++, 0, 1, 2);

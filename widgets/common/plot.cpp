@@ -101,6 +101,8 @@ Plot::Plot(QWidget* parent)
   applyColours();
 
   connectMouse();
+  // What is under a pointer that rests may change.
+  connect(plot_, &QCustomPlot::afterLayout, this, &Plot::placeCrosshair);
 }
 
 void Plot::connectMouse() {
@@ -238,8 +240,8 @@ void Plot::showLegend(int leftMargin, int legendWidth) {
   plot_->axisRect()->setMinimumMargins({0, 6, 0, 4});
   plot_->axisRect()->setMargins({leftMargin, 0, legendWidth, 0});
   plot_->legend->setVisible(true);
-  plot_->legend->setRowSpacing(0);
-  plot_->legend->setIconSize(22, fontMetrics().height());
+  plot_->legend->setRowSpacing(-2);
+  plot_->legend->setIconSize(22, 18);
   plot_->legend->setIconTextPadding(5);
   plot_->legend->setMargins({8, 0, 0, 0});
   // A free place may lie outside the axes, and grows to the size that the legend needs.
@@ -269,7 +271,10 @@ double Plot::xAt(QPoint point) const {
 }
 
 QPoint Plot::pointOf(double x, double y) const {
-  return QPointF(plot_->xAxis->coordToPixel(x), plot_->yAxis->coordToPixel(y)).toPoint();
+  const auto pixelOf = [](const QCPAxis& axis, double value) {
+    return qRound(std::fmax(std::fmin(axis.coordToPixel(value), 1e6), -1e6));
+  };
+  return {pixelOf(*plot_->xAxis, x), pixelOf(*plot_->yAxis, y)};
 }
 
 QWidget& Plot::canvas() const {
@@ -317,6 +322,13 @@ void Plot::applyColours() {
 }
 
 void Plot::showCrosshair(QPoint point) {
+  pointer_ = point;
+  placeCrosshair();
+  plot_->layer(pointerLayer)->replot();
+}
+
+void Plot::placeCrosshair() {
+  const QPoint point = pointer_;
   constexpr int gap = 10;
   const QRect area = plot_->axisRect()->rect();
   const auto [text, x, y] = readout_ && area.contains(point) ? readout_(point) : Readout();
@@ -329,7 +341,6 @@ void Plot::showCrosshair(QPoint point) {
   readoutText_->setText(text);
   readoutText_->setPositionAlignment(Qt::AlignTop | (toTheLeft ? Qt::AlignRight : Qt::AlignLeft));
   readoutText_->position->setCoords(point.x() + (toTheLeft ? -gap : gap), area.top() + 2);
-  plot_->layer(pointerLayer)->replot();
 }
 
 }  // namespace batchscope::widgets

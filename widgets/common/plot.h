@@ -113,6 +113,7 @@ class Plot : public QWidget {
   void applyColours();
 
   void showCrosshair(QPoint point);
+  void placeCrosshair();
   void connectMouse();
 
   QCustomPlot* plot_;
@@ -122,6 +123,7 @@ class Plot : public QWidget {
   QCPItemTracer* readoutDot_;
   std::function<Readout(QPoint)> readout_;
   std::vector<QCPAbstractItem*> bandItems_;
+  QPoint pointer_{-1, -1};
   QPointF pressPoint_;
   double lastX_ = 0;
   bool dragging_ = false;

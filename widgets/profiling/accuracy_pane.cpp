@@ -42,6 +42,7 @@ AccuracyPane::AccuracyPane(ProfilingState& state, QWidget* parent)
           {{tr("Spread")}, {tr("Measure at")}, {tr("Between"), false}, {tr("Curve"), false}})) {
   methods_->setObjectName("method-errors");
   gaps_->setObjectName("gaps");
+  gaps_->view().setTextElideMode(Qt::ElideLeft);
   gaps_->view().sortByColumn(0, Qt::DescendingOrder);
   tightColumn(this)->addWidget(splitterOf(Qt::Horizontal, underHeading(methodsHeading_, methods_),
                                           underHeading(gapsHeading_, gaps_), {4300, 5700}));
@@ -99,7 +100,7 @@ void AccuracyPane::showGaps() {
     }
   }
   gapsHeading_->setContent(tr("Measure next"),
-                           rows.empty() ? tr("the methods agree in every gap")
+                           rows.empty() ? tr("there is no gap in which the methods disagree")
                                         : tr("the gaps in which the methods disagree most"),
                            {});
   gaps_->setRows(std::move(rows));
@@ -107,12 +108,8 @@ void AccuracyPane::showGaps() {
 
 void AccuracyPane::goToGap(int64_t item) {
   const profiling::Gap& gap = state_.tableSurvey().accuracy.gaps.at(item);
-  std::vector<Method> contenders(profiling::contenderCount);
-  for (int place = 0; place < profiling::contenderCount; ++place) {
-    contenders[place] = static_cast<Method>(place);
-  }
   state_.chooseCurves(state_.place().table, {gap.curve});
-  state_.setMethods(contenders);
+
   state_.markGap(gap);
 }
 

@@ -9,6 +9,7 @@
 #include "widgets/common/layouts.h"
 #include "widgets/common/plain_text.h"
 #include "widgets/common/theme.h"
+#include "widgets/profiling/curve_labels.h"
 
 namespace batchscope::widgets {
 namespace {
@@ -59,6 +60,8 @@ AnswerPane::AnswerPane(ProfilingState& state, QWidget* parent)
     label->setTextInteractionFlags(Qt::TextSelectableByMouse);
   }
   evidence_->setObjectName("evidence");
+  // Where room is short, the story comes first.
+  evidence_->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
   evidence_->view().setIconSize(QSize(1, 1) * fontMetrics().ascent());
 
   auto* verdict = new QHBoxLayout;
@@ -126,7 +129,9 @@ void AnswerPane::showVerdict(const profiling::Explanation& explanation) {
     story += fmt::format(" By auto it would be {} ({:+.1f}%).", timeText(*explanation.byAuto),
                          100 * (*explanation.byAuto / answer.microseconds - 1));
   }
-  story_->setText(shown(story));
+  const bool isOnOneOfSeveral = !answer.asked && answer.set && state_.table().curves.size() > 1;
+  const std::optional<int64_t> curve = isOnOneOfSeveral ? state_.focusCurve() : std::nullopt;
+  story_->setText((curve ? curveLabel(state_.table(), *curve) + "\n" : "") + shown(story));
 }
 
 void AnswerPane::listEvidence(const profiling::Explanation& explanation) {
@@ -160,9 +165,15 @@ void AnswerPane::listEvidence(const profiling::Explanation& explanation) {
       if (repeats || (isMiss && answer.asked)) {
         continue;
       }
-      const std::string& axis = state_.survey()->profile->tableNamed(table)->xName;
-      addRow(part, indent + tr("Row %1"), table, row, y,
-             answer.set ? shown(axis + " = " + profiling::numberText(x)) : tr("the match"));
+      const profiling::TableSurvey& survey =
+          state_.survey()->tables[state_.survey()->tableNamed(table).value_or(0)];
+      const double measured = survey.rows[row].isOnCurve() ? survey.rows[row].sample.y : y;
+      QString text = answer.set ? shown(survey.table->xName + " = " + profiling::numberText(x))
+                                : tr("the match");
+      if (measured != y) {
+        text += tr(", scaled to %1").arg(shown(timeText(y)));
+      }
+      addRow(part, indent + tr("Row %1"), table, row, measured, text);
     }
     for (const profiling::NearRow& near : explanation.nearRows[part]) {
       addRow(part, indent + tr("Nearest: row %1"), near.table, near.row, near.microseconds,

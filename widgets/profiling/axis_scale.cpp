@@ -1,5 +1,6 @@
 #include "widgets/profiling/axis_scale.h"
 
+#include <algorithm>
 #include <cmath>
 #include <functional>
 
@@ -8,6 +9,12 @@
 
 namespace batchscope::widgets {
 namespace {
+
+/// Far enough from the ends of a double that margins and ticks cannot overflow.
+double drawable(double value, bool isLogarithmic) {
+  constexpr double largest = 1e100;
+  return std::clamp(value, isLogarithmic ? 1 / largest : -largest, largest);
+}
 
 /// At most about `most` multiples of a round number.
 std::vector<double> roundValuesIn(const Stretch& stretch, int most) {
@@ -55,7 +62,8 @@ Plot::Axis axisWith(const Stretch& stretch, const QString& label, const std::vec
 
 /// "4,096", but "16 Mi" where the digits would crowd the axis.
 QString sizeTickText(double size) {
-  for (const auto& [unit, name] : {std::pair{0x1p30, " Gi"}, {0x1p20, " Mi"}}) {
+  for (const auto& [unit, name] :
+       {std::pair{1e9, " G"}, {1e6, " M"}, {0x1p30, " Gi"}, {0x1p20, " Mi"}}) {
     if (size >= unit && std::fmod(size, unit) == 0) {
       return shown(profiling::numberText(size / unit)) + name;
     }
@@ -66,8 +74,11 @@ QString sizeTickText(double size) {
 }  // namespace
 
 double Stretch::at(double share) const {
-  return isLogarithmic ? std::exp(std::lerp(std::log(from), std::log(to), share))
-                       : std::lerp(from, to, share);
+  const double first = drawable(from, isLogarithmic);
+  const double last = drawable(to, isLogarithmic);
+  return drawable(isLogarithmic ? std::exp(std::lerp(std::log(first), std::log(last), share))
+                                : std::lerp(first, last, share),
+                  isLogarithmic);
 }
 
 double Stretch::shareOf(double value) const {
@@ -79,7 +90,8 @@ Stretch Stretch::widened(double share) const {
   if (from < to) {
     return between(-share, 1 + share);
   }
-  return from > 0 ? Stretch{from / 2, from * 2, isLogarithmic} : Stretch{-0.5, 1, false};
+  return from > 0 ? Stretch{from / 2, from * 2, isLogarithmic}.between(0, 1)
+                  : Stretch{-0.5, 1, false};
 }
 
 Plot::Axis sizeAxis(const Stretch& stretch, const QString& label) {

@@ -89,6 +89,10 @@ void ComparisonPane::showPairs() {
   if (pair->other == nullptr) {
     heading_->setContent(tr("%1 has no such table").arg(other),
                          tr("Tables pair by their name and their x."), {});
+  } else if (medians.empty() && pair->ambiguous > 0) {
+    subtitle = tr("They differ in %1. Narrow that down with --where.")
+                   .arg(shown(listed(pair->differences)));
+    heading_->setContent(tr("No curve has just one counterpart"), subtitle, {});
   } else if (medians.empty()) {
     heading_->setContent(tr("%1 has none of these curves").arg(other),
                          tr("Curves pair by their keys, where their ranges overlap."), {});

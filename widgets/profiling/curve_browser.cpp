@@ -37,6 +37,7 @@ CurveBrowser::CurveBrowser(ProfilingState& state, QWidget* parent)
   tree_->setAccessibleName(tr("Tables and curves"));
   tree_->setModel(model_);
   tree_->setHeaderHidden(true);
+  tree_->setTextElideMode(Qt::ElideMiddle);
   tree_->setUniformRowHeights(true);
   tree_->setIndentation(line * 3 / 4);
   tree_->setIconSize(QSize(1, 1) * fontMetrics().ascent());

@@ -106,7 +106,7 @@ void ErrorStrip::showState() {
   for (const Series& line : series_) {
     lines.emplace_back(line).name.clear();
   }
-  for (const QString& words : captionOf(isEmpty)) {
+  for (const QString& words : captionOf(isEmpty && !series_.empty())) {
     lines.push_back({.name = words, .shape = Shape::MarksOnly});
   }
   setContent(across,

@@ -123,9 +123,17 @@ Plot::Readout LatencyPlot::readoutAt(QPoint point) const {
   };
   if (const std::optional<Hit> hit = rowNear(point)) {
     const auto& [x, y, row] = hit->sample;
-    const std::string remark = hit->drawn->kind == DrawnSet::Kind::Counterpart
-                                   ? ""
-                                   : state_.tableSurvey().remarkOn(row).text;
+    std::string remark;
+    if (hit->drawn->kind != DrawnSet::Kind::Counterpart) {
+      const profiling::RowPlace& stored = state_.tableSurvey().rows[row];
+      if (stored.isOnCurve() && stored.sample.y != y) {
+        return {tr("%1\n%2\nscaled from %3 in row %4")
+                    .arg(headOf(*hit->drawn, x), shown(timeText(y)),
+                         shown(timeText(stored.sample.y)), QString::number(row)),
+                x, y};
+      }
+      remark = state_.tableSurvey().remarkOn(row).text;
+    }
     return {tr("%1\n%2\nMEASURED, row %3%4")
                 .arg(headOf(*hit->drawn, x), shown(timeText(y)), QString::number(row),
                      shown(remark.empty() ? "" : ": " + remark)),

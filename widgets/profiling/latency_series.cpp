@@ -156,7 +156,7 @@ void addFaults(SeriesList& list, const ProfilingState& state) {
   const QColor alarm = theme().dark ? theme().warning : theme().error;
   list.addFlagged({QObject::tr("conflicting duplicate"), alarm, Mark::Cross, 9},
                   duplicatesDrawn(state, true));
-  list.addFlagged({QObject::tr("outlier"), alarm, Mark::Ring, 13},
+  list.addFlagged({QObject::tr("outlier"), alarm, Mark::Ring, 12},
                   pointsWithFault(state, PointFault::Outlier));
   list.addFlagged({QObject::tr("faster than the last size"), alarm, Mark::Triangle, 12},
                   pointsWithFault(state, PointFault::NonMonotone));
@@ -164,7 +164,7 @@ void addFaults(SeriesList& list, const ProfilingState& state) {
 
 void addAnswer(SeriesList& list, const profiling::Answer& answer) {
   if (answer.set && answer.basis != profiling::Basis::Miss) {
-    list.addFlagged({QObject::tr("rows behind the answer"), theme().accent, Mark::Ring, 13},
+    list.addFlagged({QObject::tr("rows behind the answer"), theme().accent, Mark::Ring, 12},
                     answer.sources);
     list.addFlagged({QObject::tr("answer: %1").arg(shown(profiling::timeText(answer.microseconds))),
                      theme().text, Mark::SolidDiamond, 11},
@@ -206,7 +206,7 @@ std::vector<Plot::Series> latencySeries(const ProfilingState& state) {
   }
   if (const std::optional<int64_t> row = state.place().row;
       row && state.tableSurvey().rows[*row].isOnCurve()) {
-    list.addFlagged({QObject::tr("row %1").arg(*row), theme().text, Mark::Ring, 17},
+    list.addFlagged({QObject::tr("row %1").arg(*row), theme().text, Mark::Ring, 16},
                     {state.tableSurvey().rows[*row].sample});
   }
   return std::move(list.all);

@@ -27,6 +27,9 @@ ListTable::Entry tablesEntry(const OpEntry& entry, const profiling::Profile& pro
   if (entry.isBad) {
     return {.text = shown(entry.lackText()), .icon = Severity::Error};
   }
+  if (entry.mode == profiling::Mode::Composite && entry.kernelLists().empty()) {
+    return {QObject::tr("by a built-in recipe")};
+  }
   const bool lacksTable = std::ranges::any_of(
       entry.kernelLists(), [&profile](const auto& kernels) { return !profile.hasAnyOf(kernels); });
   return {.text = shown(listed(tablesOf(entry))),

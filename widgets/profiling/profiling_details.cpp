@@ -57,7 +57,8 @@ Details curveDetails(const ProfilingState& state, int64_t curve) {
   const profiling::Table& table = state.table();
   const std::vector<profiling::Sample>& points = table.curves[curve].set.points;
   const auto [quickest, slowest] = std::ranges::minmax(points, {}, &profiling::Sample::y);
-  Details details{"A curve of " + table.name};
+  Details details{"Curve"};
+  details.add("Table", table.name);
   details.add("Points", grouped(std::ssize(points)));
   details.add("Sizes", numberText(points.front().x) + " to " + numberText(points.back().x));
   details.add("Times", timeText(quickest.y) + " to " + timeText(slowest.y));

@@ -82,6 +82,7 @@ void ProfilingPage::fillTabs() {
   scrolled->setFocusPolicy(Qt::NoFocus);
   scrolled->setWidgetResizable(true);
   scrolled->setWidget(form_);
+  scrolled->setMinimumWidth(20 * fontMetrics().height());
   auto* comparison = new ComparisonPane(state_);
   connect(comparison, &ComparisonPane::otherRequested, this, &ProfilingPage::otherRequested);
 
@@ -94,7 +95,9 @@ void ProfilingPage::fillTabs() {
 }
 
 QString ProfilingPage::plotTitle() const {
-  return shown(state_.table().name) + "   " + subtitle();
+  QStringList parts{state_.sourceName(false), shown(state_.table().name), subtitle()};
+  parts.removeAll(QString());
+  return parts.join(" · ");
 }
 
 void ProfilingPage::setPlaceholder(const QString& text) {
@@ -128,6 +131,10 @@ void ProfilingPage::showSurvey() {
       layout == profiling::Layout::Unknown || state_.survey()->profile->summary().curves > 0;
   if (std::exchange(hasRoomForPlots_, needsRoom) != needsRoom) {
     splitter_->setSizes(needsRoom ? QList{6700, 3300} : QList{1500, 8500});
+    if (!needsRoom && layout == profiling::Layout::Database &&
+        state_.view() == ProfilingView::Rows) {
+      tabs_->setCurrentWidget(mapping_);
+    }
   }
   if (layout == profiling::Layout::Unknown) {
     chooser_->setSheet(*state_.table().sheet);

@@ -13,9 +13,13 @@ using profiling::Method;
 void ProfilingState::setSurvey(std::shared_ptr<const profiling::Survey> survey, bool keepsPlace) {
   if (survey && keepsPlace && hasTable()) {
     place_ = samePlace(place_, table(), *survey);
+    if (survey->tables.empty() || survey->tables[place_.table].table->xName != table().xName) {
+      stretch_.reset();
+    }
   } else {
     place_ = survey ? openingPlace(*survey) : ProfilePlace();
     logX_ = logY_ = std::nullopt;
+    methods_.reset();
     stretch_.reset();
   }
   survey_ = std::move(survey);
@@ -183,18 +187,32 @@ void ProfilingState::chooseDrawnSets() {
       (drawn_.empty() || drawn_.front().set->points != answer->set->points)) {
     drawn_.push_back({answer->set, DrawnSet::Kind::Candidates});
   }
+  const auto isInSight = [this](const DrawnSet& each) {
+    return stretch_ && each.set->points.front().x <= stretch_->to &&
+           each.set->points.back().x >= stretch_->from;
+  };
+  if (stretch_ && (std::ranges::none_of(drawn_, isInSight) ||
+                   stretch_->isLogarithmic != isLogarithmic(Qt::Horizontal))) {
+    stretch_.reset();
+  }
 }
 
 std::vector<Method> ProfilingState::methods() const {
-  if (methods_) {
-    return *methods_;
+  std::vector<Method> methods = methods_.value_or(std::vector{Method::Auto});
+  if (gap_) {
+    methods.resize(profiling::contenderCount);
+    std::ranges::generate(methods, [next = 0]() mutable { return static_cast<Method>(next++); });
   }
-  return lookUpMethod() == Method::Auto ? std::vector{Method::Auto}
-                                        : std::vector{lookUpMethod(), Method::Auto};
+  const bool needsLookUpMethod = shownLookUp() != nullptr || (!methods_ && !gap_);
+  if (needsLookUpMethod && std::ranges::count(methods, lookUpMethod()) == 0) {
+    methods.insert(methods.begin(), lookUpMethod());
+  }
+  return methods;
 }
 
 void ProfilingState::setMethods(std::vector<Method> methods) {
   methods_ = std::move(methods);
+  gap_.reset();
   Q_EMIT plotChanged();
 }
 
@@ -213,6 +231,7 @@ void ProfilingState::setLookUpSettings(const Settings& settings) {
 
 void ProfilingState::setView(ProfilingView view) {
   if (std::exchange(view_, view) != view) {
+    gap_.reset();
     chooseDrawnSets();
     Q_EMIT viewChanged();
     Q_EMIT plotChanged();

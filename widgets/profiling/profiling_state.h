@@ -76,7 +76,8 @@ class ProfilingState : public QObject {
 
   const std::vector<int64_t>& drawnCurves() const { return drawnCurves_; }
 
-  /// The method of look-ups and `auto`, until the user chooses.
+  /// The method of look-ups and `auto`, until the user chooses. A marked gap brings those that
+  /// disagree in it, and an answer its own.
   std::vector<profiling::Method> methods() const;
   void setMethods(std::vector<profiling::Method> methods);
 

@@ -132,7 +132,10 @@ void QueryForm::setSize(const QString& text) {
 
 void QueryForm::setListed(std::vector<profiling::Query> queries,
                           const std::vector<profiling::Answer>& answers) {
-  const int kept = queries.size() == queries_.size() ? listed_->currentIndex() : -1;
+  const auto kept = static_cast<size_t>(std::max(listed_->currentIndex(), 0));
+  // What has been typed over it stays, unless the file's own query has changed.
+  const bool isUnchanged = kept < std::min(queries.size(), queries_.size()) &&
+                           TypedQuery::of(queries[kept]) == TypedQuery::of(queries_[kept]);
   queries_ = std::move(queries);
   listed_->clear();
   for (size_t number = 0; number < queries_.size(); ++number) {
@@ -144,10 +147,9 @@ void QueryForm::setListed(std::vector<profiling::Query> queries,
                  shown(queries_[number].mappedOp())));
   }
   showFields();
-  if (kept >= 0) {
-    listed_->setCurrentIndex(kept);
-  } else if (!queries_.empty()) {
-    setQuery(TypedQuery::of(queries_.front()));
+  listed_->setCurrentIndex(kept < queries_.size() ? static_cast<int>(kept) : 0);
+  if (!isUnchanged && !queries_.empty()) {
+    setQuery(TypedQuery::of(queries_[listed_->currentIndex()]));
   }
 }
 

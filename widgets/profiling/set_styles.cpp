@@ -78,8 +78,9 @@ QString nameOfSet(const ProfilingState& state, const DrawnSet& drawn) {
 QString fullNameOfSet(const ProfilingState& state, const DrawnSet& drawn) {
   const QString curve = drawn.kind == DrawnSet::Kind::Candidates
                             ? nameOfSet(state, drawn)
-                            : curveLabel(state.table(), drawn.curve);
-  return state.sourceName(drawn.kind == DrawnSet::Kind::Counterpart) + " · " + curve;
+                            : shown(state.table().labelOf(state.table().curves[drawn.curve]));
+  return state.sourceName(drawn.kind == DrawnSet::Kind::Counterpart) + " · " +
+         shown(state.table().name) + " · " + curve;
 }
 
 QString methodText(profiling::Method method, profiling::Method used) {

@@ -109,6 +109,7 @@ class ProfilingViewsTest : public QObject {
     driver.type("query-rank-group", "0-7");
     QCOMPARE(driver.label("answer-value"), "over 300 µs");
     VERIFY_HAS(driver.label("answer-source"), "PARTIAL");
+    VERIFY_HAS(driver.label("answer-story"), "Part 2: The database has no hcom_allReduce_.csv.");
     VERIFY_HAS(driver.rowText(driver.list("evidence"), 0), "Part 1|MatMulV2|300 µs|MEASURED");
     VERIFY_HAS(driver.rowText(driver.list("evidence"), 2), "no hcom_allReduce_.csv");
   }

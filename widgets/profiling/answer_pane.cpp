@@ -125,6 +125,10 @@ void AnswerPane::showVerdict(const profiling::Explanation& explanation) {
   source_->setText(shown(sourceText(answer)));
 
   std::string story = answer.story;
+  if (const auto missed = std::ranges::find(answer.parts, Basis::Miss, &Answer::basis);
+      missed != answer.parts.end()) {
+    story += fmt::format(" Part {}: {}", missed - answer.parts.begin() + 1, missed->story);
+  }
   if (explanation.byAuto) {
     story += fmt::format(" By auto it would be {} ({:+.1f}%).", timeText(*explanation.byAuto),
                          100 * (*explanation.byAuto / answer.microseconds - 1));

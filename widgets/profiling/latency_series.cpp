@@ -162,12 +162,13 @@ void addFaults(SeriesList& list, const ProfilingState& state) {
                   pointsWithFault(state, PointFault::NonMonotone));
 }
 
-void addAnswer(SeriesList& list, const profiling::Answer& answer) {
+void addAnswer(SeriesList& list, const profiling::Answer& answer, bool isPart) {
+  const QString name = isPart ? QObject::tr("this part: %1") : QObject::tr("answer: %1");
   if (answer.set && answer.basis != profiling::Basis::Miss) {
     list.addFlagged({QObject::tr("rows behind the answer"), theme().accent, Mark::Ring, 12},
                     answer.sources);
-    list.addFlagged({QObject::tr("answer: %1").arg(shown(profiling::timeText(answer.microseconds))),
-                     theme().text, Mark::SolidDiamond, 11},
+    list.addFlagged({name.arg(shown(profiling::timeText(answer.microseconds))), theme().text,
+                     Mark::SolidDiamond, 11},
                     {{answer.x, answer.microseconds}});
   }
 }
@@ -202,7 +203,8 @@ std::vector<Plot::Series> latencySeries(const ProfilingState& state) {
   }
   addFaults(list, state);
   if (const profiling::Answer* answer = state.shownLookUp()) {
-    addAnswer(list, *answer);
+    const std::optional<profiling::Explanation>& whole = state.explanation();
+    addAnswer(list, *answer, whole && !whole->answer.parts.empty());
   }
   if (const std::optional<int64_t> row = state.place().row;
       row && state.tableSurvey().rows[*row].isOnCurve()) {

@@ -32,6 +32,8 @@ std::string curvesOfTableText(std::span<const profiling::CurveValues> curves,
                               const std::vector<double>& at, const Styles& styles) {
   const profiling::Table& table = *curves.front().table;
   std::vector<std::string> titles;
+  const size_t columns = table.tellingKeys.size() + at.size() + 4;
+  titles.reserve(columns);
   for (const size_t key : table.tellingKeys) {
     titles.push_back(printable(table.keyNames[key]));
   }
@@ -50,6 +52,7 @@ std::string curvesOfTableText(std::span<const profiling::CurveValues> curves,
        curves.first(std::min(curves.size(), mostCurvesOfTable))) {
     const std::vector<profiling::Sample>& points = values.curve->set.points;
     std::vector<std::string> cells;
+    cells.reserve(columns);
     for (const size_t key : table.tellingKeys) {
       cells.push_back(printable(values.curve->key[key]));
     }

@@ -92,7 +92,10 @@ SheetRecord nextRecord(std::string_view text, size_t offset, char separator) {
     return line;
   }
   SheetRecord spanning = splitRecord(text, offset, separator);
-  return spanning.hasOpenQuote || spanning.hasTextAfterQuote ? line : spanning;
+  if (spanning.hasOpenQuote || spanning.hasTextAfterQuote) {
+    return line;
+  }
+  return spanning;
 }
 
 struct HeaderPlace {

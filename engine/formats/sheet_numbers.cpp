@@ -99,12 +99,12 @@ SheetNumbers::SheetNumbers(const Sheet& sheet, const std::vector<size_t>& column
   const std::optional<SheetCell> withComma = findCell(sheet, columns, [](std::string_view cell) {
     return cell.find(',') != std::string_view::npos && parseWithMarks(cell, ',');
   });
-  if (isProven(',', columns)) {
+  // The columns that are read speak first, and the others only if those leave it open.
+  const bool hasDecimalPoints = !withComma || isProven('.', columns);
+  if (isProven(',', columns) || (!hasDecimalPoints && isProven(',', columnsButShapes(sheet)))) {
     thousandsMark_ = '.';
-  } else if (!withComma || isProven('.', columns)) {
+  } else if (hasDecimalPoints) {
     thousandsMark_ = ',';
-  } else if (isProven(',', columnsButShapes(sheet))) {
-    thousandsMark_ = '.';
   } else {
     fail(
         "has {} at line {}, and nothing tells whether the commas of column {} are decimal commas "

@@ -190,7 +190,7 @@ bool undoBlocking(Operand& input) {
     return false;
   }
   const Shape blocks(input.shape.end() - 4, input.shape.end());
-  input.shape.resize(input.shape.size() - 4);
+  input.shape.erase(input.shape.end() - 4, input.shape.end());
   input.shape.push_back(times(blocks[0], blocks[3]));
   input.shape.push_back(times(blocks[1], blocks[2]));
   return true;

@@ -81,7 +81,7 @@ KernelRows::KernelRows(std::vector<KernelRow> rows, bool withEpSize)
 
 std::vector<const KernelRow*> KernelRows::at(Places places) const {
   std::ranges::sort(places);
-  places.erase(std::unique(places.begin(), places.end()), places.end());
+  places.erase(std::ranges::unique(places).begin(), places.end());
   std::vector<const KernelRow*> rows;
   rows.reserve(places.size());
   for (const int64_t place : places) {

@@ -39,8 +39,9 @@ Trace samplesOf(const std::vector<Sample>& points, const std::vector<double>& gr
       trace.xs.push_back(grid[step]);
     }
   }
-  std::erase_if(trace.xs,
-                [&points](double x) { return !(points.front().x < x && x < points.back().x); });
+  std::erase_if(trace.xs, [&points](double x) {
+    return !std::isgreater(x, points.front().x) || x >= points.back().x;
+  });
   std::ranges::transform(points, std::back_inserter(trace.xs), &Sample::x);
   std::ranges::sort(trace.xs);
   trace.xs.erase(std::ranges::unique(trace.xs).begin(), trace.xs.end());

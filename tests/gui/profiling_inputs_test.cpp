@@ -78,7 +78,7 @@ class ProfilingInputsTest : public QObject {
     driver.drop({scratch_.write("a.csv", manyCurves("A", 1)),
                  scratch_.write("b.csv", manyCurves("B", 1.5))});
     QCOMPARE(driver.list("curve-pairs").model()->rowCount(), 1800);
-    VERIFY_HAS(driver.rowText(driver.list("curve-pairs"), 0), "1.50×|1.50×|1.50×|3");
+    VERIFY_HAS(ProfilingDriver::rowText(driver.list("curve-pairs"), 0), "1.50×|1.50×|1.50×|3");
     QCOMPARE(driver.lines().size(), 2U);
     QCOMPARE(driver.lines().back().ys.back(), 60.0);
 

@@ -88,14 +88,15 @@ class ProfilingViewsTest : public QObject {
     askAttention(driver, "9000");
     QCOMPARE(driver.label("answer-source"), "MISS · out_of_range");
     VERIFY_HAS(driver.label("answer-story"), "from 1,000 to 4,000");
-    VERIFY_HAS(driver.rowText(driver.list("evidence"), 0), "Nearest: row 1");
+    VERIFY_HAS(ProfilingDriver::rowText(driver.list("evidence"), 0), "Nearest: row 1");
     QCOMPARE(driver.plot().bands().back().from, 4000.0);
     QVERIFY(driver.plot().rect().contains(driver.plot().pointOf(9000, 1000)));
 
     driver.pick("query-op", "mm");
     driver.type("query-inputs", "300,64; 64,33");
     QCOMPARE(driver.label("answer-source"), "MISS · shape_mismatch");
-    VERIFY_HAS(driver.rowText(driver.list("evidence"), 0), "300,64 DT_BF16; 64,32 DT_BF16");
+    VERIFY_HAS(ProfilingDriver::rowText(driver.list("evidence"), 0),
+               "300,64 DT_BF16; 64,32 DT_BF16");
     driver.type("query-inputs", "300,6x4");
     QCOMPARE(driver.label("answer-story"), "In the inputs: 6x4 is no whole number of 0 or more.");
   }
@@ -110,8 +111,9 @@ class ProfilingViewsTest : public QObject {
     QCOMPARE(driver.label("answer-value"), "over 300 µs");
     VERIFY_HAS(driver.label("answer-source"), "PARTIAL");
     VERIFY_HAS(driver.label("answer-story"), "Part 2: The database has no hcom_allReduce_.csv.");
-    VERIFY_HAS(driver.rowText(driver.list("evidence"), 0), "Part 1|MatMulV2|300 µs|MEASURED");
-    VERIFY_HAS(driver.rowText(driver.list("evidence"), 2), "no hcom_allReduce_.csv");
+    VERIFY_HAS(ProfilingDriver::rowText(driver.list("evidence"), 0),
+               "Part 1|MatMulV2|300 µs|MEASURED");
+    VERIFY_HAS(ProfilingDriver::rowText(driver.list("evidence"), 2), "no hcom_allReduce_.csv");
   }
 
   void everyOpOfTheSampleHasAnExampleThatIsAnswered() {
@@ -133,8 +135,8 @@ class ProfilingViewsTest : public QObject {
     driver.openView("Query");
     driver.pick("query-op", "aten.add.Tensor");
     driver.pick("query-dtype", "float32");
-    VERIFY_HAS(driver.rowText(driver.list("evidence"), 0), "|11.54 µs|");
-    VERIFY_HAS(driver.rowText(driver.list("evidence"), 0), "scaled to 23.08 µs");
+    VERIFY_HAS(ProfilingDriver::rowText(driver.list("evidence"), 0), "|11.54 µs|");
+    VERIFY_HAS(ProfilingDriver::rowText(driver.list("evidence"), 0), "scaled to 23.08 µs");
     VERIFY_HAS(driver.plot().readoutAt(driver.plot().pointOf(512, 23.08)).text,
                "scaled from 11.54 µs in row 3");
   }
@@ -164,7 +166,8 @@ class ProfilingViewsTest : public QObject {
     QCOMPARE(driver.marked("conflicting duplicate"), Sizes{400});
 
     driver.click(driver.plot().canvas(), driver.plot().pointOf(400, 600));
-    VERIFY_HAS(driver.rowText(rows, rows.currentIndex().row()), "4|600 µs|conflicts with row 3");
+    VERIFY_HAS(ProfilingDriver::rowText(rows, rows.currentIndex().row()),
+               "4|600 µs|conflicts with row 3");
     rows.sortByColumn(1, Qt::DescendingOrder);
     driver.settle();
     QCOMPARE(rows.selectionModel()->selectedRows().value(0).row(), 1);
@@ -225,7 +228,7 @@ class ProfilingViewsTest : public QObject {
       VERIFY_HAS(driver.details().section('\n', 1, 1), expected);
     }
     auto& rows = driver.child<QTableView>("profile-rows");
-    VERIFY_HAS(driver.rowText(rows, rows.currentIndex().row()), "oops");
+    VERIFY_HAS(ProfilingDriver::rowText(rows, rows.currentIndex().row()), "oops");
 
     auto& findings = driver.child<QTreeView>("findings-list");
     const auto findingOn = [&findings](const QString& text) {
@@ -246,11 +249,11 @@ class ProfilingViewsTest : public QObject {
     driver.openView("Accuracy");
     const QTableView& methods = driver.list("method-errors");
     QCOMPARE(methods.model()->rowCount(), 10);
-    QVERIFY(driver.rowText(methods, 0).startsWith("auto|"));
-    QVERIFY(driver.rowText(methods, 1).startsWith("sqrt|"));
-    VERIFY_HAS(driver.rowText(methods, 1), "default");
+    QVERIFY(ProfilingDriver::rowText(methods, 0).startsWith("auto|"));
+    QVERIFY(ProfilingDriver::rowText(methods, 1).startsWith("sqrt|"));
+    VERIFY_HAS(ProfilingDriver::rowText(methods, 1), "default");
 
-    const QString widest = driver.rowText(driver.list("gaps"), 0).section('|', 1, 1);
+    const QString widest = ProfilingDriver::rowText(driver.list("gaps"), 0).section('|', 1, 1);
     driver.clickRow(driver.list("gaps"), 0);
     QCOMPARE(driver.plot().bands().front().caption, "measure at " + widest);
     QCOMPARE(driver.lines().size(), 6U);

@@ -1,5 +1,7 @@
 #include "widgets/profiling/answer_pane.h"
 
+#include <algorithm>
+
 #include <QEvent>
 #include <QLabel>
 #include <QTableView>
@@ -24,6 +26,25 @@ ListTable::Row evidenceRow(size_t number, const QString& what, const std::string
           {shown(table)},
           {microseconds > 0 ? shown(timeText(microseconds)) : QString(), microseconds},
           {text}};
+}
+
+/// A database's miss lists its nearest rows instead.
+std::vector<profiling::Sample> sourcesToList(const Answer& answer) {
+  if (answer.basis == Basis::Miss && answer.asked) {
+    return {};
+  }
+  std::vector<profiling::Sample> sources = answer.sources;
+  sources.erase(std::ranges::unique(sources).begin(), sources.end());
+  return sources;
+}
+
+QString sourceRowText(const Answer& answer, const profiling::Table& table,
+                      const profiling::Sample& source, double measured) {
+  const QString text = answer.set ? shown(table.xName + " = " + profiling::numberText(source.x))
+                                  : QObject::tr("the match");
+  return measured == source.y
+             ? text
+             : QObject::tr("%1, scaled to %2").arg(text, shown(timeText(source.y)));
 }
 
 std::string sourceText(const Answer& answer) {
@@ -163,21 +184,13 @@ void AnswerPane::listEvidence(const profiling::Explanation& explanation) {
       jumps_.emplace_back([this, part] { state_.showLookUp(part); });
     }
     const std::string& table = answer.set ? answer.tableOfSet : answer.kernel;
-    for (size_t source = 0; source < answer.sources.size(); ++source) {
-      const auto& [x, y, row] = answer.sources[source];
-      const bool repeats = source > 0 && row == answer.sources.front().row;
-      if (repeats || (isMiss && answer.asked)) {
-        continue;
-      }
+    for (const profiling::Sample& source : sourcesToList(answer)) {
       const profiling::TableSurvey& survey =
           state_.survey()->tables[state_.survey()->tableNamed(table).value_or(0)];
-      const double measured = survey.rows[row].isOnCurve() ? survey.rows[row].sample.y : y;
-      QString text = answer.set ? shown(survey.table->xName + " = " + profiling::numberText(x))
-                                : tr("the match");
-      if (measured != y) {
-        text += tr(", scaled to %1").arg(shown(timeText(y)));
-      }
-      addRow(part, indent + tr("Row %1"), table, row, measured, text);
+      const profiling::RowPlace& stored = survey.rows[source.row];
+      const double measured = stored.isOnCurve() ? stored.sample.y : source.y;
+      addRow(part, indent + tr("Row %1"), table, source.row, measured,
+             sourceRowText(answer, *survey.table, source, measured));
     }
     for (const profiling::NearRow& near : explanation.nearRows[part]) {
       addRow(part, indent + tr("Nearest: row %1"), near.table, near.row, near.microseconds,

@@ -17,7 +17,8 @@ bool hasWord(const profiling::Table& table, const profiling::Curve& curve, std::
   for (size_t key = 0; key < curve.key.size(); ++key) {
     // A key's name may have spaces, so its last word stands for it.
     const std::string pair = lowerCase(" " + table.keyNames[key] + "=" + curve.key[key]);
-    if (namesValue ? pair.ends_with(" " + std::string(word)) : pair.find(word) != pair.npos) {
+    if (namesValue ? pair.ends_with(" " + std::string(word))
+                   : pair.find(word) != std::string::npos) {
       return true;
     }
   }

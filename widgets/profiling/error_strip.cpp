@@ -50,7 +50,7 @@ std::vector<Plot::Series> ratioLines(const ProfilingState& state) {
     }
     if (const auto& pair = state.tablePair()->curves[drawn.curve]) {
       Plot::Series& line = lines.emplace_back(stripLine(state, drawn, 0));
-      const int skipped = state.stretch().isLogarithmic && !pair->xs.empty() && pair->xs[0] == 0;
+      const int64_t skipped = state.stretch().isLogarithmic ? std::ranges::count(pair->xs, 0) : 0;
       line.name = nameOfSet(state, drawn);
       line.xs.assign(pair->xs.begin() + skipped, pair->xs.end());
       line.ys.assign(pair->ratios.begin() + skipped, pair->ratios.end());

@@ -98,7 +98,7 @@ const profiling::TablePair* ProfilingState::tablePair() const {
 QString ProfilingState::sourceName(bool ofOther) const {
   const std::string& own = survey_->profile->source;
   const std::string& other = comparison_ ? comparison_->other->source : own;
-  return ofOther ? tellingEndOf(other, own) : tellingEndOf(own, other);
+  return tellingEndOf(ofOther ? other : own, ofOther ? own : other);
 }
 
 std::optional<int64_t> ProfilingState::focusCurve() const {

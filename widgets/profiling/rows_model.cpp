@@ -12,7 +12,7 @@
 namespace batchscope::widgets {
 namespace {
 
-enum OwnColumn : uint8_t { NumberColumn, TimeColumn, RemarkColumn, OwnColumnCount };
+enum OwnColumn : uint8_t { SheetRowColumn, TimeColumn, RemarkColumn, OwnColumnCount };
 
 std::vector<SortedTableModel::Column> ownColumns() {
   return {{QObject::tr("Row")}, {QObject::tr("Time")}, {QObject::tr("Remark"), false}};
@@ -109,7 +109,7 @@ QString RowsModel::textOf(int64_t item, int column) const {
   const int64_t row = rows_[item];
   const profiling::RowPlace& place = table_->rows[row];
   switch (column) {
-    case NumberColumn:
+    case SheetRowColumn:
       return QString::number(row);
     case TimeColumn:
       return place.isOnCurve() ? shown(profiling::timeText(place.sample.y)) : QString();

@@ -28,7 +28,7 @@ ProfilingQueries::ProfilingQueries(Document& document, JobRunner& jobs,
   connect(&state, &ProfilingState::viewChanged, this, &ProfilingQueries::start);
   connect(&state, &ProfilingState::rowChanged, this, [this] {
     // A flat table is asked about the curve in focus.
-    if (!isDatabase()) {
+    if (!state_.isDatabase()) {
       ask();
     }
   });
@@ -43,19 +43,15 @@ void ProfilingQueries::refresh() {
 
 void ProfilingQueries::startFromSettings() {
   const Settings& settings = document_.userSettings();
-  if (settings.has(isDatabase() ? profiling::queriesOption : profiling::atOption)) {
+  if (settings.has(state_.isDatabase() ? profiling::queriesOption : profiling::atOption)) {
     page_.form().setSize(widgets::shown(settings.text(profiling::atOption)).section(',', 0, 0));
     state_.setView(widgets::ProfilingView::Query);
   }
 }
 
-bool ProfilingQueries::isDatabase() const {
-  return state_.survey() && state_.survey()->profile->layout == profiling::Layout::Database;
-}
-
 void ProfilingQueries::listQueries() {
   const Settings& settings = document_.userSettings();
-  if (!isDatabase() || !settings.has(profiling::queriesOption)) {
+  if (!state_.isDatabase() || !settings.has(profiling::queriesOption)) {
     return;
   }
   jobs_.submit(
@@ -97,7 +93,7 @@ void ProfilingQueries::ask() {
     return;
   }
   const Settings& settings = document_.userSettings();
-  if (!isDatabase()) {
+  if (!state_.isDatabase()) {
     askCurve(settings);
   } else if (page_.form().isBlank()) {
     page_.answer().showProblem(tr("Choose an op."));

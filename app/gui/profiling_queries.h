@@ -25,7 +25,6 @@ class ProfilingQueries : public QObject {
   void failed(const QString& message);
 
  private:
-  bool isDatabase() const;
   void listQueries();
   void start();
   void ask();

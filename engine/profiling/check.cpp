@@ -116,13 +116,6 @@ Finding& addFindingOn(const std::string& name, const Rule& rule, std::string mes
   return finding;
 }
 
-const Rule& ruleOf(Defect defect) {
-  if (defect == Defect::LfsPointer) {
-    return rules::lfsPointer;
-  }
-  return defect == Defect::Raw ? rules::rawTable : rules::badTable;
-}
-
 void checkMapping(const Profile& profile, std::vector<Finding>& findings) {
   std::map<std::string, std::vector<std::string>> opsLacking;
   for (const auto& [op, entry] : profile.mapping.entries) {
@@ -166,7 +159,7 @@ Verdicts checkTables(const Context& context, const Profile& profile) {
   size_t longestCurve = 0;
   for (const Table& table : profile.tables) {
     if (!table.isUsable()) {
-      addFindingOn(table.name, ruleOf(table.defect),
+      addFindingOn(table.name, rules::ofDefect(table.defect),
                    fmt::format("The table {} {}", table.name, table.defectText), verdicts.findings);
       continue;
     }

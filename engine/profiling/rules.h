@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "engine/core/finding.h"
+#include "engine/profiling/profile.h"
 
 namespace batchscope::profiling::rules {
 
@@ -109,6 +110,14 @@ inline constexpr Rule missingTable{
 inline std::vector<const Rule*> all() {
   return {&lfsPointer, &badTable,    &rawTable, &badRow,     &unmeasuredRow,   &duplicateConflict,
           &outlier,    &nonMonotone, &wideGap,  &badMapping, &unsupportedMode, &missingTable};
+}
+
+/// The one that an unusable table breaks.
+inline const Rule& ofDefect(Defect defect) {
+  if (defect == Defect::LfsPointer) {
+    return lfsPointer;
+  }
+  return defect == Defect::Raw ? rawTable : badTable;
 }
 
 }  // namespace batchscope::profiling::rules

@@ -54,6 +54,9 @@ QCPScatterStyle marksOf(const Plot::Series& series) {
   constexpr std::array shapes{Style::ssNone,    Style::ssDisc,    Style::ssCircle,  Style::ssCross,
                               Style::ssDiamond, Style::ssDiamond, Style::ssTriangle};
   const bool isSolid = series.mark == Plot::Mark::SolidDiamond;
+  if (series.shape == Plot::Shape::Ticks) {
+    return {Style::ssSquare, series.colour, series.colour, 4};
+  }
   if (series.mark == Plot::Mark::Disc && series.markSize <= 2) {
     // So small, a square looks the same and is drawn several times as fast.
     return {Style::ssSquare, QPen(Qt::NoPen), series.colour, series.markSize + 1};
@@ -167,13 +170,8 @@ void Plot::setContent(const Axis& x, const Axis& y, const std::vector<Series>& s
     }
     if (each.shape == Shape::Steps) {
       graph.setLineStyle(QCPGraph::lsStepCenter);
-    } else if (each.shape == Shape::MarksOnly) {
+    } else if (each.shape != Shape::Line) {
       graph.setLineStyle(QCPGraph::lsNone);
-      graph.setAdaptiveSampling(false);
-    } else if (each.shape == Shape::Ticks) {
-      graph.setLineStyle(QCPGraph::lsNone);
-      graph.setScatterStyle(
-          QCPScatterStyle(QCPScatterStyle::ssSquare, each.colour, each.colour, 4));
       graph.setAdaptiveSampling(false);
     }
   }

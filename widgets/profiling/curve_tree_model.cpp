@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/core/text.h"
+#include "engine/profiling/rules.h"
 #include "widgets/common/natural_order.h"
 #include "widgets/common/plain_text.h"
 #include "widgets/common/severity_icon.h"
@@ -61,13 +62,14 @@ std::optional<Severity> worstOnCurve(const profiling::TableSurvey& survey, int64
 }
 
 std::optional<Severity> worstBesideCurves(const profiling::Table& table) {
-  if (table.defect == profiling::Defect::Raw) {
-    return Severity::Warning;
+  namespace rules = profiling::rules;
+  if (!table.isUsable()) {
+    return rules::ofDefect(table.defect).severity;
   }
-  if (!table.isUsable() || !table.badRows.empty()) {
-    return Severity::Error;
+  if (!table.badRows.empty()) {
+    return rules::badRow.severity;
   }
-  return table.unmeasuredRows.empty() ? std::nullopt : std::optional(Severity::Warning);
+  return table.unmeasuredRows.empty() ? std::nullopt : std::optional(rules::unmeasuredRow.severity);
 }
 
 }  // namespace

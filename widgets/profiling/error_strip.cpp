@@ -64,11 +64,9 @@ std::vector<Plot::Series> ratioLines(const ProfilingState& state) {
 ErrorStrip::ErrorStrip(ProfilingState& state, QWidget* parent) : Plot(parent), state_(state) {
   setAccessibleName(tr("Leave-one-out errors"));
   setMinimumHeight(4 * fontMetrics().height());
-  addMarginsAndLegend(*this);
+  shareSizeAxis(*this, state);
   setSnappingReadout([this](QPoint point) { return readoutAt(point); });
   connect(&state, &ProfilingState::plotChanged, this, &ErrorStrip::showState);
-  connect(this, &Plot::zoomed, &state, &ProfilingState::zoom);
-  connect(this, &Plot::dragged, this, [this](double, double share) { state_.pan(-share); });
 }
 
 void ErrorStrip::changeEvent(QEvent* event) {

@@ -77,15 +77,17 @@ ProfilePlace samePlace(const ProfilePlace& place, const profiling::Table& table,
   return same.curves.empty() ? openingPlaceIn(survey, *number) : same;
 }
 
-bool suitsLogarithm(const profiling::Table& table, Qt::Orientation axis) {
+Qt::Orientations axesSuitingLogarithm(const profiling::Table& table) {
   if (table.curves.empty()) {
-    return false;
+    return {};
   }
   const std::vector<profiling::Sample>& points = table.curves[typicalCurveOf(table)].set.points;
   const bool sizesCrowd =
       points.front().x > 0 && points[(points.size() - 1) / 2].x < 0.15 * points.back().x;
   const auto [quickest, slowest] = std::ranges::minmax(points, {}, &profiling::Sample::y);
-  return sizesCrowd && (axis == Qt::Horizontal || slowest.y > 5 * quickest.y);
+  return Qt::Orientations()
+      .setFlag(Qt::Horizontal, sizesCrowd)
+      .setFlag(Qt::Vertical, sizesCrowd && slowest.y > 5 * quickest.y);
 }
 
 }  // namespace batchscope::widgets

@@ -16,7 +16,8 @@ ProfilePlace openingPlace(const profiling::Survey& survey);
 ProfilePlace samePlace(const ProfilePlace& place, const profiling::Table& table,
                        const profiling::Survey& survey);
 
-/// Whether the sizes, and then also the times, crowd at the low end of a linear axis.
-bool suitsLogarithm(const profiling::Table& table, Qt::Orientation axis);
+/// That of the sizes, and then also that of the times, if they crowd at the low end of a linear
+/// one.
+Qt::Orientations axesSuitingLogarithm(const profiling::Table& table);
 
 }  // namespace batchscope::widgets

@@ -49,12 +49,11 @@ LatencyPlot::LatencyPlot(ProfilingState& state, QWidget* parent) : Plot(parent),
   setFocusPolicy(Qt::StrongFocus);
   canvas().setFocusProxy(this);
   setMinimumHeight(7 * fontMetrics().height());
-  addMarginsAndLegend(*this);
+  shareSizeAxis(*this, state);
   setSnappingReadout([this](QPoint point) { return readoutAt(point); });
 
   connect(&state, &ProfilingState::plotChanged, this, &LatencyPlot::showState);
-  connect(this, &Plot::zoomed, &state, &ProfilingState::zoom);
-  connect(this, &Plot::dragged, this, [this](double, double share) { state_.pan(-share); });
+
   connect(this, &Plot::clicked, this, [this](double x, QPoint point) {
     const std::optional<Hit> hit = rowNear(point);
     if (!hit) {

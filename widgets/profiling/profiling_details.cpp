@@ -6,6 +6,7 @@
 
 #include "engine/core/text.h"
 #include "engine/profiling/declarations.h"
+#include "engine/profiling/rules.h"
 
 namespace batchscope::widgets {
 namespace {
@@ -72,7 +73,7 @@ Details tableDetails(const ProfilingState& state) {
   Details details{table.name};
   if (!table.isUsable()) {
     details.addAlarm("Unusable", "It " + table.defectText + ".",
-                     table.defect == profiling::Defect::Raw ? Severity::Warning : Severity::Error);
+                     profiling::rules::ofDefect(table.defect).severity);
     return details;
   }
   details.add("Kind", std::string(nameOf(table.kind)));

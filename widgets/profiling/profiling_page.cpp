@@ -131,8 +131,7 @@ void ProfilingPage::showSurvey() {
       layout == profiling::Layout::Unknown || state_.survey()->profile->summary().curves > 0;
   if (std::exchange(hasRoomForPlots_, needsRoom) != needsRoom) {
     splitter_->setSizes(needsRoom ? QList{6700, 3300} : QList{1500, 8500});
-    if (!needsRoom && layout == profiling::Layout::Database &&
-        state_.view() == ProfilingView::Rows) {
+    if (!needsRoom && state_.isDatabase() && state_.view() == ProfilingView::Rows) {
       tabs_->setCurrentWidget(mapping_);
     }
   }

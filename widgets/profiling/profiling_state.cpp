@@ -27,6 +27,7 @@ void ProfilingState::setSurvey(std::shared_ptr<const profiling::Survey> survey, 
   explanation_.reset();
   shownPart_.reset();
   gap_.reset();
+  suitedToLogarithm_ = hasTable() ? axesSuitingLogarithm(table()) : Qt::Orientations();
   history_ = {place_};
   placeInHistory_ = 0;
   chooseDrawnSets();
@@ -157,6 +158,9 @@ void ProfilingState::moveTo(ProfilePlace place) {
 
 void ProfilingState::announceMoveFrom(const ProfilePlace& earlier) {
   const bool isOtherTable = place_.table != earlier.table;
+  if (isOtherTable) {
+    suitedToLogarithm_ = axesSuitingLogarithm(table());
+  }
   chooseDrawnSets();
   if (isOtherTable) {
     stretch_.reset();
@@ -240,7 +244,7 @@ void ProfilingState::setView(ProfilingView view) {
 
 bool ProfilingState::isLogarithmic(Qt::Orientation axis) const {
   const std::optional<bool> chosen = axis == Qt::Horizontal ? logX_ : logY_;
-  return chosen ? *chosen : hasTable() && suitsLogarithm(table(), axis);
+  return chosen.value_or(suitedToLogarithm_.testFlag(axis));
 }
 
 void ProfilingState::setLogarithmic(Qt::Orientation axis, bool on) {

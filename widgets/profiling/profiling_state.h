@@ -45,6 +45,10 @@ class ProfilingState : public QObject {
 
   bool hasTable() const { return survey_ && !survey_->tables.empty(); }
 
+  bool isDatabase() const {
+    return survey_ && survey_->profile->layout == profiling::Layout::Database;
+  }
+
   // These three need a table.
   const profiling::TableSurvey& tableSurvey() const { return survey_->tables[place_.table]; }
 
@@ -149,6 +153,7 @@ class ProfilingState : public QObject {
   int64_t placeInHistory_ = 0;
   std::vector<int64_t> drawnCurves_;
   std::vector<DrawnSet> drawn_;
+  Qt::Orientations suitedToLogarithm_;  ///< kept, since finding it sorts the curves of the table
 
   // What the user has chosen. Without it, what suits the table.
   std::optional<std::vector<profiling::Method>> methods_;

@@ -155,7 +155,7 @@ void QueryForm::setListed(std::vector<profiling::Query> queries,
 
 void QueryForm::fillInExample() {
   const std::optional<int64_t> curve = state_.focusCurve();
-  if (isDatabase()) {
+  if (state_.isDatabase()) {
     startWith(opUsing(*state_.survey()->profile, state_.hasTable() ? state_.table().name : ""));
   } else if (curve) {
     setSize(QString::number(exampleSizeOn(state_.table().curves[*curve]), 'g', 15));
@@ -163,7 +163,7 @@ void QueryForm::fillInExample() {
 }
 
 bool QueryForm::isBlank() const {
-  return (isDatabase() ? op_->currentText() : size()).isEmpty();
+  return (state_.isDatabase() ? op_->currentText() : size()).isEmpty();
 }
 
 void QueryForm::startWith(const profiling::OpEntry* entry) {
@@ -205,25 +205,21 @@ void QueryForm::showFields() {
   const std::vector<TypedQuery::Field> wanted =
       entry() != nullptr ? fieldsFor(*entry()) : std::vector{&TypedQuery::inputs};
   for (const auto& [field, editor] : fields_) {
-    form_->setRowVisible(editor, isDatabase() && std::ranges::count(wanted, field) > 0);
+    form_->setRowVisible(editor, state_.isDatabase() && std::ranges::count(wanted, field) > 0);
   }
   form_->setRowVisible(listed_, !queries_.empty());
-  form_->setRowVisible(op_, isDatabase());
-  form_->setRowVisible(dtype_, isDatabase());
-  form_->setRowVisible(size_, !isDatabase());
-  fileButton_->setVisible(isDatabase());
+  form_->setRowVisible(op_, state_.isDatabase());
+  form_->setRowVisible(dtype_, state_.isDatabase());
+  form_->setRowVisible(size_, !state_.isDatabase());
+  fileButton_->setVisible(state_.isDatabase());
   if (auto* label = qobject_cast<QLabel*>(form_->labelForField(size_)); state_.hasTable()) {
     label->setTextFormat(Qt::PlainText);
     label->setText(shown(state_.table().xName).replace("&", "&&"));
   }
 }
 
-bool QueryForm::isDatabase() const {
-  return state_.survey() && state_.survey()->profile->layout == profiling::Layout::Database;
-}
-
 const profiling::OpEntry* QueryForm::entry() const {
-  if (!isDatabase()) {
+  if (!state_.isDatabase()) {
     return nullptr;
   }
   const auto& entries = state_.survey()->profile->mapping.entries;

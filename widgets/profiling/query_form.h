@@ -47,7 +47,6 @@ class QueryForm : public QWidget {
   void showFields();
   void setQuery(const profiling::TypedQuery& query);
   void startWith(const profiling::OpEntry* entry);
-  bool isDatabase() const;
 
   /// Null if the mapping has none for the op that is typed.
   const profiling::OpEntry* entry() const;

@@ -87,9 +87,12 @@ QString methodText(profiling::Method method, profiling::Method used) {
   return shown(nameOf(method)) + (method == used ? "" : ": " + shown(nameOf(used)));
 }
 
-void addMarginsAndLegend(Plot& plot) {
+void shareSizeAxis(Plot& plot, ProfilingState& state) {
   const int line = plot.fontMetrics().height();
   plot.showLegend(5 * line, 12 * line);
+  QObject::connect(&plot, &Plot::zoomed, &state, &ProfilingState::zoom);
+  QObject::connect(&plot, &Plot::dragged, &state,
+                   [&state](double, double share) { state.pan(-share); });
 }
 
 }  // namespace batchscope::widgets

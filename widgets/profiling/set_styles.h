@@ -23,7 +23,7 @@ QString fullNameOfSet(const ProfilingState& state, const DrawnSet& drawn);
 /// "linear", or "auto: pchip".
 QString methodText(profiling::Method method, profiling::Method used);
 
-/// The same for both plots, so that their x axes line up.
-void addMarginsAndLegend(Plot& plot);
+/// Gives a plot the margins, the zoom and the pan that keep its x axis in line with the other's.
+void shareSizeAxis(Plot& plot, ProfilingState& state);
 
 }  // namespace batchscope::widgets

@@ -163,6 +163,7 @@ add_library(batchscope_engine STATIC
   samples/profiling_samples.cpp
   samples/samples.cpp
   samples/street.cpp
+  samples/trtllm_samples.cpp
   samples/vision_samples.cpp
   samples/vocabulary.cpp
   tensors/diff.cpp
@@ -171,7 +172,23 @@ add_library(batchscope_engine STATIC
   tensors/statistics.cpp
   tokenizer/decoder.cpp
   tokenizer/load.cpp
-  tokenizer/tokenizer.cpp)
+  tokenizer/tokenizer.cpp
+  trtllm/arrays.cpp
+  trtllm/engine_input.cpp
+  trtllm/engine_rules.cpp
+  trtllm/inspection.cpp
+  trtllm/inventory.cpp
+  trtllm/models.cpp
+  trtllm/names.cpp
+  trtllm/pairing.cpp
+  trtllm/prompts.cpp
+  trtllm/report.cpp
+  trtllm/resolve.cpp
+  trtllm/results.cpp
+  trtllm/scan.cpp
+  trtllm/sidecars.cpp
+  trtllm/spec.cpp
+  trtllm/tree.cpp)
 batchscope_configure_target(batchscope_engine)
 target_include_directories(batchscope_engine SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR})
 target_compile_definitions(batchscope_engine PRIVATE BATCHSCOPE_VERSION="${PROJECT_VERSION}")

@@ -39,8 +39,10 @@ add_library(batchscope_kernels STATIC
   selftest/profiling_checks.cpp
   selftest/selftest.cpp
   selftest/tensor_checks.cpp
+  selftest/trtllm_checks.cpp
   tensors/compare.cpp
-  tensors/statistics.cpp)
+  tensors/statistics.cpp
+  trtllm/rows.cpp)
 batchscope_configure_target(batchscope_kernels)
 target_link_libraries(batchscope_kernels PUBLIC fmt::fmt PRIVATE TBB::tbb Threads::Threads)
 
@@ -54,7 +56,8 @@ if(BATCHSCOPE_WITH_CUDA)
     packing/packing.cu
     positions/positions.cu
     profiling/profiling.cu
-    tensors/tensors.cu)
+    tensors/tensors.cu
+    trtllm/trtllm.cu)
   target_compile_definitions(batchscope_kernels PUBLIC BATCHSCOPE_WITH_CUDA)
   target_compile_options(batchscope_kernels PRIVATE
     "$<$<COMPILE_LANGUAGE:CUDA>:${BATCHSCOPE_CUDA_FLAGS}>")

@@ -18,6 +18,8 @@ add_executable(batchscope-cli
   rules_command.cpp
   sample_command.cpp
   selftest_command.cpp
-  terminal.cpp)
+  terminal.cpp
+  trtllm_command.cpp
+  trtllm_text.cpp)
 batchscope_configure_target(batchscope-cli)
 target_link_libraries(batchscope-cli PRIVATE batchscope_command_line)

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <map>
 
 #include <fmt/format.h>
 
@@ -15,20 +14,15 @@
 namespace batchscope::cli {
 namespace {
 
-/// A fault of the collator is in every batch, and a few show it as well as all.
-constexpr int mostShownOfRule = 3;
-
-std::string verdictOf(const std::vector<Finding>& findings, const Styles& styles) {
-  const std::optional<Severity> worst = worstOf(findings);
-  return worst ? styles.of(*worst, tallyText(findings)) : styles.good(tallyText(findings));
-}
-
 std::string headlineOf(const BatchReport& batch) {
   if (batch.packing) {
     return batch.packing->headline();
   }
   if (batch.profiling) {
     return batch.profiling->headline();
+  }
+  if (batch.trtllm) {
+    return batch.trtllm->headline();
   }
   return batch.bev ? batch.bev->headline() : "nothing to check";
 }
@@ -83,18 +77,6 @@ std::string tableOfBatches(const CheckReport& report, const Styles& styles) {
   return table.text() + (hidden > 0 ? fmt::format("  and {} more with no findings\n", hidden) : "");
 }
 
-std::string abridgedFindings(Console& console, std::vector<Finding> findings) {
-  std::map<const Rule*, int> seen;
-  const size_t hidden = std::erase_if(
-      findings, [&seen](const Finding& finding) { return ++seen[finding.rule] > mostShownOfRule; });
-  const tokenizer::SharedTokenizer& loaded = console.tokenizer();
-  return findingsText(findings, console.styles(), loaded ? &loaded->tokenizer : nullptr) +
-         (hidden > 0 ? fmt::format("{} more of these rules; see them with {}--json.\n\n",
-                                   counted(static_cast<int64_t>(hidden), "finding"),
-                                   findings.front().batch.empty() ? "" : "--batch NAME or ")
-                     : "");
-}
-
 std::string checkText(Console& console, const std::string& source, const CheckReport& report) {
   const Styles& styles = console.styles();
   const std::vector<Finding> findings = report.findings();
@@ -114,7 +96,9 @@ std::string checkText(Console& console, const std::string& source, const CheckRe
           ? fmt::format("\n{}\nBatch {}\n", tableOfBatches(report, styles), printable(first.name))
           : headlineOf(first) + "\n\n";
   text += factsOf(console, first) + "\n";
-  return text + abridgedFindings(console, findings) + uncheckedText(unchecked, styles);
+  const tokenizer::SharedTokenizer& loaded = console.tokenizer();
+  return text + abridgedFindings(findings, styles, loaded ? &loaded->tokenizer : nullptr) +
+         uncheckedText(unchecked, styles);
 }
 
 /// The input's name, and its report.
@@ -123,6 +107,12 @@ std::pair<std::string, CheckReport> checkInput(Console& console) {
     const profiling::Profile profile = readProfile(console, console.settings());
     return {profile.source, console.run([&](const Context& context) {
               return checkProfile(context, profile, console.settings());
+            })};
+  }
+  if (trtllm::isTree(console.operand(0))) {
+    const trtllm::SharedTree tree = trtllm::openTree(console.operand(0));
+    return {tree->source(), console.run([&](const Context& context) {
+              return checkTree(context, *tree, console.settings());
             })};
   }
   const Dump dump = console.readDump(console.operand(0));
@@ -143,19 +133,20 @@ int runCheck(Console& console) {
 }  // namespace
 
 Command checkCommand() {
-  return {
-      {.name = "check",
-       .summary = "Say what is wrong with a dumped batch, or with profiling tables",
-       .example = "batchscope-cli check batch.pt --tokenizer path/to/model",
-       .operands = {{"INPUT", "A dump, a profiling database or table, or - for standard input"}},
-       .groups = {{"Packing", packing::checkOptions()},
-                  {"Positions", positions::positionOptions()},
-                  {"BEV", bev::inputOptions()},
-                  tableOptionGroup(),
-                  {"Findings", {&options::ignore, &options::failOn}},
-                  batchInputOptions(),
-                  generalOptions()}},
-      runCheck};
+  return {{.name = "check",
+           .summary = "Say what is wrong with a dump, profiling tables or a TensorRT-LLM tree",
+           .example = "batchscope-cli check batch.pt --tokenizer path/to/model",
+           .operands = {{"INPUT",
+                         "A dump, profiling tables, a TensorRT-LLM tree, or - for standard input"}},
+           .groups = {{"Packing", packing::checkOptions()},
+                      {"Positions", positions::positionOptions()},
+                      {"BEV", bev::inputOptions()},
+                      tableOptionGroup(),
+                      {"TensorRT-LLM", {&trtllm::endIdOption, &trtllm::promptsOption}},
+                      {"Findings", {&options::ignore, &options::failOn}},
+                      batchInputOptions(),
+                      generalOptions()}},
+          runCheck};
 }
 
 }  // namespace batchscope::cli

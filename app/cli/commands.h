@@ -32,6 +32,7 @@ Command bevCommand();
 Command latencyCommand();
 Command curvesCommand();
 Command accuracyCommand();
+Command trtllmCommand();
 Command infoCommand();
 Command convertCommand();
 Command diffCommand();

@@ -1,6 +1,7 @@
 #include "app/cli/findings_text.h"
 
 #include <algorithm>
+#include <map>
 
 #include <fmt/format.h>
 
@@ -85,6 +86,24 @@ std::string findingsText(const std::vector<Finding>& findings, const Styles& sty
     text += wrapped(fmt::format("{} {}", styles.dim("Try:"), finding.rule->advice), 2) + "\n";
   }
   return text;
+}
+
+std::string abridgedFindings(std::vector<Finding> findings, const Styles& styles,
+                             const tokenizer::Tokenizer* tokenizer) {
+  constexpr int mostShownOfRule = 3;
+  std::map<const Rule*, int> seen;
+  const size_t hidden = std::erase_if(
+      findings, [&seen](const Finding& finding) { return ++seen[finding.rule] > mostShownOfRule; });
+  return findingsText(findings, styles, tokenizer) +
+         (hidden > 0 ? fmt::format("{} more of these rules; see them with {}--json.\n\n",
+                                   counted(static_cast<int64_t>(hidden), "finding"),
+                                   findings.front().batch.empty() ? "" : "--batch NAME or ")
+                     : "");
+}
+
+std::string verdictOf(const std::vector<Finding>& findings, const Styles& styles) {
+  const std::optional<Severity> worst = worstOf(findings);
+  return worst ? styles.of(*worst, tallyText(findings)) : styles.good(tallyText(findings));
 }
 
 std::string uncheckedText(const std::vector<Unchecked>& unchecked, const Styles& styles) {

@@ -14,6 +14,14 @@ namespace batchscope::cli {
 std::string findingsText(const std::vector<Finding>& findings, const Styles& styles,
                          const tokenizer::Tokenizer* tokenizer = nullptr);
 
+/// The same with only a few of each rule: a fault of the collator is in every batch, and a few show
+/// it as well as all.
+std::string abridgedFindings(std::vector<Finding> findings, const Styles& styles,
+                             const tokenizer::Tokenizer* tokenizer);
+
+/// "1 error, 2 warnings", in the colour of the worst.
+std::string verdictOf(const std::vector<Finding>& findings, const Styles& styles);
+
 /// Empty if all rules ran.
 std::string uncheckedText(const std::vector<Unchecked>& unchecked, const Styles& styles);
 

@@ -28,6 +28,8 @@ std::string writeSampleFolder(const samples::Files& files, const std::filesystem
                                              error ? error.message() : "it is not empty"));
   }
   for (const auto& [name, content] : files) {
+    // If this fails, opening the file says why.
+    std::filesystem::create_directories((folder / name).parent_path(), error);
     formats::OutputFile file(folder / name);
     file.write(content);
     file.commit();

@@ -15,14 +15,25 @@
 #include "engine/profiling/declarations.h"
 #include "engine/profiling/rules.h"
 #include "engine/tensors/diff.h"
+#include "engine/trtllm/declarations.h"
+#include "engine/trtllm/rules.h"
 
 namespace batchscope {
 
 namespace {
 
+/// Two areas have a --model, and a settings file does not say for which it is meant.
+constexpr Option eitherModel{
+    .name = "model",
+    .label = "Model",
+    .help = "The model: its M-RoPE family, or its folder in a TensorRT-LLM tree",
+    .valueName = "NAME",
+};
+
+/// Of the options that share a name, the first stays.
 OptionList unionOf(OptionList first, const OptionList& second) {
   for (const Option* option : second) {
-    if (std::ranges::count(first, option) == 0) {
+    if (std::ranges::count(first, option->name, &Option::name) == 0) {
       first.push_back(option);
     }
   }
@@ -43,6 +54,10 @@ const std::vector<Area>& allAreas() {
        unionOf(profiling::tableOptions(), profiling::lookUpOptions()),
        {},
        profiling::rules::all()},
+      {"trtllm",
+       unionOf(trtllm::specOptions(), trtllm::overridingOptions()),
+       {},
+       trtllm::rules::all()},
       {"plan", plan::planOptions(), {&plan::lengthsRole}, {}},
       {"tensors", tensors::diffOptions(), {}, {}},
   };
@@ -85,6 +100,7 @@ OptionList storableOptions() {
   for (const Area& area : allAreas()) {
     all = unionOf(all, area.options);
   }
+  std::ranges::replace(all, &positions::modelOption, &eitherModel);
   all.insert(all.end(), {&options::ignore, &options::failOn, &options::map, &options::batch,
                          &options::tokenizer, &profiling::atOption, &profiling::queriesOption});
   std::ranges::copy(options::reading(), std::back_inserter(all));

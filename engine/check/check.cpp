@@ -10,6 +10,7 @@
 #include "engine/packing/check.h"
 #include "engine/packing/dumped_view.h"
 #include "engine/positions/choose_model.h"
+#include "engine/trtllm/scan.h"
 
 namespace batchscope {
 namespace {
@@ -25,14 +26,11 @@ std::vector<const Rule*> ignoredRules(const Settings& settings) {
 /// Adds what one area has found, less what --ignore names.
 void addVerdicts(BatchReport& report, std::vector<Finding> findings,
                  const std::vector<Unchecked>& unchecked) {
-  const std::vector<const Rule*> ignored = ignoredRules(report.settings);
-  for (Finding& finding : findings) {
-    if (std::ranges::count(ignored, finding.rule) > 0) {
-      ++report.ignored;
-    } else {
-      finding.batch = report.name;
-      report.findings.push_back(std::move(finding));
-    }
+  report.ignored += std::ssize(findings);
+  for (Finding& finding : withoutIgnored(std::move(findings), report.settings)) {
+    --report.ignored;
+    finding.batch = report.name;
+    report.findings.push_back(std::move(finding));
   }
   std::ranges::stable_sort(report.findings, std::greater(), &Finding::severity);
   std::ranges::copy(unchecked, std::back_inserter(report.unchecked));
@@ -123,19 +121,34 @@ void writeBatch(JsonWriter& json, const BatchReport& batch) {
     batch.profiling->writeJson(json);
     json.endObject();
   }
-  writeSettings(json, batch.settings);
-  json.key("notes").texts(batch.packing ? batch.packing->notes : std::vector<std::string>());
-  json.key("not_checked").beginArray();
-  for (const auto& [rule, lacks] : batch.unchecked) {
-    json.beginObject();
-    json.key("rule").text(rule->id);
-    json.key("lacks").text(lacks);
+  if (batch.trtllm) {
+    json.key("trtllm").beginObject();
+    json.key("engines").integer(std::ssize(batch.trtllm->engines));
+    json.key("results").integer(std::ssize(batch.trtllm->results));
+    json.key("models").texts(batch.trtllm->models());
     json.endObject();
   }
-  json.endArray();
+  writeSettings(json, batch.settings);
+  json.key("notes").texts(batch.packing ? batch.packing->notes : std::vector<std::string>());
+  writeUnchecked(json, batch.unchecked);
 }
 
 }  // namespace
+
+std::vector<Finding> withoutIgnored(std::vector<Finding> findings, const Settings& settings) {
+  const std::vector<const Rule*> ignored = ignoredRules(settings);
+  std::erase_if(findings, [&ignored](const Finding& finding) {
+    return std::ranges::count(ignored, finding.rule) > 0;
+  });
+  std::ranges::stable_sort(findings, std::greater(), &Finding::severity);
+  return findings;
+}
+
+bool anyFails(const std::vector<Finding>& findings, const Settings& settings) {
+  const Severity least =
+      settings.text(options::failOn) == "warning" ? Severity::Warning : Severity::Error;
+  return worstOf(findings) >= least;
+}
 
 std::vector<Finding> CheckReport::findings() const {
   std::vector<Finding> all;
@@ -146,9 +159,7 @@ std::vector<Finding> CheckReport::findings() const {
 }
 
 bool CheckReport::fails(const Settings& settings) const {
-  const Severity least =
-      settings.text(options::failOn) == "warning" ? Severity::Warning : Severity::Error;
-  return worstOf(findings()) >= least;
+  return anyFails(findings(), settings);
 }
 
 std::string CheckReport::toJson() const {
@@ -229,6 +240,14 @@ CheckReport checkProfile(const Context& context, const profiling::Profile& profi
   profiling::Verdicts verdicts = profiling::checkTables(context, profile);
   BatchReport report{.settings = settings, .profiling = profile.summary()};
   addVerdicts(report, std::move(verdicts.findings), verdicts.unchecked);
+  return {{report}};
+}
+
+CheckReport checkTree(const Context& context, const trtllm::ResourceTree& tree,
+                      const Settings& settings) {
+  trtllm::Scan scan = scanTree(context, tree, settings);
+  BatchReport report{.settings = settings, .trtllm = std::move(scan.inventory)};
+  addVerdicts(report, std::move(scan.verdicts.findings), scan.verdicts.unchecked);
   return {{report}};
 }
 

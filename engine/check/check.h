@@ -15,6 +15,7 @@
 #include "engine/positions/check.h"
 #include "engine/positions/positions_view.h"
 #include "engine/profiling/check.h"
+#include "engine/trtllm/inventory.h"
 
 namespace batchscope {
 
@@ -41,6 +42,12 @@ inline constexpr Option failOn{
 
 }  // namespace options
 
+/// The worst first, and without those of --ignore.
+std::vector<Finding> withoutIgnored(std::vector<Finding> findings, const Settings& settings);
+
+/// Whether a finding is as bad as --fail-on.
+bool anyFails(const std::vector<Finding>& findings, const Settings& settings);
+
 struct BatchReport {
   std::string name;  ///< empty if the dump is one batch
   Settings settings;
@@ -48,13 +55,14 @@ struct BatchReport {
   std::optional<positions::PositionsSummary> positions;
   std::optional<bev::Summary> bev;
   std::optional<profiling::Summary> profiling;
+  std::optional<trtllm::Inventory> trtllm;
 
   /// Of all areas, the worst first, and without those of --ignore.
   std::vector<Finding> findings;
   std::vector<Unchecked> unchecked;
   int64_t ignored = 0;
 
-  bool anyAreaApplies() const { return packing || bev || profiling; }
+  bool anyAreaApplies() const { return packing || bev || profiling || trtllm; }
 };
 
 struct CheckReport {
@@ -62,7 +70,6 @@ struct CheckReport {
 
   std::vector<Finding> findings() const;
 
-  /// Whether a finding is as bad as --fail-on.
   bool fails(const Settings& settings) const;
 
   /// What `check --json` prints.
@@ -88,6 +95,10 @@ bev::BevView bevForView(const Context& context, const intake::Batch& batch);
 /// Its one report is of the whole input.
 CheckReport checkProfile(const Context& context, const profiling::Profile& profile,
                          const Settings& settings);
+
+/// Likewise.
+CheckReport checkTree(const Context& context, const trtllm::ResourceTree& tree,
+                      const Settings& settings);
 
 /// Checks each batch, or the one of --batch. Throws Error if no area applies to any.
 CheckReport checkDump(const Context& context, const Dump& dump, const Settings& settings,

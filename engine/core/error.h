@@ -16,12 +16,15 @@ class Error : public std::runtime_error {
   explicit Error(const std::string& message) : std::runtime_error(message) {}
 
   Error(std::string_view file, std::string_view message)
-      : std::runtime_error(fmt::format("{}: {}", file, message)), namesFile_(true) {}
+      : std::runtime_error(fmt::format("{}: {}", file, message)), causeStart_(file.size() + 2) {}
 
-  bool namesFile() const { return namesFile_; }
+  bool namesFile() const { return causeStart_ > 0; }
+
+  /// The message without the file's name.
+  std::string_view cause() const { return what() + causeStart_; }
 
  private:
-  bool namesFile_ = false;
+  size_t causeStart_ = 0;
 };
 
 template <class... Args>

@@ -64,12 +64,26 @@ void writeFindings(JsonWriter& json, const std::vector<Finding>& findings) {
     if (!finding.cause.empty()) {
       json.key("cause").text(finding.cause);
     }
+    if (!finding.field.empty()) {
+      json.key("field").text(finding.field);
+    }
     if (finding.row) {
       json.key("row").integer(*finding.row);
     }
     if (finding.index) {
       json.key("index").integer(*finding.index);
     }
+    json.endObject();
+  }
+  json.endArray();
+}
+
+void writeUnchecked(JsonWriter& json, const std::vector<Unchecked>& unchecked) {
+  json.key("not_checked").beginArray();
+  for (const auto& [rule, lacks] : unchecked) {
+    json.beginObject();
+    json.key("rule").text(rule->id);
+    json.key("lacks").text(lacks);
     json.endObject();
   }
   json.endArray();

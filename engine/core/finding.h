@@ -23,7 +23,7 @@ struct Rule {
   std::string_view id;
   Severity severity = Severity::Warning;
   std::string_view when;    ///< what it looks for
-  std::string_view why;     ///< what it does to training
+  std::string_view why;     ///< what harm it does
   std::string_view advice;  ///< what to try
 };
 
@@ -65,6 +65,7 @@ struct Finding {
   std::optional<int64_t> row;
   std::optional<int64_t> index;
   std::string cause;  ///< a word for what explains it, where a rule tries several
+  std::string field;  ///< the setting or key at fault, where a rule compares several
   /// What views mark, rising. Tokens are given as flat indices into the batch's rows.
   HostArray<int64_t> offenders;
   /// For a finding about the whole batch: a token that shows it well.
@@ -92,5 +93,8 @@ std::string tallyText(const std::vector<Finding>& findings);
 
 /// Writes the key `findings` and its array.
 void writeFindings(JsonWriter& json, const std::vector<Finding>& findings);
+
+/// Likewise `not_checked`.
+void writeUnchecked(JsonWriter& json, const std::vector<Unchecked>& unchecked);
 
 }  // namespace batchscope

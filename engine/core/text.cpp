@@ -1,6 +1,7 @@
 #include "engine/core/text.h"
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <cstdlib>
 
@@ -152,6 +153,21 @@ std::string pythonQuoted(std::string_view text) {
     quoted.append(letter == '"' || letter == '\\' ? 1 : 0, '\\').append(1, letter);
   }
   return quoted + '"';
+}
+
+std::string shellQuoted(std::string_view text) {
+  const auto isPlain = [](unsigned char letter) {
+    return (letter < 128 && std::isalnum(letter) != 0) ||
+           std::string_view("_-./,=:+").find(static_cast<char>(letter)) != std::string_view::npos;
+  };
+  if (!text.empty() && std::ranges::all_of(text, isPlain)) {
+    return std::string(text);
+  }
+  std::string quoted = "'";
+  for (const char letter : text) {
+    quoted += letter == '\'' ? std::string(R"('\'')") : std::string(1, letter);
+  }
+  return quoted + '\'';
 }
 
 std::vector<std::string_view> splitAtAny(std::string_view text, std::string_view separators) {

@@ -40,6 +40,9 @@ std::string lowerCase(std::string_view text);
 /// As a string literal of Python.
 std::string pythonQuoted(std::string_view text);
 
+/// As one word of a shell, in quotes only if it needs them.
+std::string shellQuoted(std::string_view text);
+
 std::vector<std::string_view> splitAtAny(std::string_view text, std::string_view separators);
 std::optional<int64_t> parseInteger(std::string_view text);
 

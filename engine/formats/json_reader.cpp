@@ -6,7 +6,9 @@
 #include <rapidjson/memorystream.h>
 #include <rapidjson/reader.h>
 
+#include "engine/core/error.h"
 #include "engine/formats/numbers.h"
+#include "engine/formats/text_encoding.h"
 
 namespace batchscope::formats {
 namespace {
@@ -105,6 +107,14 @@ JsonResult parseJson(std::string_view text, Reading& reading) {
     return {std::nullopt, cutOff ? "it is cut off" : problemText(result.Code()), result.Offset()};
   }
   return {builder.root()};
+}
+
+Value requireJson(std::string_view text, Reading& reading, std::string_view advice) {
+  const JsonResult json = parseJson(text, reading);
+  if (!json.root) {
+    fail("is not valid JSON at {}: {}. {}", placeInText(text, json.offset), json.problem, advice);
+  }
+  return *json.root;
 }
 
 }  // namespace batchscope::formats

@@ -17,4 +17,7 @@ struct JsonResult {
 /// JSON, with the NaN, Infinity and -Infinity that Python writes. Throws only past a limit.
 JsonResult parseJson(std::string_view text, Reading& reading);
 
+/// Throws Error, with the place and then `advice`, for text that is no JSON.
+Value requireJson(std::string_view text, Reading& reading, std::string_view advice);
+
 }  // namespace batchscope::formats

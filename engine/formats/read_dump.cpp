@@ -36,10 +36,16 @@ Dump readDump(const std::string& path, const Settings& settings, Progress& progr
   });
 }
 
+Dump readDumpFromInput(const std::string& name, const std::function<SharedInput(ByteBudget&)>& open,
+                       const Settings& settings, Progress& progress) {
+  return dumpOf(name, settings, progress,
+                [&](Reading& reading) { return readInput(open(*reading.budget), reading); });
+}
+
 Dump readDumpFromText(const std::string& name, const std::string& text, const Settings& settings,
                       Progress& progress) {
-  return dumpOf(name, settings, progress,
-                [&](Reading& reading) { return readInput(inputFromMemory(name, text), reading); });
+  return readDumpFromInput(
+      name, [&](ByteBudget&) { return inputFromMemory(name, text); }, settings, progress);
 }
 
 }  // namespace batchscope::formats

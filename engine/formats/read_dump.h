@@ -1,15 +1,21 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "engine/core/dump.h"
 #include "engine/core/settings.h"
+#include "engine/formats/input.h"
 
 namespace batchscope::formats {
 
 /// Lists a dump, whatever its format; tensor data is read when it is first used. `-` is standard
 /// input. Obeys --select, --max-bytes and --max-names. Throws Error, naming the file.
 Dump readDump(const std::string& path, const Settings& settings, Progress& progress);
+
+/// The same for one input, which `open` gives.
+Dump readDumpFromInput(const std::string& name, const std::function<SharedInput(ByteBudget&)>& open,
+                       const Settings& settings, Progress& progress);
 
 /// The same for text that is in memory, such as the clipboard's.
 Dump readDumpFromText(const std::string& name, const std::string& text, const Settings& settings,

@@ -20,18 +20,6 @@ namespace {
 
 constexpr int64_t headBytes = 512;
 
-Parsed refuseEmpty(const SharedInput& /*input*/, Reading& /*reading*/) {
-  fail("is empty. If it is still being written, wait; else save it again.");
-}
-
-Parsed refuseLfsPointer(const SharedInput& input, Reading& /*reading*/) {
-  const std::string text = input->readString(0, std::min(input->size(), headBytes));
-  const std::vector<std::string_view> words = splitAtAny(text, " \r\n");
-  const auto size = std::ranges::find(words, "size");
-  fail("is a Git LFS pointer to a file of {} bytes, not that file. Run git lfs pull.",
-       std::distance(size, words.end()) > 1 ? size[1] : "unknown");
-}
-
 Parsed readZip(const SharedInput& input, Reading& reading) {
   const std::vector<ZipMember> members = readZipDirectory(*input, reading);
   const std::optional<Parsed> torch = readTorchZip(input, members, reading);
@@ -56,9 +44,7 @@ struct Reader {
 };
 
 /// The first reader that recognises the content takes the file, whatever its extension.
-constexpr std::array<Reader, 7> readers{{
-    {[](std::string_view head) { return head.empty(); }, refuseEmpty},
-    {isLfsPointer, refuseLfsPointer},
+constexpr std::array<Reader, 5> readers{{
     {[](std::string_view head) { return head.starts_with(npyMagic); }, readNpy},
     {startsAsZip, readZip},
     // Before pickle: a safetensors header of 640 bytes starts as a pickle does.
@@ -90,7 +76,21 @@ std::vector<std::filesystem::path> npyFilesIn(const std::string& folder) {
 
 }  // namespace
 
+void requireContent(const SharedInput& input) {
+  const std::string head = headOf(*input);
+  if (head.empty()) {
+    fail("is empty. If it is still being written, wait; else save it again.");
+  }
+  if (isLfsPointer(head)) {
+    const std::vector<std::string_view> words = splitAtAny(head, " \r\n");
+    const auto size = std::ranges::find(words, "size");
+    fail("is a Git LFS pointer to a file of {} bytes, not that file. Run git lfs pull.",
+         std::distance(size, words.end()) > 1 ? size[1] : "unknown");
+  }
+}
+
 Parsed readInput(const SharedInput& input, Reading& reading) {
+  requireContent(input);
   const std::string head = headOf(*input);
   for (const Reader& reader : readers) {
     if (reader.recognises(head)) {

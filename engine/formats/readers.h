@@ -9,6 +9,9 @@ namespace batchscope::formats {
 /// Recognises the format by content, and reads the input with its reader.
 Parsed readInput(const SharedInput& input, Reading& reading);
 
+/// Throws Error, saying what to do, for an empty file or a Git LFS pointer.
+void requireContent(const SharedInput& input);
+
 /// A folder's own npy files, as a dict by stem.
 Parsed readFolder(const std::string& path, Reading& reading);
 

@@ -25,8 +25,8 @@ std::optional<Shape> sizesIn(const Value& value) {
   return sizes;
 }
 
-Value valueAt(const Value& dict, std::string_view key) {
-  Value found;
+std::optional<Value> valueIfAny(const Value& dict, std::string_view key) {
+  std::optional<Value> found;
   if (const Dict* entries = as<Dict>(dict)) {
     for (const auto& [name, value] : *entries) {
       if (const auto* text = as<std::string>(name); text != nullptr && *text == key) {
@@ -35,6 +35,11 @@ Value valueAt(const Value& dict, std::string_view key) {
     }
   }
   return found;
+}
+
+Value valueAt(const Value& dict, std::string_view key) {
+  const std::optional<Value> found = valueIfAny(dict, key);
+  return found ? *found : Value();
 }
 
 }  // namespace batchscope::formats

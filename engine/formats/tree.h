@@ -68,7 +68,10 @@ Content* as(const Value& value) {
 /// Nothing unless `value` is a list of integers that are 0 or more.
 std::optional<Shape> sizesIn(const Value& value);
 
-/// The last value under a string key, or null.
+/// The last value under a string key.
+std::optional<Value> valueIfAny(const Value& dict, std::string_view key);
+
+/// The same, or null.
 Value valueAt(const Value& dict, std::string_view key);
 
 /// Owns nodes side by side, so that sharing, cycles and depth cost nothing to free.

@@ -82,7 +82,7 @@ std::optional<Model> namedModel(const Settings& settings, Progress& progress) {
     return withOverrides(readModelConfig(settings.text(options::config), progress), settings);
   }
   if (name != nullptr) {
-    return withOverrides(modelNamed(settings.text(modelOption)), settings);
+    return withOverrides(modelNamed(lowerCase(settings.text(modelOption))), settings);
   }
   return std::nullopt;
 }

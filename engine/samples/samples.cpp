@@ -7,12 +7,14 @@
 #include "engine/samples/bev_samples.h"
 #include "engine/samples/collated_samples.h"
 #include "engine/samples/packing_samples.h"
+#include "engine/samples/profiling_samples.h"
+#include "engine/samples/trtllm_samples.h"
 #include "engine/samples/vision_samples.h"
 
 namespace batchscope::samples {
 namespace {
 
-constexpr std::array<Sample, 18> sampleTable{{
+constexpr std::array<Sample, 19> sampleTable{{
     {"speech", "Speech batch",
      "32 utterances whose audio frames are spliced into a chat prompt, packed for 2 CP ranks.",
      speechBatch},
@@ -46,6 +48,9 @@ constexpr std::array<Sample, 18> sampleTable{{
     {"profiling", "Kernel timings (synthetic)",
      "A profiling database made from a formula. Ask it for a latency, and see how far to trust it.",
      nullptr, false, syntheticDatabase},
+    {"trtllm", "TensorRT-LLM test resources",
+     "Engines against their golden results, and each prompt with its beams. Some files are stale.",
+     nullptr, true, resourceTree},
     {"long-context", "16 million tokens",
      "Long documents, end to end. Exactly one label is wrong: see if you can spot it.",
      longContextBatch},

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "engine/core/dump.h"
-#include "engine/samples/profiling_samples.h"
+#include "engine/samples/files.h"
 
 namespace batchscope::samples {
 

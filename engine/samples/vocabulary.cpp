@@ -110,7 +110,8 @@ Ids anyPictureQuestion(Dice& dice) {
 
 std::string tokenizerJson() {
   const std::vector<std::string>& pieces = Vocabulary::instance().pieces;
-  std::map<int64_t, std::string> special{{visionStart, "<vision>"},
+  std::map<int64_t, std::string> special{{endOfText, "<|endoftext|>"},
+                                         {visionStart, "<vision>"},
                                          {visionEnd, "</vision>"},
                                          {imageToken, "<image>"},
                                          {videoToken, "<video>"}};

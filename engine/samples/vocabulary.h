@@ -27,6 +27,9 @@ inline constexpr int64_t visionEnd = 151653;
 inline constexpr int64_t imageToken = 151655;
 inline constexpr int64_t videoToken = 151656;
 
+// As in GPT-2, whose tests pad with it.
+inline constexpr int64_t endOfText = 50256;
+
 /// Whole sentences, as few as have `count` tokens.
 Ids anySentences(Dice& dice, int64_t count);
 

@@ -82,14 +82,7 @@ class JsonFiles {
   explicit JsonFiles(Progress& progress)
       : reading_{progress, std::make_shared<formats::ByteBudget>(int64_t{1} << 30), INT64_MAX} {}
 
-  Value parse(const std::string& text) {
-    const formats::JsonResult json = parseJson(text, reading_);
-    if (!json.root) {
-      fail("is not valid JSON at {}: {}. Download it again.",
-           formats::placeInText(text, json.offset), json.problem);
-    }
-    return *json.root;
-  }
+  Value parse(const std::string& text) { return requireJson(text, reading_, "Download it again."); }
 
   /// Null if there is no such file.
   Value read(const fs::path& path) {

@@ -29,6 +29,7 @@ std::vector<Check> collatedChecks(int64_t size);
 std::vector<Check> positionChecks(int64_t size);
 std::vector<Check> bevChecks(int64_t size);
 std::vector<Check> profilingChecks(int64_t size);
+std::vector<Check> trtllmChecks(int64_t size);
 std::vector<Check> tensorChecks(int64_t size);
 
 template <class... Buffers>

@@ -47,6 +47,7 @@ std::vector<SelftestResult> runSelftest(Device& device, int64_t size,
   std::ranges::move(selftest::positionChecks(size), std::back_inserter(checks));
   std::ranges::move(selftest::bevChecks(size), std::back_inserter(checks));
   std::ranges::move(selftest::profilingChecks(size), std::back_inserter(checks));
+  std::ranges::move(selftest::trtllmChecks(size), std::back_inserter(checks));
   std::ranges::move(selftest::tensorChecks(size), std::back_inserter(checks));
 
   const std::unique_ptr<Device> cpu = makeCpuDevice();

@@ -1,0 +1,130 @@
+#include "engine/trtllm/scan.h"
+
+#include <map>
+
+#include "engine/core/json_writer.h"
+#include "engine/trtllm/engine_rules.h"
+#include "engine/trtllm/rules.h"
+#include "engine/trtllm/sidecars.h"
+
+namespace batchscope::trtllm {
+namespace {
+
+/// Reads each prompts file once, however many results need it.
+class ResultsScan {
+ public:
+  ResultsScan(Inspection& inspection, const Settings& settings)
+      : inspection_(inspection), settings_(settings) {}
+
+  void check(const ResultsEntry& entry) {
+    const std::string_view folder = folderOf(entry.path);
+    ResultsCase given{.entry = entry,
+                      .facts = factsOf(inspection_.tree(), entry.spec, settings_),
+                      .isSampling = fileNameOf(folder) == resultsFolderOf(1)};
+    given.prompts = promptsFor(given);
+    firstUsers_.try_emplace(given.facts.promptsPath, entry.path);
+    if (!given.facts.padId) {
+      addUnknownModel(inspection_, std::string(folderOf(folder)));
+    }
+    if (entry.content == Content::Tokens) {
+      readResults(inspection_, given);
+    } else {
+      readSidecar(inspection_, given);
+    }
+  }
+
+  const std::map<std::string, std::string>& firstUsers() const { return firstUsers_; }
+
+ private:
+  SharedPrompts promptsFor(const ResultsCase& given) {
+    const std::string& path = given.facts.promptsPath;
+    const auto [known, isNew] = prompts_.try_emplace({path, given.facts.padId});
+    if (isNew && inspection_.tree().has(path)) {
+      known->second = readPrompts(inspection_, given.facts);
+    } else if (isNew) {
+      inspection_.add(rules::missingFile, path,
+                      fmt::format("These prompts are absent, and results of {} need them",
+                                  given.entry.spec.model));
+    }
+    return known->second;
+  }
+
+  Inspection& inspection_;
+  const Settings& settings_;
+  std::map<std::pair<std::string, std::optional<int64_t>>, SharedPrompts> prompts_;
+  std::map<std::string, std::string> firstUsers_;
+};
+
+void writeSpec(JsonWriter& json, const std::vector<SpecKey>& keys) {
+  json.key("spec").beginObject();
+  for (const auto& [name, value] : keys) {
+    json.key(name);
+    if (const auto* isOn = std::get_if<bool>(&value)) {
+      json.boolean(*isOn);
+    } else if (const auto* number = std::get_if<int64_t>(&value)) {
+      json.integer(*number);
+    } else {
+      json.text(std::get<std::string>(value));
+    }
+  }
+  json.endObject();
+}
+
+}  // namespace
+
+std::string Scan::toJson() const {
+  JsonWriter json = JsonWriter::report();
+  json.key("mode").text("scan");
+  json.key("engines").beginArray();
+  for (const auto& [path, spec] : inventory.engines) {
+    json.beginObject();
+    json.key("path").text(path);
+    json.key("model").text(spec.model);
+    writeSpec(json, engineKeysOf(spec));
+    json.endObject();
+  }
+  json.endArray();
+
+  json.key("results").beginArray();
+  for (const auto& [path, spec, content] : inventory.results) {
+    json.beginObject();
+    json.key("path").text(path);
+    json.key("model").text(spec.model);
+    json.key("beam").integer(spec.beam);
+    json.key("content").text(keyOf(content));
+    writeSpec(json, resultsKeysOf(spec));
+    json.endObject();
+  }
+  json.endArray();
+
+  json.key("unknown").texts(inventory.unknown);
+  writeUnchecked(json, verdicts.unchecked);
+  writeFindings(json, verdicts.findings);
+  return json.finish();
+}
+
+Scan scanTree(const Context& context, const ResourceTree& tree, const Settings& settings) {
+  Inventory inventory = takeInventory(tree, context.progress);
+  Inspection inspection(context, tree, settings);
+  const auto entries = static_cast<double>(inventory.engines.size() + inventory.results.size());
+  double done = 0;
+
+  for (const auto& [path, reason] : inventory.unlisted) {
+    inspection.addUnreadable(path, reason);
+  }
+  for (const EngineEntry& engine : inventory.engines) {
+    context.progress.report("Checking the tree", done++ / entries);
+    checkEngine(inspection, engine);
+  }
+  ResultsScan results(inspection, settings);
+  for (const ResultsEntry& entry : inventory.results) {
+    context.progress.report("Checking the tree", done++ / entries);
+    results.check(entry);
+  }
+  for (const std::string& path : inventory.unknown) {
+    inspection.add(rules::nameUnknown, path, "No spec has this name, so it was not checked");
+  }
+  return {std::move(inventory), inspection.finish(), results.firstUsers()};
+}
+
+}  // namespace batchscope::trtllm

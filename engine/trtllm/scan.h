@@ -1,0 +1,24 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "engine/trtllm/inspection.h"
+#include "engine/trtllm/inventory.h"
+
+namespace batchscope::trtllm {
+
+/// A whole tree, with every rule run on it.
+struct Scan {
+  Inventory inventory;
+  Verdicts verdicts;
+  std::map<std::string, std::string> firstUsers;  ///< for each prompts file, results that need it
+
+  /// What `trtllm --json` prints without a spec.
+  std::string toJson() const;
+};
+
+/// Obeys --prompts, --pad-id and --end-id, for every model. What cannot be read is a finding.
+Scan scanTree(const Context& context, const ResourceTree& tree, const Settings& settings);
+
+}  // namespace batchscope::trtllm

@@ -7,7 +7,8 @@ add_library(batchscope_test_support STATIC
   support/checking.cpp
   support/devices.cpp
   support/prompts.cpp
-  support/suite.cpp)
+  support/suite.cpp
+  support/tree_case.cpp)
 batchscope_configure_qt_target(batchscope_test_support)
 target_link_libraries(batchscope_test_support
   PUBLIC batchscope_engine Qt6::Test rapidcheck
@@ -36,6 +37,7 @@ add_executable(core_tests
   cli/dump_commands_test.cpp
   cli/positions_command_test.cpp
   cli/profiling_commands_test.cpp
+  cli/trtllm_command_test.cpp
   core_main.cpp
   engine/bev_case.cpp
   engine/bev_check_test.cpp
@@ -80,8 +82,12 @@ add_executable(core_tests
   engine/tensors_test.cpp
   engine/text_formats_test.cpp
   engine/tokenizer_test.cpp
+  engine/trtllm_names_test.cpp
+  engine/trtllm_resolve_test.cpp
+  engine/trtllm_rules_test.cpp
   engine/views_test.cpp
   kernels/algorithms_test.cpp
+  kernels/beams_test.cpp
   kernels/curves_reference.cpp
   kernels/curves_test.cpp
   kernels/device_runner_test.cpp
@@ -106,6 +112,7 @@ if(BATCHSCOPE_GUI)
     gui/profiling_inputs_test.cpp
     gui/profiling_views_test.cpp
     gui/tensors_views_test.cpp
+    gui/trtllm_views_test.cpp
     widgets/axis_test.cpp
     widgets/models_test.cpp
     window_main.cpp)

@@ -110,7 +110,18 @@ add_library(batchscope_widgets STATIC
   tensors/tensor_tree_model.cpp
   tensors/tensor_tree_view.cpp
   tensors/tensors_page.cpp
-  tensors/values_model.cpp)
+  tensors/values_model.cpp
+  trtllm/beams_details.cpp
+  trtllm/beams_layout.cpp
+  trtllm/beams_navigator.cpp
+  trtllm/beams_painter.cpp
+  trtllm/beams_state.cpp
+  trtllm/beams_view.cpp
+  trtllm/path_button.cpp
+  trtllm/paths_pane.cpp
+  trtllm/spec_form.cpp
+  trtllm/tree_pane.cpp
+  trtllm/trtllm_page.cpp)
 batchscope_configure_qt_target(batchscope_widgets)
 target_link_libraries(batchscope_widgets
   PUBLIC batchscope_engine Qt6::Widgets

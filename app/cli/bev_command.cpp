@@ -29,9 +29,7 @@ std::string contributorTable(const bev::Computed& result, int64_t cell, const St
                std::to_string(source.column), weight ? fmt::format("{:.6f}", *weight) : "-"});
   }
   const int64_t hidden = std::ssize(result.contributors) - int64_t{mostRows};
-  return title + table.text() +
-         (hidden > 0 ? fmt::format("  and {} more; --json lists them all\n\n", grouped(hidden))
-                     : "\n");
+  return title + table.text() + moreText(hidden) + "\n";
 }
 
 std::string pointsOfCameras(const bev::Summary& summary) {

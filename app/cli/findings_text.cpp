@@ -109,8 +109,9 @@ std::string verdictOf(const std::vector<Finding>& findings, const Styles& styles
 std::string uncheckedText(const std::vector<Unchecked>& unchecked, const Styles& styles) {
   std::string text = unchecked.empty() ? "" : styles.bold("Not checked") + "\n";
   for (const auto& [lack, rules] : byLack(unchecked)) {
-    text += wrapped(
-        fmt::format("{} {}", fmt::join(rules, ", "), styles.dim("— for lack of " + lack)), 2, 4);
+    text += wrapped(fmt::format("{} {}", fmt::join(rules, ", "),
+                                styles.dim("— for lack of " + printable(lack))),
+                    2, 4);
   }
   return text;
 }

@@ -32,9 +32,7 @@ std::string segmentTable(const ComputedPositions& result, const Styles& styles) 
                positionText(layout.positionOf(0)),
                positionText(layout.positionOf(segment.tokens.size() - 1))});
   }
-  const int64_t hidden = std::ssize(prompt.segments) - int64_t{mostRows};
-  return table.text() +
-         (hidden > 0 ? fmt::format("  and {} more; --json lists them all\n", grouped(hidden)) : "");
+  return table.text() + moreText(std::ssize(prompt.segments) - int64_t{mostRows});
 }
 
 std::string positionsText(Console& console, const std::string& source,

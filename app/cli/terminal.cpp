@@ -83,6 +83,10 @@ std::string wrapped(std::string_view text, size_t indent, std::optional<size_t> 
   return lines + '\n';
 }
 
+std::string moreText(int64_t hidden) {
+  return hidden > 0 ? fmt::format("  and {} more; --json lists them all\n", grouped(hidden)) : "";
+}
+
 ProgressLine::ProgressLine() : onTerminal_(isCapableTerminal(STDERR_FILENO)) {}
 
 void ProgressLine::show(std::string_view stage, double share) {

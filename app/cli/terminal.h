@@ -51,6 +51,9 @@ class TextTable {
 /// given.
 std::string wrapped(std::string_view text, size_t indent, std::optional<size_t> hanging = {});
 
+/// The line under a table that leaves some rows out. Empty if it leaves none.
+std::string moreText(int64_t hidden);
+
 /// One line on stderr, if that is a terminal and the work has taken a second.
 class ProgressLine {
  public:

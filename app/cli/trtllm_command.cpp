@@ -33,8 +33,15 @@ int runScan(Console& console, const trtllm::ResourceTree& tree) {
   if (settings.has(options::output)) {
     fail("-o writes the input of one engine. Say which, with a spec flag such as --base.");
   }
-  if (settings.has(trtllm::resultsOption)) {
-    console.note("--results is not used without a spec flag, such as --base.");
+  for (const Option* option : {&trtllm::resultsOption, &options::tokenizer}) {
+    if (settings.has(*option)) {
+      console.note(
+          fmt::format("{} is not used without a spec flag, such as --base.", option->flag()));
+    }
+  }
+  if (!tree.has(tree.resourcesFolder())) {
+    console.note(fmt::format("{} holds no {}. Is it the right ROOT?", tree.source(),
+                             tree.resourcesFolder()));
   }
   trtllm::Scan scan =
       console.run([&](const Context& context) { return scanTree(context, tree, settings); });

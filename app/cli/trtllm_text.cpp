@@ -1,5 +1,7 @@
 #include "app/cli/trtllm_text.h"
 
+#include <ranges>
+
 #include <fmt/format.h>
 
 #include "engine/core/text.h"
@@ -29,7 +31,8 @@ std::vector<std::string> pairingCells(const trtllm::Pairing& row,
     }
     const trtllm::ResultsSet& set = found->second;
     const size_t sidecars = set.contents.size() - (set.hasTokens() ? 1 : 0);
-    cells.push_back(stateText(set.hasTokens() ? "ok" : "-", set.worst, styles) +
+    const std::string_view present = set.wasChecked ? "ok" : "unchecked";
+    cells.push_back(stateText(set.hasTokens() ? present : "-", set.worst, styles) +
                     (sidecars > 0 ? styles.dim(fmt::format(" +{}", sidecars)) : ""));
   }
   return cells;
@@ -103,9 +106,7 @@ std::string promptsText(const Resolution& resolution, const Styles& styles,
                  beamText(*results, row, styles, tokenizer)});
     }
   }
-  const int64_t hidden = prompts.count() - mostPrompts;
-  return table.text() +
-         (hidden > 0 ? fmt::format("  and {} more; --json lists them all\n", grouped(hidden)) : "");
+  return table.text() + moreText(prompts.count() - mostPrompts);
 }
 
 std::string legendText(const Resolution& resolution) {
@@ -123,6 +124,7 @@ std::string legendText(const Resolution& resolution) {
 
 std::string scanText(const trtllm::ResourceTree& tree, const trtllm::Scan& scan,
                      const Styles& styles) {
+  constexpr int64_t mostRows = 200;
   const trtllm::Pairings pairings = pairUp(scan);
   if (pairings.rows.empty()) {
     return fmt::format("There are no engines or results under {}.\n\n",
@@ -135,7 +137,7 @@ std::string scanText(const trtllm::ResourceTree& tree, const trtllm::Scan& scan,
 
   TextTable table(std::string(heading.size(), 'l'));
   std::string model;
-  for (const trtllm::Pairing& row : pairings.rows) {
+  for (const trtllm::Pairing& row : pairings.rows | std::views::take(mostRows)) {
     if (std::exchange(model, row.spec.model) != row.spec.model) {
       heading.front() = styles.bold(printable(model));
       table.add({""});
@@ -146,7 +148,8 @@ std::string scanText(const trtllm::ResourceTree& tree, const trtllm::Scan& scan,
     table.add(std::move(cells));
   }
   return fmt::format(
-      "{}\n{}\n{}\n\n", scan.inventory.headline(), table.text(),
+      "{}\n{}\n{}\n\n", scan.inventory.headline(),
+      table.text() + moreText(std::ssize(pairings.rows) - mostRows),
       styles.dim("+N counts sidecars. Give a spec, such as --base, to see its paths and beams."));
 }
 

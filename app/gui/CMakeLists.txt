@@ -21,6 +21,7 @@ add_library(batchscope_window STATIC
   read_input.cpp
   status_bar.cpp
   tensors_workspace.cpp
+  trtllm_workspace.cpp
   welcome_page.cpp
   workspace.cpp)
 batchscope_configure_qt_target(batchscope_window)

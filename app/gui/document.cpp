@@ -13,6 +13,7 @@ namespace {
 
 constexpr const char* openJob = "open";
 constexpr const char* intakeJob = "intake";
+constexpr const char* partJob = "part";
 
 constexpr const char* compareJob = "other dump";
 
@@ -31,6 +32,12 @@ bool speaksOfOneFile(const Option* option) {
       &positions::expandOption, &bev::rebuildOption, &bev::swapFeatOption, &profiling::atOption};
   return std::ranges::count(own, option) + std::ranges::count(profiling::tableOptions(), option) >
          0;
+}
+
+void unsetAll(Settings& settings, const OptionList& options) {
+  for (const Option* option : options) {
+    settings.unset(*option);
+  }
 }
 
 }  // namespace
@@ -55,37 +62,86 @@ Settings Document::settingsFor(const Origin& origin) const {
       settings.unset(*option);
     }
   }
+  if (tree()) {
+    unsetAll(settings, trtllm::overridingOptions());
+  }
   return settings;
 }
 
 void Document::open(const Origin& origin) {
+  jobs_.drop(partJob);
   opening_ = origin;
   jobs_.submit(
       openJob,
       [origin, settings = settingsFor(origin)](const Context& context) {
         return readInput(origin, settings, context.progress);
       },
-      [this, origin](Input input) {
-        const bool reloaded = dump() && origin == origin_;
-        settings_ = settingsFor(origin);
-        if (const auto source = std::exchange(tokenizerForNextDump_, std::nullopt)) {
-          settings_.setText(options::tokenizer, *source);
-        }
-        if (!reloaded || (input.profile == nullptr) != (profile() == nullptr)) {
-          other_ = {};
-          intake_.tokenizer = origin_.isSample ? nullptr : tokenizer();
-        }
-        origin_ = origin;
-        input_ = std::move(input);
-        intake_ = {.tokenizer = tokenizer()};
-        Q_EMIT dumpChanged(reloaded);
-        startIntake();
-      },
+      [this, origin](Input input) { takeInput(origin, std::move(input)); },
       [this](const QString& message) {
         jobs_.drop(compareJob);
         tokenizerForNextDump_.reset();
         Q_EMIT openFailed(message);
       });
+}
+
+void Document::takeInput(const Origin& origin, Input input) {
+  const bool reloaded = dump() && origin == origin_ && !input.tree == !tree();
+  settings_ = settingsFor(origin);
+  if (const auto source = std::exchange(tokenizerForNextDump_, std::nullopt)) {
+    settings_.setText(options::tokenizer, *source);
+  }
+  if (!reloaded || !input.profile != !profile()) {
+    other_ = {};
+    intake_.tokenizer = origin_.isSample ? nullptr : tokenizer();
+  }
+  if (!reloaded) {
+    part_.reset();
+    // The flags speak of the first input. What a dump has left behind says nothing of a tree.
+    spec_ = origin_.name.empty() ? input.spec : std::nullopt;
+    if (input.tree) {
+      unsetAll(settings_, trtllm::specOptions());
+      unsetAll(settings_, origin_.name.empty() ? OptionList() : trtllm::overridingOptions());
+    }
+  }
+  origin_ = origin;
+  input_ = std::move(input);
+  intake_ = {.tokenizer = tokenizer()};
+  Q_EMIT treeChanged(reloaded);
+  Q_EMIT dumpChanged(reloaded);
+  startIntake();
+  if (showsPart()) {
+    makePart({}, partMaker_, true);
+  }
+}
+
+void Document::openPart(const std::string& area, PartMaker make) {
+  makePart(area, std::move(make), false);
+}
+
+void Document::makePart(const std::string& area, PartMaker make, bool reloads) {
+  jobs_.submit(
+      partJob,
+      [make](const Context& context) { return std::make_shared<const Dump>(make(context)); },
+      [this, area, make, reloads](std::shared_ptr<const Dump> part) {
+        part_ = std::move(part);
+        partMaker_ = make;
+        intake_ = {.tokenizer = tokenizer()};
+        if (!reloads) {
+          other_ = {};
+          unsetAll(settings_, {&options::map, &options::batch, &options::dialect});
+        }
+        Q_EMIT dumpChanged(reloads);
+        if (!reloads) {
+          Q_EMIT partOpened(area);
+        }
+        startIntake();
+      },
+      [this](const QString& message) { Q_EMIT openFailed(message); });
+}
+
+void Document::setSpec(const trtllm::ModelSpec& spec) {
+  spec_ = spec;
+  Q_EMIT specChanged();
 }
 
 void Document::reload() {
@@ -101,14 +157,17 @@ void Document::reload() {
 }
 
 void Document::close() {
-  for (const char* job : {openJob, intakeJob, compareJob}) {
+  for (const char* job : {openJob, partJob, intakeJob, compareJob}) {
     jobs_.drop(job);
   }
   settings_ = settingsFor({});
   origin_ = {};
   input_ = {};
   other_ = {};
+  part_.reset();
+  spec_.reset();
   intake_ = {};
+  Q_EMIT treeChanged(false);
   Q_EMIT dumpChanged(false);
 }
 
@@ -118,10 +177,9 @@ void Document::compareWith(const Origin& origin) {
       [origin, settings = jobs_.isRunning(openJob) ? settingsFor(opening_) : settings_](
           const Context& context) { return readInput(origin, settings, context.progress); },
       [this, origin](Input input) {
-        if (dump() && (input.profile == nullptr) != (profile() == nullptr)) {
-          Q_EMIT openFailed(tr("%1 cannot be compared with what is open: only one of them holds "
-                               "profiling tables.")
-                                .arg(widgets::shown(input.dump->source)));
+        if (const QString obstacle = obstacleToComparing(input); dump() && !obstacle.isEmpty()) {
+          Q_EMIT openFailed(tr("%1 cannot be compared with what is open: %2.")
+                                .arg(widgets::shown(input.dump->source), obstacle));
         } else if (dump()) {
           const bool reloaded = other() && origin == otherOrigin_;
           otherOrigin_ = origin;
@@ -130,6 +188,13 @@ void Document::compareWith(const Origin& origin) {
         }
       },
       [this](const QString& message) { Q_EMIT openFailed(message); });
+}
+
+QString Document::obstacleToComparing(const Input& other) const {
+  if (other.tree || (tree() && !showsPart())) {
+    return tr("of a TensorRT-LLM tree, only a file that is shown in Tensors can be");
+  }
+  return !other.profile != !profile() ? tr("only one of them holds profiling tables") : QString();
 }
 
 void Document::stopComparing() {
@@ -209,6 +274,25 @@ void Document::replaceSettings(Settings settings) {
   } else {
     startIntake();
   }
+}
+
+Settings Document::storedSettings() const {
+  Settings settings = settings_;
+  if (spec_) {
+    unsetAll(settings, trtllm::specOptions());
+    settings.fillFrom(settingsOf(*spec_));
+    // Without any spec flag, the CLI would scan.
+    settings.setText(trtllm::modelOption, spec_->model);
+  }
+  return settings;
+}
+
+void Document::takeStoredSettings(Settings settings) {
+  if (tree() && trtllm::hasSpecFlag(settings)) {
+    spec_ = trtllm::specOf(settings);
+    unsetAll(settings, trtllm::specOptions());
+  }
+  replaceSettings(std::move(settings));
 }
 
 void Document::startIntake() {

@@ -16,7 +16,8 @@
 namespace batchscope::gui {
 
 /// The open dump, the user's settings, and the batch that the two make; perhaps also a tokenizer,
-/// and a second dump to compare with. Profiling tables can take the place of both dumps.
+/// and a second dump to compare with. Profiling tables can take the place of both dumps. While a
+/// TensorRT-LLM tree is open, the dump is whichever part of it was last asked for.
 class Document : public QObject {
   Q_OBJECT
 
@@ -34,7 +35,26 @@ class Document : public QObject {
   const Origin& origin() const { return origin_; }
 
   /// Null while nothing is open.
-  const std::shared_ptr<const Dump>& dump() const { return input_.dump; }
+  const std::shared_ptr<const Dump>& dump() const { return part_ ? part_ : input_.dump; }
+
+  /// What the origin holds, whatever part of it is shown.
+  const std::shared_ptr<const Dump>& whole() const { return input_.dump; }
+
+  using PartMaker = std::function<Dump(const Context&)>;
+
+  /// Shows a part of what is open, in the workspace of that area. Reloading makes it again.
+  void openPart(const std::string& area, PartMaker make);
+
+  bool showsPart() const { return part_ != nullptr; }
+
+  /// Null unless a TensorRT-LLM tree is open.
+  const trtllm::SharedTree& tree() const { return input_.tree; }
+
+  /// Nothing until one is chosen. It is kept apart from the settings, where --model, --tp and --cp
+  /// speak of a batch.
+  const std::optional<trtllm::ModelSpec>& spec() const { return spec_; }
+
+  void setSpec(const trtllm::ModelSpec& spec);
 
   /// Null unless two dumps are compared.
   const std::shared_ptr<const Dump>& other() const { return other_.dump; }
@@ -65,12 +85,19 @@ class Document : public QObject {
   void editSetting(const Option* option, const QString& text);
   void replaceSettings(Settings settings);
 
+  /// As a settings file holds them, with the spec among them. Taking them may throw Error.
+  Settings storedSettings() const;
+  void takeStoredSettings(Settings settings);
+
   /// For the dump that is open, or about to be.
   void useTokenizer(const std::string& source);
 
  Q_SIGNALS:
   /// Another input is open, or none. With `reloaded` it is the same one, read again.
   void dumpChanged(bool reloaded);
+  void treeChanged(bool reloaded);
+  void partOpened(const std::string& area);
+  void specChanged();
   void otherChanged(bool reloaded);
   void settingsChanged();
   void batchChanged();
@@ -81,6 +108,9 @@ class Document : public QObject {
 
  private:
   Settings settingsFor(const Origin& origin) const;
+  void takeInput(const Origin& origin, Input input);
+  void makePart(const std::string& area, PartMaker make, bool reloads);
+  QString obstacleToComparing(const Input& other) const;
   void startIntake();
   void takeIntake(IntakeResult result);
 
@@ -91,6 +121,9 @@ class Document : public QObject {
   Origin opening_;
   std::optional<std::string> tokenizerForNextDump_;
   Input input_;
+  std::shared_ptr<const Dump> part_;
+  PartMaker partMaker_;
+  std::optional<trtllm::ModelSpec> spec_;
   Input other_;
   IntakeResult intake_;
 };

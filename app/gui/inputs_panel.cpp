@@ -173,15 +173,16 @@ void InputsPanel::resizeEvent(QResizeEvent* /*event*/) {
 }
 
 void InputsPanel::showDump() {
-  const std::shared_ptr<const Dump>& dump = document_.dump();
-  model_->setDump(dump);
+  const std::shared_ptr<const Dump>& dump = document_.whole();
+  model_->setDump(document_.dump());
   fitNameColumn();
   if (dump) {
     const int64_t tensors = std::ranges::count_if(dump->entries, &Entry::tensor);
     name_->setText(QFileInfo(shown(dump->source)).fileName());
     name_->setToolTip(widgets::plainToolTip(shown(dump->source)));
     summary_->setText(
-        shown(dump->format + (document_.profile() ? "" : " · " + counted(tensors, "tensor"))));
+        shown(dump->format +
+              (document_.profile() || document_.tree() ? "" : " · " + counted(tensors, "tensor"))));
   }
   showBatches();
 }
@@ -193,6 +194,9 @@ void InputsPanel::fitNameColumn() {
 
 void InputsPanel::showCompanions() {
   QStringList lines;
+  if (const Dump* part = document_.showsPart() ? document_.dump().get() : nullptr) {
+    lines << tr("%1: %2").arg(shown(part->format), QFileInfo(shown(part->source)).fileName());
+  }
   if (const tokenizer::SharedTokenizer& loaded = document_.tokenizer()) {
     lines << tr("tokenizer: %1").arg(shown(loaded->source).section('/', -2));
   }

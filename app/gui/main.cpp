@@ -8,6 +8,7 @@
 #include "engine/core/error.h"
 #include "engine/core/text.h"
 #include "engine/formats/output_file.h"
+#include "engine/positions/declarations.h"
 #include "engine/samples/samples.h"
 
 namespace batchscope::gui {
@@ -20,19 +21,18 @@ Usage windowUsage() {
   std::erase(batchOptions, &options::output);
   std::erase(batchOptions, &options::json);
   batchOptions.push_back(&options::settings);
-  return {
-      .name = programName,
-      .summary = "Shows what a model is really fed, and what is wrong with it.",
-      .example = "batchscope batch.pt --tokenizer path/to/model --cp 2",
-      .operands = {{.name = "INPUT",
-                    .help =
-                        "A dump or profiling tables; a second input to compare with; a tokenizer",
-                    .required = false,
-                    .repeated = true}},
-      .groups = {{"Window",
-                  {&sampleOption, &promptOption, &workspaceOption, &viewOption, &goToOption,
-                   &themeOption, &screenshotOption, &sizeOption}},
-                 {"As in batchscope-cli", batchOptions}}};
+  return {.name = programName,
+          .summary = "Shows what a model is really fed, and what is wrong with it.",
+          .example = "batchscope batch.pt --tokenizer path/to/model --cp 2",
+          .operands = {{.name = "INPUT",
+                        .help = "A dump, profiling tables or a TensorRT-LLM tree; a second input "
+                                "to compare with; a tokenizer",
+                        .required = false,
+                        .repeated = true}},
+          .groups = {{"Window",
+                      {&sampleOption, &promptOption, &workspaceOption, &viewOption, &goToOption,
+                       &themeOption, &screenshotOption, &sizeOption}},
+                     {"As in batchscope-cli", batchOptions}}};
 }
 
 QSize sizeNamed(const std::string& text) {
@@ -117,6 +117,28 @@ void goToOnceReady(MainWindow& window, const std::string& place) {
       Qt::QueuedConnection);
 }
 
+/// Asking for the TensorRT-LLM workspace with no input opens the tree that the CLI would. Where no
+/// tree is opened, --model is an M-RoPE family.
+Invocation completed(Invocation invocation) {
+  Settings& settings = invocation.settings;
+  trtllm::specOf(settings);
+  if (settings.text(workspaceOption) == "trtllm" && invocation.operands.empty() &&
+      !settings.has(sampleOption)) {
+    invocation.operands = {trtllm::defaultRoot()};
+    if (!trtllm::isTree(invocation.operands.front())) {
+      throw Error(invocation.operands.front(),
+                  "is no TensorRT-LLM tree. Name one, or set LLM_ROOT.");
+    }
+  }
+  const bool opensTree = settings.text(sampleOption) == "trtllm" ||
+                         std::ranges::any_of(invocation.operands, trtllm::isTree);
+  if (const Setting* model = settings.find(positions::modelOption);
+      model != nullptr && !opensTree) {
+    settings.set(positions::modelOption, std::vector(model->values), model->source);
+  }
+  return invocation;
+}
+
 int runWindow(const Invocation& invocation, char** argv) {
   const Settings& settings = invocation.settings;
   const bool screenshot = settings.has(screenshotOption);
@@ -174,7 +196,7 @@ int main(int argc, char** argv) {
   try {
     const std::optional<Invocation> invocation =
         parseCommandLine({argv, static_cast<size_t>(argc)}, gui::windowUsage());
-    return invocation ? gui::runWindow(*invocation, argv) : exitFine;
+    return invocation ? gui::runWindow(gui::completed(*invocation), argv) : exitFine;
   } catch (const std::exception& exception) {
     complain(gui::programName, explain(exception));
     return exitBadInput;

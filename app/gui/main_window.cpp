@@ -21,6 +21,7 @@
 #include "app/gui/profiling_workspace.h"
 #include "app/gui/status_bar.h"
 #include "app/gui/tensors_workspace.h"
+#include "app/gui/trtllm_workspace.h"
 #include "app/gui/welcome_page.h"
 #include "engine/core/error.h"
 #include "engine/core/options.h"
@@ -78,6 +79,7 @@ MainWindow::MainWindow(Settings settings, Preferences& preferences, widgets::The
   docks_ = std::make_unique<Docks>(*this, Docks::Panels{inputs_, settings_, details_, findings_},
                                    preferences.docks());
 
+  addWorkspace(new TrtllmWorkspace(document_, jobs_));
   addWorkspace(new PackingWorkspace(document_, jobs_, selection_));
   addWorkspace(new PositionsWorkspace(document_, jobs_, selection_));
   addWorkspace(new BevWorkspace(document_, jobs_));
@@ -116,6 +118,10 @@ void MainWindow::connectDocument() {
     workspaceIsChosen_ =
         document_.dump() && (reloaded || (workspaceIsChosen_ && welcome_->isVisibleTo(this)));
     showDump();
+  });
+  connect(&document_, &Document::partOpened, this, [this](const std::string& area) {
+    showWorkspace(area);
+    workspace().setFocus();
   });
   connect(&document_, &Document::batchChanged, this, &MainWindow::showFittingWorkspace);
   connect(&document_, &Document::otherChanged, this, [this](bool reloaded) {
@@ -176,7 +182,9 @@ void MainWindow::openFiles(const std::vector<std::string>& paths) {
   std::vector<std::string> dumps;
   std::vector<std::string> tokenizers;
   std::ranges::partition_copy(paths, std::back_inserter(tokenizers), std::back_inserter(dumps),
-                              tokenizer::looksLikeTokenizer);
+                              [](const std::string& path) {
+                                return tokenizer::looksLikeTokenizer(path) && !trtllm::isTree(path);
+                              });
   if (dumps.size() > 2) {
     noticesForNextDump_
         << tr("A window compares two dumps, so only two of %1 were opened.").arg(dumps.size());
@@ -237,7 +245,7 @@ void MainWindow::loadSettings(const QString& path) {
     if (const Setting* device = document_.userSettings().find(options::device)) {
       loaded.set(options::device, device->values, device->source);
     }
-    document_.replaceSettings(std::move(loaded));
+    document_.takeStoredSettings(std::move(loaded));
   });
 }
 
@@ -248,9 +256,10 @@ void MainWindow::saveSettings(const QString& path) {
     std::ranges::copy(each->inapplicableOptions(document_.effectiveSettings()),
                       std::back_inserter(unused));
   }
+  const Settings stored = document_.storedSettings();
   Settings kept;
   for (const Option* option : storableOptions()) {
-    const Setting* setting = document_.userSettings().find(*option);
+    const Setting* setting = stored.find(*option);
     if (setting != nullptr && setting->source != Source::Environment &&
         std::ranges::count(unused, option) == 0) {
       kept.set(*option, setting->values);
@@ -326,7 +335,7 @@ void MainWindow::showDump() {
   pages_->setCurrentIndex(dump ? 1 : 0);
   offerWorkspaces();
   docks_->setShown(dump != nullptr);
-  setWindowTitle(dump ? QFileInfo(shown(dump->source)).fileName() : QString());
+  setWindowTitle(dump ? QFileInfo(shown(document_.whole()->source)).fileName() : QString());
   menus_->refresh();
 
   QStringList notices = std::exchange(noticesForNextDump_, {});
@@ -353,10 +362,11 @@ void MainWindow::offerWorkspaces() {
       }
     }
   }
-  for (int index = workspaces_->count() - 1; !staysOffered && index >= 0; --index) {
+  for (int index = 0; !staysOffered && index < workspaces_->count(); ++index) {
     if (workspaces_->isTabVisible(index)) {
       workspaces_->setCurrentIndex(index);
       workspaceIsChosen_ = false;
+      return;
     }
   }
 }

@@ -194,7 +194,8 @@ void Menus::askForDump() {
 }
 
 void Menus::askForFolder() {
-  QFileDialog* dialog = makeFileDialog(window_, tr("Open a Profiling Database"), {});
+  QFileDialog* dialog =
+      makeFileDialog(window_, tr("Open a Profiling Database or a TensorRT-LLM Tree"), {});
   dialog->setFileMode(QFileDialog::Directory);
   connect(dialog, &QFileDialog::fileSelected, this,
           [this](const QString& path) { window_.document().open({path.toStdString()}); });

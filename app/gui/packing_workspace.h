@@ -22,6 +22,10 @@ class PackingWorkspace final : public Workspace {
 
   QString title() const override { return tr("Packing"); }
 
+  bool isOffered(const Document& document) const override {
+    return document.showsPart() || Workspace::isOffered(document);
+  }
+
   bool hasResult() const override { return state_->view() != nullptr; }
 
   OptionList options() const override;

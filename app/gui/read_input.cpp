@@ -28,7 +28,14 @@ Input inputOf(profiling::Profile profile) {
           std::make_shared<const profiling::Profile>(std::move(profile))};
 }
 
-/// A database goes by its folder's name, however it was reached.
+Input inputOf(const trtllm::SharedTree& tree, const Settings& settings) {
+  return {.dump = std::make_shared<const Dump>(Dump{tree->source(), "TensorRT-LLM tree"}),
+          .tree = tree,
+          .spec = trtllm::hasSpecFlag(settings) ? std::optional(trtllm::specOf(settings))
+                                                : std::nullopt};
+}
+
+/// A database or a tree goes by its folder's name, however it was reached.
 std::string tidyPathOf(const std::string& name) {
   std::error_code ignored;
   const std::filesystem::path path(name);
@@ -55,18 +62,27 @@ Input readFile(const std::string& path, const Settings& settings, Progress& prog
       return inputOf(std::move(profile));
     }
   }
+  if (trtllm::isTree(path)) {
+    return inputOf(trtllm::openTree(tidyPathOf(path)), settings);
+  }
   return inputOf(formats::readDump(path, settings, progress));
+}
+
+Input readSample(const samples::Sample& sample, const Settings& settings, Progress& progress) {
+  if (sample.makeFiles == nullptr) {
+    return inputOf(sample.makeDump());
+  }
+  samples::Files files = sample.makeFiles();
+  return files.contains(std::string(profiling::mappingFileName))
+             ? inputOf(profiling::loadDatabase("synthetic database", files, settings, progress))
+             : inputOf(trtllm::treeInMemory("sample tree", std::move(files)), settings);
 }
 
 }  // namespace
 
 Input readInput(const Origin& origin, const Settings& settings, Progress& progress) {
   if (origin.isSample) {
-    const samples::Sample& sample = samples::named(origin.name);
-    return sample.makeFiles == nullptr
-               ? inputOf(sample.makeDump())
-               : inputOf(profiling::loadDatabase("synthetic database", sample.makeFiles(), settings,
-                                                 progress));
+    return readSample(samples::named(origin.name), settings, progress);
   }
   if (origin.layout) {
     return inputOf(positions::dumpOfLayout(*origin.layout, settings, progress));

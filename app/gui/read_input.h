@@ -5,14 +5,18 @@
 #include "app/gui/origin.h"
 #include "engine/core/dump.h"
 #include "engine/profiling/profile.h"
+#include "engine/trtllm/spec.h"
+#include "engine/trtllm/tree.h"
 
 namespace batchscope::gui {
 
 /// What an origin holds.
 struct Input {
-  /// Beside a profile it has no tensors, and only says where that is from.
+  /// Beside a profile or a tree it has no tensors, and only says where that is from.
   std::shared_ptr<const Dump> dump;
   std::shared_ptr<const profiling::Profile> profile;
+  trtllm::SharedTree tree;
+  std::optional<trtllm::ModelSpec> spec;  ///< what the flags ask of that tree
 };
 
 /// Throws Error.

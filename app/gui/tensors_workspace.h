@@ -20,6 +20,10 @@ class TensorsWorkspace final : public Workspace {
 
   bool fits() const override { return true; }
 
+  bool isOffered(const Document& document) const override {
+    return document.showsPart() || Workspace::isOffered(document);
+  }
+
   bool hasResult() const override { return document_.dump() != nullptr; }
 
   bool hasTable() const override { return page_->viewer().slice().table != nullptr; }

@@ -34,7 +34,8 @@ inline constexpr Option viewOption{
     .name = "view",
     .help =
         "The view under the lanes: rows, text, attention or sequences; in BEV, map, side, compare "
-        "or intervals; in Profiling, rows, query, accuracy, compare or mapping",
+        "or intervals; in Profiling, rows, query, accuracy, compare or mapping; in TensorRT-LLM, "
+        "tree or paths",
     .valueName = "NAME",
 };
 
@@ -42,7 +43,7 @@ inline constexpr Option goToOption{
     .name = "go-to",
     .help =
         "Zoom to a slot or the range FIRST:END; in BEV, to the cell Y,X; in Tensors, to "
-        "NAME[INDEX]; in Profiling, to TABLE:ROW",
+        "NAME[INDEX]; in Profiling, to TABLE:ROW; in TensorRT-LLM, to PROMPT,BEAM,STEP",
     .valueName = "INDEX",
 };
 

@@ -45,7 +45,9 @@ class Workspace : public QWidget {
   virtual OptionList inapplicableOptions(const Settings& settings) const = 0;
 
   /// Whether it has a tab. A dump has one for each area, since a role can make it fit.
-  virtual bool isOffered(const Document& document) const { return document.profile() == nullptr; }
+  virtual bool isOffered(const Document& document) const {
+    return !document.profile() && !document.tree();
+  }
 
   /// What the Inputs panel shows in the place of the tensors, if anything.
   virtual QWidget* browser() const { return nullptr; }

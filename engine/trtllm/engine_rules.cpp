@@ -37,9 +37,10 @@ int64_t countRankFiles(const ResourceTree& tree, const std::string& folder, int6
 void checkFiles(Inspection& inspection, const EngineEntry& engine) {
   const ResourceTree& tree = inspection.tree();
   const int64_t ranks = rankCountOf(engine.spec);
-  const int64_t rankFiles = countRankFiles(tree, engine.path, ranks);
+
   std::string first = joinedPath(engine.path, configFileName);
-  const int64_t absent = ranks - rankFiles + (tree.has(first) ? 0 : 1);
+  const int64_t absent =
+      ranks - countRankFiles(tree, engine.path, ranks) + (tree.has(first) ? 0 : 1);
   if (absent == 0) {
     return;
   }
@@ -48,8 +49,9 @@ void checkFiles(Inspection& inspection, const EngineEntry& engine) {
   }
   Finding finding =
       findingAbout(rules::engineIncomplete, first,
-                   fmt::format("It is absent; the folder has {} of the {} that {} needs", rankFiles,
-                               counted(ranks, "rank file"), fileNameOf(engine.path)));
+                   fmt::format("{} is absent{}; {} has {}", fileNameOf(first),
+                               absent > 1 ? fmt::format(", and {} more", grouped(absent - 1)) : "",
+                               fileNameOf(engine.path), counted(ranks, "rank")));
   finding.count = absent;
   inspection.add(std::move(finding));
 }
@@ -216,7 +218,7 @@ Config configIn(const formats::SharedInput& input, formats::Reading& reading) {
   requireContent(input);
   reading.budget->spend(input->size());
   const Value root = requireJson(formats::decodeText(input->readString(0, input->size())), reading,
-                                 "It may have been cut off.");
+                                 "Build the engine again.");
   if (formats::as<formats::Dict>(root) == nullptr) {
     fail("is JSON, but no object.");
   }

@@ -28,7 +28,7 @@ class Lister {
       const std::string folder = joinedPath(modelFolder, modelPath);
       for (const std::string& parallelDir : namesIn(folder)) {
         std::string path = joinedPath(folder, parallelDir);
-        if (!tree_.isFolder(path)) {
+        if (!tree_.isFolder(path) && tree_.kindOf(path) != ResourceTree::Kind::Barred) {
           continue;
         }
         if (std::optional<ModelSpec> spec = decodeEngineName(modelPath, parallelDir)) {

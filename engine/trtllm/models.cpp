@@ -27,6 +27,12 @@ std::optional<KnownModel> knownModelOf(const ModelSpec& spec) {
 
 }  // namespace
 
+std::string tokenizerPlaceOf(const ResourceTree& tree, const ModelSpec& spec) {
+  const std::string path =
+      joinedPath(tree.resourcesFolder(), fmt::format("models/{}/tokenizer.json", spec.model));
+  return tree.kindOf(path) == ResourceTree::Kind::File ? tree.placeOnDisk(path) : "";
+}
+
 ModelFacts factsOf(const ResourceTree& tree, const ModelSpec& spec, const Settings& settings,
                    const Settings& fallbacks) {
   const std::string data = joinedPath(tree.resourcesFolder(), dataFolder);

@@ -16,6 +16,9 @@ struct ModelFacts {
   bool idsAreTokenizers = false;
 };
 
+/// Where the build scripts left the model's tokenizer.json on the disk. Empty if there is none.
+std::string tokenizerPlaceOf(const ResourceTree& tree, const ModelSpec& spec);
+
 /// Obeys --prompts, --pad-id and --end-id. `fallbacks`, a tokenizer's settings, supply the ids of a
 /// model that is not known.
 ModelFacts factsOf(const ResourceTree& tree, const ModelSpec& spec, const Settings& settings,

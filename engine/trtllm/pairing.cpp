@@ -37,15 +37,16 @@ class WorstByPath {
 /// Rows without engines, by their meeting point and then by the name of their results.
 using LooseRows = std::map<std::string, std::map<std::string, Pairing>>;
 
-LooseRows gatherResults(const std::vector<ResultsEntry>& entries, const WorstByPath& worst) {
+LooseRows gatherResults(const Scan& scan, const WorstByPath& worst) {
   LooseRows rows;
-  for (const ResultsEntry& entry : entries) {
+  for (const ResultsEntry& entry : scan.inventory.results) {
     const std::string path = tokensFileOf(entry.path, entry.content);
     Pairing& row = rows[meetingPointOf(entry.spec)][std::string(fileNameOf(path))];
     ResultsSet& set = row.results[entry.spec.beam];
     row.spec = entry.spec;
     set.spec = entry.spec;
     set.path = path;
+    set.wasChecked = !scan.passedOver.contains(entry.path);
     set.contents.insert(std::ranges::upper_bound(set.contents, entry.content), entry.content);
     set.worst = std::max(set.worst, worst.of(entry.path));
   }
@@ -104,7 +105,7 @@ std::optional<Choice> Pairings::choiceConcerning(const std::string& path) const 
 
 Pairings pairUp(const Scan& scan) {
   const WorstByPath worst(scan.verdicts.findings);
-  const LooseRows loose = gatherResults(scan.inventory.results, worst);
+  const LooseRows loose = gatherResults(scan, worst);
   std::set<std::string> met;
   std::vector<Pairing> rows;
 

@@ -15,6 +15,7 @@ struct ResultsSet {
   std::string path;  ///< of the tokens
   std::vector<Content> contents;
   std::optional<Severity> worst;  ///< of the findings on them
+  bool wasChecked = true;         ///< against its prompts
 
   bool hasTokens() const { return !contents.empty() && contents.front() == Content::Tokens; }
 };

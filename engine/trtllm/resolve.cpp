@@ -52,23 +52,25 @@ std::vector<SpecKey> resultsKeysAndBeamOf(const ModelSpec& spec) {
 template <class Entry>
 std::string nearestAmong(const std::vector<Entry>& entries, const ModelSpec& spec, KeysOf keysOf) {
   const std::vector<SpecKey> wanted = keysOf(spec);
-  std::optional<std::vector<std::string>> nearest;
-  for (const Entry& entry : entries) {
-    std::vector<std::string> differences;
+  const auto differencesOf = [&](const Entry& entry) {
+    std::vector<std::string> names;
     for (const SpecKey& key : keysOf(entry.spec)) {
       if (std::ranges::count(wanted, key) == 0) {
-        differences.push_back(fmt::format("{} {}", key.name, key.valueText()));
+        names.emplace_back(key.name);
       }
     }
-    if (!nearest || differences.size() < nearest->size()) {
-      nearest = std::move(differences);
-    }
-  }
-  if (!nearest) {
+    return names;
+  };
+  const auto nearest = std::ranges::min_element(
+      entries, {}, [&](const Entry& entry) { return differencesOf(entry).size(); });
+  if (nearest == entries.end()) {
     return fmt::format("{} has none at all", spec.model);
   }
-  return "the nearest there has " +
-         (nearest->empty() ? "an older form of the name" : listed(*nearest));
+  const std::vector<std::string> differences = differencesOf(*nearest);
+  return differences.empty()
+             ? fmt::format("the name {} reads as the same spec", fileNameOf(nearest->path))
+             : fmt::format("the nearest there differs in {} ({})", listed(differences),
+                           flagsOf(nearest->spec));
 }
 
 void addMissingFiles(Inspection& inspection, const Resolution& resolution,
@@ -81,8 +83,9 @@ void addMissingFiles(Inspection& inspection, const Resolution& resolution,
   Inventory others;
   if (isAbsent("engine") || isAbsent("results")) {
     others = takeInventory(inspection.tree(), inspection.context().progress, spec.model);
-    std::erase_if(others.results,
-                  [](const ResultsEntry& entry) { return entry.content != Content::Tokens; });
+    std::erase_if(others.results, [&inspection](const ResultsEntry& entry) {
+      return entry.content != Content::Tokens || !inspection.tree().has(entry.path);
+    });
   }
 
   if (isAbsent("input")) {
@@ -142,7 +145,8 @@ std::string faultOf(const Resolution& resolution, std::string_view key) {
       fault = fmt::format("breaks {}", finding.rule->id);
     }
   }
-  return fmt::format("{} {}", fileNameOf(file.path), fault);
+  // The name of the results would fill a line by itself.
+  return fmt::format("{} {}", key == "results" ? "the results file" : fileNameOf(file.path), fault);
 }
 
 }  // namespace
@@ -179,6 +183,9 @@ std::string Resolution::whyNoBeams() const {
 
 void requireOtherFile(const std::string& output, const ResourceTree& tree,
                       const Resolution& resolution) {
+  if (output.ends_with(".engine")) {
+    throw Error(output, "is named as an engine is. Choose another name.");
+  }
   for (const ResolvedPath& input : resolution.paths) {
     formats::requireOtherFile(output, tree.placeOnDisk(input.path));
   }

@@ -14,7 +14,7 @@ inline constexpr Rule missingFile{
     .when =
         "A spec's prompts, engine, results or LoRA weights are absent, or the prompts that a "
         "results file needs.",
-    .why = "The test stops while it loads them, often with a message that names no file.",
+    .why = "The test stops as it starts, often with a message that names no file.",
     .advice =
         "Run the model's build and generate scripts under cpp/tests/resources/scripts, or correct "
         "the spec.",
@@ -27,7 +27,7 @@ inline constexpr Rule unreadable{
         "A prompts, results, sidecar or config file, or a folder, cannot be read; or the prompts "
         "are not 2-D.",
     .why = "Every test that needs it fails before it has run the engine.",
-    .advice = "Run git lfs pull, or make the file again.",
+    .advice = "Mend the cause that the message names, or make the file again.",
 };
 
 inline constexpr Rule dtype{

@@ -13,8 +13,8 @@ namespace {
 /// Reads each prompts file once, however many results need it.
 class ResultsScan {
  public:
-  ResultsScan(Inspection& inspection, const Settings& settings)
-      : inspection_(inspection), settings_(settings) {}
+  ResultsScan(Inspection& inspection, const Settings& settings, Scan& scan)
+      : inspection_(inspection), settings_(settings), scan_(scan) {}
 
   void check(const ResultsEntry& entry) {
     const std::string_view folder = folderOf(entry.path);
@@ -22,7 +22,10 @@ class ResultsScan {
                       .facts = factsOf(inspection_.tree(), entry.spec, settings_),
                       .isSampling = fileNameOf(folder) == resultsFolderOf(1)};
     given.prompts = promptsFor(given);
-    firstUsers_.try_emplace(given.facts.promptsPath, entry.path);
+    scan_.firstUsers.try_emplace(given.facts.promptsPath, entry.path);
+    if (!given.hasUsablePrompts()) {
+      scan_.passedOver.insert(entry.path);
+    }
     if (!given.facts.padId) {
       addUnknownModel(inspection_, std::string(folderOf(folder)));
     }
@@ -32,8 +35,6 @@ class ResultsScan {
       readSidecar(inspection_, given);
     }
   }
-
-  const std::map<std::string, std::string>& firstUsers() const { return firstUsers_; }
 
  private:
   SharedPrompts promptsFor(const ResultsCase& given) {
@@ -51,8 +52,8 @@ class ResultsScan {
 
   Inspection& inspection_;
   const Settings& settings_;
+  Scan& scan_;
   std::map<std::pair<std::string, std::optional<int64_t>>, SharedPrompts> prompts_;
-  std::map<std::string, std::string> firstUsers_;
 };
 
 void writeSpec(JsonWriter& json, const std::vector<SpecKey>& keys) {
@@ -104,7 +105,8 @@ std::string Scan::toJson() const {
 }
 
 Scan scanTree(const Context& context, const ResourceTree& tree, const Settings& settings) {
-  Inventory inventory = takeInventory(tree, context.progress);
+  Scan scan{takeInventory(tree, context.progress)};
+  const Inventory& inventory = scan.inventory;
   Inspection inspection(context, tree, settings);
   const auto entries = static_cast<double>(inventory.engines.size() + inventory.results.size());
   double done = 0;
@@ -116,15 +118,16 @@ Scan scanTree(const Context& context, const ResourceTree& tree, const Settings& 
     context.progress.report("Checking the tree", done++ / entries);
     checkEngine(inspection, engine);
   }
-  ResultsScan results(inspection, settings);
+  ResultsScan results(inspection, settings, scan);
   for (const ResultsEntry& entry : inventory.results) {
     context.progress.report("Checking the tree", done++ / entries);
     results.check(entry);
   }
   for (const std::string& path : inventory.unknown) {
-    inspection.add(rules::nameUnknown, path, "No spec has this name, so it was not checked");
+    inspection.add(rules::nameUnknown, path, "No spec has this name");
   }
-  return {std::move(inventory), inspection.finish(), results.firstUsers()};
+  scan.verdicts = inspection.finish();
+  return scan;
 }
 
 }  // namespace batchscope::trtllm

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 
 #include "engine/trtllm/inspection.h"
@@ -12,6 +13,7 @@ namespace batchscope::trtllm {
 struct Scan {
   Inventory inventory;
   Verdicts verdicts;
+  std::set<std::string> passedOver;               ///< results whose prompts are not usable
   std::map<std::string, std::string> firstUsers;  ///< for each prompts file, results that need it
 
   /// What `trtllm --json` prints without a spec.

@@ -77,6 +77,9 @@ ModelSpec specOf(const Settings& settings) {
     spec.*value = settings.isOn(*option);
   }
 
+  // A shell completes a folder's name with a slash.
+  spec.model.erase(spec.model.find_last_not_of('/') + 1);
+
   const bool isBase = settings.isOn(baseOption);
   spec.packed = spec.packed || isBase;
   if (isBase && !settings.has(kvCacheOption)) {
@@ -153,10 +156,6 @@ std::vector<Preset> presetsFor(const std::string& model) {
           {"Draft tokens", with(&ModelSpec::specDecoding, "draft-tokens")},
           {"Beam width 2", with(&ModelSpec::beam, 2)},
           {"FMHA in fp32", with(&ModelSpec::fmhaFp32Acc, true)}};
-}
-
-std::string SpecKey::valueText() const {
-  return std::visit([](const auto& held) { return fmt::format("{}", held); }, value);
 }
 
 std::vector<SpecKey> engineKeysOf(const ModelSpec& spec) {

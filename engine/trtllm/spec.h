@@ -66,8 +66,6 @@ struct SpecKey {
   std::string_view name;
   std::variant<bool, int64_t, std::string> value;
 
-  std::string valueText() const;
-
   bool operator==(const SpecKey&) const = default;
 };
 

@@ -23,6 +23,9 @@ class TreeOnDisk final : public ResourceTree {
   Kind kindOf(const std::string& path) const override {
     std::error_code error;
     const fs::file_status status = fs::status(root_ / path, error);
+    if (error == std::errc::permission_denied) {
+      return Kind::Barred;
+    }
     if (error || !exists(status)) {
       return Kind::Absent;
     }
@@ -34,7 +37,7 @@ class TreeOnDisk final : public ResourceTree {
 
   std::vector<std::string> namesIn(const std::string& folder) const override {
     std::vector<std::string> names;
-    if (!isFolder(folder)) {
+    if (const Kind kind = kindOf(folder); kind != Kind::Folder && kind != Kind::Barred) {
       return names;
     }
     try {
@@ -52,11 +55,12 @@ class TreeOnDisk final : public ResourceTree {
 
   std::string pathOfOwnFile(const std::string& file) const override {
     const auto plain = [](const fs::path& path) { return fs::absolute(path).lexically_normal(); };
+    const auto goesUp = [](const fs::path& path) { return std::ranges::count(path, "..") > 0; };
+    // After a link, ".." does not lead back to where the link lies, so only the disk can say.
     const fs::path within = plain(file).lexically_relative(plain(root_));
-    if (!within.empty() && *within.begin() != "..") {
+    if (!goesUp(file) && !goesUp(root_) && !goesUp(within)) {
       return within.string();
     }
-    // A way up from ROOT starts where its links lead.
     std::error_code error;
     const fs::path folder = fs::relative(fs::absolute(file).parent_path(), root_, error);
     return error ? plain(file).string()
@@ -120,9 +124,9 @@ formats::SharedInput ResourceTree::open(const std::string& path,
                                         formats::ByteBudget& budget) const {
   const Kind kind = kindOf(path);
   if (kind == Kind::Absent) {
-    fail("is gone, out of reach, or a link that leads nowhere.");
+    fail("is gone, or is a link that leads nowhere.");
   }
-  if (kind != Kind::File) {
+  if (kind == Kind::Folder || kind == Kind::Special) {
     fail("is {}, not a file.", kind == Kind::Folder ? "a folder" : "a pipe or a device");
   }
   if (path.ends_with(".engine")) {
@@ -161,11 +165,11 @@ std::string defaultRoot() {
 
 SharedTree openTree(const std::string& root) {
   if (std::error_code ignored; !fs::is_directory(root, ignored)) {
-    throw Error(
-        root,
-        fmt::format("{}is not a folder. Name TensorRT-LLM's checkout, or its {}.",
-                    root == environmentValue(rootVariable) ? "is named by LLM_ROOT, and " : "",
-                    usualResources));
+    throw Error(root, fmt::format("{}is not a folder. Name TensorRT-LLM's checkout, or its {}.",
+                                  !root.empty() && root == environmentValue(rootVariable)
+                                      ? "is named by LLM_ROOT, and "
+                                      : "",
+                                  usualResources));
   }
   return std::make_shared<const TreeOnDisk>(root);
 }
@@ -179,7 +183,13 @@ bool isTree(const std::string& path) {
     return false;
   }
   const TreeOnDisk tree(path);
-  if (tree.isFolder(usualResources) || tree.isFolder(std::string(enginesFolder))) {
+  const auto holds = [&tree](std::string_view folder) {
+    // What is barred to us may well be there, and the scan will say why it cannot tell.
+    const std::string top(folder.substr(0, folder.find('/')));
+    return tree.isFolder(std::string(folder)) ||
+           (tree.isFolder(top) && tree.kindOf(std::string(folder)) == ResourceTree::Kind::Barred);
+  };
+  if (holds(usualResources) || holds(enginesFolder)) {
     return true;
   }
   try {

@@ -14,7 +14,13 @@ namespace batchscope::trtllm {
 /// itself is ".". It remembers nothing of them, so it never goes stale.
 class ResourceTree {
  public:
-  enum class Kind : uint8_t { Absent, File, Folder, Special };
+  enum class Kind : uint8_t {
+    Absent,
+    File,
+    Folder,
+    Special,  ///< a pipe or a device
+    Barred,   ///< a folder on the way may not be entered
+  };
 
   ResourceTree(const ResourceTree&) = delete;
   ResourceTree& operator=(const ResourceTree&) = delete;

@@ -88,12 +88,13 @@ std::string zipFile(const std::vector<ZipItem>& items) {
 Settings flags(std::string_view words) {
   const std::vector<std::string_view> parts = splitAtAny(words, " ");
   Settings settings;
-  for (size_t index = 0; index + 1 < parts.size(); index += 2) {
+  for (size_t index = 0; index < parts.size(); ++index) {
     const OptionList known = storableOptions();
     const Option& option = **std::ranges::find(known, parts[index], &Option::flag);
     std::vector<std::string> values =
         option.isList() ? settings.texts(option) : std::vector<std::string>();
-    values.emplace_back(parts[index + 1]);
+    const bool hasValue = index + 1 < parts.size() && !parts[index + 1].starts_with("--");
+    values.emplace_back(hasValue ? parts[++index] : "true");
     settings.set(option, values);
   }
   return settings;

@@ -126,9 +126,14 @@ void FindingsPanel::fitHeight() {
 }
 
 void FindingsPanel::highlight(const Rule& rule, std::string_view tensor) {
-  for (int row = 0; row < model_->rowCount(); ++row) {
-    const Finding& finding = model_->finding(row);
-    if (finding.rule == &rule && (tensor.empty() || finding.tensor == tensor)) {
+  const auto matches = [&](const Finding& finding) {
+    return finding.rule == &rule && (tensor.empty() || finding.tensor == tensor);
+  };
+  if (const Finding* current = findingAt(list_->currentIndex()); current && matches(*current)) {
+    return;
+  }
+  for (int row = model_->rowCount() - 1; row >= 0; --row) {
+    if (matches(model_->finding(row))) {
       list_->setCurrentIndex(filter_->mapFromSource(model_->index(row, 0)));
     }
   }

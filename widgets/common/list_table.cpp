@@ -9,6 +9,7 @@
 #include "widgets/common/plain_text.h"
 #include "widgets/common/severity_icon.h"
 #include "widgets/common/tables.h"
+#include "widgets/common/theme.h"
 
 namespace batchscope::widgets {
 
@@ -26,6 +27,14 @@ class ListTable::Model final : public SortedTableModel {
     endResetModel();
   }
 
+  void replaceColumns(std::vector<Column> columns) {
+    beginResetModel();
+    rows_.clear();
+    setColumns(std::move(columns));
+    setItemCount(0);
+    endResetModel();
+  }
+
   QVariant data(const QModelIndex& index, int role) const override {
     if (index.isValid() && role == Qt::ToolTipRole) {
       return plainToolTip(textOf(itemOfRow(index.row()), index.column()));
@@ -35,6 +44,10 @@ class ListTable::Model final : public SortedTableModel {
       QFont bold;
       bold.setWeight(QFont::DemiBold);
       return bold;
+    }
+    if (index.isValid() && role == Qt::ForegroundRole &&
+        rows_[itemOfRow(index.row())][index.column()].isMuted) {
+      return theme().mutedText;
     }
     return SortedTableModel::data(index, role);
   }
@@ -58,8 +71,11 @@ class ListTable::Model final : public SortedTableModel {
   QString textOf(int64_t item, int column) const override { return rows_[item][column].text; }
 
   QVariant decorationOf(int64_t item, int column) const override {
-    const std::optional<Severity> icon = rows_[item][column].icon;
-    return icon ? severityIcon(*icon) : QVariant();
+    const Entry& entry = rows_[item][column];
+    if (entry.icon) {
+      return severityIcon(*entry.icon);
+    }
+    return entry.hasTick ? cleanIcon() : QVariant();
   }
 
  private:
@@ -78,9 +94,15 @@ ListTable::ListTable(const QString& name, const std::vector<SortedTableModel::Co
     }
   };
   connect(view_, &QTableView::clicked, this, choose);
+  connect(view_, &QTableView::activated, this, choose);
   // Not the current row, which Qt also sets when the table merely gets the focus.
   connect(view_->selectionModel(), &QItemSelectionModel::selectionChanged, this,
           [choose](const QItemSelection& selected) { choose(selected.indexes().value(0)); });
+}
+
+void ListTable::setColumns(const std::vector<SortedTableModel::Column>& columns) {
+  model_->replaceColumns(columns);
+  stretchLastColumn(*view_);
 }
 
 void ListTable::setRows(std::vector<Row> rows) {
@@ -90,7 +112,10 @@ void ListTable::setRows(std::vector<Row> rows) {
 void ListTable::select(int64_t item) {
   const QScopedValueRollback guard(isSelecting_, true);
   if (const int row = model_->rowOfItem(item); row >= 0) {
-    view_->selectRow(row);
+    // The column stays, since a cell may mean more than its row.
+    view_->setCurrentIndex(model_->index(row, std::max(view_->currentIndex().column(), 0)));
+    view_->selectionModel()->select(
+        view_->currentIndex(), QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
   } else {
     view_->clearSelection();
   }

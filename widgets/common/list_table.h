@@ -22,12 +22,17 @@ class ListTable : public QWidget {
     std::optional<double> number;  ///< what it sorts by; without one, by the order of the texts
     std::optional<Severity> icon;
     bool isBold = false;
+    bool hasTick = false;  ///< unless it has an icon
+    bool isMuted = false;
   };
 
   using Row = std::vector<Entry>;
 
   ListTable(const QString& name, const std::vector<SortedTableModel::Column>& columns,
             QWidget* parent = nullptr);
+
+  /// It drops the rows.
+  void setColumns(const std::vector<SortedTableModel::Column>& columns);
 
   void setRows(std::vector<Row> rows);
 

@@ -115,9 +115,7 @@ class TextField final : public OptionField {
   QLineEdit* edit_;
 };
 
-}  // namespace
-
-OptionField* OptionField::create(const Option& option, QWidget* parent) {
+OptionField* fieldFor(const Option& option, QWidget* parent) {
   if (option.type == OptionType::Switch) {
     return new SwitchField(option, parent);
   }
@@ -129,6 +127,20 @@ OptionField* OptionField::create(const Option& option, QWidget* parent) {
     return new CountField(option, parent);
   }
   return new TextField(option, parent);
+}
+
+}  // namespace
+
+OptionField* OptionField::create(const Option& option, QWidget* parent) {
+  OptionField* field = fieldFor(option, parent);
+  field->editor()->setObjectName(shown(option.name));
+  field->editor()->setAccessibleName(shown(option.label));
+  field->editor()->setToolTip(helpOf(option));
+  return field;
+}
+
+QString helpOf(const Option& option) {
+  return plainToolTip(shown(option.flag()) + "\n" + shown(option.help) + ".");
 }
 
 }  // namespace batchscope::widgets

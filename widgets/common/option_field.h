@@ -29,4 +29,7 @@ class OptionField : public QObject {
   using QObject::QObject;
 };
 
+/// Its flag and its help, as a tool tip.
+QString helpOf(const Option& option);
+
 }  // namespace batchscope::widgets

@@ -47,14 +47,10 @@ void SettingsForm::setOptions(const OptionList& options) {
 SettingsForm::Row SettingsForm::makeRow(const Option& option, QWidget* page) {
   const Row row{&option, plainLabel(shown(option.label), page), OptionField::create(option, page),
                 mutedLabel({}, page), new QToolButton(page)};
-  const QString help = plainToolTip(shown(option.flag()) + "\n" + shown(option.help) + ".");
   QWidget* editor = row.field->editor();
-  editor->setObjectName(shown(option.name));
-  editor->setAccessibleName(shown(option.label));
-  editor->setToolTip(help);
   editor->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   editor->setMinimumWidth(fontMetrics().horizontalAdvance("000000000"));
-  row.label->setToolTip(help);
+  row.label->setToolTip(helpOf(option));
   row.label->setBuddy(editor);
 
   const QFont small = scaledFont(font(), 0.85);

@@ -23,13 +23,18 @@ QTableView* makeRowTable(QAbstractItemModel& model, const QString& name) {
   QHeaderView& header = *table->horizontalHeader();
   header.setHighlightSections(false);
   header.setResizeContentsPrecision(50);
-  header.setSectionResizeMode(QHeaderView::ResizeToContents);
-  header.setSectionResizeMode(model.columnCount() - 1, QHeaderView::Stretch);
+  stretchLastColumn(*table);
   table->setSortingEnabled(true);
   table->sortByColumn(0, Qt::AscendingOrder);
   // Qt would draw it over a title that is aligned to the right. The model puts it in the title.
   header.setSortIndicatorShown(false);
   return table;
+}
+
+void stretchLastColumn(QTableView& table) {
+  QHeaderView& header = *table.horizontalHeader();
+  header.setSectionResizeMode(QHeaderView::ResizeToContents);
+  header.setSectionResizeMode(table.model()->columnCount() - 1, QHeaderView::Stretch);
 }
 
 }  // namespace batchscope::widgets

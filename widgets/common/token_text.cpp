@@ -15,6 +15,14 @@ std::string tokenWithText(int64_t id, const tokenizer::Tokenizer* tokenizer) {
   return fmt::format("{} “{}”", id, tokenizer->display(id));
 }
 
+QString chipTextOf(int64_t id, const tokenizer::Tokenizer* tokenizer) {
+  if (tokenizer == nullptr || tokenizer->pieceOf(id) == nullptr) {
+    return QString::number(id);
+  }
+  // A space decides which token a word is, so it has to be seen.
+  return shown(tokenizer->display(id)).replace(' ', QChar(0xb7));
+}
+
 void paintTokenChip(QPainter& painter, const QRect& cell, const QBrush& fill, const QColor& ink,
                     std::optional<int64_t> token, const tokenizer::Tokenizer* tokenizer) {
   if (!token) {
@@ -32,8 +40,7 @@ void paintTokenChip(QPainter& painter, const QRect& cell, const QBrush& fill, co
     return;
   }
 
-  // A space decides which token a word is, so it has to be seen.
-  const QString text = shown(tokenizer->display(id)).replace(' ', QChar(0xb7));
+  const QString text = chipTextOf(id, tokenizer);
   QRect textArea = cell.adjusted(1, 0, -1, 0);
   if (cell.height() >= 2 * metrics.height() + 2) {
     const int middle = cell.center().y() + 2;

@@ -11,6 +11,9 @@ namespace batchscope::widgets {
 /// An id, with its text in quotes if there is a tokenizer.
 std::string tokenWithText(int64_t id, const tokenizer::Tokenizer* tokenizer);
 
+/// A token's text with its spaces made visible, or else its id.
+QString chipTextOf(int64_t id, const tokenizer::Tokenizer* tokenizer);
+
 /// Nothing if the batch has no ids.
 inline std::optional<int64_t> idAt(const HostArray<int64_t>& ids, int64_t index) {
   return ids.empty() ? std::nullopt : std::optional(ids[index]);

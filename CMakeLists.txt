@@ -32,6 +32,8 @@ if(BATCHSCOPE_GUI)
   add_subdirectory(app/gui)
 endif()
 
+add_subdirectory(packaging)
+
 if(BATCHSCOPE_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -1,8 +1,24 @@
+find_package(TBB REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_path(RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
 
 add_library(batchscope_engine STATIC
+  audit/audit.cpp
+  audit/checker.cpp
+  audit/estimate.cpp
+  audit/file_check.cpp
+  audit/line_sorter.cpp
+  audit/listing.cpp
+  audit/merge.cpp
+  audit/place.cpp
+  audit/record.cpp
+  audit/report.cpp
+  audit/report_lines.cpp
+  audit/report_writer.cpp
+  audit/run.cpp
+  audit/run_source.cpp
+  audit/summary.cpp
   bev/bev_view.cpp
   bev/calibration.cpp
   bev/check.cpp
@@ -29,6 +45,7 @@ add_library(batchscope_engine STATIC
   core/finding.cpp
   core/json_writer.cpp
   core/memory.cpp
+  core/natural_order.cpp
   core/settings.cpp
   core/tensor.cpp
   core/text.cpp
@@ -36,6 +53,7 @@ add_library(batchscope_engine STATIC
   formats/call_arguments.cpp
   formats/input.cpp
   formats/json_reader.cpp
+  formats/line_reader.cpp
   formats/naming.cpp
   formats/npy_header.cpp
   formats/npy_reader.cpp
@@ -159,8 +177,10 @@ add_library(batchscope_engine STATIC
   samples/bev_samples.cpp
   samples/chats.cpp
   samples/collated_samples.cpp
+  samples/files.cpp
   samples/packing_samples.cpp
   samples/profiling_samples.cpp
+  samples/run_sample.cpp
   samples/samples.cpp
   samples/street.cpp
   samples/trtllm_samples.cpp
@@ -194,7 +214,7 @@ target_include_directories(batchscope_engine SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_
 target_compile_definitions(batchscope_engine PRIVATE BATCHSCOPE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(batchscope_engine
   PUBLIC batchscope_kernels
-  PRIVATE ZLIB::ZLIB $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
+  PRIVATE TBB::tbb ZLIB::ZLIB $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 
 # The model presets are compiled in, so that the programs need no files beside them.
 set(presets ${PROJECT_SOURCE_DIR}/resources/mrope_models.yaml)

@@ -9,6 +9,7 @@ build_packages=(
 )
 test_packages=(librapidcheck-dev)
 bench_packages=(libbenchmark-dev)
+slurm_packages=(munge slurm-client slurmctld slurmd)
 lint_packages=(clang-format-19 clang-tidy-19 git shellcheck)
 
 is_debian_12() {

@@ -100,6 +100,14 @@ add_library(batchscope_widgets STATIC
   profiling/rows_model.cpp
   profiling/rows_pane.cpp
   profiling/set_styles.cpp
+  run/files_table.cpp
+  run/filter_list.cpp
+  run/run_details.cpp
+  run/run_lanes.cpp
+  run/run_page.cpp
+  run/run_plot.cpp
+  run/run_state.cpp
+  run/run_stepper.cpp
   tensors/axes_bar.cpp
   tensors/colour_scale.cpp
   tensors/heat_map_view.cpp

@@ -1,5 +1,6 @@
 add_executable(batchscope-cli
   accuracy_command.cpp
+  audit_command.cpp
   bev_command.cpp
   check_command.cpp
   console.cpp

@@ -24,6 +24,8 @@ inline OptionGroup batchInputOptions() {
 }
 
 Command checkCommand();
+Command auditCommand();
+Command mergeCommand();
 Command rulesCommand();
 Command packCommand();
 Command planCommand();

@@ -24,7 +24,7 @@ class Console {
 
   const std::string& operand(size_t index) const { return invocation_.operands.at(index); }
 
-  size_t operandCount() const { return invocation_.operands.size(); }
+  const std::vector<std::string>& operands() const { return invocation_.operands; }
 
   bool wantsJson() const { return settings().isOn(options::json); }
 

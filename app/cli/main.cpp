@@ -9,10 +9,10 @@ namespace {
 
 int runCommand(std::span<char*> arguments) {
   const std::vector<Command> commands{
-      checkCommand(),     rulesCommand(),  packCommand(),    planCommand(),
-      positionsCommand(), bevCommand(),    latencyCommand(), curvesCommand(),
-      accuracyCommand(),  trtllmCommand(), infoCommand(),    convertCommand(),
-      diffCommand(),      decodeCommand(), sampleCommand(),  selftestCommand()};
+      checkCommand(),    auditCommand(),     mergeCommand(),   rulesCommand(),   packCommand(),
+      planCommand(),     positionsCommand(), bevCommand(),     latencyCommand(), curvesCommand(),
+      accuracyCommand(), trtllmCommand(),    infoCommand(),    convertCommand(), diffCommand(),
+      decodeCommand(),   sampleCommand(),    selftestCommand()};
   std::vector<Usage> usages;
   usages.reserve(commands.size());
   for (const Command& command : commands) {

@@ -31,7 +31,7 @@ std::string ruleHeading(const Rule& rule, const Styles& styles) {
 
 int runRules(Console& console) {
   const Styles& styles = console.styles();
-  const bool explainsOne = console.operandCount() > 0;
+  const bool explainsOne = !console.operands().empty();
   const std::vector<const Rule*> rules =
       explainsOne ? std::vector{&ruleNamed(console.operand(0))} : allRules();
   if (console.wantsJson()) {

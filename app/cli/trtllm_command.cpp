@@ -88,7 +88,7 @@ int runResolve(Console& console, const trtllm::ResourceTree& tree, const trtllm:
 int runTrtllm(Console& console) {
   const trtllm::ModelSpec spec = trtllm::specOf(console.settings());
   const trtllm::SharedTree tree =
-      trtllm::openTree(console.operandCount() > 0 ? console.operand(0) : trtllm::defaultRoot());
+      trtllm::openTree(console.operands().empty() ? trtllm::defaultRoot() : console.operand(0));
   return trtllm::hasSpecFlag(console.settings()) ? runResolve(console, *tree, spec)
                                                  : runScan(console, *tree);
 }

@@ -19,6 +19,9 @@ add_library(batchscope_window STATIC
   profiling_queries.cpp
   profiling_workspace.cpp
   read_input.cpp
+  run_origin.cpp
+  run_watcher.cpp
+  run_workspace.cpp
   status_bar.cpp
   tensors_workspace.cpp
   trtllm_workspace.cpp

@@ -85,7 +85,8 @@ void Document::open(const Origin& origin) {
 }
 
 void Document::takeInput(const Origin& origin, Input input) {
-  const bool reloaded = dump() && origin == origin_ && !input.tree == !tree();
+  const bool reloaded =
+      dump() && origin == origin_ && !input.tree == !tree() && !input.run == !run();
   settings_ = settingsFor(origin);
   if (const auto source = std::exchange(tokenizerForNextDump_, std::nullopt)) {
     settings_.setText(options::tokenizer, *source);
@@ -95,7 +96,14 @@ void Document::takeInput(const Origin& origin, Input input) {
     intake_.tokenizer = origin_.isSample ? nullptr : tokenizer();
   }
   if (!reloaded) {
-    part_.reset();
+    part_ = {};
+    partDump_.reset();
+    // A report's flags give way only to those that were typed with it.
+    for (const auto& [name, setting] : input.settings.given()) {
+      if (!origin_.name.empty() || !settings_.has(*setting.option)) {
+        settings_.set(*setting.option, setting.values, setting.source);
+      }
+    }
     // The flags speak of the first input. What a dump has left behind says nothing of a tree.
     spec_ = origin_.name.empty() ? input.spec : std::nullopt;
     if (input.tree) {
@@ -106,37 +114,51 @@ void Document::takeInput(const Origin& origin, Input input) {
   origin_ = origin;
   input_ = std::move(input);
   intake_ = {.tokenizer = tokenizer()};
-  Q_EMIT treeChanged(reloaded);
+  Q_EMIT inputChanged(reloaded);
   Q_EMIT dumpChanged(reloaded);
   startIntake();
-  if (showsPart()) {
-    makePart({}, partMaker_, true);
+  reloadPart();
+}
+
+void Document::openPart(Part part) {
+  jobs_.submit(
+      partJob,
+      [make = part.make, settings = settings_](const Context& context) {
+        return std::make_shared<const Dump>(make(context, settings));
+      },
+      [this, part = std::move(part)](std::shared_ptr<const Dump> made) {
+        takePart(part, std::move(made));
+      },
+      [this](const QString& message) { Q_EMIT openFailed(message); });
+}
+
+void Document::reloadPart() {
+  if (showsPart() && !jobs_.isRunning(partJob)) {
+    openPart({.make = part_.make,
+              .name = part_.name,
+              .batch = settings_.text(options::batch),
+              .keepsView = true});
   }
 }
 
-void Document::openPart(const std::string& area, PartMaker make) {
-  makePart(area, std::move(make), false);
-}
-
-void Document::makePart(const std::string& area, PartMaker make, bool reloads) {
-  jobs_.submit(
-      partJob,
-      [make](const Context& context) { return std::make_shared<const Dump>(make(context)); },
-      [this, area, make, reloads](std::shared_ptr<const Dump> part) {
-        part_ = std::move(part);
-        partMaker_ = make;
-        intake_ = {.tokenizer = tokenizer()};
-        if (!reloads) {
-          other_ = {};
-          unsetAll(settings_, {&options::map, &options::batch, &options::dialect});
-        }
-        Q_EMIT dumpChanged(reloads);
-        if (!reloads) {
-          Q_EMIT partOpened(area);
-        }
-        startIntake();
-      },
-      [this](const QString& message) { Q_EMIT openFailed(message); });
+void Document::takePart(const Part& part, std::shared_ptr<const Dump> made) {
+  part_ = part;
+  partDump_ = std::move(made);
+  intake_ = {.tokenizer = tokenizer()};
+  settings_.unset(options::batch);
+  if (!part.batch.empty()) {
+    settings_.setText(options::batch, part.batch);
+  }
+  if (!part.keepsView) {
+    other_ = {};
+    // The dumps of a run are alike, and the files of a tree are not.
+    unsetAll(settings_, tree() ? OptionList{&options::map, &options::dialect} : OptionList());
+  }
+  Q_EMIT dumpChanged(part.keepsView);
+  if (!part.keepsView) {
+    Q_EMIT partOpened(part.area, part.rule);
+  }
+  startIntake();
 }
 
 void Document::setSpec(const trtllm::ModelSpec& spec) {
@@ -164,10 +186,11 @@ void Document::close() {
   origin_ = {};
   input_ = {};
   other_ = {};
-  part_.reset();
+  part_ = {};
+  partDump_.reset();
   spec_.reset();
   intake_ = {};
-  Q_EMIT treeChanged(false);
+  Q_EMIT inputChanged(false);
   Q_EMIT dumpChanged(false);
 }
 
@@ -191,8 +214,8 @@ void Document::compareWith(const Origin& origin) {
 }
 
 QString Document::obstacleToComparing(const Input& other) const {
-  if (other.tree || (tree() && !showsPart())) {
-    return tr("of a TensorRT-LLM tree, only a file that is shown in Tensors can be");
+  if (other.tree || other.run || (hasParts() && !showsPart())) {
+    return tr("of a run or a TensorRT-LLM tree, only a file that has been opened can be");
   }
   return !other.profile != !profile() ? tr("only one of them holds profiling tables") : QString();
 }

@@ -10,6 +10,7 @@
 #include "app/gui/intake_job.h"
 #include "app/gui/job_runner.h"
 #include "app/gui/read_input.h"
+#include "engine/core/finding.h"
 #include "engine/intake/batch.h"
 #include "engine/tokenizer/load.h"
 
@@ -17,7 +18,7 @@ namespace batchscope::gui {
 
 /// The open dump, the user's settings, and the batch that the two make; perhaps also a tokenizer,
 /// and a second dump to compare with. Profiling tables can take the place of both dumps. While a
-/// TensorRT-LLM tree is open, the dump is whichever part of it was last asked for.
+/// TensorRT-LLM tree or a run is open, the dump is whichever part of it was last asked for.
 class Document : public QObject {
   Q_OBJECT
 
@@ -35,17 +36,32 @@ class Document : public QObject {
   const Origin& origin() const { return origin_; }
 
   /// Null while nothing is open.
-  const std::shared_ptr<const Dump>& dump() const { return part_ ? part_ : input_.dump; }
+  const std::shared_ptr<const Dump>& dump() const { return partDump_ ? partDump_ : input_.dump; }
 
   /// What the origin holds, whatever part of it is shown.
   const std::shared_ptr<const Dump>& whole() const { return input_.dump; }
 
-  using PartMaker = std::function<Dump(const Context&)>;
+  /// One of the dumps that a tree or a run holds, and where to look in it.
+  struct Part {
+    std::function<Dump(const Context&, const Settings&)> make;
+    std::string name;
+    std::string area;  ///< of the workspace to show; without one, the first that fits
+    std::string batch;
+    const Rule* rule = nullptr;  ///< of the finding to go to
+    bool keepsView = false;      ///< it takes the place of the open part, as a reload would
+  };
 
-  /// Shows a part of what is open, in the workspace of that area. Reloading makes it again.
-  void openPart(const std::string& area, PartMaker make);
+  void openPart(Part part);
+  void reloadPart();
 
-  bool showsPart() const { return part_ != nullptr; }
+  bool hasParts() const { return tree() || run(); }
+
+  bool showsPart() const { return partDump_ != nullptr; }
+
+  const std::string& partName() const { return part_.name; }
+
+  /// Null unless a folder of dumps or a report is open.
+  const std::shared_ptr<const RunOrigin>& run() const { return input_.run; }
 
   /// Null unless a TensorRT-LLM tree is open.
   const trtllm::SharedTree& tree() const { return input_.tree; }
@@ -95,8 +111,9 @@ class Document : public QObject {
  Q_SIGNALS:
   /// Another input is open, or none. With `reloaded` it is the same one, read again.
   void dumpChanged(bool reloaded);
-  void treeChanged(bool reloaded);
-  void partOpened(const std::string& area);
+  /// Unlike dumpChanged, not for a part.
+  void inputChanged(bool reloaded);
+  void partOpened(const std::string& area, const batchscope::Rule* rule);
   void specChanged();
   void otherChanged(bool reloaded);
   void settingsChanged();
@@ -109,7 +126,7 @@ class Document : public QObject {
  private:
   Settings settingsFor(const Origin& origin) const;
   void takeInput(const Origin& origin, Input input);
-  void makePart(const std::string& area, PartMaker make, bool reloads);
+  void takePart(const Part& part, std::shared_ptr<const Dump> made);
   QString obstacleToComparing(const Input& other) const;
   void startIntake();
   void takeIntake(IntakeResult result);
@@ -121,8 +138,8 @@ class Document : public QObject {
   Origin opening_;
   std::optional<std::string> tokenizerForNextDump_;
   Input input_;
-  std::shared_ptr<const Dump> part_;
-  PartMaker partMaker_;
+  Part part_;
+  std::shared_ptr<const Dump> partDump_;
   std::optional<trtllm::ModelSpec> spec_;
   Input other_;
   IntakeResult intake_;

@@ -180,9 +180,9 @@ void InputsPanel::showDump() {
     const int64_t tensors = std::ranges::count_if(dump->entries, &Entry::tensor);
     name_->setText(QFileInfo(shown(dump->source)).fileName());
     name_->setToolTip(widgets::plainToolTip(shown(dump->source)));
-    summary_->setText(
-        shown(dump->format +
-              (document_.profile() || document_.tree() ? "" : " · " + counted(tensors, "tensor"))));
+    summary_->setText(shown(dump->format + (document_.profile() || document_.hasParts()
+                                                ? ""
+                                                : " · " + counted(tensors, "tensor"))));
   }
   showBatches();
 }

@@ -89,6 +89,7 @@ void JobRunner::cancelAll() {
     job->onFailure(tr("Cancelled."));
   }
   announceBusy();
+  Q_EMIT cancelled();
 }
 
 void JobRunner::customEvent(QEvent* /*event*/) {

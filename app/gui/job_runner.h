@@ -63,6 +63,10 @@ class JobRunner : public QObject {
 
  Q_SIGNALS:
   void busyChanged(bool busy);
+
+  /// For work that runs elsewhere, and should stop too.
+  void cancelled();
+
   void progressed(const QString& stage, double share);
 
   /// The work has moved to the CPU.

@@ -1,9 +1,11 @@
 #include <QApplication>
+#include <QCheckBox>
 #include <QIcon>
 
 #include "app/common/command_line.h"
 #include "app/gui/main_window.h"
 #include "app/gui/png_file.h"
+#include "app/gui/run_workspace.h"
 #include "app/gui/window_options.h"
 #include "engine/core/error.h"
 #include "engine/core/text.h"
@@ -25,13 +27,13 @@ Usage windowUsage() {
           .summary = "Shows what a model is really fed, and what is wrong with it.",
           .example = "batchscope batch.pt --tokenizer path/to/model --cp 2",
           .operands = {{.name = "INPUT",
-                        .help = "A dump, profiling tables or a TensorRT-LLM tree; a second input "
-                                "to compare with; a tokenizer",
+                        .help = "A dump, a run's folder or report, profiling tables or a "
+                                "TensorRT-LLM tree; a second input to compare with; a tokenizer",
                         .required = false,
                         .repeated = true}},
           .groups = {{"Window",
                       {&sampleOption, &promptOption, &workspaceOption, &viewOption, &goToOption,
-                       &themeOption, &screenshotOption, &sizeOption}},
+                       &followOption, &themeOption, &screenshotOption, &sizeOption}},
                      {"As in batchscope-cli", batchOptions}}};
 }
 
@@ -171,6 +173,7 @@ int runWindow(const Invocation& invocation, char** argv) {
   if (settings.has(viewOption)) {
     window.showView(settings.text(viewOption));
   }
+  window.runWorkspace().follow().setChecked(settings.isOn(followOption));
   if (settings.has(sampleOption)) {
     window.document().open({std::string(samples::named(settings.text(sampleOption)).name), true});
   }

@@ -19,6 +19,7 @@
 #include "app/gui/png_file.h"
 #include "app/gui/positions_workspace.h"
 #include "app/gui/profiling_workspace.h"
+#include "app/gui/run_workspace.h"
 #include "app/gui/status_bar.h"
 #include "app/gui/tensors_workspace.h"
 #include "app/gui/trtllm_workspace.h"
@@ -63,7 +64,8 @@ MainWindow::MainWindow(Settings settings, Preferences& preferences, widgets::The
       settings_(new widgets::SettingsForm),
       details_(new widgets::DetailsPanel),
       findings_(new widgets::FindingsPanel),
-      status_(new StatusBar(jobs_)) {
+      status_(new StatusBar(jobs_)),
+      run_(new RunWorkspace(document_, jobs_)) {
   pages_->addWidget(welcome_);
   pages_->addWidget(workspaces_);
   auto* centre = new QWidget;
@@ -79,6 +81,9 @@ MainWindow::MainWindow(Settings settings, Preferences& preferences, widgets::The
   docks_ = std::make_unique<Docks>(*this, Docks::Panels{inputs_, settings_, details_, findings_},
                                    preferences.docks());
 
+  workspaces_->setCornerWidget(&run_->stepper());
+  run_->stepper().hide();
+  addWorkspace(run_);
   addWorkspace(new TrtllmWorkspace(document_, jobs_));
   addWorkspace(new PackingWorkspace(document_, jobs_, selection_));
   addWorkspace(new PositionsWorkspace(document_, jobs_, selection_));
@@ -117,12 +122,15 @@ void MainWindow::connectDocument() {
     // What was chosen on the welcome page, as by --workspace, is for the dump that opens now.
     workspaceIsChosen_ =
         document_.dump() && (reloaded || (workspaceIsChosen_ && welcome_->isVisibleTo(this)));
+    ruleToShow_ = nullptr;
     showDump();
   });
-  connect(&document_, &Document::partOpened, this, [this](const std::string& area) {
-    showWorkspace(area);
-    workspace().setFocus();
-  });
+  connect(&document_, &Document::partOpened, this,
+          [this](const std::string& area, const Rule* rule) {
+            ruleToShow_ = rule;
+            showWorkspace(area);
+            workspace().setFocus();
+          });
   connect(&document_, &Document::batchChanged, this, &MainWindow::showFittingWorkspace);
   connect(&document_, &Document::otherChanged, this, [this](bool reloaded) {
     if (document_.other() && !document_.profile() && !reloaded) {
@@ -170,7 +178,7 @@ QWidget& MainWindow::workspaceArea() const {
 }
 
 bool MainWindow::isSettled() const {
-  return !jobs_.isBusy() && !workspace().isMoving();
+  return !jobs_.isBusy() && !run_->isChecking() && !workspace().isMoving();
 }
 
 QString MainWindow::message() const {
@@ -412,6 +420,12 @@ void MainWindow::showOutcome() {
     banner_->clear();
   }
   shownProblem_ = outcome.problem;
+  if (const auto wanted = std::ranges::find(outcome.findings, ruleToShow_, &Finding::rule);
+      wanted != outcome.findings.end() && &workspace() != run_) {
+    ruleToShow_ = nullptr;
+    findings_->highlight(*wanted->rule, {});
+    workspace().showFinding(*wanted);
+  }
   menus_->refresh();
 }
 

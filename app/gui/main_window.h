@@ -25,6 +25,7 @@ namespace batchscope::gui {
 
 class InputsPanel;
 class Menus;
+class RunWorkspace;
 class StatusBar;
 class WelcomePage;
 
@@ -48,6 +49,9 @@ class MainWindow : public QMainWindow {
   widgets::ThemeChoice themeChoice() const { return theme_; }
 
   Workspace& workspace() const;
+
+  RunWorkspace& runWorkspace() const { return *run_; }
+
   QWidget& workspaceArea() const;
 
   /// Whether all work is done and every view has come to rest.
@@ -100,6 +104,7 @@ class MainWindow : public QMainWindow {
   QStringList noticesForNextDump_;
   bool workspaceIsChosen_ = false;  ///< for the dump that is open, or about to be
   QString shownProblem_;
+  const Rule* ruleToShow_ = nullptr;  ///< once the part that is opening has been checked
 
   widgets::MessageBanner* banner_;
   WelcomePage* welcome_;
@@ -110,6 +115,7 @@ class MainWindow : public QMainWindow {
   widgets::DetailsPanel* details_;
   widgets::FindingsPanel* findings_;
   StatusBar* status_;
+  RunWorkspace* run_;
   std::unique_ptr<Docks> docks_;
   Menus* menus_ = nullptr;
 };

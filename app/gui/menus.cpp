@@ -1,6 +1,7 @@
 #include "app/gui/menus.h"
 
 #include <QActionGroup>
+#include <QCheckBox>
 #include <QDockWidget>
 #include <QFileDialog>
 #include <QInputDialog>
@@ -9,6 +10,7 @@
 #include "app/gui/help_dialogs.h"
 #include "app/gui/main_window.h"
 #include "app/gui/move_actions.h"
+#include "app/gui/run_workspace.h"
 #include "engine/positions/typed_layout.h"
 #include "engine/samples/samples.h"
 #include "widgets/common/plain_text.h"
@@ -55,6 +57,7 @@ Menus::Menus(MainWindow& window) : QObject(&window), window_(window) {
                          [this] { window_.document().stepBatch(1); });
   needDump_ << addAction(go, tr("Previous Batch"), Qt::CTRL | Qt::Key_BracketLeft,
                          [this] { window_.document().stepBatch(-1); });
+  addRunActions(view, go);
   fillThemeMenu(*view.addMenu(tr("T&heme")));
   fillPanelMenu(*view.addMenu(tr("&Panels")));
 
@@ -69,6 +72,9 @@ void Menus::refresh() {
   exportFigure_->setEnabled(window_.workspace().hasFigure());
   for (QAction* action : needDump_) {
     action->setEnabled(window_.document().dump() != nullptr);
+  }
+  for (QAction* action : needRun_) {
+    action->setEnabled(window_.document().run() != nullptr);
   }
   for (QAction* action : needResult_) {
     action->setEnabled(window_.workspace().hasResult());
@@ -152,6 +158,23 @@ void Menus::fillFileMenu(QMenu& menu) {
   addAction(menu, tr("&Quit"), Qt::CTRL | Qt::Key_Q, [this] { window_.close(); });
 }
 
+void Menus::addRunActions(QMenu& view, QMenu& go) {
+  RunWorkspace& run = window_.runWorkspace();
+  go.addSeparator();
+  const auto addStep = [&](const QString& text, const QKeySequence& key, int direction, bool ofSameRank) {
+    needRun_ << addAction(go, text, key, [&run, direction, ofSameRank] { run.step(direction, ofSameRank); });
+  };
+  addStep(tr("Next &Dump of the Run"), Qt::Key_PageDown, 1, false);
+  addStep(tr("Previous D&ump of the Run"), Qt::Key_PageUp, -1, false);
+  addStep(tr("Next Step of This Rank"), Qt::SHIFT | Qt::Key_PageDown, 1, true);
+  addStep(tr("Previous Step of This Rank"), Qt::SHIFT | Qt::Key_PageUp, -1, true);
+
+  QAction* follow = addAction(view, tr("Follo&w the Run"), {}, [&run] { run.follow().toggle(); });
+  follow->setCheckable(true);
+  connect(&run.follow(), &QCheckBox::toggled, follow, &QAction::setChecked);
+  needRun_ << follow;
+}
+
 void Menus::fillRecentMenu(QMenu& menu) {
   menu.clear();
   const QStringList paths = window_.preferences().recentFiles();
@@ -195,7 +218,7 @@ void Menus::askForDump() {
 
 void Menus::askForFolder() {
   QFileDialog* dialog =
-      makeFileDialog(window_, tr("Open a Profiling Database or a TensorRT-LLM Tree"), {});
+      makeFileDialog(window_, tr("Open a Run, a Profiling Database or a TensorRT-LLM Tree"), {});
   dialog->setFileMode(QFileDialog::Directory);
   connect(dialog, &QFileDialog::fileSelected, this,
           [this](const QString& path) { window_.document().open({path.toStdString()}); });

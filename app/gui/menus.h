@@ -30,6 +30,7 @@ class Menus : public QObject {
   QAction* addAction(QMenu& menu, const QString& text, const QKeySequence& key,
                      const std::function<void()>& act);
   void fillFileMenu(QMenu& menu);
+  void addRunActions(QMenu& view, QMenu& go);
   void fillRecentMenu(QMenu& menu);
   void fillThemeMenu(QMenu& menu);
   void fillPanelMenu(QMenu& menu);
@@ -42,6 +43,7 @@ class Menus : public QObject {
 
   MainWindow& window_;
   QList<QAction*> needDump_;
+  QList<QAction*> needRun_;
   QList<QAction*> needResult_;
   QAction* stopComparing_ = nullptr;
   QAction* exportTable_ = nullptr;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "engine/audit/listing.h"
+#include "engine/audit/report.h"
 #include "engine/core/error.h"
 #include "engine/formats/read_dump.h"
 #include "engine/formats/sheet_numbers.h"
@@ -35,7 +37,15 @@ Input inputOf(const trtllm::SharedTree& tree, const Settings& settings) {
                                                 : std::nullopt};
 }
 
-/// A database or a tree goes by its folder's name, however it was reached.
+Input inputOf(RunOrigin run, const std::string& name) {
+  const Settings settings = aboutFile(name, [&run] { return run.settings(); });
+  const Dump label{name, run.isReport ? "audit report" : "folder of dumps"};
+  return {.dump = std::make_shared<const Dump>(label),
+          .run = std::make_shared<const RunOrigin>(std::move(run)),
+          .settings = settings};
+}
+
+/// A folder goes by its name, however it was reached.
 std::string tidyPathOf(const std::string& name) {
   std::error_code ignored;
   const std::filesystem::path path(name);
@@ -65,6 +75,12 @@ Input readFile(const std::string& path, const Settings& settings, Progress& prog
   if (trtllm::isTree(path)) {
     return inputOf(trtllm::openTree(tidyPathOf(path)), settings);
   }
+  if (audit::isReport(path)) {
+    return inputOf({.path = path, .isReport = true, .header = audit::readReportHeader(path)}, path);
+  }
+  if (audit::isRunFolder(path)) {
+    return inputOf({.path = path}, tidyPathOf(path));
+  }
   return inputOf(formats::readDump(path, settings, progress));
 }
 
@@ -73,6 +89,14 @@ Input readSample(const samples::Sample& sample, const Settings& settings, Progre
     return inputOf(sample.makeDump());
   }
   samples::Files files = sample.makeFiles();
+  if (sample.name == "run") {
+    const auto folder = std::make_shared<QTemporaryDir>();
+    if (!folder->isValid()) {
+      fail("The sample needs a temporary folder: {}.", folder->errorString().toStdString());
+    }
+    samples::writeFiles(files, folder->path().toStdString());
+    return inputOf({.path = folder->path().toStdString(), .sampleFolder = folder}, "sample run");
+  }
   return files.contains(std::string(profiling::mappingFileName))
              ? inputOf(profiling::loadDatabase("synthetic database", files, settings, progress))
              : inputOf(trtllm::treeInMemory("sample tree", std::move(files)), settings);

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "app/gui/origin.h"
+#include "app/gui/run_origin.h"
 #include "engine/core/dump.h"
 #include "engine/profiling/profile.h"
 #include "engine/trtllm/spec.h"
@@ -12,11 +13,13 @@ namespace batchscope::gui {
 
 /// What an origin holds.
 struct Input {
-  /// Beside a profile or a tree it has no tensors, and only says where that is from.
+  /// Beside a profile, a tree or a run it has no tensors, and only says where that is from.
   std::shared_ptr<const Dump> dump;
   std::shared_ptr<const profiling::Profile> profile;
   trtllm::SharedTree tree;
   std::optional<trtllm::ModelSpec> spec;  ///< what the flags ask of that tree
+  std::shared_ptr<const RunOrigin> run;
+  Settings settings;  ///< that a report was made with
 };
 
 /// Throws Error.

@@ -50,7 +50,7 @@ TrtllmWorkspace::TrtllmWorkspace(Document& document, JobRunner& jobs, QWidget* p
   form_->hide();
   setFocusProxy(page_);
 
-  connect(&document, &Document::treeChanged, this, &TrtllmWorkspace::takeTree);
+  connect(&document, &Document::inputChanged, this, &TrtllmWorkspace::takeTree);
   for (const auto signal :
        {&Document::settingsChanged, &Document::batchChanged, &Document::specChanged}) {
     connect(&document, signal, this, &TrtllmWorkspace::refresh);
@@ -180,13 +180,7 @@ trtllm::Resolution TrtllmWorkspace::Request::resolveIn(const Context& context,
 Settings TrtllmWorkspace::settingsInUse() const {
   OptionList used = options();
   used.insert(used.end(), {&options::ignore, &options::maxBytes});
-  Settings settings;
-  for (const Option* option : used) {
-    if (document_.userSettings().has(*option)) {
-      settings.set(*option, document_.userSettings().texts(*option));
-    }
-  }
-  return settings;
+  return document_.userSettings().only(used);
 }
 
 QString TrtllmWorkspace::commandFor(const Request& request) const {
@@ -347,18 +341,20 @@ void TrtllmWorkspace::visitNextFinding(int direction) {
 
 void TrtllmWorkspace::showInPacking(trtllm::InputLayout layout) {
   if (request_) {
-    document_.openPart(
-        "packing", [tree = document_.tree(), request = *request_, layout](const Context& context) {
-          return dumpOfEngineInput(context, request.resolveIn(context, *tree), layout);
-        });
+    const auto make = [tree = document_.tree(), request = *request_, layout](
+                          const Context& context, const Settings& /*settings*/) {
+      return dumpOfEngineInput(context, request.resolveIn(context, *tree), layout);
+    };
+    document_.openPart({.make = make, .area = "packing"});
   }
 }
 
 void TrtllmWorkspace::showInTensors(const std::string& path) {
-  document_.openPart("tensors", [tree = document_.tree(), settings = settingsInUse(),
-                                 path](const Context& context) {
-    return dumpOfFile(*tree, path, settings, context.progress);
-  });
+  const auto make = [tree = document_.tree(), path](const Context& context,
+                                                    const Settings& settings) {
+    return dumpOfFile(*tree, path, settings.only({&options::maxBytes}), context.progress);
+  };
+  document_.openPart({.make = make, .area = "tensors"});
 }
 
 }  // namespace batchscope::gui

@@ -43,8 +43,15 @@ inline constexpr Option goToOption{
     .name = "go-to",
     .help =
         "Zoom to a slot or the range FIRST:END; in BEV, to the cell Y,X; in Tensors, to "
-        "NAME[INDEX]; in Profiling, to TABLE:ROW; in TensorRT-LLM, to PROMPT,BEAM,STEP",
+        "NAME[INDEX]; in Profiling, to TABLE:ROW; in TensorRT-LLM, to PROMPT,BEAM,STEP; in a run, "
+        "to STEP:RANK",
     .valueName = "INDEX",
+};
+
+inline constexpr Option followOption{
+    .name = "follow",
+    .type = OptionType::Switch,
+    .help = "Keep looking for new and rewritten files in a run",
 };
 
 inline constexpr Option themeOption{

@@ -46,7 +46,7 @@ class Workspace : public QWidget {
 
   /// Whether it has a tab. A dump has one for each area, since a role can make it fit.
   virtual bool isOffered(const Document& document) const {
-    return !document.profile() && !document.tree();
+    return document.run() ? document.showsPart() : !document.profile() && !document.tree();
   }
 
   /// What the Inputs panel shows in the place of the tensors, if anything.

@@ -60,6 +60,7 @@ const std::vector<Area>& allAreas() {
        trtllm::rules::all()},
       {"plan", plan::planOptions(), {&plan::lengthsRole}, {}},
       {"tensors", tensors::diffOptions(), {}, {}},
+      {"run", {}, {}, {}},
   };
   return areas;
 }

@@ -144,10 +144,16 @@ std::vector<Finding> withoutIgnored(std::vector<Finding> findings, const Setting
   return findings;
 }
 
+Severity leastFailingSeverity(const Settings& settings) {
+  return settings.text(options::failOn) == "warning" ? Severity::Warning : Severity::Error;
+}
+
 bool anyFails(const std::vector<Finding>& findings, const Settings& settings) {
-  const Severity least =
-      settings.text(options::failOn) == "warning" ? Severity::Warning : Severity::Error;
-  return worstOf(findings) >= least;
+  return worstOf(findings) >= leastFailingSeverity(settings);
+}
+
+bool CheckReport::anyAreaApplies() const {
+  return std::ranges::any_of(batches, &BatchReport::anyAreaApplies);
 }
 
 std::vector<Finding> CheckReport::findings() const {
@@ -251,21 +257,27 @@ CheckReport checkTree(const Context& context, const trtllm::ResourceTree& tree,
   return {{report}};
 }
 
+CheckReport checkBatches(const Context& context, const Dump& dump, const Settings& settings,
+                         const Settings& fallbacks) {
+  const intake::Intake intake(dump, settings, fallbacks);
+  const bool picksOne = settings.has(options::batch);
+  const size_t first = picksOne ? intake.chosenBatch() : 0;
+  const size_t count = picksOne ? 1 : intake.batchNames().size();
+
+  CheckReport report;
+  for (size_t done = 0; done < count; ++done) {
+    context.progress.report("Checking", static_cast<double>(done) / static_cast<double>(count));
+    report.batches.push_back(checkBatch(context, completeBatch(context, intake, first + done)));
+  }
+  return report;
+}
+
 CheckReport checkDump(const Context& context, const Dump& dump, const Settings& settings,
                       const Settings& fallbacks) {
   ignoredRules(settings);
   return aboutFile(dump.source, [&] {
-    const intake::Intake intake(dump, settings, fallbacks);
-    const bool picksOne = settings.has(options::batch);
-    const size_t first = picksOne ? intake.chosenBatch() : 0;
-    const size_t count = picksOne ? 1 : intake.batchNames().size();
-
-    CheckReport report;
-    for (size_t done = 0; done < count; ++done) {
-      context.progress.report("Checking", static_cast<double>(done) / static_cast<double>(count));
-      report.batches.push_back(checkBatch(context, completeBatch(context, intake, first + done)));
-    }
-    if (std::ranges::none_of(report.batches, &BatchReport::anyAreaApplies)) {
+    CheckReport report = checkBatches(context, dump, settings, fallbacks);
+    if (!report.anyAreaApplies()) {
       fail(
           "has nothing to check: no input_ids or labels of rank 1 or 2, no ranks_bev, and no "
           "sensor2ego with intrins. Its tensors are: {}. Name the ids with --map input_ids=NAME.",

@@ -45,6 +45,9 @@ inline constexpr Option failOn{
 /// The worst first, and without those of --ignore.
 std::vector<Finding> withoutIgnored(std::vector<Finding> findings, const Settings& settings);
 
+/// That of --fail-on.
+Severity leastFailingSeverity(const Settings& settings);
+
 /// Whether a finding is as bad as --fail-on.
 bool anyFails(const std::vector<Finding>& findings, const Settings& settings);
 
@@ -69,6 +72,8 @@ struct CheckReport {
   std::vector<BatchReport> batches;
 
   std::vector<Finding> findings() const;
+
+  bool anyAreaApplies() const;
 
   bool fails(const Settings& settings) const;
 
@@ -100,7 +105,11 @@ CheckReport checkProfile(const Context& context, const profiling::Profile& profi
 CheckReport checkTree(const Context& context, const trtllm::ResourceTree& tree,
                       const Settings& settings);
 
-/// Checks each batch, or the one of --batch. Throws Error if no area applies to any.
+/// Checks each batch, or the one of --batch.
+CheckReport checkBatches(const Context& context, const Dump& dump, const Settings& settings,
+                         const Settings& fallbacks);
+
+/// The same, but it throws Error if no area applies to any.
 CheckReport checkDump(const Context& context, const Dump& dump, const Settings& settings,
                       const Settings& fallbacks = {});
 

@@ -44,6 +44,14 @@ void JsonWriter::integer(int64_t value) {
   state_->writer.Int64(value);
 }
 
+void JsonWriter::integerOrNull(std::optional<int64_t> value) {
+  if (value) {
+    integer(*value);
+  } else {
+    null();
+  }
+}
+
 void JsonWriter::integers(std::span<const int64_t> values) {
   beginArray();
   for (const int64_t value : values) {

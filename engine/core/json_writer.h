@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -22,6 +23,7 @@ class JsonWriter {
   JsonWriter& key(std::string_view name);
   void text(std::string_view value);
   void integer(int64_t value);
+  void integerOrNull(std::optional<int64_t> value);
   void integers(std::span<const int64_t> values);
   void boolean(bool value);
   void unsignedInteger(uint64_t value);

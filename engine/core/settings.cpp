@@ -138,6 +138,16 @@ void Settings::fillFrom(const Settings& weaker) {
   given_.insert(weaker.given_.begin(), weaker.given_.end());
 }
 
+Settings Settings::only(const OptionList& options) const {
+  Settings kept;
+  for (const Option* option : options) {
+    if (const Setting* setting = find(*option)) {
+      kept.given_.emplace(option->name, *setting);
+    }
+  }
+  return kept;
+}
+
 const Setting* Settings::find(const Option& option) const {
   const auto found = given_.find(option.name);
   return found == given_.end() ? nullptr : &found->second;

@@ -38,6 +38,9 @@ class Settings {
   /// Takes over the values of `weaker` for the options that have none yet.
   void fillFrom(const Settings& weaker);
 
+  /// Without the values of any other options.
+  Settings only(const OptionList& options) const;
+
   const Setting* find(const Option& option) const;
 
   bool has(const Option& option) const { return find(option) != nullptr; }

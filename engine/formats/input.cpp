@@ -20,10 +20,6 @@ auto identityOfFile(const FileStatus& status) {
   return std::tuple(status.st_ino, status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
 }
 
-[[noreturn]] void failToRead(int errorNumber) {
-  fail("cannot be read: {}. Check the path and its permissions.", systemReason(errorNumber));
-}
-
 /// Opens the file anew for each read, so that any number of inputs can be open at once.
 class FileInput final : public Input {
  public:
@@ -102,6 +98,10 @@ std::string readPipe(int descriptor, ByteBudget& budget) {
 }
 
 }  // namespace
+
+void failToRead(int errorNumber) {
+  fail("cannot be read: {}. Check the path and its permissions.", systemReason(errorNumber));
+}
 
 void ByteBudget::spend(int64_t bytes) {
   if (bytes > limit_ - spent_) {

@@ -58,6 +58,9 @@ class Input {
 
 using SharedInput = std::shared_ptr<const Input>;
 
+/// Throws Error with the system's words for an errno value.
+[[noreturn]] void failToRead(int errorNumber);
+
 /// `-` is standard input. That, like any pipe, is read whole at once.
 SharedInput openInput(const std::string& path, ByteBudget& budget);
 

@@ -31,7 +31,7 @@ OutputFile::OutputFile(std::string path)
     : name_(std::move(path)),
       target_(resolvedTarget(name_)),
       temporary_(target_.parent_path() /
-                 fmt::format(".batchscope-{:08x}.tmp", std::random_device()())),
+                 fmt::format("{}{:08x}.tmp", temporaryPrefix, std::random_device()())),
       file_(open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)) {
   if (!file_.isOpen()) {
     failToWrite();
@@ -49,15 +49,10 @@ OutputFile::~OutputFile() {
 }
 
 void OutputFile::write(std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t count = ::write(file_.number(), bytes.data(), bytes.size());
-    if (count >= 0) {
-      bytes.remove_prefix(count);
-      size_ += count;
-    } else if (errno != EINTR) {
-      failToWrite();
-    }
+  if (!file_.writeAll(bytes)) {
+    failToWrite();
   }
+  size_ += std::ssize(bytes);
 }
 
 void OutputFile::write(const Bytes& bytes, Progress& progress) {

@@ -11,6 +11,9 @@
 
 namespace batchscope::formats {
 
+/// How the name of a file starts until it is whole.
+inline constexpr std::string_view temporaryPrefix = ".batchscope-";
+
 /// A file that appears whole or not at all. What was at its path stays until commit().
 class OutputFile {
  public:

@@ -68,13 +68,19 @@ std::vector<std::filesystem::path> npyFilesIn(const std::string& folder) {
       }
     }
   } catch (const std::filesystem::filesystem_error& error) {
-    fail("cannot be read: {}. Check the path and its permissions.", error.code().message());
+    failToRead(error.code().value());
   }
   std::ranges::sort(files);
   return files;
 }
 
 }  // namespace
+
+bool startsAsBinaryDump(std::string_view head) {
+  return std::ranges::any_of(readers, [head](const Reader& reader) {
+    return reader.read != readText && reader.recognises(head);
+  });
+}
 
 void requireContent(const SharedInput& input) {
   const std::string head = headOf(*input);

@@ -9,6 +9,9 @@ namespace batchscope::formats {
 /// Recognises the format by content, and reads the input with its reader.
 Parsed readInput(const SharedInput& input, Reading& reading);
 
+/// Whether a file that starts so is in one of the formats that are not text.
+bool startsAsBinaryDump(std::string_view head);
+
 /// Throws Error, saying what to do, for an empty file or a Git LFS pointer.
 void requireContent(const SharedInput& input);
 

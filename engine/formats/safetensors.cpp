@@ -94,8 +94,14 @@ Parsed readSafetensors(const SharedInput& input, Reading& reading) {
   return {"safetensors", *header.root};
 }
 
-void writeSafetensors(OutputFile& file, const std::vector<NamedTensor>& tensors,
-                      Progress& progress) {
+namespace {
+
+struct FileLayout {
+  std::string start;
+  std::vector<const NamedTensor*> dataOrder;
+};
+
+FileLayout fileLayoutOf(const std::vector<NamedTensor>& tensors) {
   // Wide elements go first, so that every tensor is aligned for readers that map the file. The
   // header keeps the order that was given.
   std::vector<const NamedTensor*> dataOrder;
@@ -128,10 +134,27 @@ void writeSafetensors(OutputFile& file, const std::vector<NamedTensor>& tensors,
   std::string header = json.finish();
   header.resize((header.size() + 7) / 8 * 8, ' ');
 
-  file.write(littleEndianBytes(uint64_t{header.size()}) + header);
-  for (const NamedTensor* named : dataOrder) {
+  return {littleEndianBytes(uint64_t{header.size()}) + header, dataOrder};
+}
+
+}  // namespace
+
+void writeSafetensors(OutputFile& file, const std::vector<NamedTensor>& tensors,
+                      Progress& progress) {
+  const FileLayout layout = fileLayoutOf(tensors);
+  file.write(layout.start);
+  for (const NamedTensor* named : layout.dataOrder) {
     file.write(named->tensor.bytes(progress), progress);
   }
+}
+
+std::string safetensorsBytesOf(const std::vector<NamedTensor>& tensors, Progress& progress) {
+  FileLayout layout = fileLayoutOf(tensors);
+  for (const NamedTensor* named : layout.dataOrder) {
+    const Bytes bytes = named->tensor.bytes(progress);
+    layout.start.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+  }
+  return std::move(layout.start);
 }
 
 }  // namespace batchscope::formats

@@ -13,4 +13,6 @@ Parsed readSafetensors(const SharedInput& input, Reading& reading);
 void writeSafetensors(OutputFile& file, const std::vector<NamedTensor>& tensors,
                       Progress& progress);
 
+std::string safetensorsBytesOf(const std::vector<NamedTensor>& tensors, Progress& progress);
+
 }  // namespace batchscope::formats

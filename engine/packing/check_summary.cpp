@@ -45,13 +45,6 @@ std::string CheckSummary::labelsText() const {
 }
 
 void CheckSummary::writeJson(JsonWriter& json) const {
-  const auto writeIfAny = [&json](std::string_view key, std::optional<int64_t> value) {
-    if (value) {
-      json.key(key).integer(*value);
-    } else {
-      json.key(key).null();
-    }
-  };
   json.key("packing").beginObject();
   json.key("dialect").text(nameOf(dialect));
   json.key("expected_labels").text(labels.expectedName());
@@ -61,8 +54,8 @@ void CheckSummary::writeJson(JsonWriter& json) const {
   if (hasFigures()) {
     json.key("sequences").integer(sequences);
     json.key("tokens").integer(tokens);
-    writeIfAny("supervised", supervised);
-    writeIfAny("label_offset", labels.offset);
+    json.key("supervised").integerOrNull(supervised);
+    json.key("label_offset").integerOrNull(labels.offset);
   }
   json.endObject();
 }

@@ -8,13 +8,14 @@
 #include "engine/samples/collated_samples.h"
 #include "engine/samples/packing_samples.h"
 #include "engine/samples/profiling_samples.h"
+#include "engine/samples/run_sample.h"
 #include "engine/samples/trtllm_samples.h"
 #include "engine/samples/vision_samples.h"
 
 namespace batchscope::samples {
 namespace {
 
-constexpr std::array<Sample, 19> sampleTable{{
+constexpr std::array<Sample, 20> sampleTable{{
     {"speech", "Speech batch",
      "32 utterances whose audio frames are spliced into a chat prompt, packed for 2 CP ranks.",
      speechBatch},
@@ -51,6 +52,9 @@ constexpr std::array<Sample, 19> sampleTable{{
     {"trtllm", "TensorRT-LLM test resources",
      "Engines against their golden results, and each prompt with its beams. Some files are stale.",
      nullptr, true, resourceTree},
+    {"run", "A training run",
+     "The loss spiked somewhere near step 4,000. There is a dump for each step and rank.", nullptr,
+     true, trainingRun},
     {"long-context", "16 million tokens",
      "Long documents, end to end. Exactly one label is wrong: see if you can spot it.",
      longContextBatch},

@@ -8,14 +8,6 @@
 namespace batchscope::trtllm {
 namespace {
 
-void writeIntegerIfAny(JsonWriter& json, std::optional<int64_t> number) {
-  if (number) {
-    json.integer(*number);
-  } else {
-    json.null();
-  }
-}
-
 void writeTokens(JsonWriter& json, std::string_view key, std::span<const int64_t> ids,
                  const tokenizer::Tokenizer* tokenizer) {
   json.key(key).integers(ids);
@@ -37,7 +29,7 @@ void writePrompt(JsonWriter& json, const Resolution& resolution, int64_t prompt,
     json.beginObject();
     writeTokens(json, "generated", results->generatedBy(row), tokenizer);
     json.key("ended").boolean(results->hasEnded(row));
-    writeIntegerIfAny(json.key("parts_at"), parting >= 0 ? std::optional(parting) : std::nullopt);
+    json.key("parts_at").integerOrNull(parting >= 0 ? std::optional(parting) : std::nullopt);
     json.endObject();
   }
   json.endArray();
@@ -60,8 +52,8 @@ std::string jsonOf(const Resolution& resolution, const tokenizer::Tokenizer* tok
     json.endObject();
   }
   json.endObject();
-  writeIntegerIfAny(json.key("pad_id"), resolution.facts.padId);
-  writeIntegerIfAny(json.key("end_id"), resolution.facts.endId);
+  json.key("pad_id").integerOrNull(resolution.facts.padId);
+  json.key("end_id").integerOrNull(resolution.facts.endId);
 
   json.key("prompts").beginArray();
   const int64_t count = resolution.hasUsablePrompts() ? resolution.prompts->count() : 0;

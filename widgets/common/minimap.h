@@ -20,6 +20,8 @@ class Minimap : public QWidget {
   Minimap(AxisView& axis, std::function<void(const LaneFrame&)> paintOverview,
           QWidget* parent = nullptr);
 
+  void setTitle(const QString& title) { overview_.title = title; }
+
   /// Call it when what the overview shows has changed.
   void refresh();
 

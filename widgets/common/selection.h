@@ -11,8 +11,8 @@
 namespace batchscope::widgets {
 
 /// What indices count: slots of the lanes, tokens of the input rows, or those of an expanded
-/// prompt; or the cells, pixels or points of a BEV pooling.
-enum class Space : uint8_t { Slots, Tokens, Expanded, Cells, Pixels, Points };
+/// prompt; or the cells, pixels or points of a BEV pooling; or the files of a run.
+enum class Space : uint8_t { Slots, Tokens, Expanded, Cells, Pixels, Points, Files };
 
 struct Selection {
   Space space = Space::Slots;

@@ -1,0 +1,226 @@
+#include "engine/audit/audit.h"
+
+#include <filesystem>
+
+#include "engine/audit/declarations.h"
+#include "engine/audit/estimate.h"
+#include "engine/audit/listing.h"
+#include "engine/audit/report.h"
+#include "engine/audit/report_writer.h"
+#include "engine/core/error.h"
+#include "engine/core/natural_order.h"
+#include "engine/core/text.h"
+#include "engine/formats/output_file.h"
+
+namespace batchscope::audit {
+namespace {
+
+Shard shardOf(const Settings& settings) {
+  return settings.has(shardOption) ? Shard::parse(settings.text(shardOption)) : Shard();
+}
+
+/// One shard's files, in order. It takes every Nth, so that all shards get some of each phase of a
+/// run.
+class ShardFiles {
+ public:
+  ShardFiles(const std::vector<std::string>& paths, const Settings& settings, Progress& progress)
+      : shard_(shardOf(settings)) {
+    Lister lister([this](std::string path) { all_.add({std::move(path)}); }, progress,
+                  settings.text(reportOption));
+    for (const std::string& path : paths) {
+      lister.addPath(path);
+    }
+    if (settings.has(filesFromOption)) {
+      lister.addListed(settings.text(filesFromOption));
+    }
+  }
+
+  /// It counts a file twice that was named twice.
+  int64_t roughCount() const {
+    return (all_.added() + shard_.count - 1 - shard_.index) / shard_.count;
+  }
+
+  std::optional<std::string> next() {
+    while (std::optional<KeyedLine> file = all_.next()) {
+      addToDigest(file->key);
+      if (listed_++ % shard_.count == shard_.index) {
+        return std::move(file->key);
+      }
+    }
+    return std::nullopt;
+  }
+
+  /// After the last file.
+  ReportEnding endingOf(int64_t records) const {
+    return {records, listed_, fmt::format("{:016x}", digest_)};
+  }
+
+ private:
+  /// FNV-1a, with a zero byte after each name.
+  void addToDigest(const std::string& path) {
+    constexpr uint64_t prime = 0x100000001b3;
+    for (const char letter : path) {
+      digest_ = (digest_ ^ static_cast<unsigned char>(letter)) * prime;
+    }
+    digest_ *= prime;
+  }
+
+  Shard shard_;
+  LineSorter all_;
+  int64_t listed_ = 0;
+  uint64_t digest_ = 0xcbf29ce484222325;
+};
+
+ReportHeader headerOf(const std::vector<std::string>& paths, const Settings& settings) {
+  std::error_code ignored;
+  const ReportHeader header{std::filesystem::current_path(ignored), paths,
+                            settings.text(filesFromOption), ReportHeader::flagsOf(settings),
+                            shardOf(settings)};
+  // As it will be read back, for comparing: JSON does not keep bytes that are no UTF-8.
+  return std::get<ReportHeader>(parseReportLine(lineOf(header)));
+}
+
+std::vector<std::string> tidyPathsOf(const ReportHeader& header) {
+  std::vector<std::string> paths;
+  std::ranges::transform(header.paths, std::back_inserter(paths), tidiedPath);
+  std::ranges::sort(paths);
+  return paths;
+}
+
+/// Empty if one audit can go on where the other stopped. A pattern such as step_* may name more by
+/// now.
+std::string obstacleToResuming(const ReportHeader& earlier, const ReportHeader& now) {
+  if (earlier.shard != now.shard) {
+    return fmt::format("is shard {}, not {}", earlier.shard.text(), now.shard.text());
+  }
+  if (const std::string flags = earlier.flagsThatDiffer(now); !flags.empty()) {
+    return fmt::format("was begun with another value of {}", flags);
+  }
+  return std::ranges::includes(tidyPathsOf(now), tidyPathsOf(earlier))
+             ? ""
+             : fmt::format("is an audit of {}", listed(earlier.paths, 3));
+}
+
+class Audit {
+ public:
+  Audit(const std::vector<std::string>& paths, const Settings& settings, Progress& progress)
+      : path_(settings.text(reportOption)),
+        progress_(progress),
+        header_(headerOf(paths, settings)),
+        files_(paths, settings, progress),
+        report_(path_) {
+    if (!settings.isOn(resumeOption) || !takeUpEarlier()) {
+      report_.start(header_);
+    }
+    nextDone_ = done_.next();
+  }
+
+  Summary run(Checker& checker) {
+    const auto start = std::chrono::steady_clock::now();
+    const int64_t earlier = summary_.files();
+    const int64_t toDo = files_.roughCount() - earlier;
+    checker.checkAll(
+        [this] { return nextToCheck(); },
+        [&](const CheckedFile& checked) {
+          report_.append(checked.line);
+          count(checked.record);
+          const int64_t done = summary_.files() - earlier;
+          const int64_t total = std::max(done, toDo);
+          progress_.report(
+              progressText(done, total, std::chrono::steady_clock::now() - start) + ":",
+              static_cast<double>(done) / static_cast<double>(total));
+        },
+        progress_);
+    if (isInOrder_) {
+      report_.append(lineOf(files_.endingOf(summary_.files())));
+      report_.flush();
+    } else {
+      putInOrder();
+    }
+    return summary_;
+  }
+
+ private:
+  /// Returns whether there was anything to take up.
+  bool takeUpEarlier() {
+    if (!mayBecomeReport(path_)) {
+      throw Error(path_, "is no audit report, so there is nothing to resume. Choose another name.");
+    }
+    std::error_code ignored;
+    if (!std::filesystem::is_regular_file(path_, ignored)) {
+      return false;
+    }
+    const ReportFacts facts =
+        readReport(path_, progress_, [this](const Record& record, std::string_view /*line*/) {
+          count(record);
+          done_.add({record.file});
+        });
+    if (!facts.header && facts.records == 0) {
+      return false;
+    }
+    std::string obstacle =
+        facts.header ? obstacleToResuming(*facts.header, header_) : "has lost its first line";
+    obstacle = facts.isUtf16 ? "has been saved again as UTF-16" : obstacle;
+    if (!obstacle.empty()) {
+      throw Error(path_,
+                  obstacle + ". Resume with the command that began it, or choose another name.");
+    }
+    report_.goOnAfter(facts.endOfRecords);
+    return true;
+  }
+
+  std::optional<std::string> nextToCheck() {
+    while (std::optional<std::string> file = files_.next()) {
+      while (nextDone_ && NaturalOrder()(nextDone_->key, *file)) {
+        nextDone_ = done_.next();
+      }
+      if (!nextDone_ || nextDone_->key != *file) {
+        return file;
+      }
+    }
+    return std::nullopt;
+  }
+
+  void count(const Record& record) {
+    isInOrder_ = isInOrder_ && NaturalOrder()(lastFile_, record.file);
+    lastFile_ = record.file;
+    summary_.add(record);
+  }
+
+  /// Files that have come since the audit began may sort before those that it had done.
+  void putInOrder() {
+    LineSorter records;
+    readReport(path_, progress_, [&records](Record record, std::string_view line) {
+      records.add({std::move(record.file), std::string(line)});
+    });
+    summary_ = writeReport(path_, header_, records, files_.endingOf(0), progress_);
+  }
+
+  std::string path_;
+  Progress& progress_;
+  ReportHeader header_;
+  ShardFiles files_;
+  ReportAppender report_;  ///< after the files, so that a wrong path leaves no empty report behind
+  LineSorter done_;
+  std::optional<KeyedLine> nextDone_;
+  Summary summary_;
+  std::string lastFile_;
+  bool isInOrder_ = true;
+};
+
+}  // namespace
+
+void listFiles(const std::vector<std::string>& paths, const Settings& settings, Progress& progress,
+               const std::function<void(const std::string&)>& visit) {
+  ShardFiles files(paths, settings, progress);
+  while (const std::optional<std::string> file = files.next()) {
+    visit(*file);
+  }
+}
+
+Summary runAudit(const std::vector<std::string>& paths, const Settings& settings, Checker& checker,
+                 Progress& progress) {
+  return Audit(paths, settings, progress).run(checker);
+}
+
+}  // namespace batchscope::audit

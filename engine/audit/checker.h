@@ -1,0 +1,49 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "engine/audit/record.h"
+#include "engine/core/progress.h"
+#include "engine/core/settings.h"
+
+namespace batchscope::audit {
+
+struct CheckedFile {
+  std::string line;
+  Record record;  ///< read back from the line, so that a folder and its report cannot disagree
+};
+
+/// Checks files side by side, each thread on a device of its own. Obeys --device and --jobs.
+class Checker {
+ public:
+  using Next = std::function<std::optional<std::string>()>;
+  using Take = std::function<void(CheckedFile)>;
+
+  /// `fallbacks` are a tokenizer's settings. Throws Error for flags that no file could satisfy.
+  Checker(Settings settings, Settings fallbacks);
+  Checker(const Checker&) = delete;
+  Checker& operator=(const Checker&) = delete;
+  ~Checker();
+
+  /// Checks the paths of `next` until it has none, and hands them to `take` in that order. Neither
+  /// is called from two threads at once, but one may run beside the other. Of `progress` it only
+  /// heeds a cancel.
+  void checkAll(const Next& next, const Take& take, const Progress& progress);
+
+  std::string deviceDescription();
+
+  /// Says why work has moved to the CPU.
+  std::optional<std::string> takeNotice();
+
+ private:
+  struct Workers;
+
+  Settings settings_;
+  Settings fallbacks_;
+  std::unique_ptr<Workers> workers_;
+};
+
+}  // namespace batchscope::audit

@@ -1,0 +1,98 @@
+#include "engine/audit/file_check.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+
+#include "engine/audit/listing.h"
+#include "engine/audit/report_lines.h"
+#include "engine/core/error.h"
+#include "engine/formats/read_dump.h"
+#include "engine/formats/readers.h"
+#include "engine/intake/mapping.h"
+#include "engine/intake/roles.h"
+
+namespace batchscope::audit {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Parsing a trainer's log would take long, only to find that it is none of ours.
+constexpr uintmax_t largestUnnamedText = uintmax_t{4} << 20U;
+
+/// Whether failing to read it is a fault. A log or a script was never meant to be read.
+bool isMeantAsDump(const std::string& path) {
+  std::error_code ignored;
+  if (isNamedAsDump(path) || !fs::is_regular_file(path, ignored)) {
+    return true;
+  }
+  std::string head(16, '\0');
+  return !std::ifstream(path).read(head.data(), std::ssize(head)).fail() &&
+         formats::startsAsBinaryDump(head) && !path.ends_with(".zip");
+}
+
+/// Empty if it is worth opening.
+std::string_view reasonToSkip(const std::string& path) {
+  std::error_code ignored;
+  if (fs::is_other(path, ignored)) {
+    return "is a pipe, a socket or a device.";
+  }
+  return !isMeantAsDump(path) && fs::file_size(path, ignored) > largestUnnamedText
+             ? "is large, and neither named as a dump nor in a binary format of one."
+             : "";
+}
+
+/// Flags such as --map fail on a config file too, which is no fault of that file.
+bool holdsBatch(const Dump& dump, const Settings& settings) {
+  using namespace intake::roles;
+  std::vector<std::string> wanted;
+  for (const intake::Role* role : {&ids, &labels, &ranksBev, &intrinsics}) {
+    wanted.insert(wanted.end(), role->names.begin(), role->names.end());
+  }
+  for (const intake::Mapping& mapping : intake::mappingsOf(settings)) {
+    wanted.push_back(mapping.source);
+  }
+  return std::ranges::any_of(dump.entries, [&wanted](const Entry& entry) {
+    return entry.attribute() == nullptr &&
+           std::ranges::any_of(wanted, [&entry](const std::string& name) {
+             return names::endsIn(entry.name, name);
+           });
+  });
+}
+
+std::string causeOf(const std::exception& exception, const std::string& path) {
+  const std::string message = explain(exception);
+  return message.starts_with(path + ": ") ? message.substr(path.size() + 2) : message;
+}
+
+}  // namespace
+
+std::string checkFile(const Context& context, const std::string& path, const Settings& settings,
+                      const Settings& fallbacks) {
+  if (const std::string_view reason = reasonToSkip(path); !reason.empty()) {
+    return lineOfUnchecked(path, Status::Skipped, reason);
+  }
+  std::optional<Dump> dump;
+  try {
+    Settings whole = settings;
+    whole.unset(options::select);
+    dump = formats::readDump(path == "-" ? "./-" : path, whole, context.progress);
+    const CheckReport report = checkBatches(
+        context,
+        settings.has(options::select) ? dump->select(settings.text(options::select)) : *dump,
+        settings, fallbacks);
+    return report.anyAreaApplies()
+               ? lineOfChecked(path, report)
+               : lineOfUnchecked(path, Status::Skipped, "has nothing to check.");
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const DeviceError&) {
+    throw;
+  } catch (const std::exception& exception) {
+    const bool isFault = dump ? holdsBatch(*dump, settings) : isMeantAsDump(path);
+    return lineOfUnchecked(path, isFault ? Status::Unreadable : Status::Skipped,
+                           causeOf(exception, path));
+  }
+}
+
+}  // namespace batchscope::audit

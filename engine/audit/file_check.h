@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "engine/core/context.h"
+#include "engine/core/settings.h"
+
+namespace batchscope::audit {
+
+/// Runs `check` on one file, and returns its line of a report, also if it cannot be read or is no
+/// dump. Throws only Cancelled and DeviceError.
+std::string checkFile(const Context& context, const std::string& path, const Settings& settings,
+                      const Settings& fallbacks);
+
+}  // namespace batchscope::audit

@@ -1,0 +1,157 @@
+#include "engine/audit/listing.h"
+
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include <fmt/format.h>
+
+#include "engine/audit/report.h"
+#include "engine/core/error.h"
+#include "engine/core/text.h"
+#include "engine/formats/input.h"
+#include "engine/formats/line_reader.h"
+#include "engine/formats/output_file.h"
+
+namespace batchscope::audit {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string_view lastPartOf(std::string_view path) {
+  return path.substr(path.rfind('/') + 1);
+}
+
+bool isHidden(std::string_view path) {
+  return lastPartOf(path).starts_with('.');
+}
+
+/// Calls `visit(path, isFolder)` for as long as that returns true. Returns false if the folder
+/// cannot be listed.
+template <class Visit>
+bool visitEntries(const std::string& folder, const Visit& visit) {
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
+       entry.increment(error)) {
+    std::error_code ignored;
+    if (!visit(entry->path().string().substr(folder == "." ? 2 : 0),
+               entry->is_directory(ignored))) {
+      break;
+    }
+  }
+  return !error;
+}
+
+}  // namespace
+
+std::string tidiedPath(std::string_view path) {
+  std::vector<std::string_view> parts = splitAtAny(path, "/");
+  std::erase(parts, ".");
+  const std::string tidy =
+      fmt::format("{}{}", path.starts_with('/') ? "/" : "", fmt::join(parts, "/"));
+  return tidy.empty() ? "." : tidy;
+}
+
+bool isNamedAsDump(std::string_view path) {
+  static constexpr std::array extensions{".pt",  ".pth",         ".pkl",  ".pickle", ".npy",
+                                         ".npz", ".safetensors", ".json", ".jsonl"};
+  const std::string name = lowerCase(lastPartOf(path));
+  return !isHidden(path) && std::ranges::any_of(extensions, [&name](const char* extension) {
+    return name.ends_with(extension);
+  });
+}
+
+Lister::Lister(Visit visit, Progress& progress, std::string output)
+    : visit_(std::move(visit)), progress_(progress), output_(std::move(output)) {}
+
+void Lister::addPath(const std::string& path) {
+  std::error_code error;
+  const fs::file_status status = fs::status(path, error);
+  if (error) {
+    aboutFile(path, [&error] { formats::failToRead(error.value()); });
+  }
+  add(tidiedPath(path), is_directory(status));
+}
+
+void Lister::addListed(const std::string& listPath) {
+  formats::requireOtherFile(output_, listPath);
+  aboutFile(listPath, [&] {
+    formats::LineReader lines(listPath);
+    while (const std::optional<std::string_view> line = lines.next()) {
+      // Asking after each name would have every shard ask a cluster's file server about them all.
+      std::error_code ignored;
+      if (const std::string_view path = trimmed(*line); !path.empty()) {
+        add(tidiedPath(path), !isNamedAsDump(path) && fs::is_directory(path, ignored));
+      }
+    }
+  });
+}
+
+bool Lister::isPassedOver(const std::string& path) const {
+  std::error_code ignored;
+  if (lastPartOf(path) != lastPartOf(output_) || !fs::equivalent(path, output_, ignored)) {
+    return lastPartOf(path).starts_with(formats::temporaryPrefix) ||
+           (path.ends_with(".jsonl") && isReport(path));
+  }
+  if (!mayBecomeReport(path)) {
+    formats::requireOtherFile(output_, path);
+  }
+  return true;
+}
+
+bool Lister::isOneDump(const std::string& folder) const {
+  bool hasArray = false;
+  bool hasOther = false;
+  const bool isListed = visitEntries(folder, [&](const std::string& path, bool isFolder) {
+    if (!isHidden(path) && !isPassedOver(path)) {
+      (path.ends_with(".npy") && !isFolder ? hasArray : hasOther) = true;
+    }
+    return !hasOther;
+  });
+  return !isListed || (hasArray && !hasOther);
+}
+
+void Lister::add(std::string path, bool isFolder) {
+  progress_.report("Listing the files", 0);
+  if (isFolder && !isOneDump(path)) {
+    walk(path);
+  } else if (!isPassedOver(path)) {
+    visit_(std::move(path));
+  }
+}
+
+void Lister::walk(const std::string& folder) {
+  struct stat status{};
+  const bool isThere = stat(folder.c_str(), &status) == 0;
+  const std::pair<uint64_t, uint64_t> identity(status.st_dev, status.st_ino);
+  if (!isThere || std::ranges::count(ancestors_, identity) > 0) {
+    return;
+  }
+  ancestors_.push_back(identity);
+  const bool isListed = visitEntries(folder, [this](std::string path, bool isFolder) {
+    if (!isFolder || !isHidden(path)) {
+      add(std::move(path), isFolder);
+    }
+    return true;
+  });
+  ancestors_.pop_back();
+  if (!isListed) {
+    visit_(folder);
+  }
+}
+
+bool isRunFolder(const std::string& path) {
+  bool hasArray = false;
+  bool hasOtherDump = false;
+  const bool isListed = visitEntries(path, [&](const std::string& entry, bool /*isFolder*/) {
+    if (isNamedAsDump(entry) && entry.find(".json", entry.rfind('.')) == std::string::npos) {
+      (entry.ends_with(".npy") ? hasArray : hasOtherDump) = true;
+    }
+    return !hasOtherDump;
+  });
+  return isListed && (hasOtherDump || !hasArray);
+}
+
+}  // namespace batchscope::audit

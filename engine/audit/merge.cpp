@@ -1,0 +1,124 @@
+#include "engine/audit/merge.h"
+
+#include <filesystem>
+#include <map>
+
+#include <fmt/format.h>
+
+#include "engine/audit/report.h"
+#include "engine/audit/report_writer.h"
+#include "engine/core/error.h"
+#include "engine/core/text.h"
+#include "engine/formats/output_file.h"
+
+namespace batchscope::audit {
+namespace {
+
+struct ShardReport {
+  std::string path;
+  ReportHeader header;
+  std::optional<ReportEnding> ending;  ///< if it is finished
+};
+
+void requireSameAudit(const ShardReport& one, const ShardReport& other) {
+  const auto refuse = [&](const std::string& how) {
+    fail("{} and {} are not shards of one audit: {}.", one.path, other.path, how);
+  };
+  if (one.header.shard.count != other.header.shard.count) {
+    refuse(fmt::format("they are {} and {}", one.header.shard.text(), other.header.shard.text()));
+  }
+  if (const std::string flags = one.header.flagsThatDiffer(other.header); !flags.empty()) {
+    refuse("they differ in " + flags);
+  }
+  if (one.ending && other.ending && one.ending->listDigest != other.ending->listDigest) {
+    refuse(
+        fmt::format("they split different lists, of {} and {}. If the folder is still changing, "
+                    "give all shards one list with --files-from",
+                    grouped(one.ending->listed), counted(other.ending->listed, "file")));
+  }
+}
+
+class ShardSet {
+ public:
+  void read(const std::string& path, LineSorter& records, Progress& progress) {
+    if (std::error_code ignored; !std::filesystem::exists(path, ignored)) {
+      faults_.push_back(path + " is missing");
+      return;
+    }
+    if (!mayBecomeReport(path)) {
+      throw Error(path, "is no audit report. Name the files that audit -o wrote.");
+    }
+    const ReportFacts facts =
+        readReport(path, progress, [&records](Record record, std::string_view line) {
+          records.add({std::move(record.file), std::string(line)});
+        });
+    if (!facts.header) {
+      faults_.push_back(path + " is unfinished, and does not say which shard it is");
+      return;
+    }
+    add({path, *facts.header, facts.isFinished() ? facts.ending : std::nullopt});
+  }
+
+  /// The first shard. Throws Error unless all are there and finished.
+  const ShardReport& requireWhole() {
+    const int64_t count = shards_.empty() ? 0 : shards_.begin()->second.header.shard.count;
+    std::vector<std::string> missing;
+    for (Shard shard{0, count}; shard.index < count; ++shard.index) {
+      const auto found = shards_.find(shard.index);
+      if (found == shards_.end()) {
+        missing.push_back(shard.text());
+      } else if (!found->second.ending) {
+        faults_.push_back(
+            fmt::format("shard {} ({}) is unfinished", shard.text(), found->second.path));
+      }
+    }
+    constexpr size_t mostNamed = 1000;
+    if (!missing.empty()) {
+      faults_.push_back(fmt::format(
+          fmt::runtime(missing.size() > 1 ? "shards {} are missing" : "shard {} is missing"),
+          listed(missing, mostNamed)));
+    }
+    if (!faults_.empty()) {
+      fail("Nothing was merged: {}. Run each such audit again, with --resume.",
+           fmt::join(faults_, "; "));
+    }
+    for (const auto& [index, shard] : shards_) {
+      requireSameAudit(shards_.at(0), shard);
+    }
+    return shards_.at(0);
+  }
+
+ private:
+  void add(const ShardReport& shard) {
+    if (!shards_.empty()) {
+      requireSameAudit(shards_.begin()->second, shard);
+    }
+    if (const auto [known, isNew] = shards_.try_emplace(shard.header.shard.index, shard); !isNew) {
+      fail("{} and {} are both shard {}. Name each shard once.", known->second.path, shard.path,
+           shard.header.shard.text());
+    }
+  }
+
+  std::map<int64_t, ShardReport> shards_;
+  std::vector<std::string> faults_;
+};
+
+}  // namespace
+
+Merged mergeReports(const std::vector<std::string>& paths, const std::string& output,
+                    Progress& progress) {
+  LineSorter records;
+  ShardSet shards;
+  for (const std::string& path : paths) {
+    formats::requireOtherFile(output, path);
+    shards.read(path, records, progress);
+  }
+  const ShardReport& first = shards.requireWhole();
+  ReportHeader header = first.header;
+  header.shard = {};
+  const Settings settings = aboutFile(first.path, [&header] { return header.settings(); });
+  return {writeReport(output, header, records, first.ending.value_or(ReportEnding()), progress),
+          settings};
+}
+
+}  // namespace batchscope::audit

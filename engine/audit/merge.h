@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/audit/summary.h"
+#include "engine/core/progress.h"
+
+namespace batchscope::audit {
+
+struct Merged {
+  Summary summary;
+  Settings settings;  ///< the flags that the shards were given
+};
+
+/// Writes the report that one audit of all would have. Throws Error, naming each shard that is
+/// missing or unfinished, and then writes nothing.
+Merged mergeReports(const std::vector<std::string>& paths, const std::string& output,
+                    Progress& progress);
+
+}  // namespace batchscope::audit

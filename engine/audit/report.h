@@ -1,0 +1,39 @@
+#pragma once
+
+// Reading a report.
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "engine/audit/report_lines.h"
+
+namespace batchscope::audit {
+
+/// By how it starts. Some of a report's lines, as grep leaves them, count too.
+bool isReport(const std::string& path);
+
+/// Also true of what is left when an audit is killed as it starts.
+bool mayBecomeReport(const std::string& path);
+
+/// What a report says of itself.
+struct ReportFacts {
+  std::optional<ReportHeader> header;
+  std::optional<ReportEnding> ending;  ///< only if nothing follows it
+  int64_t records = 0;
+  int64_t endOfRecords = 0;  ///< where the text of the last record, or else of the header, ends
+  bool isUtf16 = false;
+
+  bool isFinished() const { return header && ending && ending->files == records; }
+};
+
+using RecordVisit = std::function<void(Record record, std::string_view line)>;
+
+/// A last line that is cut off is left out. Throws Error, naming the file and the line, for any
+/// other damage.
+ReportFacts readReport(const std::string& path, Progress& progress, const RecordVisit& visit);
+
+/// Reads only the first line.
+std::optional<ReportHeader> readReportHeader(const std::string& path);
+
+}  // namespace batchscope::audit

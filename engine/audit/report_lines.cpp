@@ -1,0 +1,257 @@
+#include "engine/audit/report_lines.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "engine/bev/declarations.h"
+#include "engine/core/error.h"
+#include "engine/core/text.h"
+#include "engine/formats/json_reader.h"
+#include "engine/packing/declarations.h"
+#include "engine/positions/declarations.h"
+
+namespace batchscope::audit {
+namespace {
+
+using formats::Value;
+
+constexpr std::string_view endingKind = "finished";
+constexpr int64_t formatVersion = 1;
+
+Figures figuresOf(const CheckReport& report) {
+  Figures sum;
+  for (const BatchReport& batch : report.batches) {
+    if (const std::optional<packing::CheckSummary>& seen = batch.packing;
+        seen && seen->hasFigures()) {
+      sum.add({seen->sequences, seen->tokens, seen->supervised,
+               seen->knowsPadding ? std::optional(seen->slotCount() - seen->tokens) : std::nullopt,
+               seen->longest});
+    }
+  }
+  return sum;
+}
+
+JsonWriter startRecord(const std::string& file, Status status) {
+  JsonWriter json;
+  json.key("file").text(file);
+  // JSON has no way to spell such a name, and without it the file could not be found again.
+  if (!isValidUtf8(file)) {
+    const std::basic_string<unsigned char> bytes(file.begin(), file.end());
+    json.key("file_bytes").integers(std::vector<int64_t>(bytes.begin(), bytes.end()));
+  }
+  json.key("status").text(nameOf(status));
+  return json;
+}
+
+std::string textAt(const Value& object, std::string_view key) {
+  const auto* text = formats::as<std::string>(valueAt(object, key));
+  return text != nullptr ? *text : std::string();
+}
+
+std::optional<int64_t> countAt(const Value& object, std::string_view key) {
+  const Value value = valueAt(object, key);
+  const auto* count = std::get_if<int64_t>(&value);
+  return count != nullptr && *count >= 0 ? std::optional(*count) : std::nullopt;
+}
+
+std::span<const Value> itemsOf(const Value& value) {
+  const auto* list = formats::as<formats::List>(value);
+  return list != nullptr ? std::span<const Value>(*list) : std::span<const Value>();
+}
+
+std::vector<std::string> textsOf(const Value& value) {
+  std::vector<std::string> texts;
+  for (const Value& item : itemsOf(value)) {
+    if (const auto* text = formats::as<std::string>(item)) {
+      texts.push_back(*text);
+    }
+  }
+  return texts;
+}
+
+template <class Enum>
+Enum choiceAt(const Value& object, std::string_view key, std::initializer_list<Enum> choices) {
+  const std::string name = textAt(object, key);
+  for (const Enum choice : choices) {
+    if (nameOf(choice) == name) {
+      return choice;
+    }
+  }
+  fail("has no {} that an audit writes", key);
+}
+
+Record recordIn(const Value& object) {
+  Record record{
+      .file = textAt(object, "file"),
+      .status = choiceAt(object, "status", {Status::Checked, Status::Unreadable, Status::Skipped}),
+      .reason = textAt(object, "reason"),
+      .figures = {countAt(object, "sequences"), countAt(object, "tokens"),
+                  countAt(object, "trained"), countAt(object, "padding"),
+                  countAt(object, "longest")}};
+  if (const std::optional<Shape> bytes = sizesIn(valueAt(object, "file_bytes"))) {
+    record.file.assign(bytes->begin(), bytes->end());
+  }
+  for (const Value& finding : itemsOf(valueAt(object, "findings"))) {
+    record.findings.push_back(
+        {&ruleInReport(textAt(finding, "rule")),
+         choiceAt(finding, "severity", {Severity::Error, Severity::Warning, Severity::Info}),
+         textAt(finding, "message"), textAt(finding, "batch")});
+  }
+  std::ranges::stable_sort(record.findings, std::greater(), &NotedFinding::severity);
+  for (const std::string& id : textsOf(valueAt(object, "unchecked_rules"))) {
+    record.unchecked.push_back(&ruleInReport(id));
+  }
+  return record;
+}
+
+ReportHeader headerIn(const Value& object) {
+  if (const int64_t version = countAt(object, "schema").value_or(0); version > formatVersion) {
+    failPastLimit("is a report of format {}, and this release reads format {}. Use a later one.",
+                  version, formatVersion);
+  }
+  ReportHeader header{.directory = textAt(object, "directory"),
+                      .paths = textsOf(valueAt(object, "paths")),
+                      .filesFrom = textAt(object, "files_from"),
+                      .shard = Shard::parse(textAt(object, "shard"))};
+  if (const auto* flags = formats::as<formats::Dict>(valueAt(object, "flags"))) {
+    for (const auto& [name, values] : *flags) {
+      header.flags[*formats::as<std::string>(name)] = textsOf(values);
+    }
+  }
+  return header;
+}
+
+}  // namespace
+
+Shard Shard::parse(std::string_view text) {
+  constexpr int64_t mostShards = 1'000'000;
+  const size_t slash = std::min(text.find('/'), text.size());
+  const Shard shard{parseInteger(text.substr(0, slash)).value_or(-1),
+                    parseInteger(text.substr(std::min(slash + 1, text.size()))).value_or(0)};
+  if (shard.index < 0 || shard.index >= shard.count || shard.count > mostShards) {
+    fail("--shard takes I/N, with I from 0 to N - 1 and N up to {}, not \"{}\".",
+         grouped(mostShards), text);
+  }
+  return shard;
+}
+
+std::string Shard::text() const {
+  return fmt::format("{}/{}", index, count);
+}
+
+OptionList dumpCheckOptions() {
+  OptionList all{&options::ignore, &options::failOn, &options::map, &options::batch,
+                 &options::tokenizer};
+  for (const OptionList& more : {packing::checkOptions(), positions::positionOptions(),
+                                 bev::inputOptions(), options::reading()}) {
+    all.insert(all.end(), more.begin(), more.end());
+  }
+  return all;
+}
+
+ReportHeader::Flags ReportHeader::flagsOf(const Settings& settings) {
+  Flags flags;
+  for (const Option* option : dumpCheckOptions()) {
+    if (const Setting* setting = settings.find(*option)) {
+      flags.emplace(option->name, setting->values);
+    }
+  }
+  return flags;
+}
+
+Settings ReportHeader::settings() const {
+  Settings settings;
+  for (const Option* option : dumpCheckOptions()) {
+    if (const auto found = flags.find(std::string(option->name));
+        found != flags.end() && !found->second.empty()) {
+      settings.set(*option, found->second, Source::File);
+    }
+  }
+  return settings;
+}
+
+std::string ReportHeader::flagsThatDiffer(const ReportHeader& other) const {
+  Flags differing;
+  std::ranges::set_symmetric_difference(flags, other.flags,
+                                        std::inserter(differing, differing.end()));
+  std::vector<std::string> names;
+  for (const auto& [name, values] : differing) {
+    names.push_back("--" + name);
+  }
+  return listed(names);
+}
+
+std::string lineOf(const ReportHeader& header) {
+  JsonWriter json;
+  json.key("report").text(reportKind);
+  json.key("schema").integer(formatVersion);
+  json.key("shard").text(header.shard.text());
+  json.key("directory").text(header.directory);
+  json.key("paths").texts(header.paths);
+  json.key("files_from").text(header.filesFrom);
+  json.key("flags").beginObject();
+  for (const auto& [name, values] : header.flags) {
+    json.key(name).texts(values);
+  }
+  json.endObject();
+  return json.finish();
+}
+
+std::string lineOf(const ReportEnding& ending) {
+  JsonWriter json;
+  json.key("report").text(endingKind);
+  json.key("files").integer(ending.files);
+  json.key("listed").integer(ending.listed);
+  json.key("list_digest").text(ending.listDigest);
+  return json.finish();
+}
+
+std::string lineOfChecked(const std::string& file, const CheckReport& report) {
+  std::set<std::string> unchecked;
+  for (const BatchReport& batch : report.batches) {
+    for (const Unchecked& each : batch.unchecked) {
+      unchecked.emplace(each.rule->id);
+    }
+  }
+  JsonWriter json = startRecord(file, Status::Checked);
+  json.key("batches").integer(std::ranges::count_if(report.batches, &BatchReport::anyAreaApplies));
+  figuresOf(report).writeJson(json);
+  writeFindings(json, report.findings());
+  json.key("unchecked_rules").texts(std::vector(unchecked.begin(), unchecked.end()));
+  return json.finish();
+}
+
+std::string lineOfUnchecked(const std::string& file, Status status, std::string_view reason) {
+  JsonWriter json = startRecord(file, status);
+  json.key("reason").text(reason);
+  writeFindings(json, {});
+  return json.finish();
+}
+
+ReportLine parseReportLine(std::string_view line) {
+  Progress unwatched;
+  formats::Reading reading = formats::readingWith({}, unwatched);
+  const formats::JsonResult json = parseJson(line, reading);
+  if (!json.root || formats::as<formats::Dict>(*json.root) == nullptr) {
+    fail("is no JSON object");
+  }
+  const Value& object = *json.root;
+  if (valueIfAny(object, "file")) {
+    return recordIn(object);
+  }
+  const std::string kind = textAt(object, "report");
+  if (kind == reportKind) {
+    return headerIn(object);
+  }
+  if (kind == endingKind) {
+    return ReportEnding{countAt(object, "files").value_or(0), countAt(object, "listed").value_or(0),
+                        textAt(object, "list_digest")};
+  }
+  return {};
+}
+
+}  // namespace batchscope::audit

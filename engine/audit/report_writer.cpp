@@ -1,0 +1,90 @@
+#include "engine/audit/report_writer.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+
+#include <cerrno>
+
+#include "engine/core/error.h"
+#include "engine/formats/output_file.h"
+
+namespace batchscope::audit {
+
+ReportAppender::ReportAppender(std::string path)
+    : path_(std::move(path)),
+      file_(open(path_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666)) {
+  if (!file_.isOpen()) {
+    throw Error(path_,
+                fmt::format("cannot be written: {}. Choose another place.", systemReason(errno)));
+  }
+  // Some cluster file systems have no locks, which is no reason to stop.
+  if (flock(file_.number(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    throw Error(path_, "is being written by another audit. Wait for it, or choose another name.");
+  }
+}
+
+void ReportAppender::start(const ReportHeader& header) {
+  cutAt(0);
+  append(lineOf(header));
+}
+
+void ReportAppender::goOnAfter(int64_t endOfLine) {
+  cutAt(endOfLine);
+  append({});
+}
+
+void ReportAppender::append(std::string_view line) {
+  // A node that loses power loses what is not flushed, and a network disk may only then say that it
+  // is full.
+  constexpr std::chrono::seconds longestUnflushed(10);
+  if (!file_.writeAll(fmt::format("{}\n", line))) {
+    failToWrite();
+  }
+  if (Clock::now() - flushed_ > longestUnflushed) {
+    flush();
+  }
+}
+
+// A pipe or a device can be neither flushed nor cut, and says so with EINVAL.
+void ReportAppender::flush() {
+  if (fdatasync(file_.number()) != 0 && errno != EINVAL) {
+    failToWrite();
+  }
+  flushed_ = Clock::now();
+}
+
+void ReportAppender::cutAt(int64_t size) {
+  if (ftruncate(file_.number(), size) != 0 && errno != EINVAL) {
+    failToWrite();
+  }
+}
+
+void ReportAppender::failToWrite() const {
+  throw Error(
+      path_,
+      fmt::format("cannot be written: {}. What it holds is kept: make room, and add --resume.",
+                  systemReason(errno)));
+}
+
+Summary writeReport(const std::string& path, const ReportHeader& header, LineSorter& records,
+                    ReportEnding ending, Progress& progress) {
+  constexpr size_t blockBytes = 65536;
+  formats::OutputFile file(path);
+  std::string block = lineOf(header) + "\n";
+  Summary summary;
+  while (const std::optional<KeyedLine> record = records.next()) {
+    progress.report("Writing the report",
+                    static_cast<double>(summary.files()) / static_cast<double>(records.added()));
+    summary.add(std::get<Record>(parseReportLine(record->text)));
+    block.append(record->text).push_back('\n');
+    if (block.size() > blockBytes) {
+      file.write(std::exchange(block, {}));
+    }
+  }
+  ending.files = summary.files();
+  file.write(block + lineOf(ending) + "\n");
+  file.commit();
+  return summary;
+}
+
+}  // namespace batchscope::audit

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+
+#include "engine/audit/line_sorter.h"
+#include "engine/audit/report_lines.h"
+#include "engine/audit/summary.h"
+#include "engine/formats/descriptor.h"
+
+namespace batchscope::audit {
+
+/// Appends to a report, one whole line at a time, so that being killed loses none that was written.
+/// Throws Error, naming the file.
+class ReportAppender {
+ public:
+  /// It changes nothing yet. It refuses a file that another audit is writing.
+  explicit ReportAppender(std::string path);
+
+  void start(const ReportHeader& header);
+
+  /// Drops all after the line whose text ends there.
+  void goOnAfter(int64_t endOfLine);
+
+  void append(std::string_view line);
+
+  /// Returns once all is on the disk.
+  void flush();
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void cutAt(int64_t size);
+  [[noreturn]] void failToWrite() const;
+
+  std::string path_;
+  formats::Descriptor file_;
+  Clock::time_point flushed_ = Clock::now();
+};
+
+/// Writes a whole report at once, or nothing. `records` are keyed by their files, and the ending
+/// gets their number.
+Summary writeReport(const std::string& path, const ReportHeader& header, LineSorter& records,
+                    ReportEnding ending, Progress& progress);
+
+}  // namespace batchscope::audit

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "engine/audit/place.h"
+#include "engine/audit/summary.h"
+#include "engine/core/index_range.h"
+
+namespace batchscope::audit {
+
+using SharedRecord = std::shared_ptr<const Record>;
+
+struct RunFile {
+  SharedRecord record;
+  Place place;
+};
+
+/// What is plotted of each dump.
+enum class Measure : uint8_t { Tokens, TrainedShare, PaddingShare, Longest };
+
+/// The worst that is known of a dump.
+enum class Verdict : uint8_t { Clean, Note, Warning, Unreadable, Error };
+
+/// Which files to list and to step through.
+struct RunFilter {
+  enum class Kind : uint8_t { Dumps, Faulty, OfRule, Unreadable, Skipped };
+
+  Kind kind = Kind::Dumps;
+  const Rule* rule = nullptr;
+
+  bool operator==(const RunFilter&) const = default;
+};
+
+/// An audit's records, laid out for looking at.
+struct Run {
+  std::vector<RunFile> files;  ///< the dumps by step, rank and name, and then the skipped files
+  size_t folderLength = 0;     ///< of the start that all their names share
+  Summary summary;
+
+  // These are of the dumps.
+  std::array<std::vector<float>, 4> measures;  ///< NaN where a dump does not say
+  std::vector<Verdict> verdicts;
+  std::vector<int64_t>
+      stepOffsets;  ///< where each step begins, and the end; without a step, each dump is one
+  bool hasSteps = false;
+  std::optional<std::pair<int64_t, int64_t>> ranks;  ///< the least and the largest
+
+  int64_t dumpCount() const { return std::ssize(verdicts); }
+
+  const std::vector<float>& valuesOf(Measure measure) const {
+    return measures.at(static_cast<size_t>(measure));
+  }
+
+  std::string_view shortNameOf(int64_t index) const {
+    return std::string_view(files[index].record->file).substr(folderLength);
+  }
+
+  /// Its place, or else its short name.
+  std::string labelOf(int64_t index) const;
+
+  IndexRange stepAround(int64_t dump) const;
+  std::optional<int64_t> indexOf(std::string_view file) const;
+
+  /// By "STEP", "STEP:RANK" or a part of its name. Throws Error if there is none.
+  int64_t find(std::string_view text) const;
+
+  /// Rising.
+  std::vector<int64_t> select(RunFilter filter) const;
+
+  std::string csvOf(const std::vector<int64_t>& indices) const;
+};
+
+Run makeRun(std::vector<SharedRecord> records);
+
+/// "label-leak, eos-masked", or why it was not checked.
+std::string remarkOn(const Record& record);
+
+}  // namespace batchscope::audit

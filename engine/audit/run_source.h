@@ -1,0 +1,48 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <string>
+
+#include "engine/audit/run.h"
+#include "engine/core/progress.h"
+
+namespace batchscope::audit {
+
+/// How to look at a run's files.
+struct Look {
+  Settings settings;
+  Settings fallbacks;  ///< a tokenizer's
+
+  /// How long a file that cannot be read must have lain still before it counts as broken, and not
+  /// as half written.
+  std::chrono::seconds patience{0};
+};
+
+struct RunNews {
+  std::shared_ptr<const Run> run;  ///< the same as last time, if nothing has changed
+  int64_t pending = 0;             ///< the files that are yet to be checked
+  int64_t waiting = 0;             ///< those that are still being written
+  std::string remark;              ///< how far the work is, or what the report lacks
+  std::string device;
+};
+
+/// A folder or a report, which may still be growing. Use it from one thread at a time.
+class RunSource {
+ public:
+  RunSource() = default;
+  RunSource(const RunSource&) = delete;
+  RunSource& operator=(const RunSource&) = delete;
+  virtual ~RunSource() = default;
+
+  /// Goes on with the pending files for a moment. With none pending, it first looks for what is new
+  /// or rewritten. Throws Error.
+  virtual RunNews advance(const Look& look, Progress& progress) = 0;
+};
+
+/// It keeps the records of dumps that are deleted, as trainers do with their oldest.
+std::unique_ptr<RunSource> watchFolder(std::string path);
+
+std::unique_ptr<RunSource> watchReport(std::string path);
+
+}  // namespace batchscope::audit

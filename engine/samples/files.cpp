@@ -1,0 +1,24 @@
+#include "engine/samples/files.h"
+
+#include "engine/core/error.h"
+#include "engine/formats/output_file.h"
+
+namespace batchscope::samples {
+
+void writeFiles(const Files& files, const std::filesystem::path& folder) {
+  std::error_code error;
+  if (!std::filesystem::create_directories(folder, error) &&
+      (error || !std::filesystem::is_empty(folder, error))) {
+    throw Error(folder.string(), fmt::format("cannot take the sample: {}. Name a new folder.",
+                                             error ? error.message() : "it is not empty"));
+  }
+  for (const auto& [name, content] : files) {
+    // If this fails, opening the file says why.
+    std::filesystem::create_directories((folder / name).parent_path(), error);
+    formats::OutputFile file(folder / name);
+    file.write(content);
+    file.commit();
+  }
+}
+
+}  // namespace batchscope::samples

@@ -1,0 +1,98 @@
+#!/usr/bin/env bash
+# Tests the installed batchscope-audit-slurm on a real Slurm. Takes a finished build's folder.
+set -euo pipefail
+
+build=$(realpath "$1")
+# shellcheck source=tests/slurm/cluster.sh
+source "$(dirname "${BASH_SOURCE[0]}")/cluster.sh"
+
+fail() {
+  echo "FAIL: $*" >&2
+  exit 1
+}
+
+# Takes the exit code, then the command. Its output goes to out.txt.
+expect_exit() {
+  local status=0
+  "${@:2}" >out.txt 2>&1 || status=$?
+  ((status == $1)) || fail "${*:2} exited with $status, not $1: $(<out.txt)"
+}
+
+expect_words() {
+  grep -qF -- "$2" "$1" || fail "$1 lacks \"$2\": $(<"$1")"
+}
+
+# The first line of a report says how its files were named, which differs.
+expect_same_as_single_run() {
+  cmp <(tail -n +2 single.jsonl) <(tail -n +2 "$1") || fail "$1 is not what a single run wrote"
+}
+
+merges_shards_that_find_faults() {
+  expect_exit 1 "$script" "$dumps" -o "100% it's/all.jsonl" -n 3 --wait -- "${flags[@]}"
+  expect_words out.txt packing.padding-supervised
+  expect_same_as_single_run "100% it's/all.jsonl"
+  cmp <(tail -n +2 single.txt) <(tail -n +2 "100% it's/all.shards/summary.txt") ||
+    fail "the summaries differ"
+}
+
+passes_a_clean_run_of_fewer_files_than_shards() {
+  printf '%s\n' "$dumps"/step_3940/rank_[01].safetensors >two.txt
+  expect_exit 0 "$script" --files-from two.txt -o clean.jsonl -n 3 --wait
+  expect_words out.txt "2 files"
+}
+
+names_a_cancelled_shard_and_resumes() {
+  local command=("$script" "$dumps" -o cut.jsonl -n 3) merge array
+  merge=$("${command[@]}" --sbatch --hold -- "${flags[@]}" 2>/dev/null)
+  array=$(squeue --noheader --name=batchscope-shard --format=%F | sort -u)
+  scancel "${array}_1"
+  scontrol release "${array}_0,${array}_2,$merge"
+  wait_until 120 is_queue_empty || fail "the jobs did not end: $(squeue)"
+  expect_words cut.shards/summary.txt "shard 1/3 is missing"
+  [[ ! -e cut.jsonl ]] || fail "two shards of three were merged"
+
+  expect_exit 2 "${command[@]}" -- "${flags[@]}"
+  expect_words out.txt "Add --resume"
+  expect_exit 2 "${command[@]}" --resume -- --cp 2
+  expect_words out.txt "other paths, flags or shards"
+
+  # As a time limit leaves a shard, while training goes on.
+  truncate --size=5000 cut.shards/shard-2.jsonl
+  cp "$dumps/step_3940/rank_0.safetensors" "$dumps/step_1.safetensors"
+  expect_exit 1 "${command[@]}" --resume --wait -- "${flags[@]}"
+  rm "$dumps/step_1.safetensors"
+  expect_same_as_single_run cut.jsonl
+}
+
+submits_nothing_that_cannot_work() {
+  expect_exit 2 "$script" nowhere -o no.jsonl
+  expect_words out.txt nowhere
+  expect_exit 2 "$script" "$dumps" -o no.jsonl -- --ignore no-such-rule
+  expect_words out.txt no-such-rule
+  expect_exit 2 "$script" "$dumps" -o no.jsonl -n 0
+  expect_exit 2 "$script" "$dumps" -o no.jsonl -- --shard 0/2
+  expect_exit 2 "$script" "$dumps" -o no.jsonl --sbatch --partition=absent
+  expect_words out.txt "did not take the job array"
+  is_queue_empty || fail "a job was submitted: $(squeue)"
+}
+
+scratch=$(mktemp --directory)
+trap 'stop_cluster; rm -rf "$scratch"' EXIT
+trap 'exit 130' INT TERM
+cd "$scratch"
+
+cmake --install "$build" --prefix "$scratch/installed" --component cli >/dev/null
+script=$scratch/installed/bin/batchscope-audit-slurm
+dumps="my dumps"
+flags=(--ignore packing.label-leak)
+installed/bin/batchscope-cli sample run -o "$dumps" >/dev/null
+expect_exit 1 installed/bin/batchscope-cli audit "$dumps" -o single.jsonl "${flags[@]}"
+mv out.txt single.txt
+
+start_cluster "$scratch/cluster"
+for case in merges_shards_that_find_faults passes_a_clean_run_of_fewer_files_than_shards \
+  names_a_cancelled_shard_and_resumes submits_nothing_that_cannot_work; do
+  "$case"
+  echo "PASS: $case"
+done
+echo "All passed on $(sinfo --version)."

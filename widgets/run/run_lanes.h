@@ -1,0 +1,26 @@
+#pragma once
+
+#include <vector>
+
+#include "widgets/common/lane.h"
+#include "widgets/common/view_heading.h"
+#include "widgets/run/run_state.h"
+
+namespace batchscope::widgets {
+
+/// A strip of the run's plot. Its dumps lie along the axis, and up it as `yOf` says.
+struct RunLane {
+  Lane lane;
+  /// For a lane of that rectangle and scale: each dump's y, or NaN.
+  std::function<std::function<double(int64_t dump)>(const QRect&, const AxisScale&)> placing;
+  bool showsFindings = false;
+};
+
+/// The steps, the findings by rank, and each measure that some dump has. The state must have a run.
+std::vector<RunLane> lanesOfRun(const RunState& state);
+
+void paintRunOverview(const LaneFrame& frame, const audit::Run& run);
+
+std::vector<LegendEntry> legendOfRun(const audit::Run& run);
+
+}  // namespace batchscope::widgets

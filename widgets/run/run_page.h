@@ -1,0 +1,35 @@
+#pragma once
+
+#include <QWidget>
+
+#include "widgets/run/run_plot.h"
+
+class QCheckBox;
+
+namespace batchscope::widgets {
+
+/// A run's plot above its files.
+class RunPage : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit RunPage(RunState& state, QWidget* parent = nullptr);
+
+  QCheckBox& follow() const { return *follow_; }
+
+  RunPlot& plot() const { return *plot_; }
+
+  /// How far the work is. Without one, the heading says what a click does.
+  void showStatus(const QString& status);
+
+ Q_SIGNALS:
+  void openRequested(int64_t file);
+
+ private:
+  RunState& state_;
+  ViewHeading* heading_;
+  QCheckBox* follow_;
+  RunPlot* plot_;
+};
+
+}  // namespace batchscope::widgets

@@ -120,15 +120,13 @@ void Document::takeInput(const Origin& origin, Input input) {
   reloadPart();
 }
 
-void Document::openPart(Part part) {
+void Document::openPart(const Part& part) {
   jobs_.submit(
       partJob,
       [make = part.make, settings = settings_](const Context& context) {
         return std::make_shared<const Dump>(make(context, settings));
       },
-      [this, part = std::move(part)](std::shared_ptr<const Dump> made) {
-        takePart(part, std::move(made));
-      },
+      [this, part](std::shared_ptr<const Dump> made) { takePart(part, std::move(made)); },
       [this](const QString& message) { Q_EMIT openFailed(message); });
 }
 

@@ -51,7 +51,7 @@ class Document : public QObject {
     bool keepsView = false;      ///< it takes the place of the open part, as a reload would
   };
 
-  void openPart(Part part);
+  void openPart(const Part& part);
   void reloadPart();
 
   bool hasParts() const { return tree() || run(); }

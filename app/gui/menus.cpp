@@ -161,8 +161,10 @@ void Menus::fillFileMenu(QMenu& menu) {
 void Menus::addRunActions(QMenu& view, QMenu& go) {
   RunWorkspace& run = window_.runWorkspace();
   go.addSeparator();
-  const auto addStep = [&](const QString& text, const QKeySequence& key, int direction, bool ofSameRank) {
-    needRun_ << addAction(go, text, key, [&run, direction, ofSameRank] { run.step(direction, ofSameRank); });
+  const auto addStep = [&](const QString& text, const QKeySequence& key, int direction,
+                           bool ofSameRank) {
+    needRun_ << addAction(go, text, key,
+                          [&run, direction, ofSameRank] { run.step(direction, ofSameRank); });
   };
   addStep(tr("Next &Dump of the Run"), Qt::Key_PageDown, 1, false);
   addStep(tr("Previous D&ump of the Run"), Qt::Key_PageUp, -1, false);

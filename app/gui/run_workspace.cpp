@@ -300,7 +300,7 @@ void RunWorkspace::open(int64_t index, bool keepsView) {
     part.batch = finding->batch;
     part.rule = finding->rule;
   }
-  document_.openPart(std::move(part));
+  document_.openPart(part);
 }
 
 }  // namespace batchscope::gui

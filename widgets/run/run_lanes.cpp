@@ -109,7 +109,7 @@ void paintStepTrack(const LaneFrame& frame, const Run& run) {
   constexpr int leastStepWidth = 24;
   frame.painter.fillRect(frame.rect, theme().track);
   for (const SegmentCell& cell : frame.scale.segmentCells(run.stepOffsets, leastStepWidth)) {
-    if (cell.segments.size() == 1) {
+    if (cell.segments.size() == 1 && cell.left >= frame.rect.left()) {
       frame.painter.fillRect(cell.left, frame.rect.top(), 1, frame.rect.height(), theme().canvas);
     }
   }

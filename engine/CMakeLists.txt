@@ -159,6 +159,7 @@ add_library(batchscope_engine STATIC
   profiling/explanation.cpp
   profiling/flat_tables.cpp
   profiling/kernel_rows.cpp
+  profiling/known_curves.cpp
   profiling/load.cpp
   profiling/lookup.cpp
   profiling/mapping.cpp

@@ -17,6 +17,7 @@ add_library(batchscope_kernels STATIC
   common/text_search.cpp
   device/cpu_device.cpp
   device/cpu_sort.cpp
+  device/device.cpp
   device/device_runner.cpp
   device/host_array.cpp
   device/strict_device.cpp
@@ -38,12 +39,17 @@ add_library(batchscope_kernels STATIC
   selftest/position_checks.cpp
   selftest/profiling_checks.cpp
   selftest/selftest.cpp
+  selftest/speeds.cpp
   selftest/tensor_checks.cpp
   selftest/trtllm_checks.cpp
+  selftest/workloads.cpp
   tensors/compare.cpp
   tensors/statistics.cpp
   trtllm/rows.cpp)
 batchscope_configure_target(batchscope_kernels)
+# It fuses two turns of the loop over a cell's points, and the lanes are no longer vectorised.
+target_compile_options(batchscope_kernels PRIVATE
+  "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-loop-unroll-and-jam>")
 target_link_libraries(batchscope_kernels PUBLIC fmt::fmt PRIVATE TBB::tbb Threads::Threads)
 
 if(BATCHSCOPE_WITH_CUDA)

@@ -21,8 +21,9 @@ class AnswerPrinter {
       : profile_(profile), styles_(styles) {}
 
   std::string textOf(const std::string& title, const Answer& answer, size_t indent) {
-    std::string text = fmt::format("{:{}}{}  {}\n{}", "", indent, printable(title),
-                                   verdictOf(answer), wrapped(printable(answer.story), indent + 2));
+    std::string text =
+        fmt::format("{:{}}{}  {}\n{}", "", indent, printable(title), verdictOf(answer),
+                    wrapped(printable(answer.story()), indent + 2));
     for (const Answer& part : answer.parts) {
       text += textOf(part.kernel, part, indent + 2);
     }
@@ -58,17 +59,17 @@ class AnswerPrinter {
 
 std::string latencyText(Console& console, const profiling::Profile& profile,
                         const std::vector<profiling::Query>& queries,
-                        const std::vector<Answer>& answers) {
+                        const profiling::Answers& answers) {
   AnswerPrinter printer(profile, console.styles());
   std::string text;
+  std::map<Basis, int64_t> counts;
   for (size_t index = 0; index < answers.size(); ++index) {
+    const Answer answer = answers[index];
     text +=
-        printer.textOf(fmt::format("{} {}", index, queries[index].mappedOp()), answers[index], 0) +
-        "\n";
+        printer.textOf(fmt::format("{} {}", index, queries[index].mappedOp()), answer, 0) + "\n";
+    ++counts[answer.basis];
   }
-  const auto countOf = [&answers](Basis basis) {
-    return grouped(std::ranges::count(answers, basis, &Answer::basis));
-  };
+  const auto countOf = [&counts](Basis basis) { return grouped(counts[basis]); };
   return text + fmt::format("{} measured, {} interpolated, {} partial, {} missed · {}\n",
                             countOf(Basis::Measured), countOf(Basis::Interpolated),
                             countOf(Basis::Partial), countOf(Basis::Miss),
@@ -88,9 +89,10 @@ int runLatency(Console& console) {
   const profiling::Profile profile = readProfile(console, settings);
   const std::vector<profiling::Query> queries =
       profiling::readQueries(settings.text(profiling::queriesOption), settings, console.progress());
-  const std::vector<Answer> answers = console.run(
-      [&](const Context& context) { return lookUp(context, profile, queries, settings); });
-  console.print(console.wantsJson() ? answersJson(answers) + "\n"
+  const profiling::Answers answers = console.run([&](const Context& context) {
+    return profiling::Answers(context, profile, queries, settings);
+  });
+  console.print(console.wantsJson() ? answers.toJson() + "\n"
                                     : latencyText(console, profile, queries, answers));
   return exitFine;
 }

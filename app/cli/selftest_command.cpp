@@ -6,6 +6,7 @@
 #include "engine/core/json_writer.h"
 #include "engine/core/text.h"
 #include "kernels/selftest/selftest.h"
+#include "kernels/selftest/speeds.h"
 
 namespace batchscope::cli {
 namespace {
@@ -14,6 +15,7 @@ struct SelftestRun {
   std::string device;
   int64_t size = 0;
   std::vector<SelftestResult> results;
+  Speeds speeds;
 
   int64_t failures() const { return std::ranges::count(results, false, &SelftestResult::agrees); }
 };
@@ -30,6 +32,18 @@ std::string selftestJson(const SelftestRun& run) {
     json.key("equal").boolean(result.agrees);
     json.key("device_ms").number(result.deviceMs);
     json.key("cpu_ms").number(result.cpuMs);
+    json.endObject();
+  }
+  json.endArray();
+  json.key("copy_gb_per_s").number(run.speeds.copyRate);
+  json.key("speeds").beginArray();
+  for (const Speed& speed : run.speeds.workloads) {
+    json.beginObject();
+    json.key("name").text(speed.name);
+    json.key("device_ms").number(speed.residentMs);
+    json.key("with_transfers_ms").number(speed.transferredMs);
+    json.key("gb_per_s").number(speed.rate);
+    json.key("share_of_copy").number(speed.rate / run.speeds.copyRate);
     json.endObject();
   }
   json.endArray();
@@ -52,16 +66,33 @@ std::string selftestTable(const SelftestRun& run, const Styles& styles) {
       std::ssize(run.results) - run.failures(), run.failures());
 }
 
+std::string speedTable(const Speeds& speeds, const Styles& styles) {
+  TextTable table("lrrrr");
+  table.add({styles.dim("work"), styles.dim("ms"), styles.dim("with transfers"), styles.dim("GB/s"),
+             styles.dim("of a copy")});
+  for (const Speed& speed : speeds.workloads) {
+    table.add({speed.name, fmt::format("{:.3f}", speed.residentMs),
+               fmt::format("{:.3f}", speed.transferredMs), fmt::format("{:.1f}", speed.rate),
+               fmt::format("{:.0f}%", 100 * speed.rate / speeds.copyRate)});
+  }
+  return fmt::format("\nA copy within the device reads and writes {:.1f} GB/s\n\n{}",
+                     speeds.copyRate, table.text());
+}
+
 int runSelftestCommand(Console& console) {
   const SelftestRun run = console.run([](const Context& context) {
     // The strict device takes one item at a time, and checks every access.
     const int64_t size = context.device.kind() == DeviceKind::Strict ? 1 << 15 : 1 << 22;
+    const auto reporter = [&context](std::string_view stage) {
+      return [&context, stage](double share) { context.progress.report(stage, share); };
+    };
     return SelftestRun{context.device.description(), size,
-                       runSelftest(context.device, size, [&context](double share) {
-                         context.progress.report("Testing", share);
-                       })};
+                       runSelftest(context.device, size, reporter("Testing")),
+                       measureSpeeds(context.device, reporter("Timing"))};
   });
-  console.print(console.wantsJson() ? selftestJson(run) : selftestTable(run, console.styles()));
+  console.print(console.wantsJson() ? selftestJson(run)
+                                    : selftestTable(run, console.styles()) +
+                                          speedTable(run.speeds, console.styles()));
   return run.failures() == 0 ? exitFine : exitFound;
 }
 
@@ -69,7 +100,7 @@ int runSelftestCommand(Console& console) {
 
 Command selftestCommand() {
   return {{.name = "selftest",
-           .summary = "Run every kernel on a device and on the CPU, and compare",
+           .summary = "Compare every kernel on a device with the CPU, and time the main ones",
            .example = "batchscope-cli selftest --device cuda",
            .groups = {generalOptions()}},
           runSelftestCommand};

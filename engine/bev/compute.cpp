@@ -29,19 +29,25 @@ int64_t chosenCell(const Settings& settings, const Grid& grid) {
   return cell;
 }
 
-std::vector<NamedTensor> rankTensors(Device& device, const Operands& operands) {
-  const auto narrowed = [&](const Buffer<const int64_t>& values, Shape shape = {}) {
-    return Tensor(DType::Int32, shape.empty() ? Shape{values.size()} : std::move(shape),
-                  toInt32(device, values).download(device));
+std::vector<NamedTensor> rankTensors(Device& device, const Problem& problem) {
+  const auto narrowed = [&](const Buffer<const int64_t>& values) {
+    return Tensor(DType::Int32, {values.size()}, toInt32(device, values).download(device));
   };
+  // Sound ranks were read as they are.
+  const auto ranksOf = [&](const Given& given, const Buffer<const int64_t>& values) {
+    return given && given->tensor.dtype() == DType::Int32 ? given->tensor.reshaped({values.size()})
+                                                          : narrowed(values);
+  };
+  const Input& input = problem.input;
+  const Operands& operands = problem.operands;
   const Grid& grid = operands.sizes.grid;
-  return {{"ranks_depth", narrowed(operands.ranks.depth)},
-          {"ranks_feat", narrowed(operands.ranks.feat)},
-          {"ranks_bev", narrowed(operands.ranks.bev)},
+  return {{"ranks_depth", ranksOf(input.ranksDepth, operands.ranks.depth)},
+          {"ranks_feat", ranksOf(input.ranksFeat, operands.ranks.feat)},
+          {"ranks_bev", ranksOf(input.ranksBev, operands.ranks.bev)},
           {"interval_starts", narrowed(operands.intervals.starts)},
           {"interval_lengths", narrowed(operands.intervals.lengths)},
-          {"cell_count", narrowed(countInBins(device, operands.ranks.bev, 1, grid.cells()),
-                                  {grid.samples, grid.z, grid.y, grid.x})}};
+          {"cell_count", narrowed(countInBins(device, operands.ranks.bev, 1, grid.cells()))
+                             .reshaped({grid.samples, grid.z, grid.y, grid.x})}};
 }
 
 Tensor tensorOf(Device& device, const Sums& sums, const Arrangement& arrangement, Shape shape) {
@@ -60,13 +66,14 @@ void addGradients(const Context& context, const Problem& problem,
   Device& device = context.device;
   const Input& input = problem.input;
   context.progress.report("Computing the gradients", 0.8);
-  const auto [depth, feat] =
-      backwardTerms(device, problem.operands, context.load(input.gradOut->tensor));
-  tensors.push_back({"grad_depth", tensorOf(device, sumTerms(device, depth.groups, depth.terms),
-                                            flatArrangement(problem.sizes().frustum.points()),
-                                            input.depth->tensor.shape())});
+  const Operands& operands = problem.operands;
+  const Backward backward =
+      backwardTerms(device, operands, problem.ownCells.keys, context.load(input.gradOut->tensor));
   tensors.push_back(
-      {"grad_feat", tensorOf(device, sumTerms(device, feat.groups, feat.terms),
+      {"grad_depth", Tensor(DType::Float32, input.depth->tensor.shape(),
+                            depthGradient(device, operands, backward).download(device))});
+  tensors.push_back(
+      {"grad_feat", tensorOf(device, featGradient(device, operands, backward),
                              problem.sizes().featArrangement(), input.feat->tensor.shape())});
 }
 
@@ -158,7 +165,7 @@ Computed computePooling(const Context& context, const intake::Batch& batch, Outp
     constexpr int64_t bytesPerCell = 20;
     requireMemory(sizes.grid.cells(), bytesPerCell + int64_t{sizeof(float)} * sizes.channels,
                   "The output");
-    result.tensors = rankTensors(device, problem.operands);
+    result.tensors = rankTensors(device, problem);
   }
   if (problem.input.depth) {
     pool(context, problem, output, result);

@@ -5,15 +5,6 @@
 #include "kernels/device/algorithms.h"
 
 namespace batchscope::bev {
-namespace {
-
-/// Each key's points are then neighbours, in the order that they had.
-std::pair<Groups, Buffer<const int64_t>> sortPoints(Device& device, Span<const int64_t> keys) {
-  const Sorted sorted = sortedBy(device, keys);
-  return {groupIntervals(device, sorted.keys, runsOf(device, sorted.keys)), sorted.indices};
-}
-
-}  // namespace
 
 Buffer<const float> loadFeat(const Context& context, const Input& input, const Sizes& sizes) {
   const StoredElements stored = context.load(input.feat->tensor);
@@ -47,22 +38,33 @@ Terms forwardTerms(const Operands& operands) {
           operands.sizes.channels};
 }
 
-Backward backwardTerms(Device& device, const Operands& operands, const StoredElements& gradOut) {
+Backward backwardTerms(Device& device, const Operands& operands, Span<const int64_t> cells,
+                       const StoredElements& gradOut) {
   const Ranks& ranks = operands.ranks;
   const int64_t channels = operands.sizes.channels;
-  const Buffer<const int64_t> cells = groupByCell(device, operands, Mode::Points).keys;
+
   const Buffer<const float> grads =
       pickRows(device, gradOut, operands.sizes.gradOutArrangement(), cells);
-  const Buffer<const int64_t> gradRanks = placesAmong(device, cells, ranks.bev);
+  const Buffer<const int64_t> gradRanks =
+      placesAmong(device, cells, ranks.bev, operands.sizes.grid.cells());
+  return {.depth = {gradRanks, ranks.feat, grads, operands.feat, channels},
+          .feat = {ranks.depth, gradRanks, operands.depth, grads, channels}};
+}
 
-  const auto [bySource, sourceOrder] = sortPoints(device, ranks.depth);
-  const auto [byPixel, pixelOrder] = sortPoints(device, ranks.feat);
-  return {.depth = {bySource,
-                    {gather(device, gradRanks, sourceOrder),
-                     gather(device, ranks.feat, sourceOrder), grads, operands.feat, channels}},
-          .feat = {byPixel,
-                   {gather(device, ranks.depth, pixelOrder), gather(device, gradRanks, pixelOrder),
-                    operands.depth, grads, channels}}};
+Buffer<const float> depthGradient(Device& device, const Operands& operands,
+                                  const Backward& backward) {
+  return sumTermsByKey(device, operands.ranks.depth, backward.depth,
+                       operands.sizes.frustum.points());
+}
+
+Sums featGradient(Device& device, const Operands& operands, const Backward& backward) {
+  // Ranks in the order of their use spare each term two reads from far apart.
+  const Sorted byPixel = sortedBy(device, operands.ranks.feat);
+  Terms terms = backward.feat;
+  terms.weightRanks = gather(device, terms.weightRanks, byPixel.indices);
+  terms.rowRanks = gather(device, terms.rowRanks, byPixel.indices);
+  return sumTerms(device, groupIntervals(device, byPixel.keys, runsOf(device, byPixel.keys)),
+                  terms);
 }
 
 Arrangement flatArrangement(int64_t size) {

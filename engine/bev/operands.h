@@ -31,21 +31,23 @@ Groups groupByCell(Device& device, const Operands& operands, Mode mode,
 
 Terms forwardTerms(const Operands& operands);
 
-/// The gradient's terms and their owners, in the order of the points.
-template <class TermsOfPoints>
-struct GroupedTerms {
-  Groups groups;
-  TermsOfPoints terms;
-};
-
+/// The gradients' terms, in the order of the points.
 struct Backward {
-  GroupedTerms<DotTerms> depth;  ///< a row for each frustum point
-  GroupedTerms<Terms> feat;      ///< a row for each pixel
+  DotTerms depth;  ///< each goes to its frustum point
+  Terms feat;      ///< each goes to its pixel
 };
 
-Backward backwardTerms(Device& device, const Operands& operands, const StoredElements& gradOut);
+/// `cells` are those that hold a point, rising.
+Backward backwardTerms(Device& device, const Operands& operands, Span<const int64_t> cells,
+                       const StoredElements& gradOut);
 
-/// How the sums of Backward::depth lie in grad_depth.
+/// An element for each frustum point.
+Buffer<const float> depthGradient(Device& device, const Operands& operands,
+                                  const Backward& backward);
+
+Sums featGradient(Device& device, const Operands& operands, const Backward& backward);
+
+/// How a sum for each frustum point lies in grad_depth.
 Arrangement flatArrangement(int64_t size);
 
 }  // namespace batchscope::bev

@@ -183,19 +183,20 @@ void checkGradients(const Context& context, const Problem& problem, Verdicts& ve
     return;
   }
   context.progress.report("Checking the gradients", 0.9);
-  const Backward backward =
-      backwardTerms(context.device, problem.operands, context.load(input.gradOut->tensor));
+  const Backward backward = backwardTerms(context.device, problem.operands, problem.ownCells.keys,
+                                          context.load(input.gradOut->tensor));
   const auto check = [&](const Given& given, const Given& original, const Arrangement& arrangement,
-                         const auto& grouped) {
+                         Span<const int64_t> keys, const auto& terms) {
     if (!given) {
       return;
     }
     const DType dtype = given->tensor.dtype();
     const bool isHalf = dtype == DType::Float16 || dtype == DType::BFloat16;
-    Finding* finding = Trial(context, *given, context.load(given->tensor), arrangement,
-                             sumTermsExactly(context.device, grouped.groups, grouped.terms))
-                           .report(verdicts, rules::gradMismatch,
-                                   isHalf ? Excess::beyondFloat16 : Excess::beyondFloat32, "wrong");
+    Finding* finding =
+        Trial(context, *given, context.load(given->tensor), arrangement,
+              sumTermsExactly(context.device, groupPoints(context.device, keys), terms))
+            .report(verdicts, rules::gradMismatch,
+                    isHalf ? Excess::beyondFloat16 : Excess::beyondFloat32, "wrong");
     if (finding != nullptr && given->tensor.shape() != original->tensor.shape()) {
       finding->message += fmt::format(". It is {}, and was read like {}, which is {}",
                                       shapeText(given->tensor.shape()), original->name,
@@ -203,8 +204,9 @@ void checkGradients(const Context& context, const Problem& problem, Verdicts& ve
     }
   };
   check(input.gradDepth, input.depth, flatArrangement(problem.sizes().frustum.points()),
-        backward.depth);
-  check(input.gradFeat, input.feat, problem.sizes().featArrangement(), backward.feat);
+        problem.operands.ranks.depth, backward.depth);
+  check(input.gradFeat, input.feat, problem.sizes().featArrangement(), problem.operands.ranks.feat,
+        backward.feat);
 }
 
 }  // namespace batchscope::bev

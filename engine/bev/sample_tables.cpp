@@ -94,14 +94,14 @@ Buffer<const float> SampleTables::pixelRows(const StoredElements& tensor,
 
 std::pair<Buffer<const float>, Buffer<const float>> SampleTables::gradients(Pair pair) const {
   const Input& input = view_.input;
-  const auto [depth, feat] =
-      backwardTerms(device_, operands_, context_.load(input.gradOut->tensor));
+  const Backward backward =
+      backwardTerms(device_, operands_, groupByCell(device_, operands_, Mode::Points).keys,
+                    context_.load(input.gradOut->tensor));
   const bool isOfDepth = pair == Pair::GradDepth;
   const Arrangement arrangement = isOfDepth ? sizes_.depthArrangement() : sizes_.featArrangement();
   const Buffer<const float> recomputed =
-      isOfDepth ? spreadSums(device_, sumTerms(device_, depth.groups, depth.terms),
-                             flatArrangement(sizes_.frustum.points()))
-                : spreadSums(device_, sumTerms(device_, feat.groups, feat.terms), arrangement);
+      isOfDepth ? depthGradient(device_, operands_, backward)
+                : spreadSums(device_, featGradient(device_, operands_, backward), arrangement);
   return {
       pixelRows(context_.load((isOfDepth ? input.gradDepth : input.gradFeat)->tensor), arrangement),
       pixelRows(asStored(recomputed), arrangement)};

@@ -25,16 +25,20 @@ SlotFields fieldsFor(const Batch& batch, Reading reading) {
   return fields;
 }
 
-/// The marks are StartMark. They are empty without position ids.
-Buffer<const uint8_t> startsByPosition(Device& device, Collated& batch) {
+/// The marks are StartMark. They are empty without position ids, and where offsets settle the
+/// matter.
+Buffer<const uint8_t> startsByPosition(Device& device, const Batch& stored, const Collated& batch) {
   const SlotTensors& tensors = batch.tensors;
+  if (detectDialect(stored, batch.fields, {}) != Dialect::Padded &&
+      !stored.settings.has(options::dialect)) {
+    return {};
+  }
   if (batch.fields.axisPositions != nullptr) {
     return markZeroResets(device, batch.storedRows, tensors.atZero, tensors.mask);
   }
   if (tensors.positions.empty()) {
     return {};
   }
-  batch.base = leastUnmasked(device, tensors.positions, tensors.mask);
   return markResets(device, batch.storedRows, tensors.positions, tensors.mask, batch.base);
 }
 
@@ -121,7 +125,10 @@ Collated readCollated(const Context& context, const Batch& batch, Reading readin
   collated.tensors = fields.load(context, collated.storedRows);
   context.progress.report("Finding the sequences", 0.2);
 
-  const Buffer<const uint8_t> positionStarts = startsByPosition(device, collated);
+  if (!collated.tensors.positions.empty()) {
+    collated.base = leastUnmasked(device, collated.tensors.positions, collated.tensors.mask);
+  }
+  const Buffer<const uint8_t> positionStarts = startsByPosition(device, batch, collated);
   collated.detected = detectDialect(
       batch, fields,
       {.maskNumbersSegments = reduce(device, collated.tensors.mask, Reduction::Max) >= 2,

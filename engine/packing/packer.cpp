@@ -25,7 +25,7 @@ TokenRows uploadTokens(const Context& context, const PackInput& input) {
           .targets = input.targets ? context.loadIntegers(*input.targets) : ids,
           .lossMask = flagsOf(input.lossMask),
           .keepMask = flagsOf(input.keepMask),
-          .placeholderIds = upload(device, input.placeholderIds),
+          .placeholderIds = input.placeholderIds,
           .padId = input.padId,
           .dropsLeadingPads = !input.rowsWereCut,
           .ignoreIndex = input.ignoreIndex};
@@ -46,8 +46,8 @@ Packer::Packer(const Context& context, const intake::Batch& batch, Splicing spli
   requireOneReplacementEach();
 
   context.progress.report("Packing", 0.2);
-  replacements_ = uploadSegments(device, input_.replacements.offsets);
-  spliced_ = spliceRows(device, tokens_, marked_, replacements_);
+  spliced_ =
+      spliceRows(device, tokens_, marked_, uploadSegments(device, input_.replacements.offsets));
   requireNoEmptySequence();
 
   context.progress.report("Packing", 0.4);
@@ -59,7 +59,7 @@ Slots Packer::layOut() const {
   constexpr int64_t bytesPerSlot = 48;
   requireMemory(summary_.slotCount(), bytesPerSlot, fmt::format("{} slots", summary_.slotCount()));
   context_.progress.report("Packing", 0.5);
-  return fillSlots(context_.device, tokens_, marked_, replacements_, spliced_, placement_);
+  return fillSlots(context_.device, tokens_, marked_, spliced_, placement_);
 }
 
 Buffer<const int64_t> Packer::vectorRows(const Slots& slots) const {

@@ -35,7 +35,7 @@ class Packer {
   PackInput input_;
   TokenRows tokens_;
   MarkedTokens marked_;
-  Segments replacements_;
+
   SplicedRows spliced_;
   Placement placement_;
   PackSummary summary_;

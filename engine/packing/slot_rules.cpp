@@ -84,8 +84,7 @@ SlotRules::SlotRules(Inspection& check) : check_(check), batch_(check.batch()) {
                            .distinctPadId = batch_.layout.padIsDistinct
                                                 ? settings.integerIfAny(options::padId)
                                                 : std::nullopt};
-    labelFaults_ = findLabelFaults(
-        device, slots, upload(device, settings.integers(options::placeholderId)), rules);
+    labelFaults_ = findLabelFaults(device, slots, settings.integers(options::placeholderId), rules);
   }
   sequenceFaults_ = findSequenceFaults(device, slots, labelFaults_, batch_.base,
                                        settings.integerIfAny(options::bosId));

@@ -11,42 +11,72 @@
 namespace batchscope::positions {
 namespace {
 
-Tensor tensorOfIds(Device& device, const Buffer<const double>& ids, DType dtype, Shape shape) {
-  const StoredElements stored{ids.as<const std::byte>(), DType::Float64};
-  if (dtype == DType::Float32) {
-    return {dtype, std::move(shape), toFloat32(device, stored).download(device)};
-  }
-  const HostArray<int64_t> whole = toWholeNumbers(device, stored).download(device);
-  if (dtype == DType::Int64) {
-    return {dtype, std::move(shape), whole};
-  }
-  HostArray<int32_t> narrow(whole.size());
-  std::ranges::transform(whole, narrow.data(), [](int64_t id) { return static_cast<int32_t>(id); });
-  return {dtype, std::move(shape), narrow};
-}
-
-std::vector<NamedTensor> tensorsOf(Device& device, const PreparedPrompt& prepared, const Walk& walk,
-                                   Span<const Position> positions) {
+Tensor idTensorOf(Device& device, const PreparedPrompt& prepared, const Walk& walk) {
   const Prompt& prompt = prepared.prompt;
   const bool forTgi = walk.variant->isTgi();
-  const DType dtype = prompt.model.isFractional ? DType::Float32 : DType::Int64;
-  const int64_t axes = prepared.batch.settings.isOn(textRowOption) ? 4 : 3;
-  const int64_t slots = prompt.rows * prompt.width;
-  const intake::AxisStrides strides =
-      forTgi ? intake::AxisStrides{3, 1, 0, 3} : intake::AxisStrides{axes, slots, prompt.width, 1};
-  const Buffer<const double> ids =
-      storePositions(device, prepared.sequences, positions, prepared.slots, {strides, prompt.width},
-                     axes * slots, prompt.model.isFractional ? 0 : walk.variant->padValue);
+  const IdTensor tensor{
+      .axes = prepared.batch.settings.isOn(textRowOption) ? 4 : 3,
+      .slots = prompt.rows * prompt.width,
+      .hasAxesLast = forTgi,
+      .padValue = prompt.model.isFractional ? 0 : static_cast<int>(walk.variant->padValue)};
+  const Shape shape = {tensor.axes, prompt.rows, prompt.width};
+  const Buffer<const SegmentLayout> layouts = upload(device, walk.layouts);
+  const auto stored = [&]<class Id>(Id /*type*/) {
+    return storePositions<Id>(device, prepared.sequences, prepared.segments, layouts,
+                              prepared.slots, tensor);
+  };
 
-  std::vector<NamedTensor> tensors{
-      {"position_ids", forTgi ? tensorOfIds(device, ids, DType::Int32, {prompt.width, 3})
-                              : tensorOfIds(device, ids, dtype, {axes, prompt.rows, prompt.width})},
-      {"mrope_position_deltas", tensorOfIds(device, upload(device, walk.deltas(prompt)), dtype,
-                                            {std::ssize(prompt.sequences), 1})}};
+  if (forTgi) {
+    return {DType::Int32, {prompt.width, 3}, toInt32(device, stored(int64_t{})).download(device)};
+  }
+  return prompt.model.isFractional
+             ? Tensor(DType::Float32, shape, stored(float{}).download(device))
+             : Tensor(DType::Int64, shape, stored(int64_t{}).download(device));
+}
+
+Tensor deltaTensorOf(Device& device, const Prompt& prompt, const Walk& walk) {
+  const StoredElements deltas{upload(device, walk.deltas(prompt)).as<const std::byte>(),
+                              DType::Float64};
+  const Shape shape{deltas.size(), 1};
+  return prompt.model.isFractional
+             ? Tensor(DType::Float32, shape, toFloat32(device, deltas).download(device))
+             : Tensor(DType::Int64, shape, toWholeNumbers(device, deltas).download(device));
+}
+
+std::vector<NamedTensor> tensorsOf(Device& device, const PreparedPrompt& prepared,
+                                   const Walk& walk) {
+  const Prompt& prompt = prepared.prompt;
+  std::vector<NamedTensor> tensors{{"position_ids", idTensorOf(device, prepared, walk)},
+                                   {"mrope_position_deltas", deltaTensorOf(device, prompt, walk)}};
   if (prompt.wasExpanded) {
     tensors.push_back({"input_ids", Tensor(DType::Int64, {1, prompt.width}, prompt.ids)});
   }
   return tensors;
+}
+
+/// The segments nearly always tell, so that no token need be numbered.
+bool giveSameIds(Device& device, const PreparedPrompt& prepared, const Walk& one,
+                 const Walk& other) {
+  bool isSettled = true;
+  for (size_t segment = 0; segment < one.layouts.size(); ++segment) {
+    const SegmentLayout& layout = one.layouts[segment];
+    if (layout == other.layouts[segment]) {
+      continue;
+    }
+    for (const int64_t token : {int64_t{0}, prepared.prompt.segments[segment].tokens.size() - 1}) {
+      if (layout.positionOf(token) != other.layouts[segment].positionOf(token)) {
+        return false;
+      }
+    }
+    // Text and single frames rise evenly from end to end. Time need not.
+    isSettled = isSettled && layout.steps == 1;
+  }
+  if (isSettled) {
+    return true;
+  }
+  const Buffer<const uint8_t> marks = comparePositions(
+      device, prepared.sequences, one.fill(device, prepared), other.fill(device, prepared), false);
+  return countMarked(device, marks, Difference::Differs) == 0;
 }
 
 void writeNumbers(JsonWriter& json, std::string_view key, std::span<const double> numbers,
@@ -127,17 +157,14 @@ ComputedPositions computePositions(const Context& context, const intake::Batch& 
   checkPrompt(device, prepared, false, verdicts);
   if (!verdicts.hasError()) {
     checkVideoTime(prompt, result.walk, "position_ids", verdicts);
-    const Buffer<const Position> positions = result.walk.fill(device, prepared);
     for (const Variant* variant : prompt.applyingVariants()) {
-      const auto marks =
-          comparePositions(device, prepared.sequences,
-                           Walk(prompt, *variant).fill(device, prepared), positions, false);
-      if (variant == result.walk.variant || countMarked(device, marks, Difference::Differs) == 0) {
+      if (variant == result.walk.variant ||
+          giveSameIds(device, prepared, Walk(prompt, *variant), result.walk)) {
         result.sameAs.push_back(variant);
       }
     }
     if (output == Output::Tensors) {
-      result.tensors = tensorsOf(device, prepared, result.walk, positions);
+      result.tensors = tensorsOf(device, prepared, result.walk);
     }
   }
   result.findings = std::move(verdicts.findings());

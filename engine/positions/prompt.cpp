@@ -187,11 +187,13 @@ PromptOnDevice readPrompt(const Context& context, const intake::Batch& batch, Ch
   if (collated.fields.axisPositions != nullptr) {
     read.dumpedAxes = collated.fields.axes;
   }
-  read.ids = gather(device, read.slotIds, read.slots);
-  const HostArray<int64_t> filled = closedBy(
-      listSequenceStarts(device, read.slots, collated.sequences.facts, collated.spanNumbers())
-          .download(device),
-      read.slots.size());
+  const bool hasPadding = read.slots.size() < read.slotIds.size();
+  read.ids = hasPadding ? gather(device, read.slotIds, read.slots) : read.slotIds;
+  const Buffer<const int64_t> starts =
+      hasPadding
+          ? listSequenceStarts(device, read.slots, collated.sequences.facts, collated.spanNumbers())
+          : collated.sequences.firstSlots;
+  const HostArray<int64_t> filled = closedBy(starts.download(device), read.slots.size());
   read.sequences = uploadSegments(device, filled);
   read.classes = classifyTokens(device, read.sequences, read.ids, read.prompt.model.ids);
   const HostArray<int64_t> offsets =

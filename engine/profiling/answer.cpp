@@ -3,11 +3,18 @@
 #include <array>
 #include <cmath>
 
+#include <fmt/core.h>
+
 #include "engine/core/json_writer.h"
 #include "engine/profiling/declarations.h"
+#include "engine/profiling/profile.h"
 
 namespace batchscope::profiling {
 namespace {
+
+std::string sampleText(const Sample& sample) {
+  return fmt::format("row {} ({} at {})", sample.row, timeText(sample.y), numberText(sample.x));
+}
 
 void writeEnds(JsonWriter& json, std::string_view key, const Answer& answer) {
   writeX(json.key("x"), answer.x);
@@ -17,7 +24,7 @@ void writeEnds(JsonWriter& json, std::string_view key, const Answer& answer) {
   json.endArray();
 }
 
-void writeAnswer(JsonWriter& json, const Answer& answer, bool isPart) {
+void writeLookUp(JsonWriter& json, const Answer& answer, bool isPart) {
   json.beginObject();
   json.key("source").text(nameOf(answer.basis));
   if (answer.basis == Basis::Miss) {
@@ -39,7 +46,7 @@ void writeAnswer(JsonWriter& json, const Answer& answer, bool isPart) {
   if (!answer.parts.empty()) {
     json.key("parts").beginArray();
     for (const Answer& part : answer.parts) {
-      writeAnswer(json, part, true);
+      writeLookUp(json, part, true);
     }
     json.endArray();
   } else if (answer.miss == Miss::OutOfRange) {
@@ -52,11 +59,25 @@ void writeAnswer(JsonWriter& json, const Answer& answer, bool isPart) {
     json.key("row").integer(answer.sources.front().row);
     json.key("padded").boolean(answer.isPadded);
   }
-  json.key("message").text(answer.story);
+  json.key("message").text(answer.story());
   json.endObject();
 }
 
 }  // namespace
+
+std::string Answer::story() const {
+  if (!set || basis == Basis::Miss) {
+    return remark;
+  }
+  const Sample& left = sources.front();
+  const Sample& right = sources.back();
+  if (left == right) {
+    return fmt::format("It falls on {} of {}.{}", sampleText(left), kernel, remark);
+  }
+  return fmt::format("{} lies between {} and {} of {}. The method is {}{}.{}", numberText(x),
+                     sampleText(left), sampleText(right), kernel, nameOf(method),
+                     isMethodChosen ? ", which auto chose" : "", remark);
+}
 
 std::string_view nameOf(Basis basis) {
   static constexpr std::array<std::string_view, 4> names{"MEASURED", "INTERPOLATED", "PARTIAL",
@@ -83,14 +104,8 @@ std::string_view nameOf(Miss miss) {
   return names.at(static_cast<size_t>(miss));
 }
 
-std::string answersJson(const std::vector<Answer>& answers) {
-  JsonWriter json = JsonWriter::report();
-  json.key("results").beginArray();
-  for (const Answer& answer : answers) {
-    writeAnswer(json, answer, false);
-  }
-  json.endArray();
-  return json.finish();
+void writeAnswer(JsonWriter& json, const Answer& answer) {
+  writeLookUp(json, answer, false);
 }
 
 void writeX(JsonWriter& json, double x) {

@@ -45,12 +45,16 @@ struct Answer {
     return parts.empty() ? std::span(this, 1) : std::span(parts);
   }
 
+  /// How it came about, in plain words.
+  std::string story() const;
+
   Basis basis = Basis::Miss;
   Miss miss = Miss::None;
   double microseconds = 0;
   double confidence = 0;
 
-  std::string story;  ///< how it came about, in plain words
+  /// All of the story, but for what an estimate's own figures tell.
+  std::string remark;
   bool isFree = false;
 
   std::optional<Part> asked;  ///< if it came to a look-up
@@ -65,12 +69,12 @@ struct Answer {
   std::string tableOfSet;
   double x = 0;
   Method method = Method::Linear;
+  bool isMethodChosen = false;  ///< by auto
 
   std::vector<Answer> parts;
 };
 
-/// What `latency --json` prints.
-std::string answersJson(const std::vector<Answer>& answers);
+void writeAnswer(JsonWriter& json, const Answer& answer);
 
 /// x is most often a count, and is then written without a fraction.
 void writeX(JsonWriter& json, double x);

@@ -12,7 +12,7 @@ namespace {
 
 void refuse(Answer& answer, Miss miss, std::string story) {
   answer.miss = miss;
-  answer.story = std::move(story);
+  answer.remark = std::move(story);
 }
 
 bool hasUnnamedDtype(const Need& need) {
@@ -71,17 +71,17 @@ void takeMatch(const Match& match, Answer& answer) {
   answer.kernel = match.table->name;
   answer.isPadded = match.isPadded;
   answer.sources = {{0, match.row->microseconds, match.row->number}};
-  answer.story = fmt::format("Row {} of {} took {}.", match.row->number, answer.kernel,
-                             timeText(match.row->microseconds));
+  answer.remark = fmt::format("Row {} of {} took {}.", match.row->number, answer.kernel,
+                              timeText(match.row->microseconds));
   if (match.row->length && match.table->kind == TableKind::Attention) {
-    answer.story += fmt::format(" Its length is {}.", grouped(*match.row->length));
+    answer.remark += fmt::format(" Its length is {}.", grouped(*match.row->length));
   }
   if (match.isPadded) {
-    answer.story += " Its sizes agree only after padding.";
+    answer.remark += " Its sizes agree only after padding.";
   }
   if (match.scale) {
-    answer.story += fmt::format(" It is of {}, so its time was multiplied by {}.",
-                                match.row->outputs.front().dtype, *match.scale);
+    answer.remark += fmt::format(" It is of {}, so its time was multiplied by {}.",
+                                 match.row->outputs.front().dtype, *match.scale);
   }
 }
 
@@ -97,26 +97,14 @@ void refuseOutOfRange(const Table& table, Answer& answer) {
                          : fmt::format("from {} to {}", numberText(first), numberText(last))));
 }
 
-std::string sampleText(const Sample& sample) {
-  return fmt::format("row {} ({} at {})", sample.row, timeText(sample.y), numberText(sample.x));
-}
+}  // namespace
 
 void takeEstimate(const Estimate& estimate, Method used, Answer& answer) {
-  const std::string_view chooser = answer.method == Method::Auto ? ", which auto chose" : "";
   answer.microseconds = estimate.y;
+  answer.isMethodChosen = answer.method == Method::Auto;
   answer.method = used;
   answer.sources = {answer.set->points[estimate.left], answer.set->points[estimate.right]};
-  answer.story =
-      estimate.isMeasured()
-          ? fmt::format("It falls on {} of {}.", sampleText(answer.sources[0]), answer.kernel) +
-                answer.story
-          : fmt::format("{} lies between {} and {} of {}. The method is {}{}.",
-                        numberText(answer.x), sampleText(answer.sources[0]),
-                        sampleText(answer.sources[1]), answer.kernel, nameOf(used), chooser) +
-                answer.story;
 }
-
-}  // namespace
 
 Answer PartLookup::start(Part part) {
   Answer answer{.kernel = part.kernels.front()};
@@ -193,30 +181,7 @@ void PartLookup::chooseSet(std::vector<Candidates> sets, bool isCommunication, A
   answer.basis = Basis::Interpolated;
   answer.kernel = chosen.table->name;
   answer.confidence = isCommunication ? 0.8 : usualConfidence;
-  answer.story = chosen.areScaled ? " Rows of other dtypes were scaled by their widths." : "";
-}
-
-void PartLookup::finish(const Context& context, const std::vector<Answer*>& answers) const {
-  std::vector<Answer*> waiting;
-  std::vector<const PointSet*> sets;
-  std::map<const PointSet*, int64_t> placeOfSet;
-  std::vector<Probe> probes;
-  for (Answer* answer : answers) {
-    if (answer->basis == Basis::Interpolated) {
-      const auto [known, isNew] = placeOfSet.try_emplace(answer->set.get(), std::ssize(sets));
-      if (isNew) {
-        sets.push_back(answer->set.get());
-      }
-      waiting.push_back(answer);
-      probes.push_back({known->second, answer->x, answer->method});
-    }
-  }
-  CurveBatch batch(context, sets);
-  const HostArray<Estimate> estimates = batch.estimates(probes);
-  for (int64_t index = 0; index < estimates.size(); ++index) {
-    takeEstimate(estimates[index], batch.resolved(probes[index].curve, probes[index].method),
-                 *waiting[index]);
-  }
+  answer.remark = chosen.areScaled ? " Rows of other dtypes were scaled by their widths." : "";
 }
 
 Answer answerOnCurve(const Context& context, const Table& table, const Curve& curve, double x,

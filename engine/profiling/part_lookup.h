@@ -9,16 +9,14 @@
 
 namespace batchscope::profiling {
 
-/// Looks up parts one by one, and then interpolates for all of them in one launch.
+/// Looks up parts one by one. Each thread needs its own.
 class PartLookup {
  public:
   PartLookup(const Profile& profile, const Settings& settings)
       : profile_(profile), settings_(settings) {}
 
-  /// An answer that is INTERPOLATED has no latency until it has been through finish().
+  /// An answer that is INTERPOLATED has no latency until it has taken an estimate.
   Answer start(Part part);
-
-  void finish(const Context& context, const std::vector<Answer*>& answers) const;
 
  private:
   void answerFrom(const Search& search, const Need& need, Answer& answer);
@@ -29,6 +27,8 @@ class PartLookup {
   /// Many queries fall on the same rows.
   std::map<std::vector<Sample>, std::shared_ptr<const PointSet>> sets_;
 };
+
+void takeEstimate(const Estimate& estimate, Method used, Answer& answer);
 
 /// The answer at one x of one curve, without padding or tolerance.
 Answer answerOnCurve(const Context& context, const Table& table, const Curve& curve, double x,

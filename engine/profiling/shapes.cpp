@@ -47,7 +47,9 @@ int scalingWidthOf(std::string_view dtype) {
 }  // namespace
 
 int64_t times(int64_t a, int64_t b) {
-  return b != 0 && a > largestProduct / b ? largestProduct : a * b;
+  int64_t product = 0;
+  return __builtin_mul_overflow(a, b, &product) ? largestProduct
+                                                : std::min(product, largestProduct);
 }
 
 int64_t elementsOf(Sizes shape) {

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "kernels/bev/layout.h"
+#include "kernels/device/intrinsics.cuh"
 
 namespace batchscope::bev {
 
@@ -35,8 +36,9 @@ class Arrangement {
   BATCHSCOPE_KERNEL TableEntry startOfLine(int64_t line) const {
     TableEntry entry{firstRow_, 0};
     for (int axis = fastest - 1; axis >= 0; --axis) {
-      entry = axes_[axis].advanced(entry, line % axes_[axis].size);
-      line /= axes_[axis].size;
+      const int64_t above = quotientOf(line, axes_[axis].size);
+      entry = axes_[axis].advanced(entry, line - above * axes_[axis].size);
+      line = above;
     }
     return entry;
   }

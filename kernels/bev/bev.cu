@@ -10,15 +10,16 @@
 namespace batchscope {
 
 BATCHSCOPE_CUDA_KERNEL(bev::ReadRanks);
+BATCHSCOPE_CUDA_KERNEL(bev::ReadInt32Ranks);
 BATCHSCOPE_CUDA_KERNEL(bev::LeaveOutFaultyPoints);
 BATCHSCOPE_CUDA_KERNEL(bev::ReadIntervals);
-BATCHSCOPE_CUDA_KERNEL(bev::FlagChanges);
+BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<bev::FlagChanges>);
 BATCHSCOPE_CUDA_KERNEL(bev::MeasureRuns);
 BATCHSCOPE_CUDA_KERNEL(bev::KeyIntervals);
 BATCHSCOPE_CUDA_KERNEL(bev::CountGroupedPoints);
 BATCHSCOPE_CUDA_KERNEL(bev::CountTileInBins);
 BATCHSCOPE_CUDA_KERNEL(bev::NoteFirstPlaces);
-BATCHSCOPE_CUDA_KERNEL(bev::FindAmongKeys);
+BATCHSCOPE_CUDA_KERNEL(bev::FlagListed);
 
 BATCHSCOPE_CUDA_KERNEL(LaneLaunch<bev::PlacePoints>);
 BATCHSCOPE_CUDA_KERNEL(bev::FindPixels);
@@ -28,11 +29,15 @@ BATCHSCOPE_CUDA_KERNEL(bev::CountInSidePlane);
 BATCHSCOPE_CUDA_KERNEL(LaneLaunch<bev::SumTerms<bev::KeepFloat32>>);
 BATCHSCOPE_CUDA_KERNEL(LaneLaunch<bev::SumTerms<bev::RoundToFloat16>>);
 BATCHSCOPE_CUDA_KERNEL(LaneLaunch<bev::SumTermsExactly>);
-BATCHSCOPE_CUDA_KERNEL(bev::SumDots<float>);
-BATCHSCOPE_CUDA_KERNEL(bev::SumDots<double>);
+BATCHSCOPE_CUDA_KERNEL(bev::MultiplyRows);
+BATCHSCOPE_CUDA_KERNEL(bev::PlaceDots);
+BATCHSCOPE_CUDA_KERNEL(bev::SumGroupedDots);
+BATCHSCOPE_CUDA_KERNEL(bev::SumDotsExactly);
 
 BATCHSCOPE_CUDA_KERNEL(bev::IndexRows);
+BATCHSCOPE_CUDA_KERNEL(bev::LookUpRows);
 BATCHSCOPE_CUDA_KERNEL(LaneLaunch<bev::SpreadSums>);
+BATCHSCOPE_CUDA_KERNEL(bev::FindRowOffsets);
 BATCHSCOPE_CUDA_KERNEL(LaneLaunch<bev::PickRows>);
 BATCHSCOPE_CUDA_KERNEL(bev::FindOffsets);
 

@@ -1,5 +1,7 @@
 #include "kernels/bev/geometry.h"
 
+#include <algorithm>
+
 #include "kernels/bev/geometry.cuh"
 #include "kernels/common/marks.h"
 #include "kernels/common/rows.h"
@@ -33,8 +35,15 @@ PlacedPoints placePoints(Device& device, const Rig& rig) {
   const UploadedRig uploaded(device, rig);
   const Buffer<int64_t> cells(device, rig.frustum.points());
   const Buffer<uint8_t> marks(device, cells.size());
-  launchLanes(device, cells.size() / rig.frustum.columns, rig.frustum.columns,
-              PlacePoints{uploaded.view(), cells, marks});
+  const int64_t pixels = rig.frustum.pixelsPerImage();
+  HostArray<double> us(pixels);
+  HostArray<double> vs(pixels);
+  for (int64_t row = 0; row < rig.frustum.rows; ++row) {
+    std::ranges::copy(rig.us, us.data() + row * rig.frustum.columns);
+    std::fill_n(vs.data() + row * rig.frustum.columns, rig.frustum.columns, rig.vs[row]);
+  }
+  launchLanes(device, cells.size() / pixels, pixels,
+              PlacePoints{uploaded.view(), upload(device, us), upload(device, vs), cells, marks});
   return {cells, marks};
 }
 

@@ -30,47 +30,62 @@ struct RigView {
   }
 };
 
-/// A row of the launch is a row of pixels at one depth.
+/// A row of the launch is an image at one depth.
 struct PlacePoints {
   using Lane = double;
   static constexpr int weight = 8;
 
   RigView rig;
+  Span<const double> usOfPixels;
+  Span<const double> vsOfPixels;
   Span<int64_t> cells;
   Span<uint8_t> marks;
 
   template <int Width>
   BATCHSCOPE_KERNEL void operator()(LaneItem<Width> item) const {
-    const int64_t first = item.row * rig.frustum.columns + item.column;
-    const FrustumPlace place = rig.frustum.placeOf(first);
-    const Camera camera = rig.cameras[place.image];
-    Vector3 coordinates[Width];
+    const int64_t first = item.row * rig.frustum.pixelsPerImage() + item.column;
+    const int64_t image = quotientOf(item.row, rig.frustum.bins);
+    const Camera& camera = rig.cameras[image];
+    const double depth = rig.depths[item.row - image * rig.frustum.bins];
+    // With no branch, and with numbers of 32 bits, the whole of this loop is vectorised.
+    int32_t cellsInSample[Width];
+    int32_t found[Width];
     for (int lane = 0; lane < Width; ++lane) {
-      coordinates[lane] = rig.frame.coordinatesOf(
-          camera.lift({rig.us[item.column + lane], rig.vs[place.row], rig.depths[place.bin]}));
+      const Vector3 seen{usOfPixels[item.column + lane], vsOfPixels[item.column + lane], depth};
+      const Vector3 at = rig.frame.coordinatesOf(camera.lift(seen));
+      const Vector3 margin{borderTolerance, borderTolerance, borderTolerance};
+      const int kept = holds(at, at);
+      const int isEdge = flagOf(at.x < 0) | flagOf(at.y < 0) | flagOf(at.z < 0);
+      found[lane] = -kept & (FrustumMark::kept | isEdge * FrustumMark::edge |
+                             holds(at - margin, at + margin) * FrustumMark::surelyKept);
+      cellsInSample[lane] = (indexOf(at.z, rig.grid.z) * static_cast<int32_t>(rig.grid.y) +
+                             indexOf(at.y, rig.grid.y)) *
+                                static_cast<int32_t>(rig.grid.x) +
+                            indexOf(at.x, rig.grid.x);
     }
-    const int64_t sample = place.image / rig.frustum.cameras;
+    const int64_t firstCell = quotientOf(image, rig.frustum.cameras) * rig.grid.cellsPerSample();
     for (int lane = 0; lane < Width; ++lane) {
-      store(first + lane, sample, coordinates[lane]);
+      cells[first + lane] = found[lane] != 0 ? firstCell + cellsInSample[lane] : -1;
+    }
+    for (int lane = 0; lane < Width; ++lane) {
+      marks[first + lane] = static_cast<uint8_t>(found[lane]);
     }
   }
 
-  BATCHSCOPE_KERNEL void store(int64_t point, int64_t sample, const Vector3& at) const {
-    const Fate fate = rig.fateOf(at);
-    if (fate == Fate::Dropped) {
-      cells[point] = -1;
-      marks[point] = 0;
-      return;
-    }
-    // Inside the grid, the cast gives the index under either way of rounding.
-    cells[point] = rig.grid.cellAt({sample, static_cast<int64_t>(at.z), static_cast<int64_t>(at.y),
-                                    static_cast<int64_t>(at.x)});
-    const Vector3 margin{borderTolerance, borderTolerance, borderTolerance};
-    const bool isSure =
-        rig.frame.holds(at - margin, rig.grid) && rig.frame.holds(at + margin, rig.grid);
-    marks[point] =
-        static_cast<uint8_t>(FrustumMark::kept | (fate == Fate::Edge ? FrustumMark::edge : 0) |
-                             (isSure ? FrustumMark::surelyKept : 0));
+  BATCHSCOPE_KERNEL static int flagOf(bool condition) { return static_cast<int>(condition); }
+
+  /// 1 if GridFrame::holds all from one corner to the other.
+  BATCHSCOPE_KERNEL int holds(const Vector3& low, const Vector3& high) const {
+    // The double next above -1.
+    const double least = rig.frame.truncates ? -1 + 0x1p-53 : 0;
+    return flagOf(low.x >= least) & flagOf(high.x < static_cast<double>(rig.grid.x)) &
+           flagOf(low.y >= least) & flagOf(high.y < static_cast<double>(rig.grid.y)) &
+           flagOf(low.z >= least) & flagOf(high.z < static_cast<double>(rig.grid.z));
+  }
+
+  /// Inside the grid, the cast gives the index under either way of rounding.
+  BATCHSCOPE_KERNEL static int32_t indexOf(double coordinate, int64_t size) {
+    return static_cast<int32_t>(lesser(greater(0.0, coordinate), static_cast<double>(size - 1)));
   }
 };
 
@@ -80,7 +95,16 @@ struct FindPixels {
   Span<int64_t> pixels;
 
   BATCHSCOPE_KERNEL void operator()(int64_t index) const {
-    pixels[index] = frustum.pixelOf(points[index]);
+    const auto point = static_cast<int32_t>(points[index]);
+    const auto perImage = static_cast<int32_t>(frustum.pixelsPerImage());
+    const int32_t plane = quotientThroughDouble(point, perImage);
+    const int32_t image = quotientThroughDouble(plane, static_cast<int32_t>(frustum.bins));
+    pixels[index] = point - (plane - image) * perImage;
+  }
+
+  /// It is exact for 32 bits, and unlike a division of integers it is vectorised.
+  BATCHSCOPE_KERNEL static int32_t quotientThroughDouble(int32_t value, int32_t divisor) {
+    return static_cast<int32_t>(static_cast<double>(value) / divisor);
   }
 };
 

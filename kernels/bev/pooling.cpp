@@ -1,6 +1,7 @@
 #include "kernels/bev/pooling.h"
 
 #include "kernels/bev/pooling.cuh"
+#include "kernels/common/rows.cuh"
 
 namespace batchscope::bev {
 namespace {
@@ -9,12 +10,8 @@ TermsView viewOf(const Terms& terms) {
   return {terms.weightRanks, terms.rowRanks, terms.weights, terms.table, terms.channels};
 }
 
-template <class Real>
-void launchDots(Device& device, const Groups& groups, const DotTerms& terms, Span<Real> sums,
-                Span<Real> magnitudes) {
-  launch(device, groups.size(),
-         SumDots<Real>{GroupedPoints(groups), terms.leftRanks, terms.rightRanks, terms.left,
-                       terms.right, terms.channels, sums, magnitudes});
+DotTermsView viewOf(const DotTerms& terms) {
+  return {terms.leftRanks, terms.rightRanks, terms.left, terms.right, terms.channels};
 }
 
 }  // namespace
@@ -39,16 +36,32 @@ ReferenceSums sumTermsExactly(Device& device, const Groups& groups, const Terms&
   return {groups.keys, terms.channels, sums, magnitudes, countPoints(device, groups)};
 }
 
-Sums sumTerms(Device& device, const Groups& groups, const DotTerms& terms) {
-  const Buffer<float> sums(device, groups.size());
-  launchDots<float>(device, groups, terms, sums, {});
-  return {groups.keys, 1, sums};
+Buffer<const float> sumTermsByKey(Device& device, Span<const int64_t> keys, const DotTerms& terms,
+                                  int64_t size) {
+  const Buffer<float> sums(device, size);
+  launch(device, size, Fill<float>{0, sums});
+  if (terms.left.empty() || terms.right.empty()) {
+    return sums;
+  }
+  const Buffer<float> dots(device, keys.size());
+  launch(device, divideRoundingUp(dots.size(), MultiplyRows::points),
+         MultiplyRows{viewOf(terms), dots});
+
+  // Sound ranks list no point twice, which spares a sort.
+  if (areDistinct(device, keys, size)) {
+    launch(device, keys.size(), PlaceDots{keys, dots, sums});
+  } else {
+    const Groups groups = groupPoints(device, keys);
+    launch(device, groups.size(), SumGroupedDots{GroupedPoints(groups), groups.keys, dots, sums});
+  }
+  return sums;
 }
 
 ReferenceSums sumTermsExactly(Device& device, const Groups& groups, const DotTerms& terms) {
   const Buffer<double> sums(device, groups.size());
   const Buffer<double> magnitudes(device, groups.size());
-  launchDots<double>(device, groups, terms, sums, magnitudes);
+  launch(device, groups.size(),
+         SumDotsExactly{GroupedPoints(groups), viewOf(terms), sums, magnitudes});
   return {groups.keys, 1, sums, magnitudes, countPoints(device, groups), terms.channels};
 }
 

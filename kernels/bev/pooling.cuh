@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "kernels/bev/pooling.h"
+#include "kernels/bev/quad.cuh"
 #include "kernels/bev/ranks.cuh"
 
 namespace batchscope::bev {
@@ -41,10 +42,16 @@ struct TermsView {
                                      const Use& use) const {
     groups.forEachPoint(item.row, [&](int64_t point) {
       const float weight = weights[weightRanks[point]];
-      const Lanes<float, Width> row =
-          loadLanes<Width>(table, rowRanks[point] * channels + item.column, channels % Width == 0);
-      for (int lane = 0; lane < Width; ++lane) {
-        use(lane, weight, row.values[lane]);
+      const int64_t first = rowRanks[point] * channels + item.column;
+      if constexpr (Width * sizeof(float) == wideBytes) {
+        const Lanes<float, Width> row = loadLanes<Width>(table, first, channels % Width == 0);
+        for (int lane = 0; lane < Width; ++lane) {
+          use(lane, weight, row.values[lane]);
+        }
+      } else {
+        for (int lane = 0; lane < Width; ++lane) {
+          use(lane, weight, table[first + lane]);
+        }
       }
     });
   }
@@ -96,37 +103,114 @@ struct SumTermsExactly {
   }
 };
 
-template <class Real>
-struct SumDots {
-  static constexpr int weight = 64;
-
-  GroupedPoints groups;
+/// What a kernel sees of DotTerms.
+struct DotTermsView {
   Span<const int64_t> leftRanks;
   Span<const int64_t> rightRanks;
   Span<const float> left;
   Span<const float> right;
   int64_t channels;
-  Span<Real> sums;
-  Span<Real> magnitudes;  ///< only for float64
+};
+
+/// The term of each point. Each addition of a dot product waits for the one before, so an item
+/// works on several points at once.
+struct MultiplyRows {
+  static constexpr int points = 8;
+  static constexpr int weight = 64 * points;
+
+  DotTermsView terms;
+  Span<float> dots;
+
+  BATCHSCOPE_KERNEL void operator()(int64_t item) const {
+    int64_t leftRows[points];
+    int64_t rightRows[points];
+    for (int lane = 0; lane < points; ++lane) {
+      const int64_t point = lesser(item * points + lane, dots.size() - 1);
+      // A point that was left out takes row 0, and its term is never used.
+      leftRows[lane] = greater<int64_t>(terms.leftRanks[point], 0) * terms.channels;
+      rightRows[lane] = greater<int64_t>(terms.rightRanks[point], 0) * terms.channels;
+    }
+
+    Quad low{};
+    Quad high{};
+    const int64_t wideEnd = terms.channels - terms.channels % 4;
+    for (int64_t channel = 0; channel < wideEnd; channel += 4) {
+      low = addProducts(low, leftRows, rightRows, channel);
+      high = addProducts(high, leftRows + 4, rightRows + 4, channel);
+    }
+
+    const float sums[points]{low[0], low[1], low[2], low[3], high[0], high[1], high[2], high[3]};
+    for (int lane = 0; lane < points; ++lane) {
+      float sum = sums[lane];
+      for (int64_t channel = wideEnd; channel < terms.channels; ++channel) {
+        sum += terms.left[leftRows[lane] + channel] * terms.right[rightRows[lane] + channel];
+      }
+      if (item * points + lane < dots.size()) {
+        dots[item * points + lane] = sum;
+      }
+    }
+  }
+
+  /// Takes four points four channels further.
+  BATCHSCOPE_KERNEL Quad addProducts(Quad sums, const int64_t* leftRows, const int64_t* rightRows,
+                                     int64_t channel) const {
+    const bool isAligned = terms.channels % 4 == 0;
+    Quad products[4];
+    for (int lane = 0; lane < 4; ++lane) {
+      products[lane] = loadQuad(terms.left, leftRows[lane] + channel, isAligned) *
+                       loadQuad(terms.right, rightRows[lane] + channel, isAligned);
+    }
+    return addRows(sums, products);
+  }
+};
+
+/// For keys that are distinct. A dot product starts at +0 too, so it is the sum as it stands.
+struct PlaceDots {
+  Span<const int64_t> keys;
+  Span<const float> dots;
+  Span<float> sums;
+
+  BATCHSCOPE_KERNEL void operator()(int64_t point) const { sums[keys[point]] = dots[point]; }
+};
+
+struct SumGroupedDots {
+  GroupedPoints groups;
+  Span<const int64_t> keys;  ///< of the groups
+  Span<const float> dots;
+  Span<float> sums;
 
   BATCHSCOPE_KERNEL void operator()(int64_t group) const {
-    Real sum = 0;
-    Real magnitude = 0;
+    float sum = 0;
+    groups.forEachPoint(group, [&](int64_t point) { sum += dots[point]; });
+    sums[keys[group]] = sum;
+  }
+};
+
+struct SumDotsExactly {
+  static constexpr int weight = 64;
+
+  GroupedPoints groups;
+  DotTermsView terms;
+  Span<double> sums;
+  Span<double> magnitudes;
+
+  BATCHSCOPE_KERNEL void operator()(int64_t group) const {
+    double sum = 0;
+    double magnitude = 0;
     groups.forEachPoint(group, [&](int64_t point) {
-      const int64_t leftRow = leftRanks[point] * channels;
-      const int64_t rightRow = rightRanks[point] * channels;
-      Real dot = 0;
-      for (int64_t channel = 0; channel < channels; ++channel) {
-        const Real product = Real{left[leftRow + channel]} * Real{right[rightRow + channel]};
+      const int64_t leftRow = terms.leftRanks[point] * terms.channels;
+      const int64_t rightRow = terms.rightRanks[point] * terms.channels;
+      double dot = 0;
+      for (int64_t channel = 0; channel < terms.channels; ++channel) {
+        const double product =
+            double{terms.left[leftRow + channel]} * double{terms.right[rightRow + channel]};
         dot += product;
-        magnitude += greater(product, -product);
+        magnitude += fabs(product);
       }
       sum += dot;
     });
     sums[group] = sum;
-    if constexpr (sizeof(Real) == sizeof(double)) {
-      magnitudes[group] = magnitude;
-    }
+    magnitudes[group] = magnitude;
   }
 };
 

@@ -50,7 +50,9 @@ Sums sumTerms(Device& device, const Groups& groups, const Terms& terms,
               Accumulation accumulation = Accumulation::Float32);
 ReferenceSums sumTermsExactly(Device& device, const Groups& groups, const Terms& terms);
 
-Sums sumTerms(Device& device, const Groups& groups, const DotTerms& terms);
+/// `size` sums, of which each point's term goes to that of its key, unless that is negative.
+Buffer<const float> sumTermsByKey(Device& device, Span<const int64_t> keys, const DotTerms& terms,
+                                  int64_t size);
 ReferenceSums sumTermsExactly(Device& device, const Groups& groups, const DotTerms& terms);
 
 }  // namespace batchscope::bev

@@ -9,7 +9,13 @@ namespace batchscope::bev {
 CheckedRanks readRanks(Device& device, const StoredElements& stored, int64_t limit) {
   const Buffer<int64_t> ranks(device, stored.size());
   const Buffer<uint8_t> faulty(device, stored.size());
-  launch(device, ranks.size(), ReadRanks{{stored.bytes, stored.dtype}, limit, ranks, faulty});
+  if (stored.dtype == DType::Int32) {
+    launch(device, ranks.size(),
+           ReadInt32Ranks{stored.bytes.as<const int32_t>(), static_cast<uint32_t>(limit), ranks,
+                          faulty});
+  } else {
+    launch(device, ranks.size(), ReadRanks{{stored.bytes, stored.dtype}, limit, ranks, faulty});
+  }
   return {ranks, faulty};
 }
 
@@ -40,7 +46,7 @@ CheckedIntervals readIntervals(Device& device, const StoredElements& starts,
 
 Intervals runsOf(Device& device, Span<const int64_t> values) {
   const Buffer<uint8_t> changes(device, values.size());
-  launch(device, values.size(), FlagChanges{values, changes});
+  launchRagged(device, evenRows(device, 1, values.size()), FlagChanges{values, changes});
   const Buffer<const int64_t> starts = listMarked(device, changes, 1);
   const Buffer<int64_t> lengths(device, starts.size());
   launch(device, starts.size(), MeasureRuns{starts, values.size(), lengths});
@@ -58,6 +64,16 @@ Groups groupIntervals(Device& device, Span<const int64_t> keys, const Intervals&
           .members = members,
           .intervals = {gather(device, intervals.starts, sorted.indices),
                         gather(device, intervals.lengths, sorted.indices)},
+          .numbers = sorted.indices};
+}
+
+Groups groupPoints(Device& device, Span<const int64_t> keys) {
+  const Sorted sorted =
+      sortedBy(device, keys, listMarked(device, flagWithin(device, keys, 0, INT64_MAX), 1));
+  const Intervals members = runsOf(device, sorted.keys);
+  return {.keys = gather(device, sorted.keys, members.starts),
+          .members = members,
+          .intervals = {sorted.indices, filled(device, sorted.indices.size(), 1)},
           .numbers = sorted.indices};
 }
 
@@ -81,11 +97,10 @@ Buffer<const int64_t> firstPlaces(Device& device, Span<const int64_t> values, in
   return places;
 }
 
-Buffer<const int64_t> placesAmong(Device& device, Span<const int64_t> keys,
-                                  Span<const int64_t> values) {
-  const Buffer<int64_t> places(device, values.size());
-  launch(device, values.size(), FindAmongKeys{keys, values, places});
-  return places;
+bool areDistinct(Device& device, Span<const int64_t> values, int64_t limit) {
+  const Buffer<uint8_t> flags = filledMarks(device, limit, 0);
+  launch(device, values.size(), FlagListed{values, flags});
+  return countMarked(device, flags, 1) == values.size();
 }
 
 }  // namespace batchscope::bev

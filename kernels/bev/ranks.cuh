@@ -6,6 +6,7 @@
 #include "kernels/bev/layout.h"
 #include "kernels/bev/ranks.h"
 #include "kernels/common/elements.cuh"
+#include "kernels/device/launch_shapes.cuh"
 
 namespace batchscope::bev {
 
@@ -67,6 +68,21 @@ struct ReadRanks {
   }
 };
 
+/// The same for the dtype that the operator takes, in a form that is vectorised.
+struct ReadInt32Ranks {
+  Span<const int32_t> stored;
+  uint32_t limit;
+  Span<int64_t> ranks;
+  Span<uint8_t> faulty;
+
+  BATCHSCOPE_KERNEL void operator()(int64_t point) const {
+    const int32_t rank = stored[point];
+    const bool isSound = static_cast<uint32_t>(rank) < limit;
+    ranks[point] = isSound ? rank : -1;
+    faulty[point] = bitsIf(!isSound, 1);
+  }
+};
+
 struct LeaveOutFaultyPoints {
   Span<const int64_t> depth;
   Span<const int64_t> feat;
@@ -103,8 +119,12 @@ struct FlagChanges {
   Span<const int64_t> values;
   Span<uint8_t> flags;
 
-  BATCHSCOPE_KERNEL void operator()(int64_t index) const {
-    flags[index] = index == 0 || values[index] != values[index - 1] ? 1 : 0;
+  BATCHSCOPE_KERNEL void operator()(RaggedItem value) const {
+    if (!value.reaches(-1)) {
+      flags[value.index] = 1;
+      return;
+    }
+    flags[value.index] = bitsIf(values[value.index] != values[value.index - 1], 1);
   }
 };
 
@@ -143,7 +163,7 @@ struct CountGroupedPoints {
 
 /// A tile adds each of its runs at once, since threads would queue for an atomic on every value.
 struct CountTileInBins {
-  static constexpr int weight = 64;
+  static constexpr int weight = 256;
 
   Span<const int64_t> values;
   int64_t binWidth;
@@ -156,9 +176,9 @@ struct CountTileInBins {
       if (values[first] < 0) {
         continue;
       }
-      const int64_t bin = values[first] / binWidth;
-      while (index < end && values[index] >= bin * binWidth &&
-             values[index] < (bin + 1) * binWidth) {
+      const int64_t bin = quotientOf(values[first], binWidth);
+      while (index < end && static_cast<uint64_t>(values[index] - bin * binWidth) <
+                                static_cast<uint64_t>(binWidth)) {
         ++index;
       }
       atomically<Atomic::Add>(counts[bin], index - first);
@@ -177,15 +197,14 @@ struct NoteFirstPlaces {
   }
 };
 
-struct FindAmongKeys {
-  static constexpr int weight = 8;
-
-  Span<const int64_t> keys;
+struct FlagListed {
   Span<const int64_t> values;
-  Span<int64_t> places;
+  Span<uint8_t> flags;
 
   BATCHSCOPE_KERNEL void operator()(int64_t index) const {
-    places[index] = lastAtMost(keys, values[index]);
+    if (values[index] >= 0) {
+      raiseFlag(flags[values[index]]);
+    }
   }
 };
 

@@ -63,6 +63,9 @@ struct Groups {
 Groups groupIntervals(Device& device, Span<const int64_t> keys, const Intervals& intervals,
                       int64_t least = 0, int64_t most = INT64_MAX);
 
+/// Each point is an interval by itself. One with a negative key gets no group.
+Groups groupPoints(Device& device, Span<const int64_t> keys);
+
 /// The number of points in each group.
 Buffer<const int64_t> countPoints(Device& device, const Groups& groups);
 
@@ -75,8 +78,7 @@ inline constexpr int64_t nowhere = INT64_MAX;
 /// For each number below `limit`, where it first stands among `values`, or `nowhere`.
 Buffer<const int64_t> firstPlaces(Device& device, Span<const int64_t> values, int64_t limit);
 
-/// For each value, its place among the rising `keys`, which hold it.
-Buffer<const int64_t> placesAmong(Device& device, Span<const int64_t> keys,
-                                  Span<const int64_t> values);
+/// Whether none of the values, which are below `limit`, is negative or stands twice.
+bool areDistinct(Device& device, Span<const int64_t> values, int64_t limit);
 
 }  // namespace batchscope::bev

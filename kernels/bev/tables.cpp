@@ -16,9 +16,14 @@ Buffer<const float> spreadSums(Device& device, const Sums& sums, const Arrangeme
 
 Buffer<const float> pickRows(Device& device, const StoredElements& tensor,
                              const Arrangement& arrangement, Span<const int64_t> rows) {
-  const Buffer<float> table(device, rows.size() * arrangement.channels());
-  launchLanes(device, rows.size(), arrangement.channels(),
-              PickRows{{tensor.bytes, tensor.dtype}, arrangement, rows, table});
+  const int64_t channels = arrangement.channels();
+  const Buffer<int64_t> offsets(device, rows.size());
+  launch(device, rows.size(), FindRowOffsets{arrangement, rows, offsets});
+
+  const Buffer<float> table(device, rows.size() * channels);
+  launchLanes(
+      device, divideRoundingUp(rows.size(), PickRows::blockRows) * channels, PickRows::blockRows,
+      PickRows{toFloat32(device, tensor), offsets, channels, arrangement.channelStride(), table});
   return table;
 }
 
@@ -27,6 +32,13 @@ Buffer<const int64_t> indexRows(Device& device, Span<const int64_t> rows, int64_
   const Buffer<int64_t> index = filled(device, count, -1);
   launch(device, rows.size(), IndexRows{rows, firstRow, index});
   return index;
+}
+
+Buffer<const int64_t> placesAmong(Device& device, Span<const int64_t> keys,
+                                  Span<const int64_t> rows, int64_t count) {
+  const Buffer<int64_t> places(device, rows.size());
+  launch(device, rows.size(), LookUpRows{indexRows(device, keys, 0, count), rows, places});
+  return places;
 }
 
 Buffer<const int64_t> offsetsOfValues(Device& device, Span<const int64_t> rows,

@@ -21,6 +21,10 @@ Buffer<const float> pickRows(Device& device, const StoredElements& tensor,
 Buffer<const int64_t> indexRows(Device& device, Span<const int64_t> rows, int64_t firstRow,
                                 int64_t count);
 
+/// For each of `rows`, its place among `keys`, or -1. All are below `count`.
+Buffer<const int64_t> placesAmong(Device& device, Span<const int64_t> keys,
+                                  Span<const int64_t> rows, int64_t count);
+
 /// Where some values of the sums would lie in a tensor, in rising order.
 Buffer<const int64_t> offsetsOfValues(Device& device, Span<const int64_t> rows,
                                       Span<const int64_t> values, const Arrangement& arrangement);

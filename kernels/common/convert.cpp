@@ -13,11 +13,21 @@ Buffer<const Target> convert(Device& device, const StoredElements& elements) {
   return target;
 }
 
+template <class Target, class Source>
+Buffer<const Target> cast(Device& device, const Buffer<const Source>& source) {
+  const Buffer<Target> target(device, source.size());
+  launch(device, target.size(), Cast<Source, Target>{source, target});
+  return target;
+}
+
 }  // namespace
 
 Buffer<const int64_t> toInt64(Device& device, const StoredElements& elements) {
   if (isFloat(elements.dtype)) {
     throw KernelFault("devices disagree on floats that no integer can hold");
+  }
+  if (elements.dtype == DType::Int32) {
+    return cast<int64_t>(device, elements.bytes.as<const int32_t>());
   }
   return sizeOf(elements.dtype) == sizeof(int64_t) ? elements.bytes.as<const int64_t>()
                                                    : convert<int64_t>(device, elements);
@@ -33,7 +43,7 @@ Buffer<const int64_t> toWholeNumbers(Device& device, const StoredElements& eleme
 }
 
 Buffer<const int32_t> toInt32(Device& device, const Buffer<const int64_t>& values) {
-  return convert<int32_t>(device, {values.as<const std::byte>(), DType::Int64});
+  return cast<int32_t>(device, values);
 }
 
 Buffer<const float> toFloat32(Device& device, const StoredElements& elements) {

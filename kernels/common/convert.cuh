@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <type_traits>
 
@@ -24,20 +25,35 @@ struct Convert {
   }
 };
 
+/// For the conversions that are common enough to be worth vectorising, which Convert's choice of a
+/// dtype for each element prevents.
+template <class Source, class Target>
+struct Cast {
+  Span<const Source> source;
+  Span<Target> target;
+
+  BATCHSCOPE_KERNEL void operator()(int64_t index) const {
+    target[index] = static_cast<Target>(source[index]);
+  }
+};
+
+/// As toWholeNumbers describes it.
+BATCHSCOPE_KERNEL int64_t wholeNumberOf(double value) {
+  constexpr double limit = 0x1p62;
+  if (!(fabs(value) < limit)) {
+    return value > 0 ? INT64_MAX : INT64_MIN;
+  }
+  const auto cut = static_cast<int64_t>(value);
+  const int64_t away = value < 0 ? -1 : 1;
+  return static_cast<double>(cut) == value ? cut : cut + away;
+}
+
 struct RoundAwayFromZero {
   Span<const double> values;
   Span<int64_t> target;
 
   BATCHSCOPE_KERNEL void operator()(int64_t index) const {
-    constexpr double limit = 0x1p62;
-    const double value = values[index];
-    if (value > -limit && value < limit) {
-      const auto cut = static_cast<int64_t>(value);
-      const int64_t away = value < 0 ? -1 : 1;
-      target[index] = static_cast<double>(cut) == value ? cut : cut + away;
-    } else {
-      target[index] = value > 0 ? INT64_MAX : INT64_MIN;
-    }
+    target[index] = wholeNumberOf(values[index]);
   }
 };
 

@@ -1,7 +1,7 @@
 #include "kernels/common/marks.h"
 
 #include "kernels/common/marks.cuh"
-#include "kernels/common/rows.h"
+#include "kernels/common/rows.cuh"
 #include "kernels/device/algorithms.h"
 #include "kernels/device/launch.h"
 
@@ -47,11 +47,33 @@ Buffer<const uint8_t> flagWithin(Device& device, Span<const int64_t> values, int
   return flags;
 }
 
-Buffer<const int64_t> countMarkedInEach(Device& device, const Segments& segments,
-                                        Span<const uint8_t> marks, uint8_t bits) {
-  const Buffer<int64_t> counts = filled(device, segments.count(), 0);
-  launchRagged(device, segments, CountMarkedRuns{marks, bits, segments.offsets, counts});
-  return counts;
+MarkedInEach surveyMarked(Device& device, const Segments& segments, Span<const uint8_t> marks,
+                          uint8_t bits) {
+  const Buffer<int64_t> tileOffsets = countByTile(device, marks, bits);
+  exclusiveSum(device, tileOffsets);
+
+  const Buffer<int64_t> counts(device, segments.count());
+  const Buffer<int64_t> first(device, segments.count());
+  const Buffer<int64_t> last(device, segments.count());
+  launch(device, segments.count(),
+         SurveyMarked{marks, bits, tileOffsets, segments.offsets, counts, first, last});
+  return {counts, first, last};
+}
+
+Buffer<uint8_t> filledMarks(Device& device, int64_t size, uint8_t bits) {
+  Buffer<uint8_t> marks(device, size);
+  launch(device, size, Fill<uint8_t>{bits, marks});
+  return marks;
+}
+
+void unmarkWhere(Device& device, Span<const int64_t> values, int64_t value, uint8_t bits,
+                 Span<uint8_t> marks) {
+  launch(device, values.size(), UnmarkWhere<int64_t>{values, value, bits, marks});
+}
+
+void unmarkWhere(Device& device, Span<const uint8_t> values, uint8_t value, uint8_t bits,
+                 Span<uint8_t> marks) {
+  launch(device, values.size(), UnmarkWhere<uint8_t>{values, value, bits, marks});
 }
 
 void addMarks(Device& device, Span<const int64_t> indices, uint8_t bits, Span<uint8_t> marks) {

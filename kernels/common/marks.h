@@ -22,9 +22,28 @@ Buffer<const uint8_t> flagMarked(Device& device, Span<const uint8_t> marks, uint
 Buffer<const uint8_t> flagWithin(Device& device, Span<const int64_t> values, int64_t least,
                                  int64_t most);
 
-/// The number of marked elements in each segment.
-Buffer<const int64_t> countMarkedInEach(Device& device, const Segments& segments,
-                                        Span<const uint8_t> marks, uint8_t bits);
+/// An entry for each segment.
+struct MarkedInEach {
+  Buffer<const int64_t> counts;
+  Buffer<const int64_t> first;  ///< as a flat index; INT64_MAX in a segment that has none
+  Buffer<const int64_t> last;   ///< -1 there
+};
+
+MarkedInEach surveyMarked(Device& device, const Segments& segments, Span<const uint8_t> marks,
+                          uint8_t bits);
+
+inline Buffer<const int64_t> countMarkedInEach(Device& device, const Segments& segments,
+                                               Span<const uint8_t> marks, uint8_t bits) {
+  return surveyMarked(device, segments, marks, bits).counts;
+}
+
+Buffer<uint8_t> filledMarks(Device& device, int64_t size, uint8_t bits);
+
+/// Takes `bits` from the elements that have `value`. Without values it does nothing.
+void unmarkWhere(Device& device, Span<const int64_t> values, int64_t value, uint8_t bits,
+                 Span<uint8_t> marks);
+void unmarkWhere(Device& device, Span<const uint8_t> values, uint8_t value, uint8_t bits,
+                 Span<uint8_t> marks);
 
 /// No index may be listed twice.
 void addMarks(Device& device, Span<const int64_t> indices, uint8_t bits, Span<uint8_t> marks);

@@ -9,7 +9,7 @@ namespace batchscope {
 
 Buffer<int64_t> filled(Device& device, int64_t size, int64_t value) {
   Buffer<int64_t> buffer(device, size);
-  launch(device, size, Fill{value, buffer});
+  launch(device, size, Fill<int64_t>{value, buffer});
   return buffer;
 }
 

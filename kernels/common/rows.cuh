@@ -9,9 +9,10 @@
 
 namespace batchscope {
 
+template <class Value>
 struct Fill {
-  int64_t value;
-  Span<int64_t> target;
+  Value value;
+  Span<Value> target;
 
   BATCHSCOPE_KERNEL void operator()(int64_t index) const { target[index] = value; }
 };

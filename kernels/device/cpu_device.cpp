@@ -54,6 +54,13 @@ class CpuDevice final : public Device {
     std::memcpy(target, source, bytes);
   }
 
+  void copyWithin(void* target, const void* source, int64_t bytes) override {
+    cpu::forChunks(bytes, 1, [target, source](int64_t begin, int64_t end) {
+      std::memcpy(static_cast<std::byte*>(target) + begin,
+                  static_cast<const std::byte*>(source) + begin, end - begin);
+    });
+  }
+
   void exclusiveSum(Span<int64_t> span) override {
     int64_t* values = span.address();
     tbb::parallel_scan(

@@ -8,6 +8,13 @@
 #include "kernels/device/cpu_device.h"
 #include "kernels/device/launch_shapes.cuh"
 
+/// Items may run in any order, so none reads what another writes. The compiler cannot see that.
+#if defined(__clang__) || defined(__CUDACC__)
+#define BATCHSCOPE_INDEPENDENT_ITEMS
+#else
+#define BATCHSCOPE_INDEPENDENT_ITEMS _Pragma("GCC ivdep")
+#endif
+
 namespace batchscope::cpu {
 
 template <class Kernel>
@@ -15,6 +22,7 @@ struct FlatLoop {
   Kernel kernel;
 
   void operator()(int64_t begin, int64_t end) const {
+    BATCHSCOPE_INDEPENDENT_ITEMS
     for (int64_t index = begin; index < end; ++index) {
       kernel(index);
     }
@@ -28,12 +36,21 @@ struct RaggedLoop {
   Kernel kernel;
 
   void operator()(int64_t begin, int64_t end) const {
+    constexpr int reach = RaggedItem::reach;
     int64_t index = begin;
     for (int64_t segment = lastAtMost(offsets, begin); index < end; ++segment) {
       const int64_t start = offsets[segment];
-      const int64_t stop = std::min(offsets[segment + 1], end);
-      for (; index < stop; ++index) {
-        kernel(RaggedItem{index, segment, index - start});
+      const int64_t next = offsets[segment + 1];
+      const int64_t innerEnd = std::min(next - reach, end);
+      while (index < std::min(next, end)) {
+        if (index < start + reach || index >= innerEnd) {
+          kernel(RaggedItem::at(index++, segment, start, next));
+          continue;
+        }
+        BATCHSCOPE_INDEPENDENT_ITEMS
+        for (; index < innerEnd; ++index) {
+          kernel(RaggedItem{index, segment, index - start, reach, reach});
+        }
       }
     }
   }
@@ -57,7 +74,9 @@ struct LaneLoop {
 
   void operator()(int64_t begin, int64_t end) const {
     for (int64_t row = begin; row < end; ++row) {
-      int64_t column = runItems<16 * registerWidth>(row, 0);
+      // Ten AVX2 registers still fit, and take the 80 channels of most BEV models in one walk.
+      int64_t column = columns == 20 * registerWidth ? runItems<20 * registerWidth>(row, 0) : 0;
+      column = runItems<16 * registerWidth>(row, column);
       column = runItems<4 * registerWidth>(row, column);
       column = runItems<registerWidth>(row, column);
       runItems<1>(row, column);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/parallel_invoke.h>
 #include <oneapi/tbb/task_arena.h>
 
 #include "kernels/device/host_array.h"
@@ -15,6 +16,7 @@ namespace batchscope::cpu {
 namespace {
 
 constexpr int mostDigitBits = 11;
+constexpr int mostBitsOfOnlyDigit = 14;
 constexpr int64_t leastPartSize = 16384;
 
 struct Pairs {
@@ -70,11 +72,18 @@ void sortByKey(int64_t* keys, int64_t* values, int64_t count) {
   const auto [least, most] = std::ranges::minmax(std::span(keys, count));
   const auto bits =
       static_cast<int>(std::bit_width(static_cast<uint64_t>(most) - static_cast<uint64_t>(least)));
+  HostArray<int64_t> spare(2 * count);
+  if (bits <= mostBitsOfOnlyDigit) {
+    const Pairs copies{spare.data(), spare.data() + count};
+    tbb::parallel_invoke([&] { std::copy_n(keys, count, copies.keys); },
+                         [&] { std::copy_n(values, count, copies.values); });
+    sortByDigit(copies, {keys, values}, count, {static_cast<uint64_t>(least), 0, bits});
+    return;
+  }
+
   // An even number of passes ends where the pairs began.
   const int passes = (bits + 2 * mostDigitBits - 1) / (2 * mostDigitBits) * 2;
   const int digitBits = (bits + passes - 1) / passes;
-
-  HostArray<int64_t> spare(2 * count);
   Pairs source{keys, values};
   Pairs target{spare.data(), spare.data() + count};
   for (int pass = 0; pass < passes; ++pass) {

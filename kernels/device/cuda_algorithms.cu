@@ -20,11 +20,9 @@ void callCub(Device& device, const char* action, Call call) {
   check(call(storage.span().address(), bytes), action);
 }
 
-void copyIfElsewhere(Span<int64_t> target, const int64_t* source) {
+void copyIfElsewhere(Device& device, Span<int64_t> target, const int64_t* source) {
   if (source != target.address()) {
-    check(cudaMemcpy(target.address(), source, bytesOfArray<int64_t>(target.size()),
-                     cudaMemcpyDeviceToDevice),
-          "copying on the GPU");
+    device.copyWithin(target.address(), source, bytesOfArray<int64_t>(target.size()));
   }
 }
 
@@ -63,8 +61,8 @@ void sortByKey(Device& device, Span<int64_t> keys, Span<int64_t> values) {
   callCub(device, "sorting", [&](void* storage, size_t& bytes) {
     return cub::DeviceRadixSort::SortPairs(storage, bytes, keyPair, valuePair, keys.size());
   });
-  copyIfElsewhere(keys, keyPair.Current());
-  copyIfElsewhere(values, valuePair.Current());
+  copyIfElsewhere(device, keys, keyPair.Current());
+  copyIfElsewhere(device, values, valuePair.Current());
 }
 
 }  // namespace batchscope::cuda

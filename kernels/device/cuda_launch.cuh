@@ -14,8 +14,12 @@ inline constexpr unsigned threadsPerBlock = 256;
 /// Enough to fill any GPU many times over. Threads stride through whatever is left.
 inline constexpr int64_t maxBlocks = 65535;
 
+/// Left to guess this, ptxas spills registers to fit a few more blocks.
+inline constexpr unsigned leastBlocksAtOnce = 2;
+
 template <class Kernel>
-__global__ void __launch_bounds__(threadsPerBlock) runItems(int64_t count, const Kernel kernel) {
+__global__ void __launch_bounds__(threadsPerBlock, leastBlocksAtOnce)
+    runItems(int64_t count, const Kernel kernel) {
   const int64_t first = int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
   const int64_t stride = int64_t{gridDim.x} * blockDim.x;
   for (int64_t index = first; index < count; index += stride) {

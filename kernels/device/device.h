@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <stdexcept>
 #include <string>
@@ -43,10 +44,14 @@ class Device {
   virtual std::shared_ptr<void> allocate(int64_t bytes) = 0;
   virtual void copyToDevice(void* target, const void* source, int64_t bytes) = 0;
   virtual void copyToHost(void* target, const void* source, int64_t bytes) = 0;
+  virtual void copyWithin(void* target, const void* source, int64_t bytes) = 0;
 
   virtual void exclusiveSum(Span<int64_t> values) = 0;
   virtual int64_t reduce(Span<const int64_t> values, Reduction reduction) = 0;
   virtual void sortByKey(Span<int64_t> keys, Span<int64_t> values) = 0;
+
+  /// Runs `work` and waits for all that it has launched. A GPU times that on its own clock.
+  virtual double millisecondsOf(const std::function<void()>& work);
 
   bool sharesHostMemory() const { return kind() == DeviceKind::Cpu; }
 };

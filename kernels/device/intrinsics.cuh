@@ -24,11 +24,24 @@ BATCHSCOPE_KERNEL int64_t divideRoundingUp(int64_t value, int64_t divisor) {
   return (value + divisor - 1) / divisor;
 }
 
+/// For numbers that are not negative. Most processors divide 32 bits several times quicker.
+BATCHSCOPE_KERNEL int64_t quotientOf(int64_t value, int64_t divisor) {
+  if ((value | divisor) <= UINT32_MAX) {
+    return static_cast<uint32_t>(value) / static_cast<uint32_t>(divisor);
+  }
+  return value / divisor;
+}
+
+/// `condition ? bits : 0`, in a form that never becomes a branch and so lets a loop be vectorised.
+BATCHSCOPE_KERNEL uint8_t bitsIf(bool condition, int bits = 0xff) {
+  return static_cast<uint8_t>(-static_cast<int>(condition) & bits);
+}
+
 template <class To, class From>
 BATCHSCOPE_KERNEL To bitCast(From from) {
   static_assert(sizeof(To) == sizeof(From));
   To to;
-  memcpy(&to, &from, sizeof(To));
+  memcpy(static_cast<void*>(&to), &from, sizeof(To));
   return to;
 }
 
@@ -78,6 +91,15 @@ BATCHSCOPE_KERNEL void atomically(int64_t& target, int64_t value) {
                                         __ATOMIC_RELAXED)) {
     }
   }
+#endif
+}
+
+/// Sets a flag that other items may be setting too.
+BATCHSCOPE_KERNEL void raiseFlag(uint8_t& flag) {
+#ifdef __CUDA_ARCH__
+  flag = 1;
+#else
+  __atomic_store_n(&flag, 1, __ATOMIC_RELAXED);
 #endif
 }
 

@@ -10,9 +10,24 @@
 namespace batchscope {
 
 struct RaggedItem {
+  /// How far reaches() can see.
+  static constexpr int reach = 3;
+
   int64_t index;    ///< among all items
   int64_t segment;  ///< the one that holds it
   int64_t place;    ///< within that segment
+  int before;       ///< its neighbours in that segment, up to `reach`
+  int after;
+
+  BATCHSCOPE_KERNEL static RaggedItem at(int64_t index, int64_t segment, int64_t start,
+                                         int64_t end) {
+    return {index, segment, index - start, static_cast<int>(lesser<int64_t>(index - start, reach)),
+            static_cast<int>(lesser<int64_t>(end - 1 - index, reach))};
+  }
+
+  /// Whether the item at `index + offset` is in the same segment. Away from a segment's ends the
+  /// compiler knows the answer, so a kernel that asks this, and not `place`, can be vectorised.
+  BATCHSCOPE_KERNEL bool reaches(int offset) const { return -offset <= before && offset <= after; }
 };
 
 template <class Kernel>
@@ -22,7 +37,7 @@ struct RaggedLaunch {
 
   BATCHSCOPE_KERNEL void operator()(int64_t index) const {
     const int64_t segment = lastAtMost(offsets, index);
-    kernel(RaggedItem{index, segment, index - offsets[segment]});
+    kernel(RaggedItem::at(index, segment, offsets[segment], offsets[segment + 1]));
   }
 };
 

@@ -106,6 +106,10 @@ void StrictDevice::copyToHost(void* target, const void* source, int64_t bytes) {
   std::memcpy(target, source, bytes);
 }
 
+void StrictDevice::copyWithin(void* target, const void* source, int64_t bytes) {
+  copyToHost(target, source, bytes);
+}
+
 void StrictDevice::exclusiveSum(Span<int64_t> values) {
   const MemoryAccess access;
   int64_t sum = 0;

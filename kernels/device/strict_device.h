@@ -26,6 +26,7 @@ class StrictDevice final : public Device {
   std::shared_ptr<void> allocate(int64_t bytes) override;
   void copyToDevice(void* target, const void* source, int64_t bytes) override;
   void copyToHost(void* target, const void* source, int64_t bytes) override;
+  void copyWithin(void* target, const void* source, int64_t bytes) override;
   void exclusiveSum(Span<int64_t> values) override;
   int64_t reduce(Span<const int64_t> values, Reduction reduction) override;
   void sortByKey(Span<int64_t> keys, Span<int64_t> values) override;

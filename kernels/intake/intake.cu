@@ -10,12 +10,13 @@ BATCHSCOPE_CUDA_KERNEL(intake::HideMasked);
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::MarkResets>);
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::FlagZeroOnAllAxes>);
 BATCHSCOPE_CUDA_KERNEL(intake::MarkZeroResets);
-BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::MarkSlotFacts>);
-BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::FindMarkedEnds>);
+BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::StartSlotFacts>);
+
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::MarkRowEdges>);
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::MarkZeroFiller>);
-BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::FindFiller>);
-BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::TrimRows>);
+BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::MarkFillerStarts>);
+BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::TrimFiller>);
+BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::TrimToText>);
 BATCHSCOPE_CUDA_KERNEL(intake::MarkSequenceEnds);
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::VoteOnShift>);
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::MarkLive>);

@@ -7,50 +7,17 @@
 
 namespace batchscope::intake {
 
-/// Runs over the spans. Padding that only its place in the row gives away is left to TrimRows.
-struct MarkSlotFacts {
-  Span<const int64_t> labels;  ///< each of these may be empty
-  Span<const uint8_t> lossMask;
-  Span<const int64_t> mask;
-  Span<const uint8_t> paddingMask;
-  Span<const uint8_t> atZero;
-  Span<const int64_t> realLengths;
-  int64_t ignoreIndex;
+/// Runs over the spans. It gives each slot all that it may be, and each tensor then takes some
+/// away.
+struct StartSlotFacts {
+  Span<const int64_t> realLengths;  ///< or empty
+  uint8_t presumed;
   Span<uint8_t> facts;
 
   BATCHSCOPE_KERNEL void operator()(RaggedItem slot) const {
-    const int64_t at = slot.index;
-    const bool marked =
-        !labels.empty() && labels[at] != ignoreIndex && (lossMask.empty() || lossMask[at] != 0);
-    const bool real = (mask.empty() || mask[at] != 0) &&
-                      (paddingMask.empty() || paddingMask[at] == 0) &&
-                      (realLengths.empty() || slot.place < realLengths[slot.segment]);
-    const bool zero = !atZero.empty() && atZero[at] != 0;
-    facts[at] = static_cast<uint8_t>((slot.place == 0 ? SlotFact::StartsSpan : 0) |
-                                     (marked ? SlotFact::Marked : 0) | (real ? SlotFact::Real : 0) |
-                                     (zero ? SlotFact::AtZero : 0));
-  }
-};
-
-/// The first and the last marked item of each segment, as flat indices. Only the items at the edge
-/// of a run take part, which keeps the atomics rare.
-struct FindMarkedEnds {
-  Span<const uint8_t> marks;
-  uint8_t bits;
-  Span<const int64_t> offsets;
-  Span<int64_t> first;
-  Span<int64_t> last;
-
-  BATCHSCOPE_KERNEL void operator()(RaggedItem item) const {
-    if ((marks[item.index] & bits) == 0) {
-      return;
-    }
-    if (item.place == 0 || (marks[item.index - 1] & bits) == 0) {
-      atomically<Atomic::Min>(first[item.segment], item.index);
-    }
-    if (item.index + 1 == offsets[item.segment + 1] || (marks[item.index + 1] & bits) == 0) {
-      atomically<Atomic::Max>(last[item.segment], item.index);
-    }
+    const int64_t realLength = realLengths.empty() ? INT64_MAX : realLengths[slot.segment];
+    facts[slot.index] = presumed | bitsIf(!slot.reaches(-1), SlotFact::StartsSpan) |
+                        bitsIf(slot.place < realLength, SlotFact::Real);
   }
 };
 
@@ -58,6 +25,7 @@ struct EdgeMark {
   enum : uint8_t {
     NoPad = 1,
     NoFiller = 2,  ///< it ends the run of like, unmarked slots that closes its row
+    OpensFiller = 4,
   };
 };
 
@@ -70,10 +38,10 @@ struct MarkRowEdges {
 
   BATCHSCOPE_KERNEL void operator()(RaggedItem slot) const {
     const int64_t id = ids[slot.index];
-    const bool likeLast = id == ids[slot.index - slot.place + width - 1];
-    const bool fills = slot.place > 0 && likeLast && (facts[slot.index] & SlotFact::Marked) == 0;
-    marks[slot.index] = static_cast<uint8_t>((id != padId ? EdgeMark::NoPad : 0) |
-                                             (fills ? 0 : EdgeMark::NoFiller));
+    const int64_t lastId = ids[(slot.segment + 1) * width - 1];
+    const uint8_t stays = bitsIf(!slot.reaches(-1)) | bitsIf(id != lastId) |
+                          bitsIf((facts[slot.index] & SlotFact::Marked) != 0);
+    marks[slot.index] = bitsIf(id != padId, EdgeMark::NoPad) | (stays & EdgeMark::NoFiller);
   }
 };
 
@@ -93,44 +61,38 @@ struct MarkZeroFiller {
   }
 };
 
-struct FindFiller {
+struct MarkFillerStarts {
   Span<const uint8_t> facts;
   Span<const int64_t> lastBeforeRun;
-  Span<int64_t> firstFiller;
+  Span<uint8_t> marks;
 
   BATCHSCOPE_KERNEL void operator()(RaggedItem slot) const {
-    const int64_t runStart = lastBeforeRun[slot.segment] + 1;
-    if (slot.index >= runStart && opensFiller(slot.index) &&
-        (slot.index == runStart || !opensFiller(slot.index - 1))) {
-      atomically<Atomic::Min>(firstFiller[slot.segment], slot.index);
-    }
-  }
-
-  BATCHSCOPE_KERNEL bool opensFiller(int64_t slot) const {
-    return (facts[slot] & (SlotFact::StartsSpan | SlotFact::AtZero)) != 0;
+    const bool restarts = (facts[slot.index] & (SlotFact::StartsSpan | SlotFact::AtZero)) != 0;
+    marks[slot.index] |=
+        bitsIf(slot.index > lastBeforeRun[slot.segment], bitsIf(restarts, EdgeMark::OpensFiller));
   }
 };
 
-struct TrimRows {
+struct TrimFiller {
   Span<const int64_t> firstFiller;
-  Span<const int64_t> firstText;  ///< empty unless runs of the pad id are padding
-  Span<const int64_t> lastText;   ///< likewise; negative for a row of pad ids
-  int64_t padsKept;               ///< at either end of the text
   Span<uint8_t> facts;
 
   BATCHSCOPE_KERNEL void operator()(RaggedItem slot) const {
-    if (slot.index >= firstFiller[slot.segment] || isInPadRun(slot)) {
-      facts[slot.index] &= static_cast<uint8_t>(~SlotFact::Real);
-    }
+    facts[slot.index] &=
+        static_cast<uint8_t>(~bitsIf(slot.index >= firstFiller[slot.segment], SlotFact::Real));
   }
+};
 
-  BATCHSCOPE_KERNEL bool isInPadRun(RaggedItem slot) const {
-    if (firstText.empty()) {
-      return false;
-    }
-    const int64_t last = lastText[slot.segment];
-    return last < 0 || slot.index < firstText[slot.segment] - padsKept ||
-           slot.index > last + padsKept;
+struct TrimToText {
+  Span<const int64_t> firstText;  ///< INT64_MAX for a row without any
+  Span<const int64_t> lastText;
+  int64_t padsKept;  ///< at either end of the text
+  Span<uint8_t> facts;
+
+  BATCHSCOPE_KERNEL void operator()(RaggedItem slot) const {
+    const uint8_t outside = bitsIf(slot.index < firstText[slot.segment] - padsKept) |
+                            bitsIf(slot.index > lastText[slot.segment] + padsKept);
+    facts[slot.index] &= static_cast<uint8_t>(~(outside & SlotFact::Real));
   }
 };
 
@@ -156,38 +118,32 @@ struct VoteOnShift {
   Span<const int64_t> ids;
   Span<const int64_t> labels;
   Span<const uint8_t> facts;
-  int64_t width;
   Span<uint8_t> votes;
 
   BATCHSCOPE_KERNEL void operator()(RaggedItem slot) const {
     constexpr uint8_t voter = SlotFact::Marked | SlotFact::Real;
     const uint8_t own = facts[slot.index];
-    int result = 0;
-    if (slot.place > 0 && ((own ^ facts[slot.index - 1]) & SlotFact::Marked) != 0) {
-      result = Vote::EdgeOfMarked;
-    }
-    if ((own & voter) == voter) {
-      result |= Vote::Voter | voteFor(slot, 0, Vote::Same) | voteFor(slot, 1, Vote::Next) |
-                voteFor(slot, 2, Vote::AfterNext) | voteFor(slot, -1, Vote::Previous);
-    }
-    votes[slot.index] = static_cast<uint8_t>(result);
+    const uint8_t previous = slot.reaches(-1) ? facts[slot.index - 1] : own;
+    const uint8_t ballot = Vote::Voter | voteFor(slot, 0, Vote::Same) |
+                           voteFor(slot, 1, Vote::Next) | voteFor(slot, 2, Vote::AfterNext) |
+                           voteFor(slot, -1, Vote::Previous);
+    votes[slot.index] = bitsIf((own & voter) == voter, ballot) |
+                        bitsIf(((own ^ previous) & SlotFact::Marked) != 0, Vote::EdgeOfMarked);
   }
 
-  BATCHSCOPE_KERNEL int voteFor(RaggedItem slot, int64_t offset, int vote) const {
-    const int64_t column = slot.place + offset;
-    return column >= 0 && column < width && ids[slot.index + offset] == labels[slot.index] ? vote
-                                                                                           : 0;
+  BATCHSCOPE_KERNEL uint8_t voteFor(RaggedItem slot, int offset, int vote) const {
+    return slot.reaches(offset) ? bitsIf(ids[slot.index + offset] == labels[slot.index], vote) : 0;
   }
 };
 
 /// Runs over the rows as they were stored.
 struct MarkLive {
-  int64_t firstColumn;
+  bool isShifted;
   Span<uint8_t> facts;
 
   BATCHSCOPE_KERNEL void operator()(RaggedItem slot) const {
-    if (slot.place >= firstColumn && (facts[slot.index] & SlotFact::Marked) != 0) {
-      facts[slot.index] |= SlotFact::Live;
+    if (slot.reaches(-1) || isShifted) {
+      facts[slot.index] |= bitsIf((facts[slot.index] & SlotFact::Marked) != 0, SlotFact::Live);
     }
   }
 };

@@ -9,8 +9,8 @@ namespace batchscope::intake {
 
 /// Whether `value` is `previous + step`. Absurd values must not overflow.
 BATCHSCOPE_KERNEL bool followsBy(int64_t step, int64_t previous, int64_t value) {
-  return value >= previous && static_cast<uint64_t>(value) - static_cast<uint64_t>(previous) ==
-                                  static_cast<uint64_t>(step);
+  const uint64_t rise = static_cast<uint64_t>(value) - static_cast<uint64_t>(previous);
+  return (bitsIf(value >= previous) & bitsIf(rise == static_cast<uint64_t>(step))) != 0;
 }
 
 struct MarkRunStarts {
@@ -20,7 +20,7 @@ struct MarkRunStarts {
 
   BATCHSCOPE_KERNEL void operator()(RaggedItem slot) const {
     const bool starts =
-        slot.place == 0 ||
+        !slot.reaches(-1) ||
         (!values.empty() && !followsBy(step, values[slot.index - 1], values[slot.index]));
     marks[slot.index] = starts ? StartMark::Starts : 0;
   }
@@ -44,12 +44,13 @@ struct MarkResets {
   Span<uint8_t> marks;
 
   BATCHSCOPE_KERNEL void operator()(RaggedItem slot) const {
-    uint8_t result = slot.place == 0 ? StartMark::Starts : 0;
-    if (slot.place > 0 && positions[slot.index] == base && isUnmasked(slot.index)) {
-      result =
-          isUnmasked(slot.index - 1) ? StartMark::Starts | StartMark::Resets : StartMark::Starts;
+    if (!slot.reaches(-1)) {
+      marks[slot.index] = StartMark::Starts;
+      return;
     }
-    marks[slot.index] = result;
+    const uint8_t starts = bitsIf(positions[slot.index] == base) & bitsIf(isUnmasked(slot.index));
+    marks[slot.index] =
+        starts & (StartMark::Starts | bitsIf(isUnmasked(slot.index - 1), StartMark::Resets));
   }
 
   BATCHSCOPE_KERNEL bool isUnmasked(int64_t slot) const { return mask.empty() || mask[slot] != 0; }

@@ -26,32 +26,34 @@ struct RowFacts {
   }
 };
 
-BATCHSCOPE_KERNEL RowFacts rowFactsOf(Span<const uint8_t> facts, RaggedItem slot, int64_t width) {
-  return {facts, slot.index - slot.place, slot.index - slot.place + width};
+/// RowFacts::continues for the slot at `offset`, without a branch: all bits or none.
+BATCHSCOPE_KERNEL uint8_t continuesAt(Span<const uint8_t> facts, RaggedItem slot, int offset) {
+  using intake::SlotFact;
+  if (!slot.reaches(offset - 1) || !slot.reaches(offset)) {
+    return 0;
+  }
+  const uint8_t own = facts[slot.index + offset] & (SlotFact::Real | SlotFact::StartsSpan);
+  const uint8_t previous = facts[slot.index + offset - 1] & SlotFact::Real;
+  return bitsIf(own == SlotFact::Real) & bitsIf(previous != 0);
 }
 
 struct FindPositionFaults {
-  Span<const int64_t> positions;  ///< or empty
+  Span<const int64_t> positions;
   Span<const uint8_t> facts;
   int64_t width;
   int64_t base;
   Span<uint8_t> faults;
 
   BATCHSCOPE_KERNEL void operator()(RaggedItem slot) const {
-    faults[slot.index] = positions.empty() ? 0 : faultsOf(slot);
-  }
-
-  BATCHSCOPE_KERNEL uint8_t faultsOf(RaggedItem slot) const {
-    const RowFacts row = rowFactsOf(facts, slot, width);
     const int64_t at = slot.index;
-    if (row.has(at, intake::SlotFact::OpensLater) && positions[at] != base) {
-      return SequenceFault::NotReset;
-    }
-    if (row.continues(at) && !intake::followsBy(1, positions[at - 1], positions[at])) {
-      return 2 * slot.place == width ? SequenceFault::Break
-                                     : SequenceFault::Break | SequenceFault::BreakOffCentre;
-    }
-    return 0;
+    const int64_t previous = positions[slot.reaches(-1) ? at - 1 : at];
+    const uint8_t notReset = bitsIf((facts[at] & intake::SlotFact::OpensLater) != 0) &
+                             bitsIf(positions[at] != base, SequenceFault::NotReset);
+    const uint8_t breaks =
+        continuesAt(facts, slot, 0) & bitsIf(!intake::followsBy(1, previous, positions[at]));
+    const uint8_t kindOfBreak =
+        SequenceFault::Break | bitsIf(2 * slot.place != width, SequenceFault::BreakOffCentre);
+    faults[at] = notReset | (breaks & kindOfBreak);
   }
 };
 
@@ -87,7 +89,56 @@ struct FindSequenceFaults {
   }
 };
 
+/// What ScreenLabels leaves on a slot until FindLabelFaults has looked at it.
+inline constexpr uint8_t suspectLabel = LabelFault::Mismatch;
+
+/// Notes the evidence, and clears nearly all slots with tests so plain that they are vectorised.
+struct ScreenLabels {
+  Span<const int64_t> ids;  ///< or the labels again, if there are none
+  Span<const int64_t> labels;
+  Span<const uint8_t> facts;
+  bool isShifted;
+  bool followIds;
+  int64_t lastToken;
+  int64_t leastPlaceholder;
+  int64_t mostPlaceholder;
+  MaybeId stopId;
+  Span<uint8_t> faults;
+
+  BATCHSCOPE_KERNEL void operator()(RaggedItem slot) const {
+    using intake::SlotFact;
+    const uint8_t own = facts[slot.index];
+    const uint8_t live = bitsIf((own & SlotFact::Live) != 0);
+    const uint8_t real = bitsIf((own & SlotFact::Real) != 0);
+    const uint8_t laterInRow =
+        bitsIf((own & (SlotFact::OpensSequence | SlotFact::OpensLater)) != SlotFact::OpensSequence);
+    const uint8_t unmarked = bitsIf((own & (SlotFact::Marked | SlotFact::ClosesRow)) == 0);
+    const uint8_t stops = bitsIf(stopId.given) & bitsIf(ids[slot.index] == stopId.value);
+
+    faults[slot.index] = (live & real & LabelFault::LiveInSequence) |
+                         (real & laterInRow & unmarked & LabelFault::UnmarkedInside) |
+                         (((live & isOdd(slot)) | (real & stops)) & suspectLabel);
+  }
+
+  /// No bits for a plain token that equals the id that it asks for, inside a sequence.
+  BATCHSCOPE_KERNEL uint8_t isOdd(RaggedItem slot) const {
+    if (!slot.reaches(1)) {
+      return bitsIf(true);
+    }
+    const int shift = isShifted ? 1 : 0;
+    const int64_t label = labels[slot.index];
+    return bitsIf(continuesAt(facts, slot, shift) == 0) | bitsIf(label < 0) |
+           bitsIf(label > lastToken) |
+           (bitsIf(label >= leastPlaceholder) & bitsIf(label <= mostPlaceholder)) |
+           (bitsIf(followIds) & bitsIf(label != ids[slot.index + shift]));
+  }
+};
+
+/// Runs over the suspects.
 struct FindLabelFaults {
+  static constexpr int weight = 16;
+
+  Span<const int64_t> suspects;
   Span<const int64_t> ids;  ///< or empty
   Span<const int64_t> labels;
   Span<const uint8_t> facts;
@@ -96,21 +147,14 @@ struct FindLabelFaults {
   LabelRules rules;
   Span<uint8_t> faults;
 
-  BATCHSCOPE_KERNEL void operator()(RaggedItem slot) const {
-    using intake::SlotFact;
-    const RowFacts row = rowFactsOf(facts, slot, width);
-    const int64_t at = slot.index;
-    const bool live = row.has(at, SlotFact::Live);
-    const bool real = row.has(at, SlotFact::Real);
-    const bool opensRow =
-        row.has(at, SlotFact::OpensSequence) && !row.has(at, SlotFact::OpensLater);
+  BATCHSCOPE_KERNEL void operator()(int64_t suspect) const {
+    const int64_t at = suspects[suspect];
+    const int64_t rowStart = at - at % width;
+    const RowFacts row{facts, rowStart, rowStart + width};
 
-    int result = live ? faultsOfLabel(row, at) : 0;
-    if (live && real) {
-      result |= LabelFault::LiveInSequence;
-    }
-    if (real && !opensRow && !row.has(at, SlotFact::Marked | SlotFact::ClosesRow)) {
-      result |= LabelFault::UnmarkedInside;
+    int result = faults[at] & ~suspectLabel;
+    if (row.has(at, intake::SlotFact::Live)) {
+      result |= faultsOfLabel(row, at);
     }
     if (isMaskedStop(row, at)) {
       result |= LabelFault::EosMasked;

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "kernels/common/maybe_id.h"
 #include "kernels/intake/slot_facts.h"
@@ -54,7 +55,8 @@ struct CollatedSlots {
 
 /// The marks are LabelFault. There must be labels.
 Buffer<const uint8_t> findLabelFaults(Device& device, const CollatedSlots& batch,
-                                      Span<const int64_t> placeholderIds, const LabelRules& rules);
+                                      const std::vector<int64_t>& placeholderIds,
+                                      const LabelRules& rules);
 
 /// The marks are SequenceFault. `labelFaults` is empty without labels.
 Buffer<const uint8_t> findSequenceFaults(Device& device, const CollatedSlots& batch,

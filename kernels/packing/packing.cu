@@ -7,15 +7,14 @@
 
 namespace batchscope {
 
-BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<packing::FindTextBounds>);
-BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<packing::MarkTokens>);
-BATCHSCOPE_CUDA_KERNEL(packing::CountSlotsOfTokens);
-BATCHSCOPE_CUDA_KERNEL(packing::WidenPlaceholders);
+BATCHSCOPE_CUDA_KERNEL(RunLaunch<packing::MarkTokens>);
+BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<packing::FlagPieceEnds>);
+BATCHSCOPE_CUDA_KERNEL(packing::MeasurePieces);
 BATCHSCOPE_CUDA_KERNEL(packing::MeasureSequences);
-
-BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<packing::PlaceTokens>);
-BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<packing::PlaceFrames>);
-BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<packing::FillSlots>);
+BATCHSCOPE_CUDA_KERNEL(packing::PlacePieces);
+BATCHSCOPE_CUDA_KERNEL(RunLaunch<packing::PlaceTokens>);
+BATCHSCOPE_CUDA_KERNEL(RunLaunch<packing::FillPieces>);
+BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<packing::FillPadding>);
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<packing::ListRankSlots>);
 BATCHSCOPE_CUDA_KERNEL(packing::LocateVectors);
 BATCHSCOPE_CUDA_KERNEL(packing::GatherNorms);
@@ -23,7 +22,8 @@ BATCHSCOPE_CUDA_KERNEL(packing::MatchIds);
 
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<packing::FindPositionFaults>);
 BATCHSCOPE_CUDA_KERNEL(packing::FindSequenceFaults);
-BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<packing::FindLabelFaults>);
+BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<packing::ScreenLabels>);
+BATCHSCOPE_CUDA_KERNEL(packing::FindLabelFaults);
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<packing::FlagStrayChanges>);
 BATCHSCOPE_CUDA_KERNEL(LaneLaunch<packing::FindCrossings>);
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<packing::HalveSquares>);

@@ -7,43 +7,57 @@
 
 namespace batchscope::packing {
 
+namespace {
+
+HostArray<int64_t> paddingOffsetsOf(const Placement& placement, const HostArray<int64_t>& lengths) {
+  HostArray<int64_t> offsets(placement.offsets.size());
+  offsets[0] = 0;
+  for (int64_t row = 0; row < lengths.size(); ++row) {
+    offsets[row + 1] =
+        offsets[row] + placement.offsets[row + 1] - placement.offsets[row] - lengths[row];
+  }
+  return offsets;
+}
+
+}  // namespace
+
 Slots fillSlots(Device& device, const TokenRows& tokens, const MarkedTokens& marked,
-                const Segments& replacements, const SplicedRows& spliced,
-                const Placement& placement) {
+                const SplicedRows& spliced, const Placement& placement) {
   const Segments sequences = uploadSegments(device, placement.offsets);
+  const Segments paddings = uploadSegments(device, paddingOffsetsOf(placement, spliced.lengths));
   const Buffer<const int64_t> firstSlots = upload(device, placement.firstSlots);
   const Buffer<const int64_t> lengths = upload(device, spliced.lengths);
-  const int64_t slotCount = sequences.items;
 
+  const Buffer<PlacedPiece> pieces(device, spliced.tokensOfPieces.count());
+  launch(device, pieces.size(),
+         PlacePieces{.pieces = {spliced.tokensOfPieces.offsets, spliced.slotsOfPieces.offsets},
+                     .marks = marked.marks,
+                     .rowOffsets = tokens.rows.offsets,
+                     .sequenceOffsets = sequences.offsets,
+                     .firstSlots = firstSlots,
+                     .lengths = lengths,
+                     .placed = pieces});
   const Buffer<int32_t> slotOfToken(device, tokens.ids.size());
-  const Buffer<int32_t> tokenOfSlot(device, slotCount);
-  launchRagged(device, tokens.rows,
-               PlaceTokens{.marks = marked.marks,
-                           .rowOffsets = tokens.rows.offsets,
-                           .tokenStarts = spliced.tokenStarts,
-                           .firstSlots = firstSlots,
-                           .slotOfToken = slotOfToken,
-                           .tokenOfSlot = tokenOfSlot});
-  launchRagged(device, replacements, PlaceFrames{marked.placeholders, slotOfToken, tokenOfSlot});
+  launchRuns(device, spliced.tokensOfPieces, PlaceTokens{pieces, slotOfToken});
 
+  const int64_t slotCount = sequences.items;
+  const Buffer<int32_t> tokenOfSlot(device, slotCount);
   const Buffer<int64_t> ids(device, slotCount);
   const Buffer<int64_t> labels(device, slotCount);
   const Buffer<int64_t> positions(device, placement.layout == Layout::Thd ? slotCount : 0);
   const Buffer<uint8_t> marks(device, slotCount);
-  launchRagged(device, sequences,
-               FillSlots{.tokenIds = tokens.ids,
-                         .targets = tokens.targets,
-                         .tokenMarks = marked.marks,
-                         .firstSlots = firstSlots,
-                         .lengths = lengths,
-                         .layout = placement.layout,
-                         .paddingId = tokens.padId.value_or(0),
-                         .ignoreIndex = tokens.ignoreIndex,
-                         .tokenOfSlot = tokenOfSlot,
-                         .ids = ids,
-                         .labels = labels,
-                         .positions = positions,
-                         .marks = marks});
+  const SlotColumns columns{tokenOfSlot, ids, labels, positions, marks};
+  launchRuns(device, spliced.slotsOfPieces,
+             FillPieces{.pieces = pieces,
+                        .tokenIds = tokens.ids,
+                        .targets = tokens.targets,
+                        .tokenMarks = marked.marks,
+                        .layout = placement.layout,
+                        .ignoreIndex = tokens.ignoreIndex,
+                        .slots = columns});
+  launchRagged(device, paddings,
+               FillPadding{sequences.offsets, firstSlots, lengths, tokens.padId.value_or(0),
+                           tokens.ignoreIndex, columns});
   return {ids, labels, positions, marks, tokenOfSlot, slotOfToken};
 }
 

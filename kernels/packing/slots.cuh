@@ -3,97 +3,159 @@
 #include <cstdint>
 
 #include "kernels/common/summaries.cuh"
-#include "kernels/device/launch_shapes.cuh"
-#include "kernels/packing/marks.h"
+#include "kernels/packing/tokens.cuh"
 
 namespace batchscope::packing {
 
-struct PlaceTokens {
+struct PlacedPiece {
+  int64_t firstToken;
+  int64_t firstSlot;
+  int64_t firstPosition;  ///< among its sequence's slots
+  int64_t nextToken;      ///< of the slot after its last, or noToken at the end of a sequence
+  bool isText;
+};
+
+struct PlacePieces {
+  static constexpr int weight = 32;
+
+  PiecesView pieces;
   Span<const uint8_t> marks;
   Span<const int64_t> rowOffsets;
-  Span<const int64_t> tokenStarts;
-  Span<const int64_t> firstSlots;
-  Span<int32_t> slotOfToken;
-  Span<int32_t> tokenOfSlot;
-
-  BATCHSCOPE_KERNEL void operator()(RaggedItem token) const {
-    const int64_t slot = firstSlots[token.segment] + tokenStarts[token.index] -
-                         tokenStarts[rowOffsets[token.segment]];
-    slotOfToken[token.index] = static_cast<int32_t>(slot);
-    if ((marks[token.index] & (TokenMark::Text | TokenMark::KeptPad)) != 0) {
-      tokenOfSlot[slot] = static_cast<int32_t>(token.index);
-    }
-  }
-};
-
-struct PlaceFrames {
-  Span<const int64_t> placeholders;
-  Span<const int32_t> slotOfToken;
-  Span<int32_t> tokenOfSlot;
-
-  BATCHSCOPE_KERNEL void operator()(RaggedItem frame) const {
-    const int64_t token = placeholders[frame.segment];
-    tokenOfSlot[slotOfToken[token] + frame.place] = static_cast<int32_t>(token);
-  }
-};
-
-struct FillSlots {
-  Span<const int64_t> tokenIds;
-  Span<const int64_t> targets;
-  Span<const uint8_t> tokenMarks;
+  Span<const int64_t> sequenceOffsets;
   Span<const int64_t> firstSlots;
   Span<const int64_t> lengths;
-  Layout layout;
-  int64_t paddingId;
-  int64_t ignoreIndex;
-  Span<int32_t> tokenOfSlot;  ///< completed here, on the slots that no token fills
+  Span<PlacedPiece> placed;
+
+  BATCHSCOPE_KERNEL void operator()(int64_t piece) const {
+    const int64_t token = pieces.firstTokens[piece];
+    const int64_t row = lastAtMost(rowOffsets, token);
+    const int64_t rowStart = pieces.startAt(rowOffsets[row]);
+    const int64_t slot = firstSlots[row] + pieces.starts[piece] - rowStart;
+    const int64_t end = pieces.starts[piece + 1];
+    placed[piece] = {.firstToken = token,
+                     .firstSlot = slot,
+                     .firstPosition = slot - sequenceOffsets[row],
+                     .nextToken = end < rowStart + lengths[row] ? pieces.tokenAt(end) : noToken,
+                     .isText = (marks[token] & (TokenMark::Dropped | TokenMark::Placeholder)) == 0};
+  }
+};
+
+/// Runs over the tokens of the pieces.
+struct PlaceTokens {
+  Span<const PlacedPiece> pieces;
+  Span<int32_t> slotOfToken;
+
+  BATCHSCOPE_KERNEL void operator()(RaggedRun tokens) const {
+    const PlacedPiece piece = pieces[tokens.segment];
+    tokens.forEach([&](int64_t place) {
+      slotOfToken[tokens.start + place] =
+          static_cast<int32_t>(piece.firstSlot + (piece.isText ? place : 0));
+    });
+  }
+};
+
+/// The tensors that have an element for each slot.
+struct SlotColumns {
+  Span<int32_t> tokens;
   Span<int64_t> ids;
   Span<int64_t> labels;
   Span<int64_t> positions;  ///< THD only
   Span<uint8_t> marks;
+};
 
-  BATCHSCOPE_KERNEL void operator()(RaggedItem slot) const {
-    const int64_t first = firstSlots[slot.segment];
-    const int64_t end = first + lengths[slot.segment];
-    if (layout == Layout::Thd) {
-      positions[slot.index] = slot.place;
+/// Runs over the slots of the pieces.
+struct FillPieces {
+  Span<const PlacedPiece> pieces;
+  Span<const int64_t> tokenIds;
+  Span<const int64_t> targets;
+  Span<const uint8_t> tokenMarks;
+  Layout layout;
+  int64_t ignoreIndex;
+  SlotColumns slots;
+
+  BATCHSCOPE_KERNEL void operator()(RaggedRun run) const {
+    const PlacedPiece piece = pieces[run.segment];
+    if (piece.isText) {
+      fillText(run, piece);
+    } else {
+      fillFrames(run, piece);
     }
-    if (slot.index < first || slot.index >= end) {
-      tokenOfSlot[slot.index] = noToken;
-      ids[slot.index] = paddingId;
-      labels[slot.index] = ignoreIndex;
-      marks[slot.index] = SlotMark::Padding;
+
+    if (layout == Layout::Bshd) {
+      // The label of column 0 has no column before it to be paired with.
+      if (piece.firstPosition == 0 && run.holds(0)) {
+        slots.marks[piece.firstSlot] &= static_cast<uint8_t>(~SlotMark::Trained);
+      }
       return;
     }
-
-    const int64_t labelSlot = layout == Layout::Thd ? slot.index + 1 : slot.index;
-    const int64_t label = labelSlot < end ? targetOf(tokenOfSlot[labelSlot]) : ignoreIndex;
-    // In BSHD the label of column 0 has no column before it to be paired with.
-    const bool trained = label != ignoreIndex && (layout == Layout::Thd || slot.place > 0);
-    const int32_t token = tokenOfSlot[slot.index];
-    ids[slot.index] = tokenIds[token];
-    labels[slot.index] = label;
-    marks[slot.index] = marksOf(tokenMarks[token], trained);
+    run.forEach([&](int64_t place) {
+      slots.positions[piece.firstSlot + place] = piece.firstPosition + place;
+    });
+    if (const int64_t last = run.size - 1; run.holds(last)) {
+      slots.labels[piece.firstSlot + last] = ignoreIndex;
+      if (piece.nextToken != noToken) {
+        label(piece.firstSlot + last, piece.nextToken);
+      }
+    }
   }
 
-  BATCHSCOPE_KERNEL int64_t targetOf(int32_t token) const {
-    return (tokenMarks[token] & TokenMark::Target) != 0 ? targets[token] : ignoreIndex;
+  BATCHSCOPE_KERNEL void fillText(RaggedRun run, const PlacedPiece& piece) const {
+    run.forEach([&](int64_t place) {
+      const int64_t slot = piece.firstSlot + place;
+      const int64_t token = piece.firstToken + place;
+      const uint8_t marks = tokenMarks[token];
+      slots.tokens[slot] = static_cast<int32_t>(token);
+      slots.ids[slot] = tokenIds[token];
+      slots.marks[slot] = bitsIf((marks & TokenMark::Text) != 0, SlotMark::Text) |
+                          bitsIf((marks & TokenMark::KeptPad) != 0, SlotMark::KeptPad) |
+                          bitsIf((marks & TokenMark::AnyWarning) != 0, SlotMark::Warned);
+    });
+    const int64_t shift = layout == Layout::Thd ? 1 : 0;
+    run.within(0, run.size - shift).forEach([&](int64_t place) {
+      label(piece.firstSlot + place, piece.firstToken + place + shift);
+    });
   }
 
-  BATCHSCOPE_KERNEL static uint8_t marksOf(uint8_t token, bool trained) {
-    uint8_t result = SlotMark::Text;
-    if ((token & TokenMark::Placeholder) != 0) {
-      result = SlotMark::Spliced;
-    } else if ((token & TokenMark::KeptPad) != 0) {
-      result = SlotMark::KeptPad;
+  BATCHSCOPE_KERNEL void fillFrames(RaggedRun run, const PlacedPiece& piece) const {
+    const int64_t id = tokenIds[piece.firstToken];
+    run.forEach([&](int64_t place) {
+      const int64_t slot = piece.firstSlot + place;
+      slots.tokens[slot] = static_cast<int32_t>(piece.firstToken);
+      slots.ids[slot] = id;
+      slots.labels[slot] = ignoreIndex;
+      slots.marks[slot] = SlotMark::Spliced;
+    });
+  }
+
+  BATCHSCOPE_KERNEL void label(int64_t slot, int64_t token) const {
+    const bool isTarget = (tokenMarks[token] & TokenMark::Target) != 0;
+    // It chooses by a mask, since a branch would keep the loop from being vectorised.
+    const int64_t mask = -static_cast<int64_t>(isTarget);
+    slots.labels[slot] = (targets[token] & mask) | (ignoreIndex & ~mask);
+    slots.marks[slot] |= bitsIf(isTarget, SlotMark::Trained);
+  }
+};
+
+/// Runs over the padding of each sequence.
+struct FillPadding {
+  Span<const int64_t> sequenceOffsets;
+  Span<const int64_t> firstSlots;
+  Span<const int64_t> lengths;
+  int64_t paddingId;
+  int64_t ignoreIndex;
+  SlotColumns slots;
+
+  BATCHSCOPE_KERNEL void operator()(RaggedItem padding) const {
+    const int64_t start = sequenceOffsets[padding.segment];
+    const bool leads = start + padding.place < firstSlots[padding.segment];
+    const int64_t slot = start + padding.place + (leads ? 0 : lengths[padding.segment]);
+    slots.tokens[slot] = noToken;
+    slots.ids[slot] = paddingId;
+    slots.labels[slot] = ignoreIndex;
+    slots.marks[slot] = SlotMark::Padding;
+    if (!slots.positions.empty()) {
+      slots.positions[slot] = slot - start;
     }
-    if ((token & TokenMark::AnyWarning) != 0) {
-      result |= SlotMark::Warned;
-    }
-    if (trained) {
-      result |= SlotMark::Trained;
-    }
-    return result;
   }
 };
 

@@ -27,8 +27,7 @@ struct Slots {
 };
 
 Slots fillSlots(Device& device, const TokenRows& tokens, const MarkedTokens& marked,
-                const Segments& replacements, const SplicedRows& spliced,
-                const Placement& placement);
+                const SplicedRows& spliced, const Placement& placement);
 
 struct RankSlots {
   Buffer<const int64_t> slots;

@@ -2,110 +2,123 @@
 
 #include <cstdint>
 
-#include "kernels/device/launch_shapes.cuh"
+#include "kernels/device/launch_runs.h"
 #include "kernels/packing/marks.h"
 
 namespace batchscope::packing {
 
-/// The first and the last column of each row that holds no pad id. Only tokens at the edge of a
-/// run of text take part, which keeps the atomics rare.
-struct FindTextBounds {
-  Span<const int64_t> ids;
-  Span<const int64_t> rowOffsets;
-  int64_t padId;
-  Span<int64_t> firstText;
-  Span<int64_t> lastText;
+/// What the tensors say of a token, before its place in the row is looked at.
+struct TokenFact {
+  enum : uint8_t {
+    Unmasked = 1,
+    NoPad = 2,
+    NoPlaceholder = 4,
+    HasTarget = 8,
 
-  BATCHSCOPE_KERNEL void operator()(RaggedItem token) const {
-    if (ids[token.index] == padId) {
-      return;
-    }
-    if (token.place == 0 || ids[token.index - 1] == padId) {
-      atomically<Atomic::Min>(firstText[token.segment], token.place);
-    }
-    if (token.index + 1 == rowOffsets[token.segment + 1] || ids[token.index + 1] == padId) {
-      atomically<Atomic::Max>(lastText[token.segment], token.place);
-    }
-  }
+    All = Unmasked | NoPad | NoPlaceholder | HasTarget,
+  };
 };
 
+/// Runs over the rows, which have fewer than 2^31 tokens.
 struct MarkTokens {
-  Span<const int64_t> ids;
-  Span<const int64_t> targets;
-  Span<const uint8_t> lossMask;  ///< or empty
-  Span<const uint8_t> keepMask;  ///< or empty
-  Span<const int64_t> rowOffsets;
+  Span<const uint8_t> facts;
   Span<const int64_t> firstText;  ///< empty unless leading pad ids are dropped
   Span<const int64_t> lastText;   ///< likewise; negative for a row of pad ids
-  Span<const int64_t> placeholderIds;
-  bool hasPadId;
-  int64_t padId;
-  int64_t ignoreIndex;
   Span<uint8_t> marks;
 
-  BATCHSCOPE_KERNEL void operator()(RaggedItem token) const { marks[token.index] = marksOf(token); }
+  struct RowEnds {
+    int64_t firstKept = 0;
+    int64_t lastText = INT32_MAX;
+    bool isAllPadding = false;
+  };
 
-  BATCHSCOPE_KERNEL uint8_t marksOf(RaggedItem token) const {
-    if (isDropped(token)) {
-      return TokenMark::Dropped;
-    }
-    const int64_t id = ids[token.index];
-    for (int64_t which = 0; which < placeholderIds.size(); ++which) {
-      if (id == placeholderIds[which]) {
-        return TokenMark::Placeholder;
-      }
-    }
-    const bool hasTarget =
-        targets[token.index] != ignoreIndex && (lossMask.empty() || lossMask[token.index] != 0);
-    if (hasPadId && id == padId) {
-      return marksOfKeptPad(token, hasTarget);
-    }
-    return hasTarget ? TokenMark::Text | TokenMark::Target : TokenMark::Text;
+  BATCHSCOPE_KERNEL void operator()(RaggedRun row) const {
+    const RowEnds ends = endsOf(row);
+    row.within(0, ends.firstKept).forEach([&](int64_t place) {
+      marks[row.start + place] = TokenMark::Dropped;
+    });
+    row.within(ends.firstKept, row.size).forEach([&](int64_t place) {
+      const bool trails = static_cast<int32_t>(place) > static_cast<int32_t>(ends.lastText);
+      marks[row.start + place] = marksOf(facts[row.start + place], trails, ends.isAllPadding);
+    });
   }
 
-  BATCHSCOPE_KERNEL bool isDropped(RaggedItem token) const {
-    if (!keepMask.empty()) {
-      return keepMask[token.index] == 0;
+  BATCHSCOPE_KERNEL RowEnds endsOf(RaggedRun row) const {
+    if (firstText.empty()) {
+      return {};
     }
     // A row of nothing but pad ids keeps its last token.
-    return !firstText.empty() && token.place < firstText[token.segment] &&
-           token.index + 1 < rowOffsets[token.segment + 1];
+    if (lastText[row.segment] < 0) {
+      return {.firstKept = row.size - 1, .isAllPadding = true};
+    }
+    return {firstText[row.segment] - row.start, lastText[row.segment] - row.start};
   }
 
-  BATCHSCOPE_KERNEL uint8_t marksOfKeptPad(RaggedItem token, bool hasTarget) const {
-    uint8_t result = TokenMark::KeptPad;
-    if (hasTarget) {
-      result |= TokenMark::PadTargetDropped;
-    }
-    if (lastText.empty()) {
-      return result;
-    }
-    if (lastText[token.segment] < 0) {
-      result |= TokenMark::AllPaddingRow;
-    } else if (!hasTarget && token.place > lastText[token.segment]) {
-      result |= TokenMark::TrailingPadKept;
-    }
-    return result;
+  BATCHSCOPE_KERNEL static uint8_t marksOf(uint8_t fact, bool trails, bool isAllPadding) {
+    const bool hasTarget = (fact & TokenFact::HasTarget) != 0;
+    const uint8_t asPad = TokenMark::KeptPad | bitsIf(hasTarget, TokenMark::PadTargetDropped) |
+                          bitsIf(isAllPadding, TokenMark::AllPaddingRow) |
+                          (bitsIf(trails) & bitsIf(!hasTarget, TokenMark::TrailingPadKept));
+    const uint8_t asText = TokenMark::Text | bitsIf(hasTarget, TokenMark::Target);
+    uint8_t result = (fact & TokenFact::NoPad) != 0 ? asText : asPad;
+    result = (fact & TokenFact::NoPlaceholder) != 0 ? result : uint8_t{TokenMark::Placeholder};
+    return (fact & TokenFact::Unmasked) != 0 ? result : uint8_t{TokenMark::Dropped};
   }
 };
 
-/// Runs for one item past the tokens, whose 0 a scan turns into the total.
-struct CountSlotsOfTokens {
+/// Runs over the rows.
+struct FlagPieceEnds {
   Span<const uint8_t> marks;
-  Span<int64_t> widths;
+  Span<uint8_t> flags;
 
-  BATCHSCOPE_KERNEL void operator()(int64_t token) const {
-    widths[token] = token < marks.size() && marks[token] != TokenMark::Dropped ? 1 : 0;
+  BATCHSCOPE_KERNEL void operator()(RaggedItem token) const {
+    if (!token.reaches(1)) {
+      flags[token.index] = 1;
+      return;
+    }
+    const uint8_t own = marks[token.index];
+    const uint8_t next = marks[token.index + 1];
+    flags[token.index] = bitsIf(((own | next) & TokenMark::Placeholder) != 0, 1) |
+                         bitsIf(((own ^ next) & TokenMark::Dropped) != 0, 1);
   }
 };
 
-struct WidenPlaceholders {
+/// Runs for one item past the pieces, whose width of 0 a scan turns into the total.
+struct MeasurePieces {
+  Span<const int64_t> lastTokens;
+  Span<const uint8_t> marks;
   Span<const int64_t> placeholders;
   Span<const int64_t> replacementOffsets;
+  Span<int64_t> firstTokens;
   Span<int64_t> widths;
 
-  BATCHSCOPE_KERNEL void operator()(int64_t which) const {
-    widths[placeholders[which]] = replacementOffsets[which + 1] - replacementOffsets[which];
+  BATCHSCOPE_KERNEL void operator()(int64_t piece) const {
+    const int64_t first = piece == 0 ? 0 : lastTokens[piece - 1] + 1;
+    firstTokens[piece] = first;
+    if (piece == lastTokens.size() || marks[first] == TokenMark::Dropped) {
+      widths[piece] = 0;
+    } else if (marks[first] == TokenMark::Placeholder) {
+      const int64_t which = lastAtMost(placeholders, first);
+      widths[piece] = replacementOffsets[which + 1] - replacementOffsets[which];
+    } else {
+      widths[piece] = lastTokens[piece] + 1 - first;
+    }
+  }
+};
+
+/// What a kernel sees of the pieces.
+struct PiecesView {
+  Span<const int64_t> firstTokens;
+  Span<const int64_t> starts;
+
+  /// The slots that all tokens take before one that opens a piece.
+  BATCHSCOPE_KERNEL int64_t startAt(int64_t token) const {
+    return starts[lastAtMost(firstTokens, token)];
+  }
+
+  /// The token of the slot at which a piece starts.
+  BATCHSCOPE_KERNEL int64_t tokenAt(int64_t start) const {
+    return firstTokens[lastAtMost(starts, start)];
   }
 };
 
@@ -113,17 +126,17 @@ struct MeasureSequences {
   static constexpr int weight = 32;
 
   Span<const int64_t> rowOffsets;
-  Span<const int64_t> tokenStarts;
+  PiecesView pieces;
   Span<const uint8_t> marks;
   Span<int64_t> lengths;
   Span<uint8_t> opensWithTarget;
 
   BATCHSCOPE_KERNEL void operator()(int64_t row) const {
-    const int64_t start = tokenStarts[rowOffsets[row]];
-    const int64_t length = tokenStarts[rowOffsets[row + 1]] - start;
+    const int64_t start = pieces.startAt(rowOffsets[row]);
+    const int64_t length = pieces.startAt(rowOffsets[row + 1]) - start;
     lengths[row] = length;
     opensWithTarget[row] =
-        length > 0 && (marks[lastAtMost(tokenStarts, start)] & TokenMark::Target) != 0 ? 1 : 0;
+        length > 0 && (marks[pieces.tokenAt(start)] & TokenMark::Target) != 0 ? 1 : 0;
   }
 };
 

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "kernels/device/launch.h"
 #include "kernels/packing/marks.h"
@@ -17,7 +18,7 @@ struct TokenRows {
   Buffer<const int64_t> targets;
   Buffer<const uint8_t> lossMask;  ///< or empty
   Buffer<const uint8_t> keepMask;  ///< if not empty, it alone says which tokens stay
-  Buffer<const int64_t> placeholderIds;
+  std::vector<int64_t> placeholderIds;
   std::optional<int64_t> padId;
   bool dropsLeadingPads = true;
   int64_t ignoreIndex = -100;
@@ -30,9 +31,10 @@ struct MarkedTokens {
 
 MarkedTokens markTokens(Device& device, const TokenRows& tokens);
 
+/// A *piece* is a placeholder, or a run of a row's other tokens that are all kept or all dropped.
 struct SplicedRows {
-  /// For each token, and once more at the end: the slots that all tokens before it take.
-  Buffer<const int64_t> tokenStarts;
+  Segments tokensOfPieces;
+  Segments slotsOfPieces;  ///< end to end, as if there were no padding
   HostArray<int64_t> lengths;
   HostArray<uint8_t> opensWithTarget;
 };

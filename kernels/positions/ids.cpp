@@ -1,9 +1,7 @@
 #include "kernels/positions/ids.h"
 
-#include <bit>
-
 #include "kernels/common/marks.h"
-#include "kernels/common/rows.h"
+#include "kernels/common/rows.cuh"
 #include "kernels/positions/ids.cuh"
 
 namespace batchscope::positions {
@@ -15,13 +13,31 @@ Buffer<const Position> fillPositions(Device& device, const Segments& segments,
   return positions;
 }
 
-Buffer<const double> storePositions(Device& device, const Segments& sequences,
-                                    Span<const Position> positions, Span<const int64_t> slots,
-                                    const StoredAxes& stored, int64_t size, double padValue) {
-  const Buffer<double> ids = filled(device, size, std::bit_cast<int64_t>(padValue)).as<double>();
-  launchRagged(device, sequences, StorePositions{positions, slots, stored, ids});
+template <class Id>
+Buffer<const Id> storePositions(Device& device, const Segments& sequences, const Segments& segments,
+                                Span<const SegmentLayout> layouts, Span<const int64_t> slots,
+                                const IdTensor& tensor) {
+  const Buffer<Id> ids(device, tensor.axes * tensor.slots);
+  if (slots.size() < tensor.slots) {
+    launch(device, ids.size(), Fill<Id>{static_cast<Id>(tensor.padValue), ids});
+  }
+  const int64_t slotStride = tensor.hasAxesLast ? tensor.axes : 1;
+  const int64_t axisStride = tensor.hasAxesLast ? 1 : tensor.slots;
+  if (tensor.axes == 4) {
+    launchRagged(device, sequences, StoreTextRow<Id>{slots, slotStride, ids});
+  }
+  launchRuns(device, segments,
+             StorePositions<Id>{layouts, slots, (tensor.axes - 3) * axisStride, slotStride,
+                                axisStride, ids});
   return ids;
 }
+
+template Buffer<const int64_t> storePositions(Device&, const Segments&, const Segments&,
+                                              Span<const SegmentLayout>, Span<const int64_t>,
+                                              const IdTensor&);
+template Buffer<const float> storePositions(Device&, const Segments&, const Segments&,
+                                            Span<const SegmentLayout>, Span<const int64_t>,
+                                            const IdTensor&);
 
 LoadedPositions loadPositions(Device& device, const Segments& sequences, Span<const double> ids,
                               Span<const int64_t> slots, const StoredAxes& stored) {

@@ -1,8 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
-#include "kernels/device/launch_shapes.cuh"
+#include "kernels/device/launch_runs.h"
 #include "kernels/positions/ids.h"
 
 namespace batchscope::positions {
@@ -26,21 +27,68 @@ BATCHSCOPE_KERNEL int64_t firstIdOf(const StoredAxes& stored, int64_t slot) {
 }
 
 /// Runs over the sequences.
-struct StorePositions {
-  Span<const Position> positions;
+template <class Id>
+struct StoreTextRow {
   Span<const int64_t> slots;
-  StoredAxes stored;
-  Span<double> ids;
+  int64_t slotStride;
+  Span<Id> ids;
 
   BATCHSCOPE_KERNEL void operator()(RaggedItem token) const {
-    int64_t id = firstIdOf(stored, slots[token.index]);
-    if (stored.hasTextRow()) {
-      ids[id] = static_cast<double>(token.place);
-      id += stored.strides.axis;
+    ids[slots[token.index] * slotStride] = static_cast<Id>(token.place);
+  }
+};
+
+/// Runs over the segments.
+template <class Id>
+struct StorePositions {
+  static constexpr int weight = 4;
+
+  Span<const SegmentLayout> layouts;
+  Span<const int64_t> slots;
+  int64_t firstId;
+  int64_t slotStride;
+  int64_t axisStride;
+  Span<Id> ids;
+
+  BATCHSCOPE_KERNEL void operator()(RaggedRun run) const {
+    const SegmentLayout layout = layouts[run.segment];
+    if (layout.numbering == Numbering::Text) {
+      run.forEach([&](int64_t token) {
+        const Id id = idOf(layout.start + static_cast<double>(token));
+        store(run.start + token, id, id, id);
+      });
+    } else if (layout.numbering == Numbering::ConstantText) {
+      const Id id = idOf(layout.start);
+      run.forEach([&](int64_t token) { store(run.start + token, id, id, id); });
+    } else {
+      storeLines(run, layout);
     }
-    for (int axis = 0; axis < 3; ++axis) {
-      ids[id + axis * stored.strides.axis] = positions[token.index].on(axis);
+  }
+
+  /// Along a line of an image, only w changes.
+  BATCHSCOPE_KERNEL void storeLines(RaggedRun run, const SegmentLayout& layout) const {
+    const int64_t width = layout.width;
+    for (int64_t line = quotientOf(run.begin, width) * width; line < run.end; line += width) {
+      const Position first = layout.positionOf(line);
+      const Id t = idOf(first.t);
+      const Id h = idOf(first.h);
+      run.within(line, line + width).forEach([&](int64_t token) {
+        store(run.start + token, t, h, idOf(first.w + static_cast<double>(token - line)));
+      });
     }
+  }
+
+  BATCHSCOPE_KERNEL void store(int64_t token, Id t, Id h, Id w) const {
+    const int64_t first = firstId + slots[token] * slotStride;
+    ids[first] = t;
+    ids[first + axisStride] = h;
+    ids[first + 2 * axisStride] = w;
+  }
+
+  /// A model with whole ids has only whole positions, and none below 0.
+  BATCHSCOPE_KERNEL static Id idOf(double position) {
+    constexpr double largest = 0x1p62;
+    return static_cast<Id>(std::is_same_v<Id, float> || position < largest ? position : largest);
   }
 };
 

@@ -21,10 +21,19 @@ struct StoredAxes {
   BATCHSCOPE_KERNEL bool hasTextRow() const { return strides.axes == 4; }
 };
 
-/// A tensor of `size` ids, with `padValue` wherever no token is. A text row counts each sequence.
-Buffer<const double> storePositions(Device& device, const Segments& sequences,
-                                    Span<const Position> positions, Span<const int64_t> slots,
-                                    const StoredAxes& stored, int64_t size, double padValue);
+/// A `position_ids` tensor that is to be made.
+struct IdTensor {
+  int64_t axes = 3;  ///< a fourth comes first, and counts each sequence
+  int64_t slots = 0;
+  bool hasAxesLast = false;
+  int padValue = 0;  ///< wherever no token is
+};
+
+/// `Id` is int64_t or float. `slots` has the slot of each token.
+template <class Id>
+Buffer<const Id> storePositions(Device& device, const Segments& sequences, const Segments& segments,
+                                Span<const SegmentLayout> layouts, Span<const int64_t> slots,
+                                const IdTensor& tensor);
 
 struct LoadedPositions {
   Buffer<const Position> positions;

@@ -40,6 +40,8 @@ struct Position {
   double h = 0;
   double w = 0;
 
+  bool operator==(const Position&) const = default;
+
   BATCHSCOPE_KERNEL double on(int axis) const {
     const double spatial = axis == 1 ? h : w;
     return axis == 0 ? t : spatial;
@@ -55,6 +57,8 @@ struct SegmentLayout {
   double rate = 1;
   float seconds = 1;
   Numbering numbering = Numbering::Text;
+
+  bool operator==(const SegmentLayout&) const = default;
 
   /// How far t is past the start at a time step. Each rounding is part of a variant's definition.
   BATCHSCOPE_KERNEL double timeOf(int64_t step) const {
@@ -80,13 +84,13 @@ struct SegmentLayout {
           numbering == Numbering::Text ? start + static_cast<double>(token) : start;
       return {position, position, position};
     }
-    const int64_t line = token / width;
+    const int64_t line = quotientOf(token, width);
     const double across = start + static_cast<double>(token - line * width);
     if (numbering == Numbering::Released53) {
-      const int64_t down = line / steps;
+      const int64_t down = quotientOf(line, steps);
       return {start * floor(double{seconds}) * rate, start + static_cast<double>(down), across};
     }
-    const int64_t step = line / height;
+    const int64_t step = quotientOf(line, height);
     return {start + timeOf(step), start + static_cast<double>(line - step * height), across};
   }
 };

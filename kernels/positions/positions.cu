@@ -6,11 +6,16 @@ namespace batchscope {
 
 BATCHSCOPE_CUDA_KERNEL(positions::FlagSequenceStarts);
 BATCHSCOPE_CUDA_KERNEL(positions::CountVideoBrackets);
-BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<positions::ClassifyTokens>);
+BATCHSCOPE_CUDA_KERNEL(positions::ClassifyIds);
+BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<positions::FindFramesOfVideos>);
+BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<positions::MarkSegmentStarts>);
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<positions::CopyPieces>);
 BATCHSCOPE_CUDA_KERNEL(positions::FlagWrongTypes);
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<positions::FillPositions>);
-BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<positions::StorePositions>);
+BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<positions::StoreTextRow<int64_t>>);
+BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<positions::StoreTextRow<float>>);
+BATCHSCOPE_CUDA_KERNEL(RunLaunch<positions::StorePositions<int64_t>>);
+BATCHSCOPE_CUDA_KERNEL(RunLaunch<positions::StorePositions<float>>);
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<positions::LoadPositions>);
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<positions::ComparePositions>);
 BATCHSCOPE_CUDA_KERNEL(positions::TakeAxis);

@@ -15,13 +15,17 @@ Buffer<const int64_t> listSequenceStarts(Device& device, Span<const int64_t> slo
 
 Buffer<const uint8_t> classifyTokens(Device& device, const Segments& sequences,
                                      Span<const int64_t> ids, const SpecialIds& special) {
-  const Buffer<int64_t> openVideos(device, special.opensVideo.given ? ids.size() : 0);
-  launch(device, openVideos.size(), CountVideoBrackets{ids, special, openVideos});
-  exclusiveSum(device, openVideos);
-
   const Buffer<uint8_t> classes(device, ids.size());
-  launchRagged(device, sequences, ClassifyTokens{ids, openVideos, special, classes});
-  return classes;
+  launch(device, ids.size(), ClassifyIds{ids, special, classes});
+  if (special.opensVideo.given) {
+    const Buffer<int64_t> openVideos(device, ids.size());
+    launch(device, openVideos.size(), CountVideoBrackets{ids, special, openVideos});
+    exclusiveSum(device, openVideos);
+    launchRagged(device, sequences, FindFramesOfVideos{openVideos, classes});
+  }
+  const Buffer<uint8_t> marked(device, ids.size());
+  launchRagged(device, sequences, MarkSegmentStarts{classes, marked});
+  return marked;
 }
 
 Buffer<const int64_t> copyPieces(Device& device, const Segments& lengths, Span<const Piece> pieces,

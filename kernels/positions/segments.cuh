@@ -36,34 +36,48 @@ struct CountVideoBrackets {
   }
 };
 
-/// Runs over the sequences.
-struct ClassifyTokens {
+struct ClassifyIds {
   Span<const int64_t> ids;
-  Span<const int64_t> openVideos;  ///< before each token; empty if the model has no such brackets
   SpecialIds special;
   Span<uint8_t> classes;
 
-  BATCHSCOPE_KERNEL void operator()(RaggedItem token) const {
-    const int64_t first = token.index - token.place;
-    const int own = classOf(token.index, first);
-    const bool opens = token.place == 0 ||
-                       ((own ^ classOf(token.index - 1, first)) & TokenClass::Placeholder) != 0;
-    classes[token.index] = static_cast<uint8_t>(opens ? own | TokenClass::OpensSegment : own);
-  }
-
-  BATCHSCOPE_KERNEL int classOf(int64_t token, int64_t first) const {
+  BATCHSCOPE_KERNEL void operator()(int64_t token) const {
     const int64_t id = ids[token];
-    if (special.image.is(id)) {
-      const bool inVideo = !openVideos.empty() && openVideos[token] > openVideos[first];
-      return inVideo ? TokenClass::Video : TokenClass::Image;
+    const auto is = [id](const MaybeId& wanted) -> uint8_t {
+      return bitsIf(wanted.given) & bitsIf(id == wanted.value);
+    };
+    // Where ids coincide, the last line wins.
+    uint8_t result = (is(special.end) | is(special.videoEnd)) & TokenClass::End;
+    result =
+        (is(special.start) | is(special.videoStart)) != 0 ? uint8_t{TokenClass::Start} : result;
+    result = is(special.video) != 0 ? uint8_t{TokenClass::Video} : result;
+    classes[token] = is(special.image) != 0 ? uint8_t{TokenClass::Image} : result;
+  }
+};
+
+/// Runs over the sequences, of a model whose image id stands for video between brackets.
+struct FindFramesOfVideos {
+  Span<const int64_t> openVideos;  ///< before each token
+  Span<uint8_t> classes;
+
+  BATCHSCOPE_KERNEL void operator()(RaggedItem token) const {
+    if (classes[token.index] == TokenClass::Image &&
+        openVideos[token.index] > openVideos[token.index - token.place]) {
+      classes[token.index] = TokenClass::Video;
     }
-    if (special.video.is(id)) {
-      return TokenClass::Video;
-    }
-    if (special.start.is(id) || special.videoStart.is(id)) {
-      return TokenClass::Start;
-    }
-    return special.end.is(id) || special.videoEnd.is(id) ? TokenClass::End : 0;
+  }
+};
+
+/// Runs over the sequences.
+struct MarkSegmentStarts {
+  Span<const uint8_t> classes;
+  Span<uint8_t> marked;
+
+  BATCHSCOPE_KERNEL void operator()(RaggedItem token) const {
+    const uint8_t own = classes[token.index];
+    const bool opens =
+        !token.reaches(-1) || ((own ^ classes[token.index - 1]) & TokenClass::Placeholder) != 0;
+    marked[token.index] = own | bitsIf(opens, TokenClass::OpensSegment);
   }
 };
 

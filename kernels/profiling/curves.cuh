@@ -93,9 +93,13 @@ struct HoldOutForAuto {
     const int64_t row = point.index * methodCount;
     double error = 0;
     if (curve.isInner(point.place)) {
-      double totals[contenderCount];
+      double totals[contenderCount] = {};
       for (int contender = 0; contender < contenderCount; ++contender) {
-        totals[contender] = totalWithout(curve, point, contender);
+        const double total = totalWithout(curve, point, contender);
+        // An index that the compiler does not know would move the array out of a GPU's registers.
+        for (int place = 0; place < contenderCount; ++place) {
+          totals[place] = place == contender ? total : totals[place];
+        }
       }
       error = errors[row + static_cast<int>(bestContender(totals, curve.size - 1))];
     }

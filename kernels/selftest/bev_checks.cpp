@@ -7,6 +7,7 @@
 #include "kernels/bev/value_faults.h"
 #include "kernels/common/rows.h"
 #include "kernels/selftest/checks.h"
+#include "kernels/selftest/workloads.h"
 
 namespace batchscope::selftest {
 namespace {
@@ -91,7 +92,9 @@ Outputs checkRankFaults(Device& device, const bev::Rig& rig) {
       bev::readIntervals(device, stored(points / 4, -1, points), stored(points / 4, -1, 9), points);
   const bev::Groups groups = groupIntervals(device, ranks.bev, intervals);
   const auto firstListings = bev::firstPlaces(device, ranks.depth, rig.frustum.points());
-  return downloadAll(device, cleared.depth, faulty, findCoverFaults(device, ranks.bev, groups),
+  const StoredElements fractional = asStored(seededFloats(device, points, -997, 2991));
+  return downloadAll(device, bev::readRanks(device, fractional, 3).ranks, cleared.depth, faulty,
+                     findCoverFaults(device, ranks.bev, groups),
                      flagSplits(device, groups, intervals.size()),
                      findRankFaults(device, ranks, rig.frustum, rig.grid, firstListings),
                      flagMissing(device, placePoints(device, rig), firstListings),
@@ -101,13 +104,15 @@ Outputs checkRankFaults(Device& device, const bev::Rig& rig) {
 Outputs checkPooling(Device& device, const bev::Rig& rig, int64_t channels) {
   const auto [ranks, groups, terms] = Scene(device, rig, channels);
   const bev::Sums sums = sumTerms(device, groups, terms);
-  const bev::DotTerms dots{bev::placesAmong(device, groups.keys, ranks.bev), ranks.feat,
-                           sums.values, terms.table, channels};
+  const bev::DotTerms dots{bev::placesAmong(device, groups.keys, ranks.bev, rig.grid.cells()),
+                           ranks.feat, sums.values, terms.table, channels};
   const bev::ReferenceSums exact = sumTermsExactly(device, groups, terms);
   const bev::ReferenceSums exactDots = sumTermsExactly(device, groups, dots);
   return downloadAll(device, sums.values,
                      sumTerms(device, groups, terms, bev::Accumulation::Float16).values,
-                     exact.values, exact.magnitudes, sumTerms(device, groups, dots).values,
+                     exact.values, exact.magnitudes,
+                     sumTermsByKey(device, ranks.depth, dots, rig.frustum.points()),
+                     sumTermsByKey(device, ranks.feat, dots, rig.frustum.pixels()),
                      exactDots.values, exactDots.magnitudes);
 }
 
@@ -148,6 +153,24 @@ Outputs checkLayers(Device& device, const bev::Rig& rig) {
 }
 
 }  // namespace
+
+Workload poolingWorkload(int64_t scale) {
+  constexpr int64_t channels = 80;
+  const bev::Rig rig = ringOfCameras(scale << 14U);
+  const auto depth = seededArray<float>(rig.frustum.points(), 0, 1);
+  const auto feat = seededArray<float>(rig.frustum.pixels() * channels, -3, 3);
+  return {"bev-forward", bytesOf(depth) + bytesOf(feat), [=](Device& device) -> Computation {
+            const bev::Ranks ranks = ranksOf(device, rig.frustum, placePoints(device, rig));
+            const bev::Groups groups =
+                groupIntervals(device, ranks.bev, bev::runsOf(device, ranks.bev));
+            const bev::Terms terms{ranks.depth, ranks.feat, upload(device, depth),
+                                   upload(device, feat), channels};
+            const bev::Arrangement arrangement(rig.grid, channels, bev::channelsFirst);
+            return [=, &device] {
+              return resultsOf(spreadSums(device, sumTerms(device, groups, terms), arrangement));
+            };
+          }};
+}
 
 std::vector<Check> bevChecks(int64_t size) {
   const bev::Rig rig = ringOfCameras(size);

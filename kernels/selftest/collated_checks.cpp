@@ -70,10 +70,11 @@ Outputs ruleOutputs(Device& device, const SeededRows& seeded) {
   const Buffer<const int64_t> placeholders = upload(device, std::vector<int64_t>{3});
   const packing::LabelRules rules{
       .shift = 1, .followIds = true, .vocabSize = {6}, .stopId = {2}, .distinctPadId = {0}};
-  const Buffer<const uint8_t> faults = findLabelFaults(device, batch.slots(), placeholders, rules);
+  const Buffer<const uint8_t> faults = findLabelFaults(device, batch.slots(), {3}, rules);
   const packing::CollatedMarks marks = packing::markCollatedSlots(
       device, batch.layout.rows, batch.tensors.ids, batch.sequences.facts, placeholders, 1);
   return downloadAll(device, faults, findSequenceFaults(device, batch.slots(), faults, 0, 1),
+                     filledMarks(device, faults.size(), 5),
                      listStrayChanges(device, batch.slots(), filled(device, seeded.rows, 100)),
                      marks.slots, marks.tokens, packing::markSourceTokens(device, faults));
 }

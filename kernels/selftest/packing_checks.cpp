@@ -3,6 +3,7 @@
 #include "kernels/common/rows.h"
 #include "kernels/packing/slots.h"
 #include "kernels/selftest/checks.h"
+#include "kernels/selftest/workloads.h"
 
 namespace batchscope::selftest {
 namespace {
@@ -30,7 +31,7 @@ struct SeededBatch {
             .ids = upload(device, ids),
             .targets = upload(device, targets),
             .lossMask = upload(device, mask),
-            .placeholderIds = upload(device, std::vector{placeholderId}),
+            .placeholderIds = {placeholderId},
             .padId = padId};
   }
 
@@ -42,29 +43,14 @@ struct SeededBatch {
   HostArray<float> norms;
 };
 
-/// Pads each sequence to whole chunks, on the side that the layout pads.
-Placement placeInChunks(const HostArray<int64_t>& lengths, Layout layout) {
-  constexpr int64_t unit = 2 * SeededBatch::cp;
-  Placement placement{layout, HostArray<int64_t>(lengths.size() + 1),
-                      HostArray<int64_t>(lengths.size())};
-  placement.offsets[0] = 0;
-  for (int64_t row = 0; row < lengths.size(); ++row) {
-    const int64_t start = placement.offsets[row];
-    const int64_t end = start + divideRoundingUp(lengths[row], unit) * unit;
-    placement.offsets[row + 1] = end;
-    placement.firstSlots[row] = layout == Layout::Thd ? start : end - lengths[row];
-  }
-  return placement;
-}
-
 struct PackedOnDevice {
   PackedOnDevice(Device& device, const SeededBatch& batch, Layout layout)
       : tokens(batch.uploadTo(device)),
         replacements(uploadSegments(device, batch.replacementOffsets)),
         marked(markTokens(device, tokens)),
         spliced(spliceRows(device, tokens, marked, replacements)),
-        placement(placeInChunks(spliced.lengths, layout)),
-        slots(fillSlots(device, tokens, marked, replacements, spliced, placement)) {}
+        placement(placeInChunks(spliced.lengths, 2 * SeededBatch::cp, layout)),
+        slots(fillSlots(device, tokens, marked, spliced, placement)) {}
 
   TokenRows tokens;
   Segments replacements;

@@ -41,15 +41,22 @@ Outputs idOutputs(Device& device, const HostArray<int64_t>& offsets) {
                        0.1F * static_cast<float>(segment % 37),
                        static_cast<positions::Numbering>(segment % numberings)});
   }
-  const auto made = fillPositions(device, segments, upload(device, layouts));
+  const Buffer<const positions::SegmentLayout> uploaded = upload(device, layouts);
+  const auto made = fillPositions(device, segments, uploaded);
 
-  const Buffer<const int64_t> slots = upload(device, evenOffsets(segments.items, 1));
-  const positions::StoredAxes stored{{4, slots.size(), 0, 1}, slots.size()};
-  const auto ids = storePositions(device, segments, made, slots, stored, 4 * slots.size(), 1);
+  // One slot is left over, as padding.
+  const Buffer<const int64_t> slots = countingUp(device, segments.items);
+  const positions::IdTensor tensor{.axes = 4, .slots = slots.size() + 1, .padValue = 1};
+  const auto whole =
+      positions::storePositions<int64_t>(device, segments, segments, uploaded, slots, tensor);
+  const auto fractional =
+      positions::storePositions<float>(device, segments, segments, uploaded, slots, tensor);
   // Read without its text row, the tensor gives other positions to compare with.
-  const positions::LoadedPositions loaded = positions::loadPositions(
-      device, segments, ids, slots, {{3, slots.size(), 0, 1}, slots.size()});
-  return downloadAll(device, ids, comparePositions(device, segments, loaded.positions, made, true),
+  const positions::LoadedPositions loaded =
+      positions::loadPositions(device, segments, toFloat64(device, asStored(fractional)), slots,
+                               {{3, tensor.slots, 0, 1}, tensor.slots});
+  return downloadAll(device, whole, fractional,
+                     comparePositions(device, segments, loaded.positions, made, true),
                      takeAxis(device, made, 0));
 }
 

@@ -1,7 +1,6 @@
 #include "kernels/selftest/selftest.h"
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 
 #include "kernels/device/cpu_device.h"
@@ -30,10 +29,9 @@ TimedOutputs runTimed(const selftest::Check& check, Device& device) {
     // The first run also loads the kernels and starts the threads.
     check.run(device);
   }
-  const auto start = std::chrono::steady_clock::now();
-  selftest::Outputs outputs = check.run(device);
-  const std::chrono::duration<double, std::milli> taken = std::chrono::steady_clock::now() - start;
-  return {std::move(outputs), taken.count()};
+  TimedOutputs timed;
+  timed.milliseconds = device.millisecondsOf([&] { timed.outputs = check.run(device); });
+  return timed;
 }
 
 }  // namespace

@@ -36,7 +36,7 @@ class WidenedPairs {
 void addDifferences(Device& device, const StoredElements& a, const StoredElements& b,
                     Tolerance tolerance, int64_t firstIndex, Differences& found) {
   const WidenedPairs widened(device, a, b, tolerance);
-  const Buffer<Differences> tiles(device, divideRoundingUp(a.size(), elementsPerTile));
+  const Buffer<Differences> tiles(device, tileCountOf(a.size()));
   launch(device, tiles.size(), CompareTile{widened.pairs(), firstIndex, tiles});
   for (const Differences& tile : tiles.download(device)) {
     found.merge(tile);

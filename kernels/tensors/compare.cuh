@@ -69,16 +69,17 @@ struct Differences {
   double maxAbsolute = 0;  ///< over all finite pairs, differing or not
   double maxRelative = 0;
 
-  /// `later` must be of elements that come after ours.
-  BATCHSCOPE_KERNEL void merge(const Differences& later) {
-    first = count == 0 ? later.first : first;
-    count += later.count;
-    if (later.worstGap > worstGap) {
-      worst = later.worst;
-      worstGap = later.worstGap;
+  BATCHSCOPE_KERNEL void merge(const Differences& other) {
+    if (other.count > 0 && (count == 0 || other.first < first)) {
+      first = other.first;
     }
-    maxAbsolute = greater(maxAbsolute, later.maxAbsolute);
-    maxRelative = greater(maxRelative, later.maxRelative);
+    count += other.count;
+    if (other.worstGap > worstGap || (other.worstGap == worstGap && other.worst < worst)) {
+      worst = other.worst;
+      worstGap = other.worstGap;
+    }
+    maxAbsolute = greater(maxAbsolute, other.maxAbsolute);
+    maxRelative = greater(maxRelative, other.maxRelative);
   }
 };
 
@@ -90,9 +91,8 @@ struct CompareTile {
   Span<Differences> tiles;
 
   BATCHSCOPE_KERNEL void operator()(int64_t tile) const {
-    const int64_t end = lesser((tile + 1) * elementsPerTile, pairs.size());
     Differences found;
-    for (int64_t index = tile * elementsPerTile; index < end; ++index) {
+    forEachOfTile(tile, pairs.size(), [&](int64_t index) {
       const PairVerdict verdict = pairs.judge(index);
       const double gap = verdict.finite ? fabs(verdict.difference) : HUGE_VAL;
       if (verdict.finite) {
@@ -103,7 +103,7 @@ struct CompareTile {
       if (verdict.differs) {
         found.merge({1, firstIndex + index, firstIndex + index, gap});
       }
-    }
+    });
     tiles[tile] = found;
   }
 };

@@ -6,7 +6,7 @@ namespace batchscope::tensors {
 
 void addMoments(Device& device, const StoredElements& elements, Moments& moments,
                 int64_t firstIndex) {
-  const Buffer<Moments> tiles(device, divideRoundingUp(elements.size(), elementsPerTile));
+  const Buffer<Moments> tiles(device, tileCountOf(elements.size()));
   launch(device, tiles.size(), MeasureTile{{elements.bytes, elements.dtype}, firstIndex, tiles});
   for (const Moments& tile : tiles.download(device)) {
     moments.merge(tile);
@@ -16,7 +16,7 @@ void addMoments(Device& device, const StoredElements& elements, Moments& moments
 void addSpread(Device& device, const StoredElements& elements, const Moments& moments, double mean,
                Spread& spread) {
   const double halfWidth = moments.most / 2 - moments.least / 2;
-  const Buffer<double> squares(device, divideRoundingUp(elements.size(), elementsPerTile));
+  const Buffer<double> squares(device, tileCountOf(elements.size()));
   const Buffer<uint16_t> bins(device, squares.size() * histogramBins);
   launch(device, squares.size(),
          SpreadTile{.elements = {elements.bytes, elements.dtype},

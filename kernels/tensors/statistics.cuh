@@ -10,6 +10,24 @@ namespace batchscope::tensors {
 /// Float sums go by tiles of this many elements, combined in order, so that devices agree.
 inline constexpr int elementsPerTile = 1024;
 
+/// So many neighbouring tiles take the elements of one stretch in turns. Then neighbouring GPU
+/// threads read neighbouring memory.
+inline constexpr int tilesPerStretch = 32;
+inline constexpr int elementsPerStretch = tilesPerStretch * elementsPerTile;
+
+inline int64_t tileCountOf(int64_t elements) {
+  return divideRoundingUp(elements, elementsPerStretch) * tilesPerStretch;
+}
+
+template <class Use>
+BATCHSCOPE_KERNEL void forEachOfTile(int64_t tile, int64_t elements, const Use& use) {
+  const int64_t start = tile / tilesPerStretch * elementsPerStretch;
+  const int64_t end = lesser(start + elementsPerStretch, elements);
+  for (int64_t index = start + tile % tilesPerStretch; index < end; index += tilesPerStretch) {
+    use(index);
+  }
+}
+
 inline constexpr int histogramBins = 64;
 
 BATCHSCOPE_KERNEL bool isFiniteDouble(double value) {
@@ -63,16 +81,15 @@ struct MeasureTile {
   Span<Moments> tiles;
 
   BATCHSCOPE_KERNEL void operator()(int64_t tile) const {
-    const int64_t end = lesser((tile + 1) * elementsPerTile, elements.size());
     Moments moments;
     elements.withReader([&](const auto& read) {
-      for (int64_t index = tile * elementsPerTile; index < end; ++index) {
+      forEachOfTile(tile, elements.size(), [&](int64_t index) {
         const auto value = static_cast<double>(read(index));
         moments.add(value);
         if (!isFiniteDouble(value)) {
           moments.firstNonFinite = lesser(moments.firstNonFinite, firstIndex + index);
         }
-      }
+      });
     });
     tiles[tile] = moments;
   }
@@ -94,17 +111,16 @@ struct SpreadTile {
     for (int bin = 0; bin < histogramBins; ++bin) {
       bins[tile * histogramBins + bin] = 0;
     }
-    const int64_t end = lesser((tile + 1) * elementsPerTile, elements.size());
     double squares = 0;
     elements.withReader([&](const auto& read) {
-      for (int64_t index = tile * elementsPerTile; index < end; ++index) {
+      forEachOfTile(tile, elements.size(), [&](int64_t index) {
         const auto value = static_cast<double>(read(index));
         if (isFiniteDouble(value)) {
           const double place = greater(0.0, (value / 2 - halfLeast) * binsPerHalf);
           ++bins[tile * histogramBins + static_cast<int>(lesser(histogramBins - 1.0, place))];
           squares += (value - mean) * (value - mean);
         }
-      }
+      });
     });
     squaredDeviations[tile] = squares;
   }

@@ -77,7 +77,10 @@ struct MeasureBeams {
       return;
     }
     // As with padding, only the first of a run asks.
-    const RaggedItem previous{token.index - 1, token.segment, token.place - 1};
+    RaggedItem previous = token;
+    --previous.index;
+    --previous.place;
+
     if (rows.ids[token.index] == rows.endId &&
         (step == 0 || rows.ids[previous.index] != rows.endId)) {
       atomically<Atomic::Min>(generated[token.segment], step);

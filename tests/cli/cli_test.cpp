@@ -75,6 +75,10 @@ class CliTest : public QObject {
                 .out.contains("CPU, "));
     const QJsonObject selftest = run("batchscope-cli selftest --device strict --json").json();
     QVERIFY(selftest["passed"].toBool() && selftest["checks"].toArray().size() > 10);
+    const QJsonObject packing = selftest["speeds"].toArray()[1].toObject();
+    QCOMPARE(packing["name"], "pack-embeds");
+    QCOMPARE(packing["share_of_copy"].toDouble(),
+             packing["gb_per_s"].toDouble() / selftest["copy_gb_per_s"].toDouble());
   }
 
   void aRefusalIsOneLineAndExitTwo_data() {

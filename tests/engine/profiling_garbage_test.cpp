@@ -62,10 +62,10 @@ void assertEveryOpIsAnswered(const profiling::Profile& profile) {
   for (const auto& [op, entry] : profile.mapping.entries) {
     queries.push_back(anyOddQuery(op));
   }
-  const auto answers = lookUp(contextOn(cpuDevice()), profile, queries, {});
-  assertIsJson(answersJson(answers));
-  for (const profiling::Answer& answer : answers) {
-    RC_ASSERT(nearestRows(profile, answer).size() <= 3U);
+  const profiling::Answers answers(contextOn(cpuDevice()), profile, queries, {});
+  assertIsJson(answers.toJson());
+  for (size_t query = 0; query < answers.size(); ++query) {
+    RC_ASSERT(nearestRows(profile, answers[query]).size() <= 3U);
   }
 }
 

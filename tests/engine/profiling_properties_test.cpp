@@ -133,6 +133,35 @@ void assertIndexAgreesWithScan(bool isElementwise, std::set<std::string>& outcom
   }
 }
 
+/// Asks for a few calls at many sizes at once, which lets answers be shared.
+void assertListAgreesWithScan(bool isElementwise, int64_t& interpolated) {
+  const std::vector<Shape> family = anyFamilyOfShapes();
+  ReferenceLookup lookup{.tables = anyKernelList(family),
+                         .isElementwise = isElementwise,
+                         .inputCount = anyOf<size_t>({9, 9, 1})};
+  std::vector<profiling::Query> queries;
+  std::vector<std::string> expected;
+  for (int call = 0; call < 3; ++call) {
+    lookup.query = anyCallOf(family);
+    Shape& shape = lookup.query.front().shape;
+    const size_t axis = shape.size() > 1 && oneIn(3) ? 1 : 0;
+    for (const int64_t size : {4, 20, 70, 1, 3, 7, 8, 16, 24, 32, 64, 66, 72, 80, 100, 128, 200}) {
+      shape[axis] = size;
+      queries.push_back(queryToScanFor(lookup));
+      expected.push_back(lookup.answer());
+    }
+  }
+
+  const profiling::Profile database = databaseToScan(lookup);
+  const profiling::Answers answers(contextOn(cpuDevice()), database, queries, {});
+  for (size_t query = 0; query < queries.size(); ++query) {
+    const profiling::Answer answer = answers[query];
+    RC_ASSERT(answerText(answer).toStdString() == expected[query]);
+    RC_ASSERT(answers.microsecondsOf(query) == answer.microseconds);
+    interpolated += answer.basis == profiling::Basis::Interpolated ? 1 : 0;
+  }
+}
+
 class ProfilingPropertiesTest : public QObject {
   Q_OBJECT
 
@@ -143,6 +172,12 @@ class ProfilingPropertiesTest : public QObject {
     QVERIFY(rc::check([&outcomes] { assertIndexAgreesWithScan(false, outcomes); }));
     // A match, a padded one, an interpolation and two misses.
     QCOMPARE(outcomes.size(), 5U);
+  }
+
+  void aListOfQueriesAgreesWithAScanForEach() {
+    int64_t interpolated = 0;
+    QVERIFY(rc::check([&interpolated] { assertListAgreesWithScan(oneIn(5), interpolated); }));
+    QVERIFY(interpolated > 100);
   }
 
   void elementwiseAgreesWithAScan() {

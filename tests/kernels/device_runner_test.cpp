@@ -32,9 +32,9 @@ QString kernelName(std::type_index type) {
   return QString(name.get())
       .remove("batchscope::")
       .replace("unsigned char", "uint8_t")
-      .replace("<int>", "<int32_t>")
-      .replace("> >", ">>")
-      .replace("<long>", "<int64_t>");
+      .replace(QRegularExpression(R"(\bint\b)"), "int32_t")
+      .replace(QRegularExpression(R"(\blong\b)"), "int64_t")
+      .replace("> >", ">>");
 }
 
 class DeviceRunnerTest : public QObject {

@@ -85,6 +85,48 @@ class MarksTest : public QObject {
     }
   }
 
+  void aSurveyFindsTheFirstAndLastMarkOfEachSegment() {
+    // From every element marked to fewer than one in a tile.
+    for (const size_t gap : {0, 2, 150}) {
+      std::vector<uint8_t> choices(gap, 1);
+      choices.push_back(128);
+      for (const int64_t size : awkwardSizes()) {
+        const auto marks = drawnFrom<uint8_t>(choices, size);
+        const Ints offsets = raggedOffsets(size, {0, 1, 63, 64, 65, 300, 1000});
+        Ints first(offsets.size() - 1, INT64_MAX);
+        Ints last(first.size(), -1);
+        for (size_t segment = 0; segment < first.size(); ++segment) {
+          for (int64_t index = offsets[segment]; index < offsets[segment + 1]; ++index) {
+            if (marks[index] == 128) {
+              first[segment] = std::min(first[segment], index);
+              last[segment] = index;
+            }
+          }
+        }
+        for (Device* device : allDevices()) {
+          const MarkedInEach found =
+              surveyMarked(*device, segmentsAt(*device, offsets), upload(*device, marks), 128);
+          QCOMPARE(toVector(*device, found.first), first);
+          QCOMPARE(toVector(*device, found.last), last);
+        }
+      }
+    }
+  }
+
+  void onlyElementsOfTheValueAreUnmarked() {
+    for (const int64_t size : awkwardSizes()) {
+      const auto values = drawnFrom<int64_t>({-100, 0, INT64_MIN}, size);
+      std::vector<uint8_t> expected(size);
+      std::ranges::transform(values, expected.begin(),
+                             [](int64_t value) -> uint8_t { return value == -100 ? 1 : 7; });
+      for (Device* device : allDevices()) {
+        const Buffer<uint8_t> marks = filledMarks(*device, size, 7);
+        unmarkWhere(*device, upload(*device, values), -100, 6, marks);
+        QCOMPARE(toVector(*device, marks), expected);
+      }
+    }
+  }
+
   void addedMarksKeepTheOthers() {
     for (const int64_t size : awkwardSizes()) {
       const auto before = drawnFrom<uint8_t>({0, 1, 8, 129}, size);

@@ -145,10 +145,10 @@ void AnswerPane::showVerdict(const profiling::Explanation& explanation) {
   source_->setStyleSheet("color: " + ink.name());
   source_->setText(shown(sourceText(answer)));
 
-  std::string story = answer.story;
+  std::string story = answer.story();
   if (const auto missed = std::ranges::find(answer.parts, Basis::Miss, &Answer::basis);
       missed != answer.parts.end()) {
-    story += fmt::format(" Part {}: {}", missed - answer.parts.begin() + 1, missed->story);
+    story += fmt::format(" Part {}: {}", missed - answer.parts.begin() + 1, missed->story());
   }
   if (explanation.byAuto) {
     story += fmt::format(" By auto it would be {} ({:+.1f}%).", timeText(*explanation.byAuto),
@@ -176,9 +176,9 @@ void AnswerPane::listEvidence(const profiling::Explanation& explanation) {
     const Answer& answer = explanation.answer.lookUps()[part];
     const bool isMiss = answer.basis == Basis::Miss;
     if (isComposite) {
-      rows.push_back(evidenceRow(rows.size(), tr("Part %1").arg(part + 1), answer.kernel,
-                                 answer.microseconds,
-                                 shown(fmt::format("{}. {}", nameOf(answer.basis), answer.story))));
+      rows.push_back(
+          evidenceRow(rows.size(), tr("Part %1").arg(part + 1), answer.kernel, answer.microseconds,
+                      shown(fmt::format("{}. {}", nameOf(answer.basis), answer.story()))));
       rows.back().front().isBold = true;
       rows.back().back().icon = isMiss ? std::optional(Severity::Warning) : std::nullopt;
       jumps_.emplace_back([this, part] { state_.showLookUp(part); });

@@ -65,14 +65,15 @@ void PackingState::setView(std::shared_ptr<const BatchView> view,
   hits_ = {};
   slotAxis_.reset(view_ ? view_->slotCount() : 0);
   columnAxis_.reset(view_ ? view_->source.width : 0);
+  Q_EMIT viewChanged();
+  selection_.restart(selection.empty() ? Selection() : selection);
+  // Last, since views go to a selection, though the user may have moved away from this one.
   if (slotsZoomed) {
     slotAxis_.moveTo(slotWindow, Motion::Jump);
   }
   if (columnsZoomed) {
     columnAxis_.moveTo(columnWindow, Motion::Jump);
   }
-  Q_EMIT viewChanged();
-  selection_.restart(selection.empty() ? Selection() : selection);
 }
 
 Selection PackingState::ownPartOf(Selection selection) const {

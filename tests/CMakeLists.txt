@@ -7,6 +7,7 @@ add_library(batchscope_test_support STATIC
   support/checking.cpp
   support/devices.cpp
   support/prompts.cpp
+  support/run_case.cpp
   support/suite.cpp
   support/tree_case.cpp)
 batchscope_configure_qt_target(batchscope_test_support)
@@ -31,6 +32,7 @@ function(batchscope_register_tests target)
 endfunction()
 
 add_executable(core_tests
+  cli/audit_commands_test.cpp
   cli/bev_command_test.cpp
   cli/check_commands_test.cpp
   cli/cli_test.cpp
@@ -39,6 +41,12 @@ add_executable(core_tests
   cli/profiling_commands_test.cpp
   cli/trtllm_command_test.cpp
   core_main.cpp
+  engine/audit_merge_test.cpp
+  engine/audit_order_test.cpp
+  engine/audit_report_test.cpp
+  engine/audit_resume_test.cpp
+  engine/audit_run_test.cpp
+  engine/audit_test.cpp
   engine/bev_case.cpp
   engine/bev_check_test.cpp
   engine/bev_pooling_test.cpp
@@ -111,6 +119,7 @@ if(BATCHSCOPE_GUI)
     gui/positions_views_test.cpp
     gui/profiling_inputs_test.cpp
     gui/profiling_views_test.cpp
+    gui/run_views_test.cpp
     gui/tensors_views_test.cpp
     gui/trtllm_views_test.cpp
     widgets/axis_test.cpp

@@ -1,0 +1,114 @@
+#include <filesystem>
+
+#include <fmt/format.h>
+
+#include "engine/audit/merge.h"
+#include "tests/support/random.h"
+#include "tests/support/run_case.h"
+#include "tests/support/suite.h"
+
+namespace batchscope::test {
+namespace {
+
+std::vector<std::string> auditInShards(const Scratch& scratch, int64_t count) {
+  std::vector<std::string> reports;
+  reports.reserve(count);
+  for (int64_t index = 0; index < count; ++index) {
+    reports.push_back(scratch.path(fmt::format("part{}.jsonl", index)));
+    auditInto(reports.back(), {scratch.path("run")}, fmt::format("--shard {}/{}", index, count));
+  }
+  return reports;
+}
+
+audit::Summary mergeInto(const Scratch& scratch, const std::vector<std::string>& reports) {
+  Progress unwatched;
+  return audit::mergeReports(reports, scratch.path("all.jsonl"), unwatched).summary;
+}
+
+void writeAnyRun(const Scratch& scratch) {
+  scratch.write("run/notes.txt", "no dump");
+  for (int64_t left = anyBetween(0, 14); left > 0; --left) {
+    const int64_t tokens = anyBetween(2, 12);
+    scratch.write(
+        fmt::format(fmt::runtime(anyOf<std::string>(
+                        {"run/step_{}.json", "run/step_{:03}.json", "run/{}/rank_0.json"})),
+                    anyBetween(0, 120)),
+        anyOf<std::string>({cleanDump(tokens), faultyDump(tokens), cutDump(), "{}"}));
+  }
+}
+
+class AuditMergeTest : public QObject {
+  Q_OBJECT
+
+ private Q_SLOTS:
+
+  void shardedAndMergedInAnyOrderEqualsASingleRun() {
+    QVERIFY(rc::check([] {
+      const Scratch scratch;
+      writeAnyRun(scratch);
+      const audit::Summary single = auditInto(scratch.path("single.jsonl"), {scratch.path("run")});
+
+      std::vector<std::string> reports = auditInShards(scratch, anyBetween(1, 5));
+      for (int64_t i = 1; i < std::ssize(reports); ++i) {
+        std::swap(reports[i], reports[anyBetween(0, i)]);
+      }
+      RC_ASSERT(mergeInto(scratch, reports).toJson() == single.toJson());
+      RC_ASSERT(contentOf(scratch.path("all.jsonl")) == contentOf(scratch.path("single.jsonl")));
+    }));
+  }
+
+  void everyShardThatIsMissingOrUnfinishedIsNamed() {
+    const Scratch scratch;
+    writeMixedRun(scratch);
+    const std::vector<std::string> parts = auditInShards(scratch, 4);
+    const std::string whole = contentOf(parts[2]);
+    scratch.write("part2.jsonl", whole.substr(0, whole.size() - 10));
+    std::filesystem::remove(parts[3]);
+    VERIFY_REFUSED(mergeInto(scratch, {parts[0], parts[2], parts[3]}), "1/4", "3/4", "are missing",
+                   "shard 2/4", "part2.jsonl) is unfinished", "part3.jsonl is missing");
+    QVERIFY(!std::filesystem::exists(scratch.path("all.jsonl")));
+  }
+
+  void aShardThatHasLostALineIsUnfinished() {
+    const Scratch scratch;
+    writeMixedRun(scratch);
+    const std::vector<std::string> parts = auditInShards(scratch, 2);
+    std::string text = contentOf(parts[1]);
+    const size_t second = text.find('\n');
+    scratch.write("part1.jsonl", text.erase(second, text.find('\n', second + 1) - second));
+    VERIFY_REFUSED(mergeInto(scratch, parts), "shard 1/2", "unfinished");
+    scratch.write("part1.jsonl", "");
+    VERIFY_REFUSED(mergeInto(scratch, parts), "part1.jsonl is unfinished", "shard 1/2 is missing");
+  }
+
+  void shardsOfDifferentAuditsAreRefused() {
+    const Scratch scratch;
+    const std::string run = writeMixedRun(scratch);
+    const std::vector<std::string> parts = auditInShards(scratch, 2);
+    VERIFY_REFUSED(mergeInto(scratch, {parts[0], parts[1], parts[1]}), "both shard 1/2");
+    VERIFY_REFUSED(mergeInto(scratch, {parts[0], run + "/step_9.json"}), "is no audit report");
+
+    auditInto(parts[1], {run}, "--shard 1/3");
+    VERIFY_REFUSED(mergeInto(scratch, parts), "0/2 and 1/3");
+    auditInto(parts[1], {run}, "--shard 1/2 --pad-id 3");
+    VERIFY_REFUSED(mergeInto(scratch, parts), "differ in --pad-id");
+    scratch.write("run/step_1.json", cleanDump());
+    auditInto(parts[1], {run}, "--shard 1/2");
+    VERIFY_REFUSED(mergeInto(scratch, parts), "different lists", "--files-from");
+  }
+
+  void aShardIsAnIndexBelowACount() {
+    const Scratch scratch;
+    const std::string run = writeCleanRun(scratch, 1);
+    for (const std::string shard : {"2/2", "-1/2", "0/0", "1", "a/b", "1/2/3"}) {
+      VERIFY_REFUSED(auditInto(scratch.path("r.jsonl"), {run}, "--shard " + shard), "--shard");
+    }
+  }
+};
+
+BATCHSCOPE_SUITE(AuditMergeTest);
+
+}  // namespace
+}  // namespace batchscope::test
+
+#include "audit_merge_test.moc"

@@ -1,0 +1,34 @@
+#pragma once
+
+// A training run's dumps, and audits of them.
+
+#include <string>
+#include <vector>
+
+#include "engine/audit/summary.h"
+#include "tests/support/builders.h"
+
+namespace batchscope::test {
+
+/// As JSON: one row of that many tokens, of which the first is not trained, and two of padding.
+std::string cleanDump(int64_t tokens = 6);
+
+/// The same, but it breaks packing.padding-supervised.
+std::string faultyDump(int64_t tokens = 6);
+
+/// The beginning of a dump.
+std::string cutDump();
+
+/// Writes run/step_S/rank_R.json, from step 0. Each has 6 + S tokens. Returns the folder.
+std::string writeCleanRun(const Scratch& scratch, int64_t steps, int64_t ranks = 1);
+
+/// Writes a few dumps of every status into run/. Returns the folder.
+std::string writeMixedRun(const Scratch& scratch);
+
+/// `flagWords` may have --shard, --resume and --jobs, and the flags of check.
+audit::Summary auditInto(const std::string& report, const std::vector<std::string>& paths,
+                         std::string_view flagWords = {}, Progress* progress = nullptr);
+
+std::vector<audit::Record> recordsIn(const std::string& report);
+
+}  // namespace batchscope::test

@@ -8,7 +8,7 @@ build_packages=(
   fonts-dejavu-core fonts-inter
 )
 test_packages=(librapidcheck-dev)
-bench_packages=(libbenchmark-dev)
+bench_packages=(libbenchmark-dev python3-venv time)
 slurm_packages=(munge slurm-client slurmctld slurmd)
 lint_packages=(clang-format-19 clang-tidy-19 git shellcheck)
 

@@ -1,0 +1,124 @@
+// Times one whole engine call on the files that peers/bench.py has put into a folder, and saves
+// what it gave there, to be compared with the peer's result.
+
+#include <functional>
+#include <map>
+
+#include <benchmark/benchmark.h>
+#include <fmt/core.h>
+
+#include "engine/bev/compute.h"
+#include "engine/check/areas.h"
+#include "engine/check/check.h"
+#include "engine/formats/read_dump.h"
+#include "engine/formats/settings_file.h"
+#include "engine/formats/write_tensors.h"
+#include "engine/packing/pack.h"
+#include "engine/plan/plan.h"
+#include "engine/positions/compute.h"
+#include "engine/profiling/load.h"
+#include "engine/profiling/lookup.h"
+#include "kernels/device/cpu_device.h"
+
+namespace batchscope {
+namespace {
+
+using Tensors = std::vector<NamedTensor>;
+using Call = std::function<Tensors()>;
+using DumpCall = Tensors (*)(const Context&, const Dump&, const Settings&);
+
+intake::Batch batchOf(const Context& context, const Dump& dump, const Settings& settings) {
+  return intake::Intake(dump, settings).makeBatch(context, 0);
+}
+
+Tensors callPack(const Context& context, const Dump& dump, const Settings& settings) {
+  return packing::pack(context, batchOf(context, dump, settings)).tensors;
+}
+
+Tensors callCheck(const Context& context, const Dump& dump, const Settings& settings) {
+  const auto scalar = [](int64_t value) {
+    return Tensor(DType::Int64, {}, HostArray<int64_t>::copyOf(std::array{value}));
+  };
+  const CheckReport report = checkDump(context, dump, settings);
+  const packing::CheckSummary summary =
+      report.batches.front().packing.value_or(packing::CheckSummary());
+  return {{"findings", scalar(std::ssize(report.findings()))},
+          {"sequences", scalar(summary.sequences)},
+          {"supervised", scalar(summary.supervised.value_or(0))}};
+}
+
+Tensors callPlan(const Context& context, const Dump& dump, const Settings& settings) {
+  const plan::Planner planner(context, context.integersOnHost(dump.tensors().front().tensor),
+                              plan::PlanRules::of(settings));
+  return planner.pack(plan::Strategy::BestFit, plan::Planner::Detail::Sequences).tensors();
+}
+
+Tensors callPositions(const Context& context, const Dump& dump, const Settings& settings) {
+  return positions::computePositions(context, batchOf(context, dump, settings),
+                                     positions::Output::Tensors)
+      .tensors;
+}
+
+Tensors callBev(const Context& context, const Dump& dump, const Settings& settings) {
+  return bev::computePooling(context, batchOf(context, dump, settings), bev::Output::Tensors)
+      .tensors;
+}
+
+Call lookUpIn(const Context& context, const std::string& folder) {
+  return [&context, profile = profiling::loadProfile(folder, {}, context.progress),
+          queries = profiling::readQueries(folder + "/queries.json", {}, context.progress)] {
+    const profiling::Answers answers(context, profile, queries, {});
+    HostArray<double> latencies(std::ssize(queries));
+    for (int64_t query = 0; query < latencies.size(); ++query) {
+      latencies[query] = answers.microsecondsOf(query);
+    }
+    return Tensors{{"latency_us", Tensor(DType::Float64, {latencies.size()}, latencies)}};
+  };
+}
+
+Call callNamed(const Context& context, const std::string& name, const std::string& folder) {
+  if (name == "lookup") {
+    return lookUpIn(context, folder);
+  }
+  const std::map<std::string, DumpCall> calls{{"pack", callPack},
+                                              {"check", callCheck},
+                                              {"plan", callPlan},
+                                              {"positions", callPositions},
+                                              {"bev", callBev}};
+  return [&context, call = calls.at(name),
+          dump = formats::readDump(folder + "/input.safetensors", {}, context.progress),
+          settings = formats::readSettingsFile(folder + "/settings.yaml", storableOptions())] {
+    return call(context, dump, settings);
+  };
+}
+
+void timeCall(const std::string& name, const std::string& folder) {
+  const std::unique_ptr<Device> cpu = makeCpuDevice();
+  Progress progress;
+  const Context context{*cpu, progress};
+  const Call call = callNamed(context, name, folder);
+  // The first call also reads the tensors, which the peer has in memory too.
+  formats::writeTensors(context, call(), folder + "/ours.safetensors");
+
+  const auto repeat = [&call](benchmark::State& run) {
+    while (run.KeepRunning()) {
+      call();
+    }
+  };
+  benchmark::RegisterBenchmark(name.c_str(), repeat)->Unit(benchmark::kMillisecond)->UseRealTime();
+  benchmark::RunSpecifiedBenchmarks();
+}
+
+}  // namespace
+}  // namespace batchscope
+
+int main(int argc, char** argv) try {
+  benchmark::Initialize(&argc, argv);
+  if (argc != 3) {
+    throw std::invalid_argument("Usage: engine_bench pack|check|plan|positions|bev|lookup FOLDER");
+  }
+  batchscope::timeCall(argv[1], argv[2]);
+} catch (const std::exception& error) {
+  std::fputs(fmt::format("{}\n", error.what()).c_str(), stderr);
+  return 2;
+}

@@ -32,7 +32,7 @@ struct RigView {
 
 /// A row of the launch is an image at one depth.
 struct PlacePoints {
-  using Lane = double;
+  using Lane = Lanes<double, 2>;  ///< so a GPU thread has one point; two would spill registers
   static constexpr int weight = 8;
 
   RigView rig;

@@ -1,6 +1,7 @@
 #include "widgets/bev/map_painter.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include <QPainterPath>
@@ -42,6 +43,21 @@ std::optional<float> mostTellingIn(const QRect& block, int64_t rowLength,
   return telling;
 }
 
+std::array<QPen, 2> haloPens(const QColor& colour, double width) {
+  return {QPen(translucent(haloColour, 0.55 * colour.alphaF()), width + 1.6), QPen(colour, width)};
+}
+
+/// Qt smooths long single lines several times quicker than a path of them.
+void outlineWithHalo(QPainter& painter, const QPolygonF& corners, const QColor& colour,
+                     double width) {
+  for (const QPen& pen : haloPens(colour, width)) {
+    painter.setPen(pen);
+    for (qsizetype corner = 0; corner < corners.size(); ++corner) {
+      painter.drawLine(corners[corner], corners[(corner + 1) % corners.size()]);
+    }
+  }
+}
+
 }  // namespace
 
 QBrush emptyCellBrush() {
@@ -52,8 +68,9 @@ QBrush emptyCellBrush() {
 
 void strokeWithHalo(QPainter& painter, const QPainterPath& path, const QColor& colour,
                     double width) {
-  painter.strokePath(path, QPen(translucent(haloColour, 0.55 * colour.alphaF()), width + 1.6));
-  painter.strokePath(path, QPen(colour, width));
+  for (const QPen& pen : haloPens(colour, width)) {
+    painter.strokePath(path, pen);
+  }
 }
 
 MapPainter::MapPainter(QPainter& painter, const BevState& state, const QRect& room)
@@ -206,14 +223,13 @@ void MapPainter::paintWedges() const {
     }
     QPainterPath path;
     path.addPolygon(corners);
-    path.closeSubpath();
     const bool isSelected = state_.focus().pixels.size() > 1 &&
                             state_.focus().pixels.begin / frustum.pixelsPerImage() == image;
     // The outline covers the fill's rim, which would be slow to smooth.
     painter_.setRenderHint(QPainter::Antialiasing, false);
     painter_.fillPath(path, translucent(cameraColour(camera), isSelected ? 0.3 : 0.07));
     painter_.setRenderHint(QPainter::Antialiasing);
-    strokeWithHalo(painter_, path, cameraColour(camera), isSelected ? 2.8 : 1.5);
+    outlineWithHalo(painter_, corners, cameraColour(camera), isSelected ? 2.8 : 1.5);
     headings.emplace_back(camera, QLineF(pointOf(wedge.position), (corners[1] + corners[2]) / 2));
   }
   QRegion taken;

@@ -39,6 +39,9 @@ void SettingsForm::setOptions(const OptionList& options) {
     grid->addWidget(row.source, line, 2, Qt::AlignCenter);
     grid->addWidget(row.reset, line++, 2, Qt::AlignCenter);
   }
+  if (options.empty()) {
+    grid->addWidget(mutedLabel(tr("This view has no settings."), page), line++, 0, 1, 3);
+  }
   grid->setRowStretch(line, 1);
   setWidget(page);
   updateGeometry();

@@ -129,15 +129,20 @@ void paintLimits(const LaneFrame& frame, const QString& top, const QString& bott
 
 void paintStepMeans(const LaneFrame& frame, const Run& run, std::span<const float> values,
                     const ValueScale& scale, const QColor& colour) {
+  constexpr double leastWidth = 3;
+  const IndexRange visible = frame.scale.visible();
+  const auto leastDumps =
+      static_cast<int64_t>(std::ceil(leastWidth / frame.scale.pixelsPerElement()));
   QPointF last;
   frame.painter.setPen(QPen(colour, 1.5));
-  for (const SegmentCell& cell : frame.scale.segmentCells(run.stepOffsets, 3)) {
-    const IndexRange dumps =
-        IndexRange{run.stepOffsets[cell.segments.begin], run.stepOffsets[cell.segments.end]}
-            .clippedTo(frame.scale.visible());
+  for (IndexRange dumps{0, visible.begin}; dumps.end < visible.end;) {
+    // Narrow steps share a point.
+    const IndexRange lastStep = run.stepAround(std::min(dumps.end + leastDumps, visible.end) - 1);
+    dumps = {dumps.end, std::min(lastStep.end, visible.end)};
     if (const ValueRange range(values, dumps); range.count > 0) {
-      const QPointF point((cell.left + cell.right) / 2.0,
-                          scale.yOf(range.sum / static_cast<double>(range.count)));
+      const QPointF point(
+          (middleOfDump(frame.scale, dumps.begin) + middleOfDump(frame.scale, dumps.end - 1)) / 2,
+          scale.yOf(range.sum / static_cast<double>(range.count)));
       frame.painter.drawLine(last.isNull() ? point : last, point);
       last = point;
     }

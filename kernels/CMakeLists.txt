@@ -50,6 +50,9 @@ batchscope_configure_target(batchscope_kernels)
 # It fuses two turns of the loop over a cell's points, and the lanes are no longer vectorised.
 target_compile_options(batchscope_kernels PRIVATE
   "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-loop-unroll-and-jam>")
+# It clears and stores a cell's sums with string instructions, which are slow to start.
+set_source_files_properties(bev/pooling.cpp PROPERTIES COMPILE_OPTIONS
+  "$<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>")
 target_link_libraries(batchscope_kernels PUBLIC fmt::fmt PRIVATE TBB::tbb Threads::Threads)
 
 if(BATCHSCOPE_WITH_CUDA)

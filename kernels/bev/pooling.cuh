@@ -68,7 +68,10 @@ struct SumTerms {
 
   template <int Width>
   BATCHSCOPE_KERNEL void operator()(LaneItem<Width> item) const {
-    float sum[Width] = {};
+    float sum[Width];
+    for (float& each : sum) {
+      each = 0;
+    }
     terms.forEachTerm(groups, item, [&](int lane, float factor, float value) {
       const float term = Precision::rounded(Precision::rounded(factor) * Precision::rounded(value));
       sum[lane] = Precision::rounded(sum[lane] + term);

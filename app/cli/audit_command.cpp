@@ -64,8 +64,9 @@ std::string auditText(const std::string& report, const audit::Summary& summary,
 /// `checked` are the settings that the files were checked with.
 int printAudit(Console& console, const audit::Summary& summary, const Settings& checked) {
   if (summary.checked() == 0) {
-    console.note(
-        "No batch was checked. If the ids go by another name, give it with --map input_ids=NAME.");
+    console.note(summary.skipped().files > 0 ? "No batch was checked. If the ids go by another "
+                                               "name, give it with --map input_ids=NAME."
+                                             : "No batch was checked.");
   }
   const std::string text =
       console.wantsJson()

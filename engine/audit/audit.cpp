@@ -89,12 +89,19 @@ std::vector<std::string> tidyPathsOf(const ReportHeader& header) {
 
 /// Empty if one audit can go on where the other stopped. A pattern such as step_* may name more by
 /// now.
-std::string obstacleToResuming(const ReportHeader& earlier, const ReportHeader& now) {
+std::string obstacleToResuming(const ReportHeader& earlier, const ReportHeader& now,
+                               const std::string& doneFile) {
   if (earlier.shard != now.shard) {
     return fmt::format("is shard {}, not {}", earlier.shard.text(), now.shard.text());
   }
   if (const std::string flags = earlier.flagsThatDiffer(now); !flags.empty()) {
     return fmt::format("was begun with another value of {}", flags);
+  }
+  if (!earlier.filesFrom.empty() && tidiedPath(earlier.filesFrom) != tidiedPath(now.filesFrom)) {
+    return fmt::format("is an audit of the files in {}", earlier.filesFrom);
+  }
+  if (!doneFile.empty() && earlier.meansOtherFile(doneFile, now)) {
+    return fmt::format("was begun in {}, where its paths lead to other files", earlier.directory);
   }
   return std::ranges::includes(tidyPathsOf(now), tidyPathsOf(earlier))
              ? ""
@@ -158,8 +165,8 @@ class Audit {
     if (!facts.header && facts.records == 0) {
       return false;
     }
-    std::string obstacle =
-        facts.header ? obstacleToResuming(*facts.header, header_) : "has lost its first line";
+    std::string obstacle = facts.header ? obstacleToResuming(*facts.header, header_, lastFile_)
+                                        : "has lost its first line";
     obstacle = facts.isUtf16 ? "has been saved again as UTF-16" : obstacle;
     if (!obstacle.empty()) {
       throw Error(path_,

@@ -1,6 +1,7 @@
 #include "engine/audit/file_check.h"
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <fstream>
 
@@ -20,10 +21,18 @@ namespace fs = std::filesystem;
 /// Parsing a trainer's log would take long, only to find that it is none of ours.
 constexpr uintmax_t largestUnnamedText = uintmax_t{4} << 20U;
 
+/// Such as step_1.pt.gz. Compressed JSON is more often a log.
+bool isNamedAsCompressedDump(const fs::path& path) {
+  static constexpr std::array extensions{".gz", ".bz2", ".xz", ".zst"};
+  return std::ranges::count(extensions, path.extension().native()) > 0 &&
+         isNamedAsDump(path.stem().native()) &&
+         !path.stem().extension().native().starts_with(".json");
+}
+
 /// Whether failing to read it is a fault. A log or a script was never meant to be read.
 bool isMeantAsDump(const std::string& path) {
   std::error_code ignored;
-  if (isNamedAsDump(path) || !fs::is_regular_file(path, ignored)) {
+  if (isNamedAsDump(path) || isNamedAsCompressedDump(path) || !fs::is_regular_file(path, ignored)) {
     return true;
   }
   std::string head(16, '\0');

@@ -44,6 +44,17 @@ bool visitEntries(const std::string& folder, const Visit& visit) {
   return !error;
 }
 
+/// As `latest` often is: a walk of `root` comes to that folder under its own name too.
+bool isLinkWithin(const std::string& folder, const std::string& root) {
+  std::error_code error;
+  if (!fs::is_symlink(folder, error)) {
+    return false;
+  }
+  const fs::path target = fs::relative(folder, root, error);
+  return !error &&
+         std::ranges::none_of(target, [](const fs::path& part) { return isHidden(part.native()); });
+}
+
 }  // namespace
 
 std::string tidiedPath(std::string_view path) {
@@ -64,7 +75,10 @@ bool isNamedAsDump(std::string_view path) {
 }
 
 Lister::Lister(Visit visit, Progress& progress, std::string output)
-    : visit_(std::move(visit)), progress_(progress), output_(std::move(output)) {}
+    : visit_(std::move(visit)),
+      progress_(progress),
+      output_(std::move(output)),
+      replacesOtherFile_(!output_.empty() && !mayBecomeReport(output_)) {}
 
 void Lister::addPath(const std::string& path) {
   std::error_code error;
@@ -76,7 +90,7 @@ void Lister::addPath(const std::string& path) {
 }
 
 void Lister::addListed(const std::string& listPath) {
-  formats::requireOtherFile(output_, listPath);
+  formats::requireOtherFile(output_, listPath == "-" ? "/dev/stdin" : listPath);
   aboutFile(listPath, [&] {
     formats::LineReader lines(listPath);
     while (const std::optional<std::string_view> line = lines.next()) {
@@ -90,15 +104,13 @@ void Lister::addListed(const std::string& listPath) {
 }
 
 bool Lister::isPassedOver(const std::string& path) const {
-  std::error_code ignored;
-  if (lastPartOf(path) != lastPartOf(output_) || !fs::equivalent(path, output_, ignored)) {
-    return lastPartOf(path).starts_with(formats::temporaryPrefix) ||
-           (path.ends_with(".jsonl") && isReport(path));
-  }
-  if (!mayBecomeReport(path)) {
+  if (replacesOtherFile_) {
     formats::requireOtherFile(output_, path);
   }
-  return true;
+  std::error_code ignored;
+  return (lastPartOf(path) == lastPartOf(output_) && fs::equivalent(path, output_, ignored)) ||
+         lastPartOf(path).starts_with(formats::temporaryPrefix) ||
+         (path.ends_with(".jsonl") && isReport(path));
 }
 
 bool Lister::isOneDump(const std::string& folder) const {
@@ -129,9 +141,12 @@ void Lister::walk(const std::string& folder) {
   if (!isThere || std::ranges::count(ancestors_, identity) > 0) {
     return;
   }
+  if (ancestors_.empty()) {
+    root_ = folder;
+  }
   ancestors_.push_back(identity);
   const bool isListed = visitEntries(folder, [this](std::string path, bool isFolder) {
-    if (!isFolder || !isHidden(path)) {
+    if (!isFolder || (!isHidden(path) && !isLinkWithin(path, root_))) {
       add(std::move(path), isFolder);
     }
     return true;

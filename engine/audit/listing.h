@@ -20,7 +20,7 @@ bool isNamedAsDump(std::string_view path);
 
 /// Finds the files under folders, in no order. A folder of nothing but npy files counts as one
 /// file, and so does one that cannot be listed. Hidden folders and audit reports are passed over,
-/// and so is a link to a folder that it lies in.
+/// and so is a link to a folder that is listed anyway.
 class Lister {
  public:
   using Visit = std::function<void(std::string path)>;
@@ -43,6 +43,8 @@ class Lister {
   Visit visit_;
   Progress& progress_;
   std::string output_;
+  bool replacesOtherFile_;                                ///< the output is there, and is no report
+  std::string root_;                                      ///< of the walk
   std::vector<std::pair<uint64_t, uint64_t>> ancestors_;  ///< their devices and inodes
 };
 

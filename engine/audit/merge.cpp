@@ -18,6 +18,7 @@ struct ShardReport {
   std::string path;
   ReportHeader header;
   std::optional<ReportEnding> ending;  ///< if it is finished
+  std::string someFile;                ///< empty if it has none
 };
 
 void requireSameAudit(const ShardReport& one, const ShardReport& other) {
@@ -29,6 +30,10 @@ void requireSameAudit(const ShardReport& one, const ShardReport& other) {
   }
   if (const std::string flags = one.header.flagsThatDiffer(other.header); !flags.empty()) {
     refuse("they differ in " + flags);
+  }
+  if (!one.someFile.empty() && one.header.meansOtherFile(one.someFile, other.header)) {
+    refuse(
+        fmt::format("they were begun in {} and {}", one.header.directory, other.header.directory));
   }
   if (one.ending && other.ending && one.ending->listDigest != other.ending->listDigest) {
     refuse(
@@ -48,15 +53,16 @@ class ShardSet {
     if (!mayBecomeReport(path)) {
       throw Error(path, "is no audit report. Name the files that audit -o wrote.");
     }
-    const ReportFacts facts =
-        readReport(path, progress, [&records](Record record, std::string_view line) {
-          records.add({std::move(record.file), std::string(line)});
-        });
+    std::string someFile;
+    const ReportFacts facts = readReport(path, progress, [&](Record record, std::string_view line) {
+      someFile = record.file;
+      records.add({std::move(record.file), std::string(line)});
+    });
     if (!facts.header) {
       faults_.push_back(path + " is unfinished, and does not say which shard it is");
       return;
     }
-    add({path, *facts.header, facts.isFinished() ? facts.ending : std::nullopt});
+    add({path, *facts.header, facts.isFinished() ? facts.ending : std::nullopt, someFile});
   }
 
   /// The first shard. Throws Error unless all are there and finished.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
+#include <filesystem>
 #include <set>
 
 #include <fmt/format.h>
@@ -52,10 +54,17 @@ std::string textAt(const Value& object, std::string_view key) {
   return text != nullptr ? *text : std::string();
 }
 
+/// A report that has been through pandas has 514.0 for 514.
 std::optional<int64_t> countAt(const Value& object, std::string_view key) {
   const Value value = valueAt(object, key);
-  const auto* count = std::get_if<int64_t>(&value);
-  return count != nullptr && *count >= 0 ? std::optional(*count) : std::nullopt;
+  int64_t count = parseInteger(textAt(object, key)).value_or(-1);
+  if (const auto* integer = std::get_if<int64_t>(&value)) {
+    count = *integer;
+  } else if (const auto* number = std::get_if<double>(&value);
+             number != nullptr && *number == std::floor(*number) && std::abs(*number) < 0x1p63) {
+    count = static_cast<int64_t>(*number);
+  }
+  return count >= 0 ? std::optional(count) : std::nullopt;
 }
 
 std::span<const Value> itemsOf(const Value& value) {
@@ -183,6 +192,14 @@ std::string ReportHeader::flagsThatDiffer(const ReportHeader& other) const {
     names.push_back("--" + name);
   }
   return listed(names);
+}
+
+bool ReportHeader::meansOtherFile(const std::string& file, const ReportHeader& other) const {
+  namespace fs = std::filesystem;
+  const fs::path here = fs::path(directory) / file;
+  std::error_code ignored;
+  return directory != other.directory && fs::exists(here, ignored) &&
+         !fs::equivalent(here, fs::path(other.directory) / file, ignored);
 }
 
 std::string lineOf(const ReportHeader& header) {

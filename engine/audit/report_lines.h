@@ -46,6 +46,9 @@ struct ReportHeader {
 
   /// "--cp, --pad-id", or empty.
   std::string flagsThatDiffer(const ReportHeader& other) const;
+
+  /// Whether `file` is still where this audit found it, and is another file, or none, to `other`.
+  bool meansOtherFile(const std::string& file, const ReportHeader& other) const;
 };
 
 struct ReportEnding {

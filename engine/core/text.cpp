@@ -218,7 +218,7 @@ std::string percentage(int64_t part, int64_t whole) {
     return part == 0 ? "0%" : "100%";
   }
   const double percent = 100 * static_cast<double>(part) / static_cast<double>(whole);
-  if (percent < 0.1 || percent > 99.9) {
+  if (percent < 0.1 || (percent > 99.9 && part < whole)) {
     return percent < 0.1 ? "<0.1%" : ">99.9%";
   }
   return fmt::format("{:.1f}%", percent);

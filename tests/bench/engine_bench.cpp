@@ -112,13 +112,16 @@ void timeCall(const std::string& name, const std::string& folder) {
 }  // namespace
 }  // namespace batchscope
 
-int main(int argc, char** argv) try {
-  benchmark::Initialize(&argc, argv);
-  if (argc != 3) {
-    throw std::invalid_argument("Usage: engine_bench pack|check|plan|positions|bev|lookup FOLDER");
+int main(int argc, char** argv) {
+  try {
+    benchmark::Initialize(&argc, argv);
+    if (argc != 3) {
+      throw std::invalid_argument(
+          "Usage: engine_bench pack|check|plan|positions|bev|lookup FOLDER");
+    }
+    batchscope::timeCall(argv[1], argv[2]);
+  } catch (const std::exception& error) {
+    std::fputs(fmt::format("{}\n", error.what()).c_str(), stderr);
+    return 2;
   }
-  batchscope::timeCall(argv[1], argv[2]);
-} catch (const std::exception& error) {
-  std::fputs(fmt::format("{}\n", error.what()).c_str(), stderr);
-  return 2;
 }

@@ -104,13 +104,15 @@ void timeViews(TimedApplication& application, std::span<char*> arguments) {
 }  // namespace
 }  // namespace batchscope::gui
 
-int main(int argc, char** argv) try {
-  qputenv("QT_QPA_PLATFORM", "offscreen");
-  qputenv("QT_LOGGING_RULES", "default.warning=false");
-  benchmark::Initialize(&argc, argv);
-  batchscope::gui::TimedApplication application(argc, argv);
-  batchscope::gui::timeViews(application, std::span(argv, argc).subspan(1));
-} catch (const std::exception& error) {
-  std::fputs(fmt::format("{}\n", error.what()).c_str(), stderr);
-  return 2;
+int main(int argc, char** argv) {
+  try {
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    qputenv("QT_LOGGING_RULES", "default.warning=false");
+    benchmark::Initialize(&argc, argv);
+    batchscope::gui::TimedApplication application(argc, argv);
+    batchscope::gui::timeViews(application, std::span(argv, argc).subspan(1));
+  } catch (const std::exception& error) {
+    std::fputs(fmt::format("{}\n", error.what()).c_str(), stderr);
+    return 2;
+  }
 }

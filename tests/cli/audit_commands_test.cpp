@@ -36,6 +36,76 @@ class AuditCommandsTest : public QObject {
              qPrintable(text));
   }
 
+  void runsWithTheSameNamesAreNotMixed() {
+    const Scratch scratch;
+    for (const std::string step : {"step_1.json", "step_2.json"}) {
+      scratch.write("a/dumps/" + step, cleanDump());
+      scratch.write("b/dumps/" + step, faultyDump());
+    }
+    runBeside(scratch,
+              "cd a; batchscope-cli audit dumps --shard 0/2 -o ../0.jsonl; "
+              "cd ../b; batchscope-cli audit dumps --shard 1/2 -o ../1.jsonl");
+    for (const QString line :
+         {"cd b; batchscope-cli audit dumps --shard 0/2 -o ../0.jsonl --resume",
+          "batchscope-cli merge 0.jsonl 1.jsonl -o all.jsonl"}) {
+      const ProgramResult result = runBeside(scratch, line);
+      QCOMPARE(result.exitCode, 2);
+      QVERIFY2(result.err.contains("begun in"), qPrintable(result.err));
+    }
+    QCOMPARE(
+        runBeside(
+            scratch,
+            "mv a moved; cd moved; batchscope-cli audit dumps --shard 0/2 -o ../0.jsonl --resume")
+            .exitCode,
+        0);
+  }
+
+  void anotherListIsNotResumed() {
+    const Scratch scratch;
+    writeCleanRun(scratch, 2);
+    scratch.write("a.txt", "run/step_0/rank_0.json");
+    scratch.write("b.txt", "run/step_1/rank_0.json");
+    const QString audit = "batchscope-cli audit -o r.jsonl --resume --files-from ";
+    QCOMPARE(runBeside(scratch, audit + "a.txt").exitCode, 0);
+    QCOMPARE(runBeside(scratch, audit + "b.txt").exitCode, 2);
+    QCOMPARE(runBeside(scratch, audit + "./a.txt").exitCode, 0);
+  }
+
+  void theReportReplacesNoInputUnderAnotherName() {
+    const Scratch scratch;
+    const std::string dump = scratch.write("in/batch.json", cleanDump());
+    const std::string list = scratch.write("list.txt", "in");
+    QCOMPARE(
+        runBeside(scratch, "ln -s in/batch.json link; batchscope-cli audit in -o link").exitCode,
+        2);
+    QCOMPARE(
+        runBeside(scratch, "batchscope-cli audit --files-from - -o list.txt <list.txt").exitCode,
+        2);
+    QCOMPARE(contentOf(dump), cleanDump());
+    QCOMPARE(contentOf(list), "in");
+  }
+
+  void aLinkCountsOnlyIfItLeadsOutOfTheRun() {
+    const Scratch scratch;
+    writeCleanRun(scratch, 2);
+    scratch.write("elsewhere/rank_0.json", cleanDump());
+    QCOMPARE(runBeside(scratch,
+                       "ln -s step_1 run/latest; ln -s ../elsewhere run/step_2; batchscope-cli "
+                       "audit run --list")
+                 .out,
+             "run/step_0/rank_0.json\nrun/step_1/rank_0.json\nrun/step_2/rank_0.json\n");
+  }
+
+  void aCompressedDumpIsNotPassedOver() {
+    const Scratch scratch;
+    scratch.write("run/step_1.pt", contentOf(dataFile("batch.pt")));
+    scratch.write("run/log.jsonl", "{}");
+    const QJsonObject summary =
+        runBeside(scratch, "gzip run/*; batchscope-cli audit run -o r.jsonl --json").json();
+    QCOMPARE(summary["unreadable"].toInt(), 1);
+    QCOMPARE(summary["skipped"].toInt(), 1);
+  }
+
   void aLineHasTheFindingsOfCheck() {
     const Scratch scratch;
     writeMixedRun(scratch);

@@ -48,6 +48,10 @@ class AuditReportTest : public QObject {
     QCOMPARE(summaryOfSaved("\xEF\xBB\xBF" + storedReport().toUtf8()), expected);
     QCOMPARE(summaryOfSaved(storedReport().replace("\n", " \r\n\r\n").toUtf8()), expected);
     QCOMPARE(summaryOfSaved(storedReport().trimmed().toUtf8()), expected);
+    const QRegularExpression count("(\"tokens\":)([0-9]+)");
+    QVERIFY(storedReport().contains(count));
+    QCOMPARE(summaryOfSaved(storedReport().replace(count, "\\1\\2.0").toUtf8()), expected);
+    QCOMPARE(summaryOfSaved(storedReport().replace(count, "\\1\"\\2\"").toUtf8()), expected);
   }
 
   void keysAndRulesOfALaterReleaseAreNoObstacle() {

@@ -212,6 +212,7 @@ class TextFormatsTest : public QObject {
     QCOMPARE(grouped(-1234567), "-1,234,567");
     QCOMPARE(grouped(-123), "-123");
     QCOMPARE(percentage(1, 10'000'000), "<0.1%");
+    QCOMPARE(percentage(3, 2), "150.0%");
   }
 };
 

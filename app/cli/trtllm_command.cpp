@@ -67,8 +67,8 @@ int runResolve(Console& console, const trtllm::ResourceTree& tree, const trtllm:
   trtllm::Resolution resolution = console.run([&](const Context& context) {
     return resolveSpec(context, tree, spec, settings, fallbacks);
   });
-  trtllm::Verdicts shown{withoutIgnored(resolution.verdicts.findings, settings),
-                         resolution.verdicts.unchecked};
+  const trtllm::Verdicts shown{withoutIgnored(resolution.verdicts.findings, settings),
+                               resolution.verdicts.unchecked};
   const std::string written =
       settings.has(options::output) ? writeEngineInput(console, tree, resolution) : "";
 

@@ -129,6 +129,7 @@ void TrtllmWorkspace::perform(widgets::Move move) {
 }
 
 void TrtllmWorkspace::showFinding(const Finding& finding) {
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): choosing replaces the findings
   const Finding wanted = finding;
   const bool isOfThisSpec =
       std::ranges::count(resolved_.findings, identityOf(wanted), identityOf) > 0;

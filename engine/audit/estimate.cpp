@@ -10,7 +10,7 @@
 namespace batchscope::audit {
 
 std::string progressText(int64_t done, int64_t total, std::chrono::duration<double> taken) {
-  const std::string count = fmt::format("{} of {}", grouped(done), counted(total, "file"));
+  std::string count = fmt::format("{} of {}", grouped(done), counted(total, "file"));
   if (done == 0 || done >= total) {
     return count;
   }

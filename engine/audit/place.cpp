@@ -30,7 +30,7 @@ std::string wordBefore(std::string_view text) {
   if (!text.empty() && std::string_view("_-=. ").find(text.back()) != std::string_view::npos) {
     text.remove_suffix(1);
   }
-  const auto first = std::find_if_not(
+  const auto first = std::ranges::find_if_not(
       text.rbegin(), text.rend(), [](unsigned char letter) { return std::isalpha(letter) != 0; });
   return lowerCase({first.base(), text.end()});
 }
@@ -52,8 +52,8 @@ std::optional<int64_t> takeNamed(std::vector<NamedNumber>& numbers,
                                  std::span<const std::string_view> words) {
   for (const std::string_view word : words) {
     const auto found =
-        std::find_if(numbers.rbegin(), numbers.rend(),
-                     [word](const NamedNumber& number) { return number.word == word; });
+        std::ranges::find_if(numbers.rbegin(), numbers.rend(),
+                             [word](const NamedNumber& number) { return number.word == word; });
     if (found != numbers.rend()) {
       const int64_t value = found->value;
       numbers.erase(std::next(found).base());

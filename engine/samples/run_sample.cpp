@@ -12,10 +12,10 @@ namespace {
 
 constexpr int64_t firstStep = 3940;
 constexpr int64_t lastStep = 4059;
-constexpr int64_t ranks = 4;
+constexpr int64_t ranksOfRun = 4;
 
 std::vector<NamedTensor> batchAt(int64_t step, int64_t rank) {
-  Dice dice(step * ranks + rank);
+  Dice dice(step * ranksOfRun + rank);
   std::vector<Chat> chats = anyChats(dice, 8);
   if (step >= 3990) {
     chats.front().addTurn(userToken, anySentences(dice, std::min<int64_t>(4 * (step - 3989), 120)));
@@ -40,7 +40,7 @@ Files trainingRun() {
   Progress unwatched;
   Files files;
   for (int64_t step = firstStep; step <= lastStep; ++step) {
-    for (int64_t rank = 0; rank < ranks; ++rank) {
+    for (int64_t rank = 0; rank < ranksOfRun; ++rank) {
       files[fmt::format("step_{}/rank_{}.safetensors", step, rank)] =
           formats::safetensorsBytesOf(batchAt(step, rank), unwatched);
     }

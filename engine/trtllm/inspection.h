@@ -41,6 +41,7 @@ class Inspection {
   /// Returns `read(input, reading)` of that file. If it cannot be read, that is a finding.
   template <class Read>
   auto tryReading(const std::string& path, const Read& read) {
+    // NOLINTNEXTLINE(misc-const-correctness): some readers change it
     formats::Reading reading = formats::readingWith(settings_, context_.progress);
     std::optional<decltype(read(formats::SharedInput(), reading))> result;
     try {

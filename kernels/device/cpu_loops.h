@@ -75,7 +75,8 @@ struct LaneLoop {
   void operator()(int64_t begin, int64_t end) const {
     for (int64_t row = begin; row < end; ++row) {
       // Ten AVX2 registers still fit, and take the 80 channels of most BEV models in one walk.
-      int64_t column = columns == 20 * registerWidth ? runItems<20 * registerWidth>(row, 0) : 0;
+      constexpr int widest = 20 * registerWidth;
+      int64_t column = columns == widest ? runItems<widest>(row, 0) : 0;
       column = runItems<16 * registerWidth>(row, column);
       column = runItems<4 * registerWidth>(row, column);
       column = runItems<registerWidth>(row, column);

@@ -2,10 +2,10 @@
 // what it gave there, to be compared with the peer's result.
 
 #include <functional>
+#include <iostream>
 #include <map>
 
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
 
 #include "engine/bev/compute.h"
 #include "engine/check/areas.h"
@@ -121,7 +121,7 @@ int main(int argc, char** argv) {
     }
     batchscope::timeCall(argv[1], argv[2]);
   } catch (const std::exception& error) {
-    std::fputs(fmt::format("{}\n", error.what()).c_str(), stderr);
+    std::cerr << error.what() << '\n';
     return 2;
   }
 }

@@ -3,10 +3,10 @@
 
 #include <array>
 #include <chrono>
+#include <iostream>
 
 #include <QApplication>
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
 
 #include "app/gui/main_window.h"
 #include "engine/core/text.h"
@@ -112,7 +112,7 @@ int main(int argc, char** argv) {
     batchscope::gui::TimedApplication application(argc, argv);
     batchscope::gui::timeViews(application, std::span(argv, argc).subspan(1));
   } catch (const std::exception& error) {
-    std::fputs(fmt::format("{}\n", error.what()).c_str(), stderr);
+    std::cerr << error.what() << '\n';
     return 2;
   }
 }

@@ -57,7 +57,7 @@ class AuditReportTest : public QObject {
   void keysAndRulesOfALaterReleaseAreNoObstacle() {
     const QString later = storedReport()
                               .replace("packing.padding-supervised", "packing.yet-to-come")
-                              .replace("\"status\"", "\"more\":[{\"file\":1}],\"status\"");
+                              .replace("\"status\"", R"("more":[{"file":1}],"status")");
     QVERIFY(summaryOfSaved(later.toUtf8()).find("packing.yet-to-come") != std::string::npos);
   }
 

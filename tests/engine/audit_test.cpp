@@ -12,8 +12,8 @@ namespace batchscope::test {
 namespace {
 
 /// Without the scratch folder.
-QStringList listingOf(const Scratch& scratch, const std::vector<std::string>& names,
-                      const Settings& settings = {}) {
+QStringList filesListedIn(const Scratch& scratch, const std::vector<std::string>& names,
+                          const Settings& settings = {}) {
   std::vector<std::string> paths;
   std::ranges::transform(names, std::back_inserter(paths),
                          [&scratch](const std::string& name) { return scratch.path(name); });
@@ -47,7 +47,7 @@ class AuditTest : public QObject {
     for (const char* name : {"b/step_10.pt", "b/step_9.pt", "a/rank2/s1.pt", "a/rank10/s1.pt"}) {
       scratch.write(name, "");
     }
-    QCOMPARE(listingOf(scratch, {"b/", "./a", "b/step_9.pt"}),
+    QCOMPARE(filesListedIn(scratch, {"b/", "./a", "b/step_9.pt"}),
              (QStringList{"a/rank2/s1.pt", "a/rank10/s1.pt", "b/step_9.pt", "b/step_10.pt"}));
   }
 
@@ -57,7 +57,7 @@ class AuditTest : public QObject {
                              "run/2/input_ids.npy", "run/2/batch.pt"}) {
       scratch.write(name, idsArray());
     }
-    QCOMPARE(listingOf(scratch, {"run"}),
+    QCOMPARE(filesListedIn(scratch, {"run"}),
              (QStringList{"run/1", "run/2/batch.pt", "run/2/input_ids.npy"}));
     auditInto(scratch.path("report.jsonl"), {scratch.path("run/1")});
     QCOMPARE(recordsIn(scratch.path("report.jsonl")).at(0).figures.tokens, 3);
@@ -69,7 +69,7 @@ class AuditTest : public QObject {
     scratch.write("run/.git/config.json", "{}");
     std::filesystem::create_directory_symlink("..", run + "/step_0/up");
     auditInto(run + "/earlier.jsonl", {run});
-    QCOMPARE(listingOf(scratch, {"run"}), QStringList{"run/step_0/rank_0.json"});
+    QCOMPARE(filesListedIn(scratch, {"run"}), QStringList{"run/step_0/rank_0.json"});
     QCOMPARE(auditInto(run + "/earlier.jsonl", {run}).files(), 1);
   }
 
@@ -80,7 +80,7 @@ class AuditTest : public QObject {
     settings.setText(
         audit::filesFromOption,
         scratch.write("list.txt", "\xEF\xBB\xBF" + run + "/step_1\r\n\r\n" + run + "/gone.pt\r\n"));
-    QCOMPARE(listingOf(scratch, {}, settings),
+    QCOMPARE(filesListedIn(scratch, {}, settings),
              (QStringList{"run/gone.pt", "run/step_1/rank_0.json"}));
   }
 

@@ -44,7 +44,7 @@ void clickDump(Driver& driver, int64_t index, const QString& lane = "findings") 
 }
 
 void filterBy(Driver& driver, const QString& text) {
-  QAbstractItemView& view = driver.child<widgets::FilterList>().view();
+  const QAbstractItemView& view = driver.child<widgets::FilterList>().view();
   const QModelIndex row =
       view.model()->match(view.model()->index(0, 0), Qt::DisplayRole, text).value(0);
   if (!row.isValid()) {

@@ -47,7 +47,7 @@ class TrtllmViewsTest : public QObject {
   void aPresetLeadsToItsBeams() {
     const TreeCase tree;
     tree.write(sidecarOf(TreeCase::twoBeams, trtllm::Content::LogProbs),
-               npyFile("{\"descr\": \"<f4\", \"fortran_order\": False, \"shape\": (2, 2, 2)}",
+               npyFile(R"({"descr": "<f4", "fortran_order": False, "shape": (2, 2, 2)})",
                        bytesOf(std::vector<float>{-1, -2, -1, -0.5, -3, -4, -3, -4})));
     TreeDriver driver;
     driver.drop({tree.root()});

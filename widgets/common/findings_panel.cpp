@@ -129,7 +129,8 @@ void FindingsPanel::highlight(const Rule& rule, std::string_view tensor) {
   const auto matches = [&](const Finding& finding) {
     return finding.rule == &rule && (tensor.empty() || finding.tensor == tensor);
   };
-  if (const Finding* current = findingAt(list_->currentIndex()); current && matches(*current)) {
+  if (const Finding* current = findingAt(list_->currentIndex());
+      current != nullptr && matches(*current)) {
     return;
   }
   for (int row = model_->rowCount() - 1; row >= 0; --row) {

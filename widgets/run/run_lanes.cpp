@@ -83,7 +83,7 @@ void paintStepRuler(const LaneFrame& frame, const Run& run) {
   const QFontMetrics metrics = frame.painter.fontMetrics();
   const int room =
       metrics.horizontalAdvance(shown(grouped(stepAt(end - 1)))) + 2 * metrics.height();
-  const double stepsInSight = static_cast<double>(stepAt(end - 1) - stepAt(visible.begin));
+  const auto stepsInSight = static_cast<double>(stepAt(end - 1) - stepAt(visible.begin));
   const auto every = static_cast<int64_t>(std::clamp(
       roundStep(std::max(1.0, 1.2 * stepsInSight * room / frame.scale.width)), 1.0, 1e18));
 

@@ -33,8 +33,8 @@ uint8_t BeamsState::marksAt(TokenPlace place) const {
 
 int64_t BeamsState::endOfRow(TokenPlace place) const {
   const std::span<const uint8_t> marks = marksOfRow(place);
-  const auto last = std::find_if(marks.rbegin(), marks.rend(),
-                                 [](uint8_t mark) { return mark != trtllm::TokenMark::Tail; });
+  const auto last = std::ranges::find_if(
+      marks.rbegin(), marks.rend(), [](uint8_t mark) { return mark != trtllm::TokenMark::Tail; });
   // A prompt that is all padding still shows its first slot.
   return std::max<int64_t>(marks.rend() - last, 1);
 }

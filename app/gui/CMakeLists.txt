@@ -22,6 +22,7 @@ add_library(batchscope_window STATIC
   run_origin.cpp
   run_watcher.cpp
   run_workspace.cpp
+  settle.cpp
   status_bar.cpp
   tensors_workspace.cpp
   trtllm_workspace.cpp

@@ -6,6 +6,7 @@
 #include "app/gui/main_window.h"
 #include "app/gui/png_file.h"
 #include "app/gui/run_workspace.h"
+#include "app/gui/settle.h"
 #include "app/gui/window_options.h"
 #include "engine/core/error.h"
 #include "engine/core/text.h"
@@ -59,21 +60,6 @@ void choosePlatform(bool screenshot) {
              qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
              qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
     fail("There is no display. Use --screenshot OUT.png, or batchscope-cli.");
-  }
-}
-
-void settle(const MainWindow& window) {
-  do {
-    QApplication::processEvents(window.isSettled() ? QEventLoop::AllEvents
-                                                   : QEventLoop::WaitForMoreEvents);
-  } while (!window.isSettled());
-  // A layout asks its parent for room by an event, one level at a time. A view that is resized may
-  // then ask for more work.
-  for (int level = 0; level < 4; ++level) {
-    QApplication::processEvents();
-  }
-  if (!window.isSettled()) {
-    settle(window);
   }
 }
 

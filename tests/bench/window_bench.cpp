@@ -9,6 +9,7 @@
 #include <benchmark/benchmark.h>
 
 #include "app/gui/main_window.h"
+#include "app/gui/settle.h"
 #include "engine/core/text.h"
 #include "engine/formats/settings_file.h"
 
@@ -45,20 +46,11 @@ class TimedApplication : public QApplication {
   double longest_ = 0;
 };
 
-void waitUntilSettled(const MainWindow& window) {
-  // Coming to rest may itself ask for a layout, a replot or more work.
-  for (int calmRounds = 0; calmRounds < 4;) {
-    QApplication::processEvents(window.isSettled() ? QEventLoop::AllEvents
-                                                   : QEventLoop::WaitForMoreEvents);
-    calmRounds = window.isSettled() ? calmRounds + 1 : 0;
-  }
-}
-
 void addView(TimedApplication& application, MainWindow& window, const std::string& view) {
   const auto move = [&application, &window, view, turn = size_t{0}](benchmark::State& run) mutable {
     if (turn == 0 && view != "main") {
       window.showView(view);
-      waitUntilSettled(window);
+      settle(window);
     }
     while (run.KeepRunning()) {
       application.takeLongestSeconds();
@@ -66,7 +58,7 @@ void addView(TimedApplication& application, MainWindow& window, const std::strin
           [&] { window.workspace().perform(roundOfMoves.at(turn++ % roundOfMoves.size())); });
       // Views that the move leaves as they are get painted too.
       window.update();
-      waitUntilSettled(window);
+      settle(window);
       run.SetIterationTime(application.takeLongestSeconds());
     }
   };
@@ -90,7 +82,7 @@ void timeViews(TimedApplication& application, std::span<char*> arguments) {
   window.showWorkspace(areaNamed(arguments[0]).name);
   window.openFiles({arguments.begin() + 3, arguments.end()});
   window.show();
-  waitUntilSettled(window);
+  settle(window);
   if (!window.workspace().hasResult()) {
     throw std::runtime_error("There is nothing to show. " + window.message().toStdString());
   }

@@ -50,6 +50,7 @@ bool isLinkWithin(const std::string& folder, const std::string& root) {
   if (!fs::is_symlink(folder, error)) {
     return false;
   }
+  // A way out of the root starts with .., which counts as hidden too.
   const fs::path target = fs::relative(folder, root, error);
   return !error &&
          std::ranges::none_of(target, [](const fs::path& part) { return isHidden(part.native()); });

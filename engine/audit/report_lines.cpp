@@ -57,9 +57,11 @@ std::string textAt(const Value& object, std::string_view key) {
 /// A report that has been through pandas has 514.0 for 514.
 std::optional<int64_t> countAt(const Value& object, std::string_view key) {
   const Value value = valueAt(object, key);
-  int64_t count = parseInteger(textAt(object, key)).value_or(-1);
+  int64_t count = -1;
   if (const auto* integer = std::get_if<int64_t>(&value)) {
     count = *integer;
+  } else if (const auto* text = formats::as<std::string>(value)) {
+    count = parseInteger(*text).value_or(-1);
   } else if (const auto* number = std::get_if<double>(&value);
              number != nullptr && *number == std::floor(*number) && std::abs(*number) < 0x1p63) {
     count = static_cast<int64_t>(*number);

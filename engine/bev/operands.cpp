@@ -42,7 +42,6 @@ Backward backwardTerms(Device& device, const Operands& operands, Span<const int6
                        const StoredElements& gradOut) {
   const Ranks& ranks = operands.ranks;
   const int64_t channels = operands.sizes.channels;
-
   const Buffer<const float> grads =
       pickRows(device, gradOut, operands.sizes.gradOutArrangement(), cells);
   const Buffer<const int64_t> gradRanks =

@@ -68,6 +68,7 @@ struct SumTerms {
 
   template <int Width>
   BATCHSCOPE_KERNEL void operator()(LaneItem<Width> item) const {
+    // With `= {}`, GCC clears it by a slow string instruction.
     float sum[Width];
     for (float& each : sum) {
       each = 0;

@@ -68,13 +68,8 @@ Groups groupIntervals(Device& device, Span<const int64_t> keys, const Intervals&
 }
 
 Groups groupPoints(Device& device, Span<const int64_t> keys) {
-  const Sorted sorted =
-      sortedBy(device, keys, listMarked(device, flagWithin(device, keys, 0, INT64_MAX), 1));
-  const Intervals members = runsOf(device, sorted.keys);
-  return {.keys = gather(device, sorted.keys, members.starts),
-          .members = members,
-          .intervals = {sorted.indices, filled(device, sorted.indices.size(), 1)},
-          .numbers = sorted.indices};
+  return groupIntervals(device, keys,
+                        {countingUp(device, keys.size()), filled(device, keys.size(), 1)});
 }
 
 Buffer<const int64_t> countPoints(Device& device, const Groups& groups) {

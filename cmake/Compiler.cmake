@@ -33,6 +33,16 @@ function(batchscope_configure_target target)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 endfunction()
 
+# For what goes into the installed library, which exports its facade alone.
+function(batchscope_configure_library_part target)
+  batchscope_configure_target(${target})
+  set_target_properties(${target} PROPERTIES
+    POSITION_INDEPENDENT_CODE ON
+    CXX_VISIBILITY_PRESET hidden
+    CUDA_VISIBILITY_PRESET hidden
+    VISIBILITY_INLINES_HIDDEN ON)
+endfunction()
+
 function(batchscope_configure_qt_target target)
   batchscope_configure_target(${target})
   set_target_properties(${target} PROPERTIES AUTOMOC ON AUTORCC ON)

@@ -3,214 +3,23 @@ find_package(ZLIB REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_path(RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
 
-add_library(batchscope_engine STATIC
-  audit/audit.cpp
-  audit/checker.cpp
-  audit/estimate.cpp
-  audit/file_check.cpp
-  audit/line_sorter.cpp
-  audit/listing.cpp
-  audit/merge.cpp
-  audit/place.cpp
-  audit/record.cpp
-  audit/report.cpp
-  audit/report_lines.cpp
-  audit/report_writer.cpp
-  audit/run.cpp
-  audit/run_source.cpp
-  audit/summary.cpp
-  bev/bev_view.cpp
-  bev/calibration.cpp
-  bev/check.cpp
-  bev/choice.cpp
-  bev/compute.cpp
-  bev/input.cpp
-  bev/offenders.cpp
-  bev/operands.cpp
-  bev/pictures.cpp
-  bev/point_list.cpp
-  bev/problem.cpp
-  bev/rank_rules.cpp
-  bev/result_rules.cpp
-  bev/sample_tables.cpp
-  bev/shapes.cpp
-  bev/summary.cpp
-  bev/value_rules.cpp
-  bev/verdicts.cpp
-  check/areas.cpp
-  check/check.cpp
-  core/dump.cpp
-  core/element.cpp
-  core/error.cpp
-  core/finding.cpp
-  core/json_writer.cpp
-  core/memory.cpp
-  core/natural_order.cpp
-  core/settings.cpp
-  core/tensor.cpp
-  core/text.cpp
-  core/version.cpp
-  formats/call_arguments.cpp
-  formats/input.cpp
-  formats/json_reader.cpp
-  formats/line_reader.cpp
-  formats/naming.cpp
-  formats/npy_header.cpp
-  formats/npy_reader.cpp
-  formats/npz_reader.cpp
-  formats/numbers.cpp
-  formats/numpy_array.cpp
-  formats/output_file.cpp
-  formats/pickle_calls.cpp
-  formats/pickle_cursor.cpp
-  formats/pickle_machine.cpp
-  formats/pickled_numpy.cpp
-  formats/plain_lists.cpp
-  formats/printed_tensor.cpp
-  formats/python_literal.cpp
-  formats/read_dump.cpp
-  formats/readers.cpp
-  formats/safetensors.cpp
-  formats/settings_file.cpp
-  formats/sheet.cpp
-  formats/sheet_numbers.cpp
-  formats/stream.cpp
-  formats/strided.cpp
-  formats/text_encoding.cpp
-  formats/text_reader.cpp
-  formats/torch_file.cpp
-  formats/torch_tensor.cpp
-  formats/tree.cpp
-  formats/write_tensors.cpp
-  formats/yaml_reader.cpp
-  formats/zip_directory.cpp
-  formats/zip_member.cpp
-  formats/zip_writer.cpp
-  intake/batch.cpp
-  intake/collated.cpp
-  intake/containers.cpp
-  intake/dialect.cpp
-  intake/grids.cpp
-  intake/intake.cpp
-  intake/jagged.cpp
-  intake/labels.cpp
-  intake/mapping.cpp
-  intake/masks.cpp
-  intake/offsets.cpp
-  intake/pairs.cpp
-  intake/parts.cpp
-  intake/ragged_table.cpp
-  intake/rows.cpp
-  intake/shard.cpp
-  intake/slot_fields.cpp
-  intake/stored_settings.cpp
-  packing/attention_picture.cpp
-  packing/batch_view.cpp
-  packing/boundary_rules.cpp
-  packing/check.cpp
-  packing/check_summary.cpp
-  packing/cp_chunks.cpp
-  packing/dumped_view.cpp
-  packing/geometry.cpp
-  packing/inspection.cpp
-  packing/offset_rules.cpp
-  packing/pack.cpp
-  packing/pack_input.cpp
-  packing/pack_summary.cpp
-  packing/pack_warnings.cpp
-  packing/packed_view.cpp
-  packing/packer.cpp
-  packing/placement.cpp
-  packing/replacements.cpp
-  packing/slot_rules.cpp
-  packing/slot_values.cpp
-  packing/view_figures.cpp
-  plan/bin_packing.cpp
-  plan/lengths.cpp
-  plan/plan.cpp
-  plan/plan_view.cpp
-  positions/check.cpp
-  positions/choose_model.cpp
-  positions/comparison.cpp
-  positions/compute.cpp
-  positions/expansion.cpp
-  positions/grids.cpp
-  positions/model.cpp
-  positions/model_config.cpp
-  positions/positions_view.cpp
-  positions/prompt.cpp
-  positions/prompt_rules.cpp
-  positions/side_rules.cpp
-  positions/typed_layout.cpp
-  positions/verdicts.cpp
-  positions/walk.cpp
-  profiling/accuracy.cpp
-  profiling/answer.cpp
-  profiling/ascend.cpp
-  profiling/attention_search.cpp
-  profiling/check.cpp
-  profiling/communication_search.cpp
-  profiling/comparison.cpp
-  profiling/compute_search.cpp
-  profiling/curve_values.cpp
-  profiling/database_table.cpp
-  profiling/elementwise_search.cpp
-  profiling/example_query.cpp
-  profiling/explanation.cpp
-  profiling/flat_tables.cpp
-  profiling/kernel_rows.cpp
-  profiling/known_curves.cpp
-  profiling/load.cpp
-  profiling/lookup.cpp
-  profiling/mapping.cpp
-  profiling/nearest.cpp
-  profiling/needs.cpp
-  profiling/part_lookup.cpp
-  profiling/point_set.cpp
-  profiling/profile.cpp
-  profiling/query.cpp
-  profiling/row_parser.cpp
-  profiling/shapes.cpp
-  profiling/survey.cpp
-  profiling/table_building.cpp
-  profiling/traces.cpp
-  profiling/typed_query.cpp
-  samples/bev_samples.cpp
-  samples/chats.cpp
-  samples/collated_samples.cpp
-  samples/files.cpp
-  samples/packing_samples.cpp
-  samples/profiling_samples.cpp
-  samples/run_sample.cpp
-  samples/samples.cpp
-  samples/street.cpp
-  samples/trtllm_samples.cpp
-  samples/vision_samples.cpp
-  samples/vocabulary.cpp
-  tensors/diff.cpp
-  tensors/listing.cpp
-  tensors/slice.cpp
-  tensors/statistics.cpp
-  tokenizer/decoder.cpp
-  tokenizer/load.cpp
-  tokenizer/tokenizer.cpp
-  trtllm/arrays.cpp
-  trtllm/engine_input.cpp
-  trtllm/engine_rules.cpp
-  trtllm/inspection.cpp
-  trtllm/inventory.cpp
-  trtllm/models.cpp
-  trtllm/names.cpp
-  trtllm/pairing.cpp
-  trtllm/prompts.cpp
-  trtllm/report.cpp
-  trtllm/resolve.cpp
-  trtllm/results.cpp
-  trtllm/scan.cpp
-  trtllm/sidecars.cpp
-  trtllm/spec.cpp
-  trtllm/tree.cpp)
-batchscope_configure_target(batchscope_engine)
+add_library(batchscope_engine STATIC)
+add_subdirectory(audit)
+add_subdirectory(bev)
+add_subdirectory(check)
+add_subdirectory(core)
+add_subdirectory(formats)
+add_subdirectory(intake)
+add_subdirectory(packing)
+add_subdirectory(plan)
+add_subdirectory(positions)
+add_subdirectory(profiling)
+add_subdirectory(samples)
+add_subdirectory(tensors)
+add_subdirectory(tokenizer)
+add_subdirectory(trtllm)
+
+batchscope_configure_library_part(batchscope_engine)
 target_include_directories(batchscope_engine SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR})
 target_compile_definitions(batchscope_engine PRIVATE BATCHSCOPE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(batchscope_engine

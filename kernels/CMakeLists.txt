@@ -46,7 +46,7 @@ add_library(batchscope_kernels STATIC
   tensors/compare.cpp
   tensors/statistics.cpp
   trtllm/rows.cpp)
-batchscope_configure_target(batchscope_kernels)
+batchscope_configure_library_part(batchscope_kernels)
 # It fuses two turns of the loop over a cell's points, and the lanes are no longer vectorised.
 target_compile_options(batchscope_kernels PRIVATE
   "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-loop-unroll-and-jam>")

@@ -1,0 +1,3 @@
+target_sources(batchscope_engine PRIVATE
+  areas.cpp
+  check.cpp)

@@ -8,7 +8,7 @@
 #include "engine/core/json_writer.h"
 #include "engine/core/memory.h"
 #include "engine/core/text.h"
-#include "engine/tensors/statistics.h"
+#include "engine/tensors/parts.h"
 
 namespace batchscope::tensors {
 namespace {
@@ -47,12 +47,10 @@ bool sameAttribute(const Attribute& a, const Attribute& b) {
 
 template <class Use>
 void forEachPairOfParts(const Context& context, const Tensor& a, const Tensor& b, const Use& use) {
-  for (int64_t first = 0; first < a.size(); first += elementsPerPart) {
-    context.progress.report("Comparing",
-                            static_cast<double>(first) / static_cast<double>(a.size()));
-    const int64_t count = std::min(elementsPerPart, a.size() - first);
+  forEachPart(a.size(), [&](int64_t first, int64_t count, double share) {
+    context.progress.report("Comparing", share);
     use(first, context.load(a.part(first, count)), context.load(b.part(first, count)));
-  }
+  });
 }
 
 TensorDiff diffTensors(const Context& context, const NamedTensor& named, const Tensor& b,
@@ -119,7 +117,7 @@ std::string TensorDiff::text() const {
     case DiffStatus::Values:
       return fmt::format("{} of {} {}, {}", grouped(differences.count), grouped(a.size()),
                          differences.count == 1 ? "differs" : "differ",
-                         isFiniteDouble(differences.worstGap)
+                         isFinite(differences.worstGap)
                              ? fmt::format("by up to {:.5g}", differences.worstGap)
                              : "with NaN or Inf");
     case DiffStatus::Equal:

@@ -71,16 +71,14 @@ void Statistics::write(JsonWriter& json) const {
 
 Statistics statisticsOf(const Context& context, const Tensor& tensor) {
   Statistics statistics{.dtype = tensor.dtype(), .count = tensor.size()};
-  const auto forEachPart = [&](double progressBefore, const auto& use) {
-    for (int64_t first = 0; first < tensor.size(); first += elementsPerPart) {
-      const double share = static_cast<double>(first) / static_cast<double>(tensor.size());
+  const auto passOver = [&](double progressBefore, const auto& use) {
+    forEachPart(tensor.size(), [&](int64_t first, int64_t count, double share) {
       context.progress.report("Summarising", progressBefore + share / 2);
-      use(first,
-          context.load(tensor.part(first, std::min(elementsPerPart, tensor.size() - first))));
-    }
+      use(first, context.load(tensor.part(first, count)));
+    });
   };
 
-  forEachPart(0, [&](int64_t first, const StoredElements& part) {
+  passOver(0, [&](int64_t first, const StoredElements& part) {
     addMoments(context.device, part, statistics.moments, first);
   });
   if (tensor.size() == 1) {
@@ -94,7 +92,7 @@ Statistics statisticsOf(const Context& context, const Tensor& tensor) {
   const auto finite = static_cast<double>(statistics.count - statistics.moments.nonFinite());
   statistics.mean = statistics.moments.sum / finite;
   Spread spread;
-  forEachPart(0.5, [&](int64_t /*first*/, const StoredElements& part) {
+  passOver(0.5, [&](int64_t /*first*/, const StoredElements& part) {
     addSpread(context.device, part, statistics.moments, statistics.mean, spread);
   });
   statistics.deviation = std::sqrt(spread.squaredDeviations / finite);

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "engine/core/context.h"
+#include "engine/tensors/parts.h"
 #include "kernels/tensors/statistics.h"
 
 namespace batchscope {
@@ -10,9 +11,6 @@ class JsonWriter;
 }
 
 namespace batchscope::tensors {
-
-/// A large tensor is taken this many elements at a time, so that it need not be in memory whole.
-inline constexpr int64_t elementsPerPart = int64_t{4096} * elementsPerTile;
 
 struct Statistics {
   DType dtype = DType::Float64;

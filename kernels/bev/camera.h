@@ -25,6 +25,13 @@ struct Vector3 {
   BATCHSCOPE_KERNEL double dot(const Vector3& other) const {
     return x * other.x + y * other.y + z * other.z;
   }
+
+  Vector3 cross(const Vector3& other) const {
+    return {y * other.z - z * other.y, z * other.x - x * other.z, x * other.y - y * other.x};
+  }
+
+  /// Also false if it is too long to be squared.
+  bool hasFiniteLength() const { return std::isfinite(dot(*this)); }
 };
 
 /// By rows.

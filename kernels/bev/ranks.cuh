@@ -44,12 +44,6 @@ struct GroupedPoints {
 };
 
 /// A double holds every number that could be in range, and rounds no other into it.
-BATCHSCOPE_KERNEL double numberAt(const ElementView& elements, int64_t index) {
-  double number = 0;
-  elements.withReader([&](const auto& read) { number = static_cast<double>(read(index)); });
-  return number;
-}
-
 BATCHSCOPE_KERNEL bool isWholeWithin(double number, double least, double most) {
   return number >= least && number <= most && number == floor(number);
 }
@@ -61,7 +55,7 @@ struct ReadRanks {
   Span<uint8_t> faulty;
 
   BATCHSCOPE_KERNEL void operator()(int64_t point) const {
-    const double rank = numberAt(stored, point);
+    const double rank = stored.numberAt(point);
     const bool isSound = isWholeWithin(rank, 0, static_cast<double>(limit - 1));
     ranks[point] = isSound ? static_cast<int64_t>(rank) : -1;
     faulty[point] = isSound ? 0 : 1;
@@ -104,8 +98,8 @@ struct ReadIntervals {
   Span<uint8_t> faulty;
 
   BATCHSCOPE_KERNEL void operator()(int64_t interval) const {
-    const double start = numberAt(storedStarts, interval);
-    const double length = numberAt(storedLengths, interval);
+    const double start = storedStarts.numberAt(interval);
+    const double length = storedLengths.numberAt(interval);
     const auto all = static_cast<double>(points);
     const bool isSound =
         length == 0 || (isWholeWithin(length, 1, all) && isWholeWithin(start, 0, all - length));

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <cstdint>
 
-#include "kernels/bev/ranks.cuh"
 #include "kernels/bev/value_faults.h"
+#include "kernels/common/elements.cuh"
 
 namespace batchscope::bev {
 
@@ -13,7 +13,7 @@ struct FlagNonFinite {
   Span<uint8_t> flags;
 
   BATCHSCOPE_KERNEL void operator()(int64_t index) const {
-    flags[index] = fabs(numberAt(elements, index)) < HUGE_VAL ? 0 : 1;
+    flags[index] = fabs(elements.numberAt(index)) < HUGE_VAL ? 0 : 1;
   }
 };
 

@@ -80,6 +80,12 @@ struct ElementView {
     }
   }
 
+  BATCHSCOPE_KERNEL double numberAt(int64_t index) const {
+    double number = 0;
+    withReader([&](const auto& read) { number = static_cast<double>(read(index)); });
+    return number;
+  }
+
   template <class Stored>
   BATCHSCOPE_KERNEL Stored stored(int64_t index) const {
     return loadAligned<Stored>(bytes, index * int64_t{sizeof(Stored)});

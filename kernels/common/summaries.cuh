@@ -60,10 +60,6 @@ struct IntegerExtent {
   bool empty() const { return least > most; }
 };
 
-BATCHSCOPE_KERNEL bool isFinite(float value) {
-  return value >= -FLT_MAX && value <= FLT_MAX;
-}
-
 /// Of the finite values only.
 struct FloatExtent {
   using Value = float;

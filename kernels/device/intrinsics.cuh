@@ -2,6 +2,7 @@
 
 // The few operations that a kernel body cannot write in plain C++ for every device.
 
+#include <cfloat>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -47,6 +48,14 @@ BATCHSCOPE_KERNEL To bitCast(From from) {
 
 BATCHSCOPE_KERNEL bool isNan(float value) {
   return (bitCast<uint32_t>(value) & 0x7fffffffU) > 0x7f800000U;
+}
+
+BATCHSCOPE_KERNEL bool isFinite(float value) {
+  return value >= -FLT_MAX && value <= FLT_MAX;
+}
+
+BATCHSCOPE_KERNEL bool isFinite(double value) {
+  return value >= -DBL_MAX && value <= DBL_MAX;
 }
 
 /// The last index in [low, high) whose entry is at most `value`. Those entries must not fall.

@@ -66,6 +66,9 @@ struct Segments {
   int64_t items = 0;
 
   int64_t count() const { return offsets.empty() ? 0 : offsets.size() - 1; }
+
+  /// For segments that are all of one length.
+  int64_t evenWidth() const { return count() == 0 ? 0 : items / count(); }
 };
 
 inline Segments uploadSegments(Device& device, const HostArray<int64_t>& offsets) {
@@ -89,7 +92,7 @@ void launchRagged(Device& device, const Segments& segments, const Kernel& kernel
 }
 
 /// Covers a table of `Kernel::Lane` with calls of `kernel(LaneItem<Width>)`. An item is as wide as
-/// the device likes: 16 bytes on a GPU, 256 on a CPU, and one lane for what is left of a row.
+/// the device likes: 16 bytes on a GPU, up to 320 on a CPU, and one lane for the rest of a row.
 template <class Kernel>
 void launchLanes(Device& device, int64_t rows, int64_t columns, const Kernel& kernel) {
   if (rows <= 0 || columns <= 0) {

@@ -10,8 +10,8 @@ BATCHSCOPE_CUDA_KERNEL(intake::HideMasked);
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::MarkResets>);
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::FlagZeroOnAllAxes>);
 BATCHSCOPE_CUDA_KERNEL(intake::MarkZeroResets);
-BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::StartSlotFacts>);
 
+BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::StartSlotFacts>);
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::MarkRowEdges>);
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::MarkZeroFiller>);
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::MarkFillerStarts>);
@@ -20,6 +20,7 @@ BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::TrimToText>);
 BATCHSCOPE_CUDA_KERNEL(intake::MarkSequenceEnds);
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::VoteOnShift>);
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::MarkLive>);
+
 BATCHSCOPE_CUDA_KERNEL(LaneLaunch<intake::MarkEntries>);
 BATCHSCOPE_CUDA_KERNEL(intake::ResolveEntries);
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::FlagAttending>);

@@ -28,9 +28,8 @@ void trimRows(Device& device, Span<const int64_t> ids, const SpanLayout& layout,
               Span<uint8_t> facts) {
   const Segments& rows = layout.filledRows;
   const Buffer<uint8_t> edges(device, rows.items);
-  launchRagged(
-      device, rows,
-      MarkRowEdges{ids, facts, rows.items / rows.count(), layout.padId.value_or(0), edges});
+  launchRagged(device, rows,
+               MarkRowEdges{ids, facts, rows.evenWidth(), layout.padId.value_or(0), edges});
 
   const MarkedInEach kept = surveyMarked(device, rows, edges, EdgeMark::NoFiller);
   launchRagged(device, rows, MarkFillerStarts{facts, kept.last, edges});

@@ -43,7 +43,7 @@ struct SpanLayout {
   bool padIsDistinct = false;
   PaddingGuess guess = PaddingGuess::Any;
 
-  int64_t width() const { return rows.count() == 0 ? 0 : rows.items / rows.count(); }
+  int64_t width() const { return rows.evenWidth(); }
 };
 
 struct FoundSequences {

@@ -41,15 +41,12 @@ Buffer<const uint8_t> markZeroResets(Device& device, const Segments& rows,
                                      Span<const uint8_t> atZero,
                                      const Buffer<const int64_t>& mask) {
   const Buffer<uint8_t> marks = markRunStarts(device, rows, {}, 0);
-  if (rows.items == 0) {
-    return marks;
-  }
   Buffer<const int64_t> unmasked;
   if (!mask.empty()) {
     unmasked = listMarked(device, toFlags(device, {mask.as<const std::byte>(), DType::Int64}), 1);
   }
   launch(device, mask.empty() ? rows.items : unmasked.size(),
-         MarkZeroResets{unmasked, atZero, rows.items / rows.count(), marks});
+         MarkZeroResets{unmasked, atZero, rows.evenWidth(), marks});
   return marks;
 }
 

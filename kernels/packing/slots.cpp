@@ -6,7 +6,6 @@
 #include "kernels/packing/slots.cuh"
 
 namespace batchscope::packing {
-
 namespace {
 
 HostArray<int64_t> paddingOffsetsOf(const Placement& placement, const HostArray<int64_t>& lengths) {

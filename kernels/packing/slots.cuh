@@ -2,7 +2,6 @@
 
 #include <cstdint>
 
-#include "kernels/common/summaries.cuh"
 #include "kernels/packing/tokens.cuh"
 
 namespace batchscope::packing {

@@ -19,8 +19,8 @@ struct Check {
 
   std::string name;
   std::function<Outputs(Device&)> run;
-  bool callsPowOrLog =
-      false;  ///< its outputs are then doubles, which may differ in the last digits
+  /// Its outputs are then doubles, which may differ in the last digits.
+  bool callsPowOrLog = false;
 };
 
 std::vector<Check> commonChecks(int64_t size);

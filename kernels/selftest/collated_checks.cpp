@@ -74,7 +74,6 @@ Outputs ruleOutputs(Device& device, const SeededRows& seeded) {
   const packing::CollatedMarks marks = packing::markCollatedSlots(
       device, batch.layout.rows, batch.tensors.ids, batch.sequences.facts, placeholders, 1);
   return downloadAll(device, faults, findSequenceFaults(device, batch.slots(), faults, 0, 1),
-                     filledMarks(device, faults.size(), 5),
                      listStrayChanges(device, batch.slots(), filled(device, seeded.rows, 100)),
                      marks.slots, marks.tokens, packing::markSourceTokens(device, faults));
 }

@@ -1,4 +1,4 @@
-#include <numeric>
+#include <algorithm>
 
 #include "kernels/common/convert.h"
 #include "kernels/common/marks.h"
@@ -75,7 +75,7 @@ void addElementChecks(std::vector<Check>& checks, int64_t size) {
   checks.emplace_back("list and flag marks", [=](Device& device) {
     const Buffer<const uint8_t> input = upload(device, marks);
     const Buffer<const int64_t> listed = listMarked(device, input, 0x11);
-    const Buffer<uint8_t> added = filled(device, size / 8 + 1, 0).as<uint8_t>();
+    const Buffer<uint8_t> added = filledMarks(device, size, 0);
     addMarks(device, listed, 0x80, added);
     return downloadAll(device, listed, flagMarked(device, input, 0x40), added);
   });

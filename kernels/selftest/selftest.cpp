@@ -24,6 +24,16 @@ bool areCloseDoubles(const Bytes& a, const Bytes& b) {
   });
 }
 
+std::vector<selftest::Check> allChecks(int64_t size) {
+  using namespace selftest;
+  std::vector<Check> checks;
+  for (const auto checksOfArea : {commonChecks, packingChecks, collatedChecks, positionChecks,
+                                  bevChecks, profilingChecks, trtllmChecks, tensorChecks}) {
+    std::ranges::move(checksOfArea(size), std::back_inserter(checks));
+  }
+  return checks;
+}
+
 TimedOutputs runTimed(const selftest::Check& check, Device& device) {
   if (device.kind() != DeviceKind::Strict) {
     // The first run also loads the kernels and starts the threads.
@@ -38,16 +48,7 @@ TimedOutputs runTimed(const selftest::Check& check, Device& device) {
 
 std::vector<SelftestResult> runSelftest(Device& device, int64_t size,
                                         const std::function<void(double)>& onProgress) {
-  std::vector<selftest::Check> checks = selftest::commonChecks(size);
-  std::ranges::move(selftest::packingChecks(size), std::back_inserter(checks));
-
-  std::ranges::move(selftest::collatedChecks(size), std::back_inserter(checks));
-  std::ranges::move(selftest::positionChecks(size), std::back_inserter(checks));
-  std::ranges::move(selftest::bevChecks(size), std::back_inserter(checks));
-  std::ranges::move(selftest::profilingChecks(size), std::back_inserter(checks));
-  std::ranges::move(selftest::trtllmChecks(size), std::back_inserter(checks));
-  std::ranges::move(selftest::tensorChecks(size), std::back_inserter(checks));
-
+  const std::vector<selftest::Check> checks = allChecks(size);
   const std::unique_ptr<Device> cpu = makeCpuDevice();
   std::vector<SelftestResult> results;
   for (const selftest::Check& check : checks) {

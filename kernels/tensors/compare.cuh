@@ -3,7 +3,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include "kernels/tensors/statistics.cuh"
+#include "kernels/tensors/tiles.cuh"
 
 namespace batchscope::tensors {
 
@@ -38,7 +38,7 @@ struct Pairs {
   }
 
   BATCHSCOPE_KERNEL PairVerdict judgeDoubles(double x, double y) const {
-    if (!isFiniteDouble(x) || !isFiniteDouble(y)) {
+    if (!isFinite(x) || !isFinite(y)) {
       // NaN is the one value that is neither at most nor above 0.
       const auto isNumber = [](double value) { return value <= 0 || value > 0; };
       return {x != y && (isNumber(x) || isNumber(y)), false, x - y, y};

@@ -4,35 +4,11 @@
 #include <cstdint>
 
 #include "kernels/common/elements.cuh"
+#include "kernels/tensors/tiles.cuh"
 
 namespace batchscope::tensors {
 
-/// Float sums go by tiles of this many elements, combined in order, so that devices agree.
-inline constexpr int elementsPerTile = 1024;
-
-/// So many neighbouring tiles take the elements of one stretch in turns. Then neighbouring GPU
-/// threads read neighbouring memory.
-inline constexpr int tilesPerStretch = 32;
-inline constexpr int elementsPerStretch = tilesPerStretch * elementsPerTile;
-
-inline int64_t tileCountOf(int64_t elements) {
-  return divideRoundingUp(elements, elementsPerStretch) * tilesPerStretch;
-}
-
-template <class Use>
-BATCHSCOPE_KERNEL void forEachOfTile(int64_t tile, int64_t elements, const Use& use) {
-  const int64_t start = tile / tilesPerStretch * elementsPerStretch;
-  const int64_t end = lesser(start + elementsPerStretch, elements);
-  for (int64_t index = start + tile % tilesPerStretch; index < end; index += tilesPerStretch) {
-    use(index);
-  }
-}
-
 inline constexpr int histogramBins = 64;
-
-BATCHSCOPE_KERNEL bool isFiniteDouble(double value) {
-  return value >= -DBL_MAX && value <= DBL_MAX;
-}
 
 /// What a first pass learns. All but the counts of the non-finite are of the finite values.
 struct Moments {
@@ -45,7 +21,7 @@ struct Moments {
   int64_t firstNonFinite = INT64_MAX;  ///< its index; only MeasureTile notes it
 
   BATCHSCOPE_KERNEL void add(double value) {
-    if (isFiniteDouble(value)) {
+    if (isFinite(value)) {
       least = lesser(least, value);
       most = greater(most, value);
       sum += value;
@@ -86,7 +62,7 @@ struct MeasureTile {
       forEachOfTile(tile, elements.size(), [&](int64_t index) {
         const auto value = static_cast<double>(read(index));
         moments.add(value);
-        if (!isFiniteDouble(value)) {
+        if (!isFinite(value)) {
           moments.firstNonFinite = lesser(moments.firstNonFinite, firstIndex + index);
         }
       });
@@ -115,7 +91,7 @@ struct SpreadTile {
     elements.withReader([&](const auto& read) {
       forEachOfTile(tile, elements.size(), [&](int64_t index) {
         const auto value = static_cast<double>(read(index));
-        if (isFiniteDouble(value)) {
+        if (isFinite(value)) {
           const double place = greater(0.0, (value / 2 - halfLeast) * binsPerHalf);
           ++bins[tile * histogramBins + static_cast<int>(lesser(histogramBins - 1.0, place))];
           squares += (value - mean) * (value - mean);

@@ -6,8 +6,7 @@ namespace batchscope::trtllm {
 
 MeasuredPrompts measurePrompts(Device& device, const Segments& rows, Span<const int64_t> ids,
                                int64_t padId) {
-  const int64_t width = rows.count() > 0 ? rows.items / rows.count() : 0;
-  const Buffer<int64_t> lengths = filled(device, rows.count(), width);
+  const Buffer<int64_t> lengths = filled(device, rows.count(), rows.evenWidth());
   launchRagged(device, rows, FindFirstPads{ids, padId, lengths});
 
   const Buffer<uint8_t> marks(device, rows.items);

@@ -24,6 +24,14 @@ SampleTables::SampleTables(const Context& context, const BevView& view, int64_t 
         "One sample's output has more than {} values, which is more than the window shows.",
         grouped(mostNumbered));
   }
+  // The map is walked once for each camera.
+  constexpr int64_t mostCameras = 1024;
+  if (sizes_.frustum.cameras > mostCameras) {
+    failPastLimit(
+        "A sample has {}, and the window shows at most {}. Check the grid's B against the shape of "
+        "depth.",
+        counted(sizes_.frustum.cameras, "camera"), grouped(mostCameras));
+  }
 }
 
 Buffer<const float> SampleTables::output(Span<const uint8_t> isOn) const {

@@ -15,6 +15,10 @@ using MaybeMisfit = std::optional<Misfit>;
 
 constexpr double usualDownsample = 16;
 
+/// Pooling takes a product for each point and channel, so a small file with many of both would
+/// seem to hang. With no more than this, cells times channels cannot overflow either.
+constexpr int64_t mostChannels = 65'536;
+
 bool takeOutNothing(Input& /*input*/) {
   return false;
 }
@@ -185,6 +189,10 @@ MaybeMisfit measureValues(const Input& input, Sizes& sizes) {
                     fmt::format("[{}, {}, {}, C] or the same with C before the last two",
                                 fmt::join(leading, ", "), frustum.rows, frustum.columns),
                     takeOutValues);
+  }
+  if (sizes.channels > mostChannels) {
+    failPastLimit("{} has {}, and the limit is {}. Dump fewer of them.", input.feat->name,
+                  counted(sizes.channels, "channel"), grouped(mostChannels));
   }
   sizes.featIsChannelFirst = isLast == input.settings.isOn(swapFeatOption);
   return std::nullopt;

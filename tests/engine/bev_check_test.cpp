@@ -167,6 +167,28 @@ class BevCheckTest : public QObject {
     VERIFY_REFUSED(pooledFor(tensors), "no ranks_feat");
   }
 
+  void endlessChannelsAndCamerasAreRefused() {
+    const auto onePoint = [](int64_t cameras, int64_t channels) -> std::vector<NamedTensor> {
+      const Tensor rank = tensorOf({1}, {0});
+      return {{"depth", floatTensor({1, cameras, 1, 1, 1}, Floats(cameras, 1))},
+              {"feat", floatTensor({1, cameras, 1, 1, channels}, Floats(cameras * channels, 1))},
+              {"ranks_depth", rank},
+              {"ranks_feat", rank},
+              {"ranks_bev", rank},
+              {"bev_feat_shape", tensorOf({5}, {1, 1, 1, 1, channels})}};
+    };
+    QVERIFY(pooledFor(onePoint(1, 65'536)).isSound());
+    VERIFY_REFUSED(pooledFor(onePoint(1, 65'537)), "feat", "65,537 channels", "65,536");
+
+    const Context context = contextOn(cpuDevice());
+    const auto picturesFor = [&](int64_t cameras) {
+      return picturesOf(context, bevViewOf(context, onePoint(cameras, 1)), {});
+    };
+    QCOMPARE(picturesFor(1024).pointsOfPlaces[0], 1.0F);
+    VERIFY_REFUSED(picturesFor(1025), "1,025 cameras", "1,024");
+    QVERIFY(pooledFor(onePoint(1025, 1)).isSound());
+  }
+
   void bevdetsGridConfigGivesTheBounds() {
     const BatchReport report =
         reportOn(R"({"sensor2ego": [[[[0, 0, 1, 0], [-1, 0, 0, 0], [0, -1, 0, 1], [0, 0, 0, 1]]]],

@@ -5,6 +5,7 @@ target_sources(batchscope_engine PRIVATE
   choice.cpp
   compute.cpp
   input.cpp
+  numbers.cpp
   offenders.cpp
   operands.cpp
   pictures.cpp
@@ -16,4 +17,6 @@ target_sources(batchscope_engine PRIVATE
   shapes.cpp
   summary.cpp
   value_rules.cpp
-  verdicts.cpp)
+  verdicts.cpp
+  wedge.cpp
+  wording.cpp)

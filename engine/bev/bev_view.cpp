@@ -83,7 +83,7 @@ BevView viewOfPooling(const Context& context, const intake::Batch& batch) {
     return view;
   }
   const Frustum& frustum = view.sizes().frustum;
-  view.canSumIntervals = !overlapsEndlessly(device, problem.operands);
+  view.canSumIntervals = !overlapsEndlessly(device, problem.operands, Mode::Add);
   view.points = PointList(device, problem);
   view.firstListings =
       firstPlaces(device, problem.operands.ranks.depth, frustum.points()).download(device);

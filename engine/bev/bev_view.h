@@ -6,6 +6,7 @@
 
 #include "engine/bev/check.h"
 #include "engine/bev/point_list.h"
+#include "engine/bev/wedge.h"
 #include "kernels/bev/rank_faults.h"
 #include "kernels/common/pyramid.h"
 

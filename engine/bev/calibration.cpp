@@ -1,8 +1,8 @@
 #include "engine/bev/calibration.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <numbers>
 
 #include <fmt/core.h>
 
@@ -13,12 +13,8 @@ namespace {
 
 constexpr double leastDeterminant = 1e-12;
 
-Vector3 cross(const Vector3& a, const Vector3& b) {
-  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
 double determinantOf(const Matrix3& matrix) {
-  return matrix.x.dot(cross(matrix.y, matrix.z));
+  return matrix.x.dot(matrix.y.cross(matrix.z));
 }
 
 Matrix3 transposed(const Matrix3& m) {
@@ -28,7 +24,7 @@ Matrix3 transposed(const Matrix3& m) {
 Matrix3 inverseOf(const Matrix3& m) {
   const double determinant = determinantOf(m);
   const auto column = [determinant](const Vector3& a, const Vector3& b) {
-    const Vector3 normal = cross(a, b);
+    const Vector3 normal = a.cross(b);
     return Vector3{normal.x / determinant, normal.y / determinant, normal.z / determinant};
   };
   return transposed({column(m.y, m.z), column(m.z, m.x), column(m.x, m.y)});
@@ -101,15 +97,8 @@ HostArray<Camera> readCameras(const Context& context, const Input& input, const 
   }
 
   const auto report = [&](const std::string& name, std::string_view fault, const auto& isSound) {
-    std::vector<int64_t> faulty;
-    for (int64_t image = 0; image < images; ++image) {
-      if (!isSound(image)) {
-        faulty.push_back(image);
-      }
-    }
-    const std::string what = fmt::format("{} in {}", fault, name);
-    verdicts.addCameras(rules::badCalibration, name, faulty, frustum, "has " + what,
-                        "have " + what);
+    verdicts.addCameras(rules::badCalibration, name, frustum, fmt::format("{} in {}", fault, name),
+                        isSound);
   };
   constexpr std::string_view notFinite = "NaN or Inf";
   constexpr std::string_view singular = "NaN, Inf or a singular matrix";
@@ -146,10 +135,6 @@ HostArray<double> binDepths(const Bound& bound, int64_t bins, bool isLogarithmic
   return depths;
 }
 
-double degreesOf(double radians) {
-  return radians * 180 / std::numbers::pi;
-}
-
 }  // namespace
 
 Rig makeRig(const Context& context, const Input& input, const Sizes& sizes, Verdicts& verdicts) {
@@ -174,45 +159,6 @@ bool isRotation(const Matrix3& matrix) {
   const std::array errors{x.dot(x) - 1, y.dot(y) - 1, z.dot(z) - 1, x.dot(y), x.dot(z), y.dot(z)};
   return determinantOf(matrix) >= 0 &&
          std::ranges::all_of(errors, [](double error) { return std::abs(error) <= tolerance; });
-}
-
-bool Wedge::isFinite() const {
-  const auto isPlace = [](const Vector3& place) { return std::isfinite(place.dot(place)); };
-  return isPlace(position) && std::ranges::all_of(corners, isPlace);
-}
-
-std::string_view Wedge::direction() const {
-  static constexpr std::array<std::string_view, 8> names{
-      "front", "front left", "left", "back left", "back", "back right", "right", "front right"};
-  // Surround rigs have their diagonal cameras near 55 and 110 degrees.
-  static constexpr std::array<double, 4> limits{22.5, 80, 100, 157.5};
-  if (!isFinite()) {
-    return "";
-  }
-  const auto turns =
-      std::ranges::count_if(limits, [this](double limit) { return std::abs(heading) > limit; });
-  return names.at(heading >= 0 ? turns : (names.size() - turns) % names.size());
-}
-
-Wedge wedgeOf(const Rig& rig, int64_t image) {
-  const Camera& camera = rig.cameras[image];
-  const double right = rig.us[rig.us.size() - 1];
-  const double middle = rig.vs[rig.vs.size() - 1] / 2;
-  const double nearest = rig.depths[0];
-  const double farthest = rig.depths[rig.depths.size() - 1];
-  Wedge wedge{camera.toCar({}),
-              {camera.lift({0, middle, nearest}), camera.lift({0, middle, farthest}),
-               camera.lift({right, middle, farthest}), camera.lift({right, middle, nearest})}};
-
-  Camera mounted = camera;
-  mounted.augmentation = {};
-  const Vector3 ahead = mounted.lift({right / 2, middle, farthest}) - mounted.toCar({});
-  const Vector3 toLeft = wedge.corners[1] - wedge.position;
-  const Vector3 toRight = wedge.corners[2] - wedge.position;
-  const Vector3 normal = cross(toLeft, toRight);
-  wedge.heading = degreesOf(std::atan2(ahead.y, ahead.x));
-  wedge.fieldOfView = degreesOf(std::atan2(std::sqrt(normal.dot(normal)), toLeft.dot(toRight)));
-  return wedge;
 }
 
 }  // namespace batchscope::bev

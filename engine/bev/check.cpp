@@ -1,6 +1,6 @@
 #include "engine/bev/check.h"
 
-#include <cmath>
+#include <algorithm>
 
 #include <fmt/core.h>
 
@@ -19,14 +19,8 @@ void checkCoverage(const Summary& summary, Verdicts& verdicts) {
         fmt::format("None of the {} is in the grid", counted(frustum.points(), "frustum point")));
     return;
   }
-  std::vector<int64_t> unused;
-  for (int64_t image = 0; image < frustum.images(); ++image) {
-    if (summary.pointsOfImages[image] == 0) {
-      unused.push_back(image);
-    }
-  }
-  verdicts.addCameras(rules::cameraUnused, {}, unused, frustum, "has no point in the grid",
-                      "have no point in the grid");
+  verdicts.addCameras(rules::cameraUnused, {}, frustum, "no point in the grid",
+                      [&](int64_t image) { return summary.pointsOfImages[image] > 0; });
 }
 
 void checkBounds(const Input& input, Verdicts& verdicts) {
@@ -53,15 +47,9 @@ void checkGeometry(Device& device, const Problem& problem, Verdicts& verdicts) {
     return;
   }
   const Frustum& frustum = problem.sizes().frustum;
-  std::vector<int64_t> bent;
-  for (int64_t image = 0; image < frustum.images(); ++image) {
-    if (!isRotation(problem.rig->cameras[image].rotation)) {
-      bent.push_back(image);
-    }
-  }
-  verdicts.addCameras(rules::notRigid, "sensor2ego", bent, frustum,
-                      "has a pose that scales, shears or mirrors",
-                      "have a pose that scales, shears or mirrors");
+  verdicts.addCameras(
+      rules::notRigid, "sensor2ego", frustum, "a pose that scales, shears or mirrors",
+      [&](int64_t image) { return isRotation(problem.rig->cameras[image].rotation); });
   checkBounds(problem.input, verdicts);
   verdicts.addMarked(device, rules::edgeTruncation, {}, problem.placed.marks, FrustumMark::edge,
                      [&](int64_t count, int64_t first) {

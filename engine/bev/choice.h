@@ -1,5 +1,6 @@
-// What a user has chosen to look at.
 #pragma once
+
+// What a user has chosen to look at.
 
 #include <set>
 #include <string_view>

@@ -7,7 +7,6 @@
 #include "engine/core/error.h"
 #include "engine/core/json_writer.h"
 #include "engine/core/memory.h"
-#include "engine/core/text.h"
 #include "kernels/bev/tables.h"
 #include "kernels/bev/value_faults.h"
 
@@ -84,7 +83,7 @@ void pool(const Context& context, const Problem& problem, Output output, Compute
   if (!isHalf && output == Output::Summary) {
     return;
   }
-  if (problem.input.mode() != Mode::Points && overlapsEndlessly(device, problem.operands)) {
+  if (overlapsEndlessly(device, problem.operands, problem.input.mode())) {
     failPastLimit(
         "The intervals overlap too much to be summed. See whether {} holds ends, or pool with "
         "--mode points.",

@@ -14,80 +14,11 @@ namespace batchscope::bev {
 namespace {
 
 constexpr auto augmentationNames = detail::words("bda", "bda_rot");
-constexpr double wholeTolerance = 1e-4;
-constexpr int64_t mostNumbers = 64;
-
-struct NumbersSource {
-  const Option* option;
-  std::string_view name;
-};
-
-constexpr std::array<NumbersSource, 7> numbersSources{{{&xBoundOption, "xbound"},
-                                                       {&yBoundOption, "ybound"},
-                                                       {&zBoundOption, "zbound"},
-                                                       {&depthBoundOption, "dbound"},
-                                                       {&inputSizeOption, "input_size"},
-                                                       {&downsampleOption, "downsample"},
-                                                       {&gridShapeOption, "bev_feat_shape"}}};
-
-/// BEVDet keeps its bounds as `grid_config = {x, y, z, depth}`, whose last is no depth tensor.
-intake::Batch withBoundsNamed(intake::Batch batch) {
-  for (intake::Field& field : batch.fields) {
-    const std::string list(holderOf(field));
-    for (const std::string_view axis : {"x", "y", "z", "depth"}) {
-      if (!field.isMapped && names::endsIn(list, fmt::format("grid_config.{}", axis))) {
-        field.name = fmt::format("{}.{}bound{}", names::parentOf(list), axis.front(),
-                                 field.name.substr(list.size()));
-      }
-    }
-  }
-  return batch;
-}
 
 Given givenOf(const intake::Field* field) {
   return field == nullptr
              ? nullptr
              : std::make_shared<const NamedTensor>(NamedTensor{field->origin, *field->tensor()});
-}
-
-/// A tensor, a plain number, or a list that has tensors among its numbers.
-Numbers storedNumbers(const Context& context, const intake::Batch& batch, std::string_view name) {
-  Numbers numbers{std::string(name)};
-  const auto take = [&](const intake::Field& field) {
-    if (const Tensor* tensor = field.tensor()) {
-      if (tensor->size() > mostNumbers) {
-        fail("{} is {}, where a few numbers are expected.", name, tensor->typeText());
-      }
-      const auto values = toFloat64(context.device, context.load(*tensor)).download(context.device);
-      numbers.values.insert(numbers.values.end(), values.begin(), values.end());
-      numbers.areFloat64 = numbers.areFloat64 && tensor->dtype() == DType::Float64;
-    } else if (const std::optional<double> number = numberIn(field)) {
-      numbers.values.push_back(*number);
-    }
-  };
-
-  if (const std::optional<intake::Field> field = batch.findNumbers(name)) {
-    take(*field);
-    return numbers;
-  }
-  for (const intake::Field& field : batch.fields) {
-    if (names::endsIn(holderOf(field), name)) {
-      take(field);
-    }
-  }
-  return numbers;
-}
-
-Numbers findNumbers(const Context& context, const intake::Batch& batch, const Option& option) {
-  const std::string_view name =
-      std::ranges::find(numbersSources, &option, &NumbersSource::option)->name;
-  const Settings& settings = batch.settings;
-  if (settings.has(option) && !settings.isInferred(option)) {
-    return {std::string(name), option.type == OptionType::Numbers
-                                   ? settings.numbers(option)
-                                   : std::vector{static_cast<double>(settings.integer(option))}};
-  }
-  return storedNumbers(context, batch, name);
 }
 
 void requireNumbers(const Numbers& numbers, size_t count, bool areSound, std::string_view needs) {
@@ -172,18 +103,6 @@ void requireEnough(const intake::Batch& batch, const Input& input) {
 
 }  // namespace
 
-bool Bound::isWhole() const {
-  return std::abs(steps() - std::round(steps())) <= wholeTolerance;
-}
-
-double Bound::cellCount() const {
-  return isWhole() ? std::round(steps()) : std::floor(steps());
-}
-
-double Bound::binCount() const {
-  return isWhole() ? std::round(steps()) : std::ceil(steps());
-}
-
 Mode Input::mode() const {
   return *std::ranges::find(allModes, settings.text(modeOption),
                             [](Mode each) { return nameOf(each); });
@@ -252,19 +171,7 @@ void showStoredBounds(const Context& context, intake::Batch& batch) {
   if (!hasBevInput(batch)) {
     return;
   }
-  const intake::Batch named = withBoundsNamed(batch);
-  for (const auto& [option, name] : numbersSources) {
-    try {
-      const Numbers stored = storedNumbers(context, named, name);
-      if (stored.exist() && !batch.settings.has(*option)) {
-        batch.settings.setText(*option, fmt::format("{:.7g}", fmt::join(stored.values, ",")),
-                               Source::Dump);
-      }
-    } catch (const Error&) {
-      // findInput says what is wrong with them.
-      continue;
-    }
-  }
+  copyStoredNumbers(context, batch);
 }
 
 }  // namespace batchscope::bev

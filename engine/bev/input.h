@@ -6,38 +6,13 @@
 #include <vector>
 
 #include "engine/bev/declarations.h"
+#include "engine/bev/numbers.h"
 #include "engine/core/context.h"
 
 namespace batchscope::bev {
 
 /// Null if the dump has no such tensor.
 using Given = std::shared_ptr<const NamedTensor>;
-
-/// A few numbers, from a flag or else from the dump.
-struct Numbers {
-  std::string name;            ///< of the tensor, whether or not they came from one
-  std::vector<double> values;  ///< empty if there are none
-  bool areFloat64 = true;
-
-  bool exist() const { return !values.empty(); }
-};
-
-/// LO, HI and STEP.
-struct Bound : Numbers {
-  double low() const { return values.at(0); }
-
-  double high() const { return values.at(1); }
-
-  double step() const { return values.at(2); }
-
-  double steps() const { return (high() - low()) / step(); }
-
-  bool isWhole() const;
-
-  /// A fraction of a step makes a bin of depth, but no cell.
-  double cellCount() const;
-  double binCount() const;
-};
 
 /// The tensors and settings of one call of the operator, found but not yet read.
 struct Input {

@@ -13,7 +13,10 @@ Buffer<const float> loadFeat(const Context& context, const Input& input, const S
                                   : toFloat32(context.device, stored);
 }
 
-bool overlapsEndlessly(Device& device, const Operands& operands) {
+bool overlapsEndlessly(Device& device, const Operands& operands, Mode mode) {
+  if (mode == Mode::Points) {
+    return false;
+  }
   constexpr int64_t mostProducts = int64_t{1} << 34U;
   const int64_t points = reduce(device, operands.intervals.lengths, Reduction::Sum);
   return points > 4 * operands.ranks.size() &&

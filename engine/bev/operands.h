@@ -2,8 +2,6 @@
 
 // The operator itself: forward and backward, on ranks that are known to be in range.
 
-#include <functional>
-
 #include "engine/bev/shapes.h"
 #include "kernels/bev/pooling.h"
 
@@ -20,8 +18,8 @@ struct Operands {
 /// An input's features, read as `sizes` says.
 Buffer<const float> loadFeat(const Context& context, const Input& input, const Sizes& sizes);
 
-/// Whether intervals overlap so much that summing them would seem to hang.
-bool overlapsEndlessly(Device& device, const Operands& operands);
+/// Whether intervals overlap so much that summing in this mode would seem to hang.
+bool overlapsEndlessly(Device& device, const Operands& operands, Mode mode);
 
 inline constexpr int64_t everySample = -1;
 

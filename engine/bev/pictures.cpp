@@ -1,6 +1,7 @@
 #include "engine/bev/pictures.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "engine/bev/sample_tables.h"
@@ -103,7 +104,7 @@ SidePlane planeAround(const Rig& rig, int64_t sample) {
       for (const int64_t column : {int64_t{0}, frustum.columns - 1}) {
         const Vector3 at =
             rig.lift({sample * frustum.cameras + camera, frustum.bins - 1, row, column});
-        if (std::isfinite(at.dot(at))) {
+        if (at.hasFiniteLength()) {
           plane.farthest = std::max(plane.farthest, std::hypot(at.x, at.y));
           plane.lowest = std::min(plane.lowest, at.z);
           plane.highest = std::max(plane.highest, at.z);

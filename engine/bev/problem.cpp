@@ -4,7 +4,6 @@
 
 #include "engine/core/memory.h"
 #include "engine/core/text.h"
-#include "kernels/common/marks.h"
 
 namespace batchscope::bev {
 namespace {

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "engine/core/text.h"
 #include "kernels/bev/value_faults.h"
 #include "kernels/common/marks.h"
 
@@ -27,13 +26,10 @@ class Trial {
                   std::string_view how) const {
     return verdicts.addMarked(context_.device, rule, supplied_.name, excesses_, excess,
                               [&](int64_t count, int64_t first) {
-                                const Tensor& tensor = supplied_.tensor;
-                                return fmt::format(
-                                    "{} of {} {}; first at {}: found {}, expected {:.7g}",
-                                    counted(count, "element"),
-                                    supplied_.name + (count == 1 ? " is" : " are"), how,
-                                    shapeText(indexOfFlat(first, tensor.shape())),
-                                    storedText(context_, tensor, first), expectedAt(first));
+                                return fmt::format("{}: found {}, expected {:.7g}",
+                                                   elementsText(supplied_, count, first, how),
+                                                   storedText(context_, supplied_.tensor, first),
+                                                   expectedAt(first));
                               });
   }
 
@@ -131,7 +127,7 @@ class OutputRules {
 
   bool fitsSumOf(const Operands& operands, Mode mode) const {
     Device& device = context_.device;
-    return (mode == Mode::Points || !overlapsEndlessly(device, operands)) &&
+    return !overlapsEndlessly(device, operands, mode) &&
            trialOf(problem_.sizes(), sumTermsExactly(device, groupByCell(device, operands, mode),
                                                      forwardTerms(operands)))
                .fits(Excess::beyondFloat16);

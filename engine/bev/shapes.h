@@ -2,7 +2,6 @@
 
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "engine/bev/input.h"
 #include "engine/core/finding.h"

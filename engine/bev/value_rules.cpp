@@ -30,10 +30,8 @@ void checkFinite(const Context& context, const Input& input, Verdicts& verdicts)
     }
     verdicts.addMarked(device, rules::nonFinite, given.name, flagNonFinite(device, elements), 1,
                        [&](int64_t count, int64_t first) {
-                         return fmt::format("{} of {} NaN or Inf; first at {}: {}",
-                                            counted(count, "element"),
-                                            given.name + (count == 1 ? " is" : " are"),
-                                            shapeText(indexOfFlat(first, given.tensor.shape())),
+                         return fmt::format("{}: {}",
+                                            elementsText(given, count, first, "NaN or Inf"),
                                             storedText(context, given.tensor, first));
                        });
   }
@@ -94,7 +92,7 @@ void checkForward(const Context& context, const Problem& problem, Verdicts& verd
   if (!input.output && !isHalf) {
     return;
   }
-  if (input.mode() != Mode::Points && overlapsEndlessly(device, problem.operands)) {
+  if (overlapsEndlessly(device, problem.operands, input.mode())) {
     verdicts.skip(outputRules, "intervals that overlap less");
     verdicts.skip({&rules::fp16Overflow}, "intervals that overlap less");
     return;

@@ -4,11 +4,16 @@
 
 #include <fmt/core.h>
 
-#include "engine/core/element.h"
 #include "engine/core/text.h"
 #include "kernels/common/marks.h"
 
 namespace batchscope::bev {
+namespace {
+
+/// A finding lists no more offenders than this, though it counts all.
+constexpr int64_t mostOffenders = int64_t{1} << 22U;
+
+}  // namespace
 
 Finding& Verdicts::add(const Rule& rule, std::string tensor, std::string message) {
   Finding& finding = findings.emplace_back(rule);
@@ -32,19 +37,24 @@ Finding* Verdicts::addMarked(Device& device, const Rule& rule, std::string tenso
   return &finding;
 }
 
-void Verdicts::addCameras(const Rule& rule, std::string tensor, const std::vector<int64_t>& images,
-                          const Frustum& frustum, std::string_view seenOfOne,
-                          std::string_view seenOfSeveral) {
+void Verdicts::addCameras(const Rule& rule, std::string tensor, const Frustum& frustum,
+                          std::string_view fault,
+                          const std::function<bool(int64_t image)>& isSound) {
+  std::vector<int64_t> images;
+  for (int64_t image = 0; image < frustum.images(); ++image) {
+    if (!isSound(image)) {
+      images.push_back(image);
+    }
+  }
   if (images.empty()) {
     return;
   }
   const int64_t sample = images.front() / frustum.cameras;
   const int64_t camera = images.front() % frustum.cameras;
-  Finding& finding =
-      add(rule, std::move(tensor),
-          fmt::format("{}; first camera {} of sample {}",
-                      countedWith(std::ssize(images), "camera", seenOfOne, seenOfSeveral), camera,
-                      sample));
+  Finding& finding = add(
+      rule, std::move(tensor),
+      fmt::format("{} {}; first camera {} of sample {}",
+                  countedWith(std::ssize(images), "camera", "has", "have"), fault, camera, sample));
   finding.count = std::ssize(images);
   finding.row = sample;
   finding.index = camera;
@@ -69,27 +79,6 @@ void Verdicts::skip(rules::Family family, std::string_view lack) {
 
 bool Verdicts::has(const Rule& rule) const {
   return std::ranges::count(findings, &rule, &Finding::rule) > 0;
-}
-
-std::string storedText(const Context& context, const Tensor& tensor, int64_t index) {
-  return elementText(elementAt(tensor.bytes(context.progress), tensor.dtype(), index),
-                     tensor.dtype());
-}
-
-std::string cellText(const Grid& grid, int64_t cell) {
-  const GridPlace place = grid.placeOf(cell);
-  return fmt::format("b,z,y,x = {},{},{},{}", place.sample, place.z, place.y, place.x);
-}
-
-std::string pixelText(const Frustum& frustum, int64_t pixel) {
-  const GridPlace place = frustum.pixelGrid().placeOf(pixel);
-  return fmt::format("sample {}, camera {}, row {}, column {}", place.sample / frustum.cameras,
-                     place.sample % frustum.cameras, place.y, place.x);
-}
-
-std::string frustumPointText(const Frustum& frustum, int64_t point) {
-  return fmt::format("{}, bin {}", pixelText(frustum, frustum.pixelOf(point)),
-                     frustum.placeOf(point).bin);
 }
 
 }  // namespace batchscope::bev

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "engine/bev/rules.h"
-#include "engine/core/context.h"
+#include "engine/bev/wording.h"
 #include "kernels/bev/layout.h"
 #include "kernels/device/buffer.h"
 
@@ -24,10 +24,10 @@ class Verdicts {
   Finding* addMarked(Device& device, const Rule& rule, std::string tensor,
                      Span<const uint8_t> marks, uint8_t bits, const Describe& describe);
 
-  /// `seen` is said of the cameras, which are counted through all samples.
-  void addCameras(const Rule& rule, std::string tensor, const std::vector<int64_t>& images,
-                  const Frustum& frustum, std::string_view seenOfOne,
-                  std::string_view seenOfSeveral);
+  /// Reports the cameras, counted through all samples, that are not sound. Each of them "has
+  /// `fault`".
+  void addCameras(const Rule& rule, std::string tensor, const Frustum& frustum,
+                  std::string_view fault, const std::function<bool(int64_t image)>& isSound);
 
   /// `lack` completes "it needs ...". A rule keeps the first reason that it is given.
   void skip(std::initializer_list<const Rule*> skipped, std::string_view lack);
@@ -38,20 +38,5 @@ class Verdicts {
   std::vector<Finding> findings;
   std::vector<Unchecked> unchecked;
 };
-
-/// A finding lists no more offenders than this, though it counts all.
-inline constexpr int64_t mostOffenders = int64_t{1} << 22U;
-
-/// One element, exactly as the dump has it.
-std::string storedText(const Context& context, const Tensor& tensor, int64_t index);
-
-/// "b,z,y,x = 0,0,64,70"
-std::string cellText(const Grid& grid, int64_t cell);
-
-/// "sample 0, camera 2, row 3, column 9"
-std::string pixelText(const Frustum& frustum, int64_t pixel);
-
-/// The same, with the bin.
-std::string frustumPointText(const Frustum& frustum, int64_t point);
 
 }  // namespace batchscope::bev

@@ -1,0 +1,29 @@
+#pragma once
+
+// How messages name elements, cells and pixels.
+
+#include <string>
+#include <string_view>
+
+#include "engine/core/context.h"
+#include "kernels/bev/layout.h"
+
+namespace batchscope::bev {
+
+/// "3 elements of feat are `seen`; first at [0, 2, 5]"
+std::string elementsText(const NamedTensor& given, int64_t count, int64_t first,
+                         std::string_view seen);
+
+/// One element, exactly as the dump has it.
+std::string storedText(const Context& context, const Tensor& tensor, int64_t index);
+
+/// "b,z,y,x = 0,0,64,70"
+std::string cellText(const Grid& grid, int64_t cell);
+
+/// "sample 0, camera 2, row 3, column 9"
+std::string pixelText(const Frustum& frustum, int64_t pixel);
+
+/// The same, with the bin.
+std::string frustumPointText(const Frustum& frustum, int64_t point);
+
+}  // namespace batchscope::bev

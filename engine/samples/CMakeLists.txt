@@ -3,6 +3,7 @@ target_sources(batchscope_engine PRIVATE
   chats.cpp
   collated_samples.cpp
   files.cpp
+  made_tensors.cpp
   packing_samples.cpp
   profiling_samples.cpp
   run_sample.cpp

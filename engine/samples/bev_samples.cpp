@@ -6,6 +6,7 @@
 
 #include "engine/bev/compute.h"
 #include "engine/intake/intake.h"
+#include "engine/samples/made_tensors.h"
 #include "engine/samples/street.h"
 #include "kernels/device/cpu_device.h"
 
@@ -131,10 +132,7 @@ std::vector<NamedTensor> rigCalibratedAs(const std::array<Mount, soundMounts.siz
 }
 
 Tensor transposedOutputOf(const std::vector<NamedTensor>& tensors) {
-  Dump dump;
-  for (const auto& [name, tensor] : tensors) {
-    dump.entries.push_back({name, tensor});
-  }
+  const Dump dump = dumpHolding(tensors);
   const std::unique_ptr<Device> cpu = makeCpuDevice();
   Progress progress;
   const Context context{*cpu, progress};

@@ -1,5 +1,6 @@
-// Six cameras on a street, with the depths and features that a good network would predict.
 #pragma once
+
+// Six cameras on a street, with the depths and features that a good network would predict.
 
 #include <vector>
 

@@ -25,23 +25,28 @@ std::vector<Chat> anyChats(Dice& dice, int64_t count) {
   return chats;
 }
 
-Tensor integerTensor(Shape shape, const Ids& values) {
-  return {DType::Int64, std::move(shape), HostArray<int64_t>::copyOf(values)};
-}
-
-Tensor offsetTensor(const Ids& offsets) {
-  HostArray<int32_t> narrow(std::ssize(offsets));
-  std::ranges::transform(offsets, narrow.data(),
-                         [](int64_t each) { return static_cast<int32_t>(each); });
-  return {DType::Int32, {narrow.size()}, narrow};
-}
-
-NamedTensor setting(std::string name, int64_t value) {
-  return {std::move(name), integerTensor({}, {value})};
-}
-
 std::vector<NamedTensor> Collation::tensors() const {
   return {{"input_ids", integerTensor(shape, ids)}, {"labels", integerTensor(shape, labels)}};
+}
+
+std::vector<NamedTensor> Collation::paddedTensors() const {
+  std::vector<NamedTensor> made = tensors();
+  made.push_back({"attention_mask", integerTensor(shape, mask)});
+  return made;
+}
+
+std::vector<NamedTensor> Collation::flatTensors() const {
+  std::vector<NamedTensor> made = tensors();
+  made.push_back({"position_ids", integerTensor(shape, positions)});
+  return made;
+}
+
+void Collation::trainPadding() {
+  for (size_t slot = 0; slot < ids.size(); ++slot) {
+    if (mask[slot] == 0) {
+      labels[slot] = ids[slot];
+    }
+  }
 }
 
 Collation padChats(const std::vector<Chat>& chats, int64_t padId, PadSide side) {

@@ -2,10 +2,9 @@
 
 // Conversations, and the collators that the samples put them through.
 
-#include <string>
 #include <vector>
 
-#include "engine/core/tensor.h"
+#include "engine/samples/made_tensors.h"
 #include "engine/samples/vocabulary.h"
 
 namespace batchscope::samples {
@@ -23,11 +22,6 @@ struct Chat {
 /// Questions and answers, some of several turns.
 std::vector<Chat> anyChats(Dice& dice, int64_t count);
 
-Tensor integerTensor(Shape shape, const Ids& values);
-Tensor offsetTensor(const Ids& offsets);
-
-NamedTensor setting(std::string name, int64_t value);
-
 /// The tensors of a batch while it is being made.
 struct Collation {
   Shape shape;
@@ -40,9 +34,14 @@ struct Collation {
   /// input_ids and labels.
   std::vector<NamedTensor> tensors() const;
 
-  NamedTensor maskTensor() const { return {"attention_mask", integerTensor(shape, mask)}; }
+  /// Those, and attention_mask.
+  std::vector<NamedTensor> paddedTensors() const;
 
-  NamedTensor positionTensor() const { return {"position_ids", integerTensor(shape, positions)}; }
+  /// Those, and position_ids.
+  std::vector<NamedTensor> flatTensors() const;
+
+  /// A collator's fault: it pads the labels with the pad id too.
+  void trainPadding();
 };
 
 enum class PadSide : uint8_t { Left, Right };

@@ -16,24 +16,12 @@ std::vector<NamedTensor> withSpecialIds(std::vector<NamedTensor> tensors,
   return tensors;
 }
 
-std::vector<NamedTensor> paddedTensors(const Collation& batch) {
-  std::vector<NamedTensor> tensors = batch.tensors();
-  tensors.push_back(batch.maskTensor());
-  return tensors;
-}
-
-std::vector<NamedTensor> flatTensors(const Collation& batch) {
-  std::vector<NamedTensor> tensors = batch.tensors();
-  tensors.push_back(batch.positionTensor());
-  return tensors;
-}
-
 }  // namespace
 
 std::vector<NamedTensor> chatBatch() {
   Dice dice(7);
   const Collation batch = flattenChats(anyChats(dice, 12));
-  std::vector<NamedTensor> tensors = flatTensors(batch);
+  std::vector<NamedTensor> tensors = batch.flatTensors();
   tensors.insert(tensors.end(), {{"cu_seq_lens_q", offsetTensor(batch.offsets)},
                                  {"cu_seq_lens_k", offsetTensor(batch.offsets)}});
   return withSpecialIds(std::move(tensors));
@@ -43,7 +31,7 @@ std::vector<NamedTensor> padIsEosBatch() {
   Dice dice(5);
   Collation batch = padChats(anyChats(dice, 16), turnEnd, PadSide::Right);
   std::ranges::replace(batch.labels, turnEnd, ignored);
-  return withSpecialIds(paddedTensors(batch), turnEnd);
+  return withSpecialIds(batch.paddedTensors(), turnEnd);
 }
 
 std::vector<NamedTensor> labelLeakBatch() {
@@ -55,7 +43,7 @@ std::vector<NamedTensor> labelLeakBatch() {
       batch.labels[slot] = turnStart;
     }
   }
-  return withSpecialIds(flatTensors(batch));
+  return withSpecialIds(batch.flatTensors());
 }
 
 std::vector<NamedTensor> doubleShiftBatch() {
@@ -65,7 +53,7 @@ std::vector<NamedTensor> doubleShiftBatch() {
     chat.labels.erase(chat.labels.begin());
     chat.labels.push_back(ignored);
   }
-  return withSpecialIds(paddedTensors(padChats(chats, padToken, PadSide::Right)));
+  return withSpecialIds(padChats(chats, padToken, PadSide::Right).paddedTensors());
 }
 
 std::vector<NamedTensor> maskLeakBatch() {
@@ -81,7 +69,7 @@ std::vector<NamedTensor> maskLeakBatch() {
       sees[query * side + key] = key >= first && key <= query ? 1 : 0;
     }
   }
-  std::vector<NamedTensor> tensors = flatTensors(batch);
+  std::vector<NamedTensor> tensors = batch.flatTensors();
   tensors.push_back({"attention_mask", Tensor(DType::Bool, {1, 1, side, side}, sees)});
   return withSpecialIds(std::move(tensors));
 }
@@ -92,10 +80,10 @@ std::vector<NamedTensor> microBatches() {
   std::vector<NamedTensor> all;
   for (int index = 0; index < 4; ++index) {
     Collation batch = padChats(anyChats(dice, 6), padToken, PadSide::Right);
-    for (size_t slot = 0; index == faultyBatch && slot < batch.ids.size(); ++slot) {
-      batch.labels[slot] = batch.mask[slot] == 0 ? padToken : batch.labels[slot];
+    if (index == faultyBatch) {
+      batch.trainPadding();
     }
-    for (const auto& [name, tensor] : paddedTensors(batch)) {
+    for (const auto& [name, tensor] : batch.paddedTensors()) {
       all.push_back({fmt::format("{}.{}", index, name), tensor});
     }
   }
@@ -107,10 +95,8 @@ std::vector<NamedTensor> longContextBatch() {
   constexpr int64_t wrongLabel = 10'412'873;
   Dice dice(3);
 
-  HostArray<int32_t> ids(tokens);
   const Ids text = anySentences(dice, tokens);
-  std::transform(text.begin(), text.begin() + tokens, ids.data(),
-                 [](int64_t id) { return static_cast<int32_t>(id); });
+  HostArray<int32_t> ids = narrowedToInt32(std::span(text).first(tokens));
   Ids offsets{0};
   while (offsets.back() < tokens) {
     offsets.push_back(std::min(tokens, offsets.back() + dice.length(40'000, 1, 512, 262'144)));

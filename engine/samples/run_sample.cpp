@@ -22,15 +22,15 @@ std::vector<NamedTensor> batchAt(int64_t step, int64_t rank) {
     chats.front().addTurn(assistantToken, anySentences(dice, 8));
   }
   Collation batch = padChats(chats, padToken, PadSide::Right);
-  for (size_t slot = 0; step == 4012 && rank == 2 && slot < batch.ids.size(); ++slot) {
-    batch.labels[slot] = batch.mask[slot] == 0 ? padToken : batch.labels[slot];
+  if (step == 4012 && rank == 2) {
+    batch.trainPadding();
   }
   if (rank == 1 && step >= 3961 && step < 3967) {
     std::ranges::replace(batch.labels, turnEnd, ignored);
   }
-  std::vector<NamedTensor> tensors = batch.tensors();
-  tensors.insert(tensors.end(), {batch.maskTensor(), setting("pad_token_id", padToken),
-                                 setting("eos_token_id", turnEnd)});
+  std::vector<NamedTensor> tensors = batch.paddedTensors();
+  tensors.insert(tensors.end(),
+                 {setting("pad_token_id", padToken), setting("eos_token_id", turnEnd)});
   return tensors;
 }
 

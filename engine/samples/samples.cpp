@@ -6,6 +6,7 @@
 #include "engine/core/text.h"
 #include "engine/samples/bev_samples.h"
 #include "engine/samples/collated_samples.h"
+#include "engine/samples/made_tensors.h"
 #include "engine/samples/packing_samples.h"
 #include "engine/samples/profiling_samples.h"
 #include "engine/samples/run_sample.h"
@@ -67,10 +68,9 @@ constexpr std::array<Sample, 20> sampleTable{{
 }  // namespace
 
 Dump Sample::makeDump() const {
-  Dump dump{.source = std::string(name), .format = "sample"};
-  for (NamedTensor& made : makeTensors()) {
-    dump.entries.push_back({std::move(made.name), std::move(made.tensor)});
-  }
+  Dump dump = dumpHolding(makeTensors());
+  dump.source = name;
+  dump.format = "sample";
   return dump;
 }
 

@@ -1,7 +1,8 @@
-// A crossroads made of boxes, for cameras to look at. The car stands at the origin, facing +x.
 #pragma once
 
-#include <vector>
+// A crossroads made of boxes, for cameras to look at. The car stands at the origin, facing +x.
+
+#include <cstdint>
 
 #include "kernels/bev/camera.h"
 

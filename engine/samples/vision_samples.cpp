@@ -75,10 +75,7 @@ class VisionRow {
   }
 
   NamedTensor positionIdsOf(const std::vector<NamedTensor>& given, const char* variant) const {
-    Dump dump;
-    for (const auto& [name, tensor] : given) {
-      dump.entries.push_back({name, tensor});
-    }
+    const Dump dump = dumpHolding(given);
     Settings settings;
     settings.setText(positions::variantOption, variant);
     settings.setText(positions::textRowOption, chats_.size() > 1 ? "true" : "false");

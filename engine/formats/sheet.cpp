@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/core/error.h"
 #include "engine/core/text.h"
 #include "engine/formats/sheet_numbers.h"
 
@@ -12,11 +13,14 @@ namespace {
 
 constexpr std::string_view lineEnds = "\r\n";
 
+/// As many as a spreadsheet has.
+constexpr int64_t mostSheetColumns = 16384;
+
 struct SheetRecord {
   std::vector<std::string> cells;
   size_t end = 0;  ///< past its line end
   bool hasOpenQuote = false;
-  bool hasTextAfterQuote = false;
+  std::optional<size_t> textAfterQuote;  ///< the last place where text follows a closing quote
 
   int64_t filledCells() const { return std::ssize(cells) - std::ranges::count(cells, ""); }
 };
@@ -71,7 +75,9 @@ SheetRecord splitRecord(std::string_view text, size_t offset, char separator) {
       ++offset;
     }
     const std::string_view rest = text.substr(begin, offset - begin);
-    record.hasTextAfterQuote |= isQuoted && !trimmed(rest).empty();
+    if (isQuoted && !trimmed(rest).empty()) {
+      record.textAfterQuote = begin;
+    }
     record.cells.emplace_back(trimmedCell(cell.append(rest)));
     if (offset == text.size() || text[offset] != separator) {
       record.end = pastLineEnd(text, offset);
@@ -86,17 +92,31 @@ SheetRecord splitLine(std::string_view text, size_t offset, char separator) {
 }
 
 /// A quoted cell may span lines. One that was only cut off must not swallow the rows after it.
-SheetRecord nextRecord(std::string_view text, size_t offset, char separator) {
-  SheetRecord line = splitLine(text, offset, separator);
-  if (!line.hasOpenQuote) {
-    return line;
+class SheetRecords {
+ public:
+  SheetRecords(std::string_view text, char separator) : text_(text), separator_(separator) {}
+
+  /// `offset` rises from call to call.
+  SheetRecord at(size_t offset) {
+    SheetRecord line = splitLine(text_, offset, separator_);
+    if (!line.hasOpenQuote || line.textAfterQuote || line.end <= brokenAt_) {
+      return line;
+    }
+    SheetRecord spanning = splitRecord(text_, offset, separator_);
+    if (spanning.hasOpenQuote || spanning.textAfterQuote) {
+      brokenAt_ = spanning.hasOpenQuote ? text_.size() : spanning.textAfterQuote.value_or(0);
+      return line;
+    }
+    return spanning;
   }
-  SheetRecord spanning = splitRecord(text, offset, separator);
-  if (spanning.hasOpenQuote || spanning.hasTextAfterQuote) {
-    return line;
-  }
-  return spanning;
-}
+
+ private:
+  std::string_view text_;
+  char separator_;
+  /// Where the last record that spanned lines went wrong. Any line before that which leaves a quote
+  /// open would run into the same, so it is not read on from.
+  size_t brokenAt_ = 0;
+};
 
 struct HeaderPlace {
   size_t offset = 0;
@@ -140,15 +160,20 @@ int64_t linesIn(std::string_view text) {
 Sheet::Sheet(std::string_view text, const HeaderTest& isHeaderCell, Progress& progress) {
   const HeaderPlace place = findHeader(text, isHeaderCell);
   separator_ = place.separator;
-  SheetRecord header = nextRecord(text, place.offset, separator_);
+  SheetRecords records(text, separator_);
+  SheetRecord header = records.at(place.offset);
   columns_ = std::move(header.cells);
+  if (std::ssize(columns_) > mostSheetColumns) {
+    failPastLimit("has {} columns, and a table may have {}. Is it the right file?",
+                  grouped(std::ssize(columns_)), grouped(mostSheetColumns));
+  }
 
   int64_t line = linesIn(text.substr(0, header.end)) + 1;
   for (size_t offset = header.end; offset < text.size();) {
     if (line % 4096 == 0) {
       progress.report("Parsing", static_cast<double>(offset) / static_cast<double>(text.size()));
     }
-    const SheetRecord record = nextRecord(text, offset, separator_);
+    const SheetRecord record = records.at(offset);
     if (record.filledCells() > 0) {
       rows_.push_back({cellStarts_.size() - 1, record.cells.size(), line, record.hasOpenQuote});
       for (const std::string& cell : record.cells) {

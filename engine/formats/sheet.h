@@ -21,7 +21,8 @@ class Sheet {
   using HeaderTest = std::function<bool(std::string_view name)>;
 
   /// The header is the first line that has two or more cells and passes the test, when split at
-  /// commas, semicolons or tabs. Without such a line it is the first.
+  /// commas, semicolons or tabs. Without such a line it is the first. Throws LimitError for more
+  /// columns than a spreadsheet has.
   Sheet(std::string_view text, const HeaderTest& isHeaderCell, Progress& progress);
 
   const std::vector<std::string>& columns() const { return columns_; }

@@ -54,9 +54,15 @@ struct SheetCell {
 template <class Test>
 std::optional<SheetCell> findCell(const Sheet& sheet, const std::vector<size_t>& columns,
                                   const Test& test) {
+  std::vector<int64_t> soundRows;
+  for (int64_t row = 0; row < sheet.rowCount(); ++row) {
+    if (!sheet.damageOf(row)) {
+      soundRows.push_back(row);
+    }
+  }
   for (const size_t column : columns) {
-    for (int64_t row = 0; row < sheet.rowCount(); ++row) {
-      if (test(sheet.cell(row, column)) && !sheet.damageOf(row)) {
+    for (const int64_t row : soundRows) {
+      if (test(sheet.cell(row, column))) {
         return SheetCell{row, column};
       }
     }

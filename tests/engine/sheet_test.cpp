@@ -160,6 +160,23 @@ class SheetTest : public QObject {
       }
     }));
   }
+
+  void quotesThatNeverCloseAreReadOnce() {
+    constexpr int64_t rows = 100'000;
+    std::string text = "Shapes,Time\n";
+    for (int64_t row = 0; row < rows; ++row) {
+      text += "a\",\"b\n";
+    }
+    const formats::Sheet sheet = timingSheet(text);
+    QCOMPARE(sheet.rowCount(), rows);
+    QVERIFY(sheet.damageOf(rows - 1).has_value());
+    QCOMPARE(timingsIn("Shapes,Time\n\"8\n\"1\n6\",2\n"), "damaged | 1\n6 -> 2");
+  }
+
+  void moreColumnsThanASpreadsheetHasAreRefused() {
+    QCOMPARE(timingSheet("a,time" + std::string(16382, ',')).columns().size(), 16384U);
+    VERIFY_REFUSED(timingSheet("a,time" + std::string(16383, ',')), "16,385 columns", "16,384");
+  }
 };
 
 BATCHSCOPE_SUITE(SheetTest);

@@ -5,7 +5,6 @@
 #include <numeric>
 
 #include "engine/core/json_writer.h"
-#include "engine/profiling/check.h"
 #include "engine/profiling/declarations.h"
 
 namespace batchscope::profiling {

@@ -142,16 +142,6 @@ void checkMapping(const Profile& profile, std::vector<Finding>& findings) {
 
 }  // namespace
 
-CurveBatch batchOfCurves(const Context& context, const Profile& profile) {
-  std::vector<const PointSet*> sets;
-  for (const Table& table : profile.tables) {
-    for (const Curve& curve : table.curves) {
-      sets.push_back(&curve.set);
-    }
-  }
-  return {context, sets};
-}
-
 Verdicts checkTables(const Context& context, const Profile& profile) {
   const std::vector<uint8_t> faults = batchOfCurves(context, profile).faults();
   std::span<const uint8_t> remaining = faults;

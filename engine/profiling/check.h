@@ -15,7 +15,4 @@ struct Verdicts {
 /// One finding for each rule and table. With --table, the mapping is left out.
 Verdicts checkTables(const Context& context, const Profile& profile);
 
-/// The curves of all tables, in their order.
-CurveBatch batchOfCurves(const Context& context, const Profile& profile);
-
 }  // namespace batchscope::profiling

@@ -5,7 +5,6 @@
 #include "engine/core/text.h"
 #include "engine/formats/sheet_numbers.h"
 #include "engine/profiling/answer.h"
-#include "engine/profiling/check.h"
 #include "engine/profiling/declarations.h"
 
 namespace batchscope::profiling {

@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "engine/core/text.h"
 #include "engine/profiling/ascend.h"
 #include "engine/profiling/row_parser.h"
 #include "engine/profiling/table_building.h"

@@ -22,11 +22,7 @@ size_t examplePlaceOn(const Curve& curve) {
 std::optional<Model> modelIn(const Profile& profile, const std::vector<std::string>& kernels,
                              const Curve* preferred) {
   std::optional<Model> model;
-  for (const std::string& kernel : kernels) {
-    const Table* table = profile.tableNamed(kernel);
-    if (table == nullptr || !table->kernelRows) {
-      continue;
-    }
+  for (const Table* table : profile.usableTablesOf(kernels)) {
     for (const Curve& curve : table->curves) {
       if (model && &curve != preferred) {
         continue;

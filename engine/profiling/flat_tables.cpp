@@ -17,6 +17,10 @@ using formats::Sheet;
 
 constexpr std::string_view vidurPrefix = "time_stats.";
 
+// Each stage reads all rows again, and each curve's label repeats the names of the columns.
+constexpr size_t mostVidurStages = 100;
+constexpr size_t longestColumnName = 1000;
+
 /// How to read one table out of the sheet.
 struct FlatPlan {
   std::string name;
@@ -110,6 +114,12 @@ std::vector<FlatPlan> vidurPlans(const Sheet& sheet, const Settings& settings) {
   for (size_t column = 0; column < sheet.columns().size(); ++column) {
     const std::optional<std::string> stage = vidurStageOf(sheet.columns()[column]);
     if (stage && std::ranges::count(plans, *stage, &FlatPlan::name) == 0) {
+      if (plans.size() == mostVidurStages) {
+        failPastLimit(
+            "has more than {} columns named time_stats.S.median. Name one with --y, and its axis "
+            "with --x.",
+            mostVidurStages);
+      }
       const char* last = *stage == "attn_prefill" ? "prefill_chunk_size" : "kv_cache_size";
       FlatPlan& plan =
           plans.emplace_back(FlatPlan{.name = *stage,
@@ -132,6 +142,15 @@ std::vector<FlatPlan> plansFor(const std::string& stem, const Sheet& sheet,
   }
   return {layout == Layout::Tidy ? tidyPlan(stem, sheet, settings)
                                  : aiconfiguratorPlan(stem, sheet, settings)};
+}
+
+void requireShortColumnNames(const Sheet& sheet) {
+  for (const std::string& name : sheet.columns()) {
+    if (name.size() > longestColumnName) {
+      failPastLimit("has a column name of more than {} bytes, which starts \"{:.40}\". Shorten it.",
+                    longestColumnName, name);
+    }
+  }
 }
 
 Table describeFlatTable(const FlatPlan& plan, const std::shared_ptr<const Sheet>& sheet) {
@@ -213,6 +232,7 @@ void requireChosenTable(const std::vector<std::string>& names, const Settings& s
 std::vector<Table> readFlatTables(const std::string& stem,
                                   const std::shared_ptr<const Sheet>& sheet,
                                   const Settings& settings, Progress& progress) {
+  requireShortColumnNames(*sheet);
   const std::vector<FlatPlan> plans = plansFor(stem, *sheet, settings);
   std::vector<std::string> names;
   std::vector<size_t> numberColumns;

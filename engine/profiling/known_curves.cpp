@@ -49,7 +49,6 @@ std::optional<int64_t> KnownCurves::makeKey(const Query& query) {
     key_.clear();
     return std::nullopt;
   }
-
   return core(*first)[0];
 }
 
@@ -86,10 +85,8 @@ bool KnownCurves::dependsOnXAlone(const Part& part, const std::string& table) co
            (ascend::traitsOf(kernel).foldsFront && need->inputs.front().shape.size() >= 3);
   };
   // An earlier table might hold another x.
-  const auto firstWithFile = std::ranges::find_if(kernels, [this](const std::string& kernel) {
-    return profile_.tableNamed(kernel) != nullptr;
-  });
-  return need != nullptr && *firstWithFile == table && std::ranges::none_of(kernels, changesShapes);
+  return need != nullptr && profile_.firstTableOf(kernels) == profile_.tableNamed(table) &&
+         std::ranges::none_of(kernels, changesShapes);
 }
 
 const std::vector<int64_t>& KnownCurves::rowSizesOf(const std::vector<std::string>& kernels) {
@@ -98,11 +95,7 @@ const std::vector<int64_t>& KnownCurves::rowSizesOf(const std::vector<std::strin
     return listed->second;
   }
   std::set<int64_t> sizes;
-  for (const std::string& kernel : kernels) {
-    const Table* table = profile_.tableNamed(kernel);
-    if (table == nullptr || !table->isUsable()) {
-      continue;
-    }
+  for (const Table* table : profile_.usableTablesOf(kernels)) {
     for (const KernelRow& row : table->kernelRows->all) {
       if (!row.inputs.empty()) {
         sizes.insert({row.inputs[0].shape[0], strip(row.inputs[0].shape)[0]});

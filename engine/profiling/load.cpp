@@ -19,6 +19,10 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view pointerText = "is a Git LFS pointer, not the file that it stands for";
 
+std::string pointerRefusal() {
+  return fmt::format("{}. Run git lfs pull.", pointerText);
+}
+
 bool isParquet(std::string_view bytes) {
   return bytes.starts_with("PAR1");
 }
@@ -54,7 +58,7 @@ struct DatabaseFiles {
   std::function<std::map<std::string, fs::path>(const Mapping&)> list;
 };
 
-/// Only ambiguous numbers stop the reading. Any other fault is the table's alone.
+/// Only ambiguous numbers and limits stop the reading. Any other fault is the table's alone.
 Table loadTable(const std::string& name, const fs::path& path, const Mapping& mapping,
                 const DatabaseFiles& files, const Settings& settings, Progress& progress) {
   Table table = describeTable(name, mapping);
@@ -86,7 +90,7 @@ Profile databaseOf(const std::string& source, const fs::path& folder, const Data
   profile.mapping = aboutFile((folder / mappingFileName).string(), [&] {
     const std::string text = formats::decodeText(files.read(folder / mappingFileName));
     if (formats::isLfsPointer(text)) {
-      fail("{}. Run git lfs pull.", pointerText);
+      throw Error(pointerRefusal());
     }
     return parseMapping(text, reading);
   });
@@ -125,6 +129,14 @@ void addTablesIn(const fs::path& folder, bool communicationOnly,
   }
 }
 
+std::string readFileOfFolder(const fs::path& file, formats::ByteBudget& budget) {
+  // Nobody named it, so it may well have no writer, and opening it would wait for ever.
+  if (std::error_code ignored; fs::is_fifo(file, ignored)) {
+    fail("is a pipe, not a file.");
+  }
+  return formats::readWholeFile(file, budget);
+}
+
 Profile loadFolder(const std::string& path, const Settings& settings, formats::Reading& reading) {
   const fs::path folder =
       isFolder(path) ? fs::path(path) : fs::path(".") / fs::path(path).parent_path();
@@ -135,7 +147,7 @@ Profile loadFolder(const std::string& path, const Settings& settings, formats::R
         mappingFileName);
   }
   const DatabaseFiles files{
-      [&reading](const fs::path& file) { return formats::readWholeFile(file, *reading.budget); },
+      [&reading](const fs::path& file) { return readFileOfFolder(file, *reading.budget); },
       [&folder](const Mapping& mapping) {
         std::map<std::string, fs::path> paths;
         addTablesIn(folder, false, paths);
@@ -264,7 +276,7 @@ void requireKnownLayout(const Profile& profile) {
 
 void requireNoFlatPointer(const Profile& profile) {
   if (profile.layout == Layout::Unknown && profile.tables.front().defect == Defect::LfsPointer) {
-    throw Error(profile.source, fmt::format("{}. Run git lfs pull.", pointerText));
+    throw Error(profile.source, pointerRefusal());
   }
 }
 

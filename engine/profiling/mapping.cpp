@@ -52,35 +52,73 @@ std::vector<std::string> namesIn(const Value& value) {
   return names;
 }
 
-/// Aliases can make a small file stand for an endless tree, so the keys are counted.
+/// Aliases can make a small file stand for an endless tree, so its values and their text are
+/// counted. Once a value has been listed, it is safe to read.
 class KeyLister {
  public:
-  explicit KeyLister(int64_t most) : most_(most) {}
+  explicit KeyLister(int64_t mostValues) : mostValues_(mostValues) {}
+
+  std::string countedText(const Value& value) {
+    const auto* text = as<std::string>(value);
+    countBytes(text != nullptr ? text->size() : 0);
+    return scalarText(value);
+  }
 
   void list(const std::string& path, const Value& value, KeyTexts& keys, int depth = 0) {
-    if (++seen_ > most_) {
-      formats::failTooManyNames(most_);
-    }
+    countValue();
+    countBytes(path.size());
     if (depth > formats::maxNesting) {
       formats::failTooDeep();
     }
-    const auto* items = as<formats::List>(value);
     if (const auto* dict = as<formats::Dict>(value)) {
       for (const auto& [key, child] : *dict) {
-        list(names::join(path, scalarText(key)), child, keys, depth + 1);
+        list(names::join(path, countedText(key)), child, keys, depth + 1);
       }
-    } else if (items != nullptr && namesIn(value).size() < items->size()) {
-      for (size_t index = 0; index < items->size(); ++index) {
-        list(names::join(path, std::to_string(index)), (*items)[index], keys, depth + 1);
-      }
+    } else if (const auto* items = as<formats::List>(value)) {
+      listItems(path, *items, keys, depth);
     } else {
-      keys.emplace_back(path, fmt::format("{}", fmt::join(namesIn(value), ", ")));
+      keys.emplace_back(path, countedText(value));
     }
   }
 
  private:
-  int64_t most_;
-  int64_t seen_ = 0;
+  static constexpr size_t mostBytes = size_t{64} << 20U;
+
+  /// A list of nothing but names is one key.
+  void listItems(const std::string& path, const formats::List& items, KeyTexts& keys, int depth) {
+    std::vector<std::string> texts;
+    texts.reserve(items.size());
+    for (const Value& item : items) {
+      countValue();
+      texts.push_back(countedText(item));
+    }
+    if (std::ranges::none_of(texts, &std::string::empty)) {
+      keys.emplace_back(path, fmt::format("{}", fmt::join(texts, ", ")));
+      return;
+    }
+    for (size_t index = 0; index < items.size(); ++index) {
+      list(names::join(path, std::to_string(index)), items[index], keys, depth + 1);
+    }
+  }
+
+  void countValue() {
+    if (++values_ > mostValues_) {
+      formats::failTooManyNames(mostValues_);
+    }
+  }
+
+  void countBytes(size_t bytes) {
+    bytes_ += bytes;
+    if (bytes_ > mostBytes) {
+      failPastLimit(
+          "holds more than {} MiB of text, with its aliases spelt out. Is it the right file?",
+          mostBytes >> 20U);
+    }
+  }
+
+  int64_t mostValues_;
+  int64_t values_ = 0;
+  size_t bytes_ = 0;
 };
 
 Mode modeOf(const Value& entry, std::string_view queryMode) {
@@ -104,10 +142,11 @@ Mode modeOf(const Value& entry, std::string_view queryMode) {
   return isExcused || isTrue(valueAt(entry, "zero_cost")) ? Mode::Free : Mode::Compute;
 }
 
-OpEntry entryOf(const std::string& op, const Value& value) {
+OpEntry entryOf(const std::string& op, const Value& value, KeyTexts keys) {
   OpEntry entry{.op = op,
                 .subKernels = namesIn(valueAt(value, "sub_kernels")),
-                .queryMode = scalarText(valueAt(value, "query_mode"))};
+                .queryMode = scalarText(valueAt(value, "query_mode")),
+                .keys = std::move(keys)};
   entry.mode = modeOf(value, entry.queryMode);
 
   const std::string kernel = scalarText(valueAt(value, "kernel_type"));
@@ -177,14 +216,15 @@ Mapping parseMapping(const std::string& text, formats::Reading& reading) {
   Mapping mapping{.communicationFolder = scalarText(valueAt(root, "communication_data_ref"))};
   KeyLister lister(reading.maxNames);
   for (const auto& [key, value] : itemsOf(root)) {
-    if (scalarText(key) != entriesKey) {
-      lister.list(scalarText(key), value, mapping.keys);
+    if (const std::string name = lister.countedText(key); name != entriesKey) {
+      lister.list(name, value, mapping.keys);
     }
   }
-  for (const auto& [op, value] : itemsOf(entries)) {
-    OpEntry entry = entryOf(scalarText(op), value);
-    lister.list({}, value, entry.keys);
-    mapping.entries[scalarText(op)] = std::move(entry);
+  for (const auto& [key, value] : itemsOf(entries)) {
+    const std::string op = lister.countedText(key);
+    KeyTexts keys;
+    lister.list({}, value, keys);
+    mapping.entries[op] = entryOf(op, value, std::move(keys));
   }
   for (const auto& [table, keys] :
        itemsOf(valueAt(valueAt(root, "interpolation_policy"), "kernel_overrides"))) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "engine/profiling/search.h"
 
@@ -97,17 +98,13 @@ std::vector<NearRow> nearestRows(const Profile& profile, const Answer& answer) {
     return {};
   }
   std::multimap<double, NearRow> best;
-  for (const std::string& kernel : answer.asked->kernels) {
-    const Table* table = profile.tableNamed(kernel);
-    if (table == nullptr || !table->isUsable()) {
-      continue;
-    }
+  for (const Table* table : profile.usableTablesOf(answer.asked->kernels)) {
     for (const KernelRow& row : table->kernelRows->all) {
       const std::optional<Likeness> like = std::visit(
           [&row](const auto& need) { return likenessOf(row, need); }, answer.asked->need);
       if (like && (best.size() < mostRows || like->distance < best.rbegin()->first)) {
         best.emplace(like->distance,
-                     NearRow{kernel, row.number, row.microseconds, needText(like->need)});
+                     NearRow{table->name, row.number, row.microseconds, needText(like->need)});
       }
       if (best.size() > mostRows) {
         best.erase(std::prev(best.end()));

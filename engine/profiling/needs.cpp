@@ -46,16 +46,17 @@ AttentionNeed attentionNeedOf(const Query& query) {
 
 /// The first axis of the grid on which the ranks differ, or else its last.
 int64_t tierInGrid(const std::vector<int64_t>& ranks, Sizes grid) {
-  const auto [lowest, highest] = std::ranges::minmax(ranks);
+  auto [lowest, highest] = std::ranges::minmax(ranks);
   if (lowest < 0 || highest >= elementsOf(grid)) {
     throw InvalidQuery{fmt::format("ranks from 0 to {}, as the grid has", elementsOf(grid) - 1)};
   }
-  int64_t axis = 0;
-  while (axis + 1 < std::ssize(grid) && lowest / elementsOf(grid.subspan(axis + 1)) ==
-                                            highest / elementsOf(grid.subspan(axis + 1))) {
-    ++axis;
+  int64_t tier = std::ssize(grid) - 1;
+  for (int64_t axis = tier; lowest != highest; --axis) {
+    tier = axis;
+    lowest /= grid[axis];
+    highest /= grid[axis];
   }
-  return axis;
+  return tier;
 }
 
 CommunicationNeed communicationNeedOf(const Query& query, int64_t bytes, Sizes grid) {

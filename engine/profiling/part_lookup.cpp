@@ -108,15 +108,8 @@ void takeEstimate(const Estimate& estimate, Method used, Answer& answer) {
 
 Answer PartLookup::start(Part part) {
   Answer answer{.kernel = part.kernels.front()};
-  Search search{.mayPad = !settings_.isOn(noPaddingOption)};
-  const Table* firstWithFile = nullptr;
-  for (const std::string& kernel : part.kernels) {
-    const Table* table = profile_.tableNamed(kernel);
-    firstWithFile = firstWithFile != nullptr ? firstWithFile : table;
-    if (table != nullptr && table->isUsable()) {
-      search.tables.push_back(table);
-    }
-  }
+  const Search search{profile_.usableTablesOf(part.kernels), !settings_.isOn(noPaddingOption)};
+  const Table* firstWithFile = profile_.firstTableOf(part.kernels);
 
   if (hasUnnamedDtype(part.need)) {
     refuse(answer, Miss::DtypeUnmapped,

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 #include <set>
+#include <unordered_map>
 
 #include <fmt/format.h>
 
@@ -12,7 +13,6 @@
 #include "engine/profiling/declarations.h"
 
 namespace batchscope::profiling {
-
 namespace {
 
 std::vector<size_t> allKeysOf(const Table& table) {
@@ -21,17 +21,20 @@ std::vector<size_t> allKeysOf(const Table& table) {
   return keys;
 }
 
-size_t countCombinations(const std::vector<Curve>& curves, const std::vector<size_t>& keys) {
-  std::set<std::vector<std::string_view>> seen;
+/// How one key sorts the curves into groups.
+struct Grouping {
+  size_t valueCount = 0;
+  std::vector<size_t> groups;  ///< of each curve, numbered as they first appear
+};
+
+Grouping groupingBy(size_t key, const std::vector<Curve>& curves) {
+  std::unordered_map<std::string_view, size_t> groupOfValue;
+  std::vector<size_t> groups;
+  groups.reserve(curves.size());
   for (const Curve& curve : curves) {
-    std::vector<std::string_view> values;
-    values.reserve(keys.size());
-    for (const size_t key : keys) {
-      values.emplace_back(curve.key[key]);
-    }
-    seen.insert(std::move(values));
+    groups.push_back(groupOfValue.try_emplace(curve.key[key], groupOfValue.size()).first->second);
   }
-  return seen.size();
+  return {groupOfValue.size(), std::move(groups)};
 }
 
 std::string keysText(const Table& table, const Curve& curve, const std::vector<size_t>& keys) {
@@ -70,31 +73,25 @@ std::string Table::shortLabelOf(const Curve& curve) const {
 
 std::string Table::sharedKeysText() const {
   std::vector<size_t> shared = allKeysOf(*this);
-  std::erase_if(shared, [this](size_t key) { return countCombinations(curves, {key}) > 1; });
+  std::erase_if(shared, [this](size_t key) { return groupingBy(key, curves).valueCount > 1; });
   return curves.empty() ? "" : keysText(*this, curves.front(), shared);
 }
 
 void Table::setCurves(std::vector<Curve> made) {
   curves = std::move(made);
-  tellingKeys = allKeysOf(*this);
-  std::vector<size_t> valueCounts;
-  valueCounts.reserve(keyNames.size());
-  for (const size_t key : tellingKeys) {
-    valueCounts.push_back(countCombinations(curves, {key}));
-  }
-  std::erase_if(tellingKeys, [&](size_t key) { return valueCounts[key] < 2; });
-  std::ranges::stable_sort(tellingKeys, {}, [&](size_t key) { return valueCounts[key]; });
-
-  // A key may only restate a later one, as a kernel's name does its backend.
-  for (const size_t key : std::vector(tellingKeys)) {
-    const auto restates = [&](size_t other) {
-      return other > key && valueCounts[other] == valueCounts[key] &&
-             countCombinations(curves, {key, other}) == valueCounts[key];
-    };
-    if (kind == TableKind::Flat && std::ranges::any_of(tellingKeys, restates)) {
-      std::erase(tellingKeys, key);
+  tellingKeys.clear();
+  std::vector<size_t> valueCounts(keyNames.size());
+  std::set<std::vector<size_t>> laterGroupings;
+  for (size_t key = keyNames.size(); key-- > 0;) {
+    Grouping grouping = groupingBy(key, curves);
+    valueCounts[key] = grouping.valueCount;
+    // A key may only restate a later one, as a kernel's name does its backend.
+    if (grouping.valueCount > 1 &&
+        (kind != TableKind::Flat || laterGroupings.insert(std::move(grouping.groups)).second)) {
+      tellingKeys.push_back(key);
     }
   }
+  std::ranges::sort(tellingKeys, {}, [&](size_t key) { return std::pair(valueCounts[key], key); });
 }
 
 int64_t Table::pointCount() const {
@@ -110,9 +107,24 @@ const Table* Profile::tableNamed(std::string_view name) const {
   return found != tables.end() && found->name == name ? &*found : nullptr;
 }
 
-bool Profile::hasAnyOf(const std::vector<std::string>& tableNames) const {
-  return std::ranges::any_of(
-      tableNames, [this](const std::string& name) { return tableNamed(name) != nullptr; });
+const Table* Profile::firstTableOf(const std::vector<std::string>& tableNames) const {
+  for (const std::string& name : tableNames) {
+    if (const Table* table = tableNamed(name)) {
+      return table;
+    }
+  }
+  return nullptr;
+}
+
+std::vector<const Table*> Profile::usableTablesOf(
+    const std::vector<std::string>& tableNames) const {
+  std::vector<const Table*> usable;
+  for (const std::string& name : tableNames) {
+    if (const Table* table = tableNamed(name); table != nullptr && table->isUsable()) {
+      usable.push_back(table);
+    }
+  }
+  return usable;
 }
 
 Summary Profile::summary() const {
@@ -133,6 +145,16 @@ void Summary::writeJson(JsonWriter& json) const {
   json.key("tables").integer(tables);
   json.key("curves").integer(curves);
   json.key("points").integer(points);
+}
+
+CurveBatch batchOfCurves(const Context& context, const Profile& profile) {
+  std::vector<const PointSet*> sets;
+  for (const Table& table : profile.tables) {
+    for (const Curve& curve : table.curves) {
+      sets.push_back(&curve.set);
+    }
+  }
+  return {context, sets};
 }
 
 Method methodFor(const Table& table, const Settings& settings) {

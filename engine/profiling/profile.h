@@ -3,7 +3,6 @@
 // A database or a flat file, as tables of curves.
 
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -87,7 +86,15 @@ struct Profile {
   /// Null if there is no such table.
   const Table* tableNamed(std::string_view name) const;
 
-  bool hasAnyOf(const std::vector<std::string>& tableNames) const;
+  /// The first of these that there is, usable or not, or null.
+  const Table* firstTableOf(const std::vector<std::string>& tableNames) const;
+
+  bool hasAnyOf(const std::vector<std::string>& tableNames) const {
+    return firstTableOf(tableNames) != nullptr;
+  }
+
+  /// In the order of the names.
+  std::vector<const Table*> usableTablesOf(const std::vector<std::string>& tableNames) const;
 
   Summary summary() const;
 
@@ -98,6 +105,9 @@ struct Profile {
   bool isOneTableChosen = false;
   std::vector<std::string> notes;
 };
+
+/// The curves of all tables, in their order.
+CurveBatch batchOfCurves(const Context& context, const Profile& profile);
 
 /// That of --method, or the table's default.
 Method methodFor(const Table& table, const Settings& settings);

@@ -1,10 +1,9 @@
 #include "engine/profiling/query.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "engine/core/error.h"
-#include "engine/core/options.h"
-#include "engine/core/text.h"
 #include "engine/formats/json_reader.h"
 #include "engine/formats/text_encoding.h"
 
@@ -84,11 +83,8 @@ Query queryIn(const Value& value) {
 }
 
 std::vector<Query> queriesIn(const std::string& text, formats::Reading& reading) {
-  const formats::JsonResult json = parseJson(text, reading);
-  if (!json.root) {
-    fail("is not valid JSON at {}: {}.", formats::placeInText(text, json.offset), json.problem);
-  }
-  const auto* list = as<formats::List>(valueAt(*json.root, "queries"));
+  const Value root = requireJson(text, reading, "Write it with json.dump.");
+  const auto* list = as<formats::List>(valueAt(root, "queries"));
   if (list == nullptr) {
     fail(R"(must hold {{"queries": [...]}}.)");
   }

@@ -3,7 +3,7 @@
 // All that the explorer knows of a profile, whatever is selected.
 
 #include <memory>
-#include <span>
+#include <optional>
 #include <string>
 #include <vector>
 

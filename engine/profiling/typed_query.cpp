@@ -41,14 +41,17 @@ Tensors parseTensors(std::string_view text, const QueryDtype& usual) {
 }
 
 std::vector<int64_t> parseIntegers(std::string_view text) {
-  constexpr int64_t longestRun = 1 << 20;
+  constexpr int64_t mostIntegers = 1 << 20;
   std::vector<int64_t> integers;
   for (const std::string_view word : splitAtAny(text, " ,[]()")) {
     const size_t dash = word.find('-', 1);
     const int64_t first = typedCount(word.substr(0, dash));
     const int64_t last = dash == std::string_view::npos ? first : typedCount(word.substr(dash + 1));
-    if (last < first || last - first > longestRun) {
-      fail("{} must rise, and by at most {}.", word, grouped(longestRun));
+    if (last < first) {
+      fail("{} must rise.", word);
+    }
+    if (last - first >= mostIntegers - std::ssize(integers)) {
+      fail("{} makes it more than {} numbers.", word, grouped(mostIntegers));
     }
     for (int64_t value = first; value <= last; ++value) {
       integers.push_back(value);

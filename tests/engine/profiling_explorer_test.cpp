@@ -90,6 +90,15 @@ class ProfilingExplorerTest : public QObject {
               profiling::TypedQuery{.seqLens = "8,192"}.parse();
             }).starts_with("In seq_lens: 8,192 could be"));
   }
+
+  void typedRunsAreLimitedTogether() {
+    const auto groupOf = [](const char* text) {
+      return profiling::TypedQuery{.rankGroup = text}.parse().rankGroup;
+    };
+    QCOMPARE(groupOf("0-1048575").size(), 1048576U);
+    VERIFY_REFUSED(groupOf("0-999999, 0-999999"), "rank group", "more than 1,048,576 numbers");
+    VERIFY_REFUSED(groupOf("7-4"), "7-4 must rise");
+  }
 };
 
 BATCHSCOPE_SUITE(ProfilingExplorerTest);

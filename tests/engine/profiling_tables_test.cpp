@@ -1,3 +1,7 @@
+#include <sys/stat.h>
+
+#include <fmt/core.h>
+
 #include "engine/profiling/load.h"
 #include "tests/engine/profiling_case.h"
 #include "tests/support/suite.h"
@@ -23,6 +27,15 @@ profiling::Profile profileAt(const std::string& path) {
 /// The inputs of the first row of a table, as they were read.
 std::string firstInputsOf(const std::string& content) {
   return operandsText(tableOfKernel("K", content).tables[0].kernelRows->all.at(0).inputs);
+}
+
+/// `pattern` that many times, with its number in the place of any {}.
+std::string repeatedPattern(std::string_view pattern, int count) {
+  std::string text;
+  for (int number = 0; number < count; ++number) {
+    text += fmt::format(fmt::runtime(pattern), number);
+  }
+  return text;
 }
 
 class ProfilingTablesTest : public QObject {
@@ -169,6 +182,57 @@ class ProfilingTablesTest : public QObject {
     QVERIFY(isTable("a.txt", tidyTimes, "--x batch"));
     QVERIFY(!isTable("a.txt", tidyTimes));
     QVERIFY(!isTable("a.json", "{}"));
+  }
+
+  void aKeyThatRestatesALaterOneDoesNotTell() {
+    const profiling::Profile profile =
+        flatProfile("op_name,n,kernel,backend,m,latency\ng,1,a,x,1,1\ng,2,b,y,1,1\ng,3,a,x,1,1\n");
+    const profiling::Table& table = profile.tables[0];
+    QCOMPARE(table.shortLabelOf(table.curves[1]), "backend=y, n=2");
+    QCOMPARE(table.sharedKeysText(), "op_name=g");
+  }
+
+  void thousandsOfKeysAreSortedOutAtOnce() {
+    constexpr unsigned keyBits = 13;
+    constexpr unsigned keys = 1U << keyBits;
+    std::string text = "op_name,m,latency" + repeatedPattern(",k{}", keys);
+    for (unsigned bit = 0; bit <= keyBits; ++bit) {
+      text += "\ng,1,1";
+      for (unsigned key = 0; key < keys; ++key) {
+        text += (key >> bit & 1U) != 0 ? ",a" : ",b";
+      }
+    }
+    QCOMPARE(flatProfile(text).tables[0].tellingKeys.size(), size_t{keys} - 1);
+  }
+
+  void aHeaderThatWouldMultiplyTheRowsIsRefused() {
+    const auto withStages = [](int count) {
+      return flatProfile("size" + repeatedPattern(",time_stats.s{}.median", count));
+    };
+    QCOMPARE(withStages(100).tables.size(), 100U);
+    VERIFY_REFUSED(withStages(101), "times.csv", "more than 100 columns", "--y");
+    VERIFY_REFUSED(flatProfile("op_name,m,latency," + std::string(1001, 'k')), "column name",
+                   "1000 bytes");
+  }
+
+  void aliasesCannotMakeAMappingHuge() {
+    const std::string longText = "a: &a " + std::string(100'000, 'x') + "\n";
+    for (const std::string& uses :
+         {"b: [" + repeatedPattern("*a,", 1000) + "]",
+          "? *a\n: [" + repeatedPattern("[],", 1000) + "]",
+          "operator_mappings:\n" + repeatedPattern("  op{}: {{kernel_type: *a}}\n", 1000)}) {
+      VERIFY_REFUSED(databaseWith(longText + uses, {}), "op_mapping.yaml", "64 MiB");
+    }
+    const std::string lists = "a: &a [" + repeatedPattern("k{},", 50) + "]\nb: [*a, *a, *a]";
+    VERIFY_REFUSED(databaseWith(lists, {}, "--max-names 100"), "--max-names");
+    VERIFY_REFUSED(databaseWith("a: &a [*a]", {}), "levels deep");
+  }
+
+  void aPipeInADatabaseIsABadTable() {
+    const Scratch scratch;
+    scratch.write("db/op_mapping.yaml", "{}");
+    QCOMPARE(mkfifo(scratch.path("db/K.csv").c_str(), 0600), 0);
+    QCOMPARE(profileAt(scratch.path("db")).tables.at(0).defectText, "is a pipe, not a file");
   }
 };
 

@@ -1,7 +1,6 @@
 #include "engine/trtllm/engine_input.h"
 
 #include <algorithm>
-#include <array>
 
 #include "engine/packing/pack.h"
 #include "kernels/common/marks.h"

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "engine/core/names.h"
 #include "engine/core/text.h"
@@ -19,34 +20,44 @@ std::string rankFileOf(int64_t rank) {
   return fmt::format("rank{}.engine", rank);
 }
 
+/// It stops at a number that leaves room to count config.json too.
 int64_t rankCountOf(const ModelSpec& spec) {
+  constexpr int64_t most = INT64_MAX - 1;
   int64_t ranks = 0;
-  return __builtin_mul_overflow(spec.tp * spec.pp, spec.cp, &ranks) ? INT64_MAX - 1 : ranks;
+  return __builtin_mul_overflow(spec.tp * spec.pp, spec.cp, &ranks) ? most : std::min(ranks, most);
 }
 
-/// A name can ask for billions of ranks, so the files are counted and not the ranks.
-int64_t countRankFiles(const ResourceTree& tree, const std::string& folder, int64_t ranks) {
-  return std::ranges::count_if(tree.namesIn(folder), [&](std::string_view name) {
+/// A name can ask for billions of ranks, so the files are gone through and not the ranks.
+std::set<int64_t> ranksWithFiles(const ResourceTree& tree, const std::string& folder,
+                                 int64_t ranks) {
+  std::set<int64_t> present;
+  for (const std::string& name : tree.namesIn(folder)) {
     const std::vector<std::string_view> digits = splitAtAny(name, "rank.engine");
     const int64_t rank = digits.size() == 1 ? parseInteger(digits[0]).value_or(-1) : -1;
-    return rank >= 0 && rank < ranks && name == rankFileOf(rank) &&
-           tree.has(joinedPath(folder, name));
-  });
+    if (rank >= 0 && rank < ranks && name == rankFileOf(rank) &&
+        tree.has(joinedPath(folder, name))) {
+      present.insert(rank);
+    }
+  }
+  return present;
 }
 
 void checkFiles(Inspection& inspection, const EngineEntry& engine) {
   const ResourceTree& tree = inspection.tree();
   const int64_t ranks = rankCountOf(engine.spec);
-
-  std::string first = joinedPath(engine.path, configFileName);
-  const int64_t absent =
-      ranks - countRankFiles(tree, engine.path, ranks) + (tree.has(first) ? 0 : 1);
+  const std::set<int64_t> present = ranksWithFiles(tree, engine.path, ranks);
+  const std::string config = joinedPath(engine.path, configFileName);
+  const bool hasConfig = tree.has(config);
+  const int64_t absent = ranks - std::ssize(present) + (hasConfig ? 0 : 1);
   if (absent == 0) {
     return;
   }
-  for (int64_t rank = 0; tree.has(first); ++rank) {
-    first = joinedPath(engine.path, rankFileOf(rank));
+  int64_t firstAbsentRank = 0;
+  while (present.contains(firstAbsentRank)) {
+    ++firstAbsentRank;
   }
+  const std::string first =
+      hasConfig ? joinedPath(engine.path, rankFileOf(firstAbsentRank)) : config;
   Finding finding =
       findingAbout(rules::engineIncomplete, first,
                    fmt::format("{} is absent{}; {} has {}", fileNameOf(first),

@@ -1,10 +1,10 @@
 #include "engine/trtllm/names.h"
 
 #include <algorithm>
-#include <vector>
 
 #include <fmt/format.h>
 
+#include "engine/core/names.h"
 #include "engine/core/text.h"
 
 namespace batchscope::trtllm {
@@ -266,7 +266,7 @@ std::optional<int64_t> beamOfFolder(std::string_view folder) {
   }
   const std::string_view digits =
       folder.starts_with(beamOpening) ? folder.substr(beamOpening.size()) : "";
-  if (digits.empty() || digits.find_first_not_of("0123456789") != std::string_view::npos) {
+  if (!names::isIndex(digits)) {
     return std::nullopt;
   }
   const int64_t beam = parseInteger(digits).value_or(0);

@@ -1,7 +1,9 @@
 #include <sys/stat.h>
 
+#include <cerrno>
 #include <filesystem>
 
+#include "engine/trtllm/engine_rules.h"
 #include "tests/support/checking.h"
 #include "tests/support/suite.h"
 #include "tests/support/tree_case.h"
@@ -43,6 +45,28 @@ constexpr std::string_view olderConfig =
 
 constexpr std::string_view lfsPointer =
     "version https://git-lfs.github.com/spec/v1\noid sha256:ab12\nsize 512\n";
+
+/// A folder that may be listed but not entered, which permissions cannot show to root.
+class UnenterableEngine final : public trtllm::ResourceTree {
+ public:
+  UnenterableEngine() : ResourceTree("tree") {}
+
+  Kind kindOf(const std::string& /*path*/) const override { return Kind::Barred; }
+
+  std::vector<std::string> namesIn(const std::string& /*folder*/) const override {
+    return {"config.json", "rank0.engine"};
+  }
+
+  std::string pathOfOwnFile(const std::string& file) const override { return file; }
+
+  std::string placeOnDisk(const std::string& path) const override { return path; }
+
+ protected:
+  formats::SharedInput openFile(const std::string& /*path*/,
+                                formats::ByteBudget& /*budget*/) const override {
+    formats::failToRead(EACCES);
+  }
+};
 
 class TrtllmRulesTest : public QObject {
   Q_OBJECT
@@ -131,6 +155,24 @@ class TrtllmRulesTest : public QObject {
     const TreeCase tree;
     tree.addEngine("models/rt_engine/gpt2/fp16_plugin_paged/tp100000-pp100000-gpu");
     QCOMPARE(tree.scan().verdicts.findings.at(0).count, 9'999'999'999);
+  }
+
+  void theLargestNumberOfRanksDoesNotOverflow() {
+    const TreeCase tree;
+    // The three multiply to INT64_MAX.
+    tree.write("models/rt_engine/gpt2/fp16_plugin_paged/tp1532540863-pp859764727-cp7-gpu/log", "");
+    QCOMPARE(tree.scan().verdicts.findings.at(0).count, int64_t{INT64_MAX});
+  }
+
+  void anEngineThatCannotBeEnteredIsJudgedByItsListing() {
+    const UnenterableEngine tree;
+    const Settings settings;
+    trtllm::Inspection inspection(strictContext(), tree, settings);
+    checkEngine(inspection, {"engine", {.tp = 2}});
+    const std::vector<Finding> findings = inspection.finish().findings;
+    QCOMPARE(findings.size(), 2U);
+    QCOMPARE(findings[0].tensor, "engine/rank1.engine");
+    QCOMPARE(findings[1].rule->id, "trtllm.unreadable");
   }
 
   void aConfigIsHeldAgainstEachWordOfTheName() {

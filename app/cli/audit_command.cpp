@@ -80,7 +80,13 @@ void requireReportPath(const Settings& settings) {
   if (!settings.has(audit::reportOption)) {
     fail("Say where to write the report, as in -o report.jsonl.");
   }
-  formats::requireOtherFile(settings.text(audit::reportOption), settings.text(options::settings));
+  const std::string path = settings.text(audit::reportOption);
+  if (path == "-") {
+    fail(
+        "-o - is not possible, since the summary goes to standard output. Name a file, as in -o "
+        "report.jsonl.");
+  }
+  formats::requireOtherFile(path, settings.text(options::settings));
 }
 
 int printFileList(Console& console) {

@@ -10,7 +10,6 @@
 #include "engine/core/error.h"
 #include "engine/core/natural_order.h"
 #include "engine/core/text.h"
-#include "engine/formats/output_file.h"
 
 namespace batchscope::audit {
 namespace {

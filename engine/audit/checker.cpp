@@ -11,6 +11,7 @@
 #include "engine/audit/file_check.h"
 #include "engine/audit/report_lines.h"
 #include "engine/intake/mapping.h"
+#include "engine/positions/choose_model.h"
 #include "kernels/device/device_runner.h"
 
 namespace batchscope::audit {
@@ -46,6 +47,16 @@ class FirstFailure {
   std::exception_ptr exception_;
 };
 
+/// Else each dump would fail on them, and count as unreadable.
+void requireSoundFlags(const Settings& settings) {
+  withoutIgnored({}, settings);
+  intake::mappingsOf(settings);
+  Progress unwatched;
+  if (const std::optional<positions::Model> model = positions::namedModel(settings, unwatched)) {
+    positions::namedVariant(settings, *model);
+  }
+}
+
 }  // namespace
 
 struct Checker::Workers {
@@ -70,8 +81,7 @@ Checker::Checker(Settings settings, Settings fallbacks)
     : settings_(std::move(settings)),
       fallbacks_(std::move(fallbacks)),
       workers_(std::make_unique<Workers>(settings_)) {
-  withoutIgnored({}, settings_);
-  intake::mappingsOf(settings_);
+  requireSoundFlags(settings_);
   deviceDescription();
 }
 

@@ -135,16 +135,31 @@ void Lister::add(std::string path, bool isFolder) {
   }
 }
 
+/// Folders that each have two links to the next double the walk at every step.
+void Lister::countIfLink(const std::string& folder) {
+  constexpr int64_t mostWays = 10'000;
+  struct stat link{};
+  if (lstat(folder.c_str(), &link) == 0 && S_ISLNK(link.st_mode) &&
+      ++timesFollowed_[{link.st_dev, link.st_ino}] > mostWays) {
+    throw Error(root_,
+                fmt::format("has links that lead to {} in more than {} ways. Name the folders "
+                            "that hold the dumps.",
+                            folder, grouped(mostWays)));
+  }
+}
+
 void Lister::walk(const std::string& folder) {
   struct stat status{};
   const bool isThere = stat(folder.c_str(), &status) == 0;
-  const std::pair<uint64_t, uint64_t> identity(status.st_dev, status.st_ino);
+  const Identity identity(status.st_dev, status.st_ino);
   if (!isThere || std::ranges::count(ancestors_, identity) > 0) {
     return;
   }
   if (ancestors_.empty()) {
     root_ = folder;
+    timesFollowed_.clear();
   }
+  countIfLink(folder);
   ancestors_.push_back(identity);
   const bool isListed = visitEntries(folder, [this](std::string path, bool isFolder) {
     if (!isFolder || (!isHidden(path) && !isLinkWithin(path, root_))) {

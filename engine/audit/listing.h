@@ -4,8 +4,10 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "engine/core/progress.h"
@@ -28,24 +30,29 @@ class Lister {
   /// `output` is the report that is about to be written, if any.
   Lister(Visit visit, Progress& progress, std::string output = {});
 
-  /// Throws Error if there is nothing at `path`, or if the output would replace a dump.
+  /// Throws Error if there is nothing at `path`, if the output would replace a dump, or if links
+  /// lead to a folder in very many ways.
   void addPath(const std::string& path);
 
   /// The paths in a file. One that leads nowhere is visited all the same.
   void addListed(const std::string& listPath);
 
  private:
+  using Identity = std::pair<uint64_t, uint64_t>;  ///< a device and an inode
+
   bool isPassedOver(const std::string& path) const;
   bool isOneDump(const std::string& folder) const;
   void add(std::string path, bool isFolder);
+  void countIfLink(const std::string& folder);
   void walk(const std::string& folder);
 
   Visit visit_;
   Progress& progress_;
   std::string output_;
-  bool replacesOtherFile_;                                ///< the output is there, and is no report
-  std::string root_;                                      ///< of the walk
-  std::vector<std::pair<uint64_t, uint64_t>> ancestors_;  ///< their devices and inodes
+  bool replacesOtherFile_;  ///< the output is there, and is no report
+  std::string root_;        ///< of the walk
+  std::vector<Identity> ancestors_;
+  std::map<Identity, int64_t> timesFollowed_;  ///< of each link in the walk
 };
 
 /// Whether the window should open a folder as a run, and not as one dump of npy files.

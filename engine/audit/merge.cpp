@@ -113,6 +113,7 @@ class ShardSet {
 
 Merged mergeReports(const std::vector<std::string>& paths, const std::string& output,
                     Progress& progress) {
+  const ReportHold hold(output);
   LineSorter records;
   ShardSet shards;
   for (const std::string& path : paths) {

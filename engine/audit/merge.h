@@ -14,7 +14,7 @@ struct Merged {
 };
 
 /// Writes the report that one audit of all would have. Throws Error, naming each shard that is
-/// missing or unfinished, and then writes nothing.
+/// missing or unfinished, and then writes nothing; also if an audit is writing to `output`.
 Merged mergeReports(const std::vector<std::string>& paths, const std::string& output,
                     Progress& progress);
 

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <map>
 #include <mutex>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -82,6 +83,17 @@ std::optional<Severity> Record::worst() const {
 const NotedFinding* Record::findingOf(const Rule& rule) const {
   const auto found = std::ranges::find(findings, &rule, &NotedFinding::rule);
   return found != findings.end() ? &*found : nullptr;
+}
+
+std::vector<const NotedFinding*> Record::firstOfEachRule() const {
+  std::set<const Rule*> seen;
+  std::vector<const NotedFinding*> firsts;
+  for (const NotedFinding& finding : findings) {
+    if (seen.insert(finding.rule).second) {
+      firsts.push_back(&finding);
+    }
+  }
+  return firsts;
 }
 
 const Rule& ruleInReport(std::string_view id) {

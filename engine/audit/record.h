@@ -57,6 +57,9 @@ struct Record {
 
   /// Its first finding of that rule, or null.
   const NotedFinding* findingOf(const Rule& rule) const;
+
+  /// In the order of the findings.
+  std::vector<const NotedFinding*> firstOfEachRule() const;
 };
 
 /// The rule of that very id. One that a later release has added gets a stand-in, which lasts.

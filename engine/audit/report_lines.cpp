@@ -1,8 +1,6 @@
 #include "engine/audit/report_lines.h"
 
 #include <algorithm>
-#include <array>
-#include <charconv>
 #include <cmath>
 #include <filesystem>
 #include <set>

@@ -9,6 +9,16 @@
 #include "engine/formats/output_file.h"
 
 namespace batchscope::audit {
+namespace {
+
+void lockReport(const formats::Descriptor& file, int kind, const std::string& path) {
+  // Some cluster file systems have no locks, which is no reason to stop.
+  if (flock(file.number(), kind | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    throw Error(path, "is being written by another audit. Wait for it, or choose another name.");
+  }
+}
+
+}  // namespace
 
 ReportAppender::ReportAppender(std::string path)
     : path_(std::move(path)),
@@ -17,10 +27,7 @@ ReportAppender::ReportAppender(std::string path)
     throw Error(path_,
                 fmt::format("cannot be written: {}. Choose another place.", systemReason(errno)));
   }
-  // Some cluster file systems have no locks, which is no reason to stop.
-  if (flock(file_.number(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-    throw Error(path_, "is being written by another audit. Wait for it, or choose another name.");
-  }
+  lockReport(file_, LOCK_EX, path_);
 }
 
 void ReportAppender::start(const ReportHeader& header) {
@@ -64,6 +71,13 @@ void ReportAppender::failToWrite() const {
       path_,
       fmt::format("cannot be written: {}. What it holds is kept: make room, and add --resume.",
                   systemReason(errno)));
+}
+
+ReportHold::ReportHold(const std::string& path)
+    : file_(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC)) {
+  if (file_.isOpen()) {
+    lockReport(file_, LOCK_SH, path);
+  }
 }
 
 Summary writeReport(const std::string& path, const ReportHeader& header, LineSorter& records,

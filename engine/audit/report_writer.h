@@ -38,6 +38,16 @@ class ReportAppender {
   Clock::time_point flushed_ = Clock::now();
 };
 
+/// While it lives, no audit writes to the report that is at a path, if one is.
+class ReportHold {
+ public:
+  /// Throws Error if an audit is writing to it.
+  explicit ReportHold(const std::string& path);
+
+ private:
+  formats::Descriptor file_;
+};
+
 /// Writes a whole report at once, or nothing. `records` are keyed by their files, and the ending
 /// gets their number.
 Summary writeReport(const std::string& path, const ReportHeader& header, LineSorter& records,

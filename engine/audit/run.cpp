@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/format.h>
-
 #include "engine/core/error.h"
 #include "engine/core/names.h"
 #include "engine/core/natural_order.h"
@@ -173,10 +171,8 @@ Run makeRun(std::vector<SharedRecord> records) {
 
 std::string remarkOn(const Record& record) {
   std::vector<std::string> rules;
-  for (const NotedFinding& finding : record.findings) {
-    if (record.findingOf(*finding.rule) == &finding) {
-      rules.emplace_back(names::lastPart(finding.rule->id));
-    }
+  for (const NotedFinding* finding : record.firstOfEachRule()) {
+    rules.emplace_back(names::lastPart(finding->rule->id));
   }
   return record.status == Status::Checked ? listed(rules) : record.reason;
 }

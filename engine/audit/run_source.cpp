@@ -11,7 +11,6 @@
 #include "engine/audit/listing.h"
 #include "engine/audit/report.h"
 #include "engine/core/natural_order.h"
-#include "engine/core/text.h"
 
 namespace batchscope::audit {
 namespace {
@@ -98,8 +97,10 @@ class FolderSource final : public RunSource {
 
     const size_t gone = std::erase_if(entries_, [this](const Entries::value_type& named) {
       const Entry& entry = named.second;
+      std::error_code ignored;
       return entry.lastSeen != listings_ &&
-             (entry.isStale || entry.record->status != Status::Checked || fs::exists(named.first));
+             (entry.isStale || entry.record->status != Status::Checked ||
+              fs::exists(named.first, ignored));
     });
     hasChanged_ = hasChanged_ || gone > 0;
     for (auto named = entries_.begin(); named != entries_.end(); ++named) {

@@ -25,13 +25,11 @@ void Summary::add(const Record& record) {
   if (const std::optional<Severity> worst = record.worst()) {
     ++byWorst_.at(static_cast<size_t>(*worst));
   }
-  for (const NotedFinding& finding : record.findings) {
-    if (record.findingOf(*finding.rule) == &finding) {
-      RuleTally& tally = rules_[finding.rule->id];
-      tally.rule = finding.rule;
-      tally.worst = std::max(tally.worst, finding.severity);
-      tally.add(record.file, finding.message);
-    }
+  for (const NotedFinding* finding : record.firstOfEachRule()) {
+    RuleTally& tally = rules_[finding->rule->id];
+    tally.rule = finding->rule;
+    tally.worst = std::max(tally.worst, finding->severity);
+    tally.add(record.file, finding->message);
   }
   for (const Rule* rule : record.unchecked) {
     ++unchecked_[rule->id];

@@ -202,6 +202,24 @@ class AuditCommandsTest : public QObject {
     QVERIFY2(result.out.contains("[2Ja.json") && !result.out.contains('\x1b'),
              qPrintable(result.out));
   }
+
+  void flagsThatNoDumpCanSatisfyAreRefusedAtOnce() {
+    const Scratch scratch;
+    writeCleanRun(scratch, 1);
+    scratch.write("llama.json", R"({"model_type": "llama"})");
+    const QStringList files = scratch.fileNames();
+    for (const auto& [words, named] :
+         {std::pair{"audit run -o r.jsonl --config gone.json", "gone.json"},
+          {"audit run -o r.jsonl --config llama.json", "model_type llama"},
+          {"audit run -o r.jsonl --model qwen2-vl --mrope-section 1", "--mrope-section"},
+          {"audit run -o -", "standard output"},
+          {"merge r.jsonl -o -", "standard output"}}) {
+      const ProgramResult result = runBeside(scratch, QString("batchscope-cli ") + words);
+      QCOMPARE(result.exitCode, 2);
+      QVERIFY2(result.err.contains(named), qPrintable(result.err));
+    }
+    QCOMPARE(scratch.fileNames(), files);
+  }
 };
 
 BATCHSCOPE_SUITE(AuditCommandsTest);

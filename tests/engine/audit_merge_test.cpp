@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "engine/audit/merge.h"
+#include "engine/audit/report_writer.h"
 #include "tests/support/random.h"
 #include "tests/support/run_case.h"
 #include "tests/support/suite.h"
@@ -103,6 +104,18 @@ class AuditMergeTest : public QObject {
     for (const std::string shard : {"2/2", "-1/2", "0/0", "1", "a/b", "1/2/3"}) {
       VERIFY_REFUSED(auditInto(scratch.path("r.jsonl"), {run}, "--shard " + shard), "--shard");
     }
+  }
+
+  void aReportThatIsBeingWrittenIsNotReplaced() {
+    const Scratch scratch;
+    writeMixedRun(scratch);
+    const std::vector<std::string> parts = auditInShards(scratch, 2);
+    {
+      const audit::ReportAppender running(scratch.path("all.jsonl"));
+      VERIFY_REFUSED(mergeInto(scratch, parts), "all.jsonl", "being written by another audit");
+      QCOMPARE(contentOf(scratch.path("all.jsonl")), "");
+    }
+    QCOMPARE(mergeInto(scratch, parts).files(), 6);
   }
 };
 

@@ -152,6 +152,31 @@ class AuditTest : public QObject {
     QCOMPARE(recordsIn(scratch.path("one.jsonl")).size(), 86);
     QCOMPARE(contentOf(scratch.path("many.jsonl")), contentOf(scratch.path("one.jsonl")));
   }
+
+  void aMazeOfLinksIsRefused() {
+    const Scratch scratch;
+    const std::string run = writeCleanRun(scratch, 1);
+    std::string folder = run;
+    for (int depth = 0; depth < 15; ++depth) {
+      const std::string next = "maze" + std::to_string(depth);
+      std::filesystem::create_directory(scratch.path(next));
+      std::filesystem::create_directory_symlink("../" + next, folder + "/a");
+      std::filesystem::create_directory_symlink("../" + next, folder + "/b");
+      folder = scratch.path(next);
+    }
+    VERIFY_REFUSED(filesListedIn(scratch, {"run"}), "run: has links", "10,000 ways");
+  }
+
+  void aRuleCountsOnceHoweverManyFindingsItHas() {
+    audit::Record record{.file = "a.pt"};
+    for (const char* id : {"packing.label-leak", "packing.padding-supervised"}) {
+      record.findings.resize(record.findings.size() + 200'000, {&audit::ruleInReport(id)});
+    }
+    audit::Summary summary;
+    summary.add(record);
+    QCOMPARE(summary.rules().size(), 2U);
+    QCOMPARE(summary.rules().back().files, 1);
+  }
 };
 
 BATCHSCOPE_SUITE(AuditTest);

@@ -1,3 +1,4 @@
 target_sources(batchscope_engine PRIVATE
   areas.cpp
-  check.cpp)
+  check.cpp
+  report.cpp)

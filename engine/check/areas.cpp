@@ -4,7 +4,7 @@
 
 #include "engine/bev/declarations.h"
 #include "engine/bev/rules.h"
-#include "engine/check/check.h"
+#include "engine/check/report.h"
 #include "engine/core/error.h"
 #include "engine/core/names.h"
 #include "engine/core/text.h"
@@ -19,7 +19,6 @@
 #include "engine/trtllm/rules.h"
 
 namespace batchscope {
-
 namespace {
 
 /// Two areas have a --model, and a settings file does not say for which it is meant.

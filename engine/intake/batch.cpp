@@ -45,6 +45,10 @@ std::vector<std::string_view> bestMatches(const std::vector<std::string_view>& c
   return best;
 }
 
+bool Role::goesBy(std::string_view dottedName) const {
+  return std::ranges::count(names, batchscope::names::lastPart(dottedName)) > 0;
+}
+
 Field Field::replacedBy(std::string newName, Tensor tensor) const {
   Field other = *this;
   other.name = std::move(newName);
@@ -70,8 +74,7 @@ const Field* Batch::find(std::string_view wanted) const {
 
 const Field* Batch::find(const Role& role) const {
   for (const Field& field : fields) {
-    if (field.isMapped && field.tensor() != nullptr &&
-        std::ranges::count(role.names, names::lastPart(field.name)) > 0) {
+    if (field.isMapped && field.tensor() != nullptr && role.goesBy(field.name)) {
       return &field;
     }
   }
@@ -124,6 +127,15 @@ std::vector<const Field*> Batch::findList(std::string_view wanted) const {
   }
   const std::optional<std::string_view> match = onlyMatch(listNames, wanted);
   return match ? itemsOfList.at(*match) : std::vector<const Field*>();
+}
+
+std::vector<const Field*> Batch::findList(const Role& role) const {
+  for (const std::string_view wanted : role.names) {
+    if (std::vector<const Field*> items = findList(wanted); !items.empty()) {
+      return items;
+    }
+  }
+  return {};
 }
 
 RaggedRows Batch::findRagged(std::string_view wanted) const {

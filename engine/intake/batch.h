@@ -16,11 +16,13 @@ namespace batchscope::intake {
 struct Role {
   std::string_view label;
   std::span<const std::string_view> names;  ///< the first that exists is taken
-
-  std::string_view mapsAs;  ///< if not the first of them
+  std::string_view mapsAs;                  ///< if not the first of them
 
   /// What --map calls it.
   std::string_view name() const { return mapsAs.empty() ? names.front() : mapsAs; }
+
+  /// Whether a dotted name ends in one of its names.
+  bool goesBy(std::string_view dottedName) const;
 };
 
 /// How the ids and labels of an (x, y) pair were stored.
@@ -73,6 +75,7 @@ struct Batch {
 
   /// One of those, found as a tensor would be. Empty if there is none.
   std::vector<const Field*> findList(std::string_view wanted) const;
+  std::vector<const Field*> findList(const Role& role) const;
 
   /// Such a list, if all its tensors have rank 1.
   RaggedRows findRagged(std::string_view wanted) const;

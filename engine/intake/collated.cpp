@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/core/options.h"
+#include "engine/intake/rows.h"
 #include "kernels/common/marks.h"
 #include "kernels/common/rows.h"
 #include "kernels/device/algorithms.h"
@@ -63,9 +64,8 @@ void layOutByStarts(Device& device, const Buffer<const uint8_t>& positionStarts,
       batch.dialect == Dialect::PositionIds
           ? positionStarts
           : Buffer<const uint8_t>(markRunStarts(device, batch.storedRows, batch.spanNumbers(), 0));
-  const HostArray<int64_t> listed = listMarked(device, starts, StartMark::Starts).download(device);
-  batch.spanOffsets = HostArray<int64_t>(listed.size() + 1);
-  *std::ranges::copy(listed, batch.spanOffsets.data()).out = batch.slotCount();
+  batch.spanOffsets =
+      closedBy(listMarked(device, starts, StartMark::Starts).download(device), batch.slotCount());
 }
 
 void readPadding(const Context& context, const Settings& settings, Reading reading,

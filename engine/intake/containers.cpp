@@ -1,7 +1,6 @@
 #include "engine/intake/containers.h"
 
 #include <algorithm>
-#include <array>
 #include <map>
 #include <unordered_map>
 

@@ -11,7 +11,7 @@
 #include "engine/intake/masks.h"
 #include "engine/intake/pairs.h"
 #include "engine/intake/parts.h"
-#include "engine/intake/rows.h"
+#include "engine/intake/ragged_table.h"
 #include "engine/intake/stored_settings.h"
 
 namespace batchscope::intake {

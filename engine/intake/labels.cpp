@@ -1,6 +1,5 @@
 #include "engine/intake/labels.h"
 
-#include <algorithm>
 #include <array>
 
 #include <fmt/core.h>
@@ -9,6 +8,7 @@
 #include "engine/intake/roles.h"
 #include "engine/intake/rows.h"
 #include "kernels/common/marks.h"
+#include "kernels/common/rows.h"
 #include "kernels/device/algorithms.h"
 
 namespace batchscope::intake {
@@ -98,6 +98,32 @@ LabelReading notAligned(const Batch& batch, Dialect dialect, std::string origin,
       .kind = Kind::NotAligned, .origin = std::move(origin), .why = std::move(why)};
   chooseConvention(reading, batch, dialect, nullptr);
   return reading;
+}
+
+std::optional<Field> maskToDeriveLabels(const Context& context, const Batch& batch,
+                                        const Shape& idsShape) {
+  const Shape whole = asRows(idsShape);
+  for (const std::string_view name : {"loss_mask", "completion_mask", "response_mask"}) {
+    const Field* field = batch.find(name);
+    if (field == nullptr) {
+      continue;
+    }
+    const Shape shape = asRows(field->tensor()->shape());
+    if (shape == whole) {
+      return *field;
+    }
+    const bool coversLastColumns = name != "loss_mask" && !batch.wasRagged && shape.size() == 2 &&
+                                   shape[0] == whole[0] && shape[1] < whole[1];
+    if (coversLastColumns) {
+      Device& device = context.device;
+      const Buffer<const int64_t> widened =
+          fillRows(device, evenRows(device, shape[0], shape[1]),
+                   context.loadWholeNumbers(*field->tensor()), whole[1], 0, whole[1] - shape[1]);
+      return field->replacedBy(field->name,
+                               Tensor(DType::Int64, idsShape, widened.download(device)));
+    }
+  }
+  return std::nullopt;
 }
 
 FoundLabels findLabels(const Context& context, const Batch& batch, const SlotFields& fields,

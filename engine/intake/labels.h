@@ -35,6 +35,9 @@ struct LabelReading {
 
   bool exist() const { return kind == Kind::Stored || kind == Kind::Derived; }
 
+  /// Whether the offset is one that no loss expects.
+  bool isMisshifted() const { return offset == 2 || offset == -1; }
+
   /// The label at t asks for the token at t + shift.
   int64_t shift() const;
 
@@ -45,6 +48,10 @@ struct FoundLabels {
   LabelReading reading;
   Buffer<const int64_t> values;  ///< empty unless they exist
 };
+
+/// For a batch without labels: the mask, of the ids' shape, that says which ids are trained.
+std::optional<Field> maskToDeriveLabels(const Context& context, const Batch& batch,
+                                        const Shape& idsShape);
 
 /// All but the vote.
 FoundLabels findLabels(const Context& context, const Batch& batch, const SlotFields& fields,

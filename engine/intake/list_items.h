@@ -1,5 +1,6 @@
-// A list that mixes tensors and plain numbers is read as a field for each item.
 #pragma once
+
+// A list that mixes tensors and plain numbers is read as a field for each item.
 
 #include <optional>
 #include <string_view>

@@ -140,7 +140,7 @@ bool Offsets::seqLensFit() const {
   const std::vector<int64_t>& lengths = seqLens->lengths;
   bool fit = lengths.size() + 1 == entries.size();
   for (size_t span = 0; fit && !seqLensMayExceed && span < lengths.size(); ++span) {
-    fit = lengths[span] <= entries[span + 1] - entries[span];
+    fit = lengths[span] <= stepTo(entries, span + 1);
   }
   return fit;
 }
@@ -208,7 +208,7 @@ OffsetSpans spansOf(const Offsets& offsets, int64_t rows, int64_t width, int64_t
     for (size_t entry = 0; entry < entries.size(); ++entry) {
       int64_t realLength = width;
       if (hasReal && entry > 0) {
-        realLength = entry < real.size() ? real[entry] - real[entry - 1] : 0;
+        realLength = stepTo(real, entry);
       } else if (hasSeqLens && offsets.seqLens && entry > 0) {
         realLength = offsets.seqLens->lengths[entry - 1];
       }

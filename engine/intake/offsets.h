@@ -5,7 +5,6 @@
 
 #include <optional>
 #include <span>
-#include <string>
 #include <vector>
 
 #include "engine/intake/dialect.h"
@@ -13,6 +12,11 @@
 namespace batchscope::intake {
 
 using OffsetRow = std::span<const int64_t>;
+
+/// The length that entry 1 or a later one closes, in a row that is in order. 0 past the row's end.
+inline int64_t stepTo(OffsetRow entries, size_t entry) {
+  return entry < entries.size() ? entries[entry] - entries[entry - 1] : 0;
+}
 
 struct OffsetTensor {
   std::string_view role;  ///< the name that it was looked up by

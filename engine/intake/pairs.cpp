@@ -4,8 +4,6 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include <fmt/core.h>
-
 #include "engine/core/names.h"
 #include "engine/core/options.h"
 #include "kernels/common/marks.h"

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <optional>
 
-#include <fmt/format.h>
-
 #include "engine/core/error.h"
 #include "engine/core/memory.h"
 #include "engine/core/names.h"

@@ -2,9 +2,13 @@
 
 #include <algorithm>
 #include <bit>
+#include <set>
+
+#include <fmt/core.h>
 
 #include "engine/core/memory.h"
 #include "engine/core/names.h"
+#include "engine/core/text.h"
 #include "engine/intake/roles.h"
 #include "kernels/common/rows.h"
 
@@ -51,6 +55,15 @@ Tensor joinedRows(const Context& context, const RaggedRows& rows, int64_t total)
   return concatenate(std::move(runs), dtype, {total});
 }
 
+RaggedRows raggedIdsOf(const Batch& batch) {
+  for (const std::string_view name : roles::ids.names) {
+    if (batch.has(name)) {
+      return batch.find(name) != nullptr ? RaggedRows() : batch.findRagged(name);
+    }
+  }
+  return {};
+}
+
 }  // namespace
 
 RaggedTable::RaggedTable(const Context& context, const RaggedRows& ids)
@@ -85,11 +98,45 @@ Tensor RaggedTable::spread(DType dtype, Span<const int64_t> values, int64_t fill
 }
 
 int64_t fillerFor(std::string_view name, const Settings& settings) {
-  if (std::ranges::count(roles::ids.names, names::lastPart(name)) > 0) {
+  if (roles::ids.goesBy(name)) {
     return settings.integerIfAny(options::padId).value_or(-1);
   }
-  const bool isLabels = std::ranges::count(roles::labels.names, names::lastPart(name)) > 0;
-  return isLabels ? settings.integer(options::ignoreIndex) : 0;
+  return roles::labels.goesBy(name) ? settings.integer(options::ignoreIndex) : 0;
+}
+
+void fillRaggedRows(const Context& context, Batch& batch) {
+  const RaggedRows ids = raggedIdsOf(batch);
+  if (ids.empty()) {
+    return;
+  }
+  const RaggedTable table(context, ids);
+
+  std::vector<Field> made;
+  std::set<std::string> filledNames;
+  for (const auto& [name, rows] : batch.lists()) {
+    if (table.fits(rows)) {
+      const Tensor filledRows = table.fill(rows, fillerFor(name, batch.settings));
+      Field& field = made.emplace_back(rows.front()->replacedBy(std::string(name), filledRows));
+      field.origin = names::parentOf(rows.front()->origin);
+      filledNames.emplace(name);
+    }
+  }
+  batch.wasRagged = true;
+  batch.maskWasMade = true;
+  batch.notes.push_back(
+      fmt::format("filled {} to one width", counted(std::ssize(ids), "ragged row")));
+
+  const auto isMask = [](const Field& field) {
+    return names::endsIn(field.name, roles::attentionMask.name());
+  };
+  if (std::ranges::none_of(made, isMask)) {
+    const std::string name(roles::attentionMask.name());
+    made.push_back({{name, table.mask()}, "the rows' lengths"});
+  }
+  std::erase_if(batch.fields, [&](const Field& field) {
+    return isMask(field) || filledNames.contains(std::string(names::parentOf(field.name)));
+  });
+  batch.fields.insert(batch.fields.begin(), made.begin(), made.end());
 }
 
 }  // namespace batchscope::intake

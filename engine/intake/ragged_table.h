@@ -32,4 +32,8 @@ class RaggedTable {
 /// What a field of that name is filled with.
 int64_t fillerFor(std::string_view name, const Settings& settings);
 
+/// If the ids are ragged, fills them on the right to the longest row, and so every field with the
+/// same row lengths. An attention mask, if there is none, marks what was added.
+void fillRaggedRows(const Context& context, Batch& batch);
+
 }  // namespace batchscope::intake

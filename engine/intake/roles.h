@@ -40,8 +40,7 @@ inline constexpr Role intrinsics{"Intrinsics", detail::intrinsics};
 inline bool areForBev(const std::vector<Field>& fields) {
   const auto has = [&fields](const Role& role) {
     return std::ranges::any_of(fields, [&role](const Field& field) {
-      return field.tensor() != nullptr &&
-             std::ranges::count(role.names, names::lastPart(field.name)) > 0;
+      return field.tensor() != nullptr && role.goesBy(field.name);
     });
   };
   return has(ranksBev) || (has(intrinsics) && (has(cameraPoses) || has(cameraRotations)));

@@ -21,6 +21,24 @@ const Field* shaperOf(const Batch& batch) {
   return field != nullptr && asRows(field->tensor()->shape()).size() == 2 ? field : nullptr;
 }
 
+/// How a `position_ids` of this shape holds 3 or 4 axes for each slot, if it does.
+std::optional<AxisStrides> axisStridesOf(const Shape& shape, int64_t rows, int64_t width) {
+  for (const int64_t axes : {3, 4}) {
+    if (shape == Shape{axes, rows, width} || (rows == 1 && shape == Shape{axes, width})) {
+      return AxisStrides{.axes = axes, .axis = rows * width, .row = width, .column = 1};
+    }
+  }
+  for (const int64_t axes : {3, 4}) {
+    if (shape == Shape{rows, axes, width}) {
+      return AxisStrides{.axes = axes, .axis = width, .row = axes * width, .column = 1};
+    }
+  }
+  if (rows == 1 && shape == Shape{width, 3}) {
+    return AxisStrides{.axes = 3, .axis = 1, .row = 0, .column = 3};
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 bool SlotFields::fits(const Field& field) const {
@@ -85,23 +103,6 @@ SlotFields findSlotFields(const Batch& batch) {
     }
   }
   return fields;
-}
-
-std::optional<AxisStrides> axisStridesOf(const Shape& shape, int64_t rows, int64_t width) {
-  for (const int64_t axes : {3, 4}) {
-    if (shape == Shape{axes, rows, width} || (rows == 1 && shape == Shape{axes, width})) {
-      return AxisStrides{.axes = axes, .axis = rows * width, .row = width, .column = 1};
-    }
-  }
-  for (const int64_t axes : {3, 4}) {
-    if (shape == Shape{rows, axes, width}) {
-      return AxisStrides{.axes = axes, .axis = width, .row = axes * width, .column = 1};
-    }
-  }
-  if (rows == 1 && shape == Shape{width, 3}) {
-    return AxisStrides{.axes = 3, .axis = 1, .row = 0, .column = 3};
-  }
-  return std::nullopt;
 }
 
 }  // namespace batchscope::intake

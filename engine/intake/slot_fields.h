@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "engine/core/context.h"
 #include "engine/intake/batch.h"
 #include "kernels/intake/slot_facts.h"
@@ -35,8 +33,5 @@ bool isCollated(const Batch& batch);
 
 /// Throws Error unless isCollated.
 SlotFields findSlotFields(const Batch& batch);
-
-/// How a `position_ids` of this shape holds 3 or 4 axes for each slot, if it does.
-std::optional<AxisStrides> axisStridesOf(const Shape& shape, int64_t rows, int64_t width);
 
 }  // namespace batchscope::intake

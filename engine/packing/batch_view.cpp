@@ -34,7 +34,7 @@ int64_t longestWhere(int64_t most, const Holds& holds) {
 }  // namespace
 
 RowAndColumn SourceRows::placeOf(int64_t token) const {
-  const int64_t row = std::ranges::upper_bound(offsets, token) - offsets.begin() - 1;
+  const int64_t row = stretchAt(offsets, token);
   return {row, token - offsets[row]};
 }
 

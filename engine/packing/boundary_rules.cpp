@@ -24,8 +24,8 @@ std::string realLengthsAgainst(const OffsetTensor& real, const OffsetTensor& spa
     const OffsetRow lengths = real.row(row);
     const OffsetRow bounds = spans.row(row);
     for (size_t entry = 1; entry < lengths.size(); ++entry) {
-      const int64_t length = lengths[entry] - lengths[entry - 1];
-      const int64_t room = entry < bounds.size() ? bounds[entry] - bounds[entry - 1] : 0;
+      const int64_t length = intake::stepTo(lengths, entry);
+      const int64_t room = intake::stepTo(bounds, entry);
       if (length > room) {
         return fmt::format("gives sequence {}{} a length of {}, but {} gives it {}", entry - 1,
                            inRow(real, row), length, spans.field->origin, counted(room, "slot"));
@@ -43,7 +43,7 @@ std::string lengthsAgainst(const std::vector<int64_t>& lengths, const OffsetTens
                        spans.field->origin, counted(std::ssize(bounds) - 1, "sequence"));
   }
   for (size_t span = 0; span < lengths.size(); ++span) {
-    const int64_t room = bounds[span + 1] - bounds[span];
+    const int64_t room = intake::stepTo(bounds, span + 1);
     if (lengths[span] > room || (lengths[span] < room && !mayBeShorter)) {
       return fmt::format("gives sequence {} a length of {}, but {} gives it {}", span,
                          lengths[span], spans.field->origin, counted(room, "slot"));

@@ -108,8 +108,7 @@ Ending runStages(Inspection& check) {
   check.context().progress.report("Checking", 0.7);
   SlotRules slotRules(check);
   slotRules.checkSlots();
-  if (const std::optional<int64_t> offset = check.batch().labels.offset;
-      offset == 2 || offset == -1) {
+  if (check.batch().labels.isMisshifted()) {
     return {Stage::Slots, "labels that are shifted once or not at all"};
   }
   slotRules.checkLabels();

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
+#include "engine/packing/spans.h"
+
 namespace batchscope::packing {
 
 CpChunk chunkAt(const CpSplit& split, int64_t slot) {
   const int64_t cp = split.cp;
-  const int64_t index = std::ranges::upper_bound(split.pieces, slot) - split.pieces.begin() - 1;
+  const int64_t index = stretchAt(split.pieces, slot);
   const IndexRange piece{split.pieces[index], split.pieces[index + 1]};
   const int64_t length = piece.size() / (2 * cp);
   const int64_t number = (slot - piece.begin) / length;

@@ -8,6 +8,11 @@
 
 namespace batchscope::packing {
 
+/// Under context parallelism, each THD sequence is padded to a multiple of this.
+inline int64_t unitFor(int64_t cp) {
+  return cp > 1 ? 2 * cp : 1;
+}
+
 /// How sequences are laid out.
 struct Geometry {
   Layout layout = Layout::Thd;
@@ -16,8 +21,7 @@ struct Geometry {
   int64_t tokenAlignment = 1;
   std::optional<int64_t> cpRank;
 
-  /// Each THD sequence is padded to a multiple of this.
-  int64_t unit() const { return cp > 1 ? 2 * cp : 1; }
+  int64_t unit() const { return unitFor(cp); }
 };
 
 /// Throws Error, naming the flag, for settings that do not go together.

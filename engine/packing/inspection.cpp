@@ -4,8 +4,6 @@
 
 #include <fmt/core.h>
 
-#include "engine/core/text.h"
-
 namespace batchscope::packing {
 
 bool Inspection::canRun(const Rule& rule, std::initializer_list<Need> needs) {

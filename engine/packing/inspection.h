@@ -39,6 +39,10 @@ class Inspection {
 
   Need labels() const;
 
+  Need labelOffset() const {
+    return {collated_.labels.offset.has_value(), "at least 4 labels, most of which copy ids"};
+  }
+
   Need ids() const { return {collated_.fields.ids != nullptr, "input_ids"}; }
 
   /// The reference holds until the next finding is added.

@@ -1,7 +1,6 @@
 #include "engine/packing/offset_rules.h"
 
 #include <algorithm>
-#include <numeric>
 #include <set>
 
 #include <fmt/core.h>
@@ -119,7 +118,7 @@ void checkOrderOf(Inspection& check, const OffsetTensor& tensor) {
 int64_t largestStep(OffsetRow entries) {
   int64_t largest = 0;
   for (size_t entry = 1; entry < entries.size(); ++entry) {
-    largest = std::max(largest, entries[entry] - entries[entry - 1]);
+    largest = std::max(largest, intake::stepTo(entries, entry));
   }
   return largest;
 }
@@ -183,7 +182,7 @@ void checkSpansDivide(Inspection& check, const OffsetTensor& spans, int64_t unit
   for (int64_t row = 0; row < spans.rowCount; ++row) {
     const OffsetRow entries = spans.row(row);
     for (int64_t entry = 1; entry < std::ssize(entries); ++entry) {
-      if (const int64_t length = entries[entry] - entries[entry - 1]; length % unit != 0) {
+      if (const int64_t length = intake::stepTo(entries, entry); length % unit != 0) {
         bad.add(row, entry, entries[entry] - 1, [&] {
           return std::pair{
               fmt::format("closes a span of {} at entry {}, and cp {} needs a multiple "

@@ -121,8 +121,7 @@ PackSummary summarisePack(const Context& context, const intake::Batch& batch) {
 
 bool hasReplacements(const intake::Batch& batch) {
   return batch.find(replacementsRole) != nullptr || batch.find(replacementLengthsRole) != nullptr ||
-         std::ranges::any_of(replacementsRole.names,
-                             [&](std::string_view name) { return !batch.findList(name).empty(); });
+         !batch.findList(replacementsRole).empty();
 }
 
 }  // namespace batchscope::packing

@@ -2,7 +2,7 @@
 
 #include "engine/core/error.h"
 #include "engine/core/names.h"
-#include "engine/intake/rows.h"
+#include "engine/intake/labels.h"
 #include "engine/packing/declarations.h"
 #include "engine/packing/placement.h"
 #include "kernels/common/rows.h"

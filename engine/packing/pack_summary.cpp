@@ -1,11 +1,10 @@
 #include "engine/packing/pack_summary.h"
 
-#include <algorithm>
-
 #include <fmt/core.h>
 
 #include "engine/core/json_writer.h"
 #include "engine/core/text.h"
+#include "engine/packing/spans.h"
 
 namespace batchscope::packing {
 namespace {
@@ -33,7 +32,7 @@ void writeAttentionContract(JsonWriter& json, const PackSummary& summary) {
 }  // namespace
 
 int64_t PackSummary::sequenceAt(int64_t slot) const {
-  return std::ranges::upper_bound(offsets, slot) - offsets.begin() - 1;
+  return stretchAt(offsets, slot);
 }
 
 std::vector<int64_t> PackSummary::paddedLengths() const {

@@ -1,12 +1,12 @@
 #include "engine/packing/pack_warnings.h"
 
-#include <algorithm>
 #include <array>
 
 #include <fmt/core.h>
 
 #include "engine/core/text.h"
 #include "engine/packing/declarations.h"
+#include "engine/packing/spans.h"
 #include "kernels/common/marks.h"
 
 namespace batchscope::packing {
@@ -52,8 +52,7 @@ std::vector<Finding> packWarnings(Device& device, const PackInput& input,
       continue;
     }
     const int64_t first = finding.offenders[0];
-    const int64_t row =
-        std::ranges::upper_bound(input.rowOffsets, first) - input.rowOffsets.begin() - 1;
+    const int64_t row = stretchAt(input.rowOffsets, first);
     const int64_t index = first - input.rowOffsets[row];
     finding.count = finding.offenders.size();
     finding.tensor = input.ids.name;

@@ -35,7 +35,6 @@ class Packer {
   PackInput input_;
   TokenRows tokens_;
   MarkedTokens marked_;
-
   SplicedRows spliced_;
   Placement placement_;
   PackSummary summary_;

@@ -138,15 +138,6 @@ Lengths impliedLengths(const Field& vectors) {
   return {};
 }
 
-std::vector<const Field*> replacementList(const intake::Batch& batch) {
-  for (const std::string_view name : replacementsRole.names) {
-    if (std::vector<const Field*> items = batch.findList(name); !items.empty()) {
-      return items;
-    }
-  }
-  return {};
-}
-
 }  // namespace
 
 void requireIntegers(const Field& field) {
@@ -160,7 +151,7 @@ Replacements readReplacements(const Context& context, const intake::Batch& batch
                               const Field* embeds) {
   const Field* lengths = batch.find(replacementLengthsRole);
   const Field* vectors = batch.find(replacementsRole);
-  const std::vector<const Field*> items = replacementList(batch);
+  const std::vector<const Field*> items = batch.findList(replacementsRole);
 
   Replacements replacements = fromLengths("", {});
   if (lengths != nullptr) {

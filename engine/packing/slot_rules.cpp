@@ -156,17 +156,14 @@ void SlotRules::checkPositions() {
 void SlotRules::checkShift() {
   const intake::LabelReading& labels = batch_.labels;
   for (const Rule* rule : {&rules::doubleShift, &rules::missingShift}) {
-    check_.canRun(*rule,
-                  {check_.labels(),
-                   check_.ids(),
-                   {labels.offset.has_value(), "at least 4 labels, most of which copy ids"}});
+    check_.canRun(*rule, {check_.labels(), check_.ids(), check_.labelOffset()});
   }
   if (!labels.offset || labels.offset == labels.expected) {
     return;
   }
   const int64_t offset = *labels.offset;
   const bool twice = offset > labels.expected;
-  const bool hopeless = offset == 2 || offset == -1;
+  const bool hopeless = labels.isMisshifted();
   const bool certain = hopeless || labels.isStated || (twice && batch_.fields.ids->isInEncoding);
 
   Finding& finding = check_.add(
@@ -257,10 +254,7 @@ void SlotRules::checkLabels() {
   report(rules::paddingSupervised, labels.origin, labelFaults_, LabelFault::OnPadding, "label",
          "trains on padding", "train on padding");
 
-  check_.canRun(rules::labelMismatch,
-                {check_.labels(),
-                 check_.ids(),
-                 {labels.offset.has_value(), "at least 4 labels, most of which copy ids"}});
+  check_.canRun(rules::labelMismatch, {check_.labels(), check_.ids(), check_.labelOffset()});
   report(rules::labelMismatch, labels.origin, labelFaults_, LabelFault::Mismatch, "label",
          "differs from the token that it stands for", "differ from the tokens that they stand for");
 

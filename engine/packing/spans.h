@@ -7,6 +7,11 @@
 
 namespace batchscope::packing {
 
+/// Which of the stretches between rising offsets holds `index`.
+inline int64_t stretchAt(const HostArray<int64_t>& offsets, int64_t index) {
+  return std::ranges::upper_bound(offsets, index) - offsets.begin() - 1;
+}
+
 /// The stretches between the boundaries of a batch. They cover its slots, and none is empty.
 struct Spans {
   static constexpr int64_t noSequence = -1;
@@ -19,9 +24,7 @@ struct Spans {
 
   IndexRange slotsOf(int64_t span) const { return {offsets[span], offsets[span + 1]}; }
 
-  int64_t at(int64_t slot) const {
-    return std::ranges::upper_bound(offsets, slot) - offsets.begin() - 1;
-  }
+  int64_t at(int64_t slot) const { return stretchAt(offsets, slot); }
 
   IndexRange around(int64_t slot) const { return slotsOf(at(slot)); }
 };

@@ -1,7 +1,6 @@
 #include "engine/plan/bin_packing.h"
 
 #include <algorithm>
-#include <deque>
 #include <map>
 
 #include "engine/plan/declarations.h"

@@ -45,10 +45,9 @@ void refuseStrayItem(const intake::Batch& whole) {
   const bool hasTensors = std::ranges::any_of(whole.fields, &Entry::tensor);
   for (const intake::Field& field : whole.fields) {
     const Attribute* item = field.attribute();
-    const std::string_view list = names::lastPart(names::parentOf(field.name));
     if (item != nullptr && !std::holds_alternative<int64_t>(*item) &&
         names::isIndex(names::lastPart(field.name)) &&
-        (!hasTensors || std::ranges::count(lengthsRole.names, list) > 0)) {
+        (!hasTensors || lengthsRole.goesBy(names::parentOf(field.name)))) {
       fail("item {} is {}{}, and lengths must be whole numbers.", field.origin,
            std::holds_alternative<std::string>(*item) ? "the text " : "", attributeText(*item));
     }
@@ -67,8 +66,7 @@ Lengths lengthsOfRows(const Context& context, const std::vector<const intake::Fi
 
 bool namesLengths(const Dump& dump) {
   return std::ranges::any_of(dump.entries, [](const Entry& entry) {
-    return entry.tensor() != nullptr &&
-           std::ranges::count(lengthsRole.names, names::lastPart(entry.name)) > 0;
+    return entry.tensor() != nullptr && lengthsRole.goesBy(entry.name);
   });
 }
 
@@ -81,10 +79,8 @@ Lengths findLengths(const Context& context, const Dump& dump, const Settings& se
     return lengthsIn(context, *field);
   }
   refuseStrayItem(whole);
-  for (const std::string_view name : lengthsRole.names) {
-    if (const std::vector<const intake::Field*> rows = whole.findList(name); !rows.empty()) {
-      return lengthsOfRows(context, rows);
-    }
+  if (const std::vector<const intake::Field*> rows = whole.findList(lengthsRole); !rows.empty()) {
+    return lengthsOfRows(context, rows);
   }
 
   if (const intake::Batch batch = makeBatch();

@@ -2,7 +2,6 @@
 
 // Where the lengths to plan with come from.
 
-#include <optional>
 #include <string>
 
 #include "engine/core/context.h"

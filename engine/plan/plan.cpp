@@ -6,8 +6,9 @@
 #include "engine/core/json_writer.h"
 #include "engine/core/memory.h"
 #include "engine/core/text.h"
+#include "engine/packing/geometry.h"
 #include "engine/plan/declarations.h"
-#include "kernels/device/algorithms.h"
+#include "kernels/common/rows.h"
 
 namespace batchscope::plan {
 namespace {
@@ -38,18 +39,6 @@ HostArray<int64_t> arrayOf(int64_t size, int64_t value) {
   return array;
 }
 
-Buffer<int64_t> copyOnDevice(Device& device, const HostArray<int64_t>& values) {
-  Buffer<int64_t> copy(device, values.size());
-  device.copyToDevice(copy.span().address(), values.data(), bytesOfArray<int64_t>(values.size()));
-  return copy;
-}
-
-HostArray<int64_t> negated(const HostArray<int64_t>& values) {
-  HostArray<int64_t> result(values.size());
-  std::ranges::transform(values, result.data(), std::negate());
-  return result;
-}
-
 }  // namespace
 
 PlanRules PlanRules::of(const Settings& settings) {
@@ -57,7 +46,7 @@ PlanRules PlanRules::of(const Settings& settings) {
     fail("plan needs --capacity, the slots of one packed row, as in --capacity 4096.");
   }
   const int64_t cp = settings.integer(options::cp);
-  const PlanRules rules{settings.integer(capacityOption), cp > 1 ? 2 * cp : 1,
+  const PlanRules rules{settings.integer(capacityOption), packing::unitFor(cp),
                         settings.text(overflowOption) == "drop"};
   if (rules.longest() < 1) {
     fail("--capacity {} holds no sequence, since --cp {} pads each to a multiple of {}.",
@@ -152,11 +141,13 @@ int64_t Planner::sizeOf(int64_t length) const {
 
 void Planner::sort(Device& device) {
   progress_.report("Sorting", 0);
-  const Buffer<int64_t> keys = copyOnDevice(device, negated(sizes_));
-  const Buffer<int64_t> sequences = copyOnDevice(device, sequences_);
-  sortByKey(device, keys, sequences);
-  fallingSizes_ = negated(keys.download(device));
-  fallingSequences_ = sequences.download(device);
+  HostArray<int64_t> negatedSizes(lengths_.size());
+  std::ranges::transform(lengths_, negatedSizes.data(),
+                         [this](int64_t length) { return -sizeOf(length); });
+  const Sorted sorted = sortedBy(device, upload(device, negatedSizes), upload(device, sequences_));
+  fallingSizes_ = HostArray<int64_t>(sizes_.size());
+  std::ranges::transform(sorted.keys.download(device), fallingSizes_.data(), std::negate());
+  fallingSequences_ = sorted.indices.download(device);
 }
 
 Bins Planner::pack(Strategy strategy, Detail detail) const {

@@ -46,7 +46,7 @@ struct PlanSummary {
     return strategies.at(static_cast<size_t>(strategy));
   }
 
-  /// "7 sequences · 32 tokens · 1 too long"
+  /// "7 sequences · 32 tokens", and what overlong ones lose
   std::string headline() const;
 
   /// What `plan --json` prints.

@@ -1,9 +1,9 @@
 #include "engine/plan/plan_view.h"
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 
+#include "engine/packing/geometry.h"
 #include "engine/plan/declarations.h"
 
 namespace batchscope::plan {
@@ -14,7 +14,7 @@ constexpr int64_t mostLengthsOfCurve = 50'000;
 
 int64_t automaticCapacity(const HostArray<int64_t>& lengths, int64_t cp) {
   const int64_t longest = lengths.empty() ? 1 : std::max<int64_t>(std::ranges::max(lengths), 1);
-  PlanRules rules{1, cp > 1 ? 2 * cp : 1};
+  PlanRules rules{1, packing::unitFor(cp)};
   while (rules.longest() < longest && rules.capacity < options::largestSize) {
     rules.capacity *= 2;
   }

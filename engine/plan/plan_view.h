@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <string>
 #include <vector>
 
 #include "engine/plan/lengths.h"
@@ -29,7 +28,7 @@ struct EfficiencyCurve {
   std::vector<double> capacities;
   std::array<std::vector<double>, allStrategies.size()> efficiencies;
   std::vector<double> tokensKept;  ///< as a share
-  int64_t stride = 1;              ///< it is of every so-manieth length
+  int64_t stride = 1;              ///< the curve takes one length in this many
 };
 
 /// A plan with all that views need to draw it.

@@ -49,7 +49,7 @@ std::string_view guessModel(const intake::Batch& batch, const IdRuns& runs, cons
     if (runs.holdAny({modelNamed("glm-4v").ids.image})) {
       return "glm-4v";
     }
-    if (!runs.holdAny({qwen.end}) && grids.images.count() + grids.videos.count() > 0) {
+    if (!runs.holdAny({qwen.end}) && grids.count() > 0) {
       failUnsupported(
           "has grids, but none of the ids that give a model away. Name it with --model or "
           "--config.");
@@ -122,12 +122,8 @@ ChosenModel chooseModel(const Context& context, const intake::Batch& batch, cons
 const Variant* namedVariant(const Settings& settings, const Model& model) {
   const Variant* variant = variantNamed(settings.text(variantOption));
   if (variant != nullptr && std::ranges::count(model.variants, variant) == 0) {
-    std::vector<std::string> names;
-    names.reserve(model.variants.size());
-    for (const Variant* each : model.variants) {
-      names.emplace_back(each->name);
-    }
-    fail("--variant {} is not for {}, which has: {}.", variant->name, model.name, listed(names));
+    fail("--variant {} is not for {}, which has: {}.", variant->name, model.name,
+         listed(namesOf(model.variants)));
   }
   return variant;
 }
@@ -143,7 +139,7 @@ void addModelPlaceholders(const Context& context, intake::Batch& batch) {
   try {
     const bool isNamed = settings.has(modelOption) || settings.has(options::config);
     const Grids grids = isNamed ? Grids() : readGrids(context, batch);
-    if (isNamed || grids.images.count() + grids.videos.count() > 0) {
+    if (isNamed || grids.count() > 0) {
       const ChosenModel model = chooseModel(context, batch, grids);
       std::vector<std::string> values = settings.texts(options::placeholderId);
       values.insert(values.end(),

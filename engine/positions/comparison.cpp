@@ -6,7 +6,6 @@
 #include "engine/intake/roles.h"
 #include "engine/positions/declarations.h"
 #include "engine/positions/prompt_rules.h"
-#include "engine/positions/side_rules.h"
 #include "kernels/common/marks.h"
 
 namespace batchscope::positions {
@@ -147,31 +146,6 @@ std::string Comparison::foundAndExpected(int64_t token, const Variant& variant) 
   return fmt::format("found {}, expected {}",
                      positionText(downloadOne(device_, dumped_.positions.span(), token)),
                      positionText(expected));
-}
-
-void reportOneDimensional(const Prompt& prompt, const std::string& tensor, std::string_view why,
-                          Verdicts& verdicts) {
-  std::vector<int64_t> starts;
-  for (const Segment& segment : prompt.segments) {
-    if (segment.isVision()) {
-      starts.push_back(segment.tokens.begin);
-    }
-  }
-  if (!starts.empty()) {
-    verdicts.addAtTokens(
-        rules::oneDimensional, tensor, starts,
-        fmt::format("{}, so {} numbered as text", why,
-                    countedWith(std::ssize(starts), "vision segment", "is", "are")));
-  }
-}
-
-std::vector<std::string> namesOf(const std::vector<const Variant*>& list) {
-  std::vector<std::string> names;
-  names.reserve(list.size());
-  for (const Variant* variant : list) {
-    names.emplace_back(variant->name);
-  }
-  return names;
 }
 
 }  // namespace batchscope::positions

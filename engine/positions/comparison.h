@@ -45,11 +45,4 @@ class Comparison {
   std::vector<VariantMatch> variants_;
 };
 
-/// For ids that number each vision segment as text. Nothing if there is none.
-void reportOneDimensional(const Prompt& prompt, const std::string& tensor, std::string_view why,
-                          Verdicts& verdicts);
-
-/// "hf-4.51, vllm"
-std::vector<std::string> namesOf(const std::vector<const Variant*>& list);
-
 }  // namespace batchscope::positions

@@ -1,12 +1,12 @@
 #include "engine/positions/compute.h"
 
-#include <algorithm>
+#include <cmath>
 
 #include "engine/core/json_writer.h"
-#include "engine/positions/comparison.h"
 #include "engine/positions/declarations.h"
 #include "engine/positions/prompt_rules.h"
 #include "kernels/common/marks.h"
+#include "kernels/positions/ids.h"
 
 namespace batchscope::positions {
 namespace {

@@ -119,6 +119,15 @@ PreparedPrompt preparePrompt(const Context& context, const intake::Batch& batch,
   return prepared;
 }
 
+std::vector<const Variant*> acceptedVariants(const PreparedPrompt& prepared) {
+  if (prepared.variant != nullptr) {
+    return {prepared.variant};
+  }
+  std::vector<const Variant*> accepted = prepared.prompt.model.variants;
+  std::erase_if(accepted, [](const Variant* variant) { return !variant->isAccepted; });
+  return accepted;
+}
+
 bool opensSpan(const Prompt& prompt, int64_t marker) {
   const HostArray<int64_t>& markers = prompt.markers;
   return marker >= 0 && marker + 1 < markers.size() &&

@@ -16,6 +16,9 @@ struct PreparedPrompt : PromptOnDevice {
 PreparedPrompt preparePrompt(const Context& context, const intake::Batch& batch,
                              intake::Reading reading);
 
+/// That of --variant, or else those that are taken to be right.
+std::vector<const Variant*> acceptedVariants(const PreparedPrompt& prepared);
+
 /// Whether a start marker has its end marker: the next marker of its sequence is one.
 bool opensSpan(const Prompt& prompt, int64_t marker);
 

@@ -37,6 +37,8 @@ struct Grids {
   std::string secondsOrigin;  ///< empty if there are none
   std::vector<float> seconds;
 
+  int64_t count() const { return images.count() + videos.count(); }
+
   /// 1 if there is no such entry.
   float secondsOf(int64_t index) const { return index < std::ssize(seconds) ? seconds[index] : 1; }
 

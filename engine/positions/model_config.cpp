@@ -1,10 +1,10 @@
 #include "engine/positions/model_config.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/format.h>
 
-#include "engine/core/element.h"
 #include "engine/core/error.h"
 #include "engine/core/names.h"
 #include "engine/core/options.h"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/positions/comparison.h"
+#include "engine/positions/rules.h"
 #include "engine/positions/walk.h"
 #include "kernels/common/marks.h"
 

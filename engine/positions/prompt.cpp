@@ -44,18 +44,12 @@ void requireSoundOffsets(const intake::Offsets& offsets, const intake::Collated&
   }
   const intake::OffsetRow real = offsets.real ? offsets.real->row(0) : bounds;
   for (size_t entry = 1; entry < real.size(); ++entry) {
-    const int64_t room = entry < bounds.size() ? bounds[entry] - bounds[entry - 1] : 0;
-    if (real[entry] - real[entry - 1] > room) {
+    const int64_t length = intake::stepTo(real, entry);
+    if (const int64_t room = intake::stepTo(bounds, entry); length > room) {
       failUnsupported("{} leaves sequence {} only {} of the {} slots that it needs.", name,
-                      entry - 1, room, real[entry] - real[entry - 1]);
+                      entry - 1, room, length);
     }
   }
-}
-
-HostArray<int64_t> closedBy(const HostArray<int64_t>& starts, int64_t end) {
-  HostArray<int64_t> offsets(starts.size() + 1);
-  *std::ranges::copy(starts, offsets.data()).out = end;
-  return offsets;
 }
 
 /// Offsets number the sequences, empty ones too. Without them, a row has at least one.
@@ -193,12 +187,12 @@ PromptOnDevice readPrompt(const Context& context, const intake::Batch& batch, Ch
       hasPadding
           ? listSequenceStarts(device, read.slots, collated.sequences.facts, collated.spanNumbers())
           : collated.sequences.firstSlots;
-  const HostArray<int64_t> filled = closedBy(starts.download(device), read.slots.size());
+  const HostArray<int64_t> filled = intake::closedBy(starts.download(device), read.slots.size());
   read.sequences = uploadSegments(device, filled);
   read.classes = classifyTokens(device, read.sequences, read.ids, read.prompt.model.ids);
   const HostArray<int64_t> offsets =
-      closedBy(listMarked(device, read.classes, TokenClass::OpensSegment).download(device),
-               read.slots.size());
+      intake::closedBy(listMarked(device, read.classes, TokenClass::OpensSegment).download(device),
+                       read.slots.size());
   read.segments = uploadSegments(device, offsets);
 
   Prompt& prompt = read.prompt;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/core/names.h"
 #include "engine/core/text.h"
 #include "engine/positions/declarations.h"
 #include "kernels/common/marks.h"
@@ -86,7 +85,7 @@ bool isCompact(const PreparedPrompt& prepared, int64_t emptySpans) {
            field.origin != prompt.grids.videos.origin;
   };
   return std::ranges::none_of(prompt.segments, &Segment::isVision) &&
-         emptySpans == prompt.grids.images.count() + prompt.grids.videos.count() &&
+         emptySpans == prompt.grids.count() &&
          std::ranges::none_of(prepared.batch.fields, isOtherTensor);
 }
 
@@ -273,6 +272,17 @@ void checkVideoTime(const Prompt& prompt, const Walk& walk, const std::string& t
                          fmt::format("the text after {} reuses its positions under {}",
                                      counted(std::ssize(overlapping), "video"), walk.variant->name),
                          overlap);
+  }
+}
+
+void reportOneDimensional(const Prompt& prompt, const std::string& tensor, std::string_view why,
+                          Verdicts& verdicts) {
+  const Tokens starts = firstTokensWhere(prompt, [](const Segment&) { return true; });
+  if (!starts.empty()) {
+    verdicts.addAtTokens(
+        rules::oneDimensional, tensor, starts,
+        fmt::format("{}, so {} numbered as text", why,
+                    countedWith(std::ssize(starts), "vision segment", "is", "are")));
   }
 }
 

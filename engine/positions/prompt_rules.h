@@ -17,4 +17,8 @@ int checkPrompt(Device& device, const PreparedPrompt& prepared, bool allowsCompa
 void checkVideoTime(const Prompt& prompt, const Walk& walk, const std::string& tensor,
                     Verdicts& verdicts);
 
+/// For ids that number each vision segment as text. Nothing if there is none.
+void reportOneDimensional(const Prompt& prompt, const std::string& tensor, std::string_view why,
+                          Verdicts& verdicts);
+
 }  // namespace batchscope::positions

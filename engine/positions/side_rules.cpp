@@ -69,7 +69,7 @@ void checkDeltas(const Context& context, const PreparedPrompt& prepared, const i
   for (const Variant* variant : acceptedVariants(prepared)) {
     walks.emplace_back(prompt, *variant);
   }
-  const bool allText = prompt.grids.images.count() + prompt.grids.videos.count() == 0;
+  const bool allText = prompt.grids.count() == 0;
   std::vector<int64_t> wrong;
   for (int64_t row = 0; row < prompt.rows; ++row) {
     const int64_t tokens = prompt.sequences[row].tokens.size();
@@ -118,29 +118,6 @@ void checkSideTensors(const Context& context, const PreparedPrompt& prepared, Ve
     checkDeltas(context, prepared, *deltas, verdicts);
   } else {
     unchecked.push_back({&rules::deltas, "rope_deltas of an unpacked batch"});
-  }
-}
-
-std::vector<const Variant*> acceptedVariants(const PreparedPrompt& prepared) {
-  if (prepared.variant != nullptr) {
-    return {prepared.variant};
-  }
-  std::vector<const Variant*> accepted = prepared.prompt.model.variants;
-  std::erase_if(accepted, [](const Variant* variant) { return !variant->isAccepted; });
-  return accepted;
-}
-
-void softenIfTimeIsAssumed(const Prompt& prompt, Finding& finding) {
-  if (!prompt.grids.anyVideoHasSteps() || !prompt.grids.secondsOrigin.empty()) {
-    return;
-  }
-  if (prompt.model.isTimed()) {
-    finding.severity = Severity::Warning;
-    finding.message += ". The seconds were assumed";
-  } else if (prompt.model.isGuessed && prompt.model.name == "qwen2-vl") {
-    finding.severity = Severity::Warning;
-    finding.message +=
-        ". qwen2-vl was a guess: if it is qwen2.5-vl, give --model and dump the seconds";
   }
 }
 

@@ -3,8 +3,9 @@
 // The released implementations of M-RoPE, which disagree.
 
 #include <array>
-#include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "kernels/positions/layout.h"
 
@@ -83,6 +84,15 @@ inline const Variant* variantNamed(std::string_view name) {
     }
   }
   return nullptr;
+}
+
+inline std::vector<std::string> namesOf(const std::vector<const Variant*>& list) {
+  std::vector<std::string> names;
+  names.reserve(list.size());
+  for (const Variant* variant : list) {
+    names.emplace_back(variant->name);
+  }
+  return names;
 }
 
 }  // namespace batchscope::positions

@@ -29,4 +29,18 @@ Finding& Verdicts::addAtTokens(const Rule& rule, std::string tensor,
   return finding;
 }
 
+void softenIfTimeIsAssumed(const Prompt& prompt, Finding& finding) {
+  if (!prompt.grids.anyVideoHasSteps() || !prompt.grids.secondsOrigin.empty()) {
+    return;
+  }
+  if (prompt.model.isTimed()) {
+    finding.severity = Severity::Warning;
+    finding.message += ". The seconds were assumed";
+  } else if (prompt.model.isGuessed && prompt.model.name == "qwen2-vl") {
+    finding.severity = Severity::Warning;
+    finding.message +=
+        ". qwen2-vl was a guess: if it is qwen2.5-vl, give --model and dump the seconds";
+  }
+}
+
 }  // namespace batchscope::positions

@@ -30,4 +30,7 @@ class Verdicts {
   std::vector<Finding> findings_;
 };
 
+/// Makes a finding a warning, and says why, if it may be due to seconds that had to be assumed.
+void softenIfTimeIsAssumed(const Prompt& prompt, Finding& finding);
+
 }  // namespace batchscope::positions

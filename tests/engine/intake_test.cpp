@@ -1,8 +1,8 @@
 #include "engine/intake/intake.h"
 
 #include "engine/core/options.h"
+#include "engine/intake/labels.h"
 #include "engine/intake/roles.h"
-#include "engine/intake/rows.h"
 #include "engine/packing/declarations.h"
 #include "tests/support/builders.h"
 #include "tests/support/devices.h"

@@ -44,10 +44,11 @@ Replacements fromLengths(std::string origin, const Lengths& lengths) {
   return {std::move(origin), offsets, offsets};
 }
 
-/// An empty plain list has neither a dtype nor a width, so it fits any embeddings.
+/// An empty plain list has neither a dtype nor a width, so it fits any embeddings. A list of empty
+/// lists has rows, and does not.
 void requireSameVectors(const Field& vectors, const Field& embeds) {
   const Tensor& tensor = *vectors.tensor();
-  if (tensor.size() == 0 && tensor.isPlainList()) {
+  if (tensor.isPlainList() && tensor.shape() == Shape{0}) {
     return;
   }
   const int64_t width = embeds.tensor()->shape().back();

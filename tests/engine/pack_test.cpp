@@ -165,6 +165,15 @@ class PackTest : public QObject {
     VERIFY_REFUSED(packJson(json.toStdString(), "--placeholder-id 9"), QTest::currentDataTag());
   }
 
+  void replacementRowsWithoutValuesAreRefused() {
+    for (const char* json : {R"({"input_ids": [9], "embeds": [[0.5]], "replacements": [[], []],
+                                 "replacement_lens": [2]})",
+                             R"({"input_ids": [9, 9], "embeds": [[0.5], [0.5]],
+                                 "replacements": [[[], []], [[0.5]]]})"}) {
+      VERIFY_REFUSED(packJson(json, "--placeholder-id 9"), "[2, 0]", "H = 1");
+    }
+  }
+
   void theFiguresOfAHugeBatchNeedNoSlots() {
     const intake::Batch batch =
         batchOf(R"({"input_ids": [9, 1], "replacement_lens": [2147483646]})", "--placeholder-id 9");

@@ -7,6 +7,7 @@ target_sources(batchscope_engine PRIVATE
   intake.cpp
   jagged.cpp
   labels.cpp
+  limits.cpp
   mapping.cpp
   masks.cpp
   offsets.cpp

@@ -31,14 +31,17 @@ std::vector<std::string_view> bestMatches(const std::vector<std::string_view>& c
                                           std::string_view wanted) {
   std::vector<std::string_view> best;
   std::unordered_set<std::string_view> seen;
+  int64_t fewest = INT64_MAX;
   for (const std::string_view name : candidates) {
     if (!names::endsIn(name, wanted) || !seen.insert(name).second) {
       continue;
     }
-    if (!best.empty() && names::partCount(name) < names::partCount(best.front())) {
+    const int64_t parts = names::partCount(name);
+    if (parts < fewest) {
+      fewest = parts;
       best.clear();
     }
-    if (best.empty() || names::partCount(name) == names::partCount(best.front())) {
+    if (parts == fewest) {
       best.push_back(name);
     }
   }

@@ -9,6 +9,7 @@
 #include "engine/core/text.h"
 #include "engine/intake/pairs.h"
 #include "engine/intake/roles.h"
+#include "engine/intake/stored_settings.h"
 
 namespace batchscope::intake {
 namespace {
@@ -57,19 +58,21 @@ FoundBatches splitList(std::vector<Field> fields, const std::vector<std::string>
     found.batches.push_back({name});
   }
 
+  std::vector<Field> outside;
   for (Field& field : fields) {
     std::string_view owner = names::parentOf(field.name);
     while (!owner.empty() && !indexOfName.contains(owner)) {
       owner = names::parentOf(owner);
     }
     if (owner.empty()) {
-      found.outside.push_back(std::move(field));
+      outside.push_back(std::move(field));
     } else {
       FoundBatch& batch = found.batches[indexOfName.at(owner)];
       field.name.erase(0, owner.size() + 1);
       batch.fields.push_back(std::move(field));
     }
   }
+  found.ofOutside = storedSettings(outside);
   return found;
 }
 
@@ -100,6 +103,7 @@ FoundBatch joinSamples(std::vector<FoundBatch> samples) {
   }
 
   FoundBatch joined{.notes = {"joined " + counted(std::ssize(samples), "sample") + " into rows"}};
+  std::vector<Field> leftOut;
   for (size_t row = 0; row < samples.size(); ++row) {
     for (Field& field : samples[row].fields) {
       if (samplesWith[field.name] == samples.size()) {
@@ -107,15 +111,16 @@ FoundBatch joinSamples(std::vector<FoundBatch> samples) {
         field.origin = field.name;
         joined.fields.push_back(std::move(field));
       } else {
-        joined.leftOut.push_back(std::move(field));
+        leftOut.push_back(std::move(field));
       }
     }
   }
+  joined.ofLeftOut = storedSettings(leftOut);
   return joined;
 }
 
 /// Ids of shape [n, B, S] are n batches. Anything else is one.
-void appendUnstacked(FoundBatch found, std::vector<FoundBatch>& batches) {
+void appendUnstacked(FoundBatch found, CutBudget& budget, std::vector<FoundBatch>& batches) {
   const Batch whole{.fields = found.fields};
   const Field* ids = whole.find(roles::ids);
   if (ids == nullptr || ids->tensor()->rank() != 3 || ids->tensor()->size() == 0) {
@@ -128,24 +133,31 @@ void appendUnstacked(FoundBatch found, std::vector<FoundBatch>& batches) {
          count, maxStackedBatches);
   }
 
+  std::vector<Field> stacked;
+  std::vector<Field> leftOut;
+  for (Field& field : found.fields) {
+    const Tensor* tensor = field.tensor();
+    if (tensor != nullptr && tensor->rank() > 0 && tensor->shape().front() == count) {
+      budget.charge(field.origin, count);
+      stacked.push_back(std::move(field));
+    } else {
+      leftOut.push_back(std::move(field));
+    }
+  }
+
+  const Settings ofLeftOut = storedSettings(leftOut);
   for (int64_t index = 0; index < count; ++index) {
-    FoundBatch& batch =
-        batches.emplace_back(FoundBatch{names::join(found.name, std::to_string(index))});
-    for (Field field : found.fields) {
-      const Tensor* tensor = field.tensor();
-      if (tensor != nullptr && tensor->rank() > 0 && tensor->shape().front() == count) {
-        field.content = tensor->at(index);
-        batch.fields.push_back(std::move(field));
-      } else {
-        batch.leftOut.push_back(std::move(field));
-      }
+    FoundBatch& batch = batches.emplace_back(
+        FoundBatch{names::join(found.name, std::to_string(index)), stacked, ofLeftOut});
+    for (Field& field : batch.fields) {
+      field.content = field.tensor()->at(index);
     }
   }
 }
 
 }  // namespace
 
-FoundBatches findBatches(std::vector<Field> fields) {
+FoundBatches findBatches(std::vector<Field> fields, CutBudget& budget) {
   std::vector<std::string> anchors = findAnchors(fields);
   if (anchors.empty() && !roles::areForBev(fields)) {
     namePairs(fields);
@@ -167,7 +179,7 @@ FoundBatches findBatches(std::vector<Field> fields) {
   }
 
   for (FoundBatch& batch : std::exchange(found.batches, {})) {
-    appendUnstacked(std::move(batch), found.batches);
+    appendUnstacked(std::move(batch), budget, found.batches);
   }
   return found;
 }

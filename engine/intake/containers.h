@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "engine/intake/batch.h"
+#include "engine/intake/limits.h"
 
 namespace batchscope::intake {
 
@@ -11,16 +12,16 @@ namespace batchscope::intake {
 struct FoundBatch {
   std::string name;
   std::vector<Field> fields;
-  std::vector<Field> leftOut;  ///< they still give settings
+  Settings ofLeftOut;  ///< what the fields that it leaves out store
   std::vector<std::string> notes;
 };
 
 struct FoundBatches {
   std::vector<FoundBatch> batches;  ///< at least one
-  std::vector<Field> outside;       ///< in no batch
+  Settings ofOutside;               ///< what the fields in no batch store
 };
 
 /// Tells the batches of a dump apart: a list of batches, a list of samples, a stack, or just one.
-FoundBatches findBatches(std::vector<Field> fields);
+FoundBatches findBatches(std::vector<Field> fields, CutBudget& budget);
 
 }  // namespace batchscope::intake

@@ -7,6 +7,7 @@
 #include "engine/core/text.h"
 #include "engine/intake/grids.h"
 #include "engine/intake/jagged.h"
+#include "engine/intake/limits.h"
 #include "engine/intake/mapping.h"
 #include "engine/intake/masks.h"
 #include "engine/intake/pairs.h"
@@ -17,9 +18,11 @@
 namespace batchscope::intake {
 
 Intake::Intake(const Dump& dump, Settings settings, Settings fallbacks)
-    : settings_(std::move(settings)),
-      fallbacks_(std::move(fallbacks)),
-      found_(findBatches(mappedFields(withJaggedRows(dump), settings_))) {}
+    : settings_(std::move(settings)), fallbacks_(std::move(fallbacks)) {
+  requireShallowNames(dump);
+  CutBudget budget(settings_);
+  found_ = findBatches(mappedFields(withJaggedRows(dump, budget), settings_), budget);
+}
 
 std::vector<std::string> Intake::batchNames() const {
   std::vector<std::string> all;
@@ -53,9 +56,9 @@ size_t Intake::chosenBatch() const {
 Batch Intake::makeBatch(const Context& context, size_t index) const {
   const FoundBatch& found = found_.batches.at(index);
   Batch batch{found.name, found.fields, settings_, found.notes};
-  for (const std::vector<Field>* fields : {&found.fields, &found.leftOut, &found_.outside}) {
-    batch.settings.fillFrom(storedSettings(context, *fields));
-  }
+  batch.settings.fillFrom(storedSettings(found.fields));
+  batch.settings.fillFrom(found.ofLeftOut);
+  batch.settings.fillFrom(found_.ofOutside);
   describePair(context, batch);
   batch.settings.fillFrom(fallbacks_);
 

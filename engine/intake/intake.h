@@ -11,7 +11,8 @@ namespace batchscope::intake {
 /// Turns a dump into batches, whatever names and containers its trainer used.
 class Intake {
  public:
-  /// Applies --map and finds the batches. Of tensor data it reads only jagged offsets.
+  /// Applies --map and finds the batches. Of tensor data it reads only jagged offsets and
+  /// settings. Throws Error for a dump past the limits.
   /// `fallbacks`, such as a tokenizer's, count where neither `settings` nor the dump has a value.
   Intake(const Dump& dump, Settings settings, Settings fallbacks = {});
 

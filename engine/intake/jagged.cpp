@@ -1,10 +1,12 @@
 #include "engine/intake/jagged.h"
 
+#include <algorithm>
 #include <unordered_map>
 
 #include <fmt/core.h>
 
 #include "engine/core/element.h"
+#include "engine/core/memory.h"
 #include "engine/core/names.h"
 
 namespace batchscope::intake {
@@ -22,6 +24,11 @@ struct Jagged {
     };
     return values != nullptr && values->rank() == 1 && isIndexList(offsets) &&
            (lengths == nullptr || isIndexList(lengths));
+  }
+
+  int64_t rowCount() const {
+    return lengths != nullptr ? std::min(lengths->size(), offsets->size())
+                              : std::max<int64_t>(offsets->size() - 1, 0);
   }
 };
 
@@ -52,24 +59,24 @@ JaggedByName findJagged(const Dump& dump) {
 }
 
 /// As doubles, in which absurd values cannot overflow.
-std::vector<double> numbersOf(const Tensor& tensor) {
+std::vector<double> firstNumbersOf(const Tensor& tensor, int64_t most) {
   Progress unwatched;
   const Bytes bytes = tensor.bytes(unwatched);
-  std::vector<double> numbers(tensor.size());
-  for (int64_t index = 0; index < tensor.size(); ++index) {
+  std::vector<double> numbers(std::min(tensor.size(), most));
+  for (int64_t index = 0; index < std::ssize(numbers); ++index) {
     numbers[index] = toDouble(elementAt(bytes, tensor.dtype(), index));
   }
   return numbers;
 }
 
-std::vector<Entry> rowsOf(std::string_view name, const Jagged& jagged) {
-  const std::vector<double> offsets = numbersOf(*jagged.offsets);
+std::vector<Entry> rowsOf(std::string_view name, const Jagged& jagged, CutBudget& budget) {
+  const int64_t count = jagged.rowCount();
+  budget.charge(name, count);
+  const std::vector<double> offsets = firstNumbersOf(*jagged.offsets, count + 1);
   const std::vector<double> lengths =
-      jagged.lengths != nullptr ? numbersOf(*jagged.lengths) : std::vector<double>();
-  const int64_t count = jagged.lengths != nullptr
-                            ? std::min(std::ssize(lengths), std::ssize(offsets))
-                            : std::ssize(offsets) - 1;
+      jagged.lengths != nullptr ? firstNumbersOf(*jagged.lengths, count) : std::vector<double>();
   std::vector<Entry> rows;
+  int64_t total = 0;
   for (int64_t row = 0; row < count; ++row) {
     const double first = offsets[row];
     const double length = jagged.lengths != nullptr ? lengths[row] : offsets[row + 1] - first;
@@ -78,6 +85,9 @@ std::vector<Entry> rowsOf(std::string_view name, const Jagged& jagged) {
                Skipped{fmt::format("its row {} runs from {} to {}, and it has {} values", row,
                                    first, first + length, jagged.values->size())}}};
     }
+    // Rows may overlap, and so hold far more than the values do.
+    total += static_cast<int64_t>(length);
+    requireMemory(total, sizeOf(jagged.values->dtype()), "the jagged rows");
     rows.push_back(
         {names::join(name, std::to_string(row)),
          jagged.values->part(static_cast<int64_t>(first), static_cast<int64_t>(length))});
@@ -97,7 +107,7 @@ JaggedByName::iterator ownerOf(std::string_view name, JaggedByName& all) {
 
 }  // namespace
 
-Dump withJaggedRows(const Dump& dump) {
+Dump withJaggedRows(const Dump& dump, CutBudget& budget) {
   JaggedByName all = findJagged(dump);
   Dump result = dump;
   if (all.empty()) {
@@ -109,7 +119,8 @@ Dump withJaggedRows(const Dump& dump) {
     if (owner == all.end()) {
       result.entries.push_back(entry);
     } else if (!std::exchange(owner->second.isListed, true)) {
-      std::ranges::move(rowsOf(owner->first, owner->second), std::back_inserter(result.entries));
+      std::ranges::move(rowsOf(owner->first, owner->second, budget),
+                        std::back_inserter(result.entries));
     }
   }
   return result;

@@ -17,17 +17,23 @@ bool mayBeLabels(const Field& field) {
          tensor->rank() >= 1 && tensor->rank() <= 3;
 }
 
-/// The nodes that have a child other than `0` and `1`.
-std::unordered_set<std::string> nodesWithOtherChildren(const std::vector<Field>& fields) {
-  std::unordered_set<std::string> nodes;
+/// The fields that may be labels, and whose node has no child other than `0` and `1`.
+std::vector<Field*> labelCandidates(std::vector<Field>& fields) {
+  std::unordered_set<std::string_view> crowded;
   for (const Field& field : fields) {
     for (std::string_view name = field.name; !name.empty(); name = names::parentOf(name)) {
       if (names::lastPart(name) != "0" && names::lastPart(name) != "1") {
-        nodes.emplace(names::parentOf(name));
+        crowded.insert(names::parentOf(name));
       }
     }
   }
-  return nodes;
+  std::vector<Field*> candidates;
+  for (Field& field : fields) {
+    if (mayBeLabels(field) && !crowded.contains(names::parentOf(field.name))) {
+      candidates.push_back(&field);
+    }
+  }
+  return candidates;
 }
 
 bool holds(const Context& context, const Tensor& tensor, int64_t value) {
@@ -41,26 +47,22 @@ void namePairs(std::vector<Field>& fields) {
   if (std::ranges::none_of(fields, mayBeLabels)) {
     return;
   }
-  const std::unordered_set<std::string> crowded = nodesWithOtherChildren(fields);
   std::unordered_map<std::string, Field*> byName;
   for (Field& field : fields) {
     byName.emplace(field.name, &field);
   }
 
-  for (Field& labels : fields) {
-    const std::string node(names::parentOf(labels.name));
-    if (!mayBeLabels(labels) || crowded.contains(node)) {
-      continue;
-    }
+  for (Field* labels : labelCandidates(fields)) {
+    const std::string node(names::parentOf(labels->name));
     for (const auto& [child, pairing] :
          {std::pair{"0", Pairing::Bare}, {"0.input", Pairing::Keyed}}) {
       const auto ids = byName.find(names::join(node, child));
       const Tensor* tensor = ids == byName.end() ? nullptr : ids->second->tensor();
       if (tensor != nullptr && isInteger(tensor->dtype()) &&
-          tensor->shape() == labels.tensor()->shape()) {
+          tensor->shape() == labels->tensor()->shape()) {
         ids->second->name = names::join(node, "input_ids");
-        labels.name = names::join(node, "shift_labels");
-        labels.pairing = pairing;
+        labels->name = names::join(node, "shift_labels");
+        labels->pairing = pairing;
         break;
       }
     }

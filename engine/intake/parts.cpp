@@ -6,6 +6,7 @@
 #include "engine/core/error.h"
 #include "engine/core/memory.h"
 #include "engine/core/names.h"
+#include "engine/intake/limits.h"
 #include "engine/intake/ragged_table.h"
 #include "engine/intake/roles.h"
 #include "engine/intake/rows.h"
@@ -63,6 +64,7 @@ std::optional<Part> findPart(const Context& context, const Batch& batch, const s
     fail("{} has the shape {}, and should be [B, S].", ids->origin,
          shapeText(ids->tensor()->shape()));
   }
+  requireBoundedRows(ids->origin, *ids->tensor());
 
   const auto ofItsShape = [&](const std::string& wanted) -> std::optional<Tensor> {
     const Field* field = wanted.empty() ? nullptr : batch.find(wanted);
@@ -103,8 +105,7 @@ class PartJoiner {
       : context_(context), prompt_(prompt), answers_(answers) {
     const int64_t longest = std::ranges::max(answers, {}, &Part::width).width();
     shape_ = {std::ssize(answers) * answers.front().rows(), promptWidth() + longest};
-    requireMemory(std::max(shape_[0], checkedByteCount(DType::Int64, shape_)), 4,
-                  "joining the prompts and answers");
+    requireMemory(checkedByteCount(DType::Int64, shape_), 4, "joining the prompts and answers");
   }
 
   /// Without `ofPrompt`, the prompt's columns are filled too.

@@ -71,7 +71,7 @@ RaggedTable::RaggedTable(const Context& context, const RaggedRows& ids)
   for (const Field* row : ids) {
     shape_[1] = std::max(shape_[1], row->tensor()->size());
   }
-  requireMemory(checkedByteCount(DType::Int64, shape_), 3, "filling the ragged rows");
+  requireMemory(byteCount(), 3, "filling the ragged rows");
 }
 
 bool RaggedTable::fits(const RaggedRows& rows) const {
@@ -111,15 +111,17 @@ void fillRaggedRows(const Context& context, Batch& batch) {
   }
   const RaggedTable table(context, ids);
 
+  auto lists = batch.lists();
+  std::erase_if(lists, [&table](const auto& list) { return !table.fits(list.second); });
+  requireMemory(table.byteCount(), std::ssize(lists) + 1, "filling the ragged fields");
+
   std::vector<Field> made;
   std::set<std::string> filledNames;
-  for (const auto& [name, rows] : batch.lists()) {
-    if (table.fits(rows)) {
-      const Tensor filledRows = table.fill(rows, fillerFor(name, batch.settings));
-      Field& field = made.emplace_back(rows.front()->replacedBy(std::string(name), filledRows));
-      field.origin = names::parentOf(rows.front()->origin);
-      filledNames.emplace(name);
-    }
+  for (const auto& [name, rows] : lists) {
+    const Tensor filledRows = table.fill(rows, fillerFor(name, batch.settings));
+    Field& field = made.emplace_back(rows.front()->replacedBy(std::string(name), filledRows));
+    field.origin = names::parentOf(rows.front()->origin);
+    filledNames.emplace(name);
   }
   batch.wasRagged = true;
   batch.maskWasMade = true;

@@ -13,6 +13,8 @@ class RaggedTable {
   /// Whether these rows are as long as the ids'.
   bool fits(const RaggedRows& rows) const;
 
+  int64_t byteCount() const { return checkedByteCount(DType::Int64, shape_); }
+
   /// As float64 if any row holds floats, else as int64.
   Tensor fill(const RaggedRows& rows, int64_t filler) const;
 

@@ -2,6 +2,7 @@
 
 #include "engine/core/error.h"
 #include "engine/core/memory.h"
+#include "engine/intake/limits.h"
 #include "engine/intake/roles.h"
 #include "engine/intake/rows.h"
 #include "kernels/common/marks.h"
@@ -77,12 +78,8 @@ SlotFields findSlotFields(const Batch& batch) {
         batch.tensorList());
   }
   const Shape shape = asRows(shaper->tensor()->shape());
-  const int64_t slots = std::max(shape[0], shaper->tensor()->size());
-  if (slots > options::largestSize) {
-    fail("{} has the shape {}, and the limit is {} tokens. Split the batch.", shaper->origin,
-         shapeText(shaper->tensor()->shape()), options::largestSize);
-  }
-  requireMemory(slots, bytesPerSlot, "checking the batch");
+  requireBoundedRows(shaper->origin, *shaper->tensor());
+  requireMemory(shaper->tensor()->size(), bytesPerSlot, "checking the batch");
 
   SlotFields fields{.rows = shape[0], .width = shape[1]};
   const auto fitting = [&](const Field* field) {

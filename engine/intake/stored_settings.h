@@ -2,13 +2,12 @@
 
 #include <vector>
 
-#include "engine/core/context.h"
 #include "engine/intake/batch.h"
 
 namespace batchscope::intake {
 
 /// The settings that these fields store, such as `pad_token_id`. A value counts if it is an integer
 /// attribute or a one-element integer tensor, and one that its option takes.
-Settings storedSettings(const Context& context, const std::vector<Field>& fields);
+Settings storedSettings(const std::vector<Field>& fields);
 
 }  // namespace batchscope::intake

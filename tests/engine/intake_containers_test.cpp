@@ -94,6 +94,31 @@ class IntakeContainersTest : public QObject {
     }
   }
 
+  void emptyTablesWithHugeAxesAreRefused() {
+    for (const char* name : {"input_ids", "labels", "completion_ids"}) {
+      VERIFY_REFUSED(reportOn(dumpOf({{name, tensorOf({1'000'000'000, 0}, {})}})), name,
+                     "rows without tokens");
+      VERIFY_REFUSED(reportOn(dumpOf({{name, tensorOf({0, int64_t{1} << 59}, {})}})), name,
+                     "2147483647 tokens");
+    }
+    QCOMPARE(findingsIn(dumpOf({{"input_ids", tensorOf({8, 0}, {})}})), "");
+  }
+
+  void cutTensorsCountAsNames() {
+    const Dump stack = dumpOf({{"input_ids", tensorOf({3, 1, 1}, {1, 2, 3})},
+                               {"cut", tensorOf({3, 0}, {})},
+                               {"leftOut", tensorOf({0}, {})}});
+    QCOMPARE(findingsIn(stack, "--max-names 6"), "");
+    VERIFY_REFUSED(reportOn(stack, "--max-names 5"), "3 pieces", "--max-names");
+    VERIFY_REFUSED(reportOn(jaggedIds({0, 0, 0, 5}), "--max-names 2"), "input_ids", "--max-names");
+  }
+
+  void aNameOfVeryManyPartsIsRefused() {
+    const Tensor two = tensorOf({2}, {1, 2});
+    const Dump dump = dumpOf({{"0", two}, {"1", two}, {std::string(200'000, '.'), two}});
+    VERIFY_REFUSED(reportOn(dump), "200001 dotted parts");
+  }
+
   void aCompletionGetsItsPromptInFront() {
     const std::string_view grpo =
         R"({"prompt_ids": [[0, 1], [2, 3]], "prompt_mask": [[0, 1], [1, 1]],

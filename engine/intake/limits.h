@@ -1,0 +1,34 @@
+#pragma once
+
+// What keeps a small dump from costing much. The readers bound its bytes and names, but an empty
+// tensor may have axes of any length, and one tensor may be cut into many.
+
+#include <cstdint>
+#include <string_view>
+
+#include "engine/core/dump.h"
+#include "engine/core/settings.h"
+
+namespace batchscope::intake {
+
+/// Throws Error for a name of very many parts. Looking up all its ancestors takes quadratic time.
+void requireShallowNames(const Dump& dump);
+
+/// For ids or labels of rank 1 or 2. Throws Error for too many tokens, or for too many rows of
+/// none.
+void requireBoundedRows(std::string_view origin, const Tensor& tensor);
+
+/// Holds the tensors that are cut from stacks and jagged tensors to --max-names.
+class CutBudget {
+ public:
+  explicit CutBudget(const Settings& settings);
+
+  /// Throws Error if the tensor of that name may not be cut into `count`.
+  void charge(std::string_view name, int64_t count);
+
+ private:
+  int64_t most_;
+  int64_t left_;
+};
+
+}  // namespace batchscope::intake

@@ -20,6 +20,8 @@ add_library(batchscope_widgets STATIC
   common/axis_canvas.cpp
   common/axis_layout.cpp
   common/axis_view.cpp
+  common/colour_scale.cpp
+  common/controls.cpp
   common/details_panel.cpp
   common/dump_model.cpp
   common/findings_model.cpp
@@ -30,10 +32,14 @@ add_library(batchscope_widgets STATIC
   common/message_banner.cpp
   common/minimap.cpp
   common/natural_order.cpp
+  common/navigation.cpp
   common/option_field.cpp
+  common/outlined_style.cpp
   common/painting.cpp
   common/plain_text.cpp
   common/plot.cpp
+  common/pointer.cpp
+  common/scrolled_text.cpp
   common/search_bar.cpp
   common/selection.cpp
   common/settings_form.cpp
@@ -88,6 +94,7 @@ add_library(batchscope_widgets STATIC
   profiling/drawn_sets.cpp
   profiling/error_strip.cpp
   profiling/first_sight.cpp
+  profiling/latency_axes.cpp
   profiling/latency_plot.cpp
   profiling/latency_series.cpp
   profiling/mapping_pane.cpp
@@ -102,6 +109,9 @@ add_library(batchscope_widgets STATIC
   profiling/set_styles.cpp
   run/files_table.cpp
   run/filter_list.cpp
+  run/findings_lane.cpp
+  run/lane_parts.cpp
+  run/measure_lane.cpp
   run/run_details.cpp
   run/run_lanes.cpp
   run/run_page.cpp
@@ -109,7 +119,6 @@ add_library(batchscope_widgets STATIC
   run/run_state.cpp
   run/run_stepper.cpp
   tensors/axes_bar.cpp
-  tensors/colour_scale.cpp
   tensors/heat_map_view.cpp
   tensors/heat_picture.cpp
   tensors/histogram.cpp

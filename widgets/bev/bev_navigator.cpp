@@ -8,6 +8,7 @@
 #include "engine/core/error.h"
 #include "engine/core/text.h"
 #include "widgets/bev/bev_details.h"
+#include "widgets/common/navigation.h"
 #include "widgets/common/stepping.h"
 
 namespace batchscope::widgets {
@@ -104,21 +105,17 @@ QPointF anchorOf(const BevState& state) {
   return centreOf(state.grid().placeOf(state.focus().cells.front()));
 }
 
-void zoomView(BevState& state, double factor) {
-  if (isOnStrip(state)) {
-    state.pointAxis().zoomAbout(state.pointAxis().target().centre(), 1 / factor);
+/// Zooms, pans or fits.
+void moveMap(Move move, BevState& state) {
+  constexpr double zoomStep = 1.6;
+  MapViewport& viewport = state.viewport();
+  if (move == Move::FitAll) {
+    viewport.fitAll();
+  } else if (move == Move::PanLeft || move == Move::PanRight) {
+    viewport.panBy(QPointF(stepInGrid(state, {directionOf(move), 0})) *
+                   viewport.frame().cells.width() / viewport.zoom() / 5);
   } else {
-    state.viewport().zoomAbout(anchorOf(state), factor);
-  }
-}
-
-void panView(BevState& state, int direction) {
-  if (isOnStrip(state)) {
-    state.pointAxis().panBy(direction * state.pointAxis().target().span / 5, Motion::Glide);
-  } else {
-    MapViewport& viewport = state.viewport();
-    viewport.panBy(QPointF(stepInGrid(state, {direction, 0})) * viewport.frame().cells.width() /
-                   viewport.zoom() / 5);
+    viewport.zoomAbout(anchorOf(state), move == Move::ZoomIn ? zoomStep : 1 / zoomStep);
   }
 }
 
@@ -137,19 +134,18 @@ void frameFocus(BevState& state) {
 }  // namespace
 
 void performInBev(Move move, BevState& state) {
-  constexpr double zoomStep = 1.6;
   constexpr int pageCount = 4;
   switch (move) {
     case Move::ZoomIn:
     case Move::ZoomOut:
-      zoomView(state, move == Move::ZoomIn ? zoomStep : 1 / zoomStep);
-      break;
     case Move::FitAll:
-      isOnStrip(state) ? state.pointAxis().fitAll() : state.viewport().fitAll();
-      break;
     case Move::PanLeft:
     case Move::PanRight:
-      panView(state, move == Move::PanLeft ? -1 : 1);
+      if (isOnStrip(state)) {
+        performOnAxis(move, state.pointAxis(), state.focus().points);
+      } else {
+        moveMap(move, state);
+      }
       break;
     case Move::ZoomToTokens:
     case Move::FrameSelection:
@@ -161,15 +157,15 @@ void performInBev(Move move, BevState& state) {
       break;
     case Move::PreviousElement:
     case Move::NextElement:
-      stepSelection(state, {move == Move::NextElement ? 1 : -1, 0});
+      stepSelection(state, {directionOf(move), 0});
       break;
     case Move::RowAbove:
     case Move::RowBelow:
-      stepSelection(state, {0, move == Move::RowBelow ? 1 : -1});
+      stepSelection(state, {0, directionOf(move)});
       break;
     case Move::PreviousSegment:
     case Move::NextSegment:
-      stepSegment(state, move == Move::NextSegment ? 1 : -1);
+      stepSegment(state, directionOf(move));
       break;
     case Move::First:
     case Move::Last:
@@ -177,18 +173,12 @@ void performInBev(Move move, BevState& state) {
       break;
     case Move::PreviousFinding:
     case Move::NextFinding:
-      stepFinding(state, move == Move::NextFinding ? 1 : -1);
+      stepFinding(state, directionOf(move));
       break;
     case Move::FirstDifference:
       if (const Finding* finding = comparedFinding(state.view())) {
         state.showOffender(*finding, 0);
       }
-      break;
-    case Move::Back:
-      state.selection().goBack();
-      break;
-    case Move::Forward:
-      state.selection().goForward();
       break;
     case Move::Copy:
       QApplication::clipboard()->setText(detailsOf(state).text());
@@ -204,7 +194,7 @@ void performInBev(Move move, BevState& state) {
       }
       break;
     default:
-      break;
+      performOnSelection(move, state.selection());
   }
 }
 

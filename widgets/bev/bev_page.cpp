@@ -13,6 +13,7 @@
 #include "widgets/bev/map_view.h"
 #include "widgets/bev/side_pane.h"
 #include "widgets/bev/sources_pane.h"
+#include "widgets/common/controls.h"
 #include "widgets/common/layouts.h"
 #include "widgets/common/plain_text.h"
 #include "widgets/common/theme.h"
@@ -27,10 +28,8 @@ BevPage::BevPage(BevState& state, QWidget* parent)
       pixelLayer_(new QComboBox),
       besideCameras_(new QStackedWidget),
       bodies_(new QStackedWidget),
-      placeholder_(mutedLabel({})),
+      placeholder_(placeholderLabel()),
       views_(makeViews()) {
-  placeholder_->setAlignment(Qt::AlignCenter);
-  placeholder_->setWordWrap(true);
   placeholder_->setMargin(4 * fontMetrics().height());
   QVBoxLayout* column = tightColumn(this);
   column->addWidget(views_, 1);
@@ -41,6 +40,7 @@ BevPage::BevPage(BevState& state, QWidget* parent)
 
 QWidget* BevPage::makeViews() {
   tabs_->setObjectName("bev-views");
+  tabs_->setAccessibleName(tr("Views"));
   tabs_->setDrawBase(false);
   tabs_->setExpanding(false);
   for (const QString& title : {tr("Map"), tr("Side view"), tr("Compare"), tr("Intervals")}) {
@@ -62,11 +62,7 @@ QWidget* BevPage::makeViews() {
   bodies_->addWidget(splitterOf(Qt::Horizontal, besideCameras_, makeCameraPane(), {5800, 4200}));
   bodies_->addWidget(compare);
 
-  auto* box = new QWidget;
-  QVBoxLayout* column = tightColumn(box);
-  column->addLayout(top);
-  column->addWidget(bodies_, 1);
-  return box;
+  return paneOf(top, bodies_);
 }
 
 QWidget* BevPage::makeTrialButtons() {
@@ -76,11 +72,11 @@ QWidget* BevPage::makeTrialButtons() {
   row->setSpacing(4);
   row->addWidget(plainLabel(tr("Trial grid")));
   for (const bool keeps : {true, false}) {
-    auto* button = new QToolButton;
-    button->setObjectName(keeps ? "keep-grid" : "drop-grid");
-    button->setText(keeps ? tr("Keep") : tr("Drop"));
-    button->setToolTip(keeps ? tr("Put these bounds into the settings")
-                             : tr("Go back to the grid of the dump, with its ranks and results"));
+    QToolButton* button =
+        keeps ? toolButton("keep-grid", tr("Keep"), tr("Keep the trial grid"),
+                           tr("Put these bounds into the settings"))
+              : toolButton("drop-grid", tr("Drop"), tr("Drop the trial grid"),
+                           tr("Go back to the grid of the dump, with its ranks and results"));
     connect(button, &QToolButton::clicked, this, [this, keeps] { Q_EMIT trialEnded(keeps); });
     row->addWidget(button);
   }
@@ -130,11 +126,7 @@ QWidget* BevPage::makeCameraPane() {
 
   auto* panels = new CameraPanels(state_, Shows::Own);
   panels->setObjectName("cameras");
-  auto* box = new QWidget;
-  QVBoxLayout* column = tightColumn(box);
-  column->addLayout(row);
-  column->addWidget(panels, 1);
-  return splitterOf(Qt::Vertical, box, new SourcesPane(state_), {5900, 4100});
+  return splitterOf(Qt::Vertical, paneOf(row, panels), new SourcesPane(state_), {5900, 4100});
 }
 
 void BevPage::paintEvent(QPaintEvent* /*event*/) {

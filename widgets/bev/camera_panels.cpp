@@ -3,15 +3,14 @@
 #include <algorithm>
 #include <map>
 
-#include <QHelpEvent>
+#include <QMouseEvent>
 #include <QPainterPath>
-#include <QToolTip>
 
 #include "widgets/bev/bev_details.h"
 #include "widgets/bev/map_painter.h"
 #include "widgets/common/move.h"
 #include "widgets/common/painting.h"
-#include "widgets/common/plain_text.h"
+#include "widgets/common/pointer.h"
 #include "widgets/common/theme.h"
 
 namespace batchscope::widgets {
@@ -231,19 +230,16 @@ void CameraPanels::paintLitPixels(QPainter& painter, const Panel& panel,
 }
 
 bool CameraPanels::event(QEvent* event) {
-  if (event->type() != QEvent::ToolTip) {
-    return QWidget::event(event);
-  }
-  const auto* help = dynamic_cast<QHelpEvent*>(event);
-  QString text;
-  if (const std::optional<Panel> panel = panelAt(help->pos())) {
-    text = panel->picture.contains(help->pos())
-               ? detailsOfPixel(state_, pixelAt(*panel, help->pos())).text()
-               : tr("The box switches this camera on and off.\nA double click on its picture "
-                    "enlarges it.");
-  }
-  QToolTip::showText(help->globalPos(), text.isEmpty() ? text : plainToolTip(text), this);
-  return true;
+  const auto tipAt = [this](QPoint point) {
+    const std::optional<Panel> panel = panelAt(point);
+    if (!panel) {
+      return QString();
+    }
+    return panel->picture.contains(point) ? detailsOfPixel(state_, pixelAt(*panel, point)).text()
+                                          : tr("The box switches this camera on and off.\nA double "
+                                               "click on its picture enlarges it.");
+  };
+  return answerToolTip(*this, *event, tipAt) || QWidget::event(event);
 }
 
 void CameraPanels::mousePressEvent(QMouseEvent* event) {

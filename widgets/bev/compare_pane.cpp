@@ -118,7 +118,7 @@ void ComparePane::showResult() {
   setFocusProxy(pictures_.back()->currentWidget());
   const std::optional<Cure> cure = finding() != nullptr ? finding()->cure : std::nullopt;
   cure_->setVisible(cure.has_value());
-  cure_->setText(cure ? shown(cure->label) : QString());
+  cure_->setText(cure ? withoutMnemonic(shown(cure->label)) : QString());
   showVerdict();
 }
 

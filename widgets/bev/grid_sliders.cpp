@@ -81,6 +81,10 @@ void GridSliders::showGrid() {
 }
 
 void GridSliders::chooseBounds(const QSlider* moved) {
+  // The result may go while a slider is held.
+  if (!state_.hasResult() || !state_.view().rig) {
+    return;
+  }
   const bev::Bound& x = state_.view().input.bounds[0];
   const bev::Bound& y = state_.view().input.bounds[1];
   const double reach = reach_->value();

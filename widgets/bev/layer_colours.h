@@ -5,7 +5,7 @@
 #include <QString>
 
 #include "widgets/bev/bev_state.h"
-#include "widgets/tensors/colour_scale.h"
+#include "widgets/common/colour_scale.h"
 
 namespace batchscope::widgets {
 

@@ -43,6 +43,17 @@ std::optional<float> mostTellingIn(const QRect& block, int64_t rowLength,
   return telling;
 }
 
+/// With as many digits as fit.
+void paintCellNumber(QPainter& painter, const QRect& cell, float value, const QColor& ink) {
+  paintOutline(painter, cell, translucent(ink, 0.08), 1);
+  for (const QString& text : {shortNumber(value), QString::number(value, 'g', 1),
+                              QString(std::abs(value) < 0.01 ? "≈0" : "…")}) {
+    if (paintTextIfFits(painter, cell.adjusted(2, 0, -2, 0), text, ink)) {
+      break;
+    }
+  }
+}
+
 std::array<QPen, 2> haloPens(const QColor& colour, double width) {
   return {QPen(translucent(haloColour, 0.55 * colour.alphaF()), width + 1.6), QPen(colour, width)};
 }
@@ -128,7 +139,10 @@ void MapPainter::paintCells(const ColouredLayer& colours) const {
 
 void MapPainter::paintValues(const ColouredLayer& colours) const {
   const QRectF one = rectOf(0);
-  if (std::min(one.width(), 2 * one.height()) < painter_.fontMetrics().horizontalAdvance("0.000")) {
+  const bool fitsNumbers =
+      std::min(one.width(), 2 * one.height()) >= painter_.fontMetrics().horizontalAdvance("0.000");
+  const bool fitsGlyphs = std::min(one.width(), one.height()) >= painter_.fontMetrics().ascent();
+  if (!fitsNumbers && !(fitsGlyphs && colours.layer->nonFinite > 0)) {
     return;
   }
   const QRect cells = visibleCells();
@@ -136,16 +150,12 @@ void MapPainter::paintValues(const ColouredLayer& colours) const {
     for (int x = cells.left(); x <= cells.right(); ++x) {
       const int64_t place = y * state_.grid().x + x;
       const float value = colours.layer->values[place];
-      if (state_.pictures().pointsOfPlaces[place] > 0) {
-        const QRect rect = rectOf(place).toRect();
-        const QColor ink = inkOn(colours.colourOf(value));
-        paintOutline(painter_, rect, translucent(ink, 0.08), 1);
-        for (const QString& text : {shortNumber(value), QString::number(value, 'g', 1),
-                                    QString(std::abs(value) < 0.01 ? "≈0" : "…")}) {
-          if (paintTextIfFits(painter_, rect.adjusted(2, 0, -2, 0), text, ink)) {
-            break;
-          }
-        }
+      const QRect rect = rectOf(place).toRect();
+      if (!std::isfinite(value)) {
+        painter_.setPen(inkOn(colours.colourOf(value)));
+        painter_.drawText(rect, Qt::AlignCenter | Qt::TextDontClip, nonFiniteGlyphOf(value));
+      } else if (fitsNumbers && state_.pictures().pointsOfPlaces[place] > 0) {
+        paintCellNumber(painter_, rect, value, inkOn(colours.colourOf(value)));
       }
     }
   }

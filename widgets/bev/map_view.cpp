@@ -2,12 +2,12 @@
 
 #include <cmath>
 
-#include <QApplication>
 #include <QMouseEvent>
 
 #include "widgets/bev/bev_details.h"
 #include "widgets/bev/map_painter.h"
 #include "widgets/common/move.h"
+#include "widgets/common/pointer.h"
 #include "widgets/common/theme.h"
 #include "widgets/common/view_heading.h"
 
@@ -115,7 +115,7 @@ void MapView::paintKey(QPainter& painter, const QRect& frame, const ColouredLaye
     legend.push_back({tr("no points"), emptyCellBrush()});
   }
   if (colours.layer->nonFinite > 0) {
-    legend.insert(legend.end(), {{"Inf", theme().warning}, {"NaN", theme().nonFinite}});
+    legend.insert(legend.end(), {{"+ Inf", theme().warning}, {"× NaN", theme().nonFinite}});
   }
   QRect text(frame.left(), frame.top() - line - 3, frame.width(), line);
   for (const auto& [name, fill] : legend) {
@@ -167,8 +167,7 @@ void MapView::mouseMoveEvent(QMouseEvent* event) {
   if (event->buttons() == Qt::NoButton) {
     lastPoint_ = point;
     state_.selection().hover(cellAt(point));
-  } else if (isDragging_ ||
-             (point - lastPoint_).manhattanLength() >= QApplication::startDragDistance() / 2.0) {
+  } else if (isDragging_ || isDrag(lastPoint_, point)) {
     isDragging_ = true;
     setCursor(Qt::ClosedHandCursor);
     state_.viewport().panBy(cellsAt(lastPoint_) - cellsAt(point));
@@ -184,9 +183,7 @@ void MapView::mouseReleaseEvent(QMouseEvent* event) {
 }
 
 void MapView::wheelEvent(QWheelEvent* event) {
-  state_.viewport().zoomAbout(
-      cellsAt(event->position()),
-      std::pow(1.4, event->angleDelta().y() / double{QWheelEvent::DefaultDeltasPerStep}));
+  state_.viewport().zoomAbout(cellsAt(event->position()), std::pow(1.4, notchesOf(*event).y()));
 }
 
 void MapView::leaveEvent(QEvent* /*event*/) {

@@ -65,7 +65,7 @@ class FatesModel final : public SortedTableModel {
 
 SidePane::SidePane(BevState& state, QWidget* parent) : QWidget(parent), view_(new SideView(state)) {
   auto* heading = new ViewHeading;
-  heading->setContent(tr("Frustum points"), tr("edge: below a bound, yet kept"), [] {
+  heading->setContent(tr("Frustum points"), tr("edge: kept below a bound"), [] {
     std::vector<LegendEntry> legend;
     for (const bev::Fate fate : {bev::Fate::Kept, bev::Fate::Edge, bev::Fate::Dropped}) {
       legend.push_back({nameOfFate(fate), colourOf(fate)});

@@ -182,7 +182,7 @@ void SideView::mousePressEvent(QMouseEvent* event) {
 }
 
 void SideView::mouseMoveEvent(QMouseEvent* event) {
-  if (!drag_) {
+  if (!drag_ || !state_.hasResult()) {
     setCursor(boundAt(event->position()) ? Qt::SizeVerCursor : Qt::ArrowCursor);
     return;
   }

@@ -59,14 +59,13 @@ SourcesPane::SourcesPane(BevState& state, QWidget* parent)
     : QWidget(parent),
       state_(state),
       heading_(new ViewHeading),
-      hint_(mutedLabel(tr("Click a cell to see the pixels that feed it.\n\nClick a pixel to see "
-                          "its depths, and its ray."))),
+      hint_(placeholderLabel(
+          tr("Click a cell to see the pixels that feed it.\n\nClick a pixel to see "
+             "its depths, and its ray."))),
       model_(new ContributorsModel(this)),
       table_(makeRowTable(*model_, tr("Contributors"))),
       depths_(new Plot),
       pages_(new QStackedWidget) {
-  hint_->setAlignment(Qt::AlignCenter);
-  hint_->setWordWrap(true);
   table_->setObjectName("contributors");
   table_->setIconSize(QSize(1, 1) * (fontMetrics().ascent() - 2));
   table_->sortByColumn(ContributorsModel::Weight, Qt::DescendingOrder);

@@ -2,15 +2,12 @@
 
 #include <cmath>
 
-#include <QApplication>
-#include <QHelpEvent>
 #include <QMouseEvent>
 #include <QPainter>
-#include <QToolTip>
 #include <QWheelEvent>
 
 #include "widgets/common/move.h"
-#include "widgets/common/plain_text.h"
+#include "widgets/common/pointer.h"
 #include "widgets/common/theme.h"
 
 namespace batchscope::widgets {
@@ -49,18 +46,16 @@ void AxisCanvas::scrollBy(double notches) {
 }
 
 bool AxisCanvas::event(QEvent* event) {
-  if (event->type() == QEvent::ToolTip) {
-    const auto* help = dynamic_cast<QHelpEvent*>(event);
-    const std::optional<int64_t> element = elementAt(help->pos(), false);
-    QToolTip::showText(help->globalPos(), element ? plainToolTip(toolTipOf(*element)) : "", this);
-    return true;
-  }
   if (const auto* gesture = dynamic_cast<QNativeGestureEvent*>(event);
       gesture != nullptr && gesture->gestureType() == Qt::ZoomNativeGesture) {
     axis_.zoomAbout(scale().positionAt(gesture->position().x()), std::exp(-gesture->value()));
     return true;
   }
-  return QWidget::event(event);
+  const auto tipAt = [this](QPoint point) {
+    const std::optional<int64_t> element = elementAt(point, false);
+    return element ? toolTipOf(*element) : QString();
+  };
+  return answerToolTip(*this, *event, tipAt) || QWidget::event(event);
 }
 
 void AxisCanvas::mousePressEvent(QMouseEvent* event) {
@@ -89,9 +84,7 @@ void AxisCanvas::mouseMoveEvent(QMouseEvent* event) {
   if (!dragAnchor_ || !element) {
     return;
   }
-  // A hand that shakes during a click must not select thousands of tokens.
-  dragging_ = dragging_ || (event->pos() - pressPoint_).manhattanLength() >=
-                               QApplication::startDragDistance() / 2;
+  dragging_ = dragging_ || isDrag(pressPoint_, event->pos());
   if (dragging_) {
     selection_.adjust(
         {space_, {std::min(*dragAnchor_, *element), std::max(*dragAnchor_, *element) + 1}});
@@ -114,7 +107,7 @@ void AxisCanvas::mouseDoubleClickEvent(QMouseEvent* event) {
 
 void AxisCanvas::wheelEvent(QWheelEvent* event) {
   constexpr double zoomPerNotch = 1.5;
-  const QPointF notches = QPointF(event->angleDelta()) / QWheelEvent::DefaultDeltasPerStep;
+  const QPointF notches = notchesOf(*event);
   if (event->modifiers().testFlag(Qt::ControlModifier)) {
     axis_.zoomAbout(scale().positionAt(event->position().x()),
                     std::pow(zoomPerNotch, -notches.y()));

@@ -55,6 +55,11 @@ void AxisView::zoomAbout(double position, double factor) {
   moveTo({position - share * span, span}, Motion::Glide);
 }
 
+void AxisView::zoomAround(IndexRange range, double factor) {
+  const IndexRange inSight = range.clippedTo(AxisScale{window_, length_}.visible());
+  zoomAbout(inSight.empty() ? window_.centre() : centreOf(inSight), factor);
+}
+
 void AxisView::panBy(double elements, Motion motion) {
   moveTo({target_.first + elements, target_.span}, motion);
 }

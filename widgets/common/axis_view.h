@@ -35,6 +35,9 @@ class AxisView : public QObject {
 
   /// A factor below 1 zooms in. `position` stays where it is on screen.
   void zoomAbout(double position, double factor);
+  /// About what is in sight of `range`, or else about the middle.
+  void zoomAround(IndexRange range, double factor);
+
   void panBy(double elements, Motion motion);
   void centreOn(IndexRange range);
 

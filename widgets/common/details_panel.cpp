@@ -5,6 +5,7 @@
 #include <QEvent>
 #include <QGridLayout>
 #include <QLabel>
+#include <QRegularExpression>
 
 #include "engine/core/text.h"
 #include "widgets/common/plain_text.h"
@@ -15,14 +16,17 @@ namespace batchscope::widgets {
 namespace {
 
 /// Names from a file can be long, and have no space to break at.
-bool needsOwnLines(const Details::Row& row) {
+bool hasLongWord(std::string_view text) {
   constexpr size_t longestWord = 20;
-  const auto hasLongWord = [](std::string_view text) {
-    return std::ranges::any_of(splitAtAny(text, " "), [](std::string_view word) {
-      return characterCount(word) > longestWord;
-    });
-  };
-  return hasLongWord(row.label) || hasLongWord(row.value);
+  return std::ranges::any_of(splitAtAny(text, " "), [](std::string_view word) {
+    return characterCount(word) > longestWord;
+  });
+}
+
+/// Lets a long name wrap after each of its parts, and within a long part.
+QString breakable(std::string_view text) {
+  static const QRegularExpression part(R"(([._/]|[^\s._/]{16}))");
+  return hasLongWord(text) ? shown(text).replace(part, "\\1\u200b") : shown(text);
 }
 
 }  // namespace
@@ -39,6 +43,7 @@ DetailsPanel::DetailsPanel(QWidget* parent) : QScrollArea(parent) {
   setAccessibleName(tr("Details"));
   setFrameShape(QFrame::NoFrame);
   setWidgetResizable(true);
+  rebuild();
 }
 
 void DetailsPanel::setDetails(Details details) {
@@ -62,8 +67,10 @@ void DetailsPanel::rebuild() {
   grid->setVerticalSpacing(5);
   grid->setColumnStretch(1, 1);
 
-  QLabel* title = plainLabel(shown(details_.title));
-  title->setFont(scaledFont(font(), 1.15, QFont::DemiBold));
+  const bool isEmpty = details_.title.empty() && details_.rows.empty();
+  QLabel* title =
+      isEmpty ? mutedLabel(tr("Nothing to show")) : plainLabel(breakable(details_.title));
+  title->setFont(isEmpty ? font() : scaledFont(font(), 1.15, QFont::DemiBold));
   title->setWordWrap(true);
   title->setMinimumWidth(1);
   grid->addWidget(title, 0, 0, 1, 2);
@@ -77,10 +84,8 @@ void DetailsPanel::rebuild() {
     if (row.alarm) {
       value->setStyleSheet("color: " + theme().textOf(*row.alarm).name());
     }
-    QLabel* label = mutedLabel(shown(row.label));
-    if (needsOwnLines(row)) {
-      // A dotted path may break after a dot.
-      label->setText(label->text().replace(".", ".\u200b"));
+    QLabel* label = mutedLabel(breakable(row.label));
+    if (hasLongWord(row.label) || hasLongWord(row.value)) {
       label->setWordWrap(true);
       for (QLabel* each : {label, value}) {
         each->setMinimumWidth(1);

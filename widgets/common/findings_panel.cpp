@@ -1,19 +1,22 @@
 #include "widgets/common/findings_panel.h"
 
+#include <algorithm>
+
 #include <QComboBox>
+#include <QDockWidget>
 #include <QHeaderView>
-#include <QLabel>
-#include <QLineEdit>
+#include <QMainWindow>
 #include <QPushButton>
 #include <QSortFilterProxyModel>
-#include <QStackedLayout>
 #include <QToolButton>
 #include <QTreeView>
 #include <QVBoxLayout>
 
 #include "engine/core/text.h"
+#include "widgets/common/controls.h"
 #include "widgets/common/findings_model.h"
 #include "widgets/common/plain_text.h"
+#include "widgets/common/scrolled_text.h"
 
 namespace batchscope::widgets {
 
@@ -48,32 +51,40 @@ FindingsPanel::FindingsPanel(QWidget* parent)
       model_(new FindingsModel(this)),
       filter_(new FindingsFilter(*model_, this)),
       list_(new QTreeView),
-      explanation_(plainLabel({})),
+      filters_(makeFilters()),
+      listRow_(new QWidget),
+      explanation_(new ScrolledText(tr("What the finding means"))),
       cureButton_(new QPushButton),
-      emptyLabel_(mutedLabel({})),
       uncheckedButton_(new QToolButton),
-      uncheckedLabel_(mutedLabel({})),
-      pages_(new QStackedLayout) {
+      unchecked_(new ScrolledText(tr("Rules that were not checked"))) {
+  setUpList();
+  auto* listParts = new QHBoxLayout(listRow_);
+  listParts->setContentsMargins(6, 0, 0, 0);
+  listParts->setSpacing(5);
+  listParts->addWidget(list_, 1);
+  listParts->addWidget(filters_, 0, Qt::AlignTop);
+
+  auto* explanationRow = new QHBoxLayout;
+  explanationRow->setContentsMargins(10, 0, 0, 0);
+  explanationRow->addWidget(explanation_, 1);
+  explanationRow->addWidget(cureButton_, 0, Qt::AlignTop);
+
   auto* layout = new QVBoxLayout(this);
-  layout->setContentsMargins(0, 0, 0, 4);
-  layout->setSpacing(0);
-  layout->addLayout(pages_, 1);
+  layout->setContentsMargins(0, 0, 10, 4);
+  layout->setSpacing(2);
+  layout->addWidget(listRow_, 3);
+  layout->addLayout(explanationRow, 1);
   layout->addWidget(uncheckedButton_);
-  layout->addWidget(uncheckedLabel_);
+  layout->addWidget(unchecked_, 3);
+  layout->addStretch();
+
   uncheckedButton_->setObjectName("unchecked");
   uncheckedButton_->setCheckable(true);
   uncheckedButton_->setToolButtonStyle(Qt::ToolButtonTextOnly);
-  uncheckedLabel_->setObjectName("unchecked-rules");
-  uncheckedLabel_->setWordWrap(true);
-  uncheckedLabel_->setContentsMargins(24, 0, 10, 2);
-  connect(uncheckedButton_, &QToolButton::toggled, this, &FindingsPanel::fitHeight);
-
-  emptyLabel_->setContentsMargins(10, 0, 10, 2);
-  emptyLabel_->setAlignment(Qt::AlignTop);
-  emptyLabel_->setWordWrap(true);
-  pages_->addWidget(emptyLabel_);
-  pages_->addWidget(makeListPage());
-  setUpList();
+  unchecked_->label().setObjectName("unchecked-rules");
+  unchecked_->label().setForegroundRole(QPalette::PlaceholderText);
+  unchecked_->label().setContentsMargins(24, 0, 0, 0);
+  connect(uncheckedButton_, &QToolButton::toggled, this, &FindingsPanel::toggleUnchecked);
 
   cureButton_->setObjectName("cure");
   connect(cureButton_, &QPushButton::clicked, this, [this] {
@@ -81,19 +92,37 @@ FindingsPanel::FindingsPanel(QWidget* parent)
       Q_EMIT cureRequested(Cure(*finding->cure));
     }
   });
+  setFindings({}, {});
 }
 
 void FindingsPanel::setFindings(const std::vector<Finding>& findings, const QString& emptyText,
                                 const std::vector<Unchecked>& unchecked) {
+  emptyText_ = emptyText;
   model_->setFindings(findings);
-  emptyLabel_->setText(emptyText);
-  pages_->setCurrentIndex(findings.empty() ? 0 : 1);
-  const int rowsInSight = std::clamp(model_->rowCount(), 2, 4);
-  list_->setMinimumHeight(list_->header()->sizeHint().height() +
-                          rowsInSight * std::max(list_->sizeHintForRow(0), 1) + 2);
+  listRow_->setVisible(!findings.empty());
+  // A lone finding needs no filter, unless one hides it.
+  filters_->setVisible(findings.size() > 1 || filter_->rowCount() < model_->rowCount());
+  explanation_->label().setForegroundRole(findings.empty() ? QPalette::PlaceholderText
+                                                           : QPalette::WindowText);
+  showUnchecked(unchecked);
   list_->setCurrentIndex(filter_->index(0, 0));
   explainCurrent();
-  showUnchecked(unchecked);
+}
+
+void FindingsPanel::highlight(const Rule& rule, std::string_view tensor) {
+  const auto matches = [&](const QModelIndex& index) {
+    const Finding* finding = findingAt(index);
+    return finding != nullptr && finding->rule == &rule &&
+           (tensor.empty() || finding->tensor == tensor);
+  };
+  for (int row = 0; row < filter_->rowCount() && !matches(list_->currentIndex()); ++row) {
+    if (const QModelIndex index = filter_->index(row, 0); matches(index)) {
+      list_->setCurrentIndex(index);
+    }
+  }
+}
+
+void FindingsPanel::resizeEvent(QResizeEvent* /*event*/) {
   fitHeight();
 }
 
@@ -102,49 +131,53 @@ void FindingsPanel::showUnchecked(const std::vector<Unchecked>& unchecked) {
   for (const auto& [lack, rules] : byLack(unchecked)) {
     lines << tr("%1 — for lack of %2").arg(shown(listed(rules, rules.size())), shown(lack));
   }
-  uncheckedLabel_->setText(lines.join('\n'));
-  uncheckedButton_->setProperty("rules", shown(counted(std::ssize(unchecked), "rule")));
-  uncheckedButton_->setToolTip(plainToolTip(uncheckedLabel_->text()));
+  uncheckedCount_ = std::ssize(unchecked);
+  unchecked_->label().setText(lines.join('\n'));
+  uncheckedButton_->setToolTip(plainToolTip(lines.join('\n')));
   uncheckedButton_->setVisible(!unchecked.empty());
 }
 
+/// The dock grows by the list as far as the views can spare the room. The rest of it scrolls.
+void FindingsPanel::toggleUnchecked(bool expanded) {
+  auto* dock = qobject_cast<QDockWidget*>(parentWidget());
+  auto* mainWindow = qobject_cast<QMainWindow*>(window());
+  const int heightInSight = unchecked_->height();
+  fitHeight();
+  if (dock != nullptr && mainWindow != nullptr) {
+    const int change = expanded ? unchecked_->maximumHeight() : -heightInSight;
+    mainWindow->resizeDocks({dock}, {std::max(dock->height() + change, 1)}, Qt::Vertical);
+  }
+}
+
+/// A dock does not ask its wrapped text how high it is.
 void FindingsPanel::fitHeight() {
-  const bool expanded = uncheckedButton_->isChecked() && !uncheckedButton_->isHidden();
+  const bool expanded = uncheckedButton_->isChecked() && uncheckedCount_ > 0;
   uncheckedButton_->setText(
-      tr("%1 Not checked: %2")
-          .arg(expanded ? "▾" : "▸", uncheckedButton_->property("rules").toString()));
-  uncheckedLabel_->setVisible(expanded);
+      tr("%1 Not checked: %2").arg(expanded ? "▾" : "▸", shown(counted(uncheckedCount_, "rule"))));
+  unchecked_->setVisible(expanded);
+
+  // What the unchecked rules insist on, the others give up.
+  const int line = fontMetrics().height();
+  const int cureWidth = cureButton_->isHidden() ? 0 : cureButton_->sizeHint().width();
+  explanation_->fitTo(width() - 2 * line - cureWidth, expanded ? 1 : 3);
+  unchecked_->fitTo(width() - line, 2);
+
+  const auto heightOfRows = [&](int rows) {
+    return list_->header()->sizeHint().height() +
+           rows * std::max(list_->sizeHintForRow(0), line + 6) + 2;
+  };
+  const int rows = std::max(model_->rowCount(), filters_->isHidden() ? 1 : 2);
+  listRow_->setMinimumHeight(heightOfRows(std::min(rows, expanded ? 2 : 4)));
+  listRow_->setMaximumHeight(heightOfRows(rows));
 
   // Without findings, the room is better spent on the views.
-  const bool empty = model_->rowCount() == 0;
-  pages_->widget(1)->setSizePolicy(QSizePolicy::Preferred,
-                                   empty ? QSizePolicy::Ignored : QSizePolicy::Preferred);
-  const int line = fontMetrics().height();
-  const int compact = uncheckedButton_->isHidden() ? 2 * line : 3 * line;
-  setMaximumHeight(empty ? compact + (expanded ? uncheckedLabel_->heightForWidth(width()) : 0)
-                         : QWIDGETSIZE_MAX);
+  const int compact = explanation_->maximumHeight() + (uncheckedCount_ > 0 ? 2 * line : line) +
+                      (expanded ? unchecked_->maximumHeight() : 0);
+  setMaximumHeight(model_->rowCount() == 0 ? compact : QWIDGETSIZE_MAX);
 }
 
-void FindingsPanel::highlight(const Rule& rule, std::string_view tensor) {
-  const auto matches = [&](const Finding& finding) {
-    return finding.rule == &rule && (tensor.empty() || finding.tensor == tensor);
-  };
-  if (const Finding* current = findingAt(list_->currentIndex());
-      current != nullptr && matches(*current)) {
-    return;
-  }
-  for (int row = model_->rowCount() - 1; row >= 0; --row) {
-    if (matches(model_->finding(row))) {
-      list_->setCurrentIndex(filter_->mapFromSource(model_->index(row, 0)));
-    }
-  }
-}
-
-QWidget* FindingsPanel::makeListPage() {
-  auto* text = new QLineEdit;
-  text->setPlaceholderText(tr("Filter"));
-  text->setAccessibleName(tr("Filter findings"));
-  text->setClearButtonEnabled(true);
+QWidget* FindingsPanel::makeFilters() {
+  QLineEdit* text = filterField("findings-filter", tr("Filter findings"), tr("Filter"));
   text->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   connect(text, &QLineEdit::textChanged, filter_, &FindingsFilter::setFilterFixedString);
 
@@ -154,32 +187,21 @@ QWidget* FindingsPanel::makeListPage() {
   connect(severity, &QComboBox::currentIndexChanged, this,
           [this](int index) { filter_->setLeastSeverity(static_cast<Severity>(index)); });
 
-  explanation_->setWordWrap(true);
-  explanation_->setAlignment(Qt::AlignTop);
-  explanation_->setTextInteractionFlags(Qt::TextSelectableByMouse);
-
-  auto* explanationRow = new QHBoxLayout;
-  explanationRow->setContentsMargins(4, 0, 0, 0);
-  explanationRow->addWidget(explanation_, 1);
-  explanationRow->addWidget(cureButton_, 0, Qt::AlignTop);
-
-  auto* page = new QWidget;
-  auto* grid = new QGridLayout(page);
-  grid->setContentsMargins(6, 0, 10, 2);
-  grid->setSpacing(5);
-  grid->addWidget(list_, 0, 0, 3, 1);
-  grid->addWidget(severity, 0, 1);
-  grid->addWidget(text, 1, 1);
-  grid->addLayout(explanationRow, 3, 0, 1, 2);
-  grid->setColumnStretch(0, 1);
-  grid->setRowStretch(2, 1);
-  return page;
+  auto* box = new QWidget;
+  auto* column = new QVBoxLayout(box);
+  column->setContentsMargins({});
+  column->setSpacing(5);
+  column->addWidget(severity);
+  column->addWidget(text);
+  return box;
 }
 
 void FindingsPanel::setUpList() {
   list_->setObjectName("findings-list");
   list_->setAccessibleName(tr("Findings"));
   list_->setModel(filter_);
+  list_->setMinimumHeight(1);
+  list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   list_->setRootIsDecorated(false);
   list_->setUniformRowHeights(true);
   list_->setTextElideMode(Qt::ElideRight);
@@ -192,7 +214,8 @@ void FindingsPanel::setUpList() {
 
   const auto activate = [this](const QModelIndex& index) {
     if (const Finding* finding = findingAt(index)) {
-      Q_EMIT findingActivated(*finding);
+      // A copy, since showing it may bring other findings.
+      Q_EMIT findingActivated(Finding(*finding));
     }
   };
   connect(list_->header(), &QHeaderView::sectionResized, this, &FindingsPanel::explainCurrent);
@@ -203,29 +226,35 @@ void FindingsPanel::setUpList() {
 }
 
 const Finding* FindingsPanel::findingAt(const QModelIndex& index) const {
-  return index.isValid() ? &model_->finding(filter_->mapToSource(index).row()) : nullptr;
+  const int row = filter_->mapToSource(index).row();
+  return row >= 0 && row < model_->rowCount() ? &model_->finding(row) : nullptr;
+}
+
+/// What the list has no room for must be readable without a mouse.
+QString FindingsPanel::restOfMessage(const Finding& finding) const {
+  const QString message = shown(finding.message);
+  const int room = list_->columnWidth(FindingsModel::MessageColumn) - fontMetrics().height();
+  const QString inList = fontMetrics().elidedText(message, Qt::ElideRight, room);
+  if (inList == message) {
+    return {};
+  }
+  const qsizetype rest = inList.lastIndexOf(' ') + 1;
+  return (rest > 0 ? "… " : "") + message.mid(rest) + ".\n";
 }
 
 void FindingsPanel::explainCurrent() {
   const Finding* finding = findingAt(list_->currentIndex());
-  QString text;
   if (finding != nullptr) {
-    // What the list has no room for must be readable without a mouse.
-    const QString seen = shown(finding->message);
-    if (fontMetrics().horizontalAdvance(seen) + 10 >
-        list_->columnWidth(FindingsModel::MessageColumn)) {
-      text = seen + ".\n";
-    }
-    text += tr("%1  Try: %2").arg(shown(finding->rule->why), shown(finding->rule->advice));
+    explanation_->label().setText(
+        restOfMessage(*finding) +
+        tr("%1  Try: %2").arg(shown(finding->rule->why), shown(finding->rule->advice)));
+  } else {
+    explanation_->label().setText(model_->rowCount() == 0 ? emptyText_ : QString());
   }
-  explanation_->setText(text);
-  // A dock does not ask its wrapped text how high it is.
-  explanation_->setMinimumHeight(0);
-  explanation_->setMinimumHeight(
-      std::clamp(explanation_->heightForWidth(width() * 4 / 5), 0, 5 * fontMetrics().height()));
   const std::optional<Cure> cure = finding != nullptr ? finding->cure : std::nullopt;
   cureButton_->setVisible(cure.has_value());
-  cureButton_->setText(cure ? shown(cure->label) : QString());
+  cureButton_->setText(cure ? withoutMnemonic(shown(cure->label)) : QString());
+  fitHeight();
 }
 
 }  // namespace batchscope::widgets

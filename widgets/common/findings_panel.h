@@ -6,11 +6,8 @@
 
 #include "engine/core/finding.h"
 
-class QComboBox;
-class QLabel;
-class QLineEdit;
 class QPushButton;
-class QStackedLayout;
+
 class QToolButton;
 class QTreeView;
 
@@ -18,6 +15,7 @@ namespace batchscope::widgets {
 
 class FindingsFilter;
 class FindingsModel;
+class ScrolledText;
 
 /// The findings, one row for each rule, with what the current one means and how to cure it.
 class FindingsPanel : public QWidget {
@@ -38,23 +36,30 @@ class FindingsPanel : public QWidget {
   void findingActivated(const batchscope::Finding& finding);
   void cureRequested(const batchscope::Cure& cure);
 
+ protected:
+  void resizeEvent(QResizeEvent* event) override;
+
  private:
-  QWidget* makeListPage();
+  QWidget* makeFilters();
   void setUpList();
   void showUnchecked(const std::vector<Unchecked>& unchecked);
+  void toggleUnchecked(bool expanded);
   void fitHeight();
   const Finding* findingAt(const QModelIndex& index) const;
+  QString restOfMessage(const Finding& finding) const;
   void explainCurrent();
 
   FindingsModel* model_;
   FindingsFilter* filter_;
   QTreeView* list_;
-  QLabel* explanation_;
+  QWidget* filters_;
+  QWidget* listRow_;
+  ScrolledText* explanation_;
   QPushButton* cureButton_;
-  QLabel* emptyLabel_;
   QToolButton* uncheckedButton_;
-  QLabel* uncheckedLabel_;
-  QStackedLayout* pages_;
+  ScrolledText* unchecked_;
+  QString emptyText_;
+  int64_t uncheckedCount_ = 0;
 };
 
 }  // namespace batchscope::widgets

@@ -18,6 +18,22 @@ QVBoxLayout* tightColumn(QWidget* owner) {
   return column;
 }
 
+QWidget* paneOf(QLayout* head, QWidget* body) {
+  auto* pane = new QWidget;
+  QVBoxLayout* column = tightColumn(pane);
+  column->addLayout(head);
+  column->addWidget(body, 1);
+  return pane;
+}
+
+QWidget* paneOf(QWidget* head, QWidget* body) {
+  auto* pane = new QWidget;
+  QVBoxLayout* column = tightColumn(pane);
+  column->addWidget(head);
+  column->addWidget(body, 1);
+  return pane;
+}
+
 QHBoxLayout* controlRow(const QWidget& page) {
   auto* row = new QHBoxLayout;
   row->setContentsMargins(page.fontMetrics().height(), 6, 0, 0);

@@ -11,6 +11,10 @@ QSplitter* splitterOf(Qt::Orientation orientation, QWidget* first, QWidget* seco
 /// Without margins or gaps.
 QVBoxLayout* tightColumn(QWidget* owner);
 
+/// `body` takes the room that its head leaves.
+QWidget* paneOf(QLayout* head, QWidget* body);
+QWidget* paneOf(QWidget* head, QWidget* body);
+
 /// For the controls above a view. Its margins follow the font of `page`.
 QHBoxLayout* controlRow(const QWidget& page);
 

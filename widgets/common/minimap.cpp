@@ -6,6 +6,7 @@
 #include <QWheelEvent>
 
 #include "widgets/common/axis_canvas.h"
+#include "widgets/common/pointer.h"
 #include "widgets/common/theme.h"
 
 namespace batchscope::widgets {
@@ -93,7 +94,7 @@ void Minimap::mouseMoveEvent(QMouseEvent* event) {
 }
 
 void Minimap::wheelEvent(QWheelEvent* event) {
-  const double notches = event->angleDelta().y() / double{QWheelEvent::DefaultDeltasPerStep};
+  const double notches = notchesOf(*event).y();
   axis_.zoomAbout(axis_.window().centre(), std::pow(1.5, -notches));
 }
 

@@ -107,6 +107,10 @@ class TextField final : public OptionField {
   void showValue(const Settings& settings) override {
     if (!edit_->isModified()) {
       edit_->setText(shown(settings.text(option_)));
+      if (!edit_->hasFocus()) {
+        // Of a long value, the start is to show.
+        edit_->setCursorPosition(0);
+      }
     }
   }
 

@@ -86,8 +86,7 @@ void paintPointer(QPainter& painter, double x, const QRect& area, const QColor& 
   constexpr double height = 7;
   const double tip = area.bottom() + 0.5;
   painter.setRenderHint(QPainter::Antialiasing);
-  // The outline gives light fills enough contrast on white.
-  painter.setPen(QPen(fill.darker(170), 1));
+  painter.setPen(QPen(outlineOf(fill), 1));
   painter.setBrush(fill);
   painter.drawPolygon(
       QPolygonF{{x - halfWidth, tip - height}, {x + halfWidth, tip - height}, {x, tip}});

@@ -16,6 +16,10 @@ QString plainToolTip(const QString& text) {
   return text.isEmpty() ? text : Qt::convertFromPlainText(text, Qt::WhiteSpaceNormal);
 }
 
+QString withoutMnemonic(QString text) {
+  return text.replace("&", "&&");
+}
+
 QString tellingEndOf(const std::string& path, const std::string& otherPath) {
   const QString own = QFileInfo(shown(path)).absoluteFilePath();
   const QString other = QFileInfo(shown(otherPath)).absoluteFilePath();
@@ -36,6 +40,13 @@ QLabel* plainLabel(const QString& text, QWidget* parent) {
 QLabel* mutedLabel(const QString& text, QWidget* parent) {
   QLabel* label = plainLabel(text, parent);
   label->setProperty("muted", true);
+  return label;
+}
+
+QLabel* placeholderLabel(const QString& text) {
+  QLabel* label = mutedLabel(text);
+  label->setAlignment(Qt::AlignCenter);
+  label->setWordWrap(true);
   return label;
 }
 

@@ -11,8 +11,7 @@
 #include <array>
 #include <cmath>
 
-#include <QApplication>
-
+#include "widgets/common/pointer.h"
 #include "widgets/common/theme.h"
 
 namespace batchscope::widgets {
@@ -104,6 +103,7 @@ Plot::Plot(QWidget* parent)
   applyColours();
 
   connectMouse();
+  connect(plot_, &QCustomPlot::beforeReplot, this, [this] { fillLegend(plot_->height()); });
   // What is under a pointer that rests may change.
   connect(plot_, &QCustomPlot::afterLayout, this, &Plot::placeCrosshair);
 }
@@ -118,9 +118,7 @@ void Plot::connectMouse() {
     dragging_ = false;
   });
   connect(plot_, &QCustomPlot::mouseMove, this, [this, xOf](const QMouseEvent* event) {
-    if (event->buttons() != Qt::NoButton &&
-        (dragging_ || (event->position() - pressPoint_).manhattanLength() >=
-                          QApplication::startDragDistance() / 2.0)) {
+    if (event->buttons() != Qt::NoButton && (dragging_ || isDrag(pressPoint_, event->position()))) {
       dragging_ = true;
       const double from = std::exchange(lastX_, event->position().x());
       Q_EMIT dragged(xOf(event) - plot_->xAxis->pixelToCoord(from),
@@ -135,13 +133,11 @@ void Plot::connectMouse() {
     }
   });
   connect(plot_, &QCustomPlot::mouseWheel, this, [this, xOf](const QWheelEvent* event) {
-    Q_EMIT zoomed(xOf(event), std::pow(1.5, -event->angleDelta().y() /
-                                                double{QWheelEvent::DefaultDeltasPerStep}));
+    Q_EMIT zoomed(xOf(event), std::pow(1.5, -notchesOf(*event).y()));
   });
 }
 
 void Plot::setContent(const Axis& x, const Axis& y, const std::vector<Series>& series) {
-  constexpr size_t mostPointsOfWideLine = 200;
   setUpAxis(*plot_->xAxis, x);
   setUpAxis(*plot_->yAxis, y);
   // Smooth edges on a crowded plot take most of the time, and cannot be seen.
@@ -152,30 +148,65 @@ void Plot::setContent(const Axis& x, const Axis& y, const std::vector<Series>& s
   }
   plot_->clearGraphs();
   for (const Series& each : series) {
-    QCPGraph& graph = *plot_->addGraph();
-    graph.setName(each.name);
-    graph.setData({each.xs.begin(), each.xs.end()}, {each.ys.begin(), each.ys.end()}, true);
-    // A wide pen on dense data takes hundreds of times as long.
-    const double usualWidth = each.xs.size() <= mostPointsOfWideLine ? 2 : 1;
-    graph.setPen(QPen(each.colour, each.width > 0 ? each.width : usualWidth, each.line));
-    graph.setScatterStyle(marksOf(each));
-    graph.setAntialiased(marks <= mostSmoothMarks);
-    graph.setAntialiasedScatters(marks <= mostSmoothMarks || each.markSize > 5);
-    if (plot_->legend->visible() && !each.name.isEmpty()) {
-      graph.addToLegend();
-      const int room =
-          plot_->axisRect()->margins().right() - plot_->legend->iconSize().width() - 16;
-      graph.setName(
-          QFontMetrics(plot_->legend->font()).elidedText(each.name, Qt::ElideMiddle, room));
-    }
-    if (each.shape == Shape::Steps) {
-      graph.setLineStyle(QCPGraph::lsStepCenter);
-    } else if (each.shape != Shape::Line) {
-      graph.setLineStyle(QCPGraph::lsNone);
-      graph.setAdaptiveSampling(false);
+    addSeries(each, marks > mostSmoothMarks);
+  }
+
+  legendEntries_.clear();
+  for (const bool leads : {true, false}) {
+    for (int place = 0; place < std::ssize(series); ++place) {
+      if (!series[place].name.isEmpty() && series[place].leadsLegend == leads) {
+        legendEntries_.push_back(plot_->graph(place));
+      }
     }
   }
+  addSeries({.shape = Shape::MarksOnly}, false);
+  lastLegendEntry_ = plot_->graph();
   plot_->replot(QCustomPlot::rpQueuedReplot);
+}
+
+void Plot::addSeries(const Series& series, bool isCrowded) {
+  constexpr size_t mostPointsOfWideLine = 200;
+  QCPGraph& graph = *plot_->addGraph();
+  const int room = plot_->axisRect()->margins().right() - plot_->legend->iconSize().width() - 16;
+  graph.setName(QFontMetrics(plot_->legend->font()).elidedText(series.name, Qt::ElideMiddle, room));
+  graph.setData({series.xs.begin(), series.xs.end()}, {series.ys.begin(), series.ys.end()}, true);
+  // A wide pen on dense data takes hundreds of times as long.
+  const double usualWidth = series.xs.size() <= mostPointsOfWideLine ? 2 : 1;
+  QPen pen(series.colour, series.width > 0 ? series.width : usualWidth, series.line);
+  if (!series.dashes.isEmpty()) {
+    pen.setDashPattern(series.dashes);
+  }
+  graph.setPen(pen);
+  graph.setScatterStyle(marksOf(series));
+  graph.setAntialiased(!isCrowded);
+  graph.setAntialiasedScatters(!isCrowded || series.markSize > 5);
+  if (series.shape == Shape::Steps) {
+    graph.setLineStyle(QCPGraph::lsStepCenter);
+  } else if (series.shape != Shape::Line) {
+    graph.setLineStyle(QCPGraph::lsNone);
+    graph.setAdaptiveSampling(false);
+  }
+}
+
+void Plot::fillLegend(int height) const {
+  QCPLegend& legend = *plot_->legend;
+  if (!legend.visible()) {
+    return;
+  }
+  const int entryHeight =
+      std::max(QFontMetrics(legend.font()).height(), legend.iconSize().height()) +
+      legend.rowSpacing();
+  const int room = std::max(1, (height - plot_->axisRect()->minimumMargins().top()) / entryHeight);
+  const auto all = static_cast<int>(legendEntries_.size());
+  const int named = all <= room ? all : room - 1;
+  legend.clearItems();
+  for (int place = 0; place < named; ++place) {
+    legendEntries_[place]->addToLegend();
+  }
+  if (named < all) {
+    lastLegendEntry_->setName(tr("+%1 more").arg(all - named));
+    lastLegendEntry_->addToLegend();
+  }
 }
 
 void Plot::setBands(const std::vector<Band>& bands) {
@@ -261,6 +292,7 @@ void Plot::paintOn(QPaintDevice& device, QSize size, const QString& title) const
   painter.drawText(heading, Qt::AlignVCenter,
                    painter.fontMetrics().elidedText(title, Qt::ElideRight, heading.width()));
   painter.translate(0, heading.height());
+  fillLegend(size.height() - heading.height());
   plot_->toPainter(&painter, size.width(), size.height() - heading.height());
 }
 

@@ -9,6 +9,7 @@
 
 class QCustomPlot;
 class QCPAbstractItem;
+class QCPGraph;
 class QCPItemStraightLine;
 class QCPItemText;
 class QCPItemTracer;
@@ -32,7 +33,9 @@ class Plot : public QWidget {
     Shape shape = Shape::Line;
     Mark mark = Mark::None;
     double markSize = 6;
-    double width = 0;  ///< of the line; 0 takes what suits the number of points
+    double width = 0;     ///< of the line; 0 takes what suits the number of points
+    QList<qreal> dashes;  ///< in place of `line`: dashes and gaps in turn, in widths
+    bool leadsLegend = false;
   };
 
   struct Axis {
@@ -85,8 +88,8 @@ class Plot : public QWidget {
   /// For a crosshair that snaps to what is near the pointer.
   void setSnappingReadout(std::function<Readout(QPoint)> readout) { readout_ = std::move(readout); }
 
-  /// Lists the series that have a name, to the right of the axes. Both margins are fixed, so that
-  /// the x axes of plots above each other line up.
+  /// Lists the series that have a name, to the right of the axes, as far as there is room. Both
+  /// margins are fixed, so that the x axes of plots above each other line up.
   void showLegend(int leftMargin, int legendWidth);
 
   /// Paints it afresh, so a PDF gets lines and text and no pixels.
@@ -110,6 +113,8 @@ class Plot : public QWidget {
   void leaveEvent(QEvent* event) override;
 
  private:
+  void addSeries(const Series& series, bool isCrowded);
+  void fillLegend(int height) const;
   void applyColours();
 
   void showCrosshair(QPoint point);
@@ -123,6 +128,8 @@ class Plot : public QWidget {
   QCPItemTracer* readoutDot_;
   std::function<Readout(QPoint)> readout_;
   std::vector<QCPAbstractItem*> bandItems_;
+  std::vector<QCPGraph*> legendEntries_;
+  QCPGraph* lastLegendEntry_ = nullptr;  ///< counts those that there is no room for
   QPoint pointer_{-1, -1};
   QPointF pressPoint_;
   double lastX_ = 0;

@@ -5,18 +5,13 @@
 #include <QLabel>
 #include <QLineEdit>
 
+#include "widgets/common/controls.h"
 #include "widgets/common/plain_text.h"
 
 namespace batchscope::widgets {
 
 SearchBar::SearchBar(const QString& prompt, QWidget* parent)
-    : QWidget(parent), edit_(new QLineEdit), status_(mutedLabel({})) {
-  edit_->setObjectName("search");
-  // Fusion's own frame vanishes on the dark canvas.
-  edit_->setProperty("boxed", true);
-  edit_->setPlaceholderText(prompt);
-  edit_->setAccessibleName(prompt);
-  edit_->setClearButtonEnabled(true);
+    : QWidget(parent), edit_(filterField("search", prompt, prompt)), status_(mutedLabel({})) {
   edit_->setFixedWidth(fontMetrics().horizontalAdvance(prompt) + 3 * fontMetrics().height());
   edit_->installEventFilter(this);
   connect(edit_, &QLineEdit::textChanged, this, &SearchBar::queryChanged);
@@ -36,8 +31,7 @@ void SearchBar::clear() {
 }
 
 void SearchBar::takeFocus() {
-  edit_->setFocus(Qt::ShortcutFocusReason);
-  edit_->selectAll();
+  startTypingIn(*edit_);
 }
 
 void SearchBar::setStatus(const QString& status) {

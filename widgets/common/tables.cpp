@@ -13,6 +13,7 @@ QTableView* makeRowTable(QAbstractItemModel& model, const QString& name) {
   table->setSelectionBehavior(QAbstractItemView::SelectRows);
   table->setSelectionMode(QAbstractItemView::SingleSelection);
   table->setFrameShape(QFrame::NoFrame);
+  table->setIconSize(QSize(1, 1) * table->fontMetrics().ascent());
   table->setShowGrid(false);
   table->setWordWrap(false);
   table->setTabKeyNavigation(false);

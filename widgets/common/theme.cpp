@@ -6,7 +6,8 @@
 #include <QFontDatabase>
 #include <QImage>
 #include <QPalette>
-#include <QStyle>
+
+#include "widgets/common/outlined_style.h"
 
 namespace batchscope::widgets {
 namespace {
@@ -81,11 +82,10 @@ QString styleSheetOf(const Theme& colours) {
     QTreeView#tensor-tree, QTreeView#tensor-tree QHeaderView::section { background: %4; }
     QTableView[plain="true"] QHeaderView::section { background: %4; padding: 3px 6px; }
     QTableView[plain="true"] QHeaderView { background: %4; }
-    QCheckBox::indicator:unchecked {
-      width: 12px; height: 12px; border: 1px solid %2; border-radius: 2px; background: %4; }
     QTableView[plain="true"]::item { border: none; padding: 0 3px; }
     QTableView[plain="true"]::item:selected { background: %7; color: %6; }
     QToolButton:checked { background: %7; border: 1px solid %3; border-radius: 3px; padding: 2px; }
+    QToolButton:checked:focus { border: 2px solid %6; padding: 1px; }
     QToolButton#unchecked { background: none; border: none; color: %2; padding: 1px 7px; }
     QToolButton#unchecked:hover, QToolButton#unchecked:focus { color: %6; }
     QHeaderView::section {
@@ -95,8 +95,6 @@ QString styleSheetOf(const Theme& colours) {
     QTabBar::tab:selected { color: %6; border-bottom-color: %3; }
     QProgressBar { border: none; border-radius: 3px; background: %1; max-height: 6px; }
     QProgressBar::chunk { border-radius: 3px; background: %3; }
-    QLineEdit[boxed="true"] { border: 1px solid %1; border-radius: 3px; padding: 2px 3px; }
-    QLineEdit[boxed="true"]:focus { border-color: %3; }
     QLabel[muted="true"] { color: %2; }
     *[card="true"] { background: %4; border: 1px solid %1; border-radius: 8px; }
     QPushButton[card="true"]:hover, QPushButton[card="true"]:focus { border-color: %3; }
@@ -156,7 +154,7 @@ const Theme& theme() {
 
 void applyTheme(ThemeChoice choice) {
   if (qApp->styleSheet().isEmpty()) {
-    QApplication::setStyle("Fusion");
+    QApplication::setStyle(new OutlinedStyle);
     preferInterToFallbackFont();
   }
   const bool dark = choice == ThemeChoice::System ? systemIsDark() : choice == ThemeChoice::Dark;
@@ -174,6 +172,10 @@ QColor mixed(const QColor& colour, const QColor& base, double share) {
 QColor translucent(QColor colour, double opacity) {
   colour.setAlphaF(static_cast<float>(opacity));
   return colour;
+}
+
+QColor outlineOf(const QColor& fill) {
+  return fill.darker(170);
 }
 
 QColor inkOn(const QColor& fill) {

@@ -50,6 +50,9 @@ void applyTheme(ThemeChoice choice);
 QColor mixed(const QColor& colour, const QColor& base, double share);
 QColor translucent(QColor colour, double opacity);
 
+/// It gives a light fill, such as that of warnings, enough contrast on white.
+QColor outlineOf(const QColor& fill);
+
 /// Black or white, whichever reads better on `fill`.
 QColor inkOn(const QColor& fill);
 

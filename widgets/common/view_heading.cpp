@@ -2,6 +2,7 @@
 
 #include "widgets/common/axis_canvas.h"
 #include "widgets/common/painting.h"
+#include "widgets/common/plain_text.h"
 #include "widgets/common/theme.h"
 
 namespace batchscope::widgets {
@@ -16,6 +17,8 @@ void ViewHeading::setContent(QString title, QString subtitle,
   subtitle_ = std::move(subtitle);
   legend_ = std::move(legend);
   setAccessibleName(title_ + ", " + subtitle_);
+  // It may be elided.
+  setToolTip(plainToolTip(subtitle_));
   update();
 }
 
@@ -31,7 +34,8 @@ void ViewHeading::paintEvent(QPaintEvent* /*event*/) {
 
   painter.setFont(scaledFont(font(), 1, QFont::DemiBold));
   painter.setPen(theme().text);
-  painter.drawText(text, Qt::AlignVCenter, title_);
+  painter.drawText(text, Qt::AlignVCenter,
+                   painter.fontMetrics().elidedText(title_, Qt::ElideMiddle, text.width()));
   text.setLeft(text.left() + painter.fontMetrics().horizontalAdvance(title_) + line * 2 / 3);
 
   painter.setFont(scaledFont(font(), 0.92));

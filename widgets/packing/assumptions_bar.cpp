@@ -22,7 +22,6 @@ AssumptionsBar::AssumptionsBar(QWidget* parent)
   addControl(options::labels, labels_);
   addControl(options::padId, padId_->editor());
   row->addStretch();
-  padId_->editor()->setProperty("boxed", true);
   padId_->editor()->setFixedWidth(fontMetrics().horizontalAdvance("00000000"));
   connect(padId_, &OptionField::edited, this,
           [this](const QString& text) { Q_EMIT edited(&options::padId, text); });
@@ -38,7 +37,7 @@ void AssumptionsBar::addControl(const Option& option, QWidget* control) {
   label->setContentsMargins(8, 0, 0, 0);
   control->setObjectName(shown(option.name));
   control->setAccessibleName(shown(option.label));
-  control->setToolTip(plainToolTip(shown(option.flag()) + "\n" + shown(option.help) + "."));
+  control->setToolTip(helpOf(option));
   layout()->addWidget(label);
   layout()->addWidget(control);
 }

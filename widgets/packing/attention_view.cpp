@@ -5,7 +5,6 @@
 
 #include <QMouseEvent>
 #include <QPainter>
-#include <QToolTip>
 #include <fmt/core.h>
 
 #include "engine/core/text.h"
@@ -13,6 +12,7 @@
 #include "widgets/common/move.h"
 #include "widgets/common/painting.h"
 #include "widgets/common/plain_text.h"
+#include "widgets/common/pointer.h"
 #include "widgets/common/theme.h"
 #include "widgets/common/token_text.h"
 
@@ -51,6 +51,23 @@ QImage imageOf(const packing::BatchView& view, const packing::AttentionPicture& 
     }
   }
   return image;
+}
+
+/// Its name goes between the two indices if it fits there, and else after them.
+void paintKeyAxis(QPainter& painter, const QRect& area, const QString& first, const QString& last) {
+  const QFontMetrics metrics = painter.fontMetrics();
+  const int gap = metrics.height() / 2;
+  const QRect between = area.adjusted(metrics.horizontalAdvance(first) + gap, 0,
+                                      -metrics.horizontalAdvance(last) - gap, 0);
+  if (between.width() >= -gap) {
+    painter.drawText(area, Qt::AlignLeft, first);
+  }
+  painter.drawText(area, Qt::AlignRight | Qt::TextDontClip, last);
+  const QString name = AttentionView::tr("key →");
+  if (!paintTextIfFits(painter, between, name, theme().mutedText)) {
+    painter.drawText(area.translated(area.width() + gap, 0), Qt::AlignLeft | Qt::TextDontClip,
+                     name);
+  }
 }
 
 }  // namespace
@@ -224,27 +241,27 @@ void AttentionView::paintAxes(QPainter& painter, const Square& square) const {
   const QRect below(area.left(), area.bottom() + 4, area.width(), line);
 
   painter.setPen(theme().mutedText);
-  painter.drawText(left, Qt::AlignRight | Qt::AlignTop, first);
-  painter.drawText(left, Qt::AlignRight | Qt::AlignBottom, last);
-  painter.drawText(left.translated(0, line / 2), Qt::AlignRight | Qt::AlignVCenter, tr("query ↓"));
-  painter.drawText(below, Qt::AlignLeft, first);
-  painter.drawText(below, Qt::AlignRight, last);
-  painter.drawText(below, Qt::AlignHCenter, tr("key →"));
+  if (area.height() >= 4 * line) {
+    painter.drawText(left, Qt::AlignRight | Qt::AlignTop, first);
+    painter.drawText(left, Qt::AlignRight | Qt::AlignBottom, last);
+  }
+  painter.drawText(left.translated(0, line / 2),
+                   Qt::AlignRight | Qt::AlignVCenter | Qt::TextDontClip, tr("query ↓"));
+  paintKeyAxis(painter, below, first, last);
   painter.setPen(theme().text);
-  painter.drawText(left.translated(0, -line / 2), Qt::AlignRight | Qt::AlignVCenter, square.title);
+  painter.drawText(left.translated(0, -line / 2),
+                   Qt::AlignRight | Qt::AlignVCenter | Qt::TextDontClip, square.title);
 }
 
 bool AttentionView::event(QEvent* event) {
-  if (event->type() == QEvent::ToolTip) {
-    const auto* help = dynamic_cast<QHelpEvent*>(event);
-    const std::optional<Pair> pair = pairAt(help->pos());
-    QToolTip::showText(help->globalPos(), pair ? plainToolTip(toolTipOf(*pair)) : "", this);
-    return true;
-  }
   if (event->type() == QEvent::PaletteChange) {
     forget();
   }
-  return QWidget::event(event);
+  const auto tipAt = [this](QPoint point) {
+    const std::optional<Pair> pair = pairAt(point);
+    return pair ? toolTipOf(*pair) : QString();
+  };
+  return answerToolTip(*this, *event, tipAt) || QWidget::event(event);
 }
 
 void AttentionView::mousePressEvent(QMouseEvent* event) {
@@ -262,7 +279,7 @@ void AttentionView::mouseMoveEvent(QMouseEvent* event) {
 
 void AttentionView::wheelEvent(QWheelEvent* event) {
   if (const std::optional<Pair> pair = pairAt(event->position().toPoint())) {
-    const double notches = event->angleDelta().y() / double{QWheelEvent::DefaultDeltasPerStep};
+    const double notches = notchesOf(*event).y();
     state_.slotAxis().zoomAbout(static_cast<double>(pair->query), std::pow(1.5, -notches));
   }
 }

@@ -87,10 +87,17 @@ void FiguresView::paintEvent(QPaintEvent* /*event*/) {
   const int line = fontMetrics().height();
   const QRect area = rect().adjusted(line, 4, -line, -line / 2);
   const auto ranks = static_cast<int>(std::min<size_t>(state_.view()->figures.ranks.size(), 16));
-  const int rankHeight =
-      ranks == 0 ? line + 4 : std::min(area.height() * 3 / 5, (ranks + 2) * (line + 4));
-  paintHistogram(painter, area.adjusted(0, 0, 0, -rankHeight - line / 2));
-  paintRanks(painter, QRect(area.left(), area.bottom() - rankHeight, area.width(), rankHeight));
+  const int captionHeight = line + 4;
+  int rankHeight =
+      std::max(captionHeight, std::min(area.height() * 3 / 5, (ranks + 2) * captionHeight));
+  if (ranks == 0) {
+    // That there are none is not worth the histogram's room.
+    rankHeight = area.height() >= 7 * line ? captionHeight : 0;
+  }
+  paintHistogram(painter, area.adjusted(0, 0, 0, rankHeight > 0 ? -rankHeight - line / 2 : 0));
+  if (rankHeight > 0 && area.height() - rankHeight >= captionHeight) {
+    paintRanks(painter, QRect(area.left(), area.bottom() - rankHeight, area.width(), rankHeight));
+  }
 }
 
 /// Takes its line off the top of `area`.
@@ -114,7 +121,11 @@ void FiguresView::paintHistogram(QPainter& painter, QRect area) const {
                shown(fmt::format("{} to {}, median {}", grouped(histogram.shortest),
                                  grouped(histogram.longest), grouped(histogram.median))));
   const int line = painter.fontMetrics().height();
-  const QRect bars = area.adjusted(0, line, 0, -line - 2);
+  const bool showsCounts = area.height() >= 3 * line;
+  const QRect bars = area.adjusted(0, showsCounts ? line : 0, 0, -line - 2);
+  if (bars.height() < 4 || bars.width() <= 0) {
+    return;
+  }
   const int64_t end = std::ssize(histogram.counts) * histogram.binWidth;
   const AxisScale scale{{0, static_cast<double>(end)}, end, bars.left(), bars.width()};
   const int64_t most = std::ranges::max(histogram.counts);
@@ -124,8 +135,10 @@ void FiguresView::paintHistogram(QPainter& painter, QRect area) const {
       QRect bar = rectOf({bin * histogram.binWidth, (bin + 1) * histogram.binWidth}, scale, bars);
       bar.setTop(bar.bottom() + 1 - std::max(2, static_cast<int>(count * bars.height() / most)));
       painter.fillRect(bar.adjusted(0, 0, -1, 0), theme().textToken);
-      paintTextIfFits(painter, QRect(bar.left() - 2, bar.top() - line, bar.width() + 3, line),
-                      shown(grouped(count)), theme().mutedText);
+      if (showsCounts) {
+        paintTextIfFits(painter, QRect(bar.left() - 2, bar.top() - line, bar.width() + 3, line),
+                        shown(grouped(count)), theme().mutedText);
+      }
     }
   }
   painter.fillRect(bars.left(), bars.bottom() + 1, bars.width(), 1, theme().border);
@@ -157,6 +170,9 @@ void FiguresView::paintRanks(QPainter& painter, QRect area) const {
     const QRect cell(area.left(), table.top() + static_cast<int>(rank * table.height() / count),
                      2 * line, static_cast<int>(table.height() / count) - 2);
     paintTextIfFits(painter, cell, QString::number(rank), theme().mutedText);
+  }
+  if (table.height() <= 0) {
+    return;
   }
   QRect column(table.topLeft(), QSize(table.width() / 3 - 4, table.height()));
   for (const LoadColumn& load : loadColumns()) {

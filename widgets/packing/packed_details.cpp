@@ -24,7 +24,7 @@ std::string kindText(const BatchView& view, int64_t slot) {
   }
   if ((marks & SlotMark::Spliced) != 0) {
     const IndexRange frames = view.slotsOfTokens(IndexRange::one(view.tokenAt(slot)));
-    return fmt::format("spliced, frame {} of {}", grouped(slot - frames.begin + 1),
+    return fmt::format("spliced, frame {} of {}", grouped(slot - frames.begin),
                        grouped(frames.size()));
   }
   return (marks & SlotMark::KeptPad) != 0 ? "a pad id that was kept" : "text";

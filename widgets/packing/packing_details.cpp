@@ -53,7 +53,7 @@ Details dumpedSlotDetails(const BatchView& view, const Tokenizer* tokenizer, int
     const int64_t start = view.spans.offsets[span];
     const int64_t before = slot - start - view.marks.over(start, slot).of(SlotMark::Padding);
     details.add("Sequence", fmt::format("{}, token {} of {}", grouped(view.spans.sequences[span]),
-                                        grouped(before + 1), grouped(view.spans.lengths[span])));
+                                        grouped(before), grouped(view.spans.lengths[span])));
   }
   if (view.rowWidth < view.slotCount()) {
     details.add("Slot", grouped(slot));

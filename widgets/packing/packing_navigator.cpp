@@ -6,51 +6,36 @@
 #include <QApplication>
 #include <QClipboard>
 
+#include "widgets/common/navigation.h"
 #include "widgets/common/stepping.h"
 #include "widgets/packing/packing_details.h"
 
 namespace batchscope::widgets {
-namespace {
-
-constexpr double zoomPerStep = 2;
-
-}  // namespace
 
 void PackingNavigator::perform(Move move) {
   AxisView& axis = focusedView().axis();
   switch (move) {
-    case Move::ZoomIn:
-    case Move::ZoomOut:
-      zoom(move == Move::ZoomIn ? 1 / zoomPerStep : zoomPerStep);
-      break;
     case Move::ZoomToTokens:
-      zoom(focusedView().readableSpan() / axis.target().span);
+      axis.zoomAround(selectedOnAxis(), focusedView().readableSpan() / axis.target().span);
       break;
     case Move::FitAll:
       lanes_.axis().fitAll();
       rows_.axis().fitAll();
       break;
-    case Move::PanLeft:
-    case Move::PanRight:
-      axis.panBy(axis.target().span / (move == Move::PanLeft ? -5 : 5), Motion::Glide);
-      break;
     case Move::FrameSelection:
       frameSelection();
       break;
-    case Move::ClearSelection:
-      state_.selection().select({});
-      break;
     case Move::PreviousElement:
     case Move::NextElement:
-      stepElement(move == Move::NextElement ? 1 : -1);
+      stepElement(directionOf(move));
       break;
     case Move::PreviousSegment:
     case Move::NextSegment:
-      stepSegment(move == Move::NextSegment ? 1 : -1);
+      stepSegment(directionOf(move));
       break;
     case Move::RowAbove:
     case Move::RowBelow:
-      stepRow(move == Move::RowBelow ? 1 : -1);
+      stepRow(directionOf(move));
       break;
     case Move::First:
     case Move::Last:
@@ -58,25 +43,20 @@ void PackingNavigator::perform(Move move) {
       break;
     case Move::PreviousFinding:
     case Move::NextFinding:
-      stepFinding(move == Move::NextFinding ? 1 : -1);
+      stepFinding(directionOf(move));
       break;
     case Move::PreviousHit:
     case Move::NextHit:
-      stepHit(move == Move::NextHit ? 1 : -1);
+      stepHit(directionOf(move));
       break;
     case Move::Copy:
       QApplication::clipboard()->setText(detailsOf(*state_.view(), state_.tokenizer(),
                                                    state_.ownPartOf(state_.selection().current()))
                                              .text());
       break;
-    case Move::Back:
-      state_.selection().goBack();
-      break;
-    case Move::Forward:
-      state_.selection().goForward();
-      break;
     default:
-      break;
+      performOnAxis(move, axis, selectedOnAxis());
+      performOnSelection(move, state_.selection());
   }
 }
 
@@ -123,15 +103,6 @@ std::span<const int64_t> PackingNavigator::segmentOffsets() const {
   return focusedSpace() == Space::Slots ? view.spans.offsets : view.source.offsets;
 }
 
-/// About the selection if that is in sight, else about the middle.
-void PackingNavigator::zoom(double factor) {
-  AxisView& axis = focusedView().axis();
-  const IndexRange inSight = selectedOnAxis().clippedTo(focusedView().scale().visible());
-  axis.zoomAbout(inSight.empty() ? axis.window().centre()
-                                 : static_cast<double>(inSight.begin + inSight.end) / 2,
-                 factor);
-}
-
 /// Centres the selection; if that changes nothing, fits it.
 void PackingNavigator::frameSelection() {
   const IndexRange range = selectedOnAxis();
@@ -167,7 +138,8 @@ void PackingNavigator::stepSegment(int direction) {
   const IndexRange range = selected();
   const int64_t firstInSight = focusedSpace() == Space::Slots ? lanes_.scale().visible().begin : 0;
   const int64_t from = range.empty() ? firstInSight - direction : range.begin;
-  if (const std::optional<int64_t> start = nextAmong(starts, from, direction)) {
+  if (const std::optional<int64_t> start = nextAmong(starts, from, direction);
+      start && *start < offsets.back()) {
     state_.selection().select(
         {focusedSpace(), {*start, *std::ranges::upper_bound(offsets, *start)}});
   }

@@ -32,7 +32,6 @@ class PackingNavigator {
   IndexRange selectedOnAxis() const;
   std::span<const int64_t> segmentOffsets() const;
 
-  void zoom(double factor);
   void frameSelection();
   void selectElement(int64_t element);
   void stepElement(int direction);

@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include "engine/core/text.h"
+#include "widgets/common/controls.h"
 #include "widgets/common/layouts.h"
 #include "widgets/common/minimap.h"
 #include "widgets/common/plain_text.h"
@@ -25,15 +26,6 @@
 
 namespace batchscope::widgets {
 namespace {
-
-QWidget* stacked(std::initializer_list<QWidget*> widgets, const QWidget* growing) {
-  auto* box = new QWidget;
-  QVBoxLayout* layout = tightColumn(box);
-  for (QWidget* widget : widgets) {
-    layout->addWidget(widget, widget == growing ? 1 : 0);
-  }
-  return box;
-}
 
 void paintOverview(const LaneFrame& frame, const PackingState& state) {
   if (!state.view()) {
@@ -95,7 +87,7 @@ PackingPage::PackingPage(PackingState& state, QWidget* parent)
       packSwitch_(new QCheckBox(tr("Pack"))),
       assumptions_(new AssumptionsBar),
       costs_(new PaddingCostView(state)),
-      placeholder_(mutedLabel({})),
+      placeholder_(placeholderLabel()),
       lanesHeading_(new ViewHeading),
       minimap_(new Minimap(state.slotAxis(),
                            [&state](const LaneFrame& frame) { paintOverview(frame, state); })),
@@ -103,14 +95,10 @@ PackingPage::PackingPage(PackingState& state, QWidget* parent)
       lower_(new LowerViews(state)),
       search_(new SearchBar(tr("Find ids or text"))),
       navigator_(state, *lanes_, lower_->rows()) {
-  auto* splitter = new QSplitter(Qt::Vertical);
-  splitter->addWidget(stacked({lanesHeading_, minimap_, lanes_}, lanes_));
-  splitter->addWidget(lower_);
+  QSplitter* splitter = splitterOf(Qt::Vertical, paneOf(lanesHeading_, paneOf(minimap_, lanes_)),
+                                   lower_, {5400, 4600});
   splitter->setCollapsible(0, false);
-  splitter->setSizes({5400, 4600});
   views_ = splitter;
-  placeholder_->setAlignment(Qt::AlignCenter);
-  placeholder_->setWordWrap(true);
 
   QVBoxLayout* layout = tightColumn(this);
   layout->addLayout(makeToolRow());
@@ -140,11 +128,9 @@ QLayout* PackingPage::makeToolRow() {
   row->addWidget(assumptions_, 100);
   row->addWidget(costs_, 100);
   row->addStretch(1);
-  const auto addButton = [&](const QString& text, const QString& tip, Move move) {
-    auto* button = new QToolButton;
-    button->setText(text);
-    button->setToolTip(tip);
-    button->setAccessibleName(tip);
+  const auto addButton = [&](const QString& text, const QString& meaning, const QString& keys,
+                             Move move) {
+    QToolButton* button = toolButton({}, text, meaning, QString("%1 (%2)").arg(meaning, keys));
     button->setFocusPolicy(Qt::NoFocus);
     connect(button, &QToolButton::clicked, this, [this, move] { perform(move); });
     zoomButtons_.push_back(button);
@@ -152,10 +138,10 @@ QLayout* PackingPage::makeToolRow() {
   };
   row->addWidget(search_);
   row->addSpacing(6);
-  addButton("−", tr("Zoom out (S, or Ctrl+wheel)"), Move::ZoomOut);
-  addButton("+", tr("Zoom in (W, or Ctrl+wheel)"), Move::ZoomIn);
-  addButton(tr("All"), tr("Fit the whole batch (Ctrl+0)"), Move::FitAll);
-  addButton(tr("Tokens"), tr("Zoom to single tokens (Ctrl+1)"), Move::ZoomToTokens);
+  addButton("−", tr("Zoom out"), tr("S, or Ctrl+wheel"), Move::ZoomOut);
+  addButton("+", tr("Zoom in"), tr("W, or Ctrl+wheel"), Move::ZoomIn);
+  addButton(tr("All"), tr("Fit the whole batch"), tr("Ctrl+0"), Move::FitAll);
+  addButton(tr("Tokens"), tr("Zoom to single tokens"), tr("Ctrl+1"), Move::ZoomToTokens);
   return row;
 }
 

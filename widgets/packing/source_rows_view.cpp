@@ -112,7 +112,7 @@ std::optional<int64_t> SourceRowsView::elementAt(QPoint point, bool nearest) con
   const IndexRange tokens = source().tokensOfRow(std::clamp(row, rows.begin, rows.end - 1));
   const bool onToken =
       rowsArea().contains(point) && rows.contains(row) && point.x() <= scale().xOf(tokens.size());
-  if (!onToken && !nearest) {
+  if (tokens.empty() || (!onToken && !nearest)) {
     return std::nullopt;
   }
   return std::min(tokens.begin + scale().indexAt(point.x()), tokens.end - 1);

@@ -5,13 +5,12 @@
 #include <QMouseEvent>
 #include <QPainter>
 #include <QScrollBar>
-#include <QToolTip>
 
 #include "widgets/common/axis_canvas.h"
 #include "widgets/common/lane.h"
 #include "widgets/common/move.h"
 #include "widgets/common/painting.h"
-#include "widgets/common/plain_text.h"
+#include "widgets/common/pointer.h"
 #include "widgets/common/theme.h"
 #include "widgets/packing/packing_details.h"
 #include "widgets/packing/token_styles.h"
@@ -220,18 +219,15 @@ void TextView::paintPiece(QPainter& painter, const QRect& rect, const TextPiece&
 }
 
 bool TextView::event(QEvent* event) {
-  if (event->type() == QEvent::ToolTip) {
-    const auto* help = dynamic_cast<QHelpEvent*>(event);
-    const std::optional<IndexRange> slots = slotsAt(help->pos());
-    const QString tip =
-        slots ? detailsOf(*state_.view(), state_.tokenizer(), {Space::Slots, *slots}).text() : "";
-    QToolTip::showText(help->globalPos(), slots ? plainToolTip(tip) : tip, this);
-    return true;
-  }
   if (event->type() == QEvent::FontChange) {
     relayOut();
   }
-  return QWidget::event(event);
+  const auto tipAt = [this](QPoint point) {
+    const std::optional<IndexRange> slots = slotsAt(point);
+    return slots ? detailsOf(*state_.view(), state_.tokenizer(), {Space::Slots, *slots}).text()
+                 : QString();
+  };
+  return answerToolTip(*this, *event, tipAt) || QWidget::event(event);
 }
 
 void TextView::resizeEvent(QResizeEvent* /*event*/) {
@@ -271,7 +267,7 @@ void TextView::mouseDoubleClickEvent(QMouseEvent* event) {
 
 void TextView::wheelEvent(QWheelEvent* event) {
   // A touchpad sends small parts of a notch, which must not round to nothing.
-  unscrolledLines_ -= 3.0 * event->angleDelta().y() / double{QWheelEvent::DefaultDeltasPerStep};
+  unscrolledLines_ -= 3.0 * notchesOf(*event).y();
   const int lines = static_cast<int>(unscrolledLines_);
   unscrolledLines_ -= lines;
   scrollByLines(lines);

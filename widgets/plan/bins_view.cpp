@@ -4,13 +4,13 @@
 
 #include <QMouseEvent>
 #include <QPainter>
-#include <QToolTip>
 #include <fmt/core.h>
 
 #include "engine/core/text.h"
 #include "widgets/common/move.h"
 #include "widgets/common/painting.h"
 #include "widgets/common/plain_text.h"
+#include "widgets/common/pointer.h"
 #include "widgets/common/theme.h"
 
 namespace batchscope::widgets {
@@ -50,14 +50,12 @@ void BinsView::select(std::optional<Place> place) {
 }
 
 void BinsView::step(int strategies, int64_t bins) {
-  if (!selected_) {
-    select(Place());
-    return;
+  const Place from = selected_.value_or(Place());
+  const auto strategy = static_cast<Strategy>(std::clamp(
+      static_cast<int>(from.strategy) + (selected_ ? strategies : 0), 0, strategyCount - 1));
+  if (const int64_t count = view_->summary.of(strategy).bins; count > 0) {
+    select(Place{strategy, selected_ ? std::clamp<int64_t>(from.bin + bins, 0, count - 1) : 0});
   }
-  const auto strategy = static_cast<Strategy>(
-      std::clamp(static_cast<int>(selected_->strategy) + strategies, 0, strategyCount - 1));
-  select(Place{strategy, std::clamp<int64_t>(selected_->bin + bins, 0,
-                                             view_->summary.of(strategy).bins - 1)});
 }
 
 QSize BinsView::minimumSizeHint() const {
@@ -223,14 +221,11 @@ void BinsView::paintBins(QPainter& painter, Strategy strategy) const {
 }
 
 bool BinsView::event(QEvent* event) {
-  if (event->type() == QEvent::ToolTip) {
-    const auto* help = dynamic_cast<QHelpEvent*>(event);
-    const std::optional<Place> place = placeAt(help->pos());
-    QToolTip::showText(help->globalPos(), place ? plainToolTip(detailsOf(*place).text()) : "",
-                       this);
-    return true;
-  }
-  return QWidget::event(event);
+  const auto tipAt = [this](QPoint point) {
+    const std::optional<Place> place = placeAt(point);
+    return place ? detailsOf(*place).text() : QString();
+  };
+  return answerToolTip(*this, *event, tipAt) || QWidget::event(event);
 }
 
 void BinsView::mousePressEvent(QMouseEvent* event) {

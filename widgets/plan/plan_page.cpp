@@ -11,6 +11,7 @@
 
 #include "engine/core/text.h"
 #include "widgets/common/layouts.h"
+#include "widgets/common/navigation.h"
 #include "widgets/common/plain_text.h"
 #include "widgets/common/plot.h"
 #include "widgets/common/theme.h"
@@ -73,15 +74,15 @@ void PlanPage::perform(Move move) {
   switch (move) {
     case Move::PreviousElement:
     case Move::NextElement:
-      bins_->step(0, move == Move::NextElement ? 1 : -1);
+      bins_->step(0, directionOf(move));
       break;
     case Move::RowAbove:
     case Move::RowBelow:
-      bins_->step(move == Move::RowBelow ? 1 : -1, 0);
+      bins_->step(directionOf(move), 0);
       break;
     case Move::First:
     case Move::Last:
-      bins_->step(0, move == Move::Last ? far : -far);
+      bins_->step(0, directionOf(move) * far);
       break;
     case Move::ClearSelection:
       bins_->select(std::nullopt);

@@ -108,16 +108,17 @@ Details detailsOf(const PositionsView& view, const tokenizer::Tokenizer* tokeniz
 
 std::string verdictOf(const PositionsView& view) {
   std::vector<std::string> parts;
-  if (view.compares()) {
-    parts.push_back(view.differing.empty()
-                        ? "equal"
-                        : "(dashed) " +
-                              countedWith(view.differing.size(), "token", "differs", "differ") +
-                              "; F7 goes there");
-  }
   if (const auto& matches = view.summary.matches; view.summary.wasCompared) {
     parts.push_back("the dump matches " +
                     (matches.empty() ? "no variant" : listed(namesOf(matches))));
+  }
+  if (view.compares()) {
+    parts.push_back(
+        view.differing.empty()
+            ? fmt::format("{} equals {}", view.shown.name, view.against.name)
+            : fmt::format("{} from {} (dashed); F7 goes there",
+                          countedWith(view.differing.size(), "token", "differs", "differ"),
+                          view.against.name));
   }
   return fmt::format("{}", fmt::join(parts, " · "));
 }

@@ -5,6 +5,7 @@
 #include <QApplication>
 #include <QClipboard>
 
+#include "widgets/common/navigation.h"
 #include "widgets/common/stepping.h"
 #include "widgets/positions/positions_details.h"
 
@@ -48,24 +49,14 @@ void stepOffender(PositionsState& state, int direction) {
   }
 }
 
-void zoomPositions(PositionsState& state, SpaceView& space, double factor) {
-  const IndexRange tokens = state.selectedTokens();
-  if (space.hasFocus()) {
-    space.zoomAbout(tokens.empty() ? space.rect().center() : space.pointOfToken(tokens.begin),
-                    1 / factor);
-  } else {
-    AxisView& axis = state.tokenAxis();
-    axis.zoomAbout(
-        tokens.empty() ? axis.window().centre() : static_cast<double>(tokens.begin) + 0.5, factor);
-  }
-}
-
-void panPositions(PositionsState& state, SpaceView& space, int direction) {
+void zoomOrTurn(Move move, const PositionsState& state, SpaceView& space) {
   constexpr double turnInPixels = 20;
-  if (space.hasFocus()) {
-    space.turnBy({direction * turnInPixels, 0});
+  const IndexRange tokens = state.selectedTokens();
+  if (move == Move::PanLeft || move == Move::PanRight) {
+    space.turnBy({directionOf(move) * turnInPixels, 0});
   } else {
-    state.tokenAxis().panBy(direction * state.tokenAxis().target().span / 5, Motion::Glide);
+    space.zoomAbout(tokens.empty() ? space.rect().center() : space.pointOfToken(tokens.begin),
+                    move == Move::ZoomIn ? 2 : 0.5);
   }
 }
 
@@ -84,7 +75,13 @@ void performInPositions(Move move, PositionsState& state, SpaceView& space) {
   switch (move) {
     case Move::ZoomIn:
     case Move::ZoomOut:
-      zoomPositions(state, space, move == Move::ZoomIn ? 0.5 : 2);
+    case Move::PanLeft:
+    case Move::PanRight:
+      if (space.hasFocus()) {
+        zoomOrTurn(move, state, space);
+      } else {
+        performOnAxis(move, state.tokenAxis(), state.selectedTokens());
+      }
       break;
     case Move::ZoomToTokens:
     case Move::FrameSelection:
@@ -94,24 +91,20 @@ void performInPositions(Move move, PositionsState& state, SpaceView& space) {
       state.tokenAxis().fitAll();
       space.snapTo(std::nullopt);
       break;
-    case Move::PanLeft:
-    case Move::PanRight:
-      panPositions(state, space, move == Move::PanRight ? 1 : -1);
-      break;
-    case Move::ClearSelection:
-      state.select({});
+    case Move::NextView:
+      space.snapToNext();
       break;
     case Move::PreviousElement:
     case Move::NextElement:
-      stepToken(state, move == Move::NextElement ? 1 : -1);
+      stepToken(state, directionOf(move));
       break;
     case Move::RowAbove:
     case Move::RowBelow:
-      stepLine(state, move == Move::RowBelow ? 1 : -1);
+      stepLine(state, directionOf(move));
       break;
     case Move::PreviousSegment:
     case Move::NextSegment:
-      stepPromptSegment(state, move == Move::NextSegment ? 1 : -1);
+      stepPromptSegment(state, directionOf(move));
       break;
     case Move::First:
     case Move::Last:
@@ -119,7 +112,7 @@ void performInPositions(Move move, PositionsState& state, SpaceView& space) {
       break;
     case Move::PreviousFinding:
     case Move::NextFinding:
-      stepOffender(state, move == Move::NextFinding ? 1 : -1);
+      stepOffender(state, directionOf(move));
       break;
     case Move::FirstDifference:
       if (!view.differing.empty()) {
@@ -130,14 +123,8 @@ void performInPositions(Move move, PositionsState& state, SpaceView& space) {
       QApplication::clipboard()->setText(
           detailsOf(view, state.tokenizer(), state.selectedTokens()).text());
       break;
-    case Move::Back:
-      state.selection().goBack();
-      break;
-    case Move::Forward:
-      state.selection().goForward();
-      break;
     default:
-      break;
+      performOnSelection(move, state.selection());
   }
 }
 

@@ -11,6 +11,7 @@
 #include <QTableView>
 #include <QToolButton>
 
+#include "widgets/common/controls.h"
 #include "widgets/common/layouts.h"
 #include "widgets/common/plain_text.h"
 #include "widgets/common/tables.h"
@@ -34,7 +35,7 @@ PositionsPage::PositionsPage(PositionsState& state, QWidget* parent)
       space_(new SpaceView(state)),
       segmentsModel_(new SegmentsModel(this)),
       segments_(makeRowTable(*segmentsModel_, tr("Segments"))),
-      reason_(mutedLabel({})),
+      reason_(placeholderLabel()),
       layoutRow_(makeLayoutRow()),
       placeholder_(makePlaceholder()),
       views_(makeViews()) {
@@ -42,9 +43,8 @@ PositionsPage::PositionsPage(PositionsState& state, QWidget* parent)
   column->addWidget(layoutRow_);
   column->addWidget(views_, 1);
   column->addWidget(placeholder_, 1);
-  setFocusProxy(space_);
+  showLayout(std::nullopt);
   segments_->setObjectName("segments");
-  segments_->setIconSize(QSize(1, 1) * fontMetrics().ascent());
 
   connect(&state, &PositionsState::viewChanged, this, &PositionsPage::showView);
   connect(&state.selection(), &SelectionModel::changed, this, &PositionsPage::followSelection);
@@ -64,7 +64,6 @@ QWidget* PositionsPage::makeLayoutRow() {
   const int line = fontMetrics().height();
   typed_->setObjectName("prompt-layout");
   typed_->setAccessibleName(tr("Prompt layout"));
-  typed_->setProperty("boxed", true);
   typed_->setToolTip(
       tr("text N, image HxW and video TxHxW @SECONDS, parted by commas.\nGrids are in patches."));
   connect(typed_, &QLineEdit::returnPressed, this, [this] { Q_EMIT layoutTyped(typed_->text()); });
@@ -78,8 +77,6 @@ QWidget* PositionsPage::makeLayoutRow() {
 }
 
 QWidget* PositionsPage::makePlaceholder() {
-  reason_->setAlignment(Qt::AlignCenter);
-  reason_->setWordWrap(true);
   auto* button = new QPushButton(tr("Type a prompt's layout instead"));
   connect(button, &QPushButton::clicked, this, [this] { Q_EMIT layoutTyped({}); });
 
@@ -108,7 +105,7 @@ QLayout* PositionsPage::makeChoiceRow() {
   QHBoxLayout* row = controlRow(*this);
   for (const auto& [box, label] : {std::pair{shown_, tr("Show")}, {against_, tr("against")}}) {
     box->setObjectName(box == shown_ ? "shown" : "against");
-    box->setAccessibleName(label);
+    box->setAccessibleName(box == shown_ ? tr("Ids to show") : tr("Ids to compare with"));
     box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     row->addWidget(mutedLabel(label));
     row->addWidget(box);
@@ -125,16 +122,14 @@ QWidget* PositionsPage::makeSpacePane() {
   auto* row = new QHBoxLayout;
   row->setContentsMargins(fontMetrics().height(), 6, 8, 0);
   row->setSpacing(4);
-  const auto addButton = [row](const QString& name, const QString& text, const QString& tip) {
-    auto* button = new QToolButton;
-    button->setObjectName(name);
-    button->setText(text);
-    button->setToolTip(tip);
-    button->setAccessibleName(tip);
+  const auto addButton = [row](const QString& name, const QString& text, const QString& meaning,
+                               const QString& tip = {}) {
+    QToolButton* button = toolButton(name, text, meaning, tip);
     row->addWidget(button);
     return button;
   };
-  connect(addButton("corner", tr("3D"), tr("Look from a corner (Ctrl+0); drag to turn")),
+  connect(addButton("corner", tr("3D"), tr("Look from a corner"),
+                    tr("Look from a corner (Ctrl+0); drag to turn")),
           &QToolButton::clicked, this, [this] { space_->snapTo(std::nullopt); });
   row->addWidget(mutedLabel(tr(" along")));
   for (int axis = 0; axis < 3; ++axis) {
@@ -147,11 +142,7 @@ QWidget* PositionsPage::makeSpacePane() {
   isolate->setCheckable(true);
   connect(isolate, &QToolButton::toggled, space_, &SpaceView::setIsolating);
 
-  auto* box = new QWidget;
-  QVBoxLayout* column = tightColumn(box);
-  column->addLayout(row);
-  column->addWidget(space_, 1);
-  return box;
+  return paneOf(row, space_);
 }
 
 void PositionsPage::perform(Move move) {
@@ -161,8 +152,15 @@ void PositionsPage::perform(Move move) {
 }
 
 void PositionsPage::showLayout(const std::optional<std::string>& typed) {
+  const bool isNew = typed && layoutRow_->isHidden();
   layoutRow_->setVisible(typed.has_value());
-  typed_->setText(QString::fromStdString(typed.value_or("")));
+  if (const QString text = QString::fromStdString(typed.value_or("")); text != typed_->text()) {
+    typed_->setText(text);
+  }
+  setFocusProxy(typed ? static_cast<QWidget*>(typed_) : space_);
+  if (isNew) {
+    startTypingIn(*typed_);
+  }
 }
 
 void PositionsPage::setPlaceholder(const QString& text) {
@@ -191,7 +189,7 @@ void PositionsPage::showView() {
   }
   shown_->setCurrentText(shown(view->shown.name));
   against_->setCurrentText(shown(view->against.name));
-  verdict_->setToolTip(plainToolTip(shown(verdictOf(*view))));
+
   verdict_->setContent({}, shown(verdictOf(*view)), [view] { return CurvesView::legendOf(*view); });
 }
 

@@ -28,7 +28,7 @@ class PositionsPage : public QWidget {
 
   void perform(Move move);
 
-  /// The field for a typed layout shows only if there is one.
+  /// The field for a typed layout shows only if there is one, and then takes the page's focus.
   void showLayout(const std::optional<std::string>& typed);
 
   /// What stands in for the views while there is no result.

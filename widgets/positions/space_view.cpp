@@ -4,16 +4,15 @@
 #include <cmath>
 #include <numbers>
 
-#include <QApplication>
 #include <QMouseEvent>
 #include <QPainter>
-#include <QToolTip>
 
 #include "engine/core/text.h"
 #include "engine/positions/walk.h"
 #include "widgets/common/move.h"
 #include "widgets/common/painting.h"
 #include "widgets/common/plain_text.h"
+#include "widgets/common/pointer.h"
 #include "widgets/common/theme.h"
 #include "widgets/positions/positions_details.h"
 
@@ -48,6 +47,7 @@ SpaceView::SpaceView(PositionsState& state, QWidget* parent)
 }
 
 void SpaceView::snapTo(std::optional<int> axis) {
+  snappedTo_ = axis;
   camera_.yaw = axis ? 0 : cornerYaw;
   camera_.pitch = axis ? 0 : cornerPitch;
   if (axis == 1) {
@@ -56,6 +56,11 @@ void SpaceView::snapTo(std::optional<int> axis) {
     camera_.yaw = quarterTurn;
   }
   fit();
+}
+
+void SpaceView::snapToNext() {
+  const int next = snappedTo_.value_or(-1) + 1;
+  snapTo(next < 3 ? std::optional(next) : std::nullopt);
 }
 
 void SpaceView::setIsolating(bool isolating) {
@@ -269,18 +274,15 @@ QString SpaceView::caption() const {
 }
 
 bool SpaceView::event(QEvent* event) {
-  if (event->type() == QEvent::ToolTip) {
-    const auto* help = dynamic_cast<QHelpEvent*>(event);
-    const std::optional<int64_t> token = tokenAt(help->pos());
-    const QString tip =
-        token ? detailsOf(*state_.view(), state_.tokenizer(), IndexRange::one(*token)).text() : "";
-    QToolTip::showText(help->globalPos(), token ? plainToolTip(tip) : tip, this);
-    return true;
-  }
   if (event->type() == QEvent::PaletteChange) {
     remake();
   }
-  return QWidget::event(event);
+  const auto tipAt = [this](QPoint point) {
+    const std::optional<int64_t> token = tokenAt(point);
+    return token ? detailsOf(*state_.view(), state_.tokenizer(), IndexRange::one(*token)).text()
+                 : QString();
+  };
+  return answerToolTip(*this, *event, tipAt) || QWidget::event(event);
 }
 
 void SpaceView::resizeEvent(QResizeEvent* /*event*/) {
@@ -294,8 +296,7 @@ void SpaceView::mousePressEvent(QMouseEvent* event) {
 }
 
 void SpaceView::mouseMoveEvent(QMouseEvent* event) {
-  dragging_ = dragging_ || (event->position() - pressPoint_).manhattanLength() >=
-                               QApplication::startDragDistance() / 2.0;
+  dragging_ = dragging_ || isDrag(pressPoint_, event->position());
   if (!dragging_) {
     return;
   }
@@ -317,8 +318,7 @@ void SpaceView::mouseReleaseEvent(QMouseEvent* event) {
 }
 
 void SpaceView::wheelEvent(QWheelEvent* event) {
-  zoomAbout(event->position(),
-            std::pow(1.3, event->angleDelta().y() / double{QWheelEvent::DefaultDeltasPerStep}));
+  zoomAbout(event->position(), std::pow(1.3, notchesOf(*event).y()));
 }
 
 }  // namespace batchscope::widgets

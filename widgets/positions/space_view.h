@@ -20,6 +20,9 @@ class SpaceView : public QWidget {
   /// Looks along an axis, or with none from a corner, and fits the tokens in.
   void snapTo(std::optional<int> axis);
 
+  /// From the corner to t, h and w, and round again.
+  void snapToNext();
+
   /// Shows the current segment alone.
   void setIsolating(bool isolating);
 
@@ -55,6 +58,7 @@ class SpaceView : public QWidget {
 
   PositionsState& state_;
   Camera camera_;
+  std::optional<int> snappedTo_;
   IndexRange segments_;
   PointCloud cloud_;
   CloudPicture picture_;  ///< without an image when it is stale

@@ -19,14 +19,6 @@ ListTable::Entry errorEntry(double error, bool isBold = false) {
   return {.text = shown(profiling::errorText(error)), .number = error, .isBold = isBold};
 }
 
-QWidget* underHeading(ViewHeading* heading, QWidget* table) {
-  auto* box = new QWidget;
-  QVBoxLayout* column = tightColumn(box);
-  column->addWidget(heading);
-  column->addWidget(table, 1);
-  return box;
-}
-
 }  // namespace
 
 AccuracyPane::AccuracyPane(ProfilingState& state, QWidget* parent)
@@ -44,8 +36,8 @@ AccuracyPane::AccuracyPane(ProfilingState& state, QWidget* parent)
   gaps_->setObjectName("gaps");
   gaps_->view().setTextElideMode(Qt::ElideLeft);
   gaps_->view().sortByColumn(0, Qt::DescendingOrder);
-  tightColumn(this)->addWidget(splitterOf(Qt::Horizontal, underHeading(methodsHeading_, methods_),
-                                          underHeading(gapsHeading_, gaps_), {4300, 5700}));
+  tightColumn(this)->addWidget(splitterOf(Qt::Horizontal, paneOf(methodsHeading_, methods_),
+                                          paneOf(gapsHeading_, gaps_), {4300, 5700}));
   connect(&state, &ProfilingState::tableChanged, this, &AccuracyPane::showMethods);
   connect(&state, &ProfilingState::tableChanged, this, &AccuracyPane::showGaps);
   connect(gaps_, &ListTable::chosen, this, &AccuracyPane::goToGap);

@@ -83,7 +83,6 @@ AnswerPane::AnswerPane(ProfilingState& state, QWidget* parent)
   evidence_->setObjectName("evidence");
   // Where room is short, the story comes first.
   evidence_->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
-  evidence_->view().setIconSize(QSize(1, 1) * fontMetrics().ascent());
 
   auto* verdict = new QHBoxLayout;
   verdict->setSpacing(14);

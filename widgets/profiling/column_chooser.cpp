@@ -24,6 +24,9 @@ ColumnChooser::ColumnChooser(QWidget* parent)
   for (const std::string_view unit : profiling::unitNames) {
     unit_->addItem(shown(unit));
   }
+  x_->setAccessibleName(tr("Column of the sizes"));
+  y_->setAccessibleName(tr("Column of the times"));
+  unit_->setAccessibleName(tr("Time unit"));
   groups_->setMaximumHeight(7 * line);
   QLabel* title = plainLabel(tr("Which columns make the curves?"));
   title->setFont(scaledFont(font(), 1.15, QFont::DemiBold));

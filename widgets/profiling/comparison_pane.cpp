@@ -101,7 +101,7 @@ void ComparisonPane::showPairs() {
         tr("%1 takes %2 the time").arg(other, ratioText(profiling::quantileOf(medians, 0.5))),
         subtitle, {});
   }
-  heading_->setToolTip(plainToolTip(subtitle));
+
   followCurves();
 }
 

@@ -13,6 +13,7 @@
 #include <QTreeView>
 
 #include "engine/core/text.h"
+#include "widgets/common/controls.h"
 #include "widgets/common/layouts.h"
 #include "widgets/common/natural_order.h"
 #include "widgets/common/plain_text.h"
@@ -23,16 +24,11 @@ CurveBrowser::CurveBrowser(ProfilingState& state, QWidget* parent)
     : QWidget(parent),
       state_(state),
       model_(new CurveTreeModel(this)),
-      words_(new QLineEdit),
+      words_(filterField("curve-filter", tr("Filter curves"), tr("Filter, by words or KEY=VALUE"))),
       keyChoices_(new QFormLayout),
       tally_(mutedLabel({})),
       tree_(new QTreeView) {
   const int line = fontMetrics().height();
-  words_->setObjectName("curve-filter");
-  words_->setAccessibleName(tr("Filter curves"));
-  words_->setPlaceholderText(tr("Filter, by words or KEY=VALUE"));
-  words_->setProperty("boxed", true);
-  words_->setClearButtonEnabled(true);
   tree_->setObjectName("curve-tree");
   tree_->setAccessibleName(tr("Tables and curves"));
   tree_->setModel(model_);
@@ -73,8 +69,7 @@ CurveBrowser::CurveBrowser(ProfilingState& state, QWidget* parent)
 }
 
 void CurveBrowser::focusFilter() {
-  words_->setFocus();
-  words_->selectAll();
+  startTypingIn(*words_);
 }
 
 void CurveBrowser::showSurvey() {

@@ -87,7 +87,8 @@ void LatencyPlot::showState() {
     label = tr("%1 (a logarithmic axis has no place for the point at 0)").arg(label);
   }
   setContent(sizeAxis(sizes, label),
-             timeAxis(timesInSight(series_, sizes, state_.isLogarithmic(Qt::Vertical))), series_);
+             timeAxis(timesInSight(series_, sizes, state_.axes().isLogarithmic(Qt::Vertical))),
+             series_);
   setBands(bands_);
   const profiling::Answer* answer = state_.shownLookUp();
   setMarker(answer != nullptr && answer->set ? std::optional(answer->x) : std::nullopt);

@@ -22,7 +22,8 @@ struct Flag {
             .colour = colour,
             .shape = Plot::Shape::MarksOnly,
             .mark = mark,
-            .markSize = size};
+            .markSize = size,
+            .leadsLegend = true};
   }
 
   QString name;

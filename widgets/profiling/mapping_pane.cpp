@@ -45,7 +45,6 @@ MappingPane::MappingPane(ProfilingState& state, QWidget* parent)
                          {{tr("Op"), false}, {tr("Mode"), false}, {tr("Tables"), false}})),
       keys_(new DetailsPanel) {
   ops_->setObjectName("ops");
-  ops_->view().setIconSize(QSize(1, 1) * fontMetrics().ascent());
   keys_->setObjectName("mapping-keys");
   keys_->setAccessibleName(tr("Keys"));
   tightColumn(this)->addWidget(splitterOf(Qt::Horizontal, ops_, keys_, {5600, 4400}));

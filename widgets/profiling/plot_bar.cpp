@@ -28,8 +28,8 @@ QStringList methodTips() {
 PlotBar::PlotBar(ProfilingState& state, QWidget* parent)
     : QToolBar(parent),
       state_(state),
-      logX_(addSwitch(tr("log x"), tr("A logarithmic axis of sizes"))),
-      logY_(addSwitch(tr("log y"), tr("A logarithmic axis of times"))) {
+      logX_(addSwitch(tr("log x"), tr("Logarithmic sizes"), tr("A logarithmic axis of sizes"))),
+      logY_(addSwitch(tr("log y"), tr("Logarithmic times"), tr("A logarithmic axis of times"))) {
   setContentsMargins(fontMetrics().height() - 4, 0, 0, 0);
   addSeparator();
   QLabel* heading = mutedLabel(tr("Lines"));
@@ -37,7 +37,8 @@ PlotBar::PlotBar(ProfilingState& state, QWidget* parent)
   addWidget(heading);
   for (int place = 0; place < profiling::methodCount; ++place) {
     const auto method = static_cast<profiling::Method>(place);
-    methods_ << addSwitch(shown(nameOf(method)), methodTips().at(place));
+    const QString name = shown(nameOf(method));
+    methods_ << addSwitch(name, tr("Line by %1").arg(name), methodTips().at(place));
     connect(methods_.back(), &QAction::triggered, this, [this, method](bool on) {
       std::vector<profiling::Method> methods = state_.methods();
       std::erase(methods, method);
@@ -46,17 +47,18 @@ PlotBar::PlotBar(ProfilingState& state, QWidget* parent)
     });
   }
   connect(logX_, &QAction::triggered, this,
-          [this](bool on) { state_.setLogarithmic(Qt::Horizontal, on); });
+          [this](bool on) { state_.axes().setLogarithmic(Qt::Horizontal, on); });
   connect(logY_, &QAction::triggered, this,
-          [this](bool on) { state_.setLogarithmic(Qt::Vertical, on); });
+          [this](bool on) { state_.axes().setLogarithmic(Qt::Vertical, on); });
   connect(&state, &ProfilingState::plotChanged, this, &PlotBar::showState);
 }
 
-QAction* PlotBar::addSwitch(const QString& text, const QString& tip) {
+QAction* PlotBar::addSwitch(const QString& text, const QString& meaning, const QString& tip) {
   QAction* action = addAction(text);
   action->setCheckable(true);
   action->setToolTip(tip);
   widgetForAction(action)->setObjectName(text);
+  widgetForAction(action)->setAccessibleName(meaning);
   widgetForAction(action)->setFocusPolicy(Qt::TabFocus);
   return action;
 }
@@ -67,8 +69,8 @@ void PlotBar::showState() {
     methods_[place]->setChecked(std::ranges::count(drawn, static_cast<profiling::Method>(place)) >
                                 0);
   }
-  logX_->setChecked(state_.isLogarithmic(Qt::Horizontal));
-  logY_->setChecked(state_.isLogarithmic(Qt::Vertical));
+  logX_->setChecked(state_.axes().isLogarithmic(Qt::Horizontal));
+  logY_->setChecked(state_.axes().isLogarithmic(Qt::Vertical));
 }
 
 }  // namespace batchscope::widgets

@@ -14,7 +14,7 @@ class PlotBar : public QToolBar {
   explicit PlotBar(ProfilingState& state, QWidget* parent = nullptr);
 
  private:
-  QAction* addSwitch(const QString& text, const QString& tip);
+  QAction* addSwitch(const QString& text, const QString& meaning, const QString& tip);
   void showState();
 
   ProfilingState& state_;

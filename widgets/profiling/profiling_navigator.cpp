@@ -9,6 +9,7 @@
 
 #include "engine/core/error.h"
 #include "engine/core/text.h"
+#include "widgets/common/navigation.h"
 #include "widgets/profiling/curve_labels.h"
 #include "widgets/profiling/profiling_details.h"
 
@@ -78,19 +79,20 @@ void performInProfile(Move move, ProfilingState& state) {
     case Move::FrameSelection:
     case Move::ZoomToTokens:
       if (const std::optional<profiling::RowPlace> point = selectedPoint(state)) {
-        state.framePoints(point->curve, point->place - 2, point->place + 2);
+        state.axes().frame(state.table().curves[point->curve].set.points, point->place - 2,
+                           point->place + 2);
       }
       break;
     case Move::FitAll:
-      state.fitAll();
+      state.axes().fitAll();
       break;
     case Move::PanLeft:
     case Move::PanRight:
-      state.pan(move == Move::PanLeft ? -panStep : panStep);
+      state.axes().pan(directionOf(move) * panStep);
       break;
     case Move::PreviousElement:
     case Move::NextElement:
-      stepAlongCurve(state, move == Move::NextElement ? 1 : -1);
+      stepAlongCurve(state, directionOf(move));
       break;
     case Move::First:
     case Move::Last:
@@ -98,15 +100,13 @@ void performInProfile(Move move, ProfilingState& state) {
       break;
     case Move::PreviousSegment:
     case Move::RowAbove:
-      stepAcrossCurves(state, -1);
-      break;
     case Move::NextSegment:
     case Move::RowBelow:
-      stepAcrossCurves(state, 1);
+      stepAcrossCurves(state, directionOf(move));
       break;
     case Move::Back:
     case Move::Forward:
-      state.walkHistory(move == Move::Back ? -1 : 1);
+      state.walkHistory(directionOf(move));
       break;
     case Move::ClearSelection:
       state.clearRow();

@@ -6,6 +6,7 @@
 #include <QLabel>
 #include <QScrollArea>
 #include <QStackedWidget>
+#include <QTabBar>
 #include <QTabWidget>
 
 #include "engine/core/text.h"
@@ -30,14 +31,13 @@ ProfilingPage::ProfilingPage(ProfilingState& state, QWidget* parent)
       answer_(new AnswerPane(state)),
       mapping_(new MappingPane(state)),
       chooser_(new ColumnChooser),
-      reason_(mutedLabel({})),
+      reason_(placeholderLabel()),
       plots_(makePlots()),
       upper_(new QStackedWidget),
       tabs_(new QTabWidget),
-      splitter_(splitterOf(Qt::Vertical, upper_, tabs_, {6700, 3300})) {
+      splitter_(splitterOf(Qt::Vertical, upper_, tabs_, {6200, 3800})) {
   reason_->setObjectName("no-curves");
-  reason_->setAlignment(Qt::AlignCenter);
-  reason_->setWordWrap(true);
+
   reason_->setMargin(fontMetrics().height());
   upper_->addWidget(plots_);
   upper_->addWidget(reason_);
@@ -87,6 +87,7 @@ void ProfilingPage::fillTabs() {
   connect(comparison, &ComparisonPane::otherRequested, this, &ProfilingPage::otherRequested);
 
   tabs_->setObjectName("profiling-views");
+  tabs_->tabBar()->setAccessibleName(tr("Views"));
   tabs_->addTab(new RowsPane(state_), tr("Rows"));
   tabs_->addTab(splitterOf(Qt::Horizontal, scrolled, answer_, {3800, 6200}), tr("Query"));
   tabs_->addTab(new AccuracyPane(state_), tr("Accuracy"));
@@ -130,7 +131,7 @@ void ProfilingPage::showSurvey() {
   const bool needsRoom =
       layout == profiling::Layout::Unknown || state_.survey()->profile->summary().curves > 0;
   if (std::exchange(hasRoomForPlots_, needsRoom) != needsRoom) {
-    splitter_->setSizes(needsRoom ? QList{6700, 3300} : QList{1500, 8500});
+    splitter_->setSizes(needsRoom ? QList{6200, 3800} : QList{1500, 8500});
     if (!needsRoom && state_.isDatabase() && state_.view() == ProfilingView::Rows) {
       tabs_->setCurrentWidget(mapping_);
     }

@@ -1,7 +1,6 @@
 #include "widgets/profiling/profiling_state.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "widgets/common/plain_text.h"
 #include "widgets/profiling/first_sight.h"
@@ -10,24 +9,27 @@ namespace batchscope::widgets {
 
 using profiling::Method;
 
+ProfilingState::ProfilingState(QObject* parent) : QObject(parent) {
+  connect(&axes_, &LatencyAxes::changed, this, &ProfilingState::plotChanged);
+}
+
 void ProfilingState::setSurvey(std::shared_ptr<const profiling::Survey> survey, bool keepsPlace) {
   if (survey && keepsPlace && hasTable()) {
     place_ = samePlace(place_, table(), *survey);
     if (survey->tables.empty() || survey->tables[place_.table].table->xName != table().xName) {
-      stretch_.reset();
+      axes_.forgetZoom();
     }
   } else {
     place_ = survey ? openingPlace(*survey) : ProfilePlace();
-    logX_ = logY_ = std::nullopt;
     methods_.reset();
-    stretch_.reset();
+    axes_.forgetChoices();
   }
   survey_ = std::move(survey);
   comparison_.reset();
   explanation_.reset();
   shownPart_.reset();
   gap_.reset();
-  suitedToLogarithm_ = hasTable() ? axesSuitingLogarithm(table()) : Qt::Orientations();
+  axes_.suggestLogarithmic(hasTable() ? axesSuitingLogarithm(table()) : Qt::Orientations());
   history_ = {place_};
   placeInHistory_ = 0;
   chooseDrawnSets();
@@ -80,7 +82,9 @@ void ProfilingState::showLookUp(int64_t part) {
         place = {*table, source.isOnCurve() ? std::vector{source.curve} : std::vector<int64_t>()};
         place.row = answer.set ? std::nullopt : std::optional(answer.sources.front().row);
       }
-      stretch_ = stretch_ && stretch_->holds(answer.x) ? stretch_ : std::nullopt;
+      if (!stretch().holds(answer.x)) {
+        axes_.forgetZoom();
+      }
     }
   }
   moveTo(place);
@@ -130,8 +134,8 @@ void ProfilingState::selectRow(int64_t table, int64_t row) {
   if (table != place_.table || place.curves != place_.curves) {
     shownPart_.reset();
   }
-  if (stretch_ && at.isOnCurve() && !stretch_->holds(at.sample.x)) {
-    pan(stretch_->shareOf(at.sample.x) - 0.5);
+  if (at.isOnCurve()) {
+    axes_.reveal(at.sample.x);
   }
   moveTo(std::move(place));
 }
@@ -159,11 +163,11 @@ void ProfilingState::moveTo(ProfilePlace place) {
 void ProfilingState::announceMoveFrom(const ProfilePlace& earlier) {
   const bool isOtherTable = place_.table != earlier.table;
   if (isOtherTable) {
-    suitedToLogarithm_ = axesSuitingLogarithm(table());
+    axes_.suggestLogarithmic(axesSuitingLogarithm(table()));
   }
   chooseDrawnSets();
   if (isOtherTable) {
-    stretch_.reset();
+    axes_.forgetZoom();
     Q_EMIT tableChanged();
   }
   if (isOtherTable || place_.curves != earlier.curves) {
@@ -191,14 +195,8 @@ void ProfilingState::chooseDrawnSets() {
       (drawn_.empty() || drawn_.front().set->points != answer->set->points)) {
     drawn_.push_back({answer->set, DrawnSet::Kind::Candidates});
   }
-  const auto isInSight = [this](const DrawnSet& each) {
-    return stretch_ && each.set->points.front().x <= stretch_->to &&
-           each.set->points.back().x >= stretch_->from;
-  };
-  if (stretch_ && (std::ranges::none_of(drawn_, isInSight) ||
-                   stretch_->isLogarithmic != isLogarithmic(Qt::Horizontal))) {
-    stretch_.reset();
-  }
+  axes_.setContent(drawn_,
+                   answer != nullptr && answer->set ? std::optional(answer->x) : std::nullopt);
 }
 
 std::vector<Method> ProfilingState::methods() const {
@@ -242,80 +240,9 @@ void ProfilingState::setView(ProfilingView view) {
   }
 }
 
-bool ProfilingState::isLogarithmic(Qt::Orientation axis) const {
-  const std::optional<bool> chosen = axis == Qt::Horizontal ? logX_ : logY_;
-  return chosen.value_or(suitedToLogarithm_.testFlag(axis));
-}
-
-void ProfilingState::setLogarithmic(Qt::Orientation axis, bool on) {
-  (axis == Qt::Horizontal ? logX_ : logY_) = on;
-  if (axis == Qt::Horizontal) {
-    stretch_.reset();
-  }
-  Q_EMIT plotChanged();
-}
-
-Stretch ProfilingState::wholeStretch() const {
-  Stretch whole{HUGE_VAL, 0, isLogarithmic(Qt::Horizontal)};
-  const auto include = [&whole](double x) {
-    if (x > 0 || !whole.isLogarithmic) {
-      whole.from = std::min(whole.from, x);
-      whole.to = std::max(whole.to, x);
-    }
-  };
-  for (const DrawnSet& each : drawn_) {
-    for (const profiling::Sample& point : each.set->points) {
-      include(point.x);
-    }
-  }
-  if (const profiling::Answer* answer = shownLookUp(); answer != nullptr && answer->set) {
-    include(answer->x);
-  }
-  return whole.from <= whole.to ? whole.widened(0.08) : Stretch();
-}
-
-Stretch ProfilingState::stretch() const {
-  return stretch_ ? *stretch_ : wholeStretch();
-}
-
-void ProfilingState::zoom(double x, double factor) {
-  const double share = stretch().shareOf(x);
-  setStretch(stretch().between(share * (1 - factor), share + (1 - share) * factor));
-}
-
-void ProfilingState::pan(double share) {
-  setStretch(stretch().between(share, 1 + share));
-}
-
-void ProfilingState::fitAll() {
-  stretch_.reset();
-  Q_EMIT plotChanged();
-}
-
-void ProfilingState::framePoints(int64_t curve, int64_t first, int64_t last) {
-  const std::vector<profiling::Sample>& points = table().curves[curve].set.points;
-  const Stretch whole = wholeStretch();
-  const double from = std::max(points[std::max<int64_t>(first, 0)].x, whole.from);
-  const double to = points[std::min(last, std::ssize(points) - 1)].x;
-  setStretch(Stretch{from, to, whole.isLogarithmic}.widened(0.06));
-}
-
 void ProfilingState::markGap(const profiling::Gap& gap) {
   gap_ = gap;
-  framePoints(gap.curve, gap.left - 2, gap.left + 3);
-}
-
-void ProfilingState::setStretch(Stretch wanted) {
-  constexpr double narrowest = 1e-6;
-  const Stretch whole = wholeStretch();
-  const double width = whole.shareOf(wanted.to) - whole.shareOf(wanted.from);
-  if (!std::isless(width, 0.999)) {
-    fitAll();
-  } else if (width > narrowest) {
-    const double from = std::clamp(whole.shareOf(wanted.from), 0.0, 1 - width);
-    stretch_ = whole.between(from, from + width);
-    Q_EMIT plotChanged();
-  }
+  axes_.frame(table().curves[gap.curve].set.points, gap.left - 2, gap.left + 3);
 }
 
 profiling::TraceRequest ProfilingState::wantedTraces() const {

@@ -10,8 +10,8 @@
 #include "engine/profiling/explanation.h"
 #include "engine/profiling/survey.h"
 #include "engine/profiling/traces.h"
-#include "widgets/profiling/axis_scale.h"
 #include "widgets/profiling/drawn_sets.h"
+#include "widgets/profiling/latency_axes.h"
 
 namespace batchscope::widgets {
 
@@ -31,7 +31,7 @@ class ProfilingState : public QObject {
   Q_OBJECT
 
  public:
-  using QObject::QObject;
+  explicit ProfilingState(QObject* parent = nullptr);
 
   /// Null empties it. With `keepsPlace` the same curves stay in sight, if they are still there.
   void setSurvey(std::shared_ptr<const profiling::Survey> survey, bool keepsPlace);
@@ -88,18 +88,13 @@ class ProfilingState : public QObject {
   profiling::Method lookUpMethod() const;
   void setLookUpSettings(const Settings& settings);
 
-  bool isLogarithmic(Qt::Orientation axis) const;
-  void setLogarithmic(Qt::Orientation axis, bool on);
+  LatencyAxes& axes() { return axes_; }
 
-  /// From the first drawn point to the last, and to the x of a query.
-  Stretch wholeStretch() const;
-  Stretch stretch() const;
-  void zoom(double x, double factor);
-  void pan(double share);
-  void fitAll();
+  Stretch wholeStretch() const { return axes_.wholeStretch(); }
 
-  /// Zooms to these places in a curve, as far as it has them.
-  void framePoints(int64_t curve, int64_t first, int64_t last);
+  Stretch stretch() const { return axes_.stretch(); }
+
+  void zoom(double x, double factor) { axes_.zoom(x, factor); }
 
   /// It is of the one curve that is drawn, and goes with that.
   void markGap(const profiling::Gap& gap);
@@ -138,7 +133,6 @@ class ProfilingState : public QObject {
   void moveTo(ProfilePlace place);
   void announceMoveFrom(const ProfilePlace& earlier);
   void chooseDrawnSets();
-  void setStretch(Stretch wanted);
 
   std::shared_ptr<const profiling::Survey> survey_;
   std::shared_ptr<const profiling::Comparison> comparison_;
@@ -153,13 +147,8 @@ class ProfilingState : public QObject {
   int64_t placeInHistory_ = 0;
   std::vector<int64_t> drawnCurves_;
   std::vector<DrawnSet> drawn_;
-  Qt::Orientations suitedToLogarithm_;  ///< kept, since finding it sorts the curves of the table
-
-  // What the user has chosen. Without it, what suits the table.
-  std::optional<std::vector<profiling::Method>> methods_;
-  std::optional<bool> logX_;
-  std::optional<bool> logY_;
-  std::optional<Stretch> stretch_;
+  LatencyAxes axes_;
+  std::optional<std::vector<profiling::Method>> methods_;  ///< once the user has chosen
   ProfilingView view_ = ProfilingView::Rows;
 };
 

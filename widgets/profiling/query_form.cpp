@@ -19,9 +19,10 @@ namespace {
 
 using profiling::TypedQuery;
 
-QComboBox* choiceBox(const QString& name) {
+QComboBox* choiceBox(const QString& name, const QString& meaning) {
   auto* box = new QComboBox;
   box->setObjectName(name);
+  box->setAccessibleName(meaning);
   box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
   box->setMinimumContentsLength(10);
   return box;
@@ -30,7 +31,6 @@ QComboBox* choiceBox(const QString& name) {
 QLineEdit* textField(const QString& name, const QString& hint) {
   auto* field = new QLineEdit;
   field->setObjectName(name);
-  field->setProperty("boxed", true);
   field->setPlaceholderText(hint);
   field->setToolTip(hint);
   field->setMaxLength(INT_MAX);
@@ -43,9 +43,9 @@ QueryForm::QueryForm(ProfilingState& state, QWidget* parent)
     : QWidget(parent),
       state_(state),
       form_(new QFormLayout(this)),
-      listed_(choiceBox("query-list")),
-      op_(choiceBox("query-op")),
-      dtype_(choiceBox("query-dtype")),
+      listed_(choiceBox("query-list", tr("Query from the file"))),
+      op_(choiceBox("query-op", tr("Op of the query"))),
+      dtype_(choiceBox("query-dtype", tr("Dtype of the query"))),
       size_(textField("query-size", tr("type a size, or click on the plot"))) {
   op_->setEditable(true);
   op_->setInsertPolicy(QComboBox::NoInsert);
@@ -96,6 +96,7 @@ void QueryForm::addField(TypedQuery::Field field, const QString& name, const QSt
 QWidget* QueryForm::makeButtons() {
   auto* example = new QPushButton(tr("Example"));
   example->setObjectName("query-example");
+  example->setAccessibleName(tr("Fill in an example query"));
   example->setToolTip(tr("Fill in a query that the curve on the plot answers"));
   connect(example, &QPushButton::clicked, this, &QueryForm::fillInExample);
   auto* file = new QPushButton(tr("Open Queries…"));
@@ -214,7 +215,7 @@ void QueryForm::showFields() {
   fileButton_->setVisible(state_.isDatabase());
   if (auto* label = qobject_cast<QLabel*>(form_->labelForField(size_)); state_.hasTable()) {
     label->setTextFormat(Qt::PlainText);
-    label->setText(shown(state_.table().xName).replace("&", "&&"));
+    label->setText(withoutMnemonic(shown(state_.table().xName)));
   }
 }
 

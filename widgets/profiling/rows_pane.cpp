@@ -24,7 +24,6 @@ RowsPane::RowsPane(ProfilingState& state, QWidget* parent)
       allRows_(new QCheckBox(tr("All rows of the table"))),
       tally_(mutedLabel({})) {
   table_->setObjectName("profile-rows");
-  table_->setIconSize(QSize(1, 1) * fontMetrics().ascent());
   table_->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
   table_->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
   table_->horizontalHeader()->setMaximumSectionSize(22 * fontMetrics().height());

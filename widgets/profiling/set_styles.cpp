@@ -3,10 +3,10 @@
 #include <array>
 
 #include "engine/profiling/declarations.h"
+#include "widgets/common/colour_scale.h"
 #include "widgets/common/plain_text.h"
 #include "widgets/common/theme.h"
 #include "widgets/profiling/curve_labels.h"
-#include "widgets/tensors/colour_scale.h"
 
 namespace batchscope::widgets {
 namespace {
@@ -32,7 +32,8 @@ QColor colourOfSet(const ProfilingState& state, const DrawnSet& drawn) {
   if (curves > paletteSize) {
     // The end of the ramp that is close to the background is left out.
     const double share = static_cast<double>(drawn.slot) / static_cast<double>(curves - 1);
-    colour = ColourScale().colourOf(theme().dark ? 0.3 + 0.7 * share : 0.8 * share);
+    colour = theme().dark ? mixed(ColourScale().colourOf(0.2 + 0.8 * share), Qt::white, 0.72)
+                          : QColor(ColourScale().colourOf(0.8 * share));
   }
   return isCounterpart ? mixed(colour, theme().canvas, 0.65) : colour;
 }
@@ -53,13 +54,21 @@ Plot::Series marksOfSet(const ProfilingState& state, const DrawnSet& drawn) {
 }
 
 Plot::Series lineOfSet(const ProfilingState& state, const DrawnSet& drawn, size_t method) {
-  constexpr std::array dashes{Qt::SolidLine, Qt::DashLine, Qt::DotLine, Qt::DashDotLine,
-                              Qt::DashDotDotLine};
+  static const std::array<QList<qreal>, profiling::methodCount> dashes{{{},
+                                                                        {4, 2},
+                                                                        {1, 2},
+                                                                        {4, 2, 1, 2},
+                                                                        {4, 2, 1, 2, 1, 2},
+                                                                        {9, 3},
+                                                                        {1, 5},
+                                                                        {9, 2, 1, 2},
+                                                                        {4, 6},
+                                                                        {1, 2, 1, 6}}};
   const size_t sets = state.drawn().size();
   return {
       .colour = sets == 1 ? paletteColour(static_cast<int64_t>(method)) : colourOfSet(state, drawn),
-      .line = dashes.at(method % dashes.size()),
-      .width = sets > 2 || isDense(drawn) ? 1.0 : 2.0};
+      .width = sets > 2 || isDense(drawn) ? 1.0 : 2.0,
+      .dashes = dashes.at(method % dashes.size())};
 }
 
 QString nameOfSet(const ProfilingState& state, const DrawnSet& drawn) {
@@ -90,9 +99,9 @@ QString methodText(profiling::Method method, profiling::Method used) {
 void shareSizeAxis(Plot& plot, ProfilingState& state) {
   const int line = plot.fontMetrics().height();
   plot.showLegend(5 * line, 12 * line);
-  QObject::connect(&plot, &Plot::zoomed, &state, &ProfilingState::zoom);
+  QObject::connect(&plot, &Plot::zoomed, &state.axes(), &LatencyAxes::zoom);
   QObject::connect(&plot, &Plot::dragged, &state,
-                   [&state](double, double share) { state.pan(-share); });
+                   [&state](double, double share) { state.axes().pan(-share); });
 }
 
 }  // namespace batchscope::widgets

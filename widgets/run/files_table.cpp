@@ -116,7 +116,6 @@ FilesTable::FilesTable(RunState& state, QWidget* parent)
       model_(new Model(this)),
       view_(makeRowTable(*model_, tr("The run's files"))) {
   tightColumn(this)->addWidget(view_);
-  view_->setIconSize(QSize(1, 1) * fontMetrics().ascent());
 
   connect(&state, &RunState::changed, this, &FilesTable::takeFiles);
   connect(&state.selection(), &SelectionModel::changed, this, &FilesTable::showSelection);
@@ -129,7 +128,9 @@ FilesTable::FilesTable(RunState& state, QWidget* parent)
           });
   for (const auto signal : {&QTableView::clicked, &QTableView::activated}) {
     connect(view_, signal, this, [this](const QModelIndex& index) {
-      Q_EMIT openRequested(model_->fileOfRow(index.row()));
+      if (index.isValid()) {
+        Q_EMIT openRequested(model_->fileOfRow(index.row()));
+      }
     });
   }
 }

@@ -13,7 +13,6 @@ namespace batchscope::widgets {
 
 FilterList::FilterList(RunState& state, QWidget* parent)
     : ListTable(tr("Filter the run"), {{tr("Show"), false}, {tr("Files")}}, parent), state_(state) {
-  view().setIconSize(QSize(1, 1) * fontMetrics().ascent());
   view().horizontalHeader()->setSectionResizeMode(0, QHeaderView::Stretch);
   view().horizontalHeader()->setSectionResizeMode(1, QHeaderView::ResizeToContents);
   connect(this, &ListTable::chosen, this,

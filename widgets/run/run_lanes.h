@@ -10,14 +10,25 @@ namespace batchscope::widgets {
 
 /// A strip of the run's plot. Its dumps lie along the axis, and up it as `yOf` says.
 struct RunLane {
+  /// What its two ends stand for.
+  struct Limits {
+    QString top;
+    QString bottom;
+    QString both;  ///< for a lane that is too low to have one at each end
+  };
+
   Lane lane;
   /// For a lane of that rectangle and scale: each dump's y, or NaN.
   std::function<std::function<double(int64_t dump)>(const QRect&, const AxisScale&)> placing;
+  std::function<Limits(const AxisScale&)> limits;
   bool showsFindings = false;
 };
 
 /// The steps, the findings by rank, and each measure that some dump has. The state must have a run.
 std::vector<RunLane> lanesOfRun(const RunState& state);
+
+RunLane findingsLane(const RunState& state);
+RunLane measureLane(const audit::Run& run, audit::Measure measure, const QString& title);
 
 void paintRunOverview(const LaneFrame& frame, const audit::Run& run);
 

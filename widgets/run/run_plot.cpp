@@ -10,6 +10,29 @@
 
 namespace batchscope::widgets {
 
+namespace {
+
+/// The lane's title and its scale.
+void paintRunGutter(QPainter& painter, const RunLane& lane, const QRect& area,
+                    const AxisScale& axis) {
+  const RunLane::Limits limits = lane.limits ? lane.limits(axis) : RunLane::Limits();
+  const QFont small = scaledFont(painter.font(), 0.88);
+  const bool isTall = area.height() >= 3 * QFontMetrics(small).height();
+  paintLaneTitle(painter, {.title = lane.lane.title, .caption = isTall ? QString() : limits.both},
+                 area);
+  if (isTall) {
+    const QRect gutter(0, area.top(), area.left() - 5, area.height());
+    painter.save();
+    painter.setFont(small);
+    paintTextIfFits(painter, gutter, limits.top, theme().mutedText, Qt::AlignRight | Qt::AlignTop);
+    paintTextIfFits(painter, gutter, limits.bottom, theme().mutedText,
+                    Qt::AlignRight | Qt::AlignBottom);
+    painter.restore();
+  }
+}
+
+}  // namespace
+
 RunPlot::RunPlot(RunState& state, QWidget* parent)
     : AxisCanvas(state.axis(), state.selection(), Space::Files, parent), state_(state) {
   setAccessibleName(tr("The run's findings and figures"));
@@ -147,7 +170,7 @@ void RunPlot::paintLanes(QPainter& painter) const {
   const std::vector<Cell> cells = axis.cells();
   const std::vector<QRect> areas = rects();
   for (size_t index = 0; index < lanes_.size(); ++index) {
-    paintLaneTitle(painter, lanes_[index].lane, areas[index]);
+    paintRunGutter(painter, lanes_[index], areas[index], axis);
     lanes_[index].lane.paint({painter, axis, cells, areas[index]});
   }
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "widgets/common/navigation.h"
 #include "widgets/common/stepping.h"
 
 namespace batchscope::widgets {
@@ -77,40 +78,16 @@ std::optional<int64_t> RunState::nextBatch(int direction, bool ofSameRank) const
 }
 
 void RunState::perform(Move move) {
-  const IndexRange selected = selection_.current().range;
-  const double centre = selected.empty() ? axis_.target().centre()
-                                         : static_cast<double>(selected.begin + selected.end) / 2;
   constexpr double readableSpan = 60;
-  switch (move) {
-    case Move::ZoomIn:
-    case Move::ZoomOut:
-      axis_.zoomAbout(centre, move == Move::ZoomIn ? 0.5 : 2);
-      break;
-    case Move::PanLeft:
-    case Move::PanRight:
-      axis_.panBy(axis_.target().span / (move == Move::PanLeft ? -5 : 5), Motion::Glide);
-      break;
-    case Move::FitAll:
-      axis_.fitAll();
-      break;
-    case Move::ZoomToTokens:
-    case Move::FrameSelection:
-      axis_.frame(selected.empty() ? IndexRange::one(static_cast<int64_t>(centre)) : selected,
-                  readableSpan);
-      break;
-    case Move::ClearSelection:
-      selection_.select({});
-      break;
-    case Move::Back:
-      selection_.goBack();
-      break;
-    case Move::Forward:
-      selection_.goForward();
-      break;
-    default:
-      if (const std::optional<int64_t> target = targetOf(move)) {
-        selectFile(*target);
-      }
+  const IndexRange selected = selection_.current().range;
+  if (move == Move::ZoomToTokens || move == Move::FrameSelection) {
+    const auto middle = static_cast<int64_t>(axis_.target().centre());
+    axis_.frame(selected.empty() ? IndexRange::one(middle) : selected, readableSpan);
+  } else if (const std::optional<int64_t> target = targetOf(move)) {
+    selectFile(*target);
+  } else {
+    performOnAxis(move, axis_, selected);
+    performOnSelection(move, selection_);
   }
 }
 
@@ -129,13 +106,12 @@ std::optional<int64_t> RunState::targetOf(Move move) const {
   switch (move) {
     case Move::NextElement:
     case Move::RowBelow:
-      return nextListed(1);
     case Move::PreviousElement:
     case Move::RowAbove:
-      return nextListed(-1);
+      return nextListed(directionOf(move));
     case Move::NextSegment:
     case Move::PreviousSegment:
-      return nextBatch(move == Move::NextSegment ? 1 : -1, true);
+      return nextBatch(directionOf(move), true);
     case Move::NextFinding:
       return nextFaulty(1, std::views::all(listed_));
     case Move::PreviousFinding:

@@ -4,6 +4,7 @@
 #include <QLabel>
 #include <QToolButton>
 
+#include "widgets/common/controls.h"
 #include "widgets/common/plain_text.h"
 
 namespace batchscope::widgets {
@@ -16,10 +17,9 @@ RunStepper::RunStepper(QWidget* parent) : QWidget(parent), label_(plainLabel({})
   row->addWidget(label_);
   row->addSpacing(4);
   for (const int direction : {-1, 1}) {
-    auto* button = new QToolButton;
-    button->setText(direction < 0 ? "‹" : "›");
-    button->setToolTip(direction < 0 ? tr("Previous dump (Page Up)") : tr("Next dump (Page Down)"));
-    button->setAccessibleName(button->toolTip());
+    QToolButton* button =
+        direction < 0 ? toolButton({}, "‹", tr("Previous dump"), tr("Previous dump (Page Up)"))
+                      : toolButton({}, "›", tr("Next dump"), tr("Next dump (Page Down)"));
     button->setFocusPolicy(Qt::NoFocus);
     connect(button, &QToolButton::clicked, this, [this, direction] { Q_EMIT stepped(direction); });
     row->addWidget(button);

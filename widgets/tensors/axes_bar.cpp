@@ -69,7 +69,7 @@ void AxesBar::rebuild() {
 void AxesBar::addAxisBox(QHBoxLayout& row, const QString& name, int SliceChoice::* axis) {
   auto* box = new QComboBox;
   box->setObjectName(axis == &SliceChoice::rowAxis ? "row-axis" : "column-axis");
-  box->setAccessibleName(name);
+  box->setAccessibleName(tr("Axis of the %1").arg(name.toLower()));
   for (int each = 0; each < std::ssize(shape_); ++each) {
     box->addItem(tr("axis %1 (%2)").arg(each).arg(shape_[each]));
   }

@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
-#include <QHelpEvent>
 #include <QMouseEvent>
-#include <QToolTip>
 
 #include "engine/core/text.h"
 #include "widgets/common/axis_canvas.h"
+#include "widgets/common/navigation.h"
 #include "widgets/common/painting.h"
 #include "widgets/common/plain_text.h"
+#include "widgets/common/pointer.h"
 #include "widgets/common/theme.h"
 
 namespace batchscope::widgets {
@@ -22,11 +22,8 @@ IndexRange spanning(IndexRange a, IndexRange b) {
 
 /// For a cell too small for its value.
 QString glyphOf(double value, const ColourScale& scale) {
-  if (std::isnan(value)) {
-    return "×";
-  }
-  if (std::isinf(value)) {
-    return value > 0 ? "+" : "−";
+  if (!std::isfinite(value)) {
+    return nonFiniteGlyphOf(value);
   }
   if (value > scale.high || value < scale.low) {
     return value > scale.high ? "▲" : "▼";
@@ -63,6 +60,11 @@ void HeatMapView::setTable(std::shared_ptr<const tensors::Table> table) {
   }
   table_ = std::move(table);
   askForBlocks();
+}
+
+void HeatMapView::setPlaceholder(const QString& text) {
+  placeholder_ = text;
+  update();
 }
 
 void HeatMapView::setColourScale(const ColourScale& scale) {
@@ -114,7 +116,7 @@ void HeatMapView::perform(Move move) {
       break;
     case Move::PanLeft:
     case Move::PanRight:
-      columns_.panBy(columns_.target().span / (move == Move::PanLeft ? -5 : 5), Motion::Glide);
+      performOnAxis(move, columns_, selection_.columns);
       break;
     case Move::ZoomToTokens:
     case Move::FrameSelection: {
@@ -127,7 +129,7 @@ void HeatMapView::perform(Move move) {
       break;
     case Move::PreviousElement:
     case Move::NextElement:
-      step(0, move == Move::NextElement ? 1 : -1);
+      step(0, directionOf(move));
       break;
     case Move::RowAbove:
     case Move::PreviousSegment:
@@ -206,7 +208,7 @@ bool HeatMapView::readsCellsDirectly() const {
 
 void HeatMapView::askForBlocks() {
   update();
-  if (!table_ || table_->statistics().count == 0 || readsCellsDirectly()) {
+  if (!hasValues() || readsCellsDirectly()) {
     return;
   }
   // For where a glide will end, so that one answer serves all of it.
@@ -223,16 +225,13 @@ bool HeatMapView::event(QEvent* event) {
   if (event->type() == QEvent::PaletteChange) {
     recolour();
   }
-  if (event->type() != QEvent::ToolTip) {
-    return QWidget::event(event);
-  }
-  const auto* help = dynamic_cast<QHelpEvent*>(event);
-  const CellRange cell = cellAt(help->pos());
-  const bool onCell = table_ && table_->statistics().count > 0 && mapRect().contains(help->pos());
-  QToolTip::showText(help->globalPos(),
-                     onCell ? plainToolTip(toolTipOf_(cell.rows.begin, cell.columns.begin)) : "",
-                     this);
-  return true;
+  const auto tipAt = [this](QPoint point) {
+    const CellRange cell = cellAt(point);
+    return hasValues() && mapRect().contains(point)
+               ? toolTipOf_(cell.rows.begin, cell.columns.begin)
+               : QString();
+  };
+  return answerToolTip(*this, *event, tipAt) || QWidget::event(event);
 }
 
 void HeatMapView::resizeEvent(QResizeEvent* /*event*/) {
@@ -243,8 +242,7 @@ void HeatMapView::mousePressEvent(QMouseEvent* event) {
   lastPointer_ = event->position();
   dragAnchor_ = {};
   if (event->button() == Qt::LeftButton && !event->modifiers().testFlag(Qt::ShiftModifier)) {
-    const bool onCell =
-        table_ && table_->statistics().count > 0 && mapRect().contains(event->pos());
+    const bool onCell = hasValues() && mapRect().contains(event->pos());
     dragAnchor_ = onCell ? cellAt(event->pos()) : CellRange();
     select(dragAnchor_);
   }
@@ -262,7 +260,7 @@ void HeatMapView::mouseMoveEvent(QMouseEvent* event) {
 }
 
 void HeatMapView::wheelEvent(QWheelEvent* event) {
-  QPointF notches = QPointF(event->angleDelta()) / QWheelEvent::DefaultDeltasPerStep;
+  QPointF notches = notchesOf(*event);
   if (event->modifiers().testFlag(Qt::ControlModifier)) {
     zoom(event->position(), std::pow(1.5, notches.y()));
     return;
@@ -275,10 +273,12 @@ void HeatMapView::wheelEvent(QWheelEvent* event) {
 }
 
 void HeatMapView::paintEvent(QPaintEvent* /*event*/) {
-  if (!table_ || table_->statistics().count == 0) {
+  QPainter painter(this);
+  if (!hasValues()) {
+    painter.setPen(theme().mutedText);
+    painter.drawText(rect(), Qt::AlignCenter | Qt::TextWordWrap, placeholder_);
     return;
   }
-  QPainter painter(this);
   painter.setFont(scaledFont(font(), 0.92));
   paintFocusEdge(painter, *this);
   paintRulers(painter);

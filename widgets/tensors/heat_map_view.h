@@ -26,6 +26,12 @@ class HeatMapView : public QWidget {
 
   /// The zoom and the selection stay if the shape does.
   void setTable(std::shared_ptr<const tensors::Table> table);
+
+  bool hasValues() const { return table_ && table_->statistics().count > 0; }
+
+  /// Shown while it has no values.
+  void setPlaceholder(const QString& text);
+
   void setColourScale(const ColourScale& scale);
 
   /// The answer to blocksWanted.
@@ -72,6 +78,7 @@ class HeatMapView : public QWidget {
   void paintOddities(QPainter& painter, const HeatPicture& picture) const;
 
   CellText toolTipOf_;
+  QString placeholder_;
   std::shared_ptr<const tensors::Table> table_;
   ColourScale scale_;
   AxisView rows_;

@@ -7,7 +7,7 @@
 
 #include "engine/tensors/slice.h"
 #include "widgets/common/axis_layout.h"
-#include "widgets/tensors/colour_scale.h"
+#include "widgets/common/colour_scale.h"
 
 namespace batchscope::widgets {
 

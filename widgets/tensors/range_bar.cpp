@@ -8,6 +8,7 @@
 #include <QMouseEvent>
 #include <QToolButton>
 
+#include "widgets/common/controls.h"
 #include "widgets/common/painting.h"
 #include "widgets/common/theme.h"
 #include "widgets/tensors/histogram.h"
@@ -85,7 +86,6 @@ RangeBar::RangeBar(QWidget* parent)
   high_->setObjectName("range-high");
   high_->setAccessibleName(tr("Highest coloured value"));
   for (QLineEdit* limit : {low_, high_}) {
-    limit->setProperty("boxed", true);
     limit->setFixedWidth(fontMetrics().horizontalAdvance("-0.0000e+00000"));
     connect(limit, &QLineEdit::editingFinished, this, &RangeBar::takeTypedRange);
   }
@@ -98,10 +98,7 @@ RangeBar::RangeBar(QWidget* parent)
   row->addWidget(slider_, 1);
   row->addWidget(high_, 0, Qt::AlignBottom);
   const auto addButton = [row](const char* name, const QString& text, const QString& tip) {
-    auto* button = new QToolButton;
-    button->setObjectName(name);
-    button->setText(text);
-    button->setToolTip(tip);
+    QToolButton* button = toolButton(name, text, tr("%1 the colour range").arg(text), tip);
     row->addWidget(button, 0, Qt::AlignBottom);
     return button;
   };

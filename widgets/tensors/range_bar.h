@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "widgets/tensors/colour_scale.h"
+#include "widgets/common/colour_scale.h"
 
 class QLineEdit;
 class QToolButton;

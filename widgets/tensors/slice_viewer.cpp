@@ -87,19 +87,21 @@ void SliceViewer::setSlice(ShownSlice slice) {
   values_->setTable(slice_.table);
   range_->setStatistics(slice_.table ? slice_.table->statistics() : tensors::Statistics(),
                         slice_.isDifference);
-  showSelectionInTable();
+  showAsTable(wantsTable_);
 }
 
 void SliceViewer::showAsTable(bool table) {
-  pages_->setCurrentIndex(table ? 1 : 0);
-  range_->setVisible(!table);
+  wantsTable_ = table;
+  // The map says why there are no values.
+  pages_->setCurrentIndex(table && heatMap_->hasValues() ? 1 : 0);
+  range_->setVisible(!table && heatMap_->hasValues());
   setFocusProxy(pages_->currentWidget());
   showHeading();
   showSelectionInTable();
 }
 
 void SliceViewer::perform(Move move) {
-  if (!slice_.table || slice_.table->statistics().count == 0) {
+  if (!heatMap_->hasValues()) {
     return;
   }
   if (move == Move::Copy) {

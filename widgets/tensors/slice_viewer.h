@@ -61,6 +61,7 @@ class SliceViewer : public QWidget {
   ValuesModel* values_;
   QTableView* table_;
   QStackedWidget* pages_;
+  bool wantsTable_ = false;
   bool syncing_ = false;
 };
 

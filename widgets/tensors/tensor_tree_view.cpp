@@ -8,6 +8,22 @@
 
 namespace batchscope::widgets {
 
+namespace {
+
+/// Long names most often differ at their ends.
+class NameDelegate final : public QStyledItemDelegate {
+ public:
+  using QStyledItemDelegate::QStyledItemDelegate;
+
+ protected:
+  void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override {
+    QStyledItemDelegate::initStyleOption(option, index);
+    option->textElideMode = Qt::ElideMiddle;
+  }
+};
+
+}  // namespace
+
 TensorTreeView::TensorTreeView(TensorTreeModel& model, QWidget* parent)
     : QTreeView(parent), model_(model), filter_(new QSortFilterProxyModel(this)) {
   filter_->setSourceModel(&model);
@@ -21,6 +37,7 @@ TensorTreeView::TensorTreeView(TensorTreeModel& model, QWidget* parent)
   setModel(filter_);
   setUniformRowHeights(true);
   setAllColumnsShowFocus(true);
+  setItemDelegateForColumn(TensorTreeModel::NameColumn, new NameDelegate(this));
   setItemDelegateForColumn(TensorTreeModel::HistogramColumn, new HistogramDelegate(model, this));
   header()->setResizeContentsPrecision(200);
 

@@ -1,42 +1,29 @@
 #include "widgets/tensors/tensors_page.h"
 
+#include <algorithm>
+
 #include <QButtonGroup>
 #include <QLineEdit>
 #include <QPainter>
+#include <QShowEvent>
 #include <QSplitter>
+#include <QTimer>
 #include <QToolButton>
 #include <QVBoxLayout>
 
+#include "widgets/common/controls.h"
 #include "widgets/common/layouts.h"
+#include "widgets/common/navigation.h"
 #include "widgets/common/theme.h"
 
 namespace batchscope::widgets {
 namespace {
 
-QToolButton* addToolButton(QLayout& row, const char* name, const QString& text,
-                           const QString& tip) {
-  auto* button = new QToolButton;
-  button->setObjectName(name);
-  button->setText(text);
-  button->setToolTip(tip);
-  row.addWidget(button);
-  return button;
-}
-
-void addChoice(QButtonGroup& group, QToolButton* button) {
+void addChoice(QButtonGroup& group, QLayout& row, QToolButton* button) {
   button->setCheckable(true);
-  button->setChecked(true);
+  button->setChecked(group.buttons().isEmpty());
   group.addButton(button, static_cast<int>(group.buttons().size()));
-}
-
-QWidget* paneOf(QLayout* row, QWidget* body) {
-  auto* pane = new QWidget;
-  QVBoxLayout* layout = tightColumn(pane);
-  if (row != nullptr) {
-    layout->addLayout(row);
-  }
-  layout->addWidget(body, 1);
-  return pane;
+  row.addWidget(button);
 }
 
 bool hasDifferenceMap(const TensorItem& item) {
@@ -48,47 +35,47 @@ bool hasDifferenceMap(const TensorItem& item) {
 TensorsPage::TensorsPage(TensorTreeModel& model, QWidget* parent)
     : QWidget(parent),
       model_(model),
-      filter_(new QLineEdit),
+      filter_(filterField("tensor-filter", tr("Find a name"), tr("Find a name"))),
       tree_(new TensorTreeView(model)),
       axes_(new AxesBar),
       viewer_(new SliceViewer),
       sides_(new QButtonGroup(this)),
+      forms_(new QButtonGroup(this)),
       comparing_(new QWidget) {
-  auto* splitter = new QSplitter(Qt::Vertical);
-  splitter->addWidget(paneOf(makeTreeRow(), tree_));
-  splitter->addWidget(paneOf(makeViewerRow(), viewer_));
+  QWidget* upper = paneOf(makeTreeRow(), tree_);
+  QSplitter* splitter =
+      splitterOf(Qt::Vertical, upper, paneOf(makeViewerRow(), viewer_), {3500, 6500});
   splitter->setChildrenCollapsible(false);
-  splitter->setSizes({3500, 6500});
-  auto* layout = new QVBoxLayout(this);
-  layout->setContentsMargins({});
-  layout->addWidget(splitter);
+  tightColumn(this)->addWidget(splitter);
   setFocusProxy(viewer_);
 
   connect(tree_, &TensorTreeView::itemChosen, this, &TensorsPage::showCurrentItem);
   connect(axes_, &AxesBar::choiceChanged, this, &TensorsPage::sliceWanted);
-  connect(sides_, &QButtonGroup::idClicked, this, &TensorsPage::sliceWanted);
+  connect(sides_, &QButtonGroup::idClicked, this, [this](int side) {
+    askedSide_ = static_cast<Side>(side);
+    Q_EMIT sliceWanted();
+  });
 }
 
 QLayout* TensorsPage::makeTreeRow() {
-  filter_->setPlaceholderText(tr("Find a name"));
-  filter_->setAccessibleName(filter_->placeholderText());
-  filter_->setProperty("boxed", true);
-  filter_->setClearButtonEnabled(true);
   filter_->setMaximumWidth(16 * fontMetrics().height());
   connect(filter_, &QLineEdit::textChanged, tree_, &TensorTreeView::filterByName);
 
   auto* buttons = new QHBoxLayout(comparing_);
   buttons->setContentsMargins({});
   buttons->setSpacing(2);
-  addChoice(*sides_, addToolButton(*buttons, "side-a", "A", tr("The first dump's values")));
-  addChoice(*sides_, addToolButton(*buttons, "side-b", "B", tr("The second dump's values")));
-  addChoice(*sides_, addToolButton(*buttons, "side-difference", "A − B",
-                                   tr("Where they differ, and by how much")));
+  addChoice(*sides_, *buttons,
+            toolButton("side-a", "A", tr("Show A"), tr("The first dump's values")));
+  addChoice(*sides_, *buttons,
+            toolButton("side-b", "B", tr("Show B"), tr("The second dump's values")));
+  addChoice(*sides_, *buttons,
+            toolButton("side-difference", "A − B", tr("Show A − B"),
+                       tr("Where they differ, and by how much")));
+  QToolButton* first = toolButton("first", tr("First"), tr("Go to the first difference"));
+  QToolButton* worst = toolButton("worst", tr("Worst"), tr("Go to the largest difference"));
   buttons->addSpacing(10);
-  QToolButton* first =
-      addToolButton(*buttons, "first", tr("First"), tr("Go to the first difference"));
-  QToolButton* worst =
-      addToolButton(*buttons, "worst", tr("Worst"), tr("Go to the largest difference"));
+  buttons->addWidget(first);
+  buttons->addWidget(worst);
   connect(first, &QToolButton::clicked, this, [this] { perform(Move::FirstDifference); });
   connect(worst, &QToolButton::clicked, this, [this] { perform(Move::WorstDifference); });
   needDifferences_ = {first, worst};
@@ -107,15 +94,16 @@ QLayout* TensorsPage::makeViewerRow() {
   row->setContentsMargins(14, 8, 14, 0);
   row->setSpacing(2);
   row->addWidget(axes_, 1);
-  auto* forms = new QButtonGroup(this);
-  addChoice(*forms,
-            addToolButton(*row, "as-heat-map", tr("Heat map"), tr("Show the values as colours")));
-  addChoice(*forms, addToolButton(*row, "as-table", tr("Table"), tr("Show the values as numbers")));
-  forms->button(0)->setChecked(true);
-  for (QAbstractButton* button : forms->buttons()) {
+  addChoice(*forms_, *row,
+            toolButton("as-heat-map", tr("Heat map"), tr("Show as a heat map"),
+                       tr("Show the values as colours (F6)")));
+  addChoice(*forms_, *row,
+            toolButton("as-table", tr("Table"), tr("Show as a table"),
+                       tr("Show the values as numbers (F6)")));
+  for (QAbstractButton* button : forms_->buttons()) {
     row->setAlignment(button, Qt::AlignTop);
   }
-  connect(forms, &QButtonGroup::idClicked, this,
+  connect(forms_, &QButtonGroup::idClicked, this,
           [this](int form) { viewer_->showAsTable(form == 1); });
   return row;
 }
@@ -124,13 +112,24 @@ void TensorsPage::paintEvent(QPaintEvent* /*event*/) {
   QPainter(this).fillRect(rect(), theme().canvas);
 }
 
+/// Once it has shown a page, a tab widget gives the focus to the page's first field.
+void TensorsPage::showEvent(QShowEvent* event) {
+  if (!event->spontaneous()) {
+    QTimer::singleShot(0, this, [this] {
+      if (filter_->hasFocus()) {
+        setFocus();
+      }
+    });
+  }
+}
+
 Side TensorsPage::side() const {
   const TensorItem& item = currentItem();
-  const auto asked = static_cast<Side>(sides_->checkedId());
+
   if (!item.a || !item.b) {
     return item.b ? Side::B : Side::A;
   }
-  return asked == Side::Difference && !hasDifferenceMap(item) ? Side::A : asked;
+  return askedSide_ == Side::Difference && !hasDifferenceMap(item) ? Side::A : askedSide_;
 }
 
 const Tensor* TensorsPage::shownTensor() const {
@@ -150,6 +149,7 @@ void TensorsPage::showCurrentItem() {
   pendingIndex_.reset();
   comparing_->setVisible(item.diff != nullptr);
   sides_->button(static_cast<int>(Side::Difference))->setEnabled(hasDifferenceMap(item));
+  sides_->button(static_cast<int>(side()))->setChecked(true);
   for (QWidget* button : needDifferences_) {
     button->setEnabled(item.diff && item.diff->differences.count > 0);
   }
@@ -160,6 +160,19 @@ void TensorsPage::showCurrentItem() {
     axes_->showIndex(indexOfFlat(item.diff->differences.first, item.diff->a.shape()));
   }
   Q_EMIT sliceWanted();
+}
+
+QString TensorsPage::reasonForNoValues() const {
+  const std::vector<TensorItem>& items = model_.items();
+  if (const Tensor* tensor = shownTensor()) {
+    return tensor->size() == 0 ? tr("This tensor has no elements.")
+                               : tr("This tensor could not be read.");
+  }
+  if (std::ranges::any_of(items, [](const TensorItem& item) { return item.tensor() != nullptr; })) {
+    return tr("Choose a tensor above.");
+  }
+  return items.size() > 1 ? tr("This dump holds no tensors, only the values that are listed above.")
+                          : QString();
 }
 
 void TensorsPage::goToElement(int64_t flatIndex) {
@@ -173,6 +186,7 @@ void TensorsPage::goToElement(int64_t flatIndex) {
 void TensorsPage::showSlice(ShownSlice slice) {
   const tensors::SliceChoice choice = slice.choice;
   viewer_->setSlice(std::move(slice));
+  viewer_->heatMap().setPlaceholder(reasonForNoValues());
   const std::optional<std::vector<int64_t>> index = std::exchange(pendingIndex_, std::nullopt);
   if (index && viewer_->slice().table && index->size() == choice.index.size()) {
     const auto placeOn = [&index](int axis) {
@@ -186,10 +200,11 @@ void TensorsPage::perform(Move move) {
   const std::shared_ptr<const tensors::TensorDiff> diff = currentItem().diff;
 
   if (move == Move::Find) {
-    filter_->setFocus();
-    filter_->selectAll();
+    startTypingIn(*filter_);
+  } else if (move == Move::NextView) {
+    forms_->button(1 - forms_->checkedId())->click();
   } else if (move == Move::NextFinding || move == Move::PreviousFinding) {
-    stepToOddItem(move == Move::NextFinding ? 1 : -1);
+    stepToOddItem(directionOf(move));
   } else if (move == Move::FirstDifference || move == Move::WorstDifference) {
     if (diff && diff->differences.count > 0) {
       goToElement(move == Move::FirstDifference ? diff->differences.first

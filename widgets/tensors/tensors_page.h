@@ -52,11 +52,13 @@ class TensorsPage : public QWidget {
 
  protected:
   void paintEvent(QPaintEvent* event) override;
+  void showEvent(QShowEvent* event) override;
 
  private:
   QLayout* makeTreeRow();
   QLayout* makeViewerRow();
   void showCurrentItem();
+  QString reasonForNoValues() const;
   void stepToOddItem(int direction);
 
   TensorTreeModel& model_;
@@ -65,8 +67,10 @@ class TensorsPage : public QWidget {
   AxesBar* axes_;
   SliceViewer* viewer_;
   QButtonGroup* sides_;
+  QButtonGroup* forms_;
   QWidget* comparing_;
   QList<QWidget*> needDifferences_;
+  Side askedSide_ = Side::Difference;
   std::string shownName_;
   std::optional<std::vector<int64_t>> pendingIndex_;
 };

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "widgets/common/colour_scale.h"
 #include "widgets/common/plain_text.h"
 #include "widgets/common/theme.h"
-#include "widgets/tensors/colour_scale.h"
 
 namespace batchscope::widgets {
 

@@ -6,6 +6,7 @@
 #include <QClipboard>
 
 #include "engine/core/text.h"
+#include "widgets/common/navigation.h"
 #include "widgets/trtllm/beams_details.h"
 
 namespace batchscope::widgets {
@@ -64,11 +65,10 @@ std::optional<TokenPlace> targetOf(Move move, const BeamsState& state) {
   switch (move) {
     case Move::NextElement:
     case Move::PreviousElement:
-      return onceSelected(nextToken(state, from, move == Move::NextElement ? 1 : -1));
+      return onceSelected(nextToken(state, from, directionOf(move)));
     case Move::RowBelow:
     case Move::RowAbove:
-      return onceSelected(
-          inNextRow(state, from, move == Move::RowBelow ? 1 : -1, placeInRow(state, from)));
+      return onceSelected(inNextRow(state, from, directionOf(move), placeInRow(state, from)));
     case Move::NextSegment:
       return onceSelected(TokenPlace{std::min(from.prompt + 1, state.promptCount() - 1)});
     case Move::PreviousSegment:

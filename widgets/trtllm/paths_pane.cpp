@@ -8,6 +8,7 @@
 #include <QToolButton>
 
 #include "widgets/common/axis_canvas.h"
+#include "widgets/common/controls.h"
 #include "widgets/common/plain_text.h"
 #include "widgets/common/theme.h"
 #include "widgets/trtllm/path_button.h"
@@ -102,8 +103,7 @@ void PathsPane::addCommandRow() {
   command_->setReadOnly(true);
   command_->setFrame(false);
   command_->setFont(scaledFont(fixedFont(font()), 0.92));
-  auto* copy = new QToolButton;
-  copy->setText(tr("Copy"));
+  QToolButton* copy = toolButton({}, tr("Copy"), tr("Copy the command"));
   copy->setAutoRaise(true);
   connect(copy, &QToolButton::clicked, this,
           [this] { QApplication::clipboard()->setText(command_->text()); });

@@ -18,11 +18,13 @@ SpecForm::SpecForm(QWidget* parent)
   using namespace trtllm;
   setAccessibleName(tr("Model spec"));
   presets_->setObjectName("preset");
+  presets_->setAccessibleName(tr("Preset"));
   presets_->setPlaceholderText(tr("your own"));
   for (const Preset& preset : presetsFor(spec_.model)) {
     presets_->addItem(shown(preset.title));
   }
   models_->setObjectName("model");
+  models_->setAccessibleName(shown(modelOption.label));
   models_->setToolTip(helpOf(modelOption));
   models_->setEditable(true);
   models_->setInsertPolicy(QComboBox::NoInsert);

@@ -6,6 +6,7 @@
 #include <QLineEdit>
 #include <QTableView>
 
+#include "widgets/common/controls.h"
 #include "widgets/common/layouts.h"
 #include "widgets/common/list_table.h"
 #include "widgets/common/plain_text.h"
@@ -80,18 +81,13 @@ bool hasAllWords(const ListTable::Row& row, const QStringList& words) {
 
 TreePane::TreePane(QWidget* parent)
     : QWidget(parent),
-      filter_(new QLineEdit(this)),
+      filter_(filterField("tree-filter", tr("Filter the tree"), tr("Filter, by words"))),
       table_(new ListTable(tr("Engines against results"), columnsFor({1}))),
-      reason_(mutedLabel({})) {
-  filter_->setObjectName("tree-filter");
-  filter_->setAccessibleName(tr("Filter the tree"));
-  filter_->setPlaceholderText(tr("Filter, by words"));
-  filter_->setProperty("boxed", true);
-  filter_->setClearButtonEnabled(true);
+      reason_(placeholderLabel()) {
+  filter_->setParent(this);
   table_->setObjectName("pairings");
-  table_->view().setIconSize(QSize(1, 1) * fontMetrics().ascent());
-  reason_->setAlignment(Qt::AlignCenter);
-  reason_->setWordWrap(true);
+  reason_->setObjectName("no-pairings");
+
   QVBoxLayout* column = tightColumn(this);
   column->addWidget(table_);
   column->addWidget(reason_);
@@ -103,11 +99,8 @@ TreePane::TreePane(QWidget* parent)
 void TreePane::showPairings(std::shared_ptr<const trtllm::Pairings> pairings,
                             const QString& reason) {
   pairings_ = std::move(pairings);
-  const bool hasRows = pairings_ && !pairings_->rows.empty();
-  reason_->setText(reason);
-  reason_->setVisible(!hasRows);
-  table_->setVisible(hasRows);
-  if (hasRows) {
+  reasonForNone_ = reason;
+  if (pairings_ && !pairings_->rows.empty()) {
     table_->setColumns(columnsFor(pairings_->beamWidths));
   }
   fillTable();
@@ -131,6 +124,10 @@ void TreePane::fillTable() {
       shownRows_.push_back(&pairings_->rows[index]);
     }
   }
+  const bool hasPairings = pairings_ && !pairings_->rows.empty();
+  reason_->setText(hasPairings ? tr("No row has all the words of the filter.") : reasonForNone_);
+  reason_->setVisible(rows.empty());
+  table_->setVisible(!rows.empty());
   table_->setRows(std::move(rows));
   showSpec(spec_);
 }

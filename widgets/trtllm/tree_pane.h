@@ -40,6 +40,7 @@ class TreePane : public QWidget {
   QLineEdit* filter_;
   ListTable* table_;
   QLabel* reason_;
+  QString reasonForNone_;
   std::shared_ptr<const trtllm::Pairings> pairings_;
   std::vector<const trtllm::Pairing*> shownRows_;
   trtllm::ModelSpec spec_;

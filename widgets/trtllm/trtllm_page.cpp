@@ -3,8 +3,10 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
+#include <QTabBar>
 #include <QTabWidget>
 
+#include "widgets/common/controls.h"
 #include "widgets/common/layouts.h"
 #include "widgets/common/plain_text.h"
 #include "widgets/trtllm/beams_painter.h"
@@ -29,6 +31,7 @@ TrtllmPage::TrtllmPage(BeamsState& state, QWidget* parent)
   cornerRow->addWidget(&tree_->filter());
   tree_->filter().setMinimumWidth(12 * line);
   tabs_->setObjectName("trtllm-views");
+  tabs_->tabBar()->setAccessibleName(tr("Views"));
   tabs_->addTab(tree_, tr("Tree"));
   tabs_->addTab(paths_, tr("Paths"));
   tabs_->setCornerWidget(corner);
@@ -60,8 +63,7 @@ void TrtllmPage::showNextView() {
 
 void TrtllmPage::focusFilter() {
   tabs_->setCurrentWidget(tree_);
-  tree_->filter().setFocus();
-  tree_->filter().selectAll();
+  startTypingIn(tree_->filter());
 }
 
 void TrtllmPage::setPlaceholder(const QString& text) {
@@ -89,16 +91,13 @@ QWidget* TrtllmPage::makeBeamsPart() {
   head->addWidget(tokenizer_);
   head->addWidget(packingButtons_);
 
-  auto* part = new QWidget;
-  QVBoxLayout* column = tightColumn(part);
-  column->addLayout(head);
-  column->addWidget(beams_, 1);
-  return part;
+  return paneOf(head, beams_);
 }
 
 QPushButton* TrtllmPage::makePackingButton(const QString& text, trtllm::InputLayout layout) {
   auto* button = new QPushButton(text);
   button->setObjectName("show-" + text.toLower());
+  button->setAccessibleName(tr("Show the prompts %1 in Packing").arg(text.toLower()));
   button->setToolTip(
       layout == trtllm::InputLayout::Packed
           ? tr("See the prompts end to end, as an engine with packed input is fed them")

@@ -1,4 +1,4 @@
-#include "widgets/tensors/colour_scale.h"
+#include "widgets/common/colour_scale.h"
 
 #include <algorithm>
 #include <array>
@@ -29,6 +29,13 @@ double worstNonFiniteOf(const tensors::Moments& block) {
     return NAN;
   }
   return block.positiveInfinities > 0 ? INFINITY : -INFINITY;
+}
+
+QString nonFiniteGlyphOf(double value) {
+  if (std::isinf(value)) {
+    return value > 0 ? "+" : "−";
+  }
+  return std::isnan(value) ? "×" : "";
 }
 
 ColourScale ColourScale::wholeRangeOf(const tensors::Statistics& statistics, bool isDifference) {

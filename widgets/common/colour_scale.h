@@ -9,6 +9,9 @@ namespace batchscope::widgets {
 /// For a block that has any: NaN before +Inf before -Inf.
 double worstNonFiniteOf(const tensors::Moments& block);
 
+/// For a cell of NaN or Inf that is too small for its value. Empty for a finite one.
+QString nonFiniteGlyphOf(double value);
+
 /// From values to colours: viridis, or for signed data a blue-to-red ramp that is neutral at zero.
 struct ColourScale {
   double low = 0;

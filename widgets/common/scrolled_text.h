@@ -1,0 +1,24 @@
+#pragma once
+
+#include <QLabel>
+#include <QScrollArea>
+
+namespace batchscope::widgets {
+
+/// Wrapped plain text, which scrolls where it has too little room.
+class ScrolledText : public QScrollArea {
+  Q_OBJECT
+
+ public:
+  explicit ScrolledText(const QString& name, QWidget* parent = nullptr);
+
+  QLabel& label() const { return *label_; }
+
+  /// At that width, it takes no more height than its text, and insists on no more than `lines`.
+  void fitTo(int width, int lines);
+
+ private:
+  QLabel* label_;
+};
+
+}  // namespace batchscope::widgets

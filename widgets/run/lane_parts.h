@@ -1,0 +1,15 @@
+// What the lanes of a run share.
+#pragma once
+
+#include "engine/audit/run.h"
+#include "widgets/common/lane.h"
+
+namespace batchscope::widgets {
+
+QColor colourOfVerdict(audit::Verdict verdict);
+double middleOfDump(const AxisScale& scale, int64_t dump);
+
+/// The lane's ground, with a line between steps that are wide enough to tell apart.
+void paintStepTrack(const LaneFrame& frame, const audit::Run& run);
+
+}  // namespace batchscope::widgets

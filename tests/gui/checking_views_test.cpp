@@ -81,6 +81,15 @@ class CheckingViewsTest : public QObject {
     VERIFY_HAS(driver.child<QLabel>("unchecked-rules").text(), "cu-order");
   }
 
+  void theUncheckedRulesScrollInsteadOfGrowingTheWindow() {
+    Driver driver;
+    driver.openSample("label-leak");
+    const int before = driver.window().minimumSizeHint().height();
+    driver.click(driver.child<QToolButton>("unchecked"));
+    QVERIFY(driver.window().minimumSizeHint().height() <=
+            before + 3 * driver.window().fontMetrics().height());
+  }
+
   void thePackSwitchAlwaysLeadsBack() {
     const Scratch scratch;
     Driver driver;

@@ -79,6 +79,20 @@ class PositionsViewsTest : public QObject {
     QVERIFY((space.pointOfToken(8) - fixed).manhattanLength() <= 1);
   }
 
+  void aTypedLayoutKeepsTheFocusAndF6LooksAlongT() {
+    Driver driver;
+    driver.choose("Type a Prompt's Layout");
+    auto& field = driver.child<QLineEdit>("prompt-layout");
+    QVERIFY(field.hasFocus());
+    QCOMPARE(field.selectedText(), field.text());
+    driver.enter(field, "text 6, video 2x4x4, text 6");
+    QVERIFY(field.hasFocus());
+
+    driver.press(Qt::Key_F6);
+    const auto& space = driver.child<SpaceView>();
+    QCOMPARE(space.pointOfToken(8), space.pointOfToken(12));
+  }
+
   void theFrameSliderKeepsThePatch() {
     for (const auto& [model, second] : {std::pair{"qwen2.5-vl", "5,2,3"}, {"qwen3-vl", "8,8,9"}}) {
       Driver driver(flags(std::string("--model ") + model));

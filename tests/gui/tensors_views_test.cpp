@@ -162,6 +162,17 @@ class TensorsViewsTest : public QObject {
     QCOMPARE(driver.headline(), "2 tensors");
   }
 
+  void tensorsOfTwoShapesShowSideAAndF6ShowsTheTable() {
+    const Scratch scratch;
+    Driver driver;
+    driver.drop({scratch.write("a.npz", zipFile({{"x.npy", floatNpy("2, 12", countingFloats())}})),
+                 scratch.write("b.npz", zipFile({{"x.npy", floatNpy("3, 8", countingFloats())}}))});
+    QVERIFY(driver.child<QToolButton>("side-a").isChecked());
+    QVERIFY(driver.child<HeatMapView>().hasFocus());
+    driver.press(Qt::Key_F6);
+    QCOMPARE(driver.child<QTableView>().model()->columnCount(), 12);
+  }
+
   void f8FindsANanInAnySliceAndTheFilterKeepsIt() {
     const Scratch scratch;
     std::vector<float> values = countingFloats();

@@ -88,6 +88,8 @@ class TrtllmViewsTest : public QObject {
     driver.openSample("trtllm");
     driver.enter(driver.child<QLineEdit>("tree-filter"), "GPT2 lora fmha");
     QCOMPARE(driver.pairings().model()->rowCount(), 1);
+    driver.enter(driver.child<QLineEdit>("tree-filter"), "no such words");
+    VERIFY_HAS(driver.child<QLabel>("no-pairings").text(), "No row has");
     driver.enter(driver.child<QLineEdit>("tree-filter"), "lora");
     driver.clickPairing(0, 5);
     VERIFY_HAS(driver.command(), "--base --beam 2 --lora");
@@ -115,7 +117,7 @@ class TrtllmViewsTest : public QObject {
     driver.click(driver.child<QPushButton>("show-packed"));
     VERIFY_HAS(driver.headline(), "2 sequences · 5 tokens");
     driver.click(driver.lanes(), driver.pointOfSlot(3));
-    VERIFY_HAS(driver.details(), "Sequence: 1, token 1 of 2");
+    VERIFY_HAS(driver.details(), "Sequence: 1, token 0 of 2");
 
     driver.window().showWorkspace("trtllm");
     driver.click(driver.child<QPushButton>("show-padded"));

@@ -47,11 +47,6 @@ JsonWriter startRecord(const std::string& file, Status status) {
   return json;
 }
 
-std::string textAt(const Value& object, std::string_view key) {
-  const auto* text = formats::as<std::string>(valueAt(object, key));
-  return text != nullptr ? *text : std::string();
-}
-
 /// A report that has been through pandas has 514.0 for 514.
 std::optional<int64_t> countAt(const Value& object, std::string_view key) {
   const Value value = valueAt(object, key);

@@ -35,7 +35,7 @@ class Calibrations {
  public:
   Calibrations(const Context& context, const Given& given, int64_t items) {
     if (given) {
-      values_ = toFloat64(context.device, context.load(given->tensor)).download(context.device);
+      values_ = context.realsOnHost(given->tensor);
       itemSize_ = values_.size() / items;
     }
   }

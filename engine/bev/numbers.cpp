@@ -37,7 +37,7 @@ Numbers storedNumbers(const Context& context, const intake::Batch& batch, std::s
       if (tensor->size() > mostNumbers) {
         fail("{} is {}, where a few numbers are expected.", name, tensor->typeText());
       }
-      const auto values = toFloat64(context.device, context.load(*tensor)).download(context.device);
+      const auto values = context.realsOnHost(*tensor);
       numbers.values.insert(numbers.values.end(), values.begin(), values.end());
       numbers.areFloat64 = numbers.areFloat64 && tensor->dtype() == DType::Float64;
     } else if (const std::optional<double> number = numberIn(field)) {

@@ -26,6 +26,10 @@ struct Context {
     return toWholeNumbers(device, load(tensor));
   }
 
+  HostArray<double> realsOnHost(const Tensor& tensor) const {
+    return toFloat64(device, load(tensor)).download(device);
+  }
+
   HostArray<int64_t> integersOnHost(const Tensor& tensor) const {
     return tensor.dtype() == DType::Int64 ? tensor.bytes(progress).as<int64_t>()
                                           : loadWholeNumbers(tensor).download(device);

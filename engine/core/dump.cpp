@@ -9,6 +9,12 @@
 
 namespace batchscope {
 
+void Dump::add(const std::vector<NamedTensor>& tensors) {
+  for (const auto& [name, tensor] : tensors) {
+    entries.push_back({name, tensor});
+  }
+}
+
 Dump Dump::select(std::string_view prefix) const {
   Dump selected{.source = source, .format = format, .notes = notes};
   for (const RecordEntry& record : records) {

@@ -46,6 +46,8 @@ struct Dump {
   /// The class of the record that --select chose, which has no name left to be listed under.
   std::string selectedClass;
 
+  void add(const std::vector<NamedTensor>& tensors);
+
   /// Keeps the names under `prefix`, without it. Throws Error if there are none.
   Dump select(std::string_view prefix) const;
 

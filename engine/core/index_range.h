@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 namespace batchscope {
@@ -23,5 +24,11 @@ struct IndexRange {
 
   bool operator==(const IndexRange&) const = default;
 };
+
+/// Which of the stretches between rising offsets holds `index`.
+template <std::ranges::random_access_range Offsets>
+int64_t stretchAt(const Offsets& offsets, int64_t index) {
+  return std::ranges::upper_bound(offsets, index) - offsets.begin() - 1;
+}
 
 }  // namespace batchscope

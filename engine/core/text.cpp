@@ -32,6 +32,20 @@ std::string escapeOf(char32_t character) {
   return code < 0x80 ? fmt::format("\\x{:02x}", code) : fmt::format("\\u{:04x}", code);
 }
 
+/// Pasted into a terminal, a control character would act even between quotes.
+std::string quotedWithEscapes(std::string_view text) {
+  std::string quoted = "$'";
+  for (const char letter : text) {
+    const auto byte = static_cast<uint8_t>(letter);
+    if (byte < 0x20 || byte >= 0x7f) {
+      quoted += letter == '\n' ? "\\n" : fmt::format("\\x{:02x}", byte);
+    } else {
+      quoted.append(letter == '\'' || letter == '\\' ? 1 : 0, '\\').append(1, letter);
+    }
+  }
+  return quoted + '\'';
+}
+
 }  // namespace
 
 Utf8Step nextUtf8(std::string_view text) {
@@ -162,6 +176,9 @@ std::string shellQuoted(std::string_view text) {
   };
   if (!text.empty() && std::ranges::all_of(text, isPlain)) {
     return std::string(text);
+  }
+  if (printable(text) != text) {
+    return quotedWithEscapes(text);
   }
   std::string quoted = "'";
   for (const char letter : text) {

@@ -1,7 +1,6 @@
 #include "engine/formats/call_arguments.h"
 
 #include "engine/core/error.h"
-#include "engine/core/text.h"
 
 namespace batchscope::formats {
 
@@ -26,20 +25,37 @@ SharedInput CallArguments::bytes(size_t index) const {
   if (const auto* string = as<ByteString>(optional(index))) {
     return string->bytes;
   }
-  std::string_view text = get<std::string>(index);
+  const std::string_view text = get<std::string>(index);
   reading.budget->spend(std::ssize(text));
-  std::string latin1;
-  latin1.reserve(text.size());
-  while (!text.empty()) {
-    const Utf8Step step = nextUtf8(text);
-    const char32_t character = step.character.value_or(replacementCharacter);
-    if (character > 0xff) {
+  // It is UTF-8, in which only 0xc2 and 0xc3 open a character that is one byte's.
+  std::string latin1(text.size(), '\0');
+  char* next = latin1.data();
+  for (size_t place = 0; place < text.size(); ++place) {
+    const auto lead = static_cast<uint8_t>(text[place]);
+    if (lead < 0x80) {
+      *next++ = text[place];
+    } else if ((lead & 0xfeU) == 0xc2 && ++place < text.size() && (text[place] & 0xc0) == 0x80) {
+      *next++ = static_cast<char>(lead << 6U | (text[place] & 0x3f));
+    } else {
       refuse();
     }
-    latin1 += static_cast<char>(character);
-    text.remove_prefix(step.length);
   }
+  latin1.resize(next - latin1.data());
   return inputFromMemory(fileName, std::move(latin1));
+}
+
+void CallArguments::countAsUsed() const {
+  int64_t items = std::ssize(values);
+  for (const Value& value : values) {
+    if (const auto* text = as<std::string>(value)) {
+      reading.reuse.count(std::ssize(*text));
+    } else if (const auto* list = as<List>(value)) {
+      items += std::ssize(*list);
+    } else if (const auto* dict = as<Dict>(value)) {
+      items += std::ssize(*dict);
+    }
+  }
+  reading.reuse.count(items * int64_t{sizeof(Value)});
 }
 
 void CallArguments::refuse() const {

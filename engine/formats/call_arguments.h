@@ -32,6 +32,9 @@ struct CallArguments {
   /// Bytes, or a string whose characters each stand for one.
   SharedInput bytes(size_t index) const;
 
+  /// Counts them, with the text and the items that they hold, against the limit on reuse.
+  void countAsUsed() const;
+
   [[noreturn]] void refuse() const;
 };
 

@@ -58,6 +58,11 @@ class Input {
 
 using SharedInput = std::shared_ptr<const Input>;
 
+/// macOS puts such a file beside each one that it copies to a foreign disk.
+inline bool isMetadataFile(std::string_view name) {
+  return name.starts_with("._");
+}
+
 /// Throws Error with the system's words for an errno value.
 [[noreturn]] void failToRead(int errorNumber);
 

@@ -11,6 +11,7 @@
 #include "engine/core/text.h"
 #include "engine/formats/plain_lists.h"
 #include "engine/formats/readers.h"
+#include <functional>
 
 namespace batchscope::formats {
 namespace {
@@ -69,16 +70,66 @@ Dict childrenOf(const Record& record) {
   return children;
 }
 
+/// Finds how many names a tree has at least, in time that goes by its nodes. References let a
+/// small file stand for billions, and making even the first million would take seconds.
+class NameCounter {
+ public:
+  NameCounter(PlainLists& plainLists, int64_t limit) : plainLists_(plainLists), limit_(limit) {}
+
+  /// Throws Error past the limit.
+  int64_t count(const Value& value, int depth) {
+    const List* list = as<List>(value);
+    const Dict* dict = as<Dict>(value);
+    const Record* record = as<Record>(value);
+    const bool hasChildren = list != nullptr ? !plainLists_.isTensor(*list) : dict != nullptr || record != nullptr;
+    if (!hasChildren || depth == maxNesting) {
+      return 1;
+    }
+    // A node within itself finds this 1, and a cycle is one name.
+    const auto [entry, isNew] = counts_.try_emplace(std::get<Node*>(value), 1);
+    int64_t& known = entry->second;
+    if (isNew) {
+      const Dict ofRecord = record != nullptr ? childrenOf(*record) : Dict();
+      const Dict& pairs = dict != nullptr ? *dict : ofRecord;
+      known = list != nullptr ? sumOver(*list, std::identity(), depth) : sumOver(pairs, &Dict::value_type::second, depth);
+    }
+    return known;
+  }
+
+ private:
+  template <class Items, class ValueOf>
+  int64_t sumOver(const Items& items, ValueOf valueOf, int depth) {
+    int64_t sum = 0;
+    for (const auto& item : items) {
+      const int64_t names = count(std::invoke(valueOf, item), depth + 1);
+      if (names > limit_ - sum) {
+        failTooManyNames(limit_);
+      }
+      sum += names;
+    }
+    return std::max<int64_t>(sum, 1);
+  }
+
+  PlainLists& plainLists_;
+  int64_t limit_;
+  std::unordered_map<const Node*, int64_t> counts_;
+};
+
 class Namer {
  public:
   Namer(std::string_view stem, Reading& reading, Dump& dump)
       : stem_(repairUtf8(stem)), reading_(reading), dump_(dump), plainLists_(reading) {}
 
+  void nameAll(const Value& root) {
+    NameCounter(plainLists_, reading_.maxNames).count(root, 0);
+    walk(root, "");
+  }
+
+ private:
   void walk(const Value& value, const std::string& name) {
     std::visit([&](const auto& content) { visit(content, name); }, value);
   }
 
- private:
   template <class Plain>
   void visit(const Plain& plain, const std::string& name) {
     add(name, Attribute(plain));
@@ -228,7 +279,7 @@ class Namer {
 }  // namespace
 
 void nameEntries(const Value& root, std::string_view stem, Reading& reading, Dump& dump) {
-  Namer(stem, reading, dump).walk(root, "");
+  Namer(stem, reading, dump).nameAll(root);
 }
 
 void failTooManyNames(int64_t limit) {

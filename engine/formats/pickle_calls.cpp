@@ -110,12 +110,16 @@ Value interpretCall(const Value& callee, const List& arguments, const std::strin
   if (const auto* global = as<Global>(callee)) {
     name = global->name;
     if (const auto known = knownCalls().find(name); known != knownCalls().end()) {
-      return known->second({name, arguments, fileName, reading});
+      const CallArguments call{name, arguments, fileName, reading};
+      call.countAsUsed();
+      return known->second(call);
     }
   } else if (const auto* maker = as<Record>(callee)) {
     name = maker->className;
   }
-  reading.budget->spend(std::ssize(arguments) * int64_t{sizeof(Value)} + std::ssize(name));
+  const int64_t copied = std::ssize(arguments) * int64_t{sizeof(Value)} + std::ssize(name);
+  reading.budget->spend(copied);
+  reading.reuse.count(copied);
   return reading.tree.add(Record{std::move(name), arguments});
 }
 
@@ -125,7 +129,9 @@ void giveState(const Value& object, const Value& state, const std::string& fileN
   if (auto* record = as<Record>(object)) {
     // An array is a record only until its state says what it holds.
     if (record->className == "numpy._core.multiarray._reconstruct" && parts != nullptr) {
-      const Value array = makeArrayFromState({"an array's state", *parts, fileName, reading});
+      const CallArguments call{"an array's state", *parts, fileName, reading};
+      call.countAsUsed();
+      const Value array = makeArrayFromState(call);
       std::get<Node*>(object)->content = Alias{array};
     } else {
       record->state = state;

@@ -73,7 +73,11 @@ class PickleMachine {
   Value run() {
     constexpr int64_t stepsPerReport = 4096;
     constexpr int64_t bytesPerStep = 32;
+    if (reading_.filesWithinFiles == 0) {
+      reading_.reuse.allowFor(cursor_.remaining());
+    }
     for (int64_t steps = 1;; ++steps) {
+      reading_.reuse.count(sizeof(Value));
       opcodeOffset_ = cursor_.offset();
       const auto opcode = static_cast<Opcode>(number<uint8_t>());
       if (opcode == Opcode::Stop) {
@@ -172,7 +176,9 @@ class PickleMachine {
     switch (opcode) {
       case Opcode::NamedGlobal: {
         const std::string module = cursor_.takeLine();
-        return push(tree_.add(globalNamed(module, cursor_.takeLine())));
+        const std::string name = cursor_.takeLine();
+        reading_.reuse.count(std::ssize(module) + std::ssize(name));
+        return push(tree_.add(globalNamed(module, name)));
       }
       case Opcode::StackGlobal: {
         const List parts = popItems(2);
@@ -319,7 +325,9 @@ class PickleMachine {
   }
 
   std::string_view take(uint64_t count) {
-    reading_.budget->spend(static_cast<int64_t>(std::min<uint64_t>(count, cursor_.remaining())));
+    const auto bytes = static_cast<int64_t>(std::min<uint64_t>(count, cursor_.remaining()));
+    reading_.budget->spend(bytes);
+    reading_.reuse.count(bytes);
     return cursor_.take(count);
   }
 

@@ -45,6 +45,10 @@ Value arrayOfBytes(const NumpyArray& array, std::string_view descr, const CallAr
   if (data->size() != array.byteCount()) {
     call.refuse();
   }
+  if (!array.type.dtype()) {
+    // Strings are read at once, where numbers wait until they are used.
+    call.reading.reuse.count(data->size());
+  }
   return array.toValue(streamOf(data, 0, data->size()), 0, call.reading);
 }
 

@@ -15,6 +15,8 @@ class PlainLists {
   /// Nothing for any other list. One that is referred to again shares its elements.
   std::optional<Tensor> toTensor(const List& list);
 
+  bool isTensor(const List& list) { return formOf(list, 1).has_value(); }
+
  private:
   struct Form {
     Shape shape;

@@ -61,9 +61,8 @@ std::vector<std::filesystem::path> npyFilesIn(const std::string& folder) {
   std::vector<std::filesystem::path> files;
   try {
     for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-      // macOS puts a file of metadata beside each file that it copies to a foreign disk.
-      const bool isMetadata = entry.path().filename().string().starts_with("._");
-      if (entry.path().extension() == ".npy" && !isMetadata && !entry.is_directory()) {
+      if (entry.path().extension() == ".npy" && !isMetadataFile(entry.path().filename().string()) &&
+          !entry.is_directory()) {
         files.push_back(entry.path());
       }
     }

@@ -7,6 +7,7 @@
 #include "engine/core/options.h"
 #include "engine/core/settings.h"
 #include "engine/formats/input.h"
+#include "engine/formats/reuse_limit.h"
 #include "engine/formats/tree.h"
 
 namespace batchscope::formats {
@@ -19,6 +20,7 @@ struct Reading {
   Tree tree;
   std::vector<std::string> notes;
   int filesWithinFiles = 0;
+  ReuseLimit reuse;
 
   /// For a file that goes on after its content, as when save was called on it again.
   void noteUnreadBytes(int64_t count) {

@@ -41,21 +41,6 @@ void requireKnownVersion(const YAML::Node& root) {
   }
 }
 
-const Option& optionForKey(std::string key, const OptionList& known) {
-  const std::string written = key;
-  std::ranges::replace(key, '_', '-');
-  key.erase(0, key.find_first_not_of('-'));
-
-  std::vector<std::string> names;
-  for (const Option* option : known) {
-    if (option->name == key) {
-      return *option;
-    }
-    names.emplace_back(option->name);
-  }
-  fail("there is no setting named {}. The settings are: {}.", written, listed(names, names.size()));
-}
-
 std::string plainTextOf(const YAML::Node& node) {
   if (!node.IsScalar()) {
     fail("a value must be a number, a word, or a list of those.");
@@ -92,6 +77,21 @@ void takeSetting(Settings& settings, const YAML::Node& key, const YAML::Node& va
 }
 
 }  // namespace
+
+const Option& optionForKey(std::string key, const OptionList& known) {
+  const std::string written = key;
+  std::ranges::replace(key, '_', '-');
+  key.erase(0, key.find_first_not_of('-'));
+
+  std::vector<std::string> names;
+  for (const Option* option : known) {
+    if (option->name == key) {
+      return *option;
+    }
+    names.emplace_back(option->name);
+  }
+  fail("there is no setting named {}. The settings are: {}.", written, listed(names, names.size()));
+}
 
 Settings readSettingsFile(const std::string& path, const OptionList& known) {
   return aboutFile(path, [&] {

@@ -8,6 +8,9 @@
 
 namespace batchscope::formats {
 
+/// A flag's name, with or without its dashes, and with `_` for `-`. Throws Error, listing `known`.
+const Option& optionForKey(std::string key, const OptionList& known);
+
 /// `known` are the options that the file may hold. Throws Error, naming the file and the line.
 Settings readSettingsFile(const std::string& path, const OptionList& known);
 

@@ -45,9 +45,11 @@ bool mayBeText(std::string_view head) {
 
 std::string decodeText(std::string bytes) {
   std::string text = isUtf16(bytes) ? fromUtf16(bytes) : std::move(bytes);
-  while (text.starts_with(utf8Mark)) {
-    text.erase(0, utf8Mark.size());
+  size_t marks = 0;
+  while (std::string_view(text).substr(marks).starts_with(utf8Mark)) {
+    marks += utf8Mark.size();
   }
+  text.erase(0, marks);
   for (size_t offset = 0; offset < text.size();) {
     const Utf8Step step = nextUtf8(std::string_view(text).substr(offset));
     if (step.character.value_or(0) == 0) {

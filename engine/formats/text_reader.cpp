@@ -41,8 +41,14 @@ std::optional<Value> readJsonLines(std::string_view text, Reading& reading) {
   return reading.tree.add(std::move(values));
 }
 
+/// What a spreadsheet writes for a formula that failed is no comment.
 std::string_view withoutComment(std::string_view line) {
-  return line.substr(0, line.find('#'));
+  static constexpr std::array<std::string_view, 7> failures{"#DIV/0!", "#N/A",  "#NAME?", "#NULL!",
+                                                            "#NUM!",   "#REF!", "#VALUE!"};
+  const std::string_view comment = line.substr(std::min(line.find('#'), line.size()));
+  const auto opensComment = [comment](std::string_view word) { return comment.starts_with(word); };
+  return std::ranges::any_of(failures, opensComment) ? line
+                                                     : line.substr(0, line.size() - comment.size());
 }
 
 std::vector<std::string_view> wordsOfRow(std::string_view line) {

@@ -141,6 +141,7 @@ Value viewOfStorage(const CallArguments& call, std::optional<DType> dtype,
 
 TorchStorage TorchStorage::describe(const CallArguments& id) {
   constexpr size_t longestDevice = 100;
+  id.countAsUsed();
   if (id.get<std::string>(0) != "storage") {
     id.refuse();
   }

@@ -42,4 +42,9 @@ Value valueAt(const Value& dict, std::string_view key) {
   return found ? *found : Value();
 }
 
+std::string textAt(const Value& dict, std::string_view key, std::string_view otherwise) {
+  const auto* text = as<std::string>(valueAt(dict, key));
+  return std::string(text != nullptr ? *text : otherwise);
+}
+
 }  // namespace batchscope::formats

@@ -73,6 +73,8 @@ std::optional<Value> valueIfAny(const Value& dict, std::string_view key);
 
 /// The same, or null.
 Value valueAt(const Value& dict, std::string_view key);
+/// The same if it is a string, else `otherwise`.
+std::string textAt(const Value& dict, std::string_view key, std::string_view otherwise = {});
 
 /// Owns nodes side by side, so that sharing, cycles and depth cost nothing to free.
 class Tree {

@@ -97,8 +97,13 @@ std::vector<ZipMember> readZipDirectory(const Input& input, Reading& reading) {
   const std::string directory = input.readString(place.offset, place.size);
 
   std::vector<ZipMember> members;
+  int64_t unclaimed = input.size();
   for (std::string_view rest = directory; !rest.empty();) {
-    members.push_back(takeDirectoryEntry(rest));
+    const ZipMember& member = members.emplace_back(takeDirectoryEntry(rest));
+    // Members that share their data would let a small file be inflated any number of times.
+    if (member.packedSize <= input.size() && (unclaimed -= member.packedSize) < 0) {
+      failDamagedZip("its members overlap");
+    }
   }
   return members;
 }

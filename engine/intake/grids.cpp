@@ -48,9 +48,7 @@ std::optional<Tensor> joinedSeconds(const Context& context,
     if (const std::optional<double> number = numberIn(*piece)) {
       values.push_back(*number);
     } else {
-      std::ranges::copy(
-          toFloat64(context.device, context.load(*piece->tensor())).download(context.device),
-          std::back_inserter(values));
+      std::ranges::copy(context.realsOnHost(*piece->tensor()), std::back_inserter(values));
     }
   }
   return Tensor(DType::Float64, {std::ssize(values)}, HostArray<double>::copyOf(values));

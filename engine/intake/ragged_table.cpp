@@ -48,8 +48,7 @@ Tensor joinedRows(const Context& context, const RaggedRows& rows, int64_t total)
   const bool floats = std::ranges::any_of(runs, isFloat, &Tensor::dtype);
   const DType dtype = floats ? DType::Float64 : DType::Int64;
   for (Tensor& run : runs) {
-    run = floats ? Tensor(dtype, run.shape(),
-                          toFloat64(context.device, context.load(run)).download(context.device))
+    run = floats ? Tensor(dtype, run.shape(), context.realsOnHost(run))
                  : Tensor(dtype, run.shape(), context.integersOnHost(run));
   }
   return concatenate(std::move(runs), dtype, {total});

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/core/index_range.h"
 #include "kernels/common/marks.h"
 #include "kernels/common/rows.h"
 #include "kernels/intake/marks.h"
@@ -44,7 +45,7 @@ class PositionRuns {
 
   /// What is left of the run that holds `slot`.
   Run runFrom(int64_t slot) const {
-    const int64_t run = std::ranges::upper_bound(starts_, slot) - starts_.begin() - 1;
+    const int64_t run = stretchAt(starts_, slot);
     const int64_t end = run + 1 < starts_.size() ? starts_[run + 1] : slots_;
     return {firstPositions_[run] + (slot - starts_[run]), end - slot};
   }

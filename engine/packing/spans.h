@@ -7,11 +7,6 @@
 
 namespace batchscope::packing {
 
-/// Which of the stretches between rising offsets holds `index`.
-inline int64_t stretchAt(const HostArray<int64_t>& offsets, int64_t index) {
-  return std::ranges::upper_bound(offsets, index) - offsets.begin() - 1;
-}
-
 /// The stretches between the boundaries of a batch. They cover its slots, and none is empty.
 struct Spans {
   static constexpr int64_t noSequence = -1;

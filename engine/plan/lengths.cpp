@@ -20,8 +20,7 @@ HostArray<int64_t> wholeLengthsOf(const Context& context, const intake::Field& f
     fail("{} holds true and false, and lengths must be whole numbers.", field.origin);
   }
   if (isFloat(tensor.dtype())) {
-    const HostArray<double> values =
-        toFloat64(context.device, context.load(tensor)).download(context.device);
+    const HostArray<double> values = context.realsOnHost(tensor);
     for (const double value : values) {
       if (!std::isfinite(value) || value != std::floor(value)) {
         fail("{} holds {}, and lengths must be whole numbers.", field.origin, value);

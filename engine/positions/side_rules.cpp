@@ -55,8 +55,7 @@ void checkDeltas(const Context& context, const PreparedPrompt& prepared, const i
                  Verdicts& verdicts) {
   constexpr double tolerance = 0.01;
   const Prompt& prompt = prepared.prompt;
-  const HostArray<double> stored =
-      toFloat64(context.device, context.load(*field.tensor())).download(context.device);
+  const HostArray<double> stored = context.realsOnHost(*field.tensor());
   if (stored.size() != prompt.rows) {
     softenIfTimeIsAssumed(
         prompt,

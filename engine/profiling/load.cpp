@@ -119,7 +119,7 @@ void addTablesIn(const fs::path& folder, bool communicationOnly,
     for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
       const std::string name = entry.path().stem().string();
       // macOS puts a file of metadata beside each file that it copies to a foreign disk.
-      if (entry.path().extension() == ".csv" && !name.starts_with("._") &&
+      if (entry.path().extension() == ".csv" && !formats::isMetadataFile(name) &&
           !isFolder(entry.path()) && (!communicationOnly || ascend::isCommunication(name))) {
         paths[name] = entry.path();
       }

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "engine/core/error.h"
+#include "engine/core/json_writer.h"
 #include "engine/formats/json_reader.h"
 #include "engine/formats/text_encoding.h"
 
@@ -99,11 +100,53 @@ std::vector<Query> queriesIn(const std::string& text, formats::Reading& reading)
   return queries;
 }
 
+void writeQueryTensor(JsonWriter& json, const std::optional<QueryTensor>& tensor) {
+  if (!tensor) {
+    json.null();
+    return;
+  }
+  json.beginObject();
+  json.key("shape").integers(tensor->shape);
+  json.key("dtype").text(tensor->dtype->name);
+  json.endObject();
+}
+
 }  // namespace
 
 std::string_view Query::mappedOp() const {
   constexpr std::string_view prefix = "torch.ops.";
   return std::string_view(op).substr(op.starts_with(prefix) ? prefix.size() : 0);
+}
+
+std::string queryFileOf(const Query& query) {
+  JsonWriter json;
+  json.key("queries").beginArray();
+  json.beginObject();
+  json.key("op").text(query.op);
+  json.key("inputs").beginArray();
+  for (const std::optional<QueryTensor>& input : query.inputs) {
+    writeQueryTensor(json, input);
+  }
+  json.endArray();
+  if (query.output) {
+    writeQueryTensor(json.key("output"), query.output);
+  }
+  for (const auto& [key, numbers] : {std::pair{"seq_lens", &query.seqLens},
+                                     {"query_lens", &query.queryLens},
+                                     {"rank_group", &query.rankGroup}}) {
+    if (!numbers->empty()) {
+      json.key(key).integers(*numbers);
+    }
+  }
+  for (const auto& [key, number] :
+       {std::pair{"topology_tier", query.tier}, {"ep_size", query.epSize}}) {
+    if (number) {
+      json.key(key).integer(*number);
+    }
+  }
+  json.endObject();
+  json.endArray();
+  return json.finish();
 }
 
 std::vector<Query> readQueries(const std::string& path, const Settings& settings,

@@ -31,6 +31,9 @@ struct Query {
   std::string_view mappedOp() const;
 };
 
+/// A file of queries that holds this one.
+std::string queryFileOf(const Query& query);
+
 /// Throws Error, naming the file and the query.
 std::vector<Query> readQueries(const std::string& path, const Settings& settings,
                                Progress& progress);

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/core/index_range.h"
 #include "engine/samples/chats.h"
 
 namespace batchscope::samples {
@@ -63,7 +64,7 @@ std::vector<NamedTensor> maskLeakBatch() {
   const int64_t side = batch.shape[1];
   HostArray<uint8_t> sees(side * side);
   for (int64_t query = 0; query < side; ++query) {
-    const int64_t own = std::ranges::upper_bound(batch.offsets, query) - batch.offsets.begin() - 1;
+    const int64_t own = stretchAt(batch.offsets, query);
     const int64_t first = batch.offsets[own == leakingSequence ? own - 1 : own];
     for (int64_t key = 0; key < side; ++key) {
       sees[query * side + key] = key >= first && key <= query ? 1 : 0;

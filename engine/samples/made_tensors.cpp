@@ -25,9 +25,7 @@ NamedTensor setting(std::string name, int64_t value) {
 
 Dump dumpHolding(const std::vector<NamedTensor>& tensors) {
   Dump dump;
-  for (const auto& [name, tensor] : tensors) {
-    dump.entries.push_back({name, tensor});
-  }
+  dump.add(tensors);
   return dump;
 }
 

@@ -15,12 +15,15 @@ using formats::valueAt;
 using Kind = DecoderStep::Kind;
 using Pieces = std::vector<Piece>;
 
-std::string replaced(std::string text, std::string_view pattern, std::string_view replacement) {
-  for (size_t at = text.find(pattern); !pattern.empty() && at != std::string::npos;
-       at = text.find(pattern, at + replacement.size())) {
-    text.replace(at, pattern.size(), replacement);
+std::string replaced(std::string_view text, std::string_view pattern,
+                     std::string_view replacement) {
+  std::string result;
+  for (size_t at = text.find(pattern); !pattern.empty() && at != std::string_view::npos;
+       at = text.find(pattern)) {
+    result.append(text.substr(0, at)).append(replacement);
+    text.remove_prefix(at + pattern.size());
   }
-  return text;
+  return result.append(text);
 }
 
 /// Visible Latin-1 characters stand for themselves, and U+0100 upwards for the other 68 bytes.
@@ -109,7 +112,7 @@ std::string cleanedUp(std::string text) {
        {" 've", "'ve"},
        {" 're", "'re"}}};
   for (const auto& [pattern, replacement] : tidier) {
-    text = replaced(std::move(text), pattern, replacement);
+    text = replaced(text, pattern, replacement);
   }
   return text;
 }
@@ -149,12 +152,6 @@ Pieces afterStep(const DecoderStep& step, Pieces pieces) {
   return pieces;
 }
 
-std::string textIn(const Value& description, std::string_view key,
-                   std::string_view otherwise = {}) {
-  const auto* text = formats::as<std::string>(valueAt(description, key));
-  return std::string(text != nullptr ? *text : otherwise);
-}
-
 int64_t countIn(const Value& description, std::string_view key) {
   const Value value = valueAt(description, key);
   return std::holds_alternative<int64_t>(value) ? std::get<int64_t>(value) : 0;
@@ -173,11 +170,11 @@ DecoderStep describedStep(const std::string& type, const Value& description) {
           "has a Replace decoder with a Regex pattern, which Batchscope cannot apply. Do without "
           "--tokenizer.");
     }
-    return {Kind::Replace, textIn(valueAt(description, "pattern"), "String"),
-            textIn(description, "content")};
+    return {Kind::Replace, textAt(valueAt(description, "pattern"), "String"),
+            textAt(description, "content")};
   }
   if (type == "Strip") {
-    const std::string content = textIn(description, "content");
+    const std::string content = textAt(description, "content");
     return {Kind::Strip,
             content.empty() ? " " : content,
             {},
@@ -186,13 +183,13 @@ DecoderStep describedStep(const std::string& type, const Value& description) {
   }
   if (type == "Metaspace") {
     return {.kind = Kind::Metaspace,
-            .pattern = textIn(description, "replacement", "▁"),
-            .dropsFirstSpace = textIn(description, "prepend_scheme") != "never" &&
+            .pattern = textAt(description, "replacement", "▁"),
+            .dropsFirstSpace = textAt(description, "prepend_scheme") != "never" &&
                                valueAt(description, "add_prefix_space") != Value(false)};
   }
   if (type == "WordPiece") {
     return {.kind = Kind::WordPiece,
-            .pattern = textIn(description, "prefix", "##"),
+            .pattern = textAt(description, "prefix", "##"),
             .cleansUp = valueAt(description, "cleanup") != Value(false)};
   }
   if (type != "BPEDecoder") {
@@ -200,7 +197,26 @@ DecoderStep describedStep(const std::string& type, const Value& description) {
         "has a decoder of the type \"{}\", which Batchscope does not know. Do without --tokenizer.",
         type);
   }
-  return {Kind::Bpe, textIn(description, "suffix", "</w>")};
+  return {Kind::Bpe, textAt(description, "suffix", "</w>")};
+}
+
+/// Steps that each lengthen the text would multiply.
+void requireBoundedWork(const std::vector<DecoderStep>& steps) {
+  constexpr size_t mostSteps = 64;
+  constexpr size_t mostGrowth = 64;
+  size_t growth = 1;
+  for (const DecoderStep& step : steps) {
+    if (!step.pattern.empty() && step.replacement.size() > step.pattern.size() &&
+        growth <= mostGrowth) {
+      growth *= (step.replacement.size() + step.pattern.size() - 1) / step.pattern.size();
+    }
+  }
+  if (steps.size() > mostSteps || growth > mostGrowth) {
+    failPastLimit(
+        "has a decoder of more than {} steps, or one that makes text more than {} times as long. "
+        "Do without --tokenizer.",
+        mostSteps, mostGrowth);
+  }
 }
 
 }  // namespace
@@ -208,11 +224,12 @@ DecoderStep describedStep(const std::string& type, const Value& description) {
 Decoder::Decoder(const Value& description) : isNull_(description == Value()) {
   if (!isNull_) {
     addSteps(description);
+    requireBoundedWork(steps_);
   }
 }
 
 void Decoder::addSteps(const Value& description) {
-  const std::string type = textIn(description, "type");
+  const std::string type = textAt(description, "type");
   const auto* parts = formats::as<formats::List>(valueAt(description, "decoders"));
   if (type != "Sequence" || parts == nullptr) {
     steps_.push_back(describedStep(type, description));

@@ -90,9 +90,7 @@ class JsonFiles {
       return {};
     }
     return aboutFile(path.string(), [&] {
-      const formats::SharedInput input = openInput(path, *reading_.budget);
-      reading_.budget->spend(input->size());
-      return parse(formats::decodeText(input->readString(0, input->size())));
+      return parse(formats::decodeText(readWholeFile(path, *reading_.budget)));
     });
   }
 

@@ -123,9 +123,7 @@ Dump dumpOfEngineInput(const Context& context, const Resolution& resolution, Inp
 
   Dump dump{.source = std::string(fileNameOf(resolution.prompts->path)),
             .format = layout == InputLayout::Packed ? "packed input" : "padded input"};
-  for (NamedTensor& made : tensors) {
-    dump.entries.push_back({std::move(made.name), std::move(made.tensor)});
-  }
+  dump.add(tensors);
   dump.entries.push_back({"pad_token_id", Attribute(resolution.facts.padId.value_or(0))});
   return dump;
 }

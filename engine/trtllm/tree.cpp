@@ -48,7 +48,7 @@ class TreeOnDisk final : public ResourceTree {
       fail("cannot be listed: {}. Check its permissions.", error.code().message());
     }
     // macOS puts a file of metadata beside each file that it copies to a foreign disk.
-    std::erase_if(names, [](const std::string& name) { return name.starts_with("._"); });
+    std::erase_if(names, formats::isMetadataFile);
     std::ranges::sort(names);
     return names;
   }

@@ -121,6 +121,7 @@ class TextFormatsTest : public QObject {
     QCOMPARE(outlineOfText("1.0e+00 2\r\n3\t4\r\n"), "in: float64 [2, 2]");
     QCOMPARE(outlineOfText("1 2\n3\n"), "0: int64 [2]; 1: int64 [1]");
     VERIFY_REFUSED(outlineOfText("1, 2\n3, n/a"), "bare numbers", "n/a", "line 2, column 4");
+    VERIFY_REFUSED(outlineOfText("1,2\n#DIV/0!,3\n4,5"), "line");
   }
 
   void whatASpreadsheetMayHaveMeantIsNoted() {

@@ -1,8 +1,10 @@
 cmake_minimum_required(VERSION 3.25)
-project(Batchscope VERSION 0.1.0 LANGUAGES CXX)
+project(Batchscope VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "Shows what a model is really fed, and what is wrong with it")
 
 option(BATCHSCOPE_GUI "Build the window (needs Qt)" ON)
 option(BATCHSCOPE_TESTS "Build the tests (need Qt Test and RapidCheck)" OFF)
+option(BATCHSCOPE_FUZZERS "Offer the fuzzer, even without the tests (needs clang)" OFF)
 option(BATCHSCOPE_WERROR "Treat compiler warnings as errors" OFF)
 set(BATCHSCOPE_CUDA AUTO CACHE STRING "Build the CUDA device: AUTO, ON or OFF")
 set(BATCHSCOPE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
@@ -22,6 +24,13 @@ include(cmake/Cuda.cmake)
 
 add_subdirectory(kernels)
 add_subdirectory(engine)
+if(NOT PROJECT_IS_TOP_LEVEL)
+  # Another project wants the library alone.
+  return()
+endif()
+
+include(cmake/Layers.cmake)
+set(BATCHSCOPE_APP_ID org.batchscope.Batchscope)
 add_subdirectory(app/common)
 add_subdirectory(app/cli)
 
@@ -34,6 +43,9 @@ endif()
 
 add_subdirectory(packaging)
 
+if(BATCHSCOPE_TESTS OR BATCHSCOPE_FUZZERS)
+  add_subdirectory(tests/fuzz)
+endif()
 if(BATCHSCOPE_TESTS)
   enable_testing()
   add_subdirectory(tests)

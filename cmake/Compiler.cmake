@@ -18,6 +18,10 @@ function(batchscope_configure_target target)
     # GCC 12 sees overlapping copies in ordinary std::string operations.
     list(APPEND flags -Wno-restrict)
   endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+    # It reports what libstdc++ 12 itself calls in std::stable_sort.
+    list(APPEND flags -Wno-deprecated-declarations)
+  endif()
   if(BATCHSCOPE_WERROR)
     list(APPEND flags -Werror)
   endif()
@@ -30,7 +34,7 @@ function(batchscope_configure_target target)
     target_link_options(${target} PUBLIC -fsanitize=${BATCHSCOPE_SANITIZE})
   endif()
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${flags}>")
-  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
 endfunction()
 
 # For what goes into the installed library, which exports its facade alone.

@@ -26,9 +26,17 @@ target_link_libraries(batchscope_engine
   PUBLIC batchscope_kernels
   PRIVATE TBB::tbb ZLIB::ZLIB $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 
+if(BATCHSCOPE_SANITIZE)
+  # RapidJSON adds to a null pointer to learn that its empty stack has no room.
+  set_source_files_properties(core/json_writer.cpp formats/json_reader.cpp PROPERTIES
+    COMPILE_OPTIONS -fno-sanitize=pointer-overflow)
+endif()
+
 # The model presets are compiled in, so that the programs need no files beside them.
 set(presets ${PROJECT_SOURCE_DIR}/resources/mrope_models.yaml)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${presets})
 file(READ ${presets} BATCHSCOPE_MODEL_PRESETS)
 configure_file(positions/model_presets.h.in generated/engine/positions/model_presets.h @ONLY)
 target_include_directories(batchscope_engine PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+
+add_subdirectory(facade)

@@ -36,7 +36,11 @@ add_executable(core_tests
   cli/bev_command_test.cpp
   cli/check_commands_test.cpp
   cli/cli_test.cpp
+  cli/damaged_files_test.cpp
   cli/dump_commands_test.cpp
+  cli/hostile_text_test.cpp
+  cli/installation_test.cpp
+  cli/limits_test.cpp
   cli/positions_command_test.cpp
   cli/profiling_commands_test.cpp
   cli/trtllm_command_test.cpp
@@ -59,6 +63,8 @@ add_executable(core_tests
   engine/check_reference.cpp
   engine/check_reference_slots.cpp
   engine/check_report_test.cpp
+  engine/facade_test.cpp
+  engine/fuzz_replay_test.cpp
   engine/intake_collated_test.cpp
   engine/intake_containers_test.cpp
   engine/intake_test.cpp
@@ -105,21 +111,28 @@ add_executable(core_tests
   kernels/strict_device_test.cpp
   kernels/tensor_kernels_test.cpp)
 batchscope_register_tests(core_tests)
-target_link_libraries(core_tests PRIVATE ZLIB::ZLIB)
-add_dependencies(core_tests batchscope-cli)
+target_link_libraries(core_tests PRIVATE batchscope_fuzz_targets Batchscope::engine ZLIB::ZLIB)
+target_compile_definitions(core_tests PRIVATE
+  BATCHSCOPE_BUILD_DIR="${PROJECT_BINARY_DIR}"
+  BATCHSCOPE_SANITIZE="${BATCHSCOPE_SANITIZE}")
+add_dependencies(core_tests batchscope-cli batchscope_reference)
 
 if(BATCHSCOPE_GUI)
   add_executable(window_tests
     gui/bev_views_test.cpp
     gui/checking_views_test.cpp
+    gui/copy_command_test.cpp
     gui/driver.cpp
     gui/job_runner_test.cpp
+    gui/markup_test.cpp
+    gui/menus_test.cpp
     gui/opening_test.cpp
     gui/packing_views_test.cpp
     gui/positions_views_test.cpp
     gui/profiling_inputs_test.cpp
     gui/profiling_views_test.cpp
     gui/run_views_test.cpp
+    gui/storm_test.cpp
     gui/tensors_views_test.cpp
     gui/trtllm_views_test.cpp
     widgets/axis_test.cpp
@@ -128,5 +141,17 @@ if(BATCHSCOPE_GUI)
   batchscope_register_tests(window_tests)
   target_link_libraries(window_tests PRIVATE batchscope_window)
   add_dependencies(window_tests batchscope batchscope-cli)
+  
+  # The job runner's tests again, with it and them under ThreadSanitizer.
+  if(NOT BATCHSCOPE_SANITIZE)
+    add_executable(thread_tests EXCLUDE_FROM_ALL
+      ../app/gui/job_runner.cpp core_main.cpp gui/job_runner_test.cpp)
+    batchscope_configure_qt_target(thread_tests)
+    set_target_properties(thread_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    target_compile_options(thread_tests PRIVATE -fsanitize=thread -g1)
+    target_link_options(thread_tests PRIVATE -fsanitize=thread)
+    target_link_libraries(thread_tests PRIVATE batchscope_test_support batchscope_widgets)
+  endif()
+
   add_subdirectory(bench)
 endif()

@@ -1,5 +1,9 @@
 # shellcheck shell=bash disable=SC2034  # the lists are for the scripts that source this one
-# The Debian 12 packages that the project needs, and how to get them.
+# The Debian 12 packages that the project needs, how to get them, and how to build with them.
+
+# Paths in the cache are then relative, so other build folders and other clones reuse it.
+CCACHE_BASEDIR=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+export CCACHE_BASEDIR CCACHE_NOHASHDIR=1
 
 build_packages=(
   ccache cmake g++ ninja-build
@@ -10,7 +14,18 @@ build_packages=(
 test_packages=(librapidcheck-dev)
 bench_packages=(libbenchmark-dev python3-venv time)
 slurm_packages=(munge slurm-client slurmctld slurmd)
+packaging_packages=(dpkg-dev file xz-utils)
+package_test_packages=(appstream debootstrap desktop-file-utils git lintian zsh)
+fuzz_packages=(clang-19 libclang-rt-19-dev llvm-19)
 lint_packages=(clang-format-19 clang-tidy-19 git shellcheck)
+
+# A compile job can take over a gigabyte.
+job_count() {
+  local cores by_memory
+  cores=$(nproc)
+  by_memory=$(awk '/MemTotal/ { print int($2 / 1500000) + 1 }' /proc/meminfo)
+  echo $((cores < by_memory ? cores : by_memory))
+}
 
 is_debian_12() {
   grep -qsx 'ID=debian' /etc/os-release && grep -qsx 'VERSION_ID="12"' /etc/os-release

@@ -1,8 +1,10 @@
-add_executable(batchscope-cli
+# A library, so that the window and the manual can ask which flags a command takes.
+add_library(batchscope_commands STATIC
   accuracy_command.cpp
   audit_command.cpp
   bev_command.cpp
   check_command.cpp
+  commands.cpp
   console.cpp
   convert_command.cpp
   curves_command.cpp
@@ -11,7 +13,6 @@ add_executable(batchscope-cli
   findings_text.cpp
   info_command.cpp
   latency_command.cpp
-  main.cpp
   pack_command.cpp
   plan_command.cpp
   positions_command.cpp
@@ -22,5 +23,10 @@ add_executable(batchscope-cli
   terminal.cpp
   trtllm_command.cpp
   trtllm_text.cpp)
+batchscope_configure_target(batchscope_commands)
+target_link_libraries(batchscope_commands PUBLIC batchscope_command_line)
+
+add_executable(batchscope-cli main.cpp)
 batchscope_configure_target(batchscope-cli)
-target_link_libraries(batchscope-cli PRIVATE batchscope_command_line)
+target_link_libraries(batchscope-cli PRIVATE batchscope_commands)
+add_dependencies(batchscope-cli batchscope_layers)

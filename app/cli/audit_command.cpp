@@ -72,7 +72,7 @@ int printAudit(Console& console, const audit::Summary& summary, const Settings& 
       console.wantsJson()
           ? summary.toJson()
           : auditText(console.settings().text(audit::reportOption), summary, console.styles());
-  console.print(std::string(trimmed(text)) + "\n");
+  console.printTrimmed(text);
   return summary.fails(checked) ? exitFound : exitFine;
 }
 

@@ -78,7 +78,7 @@ int runBev(Console& console) {
   const std::string written = writes && result.isSound() ? console.writeOutput(result.tensors) : "";
   const std::string text =
       console.wantsJson() ? result.toJson() : poolingText(console, dump.source, result) + written;
-  console.print(std::string(trimmed(text)) + "\n");
+  console.printTrimmed(text);
   return result.isSound() ? exitFine : exitFound;
 }
 

@@ -126,7 +126,7 @@ int runCheck(Console& console) {
   const auto [source, report] = checkInput(console);
   const std::string text =
       console.wantsJson() ? report.toJson() : checkText(console, source, report);
-  console.print(std::string(trimmed(text)) + "\n");
+  console.printTrimmed(text);
   return report.fails(console.settings()) ? exitFound : exitFine;
 }
 

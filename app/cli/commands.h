@@ -23,6 +23,12 @@ inline OptionGroup batchInputOptions() {
   return {"Input", input};
 }
 
+/// In the order of --help.
+const std::vector<Command>& allCommands();
+std::vector<Usage> commandUsages();
+/// Of the program itself.
+Usage programUsage();
+
 Command checkCommand();
 Command auditCommand();
 Command mergeCommand();

@@ -5,9 +5,11 @@
 
 #include "app/cli/terminal.h"
 #include "app/common/command_line.h"
+#include "app/common/program.h"
 #include "engine/core/context.h"
 #include "engine/core/dump.h"
 #include "engine/core/options.h"
+#include "engine/core/text.h"
 #include "engine/tokenizer/load.h"
 #include "kernels/device/device_runner.h"
 
@@ -56,6 +58,9 @@ class Console {
 
   /// Prints a command's whole result. Notes wait until here, so that a refusal is one message.
   void print(std::string_view text);
+
+  /// The same, ending in exactly one line feed.
+  void printTrimmed(std::string_view text) { print(std::string(trimmed(text)) + "\n"); }
 
  private:
   Invocation invocation_;

@@ -100,7 +100,7 @@ int runPack(Console& console) {
   const std::string title =
       batch.name.empty() ? dump.source : fmt::format("{}, batch {},", dump.source, batch.name);
   const std::string report = packReport(console, title, batch.settings, packed.summary) + written;
-  console.print(std::string(trimmed(report)) + "\n");
+  console.printTrimmed(report);
   return exitFine;
 }
 

@@ -5,7 +5,6 @@
 #include "engine/core/error.h"
 #include "engine/core/text.h"
 #include "engine/intake/intake.h"
-#include "engine/positions/comparison.h"
 #include "engine/positions/compute.h"
 #include "engine/positions/declarations.h"
 
@@ -79,7 +78,7 @@ int runPositions(Console& console) {
   const std::string written = writes && result.isSound() ? console.writeOutput(result.tensors) : "";
   const std::string text =
       console.wantsJson() ? result.toJson() : positionsText(console, dump.source, result) + written;
-  console.print(std::string(trimmed(text)) + "\n");
+  console.printTrimmed(text);
   return result.isSound() ? exitFine : exitFound;
 }
 

@@ -56,12 +56,17 @@ int runRules(Console& console) {
 }  // namespace
 
 Command rulesCommand() {
-  return {{.name = "rules",
-           .summary = "List the rules, or explain one",
-           .example = "batchscope-cli rules packing.label-leak",
-           .operands = {{.name = "RULE", .help = "A rule's id", .required = false}},
-           .groups = {generalOptions()}},
-          runRules};
+  std::vector<std::string> ids;
+  for (const Rule* rule : allRules()) {
+    ids.emplace_back(rule->id);
+  }
+  return {
+      {.name = "rules",
+       .summary = "List the rules, or explain one",
+       .example = "batchscope-cli rules packing.label-leak",
+       .operands = {{.name = "RULE", .help = "A rule's id", .required = false, .suggestions = ids}},
+       .groups = {generalOptions()}},
+      runRules};
 }
 
 }  // namespace batchscope::cli

@@ -52,7 +52,9 @@ Command sampleCommand() {
   return {{.name = "sample",
            .summary = "Write one of the window's samples to a file",
            .example = "batchscope-cli sample speech -o speech.safetensors",
-           .operands = {{"NAME", "One of " + listed(names, names.size()) + ", or their tokenizer"}},
+           .operands = {{.name = "NAME",
+                         .help = "One of " + listed(names, names.size()) + ", or their tokenizer",
+                         .suggestions = names}},
            .groups = {{"General", {&options::output, &options::device}}}},
           runSample};
 }

@@ -12,7 +12,7 @@ namespace batchscope::cli {
 namespace {
 
 int conclude(Console& console, const std::string& text, const std::vector<Finding>& findings) {
-  console.print(std::string(trimmed(text)) + "\n");
+  console.printTrimmed(text);
   return anyFails(findings, console.settings()) ? exitFound : exitFine;
 }
 

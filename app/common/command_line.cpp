@@ -1,7 +1,5 @@
 #include "app/common/command_line.h"
 
-#include <iostream>
-
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
@@ -19,16 +17,7 @@ constexpr size_t helpColumn = 34;
 constexpr size_t helpWidth = 100;
 
 std::string wrappedHelp(const Option& option) {
-  std::string help(option.help);
-  if (!option.allChoices().empty() && !option.valueName.empty()) {
-    help += fmt::format(": {}", fmt::join(option.allChoices(), ", "));
-  }
-  if (option.isList()) {
-    help += " (repeatable)";
-  } else if (!option.defaultValue.empty()) {
-    help += fmt::format(" (default: {})", option.defaultValue);
-  }
-
+  const std::string help = fullHelpOf(option);
   std::string wrapped;
   size_t column = helpColumn;
   for (const std::string_view word : splitAtAny(help, " ")) {
@@ -41,13 +30,6 @@ std::string wrappedHelp(const Option& option) {
     column += word.size();
   }
   return wrapped;
-}
-
-std::string valueNameOf(const Option& option) {
-  if (option.type == OptionType::Choice && option.valueName.empty()) {
-    return fmt::format("{}", fmt::join(option.allChoices(), "|"));
-  }
-  return option.valueName.empty() ? "N" : std::string(option.valueName);
 }
 
 void declareFlag(CLI::App& app, const Option& option, const std::string& group) {
@@ -87,12 +69,10 @@ void declareUsage(CLI::App& app, const Usage& usage) {
 
 Settings flagsOf(const CLI::App& app, const Usage& usage) {
   Settings settings;
-  for (const OptionGroup& group : usage.groups) {
-    for (const Option* option : group.options) {
-      const std::vector<std::string>& values = app.get_option(option->flag())->results();
-      if (!values.empty()) {
-        settings.set(*option, option->isList() ? values : std::vector{values.back()});
-      }
+  for (const Option* option : usage.options()) {
+    const std::vector<std::string>& values = app.get_option(option->flag())->results();
+    if (!values.empty()) {
+      settings.set(*option, option->isList() ? values : std::vector{values.back()});
     }
   }
   return settings;
@@ -129,10 +109,41 @@ Invocation invocationOf(const CLI::App& app, const Usage& usage, size_t command)
   }
   fail("{}. The commands are: {}. See {} --help.",
        arguments.size() > 1 ? fmt::format("{} is not a command", arguments[1]) : "Name a command",
-       listed(names), program.name);
+       listed(names, names.size()), program.name);
 }
 
 }  // namespace
+
+OptionList Usage::options() const {
+  OptionList all;
+  for (const OptionGroup& group : groups) {
+    all.insert(all.end(), group.options.begin(), group.options.end());
+  }
+  return all;
+}
+
+std::string valueNameOf(const Option& option) {
+  if (option.type == OptionType::Switch) {
+    return {};
+  }
+  if (option.type == OptionType::Choice && option.valueName.empty()) {
+    return fmt::format("{}", fmt::join(option.allChoices(), "|"));
+  }
+  return option.valueName.empty() ? "N" : std::string(option.valueName);
+}
+
+std::string fullHelpOf(const Option& option) {
+  std::string help(option.help);
+  if (!option.allChoices().empty() && !option.valueName.empty()) {
+    help += fmt::format(": {}", fmt::join(option.allChoices(), ", "));
+  }
+  if (option.isList()) {
+    help += " (repeatable)";
+  } else if (!option.defaultValue.empty()) {
+    help += fmt::format(" (default: {})", option.defaultValue);
+  }
+  return help;
+}
 
 std::optional<Invocation> parseCommandLine(std::span<char*> arguments, const Usage& program,
                                            const std::vector<Usage>& commands) {
@@ -167,10 +178,6 @@ std::optional<Invocation> parseCommandLine(std::span<char*> arguments, const Usa
     }
   }
   return invocationOf(app, program, 0);
-}
-
-void complain(std::string_view program, std::string_view message) {
-  std::cerr << program << ": " << printable(message) << '\n';
 }
 
 }  // namespace batchscope

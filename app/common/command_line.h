@@ -11,15 +11,15 @@
 
 namespace batchscope {
 
-inline constexpr int exitFine = 0;
-inline constexpr int exitFound = 1;  ///< an error-level finding, or a difference
-inline constexpr int exitBadInput = 2;
+inline constexpr std::string_view programSummary =
+    "Shows what a model is really fed, and what is wrong with it.";
 
 struct Operand {
   std::string name;
   std::string help;
   bool required = true;
   bool repeated = false;
+  std::vector<std::string> suggestions;  ///< for a shell to complete, if it is no file
 };
 
 struct OptionGroup {
@@ -34,7 +34,15 @@ struct Usage {
   std::string example;
   std::vector<Operand> operands;
   std::vector<OptionGroup> groups;
+
+  /// Of all groups.
+  OptionList options() const;
 };
+
+/// "FILE", "auto|cpu", or nothing for a switch.
+std::string valueNameOf(const Option& option);
+/// Its help, with its choices and its default.
+std::string fullHelpOf(const Option& option);
 
 struct Invocation {
   size_t command = 0;
@@ -47,8 +55,5 @@ struct Invocation {
 /// `commands`, exactly one must be named.
 std::optional<Invocation> parseCommandLine(std::span<char*> arguments, const Usage& program,
                                            const std::vector<Usage>& commands = {});
-
-/// Prints "program: message" on stderr, with nothing in it that a terminal would obey.
-void complain(std::string_view program, std::string_view message);
 
 }  // namespace batchscope

@@ -78,6 +78,30 @@ QString BevWorkspace::placePrompt() const {
   return tr("A cell, as Y,X or B,Z,Y,X, or its rank");
 }
 
+Vocabulary BevWorkspace::vocabulary() const {
+  using enum widgets::Move;
+  return {.element = tr("Cell"),
+          .segment = tr("Camera or Interval"),
+          .lacks = {Find, NextHit, PreviousHit, TogglePack},
+          .mouse = {{tr("Click"), tr("Select a cell, a pixel or a point")},
+                    {tr("Drag"), tr("Pan")},
+                    {tr("Wheel"), tr("Zoom")}}};
+}
+
+CliCommand BevWorkspace::command() const {
+  const bool judges =
+      worstOf(view_->findings) > Severity::Info || state_->choice().page == bev::Page::Compare;
+  CliCommand command{.name = judges ? "check" : "bev", .settings = trialBounds_};
+  if (!trialBounds_.given().empty() && document_.batch() && document_.batch()->has("ranks_bev")) {
+    command.settings.setText(bev::rebuildOption, "true");
+  }
+  if (const std::vector<int64_t>& cells = state_->focus().cells; cells.size() == 1) {
+    const auto [sample, z, y, x] = state_->grid().placeOf(cells.front());
+    command.settings.setText(bev::cellOption, fmt::format("{},{},{},{}", sample, z, y, x));
+  }
+  return command;
+}
+
 Outcome BevWorkspace::outcome() const {
   if (!view_) {
     return {.whatWasChecked = tr("Nothing has been checked.")};

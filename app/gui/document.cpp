@@ -1,11 +1,9 @@
 #include "app/gui/document.h"
 
-#include "engine/bev/declarations.h"
+#include "app/gui/carried_settings.h"
 #include "engine/core/error.h"
 #include "engine/core/options.h"
 #include "engine/intake/intake.h"
-#include "engine/positions/declarations.h"
-#include "engine/profiling/declarations.h"
 #include "widgets/common/plain_text.h"
 
 namespace batchscope::gui {
@@ -16,23 +14,6 @@ constexpr const char* intakeJob = "intake";
 constexpr const char* partJob = "part";
 
 constexpr const char* compareJob = "other dump";
-
-/// Those that say how to read a file, so that changing one reads it again.
-OptionList readingOptions(bool ofProfile) {
-  OptionList all = options::reading();
-  if (ofProfile) {
-    std::ranges::copy(profiling::tableOptions(), std::back_inserter(all));
-  }
-  return all;
-}
-
-bool speaksOfOneFile(const Option* option) {
-  const OptionList own{
-      &options::select,         &options::map,       &options::batch,      &options::dialect,
-      &positions::expandOption, &bev::rebuildOption, &bev::swapFeatOption, &profiling::atOption};
-  return std::ranges::count(own, option) + std::ranges::count(profiling::tableOptions(), option) >
-         0;
-}
 
 void unsetAll(Settings& settings, const OptionList& options) {
   for (const Option* option : options) {
@@ -47,21 +28,11 @@ Document::Document(JobRunner& jobs, Settings settings, QObject* parent)
   jobs_.setDevice(settings_.text(options::device));
 }
 
-/// Settings carry over from one file to the next, but for those that speak of one file alone. A
-/// sample brings its own, and leaves none behind.
 Settings Document::settingsFor(const Origin& origin) const {
-  Settings settings = settings_;
   if (origin_.name.empty() || origin == origin_) {
-    return settings;
+    return settings_;
   }
-  for (const auto& [name, setting] : settings_.given()) {
-    const Option* option = setting.option;
-    const bool shapesBatch =
-        option == &options::tokenizer || (!option->label.empty() && option != &options::device);
-    if (speaksOfOneFile(option) || (shapesBatch && (origin.isSample || origin_.isSample))) {
-      settings.unset(*option);
-    }
-  }
+  Settings settings = carriedOver(settings_, origin_, origin);
   if (tree()) {
     unsetAll(settings, trtllm::overridingOptions());
   }
@@ -283,22 +254,26 @@ void Document::stepBatch(int steps) {
 }
 
 void Document::replaceSettings(Settings settings) {
-  const bool readsOtherwise = std::ranges::any_of(
-      readingOptions(profile() != nullptr),
-      [&](const Option* option) { return settings.text(*option) != settings_.text(*option); });
+  const bool needsReading = readsOtherwise(settings_, settings, profile() != nullptr);
   settings_ = std::move(settings);
   jobs_.setDevice(settings_.text(options::device));
   Q_EMIT settingsChanged();
   // A typed layout is made of its model's ids.
-  if (readsOtherwise || origin_.layout) {
+  if (needsReading || origin_.layout) {
     reload();
   } else {
     startIntake();
   }
 }
 
-Settings Document::storedSettings() const {
+Settings Document::settingsOnScreen() const {
   Settings settings = settings_;
+  if (settings.isFrom(options::device, Source::Environment)) {
+    settings.unset(options::device);
+  }
+  if (batch() && batches().size() > 1) {
+    settings.setText(options::batch, batch()->name);
+  }
   if (spec_) {
     unsetAll(settings, trtllm::specOptions());
     settings.fillFrom(settingsOf(*spec_));

@@ -35,6 +35,8 @@ class Document : public QObject {
 
   const Origin& origin() const { return origin_; }
 
+  const Origin& otherOrigin() const { return otherOrigin_; }
+
   /// Null while nothing is open.
   const std::shared_ptr<const Dump>& dump() const { return partDump_ ? partDump_ : input_.dump; }
 
@@ -101,8 +103,9 @@ class Document : public QObject {
   void editSetting(const Option* option, const QString& text);
   void replaceSettings(Settings settings);
 
-  /// As a settings file holds them, with the spec among them. Taking them may throw Error.
-  Settings storedSettings() const;
+  /// What gives the CLI the same result: the user's, with the open batch and the spec among them.
+  Settings settingsOnScreen() const;
+  /// Those of a settings file. It may throw Error.
   void takeStoredSettings(Settings settings);
 
   /// For the dump that is open, or about to be.

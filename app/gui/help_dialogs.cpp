@@ -17,30 +17,19 @@
 namespace batchscope::gui {
 namespace {
 
-using KeyList = QList<std::pair<QString, QString>>;
-
-KeyList keysOf(const QMenu& menu) {
-  KeyList keys;
+Gestures keysOf(const QMenu& menu) {
+  Gestures keys;
   for (const QAction* action : menu.actions()) {
     const QString key =
         action->shortcut().toString(QKeySequence::NativeText) + action->text().section('\t', 1);
-    if (!key.isEmpty()) {
+    if (!key.isEmpty() && action->isVisible()) {
       keys.append({key, action->iconText().section('\t', 0, 0)});
     }
   }
   return keys;
 }
 
-KeyList mouseGestures() {
-  return {{QObject::tr("Click"), QObject::tr("Select a token")},
-          {QObject::tr("Drag"), QObject::tr("Select a range")},
-          {QObject::tr("Double click"), QObject::tr("Select a sequence")},
-          {QObject::tr("Shift+drag"), QObject::tr("Pan")},
-          {QObject::tr("Wheel"), QObject::tr("Pan, or scroll the rows")},
-          {QObject::tr("Ctrl+wheel"), QObject::tr("Zoom about the pointer")}};
-}
-
-void addKeyGroup(QFormLayout& form, const QString& title, const KeyList& keys) {
+void addKeyGroup(QFormLayout& form, const QString& title, const Gestures& keys) {
   QLabel* heading = widgets::plainLabel(title);
   heading->setFont(widgets::scaledFont(heading->font(), 1.05, QFont::DemiBold));
   heading->setContentsMargins(0, form.rowCount() > 0 ? 12 : 0, 0, 0);
@@ -52,7 +41,7 @@ void addKeyGroup(QFormLayout& form, const QString& title, const KeyList& keys) {
 
 }  // namespace
 
-void showKeys(QMainWindow& window) {
+void showKeys(QMainWindow& window, const Gestures& mouse) {
   auto* dialog = new QDialog(&window);
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   dialog->setWindowTitle(QObject::tr("Keys and Mouse"));
@@ -68,9 +57,9 @@ void showKeys(QMainWindow& window) {
   };
   constexpr int mostRows = 18;
   QFormLayout* form = addColumn();
-  addKeyGroup(*form, QObject::tr("Mouse"), mouseGestures());
+  addKeyGroup(*form, QObject::tr("Mouse"), mouse);
   for (const QAction* entry : window.menuBar()->actions()) {
-    const KeyList keys = keysOf(*entry->menu());
+    const Gestures keys = keysOf(*entry->menu());
     if (form->rowCount() + keys.size() > mostRows) {
       form = addColumn();
     }

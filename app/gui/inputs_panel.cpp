@@ -6,6 +6,7 @@
 #include <QHeaderView>
 #include <QLabel>
 #include <QStackedWidget>
+#include <QStylePainter>
 #include <QToolButton>
 #include <QTreeView>
 
@@ -27,8 +28,25 @@ using widgets::shown;
 /// A list of more names than this is no help. --map still takes any.
 constexpr int mostChoices = 500;
 
+/// Qt's own cuts a long name off without a sign.
+class ElidingComboBox final : public QComboBox {
+ protected:
+  void paintEvent(QPaintEvent* /*event*/) override {
+    QStyleOptionComboBox option;
+    initStyleOption(&option);
+    const QRect field =
+        style()->subControlRect(QStyle::CC_ComboBox, &option, QStyle::SC_ComboBoxEditField, this);
+    const int icon = option.currentIcon.isNull() ? 0 : iconSize().width();
+    option.currentText =
+        fontMetrics().elidedText(option.currentText, Qt::ElideMiddle, field.width() - icon - 2);
+    QStylePainter painter(this);
+    painter.drawComplexControl(QStyle::CC_ComboBox, option);
+    painter.drawControl(QStyle::CE_ComboBoxLabel, option);
+  }
+};
+
 QComboBox* narrowComboBox() {
-  auto* box = new QComboBox;
+  auto* box = new ElidingComboBox;
   box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
   box->setMinimumContentsLength(8);
   return box;
@@ -91,6 +109,7 @@ InputsPanel::InputsPanel(Document& document, QWidget* parent)
   list_->setAccessibleName(tr("Tensors"));
   list_->setModel(model_);
   list_->setHeaderHidden(true);
+  list_->setTextElideMode(Qt::ElideMiddle);
   list_->setRootIsDecorated(false);
   list_->setUniformRowHeights(true);
 
@@ -115,7 +134,7 @@ InputsPanel::InputsPanel(Document& document, QWidget* parent)
 
   connect(&document, &Document::dumpChanged, this, &InputsPanel::showDump);
   connect(&document, &Document::batchChanged, this, &InputsPanel::showBatches);
-  connect(&document, &Document::otherChanged, this, &InputsPanel::showCompanions);
+  connect(&document, &Document::otherChanged, this, &InputsPanel::showNames);
   connect(&document, &Document::intakeFailed, this, &InputsPanel::showRoles);
   connect(batches_, &QComboBox::activated, this, [this](int index) {
     document_.changeSetting(options::batch, {document_.batches().at(index).name});
@@ -170,6 +189,7 @@ void InputsPanel::setBrowser(QWidget* browser) {
 
 void InputsPanel::resizeEvent(QResizeEvent* /*event*/) {
   fitNameColumn();
+  showNames();
 }
 
 void InputsPanel::showDump() {
@@ -178,7 +198,7 @@ void InputsPanel::showDump() {
   fitNameColumn();
   if (dump) {
     const int64_t tensors = std::ranges::count_if(dump->entries, &Entry::tensor);
-    name_->setText(QFileInfo(shown(dump->source)).fileName());
+
     name_->setToolTip(widgets::plainToolTip(shown(dump->source)));
     summary_->setText(shown(dump->format + (document_.profile() || document_.hasParts()
                                                 ? ""
@@ -192,7 +212,7 @@ void InputsPanel::fitNameColumn() {
   list_->setColumnWidth(0, std::min(list_->columnWidth(0), width() / 2));
 }
 
-void InputsPanel::showCompanions() {
+void InputsPanel::showNames() {
   QStringList lines;
   if (const Dump* part = document_.showsPart() ? document_.dump().get() : nullptr) {
     lines << tr("%1: %2").arg(shown(part->format), QFileInfo(shown(part->source)).fileName());
@@ -204,12 +224,22 @@ void InputsPanel::showCompanions() {
     lines << tr("compared with %1")
                  .arg(widgets::tellingEndOf(document_.other()->source, document_.dump()->source));
   }
+  const auto fitted = [this](const QLabel* label, const QString& text) {
+    return label->fontMetrics().elidedText(text, Qt::ElideMiddle,
+                                           width() - fontMetrics().height() * 3 / 2);
+  };
+  for (QString& line : lines) {
+    line = fitted(companions_, line);
+  }
+  if (document_.whole()) {
+    name_->setText(fitted(name_, QFileInfo(shown(document_.whole()->source)).fileName()));
+  }
   companions_->setText(lines.join('\n'));
   companions_->setVisible(!lines.isEmpty());
 }
 
 void InputsPanel::showBatches() {
-  showCompanions();
+  showNames();
   const std::vector<BatchEntry>& all = document_.batches();
   batches_->clear();
   for (const auto& [name, worst] : all) {

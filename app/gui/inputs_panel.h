@@ -42,7 +42,7 @@ class InputsPanel : public QWidget {
   QWidget* makeBatchRow();
   void showDump();
   void fitNameColumn();
-  void showCompanions();
+  void showNames();
   void showBatches();
   void showRoles();
   void mapRole(const intake::Role& role, const QString& source);

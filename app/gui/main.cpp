@@ -3,11 +3,12 @@
 #include <QIcon>
 
 #include "app/common/command_line.h"
+#include "app/common/program.h"
+#include "app/common/window_usage.h"
 #include "app/gui/main_window.h"
 #include "app/gui/png_file.h"
 #include "app/gui/run_workspace.h"
 #include "app/gui/settle.h"
-#include "app/gui/window_options.h"
 #include "engine/core/error.h"
 #include "engine/core/text.h"
 #include "engine/formats/output_file.h"
@@ -18,25 +19,6 @@ namespace batchscope::gui {
 namespace {
 
 constexpr const char* programName = "batchscope";
-
-Usage windowUsage() {
-  OptionList batchOptions = storableOptions();
-  std::erase(batchOptions, &options::output);
-  std::erase(batchOptions, &options::json);
-  batchOptions.push_back(&options::settings);
-  return {.name = programName,
-          .summary = "Shows what a model is really fed, and what is wrong with it.",
-          .example = "batchscope batch.pt --tokenizer path/to/model --cp 2",
-          .operands = {{.name = "INPUT",
-                        .help = "A dump, a run's folder or report, profiling tables or a "
-                                "TensorRT-LLM tree; a second input to compare with; a tokenizer",
-                        .required = false,
-                        .repeated = true}},
-          .groups = {{"Window",
-                      {&sampleOption, &promptOption, &workspaceOption, &viewOption, &goToOption,
-                       &followOption, &themeOption, &screenshotOption, &sizeOption}},
-                     {"As in batchscope-cli", batchOptions}}};
-}
 
 QSize sizeNamed(const std::string& text) {
   constexpr int64_t smallest = 200;
@@ -142,6 +124,7 @@ int runWindow(const Invocation& invocation, char** argv) {
   int argumentsForQt = 1;
   const QApplication application(argumentsForQt, argv);
   QApplication::setApplicationDisplayName("Batchscope");
+  QApplication::setDesktopFileName(BATCHSCOPE_APP_ID);
   QApplication::setWindowIcon(QIcon(":/icons/batchscope.svg"));
   Preferences preferences(screenshot ? Preferences::Storage::None : Preferences::Storage::OnDisk);
   const widgets::ThemeChoice theme =
@@ -154,10 +137,10 @@ int runWindow(const Invocation& invocation, char** argv) {
     window.resize(size);
   }
   if (settings.has(workspaceOption)) {
-    window.showWorkspace(areaNamed(settings.text(workspaceOption)).name);
+    window.workspaces().choose(areaNamed(settings.text(workspaceOption)).name);
   }
   if (settings.has(viewOption)) {
-    window.showView(settings.text(viewOption));
+    window.workspaces().showView(settings.text(viewOption));
   }
   window.runWorkspace().follow().setChecked(settings.isOn(followOption));
   if (settings.has(sampleOption)) {
@@ -182,12 +165,9 @@ int runWindow(const Invocation& invocation, char** argv) {
 
 int main(int argc, char** argv) {
   using namespace batchscope;
-  try {
+  return runProgram(gui::programName, [=] {
     const std::optional<Invocation> invocation =
         parseCommandLine({argv, static_cast<size_t>(argc)}, gui::windowUsage());
     return invocation ? gui::runWindow(gui::completed(*invocation), argv) : exitFine;
-  } catch (const std::exception& exception) {
-    complain(gui::programName, explain(exception));
-    return exitBadInput;
-  }
+  });
 }

@@ -8,7 +8,6 @@
 #include <QMimeData>
 #include <QScreen>
 #include <QStackedWidget>
-#include <QTabWidget>
 #include <QVBoxLayout>
 
 #include "app/gui/bev_workspace.h"
@@ -19,7 +18,9 @@
 #include "app/gui/png_file.h"
 #include "app/gui/positions_workspace.h"
 #include "app/gui/profiling_workspace.h"
+#include "app/gui/reading_order.h"
 #include "app/gui/run_workspace.h"
+#include "app/gui/splitter_memory.h"
 #include "app/gui/status_bar.h"
 #include "app/gui/tensors_workspace.h"
 #include "app/gui/trtllm_workspace.h"
@@ -58,7 +59,7 @@ MainWindow::MainWindow(Settings settings, Preferences& preferences, widgets::The
       document_(jobs_, std::move(settings)),
       banner_(new widgets::MessageBanner),
       welcome_(new WelcomePage),
-      workspaces_(new QTabWidget),
+      workspaces_(new WorkspaceTabs(document_)),
       pages_(new QStackedWidget),
       inputs_(new InputsPanel(document_)),
       settings_(new widgets::SettingsForm),
@@ -76,7 +77,9 @@ MainWindow::MainWindow(Settings settings, Preferences& preferences, widgets::The
   setStatusBar(status_);
   setAcceptDrops(true);
   if (!restoreGeometry(preferences.geometry())) {
-    resize(QSize(1500, 940).boundedTo(screen()->availableSize()));
+    // The title bar needs room too, and its height is not known until the window shows.
+    const int line = fontMetrics().height();
+    resize(QSize(1500, 940).boundedTo(screen()->availableSize() - QSize(line, 3 * line)));
   }
   docks_ = std::make_unique<Docks>(*this, Docks::Panels{inputs_, settings_, details_, findings_},
                                    preferences.docks());
@@ -91,6 +94,7 @@ MainWindow::MainWindow(Settings settings, Preferences& preferences, widgets::The
   addWorkspace(new ProfilingWorkspace(document_, jobs_));
   addWorkspace(new PlanWorkspace(document_, jobs_));
   addWorkspace(new TensorsWorkspace(document_, jobs_));
+  splitters_ = new SplitterMemory(workspaces_->all(), preferences, this);
   menus_ = new Menus(*this);
   connectDocument();
   connectPanels();
@@ -106,7 +110,7 @@ MainWindow::~MainWindow() {
 }
 
 void MainWindow::addWorkspace(Workspace* workspace) {
-  workspaces_->addTab(workspace, workspace->title());
+  workspaces_->add(workspace);
   connect(workspace, &Workspace::controlsChanged, this, &MainWindow::showCurrentWorkspace);
   connect(workspace, &Workspace::outcomeChanged, this, &MainWindow::showOutcome);
   connect(workspace, &Workspace::detailsChanged, this, &MainWindow::showDetails);
@@ -119,22 +123,25 @@ void MainWindow::addWorkspace(Workspace* workspace) {
 
 void MainWindow::connectDocument() {
   connect(&document_, &Document::dumpChanged, this, [this](bool reloaded) {
-    // What was chosen on the welcome page, as by --workspace, is for the dump that opens now.
-    workspaceIsChosen_ =
-        document_.dump() && (reloaded || (workspaceIsChosen_ && welcome_->isVisibleTo(this)));
+    workspaces_->offer(reloaded, welcome_->isVisibleTo(this));
     ruleToShow_ = nullptr;
     showDump();
   });
   connect(&document_, &Document::partOpened, this,
           [this](const std::string& area, const Rule* rule) {
             ruleToShow_ = rule;
-            showWorkspace(area);
+            workspaces_->choose(area);
             workspace().setFocus();
           });
-  connect(&document_, &Document::batchChanged, this, &MainWindow::showFittingWorkspace);
+  connect(&document_, &Document::batchChanged, this, [this] {
+    workspaces_->showFitting();
+    showSettings();
+    menus_->refresh();
+  });
   connect(&document_, &Document::otherChanged, this, [this](bool reloaded) {
     if (document_.other() && !document_.profile() && !reloaded) {
-      showWorkspace("tensors");
+      workspaces_->choose("tensors");
+      workspace().setFocus();
     }
     showCurrentWorkspace();
   });
@@ -169,12 +176,8 @@ void MainWindow::connectPanels() {
           [this](const Cure& cure) { document_.changeSetting(*cure.option, {cure.value}); });
 }
 
-Workspace& MainWindow::workspace() const {
-  return *qobject_cast<Workspace*>(workspaces_->currentWidget());
-}
-
-QWidget& MainWindow::workspaceArea() const {
-  return *workspaces_;
+QWidget& MainWindow::findings() const {
+  return *findings_;
 }
 
 bool MainWindow::isSettled() const {
@@ -225,23 +228,6 @@ void MainWindow::paste() {
   }
 }
 
-void MainWindow::showWorkspace(std::string_view area) {
-  for (Workspace* candidate : workspaces_->findChildren<Workspace*>()) {
-    if (candidate->area().name == area) {
-      workspaces_->setCurrentWidget(candidate);
-      workspaceIsChosen_ = true;
-    }
-  }
-}
-
-void MainWindow::showView(std::string_view name) {
-  const QList<Workspace*> all = workspaces_->findChildren<Workspace*>();
-  // Several may have a view of that name, and it is not yet known which of them will fit.
-  if (std::ranges::count_if(all, [name](Workspace* each) { return each->showView(name); }) == 0) {
-    fail("There is no view named {}. See --help.", name);
-  }
-}
-
 void MainWindow::goTo(const QString& place) {
   clearError();
   attempt([&] { workspace().goTo(place.toStdString()); });
@@ -258,28 +244,30 @@ void MainWindow::loadSettings(const QString& path) {
 }
 
 void MainWindow::saveSettings(const QString& path) {
+  Settings settings = document_.settingsOnScreen().only(storableOptions());
   // The file should give the CLI what the window shows, so greyed-out settings stay out of it.
-  OptionList unused;
-  for (const Workspace* each : workspaces_->findChildren<Workspace*>()) {
-    std::ranges::copy(each->inapplicableOptions(document_.effectiveSettings()),
-                      std::back_inserter(unused));
-  }
-  const Settings stored = document_.storedSettings();
-  Settings kept;
-  for (const Option* option : storableOptions()) {
-    const Setting* setting = stored.find(*option);
-    if (setting != nullptr && setting->source != Source::Environment &&
-        std::ranges::count(unused, option) == 0) {
-      kept.set(*option, setting->values);
+  for (const Workspace* each : workspaces_->all()) {
+    for (const Option* option : each->inapplicableOptions(document_.effectiveSettings())) {
+      settings.unset(*option);
     }
   }
-  if (document_.batch() && document_.batches().size() > 1) {
-    kept.setText(options::batch, document_.batch()->name);
-  }
   attempt([&] {
-    formats::writeSettingsFile(path.toStdString(), kept);
+    formats::writeSettingsFile(path.toStdString(), settings);
     status_->showMessage(tr("Wrote %1").arg(path), passingMessageMs);
   });
+}
+
+void MainWindow::copyCommand() {
+  attempt([this] {
+    const QString line = QString::fromStdString(commandLineOf(document_, workspace().command()));
+    QApplication::clipboard()->setText(line);
+    status_->showMessage(tr("Copied: %1").arg(line), passingMessageMs);
+  });
+}
+
+void MainWindow::resetLayout() {
+  docks_->resetLayout();
+  splitters_->reset();
 }
 
 void MainWindow::exportView(const QString& path) {
@@ -305,6 +293,10 @@ bool MainWindow::event(QEvent* event) {
     widgets::applyTheme(theme_);
   }
   return QMainWindow::event(event);
+}
+
+bool MainWindow::focusNextPrevChild(bool forward) {
+  return moveFocusWithin(*this, forward);
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
@@ -341,7 +333,7 @@ void MainWindow::showDump() {
   }
   welcome_->setRecentFiles(preferences_.recentFiles());
   pages_->setCurrentIndex(dump ? 1 : 0);
-  offerWorkspaces();
+
   docks_->setShown(dump != nullptr);
   setWindowTitle(dump ? QFileInfo(shown(document_.whole()->source)).fileName() : QString());
   menus_->refresh();
@@ -357,48 +349,14 @@ void MainWindow::showDump() {
   showSettings();
 }
 
-void MainWindow::offerWorkspaces() {
-  if (!document_.dump()) {
-    return;
-  }
-  // Qt moves on from a tab that is hidden, so those that come must be there first.
-  const bool staysOffered = workspace().isOffered(document_);
-  for (const bool shows : {true, false}) {
-    for (int index = 0; index < workspaces_->count(); ++index) {
-      if (qobject_cast<Workspace*>(workspaces_->widget(index))->isOffered(document_) == shows) {
-        workspaces_->setTabVisible(index, shows);
-      }
-    }
-  }
-  for (int index = 0; !staysOffered && index < workspaces_->count(); ++index) {
-    if (workspaces_->isTabVisible(index)) {
-      workspaces_->setCurrentIndex(index);
-      workspaceIsChosen_ = false;
-      return;
-    }
-  }
-}
-
 void MainWindow::showCurrentWorkspace() {
   settings_->setOptions(workspace().options());
   inputs_->setRoles(workspace().roles());
   inputs_->setBrowser(workspace().browser());
-  showDetails();
   showSettings();
   showOutcome();
-}
-
-void MainWindow::showFittingWorkspace() {
-  for (const auto suits : {&Workspace::leads, &Workspace::fits}) {
-    for (int index = 0; !workspaceIsChosen_ && index < workspaces_->count(); ++index) {
-      if (const auto* candidate = qobject_cast<Workspace*>(workspaces_->widget(index));
-          (candidate->*suits)()) {
-        showWorkspace(candidate->area().name);
-        workspace().setFocus();
-      }
-    }
-  }
-  showSettings();
+  // Last, since it highlights one of the outcome's findings.
+  showDetails();
 }
 
 void MainWindow::showDetails() {

@@ -9,11 +9,10 @@
 #include "app/gui/docks.h"
 #include "app/gui/document.h"
 #include "app/gui/preferences.h"
-#include "app/gui/workspace.h"
+#include "app/gui/workspace_tabs.h"
 #include "widgets/common/selection.h"
 
 class QStackedWidget;
-class QTabWidget;
 
 namespace batchscope::widgets {
 class FindingsPanel;
@@ -26,6 +25,7 @@ namespace batchscope::gui {
 class InputsPanel;
 class Menus;
 class RunWorkspace;
+class SplitterMemory;
 class StatusBar;
 class WelcomePage;
 
@@ -48,11 +48,13 @@ class MainWindow : public QMainWindow {
 
   widgets::ThemeChoice themeChoice() const { return theme_; }
 
-  Workspace& workspace() const;
+  WorkspaceTabs& workspaces() const { return *workspaces_; }
+
+  Workspace& workspace() const { return workspaces_->current(); }
 
   RunWorkspace& runWorkspace() const { return *run_; }
 
-  QWidget& workspaceArea() const;
+  QWidget& findings() const;
 
   /// Whether all work is done and every view has come to rest.
   bool isSettled() const;
@@ -64,19 +66,19 @@ class MainWindow : public QMainWindow {
   void openFiles(const std::vector<std::string>& paths);
   void paste();
 
-  /// It then stays when a dump opens, whether it fits that or not.
-  void showWorkspace(std::string_view area);
-  /// Throws Error if no workspace has a view of that name.
-  void showView(std::string_view name);
   void goTo(const QString& place);
   void loadSettings(const QString& path);
   void saveSettings(const QString& path);
   void exportView(const QString& path);
+  /// Puts the call of batchscope-cli that gives what is on screen on the clipboard.
+  void copyCommand();
+  void resetLayout();
   void chooseTheme(widgets::ThemeChoice choice);
   void clearRecentFiles();
 
  protected:
   bool event(QEvent* event) override;
+  bool focusNextPrevChild(bool forward) override;
   void dragEnterEvent(QDragEnterEvent* event) override;
   void dropEvent(QDropEvent* event) override;
   void closeEvent(QCloseEvent* event) override;
@@ -86,9 +88,7 @@ class MainWindow : public QMainWindow {
   void connectDocument();
   void connectPanels();
   void showDump();
-  void offerWorkspaces();
   void showCurrentWorkspace();
-  void showFittingWorkspace();
   void showDetails();
   void showOutcome();
   void showSettings();
@@ -102,13 +102,12 @@ class MainWindow : public QMainWindow {
   Document document_;
   widgets::SelectionModel selection_;
   QStringList noticesForNextDump_;
-  bool workspaceIsChosen_ = false;  ///< for the dump that is open, or about to be
   QString shownProblem_;
   const Rule* ruleToShow_ = nullptr;  ///< once the part that is opening has been checked
 
   widgets::MessageBanner* banner_;
   WelcomePage* welcome_;
-  QTabWidget* workspaces_;
+  WorkspaceTabs* workspaces_;
   QStackedWidget* pages_;
   InputsPanel* inputs_;
   widgets::SettingsForm* settings_;
@@ -117,6 +116,7 @@ class MainWindow : public QMainWindow {
   StatusBar* status_;
   RunWorkspace* run_;
   std::unique_ptr<Docks> docks_;
+  SplitterMemory* splitters_ = nullptr;
   Menus* menus_ = nullptr;
 };
 

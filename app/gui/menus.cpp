@@ -3,14 +3,14 @@
 #include <QActionGroup>
 #include <QCheckBox>
 #include <QDockWidget>
-#include <QFileDialog>
 #include <QInputDialog>
 #include <QMenuBar>
 
+#include "app/gui/control_menu.h"
 #include "app/gui/help_dialogs.h"
 #include "app/gui/main_window.h"
-#include "app/gui/move_actions.h"
 #include "app/gui/run_workspace.h"
+#include "app/gui/workspace_menu.h"
 #include "engine/positions/typed_layout.h"
 #include "engine/samples/samples.h"
 #include "widgets/common/plain_text.h"
@@ -24,22 +24,6 @@ QString inputFilter() {
       "*.txt *.csv *.tsv *.parquet)");
 }
 
-QFileDialog* makeFileDialog(MainWindow& window, const QString& title, const QStringList& filters) {
-  const QString recent = window.preferences().recentFiles().value(0);
-  auto* dialog = new QFileDialog(&window, title, QFileInfo(recent).path());
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  dialog->setNameFilters(filters);
-  return dialog;
-}
-
-void askWhatToOpen(MainWindow& window, const QString& title, const QString& filter,
-                   const std::function<void(const QString&)>& open) {
-  QFileDialog* dialog = makeFileDialog(window, title, {filter, QObject::tr("All files (*)")});
-  dialog->setFileMode(QFileDialog::ExistingFile);
-  QObject::connect(dialog, &QFileDialog::fileSelected, &window, open);
-  dialog->open();
-}
-
 }  // namespace
 
 Menus::Menus(MainWindow& window) : QObject(&window), window_(window) {
@@ -47,22 +31,30 @@ Menus::Menus(MainWindow& window) : QObject(&window), window_(window) {
   fillFileMenu(*bar.addMenu(tr("&File")));
   QMenu& view = *bar.addMenu(tr("&View"));
   QMenu& go = *bar.addMenu(tr("&Go"));
+  workspaceMenu_ = new WorkspaceMenu(window.workspaces(), window.findings(), &bar);
+  needDump_ << bar.addMenu(workspaceMenu_);
   QMenu& help = *bar.addMenu(tr("&Help"));
 
   needResult_ << addAction(go, tr("&Go to Index…"), Qt::CTRL | Qt::Key_L,
                            [this] { askForPlace(); });
-  needResult_ << addMoveActions(view, go, window.workspaceArea(),
-                                [this](widgets::Move move) { window_.workspace().perform(move); });
-  needDump_ << addAction(go, tr("Next B&atch"), Qt::CTRL | Qt::Key_BracketRight,
-                         [this] { window_.document().stepBatch(1); });
-  needDump_ << addAction(go, tr("Previous Batch"), Qt::CTRL | Qt::Key_BracketLeft,
-                         [this] { window_.document().stepBatch(-1); });
+  moves_ = std::make_unique<MoveActions>(view, go, window.workspaces(), [this](widgets::Move move) {
+    window_.workspace().perform(move);
+  });
+  needBatches_ << addAction(go, tr("Next B&atch"), Qt::CTRL | Qt::Key_BracketRight,
+                            [this] { window_.document().stepBatch(1); });
+  needBatches_ << addAction(go, tr("Previous Batch"), Qt::CTRL | Qt::Key_BracketLeft,
+                            [this] { window_.document().stepBatch(-1); });
   addRunActions(view, go);
   fillThemeMenu(*view.addMenu(tr("T&heme")));
   fillPanelMenu(*view.addMenu(tr("&Panels")));
 
-  addAction(help, tr("&Keys and Mouse"), Qt::Key_Question, [this] { showKeys(window_); });
+  addAction(help, tr("&Keys and Mouse"), Qt::Key_Question,
+            [this] { showKeys(window_, window_.workspace().vocabulary().mouse); });
   addAction(help, tr("&About Batchscope"), {}, [this] { showAbout(window_); });
+
+  for (QMenu* menu : bar.findChildren<QMenu*>()) {
+    connect(menu, &QMenu::aboutToShow, menu, [menu] { completeMnemonics(*menu); });
+  }
 }
 
 void Menus::refresh() {
@@ -70,15 +62,18 @@ void Menus::refresh() {
   exportTable_->setEnabled(window_.workspace().hasTable());
   exportTensors_->setEnabled(window_.workspace().hasTensors());
   exportFigure_->setEnabled(window_.workspace().hasFigure());
-  for (QAction* action : needDump_) {
-    action->setEnabled(window_.document().dump() != nullptr);
+  const Document& document = window_.document();
+  const bool hasResult = window_.workspace().hasResult();
+  for (const auto& [actions, enabled] : {std::pair{&needDump_, document.dump() != nullptr},
+                                         {&needBatches_, document.batches().size() > 1},
+                                         {&needRun_, document.run() != nullptr},
+                                         {&needResult_, hasResult}}) {
+    for (QAction* action : *actions) {
+      action->setEnabled(enabled);
+    }
   }
-  for (QAction* action : needRun_) {
-    action->setEnabled(window_.document().run() != nullptr);
-  }
-  for (QAction* action : needResult_) {
-    action->setEnabled(window_.workspace().hasResult());
-  }
+  moves_->offer(window_.workspace().vocabulary(), hasResult);
+  workspaceMenu_->refresh();
 }
 
 QAction* Menus::addAction(QMenu& menu, const QString& text, const QKeySequence& key,
@@ -92,8 +87,11 @@ QAction* Menus::addAction(QMenu& menu, const QString& text, const QKeySequence& 
 void Menus::fillFileMenu(QMenu& menu) {
   Document& document = window_.document();
   addAction(menu, tr("&Open…"), QKeySequence::Open, [this] { askForDump(); });
-  addAction(menu, tr("Open &Folder…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O,
-            [this] { askForFolder(); });
+  addAction(menu, tr("Open &Folder…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, [this, &document] {
+    dialogs().askForFolder(
+        tr("Open a Run, a Profiling Database or a TensorRT-LLM Tree"),
+        [&document](const QString& path) { document.open({path.toStdString()}); });
+  });
   QMenu* recent = menu.addMenu(tr("Open &Recent"));
   connect(recent, &QMenu::aboutToShow, this, [this, recent] { fillRecentMenu(*recent); });
   addAction(menu, tr("Open &Pasted Text"), QKeySequence::Paste, [this] { window_.paste(); });
@@ -106,8 +104,9 @@ void Menus::fillFileMenu(QMenu& menu) {
     document.open(Origin::ofLayout(std::string(positions::exampleLayout)));
   });
   addAction(menu, tr("Open To&kenizer…"), {}, [this, &document] {
-    askWhatToOpen(window_, tr("Open a Tokenizer"), tr("Tokenizers (*.json)"),
-                  [&document](const QString& path) { document.useTokenizer(path.toStdString()); });
+    dialogs().askForFile(
+        tr("Open a Tokenizer"), tr("Tokenizers (*.json)"),
+        [&document](const QString& path) { document.useTokenizer(path.toStdString()); });
   });
   needDump_ << addAction(menu, tr("Compare &With…"), Qt::CTRL | Qt::Key_D,
                          [this] { askForOther(); });
@@ -121,41 +120,50 @@ void Menus::fillFileMenu(QMenu& menu) {
             [this] { window_.jobs().cancelAll(); });
 
   menu.addSeparator();
+  addSettingsActions(menu);
+  menu.addSeparator();
+  addExportActions(menu);
+  menu.addSeparator();
+  // Qt 6.4 has no standard key for Quit on every platform.
+  addAction(menu, tr("&Quit"), Qt::CTRL | Qt::Key_Q, [this] { window_.close(); });
+}
+
+void Menus::addSettingsActions(QMenu& menu) {
   const QString yaml = tr("Settings (*.yaml)");
   addAction(menu, tr("Loa&d Settings…"), {}, [this, yaml] {
-    askWhatToOpen(window_, tr("Load Settings"), yaml,
-                  [this](const QString& path) { window_.loadSettings(path); });
+    dialogs().askForFile(tr("Load Settings"), yaml,
+                         [this](const QString& path) { window_.loadSettings(path); });
   });
   addAction(menu, tr("&Save Settings…"), QKeySequence::Save, [this, yaml] {
-    askWhereToSave(tr("Save Settings"), "settings", {yaml},
-                   [this](const QString& path) { window_.saveSettings(path); });
+    dialogs().askWhereToSave(tr("Save Settings"), "settings", {yaml},
+                             [this](const QString& path) { window_.saveSettings(path); });
   });
+}
 
-  menu.addSeparator();
+void Menus::addExportActions(QMenu& menu) {
   exportTensors_ = addAction(menu, tr("Export &Tensors…"), Qt::CTRL | Qt::Key_E, [this] {
-    askWhereToSave(
+    dialogs().askWhereToSave(
         tr("Export Tensors"), "packed",
         {tr("NumPy (*.npz)"), tr("safetensors, which keeps bfloat16 (*.safetensors)")},
         [this](const QString& path) { window_.workspace().exportTensors(path.toStdString()); });
   });
   exportTable_ = addAction(menu, tr("&Export Table as CSV…"), {}, [this] {
-    askWhereToSave(tr("Export Table"), "table", {tr("CSV (*.csv)")}, [this](const QString& path) {
-      window_.workspace().exportTable(path.toStdString());
-    });
+    dialogs().askWhereToSave(
+        tr("Export Table"), "table", {tr("CSV (*.csv)")},
+        [this](const QString& path) { window_.workspace().exportTable(path.toStdString()); });
   });
   exportFigure_ = addAction(menu, tr("Export F&igure…"), {}, [this] {
-    askWhereToSave(
+    dialogs().askWhereToSave(
         tr("Export Figure"), "figure", {tr("PDF (*.pdf)"), tr("PNG image (*.png)")},
         [this](const QString& path) { window_.workspace().exportFigure(path.toStdString()); });
   });
   needResult_ << addAction(menu, tr("Export &View…"), Qt::CTRL | Qt::SHIFT | Qt::Key_E, [this] {
-    askWhereToSave(tr("Export View"), "view", {tr("PNG image (*.png)")},
-                   [this](const QString& path) { window_.exportView(path); });
+    dialogs().askWhereToSave(tr("Export View"), "view", {tr("PNG image (*.png)")},
+                             [this](const QString& path) { window_.exportView(path); });
   });
 
-  menu.addSeparator();
-  // Qt 6.4 has no standard key for Quit on every platform.
-  addAction(menu, tr("&Quit"), Qt::CTRL | Qt::Key_Q, [this] { window_.close(); });
+  needResult_ << addAction(menu, tr("Copy as Command"), Qt::CTRL | Qt::SHIFT | Qt::Key_C,
+                           [this] { window_.copyCommand(); });
 }
 
 void Menus::addRunActions(QMenu& view, QMenu& go) {
@@ -181,7 +189,7 @@ void Menus::fillRecentMenu(QMenu& menu) {
   menu.clear();
   const QStringList paths = window_.preferences().recentFiles();
   for (const QString& path : paths) {
-    addAction(menu, widgets::shown(path.toStdString()).replace("&", "&&"), {},
+    addAction(menu, widgets::withoutMnemonic(widgets::shown(path.toStdString())), {},
               [this, path] { window_.document().open({path.toStdString()}); });
   }
   menu.addSeparator();
@@ -209,26 +217,22 @@ void Menus::fillPanelMenu(QMenu& menu) {
     menu.addAction(dock->toggleViewAction());
   }
   menu.addSeparator();
-  addAction(menu, tr("&Reset Layout"), {}, [this] { window_.docks().resetLayout(); });
+  addAction(menu, tr("&Reset Layout"), {}, [this] { window_.resetLayout(); });
   needDump_ << menu.menuAction();
 }
 
-void Menus::askForDump() {
-  askWhatToOpen(window_, tr("Open a Dump or a Table"), inputFilter(),
-                [this](const QString& path) { window_.document().open({path.toStdString()}); });
+FileDialogs Menus::dialogs() const {
+  return FileDialogs(window_, window_.preferences().recentFiles().value(0));
 }
 
-void Menus::askForFolder() {
-  QFileDialog* dialog =
-      makeFileDialog(window_, tr("Open a Run, a Profiling Database or a TensorRT-LLM Tree"), {});
-  dialog->setFileMode(QFileDialog::Directory);
-  connect(dialog, &QFileDialog::fileSelected, this,
-          [this](const QString& path) { window_.document().open({path.toStdString()}); });
-  dialog->open();
+void Menus::askForDump() {
+  dialogs().askForFile(tr("Open a Dump or a Table"), inputFilter(), [this](const QString& path) {
+    window_.document().open({path.toStdString()});
+  });
 }
 
 void Menus::askForOther() {
-  askWhatToOpen(window_, tr("Compare With"), inputFilter(), [this](const QString& path) {
+  dialogs().askForFile(tr("Compare With"), inputFilter(), [this](const QString& path) {
     window_.document().compareWith({path.toStdString()});
   });
 }
@@ -239,20 +243,6 @@ void Menus::askForPlace() {
   dialog->setWindowTitle(tr("Go to Index"));
   dialog->setLabelText(window_.workspace().placePrompt());
   connect(dialog, &QInputDialog::textValueSelected, &window_, &MainWindow::goTo);
-  dialog->open();
-}
-
-void Menus::askWhereToSave(const QString& title, const QString& name, const QStringList& filters,
-                           const std::function<void(const QString&)>& save) {
-  QFileDialog* dialog = makeFileDialog(window_, title, filters);
-  const auto useExtensionOf = [dialog](const QString& filter) {
-    dialog->setDefaultSuffix(filter.section("*.", -1).chopped(1));
-  };
-  dialog->setAcceptMode(QFileDialog::AcceptSave);
-  dialog->selectFile(name);
-  useExtensionOf(filters.front());
-  connect(dialog, &QFileDialog::filterSelected, dialog, useExtensionOf);
-  connect(dialog, &QFileDialog::fileSelected, this, save);
   dialog->open();
 }
 

@@ -1,9 +1,13 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 
 #include <QList>
 #include <QObject>
+
+#include "app/gui/file_dialogs.h"
+#include "app/gui/move_actions.h"
 
 class QAction;
 class QKeySequence;
@@ -12,6 +16,7 @@ class QMenu;
 namespace batchscope::gui {
 
 class MainWindow;
+class WorkspaceMenu;
 
 /// Every action of the window, with the dialogs that some of them open.
 class Menus : public QObject {
@@ -30,19 +35,20 @@ class Menus : public QObject {
   QAction* addAction(QMenu& menu, const QString& text, const QKeySequence& key,
                      const std::function<void()>& act);
   void fillFileMenu(QMenu& menu);
+  void addSettingsActions(QMenu& menu);
+  void addExportActions(QMenu& menu);
   void addRunActions(QMenu& view, QMenu& go);
   void fillRecentMenu(QMenu& menu);
   void fillThemeMenu(QMenu& menu);
   void fillPanelMenu(QMenu& menu);
-  void askForFolder();
+  FileDialogs dialogs() const;
   void askForPlace();
 
-  /// The filters end as `(*.png)` does. A name that is typed without an extension gets that one.
-  void askWhereToSave(const QString& title, const QString& name, const QStringList& filters,
-                      const std::function<void(const QString&)>& save);
-
   MainWindow& window_;
+  std::unique_ptr<MoveActions> moves_;
+  WorkspaceMenu* workspaceMenu_ = nullptr;
   QList<QAction*> needDump_;
+  QList<QAction*> needBatches_;
   QList<QAction*> needRun_;
   QList<QAction*> needResult_;
   QAction* stopComparing_ = nullptr;

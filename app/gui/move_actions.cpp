@@ -25,7 +25,7 @@ QList<MoveAction> viewMoves() {
       {Move::ZoomIn, QObject::tr("Zoom &In"), withStandard(Qt::Key_W, QKeySequence::ZoomIn), true},
       {Move::ZoomOut, QObject::tr("Zoom &Out"), withStandard(Qt::Key_S, QKeySequence::ZoomOut),
        true},
-      {Move::ZoomToTokens, QObject::tr("Zoom to &Tokens"), {Qt::CTRL | Qt::Key_1}},
+      {Move::ZoomToTokens, QObject::tr("Zoom &to Single {element}s"), {Qt::CTRL | Qt::Key_1}},
       {Move::FitAll, QObject::tr("Fit &All"), {Qt::CTRL | Qt::Key_0}},
       {Move::FrameSelection, QObject::tr("Centre, Then &Fit Selection"), {Qt::Key_F}, true},
       {Move::PanLeft, QObject::tr("Pan &Left"), {Qt::Key_A}, true},
@@ -57,14 +57,14 @@ QList<MoveAction> goMoves() {
       {Move::Find, QObject::tr("&Find…"), {QKeySequence::Find}},
       {Move::NextHit, QObject::tr("Next &Hit"), {Qt::Key_F3}},
       {Move::PreviousHit, QObject::tr("Previous H&it"), {Qt::SHIFT | Qt::Key_F3}, false, true},
-      {Move::NextElement, QObject::tr("Next &Token"), {Qt::Key_Right}, true},
-      {Move::PreviousElement, QObject::tr("Previous T&oken"), {Qt::Key_Left}, true},
-      {Move::NextSegment, QObject::tr("Next &Sequence"), {Qt::Key_Period}, true},
-      {Move::PreviousSegment, QObject::tr("Previous Se&quence"), {Qt::Key_Comma}, true},
-      {Move::RowBelow, QObject::tr("Same Place in Next Row"), {Qt::Key_Down}, true},
-      {Move::RowAbove, QObject::tr("Same Place in Previous Row"), {Qt::Key_Up}, true},
-      {Move::First, QObject::tr("First Token"), {Qt::Key_Home}, true},
-      {Move::Last, QObject::tr("Last Token"), {Qt::Key_End}, true, true},
+      {Move::NextElement, QObject::tr("Next {element}"), {Qt::Key_Right}, true},
+      {Move::PreviousElement, QObject::tr("Previous {element}"), {Qt::Key_Left}, true},
+      {Move::NextSegment, QObject::tr("Next {segment}"), {Qt::Key_Period}, true},
+      {Move::PreviousSegment, QObject::tr("Previous {segment}"), {Qt::Key_Comma}, true},
+      {Move::RowBelow, QObject::tr("Move Down"), {Qt::Key_Down}, true},
+      {Move::RowAbove, QObject::tr("Move Up"), {Qt::Key_Up}, true},
+      {Move::First, QObject::tr("First {element}"), {Qt::Key_Home}, true},
+      {Move::Last, QObject::tr("Last {element}"), {Qt::Key_End}, true, true},
       {Move::Back, QObject::tr("&Back"), {QKeySequence::Back}},
       {Move::Forward, QObject::tr("For&ward"), {QKeySequence::Forward}},
       {Move::Copy, QObject::tr("Cop&y Selection"), {QKeySequence::Copy}, true},
@@ -72,38 +72,57 @@ QList<MoveAction> goMoves() {
   };
 }
 
+QAction* actionOfViews(QWidget& views) {
+  auto* action = new QAction(&views);
+  action->setShortcutContext(Qt::WidgetShortcut);
+  for (QWidget* view : views.findChildren<QWidget*>()) {
+    if (view->property(widgets::takesMovesProperty).toBool()) {
+      view->addAction(action);
+    }
+  }
+  return action;
+}
+
 }  // namespace
 
-QList<QAction*> addMoveActions(QMenu& viewMenu, QMenu& goMenu, QWidget& views,
-                               const std::function<void(Move)>& perform) {
-  QList<QAction*> actions;
+MoveActions::MoveActions(QMenu& viewMenu, QMenu& goMenu, QWidget& views,
+                         const std::function<void(Move)>& perform) {
   for (const auto& [menu, moves] : {std::pair{&viewMenu, viewMoves()}, {&goMenu, goMoves()}}) {
-    for (const MoveAction& entry : moves) {
-      QList<QAction*> made{menu->addAction(entry.text)};
-      if (entry.inViewsOnly) {
+    for (const MoveAction& move : moves) {
+      Entry entry{move.move, move.text, {menu->addAction(move.text)}};
+      if (move.inViewsOnly) {
         // The menu only names the key. On its own action, the key would beat the menu's mnemonics.
-        made.front()->setText(entry.text + '\t' +
-                              entry.keys.front().toString(QKeySequence::NativeText));
-        made << new QAction(&views);
-        made.back()->setShortcutContext(Qt::WidgetShortcut);
-        for (QWidget* view : views.findChildren<QWidget*>()) {
-          if (view->property(widgets::takesMovesProperty).toBool()) {
-            view->addAction(made.back());
-          }
-        }
+        entry.text += '\t' + move.keys.front().toString(QKeySequence::NativeText);
+        entry.actions << actionOfViews(views);
       }
-      made.back()->setShortcuts(entry.keys);
-      for (const QAction* action : made) {
+      entry.actions.back()->setShortcuts(move.keys);
+      for (const QAction* action : entry.actions) {
         QObject::connect(action, &QAction::triggered, &views,
-                         [perform, move = entry.move] { perform(move); });
+                         [perform, which = move.move] { perform(which); });
       }
-      actions << made;
-      if (entry.endsGroup) {
+      entries_ << entry;
+      if (move.endsGroup) {
         menu->addSeparator();
       }
     }
   }
-  return actions;
+}
+
+void MoveActions::offer(const Vocabulary& vocabulary, bool enabled) {
+  for (const auto& [move, text, actions] : entries_) {
+    const QString worded = QString(text)
+                               .replace("{element}", vocabulary.element)
+                               .replace("{segment}", vocabulary.segment);
+    // The same words keep the mnemonic that the menu has given them.
+    if (actions.front()->text().remove('&') != QString(worded).remove('&')) {
+      actions.front()->setText(worded);
+    }
+    const bool isOffered = std::ranges::count(vocabulary.lacks, move) == 0;
+    for (QAction* action : actions) {
+      action->setVisible(isOffered);
+      action->setEnabled(isOffered && enabled);
+    }
+  }
 }
 
 }  // namespace batchscope::gui

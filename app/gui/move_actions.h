@@ -4,7 +4,7 @@
 
 #include <QList>
 
-#include "widgets/common/move.h"
+#include "app/gui/vocabulary.h"
 
 class QAction;
 class QMenu;
@@ -12,10 +12,25 @@ class QWidget;
 
 namespace batchscope::gui {
 
-/// Fills the two menus with an action for each move. Keys without a modifier work only while the
+/// An action for each move, in the View and Go menus. Keys without a modifier work only while the
 /// focus is on one of the widgets in `views` that take moves, so that lists and fields elsewhere
 /// keep theirs.
-QList<QAction*> addMoveActions(QMenu& viewMenu, QMenu& goMenu, QWidget& views,
-                               const std::function<void(widgets::Move)>& perform);
+class MoveActions {
+ public:
+  MoveActions(QMenu& viewMenu, QMenu& goMenu, QWidget& views,
+              const std::function<void(widgets::Move)>& perform);
+
+  /// Offers the moves that a workspace has, in its words.
+  void offer(const Vocabulary& vocabulary, bool enabled);
+
+ private:
+  struct Entry {
+    widgets::Move move;
+    QString text;
+    QList<QAction*> actions;  ///< the first is in the menu
+  };
+
+  QList<Entry> entries_;
+};
 
 }  // namespace batchscope::gui

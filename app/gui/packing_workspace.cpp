@@ -12,6 +12,7 @@
 #include "engine/packing/declarations.h"
 #include "engine/packing/pack.h"
 #include "engine/packing/packed_view.h"
+#include "widgets/common/layouts.h"
 #include "widgets/common/plain_text.h"
 #include "widgets/packing/assumptions_bar.h"
 #include "widgets/packing/lower_views.h"
@@ -84,9 +85,7 @@ PackingWorkspace::PackingWorkspace(Document& document, JobRunner& jobs,
       jobs_(jobs),
       state_(new widgets::PackingState(selection, this)),
       page_(new widgets::PackingPage(*state_)) {
-  auto* layout = new QVBoxLayout(this);
-  layout->setContentsMargins({});
-  layout->addWidget(page_);
+  widgets::tightColumn(this)->addWidget(page_);
   setFocusProxy(page_);
 
   connect(&document, &Document::dumpChanged, this, [this](bool reloaded) {
@@ -158,6 +157,24 @@ const Rule* PackingWorkspace::selectedRule() const {
 
 QString PackingWorkspace::placePrompt() const {
   return tr("A slot, or a range such as 100:200");
+}
+
+Vocabulary PackingWorkspace::vocabulary() const {
+  using enum widgets::Move;
+  return {.element = tr("Token"),
+          .segment = tr("Sequence"),
+          .lacks = {ToggleCamera, FirstDifference, WorstDifference},
+          .mouse = {{tr("Click"), tr("Select a token")},
+                    {tr("Drag"), tr("Select a range")},
+                    {tr("Double click"), tr("Select a sequence")},
+                    {tr("Shift+drag"), tr("Pan")},
+                    {tr("Wheel"), tr("Pan, or scroll the rows")},
+                    {tr("Ctrl+wheel"), tr("Zoom about the pointer")}}};
+}
+
+CliCommand PackingWorkspace::command() const {
+  return {.name = packs_ ? "pack" : "check",
+          .without = inapplicableOptions(document_.effectiveSettings())};
 }
 
 Outcome PackingWorkspace::outcome() const {

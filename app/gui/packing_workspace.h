@@ -36,7 +36,9 @@ class PackingWorkspace final : public Workspace {
   const Rule* selectedRule() const override;
   QString placePrompt() const override;
   OptionList inapplicableOptions(const Settings& settings) const override;
+  Vocabulary vocabulary() const override;
   Outcome outcome() const override;
+  CliCommand command() const override;
   widgets::Details details() const override;
   bool isMoving() const override;
   void perform(widgets::Move move) override;

@@ -63,6 +63,22 @@ QString PlanWorkspace::placePrompt() const {
   return tr("A row of the strategy to export");
 }
 
+Vocabulary PlanWorkspace::vocabulary() const {
+  using enum widgets::Move;
+  return {.element = tr("Row"),
+          .lacks = {ZoomIn,         ZoomOut,        ZoomToTokens,    FitAll,       PanLeft,
+                    PanRight,       FrameSelection, PreviousSegment, NextSegment,  PreviousFinding,
+                    NextFinding,    Find,           PreviousHit,     NextHit,      Back,
+                    Forward,        NextView,       TogglePack,      ToggleCamera, FirstDifference,
+                    WorstDifference},
+          .mouse = {{tr("Click"), tr("Select a row, or a capacity on the curve")}}};
+}
+
+CliCommand PlanWorkspace::command() const {
+  return {.name = "plan",
+          .settings = Settings().set(plan::capacityOption, view_->summary.rules.capacity)};
+}
+
 Outcome PlanWorkspace::outcome() const {
   return {.headline = view_ ? widgets::shown(view_->summary.headline()) : QString(),
           .whatWasChecked = tr("A plan is a what-if, and checks nothing."),
@@ -131,7 +147,12 @@ void PlanWorkspace::replan() {
         device_ = deviceAndTime(jobs_);
         showPlan(std::move(view));
       },
-      [this](const QString& message) { showPlan(nullptr, message); });
+      [this](const QString& message) {
+        showPlan(nullptr, message.contains("--map")
+                              ? tr("This dump has no lengths and no input_ids.\n\nIf they go by "
+                                   "another name, choose them under Roles.")
+                              : message);
+      });
 }
 
 void PlanWorkspace::showPlan(std::shared_ptr<const plan::PlanView> view, const QString& reason) {

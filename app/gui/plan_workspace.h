@@ -27,13 +27,11 @@ class PlanWorkspace final : public Workspace {
 
   bool hasResult() const override { return view_ != nullptr; }
 
-  bool isMoving() const override { return false; }
-
-  OptionList inapplicableOptions(const Settings& /*settings*/) const override { return {}; }
-
   bool fits() const override;
   QString placePrompt() const override;
+  Vocabulary vocabulary() const override;
   Outcome outcome() const override;
+  CliCommand command() const override;
   widgets::Details details() const override;
   void perform(widgets::Move move) override;
   void exportTensors(const std::string& path) override;

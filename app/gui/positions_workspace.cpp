@@ -10,6 +10,7 @@
 #include "engine/positions/compute.h"
 #include "engine/positions/declarations.h"
 #include "engine/positions/typed_layout.h"
+#include "widgets/common/layouts.h"
 #include "widgets/common/plain_text.h"
 #include "widgets/positions/positions_details.h"
 #include "widgets/positions/positions_navigator.h"
@@ -29,9 +30,7 @@ PositionsWorkspace::PositionsWorkspace(Document& document, JobRunner& jobs,
       jobs_(jobs),
       state_(new widgets::PositionsState(selection, this)),
       page_(new widgets::PositionsPage(*state_)) {
-  auto* layout = new QVBoxLayout(this);
-  layout->setContentsMargins({});
-  layout->addWidget(page_);
+  widgets::tightColumn(this)->addWidget(page_);
   setFocusProxy(page_);
 
   connect(&document, &Document::dumpChanged, this, [this](bool reloaded) {
@@ -90,6 +89,25 @@ const Rule* PositionsWorkspace::selectedRule() const {
 
 QString PositionsWorkspace::placePrompt() const {
   return tr("A slot, counted through all rows");
+}
+
+Vocabulary PositionsWorkspace::vocabulary() const {
+  using enum widgets::Move;
+  return {.element = tr("Token"),
+          .segment = tr("Segment"),
+          .lacks = {Find, NextHit, PreviousHit, TogglePack, ToggleCamera, WorstDifference},
+          .mouse = {{tr("Click"), tr("Select a token")},
+                    {tr("Drag"), tr("Pan the curves, or turn the 3D view")},
+                    {tr("Shift+drag"), tr("Pan the 3D view")},
+                    {tr("Wheel"), tr("Zoom")}}};
+}
+
+CliCommand PositionsWorkspace::command() const {
+  const std::string& shown = state_->view()->shown.name;
+  if (positions::variantNamed(shown) == nullptr) {
+    return {.name = "check"};
+  }
+  return {.name = "positions", .settings = Settings().setText(positions::variantOption, shown)};
 }
 
 Outcome PositionsWorkspace::outcome() const {

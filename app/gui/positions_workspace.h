@@ -27,13 +27,13 @@ class PositionsWorkspace final : public Workspace {
 
   bool isMoving() const override { return state_->tokenAxis().isGliding(); }
 
-  OptionList inapplicableOptions(const Settings& /*settings*/) const override { return {}; }
-
   bool fits() const override;
   bool leads() const override;
   const Rule* selectedRule() const override;
   QString placePrompt() const override;
+  Vocabulary vocabulary() const override;
   Outcome outcome() const override;
+  CliCommand command() const override;
   widgets::Details details() const override;
   void perform(widgets::Move move) override;
   void showFinding(const Finding& finding) override;

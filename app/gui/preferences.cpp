@@ -61,6 +61,20 @@ void Preferences::setLayout(const QByteArray& geometry, const QByteArray& docks)
   setValue("window/docks", docks);
 }
 
+QByteArray Preferences::splitter(const QString& name) const {
+  return value("splitters/" + name).toByteArray();
+}
+
+void Preferences::setSplitter(const QString& name, const QByteArray& state) {
+  setValue("splitters/" + name, state);
+}
+
+void Preferences::clearSplitters() {
+  if (stored_) {
+    stored_->remove("splitters");
+  }
+}
+
 QVariant Preferences::value(const QString& key) const {
   return stored_ ? stored_->value(key) : QVariant();
 }

@@ -29,6 +29,10 @@ class Preferences {
   QByteArray docks() const;
   void setLayout(const QByteArray& geometry, const QByteArray& docks);
 
+  QByteArray splitter(const QString& name) const;
+  void setSplitter(const QString& name, const QByteArray& state);
+  void clearSplitters();
+
  private:
   QVariant value(const QString& key) const;
   void setValue(const QString& key, const QVariant& value);

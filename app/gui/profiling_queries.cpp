@@ -1,8 +1,8 @@
 #include "app/gui/profiling_queries.h"
 
-#include <QFileDialog>
 #include <QRegularExpression>
 
+#include "app/gui/file_dialogs.h"
 #include "engine/core/error.h"
 #include "engine/formats/sheet_numbers.h"
 #include "engine/profiling/declarations.h"
@@ -14,6 +14,12 @@ namespace {
 
 constexpr const char* answerJob = "profiling answer";
 constexpr const char* queryFileJob = "profiling queries";
+
+/// The window itself writes 4,096. Any other comma is no number.
+std::optional<double> typedSize(const QString& text) {
+  static const QRegularExpression thousandsMark(R"(,(?=\d{3}(\D|$)))");
+  return formats::parseDecimal(text.trimmed().remove(thousandsMark).toStdString());
+}
 
 }  // namespace
 
@@ -107,10 +113,7 @@ void ProfilingQueries::ask() {
 
 void ProfilingQueries::askCurve(const Settings& settings) {
   const std::optional<int64_t> curve = state_.focusCurve();
-  // The window itself writes 4,096. Any other comma is no number.
-  static const QRegularExpression thousandsMark(R"(,(?=\d{3}(\D|$)))");
-  const std::optional<double> x =
-      formats::parseDecimal(page_.form().size().trimmed().remove(thousandsMark).toStdString());
+  const std::optional<double> x = typedSize(page_.form().size());
   if (!curve || !x) {
     page_.answer().showProblem(curve ? tr("Type a number, or click on the plot.")
                                      : tr("Choose a curve."));
@@ -123,15 +126,24 @@ void ProfilingQueries::askCurve(const Settings& settings) {
 }
 
 void ProfilingQueries::askForFile() {
-  auto* dialog = new QFileDialog(&page_, tr("Open Queries"));
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  dialog->setNameFilters({tr("Queries (*.json)"), tr("All files (*)")});
-  dialog->setFileMode(QFileDialog::ExistingFile);
-  connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& path) {
-    page_.form().setListed({}, {});
-    document_.changeSetting(profiling::queriesOption, {path.toStdString()});
-  });
-  dialog->open();
+  FileDialogs(page_).askForFile(
+      tr("Open Queries"), tr("Queries (*.json)"), [this](const QString& path) {
+        page_.form().setListed({}, {});
+        document_.changeSetting(profiling::queriesOption, {path.toStdString()});
+      });
+}
+
+CliCommand ProfilingQueries::command() const {
+  if (state_.isDatabase()) {
+    return {.name = "latency",
+            .settings = Settings().setText(profiling::queriesOption, "-"),
+            .standardInput = queryFileOf(page_.form().query().parse())};
+  }
+  CliCommand command{.name = "curves"};
+  if (const std::optional<double> x = typedSize(page_.form().size())) {
+    command.settings.setText(profiling::atOption, fmt::format("{}", *x));
+  }
+  return command;
 }
 
 }  // namespace batchscope::gui

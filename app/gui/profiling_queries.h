@@ -2,6 +2,7 @@
 
 #include <QObject>
 
+#include "app/gui/cli_command.h"
 #include "app/gui/document.h"
 #include "widgets/profiling/profiling_page.h"
 
@@ -20,6 +21,8 @@ class ProfilingQueries : public QObject {
 
   /// For a profile that has just opened: takes up --at or --queries.
   void startFromSettings();
+  /// The one that asks what the form does. Throws Error if that is no query.
+  CliCommand command() const;
 
  Q_SIGNALS:
   void failed(const QString& message);

@@ -95,6 +95,23 @@ QString ProfilingWorkspace::placePrompt() const {
   return tr("A row's number, a table's name, or TABLE:ROW");
 }
 
+Vocabulary ProfilingWorkspace::vocabulary() const {
+  using enum widgets::Move;
+  return {
+      .element = tr("Point"),
+      .segment = tr("Curve"),
+      .lacks = {NextHit, PreviousHit, TogglePack, ToggleCamera, FirstDifference, WorstDifference},
+      .mouse = {
+          {tr("Click"), tr("Select a point")}, {tr("Drag"), tr("Pan")}, {tr("Wheel"), tr("Zoom")}}};
+}
+
+CliCommand ProfilingWorkspace::command() const {
+  if (state_->view() == ProfilingView::Query) {
+    return queries_->command();
+  }
+  return {.name = state_->view() == ProfilingView::Accuracy ? "accuracy" : "check"};
+}
+
 Outcome ProfilingWorkspace::outcome() const {
   return outcome_;
 }

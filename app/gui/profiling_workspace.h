@@ -35,16 +35,14 @@ class ProfilingWorkspace final : public Workspace {
 
   bool hasFigure() const override { return !state_->drawn().empty(); }
 
-  bool isMoving() const override { return false; }
-
-  void exportTensors(const std::string& /*path*/) override {}
-
   OptionList options() const override;
   OptionList inapplicableOptions(const Settings& settings) const override;
   const Rule* selectedRule() const override;
   std::string selectedTensor() const override;
   QString placePrompt() const override;
+  Vocabulary vocabulary() const override;
   Outcome outcome() const override;
+  CliCommand command() const override;
   widgets::Details details() const override;
   void perform(widgets::Move move) override;
   void showFinding(const Finding& finding) override;

@@ -102,6 +102,21 @@ QString RunWorkspace::placePrompt() const {
   return tr("A step, STEP:RANK, or a part of a file's name");
 }
 
+Vocabulary RunWorkspace::vocabulary() const {
+  using enum widgets::Move;
+  return {.element = tr("File"),
+          .segment = tr("Step"),
+          .lacks = {NextHit, PreviousHit, NextView, TogglePack, ToggleCamera, FirstDifference,
+                    WorstDifference},
+          .mouse = {{tr("Click"), tr("Open a dump")},
+                    {tr("Drag"), tr("Zoom to some steps")},
+                    {tr("Ctrl+wheel"), tr("Zoom about the pointer")}}};
+}
+
+CliCommand RunWorkspace::command() const {
+  return {.name = "audit", .without = {&options::batch}, .words = "-o report.jsonl"};
+}
+
 Outcome RunWorkspace::outcome() const {
   Outcome outcome{.whatWasChecked = tr("Nothing has been checked yet."),
                   .problem = problem_,
@@ -127,8 +142,8 @@ Outcome RunWorkspace::outcome() const {
   std::ranges::stable_sort(outcome.findings, std::greater(), &Finding::severity);
   for (const auto& [id, files] : summary.unchecked()) {
     outcome.unchecked.push_back(
-        {&audit::ruleInReport(id), fmt::format("more than {}; open one to see what",
-                                               countedWith(files, "file", "holds", "hold"))});
+        {&audit::ruleInReport(id),
+         fmt::format("something in {}; open one to see what", counted(files, "file"))});
   }
   return outcome;
 }

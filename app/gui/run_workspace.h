@@ -34,14 +34,12 @@ class RunWorkspace final : public Workspace {
 
   bool isMoving() const override { return state_->axis().isGliding(); }
 
-  OptionList inapplicableOptions(const Settings& /*settings*/) const override { return {}; }
-
-  void exportTensors(const std::string& /*path*/) override {}
-
   OptionList options() const override;
   const Rule* selectedRule() const override;
   QString placePrompt() const override;
+  Vocabulary vocabulary() const override;
   Outcome outcome() const override;
+  CliCommand command() const override;
   widgets::Details details() const override;
   void perform(widgets::Move move) override;
   void showFinding(const Finding& finding) override;

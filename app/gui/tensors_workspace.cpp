@@ -7,6 +7,7 @@
 #include "engine/core/error.h"
 #include "engine/core/text.h"
 #include "engine/formats/write_tensors.h"
+#include "widgets/common/layouts.h"
 #include "widgets/common/plain_text.h"
 
 namespace batchscope::gui {
@@ -91,9 +92,7 @@ TensorsWorkspace::TensorsWorkspace(Document& document, JobRunner& jobs, QWidget*
       jobs_(jobs),
       model_(new widgets::TensorTreeModel(this)),
       page_(new widgets::TensorsPage(*model_)) {
-  auto* layout = new QVBoxLayout(this);
-  layout->setContentsMargins({});
-  layout->addWidget(page_);
+  widgets::tightColumn(this)->addWidget(page_);
   setFocusProxy(page_);
 
   connect(&document, &Document::dumpChanged, this, &TensorsWorkspace::markStale);
@@ -114,6 +113,22 @@ TensorsWorkspace::TensorsWorkspace(Document& document, JobRunner& jobs, QWidget*
 
 OptionList TensorsWorkspace::inapplicableOptions(const Settings& /*settings*/) const {
   return document_.other() ? OptionList() : area().options;
+}
+
+Vocabulary TensorsWorkspace::vocabulary() const {
+  using enum widgets::Move;
+  return {.element = tr("Element"),
+          .segment = tr("Row"),
+          .lacks = {NextHit, PreviousHit, Back, Forward, TogglePack, ToggleCamera},
+          .mouse = {{tr("Click"), tr("Pin an element")},
+                    {tr("Drag"), tr("Select a range")},
+                    {tr("Shift+drag"), tr("Pan")},
+                    {tr("Ctrl+wheel"), tr("Zoom about the pointer")}}};
+}
+
+CliCommand TensorsWorkspace::command() const {
+  return document_.other() ? CliCommand{.name = "diff"}
+                           : CliCommand{.name = "info", .words = "--stats"};
 }
 
 Outcome TensorsWorkspace::outcome() const {

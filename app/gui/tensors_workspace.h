@@ -29,7 +29,9 @@ class TensorsWorkspace final : public Workspace {
   bool hasTable() const override { return page_->viewer().slice().table != nullptr; }
 
   OptionList inapplicableOptions(const Settings& settings) const override;
+  Vocabulary vocabulary() const override;
   Outcome outcome() const override;
+  CliCommand command() const override;
   widgets::Details details() const override;
   bool isMoving() const override;
   void perform(widgets::Move move) override;

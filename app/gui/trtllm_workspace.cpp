@@ -83,6 +83,23 @@ QString TrtllmWorkspace::placePrompt() const {
   return tr("A prompt's number, or PROMPT,BEAM,STEP");
 }
 
+Vocabulary TrtllmWorkspace::vocabulary() const {
+  using enum widgets::Move;
+  return {.element = tr("Token"),
+          .segment = tr("Prompt"),
+          .lacks = {ZoomIn, ZoomOut, ZoomToTokens, FitAll, PanLeft, PanRight, NextHit, PreviousHit,
+                    Back, Forward, ToggleCamera, WorstDifference},
+          .mouse = {{tr("Click"), tr("Select a token")}, {tr("Wheel"), tr("Scroll")}}};
+}
+
+CliCommand TrtllmWorkspace::command() const {
+  const Request request = request_.value_or(Request());
+  return {.name = "trtllm",
+          .settings = request.settings,
+          .without = trtllm::specOptions(),
+          .words = flagsOf(request.spec)};
+}
+
 Outcome TrtllmWorkspace::outcome() const {
   Outcome outcome{.wasChecked = scanned_ != nullptr,
                   .whatWasChecked = scanned_ ? tr("No rule found anything wrong.")
@@ -182,22 +199,6 @@ Settings TrtllmWorkspace::settingsInUse() const {
   OptionList used = options();
   used.insert(used.end(), {&options::ignore, &options::maxBytes});
   return document_.userSettings().only(used);
-}
-
-QString TrtllmWorkspace::commandFor(const Request& request) const {
-  const bool isSample = document_.origin().isSample;
-  std::string command = fmt::format("batchscope-cli trtllm {} {}",
-                                    isSample ? "ROOT" : shellQuoted(document_.tree()->source()),
-                                    flagsOf(request.spec));
-  for (const Option* option : options()) {
-    if (request.settings.has(*option)) {
-      command += fmt::format(" {} {}", option->flag(), shellQuoted(request.settings.text(*option)));
-    }
-  }
-  if (document_.userSettings().has(options::tokenizer)) {
-    command += " --tokenizer " + shellQuoted(document_.userSettings().text(options::tokenizer));
-  }
-  return QString::fromStdString(command);
 }
 
 void TrtllmWorkspace::takeTree(bool reloaded) {
@@ -315,7 +316,8 @@ void TrtllmWorkspace::showResolved(const Request& request, const Resolved& resol
   resolved_ = resolved;
   resolveProblem_.clear();
   state_->setResolution(resolved.resolution, request.tokenizer);
-  page_->paths().showPaths(*document_.tree(), *resolved.resolution, commandFor(request));
+  page_->paths().showPaths(*document_.tree(), *resolved.resolution,
+                           shown(commandLineOf(document_, command())));
   const bool isInUse = request.tokenizer && request.tokenizer->source == resolved.tokenizerPath;
   page_->offerTokenizer(isInUse ? QString() : shown(resolved.tokenizerPath));
   if (visited_) {

@@ -40,12 +40,12 @@ class TrtllmWorkspace final : public Workspace {
 
   std::string selectedTensor() const override { return visited_ ? visited_->tensor : ""; }
 
-  bool isMoving() const override { return false; }
-
   bool showView(std::string_view name) override;
   OptionList inapplicableOptions(const Settings& settings) const override;
   QString placePrompt() const override;
+  Vocabulary vocabulary() const override;
   Outcome outcome() const override;
+  CliCommand command() const override;
   widgets::Details details() const override;
   void perform(widgets::Move move) override;
   void showFinding(const Finding& finding) override;
@@ -77,7 +77,6 @@ class TrtllmWorkspace final : public Workspace {
   };
 
   Settings settingsInUse() const;
-  QString commandFor(const Request& request) const;
   void takeTree(bool reloaded);
   void choose(const trtllm::Choice& choice);
   void refresh();

@@ -94,7 +94,7 @@ void WelcomePage::setRecentFiles(const QStringList& paths) {
     auto* button = new QToolButton;
     const QString text = fontMetrics().elidedText(shown(path.toStdString()), Qt::ElideMiddle,
                                                   40 * fontMetrics().height());
-    button->setText(QString(text).replace("&", "&&"));
+    button->setText(widgets::withoutMnemonic(text));
     button->setAutoRaise(true);
     connect(button, &QToolButton::clicked, this,
             [this, path] { Q_EMIT openRequested({path.toStdString()}); });

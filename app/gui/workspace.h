@@ -5,7 +5,9 @@
 
 #include <QWidget>
 
+#include "app/gui/cli_command.h"
 #include "app/gui/document.h"
+#include "app/gui/vocabulary.h"
 #include "engine/check/areas.h"
 #include "engine/core/finding.h"
 #include "widgets/common/details_panel.h"
@@ -36,13 +38,14 @@ class Workspace : public QWidget {
 
   virtual const Area& area() const = 0;
   virtual QString title() const = 0;
+  virtual Vocabulary vocabulary() const = 0;
 
   /// What the Settings and Inputs panels offer. See controlsChanged.
   virtual OptionList options() const { return area().options; }
 
   virtual std::vector<const intake::Role*> roles() const { return area().roles; }
 
-  virtual OptionList inapplicableOptions(const Settings& settings) const = 0;
+  virtual OptionList inapplicableOptions(const Settings& /*settings*/) const { return {}; }
 
   /// Whether it has a tab. A dump has one for each area, since a role can make it fit.
   virtual bool isOffered(const Document& document) const {
@@ -74,16 +77,18 @@ class Workspace : public QWidget {
 
   virtual Outcome outcome() const = 0;
   virtual widgets::Details details() const = 0;
+  /// It needs a result, and may throw Error.
+  virtual CliCommand command() const = 0;
 
   /// Whether a view is still gliding to where it was sent.
-  virtual bool isMoving() const = 0;
+  virtual bool isMoving() const { return false; }
 
   // These do nothing without a result.
   virtual void perform(widgets::Move move) = 0;
 
   virtual void showFinding(const Finding& /*finding*/) {}
 
-  virtual void exportTensors(const std::string& path) = 0;
+  virtual void exportTensors(const std::string& /*path*/) {}
 
   virtual void exportTable(const std::string& /*path*/) {}
 

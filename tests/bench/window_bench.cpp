@@ -49,7 +49,7 @@ class TimedApplication : public QApplication {
 void addView(TimedApplication& application, MainWindow& window, const std::string& view) {
   const auto move = [&application, &window, view, turn = size_t{0}](benchmark::State& run) mutable {
     if (turn == 0 && view != "main") {
-      window.showView(view);
+      window.workspaces().showView(view);
       settle(window);
     }
     while (run.KeepRunning()) {
@@ -79,7 +79,7 @@ void timeViews(TimedApplication& application, std::span<char*> arguments) {
   MainWindow window(formats::readSettingsFile(arguments[2], storableOptions()), preferences,
                     widgets::ThemeChoice::Light);
   window.resize(1600, 1000);
-  window.showWorkspace(areaNamed(arguments[0]).name);
+  window.workspaces().choose(areaNamed(arguments[0]).name);
   window.openFiles({arguments.begin() + 3, arguments.end()});
   window.show();
   settle(window);

@@ -1,20 +1,13 @@
 #include <QJsonArray>
 
-#include "tests/support/builders.h"
-#include "tests/support/program.h"
+#include "tests/cli/command_suite.h"
 #include "tests/support/suite.h"
 
 namespace batchscope::test {
 namespace {
 
-class BevCommandTest : public QObject {
+class BevCommandTest : public CommandSuite {
   Q_OBJECT
-
-  ProgramResult cli(const QString& arguments) const {
-    return runShell(scratch_.path(""), "batchscope-cli " + arguments + " --device cpu");
-  }
-
-  Scratch scratch_;
 
  private Q_SLOTS:
 
@@ -22,15 +15,12 @@ class BevCommandTest : public QObject {
     const std::string values =
         R"({"depth": [[[[0.25, 0.5]], [[0.75, 0.5]]]], "feat": [[[[4.0, 8], [2, -6]]]],
         "ranks_depth": [0, 1, 2, 3], "ranks_feat": [0, 1, 0, 1], )";
-    scratch_.write("example.json",
-                   values + R"("ranks_bev": [0, 0, 0, 2], "bev_feat_shape": [1, 1, 1, 3, 2]})");
-    scratch_.write("beyond.json",
-                   values + R"("ranks_bev": [0, 0, 0, 3], "bev_feat_shape": [1, 1, 1, 3, 2]})");
-    scratch_.write("settings.yaml", "version: 1\nxbound: [-16, 16, 1]\nybound: -8,8,0.5\n");
-    QCOMPARE(
-        runShell(scratch_.path(""), "batchscope-cli sample street-faulty -o street.safetensors")
-            .exitCode,
-        0);
+    scratch().write("example.json",
+                    values + R"("ranks_bev": [0, 0, 0, 2], "bev_feat_shape": [1, 1, 1, 3, 2]})");
+    scratch().write("beyond.json",
+                    values + R"("ranks_bev": [0, 0, 0, 3], "bev_feat_shape": [1, 1, 1, 3, 2]})");
+    scratch().write("settings.yaml", "version: 1\nxbound: [-16, 16, 1]\nybound: -8,8,0.5\n");
+    QCOMPARE(run("batchscope-cli sample street-faulty -o street.safetensors").exitCode, 0);
   }
 
   void theJsonExplainsACell() {
@@ -49,7 +39,7 @@ class BevCommandTest : public QObject {
     const ProgramResult result = cli("bev beyond.json -o beyond.npz");
     QCOMPARE(result.exitCode, 1);
     QVERIFY2(result.out.contains("found 3, expected 0 to 2"), qPrintable(result.out));
-    QVERIFY(!scratch_.fileNames().contains("beyond.npz"));
+    QVERIFY(!scratch().fileNames().contains("beyond.npz"));
   }
 
   void boundsComeFromFlagsThenSettingsThenTheDump() {
@@ -57,7 +47,7 @@ class BevCommandTest : public QObject {
         cli("bev street.safetensors --settings settings.yaml --ybound -4,4,0.5 --collapse-z -o "
             "out.npz --json");
     QCOMPARE(result.json()["grid"].toArray(), (QJsonArray{1, 1, 16, 32}));
-    QCOMPARE(tensorIn(readFile(scratch_.path("out.npz")), "output").typeText(),
+    QCOMPARE(tensorIn(readFile(scratch().path("out.npz")), "output").typeText(),
              "float32 [1, 8, 16, 32]");
   }
 

@@ -2,8 +2,7 @@
 #include <QRegularExpression>
 
 #include "engine/check/areas.h"
-#include "tests/support/builders.h"
-#include "tests/support/program.h"
+#include "tests/cli/command_suite.h"
 #include "tests/support/suite.h"
 
 namespace batchscope::test {
@@ -17,14 +16,8 @@ QStringList textsUnder(const QJsonValue& objects, const char* key) {
   return texts;
 }
 
-class CheckCommandsTest : public QObject {
+class CheckCommandsTest : public CommandSuite {
   Q_OBJECT
-
-  ProgramResult cli(const QString& arguments) const {
-    return runShell(scratch_.path(""), "batchscope-cli " + arguments);
-  }
-
-  Scratch scratch_;
 
  private Q_SLOTS:
 
@@ -36,11 +29,12 @@ class CheckCommandsTest : public QObject {
     };
     const std::string clean = batchWith("[-100, -100, 13, 14, -100, 16, 17]");
     const std::string leak = batchWith("[-100, -100, 13, 14, 15, 16, 17]");
-    scratch_.write("clean.json", clean);
-    scratch_.write("leak.json", leak);
-    scratch_.write("warning.json", batchWith("[-100, -100, 13, 14, -100, 99, 17]"));
-    scratch_.write("steps.json", fmt::format(R"({{"pad_id": 0, "steps": [{}, {}]}})", clean, leak));
-    scratch_.write("lengths.json", "[3, 8, 1, 6, 3, 2, 9]");
+    scratch().write("clean.json", clean);
+    scratch().write("leak.json", leak);
+    scratch().write("warning.json", batchWith("[-100, -100, 13, 14, -100, 99, 17]"));
+    scratch().write("steps.json",
+                    fmt::format(R"({{"pad_id": 0, "steps": [{}, {}]}})", clean, leak));
+    scratch().write("lengths.json", "[3, 8, 1, 6, 3, 2, 9]");
   }
 
   void theExitCodeFollowsTheWorstFinding() {
@@ -79,7 +73,7 @@ class CheckCommandsTest : public QObject {
       QVERIFY2(result.exitCode == 2 && result.out.isEmpty() && result.err.contains(word),
                qPrintable(arguments + result.out + result.err));
     }
-    QVERIFY(!scratch_.fileNames().contains("refused.npz"));
+    QVERIFY(!scratch().fileNames().contains("refused.npz"));
   }
 
   void jsonOfOneBatchIsFlat() {
@@ -130,13 +124,13 @@ class CheckCommandsTest : public QObject {
   }
 
   void namesInADumpCannotSteerTheTerminal() {
-    const std::string leak = contentOf(scratch_.path("leak.json"));
+    const std::string leak = contentOf(scratch().path("leak.json"));
     const std::string name = R"(\u001b[2J\u009b31m\u0007\r)";
-    scratch_.write("one.json", fmt::format(R"({{"{}": {}}})", name, leak));
-    scratch_.write("two.json", fmt::format(R"({{"{0}a": {1}, "{0}b": {1}}})", name, leak));
-    scratch_.write("none.json", fmt::format(R"({{"{}": [1, 2]}})", name));
-    scratch_.write("derived.json",
-                   fmt::format(R"({{"{}": {{"input_ids": [1, 2], "loss_mask": [0, 0]}}}})", name));
+    scratch().write("one.json", fmt::format(R"({{"{}": {}}})", name, leak));
+    scratch().write("two.json", fmt::format(R"({{"{0}a": {1}, "{0}b": {1}}})", name, leak));
+    scratch().write("none.json", fmt::format(R"({{"{}": [1, 2]}})", name));
+    scratch().write("derived.json",
+                    fmt::format(R"({{"{}": {{"input_ids": [1, 2], "loss_mask": [0, 0]}}}})", name));
     const QRegularExpression control(R"([\x{1b}\x{9b}\x{07}\r])");
     for (const char* arguments :
          {"check one.json", "check two.json", "check none.json", "check derived.json",
@@ -183,7 +177,7 @@ class CheckCommandsTest : public QObject {
     const auto binsWith = [this](const QString& arguments) {
       const ProgramResult result = cli("plan lengths.json -o bins.npz " + arguments);
       return result.exitCode == 0
-                 ? intsOf(tensorIn(readFile(scratch_.path("bins.npz")), "bin_index"))
+                 ? intsOf(tensorIn(readFile(scratch().path("bins.npz")), "bin_index"))
                  : Ints();
     };
     QCOMPARE(binsWith("--capacity 10"), (Ints{2, 1, 0, 2, 3, 1, 0}));

@@ -1,18 +1,13 @@
 #include <QJsonArray>
 
-#include "tests/support/builders.h"
-#include "tests/support/program.h"
+#include "tests/cli/command_suite.h"
 #include "tests/support/suite.h"
 
 namespace batchscope::test {
 namespace {
 
-class CliTest : public QObject {
+class CliTest : public CommandSuite {
   Q_OBJECT
-
-  ProgramResult run(const QString& line) const { return runShell(scratch_.path(""), line); }
-
-  Scratch scratch_;
 
  private Q_SLOTS:
 
@@ -39,12 +34,12 @@ class CliTest : public QObject {
       "attention": {"qkv_format": "thd", "attn_mask_type": "padding_causal", "cu_seqlens_q": [0, 12, 20],
                     "cu_seqlens_kv": [0, 12, 20], "max_seqlen_q": 12, "max_seqlen_kv": 12}})")
                  .object());
-    QCOMPARE(intsOf(tensorIn(readFile(scratch_.path("out.safetensors")), "cu_seqlens")),
+    QCOMPARE(intsOf(tensorIn(readFile(scratch().path("out.safetensors")), "cu_seqlens")),
              (Ints{0, 12, 20}));
   }
 
   void warningsAreNoFailure() {
-    scratch_.write("padded.json", R"({"input_ids": [[4, 0]]})");
+    scratch().write("padded.json", R"({"input_ids": [[4, 0]]})");
     const QString line = "cat padded.json | batchscope-cli pack --pad-id 0 -";
     const ProgramResult text = run(line);
     QCOMPARE(text.exitCode, 0);
@@ -55,7 +50,7 @@ class CliTest : public QObject {
   }
 
   void flagsBeatTheFileAndTheFileBeatsTheDump() {
-    scratch_.write("s.yaml", "version: 1\ncp: 4\njson: true\n");
+    scratch().write("s.yaml", "version: 1\ncp: 4\njson: true\n");
     QCOMPARE(run("batchscope-cli pack tiny.npz --settings s.yaml").json()["slots"], 24);
     QCOMPARE(run("batchscope-cli pack tiny.npz --settings s.yaml --cp 1").json()["slots"], 16);
   }
@@ -65,7 +60,7 @@ class CliTest : public QObject {
         run("batchscope-cli pack --ignore-index -1 --placeholder-id -200 --placeholder-id 100 "
             "tiny.npz -o o.npz");
     QCOMPARE(result.exitCode, 0);
-    QCOMPARE(intsOf(tensorIn(readFile(scratch_.path("o.npz")), "labels")).front(), -1);
+    QCOMPARE(intsOf(tensorIn(readFile(scratch().path("o.npz")), "labels")).front(), -1);
   }
 
   void theDeviceIsChosenAndShown() {
@@ -100,19 +95,19 @@ class CliTest : public QObject {
     add("no/such.npz", "batchscope-cli pack tiny.npz -o no/such.npz");
     add("File too large", "ulimit -f 1; batchscope-cli pack tiny.npz -o never.npz");
     add("No space left", "batchscope-cli pack tiny.npz > /dev/full");
-    scratch_.write("escape.json", R"({"a\u001bc": [1]})");
+    scratch().write("escape.json", R"({"a\u001bc": [1]})");
     add("a\\x1bc", "batchscope-cli pack escape.json");
   }
 
   void aRefusalIsOneLineAndExitTwo() {
     QFETCH(const QString, line);
-    const QStringList filesBefore = scratch_.fileNames();
+    const QStringList filesBefore = scratch().fileNames();
     const ProgramResult result = run(line);
     QCOMPARE(result.exitCode, 2);
     QCOMPARE(result.out, "");
     QVERIFY2(result.err.contains(QTest::currentDataTag()), qPrintable(result.err));
     QCOMPARE(result.err.count('\n'), 1);
-    QCOMPARE(scratch_.fileNames(), filesBefore);
+    QCOMPARE(scratch().fileNames(), filesBefore);
   }
 };
 

@@ -1,51 +1,44 @@
 #include <QJsonArray>
 
-#include "tests/support/builders.h"
-#include "tests/support/program.h"
+#include "tests/cli/command_suite.h"
 #include "tests/support/suite.h"
 
 namespace batchscope::test {
 namespace {
 
-class DumpCommandsTest : public QObject {
+class DumpCommandsTest : public CommandSuite {
   Q_OBJECT
-
-  ProgramResult cli(const QString& arguments) const {
-    return runShell(scratch_.path(""), "batchscope-cli " + arguments);
-  }
-
-  Scratch scratch_;
 
  private Q_SLOTS:
 
   void initTestCase() {
     for (const char* name : {"batch.pt", "batch_legacy.pt", "batch.pkl", "batch.npz",
                              "batch.safetensors", "kinds.pt"}) {
-      scratch_.write(name, contentOf(dataFile(name)));
+      scratch().write(name, contentOf(dataFile(name)));
     }
-    scratch_.write("cut.pt", contentOf(dataFile("batch.pt")).substr(0, 500));
-    scratch_.write("a.json", "[[1.0, 2.0], [3.0, NaN]]");
-    scratch_.write("b.json", "[[1.0, 2.0], [4.0, NaN]]");
-    scratch_.write("model/tokenizer.json", R"({"decoder": {"type": "ByteLevel"},
+    scratch().write("cut.pt", contentOf(dataFile("batch.pt")).substr(0, 500));
+    scratch().write("a.json", "[[1.0, 2.0], [3.0, NaN]]");
+    scratch().write("b.json", "[[1.0, 2.0], [4.0, NaN]]");
+    scratch().write("model/tokenizer.json", R"({"decoder": {"type": "ByteLevel"},
         "added_tokens": [{"id": 0, "content": "<pad>", "special": true}],
         "model": {"vocab": {"Hi": 1, "Ġyou": 2, "ě": 3}}})");
-    scratch_.write("model/tokenizer_config.json", R"({"pad_token": "<pad>"})");
+    scratch().write("model/tokenizer_config.json", R"({"pad_token": "<pad>"})");
   }
 
   void oneBatchPacksTheSameFromEveryFormat() {
     const std::string ids = "[[5, 6, 7, 0], [8, 9, 0, 0]]";
     const std::string mask = "[[1, 1, 1, 0], [1, 1, 0, 0]]";
     const std::string json = fmt::format(R"({{"input_ids": {}, "attention_mask": {}}})", ids, mask);
-    scratch_.write("batch.json", json);
-    scratch_.write("batch.jsonl", json + "\n");
-    scratch_.write("batch.yaml", fmt::format("input_ids: {}\nattention_mask: {}\n", ids, mask));
-    scratch_.write(
+    scratch().write("batch.json", json);
+    scratch().write("batch.jsonl", json + "\n");
+    scratch().write("batch.yaml", fmt::format("input_ids: {}\nattention_mask: {}\n", ids, mask));
+    scratch().write(
         "batch.txt",
         fmt::format("{{'input_ids': tensor({}), 'attention_mask': tensor({})}}", ids, mask));
     const std::string header = "{'descr': '<i8', 'fortran_order': False, 'shape': (2, 4)}";
-    scratch_.write("folder/input_ids.npy", npyFile(header, bytesOf(Ints{5, 6, 7, 0, 8, 9, 0, 0})));
-    scratch_.write("folder/attention_mask.npy",
-                   npyFile(header, bytesOf(Ints{1, 1, 1, 0, 1, 1, 0, 0})));
+    scratch().write("folder/input_ids.npy", npyFile(header, bytesOf(Ints{5, 6, 7, 0, 8, 9, 0, 0})));
+    scratch().write("folder/attention_mask.npy",
+                    npyFile(header, bytesOf(Ints{1, 1, 1, 0, 1, 1, 0, 0})));
 
     const ProgramResult expected = cli("pack batch.npz --json -o expected.npz");
     QCOMPARE(expected.json()["seq_lens"].toArray(), (QJsonArray{3, 2}));
@@ -54,7 +47,7 @@ class DumpCommandsTest : public QObject {
           "batch.jsonl", "batch.yaml", "batch.txt", "folder", "- < batch.pt"}) {
       const ProgramResult result = cli("pack --json -o packed.npz " + input);
       QVERIFY2(result.out == expected.out, qPrintable(input + result.out + result.err));
-      QVERIFY2(contentOf(scratch_.path("packed.npz")) == contentOf(scratch_.path("expected.npz")),
+      QVERIFY2(contentOf(scratch().path("packed.npz")) == contentOf(scratch().path("expected.npz")),
                qPrintable(input));
     }
   }
@@ -71,8 +64,8 @@ class DumpCommandsTest : public QObject {
   }
 
   void infoReadsDataOnlyForStatistics() {
-    scratch_.write("big.npy", npyFile("{'descr': '|u1', 'fortran_order': False, 'shape': (9999,)}",
-                                      std::string(9999, '\0')));
+    scratch().write("big.npy", npyFile("{'descr': '|u1', 'fortran_order': False, 'shape': (9999,)}",
+                                       std::string(9999, '\0')));
     QCOMPARE(cli("info big.npy --max-bytes 999").exitCode, 0);
     QCOMPARE(cli("info big.npy --max-bytes 999 --stats").exitCode, 2);
     QVERIFY(cli("info a.json --stats").out.contains("1 NaN, 1 to 3, mean 2"));
@@ -114,7 +107,7 @@ class DumpCommandsTest : public QObject {
   }
 
   void aTokenizerSuppliesThePadIdUnlessAFlagDoes() {
-    scratch_.write("padded.json", R"({"input_ids": [[1, 2, 0]]})");
+    scratch().write("padded.json", R"({"input_ids": [[1, 2, 0]]})");
     QCOMPARE(cli("pack padded.json --tokenizer model --json").out,
              cli("pack padded.json --pad-id 0 --json").out);
     QVERIFY(cli("pack padded.json --tokenizer model --json").out.contains("pad-target-dropped"));
@@ -139,13 +132,13 @@ class DumpCommandsTest : public QObject {
 
   void aRefusalIsOneLineAndExitTwo() {
     QFETCH(const QString, arguments);
-    const QStringList filesBefore = scratch_.fileNames();
+    const QStringList filesBefore = scratch().fileNames();
     const ProgramResult result = cli(arguments);
     QCOMPARE(result.exitCode, 2);
     QCOMPARE(result.out, "");
     QVERIFY2(result.err.contains(QTest::currentDataTag()), qPrintable(result.err));
     QCOMPARE(result.err.count('\n'), 1);
-    QCOMPARE(scratch_.fileNames(), filesBefore);
+    QCOMPARE(scratch().fileNames(), filesBefore);
   }
 };
 

@@ -1,33 +1,27 @@
 #include <QJsonArray>
 
-#include "tests/support/program.h"
+#include "tests/cli/command_suite.h"
 #include "tests/support/prompts.h"
 #include "tests/support/suite.h"
 
 namespace batchscope::test {
 namespace {
 
-class PositionsCommandTest : public QObject {
+class PositionsCommandTest : public CommandSuite {
   Q_OBJECT
-
-  ProgramResult cli(const QString& arguments) const {
-    return runShell(scratch_.path(""), "batchscope-cli " + arguments);
-  }
-
-  Scratch scratch_;
 
  private Q_SLOTS:
 
   void initTestCase() {
-    scratch_.write("video.json",
-                   promptJson("aSVVVVVVVVEb",
-                              R"("video_grid_thw": [[4, 2, 4]], "second_per_grid_ts": [1.5])"));
-    scratch_.write("compact.json", promptJson("aSEb", R"("image_grid_thw": [[1, 4, 4]])"));
-    scratch_.write("foreign.json", promptJson("ab", R"("image_grid_thw": [[1, 4, 4]])"));
-    scratch_.write("lengths.json", R"({"lengths": [3, 8]})");
-    scratch_.write("steps.json",
-                   fmt::format(R"({{"steps": [{}, {}]}})", promptJson("ab"), promptJson("abc")));
-    scratch_.write("config.json", R"({"model_type": "llava"})");
+    scratch().write("video.json",
+                    promptJson("aSVVVVVVVVEb",
+                               R"("video_grid_thw": [[4, 2, 4]], "second_per_grid_ts": [1.5])"));
+    scratch().write("compact.json", promptJson("aSEb", R"("image_grid_thw": [[1, 4, 4]])"));
+    scratch().write("foreign.json", promptJson("ab", R"("image_grid_thw": [[1, 4, 4]])"));
+    scratch().write("lengths.json", R"({"lengths": [3, 8]})");
+    scratch().write("steps.json",
+                    fmt::format(R"({{"steps": [{}, {}]}})", promptJson("ab"), promptJson("abc")));
+    scratch().write("config.json", R"({"model_type": "llava"})");
   }
 
   void theJsonDescribesTheResult() {
@@ -56,7 +50,7 @@ class PositionsCommandTest : public QObject {
 
   void theOutputHoldsIdsAndDeltas() {
     QCOMPARE(cli("positions video.json --text-row -o ids.npz").exitCode, 0);
-    const Dump written = readFile(scratch_.path("ids.npz"));
+    const Dump written = readFile(scratch().path("ids.npz"));
     QCOMPARE(outlineOf(written),
              "position_ids: int64 [4, 1, 12]; mrope_position_deltas: int64 [1, 1]");
     QCOMPARE(intsOf(tensorIn(written, "position_ids").at(1)),
@@ -64,12 +58,12 @@ class PositionsCommandTest : public QObject {
 
     QCOMPARE(cli("positions compact.json --variant tgi -o tgi.npz").exitCode, 0);
     QCOMPARE(
-        outlineOf(readFile(scratch_.path("tgi.npz"))),
+        outlineOf(readFile(scratch().path("tgi.npz"))),
         "position_ids: int32 [8, 3]; mrope_position_deltas: int64 [1, 1]; input_ids: int64 [1, 8]");
   }
 
   void anErrorPrintsFindingsAndWritesNothing() {
-    const QStringList before = scratch_.fileNames();
+    const QStringList before = scratch().fileNames();
     const ProgramResult text = cli("positions compact.json -o none.npz");
     QCOMPARE(text.exitCode, 1);
     QVERIFY(text.out.contains("empty-span") && text.out.contains("--expand"));
@@ -78,12 +72,12 @@ class PositionsCommandTest : public QObject {
     QCOMPARE(result.exitCode, 1);
     const QJsonObject json = result.json();
     QCOMPARE(json["findings"][0]["rule"].toString(), "positions.empty-span");
-    QCOMPARE(scratch_.fileNames(), before);
+    QCOMPARE(scratch().fileNames(), before);
     QCOMPARE(cli("positions compact.json --expand").exitCode, 0);
   }
 
   void badUsageNamesItsCauseAndWritesNothing() {
-    const QStringList before = scratch_.fileNames();
+    const QStringList before = scratch().fileNames();
     for (const auto& [arguments, word] :
          {std::pair{"video.json --model llava", "llava"},
           {"video.json --variant hf-9", "hf-9"},
@@ -100,13 +94,13 @@ class PositionsCommandTest : public QObject {
       QVERIFY2(result.exitCode == 2 && result.err.contains(word),
                qPrintable(arguments + result.err));
     }
-    QCOMPARE(scratch_.fileNames(), before);
+    QCOMPARE(scratch().fileNames(), before);
     QCOMPARE(cli("positions steps.json --batch steps.1").exitCode, 0);
   }
 
   void checkNamesTheModelAndTheMatches() {
-    scratch_.write("dumped.json",
-                   promptJson("ab", R"("position_ids": [[[0, 1]], [[0, 1]], [[0, 1]]])"));
+    scratch().write("dumped.json",
+                    promptJson("ab", R"("position_ids": [[[0, 1]], [[0, 1]], [[0, 1]]])"));
     QCOMPARE(
         cli("check dumped.json --model qwen3-omni --json").json().value("positions").toObject(),
         (QJsonObject{{"model", "qwen3-omni"}, {"matches", QJsonArray{"omni"}}}));

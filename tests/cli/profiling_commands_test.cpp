@@ -1,7 +1,7 @@
 #include <QJsonArray>
 
+#include "tests/cli/command_suite.h"
 #include "tests/engine/profiling_case.h"
-#include "tests/support/program.h"
 #include "tests/support/suite.h"
 
 namespace batchscope::test {
@@ -33,30 +33,24 @@ QStringList lackingFrom(const QString& text, QStringList words) {
   return words;
 }
 
-class ProfilingCommandsTest : public QObject {
+class ProfilingCommandsTest : public CommandSuite {
   Q_OBJECT
-
-  ProgramResult cli(const QString& arguments) const {
-    return runShell(scratch_.path(""), "batchscope-cli " + arguments + " --device cpu");
-  }
-
-  Scratch scratch_;
 
  private Q_SLOTS:
 
   void initTestCase() {
-    scratch_.write("db/op_mapping.yaml", latencyMapping);
-    scratch_.write("db/Gelu.csv", kernelCsv({"10,7 INT8 10", "20,7 INT8 30"}));
-    scratch_.write("db/hcom_a.csv", lfsPointerFile);
-    scratch_.write("queries.json", latencyQueries);
-    scratch_.write("gemm.csv", "op_name,m,latency\ngemm,3,0.009\ngemm,1,0.001\ngemm,2,0.004\n");
-    scratch_.write("tidy.csv", "batch,time\n1,5\n2,\n");
-    scratch_.write("commas.csv", "op_name;m;latency\ngemm;1;1,250\n");
-    scratch_.write("pointer.csv", lfsPointerFile);
-    scratch_.write("gemm.parquet", "PAR1");
-    scratch_.write("cut.json", latencyQueries.substr(0, 40));
-    scratch_.write("half.json",
-                   R"({"queries": [{"op": "gelu", "inputs": [{"shape": [1], "dtype": "f16"}]}]})");
+    scratch().write("db/op_mapping.yaml", latencyMapping);
+    scratch().write("db/Gelu.csv", kernelCsv({"10,7 INT8 10", "20,7 INT8 30"}));
+    scratch().write("db/hcom_a.csv", lfsPointerFile);
+    scratch().write("queries.json", latencyQueries);
+    scratch().write("gemm.csv", "op_name,m,latency\ngemm,3,0.009\ngemm,1,0.001\ngemm,2,0.004\n");
+    scratch().write("tidy.csv", "batch,time\n1,5\n2,\n");
+    scratch().write("commas.csv", "op_name;m;latency\ngemm;1;1,250\n");
+    scratch().write("pointer.csv", lfsPointerFile);
+    scratch().write("gemm.parquet", "PAR1");
+    scratch().write("cut.json", latencyQueries.substr(0, 40));
+    scratch().write("half.json",
+                    R"({"queries": [{"op": "gelu", "inputs": [{"shape": [1], "dtype": "f16"}]}]})");
   }
 
   void latencySaysWhereEachNumberIsFrom() {
@@ -190,7 +184,7 @@ class ProfilingCommandsTest : public QObject {
     for (const char* arguments : {"", "-o db", "-o gemm.csv"}) {
       QCOMPARE(cli(QString("sample profiling ") + arguments).exitCode, 2);
     }
-    QCOMPARE(contentOf(scratch_.path("db/op_mapping.yaml")), latencyMapping);
+    QCOMPARE(contentOf(scratch().path("db/op_mapping.yaml")), latencyMapping);
   }
 };
 

@@ -8,6 +8,7 @@
 #include <QTableView>
 #include <QToolButton>
 
+#include "app/gui/settle.h"
 #include "tests/gui/driver.h"
 #include "tests/support/builders.h"
 #include "tests/support/program.h"
@@ -84,6 +85,7 @@ class CheckingViewsTest : public QObject {
   void theUncheckedRulesScrollInsteadOfGrowingTheWindow() {
     Driver driver;
     driver.openSample("label-leak");
+    gui::settle(driver.window());
     const int before = driver.window().minimumSizeHint().height();
     driver.click(driver.child<QToolButton>("unchecked"));
     QVERIFY(driver.window().minimumSizeHint().height() <=
@@ -180,7 +182,7 @@ class CheckingViewsTest : public QObject {
       driver.drop({scratch.write("b.json", json)});
       QVERIFY(driver.window().workspace().hasResult());
       for (const char* view : {"rows", "text", "attention", "sequences"}) {
-        driver.window().showView(view);
+        driver.window().workspaces().showView(view);
         driver.press(Qt::Key_F8);
         QVERIFY(!driver.window().grab().isNull());
       }
@@ -210,7 +212,7 @@ class CheckingViewsTest : public QObject {
         0);
 
     driver.openSample("chat");
-    driver.window().showWorkspace("plan");
+    driver.window().workspaces().choose("plan");
     driver.settle();
     VERIFY_HAS(driver.details(), "12 sequences in rows of");
   }

@@ -1,6 +1,7 @@
 #include "app/gui/job_runner.h"
 
 #include <latch>
+#include <random>
 
 #include <QSignalSpy>
 
@@ -79,6 +80,44 @@ class JobRunnerTest : public QObject {
         "a", [](const Context&) -> QString { fail("no {}", "good"); }, [](const QString&) {},
         logger());
     QTRY_COMPARE(log_, QStringList{"no good"});
+  }
+
+  /// Mostly for ThreadSanitizer, which sees only the races that are run.
+  void eachJobEndsOnceAtMostAmidAnyCalls() {
+    constexpr int jobCount = 3000;
+    std::mt19937 random(jobCount);  // NOLINT(cert-msc32-c,cert-msc51-cpp): the same in every run
+    std::vector<int> endings(jobCount);
+    gui::JobRunner jobs;
+    const auto submit = [&](const std::string& tag, int job) {
+      jobs.submit(
+          tag,
+          [job](const Context& context) {
+            for (int step = 0; step < job % 20; ++step) {
+              context.progress.report("Working", step / 20.0);
+            }
+            return job % 7 == 3 ? throw Error("refused") : job;
+          },
+          [&endings](int done) { ++endings[done]; },
+          [&endings, job](const QString& /*message*/) { ++endings[job]; });
+    };
+    for (int job = 0; job < jobCount - 1; ++job) {
+      submit(std::to_string(random() % 8), job);
+      const auto choice = random() % 40;
+      if (choice == 0) {
+        jobs.cancelAll();
+      } else if (choice < 4) {
+        jobs.drop(std::to_string(random() % 8));
+      } else if (choice < 6) {
+        jobs.setDevice(choice == 4 ? "cpu" : "strict");
+      } else if (choice < 25) {
+        std::this_thread::yield();
+        QCoreApplication::processEvents();
+      }
+    }
+    submit("last", jobCount - 1);
+    QTRY_VERIFY(!jobs.isBusy());
+    QCOMPARE(std::ranges::max(endings), 1);
+    QCOMPARE(endings.back(), 1);
   }
 
   void theRunnerCanGoWhileAJobRuns() {

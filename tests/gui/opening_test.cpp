@@ -63,7 +63,7 @@ class OpeningTest : public QObject {
     Driver driver;
     driver.drop({scratch.write("odd.json", R"({"x": [[4, 9]], "replacement_lens": [5]})")});
     QCOMPARE(driver.window().workspace().title(), "Tensors");
-    driver.window().showWorkspace("packing");
+    driver.window().workspaces().choose("packing");
     driver.settle();
     QTest::keyClicks(&driver.child<QComboBox>("role-input_ids"), "x");
     driver.settle();

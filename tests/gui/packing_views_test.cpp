@@ -231,7 +231,7 @@ class PackingViewsTest : public QObject {
     driver.drop({scratch.write("b.json", R"({"input_ids": [[0, 3, 1, 2, 3]]})")});
     driver.drop({tokenizer});
     driver.choose("Pack, or Show as Dumped");
-    driver.window().showView("text");
+    driver.window().workspaces().showView("text");
     VERIFY_HAS(driver.headline(), "4 tokens");
     QCOMPARE(driver.child<widgets::TextView>().text(), " there <b>Hello there");
 
@@ -277,7 +277,7 @@ class PackingViewsTest : public QObject {
     driver.press(Qt::Key_Escape);
     QCOMPARE(colourOfSlot(driver, 10'412'873, "input_ids"), theme().warning);
     QVERIFY(!driver.child<widgets::TextView>().rectOfSlot(10'412'873).isEmpty());
-    driver.window().showView("rows");
+    driver.window().workspaces().showView("rows");
     QVERIFY(driver.rows().rect().contains(driver.rows().tokenRect(10'412'873)));
   }
 

@@ -46,12 +46,12 @@ class PositionsViewsTest : public QObject {
     QCOMPARE(std::pair(patch.row(), patch.column()), std::pair(1, 2));
     QCOMPARE(driver.child<QTableView>("segments").currentIndex().row(), 1);
 
-    driver.window().showWorkspace("packing");
+    driver.window().workspaces().choose("packing");
     driver.settle();
     VERIFY_HAS(driver.details(), "Row 0, index 8\nToken: 151655 (placeholder)");
     QVERIFY(!driver.lanes().laneRect("vision").isEmpty());
     driver.click(driver.lanes(), driver.pointOfSlot(4));
-    driver.window().showWorkspace("positions");
+    driver.window().workspaces().choose("positions");
     driver.settle();
     VERIFY_HAS(driver.details(), "t, h, w = (3, 3, 4)");
   }
@@ -158,7 +158,7 @@ class PositionsViewsTest : public QObject {
         0);
 
     // The batch itself has no such slot.
-    driver.window().showWorkspace("packing");
+    driver.window().workspaces().choose("packing");
     driver.settle();
     VERIFY_HAS(driver.details(), "1 sequence in 1 row of 4");
   }

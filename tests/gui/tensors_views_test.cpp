@@ -195,7 +195,7 @@ class TensorsViewsTest : public QObject {
     Driver driver;
     driver.drop({scratch.write("x.npz", whole)});
     scratch.write("x.npz", whole.substr(0, 40));
-    driver.window().showWorkspace("tensors");
+    driver.window().workspaces().choose("tensors");
     driver.settle();
     VERIFY_HAS(driver.window().message(), "has changed since it was opened");
   }

@@ -119,7 +119,7 @@ class TrtllmViewsTest : public QObject {
     driver.click(driver.lanes(), driver.pointOfSlot(3));
     VERIFY_HAS(driver.details(), "Sequence: 1, token 0 of 2");
 
-    driver.window().showWorkspace("trtllm");
+    driver.window().workspaces().choose("trtllm");
     driver.click(driver.child<QPushButton>("show-padded"));
     QCOMPARE(driver.window().workspace().area().name, "packing");
     QCOMPARE(tensorIn(*driver.window().document().dump(), "input_ids").typeText(), "int32 [2, 3]");
@@ -132,7 +132,7 @@ class TrtllmViewsTest : public QObject {
     driver.click(driver.path("results"));
     QCOMPARE(driver.window().workspace().area().name, "tensors");
     VERIFY_HAS(driver.details(), "[2, 6]");
-    driver.window().showWorkspace("trtllm");
+    driver.window().workspaces().choose("trtllm");
     QCOMPARE(driver.path("results").state(), "present");
   }
 

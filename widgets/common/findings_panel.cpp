@@ -79,6 +79,7 @@ FindingsPanel::FindingsPanel(QWidget* parent)
   layout->addStretch();
 
   uncheckedButton_->setObjectName("unchecked");
+  uncheckedButton_->setAccessibleName(tr("Rules that were not checked"));
   uncheckedButton_->setCheckable(true);
   uncheckedButton_->setToolButtonStyle(Qt::ToolButtonTextOnly);
   unchecked_->label().setObjectName("unchecked-rules");
@@ -159,7 +160,7 @@ void FindingsPanel::fitHeight() {
   // What the unchecked rules insist on, the others give up.
   const int line = fontMetrics().height();
   const int cureWidth = cureButton_->isHidden() ? 0 : cureButton_->sizeHint().width();
-  explanation_->fitTo(width() - 2 * line - cureWidth, expanded ? 1 : 3);
+  explanation_->fitTo(width() - 2 * line - cureWidth, expanded ? 2 : 3);
   unchecked_->fitTo(width() - line, 2);
 
   const auto heightOfRows = [&](int rows) {

@@ -1,7 +1,8 @@
 #pragma once
 
-// The flags that only the window has.
+// How the window is called, and the flags that only it has. The manual pages need this without Qt.
 
+#include "app/common/command_line.h"
 #include "engine/core/options.h"
 
 namespace batchscope::gui {
@@ -73,5 +74,7 @@ inline constexpr Option sizeOption{
     .valueName = "WIDTHxHEIGHT",
     .defaultValue = "1600x1000",
 };
+
+Usage windowUsage();
 
 }  // namespace batchscope::gui

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <batchscope/batchscope.h>
+
+#include "engine/core/context.h"
+#include "engine/core/dump.h"
+#include "engine/core/error.h"
+#include "engine/core/options.h"
+#include "engine/core/settings.h"
+#include "kernels/device/device_runner.h"
+
+// Between the facade's types and the engine's own.
+
+namespace batchscope::api {
+
+struct Access {
+  static const batchscope::Dump& contentOf(const Dump& dump);
+  static Dump dumpOf(batchscope::Dump content);
+  static Dump dumpOf(const std::vector<NamedTensor>& tensors);
+  static const batchscope::Tensor& contentOf(const Tensor& tensor);
+  static Tensor tensorOf(batchscope::Tensor content);
+};
+
+batchscope::Settings engineSettings(const Settings& settings);
+
+/// Returns `work()`, and turns whatever it throws into the facade's Error.
+template <class Work>
+auto guarded(const Work& work) {
+  try {
+    return work();
+  } catch (const std::exception& exception) {
+    throw Error(explain(exception));
+  }
+}
+
+/// Returns `work(context)`, from the device that the settings name.
+template <class Work>
+auto onDevice(const batchscope::Settings& settings, const Work& work) {
+  Progress progress;
+  return DeviceRunner(settings.text(options::device)).run([&](Device& device) {
+    return work(Context{device, progress});
+  });
+}
+
+}  // namespace batchscope::api

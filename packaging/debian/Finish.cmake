@@ -1,0 +1,15 @@
+# Run by CPack on the staged files: Debian wants a changelog, and manual pages compressed.
+
+file(GLOB share ${CPACK_TEMPORARY_DIRECTORY}/*/usr/share)
+set(changelog ${share}/doc/batchscope/changelog)
+
+execute_process(COMMAND date --rfc-email OUTPUT_VARIABLE now COMMAND_ERROR_IS_FATAL ANY)
+file(WRITE ${changelog} "batchscope (${CPACK_DEBIAN_PACKAGE_VERSION}) unstable; urgency=medium
+
+  * Package of Batchscope ${CPACK_PACKAGE_VERSION}.
+
+ -- ${CPACK_PACKAGE_CONTACT}  ${now}")
+file(CHMOD ${changelog} PERMISSIONS OWNER_READ OWNER_WRITE GROUP_READ WORLD_READ)
+
+file(GLOB pages ${share}/man/man1/*.1)
+execute_process(COMMAND gzip -9 --no-name ${changelog} ${pages} COMMAND_ERROR_IS_FATAL ANY)

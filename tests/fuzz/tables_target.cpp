@@ -1,0 +1,74 @@
+// Profiling tables: CSV, shape lists, the mapping and queries.
+
+#include <sys/mman.h>
+
+#include "engine/check/check.h"
+#include "engine/formats/descriptor.h"
+#include "engine/profiling/accuracy.h"
+#include "engine/profiling/curve_values.h"
+#include "engine/profiling/declarations.h"
+#include "engine/profiling/example_query.h"
+#include "engine/profiling/explanation.h"
+#include "engine/profiling/load.h"
+#include "engine/profiling/lookup.h"
+#include "engine/profiling/survey.h"
+#include "tests/fuzz/harness.h"
+
+namespace batchscope::fuzz {
+namespace {
+
+using namespace profiling;
+
+/// For the readers that take only a path.
+class FileInMemory {
+ public:
+  explicit FileInMemory(std::string_view content) : file_(memfd_create("input", 0)) {
+    if (!file_.writeAll(content)) {
+      throw std::runtime_error("a file in memory cannot be written");
+    }
+  }
+
+  std::string path() const { return fmt::format("/proc/self/fd/{}", file_.number()); }
+
+ private:
+  formats::Descriptor file_;
+};
+
+void askForExamples(const Profile& profile) {
+  for (const Table& table : profile.tables) {
+    if (const OpEntry* entry = opUsing(profile, table.name)) {
+      attempt([&] {
+        explainQuery(context(), profile, exampleFor(profile, *entry, nullptr).parse(), {});
+      });
+    }
+  }
+}
+
+}  // namespace
+
+void takeTables(const std::string& input) {
+  const Files files = filesIn(input);
+  const bool isFlat = !files.contains(std::string(mappingFileName));
+  Settings settings = smallLimits().setText(atOption, "1,100,5000.5");
+  Progress& progress = context().progress;
+  const auto profile = std::make_shared<const Profile>(
+      isFlat ? loadProfile(FileInMemory(input).path(), settings, progress)
+             : loadDatabase("database", files, settings, progress));
+  requireKnownLayout(*profile);
+
+  checkProfile(context(), *profile, settings).toJson();
+  accuracyJson(measureAccuracy(context(), *profile));
+  listCurves(context(), *profile, settings).toJson();
+  surveyOf(context(), profile);
+  if (isFlat) {
+    return;
+  }
+  askForExamples(*profile);
+  if (const auto queries = files.find("queries.json"); queries != files.end()) {
+    settings.setText(gridOption, "2,8,2");
+    const FileInMemory file(queries->second);
+    Answers(context(), *profile, readQueries(file.path(), settings, progress), settings).toJson();
+  }
+}
+
+}  // namespace batchscope::fuzz

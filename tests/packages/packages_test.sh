@@ -1,0 +1,103 @@
+#!/usr/bin/env bash
+# packages_test.sh PACKAGES [PART...]: tries what a stranger gets. The parts are lint, tarball, deb,
+# fetch and clone. All but lint and fetch run in a minimal Debian 12 root, and so need root.
+#
+# The clone is of the last commit. Set SHARE_CCACHE=1 to lend it this machine's compiler cache.
+set -euo pipefail
+
+repository=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+packages=$(realpath "$1")
+parts=("${@:2}")
+((${#parts[@]} > 0)) || parts=(lint tarball deb fetch clone)
+scratch=$(mktemp -d)
+trap 'rm -rf --one-file-system "$scratch"' EXIT
+root=$scratch/root
+
+# Takes a pattern, then a command whose output must match it.
+expect_output() {
+  local output
+  output=$("${@:2}" 2>&1) || true
+  if ! grep -q -- "$1" <<<"$output"; then
+    printf 'FAIL: %s did not print "%s", but:\n%s\n' "${*:2}" "$1" "$output" >&2
+    exit 1
+  fi
+}
+
+make_fresh_root() {
+  if [[ ! -d $scratch/minimal ]]; then
+    debootstrap --variant=minbase bookworm "$scratch/minimal" >/dev/null
+    # apt reaches its packages as it does outside.
+    apt-config dump | grep -i '^Acquire::http' >"$scratch/minimal/etc/apt/apt.conf.d/99outside" || true
+    cp /etc/hosts "$scratch/minimal/etc/hosts"
+  fi
+  rm -rf --one-file-system "$root"
+  cp -a "$scratch/minimal" "$root"
+}
+
+# Takes a user and a line of shell. Its mounts are its own, and go when it ends.
+inside() {
+  # shellcheck disable=SC2016  # the inner shell expands them
+  unshare --mount bash -c 'mount -t proc proc "$1/proc" && exec chroot --userspec="$2" "$1" "${@:3}"' \
+    inside "$root" "$1" env -i PATH=/usr/sbin:/usr/bin:/sbin:/bin HOME=/tmp LANG=C.UTF-8 \
+    bash -ec "cd /tmp; $2"
+}
+
+try_lint() {
+  local share=$scratch/unpacked/usr/share
+  lintian --fail-on error,warning "$packages"/*.deb
+  dpkg-deb --extract "$packages"/*.deb "$scratch/unpacked"
+  desktop-file-validate "$share"/applications/*.desktop
+  appstreamcli validate --no-net "$share"/metainfo/*.xml
+  for completion in "$share"/zsh/vendor-completions/*; do
+    zsh -n "$completion"
+  done
+}
+
+try_tarball() {
+  make_fresh_root
+  mkdir "$root/opt/any where"
+  tar --extract --file "$packages"/*.tar.gz --strip-components=1 -C "$root/opt/any where"
+  local cli="'/opt/any where/bin/batchscope-cli'"
+  expect_output "packing.label-leak" inside nobody "$cli sample label-leak -o a.npz; $cli check a.npz"
+  expect_output " 0 different" inside nobody "$cli selftest"
+  expect_output "needs glibc 2" cat "$root/opt/any where/README"
+  # The root has a libstdc++ and a zlib of its own, and a cluster's may be too old.
+  expect_output "^0$" inside nobody "ldd $cli | grep '=> /lib' | grep -cvE 'lib(c|m)\.so'"
+}
+
+try_deb() {
+  make_fresh_root
+  cp "$packages"/*.deb "$root/tmp/batchscope.deb"
+  inside root "apt-get update -qq; DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes \
+    --no-install-recommends ./batchscope.deb shared-mime-info" >/dev/null
+  expect_output "CPU only" inside nobody "batchscope --version"
+  expect_output "packing.label-leak" inside nobody \
+    "batchscope-cli sample label-leak -o a.npz; batchscope-cli check a.npz"
+  expect_output "PNG" inside nobody "batchscope a.npz --screenshot a.png; head -c4 a.png"
+  expect_output "x-safetensors" cat "$root/usr/share/mime/globs2"
+  cp "$root/tmp/a.png" "$repository/build/installed.png"
+  inside root "dpkg --purge batchscope; test ! -e /usr/share/doc/batchscope" >/dev/null
+}
+
+try_fetch() {
+  cmake -S "$repository/tests/consumer" -B "$scratch/consumer" -G Ninja \
+    -DBATCHSCOPE_GIT="file://$repository" -DBATCHSCOPE_TAG="$(git -C "$repository" rev-parse HEAD)" >/dev/null
+  cmake --build "$scratch/consumer" --parallel "$(nproc)" >/dev/null
+  expect_output "^cu_seqlens 0 3 5$" "$scratch/consumer/pack_a_batch"
+}
+
+try_clone() {
+  make_fresh_root
+  git clone --quiet "$repository" "$root/tmp/batchscope"
+  if [[ -n ${SHARE_CCACHE-} ]]; then
+    cp -a "$(ccache --get-config cache_dir)" "$root/tmp/.ccache"
+  fi
+  expect_output "the window was saved as" inside root "cd batchscope; ./run"
+  expect_output "100% tests passed" inside root "cd batchscope; ./run test"
+}
+
+for part in "${parts[@]}"; do
+  started=$SECONDS
+  "try_$part"
+  echo "$part: passed in $((SECONDS - started)) s"
+done

@@ -50,6 +50,10 @@ endfunction()
 function(batchscope_configure_qt_target target)
   batchscope_configure_target(${target})
   set_target_properties(${target} PROPERTIES AUTOMOC ON AUTORCC ON)
+  if(BATCHSCOPE_SANITIZE)
+    # Optimising views and tests takes longer than running them.
+    target_compile_options(${target} PRIVATE -O0)
+  endif()
   # `slots` is a word of our own domain, so Qt must not define it as a macro.
   target_compile_definitions(${target} PRIVATE QT_NO_KEYWORDS QT_DISABLE_DEPRECATED_BEFORE=0x060400)
 endfunction()

@@ -15,7 +15,7 @@ using EngineFindings = std::vector<batchscope::Finding>;
 
 /// A call's arguments, as the engine takes them.
 struct Call {
-  const batchscope::Dump& dump;
+  batchscope::Dump dump;
   batchscope::Settings settings;
   batchscope::Settings fallbacks;  ///< the tokenizer's
 
@@ -48,6 +48,9 @@ Result run(const Dump& dump, const Settings& settings,
            Result (*command)(const Context&, const Call&)) {
   return guarded([&] {
     Call call{Access::contentOf(dump), engineSettings(settings)};
+    if (call.settings.has(options::select)) {
+      call.dump = call.dump.select(call.settings.text(options::select));
+    }
     if (call.settings.has(options::tokenizer)) {
       Progress progress;
       call.fallbacks =

@@ -100,7 +100,9 @@ Dump::Dump() : state_(std::make_shared<const State>(State{{.source = "the dump"}
 Dump Dump::read(const std::string& path, const Settings& settings) {
   return guarded([&] {
     Progress progress;
-    return Access::dumpOf(formats::readDump(path, engineSettings(settings), progress));
+    const batchscope::Settings limits =
+        engineSettings(settings).only({&options::maxBytes, &options::maxNames});
+    return Access::dumpOf(formats::readDump(path, limits, progress));
   });
 }
 

@@ -65,6 +65,15 @@ class FacadeTest : public CommandSuite {
                 .passed);
   }
 
+  void selectNarrowsACall() {
+    api::Dump both = leakingBatch();
+    both.set("clean.input_ids", both.at("input_ids"))
+        .set("clean.attention_mask", api::Tensor::of<bool>({1, 6}, std::vector(6, true)));
+    QCOMPARE(both.at("clean.attention_mask").values<bool>(), std::vector(6, true));
+    QVERIFY(!api::check(both).passed);
+    QVERIFY(api::check(both, {{"select", "clean"}}).passed);
+  }
+
   void settingATensorLeavesCopiesAlone() {
     const api::Dump original = leakingBatch();
     api::Dump copy = original;

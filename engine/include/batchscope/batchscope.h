@@ -54,7 +54,12 @@ class Tensor {
 
   template <class T>
   static Tensor of(const Shape& shape, const std::vector<T>& values) {
-    return {dtypeOf<T>(), shape, std::as_bytes(std::span(values))};
+    if constexpr (std::is_same_v<T, bool>) {
+      const std::vector<uint8_t> unpacked(values.begin(), values.end());
+      return {dtypeOf<T>(), shape, std::as_bytes(std::span(unpacked))};
+    } else {
+      return {dtypeOf<T>(), shape, std::as_bytes(std::span(values))};
+    }
   }
 
   std::string_view dtype() const;
@@ -69,7 +74,9 @@ class Tensor {
       throw Error("The tensor is " + std::string(dtype()) + ", not " + dtypeOf<T>() + ".");
     }
     const std::span<const std::byte> stored = bytes();
-    const auto* first = reinterpret_cast<const T*>(stored.data());
+    // A file's bool may be any byte.
+    using Stored = std::conditional_t<std::is_same_v<T, bool>, uint8_t, T>;
+    const auto* first = reinterpret_cast<const Stored*>(stored.data());
     return std::vector<T>(first, first + stored.size() / sizeof(T));
   }
 
@@ -86,9 +93,10 @@ class Dump {
  public:
   Dump();
 
-  /// Any format that the command line reads. Obeys "select", "max-bytes" and "max-names".
+  /// Any format that the command line reads. Of the settings it obeys "max-bytes" and "max-names".
   static Dump read(const std::string& path, const Settings& settings = {});
-  /// As safetensors if the path ends so, else as npz. The file appears whole or not at all.
+  /// As safetensors if the path ends so, else as npz. The file appears whole or not at all. Both
+  /// hold only tensors: plain values of a file that was read, such as a pad_token_id, are left out.
   void write(const std::string& path) const;
 
   /// Takes the place of anything of that name.

@@ -89,10 +89,12 @@ Vocabulary BevWorkspace::vocabulary() const {
 }
 
 CliCommand BevWorkspace::command() const {
+  // On a trial grid, the dump's own results are not judged.
+  const bool isTrial = !trialBounds_.given().empty();
   const bool judges =
       worstOf(view_->findings) > Severity::Info || state_->choice().page == bev::Page::Compare;
-  CliCommand command{.name = judges ? "check" : "bev", .settings = trialBounds_};
-  if (!trialBounds_.given().empty() && document_.batch() && document_.batch()->has("ranks_bev")) {
+  CliCommand command{.name = judges && !isTrial ? "check" : "bev", .settings = trialBounds_};
+  if (isTrial && document_.batch() && document_.batch()->has("ranks_bev")) {
     command.settings.setText(bev::rebuildOption, "true");
   }
   if (const std::vector<int64_t>& cells = state_->focus().cells; cells.size() == 1) {

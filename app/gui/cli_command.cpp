@@ -70,7 +70,8 @@ class LineStart {
     }
     const bool isFolder = samples::named(origin.name).makeFiles != nullptr;
     std::string path = origin.name + (isFolder ? "-sample" : ".safetensors");
-    text_.insert(0, fmt::format("{} sample {} -o {} >&2; ", cli::programName, origin.name, path));
+    text_.insert(0, fmt::format("[ -e {2} ] || {0} sample {1} -o {2} >&2; ", cli::programName,
+                                origin.name, path));
     return path;
   }
 

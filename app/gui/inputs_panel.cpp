@@ -1,5 +1,7 @@
 #include "app/gui/inputs_panel.h"
 
+#include <set>
+
 #include <QComboBox>
 #include <QFileInfo>
 #include <QFormLayout>
@@ -74,14 +76,26 @@ bool isFor(const intake::Mapping& mapping, const intake::Role& role) {
   return std::ranges::count(role.names, mapping.role) > 0;
 }
 
-/// The dump's tensors, by their names within the batch.
-QStringList tensorChoices(const Dump& dump, const intake::Batch* batch) {
+/// The dump's tensors, by their names within the batch. Those of other batches are of no use to it.
+QStringList tensorChoices(const Document& document) {
+  const std::string batchName = document.batch() ? document.batch()->name : std::string();
+  std::set<std::string_view> batchNames;
+  for (const BatchEntry& batch : document.batches()) {
+    batchNames.insert(batch.name);
+  }
+  const auto isInBatch = [&batchNames](std::string_view name) {
+    while (!name.empty() && !batchNames.contains(name)) {
+      name = names::parentOf(name);
+    }
+    return !name.empty();
+  };
+
   QStringList choices;
-  for (const Entry& entry : dump.entries) {
-    if (entry.tensor() != nullptr && entry.tensor()->rank() > 0 && choices.size() < mostChoices) {
-      const std::string_view batchName = batch != nullptr ? batch->name : std::string_view();
-      const std::string_view name = names::below(entry.name, batchName).value_or(entry.name);
-      choices.append(QString::fromStdString(std::string(name)));
+  for (const Entry& entry : document.dump()->entries) {
+    const std::optional<std::string_view> own = names::below(entry.name, batchName);
+    if (entry.tensor() != nullptr && entry.tensor()->rank() > 0 && choices.size() < mostChoices &&
+        (own || !isInBatch(entry.name))) {
+      choices.append(QString::fromStdString(std::string(own.value_or(entry.name))));
     }
   }
   return choices;
@@ -259,7 +273,7 @@ void InputsPanel::showRoles() {
     return;
   }
   const intake::Batch* batch = document_.batch().get();
-  const QStringList choices = tensorChoices(*document_.dump(), batch);
+  const QStringList choices = tensorChoices(document_);
   const std::vector<intake::Mapping> mappings = validMappings(document_.userSettings());
   for (const auto& [role, box] : roleBoxes_) {
     const auto mapping = std::ranges::find_if(

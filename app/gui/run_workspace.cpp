@@ -114,7 +114,10 @@ Vocabulary RunWorkspace::vocabulary() const {
 }
 
 CliCommand RunWorkspace::command() const {
-  return {.name = "audit", .without = {&options::batch}, .words = "-o report.jsonl"};
+  // Any fixed name might be that of a report that the user wants to keep.
+  return {.name = "audit",
+          .without = {&options::batch},
+          .words = R"sh(-o "$(mktemp --suffix=.jsonl)")sh"};
 }
 
 Outcome RunWorkspace::outcome() const {

@@ -93,6 +93,15 @@ Vocabulary TrtllmWorkspace::vocabulary() const {
 }
 
 CliCommand TrtllmWorkspace::command() const {
+  if (!page_->tree().isVisible()) {
+    return commandOfSpec();
+  }
+  CliCommand scan{.name = "trtllm", .without = trtllm::specOptions()};
+  scan.without.insert(scan.without.end(), {&trtllm::resultsOption, &options::tokenizer});
+  return scan;
+}
+
+CliCommand TrtllmWorkspace::commandOfSpec() const {
   const Request request = request_.value_or(Request());
   return {.name = "trtllm",
           .settings = request.settings,
@@ -317,7 +326,7 @@ void TrtllmWorkspace::showResolved(const Request& request, const Resolved& resol
   resolveProblem_.clear();
   state_->setResolution(resolved.resolution, request.tokenizer);
   page_->paths().showPaths(*document_.tree(), *resolved.resolution,
-                           shown(commandLineOf(document_, command())));
+                           shown(commandLineOf(document_, commandOfSpec())));
   const bool isInUse = request.tokenizer && request.tokenizer->source == resolved.tokenizerPath;
   page_->offerTokenizer(isInUse ? QString() : shown(resolved.tokenizerPath));
   if (visited_) {

@@ -77,6 +77,7 @@ class TrtllmWorkspace final : public Workspace {
   };
 
   Settings settingsInUse() const;
+  CliCommand commandOfSpec() const;
   void takeTree(bool reloaded);
   void choose(const trtllm::Choice& choice);
   void refresh();

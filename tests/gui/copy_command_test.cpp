@@ -20,11 +20,12 @@ QString headlineOf(Driver& driver) {
   return driver.window().workspace().outcome().headline;
 }
 
-/// In an empty folder, which it must leave without a file named `owned`.
+/// In an empty folder. A file named `owned` shows that a name was run.
 ProgramResult runCopied(const QString& line) {
   const Scratch scratch;
   scratch.write("line.sh", line.toStdString());
-  return runShell(scratch.path(""), "bash line.sh; code=$?; test ! -e owned || code=9; exit $code");
+  return runShell(scratch.path(""),
+                  "TMPDIR=$PWD bash line.sh; code=$?; test ! -e owned || code=9; exit $code");
 }
 
 class CopyCommandTest : public QObject {
@@ -51,7 +52,8 @@ class CopyCommandTest : public QObject {
     add("profiling", "profiling", "rows", "profiling.outlier");
     add("profiling", "profiling", "query", "INTERPOLATED");
     add("profiling", "profiling", "accuracy", "left out in turn");
-    add("trtllm", "trtllm", "", "prompt 0");
+    add("trtllm", "trtllm", "paths", "prompt 0");
+    add("trtllm", "trtllm", "tree", "trtllm.engine-config");
     add("run", "run", "", "packing.padding-supervised");
   }
 

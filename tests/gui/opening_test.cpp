@@ -90,6 +90,14 @@ class OpeningTest : public QObject {
     VERIFY_HAS(driver.headline(), "3 tokens");
   }
 
+  void aRoleIsOfferedOnlyTheTensorsOfItsOwnBatch() {
+    Driver driver;
+    driver.openSample("micro-batches");
+    const auto& labels = driver.child<QComboBox>("role-labels");
+    QVERIFY(labels.findText("input_ids") >= 0);
+    QCOMPARE(labels.findText("0.input_ids"), -1);
+  }
+
   void reloadKeepsZoomAndSelectionEvenIfTheBatchShrinks() {
     const Scratch scratch;
     const auto write = [&scratch](int id, int count) {

@@ -240,7 +240,7 @@ QString FindingsPanel::restOfMessage(const Finding& finding) const {
     return {};
   }
   const qsizetype rest = inList.lastIndexOf(' ') + 1;
-  return (rest > 0 ? "… " : "") + message.mid(rest) + ".\n";
+  return (rest > 0 ? "… " : "") + message.mid(rest) + ".  ";
 }
 
 void FindingsPanel::explainCurrent() {

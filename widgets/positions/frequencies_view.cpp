@@ -47,12 +47,17 @@ void FrequenciesView::paintEvent(QPaintEvent* /*event*/) {
 
   const int64_t count = std::ssize(axes_);
   painter.setFont(scaledFont(font(), 0.8));
+  // Cells differ by a pixel, and a letter must not come and go with that.
+  const bool hasLetters = strip.width() / count > painter.fontMetrics().horizontalAdvance('w');
   for (const Cell& cell :
        AxisScale{{0, static_cast<double>(count)}, count, strip.left(), strip.width()}.cells()) {
     const auto axis = static_cast<int>(std::string_view("thw").find(axes_[cell.range.begin]));
     const QRect place = rectOf(cell, strip);
     painter.fillRect(place.adjusted(0, 0, cell.width() > 3 ? -1 : 0, 0), colourOfAxis(axis));
-    paintTextIfFits(painter, place, nameOfAxis(axis), inkOn(colourOfAxis(axis)));
+    if (hasLetters) {
+      painter.setPen(inkOn(colourOfAxis(axis)));
+      painter.drawText(place, Qt::AlignCenter, nameOfAxis(axis));
+    }
   }
 }
 

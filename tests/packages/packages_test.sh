@@ -62,6 +62,7 @@ try_tarball() {
   expect_output " 0 different" inside nobody "$cli selftest"
   expect_output "needs glibc 2" cat "$root/opt/any where/README"
   # The root has a libstdc++ and a zlib of its own, and a cluster's may be too old.
+  expect_output "libstdc++.* => /opt/any where/" inside nobody "ldd $cli"
   expect_output "^0$" inside nobody "ldd $cli | grep '=> /lib' | grep -cvE 'lib(c|m)\.so'"
 }
 

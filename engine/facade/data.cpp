@@ -10,11 +10,12 @@
 
 namespace batchscope::api {
 
-struct [[gnu::visibility("hidden")]] Tensor::State {
+// As their declarations are. Unless it is said again, GCC warns of their hidden members.
+struct [[gnu::visibility("default")]] Tensor::State {
   batchscope::Tensor content;
 };
 
-struct [[gnu::visibility("hidden")]] Dump::State {
+struct [[gnu::visibility("default")]] Dump::State {
   batchscope::Dump content;
 };
 

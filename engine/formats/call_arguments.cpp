@@ -34,8 +34,9 @@ SharedInput CallArguments::bytes(size_t index) const {
     const auto lead = static_cast<uint8_t>(text[place]);
     if (lead < 0x80) {
       *next++ = text[place];
-    } else if ((lead & 0xfeU) == 0xc2 && ++place < text.size() && (text[place] & 0xc0) == 0x80) {
-      *next++ = static_cast<char>(lead << 6U | (text[place] & 0x3f));
+    } else if ((lead & 0xfeU) == 0xc2 && place + 1 < text.size() &&
+               (text[place + 1] & 0xc0) == 0x80) {
+      *next++ = static_cast<char>(lead << 6U | (text[++place] & 0x3f));
     } else {
       refuse();
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -11,7 +12,6 @@
 #include "engine/core/text.h"
 #include "engine/formats/plain_lists.h"
 #include "engine/formats/readers.h"
-#include <functional>
 
 namespace batchscope::formats {
 namespace {
@@ -81,7 +81,8 @@ class NameCounter {
     const List* list = as<List>(value);
     const Dict* dict = as<Dict>(value);
     const Record* record = as<Record>(value);
-    const bool hasChildren = list != nullptr ? !plainLists_.isTensor(*list) : dict != nullptr || record != nullptr;
+    const bool hasChildren =
+        list != nullptr ? !plainLists_.isTensor(*list) : dict != nullptr || record != nullptr;
     if (!hasChildren || depth == maxNesting) {
       return 1;
     }
@@ -91,7 +92,8 @@ class NameCounter {
     if (isNew) {
       const Dict ofRecord = record != nullptr ? childrenOf(*record) : Dict();
       const Dict& pairs = dict != nullptr ? *dict : ofRecord;
-      known = list != nullptr ? sumOver(*list, std::identity(), depth) : sumOver(pairs, &Dict::value_type::second, depth);
+      known = list != nullptr ? sumOver(*list, std::identity(), depth)
+                              : sumOver(pairs, &Dict::value_type::second, depth);
     }
     return known;
   }

@@ -101,7 +101,8 @@ std::vector<ZipMember> readZipDirectory(const Input& input, Reading& reading) {
   for (std::string_view rest = directory; !rest.empty();) {
     const ZipMember& member = members.emplace_back(takeDirectoryEntry(rest));
     // Members that share their data would let a small file be inflated any number of times.
-    if (member.packedSize <= input.size() && (unclaimed -= member.packedSize) < 0) {
+    unclaimed -= member.packedSize <= input.size() ? member.packedSize : 0;
+    if (unclaimed < 0) {
       failDamagedZip("its members overlap");
     }
   }

@@ -105,7 +105,7 @@ class MarkupTest : public QObject {
 
     const QString exported = QString::fromStdString(contentOf(scratch.path("curves.csv")) +
                                                     contentOf(scratch.path("files.csv")));
-    VERIFY_HAS(exported, "=1+2.json");
+    QVERIFY2(exported.contains("=1+2.json"), qPrintable(exported));
     QVERIFY2(!exported.contains(QRegularExpression("(^|[,\n])\"?=")), qPrintable(exported));
   }
 };

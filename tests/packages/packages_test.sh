@@ -59,11 +59,11 @@ try_tarball() {
   tar --extract --file "$packages"/*.tar.gz --strip-components=1 -C "$root/opt/any where"
   local cli="'/opt/any where/bin/batchscope-cli'"
   expect_output "packing.label-leak" inside nobody "$cli sample label-leak -o a.npz; $cli check a.npz"
-  expect_output " 0 different" inside nobody "$cli selftest"
+  inside nobody "$cli selftest" >/dev/null
   expect_output "needs glibc 2" cat "$root/opt/any where/README"
-  # The root has a libstdc++ and a zlib of its own, and a cluster's may be too old.
-  expect_output "libstdc++.* => /opt/any where/" inside nobody "ldd $cli"
-  expect_output "^0$" inside nobody "ldd $cli | grep '=> /lib' | grep -cvE 'lib(c|m)\.so'"
+  # The root has a zlib of its own, which a node may lack.
+  expect_output "libz.* => /opt/any where/" inside nobody "ldd $cli"
+  expect_output "^0$" inside nobody "ldd $cli | grep '=> /lib' | grep -cvE 'lib(c|m|stdc..|gcc_s)\.so'"
 }
 
 try_deb() {

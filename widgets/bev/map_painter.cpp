@@ -142,7 +142,8 @@ void MapPainter::paintValues(const ColouredLayer& colours) const {
   const bool fitsNumbers =
       std::min(one.width(), 2 * one.height()) >= painter_.fontMetrics().horizontalAdvance("0.000");
   const bool fitsGlyphs = std::min(one.width(), one.height()) >= painter_.fontMetrics().ascent();
-  if (!fitsNumbers && !(fitsGlyphs && colours.layer->nonFinite > 0)) {
+  const bool marksNonFinite = fitsGlyphs && colours.layer->nonFinite > 0;
+  if (!fitsNumbers && !marksNonFinite) {
     return;
   }
   const QRect cells = visibleCells();

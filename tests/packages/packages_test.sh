@@ -59,7 +59,7 @@ try_tarball() {
   tar --extract --file "$packages"/*.tar.gz --strip-components=1 -C "$root/opt/any where"
   local cli="'/opt/any where/bin/batchscope-cli'"
   expect_output "packing.label-leak" inside nobody "$cli sample label-leak -o a.npz; $cli check a.npz"
-  inside nobody "$cli selftest" >/dev/null
+  expect_output " 0 different" inside nobody "$cli selftest"
   expect_output "needs glibc 2" cat "$root/opt/any where/README"
   # The root has a zlib of its own, which a node may lack.
   expect_output "libz.* => /opt/any where/" inside nobody "ldd $cli"

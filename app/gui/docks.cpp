@@ -1,8 +1,10 @@
 #include "app/gui/docks.h"
 
+#include <QCoreApplication>
 #include <QDockWidget>
 #include <QLabel>
 #include <QMainWindow>
+#include <QMouseEvent>
 
 #include "widgets/common/plain_text.h"
 #include "widgets/common/theme.h"
@@ -12,6 +14,11 @@ namespace {
 
 /// Raise it when docks are added or renamed.
 constexpr int dockLayoutVersion = 1;
+
+void releaseMouseOn(QWidget& widget) {
+  QMouseEvent release(QEvent::MouseButtonRelease, {}, {}, Qt::LeftButton, {}, {});
+  QCoreApplication::sendEvent(&widget, &release);
+}
 
 }  // namespace
 
@@ -45,6 +52,7 @@ void Docks::setShown(bool shown) {
   if (shown == shown_) {
     return;
   }
+  endDrags();
   stateWhenShown_ = state();
   shown_ = shown;
   if (!shown) {
@@ -57,6 +65,7 @@ void Docks::setShown(bool shown) {
 }
 
 void Docks::resetLayout() {
+  endDrags();
   window_.addDockWidget(Qt::LeftDockWidgetArea, inputs_);
   window_.addDockWidget(Qt::RightDockWidgetArea, settings_);
   window_.splitDockWidget(settings_, details_, Qt::Vertical);
@@ -72,6 +81,17 @@ void Docks::resetLayout() {
   window_.resizeDocks({settings_, details_, findings_},
                       {settingsHeight, window_.height() - settingsHeight - 3 * line, 9 * line},
                       Qt::Vertical);
+}
+
+// During a drag Qt keeps a copy of the layout, whose items a new layout deletes.
+void Docks::endDrags() {
+  const bool wasAnimated = window_.isAnimated();
+  window_.setAnimated(false);
+  releaseMouseOn(window_);
+  for (QDockWidget* dock : all()) {
+    releaseMouseOn(*dock);
+  }
+  window_.setAnimated(wasAnimated);
 }
 
 void Docks::raiseFindings() {

@@ -32,6 +32,7 @@ class Docks {
   QByteArray state() const;
 
  private:
+  void endDrags();
   QDockWidget* makeDock(const QString& name, const QString& title, QWidget* panel);
 
   QMainWindow& window_;

@@ -2,6 +2,7 @@
 
 #include <QApplication>
 #include <QDialog>
+#include <QDockWidget>
 #include <QMenuBar>
 
 #include "app/gui/reading_order.h"
@@ -222,10 +223,43 @@ class StormTest : public QObject {
       QVERIFY2(!message.contains("Internal error"), qPrintable(message));
     }
 
+    // Cancelling turns Follow off, which would wait for the run's unfinished file.
+    driver.window().jobs().cancelAll();
     driver.window().document().close();
     driver.window().document().replaceSettings({});
     driver.openSample(sample);
     QCOMPARE(driver.window().workspace().outcome().headline, headline);
+  }
+
+  // This seed replaces the panels' layout in the middle of a drag.
+  void aDragDoesNotOutliveItsLayout() {
+    Driver driver;
+    driver.openSample("double-shift");
+    Storm storm(driver, "double-shift", 304);
+    for (int step = 0; step < 100; ++step) {
+      storm.step();
+    }
+    driver.openSample("tiny");
+    QVERIFY(driver.window().document().dump() != nullptr);
+  }
+
+  void anInputMayArriveWhileAPanelIsResized() {
+    Driver driver;
+    driver.openSample("tiny");
+    const auto& inputs = driver.child<QDockWidget>("inputs");
+    const int width = inputs.width();
+    const QPoint edge(inputs.geometry().right() + 1, inputs.geometry().center().y());
+    QWindow* window = driver.window().windowHandle();
+
+    QTest::mousePress(window, Qt::LeftButton, {}, edge);
+    QTest::mouseMove(window, edge + QPoint(40, 0));
+    QTRY_COMPARE(inputs.width(), width + 40);
+    driver.window().document().close();
+    driver.openSample("tiny");
+    QTest::mouseMove(window, edge + QPoint(80, 0));
+    driver.settle();
+    QTest::mouseRelease(window, Qt::LeftButton, {}, edge + QPoint(80, 0));
+    QCOMPARE(inputs.width(), width + 40);
   }
 };
 

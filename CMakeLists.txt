@@ -8,6 +8,7 @@ option(BATCHSCOPE_FUZZERS "Offer the fuzzer, even without the tests (needs clang
 option(BATCHSCOPE_WERROR "Treat compiler warnings as errors" OFF)
 set(BATCHSCOPE_CUDA AUTO CACHE STRING "Build the CUDA device: AUTO, ON or OFF")
 set(BATCHSCOPE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+set(BATCHSCOPE_UNITY folder CACHE STRING "What is compiled as one file: folder, target or OFF")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -21,6 +22,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(cmake/Compiler.cmake)
 include(cmake/Cuda.cmake)
+include(cmake/Sources.cmake)
 
 add_subdirectory(kernels)
 add_subdirectory(engine)

@@ -2,11 +2,22 @@
 
 find_program(CCACHE_PROGRAM ccache)
 if(CCACHE_PROGRAM AND PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE_PROGRAM})
+  # Without this leniency, ccache passes over every file that uses a precompiled header.
+  set(CMAKE_CXX_COMPILER_LAUNCHER
+    env CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
+    ${CCACHE_PROGRAM})
   set(CMAKE_CUDA_COMPILER_LAUNCHER ${CCACHE_PROGRAM})
 endif()
 
-function(batchscope_configure_target target)
+# Optimising takes most of a compiler's time, so each target gets only as much as pays. The levels
+# are those of a release build, and then those under sanitizers.
+set(BATCHSCOPE_LEVELS_kernels -O3 -O1)
+set(BATCHSCOPE_LEVELS_engine -O2 -O0)
+set(BATCHSCOPE_LEVELS_views -O1 -O0)
+set(BATCHSCOPE_LEVELS_glue -O0 -O0)
+
+# `kind` is one of the four names above.
+function(batchscope_configure_target target kind)
   # Indices are signed 64-bit numbers everywhere, so sign conversion is not reported.
   set(flags
     -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wold-style-cast -Wnon-virtual-dtor
@@ -25,8 +36,15 @@ function(batchscope_configure_target target)
   if(BATCHSCOPE_WERROR)
     list(APPEND flags -Werror)
   endif()
+  list(GET BATCHSCOPE_LEVELS_${kind} 0 release_level)
+  list(GET BATCHSCOPE_LEVELS_${kind} 1 sanitized_level)
+  if(BATCHSCOPE_FUZZERS)
+    # A fuzzer runs for much longer than it compiles.
+    set(sanitized_level -O1)
+  endif()
+  list(APPEND flags $<$<CONFIG:Release>:${release_level}>)
   if(BATCHSCOPE_SANITIZE)
-    list(APPEND flags
+    list(APPEND flags ${sanitized_level}
       -fsanitize=${BATCHSCOPE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer
       -D_GLIBCXX_ASSERTIONS
       # With sanitizers, GCC sees uninitialised members in every std::variant.
@@ -38,8 +56,8 @@ function(batchscope_configure_target target)
 endfunction()
 
 # For what goes into the installed library, which exports its facade alone.
-function(batchscope_configure_library_part target)
-  batchscope_configure_target(${target})
+function(batchscope_configure_library_part target kind)
+  batchscope_configure_target(${target} ${kind})
   set_target_properties(${target} PROPERTIES
     POSITION_INDEPENDENT_CODE ON
     CXX_VISIBILITY_PRESET hidden
@@ -47,13 +65,16 @@ function(batchscope_configure_library_part target)
     VISIBILITY_INLINES_HIDDEN ON)
 endfunction()
 
-function(batchscope_configure_qt_target target)
-  batchscope_configure_target(${target})
-  set_target_properties(${target} PROPERTIES AUTOMOC ON AUTORCC ON)
-  if(BATCHSCOPE_SANITIZE)
-    # Optimising views and tests takes longer than running them.
-    target_compile_options(${target} PRIVATE -O0)
-  endif()
+function(batchscope_configure_qt_target target kind)
+  batchscope_configure_target(${target} ${kind})
+  set_target_properties(${target} PROPERTIES AUTOMOC ON)
   # `slots` is a word of our own domain, so Qt must not define it as a macro.
   target_compile_definitions(${target} PRIVATE QT_NO_KEYWORDS QT_DISABLE_DEPRECATED_BEFORE=0x060400)
+endfunction()
+
+# Parses the standard library and the most used classes of Qt once for a whole target.
+function(batchscope_precompile_qt target)
+  target_precompile_headers(${target} PRIVATE
+    <algorithm> <array> <filesystem> <functional> <map> <memory> <optional> <ranges> <set> <span>
+    <string> <variant> <vector> <fmt/format.h> ${ARGN})
 endfunction()

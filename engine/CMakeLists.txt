@@ -3,23 +3,11 @@ find_package(ZLIB REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_path(RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
 
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/facade/[a-z_]+\\.cpp$")
 add_library(batchscope_engine STATIC)
-add_subdirectory(audit)
-add_subdirectory(bev)
-add_subdirectory(check)
-add_subdirectory(core)
-add_subdirectory(formats)
-add_subdirectory(intake)
-add_subdirectory(packing)
-add_subdirectory(plan)
-add_subdirectory(positions)
-add_subdirectory(profiling)
-add_subdirectory(samples)
-add_subdirectory(tensors)
-add_subdirectory(tokenizer)
-add_subdirectory(trtllm)
-
-batchscope_configure_library_part(batchscope_engine)
+batchscope_add_sources(batchscope_engine ${sources})
+batchscope_configure_library_part(batchscope_engine engine)
 target_include_directories(batchscope_engine SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR})
 target_compile_definitions(batchscope_engine PRIVATE BATCHSCOPE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(batchscope_engine
@@ -28,7 +16,7 @@ target_link_libraries(batchscope_engine
 
 if(BATCHSCOPE_SANITIZE)
   # RapidJSON adds to a null pointer to learn that its empty stack has no room.
-  set_source_files_properties(core/json_writer.cpp formats/json_reader.cpp PROPERTIES
+  set_source_files_properties(core/json_writer.cpp formats/text/json_reader.cpp PROPERTIES
     COMPILE_OPTIONS -fno-sanitize=pointer-overflow)
 endif()
 

@@ -2,7 +2,7 @@
 
 #include "app/cli/profiling_input.h"
 #include "engine/core/text.h"
-#include "engine/profiling/accuracy.h"
+#include "engine/profiling/curves/accuracy.h"
 
 namespace batchscope::cli {
 namespace {

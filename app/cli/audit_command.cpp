@@ -26,7 +26,7 @@ std::string tallyLines(const std::string& title, const audit::Tally& tally, cons
                      wrapped(printable(tally.firstMessage), 4));
 }
 
-std::string uncheckedRulesText(const audit::Summary& summary, const Styles& styles) {
+std::string uncheckedRulesText(const audit::AuditSummary& summary, const Styles& styles) {
   std::map<int64_t, std::vector<std::string>, std::greater<>> byCount;
   for (const auto& [id, files] : summary.unchecked()) {
     byCount[files].push_back(printable(names::lastPart(id)));
@@ -40,7 +40,7 @@ std::string uncheckedRulesText(const audit::Summary& summary, const Styles& styl
                       : styles.dim("Not checked (check FILE says what each rule lacks)\n" + text);
 }
 
-std::string auditText(const std::string& report, const audit::Summary& summary,
+std::string auditText(const std::string& report, const audit::AuditSummary& summary,
                       const Styles& styles) {
   std::string text = fmt::format("{}: {}\n{}", styles.bold(printable(report)), summary.headline(),
                                  summary.totals().headline());
@@ -62,7 +62,7 @@ std::string auditText(const std::string& report, const audit::Summary& summary,
 }
 
 /// `checked` are the settings that the files were checked with.
-int printAudit(Console& console, const audit::Summary& summary, const Settings& checked) {
+int printAudit(Console& console, const audit::AuditSummary& summary, const Settings& checked) {
   if (summary.checked() == 0) {
     console.note(summary.skipped().files > 0 ? "No batch was checked. If the ids go by another "
                                                "name, give it with --map input_ids=NAME."
@@ -111,7 +111,7 @@ int runAuditCommand(Console& console) {
     return printFileList(console);
   }
   requireReportPath(settings);
-  const audit::Summary summary =
+  const audit::AuditSummary summary =
       runAudit(console.operands(), settings, checker, console.progress());
   if (std::optional<std::string> notice = checker.takeNotice()) {
     console.note(std::move(*notice));

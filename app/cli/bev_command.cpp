@@ -32,7 +32,7 @@ std::string contributorTable(const bev::Computed& result, int64_t cell, const St
   return title + table.text() + moreText(hidden) + "\n";
 }
 
-std::string pointsOfCameras(const bev::Summary& summary) {
+std::string pointsOfCameras(const bev::PoolingSummary& summary) {
   const bev::Frustum& frustum = summary.sizes.frustum;
   std::vector<int64_t> totals(frustum.cameras);
   for (int64_t image = 0; image < frustum.images(); ++image) {

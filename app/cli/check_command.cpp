@@ -48,7 +48,7 @@ std::string factsOf(Console& console, const BatchReport& batch) {
   if (batch.packing) {
     addTokenFacts(facts, styles, batch, *batch.packing);
   }
-  for (const auto& [label, value] : batch.bev.value_or(bev::Summary()).facts()) {
+  for (const auto& [label, value] : batch.bev.value_or(bev::PoolingSummary()).facts()) {
     facts.add({styles.dim(label), value});
   }
   if (batch.profiling) {

@@ -2,7 +2,7 @@
 
 #include "app/cli/profiling_input.h"
 #include "engine/core/text.h"
-#include "engine/profiling/curve_values.h"
+#include "engine/profiling/curves/curve_values.h"
 
 namespace batchscope::cli {
 namespace {

@@ -3,8 +3,8 @@
 #include "app/cli/profiling_input.h"
 #include "engine/core/error.h"
 #include "engine/core/text.h"
-#include "engine/profiling/lookup.h"
-#include "engine/profiling/nearest.h"
+#include "engine/profiling/queries/lookup.h"
+#include "engine/profiling/queries/nearest.h"
 
 namespace batchscope::cli {
 namespace {

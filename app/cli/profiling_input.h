@@ -4,7 +4,7 @@
 
 #include "app/cli/commands.h"
 #include "engine/profiling/declarations.h"
-#include "engine/profiling/load.h"
+#include "engine/profiling/loading/load.h"
 
 namespace batchscope::cli {
 

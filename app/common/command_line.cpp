@@ -8,7 +8,7 @@
 #include "engine/core/options.h"
 #include "engine/core/text.h"
 #include "engine/core/version.h"
-#include "engine/formats/settings_file.h"
+#include "engine/formats/text/settings_file.h"
 
 namespace batchscope {
 namespace {

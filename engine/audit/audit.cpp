@@ -121,7 +121,7 @@ class Audit {
     nextDone_ = done_.next();
   }
 
-  Summary run(Checker& checker) {
+  AuditSummary run(Checker& checker) {
     const auto start = std::chrono::steady_clock::now();
     const int64_t earlier = summary_.files();
     const int64_t toDo = files_.roughCount() - earlier;
@@ -209,7 +209,7 @@ class Audit {
   ReportAppender report_;  ///< after the files, so that a wrong path leaves no empty report behind
   LineSorter done_;
   std::optional<KeyedLine> nextDone_;
-  Summary summary_;
+  AuditSummary summary_;
   std::string lastFile_;
   bool isInOrder_ = true;
 };
@@ -224,8 +224,8 @@ void listFiles(const std::vector<std::string>& paths, const Settings& settings, 
   }
 }
 
-Summary runAudit(const std::vector<std::string>& paths, const Settings& settings, Checker& checker,
-                 Progress& progress) {
+AuditSummary runAudit(const std::vector<std::string>& paths, const Settings& settings,
+                      Checker& checker, Progress& progress) {
   return Audit(paths, settings, progress).run(checker);
 }
 

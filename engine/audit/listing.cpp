@@ -12,8 +12,8 @@
 #include "engine/core/error.h"
 #include "engine/core/text.h"
 #include "engine/formats/input.h"
-#include "engine/formats/line_reader.h"
 #include "engine/formats/output_file.h"
+#include "engine/formats/text/line_reader.h"
 
 namespace batchscope::audit {
 namespace {

@@ -9,7 +9,7 @@
 namespace batchscope::audit {
 
 struct Merged {
-  Summary summary;
+  AuditSummary summary;
   Settings settings;  ///< the flags that the shards were given
 };
 

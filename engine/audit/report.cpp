@@ -5,7 +5,7 @@
 
 #include "engine/core/error.h"
 #include "engine/core/text.h"
-#include "engine/formats/line_reader.h"
+#include "engine/formats/text/line_reader.h"
 
 namespace batchscope::audit {
 namespace {

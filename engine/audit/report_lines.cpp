@@ -10,7 +10,7 @@
 #include "engine/bev/declarations.h"
 #include "engine/core/error.h"
 #include "engine/core/text.h"
-#include "engine/formats/json_reader.h"
+#include "engine/formats/text/json_reader.h"
 #include "engine/packing/declarations.h"
 #include "engine/positions/declarations.h"
 

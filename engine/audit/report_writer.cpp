@@ -80,12 +80,12 @@ ReportHold::ReportHold(const std::string& path)
   }
 }
 
-Summary writeReport(const std::string& path, const ReportHeader& header, LineSorter& records,
-                    ReportEnding ending, Progress& progress) {
+AuditSummary writeReport(const std::string& path, const ReportHeader& header, LineSorter& records,
+                         ReportEnding ending, Progress& progress) {
   constexpr size_t blockBytes = 65536;
   formats::OutputFile file(path);
   std::string block = lineOf(header) + "\n";
-  Summary summary;
+  AuditSummary summary;
   while (const std::optional<KeyedLine> record = records.next()) {
     progress.report("Writing the report",
                     static_cast<double>(summary.files()) / static_cast<double>(records.added()));

@@ -50,7 +50,7 @@ class ReportHold {
 
 /// Writes a whole report at once, or nothing. `records` are keyed by their files, and the ending
 /// gets their number.
-Summary writeReport(const std::string& path, const ReportHeader& header, LineSorter& records,
-                    ReportEnding ending, Progress& progress);
+AuditSummary writeReport(const std::string& path, const ReportHeader& header, LineSorter& records,
+                         ReportEnding ending, Progress& progress);
 
 }  // namespace batchscope::audit

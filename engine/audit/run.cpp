@@ -7,7 +7,7 @@
 #include "engine/core/names.h"
 #include "engine/core/natural_order.h"
 #include "engine/core/text.h"
-#include "engine/formats/sheet.h"
+#include "engine/formats/text/sheet.h"
 
 namespace batchscope::audit {
 namespace {

@@ -38,7 +38,7 @@ struct RunFilter {
 struct Run {
   std::vector<RunFile> files;  ///< the dumps by step, rank and name, and then the skipped files
   size_t folderLength = 0;     ///< of the start that all their names share
-  Summary summary;
+  AuditSummary summary;
 
   // These are of the dumps.
   std::array<std::vector<float>, 4> measures;  ///< NaN where a dump does not say

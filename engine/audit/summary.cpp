@@ -15,7 +15,7 @@ void Tally::add(const std::string& file, const std::string& message) {
   }
 }
 
-void Summary::add(const Record& record) {
+void AuditSummary::add(const Record& record) {
   if (record.status != Status::Checked) {
     (record.status == Status::Skipped ? skipped_ : unreadable_).add(record.file, record.reason);
     return;
@@ -36,7 +36,7 @@ void Summary::add(const Record& record) {
   }
 }
 
-std::vector<RuleTally> Summary::rules() const {
+std::vector<RuleTally> AuditSummary::rules() const {
   std::vector<RuleTally> sorted;
   sorted.reserve(rules_.size());
   for (const auto& [id, tally] : rules_) {
@@ -48,13 +48,13 @@ std::vector<RuleTally> Summary::rules() const {
   return sorted;
 }
 
-bool Summary::fails(const Settings& settings) const {
+bool AuditSummary::fails(const Settings& settings) const {
   return unreadable_.files > 0 || std::ranges::any_of(rules_, [&settings](const auto& entry) {
            return entry.second.worst >= leastFailingSeverity(settings);
          });
 }
 
-std::string Summary::headline() const {
+std::string AuditSummary::headline() const {
   std::string text = counted(files(), "file");
   for (const auto& [count, words] : {std::pair{filesWith(Severity::Error), "with errors"},
                                      {filesWith(Severity::Warning), "with warnings"},
@@ -65,7 +65,7 @@ std::string Summary::headline() const {
   return text;
 }
 
-std::string Summary::toJson() const {
+std::string AuditSummary::toJson() const {
   JsonWriter json = JsonWriter::report();
   json.key("files").integer(files());
   json.key("checked").integer(checked_);

@@ -25,7 +25,7 @@ struct RuleTally : Tally {
 };
 
 /// What records add up to, in whatever order they come.
-class Summary {
+class AuditSummary {
  public:
   void add(const Record& record);
 

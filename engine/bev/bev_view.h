@@ -30,8 +30,8 @@ using Fates = std::array<int64_t, fateCount>;
 
 /// A pooling as the window shows it, in host memory. What a blocking rule objects to is left out.
 struct BevView {
-  Input input;
-  Summary summary;  ///< if it is not known, there are findings and nothing else
+  PoolingInput input;
+  PoolingSummary summary;  ///< if it is not known, there are findings and nothing else
   std::vector<Finding> findings;
   std::vector<Unchecked> unchecked;
   bool isBlocked = false;

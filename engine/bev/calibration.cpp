@@ -74,8 +74,8 @@ class Calibrations {
   int64_t itemSize_ = 0;
 };
 
-HostArray<Camera> readCameras(const Context& context, const Input& input, const Frustum& frustum,
-                              Verdicts& verdicts) {
+HostArray<Camera> readCameras(const Context& context, const PoolingInput& input,
+                              const Frustum& frustum, Verdicts& verdicts) {
   const int64_t images = frustum.images();
   const Calibrations rotations(context, input.poses ? input.poses : input.rotations, images);
   const Calibrations translations(context, input.poses ? input.poses : input.translations, images);
@@ -137,7 +137,8 @@ HostArray<double> binDepths(const Bound& bound, int64_t bins, bool isLogarithmic
 
 }  // namespace
 
-Rig makeRig(const Context& context, const Input& input, const Sizes& sizes, Verdicts& verdicts) {
+Rig makeRig(const Context& context, const PoolingInput& input, const Sizes& sizes,
+            Verdicts& verdicts) {
   constexpr int64_t bytesPerPoint = 96;
   const Frustum& frustum = sizes.frustum;
   requireMemory(frustum.points(), bytesPerPoint, "Placing the frustum's points");

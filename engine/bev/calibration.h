@@ -7,7 +7,8 @@
 namespace batchscope::bev {
 
 /// Reports calibration that cannot be used. Such a camera places its points nowhere.
-Rig makeRig(const Context& context, const Input& input, const Sizes& sizes, Verdicts& verdicts);
+Rig makeRig(const Context& context, const PoolingInput& input, const Sizes& sizes,
+            Verdicts& verdicts);
 
 /// Whether it turns without scaling, shearing or mirroring.
 bool isRotation(const Matrix3& matrix);

@@ -11,7 +11,7 @@
 namespace batchscope::bev {
 namespace {
 
-void checkCoverage(const Summary& summary, Verdicts& verdicts) {
+void checkCoverage(const PoolingSummary& summary, Verdicts& verdicts) {
   const Frustum& frustum = summary.sizes.frustum;
   if (summary.points == 0) {
     verdicts.add(
@@ -23,7 +23,7 @@ void checkCoverage(const Summary& summary, Verdicts& verdicts) {
                       [&](int64_t image) { return summary.pointsOfImages[image] > 0; });
 }
 
-void checkBounds(const Input& input, Verdicts& verdicts) {
+void checkBounds(const PoolingInput& input, Verdicts& verdicts) {
   for (const Bound& bound : std::span(input.bounds).first(3)) {
     if (!bound.isWhole()) {
       verdicts.add(rules::gridNotInteger, bound.name,

@@ -5,7 +5,7 @@
 namespace batchscope::bev {
 
 struct Checked {
-  Summary summary;
+  PoolingSummary summary;
   Verdicts verdicts;
 };
 

@@ -56,7 +56,7 @@ std::vector<PixelLayer> pixelLayersOf(const BevView& view) {
 }
 
 std::vector<Pair> pairsOf(const BevView& view) {
-  const Input& input = view.input;
+  const PoolingInput& input = view.input;
   const bool hasGradients = input.gradOut && !view.isBlocked;
   const bool hasModes = input.depth && view.canSumIntervals;
   std::vector<Pair> pairs;

@@ -37,7 +37,7 @@ std::vector<NamedTensor> rankTensors(Device& device, const Problem& problem) {
     return given && given->tensor.dtype() == DType::Int32 ? given->tensor.reshaped({values.size()})
                                                           : narrowed(values);
   };
-  const Input& input = problem.input;
+  const PoolingInput& input = problem.input;
   const Operands& operands = problem.operands;
   const Grid& grid = operands.sizes.grid;
   return {{"ranks_depth", ranksOf(input.ranksDepth, operands.ranks.depth)},
@@ -63,7 +63,7 @@ Tensor outputTensor(Device& device, const Sums& sums, const Grid& grid, bool col
 void addGradients(const Context& context, const Problem& problem,
                   std::vector<NamedTensor>& tensors) {
   Device& device = context.device;
-  const Input& input = problem.input;
+  const PoolingInput& input = problem.input;
   context.progress.report("Computing the gradients", 0.8);
   const Operands& operands = problem.operands;
   const Backward backward =
@@ -144,7 +144,7 @@ std::string Computed::toJson() const {
 
 Computed computePooling(const Context& context, const intake::Batch& batch, Output output) {
   Device& device = context.device;
-  Input input = findInput(context, batch);
+  PoolingInput input = findInput(context, batch);
   input.output = input.gradDepth = input.gradFeat = nullptr;
   const Problem problem = prepare(context, std::move(input), OnFault::Stop);
   Computed result{summarise(device, problem), problem.verdicts.findings};

@@ -13,7 +13,7 @@ enum class Output : uint8_t { Summary, Tensors };
 
 /// What the `bev` command gives.
 struct Computed {
-  Summary summary;
+  PoolingSummary summary;
   std::vector<Finding> findings;  ///< of the blocking rules
   std::optional<double> largestHalfError;
   std::optional<int64_t> cell;  ///< of --cell

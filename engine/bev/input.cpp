@@ -34,7 +34,7 @@ bool areCounts(const Numbers& numbers) {
                              [](double value) { return value >= 1 && value == std::floor(value); });
 }
 
-void findGeometry(const Context& context, const intake::Batch& batch, Input& input) {
+void findGeometry(const Context& context, const intake::Batch& batch, PoolingInput& input) {
   input.poses = givenOf(batch.find(intake::roles::cameraPoses));
   if (!input.poses) {
     input.rotations = givenOf(batch.find(intake::roles::cameraRotations));
@@ -75,7 +75,7 @@ void findGroup(const intake::Batch& batch,
   }
 }
 
-void requireEnough(const intake::Batch& batch, const Input& input) {
+void requireEnough(const intake::Batch& batch, const PoolingInput& input) {
   if (input.hasGeometry()) {
     return;
   }
@@ -103,12 +103,12 @@ void requireEnough(const intake::Batch& batch, const Input& input) {
 
 }  // namespace
 
-Mode Input::mode() const {
+Mode PoolingInput::mode() const {
   return *std::ranges::find(allModes, settings.text(modeOption),
                             [](Mode each) { return nameOf(each); });
 }
 
-std::vector<std::string> Input::geometryLacks() const {
+std::vector<std::string> PoolingInput::geometryLacks() const {
   std::vector<std::string> lacks;
   if (!poses && !(rotations && translations)) {
     lacks.emplace_back(rotations ? "trans" : "sensor2ego");
@@ -131,9 +131,9 @@ bool hasBevInput(const intake::Batch& batch) {
   return intake::roles::areForBev(batch.fields);
 }
 
-Input findInput(const Context& context, const intake::Batch& dumped) {
+PoolingInput findInput(const Context& context, const intake::Batch& dumped) {
   const intake::Batch batch = withBoundsNamed(dumped);
-  Input input{.settings = batch.settings};
+  PoolingInput input{.settings = batch.settings};
   findGroup(batch, {{"depth", &input.depth}, {"feat", &input.feat}});
   findGroup(batch, {{"ranks_depth", &input.ranksDepth},
                     {"ranks_feat", &input.ranksFeat},

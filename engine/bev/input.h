@@ -15,7 +15,7 @@ namespace batchscope::bev {
 using Given = std::shared_ptr<const NamedTensor>;
 
 /// The tensors and settings of one call of the operator, found but not yet read.
-struct Input {
+struct PoolingInput {
   Settings settings;
 
   Given depth;
@@ -54,7 +54,7 @@ struct Input {
 bool hasBevInput(const intake::Batch& batch);
 
 /// Throws Error, naming what is missing or wrong, unless there is enough to pool or to build ranks.
-Input findInput(const Context& context, const intake::Batch& dumped);
+PoolingInput findInput(const Context& context, const intake::Batch& dumped);
 
 /// The batch with other bounds, and without the ranks, shape and results that belong to its own.
 intake::Batch onTrialGrid(intake::Batch batch, Settings bounds);

@@ -14,7 +14,7 @@ Whereabouts atCell(TableEntry entry) {
 }
 
 Whereabouts atElement(const BevView& view, const Finding& finding, int64_t element) {
-  const Input& input = view.input;
+  const PoolingInput& input = view.input;
   const Sizes& sizes = view.sizes();
   if (isAbout(finding, input.output)) {
     return atCell(sizes.outputArrangement().entryAt(element));

@@ -6,7 +6,8 @@
 
 namespace batchscope::bev {
 
-Buffer<const float> loadFeat(const Context& context, const Input& input, const Sizes& sizes) {
+Buffer<const float> loadFeat(const Context& context, const PoolingInput& input,
+                             const Sizes& sizes) {
   const StoredElements stored = context.load(input.feat->tensor);
   return sizes.featIsChannelFirst ? pickRows(context.device, stored, sizes.featArrangement(),
                                              countingUp(context.device, sizes.frustum.pixels()))

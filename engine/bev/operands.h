@@ -16,7 +16,7 @@ struct Operands {
 };
 
 /// An input's features, read as `sizes` says.
-Buffer<const float> loadFeat(const Context& context, const Input& input, const Sizes& sizes);
+Buffer<const float> loadFeat(const Context& context, const PoolingInput& input, const Sizes& sizes);
 
 /// Whether intervals overlap so much that summing in this mode would seem to hang.
 bool overlapsEndlessly(Device& device, const Operands& operands, Mode mode);

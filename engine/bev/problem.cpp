@@ -33,14 +33,15 @@ Ranks readSuppliedRanks(const Context& context, Problem& problem, Verdicts& verd
                        });
     return checked.ranks;
   };
-  const Input& input = problem.input;
+  const PoolingInput& input = problem.input;
   const Sizes& sizes = problem.sizes();
   return {read(input.ranksDepth, sizes.frustum.points(), "frustum point"),
           read(input.ranksFeat, sizes.frustum.pixels(), "pixel"),
           read(input.ranksBev, sizes.grid.cells(), "cell")};
 }
 
-Intervals readSuppliedIntervals(const Context& context, const Input& input, Verdicts& verdicts) {
+Intervals readSuppliedIntervals(const Context& context, const PoolingInput& input,
+                                Verdicts& verdicts) {
   const int64_t points = input.ranksBev->tensor.size();
   const CheckedIntervals checked = readIntervals(context.device, context.load(input.starts->tensor),
                                                  context.load(input.lengths->tensor), points);
@@ -57,7 +58,7 @@ Intervals readSuppliedIntervals(const Context& context, const Input& input, Verd
 
 void findRanks(const Context& context, Problem& problem, Verdicts& verdicts) {
   Device& device = context.device;
-  const Input& input = problem.input;
+  const PoolingInput& input = problem.input;
   Operands& operands = problem.operands;
   operands.ranks = input.ranksBev ? readSuppliedRanks(context, problem, verdicts)
                                   : ranksOf(device, problem.sizes().frustum, problem.placed);
@@ -74,7 +75,7 @@ void findRanks(const Context& context, Problem& problem, Verdicts& verdicts) {
 
 }  // namespace
 
-Problem prepare(const Context& context, Input input, OnFault onFault) {
+Problem prepare(const Context& context, PoolingInput input, OnFault onFault) {
   Problem problem{.input = std::move(input)};
   // Only the first stage that finds anything is heard.
   const auto goesOnAfter = [&](Verdicts stage) {

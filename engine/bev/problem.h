@@ -15,7 +15,7 @@ enum class OnFault : uint8_t {
 
 /// An input on a device, past the blocking rules.
 struct Problem {
-  Input input;
+  PoolingInput input;
   Verdicts verdicts;
   bool isBlocked = false;
   bool hasOperands = false;  ///< all their ranks and intervals are in range, or left out
@@ -28,6 +28,6 @@ struct Problem {
 };
 
 /// Runs the blocking rules, and builds the ranks or the intervals that were not supplied.
-Problem prepare(const Context& context, Input input, OnFault onFault);
+Problem prepare(const Context& context, PoolingInput input, OnFault onFault);
 
 }  // namespace batchscope::bev

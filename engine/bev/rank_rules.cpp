@@ -155,7 +155,7 @@ class RankRules {
 
   Device& device_;
   const Problem& problem_;
-  const Input& input_;
+  const PoolingInput& input_;
   const Ranks& ranks_;
   const Grid& grid_;
   const Frustum& frustum_;

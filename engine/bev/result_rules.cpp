@@ -134,7 +134,7 @@ class OutputRules {
   }
 
   std::optional<Explanation> otherSum() const {
-    const Input& input = problem_.input;
+    const PoolingInput& input = problem_.input;
     Operands swapped = problem_.operands;
     swapped.sizes.featIsChannelFirst = !swapped.sizes.featIsChannelFirst;
     swapped.feat = loadFeat(context_, input, swapped.sizes);
@@ -173,7 +173,7 @@ void checkOutput(const Context& context, const Problem& problem, const Reference
 }
 
 void checkGradients(const Context& context, const Problem& problem, Verdicts& verdicts) {
-  const Input& input = problem.input;
+  const PoolingInput& input = problem.input;
   if (!input.gradOut || (!input.gradDepth && !input.gradFeat)) {
     verdicts.skip({&rules::gradMismatch}, "grad_out, with grad_depth or grad_feat");
     return;

@@ -101,7 +101,7 @@ Buffer<const float> SampleTables::pixelRows(const StoredElements& tensor,
 }
 
 std::pair<Buffer<const float>, Buffer<const float>> SampleTables::gradients(Pair pair) const {
-  const Input& input = view_.input;
+  const PoolingInput& input = view_.input;
   const Backward backward =
       backwardTerms(device_, operands_, groupByCell(device_, operands_, Mode::Points).keys,
                     context_.load(input.gradOut->tensor));

@@ -19,29 +19,31 @@ constexpr double usualDownsample = 16;
 /// seem to hang. With no more than this, cells times channels cannot overflow either.
 constexpr int64_t mostChannels = 65'536;
 
-bool takeOutNothing(Input& /*input*/) {
+bool takeOutNothing(PoolingInput& /*input*/) {
   return false;
 }
 
-template <Given Input::*... Members>
-bool takeOut(Input& input) {
+template <Given PoolingInput::*... Members>
+bool takeOut(PoolingInput& input) {
   ((input.*Members = nullptr), ...);
   return input.hasGeometry() || (input.depth && input.ranksBev);
 }
 
-constexpr auto takeOutValues = takeOut<&Input::depth, &Input::feat, &Input::gradOut, &Input::output,
-                                       &Input::gradDepth, &Input::gradFeat>;
-constexpr auto takeOutRanks = takeOut<&Input::ranksDepth, &Input::ranksFeat, &Input::ranksBev,
-                                      &Input::starts, &Input::lengths>;
+constexpr auto takeOutValues =
+    takeOut<&PoolingInput::depth, &PoolingInput::feat, &PoolingInput::gradOut,
+            &PoolingInput::output, &PoolingInput::gradDepth, &PoolingInput::gradFeat>;
+constexpr auto takeOutRanks =
+    takeOut<&PoolingInput::ranksDepth, &PoolingInput::ranksFeat, &PoolingInput::ranksBev,
+            &PoolingInput::starts, &PoolingInput::lengths>;
 
-Misfit misfitOf(std::string tensor, std::string message, bool (*remedy)(Input&)) {
+Misfit misfitOf(std::string tensor, std::string message, bool (*remedy)(PoolingInput&)) {
   Finding finding(rules::shapeMismatch);
   finding.tensor = std::move(tensor);
   finding.message = std::move(message);
   return {std::move(finding), remedy};
 }
 
-Misfit misfitOf(const Given& given, std::string_view expected, bool (*remedy)(Input&)) {
+Misfit misfitOf(const Given& given, std::string_view expected, bool (*remedy)(PoolingInput&)) {
   return misfitOf(given->name,
                   fmt::format("{} is {}, where {} is expected", given->name,
                               shapeText(given->tensor.shape()), expected),
@@ -81,7 +83,7 @@ Frustum checkedFrustum(const std::vector<double>& sizes, std::string_view madeOf
 }
 
 /// Findings name these by their first name, whichever the dump has.
-MaybeMisfit measureCalibration(const Input& input, Shape& cameras) {
+MaybeMisfit measureCalibration(const PoolingInput& input, Shape& cameras) {
   const Given& pose = input.poses ? input.poses : input.rotations;
   const Shape& poseShape = pose->tensor.shape();
   if (poseShape.size() != 4) {
@@ -122,7 +124,7 @@ bool hasDepthRank(const Given& depth) {
   return depth && (depth->tensor.rank() == 4 || depth->tensor.rank() == 5);
 }
 
-MaybeMisfit measureGeometry(const Input& input, Sizes& sizes) {
+MaybeMisfit measureGeometry(const PoolingInput& input, Sizes& sizes) {
   Shape cameras;
   if (MaybeMisfit misfit = measureCalibration(input, cameras)) {
     return misfit;
@@ -148,7 +150,7 @@ MaybeMisfit measureGeometry(const Input& input, Sizes& sizes) {
   return std::nullopt;
 }
 
-MaybeMisfit measureWithoutGeometry(const Input& input, Sizes& sizes) {
+MaybeMisfit measureWithoutGeometry(const PoolingInput& input, Sizes& sizes) {
   const std::vector<double>& given = input.gridShape.values;
   sizes.grid = checkedGrid({given.begin(), given.begin() + 4}, "bev_feat_shape");
   const int64_t samples = sizes.grid.samples;
@@ -165,7 +167,7 @@ MaybeMisfit measureWithoutGeometry(const Input& input, Sizes& sizes) {
   return std::nullopt;
 }
 
-MaybeMisfit measureValues(const Input& input, Sizes& sizes) {
+MaybeMisfit measureValues(const PoolingInput& input, Sizes& sizes) {
   if (!input.depth) {
     return std::nullopt;
   }
@@ -198,7 +200,7 @@ MaybeMisfit measureValues(const Input& input, Sizes& sizes) {
   return std::nullopt;
 }
 
-MaybeMisfit measureGridShape(const Input& input, Sizes& sizes) {
+MaybeMisfit measureGridShape(const PoolingInput& input, Sizes& sizes) {
   const std::vector<double>& given = input.gridShape.values;
   const Grid& grid = sizes.grid;
   const Shape known{grid.samples, grid.z, grid.y, grid.x, sizes.channels};
@@ -214,7 +216,7 @@ MaybeMisfit measureGridShape(const Input& input, Sizes& sizes) {
       fmt::format("{} is {}, where {} B,Z,Y,X,C = {}", input.gridShape.name, fmt::join(given, ","),
                   input.hasGeometry() ? "the bounds and feat give" : "feat gives",
                   fmt::join(expected, ",")),
-      [](Input& other) {
+      [](PoolingInput& other) {
         if (other.hasGeometry()) {
           other.gridShape.values.clear();
         } else {
@@ -228,7 +230,7 @@ MaybeMisfit measureGridShape(const Input& input, Sizes& sizes) {
 }
 
 MaybeMisfit measureCount(const Given& given, int64_t count, std::string_view like,
-                         bool (*remedy)(Input&)) {
+                         bool (*remedy)(PoolingInput&)) {
   if (!given || given->tensor.size() == count) {
     return std::nullopt;
   }
@@ -238,7 +240,7 @@ MaybeMisfit measureCount(const Given& given, int64_t count, std::string_view lik
                   remedy);
 }
 
-MaybeMisfit measureRanks(const Input& input, Sizes& /*sizes*/) {
+MaybeMisfit measureRanks(const PoolingInput& input, Sizes& /*sizes*/) {
   if (!input.ranksBev) {
     return std::nullopt;
   }
@@ -253,7 +255,7 @@ MaybeMisfit measureRanks(const Input& input, Sizes& /*sizes*/) {
     }
   }
   return input.starts ? measureCount(input.lengths, input.starts->tensor.size(), input.starts->name,
-                                     takeOut<&Input::starts, &Input::lengths>)
+                                     takeOut<&PoolingInput::starts, &PoolingInput::lengths>)
                       : std::nullopt;
 }
 
@@ -275,7 +277,7 @@ std::string orderByShape(const Shape& shape, const Sizes& sizes, bool prefersCha
   return isLast ? "bzyxc" : "";
 }
 
-MaybeMisfit measureGradOut(const Input& input, Sizes& sizes) {
+MaybeMisfit measureGradOut(const PoolingInput& input, Sizes& sizes) {
   if (!input.gradOut) {
     return std::nullopt;
   }
@@ -287,25 +289,25 @@ MaybeMisfit measureGradOut(const Input& input, Sizes& sizes) {
     return misfitOf(input.gradOut,
                     shapeText({grid.samples, grid.z, grid.y, grid.x, sizes.channels}) +
                         " or another usual layout (--grad-order declares any)",
-                    takeOut<&Input::gradOut>);
+                    takeOut<&PoolingInput::gradOut>);
   }
   return measureCount(input.gradOut, grid.cells() * sizes.channels, "the grid",
-                      takeOut<&Input::gradOut>);
+                      takeOut<&PoolingInput::gradOut>);
 }
 
-MaybeMisfit measureResults(const Input& input, Sizes& sizes) {
+MaybeMisfit measureResults(const PoolingInput& input, Sizes& sizes) {
   if (input.output) {
     sizes.outputOrder = input.settings.has(outputOrderOption)
                             ? input.settings.text(outputOrderOption)
                             : orderByShape(input.output->tensor.shape(), sizes, false);
     sizes.outputFlip = input.settings.text(outputFlipOption)[0];
   }
-  for (MaybeMisfit misfit :
-       {measureCount(input.output, sizes.grid.cells() * sizes.channels, "the grid",
-                     takeOut<&Input::output>),
-        measureCount(input.gradDepth, sizes.frustum.points(), "depth", takeOut<&Input::gradDepth>),
-        measureCount(input.gradFeat, sizes.frustum.pixels() * sizes.channels, "feat",
-                     takeOut<&Input::gradFeat>)}) {
+  for (MaybeMisfit misfit : {measureCount(input.output, sizes.grid.cells() * sizes.channels,
+                                          "the grid", takeOut<&PoolingInput::output>),
+                             measureCount(input.gradDepth, sizes.frustum.points(), "depth",
+                                          takeOut<&PoolingInput::gradDepth>),
+                             measureCount(input.gradFeat, sizes.frustum.pixels() * sizes.channels,
+                                          "feat", takeOut<&PoolingInput::gradFeat>)}) {
     if (misfit) {
       return misfit;
     }
@@ -331,7 +333,7 @@ Arrangement Sizes::outputArrangement() const {
   return {grid, channels, outputOrder.empty() ? channelsFirst : outputOrder, outputFlip};
 }
 
-std::optional<Misfit> measureInput(const Input& input, Sizes& sizes) {
+std::optional<Misfit> measureInput(const PoolingInput& input, Sizes& sizes) {
   sizes = {};
   for (const auto measure :
        {input.hasGeometry() ? measureGeometry : measureWithoutGeometry, measureValues,

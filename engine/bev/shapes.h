@@ -34,10 +34,10 @@ struct Misfit {
 
   /// Takes it out of an input, with what cannot be used without it. Returns false if too little
   /// would be left.
-  bool (*takeOut)(Input& input);
+  bool (*takeOut)(PoolingInput& input);
 };
 
 /// Fills `sizes` as far as it gets. Throws Error for an empty or too large frustum or grid.
-std::optional<Misfit> measureInput(const Input& input, Sizes& sizes);
+std::optional<Misfit> measureInput(const PoolingInput& input, Sizes& sizes);
 
 }  // namespace batchscope::bev

@@ -9,7 +9,7 @@
 
 namespace batchscope::bev {
 
-std::string Summary::headline() const {
+std::string PoolingSummary::headline() const {
   if (!isKnown) {
     return "nothing can be pooled";
   }
@@ -18,7 +18,7 @@ std::string Summary::headline() const {
                      counted(sizes.grid.cells(), "cell"));
 }
 
-std::vector<std::pair<std::string, std::string>> Summary::facts() const {
+std::vector<std::pair<std::string, std::string>> PoolingSummary::facts() const {
   if (!isKnown) {
     return {};
   }
@@ -41,7 +41,7 @@ std::vector<std::pair<std::string, std::string>> Summary::facts() const {
   return lines;
 }
 
-void Summary::writeJson(JsonWriter& json) const {
+void PoolingSummary::writeJson(JsonWriter& json) const {
   if (!isKnown) {
     return;
   }
@@ -69,7 +69,7 @@ void Summary::writeJson(JsonWriter& json) const {
   }
 }
 
-Summary summarise(Device& device, const Problem& problem) {
+PoolingSummary summarise(Device& device, const Problem& problem) {
   if (!problem.hasOperands) {
     return {};
   }

@@ -9,7 +9,7 @@
 namespace batchscope::bev {
 
 /// The figures of a pooling.
-struct Summary {
+struct PoolingSummary {
   bool isKnown = false;  ///< false if a blocking rule fired, and then nothing else is set
   Sizes sizes;
   Mode mode = Mode::Add;
@@ -31,6 +31,6 @@ struct Summary {
   void writeJson(JsonWriter& json) const;
 };
 
-Summary summarise(Device& device, const Problem& problem);
+PoolingSummary summarise(Device& device, const Problem& problem);
 
 }  // namespace batchscope::bev

@@ -14,7 +14,7 @@ namespace batchscope::bev {
 namespace {
 
 /// The inputs are judged as float32, which is what they are pooled as.
-void checkFinite(const Context& context, const Input& input, Verdicts& verdicts) {
+void checkFinite(const Context& context, const PoolingInput& input, Verdicts& verdicts) {
   Device& device = context.device;
   for (const Given* member : {&input.depth, &input.feat, &input.gradOut, &input.output,
                               &input.gradDepth, &input.gradFeat}) {
@@ -82,7 +82,7 @@ void checkOverflow(Device& device, const Problem& problem, const ReferenceSums& 
 
 void checkForward(const Context& context, const Problem& problem, Verdicts& verdicts) {
   Device& device = context.device;
-  const Input& input = problem.input;
+  const PoolingInput& input = problem.input;
   const bool isHalf =
       input.depth->tensor.dtype() == DType::Float16 || input.feat->tensor.dtype() == DType::Float16;
   const auto outputRules = {&rules::outputPrecision, &rules::outputLayout, &rules::outputMismatch};

@@ -55,8 +55,8 @@ struct BatchReport {
   Settings settings;
   std::optional<packing::CheckSummary> packing;
   std::optional<positions::PositionsSummary> positions;
-  std::optional<bev::Summary> bev;
-  std::optional<profiling::Summary> profiling;
+  std::optional<bev::PoolingSummary> bev;
+  std::optional<profiling::ProfileSummary> profiling;
   std::optional<trtllm::Inventory> trtllm;
 
   /// Of all areas, the worst first, and without those of --ignore.

@@ -5,7 +5,7 @@
 namespace batchscope {
 
 std::string versionText() {
-  return std::string(BATCHSCOPE_VERSION) + (cudaIsBuiltIn ? " (with CUDA)" : " (CPU only)");
+  return std::string(BATCHSCOPE_VERSION) + (cudaIsBuiltIn() ? " (with CUDA)" : " (CPU only)");
 }
 
 }  // namespace batchscope

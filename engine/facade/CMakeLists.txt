@@ -1,7 +1,8 @@
 # The installed library. The engine, the kernels and the CUDA runtime are inside it, and hidden.
-add_library(batchscope_library SHARED commands.cpp data.cpp)
+add_library(batchscope_library SHARED)
+batchscope_add_folders(batchscope_library .)
 add_library(Batchscope::engine ALIAS batchscope_library)
-batchscope_configure_library_part(batchscope_library)
+batchscope_configure_library_part(batchscope_library views)
 target_link_libraries(batchscope_library PRIVATE batchscope_engine)
 target_compile_features(batchscope_library PUBLIC cxx_std_20)
 target_sources(batchscope_library PUBLIC

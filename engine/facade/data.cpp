@@ -5,7 +5,7 @@
 #include "engine/check/areas.h"
 #include "engine/facade/access.h"
 #include "engine/formats/read_dump.h"
-#include "engine/formats/settings_file.h"
+#include "engine/formats/text/settings_file.h"
 #include "engine/formats/write_tensors.h"
 
 namespace batchscope::api {

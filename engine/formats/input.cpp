@@ -21,10 +21,10 @@ auto identityOfFile(const FileStatus& status) {
 }
 
 /// Opens the file anew for each read, so that any number of inputs can be open at once.
-class FileInput final : public Input {
+class FileInput final : public ByteSource {
  public:
   FileInput(const std::string& path, const FileStatus& status)
-      : Input(path, status.st_size), path_(std::filesystem::absolute(path)), opened_(status) {}
+      : ByteSource(path, status.st_size), path_(std::filesystem::absolute(path)), opened_(status) {}
 
  private:
   void readChecked(int64_t offset, std::span<std::byte> target) const override {
@@ -56,10 +56,10 @@ class FileInput final : public Input {
   FileStatus opened_;
 };
 
-class MemoryInput final : public Input {
+class MemoryInput final : public ByteSource {
  public:
   MemoryInput(std::string name, std::string content)
-      : Input(std::move(name), std::ssize(content)), content_(std::move(content)) {}
+      : ByteSource(std::move(name), std::ssize(content)), content_(std::move(content)) {}
 
  private:
   void readChecked(int64_t offset, std::span<std::byte> target) const override {
@@ -69,17 +69,17 @@ class MemoryInput final : public Input {
   std::string content_;
 };
 
-class PartInput final : public Input {
+class PartInput final : public ByteSource {
  public:
-  PartInput(SharedInput whole, int64_t offset, int64_t size)
-      : Input(whole->name(), size), whole_(std::move(whole)), offset_(offset) {}
+  PartInput(SharedByteSource whole, int64_t offset, int64_t size)
+      : ByteSource(whole->name(), size), whole_(std::move(whole)), offset_(offset) {}
 
  private:
   void readChecked(int64_t offset, std::span<std::byte> target) const override {
     whole_->read(offset_ + offset, target);
   }
 
-  SharedInput whole_;
+  SharedByteSource whole_;
   int64_t offset_;
 };
 
@@ -112,7 +112,7 @@ void ByteBudget::spend(int64_t bytes) {
   spent_ += bytes;
 }
 
-void Input::requireRange(int64_t offset, int64_t count) const {
+void ByteSource::requireRange(int64_t offset, int64_t count) const {
   if (offset < 0 || count < 0 || offset > size_ - count) {
     fail(
         "is cut off or damaged: it has {} bytes, yet refers to {} bytes at offset {}. Copy or save "
@@ -121,21 +121,21 @@ void Input::requireRange(int64_t offset, int64_t count) const {
   }
 }
 
-void Input::read(int64_t offset, std::span<std::byte> target) const {
+void ByteSource::read(int64_t offset, std::span<std::byte> target) const {
   requireRange(offset, std::ssize(target));
   if (!target.empty()) {
     readChecked(offset, target);
   }
 }
 
-std::string Input::readString(int64_t offset, int64_t count) const {
+std::string ByteSource::readString(int64_t offset, int64_t count) const {
   requireRange(offset, count);
   std::string text(count, '\0');
   read(offset, std::as_writable_bytes(std::span(text)));
   return text;
 }
 
-SharedInput openInput(const std::string& path, ByteBudget& budget) {
+SharedByteSource openInput(const std::string& path, ByteBudget& budget) {
   if (path == "-") {
     return inputFromMemory("stdin", readPipe(STDIN_FILENO, budget));
   }
@@ -157,17 +157,17 @@ SharedInput openInput(const std::string& path, ByteBudget& budget) {
 }
 
 std::string readWholeFile(const std::string& path, ByteBudget& budget) {
-  const SharedInput input = openInput(path, budget);
+  const SharedByteSource input = openInput(path, budget);
   budget.spend(input->size());
   return input->readString(0, input->size());
 }
 
-SharedInput partOfInput(const SharedInput& whole, int64_t offset, int64_t size) {
+SharedByteSource partOfInput(const SharedByteSource& whole, int64_t offset, int64_t size) {
   whole->requireRange(offset, size);
   return std::make_shared<PartInput>(whole, offset, size);
 }
 
-SharedInput inputFromMemory(std::string name, std::string content) {
+SharedByteSource inputFromMemory(std::string name, std::string content) {
   return std::make_shared<MemoryInput>(std::move(name), std::move(content));
 }
 

@@ -31,13 +31,13 @@ class ByteBudget {
 
 /// The bytes of an input, at any offset. Files are read, never mapped: trainers overwrite their
 /// dumps, and a mapped file that changes defeats validation or raises SIGBUS.
-class Input {
+class ByteSource {
  public:
-  Input(std::string name, int64_t size) : name_(std::move(name)), size_(size) {}
+  ByteSource(std::string name, int64_t size) : name_(std::move(name)), size_(size) {}
 
-  Input(const Input&) = delete;
-  Input& operator=(const Input&) = delete;
-  virtual ~Input() = default;
+  ByteSource(const ByteSource&) = delete;
+  ByteSource& operator=(const ByteSource&) = delete;
+  virtual ~ByteSource() = default;
 
   const std::string& name() const { return name_; }
 
@@ -56,7 +56,7 @@ class Input {
   int64_t size_;
 };
 
-using SharedInput = std::shared_ptr<const Input>;
+using SharedByteSource = std::shared_ptr<const ByteSource>;
 
 /// macOS puts such a file beside each one that it copies to a foreign disk.
 inline bool isMetadataFile(std::string_view name) {
@@ -67,14 +67,14 @@ inline bool isMetadataFile(std::string_view name) {
 [[noreturn]] void failToRead(int errorNumber);
 
 /// `-` is standard input. That, like any pipe, is read whole at once.
-SharedInput openInput(const std::string& path, ByteBudget& budget);
+SharedByteSource openInput(const std::string& path, ByteBudget& budget);
 
 std::string readWholeFile(const std::string& path, ByteBudget& budget);
 
-SharedInput inputFromMemory(std::string name, std::string content);
+SharedByteSource inputFromMemory(std::string name, std::string content);
 
 /// A part of an input, as an input of its own.
-SharedInput partOfInput(const SharedInput& whole, int64_t offset, int64_t size);
+SharedByteSource partOfInput(const SharedByteSource& whole, int64_t offset, int64_t size);
 
 /// Bytes past the end count as zero.
 template <class T>

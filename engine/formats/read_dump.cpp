@@ -36,7 +36,8 @@ Dump readDump(const std::string& path, const Settings& settings, Progress& progr
   });
 }
 
-Dump readDumpFromInput(const std::string& name, const std::function<SharedInput(ByteBudget&)>& open,
+Dump readDumpFromInput(const std::string& name,
+                       const std::function<SharedByteSource(ByteBudget&)>& open,
                        const Settings& settings, Progress& progress) {
   return dumpOf(name, settings, progress,
                 [&](Reading& reading) { return readInput(open(*reading.budget), reading); });

@@ -14,7 +14,8 @@ namespace batchscope::formats {
 Dump readDump(const std::string& path, const Settings& settings, Progress& progress);
 
 /// The same for one input, which `open` gives.
-Dump readDumpFromInput(const std::string& name, const std::function<SharedInput(ByteBudget&)>& open,
+Dump readDumpFromInput(const std::string& name,
+                       const std::function<SharedByteSource(ByteBudget&)>& open,
                        const Settings& settings, Progress& progress);
 
 /// The same for text that is in memory, such as the clipboard's.

@@ -6,21 +6,21 @@
 
 #include "engine/core/error.h"
 #include "engine/core/text.h"
-#include "engine/formats/npy_header.h"
-#include "engine/formats/npy_reader.h"
-#include "engine/formats/npz_reader.h"
+#include "engine/formats/numpy/npy_header.h"
+#include "engine/formats/numpy/npy_reader.h"
+#include "engine/formats/numpy/npz_reader.h"
+#include "engine/formats/pickle/torch_file.h"
 #include "engine/formats/safetensors.h"
-#include "engine/formats/text_encoding.h"
-#include "engine/formats/text_reader.h"
-#include "engine/formats/torch_file.h"
-#include "engine/formats/zip_format.h"
+#include "engine/formats/text/text_encoding.h"
+#include "engine/formats/text/text_reader.h"
+#include "engine/formats/zip/zip_format.h"
 
 namespace batchscope::formats {
 namespace {
 
 constexpr int64_t headBytes = 512;
 
-Parsed readZip(const SharedInput& input, Reading& reading) {
+Parsed readZip(const SharedByteSource& input, Reading& reading) {
   const std::vector<ZipMember> members = readZipDirectory(*input, reading);
   const std::optional<Parsed> torch = readTorchZip(input, members, reading);
   return torch ? *torch : readNpz(input, members, reading);
@@ -40,7 +40,7 @@ bool startsAsPickle(std::string_view head) {
 
 struct Reader {
   bool (*recognises)(std::string_view head);
-  Parsed (*read)(const SharedInput& input, Reading& reading);
+  Parsed (*read)(const SharedByteSource& input, Reading& reading);
 };
 
 /// The first reader that recognises the content takes the file, whatever its extension.
@@ -53,7 +53,7 @@ constexpr std::array<Reader, 5> readers{{
     {mayBeText, readText},
 }};
 
-std::string headOf(const Input& input) {
+std::string headOf(const ByteSource& input) {
   return input.readString(0, std::min(input.size(), headBytes));
 }
 
@@ -81,7 +81,7 @@ bool startsAsBinaryDump(std::string_view head) {
   });
 }
 
-void requireContent(const SharedInput& input) {
+void requireContent(const SharedByteSource& input) {
   const std::string head = headOf(*input);
   if (head.empty()) {
     fail("is empty. If it is still being written, wait; else save it again.");
@@ -94,7 +94,7 @@ void requireContent(const SharedInput& input) {
   }
 }
 
-Parsed readInput(const SharedInput& input, Reading& reading) {
+Parsed readInput(const SharedByteSource& input, Reading& reading) {
   requireContent(input);
   const std::string head = headOf(*input);
   for (const Reader& reader : readers) {
@@ -122,7 +122,7 @@ Parsed readFolder(const std::string& path, Reading& reading) {
   return {"folder", reading.tree.add(std::move(arrays))};
 }
 
-std::optional<Value> readFileWithin(const SharedInput& bytes, Reading& reading) {
+std::optional<Value> readFileWithin(const SharedByteSource& bytes, Reading& reading) {
   const std::string head = headOf(*bytes);
   const InnerFile inner(reading);
   try {

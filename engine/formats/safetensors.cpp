@@ -5,9 +5,9 @@
 
 #include "engine/core/error.h"
 #include "engine/core/json_writer.h"
-#include "engine/formats/json_reader.h"
-#include "engine/formats/npy_header.h"
+#include "engine/formats/numpy/npy_header.h"
 #include "engine/formats/stream.h"
+#include "engine/formats/text/json_reader.h"
 
 namespace batchscope::formats {
 namespace {
@@ -59,7 +59,7 @@ Value lazyTensor(const std::string& name, const StoredTensor& stored, const Stre
 
 }  // namespace
 
-Parsed readSafetensors(const SharedInput& input, Reading& reading) {
+Parsed readSafetensors(const SharedByteSource& input, Reading& reading) {
   const auto headerBytes = littleEndian<int64_t>(input->readString(0, headerLengthBytes), 0);
   if (headerBytes > maxSafetensorsHeaderBytes) {
     failBadSafetensors(fmt::format("it has {} bytes, and the limit is {}", headerBytes,

@@ -8,7 +8,7 @@
 
 namespace batchscope::formats {
 
-Parsed readSafetensors(const SharedInput& input, Reading& reading);
+Parsed readSafetensors(const SharedByteSource& input, Reading& reading);
 
 void writeSafetensors(OutputFile& file, const std::vector<NamedTensor>& tensors,
                       Progress& progress);

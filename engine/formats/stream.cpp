@@ -10,7 +10,7 @@ namespace {
 
 class InputStream final : public Stream {
  public:
-  InputStream(SharedInput input, int64_t offset) : input_(std::move(input)), offset_(offset) {}
+  InputStream(SharedByteSource input, int64_t offset) : input_(std::move(input)), offset_(offset) {}
 
   void read(std::span<std::byte> target) override {
     input_->read(offset_, target);
@@ -20,7 +20,7 @@ class InputStream final : public Stream {
   void skip(int64_t count) override { offset_ += count; }
 
  private:
-  SharedInput input_;
+  SharedByteSource input_;
   int64_t offset_;
 };
 
@@ -66,13 +66,13 @@ Bytes StreamSource::load(int64_t offset, int64_t count, ByteBudget& budget,
   });
 }
 
-SharedInput StreamSource::toInput(ByteBudget& budget) const {
+SharedByteSource StreamSource::toInput(ByteBudget& budget) const {
   budget.spend(size);
   requireMemory(size, 1, "a pickle");
   return inputFromMemory(fileName, open()->readString(size));
 }
 
-StreamSource streamOf(const SharedInput& input, int64_t offset, int64_t size) {
+StreamSource streamOf(const SharedByteSource& input, int64_t offset, int64_t size) {
   return {input->name(), size, [=] { return std::make_unique<InputStream>(input, offset); }, true};
 }
 

@@ -42,10 +42,10 @@ struct StreamSource {
   Bytes load(int64_t offset, int64_t count, ByteBudget& budget, Progress& progress) const;
 
   /// The whole content, in memory.
-  SharedInput toInput(ByteBudget& budget) const;
+  SharedByteSource toInput(ByteBudget& budget) const;
 };
 
-StreamSource streamOf(const SharedInput& input, int64_t offset, int64_t size);
+StreamSource streamOf(const SharedByteSource& input, int64_t offset, int64_t size);
 
 /// A tensor whose elements lie at `offset`, just as they do in memory.
 Tensor storedTensor(DType dtype, Shape shape, const StreamSource& source, int64_t offset,

@@ -29,7 +29,7 @@ using List = std::vector<Value>;
 using Dict = std::vector<std::pair<Value, Value>>;
 
 struct ByteString {
-  SharedInput bytes;
+  SharedByteSource bytes;
 };
 
 /// A class, function or dtype that is only named.

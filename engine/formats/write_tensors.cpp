@@ -1,8 +1,8 @@
 #include "engine/formats/write_tensors.h"
 
-#include "engine/formats/npy_header.h"
+#include "engine/formats/numpy/npy_header.h"
 #include "engine/formats/safetensors.h"
-#include "engine/formats/zip_writer.h"
+#include "engine/formats/zip/zip_writer.h"
 
 namespace batchscope::formats {
 namespace {

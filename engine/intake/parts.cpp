@@ -15,7 +15,7 @@
 namespace batchscope::intake {
 namespace {
 
-struct Part {
+struct RowPiece {
   std::string name;
   std::string origin;
   Tensor ids;
@@ -37,11 +37,11 @@ std::string firstPresent(const Batch& batch, const std::string& part,
   return {};
 }
 
-Part raggedPart(const Context& context, const Batch& batch, const std::string& name,
-                const RaggedRows& ids, const std::string& maskName) {
+RowPiece raggedPart(const Context& context, const Batch& batch, const std::string& name,
+                    const RaggedRows& ids, const std::string& maskName) {
   const RaggedTable table(context, ids);
-  Part part{name, std::string(names::parentOf(ids.front()->origin)),
-            table.fill(ids, fillerFor("input_ids", batch.settings))};
+  RowPiece part{name, std::string(names::parentOf(ids.front()->origin)),
+                table.fill(ids, fillerFor("input_ids", batch.settings))};
   const RaggedRows mask = maskName.empty() ? RaggedRows() : batch.findRagged(maskName);
   part.mask = table.fits(mask) ? table.fill(mask, 0) : table.mask();
   if (const RaggedRows labels = batch.findRagged(name + "_labels"); table.fits(labels)) {
@@ -50,7 +50,8 @@ Part raggedPart(const Context& context, const Batch& batch, const std::string& n
   return part;
 }
 
-std::optional<Part> findPart(const Context& context, const Batch& batch, const std::string& name) {
+std::optional<RowPiece> findPart(const Context& context, const Batch& batch,
+                                 const std::string& name) {
   const std::string idsName = firstPresent(batch, name, {"_input_ids", "_ids"});
   if (idsName.empty()) {
     return std::nullopt;
@@ -73,23 +74,23 @@ std::optional<Part> findPart(const Context& context, const Batch& batch, const s
     }
     return std::nullopt;
   };
-  return Part{name, ids->origin, *ids->tensor(), ofItsShape(maskName),
-              ofItsShape(name + "_labels")};
+  return RowPiece{name, ids->origin, *ids->tensor(), ofItsShape(maskName),
+                  ofItsShape(name + "_labels")};
 }
 
-std::vector<Part> findAnswers(const Context& context, const Batch& batch) {
-  std::vector<Part> answers;
-  if (std::optional<Part> chosen = findPart(context, batch, "chosen")) {
+std::vector<RowPiece> findAnswers(const Context& context, const Batch& batch) {
+  std::vector<RowPiece> answers;
+  if (std::optional<RowPiece> chosen = findPart(context, batch, "chosen")) {
     answers.push_back(std::move(*chosen));
   }
-  if (std::optional<Part> other =
+  if (std::optional<RowPiece> other =
           findPart(context, batch, answers.empty() ? "completion" : "rejected")) {
     answers.push_back(std::move(*other));
   }
   return answers;
 }
 
-void requireSameRows(const Part& part, const Part& other) {
+void requireSameRows(const RowPiece& part, const RowPiece& other) {
   if (part.rows() != other.rows()) {
     fail("{} has {} rows, but {} has {}. The parts of a batch need one row for each sample.",
          part.origin, part.rows(), other.origin, other.rows());
@@ -99,11 +100,11 @@ void requireSameRows(const Part& part, const Part& other) {
 /// Lays each answer's rows under the last one's, all behind the same prompts.
 class PartJoiner {
  public:
-  using Getter = Buffer<const int64_t> (*)(const Context&, const Part&);
+  using Getter = Buffer<const int64_t> (*)(const Context&, const RowPiece&);
 
-  PartJoiner(const Context& context, const Part* prompt, const std::vector<Part>& answers)
+  PartJoiner(const Context& context, const RowPiece* prompt, const std::vector<RowPiece>& answers)
       : context_(context), prompt_(prompt), answers_(answers) {
-    const int64_t longest = std::ranges::max(answers, {}, &Part::width).width();
+    const int64_t longest = std::ranges::max(answers, {}, &RowPiece::width).width();
     shape_ = {std::ssize(answers) * answers.front().rows(), promptWidth() + longest};
     requireMemory(checkedByteCount(DType::Int64, shape_), 4, "joining the prompts and answers");
   }
@@ -112,12 +113,12 @@ class PartJoiner {
   Tensor join(Getter ofPrompt, Getter ofAnswer, int64_t filler) const {
     Device& device = context_.device;
     const Buffer<int64_t> table = filled(device, shape_[0] * shape_[1], filler);
-    const auto place = [&](const Part& part, Getter get, int64_t corner) {
+    const auto place = [&](const RowPiece& part, Getter get, int64_t corner) {
       placeRows(device, evenRows(device, part.rows(), part.width()), get(context_, part), shape_[1],
                 corner, table);
     };
     int64_t corner = 0;
-    for (const Part& answer : answers_) {
+    for (const RowPiece& answer : answers_) {
       if (prompt_ != nullptr && ofPrompt != nullptr) {
         place(*prompt_, ofPrompt, corner);
       }
@@ -131,21 +132,21 @@ class PartJoiner {
   int64_t promptWidth() const { return prompt_ != nullptr ? prompt_->width() : 0; }
 
   const Context& context_;
-  const Part* prompt_;
-  const std::vector<Part>& answers_;
+  const RowPiece* prompt_;
+  const std::vector<RowPiece>& answers_;
   Shape shape_;
 };
 
-Buffer<const int64_t> idsOfPart(const Context& context, const Part& part) {
+Buffer<const int64_t> idsOfPart(const Context& context, const RowPiece& part) {
   return context.loadWholeNumbers(part.ids);
 }
 
-Buffer<const int64_t> maskOfPart(const Context& context, const Part& part) {
+Buffer<const int64_t> maskOfPart(const Context& context, const RowPiece& part) {
   return part.mask ? context.loadWholeNumbers(*part.mask)
                    : Buffer<const int64_t>(filled(context.device, part.ids.size(), 1));
 }
 
-Buffer<const int64_t> labelsOfPart(const Context& context, const Part& part) {
+Buffer<const int64_t> labelsOfPart(const Context& context, const RowPiece& part) {
   return context.loadWholeNumbers(part.labels.value_or(part.ids));
 }
 
@@ -155,17 +156,17 @@ bool joinParts(const Context& context, Batch& batch) {
   if (std::ranges::any_of(roles::ids.names, [&](auto name) { return batch.has(name); })) {
     return false;
   }
-  const std::vector<Part> answers = findAnswers(context, batch);
+  const std::vector<RowPiece> answers = findAnswers(context, batch);
   if (answers.empty()) {
     return false;
   }
-  const std::optional<Part> prompt = findPart(context, batch, "prompt");
+  const std::optional<RowPiece> prompt = findPart(context, batch, "prompt");
   requireSameRows(answers.front(), answers.back());
   requireSameRows(prompt.value_or(answers.front()), answers.front());
 
   // Rows that come with labels hold their prompt already.
   const bool labelled = answers.front().labels && answers.back().labels;
-  const Part* addedPrompt = prompt && !labelled ? &*prompt : nullptr;
+  const RowPiece* addedPrompt = prompt && !labelled ? &*prompt : nullptr;
   const PartJoiner joiner(context, addedPrompt, answers);
 
   batch.fields.clear();

@@ -60,8 +60,8 @@ std::optional<Rewrite> cacheRewrite(const Operands& inputs) {
   return Rewrite{{withOneHead(inputs[0]), withOneHead(inputs[1]), cache, cache, inputs[3]}, 5, 5};
 }
 
-Part computePart(std::vector<std::string> kernels, const std::vector<Shape>& shapes,
-                 std::string_view dtype) {
+OpPart computePart(std::vector<std::string> kernels, const std::vector<Shape>& shapes,
+                   std::string_view dtype) {
   ComputeNeed need{.inputCount = std::ssize(shapes)};
   for (const Shape& shape : shapes) {
     need.inputs.push_back({shape, std::string(dtype)});
@@ -69,14 +69,14 @@ Part computePart(std::vector<std::string> kernels, const std::vector<Shape>& sha
   return {std::move(kernels), need};
 }
 
-Part attentionPart(const Query& query, QShape q, int64_t sparseMode, int64_t keyHeads) {
+OpPart attentionPart(const Query& query, QShape q, int64_t sparseMode, int64_t keyHeads) {
   return {{std::string(attentionKernel)},
           AttentionNeed{q, inputAt(query, 0).asOperand().dtype, meanLengthOf(query), sparseMode,
                         keyHeads}};
 }
 
 /// The projections and the cache write that come before latent attention.
-std::vector<Part> mlapoParts(const Query& query, bool isQuantised) {
+std::vector<OpPart> mlapoParts(const Query& query, bool isQuantised) {
   const QueryTensor& hidden = inputAt(query, 0, 2);
   const int64_t tokens = hidden.shape[0];
   const int64_t queryRank = inputAt(query, 1, 2).shape[0];
@@ -91,7 +91,7 @@ std::vector<Part> mlapoParts(const Query& query, bool isQuantised) {
       computePart({"KvRmsNormRopeCache"}, {{tokens, 1, 1, cacheWidth}}, hidden.dtype->inTables)};
 }
 
-std::vector<Part> latentDecodeParts(const Query& query, bool isQuantised) {
+std::vector<OpPart> latentDecodeParts(const Query& query, bool isQuantised) {
   const QueryTensor& q = inputAt(query, 0, 3);
   const int64_t tokens = q.shape[0];
   const int64_t heads = q.shape[1];
@@ -108,7 +108,7 @@ std::vector<Part> latentDecodeParts(const Query& query, bool isQuantised) {
       computePart({"TransposeBatchMatMul"}, {{heads, tokens, latent}, valueUp}, q.dtype->inTables)};
 }
 
-std::vector<Part> latentPrefillParts(const Query& query) {
+std::vector<OpPart> latentPrefillParts(const Query& query) {
   const QueryTensor& q = inputAt(query, 0, 3);
   const Shape& cache = inputAt(query, 1).shape;
   const Shape& up = inputAt(query, 4, 2).shape;
@@ -121,7 +121,7 @@ std::vector<Part> latentPrefillParts(const Query& query) {
                         causalSparseMode, q.shape[1])};
 }
 
-std::vector<Part> latentAttentionParts(const Query& query, bool isQuantised) {
+std::vector<OpPart> latentAttentionParts(const Query& query, bool isQuantised) {
   const bool isPrefill =
       std::ranges::any_of(query.queryLens, [](int64_t length) { return length > 1; });
   return isPrefill ? latentPrefillParts(query) : latentDecodeParts(query, isQuantised);
@@ -129,7 +129,7 @@ std::vector<Part> latentAttentionParts(const Query& query, bool isQuantised) {
 
 struct Recipe {
   std::string_view op;
-  std::vector<Part> (*parts)(const Query& query, bool isQuantised);
+  std::vector<OpPart> (*parts)(const Query& query, bool isQuantised);
   bool isQuantised;
   std::string_view exampleInputs;
 };
@@ -207,7 +207,7 @@ bool hasRecipe(std::string_view op) {
   return std::ranges::count(recipes, op, &Recipe::op) > 0;
 }
 
-std::vector<Part> partsByRecipe(std::string_view op, const Query& query) {
+std::vector<OpPart> partsByRecipe(std::string_view op, const Query& query) {
   return recipeOf(op).parts(query, recipeOf(op).isQuantised);
 }
 

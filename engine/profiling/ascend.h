@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/profiling/needs.h"
+#include "engine/profiling/queries/needs.h"
 
 namespace batchscope::profiling::ascend {
 
@@ -54,7 +54,7 @@ std::optional<std::string> layoutOfRank(size_t rank);
 bool hasRecipe(std::string_view op);
 
 /// Throws InvalidQuery.
-std::vector<Part> partsByRecipe(std::string_view op, const Query& query);
+std::vector<OpPart> partsByRecipe(std::string_view op, const Query& query);
 
 /// Inputs that the op's recipe can read, as a TypedQuery takes them.
 std::string_view exampleInputsOf(std::string_view op);

@@ -127,8 +127,8 @@ std::vector<const Table*> Profile::usableTablesOf(
   return usable;
 }
 
-Summary Profile::summary() const {
-  Summary sums{layout, std::ssize(tables)};
+ProfileSummary Profile::summary() const {
+  ProfileSummary sums{layout, std::ssize(tables)};
   for (const Table& table : tables) {
     sums.curves += std::ssize(table.curves);
     sums.points += table.pointCount();
@@ -136,12 +136,12 @@ Summary Profile::summary() const {
   return sums;
 }
 
-std::string Summary::headline() const {
+std::string ProfileSummary::headline() const {
   return fmt::format("{} · {} · {}", counted(tables, "table"), counted(curves, "curve"),
                      counted(points, "point"));
 }
 
-void Summary::writeJson(JsonWriter& json) const {
+void ProfileSummary::writeJson(JsonWriter& json) const {
   json.key("tables").integer(tables);
   json.key("curves").integer(curves);
   json.key("points").integer(points);

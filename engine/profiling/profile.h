@@ -8,10 +8,10 @@
 
 #include "engine/core/json_writer.h"
 #include "engine/core/settings.h"
-#include "engine/formats/sheet.h"
-#include "engine/profiling/kernel_rows.h"
-#include "engine/profiling/mapping.h"
-#include "engine/profiling/point_set.h"
+#include "engine/formats/text/sheet.h"
+#include "engine/profiling/curves/point_set.h"
+#include "engine/profiling/loading/kernel_rows.h"
+#include "engine/profiling/loading/mapping.h"
 
 namespace batchscope::profiling {
 
@@ -70,7 +70,7 @@ enum class Layout : uint8_t { Database, Tidy, Aiconfigurator, Vidur, Unknown };
 
 std::string_view nameOf(Layout layout);
 
-struct Summary {
+struct ProfileSummary {
   /// "3 tables · 41 curves · 880 points"
   std::string headline() const;
 
@@ -96,7 +96,7 @@ struct Profile {
   /// In the order of the names.
   std::vector<const Table*> usableTablesOf(const std::vector<std::string>& tableNames) const;
 
-  Summary summary() const;
+  ProfileSummary summary() const;
 
   std::string source;
   Layout layout = Layout::Unknown;

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/core/json_writer.h"
-#include "engine/formats/npy_header.h"
+#include "engine/formats/numpy/npy_header.h"
 #include "engine/samples/vocabulary.h"
 #include "engine/trtllm/engine_rules.h"
 

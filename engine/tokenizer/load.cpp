@@ -7,8 +7,8 @@
 #include "engine/core/error.h"
 #include "engine/core/options.h"
 #include "engine/core/text.h"
-#include "engine/formats/json_reader.h"
-#include "engine/formats/text_encoding.h"
+#include "engine/formats/text/json_reader.h"
+#include "engine/formats/text/text_encoding.h"
 #include "engine/positions/model.h"
 
 namespace batchscope::tokenizer {

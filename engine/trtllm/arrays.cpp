@@ -1,7 +1,7 @@
 #include "engine/trtllm/arrays.h"
 
-#include "engine/formats/npy_header.h"
-#include "engine/formats/npy_reader.h"
+#include "engine/formats/numpy/npy_header.h"
+#include "engine/formats/numpy/npy_reader.h"
 #include "engine/formats/read_dump.h"
 #include "engine/formats/readers.h"
 #include "engine/trtllm/rules.h"
@@ -10,7 +10,7 @@ namespace batchscope::trtllm {
 namespace {
 
 /// The tests read nothing but npy files, so no other format will do, though we could read it.
-StoredArray arrayIn(const formats::SharedInput& input, formats::Reading& reading) {
+StoredArray arrayIn(const formats::SharedByteSource& input, formats::Reading& reading) {
   requireContent(input);
   const int64_t magicSize = std::min<int64_t>(input->size(), formats::npyMagic.size());
   if (!formats::npyMagic.starts_with(input->readString(0, magicSize))) {

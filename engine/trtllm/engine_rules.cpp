@@ -6,9 +6,9 @@
 
 #include "engine/core/names.h"
 #include "engine/core/text.h"
-#include "engine/formats/json_reader.h"
 #include "engine/formats/readers.h"
-#include "engine/formats/text_encoding.h"
+#include "engine/formats/text/json_reader.h"
+#include "engine/formats/text/text_encoding.h"
 #include "engine/trtllm/rules.h"
 
 namespace batchscope::trtllm {
@@ -225,7 +225,7 @@ struct Config {
   std::shared_ptr<const void> nodes;
 };
 
-Config configIn(const formats::SharedInput& input, formats::Reading& reading) {
+Config configIn(const formats::SharedByteSource& input, formats::Reading& reading) {
   requireContent(input);
   reading.budget->spend(input->size());
   const Value root = requireJson(formats::decodeText(input->readString(0, input->size())), reading,

@@ -43,7 +43,7 @@ class Inspection {
   auto tryReading(const std::string& path, const Read& read) {
     // NOLINTNEXTLINE(misc-const-correctness): some readers change it
     formats::Reading reading = formats::readingWith(settings_, context_.progress);
-    std::optional<decltype(read(formats::SharedInput(), reading))> result;
+    std::optional<decltype(read(formats::SharedByteSource(), reading))> result;
     try {
       result = read(tree_.open(path, *reading.budget), reading);
     } catch (const Error& error) {

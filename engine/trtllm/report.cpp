@@ -3,7 +3,7 @@
 #include <array>
 
 #include "engine/core/json_writer.h"
-#include "engine/formats/sheet.h"
+#include "engine/formats/text/sheet.h"
 
 namespace batchscope::trtllm {
 namespace {

@@ -72,8 +72,8 @@ class TreeOnDisk final : public ResourceTree {
   }
 
  protected:
-  formats::SharedInput openFile(const std::string& path,
-                                formats::ByteBudget& budget) const override {
+  formats::SharedByteSource openFile(const std::string& path,
+                                     formats::ByteBudget& budget) const override {
     return formats::openInput(placeOnDisk(path), budget);
   }
 
@@ -109,8 +109,8 @@ class TreeInMemory final : public ResourceTree {
   std::string placeOnDisk(const std::string& /*path*/) const override { return {}; }
 
  protected:
-  formats::SharedInput openFile(const std::string& path,
-                                formats::ByteBudget& /*budget*/) const override {
+  formats::SharedByteSource openFile(const std::string& path,
+                                     formats::ByteBudget& /*budget*/) const override {
     return formats::inputFromMemory(path, files_.at(path));
   }
 
@@ -120,8 +120,8 @@ class TreeInMemory final : public ResourceTree {
 
 }  // namespace
 
-formats::SharedInput ResourceTree::open(const std::string& path,
-                                        formats::ByteBudget& budget) const {
+formats::SharedByteSource ResourceTree::open(const std::string& path,
+                                             formats::ByteBudget& budget) const {
   const Kind kind = kindOf(path);
   if (kind == Kind::Absent) {
     fail("is gone, or is a link that leads nowhere.");

@@ -46,7 +46,7 @@ class ResourceTree {
   bool isFolder(const std::string& path) const { return kindOf(path) == Kind::Folder; }
 
   /// Throws Error. It opens nothing but plain files, since a pipe would never end.
-  formats::SharedInput open(const std::string& path, formats::ByteBudget& budget) const;
+  formats::SharedByteSource open(const std::string& path, formats::ByteBudget& budget) const;
 
   /// `cpp/tests/resources`, or "." where ROOT is that folder itself.
   std::string resourcesFolder() const;
@@ -54,8 +54,8 @@ class ResourceTree {
  protected:
   explicit ResourceTree(std::string source) : source_(std::move(source)) {}
 
-  virtual formats::SharedInput openFile(const std::string& path,
-                                        formats::ByteBudget& budget) const = 0;
+  virtual formats::SharedByteSource openFile(const std::string& path,
+                                             formats::ByteBudget& budget) const = 0;
 
  private:
   std::string source_;

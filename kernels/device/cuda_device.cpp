@@ -136,6 +136,10 @@ void cuda::check(cudaError_t status, const char* action) {
   }
 }
 
+bool cudaIsBuiltIn() {
+  return true;
+}
+
 std::unique_ptr<Device> makeCudaDevice() {
   int driverVersion = 0;
   cuda::check(cudaDriverGetVersion(&driverVersion), "asking for the driver's version");

@@ -6,11 +6,7 @@
 
 namespace batchscope {
 
-#ifdef BATCHSCOPE_WITH_CUDA
-inline constexpr bool cudaIsBuiltIn = true;
-#else
-inline constexpr bool cudaIsBuiltIn = false;
-#endif
+bool cudaIsBuiltIn();
 
 /// No GPU answers, or the build has no CUDA. For `auto` that is the normal case, not a failure.
 class NoGpu : public DeviceError {

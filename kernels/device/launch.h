@@ -36,7 +36,7 @@ constexpr int64_t weightOf() {
 template <class Kernel>
 void launchItemByItem(Device& device, int64_t count, const Kernel& kernel) {
   static_assert(std::is_trivially_copyable_v<Kernel>, "a kernel is copied to the GPU bit by bit");
-#ifdef BATCHSCOPE_WITH_CUDA
+#ifndef BATCHSCOPE_WITHOUT_CUDA
   if (device.kind() == DeviceKind::Cuda) {
     cuda::launch(count, kernel);
     return;

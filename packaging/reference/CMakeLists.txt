@@ -1,5 +1,6 @@
-add_executable(batchscope-reference completions.cpp main.cpp man_pages.cpp manual_pages.cpp)
-batchscope_configure_target(batchscope-reference)
+add_executable(batchscope-reference)
+batchscope_add_folders(batchscope-reference .)
+batchscope_configure_target(batchscope-reference glue)
 target_link_libraries(batchscope-reference PRIVATE batchscope_commands)
 set_target_properties(batchscope-reference PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

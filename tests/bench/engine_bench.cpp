@@ -11,13 +11,13 @@
 #include "engine/check/areas.h"
 #include "engine/check/check.h"
 #include "engine/formats/read_dump.h"
-#include "engine/formats/settings_file.h"
+#include "engine/formats/text/settings_file.h"
 #include "engine/formats/write_tensors.h"
 #include "engine/packing/pack.h"
 #include "engine/plan/plan.h"
 #include "engine/positions/compute.h"
-#include "engine/profiling/load.h"
-#include "engine/profiling/lookup.h"
+#include "engine/profiling/loading/load.h"
+#include "engine/profiling/queries/lookup.h"
 #include "kernels/device/cpu_device.h"
 
 namespace batchscope {

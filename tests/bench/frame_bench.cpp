@@ -11,7 +11,7 @@
 #include "engine/intake/intake.h"
 #include "engine/packing/packed_view.h"
 #include "engine/positions/typed_layout.h"
-#include "engine/profiling/load.h"
+#include "engine/profiling/loading/load.h"
 #include "engine/samples/dice.h"
 #include "engine/samples/samples.h"
 #include "kernels/device/cpu_device.h"

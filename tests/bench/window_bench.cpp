@@ -8,10 +8,10 @@
 #include <QApplication>
 #include <benchmark/benchmark.h>
 
-#include "app/gui/main_window.h"
-#include "app/gui/settle.h"
+#include "app/gui/shell/main_window.h"
+#include "app/gui/shell/settle.h"
 #include "engine/core/text.h"
-#include "engine/formats/settings_file.h"
+#include "engine/formats/text/settings_file.h"
 
 namespace batchscope::gui {
 namespace {

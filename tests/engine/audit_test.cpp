@@ -172,7 +172,7 @@ class AuditTest : public QObject {
     for (const char* id : {"packing.label-leak", "packing.padding-supervised"}) {
       record.findings.resize(record.findings.size() + 200'000, {&audit::ruleInReport(id)});
     }
-    audit::Summary summary;
+    audit::AuditSummary summary;
     summary.add(record);
     QCOMPARE(summary.rules().size(), 2U);
     QCOMPARE(summary.rules().back().files, 1);

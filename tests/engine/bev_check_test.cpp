@@ -194,7 +194,7 @@ class BevCheckTest : public QObject {
         reportOn(R"({"sensor2ego": [[[[0, 0, 1, 0], [-1, 0, 0, 0], [0, -1, 0, 1], [0, 0, 0, 1]]]],
         "intrins": [[[[50, 0, 16], [0, 50, 16], [0, 0, 1]]]], "input_size": [32, 32],
         "grid_config": {"x": [-8, 8, 2], "y": [-3, 3, 1], "z": [-5, 3, 8], "depth": [1.0, 6.0, 1.0]}})");
-    const bev::Sizes sizes = report.bev.value_or(bev::Summary()).sizes;
+    const bev::Sizes sizes = report.bev.value_or(bev::PoolingSummary()).sizes;
     QCOMPARE((Ints{sizes.grid.x, sizes.grid.y, sizes.grid.z, sizes.frustum.bins}),
              (Ints{8, 6, 1, 5}));
   }

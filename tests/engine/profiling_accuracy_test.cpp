@@ -1,5 +1,5 @@
-#include "engine/profiling/accuracy.h"
-#include "engine/profiling/load.h"
+#include "engine/profiling/curves/accuracy.h"
+#include "engine/profiling/loading/load.h"
 #include "engine/samples/profiling_samples.h"
 #include "tests/engine/profiling_case.h"
 #include "tests/support/suite.h"

@@ -4,8 +4,8 @@
 
 #include "engine/core/text.h"
 #include "engine/profiling/declarations.h"
-#include "engine/profiling/load.h"
-#include "engine/profiling/lookup.h"
+#include "engine/profiling/loading/load.h"
+#include "engine/profiling/queries/lookup.h"
 
 namespace batchscope::test {
 

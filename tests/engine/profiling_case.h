@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/profiling/answer.h"
 #include "engine/profiling/profile.h"
+#include "engine/profiling/queries/answer.h"
 #include "tests/support/checking.h"
 
 namespace batchscope::test {

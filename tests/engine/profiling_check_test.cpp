@@ -1,4 +1,4 @@
-#include "engine/profiling/load.h"
+#include "engine/profiling/loading/load.h"
 #include "engine/samples/profiling_samples.h"
 #include "tests/engine/profiling_case.h"
 #include "tests/support/suite.h"

@@ -1,9 +1,9 @@
 #include <QTest>
 
-#include "engine/profiling/comparison.h"
-#include "engine/profiling/load.h"
-#include "engine/profiling/traces.h"
-#include "engine/profiling/typed_query.h"
+#include "engine/profiling/curves/comparison.h"
+#include "engine/profiling/curves/traces.h"
+#include "engine/profiling/loading/load.h"
+#include "engine/profiling/queries/typed_query.h"
 #include "tests/support/builders.h"
 #include "tests/support/devices.h"
 #include "tests/support/random.h"

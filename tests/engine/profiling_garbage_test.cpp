@@ -1,10 +1,10 @@
 #include <QJsonDocument>
 
-#include "engine/profiling/accuracy.h"
-#include "engine/profiling/curve_values.h"
-#include "engine/profiling/load.h"
-#include "engine/profiling/lookup.h"
-#include "engine/profiling/nearest.h"
+#include "engine/profiling/curves/accuracy.h"
+#include "engine/profiling/curves/curve_values.h"
+#include "engine/profiling/loading/load.h"
+#include "engine/profiling/queries/lookup.h"
+#include "engine/profiling/queries/nearest.h"
 #include "engine/samples/profiling_samples.h"
 #include "tests/engine/profiling_case.h"
 #include "tests/support/random.h"

@@ -1,5 +1,5 @@
-#include "engine/profiling/lookup.h"
-#include "engine/profiling/nearest.h"
+#include "engine/profiling/queries/lookup.h"
+#include "engine/profiling/queries/nearest.h"
 #include "tests/engine/profiling_case.h"
 #include "tests/support/suite.h"
 

@@ -2,7 +2,7 @@
 
 #include <fmt/ranges.h>
 
-#include "engine/profiling/lookup.h"
+#include "engine/profiling/queries/lookup.h"
 #include "tests/engine/profiling_case.h"
 #include "tests/engine/profiling_reference.h"
 #include "tests/support/random.h"

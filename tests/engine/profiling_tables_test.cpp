@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "engine/profiling/load.h"
+#include "engine/profiling/loading/load.h"
 #include "tests/engine/profiling_case.h"
 #include "tests/support/suite.h"
 

@@ -1,11 +1,11 @@
-#include "engine/formats/sheet.h"
+#include "engine/formats/text/sheet.h"
 
 #include <cmath>
 
 #include <fmt/ranges.h>
 
-#include "engine/formats/sheet_numbers.h"
-#include "engine/formats/text_encoding.h"
+#include "engine/formats/text/sheet_numbers.h"
+#include "engine/formats/text/text_encoding.h"
 #include "tests/support/devices.h"
 #include "tests/support/random.h"
 #include "tests/support/suite.h"

@@ -6,7 +6,7 @@
 #include "engine/check/areas.h"
 #include "engine/core/options.h"
 #include "engine/core/text.h"
-#include "engine/formats/settings_file.h"
+#include "engine/formats/text/settings_file.h"
 #include "tests/support/builders.h"
 #include "tests/support/suite.h"
 

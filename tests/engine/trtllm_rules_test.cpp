@@ -62,8 +62,8 @@ class UnenterableEngine final : public trtllm::ResourceTree {
   std::string placeOnDisk(const std::string& path) const override { return path; }
 
  protected:
-  formats::SharedInput openFile(const std::string& /*path*/,
-                                formats::ByteBudget& /*budget*/) const override {
+  formats::SharedByteSource openFile(const std::string& /*path*/,
+                                     formats::ByteBudget& /*budget*/) const override {
     formats::failToRead(EACCES);
   }
 };

@@ -4,14 +4,14 @@
 
 #include "engine/check/check.h"
 #include "engine/formats/descriptor.h"
-#include "engine/profiling/accuracy.h"
-#include "engine/profiling/curve_values.h"
+#include "engine/profiling/curves/accuracy.h"
+#include "engine/profiling/curves/curve_values.h"
+#include "engine/profiling/curves/survey.h"
 #include "engine/profiling/declarations.h"
-#include "engine/profiling/example_query.h"
-#include "engine/profiling/explanation.h"
-#include "engine/profiling/load.h"
-#include "engine/profiling/lookup.h"
-#include "engine/profiling/survey.h"
+#include "engine/profiling/loading/load.h"
+#include "engine/profiling/queries/example_query.h"
+#include "engine/profiling/queries/explanation.h"
+#include "engine/profiling/queries/lookup.h"
 #include "tests/fuzz/harness.h"
 
 namespace batchscope::fuzz {

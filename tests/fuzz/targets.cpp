@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "engine/core/text.h"
-#include "engine/formats/npy_header.h"
+#include "engine/formats/numpy/npy_header.h"
 #include "engine/formats/read_dump.h"
 #include "engine/samples/samples.h"
 #include "engine/tensors/listing.h"

@@ -13,7 +13,7 @@
 #include "engine/check/check.h"
 #include "engine/core/element.h"
 #include "engine/core/text.h"
-#include "engine/formats/settings_file.h"
+#include "engine/formats/text/settings_file.h"
 #include "engine/packing/pack.h"
 #include "engine/packing/packed_view.h"
 #include "engine/plan/plan_view.h"

@@ -8,7 +8,7 @@
 #include <QTableView>
 #include <QToolButton>
 
-#include "app/gui/settle.h"
+#include "app/gui/shell/settle.h"
 #include "tests/gui/driver.h"
 #include "tests/support/builders.h"
 #include "tests/support/program.h"

@@ -5,7 +5,7 @@
 #include <QLineEdit>
 #include <QTest>
 
-#include "app/gui/main_window.h"
+#include "app/gui/shell/main_window.h"
 #include "widgets/packing/packed_lanes_view.h"
 #include "widgets/packing/source_rows_view.h"
 

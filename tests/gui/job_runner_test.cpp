@@ -1,4 +1,4 @@
-#include "app/gui/job_runner.h"
+#include "app/gui/document/job_runner.h"
 
 #include <latch>
 #include <random>

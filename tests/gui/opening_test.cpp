@@ -2,7 +2,7 @@
 #include <QMenu>
 #include <QPushButton>
 
-#include "app/gui/welcome_page.h"
+#include "app/gui/shell/welcome_page.h"
 #include "tests/gui/driver.h"
 #include "tests/support/builders.h"
 #include "tests/support/program.h"

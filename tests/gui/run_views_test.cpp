@@ -3,7 +3,7 @@
 #include <QCheckBox>
 #include <QTableView>
 
-#include "app/gui/run_workspace.h"
+#include "app/gui/workspaces/run_workspace.h"
 #include "tests/gui/driver.h"
 #include "tests/support/run_case.h"
 #include "tests/support/suite.h"

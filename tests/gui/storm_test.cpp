@@ -5,7 +5,7 @@
 #include <QDockWidget>
 #include <QMenuBar>
 
-#include "app/gui/reading_order.h"
+#include "app/gui/shell/reading_order.h"
 #include "engine/samples/samples.h"
 #include "tests/gui/driver.h"
 #include "tests/support/suite.h"

@@ -80,8 +80,8 @@ std::string writeMixedRun(const Scratch& scratch) {
   return scratch.path("run");
 }
 
-audit::Summary auditInto(const std::string& report, const std::vector<std::string>& paths,
-                         std::string_view flagWords, Progress* progress) {
+audit::AuditSummary auditInto(const std::string& report, const std::vector<std::string>& paths,
+                              std::string_view flagWords, Progress* progress) {
   Settings settings = auditFlags(flagWords);
   settings.setText(audit::reportOption, report);
   settings.setText(options::device, "cpu");

@@ -26,8 +26,8 @@ std::string writeCleanRun(const Scratch& scratch, int64_t steps, int64_t ranks =
 std::string writeMixedRun(const Scratch& scratch);
 
 /// `flagWords` may have --shard, --resume and --jobs, and the flags of check.
-audit::Summary auditInto(const std::string& report, const std::vector<std::string>& paths,
-                         std::string_view flagWords = {}, Progress* progress = nullptr);
+audit::AuditSummary auditInto(const std::string& report, const std::vector<std::string>& paths,
+                              std::string_view flagWords = {}, Progress* progress = nullptr);
 
 std::vector<audit::Record> recordsIn(const std::string& report);
 

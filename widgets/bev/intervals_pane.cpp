@@ -73,7 +73,7 @@ void IntervalsPane::changeEvent(QEvent* event) {
 
 /// About a dozen intervals.
 double IntervalsPane::closeSpan() const {
-  const bev::Summary& summary = state_.view().summary;
+  const bev::PoolingSummary& summary = state_.view().summary;
   return 12.0 * static_cast<double>(summary.points + 1) /
          static_cast<double>(summary.intervals + 1);
 }

@@ -5,7 +5,7 @@
 #include <tuple>
 
 #include "engine/core/natural_order.h"
-#include "engine/formats/sheet_numbers.h"
+#include "engine/formats/text/sheet_numbers.h"
 
 namespace batchscope::widgets {
 

@@ -7,7 +7,7 @@
 #include <QPushButton>
 #include <QRegularExpression>
 
-#include "engine/formats/sheet_numbers.h"
+#include "engine/formats/text/sheet_numbers.h"
 #include "engine/profiling/declarations.h"
 #include "widgets/common/plain_text.h"
 #include "widgets/common/theme.h"

@@ -3,7 +3,7 @@
 #include <QWidget>
 
 #include "engine/core/settings.h"
-#include "engine/formats/sheet.h"
+#include "engine/formats/text/sheet.h"
 
 class QComboBox;
 class QListWidget;

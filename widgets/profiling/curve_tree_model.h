@@ -8,7 +8,7 @@
 
 #include <QAbstractItemModel>
 
-#include "engine/profiling/survey.h"
+#include "engine/profiling/curves/survey.h"
 
 namespace batchscope::widgets {
 

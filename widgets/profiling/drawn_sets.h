@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "engine/profiling/comparison.h"
-#include "engine/profiling/survey.h"
-#include "engine/profiling/traces.h"
+#include "engine/profiling/curves/comparison.h"
+#include "engine/profiling/curves/survey.h"
+#include "engine/profiling/curves/traces.h"
 
 namespace batchscope::widgets {
 

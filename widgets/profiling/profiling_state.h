@@ -6,10 +6,10 @@
 
 #include <QObject>
 
-#include "engine/profiling/comparison.h"
-#include "engine/profiling/explanation.h"
-#include "engine/profiling/survey.h"
-#include "engine/profiling/traces.h"
+#include "engine/profiling/curves/comparison.h"
+#include "engine/profiling/curves/survey.h"
+#include "engine/profiling/curves/traces.h"
+#include "engine/profiling/queries/explanation.h"
 #include "widgets/profiling/drawn_sets.h"
 #include "widgets/profiling/latency_axes.h"
 

@@ -10,7 +10,7 @@
 #include <QLineEdit>
 #include <QPushButton>
 
-#include "engine/profiling/example_query.h"
+#include "engine/profiling/queries/example_query.h"
 #include "widgets/common/plain_text.h"
 #include "widgets/common/severity_icon.h"
 

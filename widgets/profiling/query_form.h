@@ -4,7 +4,7 @@
 
 #include <QWidget>
 
-#include "engine/profiling/typed_query.h"
+#include "engine/profiling/queries/typed_query.h"
 #include "widgets/profiling/profiling_state.h"
 
 class QComboBox;

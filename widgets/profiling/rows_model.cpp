@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "engine/formats/sheet_numbers.h"
+#include "engine/formats/text/sheet_numbers.h"
 #include "widgets/common/natural_order.h"
 #include "widgets/common/plain_text.h"
 #include "widgets/common/severity_icon.h"

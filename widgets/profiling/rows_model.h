@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "engine/profiling/survey.h"
+#include "engine/profiling/curves/survey.h"
 #include "widgets/common/sorted_table_model.h"
 
 namespace batchscope::widgets {

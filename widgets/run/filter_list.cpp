@@ -38,7 +38,7 @@ void FilterList::fill() {
     }
   };
   if (run_) {
-    const audit::Summary& summary = run_->summary;
+    const audit::AuditSummary& summary = run_->summary;
     add({Kind::Dumps}, tr("All dumps"), run_->dumpCount());
     add({Kind::Faulty}, tr("Faulty ones"),
         summary.filesWith(Severity::Error) + summary.filesWith(Severity::Warning) +

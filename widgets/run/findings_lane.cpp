@@ -144,7 +144,7 @@ void paintRunOverview(const LaneFrame& frame, const Run& run) {
 }
 
 std::vector<LegendEntry> legendOfRun(const Run& run) {
-  const audit::Summary& summary = run.summary;
+  const audit::AuditSummary& summary = run.summary;
   std::vector<LegendEntry> legend;
   for (const auto& [count, verdict, name] :
        {std::tuple{summary.filesWith(Severity::Error), Verdict::Error, QObject::tr("error")},

@@ -1,0 +1,44 @@
+#include "app/gui/document/carried_settings.h"
+
+#include <algorithm>
+
+#include "engine/bev/declarations.h"
+#include "engine/core/options.h"
+#include "engine/positions/declarations.h"
+#include "engine/profiling/declarations.h"
+
+namespace batchscope::gui {
+namespace {
+
+bool speaksOfOneFile(const Option* option) {
+  const OptionList own{
+      &options::select,         &options::map,       &options::batch,      &options::dialect,
+      &positions::expandOption, &bev::rebuildOption, &bev::swapFeatOption, &profiling::atOption};
+  return std::ranges::count(own, option) + std::ranges::count(profiling::tableOptions(), option) >
+         0;
+}
+
+}  // namespace
+
+Settings carriedOver(const Settings& settings, const Origin& from, const Origin& to) {
+  Settings kept = settings;
+  for (const auto& [name, setting] : settings.given()) {
+    const Option* option = setting.option;
+    const bool shapesBatch =
+        option == &options::tokenizer || (!option->label.empty() && option != &options::device);
+    if (speaksOfOneFile(option) || (shapesBatch && (from.isSample || to.isSample))) {
+      kept.unset(*option);
+    }
+  }
+  return kept;
+}
+
+bool readsOtherwise(const Settings& before, const Settings& after, bool isProfile) {
+  const auto differs = [&](const Option* option) {
+    return before.text(*option) != after.text(*option);
+  };
+  return std::ranges::any_of(options::reading(), differs) ||
+         (isProfile && std::ranges::any_of(profiling::tableOptions(), differs));
+}
+
+}  // namespace batchscope::gui

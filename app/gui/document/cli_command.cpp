@@ -1,0 +1,117 @@
+#include "app/gui/document/cli_command.h"
+
+#include <filesystem>
+
+#include "app/cli/commands.h"
+#include "engine/core/error.h"
+#include "engine/core/text.h"
+#include "engine/samples/samples.h"
+
+namespace batchscope::gui {
+namespace {
+
+/// The line may be pasted in any folder. A model's name, or `-`, is no path.
+std::string wordOfPath(const std::string& path) {
+  std::error_code ignored;
+  return shellQuoted(path != "-" && std::filesystem::exists(path, ignored)
+                         ? std::filesystem::absolute(path, ignored).lexically_normal().string()
+                         : path);
+}
+
+std::string wordsOfFlag(const Option& option, const std::vector<std::string>& values) {
+  const bool namesFile = option.valueName == "FILE" || option.valueName == "PATH";
+  std::string words;
+  for (const std::string& value : values) {
+    if (option.type == OptionType::Switch) {
+      words += value == "true" ? " " + option.flag() : "";
+    } else {
+      const bool looksLikeFlag = value.size() > 1 && value.starts_with('-');
+      words += fmt::format(" {}{}{}", option.flag(), looksLikeFlag ? '=' : ' ',
+                           namesFile ? wordOfPath(value) : shellQuoted(value));
+    }
+  }
+  return words;
+}
+
+/// Only those that the command takes, so that it cannot refuse what another workspace has left.
+std::string flagsOfCommand(const Document& document, const CliCommand& command) {
+  Settings settings = document.settingsOnScreen();
+  for (const Option* option : command.without) {
+    settings.unset(*option);
+  }
+  for (const Option* option : {&options::settings, &options::output, &options::json}) {
+    settings.unset(*option);
+  }
+  const auto usage = std::ranges::find(cli::allCommands(), command.name,
+                                       [](const cli::Command& each) { return each.usage.name; });
+  std::string flags = command.words.empty() ? "" : " " + command.words;
+  for (const Option* option : usage->usage.options()) {
+    flags += wordsOfFlag(
+        *option, (command.settings.has(*option) ? command.settings : settings).texts(*option));
+  }
+  return flags;
+}
+
+/// Collects what has to run before the command, as its operands are named.
+class LineStart {
+ public:
+  const std::string& text() const { return text_; }
+
+  std::string operandFor(const Origin& origin) {
+    if (origin.layout) {
+      fail("The command line takes no typed layout. Export the tensors instead.");
+    }
+    if (origin.text) {
+      pipe(*origin.text);
+      return "-";
+    }
+    if (!origin.isSample) {
+      return wordOfPath(origin.name);
+    }
+    const bool isFolder = samples::named(origin.name).makeFiles != nullptr;
+    std::string path = origin.name + (isFolder ? "-sample" : ".safetensors");
+    text_.insert(0, fmt::format("[ -e {2} ] || {0} sample {1} -o {2} >&2; ", cli::programName,
+                                origin.name, path));
+    return path;
+  }
+
+  void pipe(const std::string& input) {
+    text_ += fmt::format("printf %s {} | ", shellQuoted(input));
+  }
+
+ private:
+  std::string text_;
+};
+
+std::string firstOperand(const Document& document, const CliCommand& command, LineStart& start) {
+  if (document.tree() && command.name != "trtllm") {
+    fail("This is a part of the tree. Copy the command in the TensorRT-LLM workspace.");
+  }
+  if (document.run() && command.name == "audit" && document.run()->isReport) {
+    fail("A report is what the command line wrote. Open one of its dumps, and copy that command.");
+  }
+  if (!document.run() || command.name == "audit") {
+    return start.operandFor(document.origin());
+  }
+  const std::string& file = document.dump()->source;
+  return document.origin().isSample
+             ? start.operandFor(document.origin()) + file.substr(document.run()->path.size())
+             : wordOfPath(file);
+}
+
+}  // namespace
+
+std::string commandLineOf(const Document& document, const CliCommand& command) {
+  LineStart start;
+  std::string operands = firstOperand(document, command, start);
+  if (command.name == "diff") {
+    operands += " " + start.operandFor(document.otherOrigin());
+  }
+  if (!command.standardInput.empty()) {
+    start.pipe(command.standardInput);
+  }
+  return fmt::format("{}{} {} {}{}", start.text(), cli::programName, command.name, operands,
+                     flagsOfCommand(document, command));
+}
+
+}  // namespace batchscope::gui

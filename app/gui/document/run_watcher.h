@@ -1,0 +1,49 @@
+#pragma once
+
+#include <memory>
+
+#include <QTimer>
+
+#include "app/gui/document/job_runner.h"
+#include "engine/audit/run_source.h"
+
+namespace batchscope::gui {
+
+/// Keeps a run's source at work, on a thread of its own, so that a batch opens at once while
+/// thousands are being checked.
+class RunWatcher : public QObject {
+  Q_OBJECT
+
+ public:
+  explicit RunWatcher(QObject* parent = nullptr);
+
+  /// Null stops it. It starts with the next `look`.
+  void setSource(std::shared_ptr<audit::RunSource> source);
+
+  /// Does nothing if the source has been asked with these already.
+  void look(const Settings& settings, const Settings& fallbacks);
+
+  void setFollowing(bool follows);
+
+  /// What has been checked stays.
+  void cancel();
+
+  bool isBusy() const { return jobs_.isBusy(); }
+
+ Q_SIGNALS:
+  void progressed(const QString& stage, double share);
+  void advanced(const batchscope::audit::RunNews& news);
+  void failed(const QString& message);
+
+ private:
+  void advance();
+  void lookAgainLater();
+
+  JobRunner jobs_;
+  QTimer timer_;
+  std::shared_ptr<audit::RunSource> source_;
+  std::optional<audit::Look> look_;
+  bool follows_ = false;
+};
+
+}  // namespace batchscope::gui

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <functional>
+
+#include <QList>
+
+#include "app/gui/workspaces/vocabulary.h"
+
+class QAction;
+class QMenu;
+class QWidget;
+
+namespace batchscope::gui {
+
+/// An action for each move, in the View and Go menus. Keys without a modifier work only while the
+/// focus is on one of the widgets in `views` that take moves, so that lists and fields elsewhere
+/// keep theirs.
+class MoveActions {
+ public:
+  MoveActions(QMenu& viewMenu, QMenu& goMenu, QWidget& views,
+              const std::function<void(widgets::Move)>& perform);
+
+  /// Offers the moves that a workspace has, in its words.
+  void offer(const Vocabulary& vocabulary, bool enabled);
+
+ private:
+  struct Entry {
+    widgets::Move move;
+    QString text;
+    QList<QAction*> actions;  ///< the first is in the menu
+  };
+
+  QList<Entry> entries_;
+};
+
+}  // namespace batchscope::gui

@@ -1,0 +1,67 @@
+#include "app/gui/shell/workspace_tabs.h"
+
+#include <algorithm>
+
+#include "engine/core/error.h"
+
+namespace batchscope::gui {
+
+WorkspaceTabs::WorkspaceTabs(const Document& document, QWidget* parent)
+    : QTabWidget(parent), document_(document) {}
+
+void WorkspaceTabs::add(Workspace* workspace) {
+  all_ << workspace;
+  addTab(workspace, workspace->title());
+}
+
+void WorkspaceTabs::choose(std::string_view area) {
+  for (Workspace* candidate : all_) {
+    if (candidate->area().name == area) {
+      setCurrentWidget(candidate);
+      isChosen_ = true;
+    }
+  }
+}
+
+void WorkspaceTabs::showView(std::string_view name) {
+  // Several may have a view of that name, and it is not yet known which of them will fit.
+  if (std::ranges::count_if(all_, [name](Workspace* each) { return each->showView(name); }) == 0) {
+    fail("There is no view named {}. See --help.", name);
+  }
+}
+
+void WorkspaceTabs::offer(bool reloaded, bool isFirstDump) {
+  isChosen_ = document_.dump() && (reloaded || (isChosen_ && isFirstDump));
+  if (!document_.dump()) {
+    return;
+  }
+  // Qt moves on from a tab that is hidden, so those that come must be there first.
+  const bool staysOffered = current().isOffered(document_);
+  for (const bool shows : {true, false}) {
+    for (int index = 0; index < count(); ++index) {
+      if (all_[index]->isOffered(document_) == shows) {
+        setTabVisible(index, shows);
+      }
+    }
+  }
+  for (int index = 0; !staysOffered && index < count(); ++index) {
+    if (isTabVisible(index)) {
+      setCurrentIndex(index);
+      isChosen_ = false;
+      return;
+    }
+  }
+}
+
+void WorkspaceTabs::showFitting() {
+  for (const auto suits : {&Workspace::leads, &Workspace::fits}) {
+    for (Workspace* candidate : all_) {
+      if (!isChosen_ && (candidate->*suits)()) {
+        choose(candidate->area().name);
+        candidate->setFocus();
+      }
+    }
+  }
+}
+
+}  // namespace batchscope::gui

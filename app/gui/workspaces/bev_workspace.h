@@ -1,0 +1,66 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "app/gui/workspaces/workspace.h"
+#include "widgets/bev/bev_page.h"
+
+namespace batchscope::gui {
+
+/// It computes only while it is in sight.
+class BevWorkspace final : public Workspace {
+  Q_OBJECT
+
+ public:
+  BevWorkspace(Document& document, JobRunner& jobs, QWidget* parent = nullptr);
+
+  const Area& area() const override { return areaNamed("bev"); }
+
+  QString title() const override { return tr("BEV"); }
+
+  OptionList options() const override { return bev::inputOptions(); }
+
+  bool hasResult() const override { return state_->hasResult(); }
+
+  bool isMoving() const override { return state_->pointAxis().isGliding(); }
+
+  bool fits() const override;
+  const Rule* selectedRule() const override;
+  QString placePrompt() const override;
+  Vocabulary vocabulary() const override;
+  Outcome outcome() const override;
+  CliCommand command() const override;
+  widgets::Details details() const override;
+  void perform(widgets::Move move) override;
+  void showFinding(const Finding& finding) override;
+  void exportTensors(const std::string& path) override;
+  bool showView(std::string_view name) override;
+  void goTo(const std::string& place) override;
+
+ protected:
+  void showEvent(QShowEvent* event) override;
+
+ private:
+  void recompute();
+  void catchUp();
+  void tryBounds(const Settings& bounds);
+  void endTrial(bool keeps);
+  intake::Batch shownBatch() const;
+  void findWorst();
+  void showResult(std::shared_ptr<const bev::BevView> view,
+                  std::shared_ptr<const bev::Pictures> pictures, const QString& reason = {});
+
+  Document& document_;
+  JobRunner& jobs_;
+  widgets::BevState* state_;
+  widgets::BevPage* page_;
+  std::shared_ptr<const bev::BevView> view_;  ///< also one that has only findings
+  Settings trialBounds_;                      ///< of the sliders, which leave the settings alone
+  bool trialHasMoved_ = false;
+  std::optional<bev::Choice> failedChoice_;
+  QString device_;
+  bool stale_ = false;
+};
+
+}  // namespace batchscope::gui

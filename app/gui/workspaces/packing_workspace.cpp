@@ -1,0 +1,362 @@
+#include "app/gui/workspaces/packing_workspace.h"
+
+#include <QVBoxLayout>
+#include <fmt/format.h>
+
+#include "engine/check/check.h"
+#include "engine/core/error.h"
+#include "engine/core/names.h"
+#include "engine/core/text.h"
+#include "engine/formats/write_tensors.h"
+#include "engine/intake/roles.h"
+#include "engine/packing/declarations.h"
+#include "engine/packing/pack.h"
+#include "engine/packing/packed_view.h"
+#include "widgets/common/layouts.h"
+#include "widgets/common/plain_text.h"
+#include "widgets/packing/assumptions_bar.h"
+#include "widgets/packing/lower_views.h"
+#include "widgets/packing/packing_details.h"
+#include "widgets/packing/packing_page.h"
+
+namespace batchscope::gui {
+namespace {
+
+using packing::BatchView;
+using widgets::shown;
+
+constexpr const char* packJob = "pack";
+constexpr const char* searchJob = "search";
+
+struct Computed {
+  std::shared_ptr<const BatchView> view;
+  std::string caveat;
+};
+
+/// Packing takes each row for one sequence with unshifted labels, and has few rules of its own.
+/// Empty if that suits the batch.
+std::string caveatOfPacking(const Context& context, const intake::Batch& batch) {
+  if (packing::hasReplacements(batch) || !intake::isCollated(batch)) {
+    return {};
+  }
+  const BatchReport report = checkBatch(context, batch);
+  const packing::CheckSummary dumped = report.packing.value_or(packing::CheckSummary());
+  if (dumped.dialect != intake::Dialect::Padded) {
+    return fmt::format(
+        "This batch is packed already ({}), and Pack takes each row for one sequence.",
+        nameOf(dumped.dialect));
+  }
+  if (dumped.labels.offset >= 1) {
+    return "These labels are shifted already, and Pack takes them for unshifted.";
+  }
+  const auto survivesPacking = [](const Finding& finding) {
+    return finding.severity != Severity::Info && finding.rule != &packing::rules::cpDivisible &&
+           finding.rule != &packing::rules::totalDivisible;
+  };
+  const auto finding = std::ranges::find_if(report.findings, survivesPacking);
+  return finding == report.findings.end()
+             ? ""
+             : fmt::format("As dumped, this batch breaks {}. Turn Pack off to see it.",
+                           finding->rule->id);
+}
+
+/// "1200", or "1200:1300" as in Python. Separators may be typed as the window shows them.
+IndexRange slotsNamed(std::string place, int64_t slotCount) {
+  std::erase_if(place, [](char letter) { return letter == ',' || letter == ' ' || letter == '_'; });
+  const size_t colon = place.find(':');
+  const std::optional<int64_t> first = parseInteger(place.substr(0, colon));
+  if (first && *first >= 0 && *first < slotCount) {
+    const std::optional<int64_t> end =
+        colon == std::string::npos ? *first + 1 : parseInteger(place.substr(colon + 1));
+    if (end && *end > *first && *end <= slotCount) {
+      return {*first, *end};
+    }
+  }
+  fail("There is no slot \"{}\". Give one from 0 to {}, or a range such as 0:{}.", place,
+       slotCount - 1, slotCount);
+}
+
+}  // namespace
+
+PackingWorkspace::PackingWorkspace(Document& document, JobRunner& jobs,
+                                   widgets::SelectionModel& selection, QWidget* parent)
+    : Workspace(parent),
+      document_(document),
+      jobs_(jobs),
+      state_(new widgets::PackingState(selection, this)),
+      page_(new widgets::PackingPage(*state_)) {
+  widgets::tightColumn(this)->addWidget(page_);
+  setFocusProxy(page_);
+
+  connect(&document, &Document::dumpChanged, this, [this](bool reloaded) {
+    jobs_.drop(packJob);
+    if (!reloaded) {
+      packSwitch_.reset();
+      showNothing(tr("Reading the batch…"));
+    }
+  });
+  connect(&document, &Document::settingsChanged, this, [this] { jobs_.drop(packJob); });
+  connect(&document, &Document::batchChanged, this, &PackingWorkspace::recompute);
+  connect(&document, &Document::intakeFailed, this, [this](const QString& message) {
+    showNothing(tr("There is no batch to show."), message);
+  });
+  connect(&selection, &widgets::SelectionModel::changed, this, &Workspace::detailsChanged);
+  connect(page_, &widgets::PackingPage::searchRequested, this, &PackingWorkspace::search);
+  connect(page_, &widgets::PackingPage::packSwitched, this, [this](bool packs) {
+    packSwitch_ = packs;
+    recompute();
+  });
+  connect(&page_->assumptions(), &widgets::AssumptionsBar::edited, &document,
+          &Document::editSetting);
+}
+
+OptionList PackingWorkspace::options() const {
+  if (packs_) {
+    return packing::packOptions();
+  }
+  OptionList offered = packing::checkOptions();
+  for (const Option* option : widgets::AssumptionsBar::options()) {
+    std::erase(offered, option);
+  }
+  return offered;
+}
+
+std::vector<const intake::Role*> PackingWorkspace::roles() const {
+  return packs_ ? packing::packRoles() : packing::checkRoles();
+}
+
+bool PackingWorkspace::showView(std::string_view name) {
+  return page_->lowerViews().choose(name);
+}
+
+OptionList PackingWorkspace::inapplicableOptions(const Settings& settings) const {
+  return packs_ ? packing::inapplicableOptions(settings) : OptionList();
+}
+
+bool PackingWorkspace::fits() const {
+  const auto namesIds = [](const intake::Field& field) {
+    const auto endsIn = [&field](std::string_view name) { return names::endsIn(field.name, name); };
+    return std::ranges::any_of(intake::roles::ids.names, endsIn) ||
+           (field.tensor() != nullptr && isInteger(field.tensor()->dtype()) &&
+            std::ranges::any_of(intake::roles::labels.names, endsIn));
+  };
+  return document_.batch() && std::ranges::any_of(document_.batch()->fields, namesIds);
+}
+
+const Rule* PackingWorkspace::selectedRule() const {
+  const IndexRange tokens = state_->tokensOf(state_->selection().current());
+  if (tokens.size() == 1) {
+    for (const Finding& finding : state_->view()->findings) {
+      if (widgets::anyWithin(finding.offenders, tokens)) {
+        return finding.rule;
+      }
+    }
+  }
+  return nullptr;
+}
+
+QString PackingWorkspace::placePrompt() const {
+  return tr("A slot, or a range such as 100:200");
+}
+
+Vocabulary PackingWorkspace::vocabulary() const {
+  using enum widgets::Move;
+  return {.element = tr("Token"),
+          .segment = tr("Sequence"),
+          .lacks = {ToggleCamera, FirstDifference, WorstDifference},
+          .mouse = {{tr("Click"), tr("Select a token")},
+                    {tr("Drag"), tr("Select a range")},
+                    {tr("Double click"), tr("Select a sequence")},
+                    {tr("Shift+drag"), tr("Pan")},
+                    {tr("Wheel"), tr("Pan, or scroll the rows")},
+                    {tr("Ctrl+wheel"), tr("Zoom about the pointer")}}};
+}
+
+CliCommand PackingWorkspace::command() const {
+  return {.name = packs_ ? "pack" : "check",
+          .without = inapplicableOptions(document_.effectiveSettings())};
+}
+
+Outcome PackingWorkspace::outcome() const {
+  if (!result_ || (result_->packed && !result_->packed->refusal.empty())) {
+    return {.headline = problem_.isEmpty() || !packs_ ? QString() : tr("Not packed"),
+            .whatWasChecked = tr("Nothing has been checked."),
+            .problem = problem_};
+  }
+  if (result_->packed) {
+    return packedOutcome();
+  }
+  const packing::CheckSummary& summary = result_->dumped->summary;
+  return {.headline = shown(summary.headline()),
+          .wasChecked = true,
+          .findings = result_->findings,
+          .whatWasChecked = tr("No rule found anything wrong."),
+          .unchecked = result_->unchecked,
+          .device = device_};
+}
+
+Outcome PackingWorkspace::packedOutcome() const {
+  const packing::PackSummary& summary = result_->packed->summary;
+  std::string headline = summary.headline();
+  if (const int64_t broken = state_->view()->marks.overAll().of(packing::SlotMark::NonFinite)) {
+    headline += " · NaN or Inf in " + counted(broken, "vector");
+  }
+  QString checked = tr("Packing raised no warning.");
+  if (!summary.notes.empty()) {
+    checked += shown(fmt::format(" Note: {}.", fmt::join(summary.notes, "; ")));
+  }
+  return {.headline = shown(headline),
+          .wasChecked = problem_.isEmpty() || !summary.findings.empty(),
+          .findings = summary.findings,
+          .whatWasChecked = checked,
+          .problem = problem_,
+          .device = device_};
+}
+
+widgets::Details PackingWorkspace::details() const {
+  return hasResult() ? widgets::detailsOf(*state_->view(), state_->tokenizer(),
+                                          state_->ownPartOf(state_->selection().current()))
+                     : widgets::Details();
+}
+
+bool PackingWorkspace::isMoving() const {
+  return state_->slotAxis().isGliding() || state_->columnAxis().isGliding();
+}
+
+void PackingWorkspace::perform(widgets::Move move) {
+  page_->perform(move);
+}
+
+void PackingWorkspace::showFinding(const Finding& finding) {
+  if (hasResult() && !finding.offenders.empty()) {
+    page_->navigator().goToToken(finding.offenders[0]);
+  }
+}
+
+void PackingWorkspace::goTo(const std::string& place) {
+  if (hasResult()) {
+    page_->navigator().goToSlots(slotsNamed(place, state_->view()->slotCount()));
+    page_->setFocus();
+  }
+}
+
+void PackingWorkspace::exportTensors(const std::string& path) {
+  if (!document_.batch() || !packs_) {
+    Q_EMIT exportFailed(tr("Nothing was exported, since nothing is packed. Turn Pack on first."));
+    return;
+  }
+  submitExport(
+      document_, jobs_, path,
+      [batch = batchToPack(), input = document_.dump()->source, path](const Context& context) {
+        formats::writeTensors(
+            context, aboutFile(input, [&] { return packing::pack(context, batch); }).tensors, path);
+      });
+}
+
+intake::Batch PackingWorkspace::batchToPack() const {
+  intake::Batch batch = *document_.batch();
+  for (const Option* option : packing::inapplicableOptions(batch.settings)) {
+    batch.settings.unset(*option);
+  }
+  return batch;
+}
+
+bool PackingWorkspace::wantsPacking() const {
+  if (packSwitch_ || !document_.batch()) {
+    return packSwitch_.value_or(false);
+  }
+  const Settings& settings = document_.userSettings();
+  try {
+    return settings.has(packing::layoutOption) || settings.has(packing::unpadOption) ||
+           settings.has(packing::cpRankOption) || packing::hasReplacements(*document_.batch());
+  } catch (const Error&) {
+    // Two tensors could be the replacements, which packing will say.
+    return true;
+  }
+}
+
+/// An old result is never left to pass for the present one.
+void PackingWorkspace::showNothing(const QString& reason, const QString& problem) {
+  placeholder_ = reason;
+  problem_ = problem;
+  showResult(nullptr);
+}
+
+void PackingWorkspace::recompute() {
+  if (const bool packs = wantsPacking(); packs != std::exchange(packs_, packs)) {
+    Q_EMIT controlsChanged();
+  }
+  if (!fits()) {
+    showNothing(
+        tr("This dump has no input_ids.\n\nIf its token ids go by another name, choose them under "
+           "Roles."));
+    return;
+  }
+  jobs_.submit(
+      packJob,
+      [batch = packs_ ? batchToPack() : *document_.batch(), input = document_.dump()->source,
+       packs = packs_, previous = result_](const Context& context) {
+        return aboutFile(input, [&] {
+          if (!packs) {
+            return Computed{std::make_shared<const BatchView>(checkForView(context, batch))};
+          }
+          return Computed{
+              std::make_shared<const BatchView>(packForView(context, batch, previous.get())),
+              caveatOfPacking(context, batch)};
+        });
+      },
+      [this](const Computed& computed) {
+        const std::shared_ptr<const packing::AsPacked>& packed = computed.view->packed;
+        device_ = deviceAndTime(jobs_);
+        problem_ = packed && !packed->refusal.empty()
+                       ? tr("%1: %2 The views show the rows without splicing.")
+                             .arg(shown(document_.dump()->source), shown(packed->refusal))
+                       : shown(computed.caveat);
+        placeholder_ = tr("This batch is empty.");
+        showResult(computed.view);
+      },
+      [this](const QString& message) {
+        showNothing(
+            tr("This batch cannot be shown.\n\nCheck the Roles and the Settings, or reload."),
+            message);
+      });
+}
+
+void PackingWorkspace::search(const widgets::SearchQuery& query) {
+  if (query.empty() || !hasResult()) {
+    jobs_.drop(searchJob);
+    return;
+  }
+  jobs_.submit(
+      searchJob,
+      [view = state_->view(), loaded = document_.tokenizer(), query](const Context& context) {
+        return query.ids.empty() && loaded
+                   ? searchText(context, *view, loaded->tokenizer.texts(), query.text)
+                   : searchIds(context, *view, query.ids);
+      },
+      [this](HostArray<int64_t> hits) { page_->showHits(std::move(hits)); },
+      [this](const QString& message) { Q_EMIT failed(message); });
+}
+
+void PackingWorkspace::showResult(std::shared_ptr<const BatchView> view) {
+  jobs_.drop(searchJob);
+  const bool isFirst = view && !hasResult();
+  const std::string batchName = document_.batch() ? document_.batch()->name : std::string();
+  if (batchName != std::exchange(shownBatch_, batchName)) {
+    // The zoom and the selection mean nothing in another batch.
+    state_->setView(nullptr);
+  }
+  result_ = std::move(view);
+  state_->setView(result_ && result_->slotCount() > 0 ? result_ : nullptr, document_.tokenizer());
+  if (result_ && result_->dumped) {
+    page_->assumptions().showAssumptions(result_->dumped->summary, document_.effectiveSettings());
+  }
+  page_->showMode(packs_, placeholder_);
+  if (isFirst && isVisible()) {
+    page_->setFocus();
+  }
+  Q_EMIT outcomeChanged();
+  Q_EMIT detailsChanged();
+}
+
+}  // namespace batchscope::gui

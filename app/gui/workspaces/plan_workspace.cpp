@@ -1,0 +1,166 @@
+#include "app/gui/workspaces/plan_workspace.h"
+
+#include <QLabel>
+#include <QStackedLayout>
+
+#include "engine/core/error.h"
+#include "engine/core/text.h"
+#include "engine/formats/write_tensors.h"
+#include "engine/intake/roles.h"
+#include "engine/plan/declarations.h"
+#include "widgets/common/plain_text.h"
+#include "widgets/plan/plan_page.h"
+
+namespace batchscope::gui {
+namespace {
+
+constexpr const char* planJob = "plan";
+
+/// A batch's own `seq_lens` may be padded with negative numbers, so its sequences come first.
+plan::Lengths lengthsToPlan(const Context& context, const Dump& dump, const intake::Batch& batch) {
+  const intake::Field* named = batch.find(plan::lengthsRole);
+  if (batch.find(intake::roles::ids) != nullptr && (named == nullptr || !named->isMapped)) {
+    return plan::lengthsOfBatch(context, batch);
+  }
+  return plan::findLengths(context, dump, batch.settings, [&batch] { return batch; });
+}
+
+}  // namespace
+
+PlanWorkspace::PlanWorkspace(Document& document, JobRunner& jobs, QWidget* parent)
+    : Workspace(parent),
+      document_(document),
+      jobs_(jobs),
+      page_(new widgets::PlanPage),
+      placeholder_(widgets::mutedLabel({})),
+      pages_(new QStackedLayout(this)) {
+  placeholder_->setAlignment(Qt::AlignCenter);
+  placeholder_->setWordWrap(true);
+  placeholder_->setMargin(4 * fontMetrics().height());
+  pages_->addWidget(placeholder_);
+  pages_->addWidget(page_);
+  setFocusProxy(page_);
+
+  connect(&document, &Document::dumpChanged, this, [this] {
+    jobs_.drop(planJob);
+    showPlan(nullptr);
+  });
+  connect(&document, &Document::batchChanged, this, &PlanWorkspace::replan);
+  connect(&document, &Document::intakeFailed, this,
+          [this](const QString& message) { showPlan(nullptr, message); });
+  connect(&page_->bins(), &widgets::BinsView::selectionChanged, this, &Workspace::detailsChanged);
+  connect(page_, &widgets::PlanPage::capacityChosen, this, [this](int64_t capacity) {
+    document_.changeSetting(plan::capacityOption, {std::to_string(capacity)});
+  });
+}
+
+bool PlanWorkspace::fits() const {
+  return document_.dump() && (plan::namesLengths(*document_.dump()) ||
+                              document_.userSettings().has(plan::capacityOption));
+}
+
+QString PlanWorkspace::placePrompt() const {
+  return tr("A row of the strategy to export");
+}
+
+Vocabulary PlanWorkspace::vocabulary() const {
+  using enum widgets::Move;
+  return {.element = tr("Row"),
+          .lacks = {ZoomIn,         ZoomOut,        ZoomToTokens,    FitAll,       PanLeft,
+                    PanRight,       FrameSelection, PreviousSegment, NextSegment,  PreviousFinding,
+                    NextFinding,    Find,           PreviousHit,     NextHit,      Back,
+                    Forward,        NextView,       TogglePack,      ToggleCamera, FirstDifference,
+                    WorstDifference},
+          .mouse = {{tr("Click"), tr("Select a row, or a capacity on the curve")}}};
+}
+
+CliCommand PlanWorkspace::command() const {
+  return {.name = "plan",
+          .settings = Settings().set(plan::capacityOption, view_->summary.rules.capacity)};
+}
+
+Outcome PlanWorkspace::outcome() const {
+  return {.headline = view_ ? widgets::shown(view_->summary.headline()) : QString(),
+          .whatWasChecked = tr("A plan is a what-if, and checks nothing."),
+          .device = view_ ? device_ : QString()};
+}
+
+widgets::Details PlanWorkspace::details() const {
+  return page_->bins().details();
+}
+
+void PlanWorkspace::perform(widgets::Move move) {
+  if (view_) {
+    page_->perform(move);
+  }
+}
+
+void PlanWorkspace::goTo(const std::string& place) {
+  if (!view_) {
+    return;
+  }
+  const plan::Strategy strategy = plan::chosenStrategy(document_.userSettings());
+  const int64_t bins = view_->summary.of(strategy).bins;
+  const int64_t bin = parseInteger(trimmed(place)).value_or(-1);
+  if (bin < 0 || bin >= bins) {
+    fail("There is no row \"{}\". {} has the rows 0 to {}.", place, nameOf(strategy), bins - 1);
+  }
+  page_->bins().select({{strategy, bin}});
+}
+
+void PlanWorkspace::exportTensors(const std::string& path) {
+  if (!view_) {
+    return;
+  }
+  submitExport(document_, jobs_, path,
+               [view = view_, strategy = plan::chosenStrategy(document_.userSettings()),
+                path](const Context& context) {
+                 const plan::Planner planner(context, view->lengths.values, view->summary.rules);
+                 formats::writeTensors(
+                     context, planner.pack(strategy, plan::Planner::Detail::Sequences).tensors(),
+                     path);
+               });
+}
+
+void PlanWorkspace::showEvent(QShowEvent* /*event*/) {
+  if (stale_) {
+    replan();
+  }
+}
+
+void PlanWorkspace::replan() {
+  stale_ = !isVisible() || !document_.batch();
+  if (stale_) {
+    jobs_.drop(planJob);
+    showPlan(nullptr, tr("Planning…"));
+    return;
+  }
+  jobs_.submit(
+      planJob,
+      [dump = document_.dump(), batch = document_.batch()](const Context& context) {
+        return aboutFile(dump->source, [&] {
+          return std::make_shared<const plan::PlanView>(
+              planForView(context, lengthsToPlan(context, *dump, *batch), batch->settings));
+        });
+      },
+      [this](std::shared_ptr<const plan::PlanView> view) {
+        device_ = deviceAndTime(jobs_);
+        showPlan(std::move(view));
+      },
+      [this](const QString& message) {
+        showPlan(nullptr, message.contains("--map")
+                              ? tr("This dump has no lengths and no input_ids.\n\nIf they go by "
+                                   "another name, choose them under Roles.")
+                              : message);
+      });
+}
+
+void PlanWorkspace::showPlan(std::shared_ptr<const plan::PlanView> view, const QString& reason) {
+  view_ = std::move(view);
+  page_->setPlan(view_);
+  placeholder_->setText(reason);
+  pages_->setCurrentWidget(view_ ? static_cast<QWidget*>(page_) : placeholder_);
+  Q_EMIT outcomeChanged();
+}
+
+}  // namespace batchscope::gui

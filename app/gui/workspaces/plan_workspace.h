@@ -1,0 +1,57 @@
+#pragma once
+
+#include <memory>
+
+#include "app/gui/workspaces/workspace.h"
+#include "engine/plan/plan_view.h"
+
+class QLabel;
+class QStackedLayout;
+
+namespace batchscope::widgets {
+class PlanPage;
+}
+
+namespace batchscope::gui {
+
+/// It plans only while it is in sight.
+class PlanWorkspace final : public Workspace {
+  Q_OBJECT
+
+ public:
+  PlanWorkspace(Document& document, JobRunner& jobs, QWidget* parent = nullptr);
+
+  const Area& area() const override { return areaNamed("plan"); }
+
+  QString title() const override { return tr("Plan"); }
+
+  bool hasResult() const override { return view_ != nullptr; }
+
+  bool fits() const override;
+  QString placePrompt() const override;
+  Vocabulary vocabulary() const override;
+  Outcome outcome() const override;
+  CliCommand command() const override;
+  widgets::Details details() const override;
+  void perform(widgets::Move move) override;
+  void exportTensors(const std::string& path) override;
+  void goTo(const std::string& place) override;
+
+ protected:
+  void showEvent(QShowEvent* event) override;
+
+ private:
+  void replan();
+  void showPlan(std::shared_ptr<const plan::PlanView> view, const QString& reason = {});
+
+  Document& document_;
+  JobRunner& jobs_;
+  widgets::PlanPage* page_;
+  QLabel* placeholder_;
+  QStackedLayout* pages_;
+  std::shared_ptr<const plan::PlanView> view_;
+  QString device_;
+  bool stale_ = false;
+};
+
+}  // namespace batchscope::gui

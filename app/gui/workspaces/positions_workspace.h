@@ -1,0 +1,59 @@
+#pragma once
+
+#include <memory>
+
+#include "app/gui/workspaces/workspace.h"
+#include "widgets/positions/positions_state.h"
+
+namespace batchscope::widgets {
+class PositionsPage;
+}
+
+namespace batchscope::gui {
+
+/// It computes only while it is in sight.
+class PositionsWorkspace final : public Workspace {
+  Q_OBJECT
+
+ public:
+  PositionsWorkspace(Document& document, JobRunner& jobs, widgets::SelectionModel& selection,
+                     QWidget* parent = nullptr);
+
+  const Area& area() const override { return areaNamed("positions"); }
+
+  QString title() const override { return tr("Positions"); }
+
+  bool hasResult() const override { return state_->view() != nullptr; }
+
+  bool isMoving() const override { return state_->tokenAxis().isGliding(); }
+
+  bool fits() const override;
+  bool leads() const override;
+  const Rule* selectedRule() const override;
+  QString placePrompt() const override;
+  Vocabulary vocabulary() const override;
+  Outcome outcome() const override;
+  CliCommand command() const override;
+  widgets::Details details() const override;
+  void perform(widgets::Move move) override;
+  void showFinding(const Finding& finding) override;
+  void exportTensors(const std::string& path) override;
+  void goTo(const std::string& place) override;
+
+ protected:
+  void showEvent(QShowEvent* event) override;
+
+ private:
+  void recompute();
+  void showResult(std::shared_ptr<const positions::PositionsView> view, const QString& reason = {});
+
+  Document& document_;
+  JobRunner& jobs_;
+  widgets::PositionsState* state_;
+  widgets::PositionsPage* page_;
+  positions::ViewChoice choice_;
+  QString device_;
+  bool stale_ = false;
+};
+
+}  // namespace batchscope::gui

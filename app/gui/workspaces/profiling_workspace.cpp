@@ -1,0 +1,323 @@
+#include "app/gui/workspaces/profiling_workspace.h"
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include "app/gui/workspaces/figure_file.h"
+#include "engine/core/error.h"
+#include "engine/formats/output_file.h"
+#include "engine/profiling/declarations.h"
+#include "widgets/common/layouts.h"
+#include "widgets/common/plain_text.h"
+#include "widgets/profiling/profiling_details.h"
+#include "widgets/profiling/profiling_navigator.h"
+#include "widgets/profiling/set_styles.h"
+
+namespace batchscope::gui {
+namespace {
+
+using widgets::ProfilingState;
+using widgets::ProfilingView;
+
+constexpr const char* surveyJob = "profiling survey";
+constexpr const char* comparisonJob = "profiling comparison";
+constexpr const char* traceJob = "profiling traces";
+
+/// The list has no column for the table, and a row's number means nothing without it.
+std::vector<Finding> withTableNames(std::vector<Finding> findings) {
+  for (Finding& finding : findings) {
+    if (finding.row) {
+      finding.message = finding.tensor + ": " + finding.message;
+    }
+  }
+  return findings;
+}
+
+}  // namespace
+
+ProfilingWorkspace::ProfilingWorkspace(Document& document, JobRunner& jobs, QWidget* parent)
+    : Workspace(parent),
+      document_(document),
+      jobs_(jobs),
+      state_(new ProfilingState(this)),
+      page_(new widgets::ProfilingPage(*state_)),
+      browser_(new widgets::CurveBrowser(*state_, this)),
+      queries_(new ProfilingQueries(document, jobs, *state_, *page_)) {
+  widgets::tightColumn(this)->addWidget(page_);
+  browser_->hide();
+  setFocusProxy(page_);
+
+  connect(&document, &Document::dumpChanged, this, &ProfilingWorkspace::takeProfile);
+  connect(&document, &Document::settingsChanged, this, &ProfilingWorkspace::takeSettings);
+  connect(&document, &Document::otherChanged, this, [this](bool reloaded) { compare(!reloaded); });
+  connect(state_, &ProfilingState::plotChanged, this, &ProfilingWorkspace::trace);
+  connect(state_, &ProfilingState::rowChanged, this, &Workspace::detailsChanged);
+  connect(queries_, &ProfilingQueries::failed, this, &Workspace::failed);
+  connect(page_, &widgets::ProfilingPage::otherRequested, this, &Workspace::otherRequested);
+  connect(page_, &widgets::ProfilingPage::columnsChosen, this, [this](Settings settings) {
+    settings.fillFrom(document_.userSettings());
+    document_.replaceSettings(std::move(settings));
+  });
+}
+
+OptionList ProfilingWorkspace::options() const {
+  using namespace profiling;
+  OptionList offered =
+      isDatabase() ? lookUpOptions()
+                   : OptionList{&xOption, &yOption, &unitOption, &groupOption, &methodOption};
+  if (document_.userSettings().has(tableOption)) {
+    offered.push_back(&tableOption);
+  }
+  return offered;
+}
+
+OptionList ProfilingWorkspace::inapplicableOptions(const Settings& settings) const {
+  return settings.has(profiling::yOption)
+             ? OptionList()
+             : OptionList{&profiling::unitOption, &profiling::groupOption};
+}
+
+const Rule* ProfilingWorkspace::selectedRule() const {
+  const std::optional<int64_t> row = state_->place().row;
+  const auto found = std::ranges::find_if(outcome_.findings, [&](const Finding& finding) {
+    return row && finding.tensor == state_->table().name &&
+           std::ranges::binary_search(finding.offenders, *row);
+  });
+  return found != outcome_.findings.end() ? found->rule : nullptr;
+}
+
+std::string ProfilingWorkspace::selectedTensor() const {
+  return state_->hasTable() ? state_->table().name : "";
+}
+
+QString ProfilingWorkspace::placePrompt() const {
+  return tr("A row's number, a table's name, or TABLE:ROW");
+}
+
+Vocabulary ProfilingWorkspace::vocabulary() const {
+  using enum widgets::Move;
+  return {
+      .element = tr("Point"),
+      .segment = tr("Curve"),
+      .lacks = {NextHit, PreviousHit, TogglePack, ToggleCamera, FirstDifference, WorstDifference},
+      .mouse = {
+          {tr("Click"), tr("Select a point")}, {tr("Drag"), tr("Pan")}, {tr("Wheel"), tr("Zoom")}}};
+}
+
+CliCommand ProfilingWorkspace::command() const {
+  if (state_->view() == ProfilingView::Query) {
+    return queries_->command();
+  }
+  return {.name = state_->view() == ProfilingView::Accuracy ? "accuracy" : "check"};
+}
+
+Outcome ProfilingWorkspace::outcome() const {
+  return outcome_;
+}
+
+widgets::Details ProfilingWorkspace::details() const {
+  return detailsOf(*state_);
+}
+
+void ProfilingWorkspace::perform(widgets::Move move) {
+  using widgets::Move;
+  if (move == Move::Find) {
+    browser_->focusFilter();
+  } else if (move == Move::NextView) {
+    page_->showNextView();
+  } else if (!state_->hasTable()) {
+    return;
+  } else if (move == Move::NextFinding || move == Move::PreviousFinding) {
+    stepThroughFindings(*state_, outcome_.findings, move == Move::NextFinding ? 1 : -1);
+  } else {
+    performInProfile(move, *state_);
+  }
+}
+
+void ProfilingWorkspace::showFinding(const Finding& finding) {
+  if (!hasResult()) {
+    return;
+  }
+  const std::optional<int64_t> table = state_->survey()->tableNamed(finding.tensor);
+  if (!table) {
+    state_->setView(ProfilingView::Mapping);
+    page_->mapping().showEntryAbout(finding.tensor);
+  } else if (finding.row) {
+    state_->setView(ProfilingView::Rows);
+    state_->selectRow(*table, *finding.row);
+  } else {
+    state_->chooseTable(*table);
+  }
+}
+
+bool ProfilingWorkspace::showView(std::string_view name) {
+  static constexpr std::array<std::string_view, 5> names{"rows", "query", "accuracy", "compare",
+                                                         "mapping"};
+  const auto* found = std::ranges::find(names, name);
+  if (found != names.end()) {
+    state_->setView(static_cast<ProfilingView>(found - names.begin()));
+  }
+  return found != names.end();
+}
+
+void ProfilingWorkspace::goTo(const std::string& place) {
+  if (state_->hasTable()) {
+    goToTableRow(*state_, place);
+  }
+}
+
+void ProfilingWorkspace::exportTable(const std::string& path) {
+  if (!hasTable()) {
+    return;
+  }
+  std::vector<std::string> names;
+  for (const widgets::DrawnSet& drawn : state_->drawn()) {
+    names.push_back(fullNameOfSet(*state_, drawn).toStdString());
+  }
+  profiling::TraceRequest request = state_->wantedTraces();
+  request.from = state_->wholeStretch().from;
+  request.to = state_->wholeStretch().to;
+  if (request.methods.empty()) {
+    request.methods = {state_->lookUpMethod()};
+  }
+  submitExport(document_, jobs_, path,
+               [request, profile = document_.profile(), names, path](const Context& context) {
+                 for (const profiling::Table& table : profile->tables) {
+                   formats::requireOtherFile(
+                       path, std::filesystem::path(profile->source) / (table.name + ".csv"));
+                 }
+                 formats::OutputFile file(path);
+                 file.write(traceCurves(context, request).toCsv(names));
+                 file.commit();
+               });
+}
+
+void ProfilingWorkspace::exportFigure(const std::string& path) {
+  if (!hasFigure()) {
+    return;
+  }
+  try {
+    formats::requireOtherFile(path, document_.dump()->source);
+    saveFigure(page_->plot(), page_->plotTitle(), path);
+    Q_EMIT exported(tr("Wrote %1").arg(widgets::shown(path)));
+  } catch (const Error& error) {
+    Q_EMIT exportFailed(tr("%1 Nothing was exported.").arg(widgets::shown(explain(error))));
+  }
+}
+
+void ProfilingWorkspace::takeProfile(bool reloaded) {
+  for (const char* job : {surveyJob, comparisonJob, traceJob}) {
+    jobs_.drop(job);
+  }
+  traced_ = {};
+  if (!reloaded || !fits()) {
+    isNew_ = true;
+    outcome_ = {};
+    page_->setPlaceholder(tr("Checking the tables…"));
+    state_->setSurvey(nullptr, false);
+    Q_EMIT outcomeChanged();
+  }
+  if (fits()) {
+    survey();
+  }
+}
+
+void ProfilingWorkspace::takeSettings() {
+  if (!hasResult()) {
+    return;
+  }
+  const Settings& settings = document_.userSettings();
+  state_->setLookUpSettings(settings);
+  if (settings.text(options::ignore) != checkedWith_.text(options::ignore)) {
+    survey();
+  } else {
+    queries_->refresh();
+  }
+}
+
+void ProfilingWorkspace::survey() {
+  checkedWith_ = document_.userSettings();
+  jobs_.submit(
+      surveyJob,
+      [profile = document_.profile(), settings = checkedWith_](const Context& context) {
+        return std::pair{std::make_shared<const profiling::Survey>(surveyOf(context, profile)),
+                         checkProfile(context, *profile, settings).batches.front()};
+      },
+      [this](const auto& result) { showSurvey(result.first, result.second); },
+      [this](const QString& message) {
+        outcome_ = {.problem = message};
+        page_->setPlaceholder(message);
+        state_->setSurvey(nullptr, false);
+        Q_EMIT outcomeChanged();
+      });
+}
+
+void ProfilingWorkspace::showSurvey(const std::shared_ptr<const profiling::Survey>& survey,
+                                    const BatchReport& report) {
+  const Settings& settings = document_.userSettings();
+  outcome_ = {
+      .headline = widgets::shown(survey->profile->summary().headline()),
+      .wasChecked = true,
+      .findings = survey->tables.size() > 1 ? withTableNames(report.findings) : report.findings,
+      .whatWasChecked = tr("No rule found anything wrong."),
+      .unchecked = report.unchecked,
+      .device = deviceAndTime(jobs_)};
+  if (survey->profile->layout == profiling::Layout::Unknown) {
+    outcome_ = {.whatWasChecked = tr("Nothing is checked until the columns are chosen.")};
+  } else if (settings.has(profiling::whereOption)) {
+    outcome_.headline +=
+        tr(" · only where %1").arg(widgets::shown(settings.text(profiling::whereOption)));
+  }
+  state_->setLookUpSettings(settings);
+  state_->setSurvey(survey, !isNew_);
+  if (std::exchange(isNew_, false)) {
+    page_->setFocus();
+    queries_->startFromSettings();
+  }
+  compare(false);
+  queries_->refresh();
+  Q_EMIT controlsChanged();
+}
+
+void ProfilingWorkspace::compare(bool showsIt) {
+  otherIsNew_ = document_.otherProfile() && (otherIsNew_ || showsIt);
+  jobs_.drop(comparisonJob);
+  if (!hasResult() || !document_.otherProfile()) {
+    state_->setComparison(nullptr);
+    return;
+  }
+  jobs_.submit(
+      comparisonJob,
+      [survey = state_->survey(), other = document_.otherProfile()](const Context& context) {
+        return std::make_shared<const profiling::Comparison>(
+            compareProfiles(context, *survey->profile, other));
+      },
+      [this](std::shared_ptr<const profiling::Comparison> comparison) {
+        state_->setComparison(std::move(comparison));
+        if (std::exchange(otherIsNew_, false)) {
+          state_->setView(ProfilingView::Compare);
+          showPairedCurve(*state_);
+        }
+      },
+      [this](const QString& message) { Q_EMIT failed(message); });
+}
+
+void ProfilingWorkspace::trace() {
+  profiling::TraceRequest wanted = state_->wantedTraces();
+  if (wanted.sets.empty() || wanted == traced_) {
+    return;
+  }
+  traced_ = std::move(wanted);
+  jobs_.submit(
+      traceJob,
+      [request = traced_](const Context& context) { return traceCurves(context, request); },
+      [this](profiling::Traces traces) { state_->setTraces(std::move(traces)); },
+      [this](const QString& message) { Q_EMIT failed(message); });
+}
+
+bool ProfilingWorkspace::isDatabase() const {
+  return fits() && document_.profile()->layout == profiling::Layout::Database;
+}
+
+}  // namespace batchscope::gui

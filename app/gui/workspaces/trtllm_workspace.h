@@ -1,0 +1,110 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "app/gui/workspaces/workspace.h"
+#include "engine/trtllm/pairing.h"
+#include "widgets/trtllm/spec_form.h"
+#include "widgets/trtllm/trtllm_page.h"
+
+namespace batchscope::gui {
+
+class TrtllmWorkspace final : public Workspace {
+  Q_OBJECT
+
+ public:
+  TrtllmWorkspace(Document& document, JobRunner& jobs, QWidget* parent = nullptr);
+
+  const Area& area() const override { return areaNamed("trtllm"); }
+
+  QString title() const override { return tr("TensorRT-LLM"); }
+
+  OptionList options() const override { return trtllm::overridingOptions(); }
+
+  bool isOffered(const Document& /*document*/) const override { return fits(); }
+
+  bool fits() const override { return document_.tree() != nullptr; }
+
+  QWidget* browser() const override { return form_; }
+
+  bool hasResult() const override { return state_->resolution() != nullptr; }
+
+  bool hasTensors() const override {
+    return hasResult() && state_->resolution()->hasUsablePrompts();
+  }
+
+  bool hasTable() const override { return state_->results() != nullptr; }
+
+  const Rule* selectedRule() const override { return visited_ ? visited_->rule : nullptr; }
+
+  std::string selectedTensor() const override { return visited_ ? visited_->tensor : ""; }
+
+  bool showView(std::string_view name) override;
+  OptionList inapplicableOptions(const Settings& settings) const override;
+  QString placePrompt() const override;
+  Vocabulary vocabulary() const override;
+  Outcome outcome() const override;
+  CliCommand command() const override;
+  widgets::Details details() const override;
+  void perform(widgets::Move move) override;
+  void showFinding(const Finding& finding) override;
+  void exportTensors(const std::string& path) override;
+  void exportTable(const std::string& path) override;
+  void goTo(const std::string& place) override;
+
+ private:
+  struct Scanned {
+    trtllm::Scan scan;
+    trtllm::Pairings pairings;
+  };
+
+  struct Resolved {
+    std::shared_ptr<const trtllm::Resolution> resolution;
+    std::vector<Finding> findings;  ///< without those of --ignore
+    std::string tokenizerPath;      ///< of one that lies with the model
+  };
+
+  /// All that a resolution depends on, but for the files.
+  struct Request {
+    trtllm::ModelSpec spec;
+    Settings settings;
+    tokenizer::SharedTokenizer tokenizer;
+
+    bool operator==(const Request&) const = default;
+
+    trtllm::Resolution resolveIn(const Context& context, const trtllm::ResourceTree& tree) const;
+  };
+
+  Settings settingsInUse() const;
+  CliCommand commandOfSpec() const;
+  void takeTree(bool reloaded);
+  void choose(const trtllm::Choice& choice);
+  void refresh();
+  void scan();
+  void showScan(const std::shared_ptr<const Scanned>& scanned);
+  void resolve(const Request& request);
+  void showResolved(const Request& request, const Resolved& resolved);
+  void visitNextFinding(int direction);
+  void showInPacking(trtllm::InputLayout layout);
+  void showInTensors(const std::string& path);
+
+  Document& document_;
+  JobRunner& jobs_;
+  widgets::BeamsState* state_;
+  widgets::TrtllmPage* page_;
+  widgets::SpecForm* form_;
+
+  std::optional<Settings> scannedWith_;
+  std::shared_ptr<const Scanned> scanned_;
+  std::optional<Request> request_;
+  Resolved resolved_;
+  std::string olderResults_;
+  std::optional<Finding> visited_;  ///< the finding that the user went to
+  bool viewIsChosen_ = false;
+  QString scanProblem_;
+  QString resolveProblem_;
+  QString device_;
+};
+
+}  // namespace batchscope::gui

@@ -1,0 +1,120 @@
+#include "engine/formats/text/json_reader.h"
+
+#include <cctype>
+
+#include <rapidjson/error/en.h>
+#include <rapidjson/memorystream.h>
+#include <rapidjson/reader.h>
+
+#include "engine/core/error.h"
+#include "engine/formats/text/numbers.h"
+#include "engine/formats/text/text_encoding.h"
+
+namespace batchscope::formats {
+namespace {
+
+// NOLINTBEGIN(readability-identifier-naming): RapidJSON names the handler's methods.
+class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeBuilder> {
+ public:
+  TreeBuilder(Reading& reading, const rapidjson::MemoryStream& stream, size_t size)
+      : reading_(reading), stream_(stream), size_(size) {}
+
+  Value root() const { return pending_.front(); }
+
+  bool Null() { return push({}); }
+
+  bool Bool(bool value) { return push(value); }
+
+  // RapidJSON's own conversion is off in the last digit for some numbers.
+  bool RawNumber(const char* text, rapidjson::SizeType length, bool /*copy*/) {
+    const std::optional<Value> number = parseNumber({text, length}, reading_.tree);
+    return number && push(*number);
+  }
+
+  bool String(const char* text, rapidjson::SizeType length, bool /*copy*/) {
+    return push(reading_.tree.add(std::string(text, length)));
+  }
+
+  bool StartObject() { return open(); }
+
+  bool StartArray() { return open(); }
+
+  bool EndArray(rapidjson::SizeType /*count*/) { return push(reading_.tree.add(close())); }
+
+  bool EndObject(rapidjson::SizeType /*count*/) {
+    const List keysAndValues = close();
+    Dict dict;
+    for (size_t index = 0; index < keysAndValues.size(); index += 2) {
+      dict.emplace_back(keysAndValues[index], keysAndValues[index + 1]);
+    }
+    return push(reading_.tree.add(std::move(dict)));
+  }
+
+ private:
+  bool push(Value value) {
+    constexpr size_t valuesPerReport = 65536;
+    if (++values_ % valuesPerReport == 0) {
+      reading_.budget->spend(valuesPerReport * sizeof(Value));
+      reading_.progress.report("Parsing",
+                               static_cast<double>(stream_.Tell()) / static_cast<double>(size_));
+    }
+    pending_.push_back(value);
+    return true;
+  }
+
+  bool open() {
+    if (std::ssize(starts_) == maxNesting) {
+      failTooDeep();
+    }
+    starts_.push_back(std::ssize(pending_));
+    return true;
+  }
+
+  List close() {
+    List items(pending_.begin() + starts_.back(), pending_.end());
+    pending_.resize(starts_.back());
+    starts_.pop_back();
+    return items;
+  }
+
+  Reading& reading_;
+  const rapidjson::MemoryStream& stream_;
+  size_t size_;
+  size_t values_ = 0;
+  List pending_;                 ///< the items of all containers that are still open
+  std::vector<int64_t> starts_;  ///< where each one's items begin
+};
+
+// NOLINTEND(readability-identifier-naming)
+
+std::string problemText(rapidjson::ParseErrorCode code) {
+  std::string text = rapidjson::GetParseError_En(code);
+  text.front() = static_cast<char>(std::tolower(text.front()));
+  text.pop_back();
+  return text;
+}
+
+}  // namespace
+
+JsonResult parseJson(std::string_view text, Reading& reading) {
+  constexpr unsigned flags = rapidjson::kParseNanAndInfFlag |
+                             rapidjson::kParseNumbersAsStringsFlag | rapidjson::kParseIterativeFlag;
+  rapidjson::MemoryStream stream(text.data(), text.size());
+  TreeBuilder builder(reading, stream, text.size());
+  const rapidjson::ParseResult result = rapidjson::Reader().Parse<flags>(stream, builder);
+  if (result.IsError()) {
+    const bool cutOff = result.Offset() >= text.size();
+    return {std::nullopt, cutOff ? "it is cut off" : problemText(result.Code()), result.Offset()};
+  }
+  return {builder.root()};
+}
+
+Value requireJson(std::string_view text, Reading& reading, std::string_view advice) {
+  const JsonResult json = parseJson(text, reading);
+  if (!json.root) {
+    fail("is not valid JSON at {}: {}. {}", placeInText(text, json.offset), json.problem, advice);
+  }
+  return *json.root;
+}
+
+}  // namespace batchscope::formats

@@ -1,9 +1,0 @@
-#pragma once
-
-#include "engine/formats/reading.h"
-
-namespace batchscope::formats {
-
-Parsed readText(const SharedInput& input, Reading& reading);
-
-}  // namespace batchscope::formats

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "engine/formats/reading.h"
+
+namespace batchscope::formats {
+
+struct ZipMember {
+  std::string name;
+  uint16_t method = 0;
+  bool encrypted = false;
+  uint32_t crc = 0;
+  int64_t packedSize = 0;
+  int64_t size = 0;
+  int64_t headerOffset = 0;
+};
+
+/// The central directory, in its order. Local headers may hold 0 for the sizes; this does not.
+std::vector<ZipMember> readZipDirectory(const ByteSource& input, Reading& reading);
+
+[[noreturn]] void failDamagedZip(std::string_view problem);
+
+}  // namespace batchscope::formats

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <deque>
+#include <list>
+#include <vector>
+
+#include "engine/profiling/queries/known_curves.h"
+
+namespace batchscope::profiling {
+
+/// The answers to a list of queries. Those on one curve share all but their x and their estimate,
+/// and each is put together when it is asked for.
+class Answers {
+ public:
+  /// Answers each query from a database, by --method, --grid, --exact and --no-padding. A miss is
+  /// an answer too. Throws Error only for a bad --grid.
+  Answers(const Context& context, const Profile& profile, const std::vector<Query>& queries,
+          const Settings& settings);
+
+  // The entries point into it.
+  Answers(const Answers&) = delete;
+  Answers(Answers&&) = default;
+
+  size_t size() const { return entries_.size(); }
+
+  Answer operator[](size_t query) const;
+
+  double microsecondsOf(size_t query) const;
+
+  /// What `latency --json` prints.
+  std::string toJson() const;
+
+ private:
+  struct Entry {
+    AnswerAt found;
+    int64_t firstEstimate = 0;  ///< each of its INTERPOLATED look-ups has one
+  };
+
+  void interpolate(const Context& context);
+
+  std::list<std::deque<Answer>> searched_;  ///< by thread, and without their estimates
+  std::vector<Entry> entries_;
+  std::vector<Method> methods_;  ///< of each estimate
+  HostArray<Estimate> estimates_;
+};
+
+/// All of them, put together.
+std::vector<Answer> lookUp(const Context& context, const Profile& profile,
+                           const std::vector<Query>& queries, const Settings& settings);
+
+}  // namespace batchscope::profiling

@@ -1,0 +1,75 @@
+#pragma once
+
+// What a query asks of the tables, in their terms.
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "engine/profiling/loading/mapping.h"
+#include "engine/profiling/queries/query.h"
+
+namespace batchscope::profiling {
+
+struct ComputeNeed {
+  std::vector<Operand> inputs;
+  std::optional<int64_t> inputCount;  ///< how many of a row's inputs are compared
+  bool isMoe = false;
+  std::optional<int64_t> epSize;
+};
+
+struct ElementwiseNeed {
+  Operand output;
+};
+
+struct QShape {
+  int64_t tokens = 0;
+  int64_t heads = 0;
+  int64_t headSize = 0;
+};
+
+/// `headSize` is for a Q of rank 2. Nothing if the shape cannot be read so.
+std::optional<QShape> readQShape(Sizes shape, int64_t headSize);
+
+struct AttentionNeed {
+  QShape q;
+  std::string dtype;
+  int64_t length = 0;
+  int64_t sparseMode = 0;
+  int64_t keyHeads = 0;
+  std::optional<std::string> layout;
+};
+
+struct CommunicationNeed {
+  int64_t bytes = 0;
+  int64_t devices = 0;
+  std::optional<int64_t> tier;
+};
+
+using Need = std::variant<ComputeNeed, ElementwiseNeed, AttentionNeed, CommunicationNeed>;
+
+/// One look-up. An op that is no composite is a single part.
+struct OpPart {
+  std::vector<std::string> kernels;
+  Need need;
+};
+
+/// Thrown where a query lacks what its mode needs.
+struct InvalidQuery {
+  std::string lack;  ///< completes "the op needs ..."
+};
+
+/// The input at that place, of that rank if one is given. Throws InvalidQuery.
+const QueryTensor& inputAt(const Query& query, size_t place, std::optional<size_t> rank = {});
+
+/// The mean of seq_lens, rounded down. Throws InvalidQuery.
+int64_t meanLengthOf(const Query& query);
+
+/// For an entry that is neither bad, free nor unsupported. Throws InvalidQuery.
+std::vector<OpPart> partsOf(const Query& query, const OpEntry& entry, Sizes grid);
+
+/// "128,4096 DT_BF16; 4096,4096 DT_BF16"
+std::string needText(const Need& need);
+
+}  // namespace batchscope::profiling

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "engine/profiling/queries/answer.h"
+#include "engine/profiling/queries/search.h"
+
+namespace batchscope::profiling {
+
+/// Looks up parts one by one. Each thread needs its own.
+class PartLookup {
+ public:
+  PartLookup(const Profile& profile, const Settings& settings)
+      : profile_(profile), settings_(settings) {}
+
+  /// An answer that is INTERPOLATED has no latency until it has taken an estimate.
+  Answer start(OpPart part);
+
+ private:
+  void answerFrom(const Search& search, const Need& need, Answer& answer);
+  void chooseSet(std::vector<Candidates> sets, bool isCommunication, Answer& answer);
+
+  const Profile& profile_;
+  const Settings& settings_;
+  /// Many queries fall on the same rows.
+  std::map<std::vector<Sample>, std::shared_ptr<const PointSet>> sets_;
+};
+
+void takeEstimate(const Estimate& estimate, Method used, Answer& answer);
+
+/// The answer at one x of one curve, without padding or tolerance.
+Answer answerOnCurve(const Context& context, const Table& table, const Curve& curve, double x,
+                     Method method);
+
+}  // namespace batchscope::profiling

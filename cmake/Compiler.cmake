@@ -38,6 +38,10 @@ function(batchscope_configure_target target kind)
   endif()
   list(GET BATCHSCOPE_LEVELS_${kind} 0 release_level)
   list(GET BATCHSCOPE_LEVELS_${kind} 1 sanitized_level)
+  if(release_level STREQUAL "-O1")
+    # At this level, GCC takes the value of many a std::optional for uninitialised.
+    list(APPEND flags $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+  endif()
   if(BATCHSCOPE_FUZZERS)
     # A fuzzer runs for much longer than it compiles.
     set(sanitized_level -O1)
@@ -72,8 +76,8 @@ function(batchscope_configure_qt_target target kind)
   target_compile_definitions(${target} PRIVATE QT_NO_KEYWORDS QT_DISABLE_DEPRECATED_BEFORE=0x060400)
 endfunction()
 
-# Parses the standard library and the most used classes of Qt once for a whole target.
-function(batchscope_precompile_qt target)
+# Parses the standard library, and any further headers such as those of Qt, once for a whole target.
+function(batchscope_precompile target)
   target_precompile_headers(${target} PRIVATE
     <algorithm> <array> <filesystem> <functional> <map> <memory> <optional> <ranges> <set> <span>
     <string> <variant> <vector> <fmt/format.h> ${ARGN})

@@ -1,6 +1,9 @@
 find_package(TBB REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(yaml-cpp REQUIRED)
+find_package(Iconv REQUIRED)
+find_path(UTF8PROC_INCLUDE_DIR utf8proc.h REQUIRED)
+find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
 find_path(RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
@@ -8,11 +11,14 @@ list(FILTER sources EXCLUDE REGEX "/facade/[a-z_]+\\.cpp$")
 add_library(batchscope_engine STATIC)
 batchscope_add_sources(batchscope_engine ${sources})
 batchscope_configure_library_part(batchscope_engine engine)
-target_include_directories(batchscope_engine SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR})
+batchscope_precompile(batchscope_engine)
+target_include_directories(batchscope_engine SYSTEM PRIVATE
+  ${RAPIDJSON_INCLUDE_DIR} ${UTF8PROC_INCLUDE_DIR})
 target_compile_definitions(batchscope_engine PRIVATE BATCHSCOPE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(batchscope_engine
   PUBLIC batchscope_kernels
-  PRIVATE TBB::tbb ZLIB::ZLIB $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
+  PRIVATE Iconv::Iconv TBB::tbb ZLIB::ZLIB ${UTF8PROC_LIBRARY}
+    $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 
 if(BATCHSCOPE_SANITIZE)
   # RapidJSON adds to a null pointer to learn that its empty stack has no room.

@@ -16,8 +16,15 @@ set_source_files_properties(bev/pooling.cpp PROPERTIES COMPILE_OPTIONS
 target_link_libraries(batchscope_kernels PUBLIC fmt::fmt PRIVATE TBB::tbb Threads::Threads)
 
 if(BATCHSCOPE_WITH_CUDA)
-  file(GLOB_RECURSE cuda_sources CONFIGURE_DEPENDS *.cu)
-  target_sources(batchscope_kernels PRIVATE ${cuda_sources} device/cuda_device.cpp)
+  # CMake has no unity build for CUDA, so one file of our own includes the kernels of all areas. CUB
+  # stays apart, since it is slow to compile and seldom changes.
+  file(GLOB_RECURSE includes RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS *.cu)
+  list(REMOVE_ITEM includes kernels/device/cuda_algorithms.cu)
+  list(TRANSFORM includes REPLACE "(.+)" "#include \"\\1\"\n")
+  string(JOIN "" includes ${includes})
+  file(CONFIGURE OUTPUT all_kernels.cu CONTENT "${includes}")
+  target_sources(batchscope_kernels PRIVATE
+    ${CMAKE_CURRENT_BINARY_DIR}/all_kernels.cu device/cuda_algorithms.cu device/cuda_device.cpp)
   target_compile_options(batchscope_kernels PRIVATE
     "$<$<COMPILE_LANGUAGE:CUDA>:${BATCHSCOPE_CUDA_FLAGS}>")
   target_link_libraries(batchscope_kernels PRIVATE CUDA::cudart_static)

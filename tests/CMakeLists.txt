@@ -27,7 +27,7 @@ endfunction()
 
 add_executable(core_tests core_main.cpp)
 batchscope_add_folders(core_tests cli engine kernels)
-batchscope_precompile_qt(core_tests <QJsonDocument> <QProcess> <QTest> <rapidcheck.h>)
+batchscope_precompile(core_tests <QJsonDocument> <QProcess> <QTest> <rapidcheck.h>)
 batchscope_register_tests(core_tests)
 target_link_libraries(core_tests PRIVATE batchscope_fuzz_targets Batchscope::engine ZLIB::ZLIB)
 target_compile_definitions(core_tests PRIVATE
@@ -38,9 +38,9 @@ add_dependencies(core_tests batchscope-cli batchscope_reference)
 if(BATCHSCOPE_GUI)
   add_executable(window_tests window_main.cpp)
   batchscope_add_folders(window_tests gui widgets)
-  batchscope_precompile_qt(window_tests <QMainWindow> <QTest>)
+  batchscope_precompile(window_tests <QMainWindow> <QTest>)
   batchscope_register_tests(window_tests)
-  target_link_libraries(window_tests PRIVATE batchscope_window)
+  target_link_libraries(window_tests PRIVATE batchscope_window Batchscope::engine)
   add_dependencies(window_tests batchscope batchscope-cli)
 
   # The job runner's tests again, with it and them under ThreadSanitizer.

@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
 #include "app/cli/commands.h"
-#include "app/cli/findings_text.h"
 #include "engine/bev/compute.h"
+#include "engine/bev/wording.h"
 #include "engine/core/error.h"
 #include "engine/core/text.h"
-#include "engine/intake/intake.h"
+#include "engine/report/findings_text.h"
 
 namespace batchscope::cli {
 namespace {
@@ -51,8 +51,8 @@ std::string poolingText(Console& console, const std::string& source, const bev::
     return title + findingsText(result.findings, styles);
   }
   TextTable facts("ll");
-  for (const auto& [label, value] : result.summary.facts()) {
-    facts.add({styles.dim(label), value});
+  for (const Fact& fact : result.summary.facts()) {
+    facts.add({styles.dim(fact.label), fact.value});
   }
   facts.add({styles.dim("by camera"), pointsOfCameras(result.summary)});
   if (result.largestHalfError) {
@@ -66,11 +66,11 @@ std::string poolingText(Console& console, const std::string& source, const bev::
 int runBev(Console& console) {
   const Dump dump = console.readDump(console.operand(0));
   const bool writes = console.settings().has(options::output);
-  const bev::Computed result = aboutFile(dump.source, [&] {
-    const intake::Intake intake(dump, console.settings());
-    const size_t chosen = intake.chosenBatch();
-    return console.run([&](const Context& context) {
-      return computePooling(context, intake.makeBatch(context, chosen),
+  // Pooling has no use for a tokenizer that a settings file may name.
+  const session::Session session = console.session().withTokenizer(nullptr);
+  const bev::Computed result = console.run([&](const Context& context) {
+    return aboutFile(dump.source, [&] {
+      return computePooling(context, session.chosenBatch(context, dump),
                             writes ? bev::Output::Tensors : bev::Output::Summary);
     });
   });

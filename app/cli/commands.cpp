@@ -1,6 +1,21 @@
 #include "app/cli/commands.h"
 
+#include "engine/check/areas.h"
+
 namespace batchscope::cli {
+
+std::vector<OptionGroup> checkOptionGroups(bool ofBatchesOnly) {
+  std::vector<OptionGroup> groups;
+  for (const Area& area : allAreas()) {
+    if (ofBatchesOnly ? area.check != nullptr : !area.checkOptions.empty()) {
+      groups.push_back({std::string(area.title), area.checkOptions});
+    }
+  }
+  groups.insert(
+      groups.end(),
+      {{"Findings", {&options::ignore, &options::failOn}}, batchInputOptions(), generalOptions()});
+  return groups;
+}
 
 const std::vector<Command>& allCommands() {
   static const std::vector<Command> commands{

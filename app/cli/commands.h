@@ -23,6 +23,10 @@ inline OptionGroup batchInputOptions() {
   return {"Input", input};
 }
 
+/// Returns a group for each area that `check` runs. With `ofBatchesOnly`, the areas that have
+/// inputs of their own kind are left out.
+std::vector<OptionGroup> checkOptionGroups(bool ofBatchesOnly);
+
 /// In the order of --help.
 const std::vector<Command>& allCommands();
 std::vector<Usage> commandUsages();

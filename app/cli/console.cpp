@@ -6,32 +6,31 @@
 #include "engine/core/error.h"
 #include "engine/core/text.h"
 #include "engine/formats/output_file.h"
-#include "engine/formats/read_dump.h"
 #include "engine/formats/write_tensors.h"
 
 namespace batchscope::cli {
 
 Console::Console(Invocation invocation)
-    : invocation_(std::move(invocation)),
-      progress_([this](std::string_view stage, double share) { progressLine_.show(stage, share); }),
-      devices_(settings().text(options::device)) {}
+    : operands_(std::move(invocation.operands)),
+      session_(std::move(invocation.settings)),
+      styles_(stylesOfStandardOutput()),
+      progress_(
+          [this](std::string_view stage, double share) { progressLine_.show(stage, share); }) {}
+
+void Console::noteReadingOf(const session::OpenInput& input) {
+  for (const std::string& text : input.notes) {
+    // The notes on tables name their own files.
+    note(input.dump ? fmt::format("{}: {}", input.name, text) : text);
+  }
+}
 
 Dump Console::readDump(const std::string& path) {
   if (settings().has(options::output)) {
     formats::requireOtherFile(settings().text(options::output), path);
   }
-  Dump dump = formats::readDump(path, settings(), progress_);
-  for (const std::string& note : dump.notes) {
-    notes_.push_back(fmt::format("{}: {}", dump.source, note));
-  }
-  return dump;
-}
-
-const tokenizer::SharedTokenizer& Console::tokenizer() {
-  if (!tokenizer_ && settings().has(options::tokenizer)) {
-    tokenizer_ = tokenizer::loadTokenizer(settings().text(options::tokenizer), progress_);
-  }
-  return tokenizer_;
+  const auto input = session::OpenInput::of(session::readDump(path, settings(), progress_));
+  noteReadingOf(input);
+  return *input.dump;
 }
 
 std::string Console::writeOutput(const std::vector<NamedTensor>& tensors) {
@@ -52,7 +51,7 @@ std::string Console::writeOutput(const std::vector<NamedTensor>& tensors) {
 
 void Console::print(std::string_view text) {
   progressLine_.clear();
-  if (std::optional<std::string> notice = devices_.takeNotice()) {
+  if (std::optional<std::string> notice = session_.takeNotice()) {
     notes_.push_back(std::move(*notice));
   }
   for (const std::string& note : std::exchange(notes_, {})) {

@@ -6,12 +6,10 @@
 #include "app/cli/terminal.h"
 #include "app/common/command_line.h"
 #include "app/common/program.h"
-#include "engine/core/context.h"
-#include "engine/core/dump.h"
 #include "engine/core/options.h"
 #include "engine/core/text.h"
-#include "engine/tokenizer/load.h"
-#include "kernels/device/device_runner.h"
+#include "engine/report/findings_text.h"
+#include "engine/session/session.h"
 
 namespace batchscope::cli {
 
@@ -22,11 +20,13 @@ class Console {
  public:
   explicit Console(Invocation invocation);
 
-  const Settings& settings() const { return invocation_.settings; }
+  const session::Session& session() const { return session_; }
 
-  const std::string& operand(size_t index) const { return invocation_.operands.at(index); }
+  const Settings& settings() const { return session_.settings(); }
 
-  const std::vector<std::string>& operands() const { return invocation_.operands; }
+  const std::string& operand(size_t index) const { return operands_.at(index); }
+
+  const std::vector<std::string>& operands() const { return operands_; }
 
   bool wantsJson() const { return settings().isOn(options::json); }
 
@@ -34,24 +34,35 @@ class Console {
 
   Progress& progress() { return progress_; }
 
-  /// For stderr, once the command has succeeded.
+  /// Keeps a note for standard error, to be printed once the command has succeeded.
   void note(std::string text) { notes_.push_back(std::move(text)); }
 
+  /// Keeps the notes on the reading of an input.
+  void noteReadingOf(const session::OpenInput& input);
+
+  /// Reads a path as a dump, after making sure that -o would not replace it.
   Dump readDump(const std::string& path);
 
-  /// That of --tokenizer, or null.
-  const tokenizer::SharedTokenizer& tokenizer();
-
-  /// What the files beside it say.
-  Settings tokenizerSettings() { return tokenizer() ? tokenizer()->settings : Settings(); }
+  /// Returns the tokenizer of --tokenizer, or null.
+  tokenizer::SharedTokenizer tokenizer() { return session_.tokenizer(progress_); }
 
   /// Returns `work(context)`, from the CPU if the chosen device fails and may be replaced.
   template <class Work>
   auto run(const Work& work) {
-    return devices_.run([&](Device& device) { return work(Context{device, progress_}); });
+    return session_.run(progress_, work);
   }
 
-  std::string deviceDescription() { return devices_.description(); }
+  /// Returns `work(context, batch)` for the batch of the dump that --batch chooses. Any Error of it
+  /// names the file.
+  template <class Work>
+  auto runOnBatch(const Dump& dump, const Work& work) {
+    return run([&](const Context& context) {
+      return aboutFile(dump.source,
+                       [&] { return work(context, session_.chosenBatch(context, dump)); });
+    });
+  }
+
+  std::string deviceDescription() const { return session_.deviceDescription(); }
 
   /// Writes to the path of -o, and returns lines that say what was written.
   std::string writeOutput(const std::vector<NamedTensor>& tensors);
@@ -59,17 +70,16 @@ class Console {
   /// Prints a command's whole result. Notes wait until here, so that a refusal is one message.
   void print(std::string_view text);
 
-  /// The same, ending in exactly one line feed.
+  /// Prints a result so that it ends in exactly one line feed.
   void printTrimmed(std::string_view text) { print(std::string(trimmed(text)) + "\n"); }
 
  private:
-  Invocation invocation_;
+  std::vector<std::string> operands_;
+  session::Session session_;
   Styles styles_;
   ProgressLine progressLine_;
   Progress progress_;
-  DeviceRunner devices_;
   std::vector<std::string> notes_;
-  tokenizer::SharedTokenizer tokenizer_;
 };
 
 }  // namespace batchscope::cli

@@ -1,13 +1,11 @@
 #include <fmt/core.h>
 
 #include "app/cli/commands.h"
-#include "app/cli/findings_text.h"
-#include "engine/check/check.h"
 #include "engine/core/error.h"
 #include "engine/core/text.h"
-#include "engine/intake/intake.h"
 #include "engine/packing/declarations.h"
 #include "engine/packing/pack.h"
+#include "engine/report/findings_text.h"
 
 namespace batchscope::cli {
 namespace {
@@ -78,19 +76,12 @@ std::string packReport(Console& console, const std::string& title, const Setting
 int runPack(Console& console) {
   const Dump dump = console.readDump(console.operand(0));
   const bool writes = console.settings().has(options::output);
-
-  const Settings fallbacks = console.tokenizerSettings();
-
-  intake::Batch batch;
-  const packing::PackedTensors packed = aboutFile(dump.source, [&] {
-    const intake::Intake intake(dump, console.settings(), fallbacks);
-    const size_t chosen = intake.chosenBatch();
-    return console.run([&](const Context& context) {
-      batch = completeBatch(context, intake, chosen);
-      return writes ? packing::pack(context, batch)
-                    : packing::PackedTensors{packing::summarisePack(context, batch)};
-    });
-  });
+  const auto [batch, packed] =
+      console.runOnBatch(dump, [writes](const Context& context, const intake::Batch& chosen) {
+        return std::pair(chosen,
+                         writes ? packing::pack(context, chosen)
+                                : packing::PackedTensors{packing::summarisePack(context, chosen)});
+      });
   const std::string written = writes ? console.writeOutput(packed.tensors) : "";
 
   if (console.wantsJson()) {

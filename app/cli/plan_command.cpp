@@ -19,12 +19,10 @@ struct PlanResult {
   std::vector<NamedTensor> tensors;
 };
 
-PlanResult planDump(const Context& context, const Dump& dump, const Settings& settings,
-                    const Settings& fallbacks) {
-  const plan::Lengths lengths = plan::findLengths(context, dump, settings, [&] {
-    const intake::Intake intake(dump, settings, fallbacks);
-    return intake.makeBatch(context, intake.chosenBatch());
-  });
+PlanResult planDump(const Context& context, const session::Session& session, const Dump& dump) {
+  const Settings& settings = session.settings();
+  const plan::Lengths lengths = plan::findLengths(
+      context, dump, settings, [&] { return session.chosenBatch(context, dump); });
   Planner planner(context, lengths.values, plan::PlanRules::of(settings));
   requireSomethingToPack(planner);
 
@@ -67,11 +65,11 @@ std::string planText(const std::string& source, const PlanResult& result, const 
 int runPlan(Console& console) {
   plan::PlanRules::of(console.settings());
   const Dump dump = console.readDump(console.operand(0));
-  const Settings fallbacks = console.tokenizerSettings();
+  // A tokenizer that cannot be loaded is refused, even if the lengths need no batch.
+  console.tokenizer();
   const PlanResult result = aboutFile(dump.source, [&] {
-    return console.run([&](const Context& context) {
-      return planDump(context, dump, console.settings(), fallbacks);
-    });
+    return console.run(
+        [&](const Context& context) { return planDump(context, console.session(), dump); });
   });
   const std::string written =
       console.settings().has(options::output) ? console.writeOutput(result.tensors) : "";

@@ -1,12 +1,11 @@
 #include <fmt/format.h>
 
 #include "app/cli/commands.h"
-#include "app/cli/findings_text.h"
 #include "engine/core/error.h"
 #include "engine/core/text.h"
-#include "engine/intake/intake.h"
 #include "engine/positions/compute.h"
 #include "engine/positions/declarations.h"
+#include "engine/report/findings_text.h"
 
 namespace batchscope::cli {
 namespace {
@@ -64,16 +63,12 @@ std::string positionsText(Console& console, const std::string& source,
 
 int runPositions(Console& console) {
   const Dump dump = console.readDump(console.operand(0));
-  const Settings fallbacks = console.tokenizerSettings();
   const bool writes = console.settings().has(options::output);
-  const ComputedPositions result = aboutFile(dump.source, [&] {
-    const intake::Intake intake(dump, console.settings(), fallbacks);
-    const size_t chosen = intake.chosenBatch();
-    return console.run([&](const Context& context) {
-      return computePositions(context, intake.makeBatch(context, chosen),
-                              writes ? positions::Output::Tensors : positions::Output::Summary);
-    });
-  });
+  const ComputedPositions result =
+      console.runOnBatch(dump, [writes](const Context& context, const intake::Batch& batch) {
+        return computePositions(context, batch,
+                                writes ? positions::Output::Tensors : positions::Output::Summary);
+      });
 
   const std::string written = writes && result.isSound() ? console.writeOutput(result.tensors) : "";
   const std::string text =

@@ -27,7 +27,8 @@ inline profiling::Profile readProfile(Console& console, const Settings& settings
   return profile;
 }
 
-/// For the commands that pass over unusable tables and bad rows, which they mention.
+/// Reads the tables for the commands that pass over unusable tables and bad rows, which they
+/// mention.
 profiling::Profile readUsableProfile(Console& console);
 
 }  // namespace batchscope::cli

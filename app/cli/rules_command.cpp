@@ -8,7 +8,7 @@
 namespace batchscope::cli {
 namespace {
 
-std::string rulesJson(const std::vector<const Rule*>& rules) {
+std::string rulesJson(const RuleList& rules) {
   JsonWriter json = JsonWriter::report();
   json.key("rules").beginArray();
   for (const Rule* rule : rules) {
@@ -32,8 +32,7 @@ std::string ruleHeading(const Rule& rule, const Styles& styles) {
 int runRules(Console& console) {
   const Styles& styles = console.styles();
   const bool explainsOne = !console.operands().empty();
-  const std::vector<const Rule*> rules =
-      explainsOne ? std::vector{&ruleNamed(console.operand(0))} : allRules();
+  const RuleList rules = explainsOne ? std::vector{&ruleNamed(console.operand(0))} : allRules();
   if (console.wantsJson()) {
     console.print(rulesJson(rules));
     return exitFine;

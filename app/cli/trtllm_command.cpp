@@ -1,12 +1,13 @@
 #include <fmt/format.h>
 
 #include "app/cli/commands.h"
-#include "app/cli/findings_text.h"
 #include "app/cli/trtllm_text.h"
 #include "engine/check/check.h"
 #include "engine/core/text.h"
+#include "engine/report/findings_text.h"
 #include "engine/trtllm/engine_input.h"
 #include "engine/trtllm/report.h"
+#include "engine/trtllm/trtllm.h"
 
 namespace batchscope::cli {
 namespace {
@@ -16,19 +17,19 @@ int conclude(Console& console, const std::string& text, const std::vector<Findin
   return anyFails(findings, console.settings()) ? exitFound : exitFine;
 }
 
-std::string verdictsText(Console& console, const trtllm::Verdicts& verdicts) {
-  return abridgedFindings(verdicts.findings, console.styles(), nullptr) +
+std::string verdictsText(Console& console, const Verdicts& verdicts) {
+  return abridgedFindings(verdicts.findings, console.styles()) +
          uncheckedText(verdicts.unchecked, console.styles());
 }
 
-std::string titleOf(Console& console, const trtllm::ResourceTree& tree,
-                    const trtllm::Verdicts& verdicts) {
+std::string titleOf(Console& console, const trtllm::ResourceTree& tree, const Verdicts& verdicts) {
   const Styles& styles = console.styles();
   return fmt::format("{}: {}\n", styles.bold(printable(tree.source())),
                      verdictOf(verdicts.findings, styles));
 }
 
-int runScan(Console& console, const trtllm::ResourceTree& tree) {
+int runScan(Console& console, const session::OpenInput& input) {
+  const trtllm::ResourceTree& tree = *input.tree;
   const Settings& settings = console.settings();
   if (settings.has(options::output)) {
     fail("-o writes the input of one engine. Say which, with a spec flag such as --base.");
@@ -43,9 +44,8 @@ int runScan(Console& console, const trtllm::ResourceTree& tree) {
     console.note(fmt::format("{} holds no {}. Is it the right ROOT?", tree.source(),
                              tree.resourcesFolder()));
   }
-  trtllm::Scan scan =
-      console.run([&](const Context& context) { return scanTree(context, tree, settings); });
-  scan.verdicts.findings = withoutIgnored(std::move(scan.verdicts.findings), settings);
+  const trtllm::Scan scan = trtllm::scanOf(
+      console.run([&](const Context& context) { return console.session().check(context, input); }));
   return conclude(console,
                   console.wantsJson() ? scan.toJson()
                                       : titleOf(console, tree, scan.verdicts) +
@@ -63,12 +63,12 @@ std::string writeEngineInput(Console& console, const trtllm::ResourceTree& tree,
 
 int runResolve(Console& console, const trtllm::ResourceTree& tree, const trtllm::ModelSpec& spec) {
   const Settings& settings = console.settings();
-  const Settings fallbacks = console.tokenizerSettings();
+  const Settings fallbacks = console.session().modelSettings(console.progress());
   trtllm::Resolution resolution = console.run([&](const Context& context) {
     return resolveSpec(context, tree, spec, settings, fallbacks);
   });
-  const trtllm::Verdicts shown{withoutIgnored(resolution.verdicts.findings, settings),
-                               resolution.verdicts.unchecked};
+  const Verdicts shown{withoutIgnored(resolution.verdicts.findings, settings),
+                       resolution.verdicts.unchecked};
   const std::string written =
       settings.has(options::output) ? writeEngineInput(console, tree, resolution) : "";
 
@@ -90,7 +90,7 @@ int runTrtllm(Console& console) {
   const trtllm::SharedTree tree =
       trtllm::openTree(console.operands().empty() ? trtllm::defaultRoot() : console.operand(0));
   return trtllm::hasSpecFlag(console.settings()) ? runResolve(console, *tree, spec)
-                                                 : runScan(console, *tree);
+                                                 : runScan(console, session::OpenInput::of(tree));
 }
 
 }  // namespace

@@ -17,10 +17,11 @@ Usage windowUsage() {
                                 "TensorRT-LLM tree; a second input to compare with; a tokenizer",
                         .required = false,
                         .repeated = true}},
-          .groups = {{"Window",
-                      {&sampleOption, &promptOption, &workspaceOption, &viewOption, &goToOption,
-                       &followOption, &themeOption, &screenshotOption, &sizeOption}},
-                     {"As in batchscope-cli", batchOptions}}};
+          .groups = {
+              {"Window",
+               {&sampleOption, &defaultSampleOption, &promptOption, &workspaceOption, &viewOption,
+                &goToOption, &followOption, &themeOption, &screenshotOption, &sizeOption}},
+              {"As in batchscope-cli", batchOptions}}};
 }
 
 }  // namespace batchscope::gui

@@ -19,6 +19,12 @@ inline constexpr Option sampleOption{
     .valueName = "NAME",
 };
 
+inline constexpr Option defaultSampleOption{
+    .name = "default-sample",
+    .help = "Open this sample if nothing else is to be opened",
+    .valueName = "NAME",
+};
+
 inline constexpr Option promptOption{
     .name = "prompt",
     .help = "Open a prompt that is only described, such as \"text 4, image 8x12\"",
@@ -64,7 +70,7 @@ inline constexpr Option themeOption{
 
 inline constexpr Option screenshotOption{
     .name = "screenshot",
-    .help = "Save the window as a PNG file and exit; needs no display",
+    .help = "Save the window as a PNG file, print its findings and exit; needs no display",
     .valueName = "FILE",
 };
 

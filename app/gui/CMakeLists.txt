@@ -4,7 +4,7 @@ list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
 add_library(batchscope_window STATIC)
 batchscope_add_sources(batchscope_window ${sources})
 batchscope_configure_qt_target(batchscope_window glue)
-batchscope_precompile_qt(batchscope_window <QApplication> <QMainWindow>)
+batchscope_precompile(batchscope_window <QApplication> <QMainWindow>)
 target_link_libraries(batchscope_window PUBLIC batchscope_widgets batchscope_commands)
 
 add_executable(batchscope main.cpp)

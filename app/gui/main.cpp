@@ -6,12 +6,10 @@
 #include "app/common/program.h"
 #include "app/common/window_usage.h"
 #include "app/gui/shell/main_window.h"
-#include "app/gui/shell/png_file.h"
-#include "app/gui/shell/settle.h"
+#include "app/gui/shell/screenshot.h"
 #include "app/gui/workspaces/run_workspace.h"
 #include "engine/core/error.h"
 #include "engine/core/text.h"
-#include "engine/formats/output_file.h"
 #include "engine/positions/declarations.h"
 #include "engine/samples/samples.h"
 
@@ -45,35 +43,6 @@ void choosePlatform(bool screenshot) {
   }
 }
 
-int takeScreenshot(MainWindow& window, const Invocation& invocation) {
-  const Settings& settings = invocation.settings;
-  const std::string path = settings.text(screenshotOption);
-  for (const std::string& input : invocation.operands) {
-    formats::requireOtherFile(path, input);
-  }
-  settle(window);
-  const std::string message = window.message().toStdString();
-  const Document& document = window.document();
-  const int64_t opened =
-      std::ranges::count(std::array{document.dump() != nullptr, document.other() != nullptr,
-                                    document.tokenizer() != nullptr},
-                         true);
-  const int64_t asked = std::min<int64_t>(
-      std::ssize(invocation.operands) + (settings.has(options::tokenizer) ? 1 : 0), 3);
-  if (!message.empty() && (opened < asked || !document.dump())) {
-    throw Error(message);
-  }
-  if (settings.has(goToOption)) {
-    window.workspace().goTo(settings.text(goToOption));
-    settle(window);
-  }
-  savePng(window, path);
-  if (!message.empty()) {
-    complain(programName, message);
-  }
-  return exitFine;
-}
-
 void goToOnceReady(MainWindow& window, const std::string& place) {
   auto* waiter = new QObject(&window);
   QObject::connect(
@@ -99,6 +68,10 @@ Invocation completed(Invocation invocation) {
       throw Error(invocation.operands.front(),
                   "is no TensorRT-LLM tree. Name one, or set LLM_ROOT.");
     }
+  }
+  if (invocation.operands.empty() && !settings.has(sampleOption) && !settings.has(promptOption) &&
+      settings.has(defaultSampleOption)) {
+    settings.setText(sampleOption, settings.text(defaultSampleOption));
   }
   const bool opensTree = settings.text(sampleOption) == "trtllm" ||
                          std::ranges::any_of(invocation.operands, trtllm::isTree);
@@ -147,12 +120,15 @@ int runWindow(const Invocation& invocation, char** argv) {
     window.document().open({std::string(samples::named(settings.text(sampleOption)).name), true});
   }
   if (settings.has(promptOption)) {
-    window.document().open(Origin::ofLayout(settings.text(promptOption)));
+    window.document().open(session::Locator::ofLayout(settings.text(promptOption)));
   }
   window.openFiles(invocation.operands);
   window.show();
   if (screenshot) {
-    return takeScreenshot(window, invocation);
+    if (const std::string message = takeScreenshot(window, invocation); !message.empty()) {
+      complain(programName, message);
+    }
+    return exitFine;
   }
   if (settings.has(goToOption)) {
     goToOnceReady(window, settings.text(goToOption));

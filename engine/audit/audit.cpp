@@ -10,6 +10,7 @@
 #include "engine/core/error.h"
 #include "engine/core/natural_order.h"
 #include "engine/core/text.h"
+#include "engine/session/run_detection.h"
 
 namespace batchscope::audit {
 namespace {
@@ -24,7 +25,7 @@ class ShardFiles {
  public:
   ShardFiles(const std::vector<std::string>& paths, const Settings& settings, Progress& progress)
       : shard_(shardOf(settings)) {
-    Lister lister([this](std::string path) { all_.add({std::move(path)}); }, progress,
+    Lister lister([this](std::string path) { all_.push_back(std::move(path)); }, progress,
                   settings.text(reportOption));
     for (const std::string& path : paths) {
       lister.addPath(path);
@@ -32,24 +33,25 @@ class ShardFiles {
     if (settings.has(filesFromOption)) {
       lister.addListed(settings.text(filesFromOption));
     }
+    sortByName(all_);
   }
 
-  /// It counts a file twice that was named twice.
-  int64_t roughCount() const {
-    return (all_.added() + shard_.count - 1 - shard_.index) / shard_.count;
+  int64_t count() const {
+    return (std::ssize(all_) + shard_.count - 1 - shard_.index) / shard_.count;
   }
 
   std::optional<std::string> next() {
-    while (std::optional<KeyedLine> file = all_.next()) {
-      addToDigest(file->key);
+    while (listed_ < std::ssize(all_)) {
+      std::string& file = all_[listed_];
+      addToDigest(file);
       if (listed_++ % shard_.count == shard_.index) {
-        return std::move(file->key);
+        return std::move(file);
       }
     }
     return std::nullopt;
   }
 
-  /// After the last file.
+  /// Call it after the last file, when the digest is complete.
   ReportEnding endingOf(int64_t records) const {
     return {records, listed_, fmt::format("{:016x}", digest_)};
   }
@@ -65,7 +67,7 @@ class ShardFiles {
   }
 
   Shard shard_;
-  LineSorter all_;
+  std::vector<std::string> all_;
   int64_t listed_ = 0;
   uint64_t digest_ = 0xcbf29ce484222325;
 };
@@ -118,13 +120,13 @@ class Audit {
     if (!settings.isOn(resumeOption) || !takeUpEarlier()) {
       report_.start(header_);
     }
-    nextDone_ = done_.next();
+    sortByName(done_);
   }
 
-  AuditSummary run(Checker& checker) {
+  Tally run(Checker& checker) {
     const auto start = std::chrono::steady_clock::now();
     const int64_t earlier = summary_.files();
-    const int64_t toDo = files_.roughCount() - earlier;
+    const int64_t toDo = files_.count() - earlier;
     checker.checkAll(
         [this] { return nextToCheck(); },
         [&](const CheckedFile& checked) {
@@ -149,7 +151,7 @@ class Audit {
  private:
   /// Returns whether there was anything to take up.
   bool takeUpEarlier() {
-    if (!mayBecomeReport(path_)) {
+    if (!session::mayBecomeReport(path_)) {
       throw Error(path_, "is no audit report, so there is nothing to resume. Choose another name.");
     }
     std::error_code ignored;
@@ -159,7 +161,7 @@ class Audit {
     const ReportFacts facts =
         readReport(path_, progress_, [this](const Record& record, std::string_view /*line*/) {
           count(record);
-          done_.add({record.file});
+          done_.push_back(record.file);
         });
     if (!facts.header && facts.records == 0) {
       return false;
@@ -177,10 +179,7 @@ class Audit {
 
   std::optional<std::string> nextToCheck() {
     while (std::optional<std::string> file = files_.next()) {
-      while (nextDone_ && NaturalOrder()(nextDone_->key, *file)) {
-        nextDone_ = done_.next();
-      }
-      if (!nextDone_ || nextDone_->key != *file) {
+      if (!std::ranges::binary_search(done_, *file, NaturalOrder())) {
         return file;
       }
     }
@@ -190,16 +189,16 @@ class Audit {
   void count(const Record& record) {
     isInOrder_ = isInOrder_ && NaturalOrder()(lastFile_, record.file);
     lastFile_ = record.file;
-    summary_.add(record);
+    record.addTo(summary_);
   }
 
   /// Files that have come since the audit began may sort before those that it had done.
   void putInOrder() {
-    LineSorter records;
+    std::vector<FileLine> records;
     readReport(path_, progress_, [&records](Record record, std::string_view line) {
-      records.add({std::move(record.file), std::string(line)});
+      records.push_back({std::move(record.file), std::string(line)});
     });
-    summary_ = writeReport(path_, header_, records, files_.endingOf(0), progress_);
+    summary_ = writeReport(path_, header_, std::move(records), files_.endingOf(0), progress_);
   }
 
   std::string path_;
@@ -207,9 +206,8 @@ class Audit {
   ReportHeader header_;
   ShardFiles files_;
   ReportAppender report_;  ///< after the files, so that a wrong path leaves no empty report behind
-  LineSorter done_;
-  std::optional<KeyedLine> nextDone_;
-  AuditSummary summary_;
+  std::vector<std::string> done_;  ///< The files that an earlier audit has checked.
+  Tally summary_;
   std::string lastFile_;
   bool isInOrder_ = true;
 };
@@ -224,8 +222,8 @@ void listFiles(const std::vector<std::string>& paths, const Settings& settings, 
   }
 }
 
-AuditSummary runAudit(const std::vector<std::string>& paths, const Settings& settings,
-                      Checker& checker, Progress& progress) {
+Tally runAudit(const std::vector<std::string>& paths, const Settings& settings, Checker& checker,
+               Progress& progress) {
   return Audit(paths, settings, progress).run(checker);
 }
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "engine/audit/checker.h"
-#include "engine/audit/summary.h"
+#include "engine/report/tally.h"
 
 namespace batchscope::audit {
 
@@ -14,7 +14,7 @@ void listFiles(const std::vector<std::string>& paths, const Settings& settings, 
 
 /// Checks those files, and writes the report of -o as it goes. Obeys --resume. The summary is of
 /// all that the report then holds. Throws Error.
-AuditSummary runAudit(const std::vector<std::string>& paths, const Settings& settings,
-                      Checker& checker, Progress& progress);
+Tally runAudit(const std::vector<std::string>& paths, const Settings& settings, Checker& checker,
+               Progress& progress);
 
 }  // namespace batchscope::audit

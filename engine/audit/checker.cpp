@@ -10,9 +10,7 @@
 #include "engine/audit/declarations.h"
 #include "engine/audit/file_check.h"
 #include "engine/audit/report_lines.h"
-#include "engine/intake/mapping.h"
-#include "engine/positions/choose_model.h"
-#include "kernels/device/device_runner.h"
+#include "engine/check/check.h"
 
 namespace batchscope::audit {
 namespace {
@@ -47,24 +45,15 @@ class FirstFailure {
   std::exception_ptr exception_;
 };
 
-/// Else each dump would fail on them, and count as unreadable.
-void requireSoundFlags(const Settings& settings) {
-  withoutIgnored({}, settings);
-  intake::mappingsOf(settings);
-  Progress unwatched;
-  if (const std::optional<positions::Model> model = positions::namedModel(settings, unwatched)) {
-    positions::namedVariant(settings, *model);
-  }
-}
-
 }  // namespace
 
 struct Checker::Workers {
-  explicit Workers(const Settings& settings)
-      : count(static_cast<int>(
-            settings.integerIfAny(jobsOption).value_or(tbb::this_task_arena::max_concurrency()))),
+  explicit Workers(const session::Session& session)
+      : count(static_cast<int>(session.settings()
+                                   .integerIfAny(jobsOption)
+                                   .value_or(tbb::this_task_arena::max_concurrency()))),
         arena(count),
-        devices([name = settings.text(options::device)] { return DeviceRunner(name); }) {
+        sessions([session] { return session.withOwnDevice(); }) {
     // More jobs than cores pay where the time goes in waiting for a file server.
     if (count > tbb::this_task_arena::max_concurrency()) {
       allowance.emplace(tbb::global_control::max_allowed_parallelism, count);
@@ -74,14 +63,14 @@ struct Checker::Workers {
   int count;
   std::optional<tbb::global_control> allowance;
   tbb::task_arena arena;
-  tbb::enumerable_thread_specific<DeviceRunner> devices;
+  tbb::enumerable_thread_specific<session::Session> sessions;
 };
 
-Checker::Checker(Settings settings, Settings fallbacks)
-    : settings_(std::move(settings)),
-      fallbacks_(std::move(fallbacks)),
-      workers_(std::make_unique<Workers>(settings_)) {
-  requireSoundFlags(settings_);
+Checker::Checker(const session::Session& session, Progress& progress)
+    : workers_(std::make_unique<Workers>(session)) {
+  // Otherwise each dump would fail on these, and count as unreadable.
+  session.tokenizer(progress);
+  requireSoundSettings(session.settings());
   deviceDescription();
 }
 
@@ -111,8 +100,9 @@ void Checker::checkAll(const Next& next, const Take& take, const Progress& progr
     tbb::this_task_arena::isolate([&] {
       failure.guard([&] {
         own.report({}, 0);
-        checked.line = workers_->devices.local().run(
-            [&](Device& device) { return checkFile({device, own}, path, settings_, fallbacks_); });
+        const session::Session& session = workers_->sessions.local();
+        checked.line = session.run(
+            own, [&](const Context& context) { return checkFile(context, session, path); });
         checked.record = std::get<Record>(parseReportLine(checked.line));
       });
     });
@@ -133,13 +123,13 @@ void Checker::checkAll(const Next& next, const Take& take, const Progress& progr
 }
 
 std::string Checker::deviceDescription() {
-  return workers_->arena.execute([this] { return workers_->devices.local().description(); });
+  return workers_->arena.execute([this] { return workers_->sessions.local().deviceDescription(); });
 }
 
 std::optional<std::string> Checker::takeNotice() {
   std::optional<std::string> notice;
-  for (DeviceRunner& devices : workers_->devices) {
-    notice = std::max(notice, devices.takeNotice());
+  for (const session::Session& session : workers_->sessions) {
+    notice = std::max(notice, session.takeNotice());
   }
   return notice;
 }

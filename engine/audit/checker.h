@@ -7,7 +7,7 @@
 
 #include "engine/audit/record.h"
 #include "engine/core/progress.h"
-#include "engine/core/settings.h"
+#include "engine/session/session.h"
 
 namespace batchscope::audit {
 
@@ -22,8 +22,8 @@ class Checker {
   using Next = std::function<std::optional<std::string>()>;
   using Take = std::function<void(CheckedFile)>;
 
-  /// `fallbacks` are a tokenizer's settings. Throws Error for flags that no file could satisfy.
-  Checker(Settings settings, Settings fallbacks);
+  /// Throws Error for flags that no file could satisfy, and for a tokenizer that cannot be loaded.
+  Checker(const session::Session& session, Progress& progress);
   Checker(const Checker&) = delete;
   Checker& operator=(const Checker&) = delete;
   ~Checker();
@@ -41,8 +41,6 @@ class Checker {
  private:
   struct Workers;
 
-  Settings settings_;
-  Settings fallbacks_;
   std::unique_ptr<Workers> workers_;
 };
 

@@ -5,13 +5,14 @@
 #include <filesystem>
 #include <fstream>
 
-#include "engine/audit/listing.h"
 #include "engine/audit/report_lines.h"
+#include "engine/check/areas.h"
 #include "engine/core/error.h"
+#include "engine/core/names.h"
 #include "engine/formats/read_dump.h"
 #include "engine/formats/readers.h"
 #include "engine/intake/mapping.h"
-#include "engine/intake/roles.h"
+#include "engine/session/run_detection.h"
 
 namespace batchscope::audit {
 namespace {
@@ -25,14 +26,15 @@ constexpr uintmax_t largestUnnamedText = uintmax_t{4} << 20U;
 bool isNamedAsCompressedDump(const fs::path& path) {
   static constexpr std::array extensions{".gz", ".bz2", ".xz", ".zst"};
   return std::ranges::count(extensions, path.extension().native()) > 0 &&
-         isNamedAsDump(path.stem().native()) &&
+         session::isNamedAsDump(path.stem().native()) &&
          !path.stem().extension().native().starts_with(".json");
 }
 
 /// Whether failing to read it is a fault. A log or a script was never meant to be read.
 bool isMeantAsDump(const std::string& path) {
   std::error_code ignored;
-  if (isNamedAsDump(path) || isNamedAsCompressedDump(path) || !fs::is_regular_file(path, ignored)) {
+  if (session::isNamedAsDump(path) || isNamedAsCompressedDump(path) ||
+      !fs::is_regular_file(path, ignored)) {
     return true;
   }
   std::string head(16, '\0');
@@ -53,10 +55,11 @@ std::string_view reasonToSkip(const std::string& path) {
 
 /// Flags such as --map fail on a config file too, which is no fault of that file.
 bool holdsBatch(const Dump& dump, const Settings& settings) {
-  using namespace intake::roles;
   std::vector<std::string> wanted;
-  for (const intake::Role* role : {&ids, &labels, &ranksBev, &intrinsics}) {
-    wanted.insert(wanted.end(), role->names.begin(), role->names.end());
+  for (const Area& area : allAreas()) {
+    for (const intake::Role* role : area.leadingRoles) {
+      wanted.insert(wanted.end(), role->names.begin(), role->names.end());
+    }
   }
   for (const intake::Mapping& mapping : intake::mappingsOf(settings)) {
     wanted.push_back(mapping.source);
@@ -76,20 +79,19 @@ std::string causeOf(const std::exception& exception, const std::string& path) {
 
 }  // namespace
 
-std::string checkFile(const Context& context, const std::string& path, const Settings& settings,
-                      const Settings& fallbacks) {
+std::string checkFile(const Context& context, const session::Session& session,
+                      const std::string& path) {
   if (const std::string_view reason = reasonToSkip(path); !reason.empty()) {
     return lineOfUnchecked(path, Status::Skipped, reason);
   }
+  const Settings& settings = session.settings();
+  // It is kept as it was before --select, to tell afterwards whether it holds a batch at all.
   std::optional<Dump> dump;
   try {
-    Settings whole = settings;
-    whole.unset(options::select);
-    dump = formats::readDump(path == "-" ? "./-" : path, whole, context.progress);
-    const CheckReport report = checkBatches(
-        context,
-        settings.has(options::select) ? dump->select(settings.text(options::select)) : *dump,
-        settings, fallbacks);
+    dump = formats::readDump(path == "-" ? "./-" : path, settings, context.progress);
+    session::DumpSource batches =
+        session.batchesOf(session::selected(*dump, settings), context.progress);
+    const CheckReport report{path, checkAll(context, batches)};
     return report.anyAreaApplies()
                ? lineOfChecked(path, report)
                : lineOfUnchecked(path, Status::Skipped, "has nothing to check.");

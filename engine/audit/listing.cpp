@@ -3,17 +3,16 @@
 #include <sys/stat.h>
 
 #include <algorithm>
-#include <array>
 #include <filesystem>
 
 #include <fmt/format.h>
 
-#include "engine/audit/report.h"
 #include "engine/core/error.h"
 #include "engine/core/text.h"
 #include "engine/formats/input.h"
 #include "engine/formats/output_file.h"
 #include "engine/formats/text/line_reader.h"
+#include "engine/session/run_detection.h"
 
 namespace batchscope::audit {
 namespace {
@@ -66,20 +65,11 @@ std::string tidiedPath(std::string_view path) {
   return tidy.empty() ? "." : tidy;
 }
 
-bool isNamedAsDump(std::string_view path) {
-  static constexpr std::array extensions{".pt",  ".pth",         ".pkl",  ".pickle", ".npy",
-                                         ".npz", ".safetensors", ".json", ".jsonl"};
-  const std::string name = lowerCase(lastPartOf(path));
-  return !isHidden(path) && std::ranges::any_of(extensions, [&name](const char* extension) {
-    return name.ends_with(extension);
-  });
-}
-
 Lister::Lister(Visit visit, Progress& progress, std::string output)
     : visit_(std::move(visit)),
       progress_(progress),
       output_(std::move(output)),
-      replacesOtherFile_(!output_.empty() && !mayBecomeReport(output_)) {}
+      replacesOtherFile_(!output_.empty() && !session::mayBecomeReport(output_)) {}
 
 void Lister::addPath(const std::string& path) {
   std::error_code error;
@@ -98,7 +88,7 @@ void Lister::addListed(const std::string& listPath) {
       // Asking after each name would have every shard ask a cluster's file server about them all.
       std::error_code ignored;
       if (const std::string_view path = trimmed(*line); !path.empty()) {
-        add(tidiedPath(path), !isNamedAsDump(path) && fs::is_directory(path, ignored));
+        add(tidiedPath(path), !session::isNamedAsDump(path) && fs::is_directory(path, ignored));
       }
     }
   });
@@ -111,7 +101,7 @@ bool Lister::isPassedOver(const std::string& path) const {
   std::error_code ignored;
   return (lastPartOf(path) == lastPartOf(output_) && fs::equivalent(path, output_, ignored)) ||
          lastPartOf(path).starts_with(formats::temporaryPrefix) ||
-         (path.ends_with(".jsonl") && isReport(path));
+         (path.ends_with(".jsonl") && session::isReport(path));
 }
 
 bool Lister::isOneDump(const std::string& folder) const {
@@ -171,18 +161,6 @@ void Lister::walk(const std::string& folder) {
   if (!isListed) {
     visit_(folder);
   }
-}
-
-bool isRunFolder(const std::string& path) {
-  bool hasArray = false;
-  bool hasOtherDump = false;
-  const bool isListed = visitEntries(path, [&](const std::string& entry, bool /*isFolder*/) {
-    if (isNamedAsDump(entry) && entry.find(".json", entry.rfind('.')) == std::string::npos) {
-      (entry.ends_with(".npy") ? hasArray : hasOtherDump) = true;
-    }
-    return !hasOtherDump;
-  });
-  return isListed && (hasOtherDump || !hasArray);
 }
 
 }  // namespace batchscope::audit

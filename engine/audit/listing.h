@@ -17,9 +17,6 @@ namespace batchscope::audit {
 /// So that a file has one name, however its folder was typed. `..` stays, for it may follow a link.
 std::string tidiedPath(std::string_view path);
 
-/// Whether its extension is one that trainers give their dumps.
-bool isNamedAsDump(std::string_view path);
-
 /// Finds the files under folders, in no order. A folder of nothing but npy files counts as one
 /// file, and so does one that cannot be listed. Hidden folders and audit reports are passed over,
 /// and so is a link to a folder that is listed anyway.
@@ -54,8 +51,5 @@ class Lister {
   std::vector<Identity> ancestors_;
   std::map<Identity, int64_t> timesFollowed_;  ///< of each link in the walk
 };
-
-/// Whether the window should open a folder as a run, and not as one dump of npy files.
-bool isRunFolder(const std::string& path);
 
 }  // namespace batchscope::audit

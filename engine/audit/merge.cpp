@@ -10,6 +10,7 @@
 #include "engine/core/error.h"
 #include "engine/core/text.h"
 #include "engine/formats/output_file.h"
+#include "engine/session/run_detection.h"
 
 namespace batchscope::audit {
 namespace {
@@ -45,18 +46,18 @@ void requireSameAudit(const ShardReport& one, const ShardReport& other) {
 
 class ShardSet {
  public:
-  void read(const std::string& path, LineSorter& records, Progress& progress) {
+  void read(const std::string& path, std::vector<FileLine>& records, Progress& progress) {
     if (std::error_code ignored; !std::filesystem::exists(path, ignored)) {
       faults_.push_back(path + " is missing");
       return;
     }
-    if (!mayBecomeReport(path)) {
+    if (!session::mayBecomeReport(path)) {
       throw Error(path, "is no audit report. Name the files that audit -o wrote.");
     }
     std::string someFile;
     const ReportFacts facts = readReport(path, progress, [&](Record record, std::string_view line) {
       someFile = record.file;
-      records.add({std::move(record.file), std::string(line)});
+      records.push_back({std::move(record.file), std::string(line)});
     });
     if (!facts.header) {
       faults_.push_back(path + " is unfinished, and does not say which shard it is");
@@ -114,7 +115,7 @@ class ShardSet {
 Merged mergeReports(const std::vector<std::string>& paths, const std::string& output,
                     Progress& progress) {
   const ReportHold hold(output);
-  LineSorter records;
+  std::vector<FileLine> records;
   ShardSet shards;
   for (const std::string& path : paths) {
     formats::requireOtherFile(output, path);
@@ -124,7 +125,8 @@ Merged mergeReports(const std::vector<std::string>& paths, const std::string& ou
   ReportHeader header = first.header;
   header.shard = {};
   const Settings settings = aboutFile(first.path, [&header] { return header.settings(); });
-  return {writeReport(output, header, records, first.ending.value_or(ReportEnding()), progress),
+  return {writeReport(output, header, std::move(records), first.ending.value_or(ReportEnding()),
+                      progress),
           settings};
 }
 

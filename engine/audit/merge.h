@@ -3,13 +3,14 @@
 #include <string>
 #include <vector>
 
-#include "engine/audit/summary.h"
 #include "engine/core/progress.h"
+#include "engine/core/settings.h"
+#include "engine/report/tally.h"
 
 namespace batchscope::audit {
 
 struct Merged {
-  AuditSummary summary;
+  Tally summary;
   Settings settings;  ///< the flags that the shards were given
 };
 

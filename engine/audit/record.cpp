@@ -2,75 +2,16 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <map>
 #include <mutex>
-#include <set>
-
-#include <fmt/format.h>
 
 #include "engine/check/areas.h"
-#include "engine/core/text.h"
 
 namespace batchscope::audit {
-namespace {
-
-double shareOf(std::optional<int64_t> part, double whole) {
-  return part && whole > 0 ? static_cast<double>(*part) / whole : std::nan("");
-}
-
-void addTo(std::optional<int64_t>& sum, std::optional<int64_t> more) {
-  if (more) {
-    sum = std::min(sum.value_or(0), INT64_MAX - *more) + *more;
-  }
-}
-
-}  // namespace
 
 std::string_view nameOf(Status status) {
   static constexpr std::array<std::string_view, 3> names{"checked", "unreadable", "skipped"};
   return names.at(static_cast<size_t>(status));
-}
-
-void Figures::add(const Figures& other) {
-  addTo(sequences, other.sequences);
-  addTo(tokens, other.tokens);
-  addTo(trained, other.trained);
-  addTo(padding, other.padding);
-  longest = std::max(longest, other.longest);
-}
-
-void Figures::writeJson(JsonWriter& json) const {
-  json.key("sequences").integerOrNull(sequences);
-  json.key("tokens").integerOrNull(tokens);
-  json.key("trained").integerOrNull(trained);
-  json.key("padding").integerOrNull(padding);
-  json.key("longest").integerOrNull(longest);
-}
-
-double Figures::trainedShare() const {
-  return shareOf(trained, static_cast<double>(tokens.value_or(0)));
-}
-
-double Figures::paddingShare() const {
-  return shareOf(
-      padding, static_cast<double>(tokens.value_or(0)) + static_cast<double>(padding.value_or(0)));
-}
-
-std::string Figures::headline() const {
-  if (!sequences || !tokens) {
-    return {};
-  }
-  std::string text =
-      fmt::format("{} · {}", counted(*sequences, "sequence"), counted(*tokens, "token"));
-  if (trained) {
-    text += fmt::format(" · {} trained", percentage(*trained, *tokens));
-  }
-  if (std::optional<int64_t> slots = tokens; padding) {
-    addTo(slots, padding);
-    text += fmt::format(" · {} padding", percentage(*padding, slots.value_or(0)));
-  }
-  return text;
 }
 
 std::optional<Severity> Record::worst() const {
@@ -80,20 +21,19 @@ std::optional<Severity> Record::worst() const {
   return findings.empty() ? std::nullopt : std::optional(findings.front().severity);
 }
 
-const NotedFinding* Record::findingOf(const Rule& rule) const {
-  const auto found = std::ranges::find(findings, &rule, &NotedFinding::rule);
+const Finding* Record::findingOf(const Rule& rule) const {
+  const auto found = std::ranges::find(findings, &rule, &Finding::rule);
   return found != findings.end() ? &*found : nullptr;
 }
 
-std::vector<const NotedFinding*> Record::firstOfEachRule() const {
-  std::set<const Rule*> seen;
-  std::vector<const NotedFinding*> firsts;
-  for (const NotedFinding& finding : findings) {
-    if (seen.insert(finding.rule).second) {
-      firsts.push_back(&finding);
-    }
+void Record::addTo(Tally& tally) const {
+  if (status == Status::Checked) {
+    tally.addChecked(file, findings, unchecked, figures);
+  } else if (status == Status::Skipped) {
+    tally.addSkipped(file, reason);
+  } else {
+    tally.addUnreadable(file, reason);
   }
-  return firsts;
 }
 
 const Rule& ruleInReport(std::string_view id) {

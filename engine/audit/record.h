@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/core/finding.h"
-#include "engine/core/json_writer.h"
+#include "engine/report/finding.h"
+#include "engine/report/tally.h"
 
 namespace batchscope::audit {
 
@@ -15,54 +15,26 @@ enum class Status : uint8_t { Checked, Unreadable, Skipped };
 
 std::string_view nameOf(Status status);
 
-/// Each is absent unless some batch says.
-struct Figures {
-  std::optional<int64_t> sequences;
-  std::optional<int64_t> tokens;
-  std::optional<int64_t> trained;
-  std::optional<int64_t> padding;  ///< in slots
-  std::optional<int64_t> longest;
-
-  void add(const Figures& other);
-  void writeJson(JsonWriter& json) const;
-
-  /// Of the tokens. It is NaN if unknown, and above 1 if padding is trained.
-  double trainedShare() const;
-
-  /// Of the slots, or NaN.
-  double paddingShare() const;
-
-  /// "3 sequences · 27 tokens · 66.7% trained · 10.0% padding", or empty.
-  std::string headline() const;
-};
-
-/// As much of a finding as leads back to it.
-struct NotedFinding {
-  const Rule* rule = nullptr;
-  Severity severity = Severity::Error;
-  std::string message;
-  std::string batch;
-};
-
 struct Record {
   std::string file;
   Status status = Status::Checked;
-  std::string reason;  ///< unless it was checked
+  std::string reason;  ///< Why the file was not checked, if it was not.
   Figures figures;
-  std::vector<NotedFinding> findings;  ///< the worst first
-  std::vector<const Rule*> unchecked;
+  /// The worst come first. They have the rule, severity, message and batch of the report's line.
+  std::vector<Finding> findings;
+  RuleList unchecked;
 
   /// A file that cannot be read counts as an error.
   std::optional<Severity> worst() const;
 
-  /// Its first finding of that rule, or null.
-  const NotedFinding* findingOf(const Rule& rule) const;
+  /// Returns the first finding of that rule, or null.
+  const Finding* findingOf(const Rule& rule) const;
 
-  /// In the order of the findings.
-  std::vector<const NotedFinding*> firstOfEachRule() const;
+  void addTo(Tally& tally) const;
 };
 
-/// The rule of that very id. One that a later release has added gets a stand-in, which lasts.
+/// Returns the rule of exactly that id. A rule that a later release has added gets a stand-in,
+/// which lives as long as the program.
 const Rule& ruleInReport(std::string_view id);
 
 }  // namespace batchscope::audit

@@ -1,29 +1,11 @@
 #include "engine/audit/report.h"
 
-#include <filesystem>
-#include <fstream>
-
 #include "engine/core/error.h"
 #include "engine/core/text.h"
 #include "engine/formats/text/line_reader.h"
 
 namespace batchscope::audit {
 namespace {
-
-/// Without white space, and without the zero bytes of UTF-16.
-std::string startOf(const std::string& path) {
-  std::error_code ignored;
-  std::string start(std::filesystem::is_regular_file(path, ignored) ? 4096 : 0, '\0');
-  if (!start.empty()) {
-    std::ifstream(path).read(start.data(), std::ssize(start));
-  }
-  std::erase_if(start, [](unsigned char letter) { return letter <= ' '; });
-  return start;
-}
-
-std::string startOfHeader() {
-  return fmt::format(R"("report":"{}")", reportKind);
-}
 
 void takeLine(ReportFacts& facts, ReportLine& parsed, const formats::LineReader& lines,
               std::string_view text, const RecordVisit& visit) {
@@ -42,22 +24,6 @@ void takeLine(ReportFacts& facts, ReportLine& parsed, const formats::LineReader&
 }
 
 }  // namespace
-
-bool isReport(const std::string& path) {
-  const std::string start = startOf(path);
-  const auto has = [&start](std::string_view part) {
-    return start.find(part) != std::string::npos;
-  };
-  const size_t brace = start.find('{');
-  constexpr size_t longestMark = 3;
-  return brace <= longestMark &&
-         (has(startOfHeader()) || (start.substr(brace).starts_with(R"({"file":)") &&
-                                   has(R"(,"status":")") && has(R"(,"findings":[)")));
-}
-
-bool mayBecomeReport(const std::string& path) {
-  return isReport(path) || ("{" + startOfHeader()).starts_with(startOf(path));
-}
 
 ReportFacts readReport(const std::string& path, Progress& progress, const RecordVisit& visit) {
   return aboutFile(path, [&] {

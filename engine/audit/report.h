@@ -10,12 +10,6 @@
 
 namespace batchscope::audit {
 
-/// By how it starts. Some of a report's lines, as grep leaves them, count too.
-bool isReport(const std::string& path);
-
-/// Also true of what is left when an audit is killed as it starts.
-bool mayBecomeReport(const std::string& path);
-
 /// What a report says of itself.
 struct ReportFacts {
   std::optional<ReportHeader> header;

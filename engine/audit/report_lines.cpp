@@ -7,12 +7,12 @@
 
 #include <fmt/format.h>
 
-#include "engine/bev/declarations.h"
+#include "engine/check/areas.h"
 #include "engine/core/error.h"
 #include "engine/core/text.h"
 #include "engine/formats/text/json_reader.h"
-#include "engine/packing/declarations.h"
-#include "engine/positions/declarations.h"
+#include "engine/report/json.h"
+#include "engine/session/run_detection.h"
 
 namespace batchscope::audit {
 namespace {
@@ -21,19 +21,6 @@ using formats::Value;
 
 constexpr std::string_view endingKind = "finished";
 constexpr int64_t formatVersion = 1;
-
-Figures figuresOf(const CheckReport& report) {
-  Figures sum;
-  for (const BatchReport& batch : report.batches) {
-    if (const std::optional<packing::CheckSummary>& seen = batch.packing;
-        seen && seen->hasFigures()) {
-      sum.add({seen->sequences, seen->tokens, seen->supervised,
-               seen->knowsPadding ? std::optional(seen->slotCount() - seen->tokens) : std::nullopt,
-               seen->longest});
-    }
-  }
-  return sum;
-}
 
 JsonWriter startRecord(const std::string& file, Status status) {
   JsonWriter json;
@@ -100,12 +87,13 @@ Record recordIn(const Value& object) {
     record.file.assign(bytes->begin(), bytes->end());
   }
   for (const Value& finding : itemsOf(valueAt(object, "findings"))) {
-    record.findings.push_back(
-        {&ruleInReport(textAt(finding, "rule")),
-         choiceAt(finding, "severity", {Severity::Error, Severity::Warning, Severity::Info}),
-         textAt(finding, "message"), textAt(finding, "batch")});
+    Finding& noted = record.findings.emplace_back(ruleInReport(textAt(finding, "rule")));
+    noted.severity =
+        choiceAt(finding, "severity", {Severity::Error, Severity::Warning, Severity::Info});
+    noted.message = textAt(finding, "message");
+    noted.batch = textAt(finding, "batch");
   }
-  std::ranges::stable_sort(record.findings, std::greater(), &NotedFinding::severity);
+  sortWorstFirst(record.findings);
   for (const std::string& id : textsOf(valueAt(object, "unchecked_rules"))) {
     record.unchecked.push_back(&ruleInReport(id));
   }
@@ -150,11 +138,12 @@ std::string Shard::text() const {
 OptionList dumpCheckOptions() {
   OptionList all{&options::ignore, &options::failOn, &options::map, &options::batch,
                  &options::tokenizer};
-  for (const OptionList& more : {packing::checkOptions(), positions::positionOptions(),
-                                 bev::inputOptions(), options::reading()}) {
-    all.insert(all.end(), more.begin(), more.end());
+  for (const Area& area : allAreas()) {
+    if (area.check != nullptr) {
+      all = unionOf(all, area.checkOptions);
+    }
   }
-  return all;
+  return unionOf(all, options::reading());
 }
 
 ReportHeader::Flags ReportHeader::flagsOf(const Settings& settings) {
@@ -199,7 +188,7 @@ bool ReportHeader::meansOtherFile(const std::string& file, const ReportHeader& o
 
 std::string lineOf(const ReportHeader& header) {
   JsonWriter json;
-  json.key("report").text(reportKind);
+  json.key("report").text(session::reportKind);
   json.key("schema").integer(formatVersion);
   json.key("shard").text(header.shard.text());
   json.key("directory").text(header.directory);
@@ -231,7 +220,7 @@ std::string lineOfChecked(const std::string& file, const CheckReport& report) {
   }
   JsonWriter json = startRecord(file, Status::Checked);
   json.key("batches").integer(std::ranges::count_if(report.batches, &BatchReport::anyAreaApplies));
-  figuresOf(report).writeJson(json);
+  report.figures().writeJson(json);
   writeFindings(json, report.findings());
   json.key("unchecked_rules").texts(std::vector(unchecked.begin(), unchecked.end()));
   return json.finish();
@@ -256,7 +245,7 @@ ReportLine parseReportLine(std::string_view line) {
     return recordIn(object);
   }
   const std::string kind = textAt(object, "report");
-  if (kind == reportKind) {
+  if (kind == session::reportKind) {
     return headerIn(object);
   }
   if (kind == endingKind) {

@@ -8,11 +8,9 @@
 #include <vector>
 
 #include "engine/audit/record.h"
-#include "engine/check/check.h"
+#include "engine/report/report.h"
 
 namespace batchscope::audit {
-
-inline constexpr std::string_view reportKind = "batchscope-audit";
 
 struct Shard {
   int64_t index = 0;

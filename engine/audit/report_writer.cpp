@@ -80,17 +80,18 @@ ReportHold::ReportHold(const std::string& path)
   }
 }
 
-AuditSummary writeReport(const std::string& path, const ReportHeader& header, LineSorter& records,
-                         ReportEnding ending, Progress& progress) {
+Tally writeReport(const std::string& path, const ReportHeader& header,
+                  std::vector<FileLine> records, ReportEnding ending, Progress& progress) {
   constexpr size_t blockBytes = 65536;
   formats::OutputFile file(path);
   std::string block = lineOf(header) + "\n";
-  AuditSummary summary;
-  while (const std::optional<KeyedLine> record = records.next()) {
+  Tally summary;
+  sortByName(records);
+  for (const FileLine& record : records) {
     progress.report("Writing the report",
-                    static_cast<double>(summary.files()) / static_cast<double>(records.added()));
-    summary.add(std::get<Record>(parseReportLine(record->text)));
-    block.append(record->text).push_back('\n');
+                    static_cast<double>(summary.files()) / static_cast<double>(records.size()));
+    std::get<Record>(parseReportLine(record.text)).addTo(summary);
+    block.append(record.text).push_back('\n');
     if (block.size() > blockBytes) {
       file.write(std::exchange(block, {}));
     }

@@ -3,10 +3,10 @@
 #include <chrono>
 #include <string>
 
-#include "engine/audit/line_sorter.h"
 #include "engine/audit/report_lines.h"
-#include "engine/audit/summary.h"
+#include "engine/audit/sorted_lines.h"
 #include "engine/formats/descriptor.h"
+#include "engine/report/tally.h"
 
 namespace batchscope::audit {
 
@@ -48,9 +48,9 @@ class ReportHold {
   formats::Descriptor file_;
 };
 
-/// Writes a whole report at once, or nothing. `records` are keyed by their files, and the ending
-/// gets their number.
-AuditSummary writeReport(const std::string& path, const ReportHeader& header, LineSorter& records,
-                         ReportEnding ending, Progress& progress);
+/// Writes a whole report at once, or nothing. It sorts the records by their files, and gives the
+/// ending their number.
+Tally writeReport(const std::string& path, const ReportHeader& header,
+                  std::vector<FileLine> records, ReportEnding ending, Progress& progress);
 
 }  // namespace batchscope::audit

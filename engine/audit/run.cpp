@@ -153,7 +153,7 @@ Run makeRun(std::vector<SharedRecord> records) {
   Run run{.folderLength = sharedFolderLength(records)};
   run.files.reserve(records.size());
   for (SharedRecord& record : records) {
-    run.summary.add(*record);
+    record->addTo(run.summary);
     const Place place = placeInName(std::string_view(record->file).substr(run.folderLength));
     run.files.push_back({std::move(record), place});
   }
@@ -171,8 +171,10 @@ Run makeRun(std::vector<SharedRecord> records) {
 
 std::string remarkOn(const Record& record) {
   std::vector<std::string> rules;
-  for (const NotedFinding* finding : record.firstOfEachRule()) {
-    rules.emplace_back(names::lastPart(finding->rule->id));
+  for (const Finding& finding : record.findings) {
+    if (record.findingOf(*finding.rule) == &finding) {
+      rules.emplace_back(names::lastPart(finding.rule->id));
+    }
   }
   return record.status == Status::Checked ? listed(rules) : record.reason;
 }

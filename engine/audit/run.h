@@ -5,9 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "engine/audit/place.h"
-#include "engine/audit/summary.h"
+#include "engine/audit/record.h"
 #include "engine/core/index_range.h"
+#include "engine/core/origin.h"
+#include "engine/report/tally.h"
 
 namespace batchscope::audit {
 
@@ -38,7 +39,7 @@ struct RunFilter {
 struct Run {
   std::vector<RunFile> files;  ///< the dumps by step, rank and name, and then the skipped files
   size_t folderLength = 0;     ///< of the start that all their names share
-  AuditSummary summary;
+  Tally summary;
 
   // These are of the dumps.
   std::array<std::vector<float>, 4> measures;  ///< NaN where a dump does not say

@@ -47,8 +47,9 @@ class FolderSource final : public RunSource {
   explicit FolderSource(std::string path) : path_(std::move(path)) {}
 
   RunNews advance(const Look& look, Progress& progress) override {
-    if (!checker_ || look.settings != look_.settings || look.fallbacks != look_.fallbacks) {
-      checker_ = std::make_unique<Checker>(look.settings, look.fallbacks);
+    if (!checker_ || look.settings != look_.settings || look.tokenizer != look_.tokenizer) {
+      checker_ = std::make_unique<Checker>(
+          session::Session(look.settings).withTokenizer(look.tokenizer), progress);
       pending_.clear();
       for (auto& [path, entry] : entries_) {
         entry.isStale = true;

@@ -6,13 +6,14 @@
 
 #include "engine/audit/run.h"
 #include "engine/core/progress.h"
+#include "engine/tokenizer/load.h"
 
 namespace batchscope::audit {
 
 /// How to look at a run's files.
 struct Look {
   Settings settings;
-  Settings fallbacks;  ///< a tokenizer's
+  tokenizer::SharedTokenizer tokenizer;  ///< It may be null.
 
   /// How long a file that cannot be read must have lain still before it counts as broken, and not
   /// as half written.

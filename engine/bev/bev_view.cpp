@@ -70,14 +70,19 @@ std::optional<int64_t> BevView::intervalOf(int64_t point) const {
   return std::nullopt;
 }
 
-BevView viewOfPooling(const Context& context, const intake::Batch& batch) {
+Problem problemToDraw(const Context& context, const intake::Batch& batch) {
+  return prepare(context, findInput(context, batch), OnFault::LeaveOut);
+}
+
+BevView viewOfPooling(const Context& context, const Problem& problem, const BatchReport& report) {
   Device& device = context.device;
-  const Problem problem = prepare(context, findInput(context, batch), OnFault::LeaveOut);
-  Checked checked = checkProblem(context, problem);
+  // A check stops at a blocking fault and has no figures, while a view goes on without what is
+  // faulty.
+  const std::shared_ptr<const PoolingSummary> kept = report.summary<PoolingSummary>();
   BevView view{.input = problem.input,
-               .summary = checked.summary,
-               .findings = std::move(checked.verdicts.findings),
-               .unchecked = std::move(checked.verdicts.unchecked),
+               .summary = kept && kept->isKnown ? *kept : summarise(device, problem),
+               .findings = report.findingsAsMarkedBy("bev"),
+               .unchecked = report.unchecked,
                .isBlocked = problem.isBlocked};
   if (!problem.hasOperands) {
     return view;

@@ -7,6 +7,7 @@
 #include "engine/bev/check.h"
 #include "engine/bev/point_list.h"
 #include "engine/bev/wedge.h"
+#include "engine/report/report.h"
 #include "kernels/bev/rank_faults.h"
 #include "kernels/common/pyramid.h"
 
@@ -62,7 +63,11 @@ struct BevView {
   std::optional<int64_t> intervalOf(int64_t point) const;
 };
 
-/// Throws Error if the batch has too little to pool or to build ranks from.
-BevView viewOfPooling(const Context& context, const intake::Batch& batch);
+/// Prepares a batch without what a blocking rule objects to. Throws Error if it has too little to
+/// pool or to build ranks from.
+Problem problemToDraw(const Context& context, const intake::Batch& batch);
+
+/// Takes its findings from the report, and runs no rule.
+BevView viewOfPooling(const Context& context, const Problem& problem, const BatchReport& report);
 
 }  // namespace batchscope::bev

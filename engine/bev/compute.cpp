@@ -7,6 +7,7 @@
 #include "engine/core/error.h"
 #include "engine/core/json_writer.h"
 #include "engine/core/memory.h"
+#include "engine/report/json.h"
 #include "kernels/bev/tables.h"
 #include "kernels/bev/value_faults.h"
 

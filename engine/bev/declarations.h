@@ -31,6 +31,11 @@ constexpr Option numbers(std::string_view name, std::string_view label, std::str
           .unsetLabel = valueName};
 }
 
+inline constexpr auto ranksBev = words("ranks_bev");
+inline constexpr auto cameraPoses = words("sensor2ego", "sensor2egos");
+inline constexpr auto cameraRotations = words("rots");
+inline constexpr auto intrinsics = words("intrins", "cam2imgs", "intrinsics");
+
 }  // namespace detail
 
 /// In the order of --mode's choices.
@@ -170,17 +175,16 @@ inline OptionList resultOptions() {
   return {&accumulateOption, &collapseOption, &cellOption};
 }
 
+inline constexpr intake::Role ranksBevRole{"Cell ranks", detail::ranksBev};
+inline constexpr intake::Role cameraPosesRole{"Camera poses", detail::cameraPoses};
+inline constexpr intake::Role cameraRotationsRole{"Rotations", detail::cameraRotations};
+inline constexpr intake::Role intrinsicsRole{"Intrinsics", detail::intrinsics};
 inline constexpr intake::Role depthRole{"Depth weights", detail::depth};
 inline constexpr intake::Role featRole{"Features", detail::feat};
 inline constexpr intake::Role outputRole{"Your output", detail::output};
 
 inline std::vector<const intake::Role*> bevRoles() {
-  return {&depthRole,
-          &featRole,
-          &intake::roles::ranksBev,
-          &intake::roles::cameraPoses,
-          &intake::roles::intrinsics,
-          &outputRole};
+  return {&depthRole, &featRole, &ranksBevRole, &cameraPosesRole, &intrinsicsRole, &outputRole};
 }
 
 }  // namespace batchscope::bev

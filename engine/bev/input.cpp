@@ -35,12 +35,12 @@ bool areCounts(const Numbers& numbers) {
 }
 
 void findGeometry(const Context& context, const intake::Batch& batch, PoolingInput& input) {
-  input.poses = givenOf(batch.find(intake::roles::cameraPoses));
+  input.poses = givenOf(batch.find(cameraPosesRole));
   if (!input.poses) {
-    input.rotations = givenOf(batch.find(intake::roles::cameraRotations));
+    input.rotations = givenOf(batch.find(cameraRotationsRole));
     input.translations = givenOf(batch.find("trans"));
   }
-  input.intrinsics = givenOf(batch.find(intake::roles::intrinsics));
+  input.intrinsics = givenOf(batch.find(intrinsicsRole));
   input.imageRotations = givenOf(batch.find("post_rots"));
   input.imageShifts = givenOf(batch.find("post_trans"));
   input.augmentation = givenOf(batch.find(intake::Role{.names = augmentationNames}));
@@ -127,8 +127,18 @@ std::vector<std::string> PoolingInput::geometryLacks() const {
   return lacks;
 }
 
+bool areForPooling(const std::vector<intake::Field>& fields) {
+  const auto has = [&fields](const intake::Role& role) {
+    return std::ranges::any_of(fields, [&role](const intake::Field& field) {
+      return field.tensor() != nullptr && role.goesBy(field.name);
+    });
+  };
+  return has(ranksBevRole) ||
+         (has(intrinsicsRole) && (has(cameraPosesRole) || has(cameraRotationsRole)));
+}
+
 bool hasBevInput(const intake::Batch& batch) {
-  return intake::roles::areForBev(batch.fields);
+  return areForPooling(batch.fields);
 }
 
 PoolingInput findInput(const Context& context, const intake::Batch& dumped) {

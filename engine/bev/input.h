@@ -51,6 +51,8 @@ struct PoolingInput {
   bool hasGeometry() const { return geometryLacks().empty(); }
 };
 
+/// Returns whether some tensors hold cell ranks, or a calibration to build them from.
+bool areForPooling(const std::vector<intake::Field>& fields);
 bool hasBevInput(const intake::Batch& batch);
 
 /// Throws Error, naming what is missing or wrong, unless there is enough to pool or to build ranks.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/bev/rules/families.h"
+
 namespace batchscope::bev {
 namespace {
 
@@ -44,23 +46,23 @@ Whereabouts whereaboutsOfPoint(const BevView& view, int64_t point) {
 Whereabouts whereaboutsOf(const BevView& view, const Finding& finding, int64_t offender) {
   const Sizes& sizes = view.sizes();
   const int64_t pixels = sizes.frustum.pixelsPerImage();
-  switch (rules::unitOf(*finding.rule)) {
-    case rules::Unit::Camera:
+  switch (unitOf(*finding.rule)) {
+    case Unit::Camera:
       return {.pixels = {offender * pixels, (offender + 1) * pixels}};
-    case rules::Unit::Point:
+    case Unit::Point:
       return whereaboutsOfPoint(view, offender);
-    case rules::Unit::Interval:
+    case Unit::Interval:
       return view.isBlocked ? Whereabouts()
                             : whereaboutsOfPoint(view, view.points.starts[offender]);
-    case rules::Unit::FrustumPoint:
+    case Unit::FrustumPoint:
       return {.pixels = IndexRange::one(sizes.frustum.pixelOf(offender))};
-    case rules::Unit::Pixel:
+    case Unit::Pixel:
       return {.pixels = IndexRange::one(offender)};
-    case rules::Unit::Element:
+    case Unit::Element:
       return atElement(view, finding, offender);
-    case rules::Unit::Voxel:
+    case Unit::Voxel:
       return atCell(Arrangement(sizes.grid, sizes.channels, channelsFirst).entryAt(offender));
-    case rules::Unit::Nothing:
+    case Unit::Nothing:
       break;
   }
   return {};
@@ -87,7 +89,8 @@ Choice choiceFor(const BevView& view, const Finding& finding, Choice choice) {
   };
   choice.page = Page::Map;
   choice.camerasOff.clear();
-  if (rules::familyOf(*finding.rule) == rules::Family::Intervals ||
+  const Family* family = familyOf(*finding.rule);
+  if ((family != nullptr && family->stage == Stage::Intervals) ||
       isAnyOf({&rules::rankOutOfRange, &rules::intervalOutOfRange, &rules::ranksUnsorted})) {
     choice.page = Page::Intervals;
   } else if (view.rig && isAnyOf({&rules::edgeTruncation, &rules::noPoints})) {

@@ -2,7 +2,7 @@
 
 // The operator itself: forward and backward, on ranks that are known to be in range.
 
-#include "engine/bev/shapes.h"
+#include "engine/bev/rules/shapes.h"
 #include "kernels/bev/pooling.h"
 
 namespace batchscope::bev {

@@ -1,9 +1,8 @@
 #include "engine/bev/problem.h"
 
-#include <fmt/core.h>
-
+#include "engine/bev/rules/families.h"
+#include "engine/bev/rules/ranges.h"
 #include "engine/core/memory.h"
-#include "engine/core/text.h"
 
 namespace batchscope::bev {
 namespace {
@@ -21,54 +20,19 @@ bool fitShapes(Problem& problem, OnFault onFault) {
   return true;
 }
 
-Ranks readSuppliedRanks(const Context& context, Problem& problem, Verdicts& verdicts) {
-  const auto read = [&](const Given& given, int64_t limit, std::string_view unit) {
-    const CheckedRanks checked = readRanks(context.device, context.load(given->tensor), limit);
-    verdicts.addMarked(context.device, rules::rankOutOfRange, given->name, checked.faulty, 1,
-                       [&](int64_t count, int64_t first) {
-                         return fmt::format(
-                             "{} not among the {}; first at point {}: found {}, expected 0 to {}",
-                             countedWith(count, "rank", "is", "are"), counted(limit, unit), first,
-                             storedText(context, given->tensor, first), limit - 1);
-                       });
-    return checked.ranks;
-  };
-  const PoolingInput& input = problem.input;
-  const Sizes& sizes = problem.sizes();
-  return {read(input.ranksDepth, sizes.frustum.points(), "frustum point"),
-          read(input.ranksFeat, sizes.frustum.pixels(), "pixel"),
-          read(input.ranksBev, sizes.grid.cells(), "cell")};
-}
-
-Intervals readSuppliedIntervals(const Context& context, const PoolingInput& input,
-                                Verdicts& verdicts) {
-  const int64_t points = input.ranksBev->tensor.size();
-  const CheckedIntervals checked = readIntervals(context.device, context.load(input.starts->tensor),
-                                                 context.load(input.lengths->tensor), points);
-  verdicts.addMarked(context.device, rules::intervalOutOfRange, input.lengths->name, checked.faulty,
-                     1, [&](int64_t count, int64_t first) {
-                       return fmt::format(
-                           "{} not within the {}; first interval {}, with start {} and length {}",
-                           countedWith(count, "interval", "is", "are"), counted(points, "point"),
-                           first, storedText(context, input.starts->tensor, first),
-                           storedText(context, input.lengths->tensor, first));
-                     });
-  return checked.intervals;
-}
-
-void findRanks(const Context& context, Problem& problem, Verdicts& verdicts) {
+void findRanks(const Context& context, Problem& problem, Collector& collector) {
   Device& device = context.device;
   const PoolingInput& input = problem.input;
   Operands& operands = problem.operands;
-  operands.ranks = input.ranksBev ? readSuppliedRanks(context, problem, verdicts)
+  operands.ranks = input.ranksBev ? readSuppliedRanks(context, problem, collector)
                                   : ranksOf(device, problem.sizes().frustum, problem.placed);
   if (input.starts) {
-    operands.intervals = readSuppliedIntervals(context, input, verdicts);
+    operands.intervals = readSuppliedIntervals(context, input, collector);
   }
-  if (verdicts.has(rules::rankOutOfRange)) {
+  if (collector.has(rules::rankOutOfRange)) {
     operands.ranks = withoutFaultyPoints(device, operands.ranks);
   }
-  if (!input.starts || !verdicts.findings.empty()) {
+  if (!input.starts || collector.hasFindings()) {
     operands.intervals = runsOf(device, operands.ranks.bev);
   }
 }
@@ -78,9 +42,9 @@ void findRanks(const Context& context, Problem& problem, Verdicts& verdicts) {
 Problem prepare(const Context& context, PoolingInput input, OnFault onFault) {
   Problem problem{.input = std::move(input)};
   // Only the first stage that finds anything is heard.
-  const auto goesOnAfter = [&](Verdicts stage) {
+  const auto goesOnAfter = [&](Collector stage) {
     if (problem.verdicts.findings.empty()) {
-      problem.verdicts = std::move(stage);
+      problem.verdicts = stage.finish();
     }
     problem.isBlocked = !problem.verdicts.findings.empty();
     return !problem.isBlocked || onFault == OnFault::LeaveOut;
@@ -91,7 +55,7 @@ Problem prepare(const Context& context, PoolingInput input, OnFault onFault) {
   }
 
   if (problem.input.hasGeometry()) {
-    Verdicts stage;
+    Collector stage;
     problem.rig =
         std::make_shared<const Rig>(makeRig(context, problem.input, problem.sizes(), stage));
     if (!goesOnAfter(std::move(stage))) {
@@ -102,7 +66,7 @@ Problem prepare(const Context& context, PoolingInput input, OnFault onFault) {
   }
 
   context.progress.report("Ranking the points", 0.3);
-  Verdicts stage;
+  Collector stage;
   findRanks(context, problem, stage);
   if (!goesOnAfter(std::move(stage))) {
     return problem;

@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "engine/bev/calibration.h"
 #include "engine/bev/operands.h"
+#include "engine/bev/rules/calibration.h"
 
 namespace batchscope::bev {
 

@@ -18,13 +18,13 @@ std::string PoolingSummary::headline() const {
                      counted(sizes.grid.cells(), "cell"));
 }
 
-std::vector<std::pair<std::string, std::string>> PoolingSummary::facts() const {
+std::vector<Fact> PoolingSummary::facts() const {
   if (!isKnown) {
     return {};
   }
   const Grid& grid = sizes.grid;
   const Frustum& frustum = sizes.frustum;
-  std::vector<std::pair<std::string, std::string>> lines{
+  std::vector<Fact> lines{
       {"grid", fmt::format("B,Z,Y,X = {},{},{},{}", grid.samples, grid.z, grid.y, grid.x)},
       {"frustum", fmt::format("N,D,fH,fW = {},{},{},{}", frustum.cameras, frustum.bins,
                               frustum.rows, frustum.columns)},
@@ -36,7 +36,7 @@ std::vector<std::pair<std::string, std::string>> PoolingSummary::facts() const {
                             percentage(points, frustum.points()), counted(intervals, "interval"))},
       {"fullest cell", counted(mostPointsInCell, "point")}};
   if (edgePoints) {
-    lines.emplace_back("edge points", grouped(*edgePoints));
+    lines.push_back({"edge points", grouped(*edgePoints)});
   }
   return lines;
 }

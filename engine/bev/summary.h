@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "engine/bev/problem.h"
+#include "engine/report/area_result.h"
 
 namespace batchscope::bev {
 
@@ -24,8 +25,7 @@ struct PoolingSummary {
   /// "6 cameras · 179,098 points · 10,999 of 16,384 cells"
   std::string headline() const;
 
-  /// A label and a value for each line.
-  std::vector<std::pair<std::string, std::string>> facts() const;
+  std::vector<Fact> facts() const;
 
   /// Writes keys into the object that is open.
   void writeJson(JsonWriter& json) const;

@@ -2,21 +2,19 @@
 
 #include <algorithm>
 
-#include "engine/bev/declarations.h"
-#include "engine/bev/rules.h"
-#include "engine/check/report.h"
+#include "engine/bev/bev.h"
 #include "engine/core/error.h"
 #include "engine/core/names.h"
 #include "engine/core/text.h"
-#include "engine/packing/declarations.h"
-#include "engine/plan/declarations.h"
+#include "engine/packing/packing.h"
+#include "engine/plan/plan.h"
 #include "engine/positions/declarations.h"
-#include "engine/positions/rules.h"
+#include "engine/positions/positions.h"
 #include "engine/profiling/declarations.h"
-#include "engine/profiling/rules.h"
-#include "engine/tensors/diff.h"
-#include "engine/trtllm/declarations.h"
-#include "engine/trtllm/rules.h"
+#include "engine/profiling/profiling.h"
+#include "engine/report/report.h"
+#include "engine/tensors/tensors.h"
+#include "engine/trtllm/trtllm.h"
 
 namespace batchscope {
 namespace {
@@ -29,37 +27,12 @@ constexpr Option eitherModel{
     .valueName = "NAME",
 };
 
-/// Of the options that share a name, the first stays.
-OptionList unionOf(OptionList first, const OptionList& second) {
-  for (const Option* option : second) {
-    if (std::ranges::count(first, option->name, &Option::name) == 0) {
-      first.push_back(option);
-    }
-  }
-  return first;
-}
-
 }  // namespace
 
 const std::vector<Area>& allAreas() {
   static const std::vector<Area> areas{
-      {"packing", unionOf(packing::checkOptions(), packing::packOptions()), packing::checkRoles(),
-       packing::packingRules()},
-      {"positions", unionOf(positions::positionOptions(), {&positions::textRowOption}),
-       positions::positionRoles(), positions::rules::all()},
-      {"bev", unionOf(bev::inputOptions(), bev::resultOptions()), bev::bevRoles(),
-       bev::rules::all()},
-      {"profiling",
-       unionOf(profiling::tableOptions(), profiling::lookUpOptions()),
-       {},
-       profiling::rules::all()},
-      {"trtllm",
-       unionOf(trtllm::specOptions(), trtllm::overridingOptions()),
-       {},
-       trtllm::rules::all()},
-      {"plan", plan::planOptions(), {&plan::lengthsRole}, {}},
-      {"tensors", tensors::diffOptions(), {}, {}},
-      {"run", {}, {}, {}},
+      packing::area(), positions::area(), bev::area(),     profiling::area(),
+      trtllm::area(),  plan::area(),      tensors::area(), {.name = "run"},
   };
   return areas;
 }
@@ -75,8 +48,8 @@ const Area& areaNamed(std::string_view name) {
   fail("There is no area named {}. The areas are: {}.", name, listed(names));
 }
 
-std::vector<const Rule*> allRules() {
-  std::vector<const Rule*> all;
+RuleList allRules() {
+  RuleList all;
   for (const Area& area : allAreas()) {
     all.insert(all.end(), area.rules.begin(), area.rules.end());
   }
@@ -84,7 +57,7 @@ std::vector<const Rule*> allRules() {
 }
 
 const Rule& ruleNamed(std::string_view name) {
-  std::vector<const Rule*> matches = allRules();
+  RuleList matches = allRules();
   std::erase_if(matches, [name](const Rule* rule) { return !names::endsIn(rule->id, name); });
   if (matches.empty()) {
     fail("There is no rule named {}. batchscope-cli rules lists them.", name);

@@ -1,47 +1,29 @@
 #pragma once
 
-// Runs every area that applies to an input.
+// Runs the areas on a batch, and gathers what they say in one report. It names no area.
 
-#include "engine/bev/bev_view.h"
-#include "engine/check/report.h"
-#include "engine/core/dump.h"
-#include "engine/intake/intake.h"
-#include "engine/packing/batch_view.h"
-#include "engine/positions/positions_view.h"
-#include "engine/profiling/check.h"
+#include "engine/check/areas.h"
+#include "engine/report/report.h"
 
 namespace batchscope {
 
-/// A batch of the intake, with the settings that its model supplies.
-intake::Batch completeBatch(const Context& context, const intake::Intake& intake, size_t index);
+/// Has each area add the settings that it can tell from the batch.
+void completeBatch(const Context& context, intake::Batch& batch);
 
-/// Has no area's result if none applies.
+/// Runs every area that applies to the batch. An Error of one area is kept in the report as its
+/// refusal, and the other areas go on.
 BatchReport checkBatch(const Context& context, const intake::Batch& batch);
 
-/// The batch as it is, with the findings of every area marked. Throws Error unless it is collated.
-packing::BatchView checkForView(const Context& context, const intake::Batch& batch);
+/// Returns the report on what one area has checked by itself, such as profiling tables.
+BatchReport reportOf(AreaCheck checked, const Origin& origin, const Settings& settings);
 
-/// The batch's position ids, with the findings of every area. Throws Error if it has none.
-positions::PositionsView positionsForView(const Context& context, const intake::Batch& batch,
-                                          const positions::ViewChoice& choice);
+/// Returns the rules that --ignore names. Throws Error for an unknown name.
+RuleList ignoredRules(const Settings& settings);
 
-/// The batch's pooling, without the findings of --ignore.
-bev::BevView bevForView(const Context& context, const intake::Batch& batch);
+/// Returns the findings with the worst first, and without those that --ignore names.
+std::vector<Finding> withoutIgnored(std::vector<Finding> findings, const Settings& settings);
 
-/// Its one report is of the whole input.
-CheckReport checkProfile(const Context& context, const profiling::Profile& profile,
-                         const Settings& settings);
-
-/// Likewise.
-CheckReport checkTree(const Context& context, const trtllm::ResourceTree& tree,
-                      const Settings& settings);
-
-/// Checks each batch, or the one of --batch.
-CheckReport checkBatches(const Context& context, const Dump& dump, const Settings& settings,
-                         const Settings& fallbacks);
-
-/// The same, but it throws Error if no area applies to any.
-CheckReport checkDump(const Context& context, const Dump& dump, const Settings& settings,
-                      const Settings& fallbacks = {});
+/// Throws Error for settings on which the check of every batch would fail.
+void requireSoundSettings(const Settings& settings);
 
 }  // namespace batchscope

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <string>
 
 namespace batchscope {
 
@@ -30,5 +31,11 @@ template <std::ranges::random_access_range Offsets>
 int64_t stretchAt(const Offsets& offsets, int64_t index) {
   return std::ranges::upper_bound(offsets, index) - offsets.begin() - 1;
 }
+
+/// Slots that an area has a name for, such as those of an image.
+struct Stretch {
+  IndexRange slots;
+  std::string caption;
+};
 
 }  // namespace batchscope

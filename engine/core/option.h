@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <limits>
 #include <span>
@@ -48,5 +49,15 @@ struct Option {
 };
 
 using OptionList = std::vector<const Option*>;
+
+/// Joins two lists. Of the options that share a name, the first one stays.
+inline OptionList unionOf(OptionList first, const OptionList& second) {
+  for (const Option* option : second) {
+    if (std::ranges::count(first, option->name, &Option::name) == 0) {
+      first.push_back(option);
+    }
+  }
+  return first;
+}
 
 }  // namespace batchscope

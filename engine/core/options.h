@@ -17,8 +17,6 @@ constexpr std::array<std::string_view, sizeof...(Texts)> words(Texts... texts) {
 
 inline constexpr auto devices = words("auto", "cpu", "cuda", "strict");
 inline constexpr auto conventions = words("shifted", "unshifted");
-inline constexpr auto dialects = words("megatron", "nemo-sft", "nemo-thd", "hf-flatten",
-                                       "segment-mask", "position-ids", "padded");
 inline constexpr auto padNames = words("pad_token_id", "padding_id", "pad_id");
 inline constexpr auto eosNames = words("eos_token_id", "eos_id");
 inline constexpr auto bosNames = words("bos_token_id", "bos_id");
@@ -149,16 +147,6 @@ inline constexpr Option labels{
     .help = "What the loss expects: shifted labels name the next token, unshifted ones their own",
     .unsetLabel = "guess",
     .choices = detail::conventions,
-};
-
-inline constexpr Option dialect{
-    .name = "dialect",
-    .type = OptionType::Choice,
-    .label = "Dialect",
-    .help = "How the batch marks its sequences, in place of the first of these that fits",
-    .valueName = "NAME",
-    .unsetLabel = "detect",
-    .choices = detail::dialects,
 };
 
 inline constexpr Option placeholderId{

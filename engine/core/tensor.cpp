@@ -71,6 +71,16 @@ Tensor::Tensor(DType dtype, Shape shape, Loader loader, PartLoader partLoader)
   storage_->partLoader = std::move(partLoader);
 }
 
+Tensor Tensor::borrowing(DType dtype, Shape shape, const void* elements,
+                         std::shared_ptr<const void> owner) {
+  const std::shared_ptr<const void> memory(std::move(owner), elements);
+  const Bytes borrowed(std::const_pointer_cast<void>(memory), checkedByteCount(dtype, shape));
+  // Kernels load up to 16 bytes at once. PyTorch, NumPy and JAX all align their arrays for that.
+  constexpr uintptr_t widestLoad = 16;
+  const bool isAligned = reinterpret_cast<uintptr_t>(elements) % widestLoad == 0;
+  return {dtype, std::move(shape), isAligned ? borrowed : Bytes::copyOf(borrowed)};
+}
+
 std::string Tensor::typeText() const {
   return fmt::format("{} {}", nameOf(dtype_), shapeText(shape_));
 }

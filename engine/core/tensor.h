@@ -48,6 +48,12 @@ class Tensor {
       : Tensor(dtype, std::move(shape),
                [bytes = elements.template as<std::byte>()](Progress&) { return bytes; }) {}
 
+  /// Uses the caller's memory without a copy, and never writes to it. The elements must not change
+  /// while the tensor, or a result made from it, is alive. Those keep `owner` alive in turn.
+  /// Memory that is not aligned to 16 bytes is copied instead.
+  static Tensor borrowing(DType dtype, Shape shape, const void* elements,
+                          std::shared_ptr<const void> owner);
+
   DType dtype() const { return dtype_; }
 
   const Shape& shape() const { return shape_; }

@@ -1,11 +1,13 @@
 #include "engine/core/text.h"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <charconv>
 #include <cstdlib>
 
 #include <fmt/core.h>
+#include <utf8proc.h>
 
 namespace batchscope {
 namespace {
@@ -46,54 +48,39 @@ std::string quotedWithEscapes(std::string_view text) {
   return quoted + '\'';
 }
 
+/// Returns a step of length 0 unless the text starts with a whole, valid character.
+Utf8Step wholeCharacterAt(std::string_view text) {
+  utf8proc_int32_t character = 0;
+  const utf8proc_ssize_t length = utf8proc_iterate(
+      reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &character);
+  return length > 0 ? Utf8Step{character, static_cast<size_t>(length)} : Utf8Step();
+}
+
 }  // namespace
 
 Utf8Step nextUtf8(std::string_view text) {
-  const uint32_t lead = static_cast<uint8_t>(text.front());
-  if (lead < 0x80) {
+  if (const auto lead = static_cast<uint8_t>(text.front()); lead < 0x80) {
     return {lead, 1};
   }
-  if (lead < 0xc2 || lead > 0xf4) {
-    return {std::nullopt, 1};
+  if (const Utf8Step whole = wholeCharacterAt(text); whole.character) {
+    return whole;
   }
-
-  const size_t length = 2 + static_cast<size_t>(lead >= 0xe0) + static_cast<size_t>(lead >= 0xf0);
-  // The second byte's range rules out overlong forms, surrogates, and values past U+10FFFF.
-  uint32_t least = 0x80;
-  uint32_t most = 0xbf;
-  if (lead == 0xe0 || lead == 0xf0) {
-    least = lead == 0xe0 ? 0xa0 : 0x90;
-  } else if (lead == 0xed || lead == 0xf4) {
-    most = lead == 0xed ? 0x9f : 0x8f;
-  }
-
-  uint32_t character = lead & (0x7fU >> length);
-  for (size_t index = 1; index < length; ++index) {
-    const uint32_t byte = index < text.size() ? static_cast<uint8_t>(text[index]) : 0;
-    if (byte < least || byte > most) {
-      return {std::nullopt, index};
+  // Tokenizers put one U+FFFD for all the bytes that could have begun a character, and so must we.
+  // Those are the bytes that more continuation bytes would complete.
+  for (size_t length = std::min<size_t>(text.size(), 3); length > 1; --length) {
+    if (wholeCharacterAt(std::string(text.substr(0, length)) + "\x80\x80").character) {
+      return {std::nullopt, length};
     }
-    character = character << 6U | (byte & 0x3fU);
-    least = 0x80;
-    most = 0xbf;
   }
-  return {character, length};
+  return {std::nullopt, 1};
 }
 
 void appendUtf8(std::string& text, char32_t character) {
-  if (character > 0x10ffff || (character >= 0xd800 && character < 0xe000)) {
-    character = replacementCharacter;
-  }
-  if (character < 0x80) {
-    text += static_cast<char>(character);
-    return;
-  }
-  const uint32_t tail =
-      1 + static_cast<uint32_t>(character >= 0x800) + static_cast<uint32_t>(character >= 0x10000);
-  text += static_cast<char>(0xff80U >> tail | character >> (6 * tail));
-  for (uint32_t left = tail; left-- > 0;) {
-    text += static_cast<char>(0x80U | (character >> (6 * left) & 0x3fU));
-  }
+  const auto code = static_cast<utf8proc_int32_t>(character);
+  std::array<utf8proc_uint8_t, 4> bytes{};
+  const utf8proc_ssize_t length = utf8proc_encode_char(
+      utf8proc_codepoint_valid(code) ? code : utf8proc_int32_t{replacementCharacter}, bytes.data());
+  text.append(reinterpret_cast<const char*>(bytes.data()), length);
 }
 
 bool isValidUtf8(std::string_view text) {
@@ -143,6 +130,17 @@ std::string printable(std::string_view text) {
 size_t characterCount(std::string_view text) {
   return std::ranges::count_if(
       text, [](char byte) { return (static_cast<uint8_t>(byte) & 0xc0U) != 0x80U; });
+}
+
+size_t columnsInTerminal(std::string_view text) {
+  size_t columns = 0;
+  while (!text.empty()) {
+    const Utf8Step step = nextUtf8(text);
+    columns += utf8proc_charwidth(
+        static_cast<utf8proc_int32_t>(step.character.value_or(replacementCharacter)));
+    text.remove_prefix(step.length);
+  }
+  return columns;
 }
 
 std::string_view trimmed(std::string_view text) {

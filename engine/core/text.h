@@ -32,6 +32,10 @@ std::string printable(std::string_view text);
 /// The number of characters in a UTF-8 text.
 size_t characterCount(std::string_view text);
 
+/// Counts the columns that a terminal gives a UTF-8 text: two for a wide character, such as 你 or
+/// an emoji, and none for a combining one.
+size_t columnsInTerminal(std::string_view text);
+
 std::string_view trimmed(std::string_view text);
 
 /// Only ASCII letters change.

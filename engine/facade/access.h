@@ -2,12 +2,11 @@
 
 #include <batchscope/batchscope.h>
 
-#include "engine/core/context.h"
 #include "engine/core/dump.h"
 #include "engine/core/error.h"
 #include "engine/core/options.h"
 #include "engine/core/settings.h"
-#include "kernels/device/device_runner.h"
+#include "engine/session/session.h"
 
 // Between the facade's types and the engine's own.
 
@@ -31,15 +30,6 @@ auto guarded(const Work& work) {
   } catch (const std::exception& exception) {
     throw Error(explain(exception));
   }
-}
-
-/// Returns `work(context)`, from the device that the settings name.
-template <class Work>
-auto onDevice(const batchscope::Settings& settings, const Work& work) {
-  Progress progress;
-  return DeviceRunner(settings.text(options::device)).run([&](Device& device) {
-    return work(Context{device, progress});
-  });
 }
 
 }  // namespace batchscope::api

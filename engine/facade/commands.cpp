@@ -1,31 +1,15 @@
 // The facade's commands.
 
 #include "engine/bev/compute.h"
-#include "engine/check/check.h"
 #include "engine/core/version.h"
 #include "engine/facade/access.h"
 #include "engine/packing/pack.h"
 #include "engine/positions/compute.h"
-#include "engine/tokenizer/load.h"
 
 namespace batchscope::api {
 namespace {
 
 using EngineFindings = std::vector<batchscope::Finding>;
-
-/// A call's arguments, as the engine takes them.
-struct Call {
-  batchscope::Dump dump;
-  batchscope::Settings settings;
-  batchscope::Settings fallbacks;  ///< the tokenizer's
-
-  intake::Intake intake() const { return {dump, settings, fallbacks}; }
-
-  intake::Batch batch(const Context& context) const {
-    const intake::Intake batches = intake();
-    return batches.makeBatch(context, batches.chosenBatch());
-  }
-};
 
 Result resultOf(bool passed, const EngineFindings& findings,
                 const std::vector<NamedTensor>& tensors, std::string json) {
@@ -44,55 +28,59 @@ Result resultOf(bool passed, const EngineFindings& findings,
   return result;
 }
 
-Result run(const Dump& dump, const Settings& settings,
-           Result (*command)(const Context&, const Call&)) {
+/// Returns `command(context, session, input)`, in a session that lasts for this one call.
+template <class Command>
+Result run(const Dump& dump, const Settings& settings, const Command& command) {
   return guarded([&] {
-    Call call{Access::contentOf(dump), engineSettings(settings)};
-    if (call.settings.has(options::select)) {
-      call.dump = call.dump.select(call.settings.text(options::select));
-    }
-    if (call.settings.has(options::tokenizer)) {
-      Progress progress;
-      call.fallbacks =
-          tokenizer::loadTokenizer(call.settings.text(options::tokenizer), progress)->settings;
-    }
-    return aboutFile(call.dump.source, [&] {
-      return onDevice(call.settings,
-                      [&](const Context& context) { return command(context, call); });
-    });
+    const session::Session session(engineSettings(settings));
+    const auto input =
+        session::OpenInput::of(session::selected(Access::contentOf(dump), session.settings()));
+    Progress progress;
+    return session.run(progress,
+                       [&](const Context& context) { return command(context, session, input); });
   });
+}
+
+/// Returns `command(context, batch)` for the batch that the settings choose.
+Result runOnBatch(const Dump& dump, const Settings& settings,
+                  Result (*command)(const Context&, const intake::Batch&)) {
+  return run(dump, settings,
+             [command](const Context& context, const session::Session& session,
+                       const session::OpenInput& input) {
+               return aboutFile(input.name, [&] {
+                 return command(context, session.chosenBatch(context, *input.dump));
+               });
+             });
 }
 
 }  // namespace
 
 Result check(const Dump& dump, const Settings& settings) {
-  return run(dump, settings, [](const Context& context, const Call& call) {
-    const CheckReport report = checkDump(context, call.dump, call.settings, call.fallbacks);
-    return resultOf(!report.fails(call.settings), report.findings(), {}, report.toJson());
-  });
+  return run(
+      dump, settings,
+      [](const Context& context, const session::Session& session, const session::OpenInput& input) {
+        const CheckReport report = session.check(context, input);
+        return resultOf(!report.fails(session.settings()), report.findings(), {}, report.toJson());
+      });
 }
 
 Result pack(const Dump& dump, const Settings& settings) {
-  return run(dump, settings, [](const Context& context, const Call& call) {
-    const intake::Intake batches = call.intake();
-    const auto [summary, tensors] =
-        packing::pack(context, completeBatch(context, batches, batches.chosenBatch()));
+  return runOnBatch(dump, settings, [](const Context& context, const intake::Batch& batch) {
+    const auto [summary, tensors] = packing::pack(context, batch);
     return resultOf(true, summary.findings, tensors, summary.toJson());
   });
 }
 
 Result positions(const Dump& dump, const Settings& settings) {
-  return run(dump, settings, [](const Context& context, const Call& call) {
-    const auto ids =
-        computePositions(context, call.batch(context), batchscope::positions::Output::Tensors);
+  return runOnBatch(dump, settings, [](const Context& context, const intake::Batch& batch) {
+    const auto ids = computePositions(context, batch, batchscope::positions::Output::Tensors);
     return resultOf(ids.isSound(), ids.findings, ids.tensors, ids.toJson());
   });
 }
 
 Result bev(const Dump& dump, const Settings& settings) {
-  return run(dump, settings, [](const Context& context, const Call& call) {
-    const auto pooled =
-        computePooling(context, call.batch(context), batchscope::bev::Output::Tensors);
+  return runOnBatch(dump, settings, [](const Context& context, const intake::Batch& batch) {
+    const auto pooled = computePooling(context, batch, batchscope::bev::Output::Tensors);
     return resultOf(pooled.isSound(), pooled.findings, pooled.tensors, pooled.toJson());
   });
 }

@@ -109,9 +109,11 @@ Dump Dump::read(const std::string& path, const Settings& settings) {
 
 void Dump::write(const std::string& path) const {
   guarded([&] {
-    onDevice(engineSettings({{"device", "cpu"}}), [&](const Context& context) {
-      formats::writeTensors(context, state_->content.tensors(), path);
-    });
+    Progress progress;
+    session::Session(engineSettings({{"device", "cpu"}}))
+        .run(progress, [&](const Context& context) {
+          formats::writeTensors(context, state_->content.tensors(), path);
+        });
   });
 }
 

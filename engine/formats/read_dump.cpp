@@ -3,7 +3,6 @@
 #include <filesystem>
 
 #include "engine/core/error.h"
-#include "engine/core/options.h"
 #include "engine/formats/naming.h"
 #include "engine/formats/readers.h"
 
@@ -18,9 +17,6 @@ Dump dumpOf(const std::string& source, const Settings& settings, Progress& progr
     Dump dump{source, parsed.format};
     nameEntries(parsed.root, std::filesystem::path(source).stem().string(), reading, dump);
     dump.notes = std::move(reading.notes);
-    if (settings.has(options::select)) {
-      return dump.select(settings.text(options::select));
-    }
     return dump;
   });
 }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "engine/core/dump.h"
+#include "engine/core/origin.h"
 #include "engine/core/settings.h"
 
 namespace batchscope::intake {
@@ -61,6 +62,7 @@ struct Batch {
   bool wasRagged = false;
   bool maskWasMade = false;  ///< by intake, so that the model is never given it
   std::optional<SquareMask> squareMask;
+  Origin origin;
 
   /// The tensor of that name, else the one whose name ends in it with the fewest parts. A tie is
   /// an Error. Null if there is none.

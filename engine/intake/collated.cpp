@@ -30,8 +30,7 @@ SlotFields fieldsFor(const Batch& batch, Reading reading) {
 /// matter.
 Buffer<const uint8_t> startsByPosition(Device& device, const Batch& stored, const Collated& batch) {
   const SlotTensors& tensors = batch.tensors;
-  if (detectDialect(stored, batch.fields, {}) != Dialect::Padded &&
-      !stored.settings.has(options::dialect)) {
+  if (detectDialect(stored, batch.fields, {}).isPacked && !stored.settings.has(dialectOption)) {
     return {};
   }
   if (batch.fields.axisPositions != nullptr) {
@@ -61,7 +60,7 @@ void layOutByOffsets(Device& device, const Offsets& offsets, std::optional<int64
 
 void layOutByStarts(Device& device, const Buffer<const uint8_t>& positionStarts, Collated& batch) {
   const Buffer<const uint8_t> starts =
-      batch.dialect == Dialect::PositionIds
+      batch.dialect->boundaries == Boundaries::PositionResets
           ? positionStarts
           : Buffer<const uint8_t>(markRunStarts(device, batch.storedRows, batch.spanNumbers(), 0));
   batch.spanOffsets =
@@ -77,9 +76,8 @@ void readPadding(const Context& context, const Settings& settings, Reading readi
     batch.layout.padId = padId;
   }
   const Field* paddingMask = batch.fields.paddingMask;
-  const bool usesIt = reading == Reading::AsTrained
-                          ? batch.dialect == Dialect::Megatron || batch.dialect == Dialect::NemoThd
-                          : batch.offsets.has_value();
+  const bool usesIt =
+      reading == Reading::AsTrained ? batch.dialect->usesPaddingMask : batch.offsets.has_value();
   if (paddingMask != nullptr && usesIt) {
     batch.tensors.paddingMask = toFlags(context.device, context.load(*paddingMask->tensor()));
   }
@@ -88,15 +86,15 @@ void readPadding(const Context& context, const Settings& settings, Reading readi
 /// Filler is told by its labels, so the sequences depend on them, and the vote on the sequences.
 void readLabelsAndSequences(const Context& context, const Batch& stored, Collated& batch) {
   Device& device = context.device;
-  FoundLabels found = findLabels(context, stored, batch.fields, batch.dialect, batch.tensors.ids);
+  FoundLabels found = findLabels(context, stored, batch.fields, *batch.dialect, batch.tensors.ids);
   batch.labels = std::move(found.reading);
   batch.tensors.labels = found.values;
   batch.tensors.ignoreIndex = stored.settings.integer(options::ignoreIndex);
   batch.sequences = findSequences(device, batch.tensors, batch.layout);
 
   if (!voteOnOffset(device, batch.tensors, batch.layout, batch.sequences.facts, batch.labels) &&
-      batch.dialect == Dialect::Padded) {
-    batch.labels = notAligned(stored, batch.dialect, batch.labels.origin,
+      !batch.dialect->isPacked) {
+    batch.labels = notAligned(stored, *batch.dialect, batch.labels.origin,
                               "they follow no ids and are padded on their own, as in seq2seq");
     batch.tensors.labels = {};
     batch.sequences = findSequences(device, batch.tensors, batch.layout);
@@ -107,10 +105,10 @@ void readLabelsAndSequences(const Context& context, const Batch& stored, Collate
 }  // namespace
 
 Buffer<const int64_t> Collated::spanNumbers() const {
-  if (dialect == Dialect::HfFlatten && !offsets) {
+  if (dialect->boundaries == Boundaries::SeqIdx && !offsets) {
     return tensors.seqIdx;
   }
-  return dialect == Dialect::SegmentMask ? tensors.mask : Buffer<const int64_t>();
+  return dialect->boundaries == Boundaries::MaskNumbers ? tensors.mask : Buffer<const int64_t>();
 }
 
 Collated readCollated(const Context& context, const Batch& batch, Reading reading) {
@@ -129,23 +127,24 @@ Collated readCollated(const Context& context, const Batch& batch, Reading readin
     collated.base = leastUnmasked(device, collated.tensors.positions, collated.tensors.mask);
   }
   const Buffer<const uint8_t> positionStarts = startsByPosition(device, batch, collated);
-  collated.detected = detectDialect(
+  collated.detected = &detectDialect(
       batch, fields,
       {.maskNumbersSegments = reduce(device, collated.tensors.mask, Reduction::Max) >= 2,
        .positionsReset = countMarked(device, positionStarts, StartMark::Resets) > 0});
-  collated.dialect = reading == Reading::AsTrained ? chooseDialect(batch, fields, collated.detected)
-                                                   : collated.detected;
+  collated.dialect = reading == Reading::AsTrained
+                         ? &chooseDialect(batch, fields, *collated.detected)
+                         : collated.detected;
 
   const std::optional<int64_t> givenCp =
       batch.settings.has(options::cp) ? batch.settings.integerIfAny(options::cp) : std::nullopt;
   collated.offsets =
-      readOffsets(context, batch, collated.dialect, fields.rows, reading != Reading::AsTrained);
+      readOffsets(context, batch, *collated.dialect, fields.rows, reading != Reading::AsTrained);
   if (collated.offsets) {
     layOutByOffsets(device, *collated.offsets, givenCp, collated);
   } else {
     layOutByStarts(device, positionStarts, collated);
   }
-  if (collated.dialect >= Dialect::PositionIds) {
+  if (collated.dialect->showsShardInPositions) {
     collated.shard = findShard(device, collated.storedRows, collated.tensors.positions, givenCp);
   }
   collated.layout.spans = uploadSegments(device, collated.spanOffsets);

@@ -16,15 +16,16 @@ enum class Reading : uint8_t {
   AsTrained,
   ToNumber,             ///< whatever position ids it has are passed over
   AsNumbered,           ///< its M-RoPE ids may show boundaries and filler
-  AsNumberedRowsFirst,  ///< likewise, for ids that have as many rows as axes
+  AsNumberedRowsFirst,  ///< as AsNumbered, but with the batch axis first in those ids
 };
 
 /// A batch as its trainer collated it, on a device. It points into the batch. However broken the
 /// batch is, its spans cover its slots.
 struct Collated {
   SlotFields fields;
-  Dialect detected = Dialect::Padded;
-  Dialect dialect = Dialect::Padded;  ///< the same, unless --dialect names another
+  const Dialect* detected = &paddedDialect();
+  const Dialect* dialect =
+      &paddedDialect();  ///< It is the detected one, unless --dialect is given.
   std::optional<Offsets> offsets;
   Shard shard;
   int64_t base = 0;  ///< the least unmasked position
@@ -41,6 +42,9 @@ struct Collated {
   FoundSequences sequences;
 
   bool isJoined() const { return rows != fields.rows; }
+
+  /// Whether the model would take its boundaries from an attention mask, if it were given one.
+  bool maskOverridesBoundaries() const { return !isJoined() && dialect->obeysMask; }
 
   int64_t slotCount() const { return rows * width; }
 

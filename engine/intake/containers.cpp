@@ -157,9 +157,9 @@ void appendUnstacked(FoundBatch found, CutBudget& budget, std::vector<FoundBatch
 
 }  // namespace
 
-FoundBatches findBatches(std::vector<Field> fields, CutBudget& budget) {
+FoundBatches findBatches(std::vector<Field> fields, CutBudget& budget, Claim isClaimed) {
   std::vector<std::string> anchors = findAnchors(fields);
-  if (anchors.empty() && !roles::areForBev(fields)) {
+  if (anchors.empty() && (isClaimed == nullptr || !isClaimed(fields))) {
     namePairs(fields);
     anchors = findAnchors(fields);
   }

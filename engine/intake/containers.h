@@ -21,7 +21,10 @@ struct FoundBatches {
   Settings ofOutside;               ///< what the fields in no batch store
 };
 
+/// Says whether an area takes these fields as its own, so that they are no (x, y) pairs.
+using Claim = bool (*)(const std::vector<Field>& fields);
+
 /// Tells the batches of a dump apart: a list of batches, a list of samples, a stack, or just one.
-FoundBatches findBatches(std::vector<Field> fields, CutBudget& budget);
+FoundBatches findBatches(std::vector<Field> fields, CutBudget& budget, Claim isClaimed);
 
 }  // namespace batchscope::intake

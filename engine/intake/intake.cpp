@@ -17,11 +17,11 @@
 
 namespace batchscope::intake {
 
-Intake::Intake(const Dump& dump, Settings settings, Settings fallbacks)
+Intake::Intake(const Dump& dump, Settings settings, Settings fallbacks, Claim isClaimed)
     : settings_(std::move(settings)), fallbacks_(std::move(fallbacks)) {
   requireShallowNames(dump);
   CutBudget budget(settings_);
-  found_ = findBatches(mappedFields(withJaggedRows(dump, budget), settings_), budget);
+  found_ = findBatches(mappedFields(withJaggedRows(dump, budget), settings_), budget, isClaimed);
 }
 
 std::vector<std::string> Intake::batchNames() const {

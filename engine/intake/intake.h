@@ -14,7 +14,7 @@ class Intake {
   /// Applies --map and finds the batches. Of tensor data it reads only jagged offsets and
   /// settings. Throws Error for a dump past the limits.
   /// `fallbacks`, such as a tokenizer's, count where neither `settings` nor the dump has a value.
-  Intake(const Dump& dump, Settings settings, Settings fallbacks = {});
+  Intake(const Dump& dump, Settings settings, Settings fallbacks = {}, Claim isClaimed = nullptr);
 
   /// One empty name if the dump is one batch.
   std::vector<std::string> batchNames() const;

@@ -23,7 +23,7 @@ void expect(LabelReading& reading, int64_t expected, std::string because, bool i
 }
 
 /// `labels` is null if there are none to go by.
-void chooseConvention(LabelReading& reading, const Batch& batch, Dialect dialect,
+void chooseConvention(LabelReading& reading, const Batch& batch, const Dialect& dialect,
                       const Field* labels) {
   const Field* ids = batch.find(roles::ids);
   if (batch.settings.has(options::labels)) {
@@ -33,8 +33,8 @@ void chooseConvention(LabelReading& reading, const Batch& batch, Dialect dialect
     expect(reading, 1, "they are the y of an (x, y) pair", labels->pairing == Pairing::Keyed);
   } else if (labels != nullptr && names::endsIn(labels->name, "shift_labels")) {
     expect(reading, 1, "they are named shift_labels", true);
-  } else if (dialect <= Dialect::NemoThd) {
-    expect(reading, 1, fmt::format("{} batches hold them so", nameOf(dialect)));
+  } else if (dialect.shiftsLabels) {
+    expect(reading, 1, fmt::format("{} batches hold them so", dialect.name));
   } else if (ids != nullptr && names::endsIn(ids->name, "tokens")) {
     expect(reading, 1, "the ids are named tokens, as in Megatron");
   } else if (batch.find("seq_lens_padded") != nullptr) {
@@ -58,7 +58,7 @@ std::string raggedLabelsOf(const Batch& batch, const Field* stored) {
 }
 
 /// Empty if they may be aligned.
-std::string whyNotAligned(const Batch& batch, const SlotFields& fields, Dialect dialect,
+std::string whyNotAligned(const Batch& batch, const SlotFields& fields, const Dialect& dialect,
                           const Field& labels) {
   const Tensor& tensor = *labels.tensor();
   if (isFloat(tensor.dtype()) && tensor.size() > 0) {
@@ -68,7 +68,7 @@ std::string whyNotAligned(const Batch& batch, const SlotFields& fields, Dialect 
     return "the batch has decoder inputs, as for a seq2seq model";
   }
   if (!fields.fits(labels) &&
-      (dialect == Dialect::Padded || tensor.size() <= fields.rows * fields.width / 2)) {
+      (!dialect.isPacked || tensor.size() <= fields.rows * fields.width / 2)) {
     return fmt::format("they have the shape {}, and the ids {}", shapeText(tensor.shape()),
                        shapeText(fields.ids->tensor()->shape()));
   }
@@ -93,7 +93,8 @@ int64_t LabelReading::shift() const {
   return *offset >= 1 ? 1 : 0;
 }
 
-LabelReading notAligned(const Batch& batch, Dialect dialect, std::string origin, std::string why) {
+LabelReading notAligned(const Batch& batch, const Dialect& dialect, std::string origin,
+                        std::string why) {
   LabelReading reading{
       .kind = Kind::NotAligned, .origin = std::move(origin), .why = std::move(why)};
   chooseConvention(reading, batch, dialect, nullptr);
@@ -127,7 +128,7 @@ std::optional<Field> maskToDeriveLabels(const Context& context, const Batch& bat
 }
 
 FoundLabels findLabels(const Context& context, const Batch& batch, const SlotFields& fields,
-                       Dialect dialect, Span<const int64_t> ids) {
+                       const Dialect& dialect, Span<const int64_t> ids) {
   const Field* stored = batch.find(roles::labels);
   if (fields.ids != nullptr) {
     if (std::string ragged = raggedLabelsOf(batch, stored); !ragged.empty()) {

@@ -55,7 +55,7 @@ std::optional<Field> maskToDeriveLabels(const Context& context, const Batch& bat
 
 /// All but the vote.
 FoundLabels findLabels(const Context& context, const Batch& batch, const SlotFields& fields,
-                       Dialect dialect, Span<const int64_t> ids);
+                       const Dialect& dialect, Span<const int64_t> ids);
 
 /// Finds the offset. Returns false if the labels look like the targets of a seq2seq model instead:
 /// they follow no ids, and are one run at an end of each row.
@@ -63,6 +63,7 @@ bool voteOnOffset(Device& device, const SlotTensors& tensors, const SpanLayout& 
                   Span<const uint8_t> facts, LabelReading& reading);
 
 /// The reading of a batch whose labels are set aside.
-LabelReading notAligned(const Batch& batch, Dialect dialect, std::string origin, std::string why);
+LabelReading notAligned(const Batch& batch, const Dialect& dialect, std::string origin,
+                        std::string why);
 
 }  // namespace batchscope::intake

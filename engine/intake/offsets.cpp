@@ -7,30 +7,6 @@
 namespace batchscope::intake {
 namespace {
 
-struct OffsetNames {
-  std::string_view plain;
-  std::string_view padded;  ///< if it exists, it bounds the spans and `plain` gives real lengths
-  std::string_view unpadded;
-  std::vector<std::string_view> twins;
-};
-
-OffsetNames offsetNamesOf(Dialect dialect) {
-  switch (dialect) {
-    case Dialect::Megatron:
-      return {.plain = "cu_seqlens_q",
-              .padded = "cu_seqlens_q_padded",
-              .twins = {"cu_seqlens_kv", "cu_seqlens_kv_padded"}};
-    case Dialect::NemoSft:
-      return {.plain = "cu_seqlens", .unpadded = "cu_seqlens_unpadded"};
-    case Dialect::NemoThd:
-      return {.plain = "cu_seqlens", .padded = "cu_seqlens_padded"};
-    case Dialect::HfFlatten:
-      return {.plain = "cu_seq_lens_q", .twins = {"cu_seq_lens_k"}};
-    default:
-      return {};
-  }
-}
-
 std::optional<OffsetTensor> readOffsetTensor(const Context& context, const Batch& batch,
                                              std::string_view role, int64_t rows) {
   const Field* field = role.empty() ? nullptr : batch.find(role);
@@ -145,11 +121,11 @@ bool Offsets::seqLensFit() const {
   return fit;
 }
 
-std::optional<Offsets> readOffsets(const Context& context, const Batch& batch, Dialect dialect,
-                                   int64_t rows, bool isLenient) {
-  OffsetNames names = offsetNamesOf(dialect);
-  if (isLenient && dialect == Dialect::HfFlatten) {
-    names.padded = "cu_seq_lens_q_padded";
+std::optional<Offsets> readOffsets(const Context& context, const Batch& batch,
+                                   const Dialect& dialect, int64_t rows, bool isLenient) {
+  OffsetNames names = dialect.offsets;
+  if (isLenient && !names.paddedWhenLenient.empty()) {
+    names.padded = names.paddedWhenLenient;
   }
   const auto read = [&](std::string_view role) {
     return readOffsetTensor(context, batch, role, rows);
@@ -166,7 +142,7 @@ std::optional<Offsets> readOffsets(const Context& context, const Batch& batch, D
     }
   }
   offsets.seqLensMayExceed = isLenient;
-  if ((dialect == Dialect::NemoThd || isLenient) && offsets.spans.rowCount == 1) {
+  if ((dialect.usesSeqLens || isLenient) && offsets.spans.rowCount == 1) {
     offsets.seqLens = readLengthList(context, batch, "seq_lens");
     offsets.seqLensPadded = readLengthList(context, batch, "seq_lens_padded");
   }

@@ -58,8 +58,8 @@ struct Offsets {
 
 /// Nothing if the dialect has none. `isLenient` takes padded offsets and `seq_lens` in any dialect,
 /// and holds the latter to their spans.
-std::optional<Offsets> readOffsets(const Context& context, const Batch& batch, Dialect dialect,
-                                   int64_t rows, bool isLenient);
+std::optional<Offsets> readOffsets(const Context& context, const Batch& batch,
+                                   const Dialect& dialect, int64_t rows, bool isLenient);
 
 /// k, if the rows are one of k context-parallel shards of what the offsets describe. Else 1.
 int64_t shardCountOf(const Offsets& offsets, int64_t width, std::optional<int64_t> cp);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "engine/packing/batch_view.h"
+#include "engine/packing/rules/families.h"
 
 namespace batchscope::packing {
 

@@ -42,12 +42,6 @@ struct VectorNorms {
   HostArray<float> norms;
 };
 
-/// Slots that another area has a name for, such as an image's.
-struct Stretch {
-  IndexRange slots;
-  std::string caption;
-};
-
 /// What only a batch that was packed here has.
 struct AsPacked {
   PackSummary summary;

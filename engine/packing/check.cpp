@@ -6,16 +6,13 @@
 
 #include "engine/core/names.h"
 #include "engine/intake/roles.h"
-#include "engine/packing/boundary_rules.h"
-#include "engine/packing/offset_rules.h"
-#include "engine/packing/slot_rules.h"
+#include "engine/packing/rules/families.h"
+#include "engine/packing/rules/inspection.h"
 #include "kernels/common/marks.h"
 #include "kernels/device/algorithms.h"
 
 namespace batchscope::packing {
 namespace {
-
-using rules::Stage;
 
 /// A tensor that is there and is not used must not pass for one that was checked.
 void noteUnused(const intake::Batch& batch, const intake::Collated& collated,
@@ -64,8 +61,8 @@ CheckSummary figuresOf(Device& device, const intake::Batch& batch,
       .sequences = sequences.count(),
       .tokens = reduce(device, sequences.lengths, Reduction::Sum),
       .longest = std::max<int64_t>(reduce(device, sequences.lengths, Reduction::Max), 0),
-      .knowsPadding = collated.dialect != intake::Dialect::Padded ||
-                      collated.fields.mask != nullptr || collated.layout.padId.has_value(),
+      .knowsPadding = collated.dialect->isPacked || collated.fields.mask != nullptr ||
+                      collated.layout.padId.has_value(),
       .notes = batch.notes};
   if (collated.labels.exist()) {
     summary.supervised = countMarked(device, sequences.facts, intake::SlotFact::Live);
@@ -81,55 +78,27 @@ CheckSummary figuresOf(Device& device, const intake::Batch& batch,
   return summary;
 }
 
-struct Ending {
-  Stage lastStage;
-  std::string_view lack;  ///< what the later stages need
-};
-
-Ending runStages(Inspection& check) {
-  checkShapes(check);
-  if (check.hasError(rules::shape)) {
-    return {Stage::Shapes, "shapes that agree"};
-  }
-  checkOffsetOrder(check);
-  if (check.hasError(rules::cuOrder)) {
-    return {Stage::Order, "offsets that are in order"};
-  }
-  checkOffsetEnds(check);
-  if (check.hasError(rules::cuEnd)) {
-    return {Stage::End, "offsets that end within the row"};
-  }
-  checkBoundariesAgree(check);
-  checkSizes(check);
-  if (check.batch().shard.count > 1) {
-    return {Stage::Boundaries, "the whole batch, dumped before it is sharded"};
-  }
-
-  check.context().progress.report("Checking", 0.7);
-  SlotRules slotRules(check);
-  slotRules.checkSlots();
-  if (check.batch().labels.isMisshifted()) {
-    return {Stage::Slots, "labels that are shifted once or not at all"};
-  }
-  slotRules.checkLabels();
-  return {Stage::Labels, {}};
-}
-
 }  // namespace
 
-CheckSummary checkCollated(const Context& context, const intake::Batch& batch,
+CheckedBatch checkCollated(const Context& context, const intake::Batch& batch,
                            const intake::Collated& collated) {
   CheckSummary summary = figuresOf(context.device, batch, collated);
-  Inspection check(context, batch, collated, summary);
-  const auto [lastStage, lack] = runStages(check);
-  summary.lastStage = lastStage;
-  for (const auto& [stage, rule] : rules::staged) {
-    if (stage > lastStage) {
-      summary.unchecked.push_back({rule, std::string(lack)});
+  Inspection check(context, batch, collated);
+  for (const Family& family : families()) {
+    if (family.stage > summary.lastStage && !check.ending().empty()) {
+      for (const FamilyRule& skipped : family.rules) {
+        check.skip({skipped.rule}, check.ending());
+      }
+      continue;
+    }
+    context.progress.report("Checking", 0.7);
+    summary.lastStage = family.stage;
+    family.check(check);
+    if (family.stage == Stage::Boundaries && collated.shard.count > 1) {
+      check.endFor("the whole batch, dumped before it is sharded");
     }
   }
-  std::ranges::stable_sort(summary.findings, std::greater(), &Finding::severity);
-  return summary;
+  return {std::move(summary), check.finish()};
 }
 
 }  // namespace batchscope::packing

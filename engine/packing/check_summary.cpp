@@ -45,10 +45,9 @@ std::string CheckSummary::labelsText() const {
 }
 
 void CheckSummary::writeJson(JsonWriter& json) const {
-  json.key("packing").beginObject();
-  json.key("dialect").text(nameOf(dialect));
+  json.key("dialect").text(dialect->name);
   json.key("expected_labels").text(labels.expectedName());
-  if (lastStage >= rules::Stage::Boundaries) {
+  if (lastStage >= Stage::Boundaries) {
     json.key("cp_shard").integer(shard.count);
   }
   if (hasFigures()) {
@@ -57,7 +56,6 @@ void CheckSummary::writeJson(JsonWriter& json) const {
     json.key("supervised").integerOrNull(supervised);
     json.key("label_offset").integerOrNull(labels.offset);
   }
-  json.endObject();
 }
 
 }  // namespace batchscope::packing

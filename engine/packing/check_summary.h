@@ -4,21 +4,21 @@
 #include <string>
 #include <vector>
 
-#include "engine/core/finding.h"
+#include "engine/core/json_writer.h"
 #include "engine/intake/labels.h"
 #include "engine/intake/shard.h"
-#include "engine/packing/check_rules.h"
+#include "engine/packing/stage.h"
 
 namespace batchscope::packing {
 
-/// What the check of one collated batch assumed, counted and found.
+/// What the check of one collated batch assumed and counted.
 struct CheckSummary {
-  intake::Dialect dialect = intake::Dialect::Padded;
-  intake::Dialect detected = intake::Dialect::Padded;
-  std::vector<intake::Dialect> possibleDialects;
+  const intake::Dialect* dialect = &intake::paddedDialect();
+  const intake::Dialect* detected = &intake::paddedDialect();
+  std::vector<const intake::Dialect*> possibleDialects;
   intake::LabelReading labels;
   intake::Shard shard;
-  rules::Stage lastStage = rules::Stage::Shapes;
+  Stage lastStage = Stage::Shapes;
 
   int64_t rows = 0;
   int64_t width = 0;
@@ -28,14 +28,12 @@ struct CheckSummary {
   std::optional<int64_t> supervised;
   bool knowsPadding = true;  ///< whether anything says which slots are padding
 
-  std::vector<Finding> findings;
-  std::vector<Unchecked> unchecked;
   std::vector<std::string> notes;  ///< what intake did
 
   int64_t slotCount() const { return rows * width; }
 
   /// Whether the boundaries were sound enough for the figures to mean something.
-  bool hasFigures() const { return lastStage >= rules::Stage::Slots; }
+  bool hasFigures() const { return lastStage >= Stage::Slots; }
 
   /// "3 sequences · 27 tokens · 18 trained · 10.0% padding"
   std::string headline() const;
@@ -43,7 +41,7 @@ struct CheckSummary {
   /// "unshifted, as expected"
   std::string labelsText() const;
 
-  /// Writes the key `packing` and its object.
+  /// Writes its keys into the object that is open.
   void writeJson(JsonWriter& json) const;
 };
 

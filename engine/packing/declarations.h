@@ -1,11 +1,10 @@
 #pragma once
 
-// The options, roles and rules of packing.
+// The options and roles of packing.
 
-#include "engine/core/finding.h"
 #include "engine/core/options.h"
+#include "engine/intake/dialect.h"
 #include "engine/intake/roles.h"
-#include "engine/packing/check_rules.h"
 
 namespace batchscope::packing {
 
@@ -67,7 +66,7 @@ inline OptionList packOptions() {
 }
 
 inline OptionList checkOptions() {
-  return {&options::labels,    &options::dialect,       &options::padId,
+  return {&options::labels,    &intake::dialectOption,  &options::padId,
           &options::eosId,     &options::bosId,         &options::placeholderId,
           &options::vocabSize, &options::ignoreIndex,   &options::cp,
           &options::tp,        &options::tokenAlignment};
@@ -90,39 +89,6 @@ inline std::vector<const intake::Role*> checkRoles() {
   namespace roles = intake::roles;
   return {&roles::ids,           &roles::labels,    &roles::lossMask,
           &roles::attentionMask, &roles::positions, &roles::offsets};
-}
-
-inline constexpr Rule allPaddingRow{
-    .id = "packing.all-padding-row",
-    .when = "In pack: a row holds only pad ids.",
-    .why = "Such a row becomes a sequence of one pad token, which teaches the model nothing.",
-    .advice = "Drop empty samples before collating, and check that the pad id is right.",
-};
-
-inline constexpr Rule trailingPadKept{
-    .id = "packing.trailing-pad-kept",
-    .when = "In pack: pad ids follow a row's text.",
-    .why =
-        "Only left padding is removed, so right padding is packed as if it were text and costs "
-        "as much.",
-    .advice = "Pad on the left, or dump the attention_mask and use --unpad mask.",
-};
-
-inline constexpr Rule padTargetDropped{
-    .id = "packing.pad-target-dropped",
-    .when = "In pack: a pad id that is kept had a target.",
-    .why = "If the pad id is also the EOS id, the model is never taught to stop.",
-    .advice = "Give padding an id of its own, or dump the attention_mask and use --unpad mask.",
-};
-
-inline std::vector<const Rule*> packingRules() {
-  std::vector<const Rule*> all;
-  all.reserve(rules::staged.size());
-  for (const rules::StagedRule& staged : rules::staged) {
-    all.push_back(staged.rule);
-  }
-  all.insert(all.end(), {&allPaddingRow, &trailingPadKept, &padTargetDropped});
-  return all;
 }
 
 }  // namespace batchscope::packing

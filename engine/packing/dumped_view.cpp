@@ -4,7 +4,6 @@
 
 #include "engine/core/memory.h"
 #include "engine/core/options.h"
-#include "engine/packing/slot_rules.h"
 #include "kernels/common/marks.h"
 #include "kernels/common/rows.h"
 #include "kernels/packing/attention.h"
@@ -61,7 +60,7 @@ void addSquareMask(Device& device, const intake::SquareMask& mask, const intake:
   requireMemory(batch.slotCount(), 2 * mask.side, "drawing the square mask");
   dumped.squareMaskName = mask.origin;
   dumped.squareSide = mask.side;
-  dumped.squareMaskCounts = maskOverridesBoundaries(batch);
+  dumped.squareMaskCounts = batch.maskOverridesBoundaries();
   dumped.pairs = summarisePairs(device, {upload(device, mask.sees), mask.side,
                                          batch.sequences.facts, batch.layout.spans.offsets});
 }
@@ -69,14 +68,16 @@ void addSquareMask(Device& device, const intake::SquareMask& mask, const intake:
 }  // namespace
 
 BatchView viewAsDumped(const Context& context, const intake::Batch& batch,
-                       const intake::Collated& collated, CheckSummary summary,
-                       std::vector<Finding> findings) {
+                       const BatchReport& report) {
+  report.rethrowRefusalOf("packing");
+  const intake::Collated collated = intake::readCollated(context, batch);
+  std::vector<Finding> findings = report.findingsAsMarkedBy("packing");
   Device& device = context.device;
   context.progress.report("Summarising", 0);
-  AsDumped dumped{std::move(summary), SlotValues(device, collated, batch.settings),
+  AsDumped dumped{*report.summary<CheckSummary>(), SlotValues(device, collated, batch.settings),
                   collated.offsets ? collated.offsets->spans.field->origin : ""};
   if (collated.offsets &&
-      (!collated.offsets->spans.isOrdered() || dumped.summary.lastStage == rules::Stage::End)) {
+      (!collated.offsets->spans.isOrdered() || dumped.summary.lastStage == Stage::End)) {
     dumped.summary.notes.emplace_back(
         "the offsets are drawn held to the row, and kept from falling");
   }
@@ -99,10 +100,14 @@ BatchView viewAsDumped(const Context& context, const intake::Batch& batch,
                  .lossShift = collated.labels.expected,
                  .ignoreIndex = collated.tensors.ignoreIndex,
                  .findings = std::move(findings),
+                 .unchecked = report.unchecked,
                  .ids = dumped.values.ids,
                  .labels = dumped.values.labels,
                  .positions = {device, collated.tensors.positions},
                  .marks = {device, marks.slots}};
+  for (const AreaResult& result : report.results) {
+    view.stretches.insert(view.stretches.end(), result.stretches.begin(), result.stretches.end());
+  }
   view.figures = figuresOf(device, marks.slots, view.spans, view.split);
   view.dumped = std::make_shared<const AsDumped>(std::move(dumped));
   return view;

@@ -1,15 +1,13 @@
 #pragma once
 
-#include <vector>
-
-#include "engine/intake/collated.h"
 #include "engine/packing/batch_view.h"
+#include "engine/report/report.h"
 
 namespace batchscope::packing {
 
-/// A collated batch as it is, with `findings` marked in it. They may be those of any area.
+/// Returns a collated batch as it is, with the findings of its report marked in it. It runs no
+/// rule. Throws Error if the batch is not collated, or if the area refused it.
 BatchView viewAsDumped(const Context& context, const intake::Batch& batch,
-                       const intake::Collated& collated, CheckSummary summary,
-                       std::vector<Finding> findings);
+                       const BatchReport& report);
 
 }  // namespace batchscope::packing

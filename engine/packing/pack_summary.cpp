@@ -5,6 +5,7 @@
 #include "engine/core/json_writer.h"
 #include "engine/core/text.h"
 #include "engine/packing/spans.h"
+#include "engine/report/json.h"
 
 namespace batchscope::packing {
 namespace {

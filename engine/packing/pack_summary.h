@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "engine/core/finding.h"
 #include "engine/core/index_range.h"
 #include "engine/packing/geometry.h"
+#include "engine/report/finding.h"
 
 namespace batchscope::packing {
 

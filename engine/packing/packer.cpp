@@ -6,8 +6,8 @@
 
 #include "engine/core/error.h"
 #include "engine/core/memory.h"
-#include "engine/packing/pack_warnings.h"
 #include "engine/packing/placement.h"
+#include "engine/packing/rules/pack_warnings.h"
 #include "kernels/common/marks.h"
 #include "kernels/common/rows.h"
 

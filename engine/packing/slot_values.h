@@ -3,9 +3,9 @@
 #include <optional>
 #include <string>
 
-#include "engine/core/finding.h"
 #include "engine/core/index_range.h"
 #include "engine/intake/collated.h"
+#include "engine/report/finding.h"
 
 namespace batchscope::packing {
 
@@ -45,11 +45,13 @@ struct SlotValues {
     return {slot - slot % width, slot - slot % width + width};
   }
 
-  /// Nothing for a rule that is not about single slots.
-  std::optional<Expectation> expectationAt(const Rule& rule, int64_t slot) const;
+  Expectation::Side labelAt(int64_t slot) const { return {"label", labels[slot], true}; }
 
-  Excerpt excerptAround(const Rule& rule, int64_t slot) const;
+  Excerpt excerptAround(int64_t slot, std::string remark) const;
 };
+
+/// Returns what a rule expects of a label that should not be trained.
+Expectation expectIgnoredLabel(const SlotValues& values, int64_t slot);
 
 /// The entries of an offset tensor's row around one of them.
 Excerpt excerptOfOffsets(std::string name, intake::OffsetRow entries, int64_t entry,

@@ -8,7 +8,7 @@
 #include "engine/intake/collated.h"
 #include "engine/intake/mapping.h"
 #include "engine/intake/roles.h"
-#include "engine/packing/pack.h"
+#include "engine/packing/packing.h"
 #include "engine/plan/declarations.h"
 
 namespace batchscope::plan {

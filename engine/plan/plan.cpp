@@ -6,7 +6,7 @@
 #include "engine/core/json_writer.h"
 #include "engine/core/memory.h"
 #include "engine/core/text.h"
-#include "engine/packing/geometry.h"
+#include "engine/packing/packing.h"
 #include "engine/plan/declarations.h"
 #include "kernels/common/rows.h"
 
@@ -206,6 +206,11 @@ Strategy chosenStrategy(const Settings& settings) {
   const std::span<const std::string_view> names = strategyOption.choices;
   return static_cast<Strategy>(std::ranges::find(names, settings.text(strategyOption)) -
                                names.begin());
+}
+
+const Area& area() {
+  static const Area described{.name = "plan", .options = planOptions(), .roles = {&lengthsRole}};
+  return described;
 }
 
 }  // namespace batchscope::plan

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/area/area.h"
 #include "engine/core/context.h"
 #include "engine/core/settings.h"
 #include "engine/plan/bin_packing.h"
@@ -104,5 +105,7 @@ void requireSomethingToPack(const Planner& planner);
 
 /// The one that --strategy names.
 Strategy chosenStrategy(const Settings& settings);
+
+const Area& area();
 
 }  // namespace batchscope::plan

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "engine/packing/geometry.h"
+#include "engine/packing/packing.h"
 #include "engine/plan/declarations.h"
 
 namespace batchscope::plan {

@@ -2,120 +2,84 @@
 
 #include <algorithm>
 
-#include "engine/core/json_writer.h"
 #include "engine/core/text.h"
-#include "engine/intake/rows.h"
 #include "engine/positions/comparison.h"
 #include "engine/positions/declarations.h"
-#include "engine/positions/prompt_rules.h"
-#include "engine/positions/side_rules.h"
+#include "engine/positions/rules/families.h"
+#include "engine/positions/rules/inspection.h"
 
 namespace batchscope::positions {
 namespace {
 
-constexpr int lastStage = 4;
+struct Attempt {
+  CheckedPositions checked;
+  bool hasAsManyRowsAsAxes = false;
 
-void skipStagesAfter(int stage, const std::string& lack, std::vector<Unchecked>& unchecked) {
-  for (const rules::StagedRule& each : rules::staged) {
-    if (each.stage > stage) {
-      unchecked.push_back({each.rule, lack});
+  bool isAccepted() const {
+    return std::ranges::count(checked.summary.matches, checked.summary.closest) > 0;
+  }
+
+  bool wasRejected() const { return checked.summary.wasCompared && !isAccepted(); }
+};
+
+std::vector<Stretch> visionStretchesOf(const Prompt& prompt) {
+  std::vector<Stretch> stretches;
+  for (const Segment& segment : prompt.segments) {
+    if (segment.isVision() && !prompt.wasExpanded) {
+      stretches.push_back({prompt.slotsOfTokens(segment.tokens), captionOf(segment)});
     }
   }
+  return stretches;
 }
 
-void skipComparison(const std::string& lack, std::vector<Unchecked>& unchecked) {
-  for (const Rule* rule :
-       {&rules::textRow, &rules::timeCollapsed, &rules::textOverlap, &rules::otherVariant,
-        &rules::noRestart, &rules::offset, &rules::mismatch}) {
-    unchecked.push_back({rule, lack});
-  }
-}
-
-/// For position ids that have not 3 or 4 axes.
-void checkFlatIds(const Prompt& prompt, const intake::Field& field, Verdicts& verdicts) {
-  const Shape shape = intake::asRows(field.tensor()->shape());
-  if (shape == Shape{prompt.rows, prompt.width} || shape == Shape{1, prompt.width}) {
-    reportOneDimensional(prompt, field.origin, field.origin + " has one id for each token",
-                         verdicts);
-    return;
-  }
-  verdicts.add(
-      rules::shape, field.origin,
-      fmt::format("{0} has the shape {1}, where [3, {2}, {3}] or [4, {2}, {3}] was expected",
-                  field.origin, shapeText(field.tensor()->shape()), prompt.rows, prompt.width));
-}
-
-CheckedPositions checkAs(const Context& context, const intake::Batch& batch,
-                         intake::Reading reading) {
-  CheckedPositions checked{
-      .prepared = std::make_shared<const PreparedPrompt>(preparePrompt(context, batch, reading))};
-  const PreparedPrompt& prepared = *checked.prepared;
+Attempt checkAs(const Context& context, const intake::Batch& batch, Interpretation interpretation) {
+  const PreparedPrompt prepared = interpretation.prepare(context, batch);
   const Prompt& prompt = prepared.prompt;
-  PositionsSummary& summary = checked.summary;
-  summary = {prompt.model.name, prompt.model.isGuessed, prompt.wasExpanded};
+  const std::unique_ptr<const Comparison> comparison =
+      prepared.dumpedAxes ? std::make_unique<const Comparison>(context, prepared) : nullptr;
+  Inspection check(context, prepared, comparison.get(), true);
+  const bool isSound = runFamilies(check, Stage::Numbering);
+  Verdicts verdicts = check.finish();
 
-  Verdicts verdicts(prompt);
-  const int stage = checkPrompt(context.device, prepared, true, verdicts);
-  const bool isSound = stage + 1 == lastStage && !verdicts.hasError();
-  const intake::Field* dumped = prepared.batch.find(intake::roles::positions);
-  if (!isSound) {
-    skipStagesAfter(stage, "placeholders that fit their markers and grids", summary.unchecked);
-  } else {
-    checkSideTensors(context, prepared, verdicts, summary.unchecked);
+  PositionsSummary summary{.model = prompt.model.name,
+                           .isGuessed = prompt.model.isGuessed,
+                           .wasExpanded = prompt.wasExpanded,
+                           .wasCompared = comparison && isSound,
+                           .closest = comparison ? comparison->closest().variant : nullptr,
+                           .interpretation = interpretation,
+                           .harmsTime = std::ranges::any_of(verdicts.findings, concernsVideoTime)};
+  if (summary.wasCompared) {
+    summary.matches = comparison->matches();
   }
-
-  if (prepared.dumpedAxes) {
-    const Comparison comparison(context, prepared);
-    checked.dumped = comparison.dumped().positions;
-    summary.closest = comparison.closest().variant;
-    if (isSound) {
-      if (prompt.rows > 0 && dumped->tensor()->rank() == 3 &&
-          prepared.dumpedAxes->row > prepared.dumpedAxes->axis) {
-        verdicts.add(
-            rules::axisOrder, dumped->origin,
-            fmt::format(
-                "{} has the rows first, as {}, where the axes t, h and w were expected first",
-                dumped->origin, shapeText(dumped->tensor()->shape())));
-      }
-      comparison.report(verdicts);
-      summary.wasCompared = true;
-      summary.matches = comparison.matches();
-    }
-  } else if (isSound) {
-    if (dumped != nullptr) {
-      checkFlatIds(prompt, *dumped, verdicts);
-    }
-    skipComparison("position_ids of 3 or 4 axes", summary.unchecked);
-  }
-  summary.findings = std::move(verdicts.findings());
-  return checked;
+  return {{std::move(summary), std::move(verdicts), visionStretchesOf(prompt)},
+          prepared.dumpedAxes && prepared.dumpedAxes->axes == prompt.rows};
 }
 
-bool isAccepted(const PositionsSummary& summary) {
-  return std::ranges::count(summary.matches, summary.closest) > 0;
-}
-
-/// The two omni models have the same ids and tensors, so only dumped ids can tell them apart.
-std::optional<CheckedPositions> checkAsOtherOmni(const Context& context, const intake::Batch& batch,
-                                                 const PositionsSummary& guessed) {
-  if (!guessed.isGuessed || guessed.model != "qwen2.5-omni" || !guessed.wasCompared ||
-      isAccepted(guessed)) {
-    return std::nullopt;
+/// Returns the other readings that could explain ids which match no accepted variant.
+std::vector<Interpretation> alternativesTo(const Attempt& first) {
+  std::vector<Interpretation> others;
+  // With 3 or 4 rows, the shape cannot tell which axis is which.
+  if (first.wasRejected() && first.hasAsManyRowsAsAxes) {
+    others.push_back({.reading = intake::Reading::AsNumberedRowsFirst});
   }
-  intake::Batch other = batch;
-  other.settings.setText(modelOption, "qwen3-omni", Source::Model);
-  CheckedPositions checked = checkAs(context, other, intake::Reading::AsNumbered);
-  return isAccepted(checked.summary) ? std::optional(std::move(checked)) : std::nullopt;
-}
-
-/// With 3 or 4 rows, the shape cannot tell which axis is which.
-bool mayBeSwapped(const CheckedPositions& checked) {
-  const PreparedPrompt& prepared = *checked.prepared;
-  return checked.summary.wasCompared && !isAccepted(checked.summary) && prepared.dumpedAxes &&
-         prepared.dumpedAxes->axes == prepared.prompt.rows;
+  // The two omni models have the same ids and tensors, so only dumped ids can tell them apart.
+  const PositionsSummary& summary = first.checked.summary;
+  if (first.wasRejected() && summary.isGuessed && summary.model == "qwen2.5-omni") {
+    others.push_back({.model = "qwen3-omni"});
+  }
+  return others;
 }
 
 }  // namespace
+
+PreparedPrompt Interpretation::prepare(const Context& context, const intake::Batch& batch) const {
+  if (model.empty()) {
+    return preparePrompt(context, batch, reading);
+  }
+  intake::Batch named = batch;
+  named.settings.setText(modelOption, std::string(model), Source::Model);
+  return preparePrompt(context, named, reading);
+}
 
 std::string PositionsSummary::headline() const {
   std::string text = model.empty() ? "not supported" : model + (isGuessed ? " (guessed)" : "");
@@ -126,14 +90,12 @@ std::string PositionsSummary::headline() const {
 }
 
 void PositionsSummary::writeJson(JsonWriter& json) const {
-  json.key("positions").beginObject();
   if (!model.empty()) {
     json.key("model").text(model);
   }
   if (wasCompared) {
     json.key("matches").texts(namesOf(matches));
   }
-  json.endObject();
 }
 
 bool hasPositionsToCheck(const intake::Batch& batch) {
@@ -146,24 +108,16 @@ bool hasPositionsToCheck(const intake::Batch& batch) {
 
 CheckedPositions checkPositions(const Context& context, const intake::Batch& batch) {
   try {
-    CheckedPositions checked = checkAs(context, batch, intake::Reading::AsNumbered);
-    if (mayBeSwapped(checked)) {
-      if (CheckedPositions swapped = checkAs(context, batch, intake::Reading::AsNumberedRowsFirst);
-          isAccepted(swapped.summary)) {
-        return swapped;
+    Attempt first = checkAs(context, batch, {});
+    for (const Interpretation& interpretation : alternativesTo(first)) {
+      if (Attempt other = checkAs(context, batch, interpretation); other.isAccepted()) {
+        return std::move(other.checked);
       }
     }
-    if (std::optional<CheckedPositions> other = checkAsOtherOmni(context, batch, checked.summary)) {
-      return *other;
-    }
-    return checked;
+    return std::move(first.checked);
   } catch (const Unsupported& reason) {
-    CheckedPositions checked;
-    Finding& finding = checked.summary.findings.emplace_back(rules::unsupported);
-    const std::string_view why = reason.what();
-    finding.message =
-        (why.starts_with("has ") ? "the batch " : "") + std::string(why.substr(0, why.size() - 1));
-    skipStagesAfter(0, "a batch whose position ids can be computed", checked.summary.unchecked);
+    CheckedPositions checked{.verdicts = verdictsOnUnsupported(reason.what())};
+    checked.summary.whyUnsupported = checked.verdicts.findings.front().message;
     return checked;
   }
 }

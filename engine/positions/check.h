@@ -1,39 +1,49 @@
 #pragma once
 
-#include <memory>
 #include <string>
 #include <vector>
 
-#include "engine/core/finding.h"
+#include "engine/core/json_writer.h"
 #include "engine/positions/expansion.h"
-#include "kernels/positions/ids.h"
+#include "engine/report/finding.h"
 
 namespace batchscope::positions {
 
+/// One way to read a batch, where its tensors allow several.
+struct Interpretation {
+  intake::Reading reading = intake::Reading::AsNumbered;
+  std::string_view model;  ///< It takes the place of the guessed model, unless it is empty.
+
+  /// Throws as preparePrompt does.
+  PreparedPrompt prepare(const Context& context, const intake::Batch& batch) const;
+};
+
+/// What the check of a batch's position ids settled on.
 struct PositionsSummary {
-  std::string model;  ///< empty if the batch is not supported
+  std::string model;  ///< It is empty if the batch is not supported.
   bool isGuessed = false;
-  bool wasExpanded = false;  ///< so that the findings' offenders are not the batch's slots
+  bool wasExpanded = false;  ///< If so, the findings' offenders are not the batch's slots.
   bool wasCompared = false;
   std::vector<const Variant*> matches;
   const Variant* closest = nullptr;
-  std::vector<Finding> findings;
-  std::vector<Unchecked> unchecked;
+  Interpretation interpretation;
+  std::string whyUnsupported;
+  bool harmsTime = false;  ///< The variant that the dump matches loses the time of a video.
 
-  /// "qwen2-vl (guessed); the dump matches hf-4.51, vllm"
+  /// Returns a text such as "qwen2-vl (guessed); the dump matches hf-4.51, vllm".
   std::string headline() const;
 
-  /// Writes the key `positions` and its object.
+  /// Writes its keys into the object that is open.
   void writeJson(JsonWriter& json) const;
 };
 
 struct CheckedPositions {
   PositionsSummary summary;
-  std::shared_ptr<const PreparedPrompt> prepared;  ///< null if the batch is not supported
-  Buffer<const Position> dumped;                   ///< empty unless it has ids of 3 or 4 axes
+  Verdicts verdicts;
+  std::vector<Stretch> visionStretches;  ///< An expanded prompt has none in its batch.
 };
 
-/// Whether it has ids, and a grid, ids of rank 3 or a named model.
+/// Returns whether the batch has ids, and also a grid, position ids of rank 3 or a named model.
 bool hasPositionsToCheck(const intake::Batch& batch);
 
 /// Whatever is wrong with the batch is a finding. Throws Error for settings that do not fit it.

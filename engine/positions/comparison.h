@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "engine/positions/expansion.h"
-#include "engine/positions/verdicts.h"
 #include "kernels/positions/ids.h"
 
 namespace batchscope::positions {
@@ -16,6 +15,9 @@ struct VariantMatch {
   int64_t differing = 0;
   Buffer<const uint8_t> marks;  ///< Difference
 };
+
+/// Returns the dumped ids of a prompt that has dumpedAxes.
+LoadedPositions loadDumpedPositions(const Context& context, const PreparedPrompt& prepared);
 
 class Comparison {
  public:
@@ -31,13 +33,15 @@ class Comparison {
 
   bool isAccepted() const { return closest().differing == 0; }
 
-  void report(Verdicts& verdicts) const;
+  const std::vector<VariantMatch>& matchOfEach() const { return variants_; }
 
- private:
-  void reportMismatch(Verdicts& verdicts) const;
-  bool reportOffsets(Verdicts& verdicts, bool ofLaterSequences) const;
+  /// Returns the name of the dumped ids.
+  const std::string& tensor() const { return tensor_; }
+
+  /// Says what the dump has at a token, and what the variant would give it.
   std::string foundAndExpected(int64_t token, const Variant& variant) const;
 
+ private:
   Device& device_;
   const PreparedPrompt& prepared_;
   std::string tensor_;

@@ -4,7 +4,9 @@
 
 #include "engine/core/json_writer.h"
 #include "engine/positions/declarations.h"
-#include "engine/positions/prompt_rules.h"
+#include "engine/positions/rules/families.h"
+#include "engine/positions/rules/inspection.h"
+#include "engine/report/json.h"
 #include "kernels/common/marks.h"
 #include "kernels/positions/ids.h"
 
@@ -153,10 +155,10 @@ ComputedPositions computePositions(const Context& context, const intake::Batch& 
   ComputedPositions result{
       prompt, Walk(prompt, named != nullptr ? *named : *prompt.model.variants.front())};
 
-  Verdicts verdicts(prompt);
-  checkPrompt(device, prepared, false, verdicts);
-  if (!verdicts.hasError()) {
-    checkVideoTime(prompt, result.walk, "position_ids", verdicts);
+  Inspection check(context, prepared, nullptr, false);
+  runFamilies(check, Stage::Counts);
+  if (!check.hasError()) {
+    checkVideoTime(check, result.walk, "position_ids");
     for (const Variant* variant : prompt.applyingVariants()) {
       if (variant == result.walk.variant ||
           giveSameIds(device, prepared, Walk(prompt, *variant), result.walk)) {
@@ -167,7 +169,7 @@ ComputedPositions computePositions(const Context& context, const intake::Batch& 
       result.tensors = tensorsOf(device, prepared, result.walk);
     }
   }
-  result.findings = std::move(verdicts.findings());
+  result.findings = check.finish().findings;
   return result;
 }
 

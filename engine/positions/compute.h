@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/core/finding.h"
 #include "engine/positions/walk.h"
+#include "engine/report/finding.h"
 
 namespace batchscope::positions {
 

@@ -2,20 +2,20 @@
 
 #include <algorithm>
 
-#include "engine/positions/rules.h"
+#include "engine/positions/comparison.h"
 #include "engine/positions/walk.h"
 #include "kernels/common/marks.h"
 
 namespace batchscope::positions {
 namespace {
 
-Buffer<const Position> positionsNamed(Device& device, const CheckedPositions& checked,
+Buffer<const Position> positionsNamed(const Context& context, const PreparedPrompt& prepared,
                                       std::string_view name) {
-  const Variant* variant = variantNamed(name);
-  if (variant == nullptr) {
-    return name == dumpName ? checked.dumped : Buffer<const Position>();
+  if (const Variant* variant = variantNamed(name)) {
+    return Walk(prepared.prompt, *variant).fill(context.device, prepared);
   }
-  return Walk(checked.prepared->prompt, *variant).fill(device, *checked.prepared);
+  return name == dumpName && prepared.dumpedAxes ? loadDumpedPositions(context, prepared).positions
+                                                 : Buffer<const Position>();
 }
 
 Numbered numberedOf(Device& device, std::string name, const Buffer<const Position>& positions) {
@@ -26,28 +26,33 @@ Numbered numberedOf(Device& device, std::string name, const Buffer<const Positio
   return numbered;
 }
 
-/// What a dump is best held against. A variant that it matches says nothing of what it does to
-/// time.
-std::string_view referenceOf(const CheckedPositions& checked) {
-  const PositionsSummary& summary = checked.summary;
-  const bool harmsTime = std::ranges::any_of(summary.findings, [](const Finding& finding) {
-    return finding.rule == &rules::timeCollapsed || finding.rule == &rules::textOverlap;
-  });
-  const PreparedPrompt& prepared = *checked.prepared;
+/// Returns the variant that a dump is best held against. If the one that it matches harms time,
+/// that shows only beside the model's original variant.
+std::string_view referenceOf(const PreparedPrompt& prepared, const PositionsSummary& summary) {
   const Variant* variant = summary.closest != nullptr ? summary.closest : prepared.variant;
-  return (harmsTime || variant == nullptr ? prepared.prompt.model.variants.front() : variant)->name;
+  return (summary.harmsTime || variant == nullptr ? prepared.prompt.model.variants.front()
+                                                  : variant)
+      ->name;
 }
 
 }  // namespace
 
-PositionsView viewOfPositions(const Context& context, const CheckedPositions& checked,
-                              const ViewChoice& choice) {
-  if (!checked.prepared) {
-    fail("{}.", checked.summary.findings.front().message);
+PositionsView viewOfPositions(const Context& context, const intake::Batch& batch,
+                              const BatchReport& report, const ViewChoice& choice) {
+  report.rethrowRefusalOf("positions");
+  const std::shared_ptr<const PositionsSummary> kept = report.summary<PositionsSummary>();
+  const PositionsSummary summary = kept ? *kept : PositionsSummary();
+  if (!summary.whyUnsupported.empty()) {
+    fail("{}.", summary.whyUnsupported);
   }
   Device& device = context.device;
-  const PreparedPrompt& prepared = *checked.prepared;
-  PositionsView view{prepared.prompt, checked.summary, namesOf(prepared.prompt.applyingVariants())};
+  const PreparedPrompt prepared = summary.interpretation.prepare(context, batch);
+  const std::string_view reference = referenceOf(prepared, summary);
+  PositionsView view{.prompt = prepared.prompt,
+                     .summary = summary,
+                     .offered = namesOf(prepared.prompt.applyingVariants()),
+                     .findings = report.findingsAsMarkedBy("positions"),
+                     .unchecked = report.unchecked};
   const bool hasDump = prepared.dumpedAxes.has_value();
   if (hasDump) {
     view.offered.emplace(view.offered.begin(), dumpName);
@@ -55,14 +60,14 @@ PositionsView viewOfPositions(const Context& context, const CheckedPositions& ch
   const auto offeredOr = [&view](const std::string& name, std::string_view otherwise) {
     return std::ranges::count(view.offered, name) > 0 ? name : std::string(otherwise);
   };
-  const std::string shown = offeredOr(choice.shown, hasDump ? dumpName : referenceOf(checked));
-  const std::string_view partner = shown == dumpName ? referenceOf(checked) : dumpName;
+  const std::string shown = offeredOr(choice.shown, hasDump ? dumpName : reference);
+  const std::string_view partner = shown == dumpName ? reference : dumpName;
   const std::string against = choice.against == nothingName
                                   ? choice.against
                                   : offeredOr(choice.against, hasDump ? partner : nothingName);
 
-  const Buffer<const Position> own = positionsNamed(device, checked, shown);
-  const Buffer<const Position> other = positionsNamed(device, checked, against);
+  const Buffer<const Position> own = positionsNamed(context, prepared, shown);
+  const Buffer<const Position> other = positionsNamed(context, prepared, against);
   view.shown = numberedOf(device, shown, own);
   view.against = numberedOf(device, against, other);
   if (!other.empty()) {
@@ -71,14 +76,6 @@ PositionsView viewOfPositions(const Context& context, const CheckedPositions& ch
     view.differing = listMarked(device, marks, Difference::Differs).download(device);
   }
   return view;
-}
-
-std::string captionOf(const Segment& segment) {
-  std::string caption(nameOf(segment.kind));
-  if (segment.isVision()) {
-    caption += segment.gridIndex ? " " + gridText(segment.grid) : " without a grid";
-  }
-  return segment.frame ? fmt::format("{}, frame {}", caption, *segment.frame) : caption;
 }
 
 }  // namespace batchscope::positions

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "engine/positions/check.h"
+#include "engine/report/report.h"
 #include "kernels/common/pyramid.h"
 
 namespace batchscope::positions {
@@ -36,7 +37,7 @@ struct PositionsView {
   Numbered against;              ///< without positions if it is nothing
   HostArray<int64_t> differing;  ///< tokens
 
-  // Of every area.
+  // These are those of every area.
   std::vector<Finding> findings;
   std::vector<Unchecked> unchecked;
 
@@ -45,11 +46,9 @@ struct PositionsView {
   bool differsAt(int64_t token) const { return std::ranges::binary_search(differing, token); }
 };
 
-/// Throws Error if the batch is not supported.
-PositionsView viewOfPositions(const Context& context, const CheckedPositions& checked,
-                              const ViewChoice& choice);
-
-/// "image 1×8×12", "video 4×4×4, frame 2", or "text".
-std::string captionOf(const Segment& segment);
+/// Numbers the batch as its check has read it, and runs no rule. Throws Error if the batch is not
+/// supported, or if the area refused it.
+PositionsView viewOfPositions(const Context& context, const intake::Batch& batch,
+                              const BatchReport& report, const ViewChoice& choice);
 
 }  // namespace batchscope::positions

@@ -74,7 +74,8 @@ void listSequences(Prompt& prompt, const intake::Collated& collated,
     }
   }
   prompt.isPacked = std::ssize(prompt.sequences) > prompt.rows;
-  prompt.hasInferredBoundary = prompt.isPacked && collated.dialect == intake::Dialect::PositionIds;
+  prompt.hasInferredBoundary =
+      prompt.isPacked && collated.dialect->boundaries == intake::Boundaries::PositionResets;
 }
 
 /// A last sequence of one token looks like filler, but a row whose mask or seq_idx numbers it is
@@ -234,6 +235,14 @@ Grid shapeOfGrid(const Model& model, const Grid& grid, SegmentKind kind) {
     shape.at(axis) = grid.at(axis) / merge.at(axis);
   }
   return shape;
+}
+
+std::string captionOf(const Segment& segment) {
+  std::string caption(nameOf(segment.kind));
+  if (segment.isVision()) {
+    caption += segment.gridIndex ? " " + gridText(segment.grid) : " without a grid";
+  }
+  return segment.frame ? fmt::format("{}, frame {}", caption, *segment.frame) : caption;
 }
 
 }  // namespace batchscope::positions

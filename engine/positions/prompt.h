@@ -101,4 +101,7 @@ const intake::Field& idsOf(const intake::Batch& batch);
 /// A grid in tokens, or zeros if it is a bad one.
 Grid shapeOfGrid(const Model& model, const Grid& grid, SegmentKind kind);
 
+/// Returns a text such as "image 1×8×12", "video 4×4×4, frame 2" or "text".
+std::string captionOf(const Segment& segment);
+
 }  // namespace batchscope::positions

@@ -1,5 +1,8 @@
 #include "engine/samples/files.h"
 
+#include <cerrno>
+#include <cstdlib>
+
 #include "engine/core/error.h"
 #include "engine/formats/output_file.h"
 
@@ -19,6 +22,26 @@ void writeFiles(const Files& files, const std::filesystem::path& folder) {
     file.write(content);
     file.commit();
   }
+}
+
+TemporaryFolder::TemporaryFolder() {
+  std::error_code error;
+  path_ = std::filesystem::temp_directory_path(error) / "batchscope-XXXXXX";
+  if (error || mkdtemp(path_.data()) == nullptr) {
+    fail("The sample needs a temporary folder: {}. Set TMPDIR to one.",
+         systemReason(error ? error.value() : errno));
+  }
+}
+
+// Once the other constructor has returned, the destructor removes the folder even if filling it
+// fails.
+TemporaryFolder::TemporaryFolder(const Files& files) : TemporaryFolder() {
+  writeFiles(files, path_);
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code error;
+  std::filesystem::remove_all(path_, error);
 }
 
 }  // namespace batchscope::samples

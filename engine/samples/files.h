@@ -12,4 +12,21 @@ using Files = std::map<std::string, std::string>;
 /// Throws Error unless the folder is new or empty.
 void writeFiles(const Files& files, const std::filesystem::path& folder);
 
+/// Holds files in a new folder under TMPDIR for as long as it lives.
+class TemporaryFolder {
+ public:
+  /// Throws Error if the folder cannot be made or filled.
+  explicit TemporaryFolder(const Files& files);
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  const std::string& path() const { return path_; }
+
+ private:
+  TemporaryFolder();
+
+  std::string path_;
+};
+
 }  // namespace batchscope::samples

@@ -12,6 +12,7 @@
 #include "engine/samples/run_sample.h"
 #include "engine/samples/trtllm_samples.h"
 #include "engine/samples/vision_samples.h"
+#include "engine/samples/vocabulary.h"
 
 namespace batchscope::samples {
 namespace {
@@ -72,6 +73,14 @@ Dump Sample::makeDump() const {
   dump.source = name;
   dump.format = "sample";
   return dump;
+}
+
+tokenizer::SharedTokenizer builtInTokenizer() {
+  static const tokenizer::SharedTokenizer made = [] {
+    Progress unwatched;
+    return tokenizer::tokenizerFromText("built in", tokenizerJson(), unwatched);
+  }();
+  return made;
 }
 
 std::span<const Sample> all() {

@@ -7,6 +7,7 @@
 
 #include "engine/core/dump.h"
 #include "engine/samples/files.h"
+#include "engine/tokenizer/load.h"
 
 namespace batchscope::samples {
 
@@ -24,6 +25,9 @@ struct Sample {
   /// Its settings are in it, as one-element tensors.
   Dump makeDump() const;
 };
+
+/// Returns the tokenizer of the samples that have text. It is made once.
+tokenizer::SharedTokenizer builtInTokenizer();
 
 /// The first is the one to show when the user names none.
 std::span<const Sample> all();

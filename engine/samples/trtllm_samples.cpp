@@ -5,7 +5,7 @@
 #include "engine/core/json_writer.h"
 #include "engine/formats/numpy/npy_header.h"
 #include "engine/samples/vocabulary.h"
-#include "engine/trtllm/engine_rules.h"
+#include "engine/trtllm/rules/engines.h"
 
 namespace batchscope::samples {
 namespace {

@@ -9,7 +9,6 @@
 #include "engine/core/text.h"
 #include "engine/formats/text/json_reader.h"
 #include "engine/formats/text/text_encoding.h"
-#include "engine/positions/model.h"
 
 namespace batchscope::tokenizer {
 namespace {
@@ -107,7 +106,7 @@ std::optional<int64_t> specialId(const Tokenizer& tokenizer, const Value& config
   return text != nullptr ? tokenizer.idOf(*text) : std::nullopt;
 }
 
-Settings settingsBeside(const fs::path& folder, const Tokenizer& tokenizer, JsonFiles& files) {
+ModelFiles readModelFiles(const fs::path& folder, const Tokenizer& tokenizer, JsonFiles& files) {
   Settings settings;
   for (const char* name : {"special_tokens_map.json", "tokenizer_config.json"}) {
     const Value special = files.read(folder / name);
@@ -138,11 +137,6 @@ Settings settingsBeside(const fs::path& folder, const Tokenizer& tokenizer, Json
     }
   }
 
-  if (const auto* type = formats::as<std::string>(formats::valueAt(config, "model_type"));
-      type != nullptr && positions::modelOfType(*type) != nullptr) {
-    settings.setText(options::config, (folder / "config.json").string(), Source::Tokenizer);
-  }
-
   std::vector<std::string> placeholders;
   for (const char* key : {"image_token_id", "video_token_id", "audio_token_id", "image_token_index",
                           "video_token_index", "audio_token_index"}) {
@@ -153,7 +147,8 @@ Settings settingsBeside(const fs::path& folder, const Tokenizer& tokenizer, Json
   if (!placeholders.empty()) {
     settings.set(options::placeholderId, placeholders, Source::Tokenizer);
   }
-  return settings;
+  return {std::move(settings), (folder / "config.json").string(),
+          formats::textAt(config, "model_type")};
 }
 
 }  // namespace
@@ -162,9 +157,9 @@ SharedTokenizer loadTokenizer(const std::string& source, Progress& progress) {
   const fs::path file = tokenizerFileOf(source);
   JsonFiles files(progress);
   Tokenizer tokenizer = aboutFile(file.string(), [&] { return Tokenizer(files.read(file)); });
-  Settings settings = settingsBeside(file.parent_path(), tokenizer, files);
+  ModelFiles model = readModelFiles(file.parent_path(), tokenizer, files);
   return std::make_shared<const LoadedTokenizer>(
-      LoadedTokenizer{source, std::move(tokenizer), std::move(settings)});
+      LoadedTokenizer{source, std::move(tokenizer), std::move(model)});
 }
 
 SharedTokenizer tokenizerFromText(const std::string& name, const std::string& json,
@@ -172,6 +167,15 @@ SharedTokenizer tokenizerFromText(const std::string& name, const std::string& js
   JsonFiles files(progress);
   return std::make_shared<const LoadedTokenizer>(
       LoadedTokenizer{name, Tokenizer(files.parse(json))});
+}
+
+TokenText tokenTextOf(SharedTokenizer loaded) {
+  return [loaded = std::move(loaded)](int64_t id) -> std::optional<std::string> {
+    if (!loaded || loaded->tokenizer.pieceOf(id) == nullptr) {
+      return std::nullopt;
+    }
+    return loaded->tokenizer.display(id);
+  };
 }
 
 bool looksLikeTokenizer(const std::string& path) {

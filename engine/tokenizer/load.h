@@ -4,14 +4,22 @@
 #include <string>
 
 #include "engine/core/settings.h"
+#include "engine/report/findings_text.h"
 #include "engine/tokenizer/tokenizer.h"
 
 namespace batchscope::tokenizer {
 
+/// What the files beside a tokenizer say, as plain facts. Each area draws its own conclusions.
+struct ModelFiles {
+  Settings settings;  ///< The special ids and the size of the vocabulary.
+  std::string configPath;
+  std::string modelType;  ///< It is empty unless there is a config.json that names one.
+};
+
 struct LoadedTokenizer {
-  std::string source;  ///< as the user named it
+  std::string source;  ///< The path or name that the user gave.
   Tokenizer tokenizer;
-  Settings settings;  ///< what the files beside it say
+  ModelFiles model;
 };
 
 using SharedTokenizer = std::shared_ptr<const LoadedTokenizer>;
@@ -23,7 +31,10 @@ SharedTokenizer loadTokenizer(const std::string& source, Progress& progress);
 SharedTokenizer tokenizerFromText(const std::string& name, const std::string& json,
                                   Progress& progress);
 
-/// A quick look, to tell a dropped tokenizer from a dump.
+/// Returns how excerpts show the tokens of a tokenizer, which may be null.
+TokenText tokenTextOf(SharedTokenizer loaded);
+
+/// Takes a quick look at a path, to tell a dropped tokenizer from a dump.
 bool looksLikeTokenizer(const std::string& path);
 
 }  // namespace batchscope::tokenizer

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/packing/pack.h"
+#include "engine/packing/packing.h"
 #include "kernels/common/marks.h"
 #include "kernels/common/rows.h"
 #include "kernels/device/algorithms.h"

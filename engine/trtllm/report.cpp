@@ -4,6 +4,7 @@
 
 #include "engine/core/json_writer.h"
 #include "engine/formats/text/sheet.h"
+#include "engine/report/json.h"
 
 namespace batchscope::trtllm {
 namespace {

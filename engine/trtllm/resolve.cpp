@@ -6,8 +6,8 @@
 
 #include "engine/core/text.h"
 #include "engine/formats/output_file.h"
-#include "engine/trtllm/engine_rules.h"
-#include "engine/trtllm/rules.h"
+#include "engine/trtllm/rules/engines.h"
+#include "engine/trtllm/rules/families.h"
 
 namespace batchscope::trtllm {
 namespace {
@@ -78,7 +78,7 @@ void addMissingFiles(Inspection& inspection, const Resolution& resolution,
   const ModelSpec& spec = resolution.spec;
   const auto isAbsent = [&](std::string_view key) { return !resolution.pathOf(key).exists; };
   const auto add = [&](std::string_view key, std::string message) {
-    inspection.add(rules::missingFile, resolution.pathOf(key).path, std::move(message));
+    inspection.addOnce({rules::missingFile, resolution.pathOf(key).path, std::move(message)});
   };
   Inventory others;
   if (isAbsent("engine") || isAbsent("results")) {

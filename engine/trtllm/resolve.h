@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/trtllm/sidecars.h"
+#include "engine/trtllm/rules/sidecars.h"
 
 namespace batchscope::trtllm {
 

@@ -3,9 +3,10 @@
 #include <map>
 
 #include "engine/core/json_writer.h"
-#include "engine/trtllm/engine_rules.h"
-#include "engine/trtllm/rules.h"
-#include "engine/trtllm/sidecars.h"
+#include "engine/report/json.h"
+#include "engine/trtllm/rules/engines.h"
+#include "engine/trtllm/rules/families.h"
+#include "engine/trtllm/rules/sidecars.h"
 
 namespace batchscope::trtllm {
 namespace {
@@ -43,9 +44,9 @@ class ResultsScan {
     if (isNew && inspection_.tree().has(path)) {
       known->second = readPrompts(inspection_, given.facts);
     } else if (isNew) {
-      inspection_.add(rules::missingFile, path,
-                      fmt::format("These prompts are absent, and results of {} need them",
-                                  given.entry.spec.model));
+      inspection_.addOnce({rules::missingFile, path,
+                           fmt::format("These prompts are absent, and results of {} need them",
+                                       given.entry.spec.model)});
     }
     return known->second;
   }
@@ -72,6 +73,12 @@ void writeSpec(JsonWriter& json, const std::vector<SpecKey>& keys) {
 }
 
 }  // namespace
+
+void Scan::writeJson(JsonWriter& json) const {
+  json.key("engines").integer(std::ssize(inventory.engines));
+  json.key("results").integer(std::ssize(inventory.results));
+  json.key("models").texts(inventory.models());
+}
 
 std::string Scan::toJson() const {
   JsonWriter json = JsonWriter::report();
@@ -124,7 +131,7 @@ Scan scanTree(const Context& context, const ResourceTree& tree, const Settings& 
     results.check(entry);
   }
   for (const std::string& path : inventory.unknown) {
-    inspection.add(rules::nameUnknown, path, "No spec has this name");
+    inspection.addOnce({rules::nameUnknown, path, "No spec has this name"});
   }
   scan.verdicts = inspection.finish();
   return scan;

@@ -4,8 +4,9 @@
 #include <set>
 #include <string>
 
-#include "engine/trtllm/inspection.h"
+#include "engine/core/json_writer.h"
 #include "engine/trtllm/inventory.h"
+#include "engine/trtllm/rules/inspection.h"
 
 namespace batchscope::trtllm {
 
@@ -15,6 +16,9 @@ struct Scan {
   Verdicts verdicts;
   std::set<std::string> passedOver;               ///< results whose prompts are not usable
   std::map<std::string, std::string> firstUsers;  ///< for each prompts file, results that need it
+
+  /// Writes the keys that `check --json` has for a tree, into the object that is open.
+  void writeJson(JsonWriter& json) const;
 
   /// What `trtllm --json` prints without a spec.
   std::string toJson() const;

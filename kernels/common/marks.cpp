@@ -9,10 +9,24 @@ namespace batchscope {
 namespace {
 
 /// There is one more count than tiles, a 0, which a scan turns into the total.
-Buffer<int64_t> countByTile(Device& device, Span<const uint8_t> marks, uint8_t bits) {
+template <class Mark>
+Buffer<int64_t> countByTile(Device& device, Span<const Mark> marks, Mark bits) {
   Buffer<int64_t> counts(device, divideRoundingUp(marks.size(), marksPerTile) + 1);
-  launch(device, counts.size(), CountMarkedInTile{marks, bits, counts});
+  launch(device, counts.size(), CountMarkedInTile<Mark>{marks, bits, counts});
   return counts;
+}
+
+template <class Mark>
+Buffer<const int64_t> listByTile(Device& device, Span<const Mark> marks, Mark bits, int64_t most) {
+  const Buffer<int64_t> offsets = countByTile(device, marks, bits);
+  exclusiveSum(device, offsets);
+
+  const int64_t tiles = offsets.size() - 1;
+  const Buffer<int64_t> indices(device, lesser(most, downloadOne(device, offsets.span(), tiles)));
+  if (!indices.empty()) {
+    launch(device, tiles, ListMarkedInTile<Mark>{marks, bits, offsets, indices});
+  }
+  return indices;
 }
 
 }  // namespace
@@ -21,17 +35,18 @@ int64_t countMarked(Device& device, Span<const uint8_t> marks, uint8_t bits) {
   return reduce(device, countByTile(device, marks, bits), Reduction::Sum);
 }
 
+int64_t countMarked(Device& device, Span<const uint32_t> marks, uint32_t bits) {
+  return reduce(device, countByTile(device, marks, bits), Reduction::Sum);
+}
+
 Buffer<const int64_t> listMarked(Device& device, Span<const uint8_t> marks, uint8_t bits,
                                  int64_t most) {
-  const Buffer<int64_t> offsets = countByTile(device, marks, bits);
-  exclusiveSum(device, offsets);
+  return listByTile(device, marks, bits, most);
+}
 
-  const int64_t tiles = offsets.size() - 1;
-  const Buffer<int64_t> indices(device, lesser(most, downloadOne(device, offsets.span(), tiles)));
-  if (!indices.empty()) {
-    launch(device, tiles, ListMarkedInTile{marks, bits, offsets, indices});
-  }
-  return indices;
+Buffer<const int64_t> listMarked(Device& device, Span<const uint32_t> marks, uint32_t bits,
+                                 int64_t most) {
+  return listByTile(device, marks, bits, most);
 }
 
 Buffer<const uint8_t> flagMarked(Device& device, Span<const uint8_t> marks, uint8_t bits) {

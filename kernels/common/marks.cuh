@@ -8,7 +8,8 @@ namespace batchscope {
 
 inline constexpr int marksPerTile = 64;
 
-BATCHSCOPE_KERNEL int64_t countMarkedIn(Span<const uint8_t> marks, uint8_t bits, int64_t begin,
+template <class Mark>
+BATCHSCOPE_KERNEL int64_t countMarkedIn(Span<const Mark> marks, Mark bits, int64_t begin,
                                         int64_t end) {
   int count = 0;
   for (int64_t index = begin; index < end; ++index) {
@@ -17,12 +18,17 @@ BATCHSCOPE_KERNEL int64_t countMarkedIn(Span<const uint8_t> marks, uint8_t bits,
   return count;
 }
 
+/// Counts a 64-bit word of marks at a time, with each mark as a lane of the word.
+template <class Mark>
 struct CountMarkedInTile {
-  static constexpr int weight = 8;
-  static constexpr uint64_t everyByte = 0x0101010101010101;
+  static constexpr int weight = 8 * sizeof(Mark);
+  static constexpr unsigned laneBits = 8 * sizeof(Mark);
+  static constexpr int marksPerLoad = wideBytes / sizeof(Mark);
+  static constexpr uint64_t fullLane = (uint64_t{1} << laneBits) - 1;
+  static constexpr uint64_t everyLane = UINT64_MAX / fullLane;
 
-  Span<const uint8_t> marks;
-  uint8_t bits;
+  Span<const Mark> marks;
+  Mark bits;
   Span<int64_t> counts;
 
   BATCHSCOPE_KERNEL void operator()(int64_t tile) const {
@@ -31,28 +37,30 @@ struct CountMarkedInTile {
       counts[tile] = countMarkedIn(marks, bits, first, marks.size());
       return;
     }
-    uint64_t byteSums = 0;
-    for (int part = 0; part < marksPerTile; part += wideBytes) {
-      const auto wide = bitCast<Wide>(loadLanes<wideBytes>(marks, first + part, true));
-      byteSums += flagsOfEight(wide.low) + flagsOfEight(wide.high);
+    uint64_t laneSums = 0;
+    for (int part = 0; part < marksPerTile; part += marksPerLoad) {
+      const auto wide = bitCast<Wide>(loadLanes<marksPerLoad>(marks, first + part, true));
+      laneSums += flagsOfWord(wide.low) + flagsOfWord(wide.high);
     }
-    // The product's top byte is the sum of all eight.
-    counts[tile] = static_cast<int64_t>(byteSums * everyByte >> 56U);
+    // The product's top lane is the sum of all lanes.
+    counts[tile] = static_cast<int64_t>(laneSums * everyLane >> (64 - laneBits));
   }
 
-  /// 1 in each byte that is marked. Adding 0x7f carries any of its lower bits into its highest.
-  BATCHSCOPE_KERNEL uint64_t flagsOfEight(uint64_t eight) const {
-    const uint64_t kept = eight & (bits * everyByte);
-    const uint64_t lowerBits = 0x7f * everyByte;
-    return ((((kept & lowerBits) + lowerBits) | kept) >> 7U) & everyByte;
+  /// Returns 1 in each lane that is marked. The addition carries any of a lane's lower bits into
+  /// its highest.
+  BATCHSCOPE_KERNEL uint64_t flagsOfWord(uint64_t word) const {
+    const uint64_t kept = word & (bits * everyLane);
+    const uint64_t lowerBits = (fullLane >> 1U) * everyLane;
+    return ((((kept & lowerBits) + lowerBits) | kept) >> (laneBits - 1)) & everyLane;
   }
 };
 
+template <class Mark>
 struct ListMarkedInTile {
   static constexpr int weight = marksPerTile;
 
-  Span<const uint8_t> marks;
-  uint8_t bits;
+  Span<const Mark> marks;
+  Mark bits;
   Span<const int64_t> tileOffsets;
   Span<int64_t> indices;
 

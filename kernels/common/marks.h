@@ -1,7 +1,8 @@
 #pragma once
 
-// A kernel says what it saw of an element in a byte of marks. An element is *marked* if it has any
-// of `bits`. Devices agree exactly.
+// A kernel says what it saw of an element in a word of marks, one bit for each thing. An element is
+// *marked* if it has any of `bits`. Marks have 8 bits where there is one for every slot and memory
+// traffic counts, and 32 where a family of rules needs more. Devices agree exactly.
 
 #include <cstdint>
 
@@ -10,9 +11,12 @@
 namespace batchscope {
 
 int64_t countMarked(Device& device, Span<const uint8_t> marks, uint8_t bits);
+int64_t countMarked(Device& device, Span<const uint32_t> marks, uint32_t bits);
 
-/// The indices of the marked elements, rising, and no more than `most` of them.
+/// Returns the indices of the marked elements in rising order, and no more than `most` of them.
 Buffer<const int64_t> listMarked(Device& device, Span<const uint8_t> marks, uint8_t bits,
+                                 int64_t most = INT64_MAX);
+Buffer<const int64_t> listMarked(Device& device, Span<const uint32_t> marks, uint32_t bits,
                                  int64_t most = INT64_MAX);
 
 /// 1 for each marked element, else 0.

@@ -1,6 +1,9 @@
 #include "kernels/device/cuda_launch.cuh"
 #include "kernels/packing/attention.cuh"
-#include "kernels/packing/faults.cuh"
+#include "kernels/packing/rules/boundaries.cuh"
+#include "kernels/packing/rules/labels.cuh"
+#include "kernels/packing/rules/positions.cuh"
+#include "kernels/packing/rules/sequences.cuh"
 #include "kernels/packing/slots.cuh"
 #include "kernels/packing/tokens.cuh"
 #include "kernels/packing/view_marks.cuh"
@@ -21,7 +24,8 @@ BATCHSCOPE_CUDA_KERNEL(packing::GatherNorms);
 BATCHSCOPE_CUDA_KERNEL(packing::MatchIds);
 
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<packing::FindPositionFaults>);
-BATCHSCOPE_CUDA_KERNEL(packing::FindSequenceFaults);
+BATCHSCOPE_CUDA_KERNEL(packing::FindDoubleBos);
+BATCHSCOPE_CUDA_KERNEL(packing::FindUnsupervised);
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<packing::ScreenLabels>);
 BATCHSCOPE_CUDA_KERNEL(packing::FindLabelFaults);
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<packing::FlagStrayChanges>);

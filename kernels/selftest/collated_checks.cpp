@@ -5,7 +5,10 @@
 #include "kernels/intake/square_mask.h"
 #include "kernels/intake/starts.h"
 #include "kernels/packing/attention.h"
-#include "kernels/packing/faults.h"
+#include "kernels/packing/rules/boundaries.h"
+#include "kernels/packing/rules/labels.h"
+#include "kernels/packing/rules/positions.h"
+#include "kernels/packing/rules/sequences.h"
 #include "kernels/packing/view_marks.h"
 #include "kernels/selftest/checks.h"
 
@@ -70,12 +73,15 @@ Outputs ruleOutputs(Device& device, const SeededRows& seeded) {
   const Buffer<const int64_t> placeholders = upload(device, std::vector<int64_t>{3});
   const packing::LabelRules rules{
       .shift = 1, .followIds = true, .vocabSize = {6}, .stopId = {2}, .distinctPadId = {0}};
-  const Buffer<const uint8_t> faults = findLabelFaults(device, batch.slots(), {3}, rules);
+  const packing::LabelFaults found = findLabelFaults(device, batch.slots(), {3}, rules);
   const packing::CollatedMarks marks = packing::markCollatedSlots(
       device, batch.layout.rows, batch.tensors.ids, batch.sequences.facts, placeholders, 1);
-  return downloadAll(device, faults, findSequenceFaults(device, batch.slots(), faults, 0, 1),
-                     listStrayChanges(device, batch.slots(), filled(device, seeded.rows, 100)),
-                     marks.slots, marks.tokens, packing::markSourceTokens(device, faults));
+  return downloadAll(
+      device, found.evidence, found.faults, found.slotsWith(device, packing::LabelFault::Mismatch),
+      findPositionFaults(device, batch.slots(), 0), listDoubleBos(device, batch.slots(), 1),
+      listUnsupervised(device, batch.slots(), found.evidence),
+      listStrayChanges(device, batch.slots(), filled(device, seeded.rows, 100)), marks.slots,
+      marks.tokens, packing::markSourceTokens(device, batch.sequences.facts));
 }
 
 Outputs squareMaskOutputs(Device& device, const SeededRows& seeded, const Bytes& entries) {

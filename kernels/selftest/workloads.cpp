@@ -5,7 +5,9 @@
 
 #include "kernels/common/marks.h"
 #include "kernels/common/rows.h"
-#include "kernels/packing/faults.h"
+#include "kernels/packing/rules/labels.h"
+#include "kernels/packing/rules/positions.h"
+#include "kernels/packing/rules/sequences.h"
 #include "kernels/positions/ids.h"
 #include "kernels/selftest/checks.h"
 
@@ -113,9 +115,10 @@ Computation checkingOn(Device& device, const FlattenedBatch& batch) {
     const Buffer<const uint8_t> votes = voteOnShift(device, tensors, layout, found.facts);
     intake::markLive(device, layout.rows, false, found.facts);
     const packing::CollatedSlots slots{tensors, layout, found};
-    const Buffer<const uint8_t> faults = findLabelFaults(device, slots, {}, {.followIds = true});
+    const packing::LabelFaults faults = findLabelFaults(device, slots, {}, {.followIds = true});
     return resultsOf(countMarkedInEach(device, layout.rows, votes, intake::Vote::Same),
-                     listMarked(device, findSequenceFaults(device, slots, faults, 0, {}), 0xff));
+                     listMarked(device, findPositionFaults(device, slots, 0), 0xff),
+                     listUnsupervised(device, slots, faults.evidence));
   };
 }
 

@@ -9,7 +9,6 @@
 
 #include "engine/bev/compute.h"
 #include "engine/check/areas.h"
-#include "engine/check/check.h"
 #include "engine/formats/read_dump.h"
 #include "engine/formats/text/settings_file.h"
 #include "engine/formats/write_tensors.h"
@@ -19,6 +18,7 @@
 #include "engine/profiling/loading/load.h"
 #include "engine/profiling/queries/lookup.h"
 #include "kernels/device/cpu_device.h"
+#include "tests/support/one_call.h"
 
 namespace batchscope {
 namespace {
@@ -39,9 +39,8 @@ Tensors callCheck(const Context& context, const Dump& dump, const Settings& sett
   const auto scalar = [](int64_t value) {
     return Tensor(DType::Int64, {}, HostArray<int64_t>::copyOf(std::array{value}));
   };
-  const CheckReport report = checkDump(context, dump, settings);
-  const packing::CheckSummary summary =
-      report.batches.front().packing.value_or(packing::CheckSummary());
+  const CheckReport report = test::checkDump(context, dump, settings);
+  const auto summary = test::summaryIn<packing::CheckSummary>(report.batches.front());
   return {{"findings", scalar(std::ssize(report.findings()))},
           {"sequences", scalar(summary.sequences)},
           {"supervised", scalar(summary.supervised.value_or(0))}};

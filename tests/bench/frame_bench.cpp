@@ -6,7 +6,6 @@
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 
-#include "engine/check/check.h"
 #include "engine/core/options.h"
 #include "engine/intake/intake.h"
 #include "engine/packing/packed_view.h"
@@ -15,6 +14,7 @@
 #include "engine/samples/dice.h"
 #include "engine/samples/samples.h"
 #include "kernels/device/cpu_device.h"
+#include "tests/support/one_call.h"
 #include "widgets/bev/bev_page.h"
 #include "widgets/common/theme.h"
 #include "widgets/packing/packing_page.h"
@@ -88,7 +88,7 @@ void turnAndRepaint(benchmark::State& run) {
   widgets::PositionsState state(selection);
   widgets::PositionsPage page(state);
   state.setView(std::make_shared<const positions::PositionsView>(
-      positionsForView(context, intake::Intake(dump, {}).makeBatch(context, 0), choice)));
+      test::positionsForView(context, intake::Intake(dump, {}).makeBatch(context, 0), choice)));
   page.resize(1400, 900);
   page.show();
   QApplication::processEvents();
@@ -128,7 +128,7 @@ void slideAndRepaint(benchmark::State& run) {
   settings.setText(bev::depthBoundOption, "1,60,0.5");
   const auto pool = [&] {
     return std::make_shared<const bev::BevView>(
-        bevForView(context, completeBatch(context, intake::Intake(dump, settings), 0)));
+        test::bevForView(context, session::Session(settings).chosenBatch(context, dump)));
   };
 
   widgets::BevState state;

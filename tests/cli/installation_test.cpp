@@ -78,6 +78,21 @@ class InstallationTest : public CommandSuite {
     QVERIFY(result.err.contains("engine/a.cpp must not include QString"));
     QVERIFY(result.err.contains("widgets/c.h must not include app/gui/d.h"));
   }
+
+  void anIncludeAgainstTheOrderOfTheEngineFailsTheBuild() {
+    scratch().write("order/engine/tokenizer/a.cpp",
+                    "#include \"engine/positions/model.h\"\n#include \"engine/formats/tree.h\"\n");
+    scratch().write("order/engine/plan/rules/b.h",
+                    "#include \"engine/packing/pack.h\"\n#include \"engine/packing/packing.h\"\n"
+                    "#include \"engine/plan/plan.h\"\n#include \"engine/session/open.h\"\n");
+    const ProgramResult result =
+        run("cmake -DROOT=\"$PWD/order\" -P \"" BATCHSCOPE_SOURCE_DIR "/cmake/Layers.cmake\"");
+    QCOMPARE(result.exitCode, 1);
+    QCOMPARE(result.err.count("must not include"), 3);
+    for (const char* header : {"positions/model.h", "packing/pack.h", "session/open.h"}) {
+      QVERIFY2(result.err.contains(header), header);
+    }
+  }
 };
 
 BATCHSCOPE_SUITE(InstallationTest);

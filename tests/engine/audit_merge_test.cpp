@@ -21,7 +21,7 @@ std::vector<std::string> auditInShards(const Scratch& scratch, int64_t count) {
   return reports;
 }
 
-audit::AuditSummary mergeInto(const Scratch& scratch, const std::vector<std::string>& reports) {
+Tally mergeInto(const Scratch& scratch, const std::vector<std::string>& reports) {
   Progress unwatched;
   return audit::mergeReports(reports, scratch.path("all.jsonl"), unwatched).summary;
 }
@@ -47,8 +47,7 @@ class AuditMergeTest : public QObject {
     QVERIFY(rc::check([] {
       const Scratch scratch;
       writeAnyRun(scratch);
-      const audit::AuditSummary single =
-          auditInto(scratch.path("single.jsonl"), {scratch.path("run")});
+      const Tally single = auditInto(scratch.path("single.jsonl"), {scratch.path("run")});
 
       std::vector<std::string> reports = auditInShards(scratch, anyBetween(1, 5));
       for (int64_t i = 1; i < std::ssize(reports); ++i) {

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <map>
 
-#include "engine/audit/line_sorter.h"
+#include "engine/audit/sorted_lines.h"
 #include "engine/core/natural_order.h"
 #include "tests/support/random.h"
 #include "tests/support/suite.h"
@@ -48,21 +48,19 @@ class AuditOrderTest : public QObject {
     }));
   }
 
-  void theSorterGivesTheSameInAnyMemory() {
+  void sortingKeepsTheFirstLineOfEachFile() {
     QVERIFY(rc::check([] {
-      audit::LineSorter sorter(anyOf<int64_t>({1, 200, 3000, 1 << 20}));
+      std::vector<audit::FileLine> lines;
       std::map<std::string, std::string, NaturalOrder> expected;
       for (int64_t left = anyBetween(0, 80); left > 0; --left) {
-        const std::string key = anyFileName();
-        const std::string text = std::to_string(left) + std::string(oneIn(20) ? 70'000 : 0, 'x');
-        sorter.add({key, text});
-        expected.try_emplace(key, text);
+        lines.push_back({anyFileName(), std::to_string(left)});
+        expected.try_emplace(lines.back().file, lines.back().text);
       }
-      for (const auto& [key, text] : expected) {
-        const audit::KeyedLine line = sorter.next().value_or(audit::KeyedLine());
-        RC_ASSERT(line.key == key && line.text == text);
-      }
-      RC_ASSERT(!sorter.next().has_value());
+      sortByName(lines);
+      RC_ASSERT(
+          std::ranges::equal(lines, expected, [](const audit::FileLine& line, const auto& wanted) {
+            return line.file == wanted.first && line.text == wanted.second;
+          }));
     }));
   }
 };

@@ -44,7 +44,7 @@ class AuditRunTest : public QObject {
         {"a_1_2.pt", ""},
         {"step_99999999999999999999999.pt", ""}};
     for (const auto& [name, place] : places) {
-      QCOMPARE(audit::placeInName(name).text(), place);
+      QCOMPARE(placeInName(name).text(), place);
     }
   }
 

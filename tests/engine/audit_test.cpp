@@ -170,10 +170,10 @@ class AuditTest : public QObject {
   void aRuleCountsOnceHoweverManyFindingsItHas() {
     audit::Record record{.file = "a.pt"};
     for (const char* id : {"packing.label-leak", "packing.padding-supervised"}) {
-      record.findings.resize(record.findings.size() + 200'000, {&audit::ruleInReport(id)});
+      record.findings.resize(record.findings.size() + 200'000, Finding(audit::ruleInReport(id)));
     }
-    audit::AuditSummary summary;
-    summary.add(record);
+    Tally summary;
+    record.addTo(summary);
     QCOMPARE(summary.rules().size(), 2U);
     QCOMPARE(summary.rules().back().files, 1);
   }

@@ -4,8 +4,10 @@
 
 #include "engine/bev/offenders.h"
 #include "engine/bev/pictures.h"
+#include "engine/bev/rules/families.h"
 #include "engine/samples/samples.h"
 #include "tests/engine/bev_case.h"
+#include "tests/support/one_call.h"
 #include "tests/support/random.h"
 #include "tests/support/suite.h"
 
@@ -109,7 +111,7 @@ class BevCheckTest : public QObject {
       for (const Finding& finding :
            reportOn(dumpOf(pooling.tensors()), {}, oneIn(10) ? *anyOf(allDevices()) : cpuDevice())
                .findings) {
-        if (bev::rules::familyOf(*finding.rule) <= bev::rules::Family::Ranks) {
+        if (bev::familyOf(*finding.rule)->stage <= bev::Stage::Ranks) {
           RC_ASSERT(finding.count == finding.offenders.size());
           RC_ASSERT(finding.index == std::optional(finding.offenders[0]));
           found[shortIdOf(*finding.rule)] = toVector(finding.offenders);
@@ -194,7 +196,7 @@ class BevCheckTest : public QObject {
         reportOn(R"({"sensor2ego": [[[[0, 0, 1, 0], [-1, 0, 0, 0], [0, -1, 0, 1], [0, 0, 0, 1]]]],
         "intrins": [[[[50, 0, 16], [0, 50, 16], [0, 0, 1]]]], "input_size": [32, 32],
         "grid_config": {"x": [-8, 8, 2], "y": [-3, 3, 1], "z": [-5, 3, 8], "depth": [1.0, 6.0, 1.0]}})");
-    const bev::Sizes sizes = report.bev.value_or(bev::PoolingSummary()).sizes;
+    const bev::Sizes sizes = summaryIn<bev::PoolingSummary>(report).sizes;
     QCOMPARE((Ints{sizes.grid.x, sizes.grid.y, sizes.grid.z, sizes.frustum.bins}),
              (Ints{8, 6, 1, 5}));
   }

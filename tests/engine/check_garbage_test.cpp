@@ -105,7 +105,7 @@ void assertFindingsAreUsable(const BatchReport& report, int64_t slots) {
     RC_ASSERT(std::ranges::all_of(finding.offenders,
                                   [slots](int64_t slot) { return slot >= 0 && slot < slots; }));
   }
-  const std::string json = CheckReport{{report}}.toJson();
+  const std::string json = CheckReport{.batches = {report}}.toJson();
   RC_ASSERT(QJsonDocument::fromJson(QByteArray::fromStdString(json)).isObject());
 }
 
@@ -118,9 +118,10 @@ int survive(Device& device, const std::vector<NamedTensor>& tensors, const std::
         intake::Intake(dumpOf(tensors), flags(flagWords)).makeBatch(context, 0);
     const intake::Collated collated = readCollated(context, batch);
     assertSpansCoverTheSlots(collated);
-    const packing::CheckSummary summary = packing::checkCollated(context, batch, collated);
-    assertFindingsAreUsable({.packing = summary, .findings = summary.findings},
-                            collated.slotCount());
+    const auto [summary, verdicts] = packing::checkCollated(context, batch, collated);
+    AreaCheck checked{.verdicts = verdicts};
+    checked.result.keep("packing", summary);
+    assertFindingsAreUsable(reportOf(checked, {}, {}), collated.slotCount());
     return static_cast<int>(summary.lastStage);
   } catch (const Error& error) {
     RC_LOG() << error.what();

@@ -83,7 +83,7 @@ class CheckPlantedTest : public QObject {
       RC_LOG() << batch.describe();
       const BatchReport report = reportOn(dumpOf(batch.tensors()), batch.flagWords(), cpuDevice());
       RC_ASSERT(outlineOf(report.findings).toStdString() == std::string());
-      RC_ASSERT(std::string(nameOf(packingOf(report).dialect)) == dialect);
+      RC_ASSERT(std::string(packingOf(report).dialect->name) == dialect);
       RC_ASSERT(packingOf(report).sequences == std::ssize(batch.texts));
     }));
   }

@@ -2,6 +2,7 @@
 
 #include "engine/packing/check.h"
 #include "engine/packing/pack.h"
+#include "engine/packing/rules/families.h"
 #include "kernels/common/marks.h"
 #include "tests/engine/check_reference.h"
 #include "tests/engine/pack_reference.h"
@@ -12,12 +13,19 @@
 namespace batchscope::test {
 namespace {
 
-std::map<std::string, Ints> slotFindingsOf(const packing::CheckSummary& summary) {
+packing::Stage stageOf(const Rule* rule) {
+  return std::ranges::find_if(packing::families(),
+                              [rule](const packing::Family& family) {
+                                return std::ranges::count(family.rules, rule,
+                                                          &packing::FamilyRule::rule) > 0;
+                              })
+      ->stage;
+}
+
+std::map<std::string, Ints> slotFindingsOf(const std::vector<Finding>& findings) {
   std::map<std::string, Ints> found;
-  for (const Finding& finding : summary.findings) {
-    const auto* staged =
-        std::ranges::find(packing::rules::staged, finding.rule, &packing::rules::StagedRule::rule);
-    if (staged->stage >= packing::rules::Stage::Slots) {
+  for (const Finding& finding : findings) {
+    if (stageOf(finding.rule) >= packing::Stage::Slots) {
       found[(finding.severity == Severity::Error ? "E " : "W ") + shortIdOf(*finding.rule)] =
           toVector(finding.offenders);
     }
@@ -38,18 +46,18 @@ void assertCheckAgrees(Device& device, const CheckCase& batch, const ReferenceCh
   const auto slotsWith = [&](uint8_t fact) {
     return toVector(device, listMarked(device, collated.sequences.facts, fact));
   };
-  RC_ASSERT(std::string(nameOf(collated.dialect)) == expected.dialect);
+  RC_ASSERT(std::string(collated.dialect->name) == expected.dialect);
   RC_ASSERT(slotsWith(intake::SlotFact::Real) == expected.realSlots);
   RC_ASSERT(toVector(device, collated.sequences.firstSlots) == expected.firstSlots);
   RC_ASSERT(collated.labels.offset == expected.labelOffset);
   RC_ASSERT(slotsWith(intake::SlotFact::Live) == expected.liveSlots);
 
-  const packing::CheckSummary summary = packing::checkCollated(context, stored, collated);
+  const auto [summary, verdicts] = packing::checkCollated(context, stored, collated);
   RC_ASSERT(summary.tokens == std::ssize(expected.realSlots));
   RC_ASSERT(summary.sequences == std::ssize(expected.firstSlots));
   RC_ASSERT(summary.supervised.value_or(-1) ==
             (expected.hasLabels ? std::ssize(expected.liveSlots) : -1));
-  RC_ASSERT(slotFindingsOf(summary) == expected.findings);
+  RC_ASSERT(slotFindingsOf(verdicts.findings) == expected.findings);
 }
 
 /// Each target is its token, or is ignored.
@@ -124,8 +132,8 @@ class CheckPropertiesTest : public QObject {
     QVERIFY(rc::check([] {
       const PackCase batch = soundPackCase();
       const packing::CheckSummary summary = checkAfterPacking(batch, batch.geometryFlags(), "");
-      RC_ASSERT(summary.dialect == intake::Dialect::NemoThd);
-      RC_ASSERT(summary.lastStage == packing::rules::Stage::Labels);
+      RC_ASSERT(std::string(summary.dialect->name) == "nemo-thd");
+      RC_ASSERT(summary.lastStage == packing::Stage::Labels);
       RC_ASSERT(summary.labels.offset.value_or(1) == 1);
     }));
   }
@@ -142,7 +150,7 @@ class CheckPropertiesTest : public QObject {
   void packedBshdHasNoError() {
     QVERIFY(rc::check([] {
       const packing::CheckSummary summary = checkAfterPacking(soundPackCase(), "", "--layout bshd");
-      RC_ASSERT(summary.dialect == intake::Dialect::Padded);
+      RC_ASSERT(std::string(summary.dialect->name) == "padded");
       RC_ASSERT(summary.labels.offset.value_or(0) == 0);
     }));
   }

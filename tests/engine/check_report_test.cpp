@@ -7,7 +7,7 @@
 namespace batchscope::test {
 namespace {
 
-using packing::rules::Stage;
+using packing::Stage;
 
 /// Its positions break at index 2, and a max_seqlen of 1 is too small.
 std::string flawedBatchWith(std::string_view members) {
@@ -24,7 +24,7 @@ std::string lackOf(const BatchReport& report, std::string_view rule) {
 }
 
 QStringList packingKeysOf(const BatchReport& report) {
-  const QByteArray json = QByteArray::fromStdString(CheckReport{{report}}.toJson());
+  const QByteArray json = QByteArray::fromStdString(CheckReport{.batches = {report}}.toJson());
   return QJsonDocument::fromJson(json).object().value("packing").toObject().keys();
 }
 
@@ -138,8 +138,8 @@ class CheckReportTest : public QObject {
     const BatchReport forced = reportOn(batch, "--dialect position-ids");
     QCOMPARE(outlineOf(forced.findings), "");
     QCOMPARE(packingOf(forced).sequences, 3);
-    QVERIFY(packingOf(forced).detected == intake::Dialect::NemoThd);
-    QVERIFY(packingOf(forced).dialect == intake::Dialect::PositionIds);
+    QVERIFY(packingOf(forced).detected->name == "nemo-thd");
+    QVERIFY(packingOf(forced).dialect->name == "position-ids");
     VERIFY_REFUSED(reportOn(batch, "--dialect megatron"), "cu_seqlens_q", "nemo-thd");
   }
 

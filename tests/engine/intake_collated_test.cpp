@@ -24,7 +24,7 @@ Dump withSquareMask(std::string_view drawing, DType dtype, int64_t seen, int64_t
 template <class Input>
 QString readingOf(const Input& input) {
   const packing::CheckSummary summary = packingOf(reportOn(input));
-  return QString::fromStdString(fmt::format("{}: {} sequences, {} tokens", nameOf(summary.dialect),
+  return QString::fromStdString(fmt::format("{}: {} sequences, {} tokens", summary.dialect->name,
                                             summary.sequences, summary.tokens));
 }
 

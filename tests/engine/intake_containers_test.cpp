@@ -155,11 +155,10 @@ class IntakeContainersTest : public QObject {
     model.write("special_tokens_map.json", R"({"bos_token": {"content": "b"}, "eos_token": "a"})");
     model.write("tokenizer_config.json", R"({"eos_token": "c"})");
     model.write("config.json", R"({"text_config": {"vocab_size": 3}})");
-    const Settings beside =
-        tokenizer::loadTokenizer(model.path(""), strictContext().progress)->settings;
     const auto settingsOf = [&](std::string_view json, std::string_view flagWords) {
       const CheckReport report =
-          checkDump(strictContext(), dumpOfJson(json), flags(flagWords), beside);
+          checkDump(strictContext(), dumpOfJson(json),
+                    flags(flagWords).setText(options::tokenizer, model.path("")));
       const Settings& settings = report.batches.front().settings;
       return QStringList{settingIn(settings, options::bosId), settingIn(settings, options::eosId),
                          settingIn(settings, options::vocabSize)}

@@ -5,6 +5,7 @@
 #include <QJsonDocument>
 
 #include "tests/engine/positions_case.h"
+#include "tests/support/one_call.h"
 #include "tests/support/prompts.h"
 #include "tests/support/random.h"
 #include "tests/support/suite.h"

@@ -1,5 +1,6 @@
 #include "engine/tokenizer/load.h"
 #include "tests/engine/positions_reference.h"
+#include "tests/support/one_call.h"
 #include "tests/support/prompts.h"
 #include "tests/support/suite.h"
 
@@ -81,7 +82,7 @@ class PositionsModelsTest : public QObject {
              {promptJson("SVESVESVE", twoSteps), "qwen2-vl"},
              {promptJson("SVVE", twoSteps), "qwen2-vl"},
              {promptJson("ab"), "qwen2-vl"}}) {
-      const positions::PositionsSummary summary = checkedPositionsOf(json);
+      const PositionsAndFindings summary = checkedPositionsOf(json);
       QCOMPARE(summary.model, name);
       QVERIFY(summary.isGuessed);
     }
@@ -173,11 +174,11 @@ class PositionsModelsTest : public QObject {
     folder.write("tokenizer.json", R"({"added_tokens": [], "model": {"vocab": {"a": 0}}})");
     const auto modelFor = [&folder](std::string_view config, std::string_view flagWords) {
       folder.write("config.json", config);
-      const Context context = strictContext();
-      const auto loaded = tokenizer::loadTokenizer(folder.path(""), context.progress);
       const CheckReport report =
-          checkDump(context, dumpOfJson(promptJson("ab")), flags(flagWords), loaded->settings);
-      return report.batches.front().positions.value_or(positions::PositionsSummary()).model;
+          checkDump(strictContext(), dumpOfJson(promptJson("ab")),
+                    flags(flagWords).setText(options::tokenizer, folder.path("")));
+      const auto summary = report.batches.front().summary<positions::PositionsSummary>();
+      return summary ? summary->model : "";
     };
     QCOMPARE(modelFor(R"({"model_type": "qwen3_vl"})", ""), "qwen3-vl");
     QCOMPARE(modelFor(R"({"model_type": "qwen3_vl"})", "--model glm-4v"), "glm-4v");

@@ -25,10 +25,12 @@ class PositionsPromptRulesTest : public QObject {
  private Q_SLOTS:
 
   void theyRunOnlyWithASignOfVision() {
-    QVERIFY(!reportOn(promptJson("aSIIE", R"("position_ids": [[0, 1, 2, 3, 4]])")).positions);
-    QVERIFY(reportOn(withImages("aSIIE", 1)).positions);
-    QVERIFY(reportOn(promptJson("a"), "--model qwen2-vl").positions);
-    QVERIFY(reportOn(promptJson("a", R"("position_ids": [[[0]], [[0]], [[0]]])")).positions);
+    QVERIFY(!reportOn(promptJson("aSIIE", R"("position_ids": [[0, 1, 2, 3, 4]])"))
+                 .summary<positions::PositionsSummary>());
+    QVERIFY(reportOn(withImages("aSIIE", 1)).summary<positions::PositionsSummary>());
+    QVERIFY(reportOn(promptJson("a"), "--model qwen2-vl").summary<positions::PositionsSummary>());
+    QVERIFY(reportOn(promptJson("a", R"("position_ids": [[[0]], [[0]], [[0]]])"))
+                .summary<positions::PositionsSummary>());
   }
 
   void theyJoinTheReportAndCanBeIgnored() {

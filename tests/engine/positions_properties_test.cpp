@@ -59,10 +59,10 @@ void assertCheckKnowsTheVariant(Device& device, const PositionsCase& batch) {
   for (const auto& [name, tensor] : computed.tensors) {
     putTensor(tensors, name, tensor);
   }
-  const positions::PositionsSummary summary =
-      reportOn(dumpOf(tensors), batch.modelFlags(), device)
-          .positions.value_or(positions::PositionsSummary());
-  RC_ASSERT(outlineOf(summary.findings).toStdString() ==
+  const intake::Batch stored =
+      session::Session(flags(batch.modelFlags())).chosenBatch(contextOn(device), dumpOf(tensors));
+  const auto [summary, verdicts, stretches] = positions::checkPositions(contextOn(device), stored);
+  RC_ASSERT(outlineOf(verdicts.findings).toStdString() ==
             outlineOf(computed.findings).toStdString());
   RC_ASSERT(summary.wasCompared);
   RC_ASSERT(variantNamesOf(summary.matches) == referenceSameAs(batch, batch.variant));

@@ -6,6 +6,7 @@
 #include "engine/profiling/declarations.h"
 #include "engine/profiling/loading/load.h"
 #include "engine/profiling/queries/lookup.h"
+#include "tests/support/one_call.h"
 
 namespace batchscope::test {
 

@@ -1,6 +1,8 @@
+#include "engine/profiling/check.h"
 #include "engine/profiling/loading/load.h"
 #include "engine/samples/profiling_samples.h"
 #include "tests/engine/profiling_case.h"
+#include "tests/support/one_call.h"
 #include "tests/support/suite.h"
 
 namespace batchscope::test {

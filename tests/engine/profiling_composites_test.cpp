@@ -13,7 +13,7 @@ QStringList partsOfRecipe(std::string_view name, profiling::Query query) {
       answerTo(databaseOfOp("composite: true, sub_kernels: [Ignored]", {}, query.op), query);
   QStringList parts;
   for (const profiling::Answer& part : answer.parts) {
-    const profiling::Part asked = part.asked.value_or(profiling::Part());
+    const profiling::OpPart asked = part.asked.value_or(profiling::OpPart());
     parts << QString::fromStdString(
         fmt::format("{}: {}", fmt::join(asked.kernels, " or "), needText(asked.need)));
   }

@@ -7,6 +7,7 @@
 #include "engine/profiling/queries/nearest.h"
 #include "engine/samples/profiling_samples.h"
 #include "tests/engine/profiling_case.h"
+#include "tests/support/one_call.h"
 #include "tests/support/random.h"
 #include "tests/support/suite.h"
 

@@ -100,15 +100,15 @@ class TokenizerTest : public QObject {
     const Scratch scratch;
     VERIFY_REFUSED(tokenizerAt(scratch.path("")), "no tokenizer.json");
     const std::string file = scratch.write("tokenizer.json", tokenizerJson("null", {"a", "b"}));
-    QVERIFY(tokenizerAt(file)->settings.given().empty());
+    QVERIFY(tokenizerAt(file)->model.settings.given().empty());
 
     scratch.write("special_tokens_map.json", R"({"pad_token": {"content": "b"}})");
-    QCOMPARE(tokenizerAt(file)->settings.integerIfAny(options::padId), 1);
+    QCOMPARE(tokenizerAt(file)->model.settings.integerIfAny(options::padId), 1);
 
     scratch.write("tokenizer_config.json", R"({"pad_token": "<é>"})");
     const std::string config =
         scratch.write("config.json", R"({"image_token_id": 8, "video_token_id": 9})");
-    const Settings settings = tokenizerAt(scratch.path(""))->settings;
+    const Settings settings = tokenizerAt(scratch.path(""))->model.settings;
     QCOMPARE(settings.integerIfAny(options::padId), 20);
     QCOMPARE(settings.integers(options::placeholderId), (Ints{8, 9}));
     QVERIFY(settings.isFrom(options::padId, Source::Tokenizer));

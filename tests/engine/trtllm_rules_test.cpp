@@ -3,7 +3,7 @@
 #include <cerrno>
 #include <filesystem>
 
-#include "engine/trtllm/engine_rules.h"
+#include "engine/trtllm/rules/engines.h"
 #include "tests/support/checking.h"
 #include "tests/support/suite.h"
 #include "tests/support/tree_case.h"

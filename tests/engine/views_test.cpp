@@ -4,7 +4,6 @@
 #include <fmt/format.h>
 #include <rapidcheck.h>
 
-#include "engine/check/check.h"
 #include "engine/packing/attention_picture.h"
 #include "engine/packing/pack.h"
 #include "engine/packing/packed_view.h"
@@ -12,6 +11,7 @@
 #include "engine/samples/samples.h"
 #include "tests/support/builders.h"
 #include "tests/support/devices.h"
+#include "tests/support/one_call.h"
 #include "tests/support/suite.h"
 
 namespace batchscope::test {

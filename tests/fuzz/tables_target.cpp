@@ -2,7 +2,6 @@
 
 #include <sys/mman.h>
 
-#include "engine/check/check.h"
 #include "engine/formats/descriptor.h"
 #include "engine/profiling/curves/accuracy.h"
 #include "engine/profiling/curves/curve_values.h"
@@ -13,6 +12,7 @@
 #include "engine/profiling/queries/explanation.h"
 #include "engine/profiling/queries/lookup.h"
 #include "tests/fuzz/harness.h"
+#include "tests/support/one_call.h"
 
 namespace batchscope::fuzz {
 namespace {
@@ -56,7 +56,7 @@ void takeTables(const std::string& input) {
              : loadDatabase("database", files, settings, progress));
   requireKnownLayout(*profile);
 
-  checkProfile(context(), *profile, settings).toJson();
+  test::checkProfile(context(), *profile, settings).toJson();
   accuracyJson(measureAccuracy(context(), *profile));
   listCurves(context(), *profile, settings).toJson();
   surveyOf(context(), profile);

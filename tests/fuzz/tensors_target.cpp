@@ -10,7 +10,6 @@
 #include "engine/bev/compute.h"
 #include "engine/bev/pictures.h"
 #include "engine/check/areas.h"
-#include "engine/check/check.h"
 #include "engine/core/element.h"
 #include "engine/core/text.h"
 #include "engine/formats/text/settings_file.h"
@@ -19,6 +18,7 @@
 #include "engine/plan/plan_view.h"
 #include "engine/positions/compute.h"
 #include "tests/fuzz/harness.h"
+#include "tests/support/one_call.h"
 
 namespace batchscope::fuzz {
 namespace {
@@ -78,7 +78,7 @@ void takeLine(Words words, Dump& dump, Settings& settings) {
 }
 
 void drawPooling(const intake::Batch& batch) {
-  const bev::BevView view = bevForView(context(), batch);
+  const bev::BevView view = test::bevForView(context(), batch);
   if (view.summary.isKnown) {
     for (const bev::Page page : {bev::Page::Side, bev::Page::Compare}) {
       picturesOf(context(), view, {.page = page});
@@ -89,9 +89,9 @@ void drawPooling(const intake::Batch& batch) {
 void takeBatch(const intake::Batch& batch) {
   attempt([&] { packing::pack(context(), batch).summary.toJson(); });
   attempt([&] { packing::packForView(context(), batch); });
-  attempt([&] { checkForView(context(), batch); });
+  attempt([&] { test::checkForView(context(), batch); });
   attempt([&] { computePositions(context(), batch, positions::Output::Tensors).toJson(); });
-  attempt([&] { positionsForView(context(), batch, {}); });
+  attempt([&] { test::positionsForView(context(), batch, {}); });
   attempt([&] { computePooling(context(), batch, bev::Output::Tensors).toJson(); });
   attempt([&] { drawPooling(batch); });
   attempt([&] { planForView(context(), plan::lengthsOfBatch(context(), batch), batch.settings); });
@@ -105,9 +105,8 @@ void takeTensors(const std::string& input) {
   for (const std::string_view line : splitAtAny(input, "\n")) {
     attempt([&] { takeLine(splitAtAny(line, " "), dump, settings); });
   }
-  attempt([&] { checkDump(context(), dump, settings).toJson(); });
-  const intake::Intake intake(dump, settings);
-  takeBatch(completeBatch(context(), intake, 0));
+  attempt([&] { test::checkDump(context(), dump, settings).toJson(); });
+  takeBatch(session::DumpSource(dump, settings, {}).at(context(), 0));
 }
 
 }  // namespace batchscope::fuzz

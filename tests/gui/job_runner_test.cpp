@@ -5,6 +5,7 @@
 
 #include <QSignalSpy>
 
+#include "engine/core/options.h"
 #include "tests/support/suite.h"
 
 namespace batchscope::test {
@@ -108,7 +109,8 @@ class JobRunnerTest : public QObject {
       } else if (choice < 4) {
         jobs.drop(std::to_string(random() % 8));
       } else if (choice < 6) {
-        jobs.setDevice(choice == 4 ? "cpu" : "strict");
+        jobs.setSession(
+            session::Session(Settings().setText(options::device, choice == 4 ? "cpu" : "strict")));
       } else if (choice < 25) {
         std::this_thread::yield();
         QCoreApplication::processEvents();

@@ -6,11 +6,11 @@
 #include <QTableView>
 #include <QToolButton>
 
-#include "engine/check/check.h"
 #include "engine/positions/typed_layout.h"
 #include "tests/gui/driver.h"
 #include "tests/support/builders.h"
 #include "tests/support/devices.h"
+#include "tests/support/one_call.h"
 #include "tests/support/program.h"
 #include "tests/support/suite.h"
 #include "widgets/common/theme.h"

@@ -122,7 +122,7 @@ class Storm {
   }
 
   void changeSetting() {
-    const OptionList offered = window_.workspace().options();
+    const OptionList offered = window_.workspace().controls().options;
     if (offered.empty()) {
       return;
     }
@@ -143,7 +143,7 @@ class Storm {
 
   void openOrClose() {
     gui::Document& document = window_.document();
-    const gui::Origin other{anyOf(std::array{"tiny", "video", "profiling", "trtllm"}), true};
+    const session::Locator other{anyOf(std::array{"tiny", "video", "profiling", "trtllm"}), true};
     switch (below(8)) {
       case 0:
         document.close();
@@ -152,7 +152,7 @@ class Storm {
         document.open(other);
         break;
       case 2:
-        document.compareWith(below(2) == 0 ? other : document.origin());
+        document.compareWith(below(2) == 0 ? other : document.locator());
         return;
       case 3:
         document.reload();
@@ -240,7 +240,7 @@ class StormTest : public QObject {
       storm.step();
     }
     driver.openSample("tiny");
-    QVERIFY(driver.window().document().dump() != nullptr);
+    QVERIFY(driver.window().document().isOpen());
   }
 
   void anInputMayArriveWhileAPanelIsResized() {

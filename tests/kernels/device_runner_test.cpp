@@ -32,6 +32,7 @@ QString kernelName(std::type_index type) {
   return QString(name.get())
       .remove("batchscope::")
       .replace("unsigned char", "uint8_t")
+      .replace("unsigned int", "uint32_t")
       .replace(QRegularExpression(R"(\bint\b)"), "int32_t")
       .replace(QRegularExpression(R"(\blong\b)"), "int64_t")
       .replace("> >", ">>");

@@ -67,6 +67,24 @@ class MarksTest : public QObject {
     }
   }
 
+  void eachOfThirtyTwoBitsCanBeCountedAndListed() {
+    for (const int64_t size : awkwardSizes()) {
+      const auto marks =
+          drawnFrom<uint32_t>({0, 1, 0x100, 0x8000, 0x10000, 0x80000000, 0xffffffff}, size);
+      for (const uint32_t bits : {1U, 0x100U, 0x18000U, 0x80000000U, 0xffffffffU}) {
+        Ints expected;
+        for (int64_t index = 0; index < size; ++index) {
+          expected.insert(expected.end(), (marks[index] & bits) != 0 ? 1 : 0, index);
+        }
+        for (Device* device : allDevices()) {
+          const Buffer<const uint32_t> uploaded = upload(*device, marks);
+          QCOMPARE(countMarked(*device, uploaded, bits), std::ssize(expected));
+          QCOMPARE(toVector(*device, listMarked(*device, uploaded, bits)), expected);
+        }
+      }
+    }
+  }
+
   void marksAreCountedInEachSegment() {
     for (const int64_t size : awkwardSizes()) {
       const auto marks = drawnFrom<uint8_t>({0, 1, 2, 3, 4, 6}, size);

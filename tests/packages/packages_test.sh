@@ -93,7 +93,7 @@ try_clone() {
   if [[ -n ${SHARE_CCACHE-} ]]; then
     cp -a "$(ccache --get-config cache_dir)" "$root/tmp/.ccache"
   fi
-  expect_output "the window was saved as" inside root "cd batchscope; ./run"
+  expect_output "The window was saved as" inside root "cd batchscope; ./run"
   expect_output "100% tests passed" inside root "cd batchscope; ./run test"
 }
 

@@ -9,8 +9,8 @@
 
 #include "engine/check/areas.h"
 #include "engine/core/text.h"
-#include "engine/formats/read_dump.h"
 #include "engine/intake/intake.h"
+#include "engine/session/open.h"
 #include "tests/support/devices.h"
 
 namespace batchscope::test {
@@ -101,7 +101,7 @@ Settings flags(std::string_view words) {
 }
 
 Dump readFile(const std::string& path, std::string_view flagWords) {
-  return formats::readDump(path, flags(flagWords), strictContext().progress);
+  return session::readDump(path, flags(flagWords), strictContext().progress);
 }
 
 Dump readContent(const Scratch& scratch, std::string_view content, std::string_view name) {

@@ -1,7 +1,5 @@
 #include "tests/support/checking.h"
 
-#include <stdexcept>
-
 #include <fmt/ranges.h>
 
 namespace batchscope::test {
@@ -61,10 +59,7 @@ BatchReport reportOn(std::string_view json, std::string_view flagWords) {
 }
 
 packing::CheckSummary packingOf(const BatchReport& report) {
-  if (!report.packing) {
-    throw std::logic_error("the batch was not checked for packing");
-  }
-  return *report.packing;
+  return summaryIn<packing::CheckSummary>(report);
 }
 
 std::string shortIdOf(const Rule& rule) {

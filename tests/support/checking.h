@@ -2,9 +2,9 @@
 
 // Runs `check` on dumps that are made in memory, and puts its findings in short form.
 
-#include "engine/check/check.h"
 #include "tests/support/builders.h"
 #include "tests/support/devices.h"
+#include "tests/support/one_call.h"
 
 namespace batchscope::test {
 

@@ -49,8 +49,10 @@ QString axisOf(const positions::ComputedPositions& computed, int64_t axis) {
   return values.join(" ");
 }
 
-positions::PositionsSummary checkedPositionsOf(std::string_view json, std::string_view flagWords) {
-  return positions::checkPositions(strictContext(), batchOf(json, flagWords)).summary;
+PositionsAndFindings checkedPositionsOf(std::string_view json, std::string_view flagWords) {
+  const positions::CheckedPositions checked =
+      positions::checkPositions(strictContext(), batchOf(json, flagWords));
+  return {checked.summary, checked.verdicts.findings};
 }
 
 QString positionFindingsIn(std::string_view json, std::string_view flagWords) {

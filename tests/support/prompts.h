@@ -18,8 +18,11 @@ positions::ComputedPositions computedFor(std::string_view json, std::string_view
 /// One row of the written position_ids, over all rows of the batch: "0 1 2 2 4".
 QString axisOf(const positions::ComputedPositions& computed, int64_t axis);
 
-positions::PositionsSummary checkedPositionsOf(std::string_view json,
-                                               std::string_view flagWords = {});
+struct PositionsAndFindings : positions::PositionsSummary {
+  std::vector<Finding> findings;
+};
+
+PositionsAndFindings checkedPositionsOf(std::string_view json, std::string_view flagWords = {});
 
 /// As outlineOf, and with "#2" for the entry of a tensor that has no rows.
 QString positionFindingsIn(std::string_view json, std::string_view flagWords = {});

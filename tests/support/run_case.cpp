@@ -80,13 +80,13 @@ std::string writeMixedRun(const Scratch& scratch) {
   return scratch.path("run");
 }
 
-audit::AuditSummary auditInto(const std::string& report, const std::vector<std::string>& paths,
-                              std::string_view flagWords, Progress* progress) {
+Tally auditInto(const std::string& report, const std::vector<std::string>& paths,
+                std::string_view flagWords, Progress* progress) {
   Settings settings = auditFlags(flagWords);
   settings.setText(audit::reportOption, report);
   settings.setText(options::device, "cpu");
-  audit::Checker checker(settings, {});
   Progress unwatched;
+  audit::Checker checker(session::Session(settings), unwatched);
   return audit::runAudit(paths, settings, checker, progress != nullptr ? *progress : unwatched);
 }
 

@@ -5,7 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/audit/summary.h"
+#include "engine/audit/record.h"
+#include "engine/report/tally.h"
 #include "tests/support/builders.h"
 
 namespace batchscope::test {
@@ -26,8 +27,8 @@ std::string writeCleanRun(const Scratch& scratch, int64_t steps, int64_t ranks =
 std::string writeMixedRun(const Scratch& scratch);
 
 /// `flagWords` may have --shard, --resume and --jobs, and the flags of check.
-audit::AuditSummary auditInto(const std::string& report, const std::vector<std::string>& paths,
-                              std::string_view flagWords = {}, Progress* progress = nullptr);
+Tally auditInto(const std::string& report, const std::vector<std::string>& paths,
+                std::string_view flagWords = {}, Progress* progress = nullptr);
 
 std::vector<audit::Record> recordsIn(const std::string& report);
 

@@ -2,7 +2,7 @@
 
 #include <QAbstractItemModelTester>
 
-#include "engine/packing/declarations.h"
+#include "engine/check/areas.h"
 #include "tests/support/builders.h"
 #include "tests/support/devices.h"
 #include "tests/support/suite.h"
@@ -77,9 +77,9 @@ class ModelsTest : public QObject {
   void findingsModelSortsCountsAsNumbers() {
     widgets::FindingsModel model;
     const QAbstractItemModelTester tester(&model);
-    Finding finding(packing::allPaddingRow);
+    Finding finding(ruleNamed("all-padding-row"));
     finding.count = 1200;
-    model.setFindings({finding, Finding(packing::trailingPadKept)});
+    model.setFindings({finding, Finding(ruleNamed("trailing-pad-kept"))});
     const QModelIndex count = model.index(0, widgets::FindingsModel::CountColumn);
     QCOMPARE(count.data(), "1,200");
     QCOMPARE(count.data(widgets::FindingsModel::sortRole), 1200);

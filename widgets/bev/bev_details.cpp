@@ -177,8 +177,8 @@ Details detailsOf(const BevState& state) {
                : detailsOfCamera(state, focus.pixels.begin / state.frustum().pixelsPerImage());
   }
   Details details{"The pooling"};
-  for (const auto& [label, value] : state.view().summary.facts()) {
-    details.add(capitalised(label), value);
+  for (const Fact& fact : state.view().summary.facts()) {
+    details.add(capitalised(fact.label), fact.value);
   }
   return details;
 }

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/bev/wording.h"
 #include "widgets/common/plain_text.h"
 
 namespace batchscope::widgets {

@@ -6,6 +6,7 @@
 #include <QEvent>
 #include <QVBoxLayout>
 
+#include "engine/bev/wording.h"
 #include "engine/core/text.h"
 #include "widgets/bev/layer_colours.h"
 #include "widgets/common/layouts.h"

@@ -5,7 +5,7 @@
 
 #include <QScrollArea>
 
-#include "engine/core/finding.h"
+#include "engine/report/finding.h"
 
 namespace batchscope::widgets {
 

@@ -4,7 +4,7 @@
 
 #include <QWidget>
 
-#include "engine/core/finding.h"
+#include "engine/report/finding.h"
 
 class QPushButton;
 

@@ -5,7 +5,7 @@
 
 #include <QWidget>
 
-#include "engine/core/finding.h"
+#include "engine/report/finding.h"
 #include "widgets/common/sorted_table_model.h"
 
 class QTableView;

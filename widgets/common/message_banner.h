@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "engine/core/finding.h"
+#include "engine/report/finding.h"
 
 class QLabel;
 

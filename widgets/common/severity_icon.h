@@ -2,7 +2,7 @@
 
 #include <QIcon>
 
-#include "engine/core/finding.h"
+#include "engine/report/finding.h"
 
 namespace batchscope::widgets {
 

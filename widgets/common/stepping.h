@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
-#include "engine/core/finding.h"
 #include "engine/core/index_range.h"
+#include "engine/report/finding.h"
 
 namespace batchscope::widgets {
 

@@ -6,7 +6,7 @@
 #include <QColor>
 #include <QFont>
 
-#include "engine/core/finding.h"
+#include "engine/report/finding.h"
 
 namespace batchscope::widgets {
 

@@ -12,13 +12,13 @@ namespace batchscope::widgets {
 
 AssumptionsBar::AssumptionsBar(QWidget* parent)
     : QWidget(parent),
-      dialect_(makeBox(options::dialect)),
+      dialect_(makeBox(intake::dialectOption)),
       labels_(makeBox(options::labels)),
       padId_(OptionField::create(options::padId, this)) {
   auto* row = new QHBoxLayout(this);
   row->setContentsMargins({});
   row->setSpacing(5);
-  addControl(options::dialect, dialect_);
+  addControl(intake::dialectOption, dialect_);
   addControl(options::labels, labels_);
   addControl(options::padId, padId_->editor());
   row->addStretch();
@@ -28,7 +28,7 @@ AssumptionsBar::AssumptionsBar(QWidget* parent)
 }
 
 OptionList AssumptionsBar::options() {
-  return {&options::dialect, &options::labels, &options::padId};
+  return {&intake::dialectOption, &options::labels, &options::padId};
 }
 
 void AssumptionsBar::addControl(const Option& option, QWidget* control) {
@@ -54,11 +54,11 @@ QComboBox* AssumptionsBar::makeBox(const Option& option) {
 void AssumptionsBar::showAssumptions(const packing::CheckSummary& summary,
                                      const Settings& settings) {
   dialect_->clear();
-  for (const intake::Dialect dialect : summary.possibleDialects) {
-    dialect_->addItem(shown(nameOf(dialect)),
-                      dialect == summary.detected ? QString() : shown(nameOf(dialect)));
+  for (const intake::Dialect* dialect : summary.possibleDialects) {
+    dialect_->addItem(shown(dialect->name),
+                      dialect == summary.detected ? QString() : shown(dialect->name));
   }
-  dialect_->setCurrentText(shown(nameOf(summary.dialect)));
+  dialect_->setCurrentText(shown(summary.dialect->name));
 
   const intake::LabelReading& labels = summary.labels;
   const QString guess =

@@ -116,8 +116,8 @@ void paintSequences(const LaneFrame& frame, const BatchView& view) {
   }
 }
 
-void paintStretches(const LaneFrame& frame, const std::vector<packing::Stretch>& stretches) {
-  const auto endOf = [](const packing::Stretch& stretch) { return stretch.slots.end; };
+void paintStretches(const LaneFrame& frame, const std::vector<Stretch>& stretches) {
+  const auto endOf = [](const Stretch& stretch) { return stretch.slots.end; };
   frame.painter.fillRect(frame.rect, theme().track);
   const IndexRange inSight = frame.scale.visible();
   for (int64_t slot = inSight.begin; slot < inSight.end;) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "engine/core/text.h"
+#include "engine/packing/rules/families.h"
 #include "widgets/common/axis_layout.h"
 #include "widgets/common/token_text.h"
 
@@ -31,7 +32,7 @@ void addFindings(Details& details, const packing::BatchView& view,
     }
     details.addAlarm("Finding", std::string(finding.rule->id), finding.severity);
     const std::optional<packing::Expectation> expectation =
-        view.dumped ? view.dumped->values.expectationAt(*finding.rule, token) : std::nullopt;
+        view.dumped ? expectationAt(view.dumped->values, *finding.rule, token) : std::nullopt;
     if (expectation) {
       details.add("Expected", sideText(expectation->expected, tokenizer));
       details.addAlarm("Actual", sideText(expectation->actual, tokenizer), finding.severity);

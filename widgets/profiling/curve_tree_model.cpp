@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/core/text.h"
-#include "engine/profiling/rules.h"
+#include "engine/profiling/rules/families.h"
 #include "widgets/common/natural_order.h"
 #include "widgets/common/plain_text.h"
 #include "widgets/common/severity_icon.h"

@@ -6,7 +6,7 @@
 
 #include "engine/core/text.h"
 #include "engine/profiling/declarations.h"
-#include "engine/profiling/rules.h"
+#include "engine/profiling/rules/families.h"
 
 namespace batchscope::widgets {
 namespace {

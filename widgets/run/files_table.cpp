@@ -99,7 +99,7 @@ class FilesTable::Model final : public SortedTableModel {
   }
 
   double shareOf(int64_t item, int column) const {
-    const audit::Figures& figures = fileOf(item).record->figures;
+    const Figures& figures = fileOf(item).record->figures;
     if (column == Trained) {
       return figures.trainedShare();
     }

@@ -38,12 +38,12 @@ void FilterList::fill() {
     }
   };
   if (run_) {
-    const audit::AuditSummary& summary = run_->summary;
+    const Tally& summary = run_->summary;
     add({Kind::Dumps}, tr("All dumps"), run_->dumpCount());
     add({Kind::Faulty}, tr("Faulty ones"),
         summary.filesWith(Severity::Error) + summary.filesWith(Severity::Warning) +
             summary.unreadable().files);
-    for (const audit::RuleTally& tally : summary.rules()) {
+    for (const RuleTally& tally : summary.rules()) {
       add({Kind::OfRule, tally.rule}, shown(names::lastPart(tally.rule->id)), tally.files,
           tally.worst);
     }

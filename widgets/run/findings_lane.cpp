@@ -144,7 +144,7 @@ void paintRunOverview(const LaneFrame& frame, const Run& run) {
 }
 
 std::vector<LegendEntry> legendOfRun(const Run& run) {
-  const audit::AuditSummary& summary = run.summary;
+  const Tally& summary = run.summary;
   std::vector<LegendEntry> legend;
   for (const auto& [count, verdict, name] :
        {std::tuple{summary.filesWith(Severity::Error), Verdict::Error, QObject::tr("error")},

@@ -10,7 +10,7 @@
 namespace batchscope::widgets {
 namespace {
 
-void addFigures(Details& details, const audit::Figures& figures) {
+void addFigures(Details& details, const Figures& figures) {
   const auto add = [&details](const char* label, std::optional<int64_t> count, double share = NAN) {
     if (count) {
       details.add(label, std::isnan(share)
@@ -37,7 +37,7 @@ Details detailsOfRunFile(const audit::Run& run, int64_t index) {
     details.add("Skipped", "It " + record.reason);
   }
   for (size_t number = 0; number < std::min(record.findings.size(), mostFindings); ++number) {
-    const audit::NotedFinding& finding = record.findings[number];
+    const Finding& finding = record.findings[number];
     details.addAlarm("Finding",
                      fmt::format("{}: {}", names::lastPart(finding.rule->id), finding.message),
                      finding.severity);
@@ -62,7 +62,7 @@ Details detailsOfFiles(const audit::Run& run, IndexRange files) {
   }
   details.add("From", run.labelOf(dumps.begin));
   details.add("To", run.labelOf(dumps.end - 1));
-  audit::Figures totals = files.empty() ? run.summary.totals() : audit::Figures();
+  Figures totals = files.empty() ? run.summary.totals() : Figures();
   for (int64_t index = files.begin; index < files.end; ++index) {
     totals.add(run.files[index].record->figures);
   }

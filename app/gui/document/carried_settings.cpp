@@ -2,25 +2,25 @@
 
 #include <algorithm>
 
-#include "engine/bev/declarations.h"
+#include "engine/check/areas.h"
 #include "engine/core/options.h"
-#include "engine/positions/declarations.h"
 #include "engine/profiling/declarations.h"
 
 namespace batchscope::gui {
 namespace {
 
 bool speaksOfOneFile(const Option* option) {
-  const OptionList own{
-      &options::select,         &options::map,       &options::batch,      &options::dialect,
-      &positions::expandOption, &bev::rebuildOption, &bev::swapFeatOption, &profiling::atOption};
-  return std::ranges::count(own, option) + std::ranges::count(profiling::tableOptions(), option) >
-         0;
+  OptionList own{&options::select, &options::map, &options::batch};
+  for (const Area& area : allAreas()) {
+    own.insert(own.end(), area.optionsOfOneInput.begin(), area.optionsOfOneInput.end());
+  }
+  return std::ranges::count(own, option) > 0;
 }
 
 }  // namespace
 
-Settings carriedOver(const Settings& settings, const Origin& from, const Origin& to) {
+Settings carriedOver(const Settings& settings, const session::Locator& from,
+                     const session::Locator& to) {
   Settings kept = settings;
   for (const auto& [name, setting] : settings.given()) {
     const Option* option = setting.option;

@@ -57,21 +57,21 @@ class LineStart {
  public:
   const std::string& text() const { return text_; }
 
-  std::string operandFor(const Origin& origin) {
-    if (origin.layout) {
+  std::string operandFor(const session::Locator& locator) {
+    if (locator.layout) {
       fail("The command line takes no typed layout. Export the tensors instead.");
     }
-    if (origin.text) {
-      pipe(*origin.text);
+    if (locator.text) {
+      pipe(*locator.text);
       return "-";
     }
-    if (!origin.isSample) {
-      return wordOfPath(origin.name);
+    if (!locator.isSample) {
+      return wordOfPath(locator.name);
     }
-    const bool isFolder = samples::named(origin.name).makeFiles != nullptr;
-    std::string path = origin.name + (isFolder ? "-sample" : ".safetensors");
+    const bool isFolder = samples::named(locator.name).makeFiles != nullptr;
+    std::string path = locator.name + (isFolder ? "-sample" : ".safetensors");
     text_.insert(0, fmt::format("[ -e {2} ] || {0} sample {1} -o {2} >&2; ", cli::programName,
-                                origin.name, path));
+                                locator.name, path));
     return path;
   }
 
@@ -91,11 +91,11 @@ std::string firstOperand(const Document& document, const CliCommand& command, Li
     fail("A report is what the command line wrote. Open one of its dumps, and copy that command.");
   }
   if (!document.run() || command.name == "audit") {
-    return start.operandFor(document.origin());
+    return start.operandFor(document.locator());
   }
   const std::string& file = document.dump()->source;
-  return document.origin().isSample
-             ? start.operandFor(document.origin()) + file.substr(document.run()->path.size())
+  return document.locator().isSample
+             ? start.operandFor(document.locator()) + file.substr(document.run()->path.size())
              : wordOfPath(file);
 }
 
@@ -105,7 +105,7 @@ std::string commandLineOf(const Document& document, const CliCommand& command) {
   LineStart start;
   std::string operands = firstOperand(document, command, start);
   if (command.name == "diff") {
-    operands += " " + start.operandFor(document.otherOrigin());
+    operands += " " + start.operandFor(document.otherLocator());
   }
   if (!command.standardInput.empty()) {
     start.pipe(command.standardInput);

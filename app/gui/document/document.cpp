@@ -3,15 +3,15 @@
 #include "app/gui/document/carried_settings.h"
 #include "engine/core/error.h"
 #include "engine/core/options.h"
-#include "engine/intake/intake.h"
+#include "engine/intake/dialect.h"
 #include "widgets/common/plain_text.h"
 
 namespace batchscope::gui {
 namespace {
 
 constexpr const char* openJob = "open";
-constexpr const char* intakeJob = "intake";
-constexpr const char* partJob = "part";
+constexpr const char* checkJob = "check";
+constexpr const char* innerJob = "inner dump";
 
 constexpr const char* compareJob = "other dump";
 
@@ -25,29 +25,29 @@ void unsetAll(Settings& settings, const OptionList& options) {
 
 Document::Document(JobRunner& jobs, Settings settings, QObject* parent)
     : QObject(parent), jobs_(jobs), settings_(std::move(settings)) {
-  jobs_.setDevice(settings_.text(options::device));
+  renewSession();
 }
 
-Settings Document::settingsFor(const Origin& origin) const {
-  if (origin_.name.empty() || origin == origin_) {
+Settings Document::settingsFor(const session::Locator& locator) const {
+  if (!isOpen() || locator == locator_) {
     return settings_;
   }
-  Settings settings = carriedOver(settings_, origin_, origin);
+  Settings settings = carriedOver(settings_, locator_, locator);
   if (tree()) {
     unsetAll(settings, trtllm::overridingOptions());
   }
   return settings;
 }
 
-void Document::open(const Origin& origin) {
-  jobs_.drop(partJob);
-  opening_ = origin;
+void Document::open(const session::Locator& locator) {
+  jobs_.drop(innerJob);
+  opening_ = locator;
   jobs_.submit(
       openJob,
-      [origin, settings = settingsFor(origin)](const Context& context) {
-        return readInput(origin, settings, context.progress);
+      [locator, session = session_.with(settingsFor(locator))](const Context& context) {
+        return openForWindow(session, locator, context.progress);
       },
-      [this, origin](Input input) { takeInput(origin, std::move(input)); },
+      [this, locator](OpenedInput opened) { takeInput(locator, std::move(opened)); },
       [this](const QString& message) {
         jobs_.drop(compareJob);
         tokenizerForNextDump_.reset();
@@ -55,79 +55,79 @@ void Document::open(const Origin& origin) {
       });
 }
 
-void Document::takeInput(const Origin& origin, Input input) {
+void Document::takeInput(const session::Locator& locator, OpenedInput opened) {
   const bool reloaded =
-      dump() && origin == origin_ && !input.tree == !tree() && !input.run == !run();
-  settings_ = settingsFor(origin);
+      locator == locator_ && !opened.input.tree == !tree() && !opened.run == !run();
+  settings_ = settingsFor(locator);
   if (const auto source = std::exchange(tokenizerForNextDump_, std::nullopt)) {
     settings_.setText(options::tokenizer, *source);
   }
-  if (!reloaded || !input.profile != !profile()) {
+  if (!reloaded || !opened.input.profile != !profile()) {
     other_ = {};
-    intake_.tokenizer = origin_.isSample ? nullptr : tokenizer();
+    checked_.tokenizer = locator_.isSample ? nullptr : tokenizer();
   }
   if (!reloaded) {
-    part_ = {};
-    partDump_.reset();
+    inner_ = {};
+    innerDump_.reset();
     // A report's flags give way only to those that were typed with it.
-    for (const auto& [name, setting] : input.settings.given()) {
-      if (!origin_.name.empty() || !settings_.has(*setting.option)) {
+    for (const auto& [name, setting] : opened.settingsOfReport.given()) {
+      if (isOpen() || !settings_.has(*setting.option)) {
         settings_.set(*setting.option, setting.values, setting.source);
       }
     }
     // The flags speak of the first input. What a dump has left behind says nothing of a tree.
-    spec_ = origin_.name.empty() ? input.spec : std::nullopt;
-    if (input.tree) {
+    spec_ = !isOpen() ? opened.spec : std::nullopt;
+    if (opened.input.tree) {
       unsetAll(settings_, trtllm::specOptions());
-      unsetAll(settings_, origin_.name.empty() ? OptionList() : trtllm::overridingOptions());
+      unsetAll(settings_, !isOpen() ? OptionList() : trtllm::overridingOptions());
     }
   }
-  origin_ = origin;
-  input_ = std::move(input);
-  intake_ = {.tokenizer = tokenizer()};
+  locator_ = locator;
+  opened_ = std::move(opened);
+  checked_ = {.tokenizer = tokenizer()};
   Q_EMIT inputChanged(reloaded);
   Q_EMIT dumpChanged(reloaded);
-  startIntake();
-  reloadPart();
+  startCheck();
+  reloadInner();
 }
 
-void Document::openPart(const InnerDump& part) {
+void Document::openInner(const InnerDump& inner) {
   jobs_.submit(
-      partJob,
-      [make = part.make, settings = settings_](const Context& context) {
+      innerJob,
+      [make = inner.make, settings = settings_](const Context& context) {
         return std::make_shared<const Dump>(make(context, settings));
       },
-      [this, part](std::shared_ptr<const Dump> made) { takePart(part, std::move(made)); },
+      [this, inner](std::shared_ptr<const Dump> made) { takeInner(inner, std::move(made)); },
       [this](const QString& message) { Q_EMIT openFailed(message); });
 }
 
-void Document::reloadPart() {
-  if (showsPart() && !jobs_.isRunning(partJob)) {
-    openPart({.make = part_.make,
-              .name = part_.name,
-              .batch = settings_.text(options::batch),
-              .keepsView = true});
+void Document::reloadInner() {
+  if (showsInner() && !jobs_.isRunning(innerJob)) {
+    openInner({.make = inner_.make,
+               .name = inner_.name,
+               .batch = settings_.text(options::batch),
+               .keepsView = true});
   }
 }
 
-void Document::takePart(const InnerDump& part, std::shared_ptr<const Dump> made) {
-  part_ = part;
-  partDump_ = std::move(made);
-  intake_ = {.tokenizer = tokenizer()};
+void Document::takeInner(const InnerDump& inner, std::shared_ptr<const Dump> made) {
+  inner_ = inner;
+  innerDump_ = std::move(made);
+  checked_ = {.tokenizer = tokenizer()};
   settings_.unset(options::batch);
-  if (!part.batch.empty()) {
-    settings_.setText(options::batch, part.batch);
+  if (!inner.batch.empty()) {
+    settings_.setText(options::batch, inner.batch);
   }
-  if (!part.keepsView) {
+  if (!inner.keepsView) {
     other_ = {};
     // The dumps of a run are alike, and the files of a tree are not.
-    unsetAll(settings_, tree() ? OptionList{&options::map, &options::dialect} : OptionList());
+    unsetAll(settings_, tree() ? OptionList{&options::map, &intake::dialectOption} : OptionList());
   }
-  Q_EMIT dumpChanged(part.keepsView);
-  if (!part.keepsView) {
-    Q_EMIT partOpened(part.area, part.rule);
+  Q_EMIT dumpChanged(inner.keepsView);
+  if (!inner.keepsView) {
+    Q_EMIT innerOpened(inner.area, inner.rule);
   }
-  startIntake();
+  startCheck();
 }
 
 void Document::setSpec(const trtllm::ModelSpec& spec) {
@@ -137,53 +137,58 @@ void Document::setSpec(const trtllm::ModelSpec& spec) {
 
 void Document::reload() {
   // Standard input can be read only once.
-  if (dump() && origin_.name != "-") {
-    open(origin_);
+  if (isOpen() && locator_.name != "-") {
+    open(locator_);
   } else {
-    startIntake();
+    startCheck();
   }
-  if (other() && otherOrigin_.isFile()) {
-    compareWith(otherOrigin_);
+  if (isComparing() && otherLocator_.isFile()) {
+    compareWith(otherLocator_);
   }
 }
 
 void Document::close() {
-  for (const char* job : {openJob, partJob, intakeJob, compareJob}) {
+  for (const char* job : {openJob, innerJob, checkJob, compareJob}) {
     jobs_.drop(job);
   }
   settings_ = settingsFor({});
-  origin_ = {};
-  input_ = {};
+  locator_ = {};
+  opened_ = {};
   other_ = {};
-  part_ = {};
-  partDump_.reset();
+  inner_ = {};
+  innerDump_.reset();
   spec_.reset();
-  intake_ = {};
+  checked_ = {};
+  // The next input loads the tokenizer afresh.
+  session_ = session_.with(settings_.only({&options::device}));
   Q_EMIT inputChanged(false);
   Q_EMIT dumpChanged(false);
 }
 
-void Document::compareWith(const Origin& origin) {
+void Document::compareWith(const session::Locator& locator) {
   jobs_.submit(
       compareJob,
-      [origin, settings = jobs_.isRunning(openJob) ? settingsFor(opening_) : settings_](
-          const Context& context) { return readInput(origin, settings, context.progress); },
-      [this, origin](Input input) {
-        if (const QString obstacle = obstacleToComparing(input); dump() && !obstacle.isEmpty()) {
+      [locator,
+       session = session_.with(jobs_.isRunning(openJob) ? settingsFor(opening_) : settings_)](
+          const Context& context) {
+        return openForWindow(session, locator, context.progress).input;
+      },
+      [this, locator](session::OpenInput other) {
+        if (const QString obstacle = obstacleToComparing(other); isOpen() && !obstacle.isEmpty()) {
           Q_EMIT openFailed(tr("%1 cannot be compared with what is open: %2.")
-                                .arg(widgets::shown(input.dump->source), obstacle));
-        } else if (dump()) {
-          const bool reloaded = other() && origin == otherOrigin_;
-          otherOrigin_ = origin;
-          other_ = std::move(input);
+                                .arg(widgets::shown(other.name), obstacle));
+        } else if (isOpen()) {
+          const bool reloaded = isComparing() && locator == otherLocator_;
+          otherLocator_ = locator;
+          other_ = std::move(other);
           Q_EMIT otherChanged(reloaded);
         }
       },
       [this](const QString& message) { Q_EMIT openFailed(message); });
 }
 
-QString Document::obstacleToComparing(const Input& other) const {
-  if (other.tree || other.run || (hasParts() && !showsPart())) {
+QString Document::obstacleToComparing(const session::OpenInput& other) const {
+  if (other.tree || other.run || (!dump() && !profile())) {
     return tr("of a run or a TensorRT-LLM tree, only a file that has been opened can be");
   }
   return !other.profile != !profile() ? tr("only one of them holds profiling tables") : QString();
@@ -256,13 +261,13 @@ void Document::stepBatch(int steps) {
 void Document::replaceSettings(Settings settings) {
   const bool needsReading = readsOtherwise(settings_, settings, profile() != nullptr);
   settings_ = std::move(settings);
-  jobs_.setDevice(settings_.text(options::device));
+  renewSession();
   Q_EMIT settingsChanged();
   // A typed layout is made of its model's ids.
-  if (needsReading || origin_.layout) {
+  if (needsReading || locator_.layout) {
     reload();
   } else {
-    startIntake();
+    startCheck();
   }
 }
 
@@ -291,28 +296,38 @@ void Document::takeStoredSettings(Settings settings) {
   replaceSettings(std::move(settings));
 }
 
-void Document::startIntake() {
-  if (!dump() || profile()) {
-    jobs_.drop(intakeJob);
+void Document::renewSession() {
+  session_ = session();
+  jobs_.setSession(session_);
+}
+
+void Document::startCheck() {
+  renewSession();
+  if (!isOpen() || profile()) {
+    jobs_.drop(checkJob);
     return;
   }
   jobs_.submit(
-      intakeJob,
-      [origin = origin_, dump = dump(), settings = settings_, earlier = intake_](
-          const Context& context) { return runIntake(context, origin, *dump, settings, earlier); },
-      [this](IntakeResult result) { takeIntake(std::move(result)); },
+      checkJob,
+      [session = session_, locator = locator_, dump = dump(),
+       earlier = checked_](const Context& context) {
+        return checkForWindow(context, session, locator, dump.get(), earlier);
+      },
+      [this](CheckedDump checked) { takeCheck(std::move(checked)); },
       [this](const QString& message) {
-        intake_.batch.reset();
+        checked_.batch.reset();
+        checked_.report.reset();
         Q_EMIT intakeFailed(message);
       });
 }
 
-void Document::takeIntake(IntakeResult result) {
-  const auto refused = std::exchange(result.refused, {});
-  intake_ = std::move(result);
+void Document::takeCheck(CheckedDump checked) {
+  const auto refused = std::exchange(checked.refused, {});
+  checked_ = std::move(checked);
+  checkMilliseconds_ = jobs_.milliseconds();
   for (const auto& [option, message] : refused) {
     settings_.unset(*option);
-    if (option == &options::tokenizer && tokenizer() && !origin_.isSample) {
+    if (option == &options::tokenizer && tokenizer() && !locator_.isSample) {
       settings_.setText(*option, tokenizer()->source);
     }
     Q_EMIT settingRefused(widgets::shown(message));

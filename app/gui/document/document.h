@@ -7,18 +7,25 @@
 
 #include <QObject>
 
-#include "app/gui/document/intake_job.h"
+#include "app/gui/document/check_job.h"
 #include "app/gui/document/job_runner.h"
-#include "app/gui/document/read_input.h"
-#include "engine/core/finding.h"
-#include "engine/intake/batch.h"
-#include "engine/tokenizer/load.h"
+#include "app/gui/document/open_job.h"
 
 namespace batchscope::gui {
 
-/// The open dump, the user's settings, and the batch that the two make; perhaps also a tokenizer,
-/// and a second dump to compare with. Profiling tables can take the place of both dumps. While a
-/// TensorRT-LLM tree or a run is open, the dump is whichever part of it was last asked for.
+/// One of the dumps that a tree or a run holds, and where to look in it.
+struct InnerDump {
+  std::function<Dump(const Context&, const Settings&)> make;
+  std::string name;
+  std::string area;  ///< The workspace to show. Without one, it is the first that fits.
+  std::string batch;
+  const Rule* rule = nullptr;  ///< The rule of the finding to go to.
+  bool keepsView = false;      ///< It takes the place of the open one, as a reload would.
+};
+
+/// The open input, the user's settings, and the one check of the batch that the two make. There may
+/// be a second input to compare with. While a TensorRT-LLM tree or a run is open, the dump is
+/// whichever inner dump of it was last asked for.
 class Document : public QObject {
   Q_OBJECT
 
@@ -26,100 +33,104 @@ class Document : public QObject {
   Document(JobRunner& jobs, Settings settings, QObject* parent = nullptr);
 
   /// What is open stays so until the new input has been read, and for good if it cannot be.
-  void open(const Origin& origin);
+  void open(const session::Locator& locator);
   void reload();
   void close();
 
-  void compareWith(const Origin& origin);
+  void compareWith(const session::Locator& locator);
   void stopComparing();
 
-  const Origin& origin() const { return origin_; }
+  const session::Locator& locator() const { return locator_; }
 
-  const Origin& otherOrigin() const { return otherOrigin_; }
+  const session::Locator& otherLocator() const { return otherLocator_; }
 
-  /// Null while nothing is open.
-  const std::shared_ptr<const Dump>& dump() const { return partDump_ ? partDump_ : input_.dump; }
+  bool isOpen() const { return !locator_.name.empty(); }
 
-  /// What the origin holds, whatever part of it is shown.
-  const std::shared_ptr<const Dump>& whole() const { return input_.dump; }
+  bool isComparing() const { return other_.dump || other_.profile; }
 
-  /// One of the dumps that a tree or a run holds, and where to look in it.
-  struct InnerDump {
-    std::function<Dump(const Context&, const Settings&)> make;
-    std::string name;
-    std::string area;  ///< of the workspace to show; without one, the first that fits
-    std::string batch;
-    const Rule* rule = nullptr;  ///< of the finding to go to
-    bool keepsView = false;      ///< it takes the place of the open part, as a reload would
-  };
+  const session::OpenInput& input() const { return opened_.input; }
 
-  void openPart(const InnerDump& part);
-  void reloadPart();
+  const session::OpenInput& otherInput() const { return other_; }
 
-  bool hasParts() const { return tree() || run(); }
+  /// Returns the input's dump, or the inner dump that is shown. Otherwise it is null.
+  const std::shared_ptr<const Dump>& dump() const { return innerDump_ ? innerDump_ : input().dump; }
 
-  bool showsPart() const { return partDump_ != nullptr; }
+  /// It is null unless two dumps are compared.
+  const std::shared_ptr<const Dump>& other() const { return other_.dump; }
 
-  const std::string& partName() const { return part_.name; }
+  /// It is null unless profiling tables are open.
+  const std::shared_ptr<const profiling::Profile>& profile() const { return input().profile; }
 
-  /// Null unless a folder of dumps or a report is open.
-  const std::shared_ptr<const RunOrigin>& run() const { return input_.run; }
+  const std::shared_ptr<const profiling::Profile>& otherProfile() const { return other_.profile; }
 
-  /// Null unless a TensorRT-LLM tree is open.
-  const trtllm::SharedTree& tree() const { return input_.tree; }
+  /// It is null unless a folder of dumps or a report is open.
+  const std::shared_ptr<const RunOrigin>& run() const { return opened_.run; }
 
-  /// Nothing until one is chosen. It is kept apart from the settings, where --model, --tp and --cp
-  /// speak of a batch.
+  /// It is null unless a TensorRT-LLM tree is open.
+  const trtllm::SharedTree& tree() const { return input().tree; }
+
+  void openInner(const InnerDump& inner);
+  void reloadInner();
+
+  bool showsInner() const { return innerDump_ != nullptr; }
+
+  const std::string& innerName() const { return inner_.name; }
+
+  /// There is none until one is chosen. It is kept apart from the settings, where --model, --tp and
+  /// --cp speak of a batch.
   const std::optional<trtllm::ModelSpec>& spec() const { return spec_; }
 
   void setSpec(const trtllm::ModelSpec& spec);
 
-  /// Null unless two dumps are compared.
-  const std::shared_ptr<const Dump>& other() const { return other_.dump; }
+  /// The open batch and its report are both null until the batch has been checked.
+  const std::shared_ptr<const intake::Batch>& batch() const { return checked_.batch; }
 
-  /// Null unless profiling tables are open. They have no batch.
-  const std::shared_ptr<const profiling::Profile>& profile() const { return input_.profile; }
+  const std::shared_ptr<const BatchReport>& report() const { return checked_.report; }
 
-  const std::shared_ptr<const profiling::Profile>& otherProfile() const { return other_.profile; }
+  /// Returns how long it took to make and check the batch.
+  double checkMilliseconds() const { return checkMilliseconds_; }
 
-  /// Null until intake has made it.
-  const std::shared_ptr<const intake::Batch>& batch() const { return intake_.batch; }
-
-  const std::vector<BatchEntry>& batches() const { return intake_.batches; }
+  const std::vector<BatchEntry>& batches() const { return checked_.batches; }
 
   /// Opens the batch so many places on in the list, if there is one.
   void stepBatch(int steps);
 
-  const tokenizer::SharedTokenizer& tokenizer() const { return intake_.tokenizer; }
+  const tokenizer::SharedTokenizer& tokenizer() const { return checked_.tokenizer; }
 
   const Settings& userSettings() const { return settings_; }
 
-  /// The user's, completed from the dump and the tokenizer.
+  /// Returns a session of the user's settings, for a job to take along.
+  session::Session session() const { return session_.with(settings_); }
+
+  /// Returns the user's settings, completed from the dump and the tokenizer.
   Settings effectiveSettings() const;
 
-  /// No values unset the option. A value that it does not take is reported, and changes nothing.
+  /// An empty list of values unsets the option. A value that the option does not take is reported,
+  /// and changes nothing.
   void changeSetting(const Option& option, const std::vector<std::string>& values);
-  /// For a form's field, where an empty text unsets the option.
+  /// Takes the text of a form's field, where an empty text unsets the option.
   void editSetting(const Option* option, const QString& text);
   void replaceSettings(Settings settings);
 
-  /// What gives the CLI the same result: the user's, with the open batch and the spec among them.
+  /// Returns the settings that give the CLI the same result: the user's, with the open batch and
+  /// the spec among them.
   Settings settingsOnScreen() const;
-  /// Those of a settings file. It may throw Error.
+  /// Takes the settings of a file. It may throw Error.
   void takeStoredSettings(Settings settings);
 
-  /// For the dump that is open, or about to be.
+  /// Uses the tokenizer for the dump that is open, or about to be.
   void useTokenizer(const std::string& source);
 
  Q_SIGNALS:
-  /// Another input is open, or none. With `reloaded` it is the same one, read again.
+  /// Another input or inner dump is open, or none. With `reloaded` it is the same one, read again.
   void dumpChanged(bool reloaded);
-  /// Unlike dumpChanged, not for a part.
+  /// Unlike dumpChanged, this is not emitted for an inner dump.
   void inputChanged(bool reloaded);
-  void partOpened(const std::string& area, const batchscope::Rule* rule);
+  void innerOpened(const std::string& area, const batchscope::Rule* rule);
   void specChanged();
   void otherChanged(bool reloaded);
   void settingsChanged();
+  /// The tokenizer is loaded, and if there is a dump, its batch is made and checked.
   void batchChanged();
 
   void openFailed(const QString& message);
@@ -127,25 +138,28 @@ class Document : public QObject {
   void intakeFailed(const QString& message);
 
  private:
-  Settings settingsFor(const Origin& origin) const;
-  void takeInput(const Origin& origin, Input input);
-  void takePart(const InnerDump& part, std::shared_ptr<const Dump> made);
-  QString obstacleToComparing(const Input& other) const;
-  void startIntake();
-  void takeIntake(IntakeResult result);
+  Settings settingsFor(const session::Locator& locator) const;
+  void takeInput(const session::Locator& locator, OpenedInput opened);
+  void takeInner(const InnerDump& inner, std::shared_ptr<const Dump> made);
+  QString obstacleToComparing(const session::OpenInput& other) const;
+  void renewSession();
+  void startCheck();
+  void takeCheck(CheckedDump checked);
 
   JobRunner& jobs_;
   Settings settings_;
-  Origin origin_;
-  Origin otherOrigin_;
-  Origin opening_;
+  session::Session session_;  ///< It keeps the tokenizer and the device while the settings change.
+  session::Locator locator_;
+  session::Locator otherLocator_;
+  session::Locator opening_;
   std::optional<std::string> tokenizerForNextDump_;
-  Input input_;
-  InnerDump part_;
-  std::shared_ptr<const Dump> partDump_;
+  OpenedInput opened_;
+  InnerDump inner_;
+  std::shared_ptr<const Dump> innerDump_;
   std::optional<trtllm::ModelSpec> spec_;
-  Input other_;
-  IntakeResult intake_;
+  session::OpenInput other_;
+  CheckedDump checked_;
+  double checkMilliseconds_ = 0;
 };
 
 }  // namespace batchscope::gui

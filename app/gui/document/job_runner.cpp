@@ -7,31 +7,31 @@
 #include <QEvent>
 
 #include "engine/core/error.h"
-#include "kernels/device/device_runner.h"
 #include "widgets/common/plain_text.h"
 
 namespace batchscope::gui {
 
 struct JobRunner::Job {
-  explicit Job(Progress::Listener listener) : progress(std::move(listener)) {}
+  Job(session::Session own, Progress::Listener listener)
+      : session(std::move(own)), progress(std::move(listener)) {}
 
-  void run(DeviceRunner& devices) {
+  void run() {
     try {
-      delivery = devices.run([this](Device& device) {
+      delivery = session.run(progress, [this](const Context& context) {
         const auto start = std::chrono::steady_clock::now();
-        Delivery result = task(Context{device, progress});
+        Delivery result = task(context);
         taken = std::chrono::steady_clock::now() - start;
         return result;
       });
-      deviceDescription = devices.description();
+      deviceDescription = session.deviceDescription();
     } catch (const std::exception& exception) {
       failure = explain(exception);
     }
-    notice = devices.takeNotice();
+    notice = session.takeNotice();
   }
 
   std::string tag;
-  std::string deviceName;
+  session::Session session;
   Task task;
   OnFailure onFailure;
   Progress progress;
@@ -54,9 +54,8 @@ JobRunner::~JobRunner() {
 
 void JobRunner::enqueue(const std::string& tag, Task task, OnFailure onFailure) {
   auto job = std::make_shared<Job>(
-      [this](std::string_view stage, double share) { postProgress(stage, share); });
+      session_, [this](std::string_view stage, double share) { postProgress(stage, share); });
   job->tag = tag;
-  job->deviceName = deviceName_;
   job->task = std::move(task);
   job->onFailure = std::move(onFailure);
 
@@ -135,19 +134,13 @@ void JobRunner::announceBusy() {
 }
 
 void JobRunner::serve(const std::stop_token& stop) {
-  std::string deviceName = "auto";
-  DeviceRunner devices(deviceName);
   std::unique_lock lock(mutex_);
   while (queued_.wait(lock, stop, [this] { return !queue_.empty(); })) {
     std::shared_ptr<Job> job = std::move(queue_.front());
     queue_.pop_front();
     lock.unlock();
-    if (job->deviceName != deviceName) {
-      deviceName = job->deviceName;
-      devices = DeviceRunner(deviceName);
-    }
     if (!job->progress.cancelled()) {
-      job->run(devices);
+      job->run();
     }
     lock.lock();
     finished_.push_back(std::move(job));

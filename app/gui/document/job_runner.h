@@ -13,7 +13,7 @@
 
 #include <QObject>
 
-#include "engine/core/context.h"
+#include "engine/session/session.h"
 
 namespace batchscope::gui {
 
@@ -48,8 +48,8 @@ class JobRunner : public QObject {
   /// Calls off every job, as a failure that says so.
   void cancelAll();
 
-  /// For the jobs from now on: auto, cpu, cuda or strict.
-  void setDevice(std::string name) { deviceName_ = std::move(name); }
+  /// The jobs from now on run on the device of this session.
+  void setSession(session::Session session) { session_ = std::move(session); }
 
   bool isBusy() const { return !newest_.empty(); }
 
@@ -94,7 +94,7 @@ class JobRunner : public QObject {
   void postProgress(std::string_view stage, double share);
   void wakeGui();
 
-  std::string deviceName_ = "auto";
+  session::Session session_;
   QString deviceDescription_;
   double milliseconds_ = 0;
   bool announcedBusy_ = false;

@@ -14,7 +14,7 @@ constexpr std::chrono::seconds patienceWhileFollowing(60);
 
 RunWatcher::RunWatcher(QObject* parent) : QObject(parent) {
   // The source opens its own devices.
-  jobs_.setDevice("cpu");
+  jobs_.setSession(session::Session(Settings().setText(options::device, "cpu")));
   timer_.setSingleShot(true);
   connect(&timer_, &QTimer::timeout, this, &RunWatcher::advance);
   connect(&jobs_, &JobRunner::progressed, this, &RunWatcher::progressed);
@@ -27,9 +27,9 @@ void RunWatcher::setSource(std::shared_ptr<audit::RunSource> source) {
   look_.reset();
 }
 
-void RunWatcher::look(const Settings& settings, const Settings& fallbacks) {
-  if (!look_ || look_->settings != settings || look_->fallbacks != fallbacks) {
-    look_ = {settings, fallbacks};
+void RunWatcher::look(const Settings& settings, const tokenizer::SharedTokenizer& loaded) {
+  if (!look_ || look_->settings != settings || look_->tokenizer != loaded) {
+    look_ = {settings, loaded};
     advance();
   }
 }

@@ -21,7 +21,7 @@ class RunWatcher : public QObject {
   void setSource(std::shared_ptr<audit::RunSource> source);
 
   /// Does nothing if the source has been asked with these already.
-  void look(const Settings& settings, const Settings& fallbacks);
+  void look(const Settings& settings, const tokenizer::SharedTokenizer& loaded);
 
   void setFollowing(bool follows);
 

@@ -207,17 +207,16 @@ void InputsPanel::resizeEvent(QResizeEvent* /*event*/) {
 }
 
 void InputsPanel::showDump() {
-  const std::shared_ptr<const Dump>& dump = document_.whole();
   model_->setDump(document_.dump());
   fitNameColumn();
-  if (dump) {
-    const int64_t tensors = std::ranges::count_if(dump->entries, &Entry::tensor);
-
-    name_->setToolTip(widgets::plainToolTip(shown(dump->source)));
-    summary_->setText(shown(dump->format + (document_.profile() || document_.hasParts()
-                                                ? ""
-                                                : " · " + counted(tensors, "tensor"))));
+  const session::OpenInput& input = document_.input();
+  std::string summary = input.format;
+  if (input.dump) {
+    summary +=
+        " · " + counted(std::ranges::count_if(input.dump->entries, &Entry::tensor), "tensor");
   }
+  name_->setToolTip(widgets::plainToolTip(shown(input.name)));
+  summary_->setText(shown(summary));
   showBatches();
 }
 
@@ -228,15 +227,17 @@ void InputsPanel::fitNameColumn() {
 
 void InputsPanel::showNames() {
   QStringList lines;
-  if (const Dump* part = document_.showsPart() ? document_.dump().get() : nullptr) {
-    lines << tr("%1: %2").arg(shown(part->format), QFileInfo(shown(part->source)).fileName());
+  if (const Dump* inner = document_.showsInner() ? document_.dump().get() : nullptr) {
+    lines << tr("%1: %2").arg(shown(inner->format), QFileInfo(shown(inner->source)).fileName());
   }
   if (const tokenizer::SharedTokenizer& loaded = document_.tokenizer()) {
     lines << tr("tokenizer: %1").arg(shown(loaded->source).section('/', -2));
   }
-  if (document_.other()) {
+  if (document_.isComparing()) {
     lines << tr("compared with %1")
-                 .arg(widgets::tellingEndOf(document_.other()->source, document_.dump()->source));
+                 .arg(widgets::tellingEndOf(
+                     document_.otherInput().name,
+                     document_.dump() ? document_.dump()->source : document_.input().name));
   }
   const auto fitted = [this](const QLabel* label, const QString& text) {
     return label->fontMetrics().elidedText(text, Qt::ElideMiddle,
@@ -245,8 +246,8 @@ void InputsPanel::showNames() {
   for (QString& line : lines) {
     line = fitted(companions_, line);
   }
-  if (document_.whole()) {
-    name_->setText(fitted(name_, QFileInfo(shown(document_.whole()->source)).fileName()));
+  if (document_.isOpen()) {
+    name_->setText(fitted(name_, QFileInfo(shown(document_.input().name)).fileName()));
   }
   companions_->setText(lines.join('\n'));
   companions_->setVisible(!lines.isEmpty());
@@ -256,9 +257,10 @@ void InputsPanel::showBatches() {
   showNames();
   const std::vector<BatchEntry>& all = document_.batches();
   batches_->clear();
-  for (const auto& [name, worst] : all) {
+  for (const BatchEntry& batch : all) {
+    const std::optional<Severity> worst = batch.worst();
     batches_->addItem(worst ? widgets::severityIcon(*worst) : widgets::cleanIcon(),
-                      tr("Batch %1").arg(shown(name)));
+                      tr("Batch %1").arg(shown(batch.name)));
   }
   batchRow_->setVisible(all.size() > 1);
   if (document_.batch()) {

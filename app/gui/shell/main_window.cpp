@@ -127,7 +127,7 @@ void MainWindow::connectDocument() {
     ruleToShow_ = nullptr;
     showDump();
   });
-  connect(&document_, &Document::partOpened, this,
+  connect(&document_, &Document::innerOpened, this,
           [this](const std::string& area, const Rule* rule) {
             ruleToShow_ = rule;
             workspaces_->choose(area);
@@ -139,7 +139,7 @@ void MainWindow::connectDocument() {
     menus_->refresh();
   });
   connect(&document_, &Document::otherChanged, this, [this](bool reloaded) {
-    if (document_.other() && !document_.profile() && !reloaded) {
+    if (document_.other() && !reloaded) {
       workspaces_->choose("tensors");
       workspace().setFocus();
     }
@@ -159,7 +159,7 @@ void MainWindow::connectDocument() {
     showSettings();
   });
   connect(&jobs_, &JobRunner::fellBack, this, [this](const QString& text) {
-    noticesForNextDump_ = document_.dump() ? QStringList() : QStringList{text};
+    noticesForNextDump_ = document_.isOpen() ? QStringList() : QStringList{text};
     banner_->showMessage(Severity::Warning, text);
   });
 }
@@ -209,7 +209,7 @@ void MainWindow::openFiles(const std::vector<std::string>& paths) {
   if (!tokenizers.empty()) {
     document_.useTokenizer(tokenizers.front());
   }
-  if (!tokenizers.empty() && dumps.empty() && !document_.dump()) {
+  if (!tokenizers.empty() && dumps.empty() && !document_.isOpen()) {
     banner_->showMessage(Severity::Info,
                          tr("That tokenizer will be used for the dump that you open."));
   }
@@ -247,7 +247,7 @@ void MainWindow::saveSettings(const QString& path) {
   Settings settings = document_.settingsOnScreen().only(storableOptions());
   // The file should give the CLI what the window shows, so greyed-out settings stay out of it.
   for (const Workspace* each : workspaces_->all()) {
-    for (const Option* option : each->inapplicableOptions(document_.effectiveSettings())) {
+    for (const Option* option : each->controls().inapplicable) {
       settings.unset(*option);
     }
   }
@@ -326,20 +326,21 @@ void MainWindow::closeEvent(QCloseEvent* event) {
 }
 
 void MainWindow::showDump() {
-  const std::shared_ptr<const Dump>& dump = document_.dump();
-  const QString path = QString::fromStdString(document_.origin().name);
-  if (dump && document_.origin().isFile()) {
+  const bool isOpen = document_.isOpen();
+  const QString path = QString::fromStdString(document_.locator().name);
+  if (isOpen && document_.locator().isFile()) {
     preferences_.addRecentFile(path);
   }
   welcome_->setRecentFiles(preferences_.recentFiles());
-  pages_->setCurrentIndex(dump ? 1 : 0);
+  pages_->setCurrentIndex(isOpen ? 1 : 0);
 
-  docks_->setShown(dump != nullptr);
-  setWindowTitle(dump ? QFileInfo(shown(document_.whole()->source)).fileName() : QString());
+  docks_->setShown(isOpen);
+  setWindowTitle(QFileInfo(shown(document_.input().name)).fileName());
   menus_->refresh();
 
   QStringList notices = std::exchange(noticesForNextDump_, {});
-  for (const std::string& note : dump ? dump->notes : std::vector<std::string>()) {
+  for (const std::string& note :
+       document_.dump() ? document_.dump()->notes : document_.input().notes) {
     notices << shown(note);
   }
   banner_->clear();
@@ -350,9 +351,10 @@ void MainWindow::showDump() {
 }
 
 void MainWindow::showCurrentWorkspace() {
-  settings_->setOptions(workspace().options());
-  inputs_->setRoles(workspace().roles());
-  inputs_->setBrowser(workspace().browser());
+  const Controls controls = workspace().controls();
+  settings_->setOptions(controls.options);
+  inputs_->setRoles(controls.roles);
+  inputs_->setBrowser(controls.browser);
   showSettings();
   showOutcome();
   // Last, since it highlights one of the outcome's findings.
@@ -360,9 +362,10 @@ void MainWindow::showCurrentWorkspace() {
 }
 
 void MainWindow::showDetails() {
-  details_->setDetails(workspace().details());
-  if (const Rule* rule = workspace().selectedRule()) {
-    findings_->highlight(*rule, workspace().selectedTensor());
+  const Selected selected = workspace().selected();
+  details_->setDetails(selected.details);
+  if (selected.rule != nullptr) {
+    findings_->highlight(*selected.rule, selected.tensor);
   }
   menus_->refresh();
 }
@@ -388,8 +391,7 @@ void MainWindow::showOutcome() {
 }
 
 void MainWindow::showSettings() {
-  const Settings settings = document_.effectiveSettings();
-  settings_->showValues(settings, workspace().inapplicableOptions(settings));
+  settings_->showValues(document_.effectiveSettings(), workspace().controls().inapplicable);
 }
 
 void MainWindow::showError(const QString& text) {

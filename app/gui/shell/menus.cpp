@@ -58,13 +58,14 @@ Menus::Menus(MainWindow& window) : QObject(&window), window_(window) {
 }
 
 void Menus::refresh() {
-  stopComparing_->setEnabled(window_.document().other() != nullptr);
-  exportTable_->setEnabled(window_.workspace().hasTable());
-  exportTensors_->setEnabled(window_.workspace().hasTensors());
-  exportFigure_->setEnabled(window_.workspace().hasFigure());
+  stopComparing_->setEnabled(window_.document().isComparing());
+  const Exports exports = window_.workspace().exports();
+  exportTable_->setEnabled(exports.table != nullptr);
+  exportTensors_->setEnabled(exports.tensors != nullptr);
+  exportFigure_->setEnabled(exports.figure != nullptr);
   const Document& document = window_.document();
   const bool hasResult = window_.workspace().hasResult();
-  for (const auto& [actions, enabled] : {std::pair{&needDump_, document.dump() != nullptr},
+  for (const auto& [actions, enabled] : {std::pair{&needDump_, document.isOpen()},
                                          {&needBatches_, document.batches().size() > 1},
                                          {&needRun_, document.run() != nullptr},
                                          {&needResult_, hasResult}}) {
@@ -101,7 +102,7 @@ void Menus::fillFileMenu(QMenu& menu) {
               [&document, &sample] { document.open({std::string(sample.name), true}); });
   }
   addAction(menu, tr("T&ype a Prompt's Layout"), {}, [&document] {
-    document.open(Origin::ofLayout(std::string(positions::exampleLayout)));
+    document.open(session::Locator::ofLayout(std::string(positions::exampleLayout)));
   });
   addAction(menu, tr("Open To&kenizer…"), {}, [this, &document] {
     dialogs().askForFile(
@@ -241,7 +242,7 @@ void Menus::askForPlace() {
   auto* dialog = new QInputDialog(&window_);
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   dialog->setWindowTitle(tr("Go to Index"));
-  dialog->setLabelText(window_.workspace().placePrompt());
+  dialog->setLabelText(window_.workspace().vocabulary().placePrompt);
   connect(dialog, &QInputDialog::textValueSelected, &window_, &MainWindow::goTo);
   dialog->open();
 }

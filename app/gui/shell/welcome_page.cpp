@@ -66,7 +66,7 @@ WelcomePage::WelcomePage(QWidget* parent)
   auto* typeLayout = new QPushButton(tr("Or type a prompt's layout, and see its 3D position ids"));
   typeLayout->setObjectName("type-layout");
   connect(typeLayout, &QPushButton::clicked, this, [this] {
-    Q_EMIT openRequested(Origin::ofLayout(std::string(positions::exampleLayout)));
+    Q_EMIT openRequested(session::Locator::ofLayout(std::string(positions::exampleLayout)));
   });
   layout->addWidget(typeLayout, 0, Qt::AlignLeft);
 

@@ -18,7 +18,7 @@ class WelcomePage : public QScrollArea {
   void setRecentFiles(const QStringList& paths);
 
  Q_SIGNALS:
-  void openRequested(const batchscope::gui::Origin& origin);
+  void openRequested(const batchscope::session::Locator& locator);
   void browseRequested();
 
  private:

@@ -37,7 +37,8 @@ void WorkspaceMenu::refresh() {
 void WorkspaceMenu::listControls() {
   controlEntries_ = std::make_unique<QWidget>();
   Workspace& workspace = tabs_.current();
-  for (QWidget* root : std::array<QWidget*, 3>{&workspace, workspace.browser(), &findings_}) {
+  for (QWidget* root :
+       std::array<QWidget*, 3>{&workspace, workspace.controls().browser, &findings_}) {
     if (root != nullptr && root->isVisible()) {
       addControlsOf(*root, *this, *controlEntries_);
       auto* separator = new QAction(controlEntries_.get());

@@ -31,15 +31,15 @@ void WorkspaceTabs::showView(std::string_view name) {
 }
 
 void WorkspaceTabs::offer(bool reloaded, bool isFirstDump) {
-  isChosen_ = document_.dump() && (reloaded || (isChosen_ && isFirstDump));
-  if (!document_.dump()) {
+  isChosen_ = document_.isOpen() && (reloaded || (isChosen_ && isFirstDump));
+  if (!document_.isOpen()) {
     return;
   }
   // Qt moves on from a tab that is hidden, so those that come must be there first.
-  const bool staysOffered = current().isOffered(document_);
+  const bool staysOffered = current().fit() != Fit::NoTab;
   for (const bool shows : {true, false}) {
     for (int index = 0; index < count(); ++index) {
-      if (all_[index]->isOffered(document_) == shows) {
+      if ((all_[index]->fit() != Fit::NoTab) == shows) {
         setTabVisible(index, shows);
       }
     }
@@ -54,9 +54,9 @@ void WorkspaceTabs::offer(bool reloaded, bool isFirstDump) {
 }
 
 void WorkspaceTabs::showFitting() {
-  for (const auto suits : {&Workspace::leads, &Workspace::fits}) {
+  for (const Fit least : {Fit::Leads, Fit::Fits}) {
     for (Workspace* candidate : all_) {
-      if (!isChosen_ && (candidate->*suits)()) {
+      if (!isChosen_ && candidate->fit() >= least) {
         choose(candidate->area().name);
         candidate->setFocus();
       }

@@ -20,10 +20,32 @@ constexpr const char* worstJob = "bev worst";
 
 using SharedPictures = std::shared_ptr<const bev::Pictures>;
 
+/// A batch on a trial grid is not the document's and has no report yet, so it is checked here.
+bev::BevView poolingView(const Context& context, const intake::Batch& batch,
+                         const BatchReport* report) {
+  const bev::Problem problem = bev::problemToDraw(context, batch);
+  if (report != nullptr) {
+    return viewOfPooling(context, problem, *report);
+  }
+  return viewOfPooling(context, problem,
+                       reportOf(checkProblem(context, problem), batch.origin, batch.settings));
+}
+
+Vocabulary bevVocabulary() {
+  using enum widgets::Move;
+  return {.element = Workspace::tr("Cell"),
+          .segment = Workspace::tr("Camera or Interval"),
+          .placePrompt = Workspace::tr("A cell, as Y,X or B,Z,Y,X, or its rank"),
+          .lacks = {Find, NextHit, PreviousHit, TogglePack},
+          .mouse = {{Workspace::tr("Click"), Workspace::tr("Select a cell, a pixel or a point")},
+                    {Workspace::tr("Drag"), Workspace::tr("Pan")},
+                    {Workspace::tr("Wheel"), Workspace::tr("Zoom")}}};
+}
+
 }  // namespace
 
 BevWorkspace::BevWorkspace(Document& document, JobRunner& jobs, QWidget* parent)
-    : Workspace(parent),
+    : Workspace("bev", tr("BEV"), bevVocabulary(), parent),
       document_(document),
       jobs_(jobs),
       state_(new widgets::BevState(this)),
@@ -74,18 +96,23 @@ const Rule* BevWorkspace::selectedRule() const {
   return finding ? finding->rule : nullptr;
 }
 
-QString BevWorkspace::placePrompt() const {
-  return tr("A cell, as Y,X or B,Z,Y,X, or its rank");
+Fit BevWorkspace::fit() const {
+  if (!document_.dump() || document_.tree()) {
+    return Fit::NoTab;
+  }
+  return fits() ? Fit::Fits : Fit::Offered;
 }
 
-Vocabulary BevWorkspace::vocabulary() const {
-  using enum widgets::Move;
-  return {.element = tr("Cell"),
-          .segment = tr("Camera or Interval"),
-          .lacks = {Find, NextHit, PreviousHit, TogglePack},
-          .mouse = {{tr("Click"), tr("Select a cell, a pixel or a point")},
-                    {tr("Drag"), tr("Pan")},
-                    {tr("Wheel"), tr("Zoom")}}};
+Controls BevWorkspace::controls() const {
+  return {.options = bev::inputOptions(), .roles = area().roles};
+}
+
+Selected BevWorkspace::selected() const {
+  return {hasResult() ? detailsOf(*state_) : widgets::Details(), selectedRule()};
+}
+
+Exports BevWorkspace::exports() {
+  return {.tensors = writerIf(hasResult() && document_.batch(), &BevWorkspace::writeTensors)};
 }
 
 CliCommand BevWorkspace::command() const {
@@ -108,16 +135,8 @@ Outcome BevWorkspace::outcome() const {
   if (!view_) {
     return {.whatWasChecked = tr("Nothing has been checked.")};
   }
-  return {.headline = widgets::shown(view_->summary.headline()),
-          .wasChecked = true,
-          .findings = view_->findings,
-          .whatWasChecked = tr("No rule found anything wrong."),
-          .unchecked = view_->unchecked,
-          .device = device_};
-}
-
-widgets::Details BevWorkspace::details() const {
-  return hasResult() ? detailsOf(*state_) : widgets::Details();
+  return outcomeOfCheck(document_, view_->summary.headline(), view_->findings, view_->unchecked,
+                        device_);
 }
 
 void BevWorkspace::perform(widgets::Move move) {
@@ -149,10 +168,7 @@ void BevWorkspace::goTo(const std::string& place) {
   }
 }
 
-void BevWorkspace::exportTensors(const std::string& path) {
-  if (!hasResult() || !document_.batch()) {
-    return;
-  }
+void BevWorkspace::writeTensors(const std::string& path) {
   submitExport(document_, jobs_, path, [batch = shownBatch(), path](const Context& context) {
     const bev::Computed computed = computePooling(context, batch, bev::Output::Tensors);
     if (!computed.isSound()) {
@@ -170,7 +186,8 @@ void BevWorkspace::showEvent(QShowEvent* /*event*/) {
 
 void BevWorkspace::recompute() {
   trialHasMoved_ = false;
-  page_->showTrial(!trialBounds_.given().empty());
+  const bool isTrial = !trialBounds_.given().empty();
+  page_->showTrial(isTrial);
   stale_ = fits() && !isVisible();
   if (stale_ || !fits()) {
     showResult(nullptr, nullptr,
@@ -181,17 +198,18 @@ void BevWorkspace::recompute() {
   } else {
     jobs_.submit(
         poolingJob,
-        [batch = shownBatch(), input = document_.dump()->source,
+        [batch = shownBatch(), report = isTrial ? nullptr : document_.report(),
          choice = state_->wanted()](const Context& context) {
-          return aboutFile(input, [&] {
-            const auto view = std::make_shared<const bev::BevView>(bevForView(context, batch));
+          return aboutFile(batch.origin.file, [&] {
+            const auto view =
+                std::make_shared<const bev::BevView>(poolingView(context, batch, report.get()));
             return std::pair{view, view->summary.isKnown ? std::make_shared<const bev::Pictures>(
                                                                picturesOf(context, *view, choice))
                                                          : SharedPictures()};
           });
         },
-        [this](const auto& result) {
-          device_ = deviceAndTime(jobs_);
+        [this, isTrial](const auto& result) {
+          device_ = deviceAndTime(jobs_, isTrial ? 0 : document_.checkMilliseconds());
           showResult(
               result.first, result.second,
               tr("The shapes do not fit together, so nothing can be pooled. See the finding."));

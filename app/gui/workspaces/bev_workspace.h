@@ -15,26 +15,18 @@ class BevWorkspace final : public Workspace {
  public:
   BevWorkspace(Document& document, JobRunner& jobs, QWidget* parent = nullptr);
 
-  const Area& area() const override { return areaNamed("bev"); }
-
-  QString title() const override { return tr("BEV"); }
-
-  OptionList options() const override { return bev::inputOptions(); }
-
   bool hasResult() const override { return state_->hasResult(); }
 
   bool isMoving() const override { return state_->pointAxis().isGliding(); }
 
-  bool fits() const override;
-  const Rule* selectedRule() const override;
-  QString placePrompt() const override;
-  Vocabulary vocabulary() const override;
+  Fit fit() const override;
+  Controls controls() const override;
   Outcome outcome() const override;
+  Selected selected() const override;
+  Exports exports() override;
   CliCommand command() const override;
-  widgets::Details details() const override;
   void perform(widgets::Move move) override;
   void showFinding(const Finding& finding) override;
-  void exportTensors(const std::string& path) override;
   bool showView(std::string_view name) override;
   void goTo(const std::string& place) override;
 
@@ -50,6 +42,9 @@ class BevWorkspace final : public Workspace {
   void findWorst();
   void showResult(std::shared_ptr<const bev::BevView> view,
                   std::shared_ptr<const bev::Pictures> pictures, const QString& reason = {});
+  bool fits() const;
+  const Rule* selectedRule() const;
+  void writeTensors(const std::string& path);
 
   Document& document_;
   JobRunner& jobs_;

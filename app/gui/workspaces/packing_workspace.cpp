@@ -3,15 +3,15 @@
 #include <QVBoxLayout>
 #include <fmt/format.h>
 
-#include "engine/check/check.h"
 #include "engine/core/error.h"
 #include "engine/core/names.h"
 #include "engine/core/text.h"
 #include "engine/formats/write_tensors.h"
 #include "engine/intake/roles.h"
 #include "engine/packing/declarations.h"
-#include "engine/packing/pack.h"
+#include "engine/packing/dumped_view.h"
 #include "engine/packing/packed_view.h"
+#include "engine/packing/packing.h"
 #include "widgets/common/layouts.h"
 #include "widgets/common/plain_text.h"
 #include "widgets/packing/assumptions_bar.h"
@@ -27,38 +27,6 @@ using widgets::shown;
 
 constexpr const char* packJob = "pack";
 constexpr const char* searchJob = "search";
-
-struct Computed {
-  std::shared_ptr<const BatchView> view;
-  std::string caveat;
-};
-
-/// Packing takes each row for one sequence with unshifted labels, and has few rules of its own.
-/// Empty if that suits the batch.
-std::string caveatOfPacking(const Context& context, const intake::Batch& batch) {
-  if (packing::hasReplacements(batch) || !intake::isCollated(batch)) {
-    return {};
-  }
-  const BatchReport report = checkBatch(context, batch);
-  const packing::CheckSummary dumped = report.packing.value_or(packing::CheckSummary());
-  if (dumped.dialect != intake::Dialect::Padded) {
-    return fmt::format(
-        "This batch is packed already ({}), and Pack takes each row for one sequence.",
-        nameOf(dumped.dialect));
-  }
-  if (dumped.labels.offset >= 1) {
-    return "These labels are shifted already, and Pack takes them for unshifted.";
-  }
-  const auto survivesPacking = [](const Finding& finding) {
-    return finding.severity != Severity::Info && finding.rule != &packing::rules::cpDivisible &&
-           finding.rule != &packing::rules::totalDivisible;
-  };
-  const auto finding = std::ranges::find_if(report.findings, survivesPacking);
-  return finding == report.findings.end()
-             ? ""
-             : fmt::format("As dumped, this batch breaks {}. Turn Pack off to see it.",
-                           finding->rule->id);
-}
 
 /// "1200", or "1200:1300" as in Python. Separators may be typed as the window shows them.
 IndexRange slotsNamed(std::string place, int64_t slotCount) {
@@ -76,11 +44,25 @@ IndexRange slotsNamed(std::string place, int64_t slotCount) {
        slotCount - 1, slotCount);
 }
 
+Vocabulary packingVocabulary() {
+  using enum widgets::Move;
+  return {.element = Workspace::tr("Token"),
+          .segment = Workspace::tr("Sequence"),
+          .placePrompt = Workspace::tr("A slot, or a range such as 100:200"),
+          .lacks = {ToggleCamera, FirstDifference, WorstDifference},
+          .mouse = {{Workspace::tr("Click"), Workspace::tr("Select a token")},
+                    {Workspace::tr("Drag"), Workspace::tr("Select a range")},
+                    {Workspace::tr("Double click"), Workspace::tr("Select a sequence")},
+                    {Workspace::tr("Shift+drag"), Workspace::tr("Pan")},
+                    {Workspace::tr("Wheel"), Workspace::tr("Pan, or scroll the rows")},
+                    {Workspace::tr("Ctrl+wheel"), Workspace::tr("Zoom about the pointer")}}};
+}
+
 }  // namespace
 
 PackingWorkspace::PackingWorkspace(Document& document, JobRunner& jobs,
                                    widgets::SelectionModel& selection, QWidget* parent)
-    : Workspace(parent),
+    : Workspace("packing", tr("Packing"), packingVocabulary(), parent),
       document_(document),
       jobs_(jobs),
       state_(new widgets::PackingState(selection, this)),
@@ -110,27 +92,8 @@ PackingWorkspace::PackingWorkspace(Document& document, JobRunner& jobs,
           &Document::editSetting);
 }
 
-OptionList PackingWorkspace::options() const {
-  if (packs_) {
-    return packing::packOptions();
-  }
-  OptionList offered = packing::checkOptions();
-  for (const Option* option : widgets::AssumptionsBar::options()) {
-    std::erase(offered, option);
-  }
-  return offered;
-}
-
-std::vector<const intake::Role*> PackingWorkspace::roles() const {
-  return packs_ ? packing::packRoles() : packing::checkRoles();
-}
-
 bool PackingWorkspace::showView(std::string_view name) {
   return page_->lowerViews().choose(name);
-}
-
-OptionList PackingWorkspace::inapplicableOptions(const Settings& settings) const {
-  return packs_ ? packing::inapplicableOptions(settings) : OptionList();
 }
 
 bool PackingWorkspace::fits() const {
@@ -155,26 +118,40 @@ const Rule* PackingWorkspace::selectedRule() const {
   return nullptr;
 }
 
-QString PackingWorkspace::placePrompt() const {
-  return tr("A slot, or a range such as 100:200");
+Fit PackingWorkspace::fit() const {
+  if (!document_.dump()) {
+    return Fit::NoTab;
+  }
+  return fits() ? Fit::Fits : Fit::Offered;
 }
 
-Vocabulary PackingWorkspace::vocabulary() const {
-  using enum widgets::Move;
-  return {.element = tr("Token"),
-          .segment = tr("Sequence"),
-          .lacks = {ToggleCamera, FirstDifference, WorstDifference},
-          .mouse = {{tr("Click"), tr("Select a token")},
-                    {tr("Drag"), tr("Select a range")},
-                    {tr("Double click"), tr("Select a sequence")},
-                    {tr("Shift+drag"), tr("Pan")},
-                    {tr("Wheel"), tr("Pan, or scroll the rows")},
-                    {tr("Ctrl+wheel"), tr("Zoom about the pointer")}}};
+Controls PackingWorkspace::controls() const {
+  if (packs_) {
+    return {packing::packOptions(), packing::inapplicableOptions(document_.effectiveSettings()),
+            packing::packRoles()};
+  }
+  OptionList offered = packing::checkOptions();
+  for (const Option* option : widgets::AssumptionsBar::options()) {
+    std::erase(offered, option);
+  }
+  return {.options = offered, .roles = packing::checkRoles()};
+}
+
+Selected PackingWorkspace::selected() const {
+  if (!hasResult()) {
+    return {};
+  }
+  return {widgets::detailsOf(*state_->view(), state_->tokenizer(),
+                             state_->ownPartOf(state_->selection().current())),
+          selectedRule()};
+}
+
+Exports PackingWorkspace::exports() {
+  return {.tensors = writerIf(hasResult(), &PackingWorkspace::writeTensors)};
 }
 
 CliCommand PackingWorkspace::command() const {
-  return {.name = packs_ ? "pack" : "check",
-          .without = inapplicableOptions(document_.effectiveSettings())};
+  return {.name = packs_ ? "pack" : "check", .without = controls().inapplicable};
 }
 
 Outcome PackingWorkspace::outcome() const {
@@ -186,13 +163,8 @@ Outcome PackingWorkspace::outcome() const {
   if (result_->packed) {
     return packedOutcome();
   }
-  const packing::CheckSummary& summary = result_->dumped->summary;
-  return {.headline = shown(summary.headline()),
-          .wasChecked = true,
-          .findings = result_->findings,
-          .whatWasChecked = tr("No rule found anything wrong."),
-          .unchecked = result_->unchecked,
-          .device = device_};
+  return outcomeOfCheck(document_, result_->dumped->summary.headline(), result_->findings,
+                        result_->unchecked, device_);
 }
 
 Outcome PackingWorkspace::packedOutcome() const {
@@ -211,12 +183,6 @@ Outcome PackingWorkspace::packedOutcome() const {
           .whatWasChecked = checked,
           .problem = problem_,
           .device = device_};
-}
-
-widgets::Details PackingWorkspace::details() const {
-  return hasResult() ? widgets::detailsOf(*state_->view(), state_->tokenizer(),
-                                          state_->ownPartOf(state_->selection().current()))
-                     : widgets::Details();
 }
 
 bool PackingWorkspace::isMoving() const {
@@ -240,17 +206,16 @@ void PackingWorkspace::goTo(const std::string& place) {
   }
 }
 
-void PackingWorkspace::exportTensors(const std::string& path) {
+void PackingWorkspace::writeTensors(const std::string& path) {
   if (!document_.batch() || !packs_) {
     Q_EMIT exportFailed(tr("Nothing was exported, since nothing is packed. Turn Pack on first."));
     return;
   }
-  submitExport(
-      document_, jobs_, path,
-      [batch = batchToPack(), input = document_.dump()->source, path](const Context& context) {
-        formats::writeTensors(
-            context, aboutFile(input, [&] { return packing::pack(context, batch); }).tensors, path);
-      });
+  submitExport(document_, jobs_, path, [batch = batchToPack(), path](const Context& context) {
+    formats::writeTensors(
+        context,
+        aboutFile(batch.origin.file, [&] { return packing::pack(context, batch); }).tensors, path);
+  });
 }
 
 intake::Batch PackingWorkspace::batchToPack() const {
@@ -294,26 +259,25 @@ void PackingWorkspace::recompute() {
   }
   jobs_.submit(
       packJob,
-      [batch = packs_ ? batchToPack() : *document_.batch(), input = document_.dump()->source,
+      [batch = packs_ ? batchToPack() : *document_.batch(), report = document_.report(),
        packs = packs_, previous = result_](const Context& context) {
-        return aboutFile(input, [&] {
-          if (!packs) {
-            return Computed{std::make_shared<const BatchView>(checkForView(context, batch))};
-          }
-          return Computed{
-              std::make_shared<const BatchView>(packForView(context, batch, previous.get())),
-              caveatOfPacking(context, batch)};
+        return aboutFile(batch.origin.file, [&] {
+          const auto view = std::make_shared<const BatchView>(
+              packs ? packForView(context, batch, previous.get())
+                    : packing::viewAsDumped(context, batch, *report));
+          return std::pair(view, packs ? packing::caveatOfPacking(batch, *report) : std::string());
         });
       },
-      [this](const Computed& computed) {
-        const std::shared_ptr<const packing::AsPacked>& packed = computed.view->packed;
-        device_ = deviceAndTime(jobs_);
+      [this](const auto& result) {
+        const auto& [view, caveat] = result;
+        const std::shared_ptr<const packing::AsPacked>& packed = view->packed;
+        device_ = deviceAndTime(jobs_, packed ? 0 : document_.checkMilliseconds());
         problem_ = packed && !packed->refusal.empty()
                        ? tr("%1: %2 The views show the rows without splicing.")
                              .arg(shown(document_.dump()->source), shown(packed->refusal))
-                       : shown(computed.caveat);
+                       : shown(caveat);
         placeholder_ = tr("This batch is empty.");
-        showResult(computed.view);
+        showResult(view);
       },
       [this](const QString& message) {
         showNothing(

@@ -18,32 +18,19 @@ class PackingWorkspace final : public Workspace {
   PackingWorkspace(Document& document, JobRunner& jobs, widgets::SelectionModel& selection,
                    QWidget* parent = nullptr);
 
-  const Area& area() const override { return areaNamed("packing"); }
-
-  QString title() const override { return tr("Packing"); }
-
-  bool isOffered(const Document& document) const override {
-    return document.showsPart() || Workspace::isOffered(document);
-  }
-
   bool hasResult() const override { return state_->view() != nullptr; }
 
-  OptionList options() const override;
-  std::vector<const intake::Role*> roles() const override;
   bool showView(std::string_view name) override;
 
-  bool fits() const override;
-  const Rule* selectedRule() const override;
-  QString placePrompt() const override;
-  OptionList inapplicableOptions(const Settings& settings) const override;
-  Vocabulary vocabulary() const override;
+  Fit fit() const override;
+  Controls controls() const override;
   Outcome outcome() const override;
+  Selected selected() const override;
+  Exports exports() override;
   CliCommand command() const override;
-  widgets::Details details() const override;
   bool isMoving() const override;
   void perform(widgets::Move move) override;
   void showFinding(const Finding& finding) override;
-  void exportTensors(const std::string& path) override;
   void goTo(const std::string& place) override;
 
  private:
@@ -55,6 +42,9 @@ class PackingWorkspace final : public Workspace {
   Outcome packedOutcome() const;
   void search(const widgets::SearchQuery& query);
   void showResult(std::shared_ptr<const packing::BatchView> view);
+  bool fits() const;
+  const Rule* selectedRule() const;
+  void writeTensors(const std::string& path);
 
   Document& document_;
   JobRunner& jobs_;

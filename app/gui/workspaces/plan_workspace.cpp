@@ -25,10 +25,23 @@ plan::Lengths lengthsToPlan(const Context& context, const Dump& dump, const inta
   return plan::findLengths(context, dump, batch.settings, [&batch] { return batch; });
 }
 
+Vocabulary planVocabulary() {
+  using enum widgets::Move;
+  return {.element = Workspace::tr("Row"),
+          .placePrompt = Workspace::tr("A row of the strategy to export"),
+          .lacks = {ZoomIn,         ZoomOut,        ZoomToTokens,    FitAll,       PanLeft,
+                    PanRight,       FrameSelection, PreviousSegment, NextSegment,  PreviousFinding,
+                    NextFinding,    Find,           PreviousHit,     NextHit,      Back,
+                    Forward,        NextView,       TogglePack,      ToggleCamera, FirstDifference,
+                    WorstDifference},
+          .mouse = {
+              {Workspace::tr("Click"), Workspace::tr("Select a row, or a capacity on the curve")}}};
+}
+
 }  // namespace
 
 PlanWorkspace::PlanWorkspace(Document& document, JobRunner& jobs, QWidget* parent)
-    : Workspace(parent),
+    : Workspace("plan", tr("Plan"), planVocabulary(), parent),
       document_(document),
       jobs_(jobs),
       page_(new widgets::PlanPage),
@@ -54,24 +67,21 @@ PlanWorkspace::PlanWorkspace(Document& document, JobRunner& jobs, QWidget* paren
   });
 }
 
-bool PlanWorkspace::fits() const {
-  return document_.dump() && (plan::namesLengths(*document_.dump()) ||
-                              document_.userSettings().has(plan::capacityOption));
+Fit PlanWorkspace::fit() const {
+  if (!document_.dump() || document_.tree()) {
+    return Fit::NoTab;
+  }
+  const bool fits =
+      plan::namesLengths(*document_.dump()) || document_.userSettings().has(plan::capacityOption);
+  return fits ? Fit::Fits : Fit::Offered;
 }
 
-QString PlanWorkspace::placePrompt() const {
-  return tr("A row of the strategy to export");
+Selected PlanWorkspace::selected() const {
+  return {page_->bins().details()};
 }
 
-Vocabulary PlanWorkspace::vocabulary() const {
-  using enum widgets::Move;
-  return {.element = tr("Row"),
-          .lacks = {ZoomIn,         ZoomOut,        ZoomToTokens,    FitAll,       PanLeft,
-                    PanRight,       FrameSelection, PreviousSegment, NextSegment,  PreviousFinding,
-                    NextFinding,    Find,           PreviousHit,     NextHit,      Back,
-                    Forward,        NextView,       TogglePack,      ToggleCamera, FirstDifference,
-                    WorstDifference},
-          .mouse = {{tr("Click"), tr("Select a row, or a capacity on the curve")}}};
+Exports PlanWorkspace::exports() {
+  return {.tensors = writerIf(hasResult(), &PlanWorkspace::writeTensors)};
 }
 
 CliCommand PlanWorkspace::command() const {
@@ -83,10 +93,6 @@ Outcome PlanWorkspace::outcome() const {
   return {.headline = view_ ? widgets::shown(view_->summary.headline()) : QString(),
           .whatWasChecked = tr("A plan is a what-if, and checks nothing."),
           .device = view_ ? device_ : QString()};
-}
-
-widgets::Details PlanWorkspace::details() const {
-  return page_->bins().details();
 }
 
 void PlanWorkspace::perform(widgets::Move move) {
@@ -108,10 +114,7 @@ void PlanWorkspace::goTo(const std::string& place) {
   page_->bins().select({{strategy, bin}});
 }
 
-void PlanWorkspace::exportTensors(const std::string& path) {
-  if (!view_) {
-    return;
-  }
+void PlanWorkspace::writeTensors(const std::string& path) {
   submitExport(document_, jobs_, path,
                [view = view_, strategy = plan::chosenStrategy(document_.userSettings()),
                 path](const Context& context) {

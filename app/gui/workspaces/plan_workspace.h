@@ -21,20 +21,14 @@ class PlanWorkspace final : public Workspace {
  public:
   PlanWorkspace(Document& document, JobRunner& jobs, QWidget* parent = nullptr);
 
-  const Area& area() const override { return areaNamed("plan"); }
-
-  QString title() const override { return tr("Plan"); }
-
   bool hasResult() const override { return view_ != nullptr; }
 
-  bool fits() const override;
-  QString placePrompt() const override;
-  Vocabulary vocabulary() const override;
+  Fit fit() const override;
   Outcome outcome() const override;
+  Selected selected() const override;
+  Exports exports() override;
   CliCommand command() const override;
-  widgets::Details details() const override;
   void perform(widgets::Move move) override;
-  void exportTensors(const std::string& path) override;
   void goTo(const std::string& place) override;
 
  protected:
@@ -43,6 +37,7 @@ class PlanWorkspace final : public Workspace {
  private:
   void replan();
   void showPlan(std::shared_ptr<const plan::PlanView> view, const QString& reason = {});
+  void writeTensors(const std::string& path);
 
   Document& document_;
   JobRunner& jobs_;

@@ -4,9 +4,9 @@
 
 #include <QVBoxLayout>
 
-#include "engine/check/check.h"
 #include "engine/core/text.h"
 #include "engine/formats/write_tensors.h"
+#include "engine/positions/check.h"
 #include "engine/positions/compute.h"
 #include "engine/positions/declarations.h"
 #include "engine/positions/typed_layout.h"
@@ -21,11 +21,23 @@ namespace {
 
 constexpr const char* positionsJob = "positions";
 
+Vocabulary positionsVocabulary() {
+  using enum widgets::Move;
+  return {.element = Workspace::tr("Token"),
+          .segment = Workspace::tr("Segment"),
+          .placePrompt = Workspace::tr("A slot, counted through all rows"),
+          .lacks = {Find, NextHit, PreviousHit, TogglePack, ToggleCamera, WorstDifference},
+          .mouse = {{Workspace::tr("Click"), Workspace::tr("Select a token")},
+                    {Workspace::tr("Drag"), Workspace::tr("Pan the curves, or turn the 3D view")},
+                    {Workspace::tr("Shift+drag"), Workspace::tr("Pan the 3D view")},
+                    {Workspace::tr("Wheel"), Workspace::tr("Zoom")}}};
+}
+
 }  // namespace
 
 PositionsWorkspace::PositionsWorkspace(Document& document, JobRunner& jobs,
                                        widgets::SelectionModel& selection, QWidget* parent)
-    : Workspace(parent),
+    : Workspace("positions", tr("Positions"), positionsVocabulary(), parent),
       document_(document),
       jobs_(jobs),
       state_(new widgets::PositionsState(selection, this)),
@@ -35,9 +47,9 @@ PositionsWorkspace::PositionsWorkspace(Document& document, JobRunner& jobs,
 
   connect(&document, &Document::dumpChanged, this, [this](bool reloaded) {
     jobs_.drop(positionsJob);
-    page_->showLayout(document_.origin().layout);
+    page_->showLayout(document_.locator().layout);
     if (!reloaded) {
-      choice_ = document_.origin().layout ? choice_ : positions::ViewChoice();
+      choice_ = document_.locator().layout ? choice_ : positions::ViewChoice();
       showResult(nullptr, tr("Reading the batch…"));
     }
   });
@@ -51,8 +63,8 @@ PositionsWorkspace::PositionsWorkspace(Document& document, JobRunner& jobs,
             recompute();
           });
   connect(page_, &widgets::PositionsPage::layoutTyped, this, [this](const QString& text) {
-    document_.open(Origin::ofLayout(text.isEmpty() ? std::string(positions::exampleLayout)
-                                                   : text.toStdString()));
+    document_.open(session::Locator::ofLayout(text.isEmpty() ? std::string(positions::exampleLayout)
+                                                             : text.toStdString()));
   });
 }
 
@@ -73,7 +85,7 @@ bool PositionsWorkspace::leads() const {
             (field.name.ends_with("position_ids") && field.tensor()->rank() == 3));
   };
   return fits() &&
-         (document_.origin().layout || std::ranges::any_of(document_.batch()->fields, isVisual));
+         (document_.locator().layout || std::ranges::any_of(document_.batch()->fields, isVisual));
 }
 
 const Rule* PositionsWorkspace::selectedRule() const {
@@ -87,19 +99,25 @@ const Rule* PositionsWorkspace::selectedRule() const {
   return nullptr;
 }
 
-QString PositionsWorkspace::placePrompt() const {
-  return tr("A slot, counted through all rows");
+Fit PositionsWorkspace::fit() const {
+  if (!document_.dump() || document_.tree()) {
+    return Fit::NoTab;
+  }
+  if (leads()) {
+    return Fit::Leads;
+  }
+  return fits() ? Fit::Fits : Fit::Offered;
 }
 
-Vocabulary PositionsWorkspace::vocabulary() const {
-  using enum widgets::Move;
-  return {.element = tr("Token"),
-          .segment = tr("Segment"),
-          .lacks = {Find, NextHit, PreviousHit, TogglePack, ToggleCamera, WorstDifference},
-          .mouse = {{tr("Click"), tr("Select a token")},
-                    {tr("Drag"), tr("Pan the curves, or turn the 3D view")},
-                    {tr("Shift+drag"), tr("Pan the 3D view")},
-                    {tr("Wheel"), tr("Zoom")}}};
+Selected PositionsWorkspace::selected() const {
+  return {hasResult()
+              ? widgets::detailsOf(*state_->view(), state_->tokenizer(), state_->selectedTokens())
+              : widgets::Details(),
+          selectedRule()};
+}
+
+Exports PositionsWorkspace::exports() {
+  return {.tensors = writerIf(hasResult() && document_.batch(), &PositionsWorkspace::writeTensors)};
 }
 
 CliCommand PositionsWorkspace::command() const {
@@ -116,23 +134,12 @@ Outcome PositionsWorkspace::outcome() const {
   }
   const positions::PositionsView& view = *state_->view();
   const positions::Prompt& prompt = view.prompt;
-  return {
-      .headline = widgets::shown(fmt::format(
-          "{} · {} · {} · {}", prompt.model.name, counted(std::ssize(prompt.sequences), "sequence"),
-          counted(prompt.tokenCount(), "token"),
-          counted(std::ranges::count_if(prompt.segments, &positions::Segment::isVision),
-                  "vision segment"))),
-      .wasChecked = true,
-      .findings = view.findings,
-      .whatWasChecked = tr("No rule found anything wrong."),
-      .unchecked = view.unchecked,
-      .device = device_};
-}
-
-widgets::Details PositionsWorkspace::details() const {
-  return hasResult()
-             ? widgets::detailsOf(*state_->view(), state_->tokenizer(), state_->selectedTokens())
-             : widgets::Details();
+  const std::string headline = fmt::format(
+      "{} · {} · {} · {}", prompt.model.name, counted(std::ssize(prompt.sequences), "sequence"),
+      counted(prompt.tokenCount(), "token"),
+      counted(std::ranges::count_if(prompt.segments, &positions::Segment::isVision),
+              "vision segment"));
+  return outcomeOfCheck(document_, headline, view.findings, view.unchecked, device_);
 }
 
 void PositionsWorkspace::perform(widgets::Move move) {
@@ -159,10 +166,7 @@ void PositionsWorkspace::goTo(const std::string& place) {
   goToPromptSlot(*state_, slot);
 }
 
-void PositionsWorkspace::exportTensors(const std::string& path) {
-  if (!hasResult() || !document_.batch()) {
-    return;
-  }
+void PositionsWorkspace::writeTensors(const std::string& path) {
   // The variant that is on screen.
   intake::Batch batch = *document_.batch();
   for (const positions::Numbered* numbered : {&state_->view()->against, &state_->view()->shown}) {
@@ -198,15 +202,15 @@ void PositionsWorkspace::recompute() {
   }
   jobs_.submit(
       positionsJob,
-      [batch = document_.batch(), input = document_.dump()->source,
+      [batch = document_.batch(), report = document_.report(),
        choice = choice_](const Context& context) {
-        return aboutFile(input, [&] {
+        return aboutFile(batch->origin.file, [&] {
           return std::make_shared<const positions::PositionsView>(
-              positionsForView(context, *batch, choice));
+              viewOfPositions(context, *batch, *report, choice));
         });
       },
       [this](std::shared_ptr<const positions::PositionsView> view) {
-        device_ = deviceAndTime(jobs_);
+        device_ = deviceAndTime(jobs_, document_.checkMilliseconds());
         const bool empty = view->prompt.tokenCount() == 0;
         showResult(empty ? nullptr : std::move(view), tr("This batch is all padding."));
       },

@@ -19,25 +19,17 @@ class PositionsWorkspace final : public Workspace {
   PositionsWorkspace(Document& document, JobRunner& jobs, widgets::SelectionModel& selection,
                      QWidget* parent = nullptr);
 
-  const Area& area() const override { return areaNamed("positions"); }
-
-  QString title() const override { return tr("Positions"); }
-
   bool hasResult() const override { return state_->view() != nullptr; }
 
   bool isMoving() const override { return state_->tokenAxis().isGliding(); }
 
-  bool fits() const override;
-  bool leads() const override;
-  const Rule* selectedRule() const override;
-  QString placePrompt() const override;
-  Vocabulary vocabulary() const override;
+  Fit fit() const override;
   Outcome outcome() const override;
+  Selected selected() const override;
+  Exports exports() override;
   CliCommand command() const override;
-  widgets::Details details() const override;
   void perform(widgets::Move move) override;
   void showFinding(const Finding& finding) override;
-  void exportTensors(const std::string& path) override;
   void goTo(const std::string& place) override;
 
  protected:
@@ -46,6 +38,10 @@ class PositionsWorkspace final : public Workspace {
  private:
   void recompute();
   void showResult(std::shared_ptr<const positions::PositionsView> view, const QString& reason = {});
+  bool fits() const;
+  bool leads() const;
+  const Rule* selectedRule() const;
+  void writeTensors(const std::string& path);
 
   Document& document_;
   JobRunner& jobs_;

@@ -34,10 +34,22 @@ std::vector<Finding> withTableNames(std::vector<Finding> findings) {
   return findings;
 }
 
+Vocabulary profilingVocabulary() {
+  using enum widgets::Move;
+  return {
+      .element = Workspace::tr("Point"),
+      .segment = Workspace::tr("Curve"),
+      .placePrompt = Workspace::tr("A row's number, a table's name, or TABLE:ROW"),
+      .lacks = {NextHit, PreviousHit, TogglePack, ToggleCamera, FirstDifference, WorstDifference},
+      .mouse = {{Workspace::tr("Click"), Workspace::tr("Select a point")},
+                {Workspace::tr("Drag"), Workspace::tr("Pan")},
+                {Workspace::tr("Wheel"), Workspace::tr("Zoom")}}};
+}
+
 }  // namespace
 
 ProfilingWorkspace::ProfilingWorkspace(Document& document, JobRunner& jobs, QWidget* parent)
-    : Workspace(parent),
+    : Workspace("profiling", tr("Profiling"), profilingVocabulary(), parent),
       document_(document),
       jobs_(jobs),
       state_(new ProfilingState(this)),
@@ -61,23 +73,6 @@ ProfilingWorkspace::ProfilingWorkspace(Document& document, JobRunner& jobs, QWid
   });
 }
 
-OptionList ProfilingWorkspace::options() const {
-  using namespace profiling;
-  OptionList offered =
-      isDatabase() ? lookUpOptions()
-                   : OptionList{&xOption, &yOption, &unitOption, &groupOption, &methodOption};
-  if (document_.userSettings().has(tableOption)) {
-    offered.push_back(&tableOption);
-  }
-  return offered;
-}
-
-OptionList ProfilingWorkspace::inapplicableOptions(const Settings& settings) const {
-  return settings.has(profiling::yOption)
-             ? OptionList()
-             : OptionList{&profiling::unitOption, &profiling::groupOption};
-}
-
 const Rule* ProfilingWorkspace::selectedRule() const {
   const std::optional<int64_t> row = state_->place().row;
   const auto found = std::ranges::find_if(outcome_.findings, [&](const Finding& finding) {
@@ -87,22 +82,32 @@ const Rule* ProfilingWorkspace::selectedRule() const {
   return found != outcome_.findings.end() ? found->rule : nullptr;
 }
 
-std::string ProfilingWorkspace::selectedTensor() const {
-  return state_->hasTable() ? state_->table().name : "";
+Fit ProfilingWorkspace::fit() const {
+  return fits() ? Fit::Fits : Fit::NoTab;
 }
 
-QString ProfilingWorkspace::placePrompt() const {
-  return tr("A row's number, a table's name, or TABLE:ROW");
+Controls ProfilingWorkspace::controls() const {
+  using namespace profiling;
+  Controls offered{.options = isDatabase() ? lookUpOptions()
+                                           : OptionList{&xOption, &yOption, &unitOption,
+                                                        &groupOption, &methodOption},
+                   .browser = browser_};
+  if (document_.userSettings().has(tableOption)) {
+    offered.options.push_back(&tableOption);
+  }
+  if (!document_.userSettings().has(yOption)) {
+    offered.inapplicable = {&unitOption, &groupOption};
+  }
+  return offered;
 }
 
-Vocabulary ProfilingWorkspace::vocabulary() const {
-  using enum widgets::Move;
-  return {
-      .element = tr("Point"),
-      .segment = tr("Curve"),
-      .lacks = {NextHit, PreviousHit, TogglePack, ToggleCamera, FirstDifference, WorstDifference},
-      .mouse = {
-          {tr("Click"), tr("Select a point")}, {tr("Drag"), tr("Pan")}, {tr("Wheel"), tr("Zoom")}}};
+Selected ProfilingWorkspace::selected() const {
+  return {detailsOf(*state_), selectedRule(), state_->hasTable() ? state_->table().name : ""};
+}
+
+Exports ProfilingWorkspace::exports() {
+  return {.table = writerIf(!state_->drawn().empty(), &ProfilingWorkspace::writeTable),
+          .figure = writerIf(!state_->drawn().empty(), &ProfilingWorkspace::writeFigure)};
 }
 
 CliCommand ProfilingWorkspace::command() const {
@@ -114,10 +119,6 @@ CliCommand ProfilingWorkspace::command() const {
 
 Outcome ProfilingWorkspace::outcome() const {
   return outcome_;
-}
-
-widgets::Details ProfilingWorkspace::details() const {
-  return detailsOf(*state_);
 }
 
 void ProfilingWorkspace::perform(widgets::Move move) {
@@ -167,10 +168,7 @@ void ProfilingWorkspace::goTo(const std::string& place) {
   }
 }
 
-void ProfilingWorkspace::exportTable(const std::string& path) {
-  if (!hasTable()) {
-    return;
-  }
+void ProfilingWorkspace::writeTable(const std::string& path) {
   std::vector<std::string> names;
   for (const widgets::DrawnSet& drawn : state_->drawn()) {
     names.push_back(fullNameOfSet(*state_, drawn).toStdString());
@@ -193,12 +191,9 @@ void ProfilingWorkspace::exportTable(const std::string& path) {
                });
 }
 
-void ProfilingWorkspace::exportFigure(const std::string& path) {
-  if (!hasFigure()) {
-    return;
-  }
+void ProfilingWorkspace::writeFigure(const std::string& path) {
   try {
-    formats::requireOtherFile(path, document_.dump()->source);
+    formats::requireOtherFile(path, document_.input().name);
     saveFigure(page_->plot(), page_->plotTitle(), path);
     Q_EMIT exported(tr("Wrote %1").arg(widgets::shown(path)));
   } catch (const Error& error) {
@@ -240,9 +235,10 @@ void ProfilingWorkspace::survey() {
   checkedWith_ = document_.userSettings();
   jobs_.submit(
       surveyJob,
-      [profile = document_.profile(), settings = checkedWith_](const Context& context) {
-        return std::pair{std::make_shared<const profiling::Survey>(surveyOf(context, profile)),
-                         checkProfile(context, *profile, settings).batches.front()};
+      [input = document_.input(), session = document_.session()](const Context& context) {
+        return std::pair{
+            std::make_shared<const profiling::Survey>(surveyOf(context, input.profile)),
+            session.check(context, input).batches.front()};
       },
       [this](const auto& result) { showSurvey(result.first, result.second); },
       [this](const QString& message) {

@@ -5,7 +5,6 @@
 
 #include "app/gui/workspaces/profiling_queries.h"
 #include "app/gui/workspaces/workspace.h"
-#include "engine/check/check.h"
 #include "widgets/profiling/curve_browser.h"
 #include "widgets/profiling/profiling_page.h"
 
@@ -17,37 +16,16 @@ class ProfilingWorkspace final : public Workspace {
  public:
   ProfilingWorkspace(Document& document, JobRunner& jobs, QWidget* parent = nullptr);
 
-  const Area& area() const override { return areaNamed("profiling"); }
-
-  QString title() const override { return tr("Profiling"); }
-
-  bool isOffered(const Document& /*document*/) const override { return fits(); }
-
-  bool fits() const override { return document_.profile() != nullptr; }
-
-  QWidget* browser() const override { return browser_; }
-
   bool hasResult() const override { return state_->survey() != nullptr; }
 
-  bool hasTensors() const override { return false; }
-
-  bool hasTable() const override { return hasFigure(); }
-
-  bool hasFigure() const override { return !state_->drawn().empty(); }
-
-  OptionList options() const override;
-  OptionList inapplicableOptions(const Settings& settings) const override;
-  const Rule* selectedRule() const override;
-  std::string selectedTensor() const override;
-  QString placePrompt() const override;
-  Vocabulary vocabulary() const override;
+  Fit fit() const override;
+  Controls controls() const override;
   Outcome outcome() const override;
+  Selected selected() const override;
+  Exports exports() override;
   CliCommand command() const override;
-  widgets::Details details() const override;
   void perform(widgets::Move move) override;
   void showFinding(const Finding& finding) override;
-  void exportTable(const std::string& path) override;
-  void exportFigure(const std::string& path) override;
   bool showView(std::string_view name) override;
   void goTo(const std::string& place) override;
 
@@ -61,6 +39,12 @@ class ProfilingWorkspace final : public Workspace {
   void trace();
   bool isDatabase() const;
 
+  bool fits() const { return document_.profile() != nullptr; }
+
+  const Rule* selectedRule() const;
+  void writeTable(const std::string& path);
+  void writeFigure(const std::string& path);
+
   Document& document_;
   JobRunner& jobs_;
   widgets::ProfilingState* state_;
@@ -70,8 +54,8 @@ class ProfilingWorkspace final : public Workspace {
   Outcome outcome_;
   Settings checkedWith_;
   profiling::TraceRequest traced_;
-  bool isNew_ = false;       ///< the profile has not been shown yet
-  bool otherIsNew_ = false;  ///< likewise the comparison
+  bool isNew_ = false;       ///< The profile has not been shown yet.
+  bool otherIsNew_ = false;  ///< The comparison has not been shown yet.
 };
 
 }  // namespace batchscope::gui

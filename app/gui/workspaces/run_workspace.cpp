@@ -9,7 +9,6 @@
 #include "engine/core/names.h"
 #include "engine/core/text.h"
 #include "engine/formats/output_file.h"
-#include "engine/formats/read_dump.h"
 #include "engine/packing/declarations.h"
 #include "widgets/common/layouts.h"
 #include "widgets/common/plain_text.h"
@@ -26,7 +25,7 @@ constexpr Rule unreadableDump{
     .advice = "If the run is still writing it, turn Follow on",
 };
 
-Finding findingOfTally(const audit::Run& run, const Rule& rule, const audit::Tally& tally) {
+Finding findingOfTally(const audit::Run& run, const Rule& rule, const FileCount& tally) {
   Finding finding(rule);
   finding.count = tally.files;
   finding.message = fmt::format(
@@ -44,10 +43,22 @@ std::string headlineOfRun(const audit::Run& run) {
   return text;
 }
 
+Vocabulary runVocabulary() {
+  using enum widgets::Move;
+  return {.element = Workspace::tr("File"),
+          .segment = Workspace::tr("Step"),
+          .placePrompt = Workspace::tr("A step, STEP:RANK, or a part of a file's name"),
+          .lacks = {NextHit, PreviousHit, NextView, TogglePack, ToggleCamera, FirstDifference,
+                    WorstDifference},
+          .mouse = {{Workspace::tr("Click"), Workspace::tr("Open a dump")},
+                    {Workspace::tr("Drag"), Workspace::tr("Zoom to some steps")},
+                    {Workspace::tr("Ctrl+wheel"), Workspace::tr("Zoom about the pointer")}}};
+}
+
 }  // namespace
 
 RunWorkspace::RunWorkspace(Document& document, JobRunner& jobs, QWidget* parent)
-    : Workspace(parent),
+    : Workspace("run", tr("Run"), runVocabulary(), parent),
       document_(document),
       jobs_(jobs),
       state_(new widgets::RunState(this)),
@@ -59,7 +70,7 @@ RunWorkspace::RunWorkspace(Document& document, JobRunner& jobs, QWidget* parent)
   setFocusProxy(page_);
 
   connect(&document, &Document::inputChanged, this, &RunWorkspace::takeOrigin);
-  // The batch brings the tokenizer, whose settings the check needs.
+  // By then the tokenizer is loaded, whose settings the check needs.
   connect(&document, &Document::batchChanged, this, &RunWorkspace::look);
   connect(&document, &Document::intakeFailed, this, &RunWorkspace::look);
   connect(&document, &Document::dumpChanged, this, &RunWorkspace::showStatus);
@@ -89,28 +100,29 @@ RunWorkspace::RunWorkspace(Document& document, JobRunner& jobs, QWidget* parent)
   connect(state_, &widgets::RunState::changed, this, &Workspace::detailsChanged);
 }
 
-OptionList RunWorkspace::options() const {
-  return document_.run() && !document_.run()->isReport ? packing::checkOptions() : OptionList();
-}
-
 const Rule* RunWorkspace::selectedRule() const {
   const audit::RunFilter filter = state_->filter();
   return filter.kind == audit::RunFilter::Kind::Unreadable ? &unreadableDump : filter.rule;
 }
 
-QString RunWorkspace::placePrompt() const {
-  return tr("A step, STEP:RANK, or a part of a file's name");
+Fit RunWorkspace::fit() const {
+  if (!document_.run()) {
+    return Fit::NoTab;
+  }
+  return document_.showsInner() ? Fit::Offered : Fit::Leads;
 }
 
-Vocabulary RunWorkspace::vocabulary() const {
-  using enum widgets::Move;
-  return {.element = tr("File"),
-          .segment = tr("Step"),
-          .lacks = {NextHit, PreviousHit, NextView, TogglePack, ToggleCamera, FirstDifference,
-                    WorstDifference},
-          .mouse = {{tr("Click"), tr("Open a dump")},
-                    {tr("Drag"), tr("Zoom to some steps")},
-                    {tr("Ctrl+wheel"), tr("Zoom about the pointer")}}};
+Controls RunWorkspace::controls() const {
+  const bool checks = document_.run() && !document_.run()->isReport;
+  return {.options = checks ? packing::checkOptions() : OptionList(), .browser = filters_};
+}
+
+Selected RunWorkspace::selected() const {
+  return {details(), selectedRule()};
+}
+
+Exports RunWorkspace::exports() {
+  return {.table = writerIf(hasResult(), &RunWorkspace::writeTable)};
 }
 
 CliCommand RunWorkspace::command() const {
@@ -128,21 +140,21 @@ Outcome RunWorkspace::outcome() const {
     return outcome;
   }
   const audit::Run& run = *state_->run();
-  const audit::AuditSummary& summary = run.summary;
+  const Tally& summary = run.summary;
   outcome.headline = widgets::shown(headlineOfRun(run));
   outcome.wasChecked = run.dumpCount() > 0;
   if (outcome.wasChecked) {
     outcome.whatWasChecked = news_.pending > 0 ? tr("No rule has found anything wrong so far.")
                                                : tr("No rule found anything wrong.");
   }
-  for (const audit::RuleTally& tally : summary.rules()) {
+  for (const RuleTally& tally : summary.rules()) {
     outcome.findings.push_back(findingOfTally(run, *tally.rule, tally));
     outcome.findings.back().severity = tally.worst;
   }
   if (summary.unreadable().files > 0) {
     outcome.findings.push_back(findingOfTally(run, unreadableDump, summary.unreadable()));
   }
-  std::ranges::stable_sort(outcome.findings, std::greater(), &Finding::severity);
+  sortWorstFirst(outcome.findings);
   for (const auto& [id, files] : summary.unchecked()) {
     outcome.unchecked.push_back(
         {&audit::ruleInReport(id),
@@ -175,17 +187,15 @@ void RunWorkspace::showFinding(const Finding& finding) {
   }
 }
 
-void RunWorkspace::exportTable(const std::string& path) {
-  if (hasResult()) {
-    submitExport(document_, jobs_, path,
-                 [run = state_->run(), files = state_->listed(), origin = document_.run(),
-                  path](const Context& /*context*/) {
-                   formats::requireOtherFile(path, origin->path);
-                   formats::OutputFile file(path);
-                   file.write(run->csvOf(files));
-                   file.commit();
-                 });
-  }
+void RunWorkspace::writeTable(const std::string& path) {
+  submitExport(document_, jobs_, path,
+               [run = state_->run(), files = state_->listed(), origin = document_.run(),
+                path](const Context& /*context*/) {
+                 formats::requireOtherFile(path, origin->path);
+                 formats::OutputFile file(path);
+                 file.write(run->csvOf(files));
+                 file.commit();
+               });
 }
 
 void RunWorkspace::goTo(const std::string& place) {
@@ -206,7 +216,7 @@ void RunWorkspace::step(int direction, bool ofSameRank) {
   if (const std::optional<int64_t> next =
           hasResult() ? state_->nextBatch(direction, ofSameRank) : std::nullopt) {
     state_->selectFile(*next);
-    open(*next, document_.showsPart());
+    open(*next, document_.showsInner());
   }
 }
 
@@ -234,8 +244,7 @@ void RunWorkspace::look() {
   used.push_back(&options::device);
   // It says which batch of a file is on screen, and not which to check.
   std::erase(used, &options::batch);
-  watcher_.look(document_.userSettings().only(used),
-                document_.tokenizer() ? document_.tokenizer()->settings : Settings());
+  watcher_.look(document_.userSettings().only(used), document_.tokenizer());
 }
 
 void RunWorkspace::showNews(const audit::RunNews& news) {
@@ -249,13 +258,13 @@ void RunWorkspace::showNews(const audit::RunNews& news) {
     Q_EMIT outcomeChanged();
   }
 
-  const std::string& shownFile = document_.partName();
+  const std::string& shownFile = document_.innerName();
   if (follow().isChecked() && earlier.run && news.run != earlier.run &&
       !document_.run()->isReport && !shownFile.empty()) {
     const std::optional<int64_t> was = earlier.run->indexOf(shownFile);
     const std::optional<int64_t> now = news.run->indexOf(shownFile);
     if (now && (!was || earlier.run->files[*was].record != news.run->files[*now].record)) {
-      document_.reloadPart();
+      document_.reloadInner();
     }
   }
   if (const auto place =
@@ -280,7 +289,7 @@ void RunWorkspace::showStatus() {
   }
   parts.removeAll(QString());
   page_->showStatus(parts.join(" · "));
-  stepper_->showFile(state_->run().get(), document_.partName());
+  stepper_->showFile(state_->run().get(), document_.innerName());
 
   QString placeholder =
       hasResult() ? tr("There are no dumps here yet.\n\nTurn Follow on to see them as they come.")
@@ -300,25 +309,24 @@ void RunWorkspace::open(int64_t index, bool keepsView) {
   if (record.status == audit::Status::Skipped) {
     return;
   }
-  Document::InnerDump part{.make =
-                               [origin = document_.run(), file = record.file](
-                                   const Context& context, const Settings& settings) {
-                                 return formats::readDump(origin->placeOf(file), settings,
-                                                          context.progress);
-                               },
-                           .name = record.file,
-                           .keepsView = keepsView};
+  InnerDump inner{.make =
+                      [origin = document_.run(), file = record.file](const Context& context,
+                                                                     const Settings& settings) {
+                        return session::readDump(origin->placeOf(file), settings, context.progress);
+                      },
+                  .name = record.file,
+                  .keepsView = keepsView};
   const Rule* wanted = state_->filter().rule;
-  const audit::NotedFinding* finding = wanted != nullptr ? record.findingOf(*wanted) : nullptr;
+  const Finding* finding = wanted != nullptr ? record.findingOf(*wanted) : nullptr;
   if (finding == nullptr && !record.findings.empty()) {
     finding = &record.findings.front();
   }
   if (finding != nullptr && !keepsView) {
-    part.area = names::parentOf(finding->rule->id);
-    part.batch = finding->batch;
-    part.rule = finding->rule;
+    inner.area = names::parentOf(finding->rule->id);
+    inner.batch = finding->batch;
+    inner.rule = finding->rule;
   }
-  document_.openPart(part);
+  document_.openInner(inner);
 }
 
 }  // namespace batchscope::gui

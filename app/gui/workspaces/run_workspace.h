@@ -14,36 +14,18 @@ class RunWorkspace final : public Workspace {
  public:
   RunWorkspace(Document& document, JobRunner& jobs, QWidget* parent = nullptr);
 
-  const Area& area() const override { return areaNamed("run"); }
-
-  QString title() const override { return tr("Run"); }
-
-  bool isOffered(const Document& document) const override { return document.run() != nullptr; }
-
-  bool fits() const override { return document_.run() && !document_.showsPart(); }
-
-  bool leads() const override { return fits(); }
-
-  QWidget* browser() const override { return filters_; }
-
   bool hasResult() const override { return state_->run() != nullptr; }
-
-  bool hasTensors() const override { return false; }
-
-  bool hasTable() const override { return hasResult(); }
 
   bool isMoving() const override { return state_->axis().isGliding(); }
 
-  OptionList options() const override;
-  const Rule* selectedRule() const override;
-  QString placePrompt() const override;
-  Vocabulary vocabulary() const override;
+  Fit fit() const override;
+  Controls controls() const override;
   Outcome outcome() const override;
+  Selected selected() const override;
+  Exports exports() override;
   CliCommand command() const override;
-  widgets::Details details() const override;
   void perform(widgets::Move move) override;
   void showFinding(const Finding& finding) override;
-  void exportTable(const std::string& path) override;
   void goTo(const std::string& place) override;
 
   bool isChecking() const { return watcher_.isBusy(); }
@@ -62,6 +44,9 @@ class RunWorkspace final : public Workspace {
   void showNews(const audit::RunNews& news);
   void showStatus();
   void open(int64_t index, bool keepsView);
+  const Rule* selectedRule() const;
+  widgets::Details details() const;
+  void writeTable(const std::string& path);
 
   Document& document_;
   JobRunner& jobs_;

@@ -84,10 +84,23 @@ int64_t flatIndexNamed(std::string_view text, const Tensor& tensor) {
   return flat;
 }
 
+Vocabulary tensorsVocabulary() {
+  using enum widgets::Move;
+  return {
+      .element = Workspace::tr("Element"),
+      .segment = Workspace::tr("Row"),
+      .placePrompt = Workspace::tr("An index such as 3, 120; or a tensor, as in labels[3, 120]"),
+      .lacks = {NextHit, PreviousHit, Back, Forward, TogglePack, ToggleCamera},
+      .mouse = {{Workspace::tr("Click"), Workspace::tr("Pin an element")},
+                {Workspace::tr("Drag"), Workspace::tr("Select a range")},
+                {Workspace::tr("Shift+drag"), Workspace::tr("Pan")},
+                {Workspace::tr("Ctrl+wheel"), Workspace::tr("Zoom about the pointer")}}};
+}
+
 }  // namespace
 
 TensorsWorkspace::TensorsWorkspace(Document& document, JobRunner& jobs, QWidget* parent)
-    : Workspace(parent),
+    : Workspace("tensors", tr("Tensors"), tensorsVocabulary(), parent),
       document_(document),
       jobs_(jobs),
       model_(new widgets::TensorTreeModel(this)),
@@ -111,19 +124,23 @@ TensorsWorkspace::TensorsWorkspace(Document& document, JobRunner& jobs, QWidget*
   connect(heatMap, &widgets::HeatMapView::selectionChanged, this, &Workspace::detailsChanged);
 }
 
-OptionList TensorsWorkspace::inapplicableOptions(const Settings& /*settings*/) const {
-  return document_.other() ? OptionList() : area().options;
+Fit TensorsWorkspace::fit() const {
+  return document_.dump() ? Fit::Fits : Fit::NoTab;
 }
 
-Vocabulary TensorsWorkspace::vocabulary() const {
-  using enum widgets::Move;
-  return {.element = tr("Element"),
-          .segment = tr("Row"),
-          .lacks = {NextHit, PreviousHit, Back, Forward, TogglePack, ToggleCamera},
-          .mouse = {{tr("Click"), tr("Pin an element")},
-                    {tr("Drag"), tr("Select a range")},
-                    {tr("Shift+drag"), tr("Pan")},
-                    {tr("Ctrl+wheel"), tr("Zoom about the pointer")}}};
+Controls TensorsWorkspace::controls() const {
+  return {.options = area().options,
+          .inapplicable = document_.other() ? OptionList() : area().options};
+}
+
+Selected TensorsWorkspace::selected() const {
+  return {details()};
+}
+
+Exports TensorsWorkspace::exports() {
+  return {
+      .tensors = writerIf(hasResult(), &TensorsWorkspace::writeTensors),
+      .table = writerIf(page_->viewer().slice().table != nullptr, &TensorsWorkspace::writeTable)};
 }
 
 CliCommand TensorsWorkspace::command() const {
@@ -178,23 +195,17 @@ void TensorsWorkspace::perform(widgets::Move move) {
   page_->perform(move);
 }
 
-void TensorsWorkspace::exportTensors(const std::string& path) {
+void TensorsWorkspace::writeTensors(const std::string& path) {
   submitExport(document_, jobs_, path, [dump = document_.dump(), path](const Context& context) {
     formats::writeTensors(context, dump->tensors(), path);
   });
 }
 
-void TensorsWorkspace::exportTable(const std::string& path) {
-  if (hasTable()) {
-    submitExport(document_, jobs_, path,
-                 [table = page_->viewer().slice().table, path](const Context& context) {
-                   table->writeCsv(path, context.progress);
-                 });
-  }
-}
-
-QString TensorsWorkspace::placePrompt() const {
-  return tr("An index such as 3, 120; or a tensor, as in labels[3, 120]");
+void TensorsWorkspace::writeTable(const std::string& path) {
+  submitExport(document_, jobs_, path,
+               [table = page_->viewer().slice().table, path](const Context& context) {
+                 table->writeCsv(path, context.progress);
+               });
 }
 
 void TensorsWorkspace::goTo(const std::string& place) {

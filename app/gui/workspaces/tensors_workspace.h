@@ -14,30 +14,16 @@ class TensorsWorkspace final : public Workspace {
  public:
   TensorsWorkspace(Document& document, JobRunner& jobs, QWidget* parent = nullptr);
 
-  const Area& area() const override { return areaNamed("tensors"); }
-
-  QString title() const override { return tr("Tensors"); }
-
-  bool fits() const override { return true; }
-
-  bool isOffered(const Document& document) const override {
-    return document.showsPart() || Workspace::isOffered(document);
-  }
-
   bool hasResult() const override { return document_.dump() != nullptr; }
 
-  bool hasTable() const override { return page_->viewer().slice().table != nullptr; }
-
-  OptionList inapplicableOptions(const Settings& settings) const override;
-  Vocabulary vocabulary() const override;
+  Fit fit() const override;
+  Controls controls() const override;
   Outcome outcome() const override;
+  Selected selected() const override;
+  Exports exports() override;
   CliCommand command() const override;
-  widgets::Details details() const override;
   bool isMoving() const override;
   void perform(widgets::Move move) override;
-  void exportTensors(const std::string& path) override;
-  void exportTable(const std::string& path) override;
-  QString placePrompt() const override;
   void goTo(const std::string& place) override;
 
  protected:
@@ -53,6 +39,9 @@ class TensorsWorkspace final : public Workspace {
   void loadBlocks(const tensors::BlockGrid& grid);
   void summariseSome();
   JobRunner::OnFailure reportFailure();
+  widgets::Details details() const;
+  void writeTensors(const std::string& path);
+  void writeTable(const std::string& path);
 
   Document& document_;
   JobRunner& jobs_;

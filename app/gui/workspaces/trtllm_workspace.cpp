@@ -10,6 +10,7 @@
 #include "engine/formats/output_file.h"
 #include "engine/formats/write_tensors.h"
 #include "engine/trtllm/report.h"
+#include "engine/trtllm/trtllm.h"
 #include "widgets/common/layouts.h"
 #include "widgets/common/plain_text.h"
 #include "widgets/trtllm/beams_details.h"
@@ -37,10 +38,21 @@ Finding withPathInMessage(Finding finding, const std::string& resources) {
   return finding;
 }
 
+Vocabulary trtllmVocabulary() {
+  using enum widgets::Move;
+  return {.element = Workspace::tr("Token"),
+          .segment = Workspace::tr("Prompt"),
+          .placePrompt = Workspace::tr("A prompt's number, or PROMPT,BEAM,STEP"),
+          .lacks = {ZoomIn, ZoomOut, ZoomToTokens, FitAll, PanLeft, PanRight, NextHit, PreviousHit,
+                    Back, Forward, ToggleCamera, WorstDifference},
+          .mouse = {{Workspace::tr("Click"), Workspace::tr("Select a token")},
+                    {Workspace::tr("Wheel"), Workspace::tr("Scroll")}}};
+}
+
 }  // namespace
 
 TrtllmWorkspace::TrtllmWorkspace(Document& document, JobRunner& jobs, QWidget* parent)
-    : Workspace(parent),
+    : Workspace("trtllm", tr("TensorRT-LLM"), trtllmVocabulary(), parent),
       document_(document),
       jobs_(jobs),
       state_(new widgets::BeamsState(this)),
@@ -73,23 +85,26 @@ bool TrtllmWorkspace::showView(std::string_view name) {
   return viewIsChosen_;
 }
 
-OptionList TrtllmWorkspace::inapplicableOptions(const Settings& /*settings*/) const {
-  return fits() && document_.origin().isSample
-             ? OptionList{&trtllm::promptsOption, &trtllm::resultsOption}
-             : OptionList();
+Fit TrtllmWorkspace::fit() const {
+  return fits() ? Fit::Fits : Fit::NoTab;
 }
 
-QString TrtllmWorkspace::placePrompt() const {
-  return tr("A prompt's number, or PROMPT,BEAM,STEP");
+Controls TrtllmWorkspace::controls() const {
+  Controls offered{.options = trtllm::overridingOptions(), .browser = form_};
+  if (fits() && document_.locator().isSample) {
+    offered.inapplicable = {&trtllm::promptsOption, &trtllm::resultsOption};
+  }
+  return offered;
 }
 
-Vocabulary TrtllmWorkspace::vocabulary() const {
-  using enum widgets::Move;
-  return {.element = tr("Token"),
-          .segment = tr("Prompt"),
-          .lacks = {ZoomIn, ZoomOut, ZoomToTokens, FitAll, PanLeft, PanRight, NextHit, PreviousHit,
-                    Back, Forward, ToggleCamera, WorstDifference},
-          .mouse = {{tr("Click"), tr("Select a token")}, {tr("Wheel"), tr("Scroll")}}};
+Selected TrtllmWorkspace::selected() const {
+  return {detailsOf(*state_), visited_ ? visited_->rule : nullptr,
+          visited_ ? visited_->tensor : ""};
+}
+
+Exports TrtllmWorkspace::exports() {
+  return {.tensors = writerIf(hasPrompts(), &TrtllmWorkspace::writeTensors),
+          .table = writerIf(state_->results() != nullptr, &TrtllmWorkspace::writeTable)};
 }
 
 CliCommand TrtllmWorkspace::command() const {
@@ -130,12 +145,8 @@ Outcome TrtllmWorkspace::outcome() const {
       outcome.findings.push_back(withPathInMessage(finding, resources));
     }
   }
-  std::ranges::stable_sort(outcome.findings, std::greater(), &Finding::severity);
+  sortWorstFirst(outcome.findings);
   return outcome;
-}
-
-widgets::Details TrtllmWorkspace::details() const {
-  return detailsOf(*state_);
 }
 
 void TrtllmWorkspace::perform(widgets::Move move) {
@@ -146,7 +157,7 @@ void TrtllmWorkspace::perform(widgets::Move move) {
     page_->showNextView();
   } else if (move == Move::NextFinding || move == Move::PreviousFinding) {
     visitNextFinding(move == Move::NextFinding ? 1 : -1);
-  } else if (move == Move::TogglePack && hasTensors()) {
+  } else if (move == Move::TogglePack && hasPrompts()) {
     showInPacking(state_->resolution()->spec.packed ? trtllm::InputLayout::Packed
                                                     : trtllm::InputLayout::Padded);
   } else {
@@ -169,28 +180,24 @@ void TrtllmWorkspace::showFinding(const Finding& finding) {
   Q_EMIT detailsChanged();
 }
 
-void TrtllmWorkspace::exportTensors(const std::string& path) {
-  if (hasTensors()) {
-    submitExport(
-        document_, jobs_, path,
-        [tree = document_.tree(), resolution = state_->resolution(), path](const Context& context) {
-          requireOtherFile(path, *tree, *resolution);
-          formats::writeTensors(context, engineTensorsOf(context, *resolution), path);
-        });
-  }
+void TrtllmWorkspace::writeTensors(const std::string& path) {
+  submitExport(
+      document_, jobs_, path,
+      [tree = document_.tree(), resolution = state_->resolution(), path](const Context& context) {
+        requireOtherFile(path, *tree, *resolution);
+        formats::writeTensors(context, engineTensorsOf(context, *resolution), path);
+      });
 }
 
-void TrtllmWorkspace::exportTable(const std::string& path) {
-  if (hasTable()) {
-    submitExport(document_, jobs_, path,
-                 [tree = document_.tree(), resolution = state_->resolution(),
-                  loaded = document_.tokenizer(), path](const Context& /*context*/) {
-                   requireOtherFile(path, *tree, *resolution);
-                   formats::OutputFile file(path);
-                   file.write(csvOfBeams(*resolution, loaded ? &loaded->tokenizer : nullptr));
-                   file.commit();
-                 });
-  }
+void TrtllmWorkspace::writeTable(const std::string& path) {
+  submitExport(document_, jobs_, path,
+               [tree = document_.tree(), resolution = state_->resolution(),
+                loaded = document_.tokenizer(), path](const Context& /*context*/) {
+                 requireOtherFile(path, *tree, *resolution);
+                 formats::OutputFile file(path);
+                 file.write(csvOfBeams(*resolution, loaded ? &loaded->tokenizer : nullptr));
+                 file.commit();
+               });
 }
 
 void TrtllmWorkspace::goTo(const std::string& place) {
@@ -200,12 +207,13 @@ void TrtllmWorkspace::goTo(const std::string& place) {
 
 trtllm::Resolution TrtllmWorkspace::Request::resolveIn(const Context& context,
                                                        const trtllm::ResourceTree& tree) const {
-  return resolveSpec(context, tree, spec, settings, tokenizer ? tokenizer->settings : Settings());
+  return resolveSpec(context, tree, spec, settings,
+                     tokenizer ? tokenizer->model.settings : Settings());
 }
 
 /// Only these, so that a change to any other starts no work.
 Settings TrtllmWorkspace::settingsInUse() const {
-  OptionList used = options();
+  OptionList used = trtllm::overridingOptions();
   used.insert(used.end(), {&options::ignore, &options::maxBytes});
   return document_.userSettings().only(used);
 }
@@ -266,9 +274,9 @@ void TrtllmWorkspace::scan() {
   }
   jobs_.submit(
       scanJob,
-      [tree = document_.tree(), settings](const Context& context) {
-        trtllm::Scan scan = scanTree(context, *tree, settings);
-        scan.verdicts.findings = withoutIgnored(std::move(scan.verdicts.findings), settings);
+      [input = document_.input(),
+       session = document_.session().with(settings)](const Context& context) {
+        trtllm::Scan scan = trtllm::scanOf(session.check(context, input));
         trtllm::Pairings pairings = pairUp(scan);
         return std::make_shared<const Scanned>(Scanned{std::move(scan), std::move(pairings)});
       },
@@ -357,7 +365,7 @@ void TrtllmWorkspace::showInPacking(trtllm::InputLayout layout) {
                           const Context& context, const Settings& /*settings*/) {
       return dumpOfEngineInput(context, request.resolveIn(context, *tree), layout);
     };
-    document_.openPart({.make = make, .area = "packing"});
+    document_.openInner({.make = make, .area = "packing"});
   }
 }
 
@@ -366,7 +374,7 @@ void TrtllmWorkspace::showInTensors(const std::string& path) {
                                                     const Settings& settings) {
     return dumpOfFile(*tree, path, settings.only({&options::maxBytes}), context.progress);
   };
-  document_.openPart({.make = make, .area = "tensors"});
+  document_.openInner({.make = make, .area = "tensors"});
 }
 
 }  // namespace batchscope::gui

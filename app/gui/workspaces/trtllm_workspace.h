@@ -16,41 +16,17 @@ class TrtllmWorkspace final : public Workspace {
  public:
   TrtllmWorkspace(Document& document, JobRunner& jobs, QWidget* parent = nullptr);
 
-  const Area& area() const override { return areaNamed("trtllm"); }
-
-  QString title() const override { return tr("TensorRT-LLM"); }
-
-  OptionList options() const override { return trtllm::overridingOptions(); }
-
-  bool isOffered(const Document& /*document*/) const override { return fits(); }
-
-  bool fits() const override { return document_.tree() != nullptr; }
-
-  QWidget* browser() const override { return form_; }
-
   bool hasResult() const override { return state_->resolution() != nullptr; }
 
-  bool hasTensors() const override {
-    return hasResult() && state_->resolution()->hasUsablePrompts();
-  }
-
-  bool hasTable() const override { return state_->results() != nullptr; }
-
-  const Rule* selectedRule() const override { return visited_ ? visited_->rule : nullptr; }
-
-  std::string selectedTensor() const override { return visited_ ? visited_->tensor : ""; }
-
   bool showView(std::string_view name) override;
-  OptionList inapplicableOptions(const Settings& settings) const override;
-  QString placePrompt() const override;
-  Vocabulary vocabulary() const override;
+  Fit fit() const override;
+  Controls controls() const override;
   Outcome outcome() const override;
+  Selected selected() const override;
+  Exports exports() override;
   CliCommand command() const override;
-  widgets::Details details() const override;
   void perform(widgets::Move move) override;
   void showFinding(const Finding& finding) override;
-  void exportTensors(const std::string& path) override;
-  void exportTable(const std::string& path) override;
   void goTo(const std::string& place) override;
 
  private:
@@ -88,6 +64,13 @@ class TrtllmWorkspace final : public Workspace {
   void visitNextFinding(int direction);
   void showInPacking(trtllm::InputLayout layout);
   void showInTensors(const std::string& path);
+
+  bool fits() const { return document_.tree() != nullptr; }
+
+  bool hasPrompts() const { return hasResult() && state_->resolution()->hasUsablePrompts(); }
+
+  void writeTensors(const std::string& path);
+  void writeTable(const std::string& path);
 
   Document& document_;
   JobRunner& jobs_;

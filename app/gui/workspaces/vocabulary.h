@@ -14,8 +14,9 @@ using Gestures = QList<std::pair<QString, QString>>;
 
 /// How the menus and the list of keys speak of a workspace.
 struct Vocabulary {
-  QString element;  ///< what an arrow key moves by, such as "Token"
-  QString segment;  ///< what `,` and `.` move by
+  QString element;      ///< What an arrow key moves by, such as "Token".
+  QString segment;      ///< What `,` and `.` move by.
+  QString placePrompt;  ///< It says what kind of place "Go to Index" takes.
   std::vector<widgets::Move> lacks;
   Gestures mouse;
 };

@@ -7,15 +7,40 @@
 
 namespace batchscope::gui {
 
+Workspace::Workspace(std::string_view area, QString title, Vocabulary vocabulary, QWidget* parent)
+    : QWidget(parent),
+      area_(areaNamed(area)),
+      title_(std::move(title)),
+      vocabulary_(std::move(vocabulary)) {}
+
+void Workspace::exportTensors(const std::string& path) {
+  if (const Exports::Writer write = exports().tensors) {
+    write(path);
+  }
+}
+
+void Workspace::exportTable(const std::string& path) {
+  if (const Exports::Writer write = exports().table) {
+    write(path);
+  }
+}
+
+void Workspace::exportFigure(const std::string& path) {
+  if (const Exports::Writer write = exports().figure) {
+    write(path);
+  }
+}
+
 void Workspace::submitExport(const Document& document, JobRunner& jobs, const std::string& path,
                              const std::function<void(const Context&)>& write) {
   // Each path has a tag of its own, so that one export never calls off another.
   jobs.submit(
       std::string(exportTag) + path,
       [write, path,
-       inputs = std::array{document.dump(), document.other()}](const Context& context) {
-        for (const std::shared_ptr<const Dump>& input : inputs) {
-          formats::requireOtherFile(path, input ? input->source : "");
+       inputs = std::array{document.dump() ? document.dump()->source : document.input().name,
+                           document.otherInput().name}](const Context& context) {
+        for (const std::string& input : inputs) {
+          formats::requireOtherFile(path, input);
         }
         write(context);
         return path;
@@ -28,8 +53,28 @@ void Workspace::submitExport(const Document& document, JobRunner& jobs, const st
       });
 }
 
-QString Workspace::deviceAndTime(const JobRunner& jobs) {
-  return tr("%1 · %2 ms").arg(jobs.deviceDescription()).arg(jobs.milliseconds(), 0, 'f', 1);
+QString Workspace::deviceAndTime(const JobRunner& jobs, double earlierMilliseconds) {
+  return tr("%1 · %2 ms")
+      .arg(jobs.deviceDescription())
+      .arg(earlierMilliseconds + jobs.milliseconds(), 0, 'f', 1);
+}
+
+Outcome Workspace::outcomeOfCheck(const Document& document, const std::string& headline,
+                                  const std::vector<Finding>& findings,
+                                  const std::vector<Unchecked>& unchecked, const QString& device) {
+  Outcome outcome{.headline = widgets::shown(headline),
+                  .wasChecked = true,
+                  .findings = findings,
+                  .whatWasChecked = tr("No rule found anything wrong."),
+                  .unchecked = unchecked,
+                  .device = device};
+  if (const std::shared_ptr<const BatchReport>& report = document.report();
+      report && !report->refusals.empty()) {
+    outcome.wasChecked = !findings.empty();
+    outcome.whatWasChecked = tr("Only a part of the batch could be checked.");
+    outcome.problem = widgets::shown(report->refusals.front().error.what());
+  }
+  return outcome;
 }
 
 }  // namespace batchscope::gui

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -9,24 +10,55 @@
 #include "app/gui/document/document.h"
 #include "app/gui/workspaces/vocabulary.h"
 #include "engine/check/areas.h"
-#include "engine/core/finding.h"
 #include "widgets/common/details_panel.h"
 #include "widgets/common/move.h"
 
 namespace batchscope::gui {
 
-/// How the tag of every export job starts.
+/// The tag of every export job starts with this.
 inline constexpr std::string_view exportTag = "export ";
+
+/// How well a workspace suits the document, from worst to best.
+enum class Fit : uint8_t {
+  NoTab,
+  Offered,  ///< It has a tab, since a role or a setting could make it fit.
+  Fits,     ///< The document has what it is for.
+  Leads,    ///< It tells more of the document than the workspaces before it.
+};
+
+/// What the Settings and Inputs panels offer for a workspace.
+struct Controls {
+  OptionList options;
+  OptionList inapplicable;  ///< These are greyed out, and left out of a saved settings file.
+  std::vector<const intake::Role*> roles;
+  QWidget* browser = nullptr;  ///< The Inputs panel shows it in the place of the tensors.
+};
 
 /// What a workspace has to say in the panels that all of them share.
 struct Outcome {
   QString headline;
   bool wasChecked = false;
   std::vector<Finding> findings;
-  QString whatWasChecked;  ///< shown in place of findings, if there are none
+  QString whatWasChecked;  ///< It is shown in the place of the findings, if there are none.
   std::vector<Unchecked> unchecked;
-  QString problem;  ///< why there is no result, or only part of one
-  QString device;   ///< where it was computed, and how long that took
+  QString problem;  ///< Why there is no result, or only part of one.
+  QString device;   ///< Where the result was computed, and how long that took.
+};
+
+/// What the user has selected in a workspace.
+struct Selected {
+  widgets::Details details;
+  const Rule* rule = nullptr;  ///< The rule of the finding that it is an offender of, if any.
+  std::string tensor;          ///< What that finding is about, where a rule may have several.
+};
+
+/// What a workspace can write to a path just now. Each function is null while it cannot.
+struct Exports {
+  using Writer = std::function<void(const std::string& path)>;
+
+  Writer tensors;
+  Writer table;
+  Writer figure;
 };
 
 /// One area's views of the document. It recomputes by itself when the document changes.
@@ -34,74 +66,44 @@ class Workspace : public QWidget {
   Q_OBJECT
 
  public:
-  using QWidget::QWidget;
+  const Area& area() const { return area_; }
 
-  virtual const Area& area() const = 0;
-  virtual QString title() const = 0;
-  virtual Vocabulary vocabulary() const = 0;
+  const QString& title() const { return title_; }
 
-  /// What the Settings and Inputs panels offer. See controlsChanged.
-  virtual OptionList options() const { return area().options; }
+  const Vocabulary& vocabulary() const { return vocabulary_; }
 
-  virtual std::vector<const intake::Role*> roles() const { return area().roles; }
+  virtual Fit fit() const = 0;
 
-  virtual OptionList inapplicableOptions(const Settings& /*settings*/) const { return {}; }
-
-  /// Whether it has a tab. A dump has one for each area, since a role can make it fit.
-  virtual bool isOffered(const Document& document) const {
-    return document.run() ? document.showsPart() : !document.profile() && !document.tree();
-  }
-
-  /// What the Inputs panel shows in the place of the tensors, if anything.
-  virtual QWidget* browser() const { return nullptr; }
-
-  /// Whether the document has what this workspace is for.
-  virtual bool fits() const = 0;
-
-  /// Whether it tells more of the document than the workspaces before it.
-  virtual bool leads() const { return false; }
+  /// By default these are all options and roles of the area.
+  virtual Controls controls() const { return {.options = area_.options, .roles = area_.roles}; }
 
   virtual bool hasResult() const = 0;
 
-  virtual bool hasTensors() const { return hasResult(); }
-
-  virtual bool hasTable() const { return false; }
-
-  virtual bool hasFigure() const { return false; }
-
-  /// The rule of the finding that the selection is an offender of, if any.
-  virtual const Rule* selectedRule() const { return nullptr; }
-
-  /// What that finding is about, where a rule may have several.
-  virtual std::string selectedTensor() const { return {}; }
+  /// Returns whether a view is still gliding to where it was sent.
+  virtual bool isMoving() const { return false; }
 
   virtual Outcome outcome() const = 0;
-  virtual widgets::Details details() const = 0;
+  virtual Selected selected() const = 0;
+  virtual Exports exports() = 0;
+
   /// It needs a result, and may throw Error.
   virtual CliCommand command() const = 0;
 
-  /// Whether a view is still gliding to where it was sent.
-  virtual bool isMoving() const { return false; }
+  /// Returns false if the workspace has no view of that name.
+  virtual bool showView(std::string_view /*name*/) { return false; }
 
-  // These do nothing without a result.
+  // The rest do nothing without a result.
+
   virtual void perform(widgets::Move move) = 0;
 
   virtual void showFinding(const Finding& /*finding*/) {}
 
-  virtual void exportTensors(const std::string& /*path*/) {}
-
-  virtual void exportTable(const std::string& /*path*/) {}
-
-  virtual void exportFigure(const std::string& /*path*/) {}
-
-  /// Returns false if it has no view of that name.
-  virtual bool showView(std::string_view /*name*/) { return false; }
-
-  /// Says what goTo takes.
-  virtual QString placePrompt() const = 0;
-
   /// Throws Error if there is no such place.
   virtual void goTo(const std::string& place) = 0;
+
+  void exportTensors(const std::string& path);
+  void exportTable(const std::string& path);
+  void exportFigure(const std::string& path);
 
  Q_SIGNALS:
   void controlsChanged();
@@ -113,12 +115,32 @@ class Workspace : public QWidget {
   void exportFailed(const QString& message);
 
  protected:
-  /// It refuses to write over a dump that is open.
+  Workspace(std::string_view area, QString title, Vocabulary vocabulary, QWidget* parent);
+
+  /// Returns a writer that calls a member of the workspace, or null unless it `isPossible`.
+  template <class Own>
+  Exports::Writer writerIf(bool isPossible, void (Own::*write)(const std::string&)) {
+    return isPossible ? Exports::Writer(std::bind_front(write, qobject_cast<Own*>(this))) : nullptr;
+  }
+
+  /// Runs `write` as a job. It refuses to write over an input that is open.
   void submitExport(const Document& document, JobRunner& jobs, const std::string& path,
                     const std::function<void(const Context&)>& write);
 
-  /// Of the job that is being delivered.
-  static QString deviceAndTime(const JobRunner& jobs);
+  /// Returns the device and the time of the job that is being delivered, with the time of any
+  /// earlier work that it was built on.
+  static QString deviceAndTime(const JobRunner& jobs, double earlierMilliseconds = 0);
+
+  /// Returns the outcome for a view of the document's checked batch. If an area has refused the
+  /// batch, that is the outcome's problem, and the batch does not pass for clean.
+  static Outcome outcomeOfCheck(const Document& document, const std::string& headline,
+                                const std::vector<Finding>& findings,
+                                const std::vector<Unchecked>& unchecked, const QString& device);
+
+ private:
+  const Area& area_;
+  QString title_;
+  Vocabulary vocabulary_;
 };
 
 }  // namespace batchscope::gui

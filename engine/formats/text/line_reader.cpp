@@ -33,7 +33,7 @@ LineReader::LineReader(const std::string& path)
   readBlock();
   if (constexpr std::string_view utf8Mark = "\xef\xbb\xbf"; buffer_.starts_with(utf8Mark)) {
     place_ = utf8Mark.size();
-  } else if (buffer_.starts_with("\xff\xfe") || buffer_.starts_with("\xfe\xff")) {
+  } else if (wideEncodingOf(buffer_) != nullptr) {
     isUtf16_ = true;
     while (readBlock()) {
     }

@@ -1,6 +1,11 @@
 #include "engine/formats/text/text_encoding.h"
 
+#include <iconv.h>
+
 #include <algorithm>
+#include <array>
+#include <cerrno>
+#include <memory>
 
 #include "engine/core/error.h"
 #include "engine/core/text.h"
@@ -8,43 +13,64 @@
 namespace batchscope::formats {
 namespace {
 
+using namespace std::string_view_literals;
+
 constexpr std::string_view utf8Mark = "\xef\xbb\xbf";
-constexpr std::string_view utf16LittleMark = "\xff\xfe";
-constexpr std::string_view utf16BigMark = "\xfe\xff";
 
-bool isUtf16(std::string_view bytes) {
-  return bytes.starts_with(utf16LittleMark) || bytes.starts_with(utf16BigMark);
-}
+/// The mark of UTF-32LE starts with that of UTF-16LE, and so comes first.
+constexpr std::array<std::pair<std::string_view, const char*>, 4> wideEncodings{{
+    {"\xff\xfe\0\0"sv, "UTF-32LE"},
+    {"\0\0\xfe\xff"sv, "UTF-32BE"},
+    {"\xff\xfe", "UTF-16LE"},
+    {"\xfe\xff", "UTF-16BE"},
+}};
 
-std::string fromUtf16(std::string_view bytes) {
-  const size_t highByte = bytes.starts_with(utf16BigMark) ? 0 : 1;
-  const auto unitAt = [&](size_t offset) -> char32_t {
-    return static_cast<uint8_t>(bytes[offset + highByte]) * 256U +
-           static_cast<uint8_t>(bytes[offset + 1 - highByte]);
-  };
+/// The byte-order mark is converted too, and comes out as that of UTF-8.
+std::string convertedToUtf8(std::string bytes, const char* encoding) {
+  iconv_t converter = iconv_open("UTF-8", encoding);
+  if (reinterpret_cast<intptr_t>(converter) == -1) {
+    fail("is {} text, which this system cannot convert. Save it as UTF-8.", encoding);
+  }
+  const std::unique_ptr<void, int (*)(iconv_t)> closer(converter, iconv_close);
 
-  std::string text;
-  for (size_t offset = 2; offset + 2 <= bytes.size(); offset += 2) {
-    char32_t character = unitAt(offset);
-    const char32_t next = offset + 4 <= bytes.size() ? unitAt(offset + 2) : 0;
-    if ((character & 0xfc00U) == 0xd800 && (next & 0xfc00U) == 0xdc00) {
-      character = 0x10000 + ((character & 0x3ffU) << 10U) + (next & 0x3ffU);
-      offset += 2;
-    }
-    appendUtf8(text, character);
+  // Two bytes of UTF-16 become three at most, and no other unit grows.
+  std::string text(bytes.size() / 2 * 3, '\0');
+  char* from = bytes.data();
+  char* to = text.data();
+  size_t left = bytes.size();
+  size_t room = text.size();
+  // A text that ends within a character (EINVAL) is cut off, which its own parser will tell.
+  const bool isInvalid =
+      iconv(converter, &from, &left, &to, &room) == static_cast<size_t>(-1) && errno != EINVAL;
+  text.resize(text.size() - room);
+  if (isInvalid) {
+    const std::string_view before = std::string_view(text).substr(utf8Mark.size());
+    fail("is not the {} text that it claims to be (see {}). Save it as UTF-8.", encoding,
+         placeInText(before, before.size()));
   }
   return text;
 }
 
 }  // namespace
 
+const char* wideEncodingOf(std::string_view head) {
+  for (const auto& [mark, encoding] : wideEncodings) {
+    if (head.starts_with(mark)) {
+      return encoding;
+    }
+  }
+  return nullptr;
+}
+
 bool mayBeText(std::string_view head) {
   const auto isBinary = [](char byte) { return byte >= 0 && byte < '\t'; };
-  return isUtf16(head) || std::ranges::none_of(head, isBinary);
+  return wideEncodingOf(head) != nullptr || std::ranges::none_of(head, isBinary);
 }
 
 std::string decodeText(std::string bytes) {
-  std::string text = isUtf16(bytes) ? fromUtf16(bytes) : std::move(bytes);
+  const char* encoding = wideEncodingOf(bytes);
+  std::string text =
+      encoding != nullptr ? convertedToUtf8(std::move(bytes), encoding) : std::move(bytes);
   size_t marks = 0;
   while (std::string_view(text).substr(marks).starts_with(utf8Mark)) {
     marks += utf8Mark.size();

@@ -13,8 +13,12 @@ inline bool isLfsPointer(std::string_view head) {
   return head.starts_with("version https://git-lfs");
 }
 
-/// A text file as UTF-8 without a byte-order mark. It may be UTF-8, or UTF-16 with such a mark, as
-/// PowerShell writes. Throws Error, naming the line, for anything else.
+/// Returns iconv's name for the UTF-16 or UTF-32 that a byte-order mark announces, or else null.
+const char* wideEncodingOf(std::string_view head);
+
+/// Returns a text file as UTF-8 without a byte-order mark. The file is read in the encoding that
+/// its mark names, as PowerShell writes one, and as UTF-8 if it has none. Throws Error, naming the
+/// line, for bytes that are no text in that encoding.
 std::string decodeText(std::string bytes);
 
 /// "line 3, column 14", both counted from 1.

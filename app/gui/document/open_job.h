@@ -1,0 +1,24 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "app/gui/document/run_origin.h"
+#include "engine/session/session.h"
+#include "engine/trtllm/spec.h"
+
+namespace batchscope::gui {
+
+/// An open input, and what the window takes from it besides.
+struct OpenedInput {
+  session::OpenInput input;
+  std::optional<trtllm::ModelSpec> spec;  ///< What the flags ask of a tree.
+  std::shared_ptr<const RunOrigin> run;
+  Settings settingsOfReport;
+};
+
+/// Throws Error, also for an input that would leave the window with nothing to show.
+OpenedInput openForWindow(const session::Session& session, session::Locator locator,
+                          Progress& progress);
+
+}  // namespace batchscope::gui

@@ -1,0 +1,18 @@
+#pragma once
+
+// What the rest of the engine, other areas included, may use of packing.
+
+#include "engine/area/area.h"
+#include "engine/packing/geometry.h"
+#include "engine/packing/pack.h"
+#include "engine/report/report.h"
+
+namespace batchscope::packing {
+
+const Area& area();
+
+/// Packing takes each row for one sequence with unshifted labels, and has few rules of its own.
+/// Says why that does not suit a checked batch, or returns an empty text if it does.
+std::string caveatOfPacking(const intake::Batch& batch, const BatchReport& report);
+
+}  // namespace batchscope::packing

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "engine/packing/slot_values.h"
+#include "engine/report/collector.h"
+#include "kernels/packing/rules/labels.h"
+
+namespace batchscope::packing {
+
+/// How a message goes on from a count, as in "3 labels train on padding".
+struct Wording {
+  std::string_view noun;
+  std::string_view forOne;
+  std::string_view forSeveral;
+};
+
+/// One check of one batch: what the rules look at, and the collector that they report to.
+class Inspection : public Collector {
+ public:
+  Inspection(const Context& context, const intake::Batch& stored, const intake::Collated& collated)
+      : context_(context), stored_(stored), collated_(collated) {}
+
+  const Context& context() const { return context_; }
+
+  Device& device() const { return context_.device; }
+
+  const intake::Batch& stored() const { return stored_; }
+
+  const Settings& settings() const { return stored_.settings; }
+
+  const intake::Collated& batch() const { return collated_; }
+
+  CollatedSlots slots() const { return {collated_.tensors, collated_.layout, collated_.sequences}; }
+
+  // These are the needs that several families have.
+
+  Need offsets() const { return {collated_.offsets.has_value(), "offsets, such as cu_seqlens"}; }
+
+  Need labels() const;
+
+  Need labelOffset() const {
+    return {collated_.labels.offset.has_value(), "at least 4 labels, most of which copy ids"};
+  }
+
+  Need ids() const { return {collated_.fields.ids != nullptr, "input_ids"}; }
+
+  /// Adds a finding whose offenders are slots, with the place and the excerpt of the first. Returns
+  /// null, and adds nothing, if there are no slots.
+  Finding* addAtSlots(const Rule& rule, std::string tensor, const Buffer<const int64_t>& slots,
+                      const Wording& wording);
+
+  /// Does the same for the labels that have a LabelFault.
+  Finding* addAtLabels(const Rule& rule, std::string tensor, uint32_t fault,
+                       const Wording& wording);
+
+  /// Has a finding about the whole batch show one slot.
+  void illustrate(Finding& finding, int64_t slot, std::string remark);
+
+  /// Ends the check after the present stage. The later rules are skipped for that lack.
+  void endFor(std::string_view lack) { ending_ = lack; }
+
+  /// Returns the lack that ends the check, or an empty text while it goes on.
+  std::string_view ending() const { return ending_; }
+
+  /// They are downloaded when first asked for, so that a clean batch stays on the device.
+  const SlotValues& values();
+
+  /// They are found when first asked for, and are empty if the batch has no labels.
+  const LabelFaults& labelFaults();
+
+  /// Returns EOS, or else what the batch pads with, which is so often EOS.
+  std::optional<int64_t> stopId();
+
+ private:
+  void findLabelFaultsOnce();
+
+  const Context& context_;
+  const intake::Batch& stored_;
+  const intake::Collated& collated_;
+  std::string_view ending_;
+  std::optional<SlotValues> values_;
+  bool hasLookedAtLabels_ = false;
+  LabelFaults labelFaults_;
+  std::optional<int64_t> stopId_;
+};
+
+}  // namespace batchscope::packing

@@ -1,0 +1,85 @@
+// The rules on position ids that have one number for each token.
+
+#include "kernels/packing/rules/positions.h"
+
+#include <fmt/core.h>
+
+#include "engine/core/options.h"
+#include "engine/core/text.h"
+#include "engine/packing/rules/families.h"
+#include "engine/packing/rules/inspection.h"
+#include "kernels/common/marks.h"
+
+namespace batchscope::packing {
+
+namespace rules {
+
+constexpr Rule positionNotReset{
+    .id = "packing.position-not-reset",
+    .when = "A later sequence of a row does not start at the least position.",
+    .why =
+        "The sequence is trained at positions that it never has when served, and code that finds "
+        "boundaries by position misses it.",
+    .advice = "Count each sequence's positions from the start.",
+};
+
+constexpr Rule positionBreak{
+    .id = "packing.position-break",
+    .severity = Severity::Error,
+    .when = "Positions do not rise by 1 within a sequence. Only a warning if it may be a CP shard.",
+    .why = "Rotary embeddings then see neighbouring tokens at the wrong distance.",
+    .advice = "Make the positions after the last step that adds or drops tokens.",
+};
+
+}  // namespace rules
+
+namespace {
+
+Expectation expectFirstPosition(const SlotValues& values, int64_t slot) {
+  return {{"position", values.base}, {"position", values.positions[slot]}};
+}
+
+Expectation expectNextPosition(const SlotValues& values, int64_t slot) {
+  const int64_t previous = values.positions[slot - 1];
+  return {{"position", previous == INT64_MAX ? previous : previous + 1},
+          {"position", values.positions[slot]}};
+}
+
+void checkPositions(Inspection& check) {
+  const intake::Collated& batch = check.batch();
+  // Ids with several axes belong to the positions area.
+  if (batch.fields.axisPositions != nullptr) {
+    return;
+  }
+  if (batch.fields.positions == nullptr) {
+    check.skip({&rules::positionNotReset, &rules::positionBreak}, "position_ids");
+    return;
+  }
+  Device& device = check.device();
+  const std::string& name = batch.fields.positions->origin;
+  const Buffer<const uint8_t> faults = findPositionFaults(device, check.slots(), batch.base);
+  check.addAtSlots(
+      rules::positionNotReset, name, listMarked(device, faults, PositionFault::NotReset),
+      {"sequence", "does not start its positions again", "do not start their positions again"});
+  Finding* broken =
+      check.addAtSlots(rules::positionBreak, name, listMarked(device, faults, PositionFault::Break),
+                       {"position", "does not rise by 1 within its sequence",
+                        "do not rise by 1 within their sequence"});
+  if (broken != nullptr && !batch.offsets &&
+      (check.settings().integer(options::cp) > 1 ||
+       countMarked(device, faults, PositionFault::BreakOffCentre) == 0)) {
+    broken->severity = Severity::Warning;
+    broken->message += ". If this is one CP rank's share, give its --cp";
+  }
+}
+
+}  // namespace
+
+Family positionFamily() {
+  return {Stage::Slots,
+          {{&rules::positionNotReset, expectFirstPosition},
+           {&rules::positionBreak, expectNextPosition}},
+          checkPositions};
+}
+
+}  // namespace batchscope::packing

@@ -1,0 +1,36 @@
+// The note on a batch whose position ids cannot be computed at all.
+
+#include "engine/positions/rules/families.h"
+#include "engine/report/collector.h"
+
+namespace batchscope::positions {
+
+namespace rules {
+
+constexpr Rule unsupported{
+    .id = "positions.unsupported",
+    .severity = Severity::Info,
+    .when = "The model cannot be guessed, a video holds audio, or a tensor has no usable form.",
+    .why = "The position ids of this batch were not checked.",
+    .advice =
+        "Dump the processor's output as it is, and name an unknown model with --model or --config.",
+};
+
+}  // namespace rules
+
+Verdicts verdictsOnUnsupported(std::string_view reason) {
+  Collector collector;
+  collector.add(rules::unsupported, {},
+                (reason.starts_with("has ") ? "the batch " : "") +
+                    std::string(reason.substr(0, reason.size() - 1)));
+  for (const Family& family : families()) {
+    collector.skipRemaining(family.rules, "a batch whose position ids can be computed");
+  }
+  return collector.finish();
+}
+
+Family supportFamily() {
+  return {Stage::Support, {&rules::unsupported}};
+}
+
+}  // namespace batchscope::positions

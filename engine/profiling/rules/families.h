@@ -1,0 +1,39 @@
+#pragma once
+
+// The rules on profiling tables. Each family is one file with its declarations, messages and check.
+// The offenders of a finding are row numbers.
+
+#include <span>
+
+#include "engine/profiling/profile.h"
+#include "engine/report/collector.h"
+
+namespace batchscope::profiling {
+
+RuleList tableRules();
+RuleList curveRules();
+RuleList mappingRules();
+
+/// Reports a table that cannot be used, or else the rows of it that cannot.
+void checkTable(const Table& table, Collector& collector);
+
+/// `faults` has a PointFault for each point of the table's curves, and may go on after them.
+void checkCurves(const Table& table, std::span<const uint8_t> faults, Collector& collector);
+
+/// Skips the rules on curves that need more points than the longest curve has.
+void skipCurveRules(size_t longestCurve, Collector& collector);
+
+void checkMapping(const Profile& profile, Collector& collector);
+
+// The views show the severities of these rules beside tables.
+namespace rules {
+
+extern const Rule badRow;
+extern const Rule unmeasuredRow;
+
+/// Returns the rule that an unusable table breaks.
+const Rule& ofDefect(Defect defect);
+
+}  // namespace rules
+
+}  // namespace batchscope::profiling

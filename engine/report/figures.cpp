@@ -1,0 +1,67 @@
+#include "engine/report/figures.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "engine/core/json_writer.h"
+#include "engine/core/text.h"
+
+namespace batchscope {
+namespace {
+
+double shareOf(std::optional<int64_t> part, double whole) {
+  return part && whole > 0 ? static_cast<double>(*part) / whole : std::nan("");
+}
+
+void addTo(std::optional<int64_t>& sum, std::optional<int64_t> more) {
+  if (more) {
+    sum = std::min(sum.value_or(0), INT64_MAX - *more) + *more;
+  }
+}
+
+}  // namespace
+
+void Figures::add(const Figures& other) {
+  addTo(sequences, other.sequences);
+  addTo(tokens, other.tokens);
+  addTo(trained, other.trained);
+  addTo(padding, other.padding);
+  longest = std::max(longest, other.longest);
+}
+
+void Figures::writeJson(JsonWriter& json) const {
+  json.key("sequences").integerOrNull(sequences);
+  json.key("tokens").integerOrNull(tokens);
+  json.key("trained").integerOrNull(trained);
+  json.key("padding").integerOrNull(padding);
+  json.key("longest").integerOrNull(longest);
+}
+
+double Figures::trainedShare() const {
+  return shareOf(trained, static_cast<double>(tokens.value_or(0)));
+}
+
+double Figures::paddingShare() const {
+  return shareOf(
+      padding, static_cast<double>(tokens.value_or(0)) + static_cast<double>(padding.value_or(0)));
+}
+
+std::string Figures::headline() const {
+  if (!sequences || !tokens) {
+    return {};
+  }
+  std::string text =
+      fmt::format("{} · {}", counted(*sequences, "sequence"), counted(*tokens, "token"));
+  if (trained) {
+    text += fmt::format(" · {} trained", percentage(*trained, *tokens));
+  }
+  if (std::optional<int64_t> slots = tokens; padding) {
+    addTo(slots, padding);
+    text += fmt::format(" · {} padding", percentage(*padding, slots.value_or(0)));
+  }
+  return text;
+}
+
+}  // namespace batchscope

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace batchscope {
+
+class JsonWriter;
+
+/// What batches of tokens add up to. A figure is absent unless some batch has it.
+struct Figures {
+  std::optional<int64_t> sequences;
+  std::optional<int64_t> tokens;
+  std::optional<int64_t> trained;
+  std::optional<int64_t> padding;  ///< It is counted in slots.
+  std::optional<int64_t> longest;
+
+  void add(const Figures& other);
+  void writeJson(JsonWriter& json) const;
+
+  /// Returns the share of the tokens. It is NaN if unknown, and above 1 if padding is trained.
+  double trainedShare() const;
+
+  /// Returns the share of the slots, or NaN if it is unknown.
+  double paddingShare() const;
+
+  /// Returns "3 sequences · 27 tokens · 66.7% trained · 10.0% padding", or an empty text.
+  std::string headline() const;
+};
+
+}  // namespace batchscope

@@ -1,0 +1,109 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "engine/core/option.h"
+#include "kernels/device/host_array.h"
+
+namespace batchscope {
+
+enum class Severity : uint8_t { Info, Warning, Error };
+
+std::string_view nameOf(Severity severity);
+
+/// The one declaration of a rule. It stands in the file of its family, beside its check.
+struct Rule {
+  std::string_view id;
+  Severity severity = Severity::Warning;  ///< The worst severity that its findings can have.
+  std::string_view when;                  ///< What it looks for.
+  std::string_view why;                   ///< What harm the fault does.
+  std::string_view advice;                ///< What the user might try.
+};
+
+using RuleList = std::vector<const Rule*>;
+
+/// A setting that removes a finding's cause.
+struct Cure {
+  std::string label;
+  const Option* option = nullptr;
+  std::string value;
+};
+
+/// The few values around an offender, which are shown as a compiler shows a line.
+struct Excerpt {
+  struct Line {
+    std::string name;
+    std::vector<int64_t> values;
+    bool holdsTokens = false;
+  };
+
+  struct Column {
+    int64_t index = 0;
+    bool startsSpan = false;
+    bool isPadding = false;
+  };
+
+  std::vector<Column> columns;
+  std::vector<Line> lines;
+  int64_t focus = 0;  ///< The index of the offender.
+  std::string remark;
+};
+
+struct Finding {
+  explicit Finding(const Rule& broken) : rule(&broken), severity(broken.severity) {}
+
+  Finding(const Rule& broken, std::string tensorName, std::string text)
+      : rule(&broken),
+        severity(broken.severity),
+        message(std::move(text)),
+        tensor(std::move(tensorName)) {}
+
+  const Rule* rule;
+  Severity severity;
+  std::string message;  ///< What was seen and what was expected, in numbers.
+  int64_t count = 1;
+  std::string tensor;  ///< The name of the tensor, table or file at fault, if there is one.
+  std::optional<int64_t> row;
+  std::optional<int64_t> index;
+  std::string cause;  ///< A word for what explains it, where a rule tries several explanations.
+  std::string field;  ///< The setting or key at fault, where a rule compares several.
+  /// What views mark, in rising order. Tokens are given as flat indices into the batch's rows.
+  HostArray<int64_t> offenders;
+  /// A finding about the whole batch has no offenders, and names a token that shows it well.
+  std::optional<int64_t> example;
+  std::optional<Excerpt> excerpt;
+  std::optional<Cure> cure;
+  std::string batch;  ///< The name of its batch, if the input holds several.
+};
+
+/// A rule that could not run. What was not checked must not pass for clean.
+struct Unchecked {
+  const Rule* rule = nullptr;
+  std::string lacks;  ///< These words complete the sentence "It needs ...".
+};
+
+/// What some rules have found, and which of them could not run.
+struct Verdicts {
+  std::vector<Finding> findings;
+  std::vector<Unchecked> unchecked;
+};
+
+/// Returns nothing if there are no findings.
+std::optional<Severity> worstOf(const std::vector<Finding>& findings);
+
+/// Findings of the same severity keep their order.
+void sortWorstFirst(std::vector<Finding>& findings);
+
+/// Returns each thing that is lacking, with the rules that need it, by their ids without the area.
+std::vector<std::pair<std::string, std::vector<std::string>>> byLack(
+    const std::vector<Unchecked>& unchecked);
+
+/// Returns a text such as "1 error, 2 warnings", or "no findings".
+std::string tallyText(const std::vector<Finding>& findings);
+
+}  // namespace batchscope

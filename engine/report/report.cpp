@@ -1,0 +1,74 @@
+#include "engine/report/report.h"
+
+#include <algorithm>
+#include <array>
+
+#include "engine/core/names.h"
+
+namespace batchscope {
+
+Severity leastFailingSeverity(const Settings& settings) {
+  return settings.text(options::failOn) == "warning" ? Severity::Warning : Severity::Error;
+}
+
+bool anyFails(const std::vector<Finding>& findings, const Settings& settings) {
+  return worstOf(findings) >= leastFailingSeverity(settings);
+}
+
+std::string BatchReport::headline() const {
+  const auto leading = std::ranges::find_if(
+      results, [](const AreaResult& result) { return !result.headline.empty(); });
+  return leading != results.end() ? leading->headline : "nothing to check";
+}
+
+void BatchReport::rethrowRefusalOf(std::string_view area) const {
+  if (const auto refusal = std::ranges::find(refusals, area, &Refusal::area);
+      refusal != refusals.end()) {
+    throw Error(refusal->error);
+  }
+}
+
+std::vector<Finding> BatchReport::findingsAsMarkedBy(std::string_view area) const {
+  const auto marksSlots = [this](std::string_view wanted) {
+    const auto result = std::ranges::find(results, wanted, &AreaResult::area);
+    return result != results.end() && result->marksSlots;
+  };
+  std::vector<Finding> marked = findings;
+  for (Finding& finding : marked) {
+    const std::string_view own = names::parentOf(finding.rule->id);
+    if (own != area && !(marksSlots(own) && marksSlots(area))) {
+      finding.offenders = {};
+    } else if (finding.offenders.empty() && finding.example) {
+      finding.offenders = HostArray<int64_t>::copyOf(std::array{*finding.example});
+    }
+  }
+  return marked;
+}
+
+std::vector<Finding> CheckReport::findings() const {
+  std::vector<Finding> all;
+  for (const BatchReport& batch : batches) {
+    all.insert(all.end(), batch.findings.begin(), batch.findings.end());
+  }
+  return all;
+}
+
+Figures CheckReport::figures() const {
+  Figures sum;
+  for (const BatchReport& batch : batches) {
+    for (const AreaResult& result : batch.results) {
+      sum.add(result.figures);
+    }
+  }
+  return sum;
+}
+
+bool CheckReport::anyAreaApplies() const {
+  return std::ranges::any_of(batches, &BatchReport::anyAreaApplies);
+}
+
+bool CheckReport::fails(const Settings& settings) const {
+  return anyFails(findings(), settings);
+}
+
+}  // namespace batchscope

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/intake/intake.h"
+#include "engine/session/batch_source.h"
+
+namespace batchscope::session {
+
+/// The batches of one dump. `next` gives them all, or only the one that --batch names. Unlike other
+/// sources it can also give any of them by its index. All its Errors name the file.
+class DumpSource final : public BatchSource {
+ public:
+  /// `fallbacks`, such as a model's settings, count where neither `settings` nor the dump has a
+  /// value.
+  DumpSource(const Dump& dump, const Settings& settings, Settings fallbacks);
+
+  std::optional<intake::Batch> next(const Context& context) override;
+  double shareDone() const override;
+
+  /// A dump that is one batch has one empty name.
+  const std::vector<std::string>& names() const { return names_; }
+
+  /// Returns the index of the batch that --batch names, or of the only one. Throws Error, listing
+  /// the names, if there is neither.
+  size_t chosen() const;
+
+  intake::Batch at(const Context& context, size_t index) const;
+
+ private:
+  size_t count() const { return givesOne_ ? 1 : names_.size(); }
+
+  Origin origin_;
+  intake::Intake intake_;
+  std::vector<std::string> names_;
+  bool givesOne_;
+  size_t given_ = 0;
+};
+
+}  // namespace batchscope::session

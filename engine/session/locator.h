@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+namespace batchscope::session {
+
+/// What to open: a file, a sample by its name, pasted text, or a prompt's typed layout.
+struct Locator {
+  std::string name;
+  bool isSample = false;
+  std::optional<std::string> text;
+  std::optional<std::string> layout;
+
+  static Locator ofLayout(std::string typed) {
+    return {.name = "prompt", .layout = std::move(typed)};
+  }
+
+  bool isFile() const { return !isSample && !text && !layout && name != "-"; }
+
+  bool operator==(const Locator&) const = default;
+};
+
+}  // namespace batchscope::session

@@ -1,0 +1,125 @@
+#include "engine/session/open.h"
+
+#include <algorithm>
+
+#include "engine/core/error.h"
+#include "engine/core/options.h"
+#include "engine/formats/read_dump.h"
+#include "engine/formats/text/sheet_numbers.h"
+#include "engine/positions/typed_layout.h"
+#include "engine/profiling/declarations.h"
+#include "engine/profiling/loading/load.h"
+#include "engine/samples/samples.h"
+#include "engine/session/run_detection.h"
+
+namespace batchscope::session {
+namespace {
+
+/// Whether a table is only numbers without a header, as numpy.savetxt writes a tensor.
+bool isBareMatrix(const profiling::Profile& profile) {
+  const formats::Sheet* sheet =
+      profile.layout == profiling::Layout::Unknown ? profile.tables.front().sheet.get() : nullptr;
+  return sheet != nullptr && std::ranges::all_of(sheet->columns(), [](const std::string& name) {
+           return formats::parseDecimal(name).has_value();
+         });
+}
+
+OpenInput openPath(const std::string& path, const Settings& settings, Progress& progress) {
+  switch (kindOf(path, settings)) {
+    case InputKind::Profile:
+      if (profiling::Profile profile = profiling::loadProfile(path, settings, progress);
+          !isBareMatrix(profile)) {
+        return OpenInput::of(std::move(profile));
+      }
+      break;
+    case InputKind::Tree:
+      return OpenInput::of(trtllm::openTree(path));
+    case InputKind::Run:
+      return OpenInput::of({.path = path, .isReport = isReport(path)}, path);
+    case InputKind::Batches:
+      break;
+  }
+  return OpenInput::of(readDump(path, settings, progress));
+}
+
+OpenInput openSample(const samples::Sample& sample, const Settings& settings, Progress& progress) {
+  if (sample.makeFiles == nullptr) {
+    return OpenInput::of(sample.makeDump());
+  }
+  samples::Files files = sample.makeFiles();
+  if (sample.name == "run") {
+    const auto folder = std::make_shared<const samples::TemporaryFolder>(files);
+    return OpenInput::of({.path = folder->path(), .sampleFolder = folder}, "sample run");
+  }
+  return files.contains(std::string(profiling::mappingFileName))
+             ? OpenInput::of(
+                   profiling::loadDatabase("synthetic database", files, settings, progress))
+             : OpenInput::of(trtllm::treeInMemory("sample tree", std::move(files)));
+}
+
+}  // namespace
+
+OpenInput OpenInput::of(Dump dump) {
+  const auto kept = std::make_shared<const Dump>(std::move(dump));
+  return {.name = kept->source, .format = kept->format, .notes = kept->notes, .dump = kept};
+}
+
+OpenInput OpenInput::of(profiling::Profile profile) {
+  const auto kept = std::make_shared<const profiling::Profile>(std::move(profile));
+  return {.kind = InputKind::Profile,
+          .name = kept->source,
+          .format = std::string(nameOf(kept->layout)),
+          .notes = kept->notes,
+          .profile = kept};
+}
+
+OpenInput OpenInput::of(trtllm::SharedTree tree) {
+  return {.kind = InputKind::Tree,
+          .name = tree->source(),
+          .format = "TensorRT-LLM tree",
+          .tree = std::move(tree)};
+}
+
+OpenInput OpenInput::of(RunPlace run, std::string name) {
+  return {.kind = InputKind::Run,
+          .name = std::move(name),
+          .format = run.isReport ? "audit report" : "folder of dumps",
+          .run = std::make_shared<const RunPlace>(std::move(run))};
+}
+
+InputKind kindOf(const std::string& path, const Settings& settings) {
+  if (profiling::isProfilingInput(path, settings)) {
+    return InputKind::Profile;
+  }
+  if (trtllm::isTree(path)) {
+    return InputKind::Tree;
+  }
+  return path != "-" && (isReport(path) || isRunFolder(path)) ? InputKind::Run : InputKind::Batches;
+}
+
+OpenInput open(const Locator& locator, const Settings& settings, Progress& progress) {
+  if (locator.isSample) {
+    return openSample(samples::named(locator.name), settings, progress);
+  }
+  if (locator.layout) {
+    return OpenInput::of(positions::dumpOfLayout(*locator.layout, settings, progress));
+  }
+  if (locator.text) {
+    return OpenInput::of(selected(
+        formats::readDumpFromText(locator.name, *locator.text, settings, progress), settings));
+  }
+  return openPath(locator.name, settings, progress);
+}
+
+Dump readDump(const std::string& path, const Settings& settings, Progress& progress) {
+  return selected(formats::readDump(path, settings, progress), settings);
+}
+
+Dump selected(Dump dump, const Settings& settings) {
+  if (!settings.has(options::select)) {
+    return dump;
+  }
+  return aboutFile(dump.source, [&] { return dump.select(settings.text(options::select)); });
+}
+
+}  // namespace batchscope::session

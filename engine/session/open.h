@@ -1,0 +1,58 @@
+#pragma once
+
+// The one place that decides what an input is.
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "engine/core/dump.h"
+#include "engine/profiling/profile.h"
+#include "engine/samples/files.h"
+#include "engine/session/locator.h"
+#include "engine/trtllm/tree.h"
+
+namespace batchscope::session {
+
+enum class InputKind : uint8_t { Batches, Profile, Tree, Run };
+
+/// A folder of dumps, or the report of an audit.
+struct RunPlace {
+  std::string path;
+  bool isReport = false;
+  std::shared_ptr<const samples::TemporaryFolder> sampleFolder;  ///< It holds a sample's files.
+};
+
+/// An input that has been opened. Of the four pointers, only the one of its kind is set.
+struct OpenInput {
+  InputKind kind = InputKind::Batches;
+  std::string name;  ///< The path as the user gave it, or the name of a sample.
+  std::string format;
+  std::vector<std::string> notes;  ///< What the user should know about the reading.
+
+  std::shared_ptr<const Dump> dump;
+  std::shared_ptr<const profiling::Profile> profile;
+  trtllm::SharedTree tree;
+  std::shared_ptr<const RunPlace> run;
+
+  static OpenInput of(Dump dump);
+  static OpenInput of(profiling::Profile profile);
+  static OpenInput of(trtllm::SharedTree tree);
+  static OpenInput of(RunPlace run, std::string name);
+};
+
+/// Says what a path holds, from its name and at most the start of it.
+InputKind kindOf(const std::string& path, const Settings& settings);
+
+/// Opens an input as what it is. The elements of tensors are read when they are first used. Throws
+/// Error, naming the file.
+OpenInput open(const Locator& locator, const Settings& settings, Progress& progress);
+
+/// Lists a dump, whatever else the path may look like, and applies --select.
+Dump readDump(const std::string& path, const Settings& settings, Progress& progress);
+
+/// Returns the part of the dump that --select names, or all of it. Throws Error, naming the file,
+/// if there is no such part.
+Dump selected(Dump dump, const Settings& settings);
+
+}  // namespace batchscope::session

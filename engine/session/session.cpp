@@ -1,0 +1,122 @@
+#include "engine/session/session.h"
+
+#include <mutex>
+
+#include <fmt/format.h>
+
+#include "engine/check/check.h"
+#include "engine/profiling/profiling.h"
+#include "engine/trtllm/trtllm.h"
+
+namespace batchscope::session {
+namespace {
+
+[[noreturn]] void failWithNothingToCheck(const Dump& dump) {
+  std::vector<std::string_view> lacks;
+  for (const Area& area : allAreas()) {
+    if (!area.lack.empty()) {
+      lacks.push_back(area.lack);
+    }
+  }
+  throw Error(
+      dump.source,
+      fmt::format(
+          "has nothing to check: {}. Its tensors are: {}. Name the ids with --map input_ids=NAME.",
+          fmt::join(lacks, ", "), dump.tensorList()));
+}
+
+}  // namespace
+
+struct Session::TokenizerSlot {
+  std::mutex mutex;
+  bool isSettled = false;
+  tokenizer::SharedTokenizer loaded;
+};
+
+Session::Session(Settings settings)
+    : settings_(std::move(settings)),
+      tokenizer_(std::make_shared<TokenizerSlot>()),
+      devices_(std::make_shared<DeviceRunner>(settings_.text(options::device))) {}
+
+Session Session::with(Settings settings) const {
+  Session other(std::move(settings));
+  const auto agreesOn = [&](const Option& option) {
+    return other.settings_.text(option) == settings_.text(option);
+  };
+  if (agreesOn(options::tokenizer) &&
+      other.settings_.has(options::tokenizer) == settings_.has(options::tokenizer)) {
+    other.tokenizer_ = tokenizer_;
+  }
+  if (agreesOn(options::device)) {
+    other.devices_ = devices_;
+  }
+  return other;
+}
+
+Session Session::withTokenizer(tokenizer::SharedTokenizer loaded) const {
+  Session other = *this;
+  other.tokenizer_ = std::make_shared<TokenizerSlot>();
+  other.tokenizer_->isSettled = true;
+  other.tokenizer_->loaded = std::move(loaded);
+  return other;
+}
+
+Session Session::withOwnDevice() const {
+  Session other = *this;
+  other.devices_ = std::make_shared<DeviceRunner>(settings_.text(options::device));
+  return other;
+}
+
+tokenizer::SharedTokenizer Session::tokenizer(Progress& progress) const {
+  const std::scoped_lock lock(tokenizer_->mutex);
+  if (!tokenizer_->isSettled && settings_.has(options::tokenizer)) {
+    tokenizer_->loaded = tokenizer::loadTokenizer(settings_.text(options::tokenizer), progress);
+    tokenizer_->isSettled = true;
+  }
+  return tokenizer_->loaded;
+}
+
+Settings Session::modelSettings(Progress& progress) const {
+  const tokenizer::SharedTokenizer loaded = tokenizer(progress);
+  if (!loaded) {
+    return {};
+  }
+  Settings settings = loaded->model.settings;
+  for (const Area& area : allAreas()) {
+    if (area.adoptModel != nullptr) {
+      area.adoptModel(loaded->model, settings);
+    }
+  }
+  return settings;
+}
+
+intake::Batch Session::chosenBatch(const Context& context, const Dump& dump) const {
+  const DumpSource batches = batchesOf(dump, context.progress);
+  return batches.at(context, batches.chosen());
+}
+
+CheckReport Session::check(const Context& context, const OpenInput& input) const {
+  // A wrong --ignore is refused before any work, and is no fault of the file.
+  ignoredRules(settings_);
+  const auto reportOnWhole = [&](AreaCheck checked) {
+    return CheckReport{input.name, {reportOf(std::move(checked), {input.name}, settings_)}};
+  };
+  switch (input.kind) {
+    case InputKind::Profile:
+      return reportOnWhole(profiling::checkForReport(context, *input.profile));
+    case InputKind::Tree:
+      return reportOnWhole(trtllm::checkForReport(context, *input.tree, settings_));
+    case InputKind::Run:
+      throw Error(input.name, "is a whole run. Check it with batchscope-cli audit.");
+    case InputKind::Batches:
+      break;
+  }
+  DumpSource batches = batchesOf(*input.dump, context.progress);
+  CheckReport report{input.name, checkAll(context, batches)};
+  if (!report.anyAreaApplies()) {
+    failWithNothingToCheck(*input.dump);
+  }
+  return report;
+}
+
+}  // namespace batchscope::session

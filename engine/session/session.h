@@ -1,0 +1,78 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "engine/session/dump_source.h"
+#include "engine/session/open.h"
+#include "engine/tokenizer/load.h"
+#include "kernels/device/device_runner.h"
+
+namespace batchscope::session {
+
+/// The settings of some work, with the tokenizer and the device that they name. The CLI, the
+/// window, the library and the audit all open and check their inputs through one, so they cannot
+/// disagree.
+///
+/// The tokenizer and the device are loaded when they are first needed, and copies of a session
+/// share them. Any thread may use a session, but only one at a time may use its device.
+class Session {
+ public:
+  explicit Session(Settings settings = {});
+
+  /// Returns a session of other settings, which shares the tokenizer and the device of this one
+  /// wherever it names the same.
+  Session with(Settings settings) const;
+
+  /// Returns a session that uses this tokenizer, or none, whatever the settings name.
+  Session withTokenizer(tokenizer::SharedTokenizer loaded) const;
+
+  /// Returns a session whose device another thread can use beside this one's.
+  Session withOwnDevice() const;
+
+  const Settings& settings() const { return settings_; }
+
+  /// Returns the tokenizer of --tokenizer, or null. Throws Error if it cannot be loaded.
+  tokenizer::SharedTokenizer tokenizer(Progress& progress) const;
+
+  /// Returns what the files beside the tokenizer say. Any other source of a setting wins over them.
+  Settings modelSettings(Progress& progress) const;
+
+  /// Returns `work(context)`. If the device fails and may be replaced, the work runs again on the
+  /// CPU.
+  template <class Work>
+  auto run(Progress& progress, const Work& work) const {
+    return devices_->run([&](Device& device) { return work(Context{device, progress}); });
+  }
+
+  std::string deviceDescription() const { return devices_->description(); }
+
+  /// Says, once, why the work has moved to the CPU.
+  std::optional<std::string> takeNotice() const { return devices_->takeNotice(); }
+
+  /// See session::open.
+  OpenInput open(const Locator& locator, Progress& progress) const {
+    return session::open(locator, settings_, progress);
+  }
+
+  DumpSource batchesOf(const Dump& dump, Progress& progress) const {
+    return {dump, settings_, modelSettings(progress)};
+  }
+
+  /// Returns the batch that --batch names, or the only one.
+  intake::Batch chosenBatch(const Context& context, const Dump& dump) const;
+
+  /// Checks batches, profiling tables or a tree. A run is checked by an audit, a file at a time.
+  /// Throws Error, naming the file, if an area refuses a batch or if none applies to any.
+  CheckReport check(const Context& context, const OpenInput& input) const;
+
+ private:
+  struct TokenizerSlot;
+
+  Settings settings_;
+  std::shared_ptr<TokenizerSlot> tokenizer_;
+  std::shared_ptr<DeviceRunner> devices_;
+};
+
+}  // namespace batchscope::session

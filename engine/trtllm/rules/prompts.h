@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+
+#include "engine/trtllm/models.h"
+#include "engine/trtllm/rules/inspection.h"
+
+namespace batchscope::trtllm {
+
+/// A prompts file: one row for each prompt, padded on the right.
+struct Prompts {
+  std::string path;
+  int64_t width = 0;
+  HostArray<int64_t> ids;
+  HostArray<int64_t> lengths;  ///< without a pad id, each is the width
+  HostArray<uint8_t> marks;    ///< TokenMark
+  int64_t longest = 0;
+  int64_t total = 0;
+  bool isUsable = false;  ///< its pad id is known, and it is padded as it should be
+
+  int64_t count() const { return lengths.size(); }
+
+  std::span<const int64_t> tokensOf(int64_t prompt) const {
+    return {ids.data() + prompt * width, static_cast<size_t>(lengths[prompt])};
+  }
+};
+
+using SharedPrompts = std::shared_ptr<const Prompts>;
+
+/// Reads a prompts file that exists, and runs its rules. Null unless it is a table of integers.
+SharedPrompts readPrompts(Inspection& inspection, const ModelFacts& facts);
+
+}  // namespace batchscope::trtllm

@@ -1,0 +1,58 @@
+#pragma once
+
+// One pass finds the faults of all rules on labels, since reading the labels is most of the work.
+// Devices agree exactly.
+
+#include <cstdint>
+#include <vector>
+
+#include "kernels/common/maybe_id.h"
+#include "kernels/packing/rules/collated_slots.h"
+
+namespace batchscope::packing {
+
+/// What the pass over all slots notes. None of it is a fault by itself.
+struct LabelEvidence {
+  enum : uint8_t {
+    Suspect = 1,         ///< The quick tests could not clear the slot.
+    UnmarkedInside = 2,  ///< It is real, unmarked, and neither the first nor the last of its row.
+    LiveInSequence = 4,
+  };
+};
+
+/// What is wrong with a suspect. Suspects are few, so there is room for a bit for every rule.
+struct LabelFault {
+  enum : uint32_t {  // NOLINT(performance-enum-size): this is the width of the marks.
+    Placeholder = 1,
+    OutOfRange = 2,
+    Leak = 4,
+    OnPadding = 8,
+    Mismatch = 16,
+    EosMasked = 32,
+  };
+};
+
+struct LabelRules {
+  int64_t shift = 0;                ///< The label at slot t asks for the token at t + shift.
+  bool followIds = false;           ///< Most labels equal the id that they ask for.
+  bool lastLabelIsIgnored = false;  ///< This trainer ignores the last label of every sequence.
+  MaybeId vocabSize;
+  MaybeId eosId;
+  MaybeId stopId;  ///< It is EOS, or a guess at it.
+  MaybeId distinctPadId;
+};
+
+struct LabelFaults {
+  Buffer<const uint8_t> evidence;  ///< A LabelEvidence for each slot.
+  Buffer<const int64_t> suspects;  ///< Slots, in rising order.
+  Buffer<const uint32_t> faults;   ///< A LabelFault for each suspect.
+
+  /// Lists the slots that have the fault, in rising order.
+  Buffer<const int64_t> slotsWith(Device& device, uint32_t fault) const;
+};
+
+/// The batch must have labels.
+LabelFaults findLabelFaults(Device& device, const CollatedSlots& batch,
+                            const std::vector<int64_t>& placeholderIds, const LabelRules& rules);
+
+}  // namespace batchscope::packing

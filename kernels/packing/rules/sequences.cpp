@@ -1,0 +1,38 @@
+#include "kernels/packing/rules/sequences.h"
+
+#include "kernels/common/marks.h"
+#include "kernels/common/rows.h"
+#include "kernels/packing/rules/labels.h"
+#include "kernels/packing/rules/sequences.cuh"
+
+namespace batchscope::packing {
+namespace {
+
+Buffer<const int64_t> withoutNegatives(Device& device, Span<const int64_t> slots) {
+  return gather(device, slots, listMarked(device, flagWithin(device, slots, 0, INT64_MAX), 1));
+}
+
+}  // namespace
+
+Buffer<const int64_t> listDoubleBos(Device& device, const CollatedSlots& batch, int64_t bosId) {
+  const intake::FoundSequences& sequences = batch.sequences;
+  const Buffer<int64_t> offenders(device, sequences.count());
+  launch(device, sequences.count(),
+         FindDoubleBos{batch.tensors.ids, sequences.facts, sequences.firstSlots, sequences.lengths,
+                       bosId, offenders});
+  return withoutNegatives(device, offenders);
+}
+
+Buffer<const int64_t> listUnsupervised(Device& device, const CollatedSlots& batch,
+                                       Span<const uint8_t> evidence) {
+  const intake::FoundSequences& sequences = batch.sequences;
+  const Buffer<const int64_t> liveLabels =
+      countMarkedInEach(device, batch.layout.spans, evidence, LabelEvidence::LiveInSequence);
+  const Buffer<int64_t> offenders(device, sequences.count());
+  launch(device, sequences.count(),
+         FindUnsupervised{sequences.firstSlots, sequences.lengths, sequences.spans, liveLabels,
+                          offenders});
+  return withoutNegatives(device, offenders);
+}
+
+}  // namespace batchscope::packing

@@ -12,7 +12,8 @@
 namespace batchscope::cli {
 namespace {
 
-/// `checked` are the settings that the files were checked with.
+/// Prints an audit's summary, and returns the exit code. `checked` holds the settings that the
+/// files were checked with.
 int printAudit(Console& console, const Tally& summary, const Settings& checked) {
   if (summary.checked() == 0) {
     console.note(summary.skipped().files > 0 ? "No batch was checked. If the ids go by another "

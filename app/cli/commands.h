@@ -7,16 +7,16 @@ namespace batchscope::cli {
 
 struct Command {
   Usage usage;
-  /// Returns the exit code.
+  /// Runs the command, and returns the exit code.
   int (*run)(Console& console);
 };
 
-/// What every command takes.
+/// Returns the options that every command takes.
 inline OptionGroup generalOptions() {
   return {"General", {&options::json, &options::settings, &options::device}};
 }
 
-/// What every command that works on a batch takes.
+/// Returns the options of every command that works on a batch.
 inline OptionGroup batchInputOptions() {
   OptionList input{&options::map, &options::batch, &options::tokenizer};
   std::ranges::copy(options::reading(), std::back_inserter(input));
@@ -27,10 +27,10 @@ inline OptionGroup batchInputOptions() {
 /// inputs of their own kind are left out.
 std::vector<OptionGroup> checkOptionGroups(bool ofBatchesOnly);
 
-/// In the order of --help.
+/// Returns all commands in the order in which --help lists them.
 const std::vector<Command>& allCommands();
 std::vector<Usage> commandUsages();
-/// Of the program itself.
+/// Returns the usage of the program itself, as opposed to that of one of its commands.
 Usage programUsage();
 
 Command checkCommand();

@@ -15,7 +15,7 @@ namespace batchscope::cli {
 
 inline constexpr std::string_view programName = "batchscope-cli";
 
-/// What a command has to work with.
+/// The operands, the session and the output that a command works with.
 class Console {
  public:
   explicit Console(Invocation invocation);

@@ -12,7 +12,8 @@ namespace {
 using profiling::Answer;
 using profiling::Basis;
 
-/// Finding the nearest rows reads whole tables, and a few misses show the cause as well as all.
+/// Only this many misses get their nearest rows. Finding those reads whole tables, and a few misses
+/// show the cause as well as all.
 constexpr int mostMissesWithNearRows = 20;
 
 class AnswerPrinter {

@@ -12,7 +12,7 @@ namespace {
 
 using packing::PackSummary;
 
-/// The first and the last few numbers of a long list.
+/// Returns a list of numbers as text. Of a long list it shows only the first and the last few.
 std::string abridged(std::span<const int64_t> numbers) {
   constexpr size_t head = 8;
   constexpr size_t tail = 2;

@@ -1,6 +1,6 @@
 #pragma once
 
-// What the commands on profiling tables share.
+// The commands on profiling tables share this operand, these options and these readers.
 
 #include "app/cli/commands.h"
 #include "engine/profiling/declarations.h"
@@ -16,7 +16,8 @@ inline OptionGroup tableOptionGroup() {
   return {"Profiling tables", profiling::tableOptions()};
 }
 
-/// Throws Error for a flat file of no known layout.
+/// Reads the tables that the first operand names, and keeps their notes. Throws Error for a flat
+/// file of no known layout.
 inline profiling::Profile readProfile(Console& console, const Settings& settings) {
   profiling::Profile profile =
       profiling::loadProfile(console.operand(0), settings, console.progress());

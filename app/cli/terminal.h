@@ -1,6 +1,6 @@
 #pragma once
 
-// What depends on whether the output goes to a terminal.
+// These parts of the output depend on whether it goes to a terminal.
 
 #include <chrono>
 #include <string_view>

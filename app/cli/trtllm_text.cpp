@@ -63,7 +63,8 @@ std::string idsText(const trtllm::ModelFacts& facts) {
                      facts.idsAreTokenizers ? " (tokenizer)" : "");
 }
 
-/// Each id with a space before it, or the running text.
+/// Returns the running text of the tokens. A token that has no text is shown as its id, with a
+/// space before it.
 std::string tokensText(std::span<const int64_t> ids, const tokenizer::Tokenizer* tokenizer) {
   std::string text;
   for (const int64_t id : ids) {

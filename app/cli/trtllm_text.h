@@ -1,6 +1,6 @@
 #pragma once
 
-// TensorRT-LLM's test resources for people, without the findings.
+// These functions describe TensorRT-LLM's test resources for people, and leave out the findings.
 
 #include <string>
 
@@ -11,11 +11,11 @@
 
 namespace batchscope::cli {
 
-/// The engines against the results.
+/// Returns a table that pairs a tree's engines with its results.
 std::string scanText(const trtllm::ResourceTree& tree, const trtllm::Scan& scan,
                      const Styles& styles);
 
-/// The paths, and each prompt with its beams under it. `tokenizer` may be null.
+/// Returns the paths of a spec, and each prompt with its beams under it. `tokenizer` may be null.
 std::string resolutionText(const trtllm::Resolution& resolution, const Styles& styles,
                            const tokenizer::Tokenizer* tokenizer);
 

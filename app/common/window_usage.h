@@ -1,6 +1,7 @@
 #pragma once
 
-// How the window is called, and the flags that only it has. The manual pages need this without Qt.
+// This file says how the window is called, and has the flags that only it takes. The manual pages
+// need this without Qt.
 
 #include "app/common/command_line.h"
 #include "engine/core/options.h"

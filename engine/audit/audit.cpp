@@ -19,8 +19,8 @@ Shard shardOf(const Settings& settings) {
   return settings.has(shardOption) ? Shard::parse(settings.text(shardOption)) : Shard();
 }
 
-/// One shard's files, in order. It takes every Nth, so that all shards get some of each phase of a
-/// run.
+/// The files of one shard, in order. Each of N shards takes every Nth file, so that all shards get
+/// some of each phase of a run.
 class ShardFiles {
  public:
   ShardFiles(const std::vector<std::string>& paths, const Settings& settings, Progress& progress)
@@ -51,13 +51,13 @@ class ShardFiles {
     return std::nullopt;
   }
 
-  /// Call it after the last file, when the digest is complete.
+  /// Returns the ending of the report. Call it after the last file, when the digest is complete.
   ReportEnding endingOf(int64_t records) const {
     return {records, listed_, fmt::format("{:016x}", digest_)};
   }
 
  private:
-  /// FNV-1a, with a zero byte after each name.
+  /// Hashes a name into the digest by FNV-1a, with a zero byte after each name.
   void addToDigest(const std::string& path) {
     constexpr uint64_t prime = 0x100000001b3;
     for (const char letter : path) {
@@ -77,7 +77,8 @@ ReportHeader headerOf(const std::vector<std::string>& paths, const Settings& set
   const ReportHeader header{std::filesystem::current_path(ignored), paths,
                             settings.text(filesFromOption), ReportHeader::flagsOf(settings),
                             shardOf(settings)};
-  // As it will be read back, for comparing: JSON does not keep bytes that are no UTF-8.
+  // The header is returned as it will be read back, so that the two can be compared: JSON does not
+  // keep bytes that are no UTF-8.
   return std::get<ReportHeader>(parseReportLine(lineOf(header)));
 }
 
@@ -88,8 +89,8 @@ std::vector<std::string> tidyPathsOf(const ReportHeader& header) {
   return paths;
 }
 
-/// Empty if one audit can go on where the other stopped. A pattern such as step_* may name more by
-/// now.
+/// Says why one audit cannot go on where the other stopped, or returns an empty text if it can. A
+/// pattern such as step_* may name more files by now.
 std::string obstacleToResuming(const ReportHeader& earlier, const ReportHeader& now,
                                const std::string& doneFile) {
   if (earlier.shard != now.shard) {
@@ -149,7 +150,8 @@ class Audit {
   }
 
  private:
-  /// Returns whether there was anything to take up.
+  /// Takes up the records of an earlier audit's report. Returns whether there was anything to take
+  /// up.
   bool takeUpEarlier() {
     if (!session::mayBecomeReport(path_)) {
       throw Error(path_, "is no audit report, so there is nothing to resume. Choose another name.");
@@ -192,7 +194,8 @@ class Audit {
     record.addTo(summary_);
   }
 
-  /// Files that have come since the audit began may sort before those that it had done.
+  /// Writes the report again in order, since files that have come since the audit began may sort
+  /// before those that it had done.
   void putInOrder() {
     std::vector<FileLine> records;
     readReport(path_, progress_, [&records](Record record, std::string_view line) {
@@ -205,8 +208,11 @@ class Audit {
   Progress& progress_;
   ReportHeader header_;
   ShardFiles files_;
-  ReportAppender report_;  ///< after the files, so that a wrong path leaves no empty report behind
-  std::vector<std::string> done_;  ///< The files that an earlier audit has checked.
+
+  /// It is opened after the files are listed, so that a wrong path leaves no empty report behind.
+  ReportAppender report_;
+
+  std::vector<std::string> done_;  ///< An earlier audit has checked these files.
   Tally summary_;
   std::string lastFile_;
   bool isInOrder_ = true;

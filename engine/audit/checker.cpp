@@ -68,7 +68,7 @@ struct Checker::Workers {
 
 Checker::Checker(const session::Session& session, Progress& progress)
     : workers_(std::make_unique<Workers>(session)) {
-  // Otherwise each dump would fail on these, and count as unreadable.
+  // These are tried once here. Otherwise each dump would fail on them, and count as unreadable.
   session.tokenizer(progress);
   requireSoundSettings(session.settings());
   deviceDescription();
@@ -77,7 +77,7 @@ Checker::Checker(const session::Session& session, Progress& progress)
 Checker::~Checker() = default;
 
 void Checker::checkAll(const Next& next, const Take& take, const Progress& progress) {
-  // Lines that wait for a slow file before them are small, so many may.
+  // Lines that wait for a slow file before them are small, so many of them may wait.
   constexpr size_t linesPerWorker = 32;
   FirstFailure failure;
 
@@ -96,7 +96,8 @@ void Checker::checkAll(const Next& next, const Take& take, const Progress& progr
       }
     });
     CheckedFile checked;
-    // Else a thread that waits for its kernel would start on another file, and hold both in memory.
+    // Without isolation, a thread that waits for its kernel would start on another file, and hold
+    // both in memory.
     tbb::this_task_arena::isolate([&] {
       failure.guard([&] {
         own.report({}, 0);

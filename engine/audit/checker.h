@@ -13,7 +13,9 @@ namespace batchscope::audit {
 
 struct CheckedFile {
   std::string line;
-  Record record;  ///< read back from the line, so that a folder and its report cannot disagree
+
+  /// It is read back from the line, so that a folder and its report cannot disagree.
+  Record record;
 };
 
 /// Checks files side by side, each thread on a device of its own. Obeys --device and --jobs.

@@ -19,10 +19,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Parsing a trainer's log would take long, only to find that it is none of ours.
+/// A larger text file is skipped unless it is named as a dump. Parsing a trainer's log would take
+/// long, only to find that it is no dump.
 constexpr uintmax_t largestUnnamedText = uintmax_t{4} << 20U;
 
-/// Such as step_1.pt.gz. Compressed JSON is more often a log.
+/// Returns whether a name is like step_1.pt.gz. Compressed JSON does not count, since it is more
+/// often a log.
 bool isNamedAsCompressedDump(const fs::path& path) {
   static constexpr std::array extensions{".gz", ".bz2", ".xz", ".zst"};
   return std::ranges::count(extensions, path.extension().native()) > 0 &&
@@ -30,7 +32,7 @@ bool isNamedAsCompressedDump(const fs::path& path) {
          !path.stem().extension().native().starts_with(".json");
 }
 
-/// Whether failing to read it is a fault. A log or a script was never meant to be read.
+/// Returns whether failing to read a file is a fault. A log or a script was never meant to be read.
 bool isMeantAsDump(const std::string& path) {
   std::error_code ignored;
   if (session::isNamedAsDump(path) || isNamedAsCompressedDump(path) ||
@@ -42,7 +44,7 @@ bool isMeantAsDump(const std::string& path) {
          formats::startsAsBinaryDump(head) && !path.ends_with(".zip");
 }
 
-/// Empty if it is worth opening.
+/// Says why a file is skipped, or returns an empty text if it is worth opening.
 std::string_view reasonToSkip(const std::string& path) {
   std::error_code ignored;
   if (fs::is_other(path, ignored)) {
@@ -53,7 +55,8 @@ std::string_view reasonToSkip(const std::string& path) {
              : "";
 }
 
-/// Flags such as --map fail on a config file too, which is no fault of that file.
+/// Returns whether a dump has a tensor that is meant to be checked. Flags such as --map fail on a
+/// config file too, which is no fault of that file.
 bool holdsBatch(const Dump& dump, const Settings& settings) {
   std::vector<std::string> wanted;
   for (const Area& area : allAreas()) {
@@ -85,7 +88,7 @@ std::string checkFile(const Context& context, const session::Session& session,
     return lineOfUnchecked(path, Status::Skipped, reason);
   }
   const Settings& settings = session.settings();
-  // It is kept as it was before --select, to tell afterwards whether it holds a batch at all.
+  // The dump is kept as it was before --select, to tell afterwards whether it holds a batch at all.
   std::optional<Dump> dump;
   try {
     dump = formats::readDump(path == "-" ? "./-" : path, settings, context.progress);

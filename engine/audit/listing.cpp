@@ -43,7 +43,8 @@ bool visitEntries(const std::string& folder, const Visit& visit) {
   return !error;
 }
 
-/// As `latest` often is: a walk of `root` comes to that folder under its own name too.
+/// Returns whether a folder is a link, as `latest` often is, to one that a walk of `root` also
+/// comes to under its own name.
 bool isLinkWithin(const std::string& folder, const std::string& root) {
   std::error_code error;
   if (!fs::is_symlink(folder, error)) {
@@ -125,7 +126,8 @@ void Lister::add(std::string path, bool isFolder) {
   }
 }
 
-/// Folders that each have two links to the next double the walk at every step.
+/// Counts how often a link is followed, and throws Error past a limit. Folders that each have two
+/// links to the next would double the walk at every step.
 void Lister::countIfLink(const std::string& folder) {
   constexpr int64_t mostWays = 10'000;
   struct stat link{};

@@ -1,6 +1,6 @@
 #pragma once
 
-// Which files belong to an audit.
+// This file decides which files belong to an audit.
 
 #include <cstdint>
 #include <functional>
@@ -14,7 +14,8 @@
 
 namespace batchscope::audit {
 
-/// So that a file has one name, however its folder was typed. `..` stays, for it may follow a link.
+/// Tidies a path, so that a file has one name however its folder was typed. `..` stays, since it
+/// may follow a link.
 std::string tidiedPath(std::string_view path);
 
 /// Finds the files under folders, in no order. A folder of nothing but npy files counts as one
@@ -27,15 +28,15 @@ class Lister {
   /// `output` is the report that is about to be written, if any.
   Lister(Visit visit, Progress& progress, std::string output = {});
 
-  /// Throws Error if there is nothing at `path`, if the output would replace a dump, or if links
-  /// lead to a folder in very many ways.
+  /// Visits the files under a path. Throws Error if there is nothing at `path`, if the output would
+  /// replace a dump, or if links lead to a folder in very many ways.
   void addPath(const std::string& path);
 
-  /// The paths in a file. One that leads nowhere is visited all the same.
+  /// Adds the paths that a file lists. A path that leads nowhere is visited all the same.
   void addListed(const std::string& listPath);
 
  private:
-  using Identity = std::pair<uint64_t, uint64_t>;  ///< a device and an inode
+  using Identity = std::pair<uint64_t, uint64_t>;  ///< A device and an inode identify a file.
 
   bool isPassedOver(const std::string& path) const;
   bool isOneDump(const std::string& folder) const;
@@ -46,10 +47,12 @@ class Lister {
   Visit visit_;
   Progress& progress_;
   std::string output_;
-  bool replacesOtherFile_;  ///< the output is there, and is no report
-  std::string root_;        ///< of the walk
+  bool replacesOtherFile_;  ///< It is set if the output exists and is no report.
+  std::string root_;        ///< The present walk started here.
   std::vector<Identity> ancestors_;
-  std::map<Identity, int64_t> timesFollowed_;  ///< of each link in the walk
+
+  /// It counts how often the walk has followed each link.
+  std::map<Identity, int64_t> timesFollowed_;
 };
 
 }  // namespace batchscope::audit

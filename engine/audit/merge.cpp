@@ -18,8 +18,8 @@ namespace {
 struct ShardReport {
   std::string path;
   ReportHeader header;
-  std::optional<ReportEnding> ending;  ///< if it is finished
-  std::string someFile;                ///< empty if it has none
+  std::optional<ReportEnding> ending;  ///< Only a finished shard has one.
+  std::string someFile;                ///< It is empty if the shard has no files.
 };
 
 void requireSameAudit(const ShardReport& one, const ShardReport& other) {
@@ -66,7 +66,7 @@ class ShardSet {
     add({path, *facts.header, facts.isFinished() ? facts.ending : std::nullopt, someFile});
   }
 
-  /// The first shard. Throws Error unless all are there and finished.
+  /// Returns the first shard. Throws Error unless all shards are there and finished.
   const ShardReport& requireWhole() {
     const int64_t count = shards_.empty() ? 0 : shards_.begin()->second.header.shard.count;
     std::vector<std::string> missing;

@@ -11,11 +11,12 @@ namespace batchscope::audit {
 
 struct Merged {
   Tally summary;
-  Settings settings;  ///< the flags that the shards were given
+  Settings settings;  ///< The shards were given these flags.
 };
 
-/// Writes the report that one audit of all would have. Throws Error, naming each shard that is
-/// missing or unfinished, and then writes nothing; also if an audit is writing to `output`.
+/// Writes the report that one audit of all files would have written. Throws Error, naming each
+/// shard that is missing or unfinished, and then writes nothing. It also throws if an audit is
+/// writing to `output`.
 Merged mergeReports(const std::vector<std::string>& paths, const std::string& output,
                     Progress& progress);
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// What an audit knows of one file.
+// A record holds what an audit knows of one file.
 
 #include <optional>
 #include <string>
@@ -18,13 +18,13 @@ std::string_view nameOf(Status status);
 struct Record {
   std::string file;
   Status status = Status::Checked;
-  std::string reason;  ///< Why the file was not checked, if it was not.
+  std::string reason;  ///< It says why the file was not checked, if it was not.
   Figures figures;
   /// The worst come first. They have the rule, severity, message and batch of the report's line.
   std::vector<Finding> findings;
   RuleList unchecked;
 
-  /// A file that cannot be read counts as an error.
+  /// Returns the severity of the worst finding. A file that cannot be read counts as an error.
   std::optional<Severity> worst() const;
 
   /// Returns the first finding of that rule, or null.

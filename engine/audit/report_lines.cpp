@@ -34,7 +34,8 @@ JsonWriter startRecord(const std::string& file, Status status) {
   return json;
 }
 
-/// A report that has been through pandas has 514.0 for 514.
+/// Returns the count under a key, or nothing. It takes whole floats too, since a report that has
+/// been through pandas has 514.0 for 514.
 std::optional<int64_t> countAt(const Value& object, std::string_view key) {
   const Value value = valueAt(object, key);
   int64_t count = -1;

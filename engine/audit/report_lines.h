@@ -1,6 +1,7 @@
 #pragma once
 
-// The lines of a report: a header, a record for each file, and an ending once it is whole.
+// A report has a line for its header, one for the record of each file, and an ending once it is
+// whole.
 
 #include <map>
 #include <string>
@@ -16,7 +17,7 @@ struct Shard {
   int64_t index = 0;
   int64_t count = 1;
 
-  /// From "I/N". Throws Error, naming the flag.
+  /// Reads a shard from the text "I/N". Throws Error, naming the flag.
   static Shard parse(std::string_view text);
 
   std::string text() const;
@@ -24,38 +25,40 @@ struct Shard {
   bool operator==(const Shard&) const = default;
 };
 
-/// The options of `check` that apply to dumps.
+/// Returns the options of `check` that apply to dumps.
 OptionList dumpCheckOptions();
 
-/// What was asked for.
+/// The first line of a report, which says what the audit was asked to do.
 struct ReportHeader {
   using Flags = std::map<std::string, std::vector<std::string>>;
 
-  std::string directory;  ///< where relative paths start
+  std::string directory;  ///< Relative paths start here.
   std::vector<std::string> paths;
   std::string filesFrom;
-  Flags flags;  ///< of `check`
+  Flags flags;  ///< These are the flags of `check`.
   Shard shard;
 
   static Flags flagsOf(const Settings& settings);
 
-  /// Flags that this release does not know are left out. Throws Error for a bad value.
+  /// Returns the flags as settings, without those that this release does not know. Throws Error for
+  /// a bad value.
   Settings settings() const;
 
-  /// "--cp, --pad-id", or empty.
+  /// Returns the flags that differ, as in "--cp, --pad-id", or an empty text if none does.
   std::string flagsThatDiffer(const ReportHeader& other) const;
 
-  /// Whether `file` is still where this audit found it, and is another file, or none, to `other`.
+  /// Returns whether `file` is still where this audit found it, while from the directory of `other`
+  /// the same name leads to another file or to none.
   bool meansOtherFile(const std::string& file, const ReportHeader& other) const;
 };
 
 struct ReportEnding {
-  int64_t files = 0;       ///< the records above it
-  int64_t listed = 0;      ///< the files of all shards
-  std::string listDigest;  ///< of their names
+  int64_t files = 0;       ///< It counts the records above the ending.
+  int64_t listed = 0;      ///< It counts the files of all shards.
+  std::string listDigest;  ///< It is a hash of the names of those files.
 };
 
-// Each is without its newline.
+// Each of these returns a line of a report, without its newline.
 std::string lineOf(const ReportHeader& header);
 std::string lineOf(const ReportEnding& ending);
 std::string lineOfChecked(const std::string& file, const CheckReport& report);
@@ -64,8 +67,8 @@ std::string lineOfUnchecked(const std::string& file, Status status, std::string_
 /// The monostate is a line about the report that this release has no use for.
 using ReportLine = std::variant<std::monostate, ReportHeader, Record, ReportEnding>;
 
-/// Throws Error, saying what it is not, for a line that no audit wrote; LimitError for a header of
-/// a later format.
+/// Parses one line of a report. Throws Error, saying what the line is not, if no audit wrote it,
+/// and LimitError for a header of a later format.
 ReportLine parseReportLine(std::string_view line);
 
 }  // namespace batchscope::audit

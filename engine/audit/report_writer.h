@@ -14,12 +14,13 @@ namespace batchscope::audit {
 /// Throws Error, naming the file.
 class ReportAppender {
  public:
-  /// It changes nothing yet. It refuses a file that another audit is writing.
+  /// Opens or creates the report, and writes nothing yet. Refuses a file that another audit is
+  /// writing.
   explicit ReportAppender(std::string path);
 
   void start(const ReportHeader& header);
 
-  /// Drops all after the line whose text ends there.
+  /// Drops everything after the line whose text ends at that offset.
   void goOnAfter(int64_t endOfLine);
 
   void append(std::string_view line);
@@ -38,10 +39,11 @@ class ReportAppender {
   Clock::time_point flushed_ = Clock::now();
 };
 
-/// While it lives, no audit writes to the report that is at a path, if one is.
+/// A hold that keeps every audit from writing to the report at a path, if there is one, for as long
+/// as the hold lives.
 class ReportHold {
  public:
-  /// Throws Error if an audit is writing to it.
+  /// Throws Error if an audit is writing to the report.
   explicit ReportHold(const std::string& path);
 
  private:

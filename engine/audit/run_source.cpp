@@ -68,7 +68,7 @@ class FolderSource final : public RunSource {
     Stamp stamp;
     Clock::time_point stamped;
     SharedRecord record;
-    int64_t lastSeen = 0;  ///< in which listing
+    int64_t lastSeen = 0;  ///< This is the number of the last listing that had the file.
     bool isStale = true;
   };
 
@@ -162,7 +162,7 @@ class FolderSource final : public RunSource {
   Entries entries_;
   int64_t listings_ = 0;
   std::deque<Entries::iterator> pending_;
-  int64_t found_ = 0;  ///< how many were pending at first
+  int64_t found_ = 0;  ///< So many files were pending at first.
   Clock::time_point started_;
   bool hasChanged_ = true;
   std::shared_ptr<const Run> run_;

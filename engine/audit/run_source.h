@@ -10,21 +10,21 @@
 
 namespace batchscope::audit {
 
-/// How to look at a run's files.
+/// The settings and the patience with which a run's files are checked.
 struct Look {
   Settings settings;
   tokenizer::SharedTokenizer tokenizer;  ///< It may be null.
 
-  /// How long a file that cannot be read must have lain still before it counts as broken, and not
+  /// A file that cannot be read must have lain still this long before it counts as broken, and not
   /// as half written.
   std::chrono::seconds patience{0};
 };
 
 struct RunNews {
-  std::shared_ptr<const Run> run;  ///< the same as last time, if nothing has changed
-  int64_t pending = 0;             ///< the files that are yet to be checked
-  int64_t waiting = 0;             ///< those that are still being written
-  std::string remark;              ///< how far the work is, or what the report lacks
+  std::shared_ptr<const Run> run;  ///< It is the same pointer as last time if nothing has changed.
+  int64_t pending = 0;             ///< So many files are yet to be checked.
+  int64_t waiting = 0;             ///< So many files are still being written.
+  std::string remark;              ///< It says how far the work is, or what the report lacks.
   std::string device;
 };
 
@@ -41,7 +41,8 @@ class RunSource {
   virtual RunNews advance(const Look& look, Progress& progress) = 0;
 };
 
-/// It keeps the records of dumps that are deleted, as trainers do with their oldest.
+/// Returns a source for a folder of dumps. It keeps the records of dumps that are deleted, since
+/// trainers delete their oldest.
 std::unique_ptr<RunSource> watchFolder(std::string path);
 
 std::unique_ptr<RunSource> watchReport(std::string path);

@@ -1,6 +1,6 @@
 #pragma once
 
-// What the rest of the engine, other areas included, may use of BEV pooling.
+// The rest of the engine, other areas included, may use this much of BEV pooling.
 
 #include "engine/area/area.h"
 

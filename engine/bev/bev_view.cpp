@@ -13,7 +13,7 @@ Buffer<const uint8_t> stripMarks(Device& device, const Operands& operands) {
   const Groups groups = groupByCell(device, operands, Mode::Add);
   const Buffer<uint8_t> marks = findCoverFaults(device, operands.ranks.bev, groups);
   const auto later = listMarked(device, flagSplits(device, groups, operands.intervals.size()), 1);
-  // Several of them may begin at one point.
+  // Several of the later intervals may begin at one point.
   const auto starts = sortedBy(device, gather(device, operands.intervals.starts, later)).keys;
   addMarks(device, gather(device, starts, runsOf(device, starts).starts), StripMark::split, marks);
   return marks;

@@ -8,7 +8,8 @@ namespace batchscope::bev {
 /// Runs every rule that a problem allows. The result keeps a PoolingSummary.
 AreaCheck checkProblem(const Context& context, const Problem& problem);
 
-/// Throws Error if the batch has too little to pool or to build ranks from.
+/// Checks the pooling of a batch. Throws Error if the batch has too little to pool or to build
+/// ranks from.
 AreaCheck checkPooling(const Context& context, const intake::Batch& batch);
 
 }  // namespace batchscope::bev

@@ -38,7 +38,7 @@ inline constexpr auto intrinsics = words("intrins", "cam2imgs", "intrinsics");
 
 }  // namespace detail
 
-/// In the order of --mode's choices.
+/// The modes of pooling, in the order of --mode's choices.
 enum class Mode : uint8_t { Add, Overwrite, Points };
 
 inline constexpr std::array allModes{Mode::Add, Mode::Overwrite, Mode::Points};
@@ -158,11 +158,11 @@ inline constexpr Option collapseOption{
     .help = "Write the output as [B, Z*C, Y, X]",
 };
 
-/// x, y, z, depth.
+/// These are the options for the bounds of x, y, z and depth, in that order.
 inline constexpr std::array boundOptions{&xBoundOption, &yBoundOption, &zBoundOption,
                                          &depthBoundOption};
 
-/// What `bev` and `check` both take.
+/// Returns the options that `bev` and `check` both take.
 inline OptionList inputOptions() {
   return {&modeOption,       &xBoundOption,    &yBoundOption,     &zBoundOption,
           &depthBoundOption, &inputSizeOption, &downsampleOption, &edgeOption,
@@ -170,7 +170,7 @@ inline OptionList inputOptions() {
           &outputFlipOption, &gradOrderOption, &swapFeatOption};
 }
 
-/// What only `bev` takes.
+/// Returns the options that only `bev` takes.
 inline OptionList resultOptions() {
   return {&accumulateOption, &collapseOption, &cellOption};
 }

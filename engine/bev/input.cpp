@@ -60,7 +60,7 @@ void findGeometry(const Context& context, const intake::Batch& batch, PoolingInp
                  "one number above 0");
 }
 
-/// Finds all of them or none.
+/// Finds tensors that go together. Throws Error if the batch has only some of them.
 void findGroup(const intake::Batch& batch,
                std::initializer_list<std::pair<std::string_view, Given*>> members) {
   std::vector<std::string> found;

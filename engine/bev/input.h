@@ -11,7 +11,7 @@
 
 namespace batchscope::bev {
 
-/// Null if the dump has no such tensor.
+/// A tensor of the dump, or null if the dump has no such tensor.
 using Given = std::shared_ptr<const NamedTensor>;
 
 /// The tensors and settings of one call of the operator, found but not yet read.
@@ -20,32 +20,32 @@ struct PoolingInput {
 
   Given depth;
   Given feat;
-  Given ranksDepth;  ///< null, with the four below, if the ranks are to be built
+  Given ranksDepth;  ///< It is null, as are the four below, if the ranks are to be built.
   Given ranksFeat;
   Given ranksBev;
   Given starts;
   Given lengths;
-  Given gradOut;  ///< null, with the three below, without depth and feat
+  Given gradOut;  ///< It is null, as are the three below, without depth and feat.
   Given output;
   Given gradDepth;
   Given gradFeat;
 
   Given poses;
-  Given rotations;  ///< with translations, in the place of poses
+  Given rotations;  ///< Together with `translations`, it takes the place of `poses`.
   Given translations;
   Given intrinsics;
   Given imageRotations;
   Given imageShifts;
   Given augmentation;
 
-  std::array<Bound, 4> bounds;  ///< x, y, z, depth
+  std::array<Bound, 4> bounds;  ///< These are the bounds of x, y, z and depth.
   Numbers inputSize;
   Numbers downsample;
   Numbers gridShape;
 
   Mode mode() const;
 
-  /// The names of what geometry still needs.
+  /// Returns the names of what is still lacking for the geometry to be known.
   std::vector<std::string> geometryLacks() const;
 
   bool hasGeometry() const { return geometryLacks().empty(); }
@@ -55,10 +55,12 @@ struct PoolingInput {
 bool areForPooling(const std::vector<intake::Field>& fields);
 bool hasBevInput(const intake::Batch& batch);
 
-/// Throws Error, naming what is missing or wrong, unless there is enough to pool or to build ranks.
+/// Finds the input of a pooling in a batch. Throws Error, naming what is missing or wrong, unless
+/// there is enough to pool or to build ranks.
 PoolingInput findInput(const Context& context, const intake::Batch& dumped);
 
-/// The batch with other bounds, and without the ranks, shape and results that belong to its own.
+/// Returns the batch with other bounds, and without the ranks, shape and results that belong to its
+/// own bounds.
 intake::Batch onTrialGrid(intake::Batch batch, Settings bounds);
 
 /// Copies the dump's bounds and sizes into the batch's settings, for a form to show. They are

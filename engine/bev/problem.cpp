@@ -7,7 +7,8 @@
 namespace batchscope::bev {
 namespace {
 
-/// Returns false if there is no going on. Only the first misfit is reported, as `check` does.
+/// Measures the shapes, and returns false if a misfit ends the work. Only the first misfit is
+/// reported, as `check` does.
 bool fitShapes(Problem& problem, OnFault onFault) {
   while (std::optional<Misfit> misfit = measureInput(problem.input, problem.operands.sizes)) {
     if (problem.verdicts.findings.empty()) {

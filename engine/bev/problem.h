@@ -10,7 +10,7 @@ namespace batchscope::bev {
 /// What to do about a blocking finding.
 enum class OnFault : uint8_t {
   Stop,
-  LeaveOut,  ///< go on without what is faulty, so that the rest can be drawn
+  LeaveOut,  ///< The work goes on without what is faulty, so that the rest can be drawn.
 };
 
 /// An input on a device, past the blocking rules.
@@ -18,11 +18,11 @@ struct Problem {
   PoolingInput input;
   Verdicts verdicts;
   bool isBlocked = false;
-  bool hasOperands = false;  ///< all their ranks and intervals are in range, or left out
+  bool hasOperands = false;  ///< If it is set, all ranks and intervals are in range or left out.
   Operands operands;
-  std::shared_ptr<const Rig> rig;  ///< null without geometry
+  std::shared_ptr<const Rig> rig;  ///< It is null without geometry.
   PlacedPoints placed;
-  Groups ownCells;  ///< the points by their own cell
+  Groups ownCells;  ///< It groups the points by their own cell.
 
   const Sizes& sizes() const { return operands.sizes; }
 };

@@ -11,7 +11,7 @@ namespace batchscope::bev {
 
 /// The figures of a pooling.
 struct PoolingSummary {
-  bool isKnown = false;  ///< false if a blocking rule fired, and then nothing else is set
+  bool isKnown = false;  ///< It is false if a blocking rule fired, and then nothing else is set.
   Sizes sizes;
   Mode mode = Mode::Add;
   bool ranksWereBuilt = false;
@@ -20,9 +20,9 @@ struct PoolingSummary {
   int64_t cellsHit = 0;
   int64_t mostPointsInCell = 0;
   HostArray<int64_t> pointsOfImages;
-  std::optional<int64_t> edgePoints;  ///< with geometry
+  std::optional<int64_t> edgePoints;  ///< They are counted only if there is geometry.
 
-  /// "6 cameras · 179,098 points · 10,999 of 16,384 cells"
+  /// Returns a text such as "6 cameras · 179,098 points · 10,999 of 16,384 cells".
   std::string headline() const;
 
   std::vector<Fact> facts() const;

@@ -17,13 +17,14 @@ std::string elementsText(const NamedTensor& given, int64_t count, int64_t first,
 /// One element, exactly as the dump has it.
 std::string storedText(const Context& context, const Tensor& tensor, int64_t index);
 
-/// "b,z,y,x = 0,0,64,70"
+/// Returns a text such as "b,z,y,x = 0,0,64,70".
 std::string cellText(const Grid& grid, int64_t cell);
 
-/// "sample 0, camera 2, row 3, column 9"
+/// Returns a text such as "sample 0, camera 2, row 3, column 9".
 std::string pixelText(const Frustum& frustum, int64_t pixel);
 
-/// The same, with the bin.
+/// Returns the text of the point's pixel with its bin, as in "sample 0, camera 2, row 3, column 9,
+/// bin 5".
 std::string frustumPointText(const Frustum& frustum, int64_t point);
 
 }  // namespace batchscope::bev

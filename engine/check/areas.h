@@ -10,7 +10,7 @@ namespace batchscope {
 /// Returns the one list of areas. Reports and help pages follow its order.
 const std::vector<Area>& allAreas();
 
-/// Throws Error, listing the areas, for an unknown name.
+/// Returns the area of that name. Throws Error, listing the areas, for an unknown name.
 const Area& areaNamed(std::string_view name);
 
 RuleList allRules();

@@ -16,12 +16,12 @@ struct Context {
     return {upload(device, tensor.bytes(progress)), tensor.dtype()};
   }
 
-  /// For integer and bool tensors.
+  /// Loads an integer or bool tensor as int64.
   Buffer<const int64_t> loadIntegers(const Tensor& tensor) const {
     return toInt64(device, load(tensor));
   }
 
-  /// For any tensor; see toWholeNumbers.
+  /// Loads a tensor of any dtype as int64, in the way that toWholeNumbers describes.
   Buffer<const int64_t> loadWholeNumbers(const Tensor& tensor) const {
     return toWholeNumbers(device, load(tensor));
   }

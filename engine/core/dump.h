@@ -37,27 +37,29 @@ struct RecordEntry {
 
 /// What one input holds, under dotted names, in the file's own order.
 struct Dump {
-  std::string source;  ///< the path as the user gave it, or a sample's name
+  std::string source;  ///< It is the path as the user gave it, or a sample's name.
   std::string format;
   std::vector<Entry> entries;
   std::vector<RecordEntry> records;
-  std::vector<std::string> notes;  ///< what the user should know about the reading
+  std::vector<std::string> notes;  ///< The user should know these things about the reading.
 
-  /// The class of the record that --select chose, which has no name left to be listed under.
+  /// This is the class of the record that --select chose, which has no name left to be listed
+  /// under.
   std::string selectedClass;
 
   void add(const std::vector<NamedTensor>& tensors);
 
-  /// Keeps the names under `prefix`, without it. Throws Error if there are none.
+  /// Returns the entries under `prefix`, with the prefix taken off their names. Throws Error if
+  /// there are none.
   Dump select(std::string_view prefix) const;
 
   std::vector<NamedTensor> tensors() const;
 
-  /// "input_ids, labels", for messages.
+  /// Returns the names of the tensors for a message, as in "input_ids, labels".
   std::string tensorList() const;
 };
 
-/// As Python would print it, but for the spelling of null, true and false.
+/// Returns a value as Python would print it, but for the spelling of null, true and false.
 std::string attributeText(const Attribute& attribute);
 
 }  // namespace batchscope

@@ -1,6 +1,6 @@
 #pragma once
 
-// Single elements of tensors, on the host.
+// These functions handle single elements of tensors, on the host.
 
 #include <cstdint>
 #include <string>
@@ -20,12 +20,13 @@ Element elementAt(const Bytes& bytes, DType dtype, int64_t index);
 
 double toDouble(const Element& element);
 
-/// The shortest text that reads back as this value of that dtype.
+/// Returns the shortest text that reads back as this value of that dtype.
 std::string elementText(const Element& element, DType dtype);
 
 void writeElement(JsonWriter& json, const Element& element);
 
-/// The bits of the value of a float dtype that is nearest to `value`; on a tie, the even one.
+/// Returns the bits of the value of a float dtype that is nearest to `value`. A tie goes to the
+/// even one.
 uint64_t nearestFloatBits(double value, DType dtype);
 
 }  // namespace batchscope

@@ -10,7 +10,8 @@
 
 namespace batchscope {
 
-/// Bad input or bad usage. The message is for the user: the cause, then what to do.
+/// An error for bad input or bad usage. The message is for the user: it gives the cause, and then
+/// what to do.
 class Error : public std::runtime_error {
  public:
   explicit Error(const std::string& message) : std::runtime_error(message) {}
@@ -20,7 +21,7 @@ class Error : public std::runtime_error {
 
   bool namesFile() const { return causeStart_ > 0; }
 
-  /// The message without the file's name.
+  /// Returns the message without the file's name.
   std::string_view cause() const { return what() + causeStart_; }
 
  private:
@@ -56,10 +57,10 @@ auto aboutFile(std::string_view file, const Work& work) {
   }
 }
 
-/// What to tell the user about any exception.
+/// Returns what to tell the user about any exception.
 std::string explain(const std::exception& exception);
 
-/// The system's words for an errno value.
+/// Returns the system's words for an errno value.
 std::string systemReason(int errorNumber);
 
 }  // namespace batchscope

@@ -26,7 +26,7 @@ struct IndexRange {
   bool operator==(const IndexRange&) const = default;
 };
 
-/// Which of the stretches between rising offsets holds `index`.
+/// Returns which of the stretches between rising offsets holds `index`.
 template <std::ranges::random_access_range Offsets>
 int64_t stretchAt(const Offsets& offsets, int64_t index) {
   return std::ranges::upper_bound(offsets, index) - offsets.begin() - 1;

@@ -17,7 +17,7 @@ class JsonWriter {
   JsonWriter& operator=(JsonWriter&&) noexcept;
   ~JsonWriter();
 
-  /// An object that opens with `"schema": 1`, as everything that --json prints does.
+  /// Returns an object that opens with `"schema": 1`, as everything that --json prints does.
   static JsonWriter report();
 
   JsonWriter& key(std::string_view name);
@@ -30,7 +30,8 @@ class JsonWriter {
   void null();
   void texts(std::span<const std::string> values);
 
-  /// Reads back exactly. What JSON has no number for becomes "nan", "inf" or "-inf".
+  /// Writes a number so that it reads back exactly. What JSON has no number for becomes "nan",
+  /// "inf" or "-inf".
   void number(double value);
 
   void beginObject();

@@ -1,6 +1,6 @@
 #pragma once
 
-// Dotted names, such as `steps.2.input_ids`. The root's name is empty.
+// These functions work on dotted names, such as `steps.2.input_ids`. The root's name is empty.
 
 #include <algorithm>
 #include <cstdint>
@@ -27,13 +27,13 @@ inline int64_t partCount(std::string_view name) {
   return std::ranges::count(name, '.') + 1;
 }
 
-/// Whether `name` is `ending`, or ends in a dot and `ending`.
+/// Returns whether `name` is `ending`, or ends in a dot and `ending`.
 inline bool endsIn(std::string_view name, std::string_view ending) {
   return name.ends_with(ending) &&
          (name.size() == ending.size() || name[name.size() - ending.size() - 1] == '.');
 }
 
-/// The rest of a name that lies under `ancestor`.
+/// Returns the rest of a name that lies under `ancestor`, or nothing for any other name.
 inline std::optional<std::string_view> below(std::string_view name, std::string_view ancestor) {
   if (name.size() > ancestor.size() && name.starts_with(ancestor) && name[ancestor.size()] == '.') {
     return name.substr(ancestor.size() + 1);
@@ -41,7 +41,7 @@ inline std::optional<std::string_view> below(std::string_view name, std::string_
   return std::nullopt;
 }
 
-/// Whether a part is a list index.
+/// Returns whether a part of a name is a list index.
 inline bool isIndex(std::string_view part) {
   return !part.empty() && part.find_first_not_of("0123456789") == std::string_view::npos;
 }

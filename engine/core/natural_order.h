@@ -4,8 +4,8 @@
 
 namespace batchscope {
 
-/// As people sort names: step_9 before step_10, and a folder's files together. Only equal texts
-/// tie.
+/// The order in which people sort names: step_9 comes before step_10, and a folder's files stay
+/// together. Only equal texts tie.
 struct NaturalOrder {
   bool operator()(std::string_view a, std::string_view b) const;
 };

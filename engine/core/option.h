@@ -15,7 +15,7 @@ enum class OptionType : uint8_t {
   Integer,
   IntegerList,
   Real,
-  Numbers,  ///< one value that holds a number for each part of the value's name, as "LO,HI,STEP"
+  Numbers,  ///< One value holds a number for each part of the value's name, as in "LO,HI,STEP".
   Choice,
   Text,
   TextList,
@@ -24,19 +24,22 @@ enum class OptionType : uint8_t {
 /// The one declaration of an option. Its flag, its key in a settings file, its field in the
 /// window, and the names under which a dump may store it all come from here.
 struct Option {
-  std::string_view name;  ///< the flag without its dashes, and the settings key
+  std::string_view name;  ///< It is the flag without its dashes, and the key in a settings file.
   OptionType type = OptionType::Text;
-  std::string_view label;  ///< in the window
+  std::string_view label;  ///< The window shows the option under this label.
   std::string_view help;
-  std::string_view valueName;     ///< in --help
-  std::string_view defaultValue;  ///< empty if there is none
-  std::string_view unsetLabel;    ///< what having no value means, in the window
+  std::string_view valueName;     ///< This stands for the value in --help.
+  std::string_view defaultValue;  ///< It is empty if the option has no default.
+  std::string_view unsetLabel;    ///< The window shows this to say what having no value means.
   char shortName = 0;
   int64_t least = std::numeric_limits<int64_t>::min();
   int64_t most = std::numeric_limits<int64_t>::max();
-  const Option* below = nullptr;  ///< an option whose value this one must stay under
+  const Option* below = nullptr;  ///< The value must stay under that of this other option.
   std::span<const std::string_view> choices;
-  std::span<const std::string_view> (*listChoices)() = nullptr;  ///< for choices that are data
+
+  /// Returns the choices where they come from data, and so cannot be listed in `choices`.
+  std::span<const std::string_view> (*listChoices)() = nullptr;
+
   std::span<const std::string_view> dumpNames;
 
   std::string flag() const { return "--" + std::string(name); }

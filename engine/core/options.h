@@ -226,12 +226,12 @@ inline constexpr Option tokenAlignment{
     .dumpNames = detail::alignmentNames,
 };
 
-/// What every command that reads a dump takes.
+/// Returns the options of every command that reads a dump.
 inline OptionList reading() {
   return {&select, &maxBytes, &maxNames};
 }
 
-/// The settings that a dump may store.
+/// Returns the options whose values a dump may store.
 inline OptionList storedInDumps() {
   return {&padId, &eosId, &bosId,          &placeholderId, &vocabSize,   &ignoreIndex,
           &cp,    &tp,    &tokenAlignment, &imageTokenId,  &videoTokenId};

@@ -21,7 +21,7 @@ constexpr std::array<std::string_view, 8> rankWords{"globalrank", "rank", "r",  
 constexpr std::string_view digits = "0123456789";
 
 struct NamedNumber {
-  std::string word;  ///< the letters before it, in lower case
+  std::string word;  ///< These are the letters before the number, in lower case.
   int64_t value = 0;
   size_t offset = 0;
 };

@@ -24,9 +24,9 @@ Place placeInName(std::string_view path);
 
 /// Where a batch comes from.
 struct Origin {
-  std::string file;  ///< The input as the user named it, or the name of a sample.
+  std::string file;  ///< It is the input as the user named it, or the name of a sample.
   Place place;
-  int64_t firstRow = 0;  ///< The row of a dataset at which the batch starts. A dump has 0.
+  int64_t firstRow = 0;  ///< The batch starts at this row of a dataset. It is 0 for a dump.
 };
 
 }  // namespace batchscope

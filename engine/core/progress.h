@@ -13,17 +13,17 @@ class Cancelled : public std::exception {
   const char* what() const noexcept override { return "cancelled"; }
 };
 
-/// The line between long work and whoever waits for it: news one way, a cancel the other.
+/// The line between long work and whoever waits for it. News goes one way, and a cancel the other.
 class Progress {
  public:
-  /// Called on the working thread, with the share of that stage that is done.
+  /// A listener is called on the working thread, with the share of that stage that is done.
   using Listener = std::function<void(std::string_view stage, double fraction)>;
 
   Progress() = default;
 
   explicit Progress(Listener listener) : listener_(std::move(listener)) {}
 
-  /// Throws Cancelled once cancel() has been called.
+  /// Tells the listener how far the work is. Throws Cancelled once cancel() has been called.
   void report(std::string_view stage, double fraction) {
     if (cancelled()) {
       throw Cancelled();
@@ -33,7 +33,7 @@ class Progress {
     }
   }
 
-  /// May be called from any thread.
+  /// Asks the work to stop. Any thread may call it.
   void cancel() { cancelled_ = true; }
 
   bool cancelled() const { return cancelled_; }

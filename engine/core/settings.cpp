@@ -43,7 +43,7 @@ std::vector<std::string> checkedIntegerList(const Option& option,
   return values;
 }
 
-/// Every real option is a tolerance.
+/// Reads a real value, which must be 0 or more, since every real option is a tolerance.
 double checkedReal(const Option& option, std::string_view text) {
   double value = -1;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
@@ -53,7 +53,7 @@ double checkedReal(const Option& option, std::string_view text) {
   return value;
 }
 
-/// They may be written as Python prints a list or a tuple.
+/// Reads the numbers of an option. They may be written as Python prints a list or a tuple.
 std::vector<double> checkedNumbers(const Option& option, std::string_view text) {
   const std::vector<std::string_view> parts = splitAtAny(text, ", []()");
   bool isSound = parts.size() == splitAtAny(option.valueName, ",").size();

@@ -18,7 +18,10 @@ std::string_view nameOf(Source source);
 
 struct Setting {
   const Option* option = nullptr;
-  std::vector<std::string> values;  ///< valid for the option, in their plainest spelling
+
+  /// They are valid for the option, and in their plainest spelling.
+  std::vector<std::string> values;
+
   Source source = Source::Flag;
 
   bool operator==(const Setting&) const = default;
@@ -27,7 +30,8 @@ struct Setting {
 /// The options that were given a value. Reading one that was not yields its default.
 class Settings {
  public:
-  /// Throws Error, naming the flag, for a value that the option does not take.
+  /// Gives an option its values. Throws Error, naming the flag, for a value that the option does
+  /// not take.
   Settings& set(const Option& option, const std::vector<std::string>& values,
                 Source source = Source::Flag);
   Settings& set(const Option& option, int64_t value, Source source = Source::Flag);
@@ -38,7 +42,7 @@ class Settings {
   /// Takes over the values of `weaker` for the options that have none yet.
   void fillFrom(const Settings& weaker);
 
-  /// Without the values of any other options.
+  /// Returns a copy that has the values of these options alone.
   Settings only(const OptionList& options) const;
 
   const Setting* find(const Option& option) const;
@@ -47,10 +51,10 @@ class Settings {
 
   bool isFrom(const Option& option, Source source) const;
 
-  /// Whether its value came with the input, and not from the user.
+  /// Returns whether an option's value came with the input, and not from the user.
   bool isInferred(const Option& option) const;
 
-  /// For an option with a default.
+  /// Returns the value of an option, which must have a default.
   int64_t integer(const Option& option) const;
   double real(const Option& option) const;
   std::optional<int64_t> integerIfAny(const Option& option) const;
@@ -58,7 +62,8 @@ class Settings {
   std::vector<double> numbers(const Option& option) const;
   std::vector<std::string> texts(const Option& option) const;
 
-  /// Empty if there is neither a value nor a default. A list is joined by commas.
+  /// Returns an option's value as text, with a list joined by commas. The text is empty if there is
+  /// neither a value nor a default.
   std::string text(const Option& option) const;
 
   bool isOn(const Option& option) const { return text(option) == "true"; }

@@ -12,7 +12,7 @@ namespace batchscope {
 
 struct Tensor::Storage {
   std::mutex mutex;
-  Loader loader;  ///< dropped once it has run
+  Loader loader;  ///< It is dropped once it has run.
   PartLoader partLoader;
   Bytes bytes;
 };

@@ -18,18 +18,19 @@ using Shape = std::vector<int64_t>;
 
 inline constexpr size_t maxRank = 32;
 
-/// "int64", "bfloat16"
+/// Returns a name such as "int64" or "bfloat16".
 std::string_view nameOf(DType dtype);
 
-/// "[2, 3]"
+/// Returns a text such as "[2, 3]".
 std::string shapeText(const Shape& shape);
 
 std::optional<DType> dtypeNamed(std::string_view name);
 
-/// The index on each axis of the element at `flat`, in C order.
+/// Returns the index on each axis of the element at `flat`, in C order.
 std::vector<int64_t> indexOfFlat(int64_t flat, const Shape& shape);
 
-/// Throws Error for a rank past the limit, a negative length, or a size that overflows.
+/// Returns the size of such a tensor in bytes. Throws Error for a rank past the limit, a negative
+/// length, or a size that overflows.
 int64_t checkedByteCount(DType dtype, const Shape& shape);
 
 /// An immutable array in C order and native byte order. Copies share the elements, which are read
@@ -64,31 +65,34 @@ class Tensor {
 
   int64_t byteCount() const { return byteCount_; }
 
-  /// "int64 [2, 3]"
+  /// Returns a text such as "int64 [2, 3]".
   std::string typeText() const;
 
-  /// Safe on any thread. Throws Error if the file no longer holds what it did.
+  /// Returns the elements, and may be called from any thread. Throws Error if the file no longer
+  /// holds what it did.
   Bytes bytes(Progress& progress) const;
 
-  /// Some elements, as a flat tensor. Where the file allows it, only these are ever read.
+  /// Returns some of the elements as a flat tensor. Where the file allows it, only these are ever
+  /// read.
   Tensor part(int64_t first, int64_t count) const;
 
-  /// The same elements in another shape of the same size.
+  /// Returns the same elements in another shape of the same size.
   Tensor reshaped(Shape shape) const;
 
-  /// Where it was when it was saved, such as "cuda:0". Empty if the file does not say.
+  /// Returns where the tensor was when it was saved, such as "cuda:0", or an empty text if the file
+  /// does not say.
   const std::string& device() const { return device_; }
 
   Tensor withDevice(std::string device) const;
 
   bool sharesElementsWith(const Tensor& other) const { return storage_ == other.storage_; }
 
-  /// Whether it was a list of plain numbers, whose dtype we chose.
+  /// Returns whether the tensor was a list of plain numbers, whose dtype we chose.
   bool isPlainList() const { return isPlainList_; }
 
   Tensor asPlainList() const;
 
-  /// The part at `index` of the first axis.
+  /// Returns the part at `index` of the first axis.
   Tensor at(int64_t index) const;
 
  private:
@@ -102,7 +106,7 @@ class Tensor {
   std::shared_ptr<Storage> storage_;
 };
 
-/// The elements of `parts`, end to end. Those that have any must be of `dtype`.
+/// Returns the elements of `parts`, end to end. Every part that has elements must be of `dtype`.
 Tensor concatenate(std::vector<Tensor> parts, DType dtype, Shape shape);
 
 struct NamedTensor {

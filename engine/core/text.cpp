@@ -12,7 +12,8 @@
 namespace batchscope {
 namespace {
 
-/// Controls move a terminal's cursor; the bidirectional ones reorder the text around them.
+/// Returns whether a character is a control. Controls move a terminal's cursor, and the
+/// bidirectional ones reorder the text around them.
 bool isUnprintable(char32_t character) {
   return character < 0x20 || (character >= 0x7f && character < 0xa0) ||
          (character >= 0x2028 && character <= 0x202e) ||
@@ -34,7 +35,8 @@ std::string escapeOf(char32_t character) {
   return code < 0x80 ? fmt::format("\\x{:02x}", code) : fmt::format("\\u{:04x}", code);
 }
 
-/// Pasted into a terminal, a control character would act even between quotes.
+/// Quotes a text as $'...' with escapes, since a control character that is pasted into a terminal
+/// would act even between plain quotes.
 std::string quotedWithEscapes(std::string_view text) {
   std::string quoted = "$'";
   for (const char letter : text) {

@@ -12,10 +12,10 @@ inline constexpr char32_t replacementCharacter = 0xfffd;
 
 struct Utf8Step {
   std::optional<char32_t> character;
-  size_t length = 0;  ///< of the character, or of the maximal invalid subpart
+  size_t length = 0;  ///< It counts the bytes of the character, or of the maximal invalid subpart.
 };
 
-/// Reads the start of a text that is not empty.
+/// Reads the first character of a text, which must not be empty.
 Utf8Step nextUtf8(std::string_view text);
 
 void appendUtf8(std::string& text, char32_t character);
@@ -26,10 +26,11 @@ std::string repairUtf8(std::string_view text);
 
 std::string fromLatin1(std::string_view bytes);
 
-/// Safe for one line of a terminal or a label: control characters become escapes such as `\n`.
+/// Returns a text that is safe for one line of a terminal or a label. Control characters become
+/// escapes such as `\n`.
 std::string printable(std::string_view text);
 
-/// The number of characters in a UTF-8 text.
+/// Returns the number of characters in a UTF-8 text.
 size_t characterCount(std::string_view text);
 
 /// Counts the columns that a terminal gives a UTF-8 text: two for a wide character, such as 你 or
@@ -38,35 +39,36 @@ size_t columnsInTerminal(std::string_view text);
 
 std::string_view trimmed(std::string_view text);
 
-/// Only ASCII letters change.
+/// Returns the text in lower case. Only ASCII letters change.
 std::string lowerCase(std::string_view text);
 
-/// As a string literal of Python.
+/// Returns the text as a string literal of Python.
 std::string pythonQuoted(std::string_view text);
 
-/// As one word of a shell, in quotes only if it needs them.
+/// Returns the text as one word of a shell, in quotes only if it needs them.
 std::string shellQuoted(std::string_view text);
 
 std::vector<std::string_view> splitAtAny(std::string_view text, std::string_view separators);
 std::optional<int64_t> parseInteger(std::string_view text);
 
-/// Empty if the variable is not set.
+/// Returns the value of an environment variable, or an empty text if it is not set.
 std::string_view environmentValue(const char* name);
 
-/// "1,234,567"
+/// Returns a number with commas between its thousands, as in "1,234,567".
 std::string grouped(int64_t number);
 
-/// "1 slot", "2,048 slots"
+/// Returns a count with its noun, as in "1 slot" or "2,048 slots".
 std::string counted(int64_t number, std::string_view noun);
 
-/// "1 label is", "3 labels are": a count, with the words that go with it.
+/// Returns a count with its noun and the words that go with it, as in "1 label is" or "3 labels
+/// are".
 std::string countedWith(int64_t count, std::string_view noun, std::string_view forOne,
                         std::string_view forSeveral);
 
-/// "12.5%". It is never "0%" or "100%" unless that is exact.
+/// Returns a text such as "12.5%". It is never "0%" or "100%" unless that is exact.
 std::string percentage(int64_t part, int64_t whole);
 
-/// "a, b, c and 4 more"
+/// Returns a text such as "a, b, c and 4 more".
 std::string listed(const std::vector<std::string>& items, size_t most = 12);
 
 }  // namespace batchscope

@@ -8,7 +8,7 @@
 #include "engine/core/settings.h"
 #include "engine/session/session.h"
 
-// Between the facade's types and the engine's own.
+// This file converts between the facade's types and the engine's own.
 
 namespace batchscope::api {
 

@@ -1,4 +1,4 @@
-// The facade's commands.
+// This file implements the facade's commands.
 
 #include "engine/bev/compute.h"
 #include "engine/core/version.h"

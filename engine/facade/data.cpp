@@ -1,4 +1,4 @@
-// The facade's errors, settings, tensors and dumps.
+// This file implements the facade's errors, settings, tensors and dumps.
 
 #include <algorithm>
 
@@ -10,7 +10,8 @@
 
 namespace batchscope::api {
 
-// As their declarations are. Unless it is said again, GCC warns of their hidden members.
+// The states are visible, as their declarations are. Unless that is said again here, GCC warns of
+// their hidden members.
 struct [[gnu::visibility("default")]] Tensor::State {
   batchscope::Tensor content;
 };
@@ -90,7 +91,7 @@ const Shape& Tensor::shape() const {
 std::span<const std::byte> Tensor::bytes() const {
   return guarded([this] {
     Progress progress;
-    // The tensor keeps them.
+    // The tensor keeps the bytes alive, so the span stays valid.
     const Bytes loaded = state_->content.bytes(progress);
     return std::span(loaded.begin(), loaded.end());
   });

@@ -19,7 +19,7 @@ class ByteBudget {
  public:
   explicit ByteBudget(int64_t limit) : limit_(limit) {}
 
-  /// Throws Error, naming --max-bytes, past the limit.
+  /// Charges bytes to the budget. Throws Error, naming --max-bytes, past the limit.
   void spend(int64_t bytes);
 
   void refund(int64_t bytes) { spent_ -= bytes; }
@@ -43,7 +43,8 @@ class ByteSource {
 
   int64_t size() const { return size_; }
 
-  /// Throws Error if the range is not all there, or if the file has changed since it was opened.
+  /// Fills `target` from `offset` on. Throws Error if the range is not all there, or if the file
+  /// has changed since it was opened.
   void read(int64_t offset, std::span<std::byte> target) const;
   std::string readString(int64_t offset, int64_t count) const;
 
@@ -58,7 +59,8 @@ class ByteSource {
 
 using SharedByteSource = std::shared_ptr<const ByteSource>;
 
-/// macOS puts such a file beside each one that it copies to a foreign disk.
+/// Returns whether a name is that of a metadata file, which macOS puts beside each file that it
+/// copies to a foreign disk.
 inline bool isMetadataFile(std::string_view name) {
   return name.starts_with("._");
 }
@@ -66,17 +68,17 @@ inline bool isMetadataFile(std::string_view name) {
 /// Throws Error with the system's words for an errno value.
 [[noreturn]] void failToRead(int errorNumber);
 
-/// `-` is standard input. That, like any pipe, is read whole at once.
+/// Opens a file, or standard input for `-`. Standard input, like any pipe, is read whole at once.
 SharedByteSource openInput(const std::string& path, ByteBudget& budget);
 
 std::string readWholeFile(const std::string& path, ByteBudget& budget);
 
 SharedByteSource inputFromMemory(std::string name, std::string content);
 
-/// A part of an input, as an input of its own.
+/// Returns a part of an input as an input of its own.
 SharedByteSource partOfInput(const SharedByteSource& whole, int64_t offset, int64_t size);
 
-/// Bytes past the end count as zero.
+/// Reads a little-endian number. Bytes past the end count as zero.
 template <class T>
 T littleEndian(std::string_view bytes, size_t offset) {
   static_assert(std::endian::native == std::endian::little);

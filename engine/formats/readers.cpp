@@ -47,7 +47,7 @@ struct Reader {
 constexpr std::array<Reader, 5> readers{{
     {[](std::string_view head) { return head.starts_with(npyMagic); }, readNpy},
     {startsAsZip, readZip},
-    // Before pickle: a safetensors header of 640 bytes starts as a pickle does.
+    // This comes before pickle, since a safetensors header of 640 bytes starts as a pickle does.
     {startsAsSafetensors, readSafetensors},
     {startsAsPickle, readPickleFile},
     {mayBeText, readText},

@@ -16,7 +16,7 @@ constexpr int64_t headerLengthBytes = 8;
 constexpr int64_t maxSafetensorsHeaderBytes = 100'000'000;
 constexpr std::string_view metadataKey = "__metadata__";
 
-/// In the order of DType.
+/// These names are in the order of DType.
 constexpr std::array<std::string_view, 15> safetensorsTypes{
     "BOOL", "I8",  "I16",  "I32", "I64", "U8",      "U16",    "U32",
     "U64",  "F16", "BF16", "F32", "F64", "F8_E4M3", "F8_E5M2"};

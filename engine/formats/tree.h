@@ -68,12 +68,12 @@ Content* as(const Value& value) {
 /// Nothing unless `value` is a list of integers that are 0 or more.
 std::optional<Shape> sizesIn(const Value& value);
 
-/// The last value under a string key.
+/// Returns the last value under a string key, or nothing if there is none.
 std::optional<Value> valueIfAny(const Value& dict, std::string_view key);
 
-/// The same, or null.
+/// Returns the last value under a string key, or null if there is none.
 Value valueAt(const Value& dict, std::string_view key);
-/// The same if it is a string, else `otherwise`.
+/// Returns the last value under a string key if it is a string, and else `otherwise`.
 std::string textAt(const Value& dict, std::string_view key, std::string_view otherwise = {});
 
 /// Owns nodes side by side, so that sharing, cycles and depth cost nothing to free.

@@ -26,8 +26,8 @@ SlotFields fieldsFor(const Batch& batch, Reading reading) {
   return fields;
 }
 
-/// The marks are StartMark. They are empty without position ids, and where offsets settle the
-/// matter.
+/// Returns a StartMark for each slot, going by the position ids. The result is empty without
+/// position ids, and where offsets settle the matter.
 Buffer<const uint8_t> startsByPosition(Device& device, const Batch& stored, const Collated& batch) {
   const SlotTensors& tensors = batch.tensors;
   if (detectDialect(stored, batch.fields, {}).isPacked && !stored.settings.has(dialectOption)) {
@@ -83,7 +83,8 @@ void readPadding(const Context& context, const Settings& settings, Reading readi
   }
 }
 
-/// Filler is told by its labels, so the sequences depend on them, and the vote on the sequences.
+/// Reads the labels, and then the sequences. Filler is told by its labels, so the sequences depend
+/// on the labels, and the vote on their shift depends on the sequences.
 void readLabelsAndSequences(const Context& context, const Batch& stored, Collated& batch) {
   Device& device = context.device;
   FoundLabels found = findLabels(context, stored, batch.fields, *batch.dialect, batch.tensors.ids);

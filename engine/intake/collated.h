@@ -1,6 +1,6 @@
 #pragma once
 
-// The one reading of where a batch's sequences lie, for every area.
+// This is the one reading of where a batch's sequences lie, which every area uses.
 
 #include <optional>
 
@@ -14,9 +14,9 @@ namespace batchscope::intake {
 /// position ids are numbered without guesses at padding.
 enum class Reading : uint8_t {
   AsTrained,
-  ToNumber,             ///< whatever position ids it has are passed over
-  AsNumbered,           ///< its M-RoPE ids may show boundaries and filler
-  AsNumberedRowsFirst,  ///< as AsNumbered, but with the batch axis first in those ids
+  ToNumber,             ///< Any position ids that the batch has are passed over.
+  AsNumbered,           ///< The batch's M-RoPE ids may show boundaries and filler.
+  AsNumberedRowsFirst,  ///< It is like AsNumbered, but the batch axis comes first in those ids.
 };
 
 /// A batch as its trainer collated it, on a device. It points into the batch. However broken the
@@ -28,7 +28,7 @@ struct Collated {
       &paddedDialect();  ///< It is the detected one, unless --dialect is given.
   std::optional<Offsets> offsets;
   Shard shard;
-  int64_t base = 0;  ///< the least unmasked position
+  int64_t base = 0;  ///< This is the least unmasked position.
 
   /// One row of offsets joins all stored rows into one.
   int64_t rows = 0;
@@ -43,16 +43,17 @@ struct Collated {
 
   bool isJoined() const { return rows != fields.rows; }
 
-  /// Whether the model would take its boundaries from an attention mask, if it were given one.
+  /// Returns whether the model would take its boundaries from an attention mask, if it were given
+  /// one.
   bool maskOverridesBoundaries() const { return !isJoined() && dialect->obeysMask; }
 
   int64_t slotCount() const { return rows * width; }
 
-  /// What numbers the spans, in a dialect that does so. Else empty.
+  /// Returns the values that number the spans, or an empty buffer in a dialect that has none.
   Buffer<const int64_t> spanNumbers() const;
 };
 
-/// Throws Error unless isCollated.
+/// Reads a batch as it was collated. Throws Error unless isCollated holds for it.
 Collated readCollated(const Context& context, const Batch& batch,
                       Reading reading = Reading::AsTrained);
 

@@ -32,7 +32,7 @@ struct OffsetNames {
 /// these traits, and never which dialect it has, so a new dialect is one entry in dialect.cpp.
 struct Dialect {
   std::string_view name;
-  std::string_view needs;  ///< What `hasTensors` looks for, in words.
+  std::string_view needs;  ///< It says in words what `hasTensors` looks for.
   bool (*hasTensors)(const Batch&, const SlotFields&) = nullptr;
   /// Tells it from later dialects that have the same tensors. It is null if the tensors suffice.
   bool (*showsItsSign)(const Batch&, DialectSigns) = nullptr;

@@ -5,8 +5,8 @@
 
 namespace batchscope::intake {
 
-/// Joins image and video grids that are stored row by row, or one by one, into one tensor each, and
-/// likewise the seconds of videos.
+/// Joins image and video grids that are stored row by row, or one by one, into one tensor each. It
+/// joins the seconds of videos in the same way.
 void joinGrids(const Context& context, Batch& batch);
 
 }  // namespace batchscope::intake

@@ -22,7 +22,8 @@ void expect(LabelReading& reading, int64_t expected, std::string because, bool i
   reading.isStated = isStated;
 }
 
-/// `labels` is null if there are none to go by.
+/// Decides whether the labels are expected to be shifted. `labels` is null if there are none to go
+/// by.
 void chooseConvention(LabelReading& reading, const Batch& batch, const Dialect& dialect,
                       const Field* labels) {
   const Field* ids = batch.find(roles::ids);
@@ -44,7 +45,8 @@ void chooseConvention(LabelReading& reading, const Batch& batch, const Dialect& 
   }
 }
 
-/// The origin of labels that are left out for being ragged, if they come before any that are not.
+/// Returns the origin of labels that are left out for being ragged, if they come before any that
+/// are not. Otherwise it returns an empty text.
 std::string raggedLabelsOf(const Batch& batch, const Field* stored) {
   for (const std::string_view name : roles::labels.names) {
     if (stored != nullptr && (stored->isMapped || names::endsIn(stored->name, name))) {
@@ -57,7 +59,7 @@ std::string raggedLabelsOf(const Batch& batch, const Field* stored) {
   return {};
 }
 
-/// Empty if they may be aligned.
+/// Says why the labels cannot be aligned with the ids, or returns an empty text if they may be.
 std::string whyNotAligned(const Batch& batch, const SlotFields& fields, const Dialect& dialect,
                           const Field& labels) {
   const Tensor& tensor = *labels.tensor();

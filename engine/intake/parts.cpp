@@ -19,7 +19,7 @@ struct RowPiece {
   std::string name;
   std::string origin;
   Tensor ids;
-  std::optional<Tensor> mask;  ///< without one, it has no padding
+  std::optional<Tensor> mask;  ///< A piece without a mask has no padding.
   std::optional<Tensor> labels;
 
   int64_t rows() const { return asRows(ids.shape())[0]; }
@@ -109,7 +109,7 @@ class PartJoiner {
     requireMemory(checkedByteCount(DType::Int64, shape_), 4, "joining the prompts and answers");
   }
 
-  /// Without `ofPrompt`, the prompt's columns are filled too.
+  /// Joins one tensor of all pieces. Without `ofPrompt`, the prompt's columns hold `filler` too.
   Tensor join(Getter ofPrompt, Getter ofAnswer, int64_t filler) const {
     Device& device = context_.device;
     const Buffer<int64_t> table = filled(device, shape_[0] * shape_[1], filler);

@@ -26,19 +26,19 @@ struct CheckSummary {
   int64_t tokens = 0;
   int64_t longest = 0;
   std::optional<int64_t> supervised;
-  bool knowsPadding = true;  ///< whether anything says which slots are padding
+  bool knowsPadding = true;  ///< It is set if anything says which slots are padding.
 
-  std::vector<std::string> notes;  ///< what intake did
+  std::vector<std::string> notes;  ///< They say what intake did.
 
   int64_t slotCount() const { return rows * width; }
 
-  /// Whether the boundaries were sound enough for the figures to mean something.
+  /// Returns whether the boundaries were sound enough for the figures to mean something.
   bool hasFigures() const { return lastStage >= Stage::Slots; }
 
-  /// "3 sequences · 27 tokens · 18 trained · 10.0% padding"
+  /// Returns a text such as "3 sequences · 27 tokens · 18 trained · 10.0% padding".
   std::string headline() const;
 
-  /// "unshifted, as expected"
+  /// Returns a text such as "unshifted, as expected".
   std::string labelsText() const;
 
   /// Writes its keys into the object that is open.

@@ -12,7 +12,8 @@
 namespace batchscope::packing {
 namespace {
 
-/// Without offsets, each slot of filler may start a span. Those are drawn as one.
+/// Returns the spans to draw. Without offsets, each slot of filler may start a span, and such spans
+/// are drawn as one.
 Spans spansOfCollated(Device& device, const intake::Collated& batch) {
   const HostArray<int64_t> filledSpans = batch.sequences.spans.download(device);
   const HostArray<int64_t> filledLengths = batch.sequences.lengths.download(device);
@@ -34,7 +35,8 @@ Spans spansOfCollated(Device& device, const intake::Collated& batch) {
           HostArray<int64_t>::copyOf(sequences)};
 }
 
-/// A shard has been split already, and pieces that do not divide evenly cannot be.
+/// Returns how the batch splits among CP ranks. There is no split for a shard, which has been split
+/// already, or for pieces that do not divide evenly.
 CpSplit splitOf(const intake::Collated& batch, int64_t cp) {
   const HostArray<int64_t> pieces =
       batch.offsets ? batch.spanOffsets : evenOffsets(batch.rows, batch.width);

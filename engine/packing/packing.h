@@ -1,6 +1,6 @@
 #pragma once
 
-// What the rest of the engine, other areas included, may use of packing.
+// The rest of the engine, other areas included, may use this much of packing.
 
 #include "engine/area/area.h"
 #include "engine/packing/geometry.h"

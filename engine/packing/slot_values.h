@@ -12,7 +12,7 @@ namespace batchscope::packing {
 /// What a rule wanted at an offender, and what is there.
 struct Expectation {
   struct Side {
-    std::string_view words;  ///< the number, if there is one, follows them
+    std::string_view words;  ///< The number, if there is one, follows these words.
     std::optional<int64_t> number;
     bool isToken = false;
 
@@ -33,11 +33,11 @@ struct SlotValues {
   int64_t ignoreIndex = 0;
   std::optional<int64_t> vocabSize;
 
-  // Empty if the batch lacks them.
+  // Each of these three is empty if the batch lacks it.
   HostArray<int64_t> ids;
   HostArray<int64_t> labels;
   HostArray<int64_t> positions;
-  HostArray<uint8_t> facts;  ///< intake::SlotFact
+  HostArray<uint8_t> facts;  ///< Each slot has an intake::SlotFact.
 
   bool has(int64_t slot, uint8_t fact) const { return (facts[slot] & fact) != 0; }
 
@@ -53,7 +53,7 @@ struct SlotValues {
 /// Returns what a rule expects of a label that should not be trained.
 Expectation expectIgnoredLabel(const SlotValues& values, int64_t slot);
 
-/// The entries of an offset tensor's row around one of them.
+/// Returns an excerpt of an offset tensor's row around one of its entries.
 Excerpt excerptOfOffsets(std::string name, intake::OffsetRow entries, int64_t entry,
                          std::string remark);
 

@@ -14,7 +14,7 @@ struct Interpretation {
   intake::Reading reading = intake::Reading::AsNumbered;
   std::string_view model;  ///< It takes the place of the guessed model, unless it is empty.
 
-  /// Throws as preparePrompt does.
+  /// Prepares the batch's prompt under this interpretation. Throws as preparePrompt does.
   PreparedPrompt prepare(const Context& context, const intake::Batch& batch) const;
 };
 

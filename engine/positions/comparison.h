@@ -1,6 +1,6 @@
 #pragma once
 
-// Dumped position ids against those of each variant.
+// This file compares dumped position ids with those of each variant.
 
 #include <vector>
 
@@ -13,7 +13,7 @@ struct VariantMatch {
   const Variant* variant = nullptr;
   bool isAccepted = false;
   int64_t differing = 0;
-  Buffer<const uint8_t> marks;  ///< Difference
+  Buffer<const uint8_t> marks;  ///< Each token has a Difference.
 };
 
 /// Returns the dumped ids of a prompt that has dumpedAxes.
@@ -28,7 +28,7 @@ class Comparison {
 
   std::vector<const Variant*> matches() const;
 
-  /// The accepted variant with the fewest differing tokens.
+  /// Returns the accepted variant with the fewest differing tokens.
   const VariantMatch& closest() const;
 
   bool isAccepted() const { return closest().differing == 0; }

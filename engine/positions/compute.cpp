@@ -56,7 +56,8 @@ std::vector<NamedTensor> tensorsOf(Device& device, const PreparedPrompt& prepare
   return tensors;
 }
 
-/// The segments nearly always tell, so that no token need be numbered.
+/// Returns whether two walks give the same ids. The segments nearly always tell, so that no token
+/// need be numbered.
 bool giveSameIds(Device& device, const PreparedPrompt& prepared, const Walk& one,
                  const Walk& other) {
   bool isSettled = true;

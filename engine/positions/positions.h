@@ -1,6 +1,6 @@
 #pragma once
 
-// What the rest of the engine, other areas included, may use of position ids.
+// The rest of the engine, other areas included, may use this much of position ids.
 
 #include "engine/area/area.h"
 

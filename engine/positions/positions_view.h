@@ -10,12 +10,13 @@
 
 namespace batchscope::positions {
 
-/// What stands for the dumped ids where a variant could be named, and for nothing to compare with.
+/// Where a variant could be named, these names stand for the dumped ids and for having nothing to
+/// compare with.
 inline constexpr std::string_view dumpName = "dump";
 inline constexpr std::string_view nothingName = "nothing";
 
-/// Which ids to show, and which to hold them against. An empty name, or one that the batch does not
-/// offer, takes the most telling.
+/// A choice of the ids to show, and of those to hold them against. An empty name, or one that the
+/// batch does not offer, takes the most telling ids.
 struct ViewChoice {
   std::string shown;
   std::string against;
@@ -25,19 +26,19 @@ struct ViewChoice {
 struct Numbered {
   std::string name;
   HostArray<Position> positions;
-  std::array<Pyramid<FloatExtent>, 3> axes;  ///< t, h and w
+  std::array<Pyramid<FloatExtent>, 3> axes;  ///< The axes are t, h and w.
 };
 
 /// All that views need to draw a batch's position ids at any zoom.
 struct PositionsView {
   Prompt prompt;
   PositionsSummary summary;
-  std::vector<std::string> offered;  ///< the names that can be chosen
+  std::vector<std::string> offered;  ///< These names can be chosen.
   Numbered shown;
-  Numbered against;              ///< without positions if it is nothing
-  HostArray<int64_t> differing;  ///< tokens
+  Numbered against;              ///< It has no positions if there is nothing to compare with.
+  HostArray<int64_t> differing;  ///< The two sets of ids differ at these tokens.
 
-  // These are those of every area.
+  // The findings and the unchecked rules are those of every area.
   std::vector<Finding> findings;
   std::vector<Unchecked> unchecked;
 

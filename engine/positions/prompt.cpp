@@ -52,7 +52,8 @@ void requireSoundOffsets(const intake::Offsets& offsets, const intake::Collated&
   }
 }
 
-/// Offsets number the sequences, empty ones too. Without them, a row has at least one.
+/// Lists the sequences of a prompt. Offsets number the sequences, empty ones too. Without offsets,
+/// a row has at least one sequence.
 void listSequences(Prompt& prompt, const intake::Collated& collated,
                    const HostArray<int64_t>& filled) {
   if (collated.offsets) {

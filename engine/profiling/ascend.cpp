@@ -75,7 +75,7 @@ OpPart attentionPart(const Query& query, QShape q, int64_t sparseMode, int64_t k
                         keyHeads}};
 }
 
-/// The projections and the cache write that come before latent attention.
+/// Returns the parts for the projections and the cache write that come before latent attention.
 std::vector<OpPart> mlapoParts(const Query& query, bool isQuantised) {
   const QueryTensor& hidden = inputAt(query, 0, 2);
   const int64_t tokens = hidden.shape[0];

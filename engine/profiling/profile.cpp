@@ -24,7 +24,9 @@ std::vector<size_t> allKeysOf(const Table& table) {
 /// How one key sorts the curves into groups.
 struct Grouping {
   size_t valueCount = 0;
-  std::vector<size_t> groups;  ///< of each curve, numbered as they first appear
+
+  /// Each curve is in this group. The groups are numbered as they first appear.
+  std::vector<size_t> groups;
 };
 
 Grouping groupingBy(size_t key, const std::vector<Curve>& curves) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// A database or a flat file, as tables of curves.
+// A profile is a database or a flat file, read as tables of curves.
 
 #include <memory>
 #include <string>
@@ -23,7 +23,7 @@ std::string_view nameOf(TableKind kind);
 enum class Defect : uint8_t { None, LfsPointer, BadTable, Raw };
 
 struct Curve {
-  std::vector<std::string> key;  ///< a value for each of its table's keyNames
+  std::vector<std::string> key;  ///< It has a value for each of the table's keyNames.
   PointSet set;
 };
 
@@ -33,13 +33,14 @@ struct BadRow {
 };
 
 struct Table {
-  /// "n=4096, k=512": the keys that have a value. "all rows" if none has.
+  /// Returns the keys that have a value, as in "n=4096, k=512", or "all rows" if none has.
   std::string labelOf(const Curve& curve) const;
 
-  /// The same, of the telling keys alone.
+  /// Returns a curve's label with the telling keys alone, or the table's name if they have no
+  /// values.
   std::string shortLabelOf(const Curve& curve) const;
 
-  /// The same, of the keys in which all curves agree. It may be empty.
+  /// Returns a label of the keys in which all curves agree. It may be empty.
   std::string sharedKeysText() const;
 
   void setCurves(std::vector<Curve> made);
@@ -51,19 +52,19 @@ struct Table {
   std::string name;
   TableKind kind = TableKind::Flat;
   Defect defect = Defect::None;
-  std::string defectText;  ///< completes "the table ..."
+  std::string defectText;  ///< These words complete the sentence "the table ...".
   Method defaultMethod = Method::Auto;
   std::string xName;
   std::vector<std::string> keyNames;
-  std::vector<Curve> curves;  ///< by their first usable row
-  /// The keys that it takes to tell the curves apart, those with the fewest values first.
+  std::vector<Curve> curves;  ///< They are in the order of their first usable rows.
+  /// It takes these keys to tell the curves apart. Those with the fewest values come first.
   std::vector<size_t> tellingKeys;
 
-  std::shared_ptr<const formats::Sheet> sheet;  ///< null if the file is no CSV
-  std::vector<size_t> columns;                  ///< those of the sheet that concern this table
+  std::shared_ptr<const formats::Sheet> sheet;  ///< It is null if the file is no CSV.
+  std::vector<size_t> columns;                  ///< These columns of the sheet concern this table.
   std::vector<BadRow> badRows;
   std::vector<int64_t> unmeasuredRows;
-  std::shared_ptr<const KernelRows> kernelRows;  ///< for a usable table of a database
+  std::shared_ptr<const KernelRows> kernelRows;  ///< Only a usable table of a database has these.
 };
 
 enum class Layout : uint8_t { Database, Tidy, Aiconfigurator, Vidur, Unknown };
@@ -71,7 +72,7 @@ enum class Layout : uint8_t { Database, Tidy, Aiconfigurator, Vidur, Unknown };
 std::string_view nameOf(Layout layout);
 
 struct ProfileSummary {
-  /// "3 tables · 41 curves · 880 points"
+  /// Returns a text such as "3 tables · 41 curves · 880 points".
   std::string headline() const;
 
   void writeJson(JsonWriter& json) const;
@@ -83,42 +84,42 @@ struct ProfileSummary {
 };
 
 struct Profile {
-  /// Null if there is no such table.
+  /// Returns the table of that name, or null if there is none.
   const Table* tableNamed(std::string_view name) const;
 
-  /// The first of these that there is, usable or not, or null.
+  /// Returns the first of these tables that exists, whether or not it is usable, or null.
   const Table* firstTableOf(const std::vector<std::string>& tableNames) const;
 
   bool hasAnyOf(const std::vector<std::string>& tableNames) const {
     return firstTableOf(tableNames) != nullptr;
   }
 
-  /// In the order of the names.
+  /// Returns those of these tables that are usable, in the order of the names.
   std::vector<const Table*> usableTablesOf(const std::vector<std::string>& tableNames) const;
 
   ProfileSummary summary() const;
 
   std::string source;
   Layout layout = Layout::Unknown;
-  std::vector<Table> tables;  ///< by name
+  std::vector<Table> tables;  ///< They are sorted by name.
   Mapping mapping;
   bool isOneTableChosen = false;
   std::vector<std::string> notes;
 };
 
-/// The curves of all tables, in their order.
+/// Returns the curves of all tables, in the order of the tables.
 CurveBatch batchOfCurves(const Context& context, const Profile& profile);
 
-/// That of --method, or the table's default.
+/// Returns the method that --method names, or else the table's default.
 Method methodFor(const Table& table, const Settings& settings);
 
-/// "1,024" or "0.25"
+/// Returns a text such as "1,024" or "0.25".
 std::string numberText(double value);
 
-/// "12.35 µs", "1.204 ms"
+/// Returns a text such as "12.35 µs" or "1.204 ms".
 std::string timeText(double microseconds);
 
-/// "0.42%", "12%"
+/// Returns a text such as "0.42%" or "12%".
 std::string errorText(double fraction);
 
 }  // namespace batchscope::profiling

@@ -1,6 +1,6 @@
 #pragma once
 
-// What the rest of the engine, other areas included, may use of profiling tables.
+// The rest of the engine, other areas included, may use this much of profiling tables.
 
 #include "engine/area/area.h"
 #include "engine/profiling/profile.h"

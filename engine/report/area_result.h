@@ -24,18 +24,20 @@ struct Fact {
 struct AreaResult {
   std::string_view area;  ///< It is also the area's key in JSON.
   std::string headline;   ///< The first area that has one gives the batch its headline.
-  std::string kind;       ///< One word for a table of batches, such as the dialect.
+  std::string kind;       ///< It is one word for a table of batches, such as the dialect.
   std::vector<Fact> facts;
-  std::vector<std::string> notes;  ///< What intake did, for the JSON key `notes`.
+  std::vector<std::string> notes;  ///< They say what intake did, under the JSON key `notes`.
   Figures figures;
 
-  bool marksSlots = false;  ///< Whether the offenders of the area's findings are the batch's slots.
+  /// It is set if the offenders of the area's findings are the batch's slots.
+  bool marksSlots = false;
+
   std::vector<Stretch> stretches;  ///< They are in rising order.
 
   /// Writes the keys of the area's own object.
   std::function<void(JsonWriter&)> writeJson;
 
-  /// A `std::shared_ptr<const T>` to the area's own account of its check, for its views.
+  /// It holds a `std::shared_ptr<const T>` to the area's own account of its check, for its views.
   std::any summary;
 
   /// Keeps the area's own account of its check, whose `writeJson` then gives the area's keys.

@@ -19,10 +19,11 @@ struct Figures {
   void add(const Figures& other);
   void writeJson(JsonWriter& json) const;
 
-  /// Returns the share of the tokens. It is NaN if unknown, and above 1 if padding is trained.
+  /// Returns the share of the tokens that is trained. It is NaN if unknown, and above 1 if padding
+  /// is trained.
   double trainedShare() const;
 
-  /// Returns the share of the slots, or NaN if it is unknown.
+  /// Returns the share of the slots that is padding, or NaN if it is unknown.
   double paddingShare() const;
 
   /// Returns "3 sequences · 27 tokens · 66.7% trained · 10.0% padding", or an empty text.

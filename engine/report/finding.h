@@ -19,10 +19,10 @@ std::string_view nameOf(Severity severity);
 /// The one declaration of a rule. It stands in the file of its family, beside its check.
 struct Rule {
   std::string_view id;
-  Severity severity = Severity::Warning;  ///< The worst severity that its findings can have.
-  std::string_view when;                  ///< What it looks for.
-  std::string_view why;                   ///< What harm the fault does.
-  std::string_view advice;                ///< What the user might try.
+  Severity severity = Severity::Warning;  ///< Its findings can be no worse than this.
+  std::string_view when;                  ///< It says what the rule looks for.
+  std::string_view why;                   ///< It says what harm the fault does.
+  std::string_view advice;                ///< It says what the user might try.
 };
 
 using RuleList = std::vector<const Rule*>;
@@ -50,7 +50,7 @@ struct Excerpt {
 
   std::vector<Column> columns;
   std::vector<Line> lines;
-  int64_t focus = 0;  ///< The index of the offender.
+  int64_t focus = 0;  ///< This is the index of the offender.
   std::string remark;
 };
 
@@ -65,20 +65,21 @@ struct Finding {
 
   const Rule* rule;
   Severity severity;
-  std::string message;  ///< What was seen and what was expected, in numbers.
+  std::string message;  ///< It says what was seen and what was expected, in numbers.
   int64_t count = 1;
-  std::string tensor;  ///< The name of the tensor, table or file at fault, if there is one.
+  std::string tensor;  ///< It names the tensor, table or file at fault, if there is one.
   std::optional<int64_t> row;
   std::optional<int64_t> index;
-  std::string cause;  ///< A word for what explains it, where a rule tries several explanations.
-  std::string field;  ///< The setting or key at fault, where a rule compares several.
-  /// What views mark, in rising order. Tokens are given as flat indices into the batch's rows.
+  std::string cause;  ///< It is a word for the explanation, where a rule tries several.
+  std::string field;  ///< It names the setting or key at fault, where a rule compares several.
+  /// Views mark these. They are in rising order, and tokens are given as flat indices into the
+  /// batch's rows.
   HostArray<int64_t> offenders;
   /// A finding about the whole batch has no offenders, and names a token that shows it well.
   std::optional<int64_t> example;
   std::optional<Excerpt> excerpt;
   std::optional<Cure> cure;
-  std::string batch;  ///< The name of its batch, if the input holds several.
+  std::string batch;  ///< It names the finding's batch, if the input holds several.
 };
 
 /// A rule that could not run. What was not checked must not pass for clean.
@@ -93,10 +94,10 @@ struct Verdicts {
   std::vector<Unchecked> unchecked;
 };
 
-/// Returns nothing if there are no findings.
+/// Returns the severity of the worst finding, or nothing if there are no findings.
 std::optional<Severity> worstOf(const std::vector<Finding>& findings);
 
-/// Findings of the same severity keep their order.
+/// Sorts the worst findings to the front. Findings of the same severity keep their order.
 void sortWorstFirst(std::vector<Finding>& findings);
 
 /// Returns each thing that is lacking, with the rules that need it, by their ids without the area.

@@ -1,6 +1,6 @@
 #pragma once
 
-// Findings as text for a terminal.
+// These functions turn findings into text for a terminal.
 
 #include <functional>
 #include <optional>

@@ -1,6 +1,6 @@
 #pragma once
 
-// Findings as JSON. CheckReport::toJson is built from the same parts.
+// These functions write findings as JSON. CheckReport::toJson is built from the same parts.
 
 #include <vector>
 

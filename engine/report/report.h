@@ -1,7 +1,7 @@
 #pragma once
 
-// The one result of a check. Text, JSON, an audit's lines and the window's views are all made from
-// it.
+// A report is the one result of a check. Text, JSON, an audit's lines and the window's views are
+// all made from it.
 
 #include <string>
 #include <vector>
@@ -55,10 +55,10 @@ struct BatchReport {
   Settings settings;
   std::vector<AreaResult> results;  ///< They are in the order of the list of areas.
 
-  /// The findings of all areas, the worst first, without those that --ignore names.
+  /// These are the findings of all areas, the worst first, without those that --ignore names.
   std::vector<Finding> findings;
   std::vector<Unchecked> unchecked;
-  int64_t ignored = 0;  ///< How many findings --ignore has left out.
+  int64_t ignored = 0;  ///< It counts the findings that --ignore has left out.
 
   /// A command ends with the first refusal. The window still shows what the other areas made.
   std::vector<Refusal> refusals;
@@ -89,7 +89,7 @@ struct BatchReport {
 };
 
 struct CheckReport {
-  std::string source;  ///< The input as the user named it.
+  std::string source;  ///< It is the input as the user named it.
   std::vector<BatchReport> batches;
 
   std::vector<Finding> findings() const;

@@ -1,6 +1,6 @@
 #pragma once
 
-// Whole reports as text for a terminal. They know no area and no rule.
+// These functions turn whole reports into text for a terminal. They know no area and no rule.
 
 #include <string>
 

@@ -28,7 +28,7 @@ struct RuleTally : FileCount {
 /// nor on how they are split among tallies that are merged later.
 class Tally {
  public:
-  /// The findings must have the worst first.
+  /// Adds a file that was checked. Its findings must have the worst first.
   void addChecked(const std::string& file, const std::vector<Finding>& findings,
                   const RuleList& unchecked, const Figures& figures);
   void addUnreadable(const std::string& file, const std::string& reason);

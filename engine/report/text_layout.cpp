@@ -9,7 +9,7 @@
 namespace batchscope {
 namespace {
 
-/// Colour codes take no room.
+/// Returns the columns that a text takes in a terminal, where colour codes take no room.
 size_t widthOnScreen(std::string_view text) {
   size_t width = 0;
   for (size_t code = 0; (code = text.find('\x1b')) != std::string_view::npos;) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// Colours, columns and wrapped lines, for text that people read in a terminal.
+// This file has colours, columns and wrapped lines, for text that people read in a terminal.
 
 #include <optional>
 #include <string>

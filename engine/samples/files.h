@@ -6,10 +6,10 @@
 
 namespace batchscope::samples {
 
-/// Contents by path.
+/// The contents of some files, by their paths.
 using Files = std::map<std::string, std::string>;
 
-/// Throws Error unless the folder is new or empty.
+/// Writes the files into a folder. Throws Error unless the folder is new or empty.
 void writeFiles(const Files& files, const std::filesystem::path& folder);
 
 /// Holds files in a new folder under TMPDIR for as long as it lives.

@@ -17,7 +17,9 @@ inline constexpr int64_t surfaceCount = 8;
 struct Sighting {
   Surface surface = Surface::Sky;
   double enters = 0;
-  double leaves = 0;  ///< the same, for the ground
+
+  /// The ray leaves a block's footprint here. For the ground it equals `enters`.
+  double leaves = 0;
 };
 
 Sighting lookAlong(const bev::Vector3& from, const bev::Vector3& direction);

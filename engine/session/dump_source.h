@@ -19,7 +19,7 @@ class DumpSource final : public BatchSource {
   std::optional<intake::Batch> next(const Context& context) override;
   double shareDone() const override;
 
-  /// A dump that is one batch has one empty name.
+  /// Returns the names of the batches. A dump that is one batch has one empty name.
   const std::vector<std::string>& names() const { return names_; }
 
   /// Returns the index of the batch that --batch names, or of the only one. Throws Error, listing

@@ -5,7 +5,7 @@
 
 namespace batchscope::session {
 
-/// What to open: a file, a sample by its name, pasted text, or a prompt's typed layout.
+/// An input to open: a file, a sample by its name, pasted text, or a prompt's typed layout.
 struct Locator {
   std::string name;
   bool isSample = false;

@@ -15,7 +15,7 @@
 namespace batchscope::session {
 namespace {
 
-/// Whether a table is only numbers without a header, as numpy.savetxt writes a tensor.
+/// Returns whether a table is only numbers without a header, as numpy.savetxt writes a tensor.
 bool isBareMatrix(const profiling::Profile& profile) {
   const formats::Sheet* sheet =
       profile.layout == profiling::Layout::Unknown ? profile.tables.front().sheet.get() : nullptr;

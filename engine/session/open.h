@@ -1,6 +1,6 @@
 #pragma once
 
-// The one place that decides what an input is.
+// This is the one place that decides what an input is.
 
 #include <memory>
 #include <string>
@@ -26,9 +26,9 @@ struct RunPlace {
 /// An input that has been opened. Of the four pointers, only the one of its kind is set.
 struct OpenInput {
   InputKind kind = InputKind::Batches;
-  std::string name;  ///< The path as the user gave it, or the name of a sample.
+  std::string name;  ///< It is the path as the user gave it, or the name of a sample.
   std::string format;
-  std::vector<std::string> notes;  ///< What the user should know about the reading.
+  std::vector<std::string> notes;  ///< The user should know these things about the reading.
 
   std::shared_ptr<const Dump> dump;
   std::shared_ptr<const profiling::Profile> profile;

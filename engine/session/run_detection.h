@@ -7,7 +7,7 @@
 
 namespace batchscope::session {
 
-/// The value of the key `report` in the first line of an audit's report.
+/// The first line of an audit's report has this value under the key `report`.
 inline constexpr std::string_view reportKind = "batchscope-audit";
 
 /// Returns whether the extension is one that trainers give their dumps.

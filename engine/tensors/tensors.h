@@ -1,6 +1,6 @@
 #pragma once
 
-// What the rest of the engine, other areas included, may use of tensors.
+// The rest of the engine, other areas included, may use this much of tensors.
 
 #include "engine/area/area.h"
 

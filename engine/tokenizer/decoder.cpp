@@ -26,7 +26,8 @@ std::string replaced(std::string_view text, std::string_view pattern,
   return result.append(text);
 }
 
-/// Visible Latin-1 characters stand for themselves, and U+0100 upwards for the other 68 bytes.
+/// Returns the byte that a character of a byte-level piece stands for. Visible Latin-1 characters
+/// stand for themselves, and U+0100 upwards for the other 68 bytes.
 std::optional<char> byteOfCharacter(char32_t character) {
   const auto isVisible = [](char32_t byte) {
     return (byte >= 33 && byte <= 126) || (byte >= 161 && byte != 173);
@@ -56,7 +57,7 @@ std::string byteLevelBytes(const Piece& piece) {
   return bytes;
 }
 
-/// The byte of a piece such as `<0x0A>`.
+/// Returns the byte of a piece such as `<0x0A>`, or nothing for any other piece.
 std::optional<char> fallbackByte(std::string_view piece) {
   uint8_t byte = 0;
   const bool isByte = piece.size() == 6 && piece.starts_with("<0x") && piece.ends_with('>') &&
@@ -117,7 +118,7 @@ std::string cleanedUp(std::string text) {
   return text;
 }
 
-/// For the steps that leave as many pieces as they are given.
+/// Applies a step to one piece. It serves the steps that leave as many pieces as they are given.
 std::string afterStep(const DecoderStep& step, const std::string& text, bool isFirst, bool isLast) {
   switch (step.kind) {
     case Kind::Strip:
@@ -200,7 +201,8 @@ DecoderStep describedStep(const std::string& type, const Value& description) {
   return {Kind::Bpe, textAt(description, "suffix", "</w>")};
 }
 
-/// Steps that each lengthen the text would multiply.
+/// Refuses a decoder with too many steps or too much growth. Steps that each lengthen the text
+/// would multiply its length.
 void requireBoundedWork(const std::vector<DecoderStep>& steps) {
   constexpr size_t mostSteps = 64;
   constexpr size_t mostGrowth = 64;

@@ -28,7 +28,7 @@ struct DecoderStep {
   };
 
   Kind kind = Kind::Fuse;
-  std::string pattern;  ///< what the step looks for: a prefix, a suffix, or a character
+  std::string pattern;  ///< The step looks for this prefix, suffix or character.
   std::string replacement;
   int64_t start = 0;
   int64_t stop = 0;
@@ -41,15 +41,17 @@ class Decoder {
  public:
   Decoder() = default;
 
-  /// Throws Error, naming it, for a type that we do not know. Null joins pieces by spaces.
+  /// Throws Error, naming the type, for a type of decoder that we do not know. A null description
+  /// joins the pieces by spaces.
   explicit Decoder(const formats::Value& description);
 
   std::string decode(std::vector<Piece> pieces) const;
 
-  /// A piece's own bytes, whatever its neighbours. They need not be whole characters.
+  /// Returns a piece's own bytes, whatever its neighbours are. They need not be whole characters.
   std::string bytesOf(const Piece& piece) const;
 
-  /// What a piece adds to running text: as bytesOf, but with word markers turned into spaces.
+  /// Returns what a piece adds to running text, which is its bytes with word markers turned into
+  /// spaces.
   std::string runningBytesOf(const Piece& piece) const;
 
  private:

@@ -38,7 +38,7 @@ fs::path huggingFaceCache() {
   return {};
 }
 
-/// The snapshot that `main` refers to, else any that has a tokenizer.
+/// Returns the cached snapshot that `main` refers to, or else any that has a tokenizer.
 fs::path cachedSnapshotOf(std::string model) {
   if (const size_t slash = model.find('/'); slash != std::string::npos) {
     model.replace(slash, 1, "--");
@@ -83,7 +83,7 @@ class JsonFiles {
 
   Value parse(const std::string& text) { return requireJson(text, reading_, "Download it again."); }
 
-  /// Null if there is no such file.
+  /// Parses a JSON file. Returns null if there is no such file.
   Value read(const fs::path& path) {
     if (!pathExists(path)) {
       return {};

@@ -11,20 +11,20 @@ namespace batchscope::tokenizer {
 
 /// What the files beside a tokenizer say, as plain facts. Each area draws its own conclusions.
 struct ModelFiles {
-  Settings settings;  ///< The special ids and the size of the vocabulary.
+  Settings settings;  ///< These are the special ids and the size of the vocabulary.
   std::string configPath;
   std::string modelType;  ///< It is empty unless there is a config.json that names one.
 };
 
 struct LoadedTokenizer {
-  std::string source;  ///< The path or name that the user gave.
+  std::string source;  ///< It is the path or name that the user gave.
   Tokenizer tokenizer;
   ModelFiles model;
 };
 
 using SharedTokenizer = std::shared_ptr<const LoadedTokenizer>;
 
-/// `source` is a tokenizer.json, a model's folder, or a model's name in the local Hugging Face
+/// Loads a tokenizer.json, a model's folder, or a model of that name in the local Hugging Face
 /// cache. Nothing is downloaded. Throws Error, naming the file.
 SharedTokenizer loadTokenizer(const std::string& source, Progress& progress);
 

@@ -83,7 +83,7 @@ const Piece* Tokenizer::pieceOf(int64_t id) const {
 }
 
 std::optional<int64_t> Tokenizer::idOf(std::string_view piece) const {
-  // From the end, where the added tokens are.
+  // The search starts from the end, where the added tokens are.
   for (int64_t id = std::ssize(pieces_) - 1; id >= 0; --id) {
     if (pieceOf(id) != nullptr && pieceOf(id)->text == piece) {
       return id;

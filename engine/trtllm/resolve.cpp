@@ -136,7 +136,8 @@ void readResultsAndSidecars(Inspection& inspection, Resolution& resolution) {
   }
 }
 
-/// Of a file that is there and is not usable, the last error is what ended its checking.
+/// Says what is wrong with a file. If it is there and is not usable, its last error is what ended
+/// its checking.
 std::string faultOf(const Resolution& resolution, std::string_view key) {
   const ResolvedPath& file = resolution.pathOf(key);
   std::string fault = file.exists ? "is not usable" : "is absent";

@@ -14,17 +14,20 @@ namespace batchscope::trtllm {
 struct Scan {
   Inventory inventory;
   Verdicts verdicts;
-  std::set<std::string> passedOver;               ///< results whose prompts are not usable
-  std::map<std::string, std::string> firstUsers;  ///< for each prompts file, results that need it
+  std::set<std::string> passedOver;  ///< These results have no usable prompts.
+
+  /// For each prompts file, it names the first results file that needs it.
+  std::map<std::string, std::string> firstUsers;
 
   /// Writes the keys that `check --json` has for a tree, into the object that is open.
   void writeJson(JsonWriter& json) const;
 
-  /// What `trtllm --json` prints without a spec.
+  /// Returns what `trtllm --json` prints without a spec.
   std::string toJson() const;
 };
 
-/// Obeys --prompts, --pad-id and --end-id, for every model. What cannot be read is a finding.
+/// Runs every rule on a tree. Obeys --prompts, --pad-id and --end-id for every model. What cannot
+/// be read is a finding.
 Scan scanTree(const Context& context, const ResourceTree& tree, const Settings& settings);
 
 }  // namespace batchscope::trtllm

@@ -1,6 +1,6 @@
 #pragma once
 
-// What the rest of the engine, other areas included, may use of TensorRT-LLM's resources.
+// The rest of the engine, other areas included, may use this much of TensorRT-LLM's resources.
 
 #include "engine/area/area.h"
 #include "engine/report/report.h"

@@ -8,7 +8,8 @@
 namespace batchscope {
 namespace {
 
-/// There is one more count than tiles, a 0, which a scan turns into the total.
+/// Counts the marked elements of each tile. There is one more count than tiles, a 0, which a scan
+/// turns into the total.
 template <class Mark>
 Buffer<int64_t> countByTile(Device& device, Span<const Mark> marks, Mark bits) {
   Buffer<int64_t> counts(device, divideRoundingUp(marks.size(), marksPerTile) + 1);

@@ -19,18 +19,18 @@ Buffer<const int64_t> listMarked(Device& device, Span<const uint8_t> marks, uint
 Buffer<const int64_t> listMarked(Device& device, Span<const uint32_t> marks, uint32_t bits,
                                  int64_t most = INT64_MAX);
 
-/// 1 for each marked element, else 0.
+/// Returns 1 for each marked element, and 0 for any other.
 Buffer<const uint8_t> flagMarked(Device& device, Span<const uint8_t> marks, uint8_t bits);
 
-/// 1 for each value from `least` to `most`, else 0.
+/// Returns 1 for each value from `least` to `most`, and 0 for any other.
 Buffer<const uint8_t> flagWithin(Device& device, Span<const int64_t> values, int64_t least,
                                  int64_t most);
 
-/// An entry for each segment.
+/// The marked elements of segments. Each buffer has an entry for each segment.
 struct MarkedInEach {
   Buffer<const int64_t> counts;
-  Buffer<const int64_t> first;  ///< as a flat index; INT64_MAX in a segment that has none
-  Buffer<const int64_t> last;   ///< -1 there
+  Buffer<const int64_t> first;  ///< It is a flat index, or INT64_MAX in a segment with no marks.
+  Buffer<const int64_t> last;   ///< It is a flat index, or -1 in a segment with no marks.
 };
 
 MarkedInEach surveyMarked(Device& device, const Segments& segments, Span<const uint8_t> marks,
@@ -49,7 +49,7 @@ void unmarkWhere(Device& device, Span<const int64_t> values, int64_t value, uint
 void unmarkWhere(Device& device, Span<const uint8_t> values, uint8_t value, uint8_t bits,
                  Span<uint8_t> marks);
 
-/// No index may be listed twice.
+/// Adds `bits` to the marks at these indices. No index may be listed twice.
 void addMarks(Device& device, Span<const int64_t> indices, uint8_t bits, Span<uint8_t> marks);
 
 }  // namespace batchscope

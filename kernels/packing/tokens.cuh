@@ -22,8 +22,11 @@ struct TokenFact {
 /// Runs over the rows, which have fewer than 2^31 tokens.
 struct MarkTokens {
   Span<const uint8_t> facts;
-  Span<const int64_t> firstText;  ///< empty unless leading pad ids are dropped
-  Span<const int64_t> lastText;   ///< likewise; negative for a row of pad ids
+  Span<const int64_t> firstText;  ///< It is empty unless leading pad ids are dropped.
+
+  /// It is empty whenever `firstText` is, and negative for a row of pad ids.
+  Span<const int64_t> lastText;
+
   Span<uint8_t> marks;
 
   struct RowEnds {

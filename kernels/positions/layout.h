@@ -27,9 +27,9 @@ struct TokenClass {
 enum class Numbering : uint8_t {
   Text,
   ConstantText,    ///< as TGI's CUDA kernel has it
-  Frames,          ///< t counts the steps
-  Binary32Time,    ///< t follows the seconds
-  FractionalTime,  ///< likewise, and is not rounded down
+  Frames,          ///< Here t counts the steps.
+  Binary32Time,    ///< Here t follows the seconds.
+  FractionalTime,  ///< Here t follows the seconds, and is not rounded down.
   WholeSeconds,
   Binary64Time,
   Released53,  ///< the bug of transformers 5.3.0

@@ -11,10 +11,11 @@
 
 namespace batchscope::test {
 
-/// As JSON: one row of that many tokens, of which the first is not trained, and two of padding.
+/// Returns a dump as JSON. Its one row has that many tokens, of which the first is not trained, and
+/// two slots of padding.
 std::string cleanDump(int64_t tokens = 6);
 
-/// The same, but it breaks packing.padding-supervised.
+/// Returns the row of cleanDump with its padding trained, which breaks packing.padding-supervised.
 std::string faultyDump(int64_t tokens = 6);
 
 /// The beginning of a dump.

@@ -90,7 +90,7 @@ class BevState : public QObject {
   /// Selects the most exact thing that is given.
   void select(const bev::Whereabouts& whereabouts);
 
-  /// The same, and turns to its level and channel.
+  /// Selects the most exact thing that is given, and turns to its level and channel.
   void show(const bev::Whereabouts& whereabouts);
 
   /// A *place* is y * X + x. Nothing for a cell of a sample or a level that is not on screen.

@@ -34,7 +34,8 @@ class SortedTableModel : public QAbstractTableModel {
   /// Call it between beginResetModel and endResetModel.
   void setItemCount(int64_t count);
 
-  /// Likewise, and before it. The order stays if its column does.
+  /// Call it between beginResetModel and endResetModel, and before setItemCount. The sort order
+  /// stays if its column does.
   void setColumns(std::vector<Column> columns);
 
   /// For items that do not come in the order of the first column.

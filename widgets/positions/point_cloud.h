@@ -14,8 +14,8 @@ namespace batchscope::widgets {
 
 /// An orthographic view. On screen, w starts out to the right and h downwards, as in an image.
 struct Camera {
-  double yaw = 0;    ///< in radians; at 0 it looks along t
-  double pitch = 0;  ///< likewise; above 0 it looks from above
+  double yaw = 0;    ///< It is in radians. At 0 the camera looks along t.
+  double pitch = 0;  ///< It is in radians. Above 0 the camera looks from above.
   positions::Position centre;
   double scale = 1;  ///< pixels for one position
   QPointF origin;    ///< where the centre is drawn

@@ -5,12 +5,12 @@
 
 namespace batchscope::gui {
 
-/// Settings carry over from one file to the next, but for those that speak of one file alone. A
-/// sample brings its own, and leaves none behind.
+/// Returns the settings that carry over from one input to the next, which are all but those that
+/// speak of one file alone. A sample brings its own settings, and leaves none behind.
 Settings carriedOver(const Settings& settings, const session::Locator& from,
                      const session::Locator& to);
 
-/// Whether a file has to be read again when its settings change so.
+/// Returns whether a file has to be read again when the settings change from `before` to `after`.
 bool readsOtherwise(const Settings& before, const Settings& after, bool isProfile);
 
 }  // namespace batchscope::gui

@@ -13,7 +13,8 @@ std::shared_ptr<const BatchReport> sharedReportOn(const Context& context,
   return std::make_shared<const BatchReport>(checkBatch(context, batch));
 }
 
-/// A single batch is left for the caller to check, so that it is made only once.
+/// Checks each batch of a dump. A single batch is left for the caller to check, so that it is made
+/// only once.
 std::vector<BatchEntry> surveyBatches(const Context& context, const session::DumpSource& source) {
   const std::vector<std::string>& names = source.names();
   if (names.size() == 1) {

@@ -14,7 +14,8 @@ struct BatchEntry {
   std::string name;
   std::shared_ptr<const BatchReport> report;  ///< It is null if the batch cannot be made.
 
-  /// A batch that cannot be made or checked counts as an error. Opening it says why.
+  /// Returns the severity of the worst finding. A batch that cannot be made or checked counts as an
+  /// error, and opening it says why.
   std::optional<Severity> worst() const;
 };
 
@@ -22,10 +23,10 @@ struct BatchEntry {
 struct CheckedDump {
   tokenizer::SharedTokenizer tokenizer;
   std::vector<BatchEntry> batches;
-  std::shared_ptr<const intake::Batch> batch;  ///< The one that is open.
-  std::shared_ptr<const BatchReport> report;   ///< The report on that one.
-  Settings settings;                           ///< Those that it was checked with.
-  /// Settings that had to be done without, so that there is something to see, and why.
+  std::shared_ptr<const intake::Batch> batch;  ///< This batch is the open one.
+  std::shared_ptr<const BatchReport> report;   ///< This is the report on the open batch.
+  Settings settings;                           ///< The dump was checked with these.
+  /// These settings had to be left out so that there is something to see. Each has its reason.
   std::vector<std::pair<const Option*, std::string>> refused;
 };
 

@@ -10,7 +10,8 @@
 namespace batchscope::gui {
 namespace {
 
-/// The line may be pasted in any folder. A model's name, or `-`, is no path.
+/// Returns a path as one word of a shell. It is made absolute, since the line may be pasted in any
+/// folder. A model's name, or `-`, is no path and stays as it is.
 std::string wordOfPath(const std::string& path) {
   std::error_code ignored;
   return shellQuoted(path != "-" && std::filesystem::exists(path, ignored)
@@ -33,7 +34,8 @@ std::string wordsOfFlag(const Option& option, const std::vector<std::string>& va
   return words;
 }
 
-/// Only those that the command takes, so that it cannot refuse what another workspace has left.
+/// Returns only the flags that the command takes, so that it cannot refuse a setting that another
+/// workspace has left.
 std::string flagsOfCommand(const Document& document, const CliCommand& command) {
   Settings settings = document.settingsOnScreen();
   for (const Option* option : command.without) {

@@ -17,10 +17,13 @@ namespace batchscope::gui {
 struct InnerDump {
   std::function<Dump(const Context&, const Settings&)> make;
   std::string name;
-  std::string area;  ///< The workspace to show. Without one, it is the first that fits.
+
+  /// This names the workspace to show. If it is empty, the first that fits is shown.
+  std::string area;
+
   std::string batch;
-  const Rule* rule = nullptr;  ///< The rule of the finding to go to.
-  bool keepsView = false;      ///< It takes the place of the open one, as a reload would.
+  const Rule* rule = nullptr;  ///< The window goes to the finding of this rule.
+  bool keepsView = false;      ///< If set, the dump replaces the open one as a reload would.
 };
 
 /// The open input, the user's settings, and the one check of the batch that the two make. There may
@@ -32,7 +35,8 @@ class Document : public QObject {
  public:
   Document(JobRunner& jobs, Settings settings, QObject* parent = nullptr);
 
-  /// What is open stays so until the new input has been read, and for good if it cannot be.
+  /// Opens an input. The present one stays open until the new one has been read, and for good if
+  /// that cannot be read.
   void open(const session::Locator& locator);
   void reload();
   void close();
@@ -55,18 +59,18 @@ class Document : public QObject {
   /// Returns the input's dump, or the inner dump that is shown. Otherwise it is null.
   const std::shared_ptr<const Dump>& dump() const { return innerDump_ ? innerDump_ : input().dump; }
 
-  /// It is null unless two dumps are compared.
+  /// Returns the second dump, or null unless two dumps are compared.
   const std::shared_ptr<const Dump>& other() const { return other_.dump; }
 
-  /// It is null unless profiling tables are open.
+  /// Returns the profiling tables, or null unless such tables are open.
   const std::shared_ptr<const profiling::Profile>& profile() const { return input().profile; }
 
   const std::shared_ptr<const profiling::Profile>& otherProfile() const { return other_.profile; }
 
-  /// It is null unless a folder of dumps or a report is open.
+  /// Returns the run, or null unless a folder of dumps or a report is open.
   const std::shared_ptr<const RunOrigin>& run() const { return opened_.run; }
 
-  /// It is null unless a TensorRT-LLM tree is open.
+  /// Returns the TensorRT-LLM tree, or null unless one is open.
   const trtllm::SharedTree& tree() const { return input().tree; }
 
   void openInner(const InnerDump& inner);
@@ -76,8 +80,8 @@ class Document : public QObject {
 
   const std::string& innerName() const { return inner_.name; }
 
-  /// There is none until one is chosen. It is kept apart from the settings, where --model, --tp and
-  /// --cp speak of a batch.
+  /// Returns the chosen spec of a tree, or nothing until one is chosen. It is kept apart from the
+  /// settings, where --model, --tp and --cp speak of a batch.
   const std::optional<trtllm::ModelSpec>& spec() const { return spec_; }
 
   void setSpec(const trtllm::ModelSpec& spec);
@@ -105,8 +109,8 @@ class Document : public QObject {
   /// Returns the user's settings, completed from the dump and the tokenizer.
   Settings effectiveSettings() const;
 
-  /// An empty list of values unsets the option. A value that the option does not take is reported,
-  /// and changes nothing.
+  /// Sets an option, or unsets it if the list of values is empty. A value that the option does not
+  /// take is reported, and changes nothing.
   void changeSetting(const Option& option, const std::vector<std::string>& values);
   /// Takes the text of a form's field, where an empty text unsets the option.
   void editSetting(const Option* option, const QString& text);

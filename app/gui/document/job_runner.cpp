@@ -113,7 +113,7 @@ void JobRunner::deliver(Job& job) {
   if (job.notice) {
     Q_EMIT fellBack(widgets::shown(*job.notice));
   }
-  // It may have gone stale after the worker was done with it.
+  // The job may have been replaced or dropped after the worker was done with it.
   if (job.progress.cancelled()) {
     return;
   }
@@ -156,7 +156,7 @@ void JobRunner::postProgress(std::string_view stage, double share) {
   }
 }
 
-/// The mutex must be held.
+/// Asks the GUI thread to look at the mailbox. The mutex must be held.
 void JobRunner::wakeGui() {
   if (!std::exchange(wakePosted_, true)) {
     QCoreApplication::postEvent(this, new QEvent(QEvent::User));

@@ -42,10 +42,10 @@ class JobRunner : public QObject {
         std::move(onFailure));
   }
 
-  /// Calls off a job without a word.
+  /// Calls off a job, and calls neither of its callbacks.
   void drop(const std::string& tag);
 
-  /// Calls off every job, as a failure that says so.
+  /// Calls off every job, and reports each as a failure with the message "Cancelled."
   void cancelAll();
 
   /// The jobs from now on run on the device of this session.
@@ -53,10 +53,10 @@ class JobRunner : public QObject {
 
   bool isBusy() const { return !newest_.empty(); }
 
-  /// Whether a job whose tag starts so has yet to be delivered.
+  /// Returns whether a job whose tag starts with `tagStart` has yet to be delivered.
   bool isRunning(std::string_view tagStart) const;
 
-  /// The device and the time of the job that was delivered last.
+  /// These return the device and the time of the job that was delivered last.
   const QString& deviceDescription() const { return deviceDescription_; }
 
   double milliseconds() const { return milliseconds_; }
@@ -64,7 +64,7 @@ class JobRunner : public QObject {
  Q_SIGNALS:
   void busyChanged(bool busy);
 
-  /// For work that runs elsewhere, and should stop too.
+  /// All jobs were called off, so work that runs elsewhere should stop too.
   void cancelled();
 
   void progressed(const QString& stage, double share);
@@ -89,7 +89,7 @@ class JobRunner : public QObject {
   void deliver(Job& job);
   void announceBusy();
 
-  // On the worker.
+  // These three run on the worker thread.
   void serve(const std::stop_token& stop);
   void postProgress(std::string_view stage, double share);
   void wakeGui();
@@ -100,7 +100,7 @@ class JobRunner : public QObject {
   bool announcedBusy_ = false;
   std::map<std::string, std::shared_ptr<Job>> newest_;
 
-  std::mutex mutex_;  ///< guards the five members below
+  std::mutex mutex_;  ///< The mutex guards the five members below.
   std::condition_variable_any queued_;
   std::deque<std::shared_ptr<Job>> queue_;
   std::vector<std::shared_ptr<Job>> finished_;

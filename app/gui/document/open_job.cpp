@@ -9,7 +9,8 @@
 namespace batchscope::gui {
 namespace {
 
-/// The window shows a folder by its name, even if it was reached as `.` or through its mapping.
+/// Returns a path that ends in a name, since the window shows a folder by its name even if it was
+/// reached as `.` or through its mapping file.
 std::string tidyPathOf(const std::string& name) {
   std::error_code ignored;
   const std::filesystem::path path(name);

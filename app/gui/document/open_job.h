@@ -12,12 +12,13 @@ namespace batchscope::gui {
 /// An open input, and what the window takes from it besides.
 struct OpenedInput {
   session::OpenInput input;
-  std::optional<trtllm::ModelSpec> spec;  ///< What the flags ask of a tree.
+  std::optional<trtllm::ModelSpec> spec;  ///< This is what the flags ask of a tree.
   std::shared_ptr<const RunOrigin> run;
   Settings settingsOfReport;
 };
 
-/// Throws Error, also for an input that would leave the window with nothing to show.
+/// Opens an input for the window. Throws Error if that fails, and also for an input that would
+/// leave the window with nothing to show.
 OpenedInput openForWindow(const session::Session& session, session::Locator locator,
                           Progress& progress);
 

@@ -22,7 +22,7 @@ std::string RunOrigin::placeOf(const std::string& file) const {
 
 Settings RunOrigin::settings() const {
   Settings settings = header ? header->settings() : Settings();
-  // It may also be a model's name, which is no path.
+  // The tokenizer may also be given by a model's name, which is no path.
   if (std::error_code ignored;
       settings.has(options::tokenizer) &&
       std::filesystem::exists(placeOf(settings.text(options::tokenizer)), ignored)) {

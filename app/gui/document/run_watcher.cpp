@@ -68,7 +68,8 @@ void RunWatcher::advance() {
       });
 }
 
-/// The more files there are to ask about, the less often they are asked.
+/// Schedules the next look while the run is followed. The more files there are to ask about, the
+/// less often they are asked.
 void RunWatcher::lookAgainLater() {
   constexpr double leastPause = 500;
   if (follows_) {

@@ -17,15 +17,16 @@ class RunWatcher : public QObject {
  public:
   explicit RunWatcher(QObject* parent = nullptr);
 
-  /// Null stops it. It starts with the next `look`.
+  /// Sets the source to watch, or stops watching if it is null. Work starts with the next `look`.
   void setSource(std::shared_ptr<audit::RunSource> source);
 
-  /// Does nothing if the source has been asked with these already.
+  /// Checks the source's files with these settings and this tokenizer. Does nothing if the source
+  /// has been asked with the same ones already.
   void look(const Settings& settings, const tokenizer::SharedTokenizer& loaded);
 
   void setFollowing(bool follows);
 
-  /// What has been checked stays.
+  /// Stops the work, and keeps what has been checked so far.
   void cancel();
 
   bool isBusy() const { return jobs_.isBusy(); }

@@ -30,7 +30,7 @@ using widgets::shown;
 /// A list of more names than this is no help. --map still takes any.
 constexpr int mostChoices = 500;
 
-/// Qt's own cuts a long name off without a sign.
+/// A combo box that elides a long name, which Qt's own would cut off without a sign.
 class ElidingComboBox final : public QComboBox {
  protected:
   void paintEvent(QPaintEvent* /*event*/) override {
@@ -54,7 +54,7 @@ QComboBox* narrowComboBox() {
   return box;
 }
 
-/// What plays a role by its own name. A tie is for the workspace to report.
+/// Returns the tensor that plays a role by its own name. A tie is for the workspace to report.
 QString nameFoundFor(const intake::Role& role, const intake::Batch* batch) {
   try {
     const intake::Field* field = batch != nullptr ? batch->find(role) : nullptr;
@@ -76,7 +76,8 @@ bool isFor(const intake::Mapping& mapping, const intake::Role& role) {
   return std::ranges::count(role.names, mapping.role) > 0;
 }
 
-/// The dump's tensors, by their names within the batch. Those of other batches are of no use to it.
+/// Returns the dump's tensors by their names within the batch. It leaves out those of other
+/// batches, which are of no use to this one.
 QStringList tensorChoices(const Document& document) {
   const std::string batchName = document.batch() ? document.batch()->name : std::string();
   std::set<std::string_view> batchNames;

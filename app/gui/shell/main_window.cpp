@@ -103,7 +103,7 @@ MainWindow::MainWindow(Settings settings, Preferences& preferences, widgets::The
 }
 
 MainWindow::~MainWindow() {
-  // These refer to the members, which would otherwise go before the child widgets do.
+  // The child widgets refer to the members, which would otherwise be destroyed before them.
   workspaces_->disconnect(this);
   delete takeCentralWidget();
   qDeleteAll(docks_->all());
@@ -188,7 +188,7 @@ QString MainWindow::message() const {
   return banner_->text();
 }
 
-/// One dump, a second to compare it with, and a tokenizer, in any order.
+/// Opens one dump, a second to compare it with, and a tokenizer, which may come in any order.
 void MainWindow::openFiles(const std::vector<std::string>& paths) {
   std::vector<std::string> dumps;
   std::vector<std::string> tokenizers;
@@ -301,7 +301,7 @@ bool MainWindow::focusNextPrevChild(bool forward) {
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
   if (!localFilesIn(*event->mimeData()).empty()) {
-    // Never a move, after which the file manager would delete the file.
+    // The drop is never a move, after which the file manager would delete the file.
     event->setDropAction(Qt::CopyAction);
     event->accept();
   }
@@ -357,7 +357,7 @@ void MainWindow::showCurrentWorkspace() {
   inputs_->setBrowser(controls.browser);
   showSettings();
   showOutcome();
-  // Last, since it highlights one of the outcome's findings.
+  // The details come last, since they highlight one of the outcome's findings.
   showDetails();
 }
 
@@ -374,7 +374,7 @@ void MainWindow::showOutcome() {
   const Outcome outcome = workspace().outcome();
   findings_->setFindings(outcome.findings, outcome.whatWasChecked, outcome.unchecked);
   status_->showOutcome(outcome);
-  // A workspace's problem shows while it does, and leaves any other message alone.
+  // A workspace's problem is shown as long as the workspace is, and leaves any other message alone.
   if (!outcome.problem.isEmpty()) {
     showError(outcome.problem);
   } else if (!shownProblem_.isEmpty() && message() == shownProblem_) {

@@ -56,13 +56,13 @@ class MainWindow : public QMainWindow {
 
   QWidget& findings() const;
 
-  /// Whether all work is done and every view has come to rest.
+  /// Returns whether all work is done and every view has come to rest.
   bool isSettled() const;
 
-  /// The inline message, if there is one.
+  /// Returns the inline message, or an empty text if there is none.
   QString message() const;
 
-  // What the user asks for. A failure becomes an inline message.
+  // These do what the user asks for. A failure becomes an inline message.
   void openFiles(const std::vector<std::string>& paths);
   void paste();
 
@@ -103,7 +103,9 @@ class MainWindow : public QMainWindow {
   widgets::SelectionModel selection_;
   QStringList noticesForNextDump_;
   QString shownProblem_;
-  const Rule* ruleToShow_ = nullptr;  ///< once the part that is opening has been checked
+
+  /// The window goes to this rule's finding once the part that is opening has been checked.
+  const Rule* ruleToShow_ = nullptr;
 
   widgets::MessageBanner* banner_;
   WelcomePage* welcome_;

@@ -24,7 +24,8 @@ void WorkspaceTabs::choose(std::string_view area) {
 }
 
 void WorkspaceTabs::showView(std::string_view name) {
-  // Several may have a view of that name, and it is not yet known which of them will fit.
+  // Several workspaces may have a view of that name, and it is not yet known which of them will
+  // fit.
   if (std::ranges::count_if(all_, [name](Workspace* each) { return each->showView(name); }) == 0) {
     fail("There is no view named {}. See --help.", name);
   }
@@ -35,7 +36,7 @@ void WorkspaceTabs::offer(bool reloaded, bool isFirstDump) {
   if (!document_.isOpen()) {
     return;
   }
-  // Qt moves on from a tab that is hidden, so those that come must be there first.
+  // Qt moves on from a tab that is hidden, so new tabs must be shown before old ones are hidden.
   const bool staysOffered = current().fit() != Fit::NoTab;
   for (const bool shows : {true, false}) {
     for (int index = 0; index < count(); ++index) {

@@ -220,8 +220,9 @@ void BevWorkspace::recompute() {
   jobs_.drop(worstJob);
 }
 
-/// A job that is replaced delivers nothing, so a slider that restarted it at every step would show
-/// nothing until it stopped. The newest wish waits here for the work before it.
+/// Starts the work that the newest choice calls for, once the job before it is done. A job that is
+/// replaced delivers nothing, so a slider that restarted it at every step would show nothing until
+/// it stopped.
 void BevWorkspace::catchUp() {
   if (jobs_.isBusy() || !hasResult()) {
     return;

@@ -8,7 +8,7 @@
 
 namespace batchscope::gui {
 
-/// It computes only while it is in sight.
+/// The workspace of BEV pooling. It computes only while it is in sight.
 class BevWorkspace final : public Workspace {
   Q_OBJECT
 
@@ -50,8 +50,11 @@ class BevWorkspace final : public Workspace {
   JobRunner& jobs_;
   widgets::BevState* state_;
   widgets::BevPage* page_;
-  std::shared_ptr<const bev::BevView> view_;  ///< also one that has only findings
-  Settings trialBounds_;                      ///< of the sliders, which leave the settings alone
+  std::shared_ptr<const bev::BevView> view_;  ///< It may hold nothing but findings.
+
+  /// The sliders set these bounds, and leave the document's settings alone.
+  Settings trialBounds_;
+
   bool trialHasMoved_ = false;
   std::optional<bev::Choice> failedChoice_;
   QString device_;

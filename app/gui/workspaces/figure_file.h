@@ -6,7 +6,7 @@
 
 namespace batchscope::gui {
 
-/// Saves a plot under a title: as PDF if the path ends so, else as PNG. Throws Error.
+/// Saves a plot under a title: as PDF if the path ends in .pdf, and else as PNG. Throws Error.
 void saveFigure(const widgets::Plot& plot, const QString& title, const std::string& path);
 
 }  // namespace batchscope::gui

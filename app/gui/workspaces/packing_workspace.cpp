@@ -28,7 +28,8 @@ using widgets::shown;
 constexpr const char* packJob = "pack";
 constexpr const char* searchJob = "search";
 
-/// "1200", or "1200:1300" as in Python. Separators may be typed as the window shows them.
+/// Returns the slots that a text such as "1200", or "1200:1300" as in Python, names. Separators may
+/// be typed as the window shows them.
 IndexRange slotsNamed(std::string place, int64_t slotCount) {
   std::erase_if(place, [](char letter) { return letter == ',' || letter == ' ' || letter == '_'; });
   const size_t colon = place.find(':');
@@ -240,7 +241,7 @@ bool PackingWorkspace::wantsPacking() const {
   }
 }
 
-/// An old result is never left to pass for the present one.
+/// Drops the result and says why, so that an old result never passes for the present one.
 void PackingWorkspace::showNothing(const QString& reason, const QString& problem) {
   placeholder_ = reason;
   problem_ = problem;

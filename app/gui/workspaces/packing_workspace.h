@@ -34,7 +34,7 @@ class PackingWorkspace final : public Workspace {
   void goTo(const std::string& place) override;
 
  private:
-  /// The document's batch, without the settings that the form has greyed out.
+  /// Returns the document's batch, without the settings that the form has greyed out.
   intake::Batch batchToPack() const;
   bool wantsPacking() const;
   void showNothing(const QString& reason, const QString& problem = {});
@@ -50,8 +50,11 @@ class PackingWorkspace final : public Workspace {
   JobRunner& jobs_;
   widgets::PackingState* state_;
   widgets::PackingPage* page_;
-  std::shared_ptr<const packing::BatchView> result_;  ///< also one that has no slots to draw
-  std::optional<bool> packSwitch_;                    ///< unless the user has left it alone
+  std::shared_ptr<const packing::BatchView> result_;  ///< It may have no slots to draw.
+
+  /// This is the user's choice whether to pack. It is empty until they make one.
+  std::optional<bool> packSwitch_;
+
   bool packs_ = false;
   std::string shownBatch_;
   QString placeholder_;

@@ -14,7 +14,7 @@ class PlanPage;
 
 namespace batchscope::gui {
 
-/// It plans only while it is in sight.
+/// The workspace of packing plans. It plans only while it is in sight.
 class PlanWorkspace final : public Workspace {
   Q_OBJECT
 

@@ -77,7 +77,8 @@ bool PositionsWorkspace::fits() const {
   }
 }
 
-/// A model that a tokenizer names does not make text a vision batch.
+/// Returns whether the batch is a vision batch. A model that a tokenizer names does not make text
+/// one.
 bool PositionsWorkspace::leads() const {
   const auto isVisual = [](const intake::Field& field) {
     return field.tensor() != nullptr && field.tensor()->size() > 0 &&
@@ -167,7 +168,7 @@ void PositionsWorkspace::goTo(const std::string& place) {
 }
 
 void PositionsWorkspace::writeTensors(const std::string& path) {
-  // The variant that is on screen.
+  // The export uses the variant that is on screen.
   intake::Batch batch = *document_.batch();
   for (const positions::Numbered* numbered : {&state_->view()->against, &state_->view()->shown}) {
     if (positions::variantNamed(numbered->name) != nullptr) {

@@ -11,7 +11,7 @@ class PositionsPage;
 
 namespace batchscope::gui {
 
-/// It computes only while it is in sight.
+/// The workspace of M-RoPE position ids. It computes only while it is in sight.
 class PositionsWorkspace final : public Workspace {
   Q_OBJECT
 

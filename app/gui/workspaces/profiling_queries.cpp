@@ -15,7 +15,8 @@ namespace {
 constexpr const char* answerJob = "profiling answer";
 constexpr const char* queryFileJob = "profiling queries";
 
-/// The window itself writes 4,096. Any other comma is no number.
+/// Reads a size that the user typed. Commas may part thousands, since the window itself writes
+/// 4,096. A text with any other comma is no number.
 std::optional<double> typedSize(const QString& text) {
   static const QRegularExpression thousandsMark(R"(,(?=\d{3}(\D|$)))");
   return formats::parseDecimal(text.trimmed().remove(thousandsMark).toStdString());

@@ -16,12 +16,13 @@ class ProfilingQueries : public QObject {
   ProfilingQueries(Document& document, JobRunner& jobs, widgets::ProfilingState& state,
                    widgets::ProfilingPage& page);
 
-  /// After the survey or the settings have changed.
+  /// Lists the queries and asks again. Call it after the survey or the settings have changed.
   void refresh();
 
-  /// For a profile that has just opened: takes up --at or --queries.
+  /// Takes up --at or --queries for a profile that has just opened.
   void startFromSettings();
-  /// The one that asks what the form does. Throws Error if that is no query.
+  /// Returns the command that asks what the form asks. Throws Error if the form holds no valid
+  /// query.
   CliCommand command() const;
 
  Q_SIGNALS:
@@ -41,7 +42,9 @@ class ProfilingQueries : public QObject {
   JobRunner& jobs_;
   widgets::ProfilingState& state_;
   widgets::ProfilingPage& page_;
-  std::optional<std::vector<profiling::Query>> piped_;  ///< standard input can be read only once
+
+  /// Queries from standard input are kept here, since it can be read only once.
+  std::optional<std::vector<profiling::Query>> piped_;
 };
 
 }  // namespace batchscope::gui

@@ -24,7 +24,8 @@ constexpr const char* surveyJob = "profiling survey";
 constexpr const char* comparisonJob = "profiling comparison";
 constexpr const char* traceJob = "profiling traces";
 
-/// The list has no column for the table, and a row's number means nothing without it.
+/// Puts the table's name before each message about a row. The list has no column for the table, and
+/// a row's number means nothing without it.
 std::vector<Finding> withTableNames(std::vector<Finding> findings) {
   for (Finding& finding : findings) {
     if (finding.row) {

@@ -17,7 +17,7 @@
 namespace batchscope::gui {
 namespace {
 
-/// No rule of `check`, but it belongs in the same list.
+/// An unreadable dump breaks no rule of `check`, but it belongs in the same list as those that do.
 constexpr Rule unreadableDump{
     .id = "unreadable",
     .severity = Severity::Error,
@@ -205,7 +205,7 @@ void RunWorkspace::goTo(const std::string& place) {
   }
   const int64_t file = state_->run()->find(place);
   state_->selectFile(file);
-  // A few steps to either side, however many ranks each has.
+  // The view shows a few steps to either side, however many ranks each has.
   constexpr double stepsInSight = 30;
   state_->axis().frame(IndexRange::one(file),
                        stepsInSight * static_cast<double>(state_->run()->stepAround(file).size()));
@@ -242,7 +242,7 @@ void RunWorkspace::look() {
   }
   OptionList used = audit::dumpCheckOptions();
   used.push_back(&options::device);
-  // It says which batch of a file is on screen, and not which to check.
+  // Here --batch says which batch of a file is on screen, and not which to check.
   std::erase(used, &options::batch);
   watcher_.look(document_.userSettings().only(used), document_.tokenizer());
 }

@@ -32,7 +32,7 @@ class RunWorkspace final : public Workspace {
 
   QCheckBox& follow() const { return page_->follow(); }
 
-  /// For the window to show beside the tabs.
+  /// Returns the control that steps through the dumps, which the window shows beside the tabs.
   QWidget& stepper() const { return *stepper_; }
 
   /// Opens the next listed dump, and keeps the view of the one that is open.
@@ -58,7 +58,7 @@ class RunWorkspace final : public Workspace {
 
   audit::RunNews news_;
   QString problem_;
-  std::optional<std::string> placeToGo_;  ///< once all is checked
+  std::optional<std::string> placeToGo_;  ///< The view goes here once all files are checked.
 };
 
 }  // namespace batchscope::gui

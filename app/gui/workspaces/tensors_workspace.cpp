@@ -53,7 +53,7 @@ struct ItemSummary {
   std::string problem;
 };
 
-/// What differs first, else the largest tensor that is quick to open.
+/// Returns the first tensor that differs, or else the largest tensor that is quick to open.
 int mostTellingItem(const std::vector<TensorItem>& items) {
   constexpr int64_t quickSize = 50'000'000;
   const auto interest = [](const TensorItem& item) -> int64_t {
@@ -330,7 +330,8 @@ void TensorsWorkspace::loadBlocks(const tensors::BlockGrid& grid) {
       reportFailure());
 }
 
-/// A few tensors at a time, so that what the user asks for meanwhile has little to wait for.
+/// Summarises a few tensors at a time, so that what the user asks for meanwhile has little to wait
+/// for.
 void TensorsWorkspace::summariseSome() {
   constexpr size_t mostTensors = 500;
   const std::vector<TensorItem>& items = model_->items();

@@ -6,8 +6,8 @@
 
 namespace batchscope::gui {
 
-/// Any tensor of the dump, and how the dump compares with a second one. It reads tensor data only
-/// while it is shown.
+/// The workspace that shows any tensor of the dump, and how the dump compares with a second one. It
+/// reads tensor data only while it is shown.
 class TensorsWorkspace final : public Workspace {
   Q_OBJECT
 
@@ -31,7 +31,8 @@ class TensorsWorkspace final : public Workspace {
   void hideEvent(QHideEvent* event) override;
 
  private:
-  /// With `keepsPlace`, the chosen tensor, its slice and the zoom stay.
+  /// Marks what is shown as out of date. With `keepsPlace`, the chosen tensor, its slice and the
+  /// zoom stay.
   void markStale(bool keepsPlace);
   void refresh();
   void showContent();

@@ -135,7 +135,7 @@ Outcome TrtllmWorkspace::outcome() const {
     const trtllm::Scan& scan = scanned_->scan;
     outcome.headline = shown(scan.inventory.headline());
     outcome.unchecked = scan.verdicts.unchecked;
-    // The scan's come first, so that the list keeps its order while the spec changes.
+    // The scan's findings come first, so that the list keeps its order while the spec changes.
     all.insert(all.begin(), scan.verdicts.findings.begin(), scan.verdicts.findings.end());
   }
   std::set<decltype(identityOf(all.front()))> seen;
@@ -211,7 +211,8 @@ trtllm::Resolution TrtllmWorkspace::Request::resolveIn(const Context& context,
                      tokenizer ? tokenizer->model.settings : Settings());
 }
 
-/// Only these, so that a change to any other starts no work.
+/// Returns only the settings that this workspace uses, so that a change to any other starts no
+/// work.
 Settings TrtllmWorkspace::settingsInUse() const {
   OptionList used = trtllm::overridingOptions();
   used.insert(used.end(), {&options::ignore, &options::maxBytes});
@@ -262,7 +263,7 @@ void TrtllmWorkspace::refresh() {
       resolve(request);
     }
   }
-  // After the spec, which the user is waiting for.
+  // The scan starts after the spec's job, which the user is waiting for.
   scan();
 }
 

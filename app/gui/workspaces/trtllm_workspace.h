@@ -37,8 +37,8 @@ class TrtllmWorkspace final : public Workspace {
 
   struct Resolved {
     std::shared_ptr<const trtllm::Resolution> resolution;
-    std::vector<Finding> findings;  ///< without those of --ignore
-    std::string tokenizerPath;      ///< of one that lies with the model
+    std::vector<Finding> findings;  ///< Those that --ignore names are left out.
+    std::string tokenizerPath;      ///< It names a tokenizer that lies with the model.
   };
 
   /// All that a resolution depends on, but for the files.
@@ -83,7 +83,7 @@ class TrtllmWorkspace final : public Workspace {
   std::optional<Request> request_;
   Resolved resolved_;
   std::string olderResults_;
-  std::optional<Finding> visited_;  ///< the finding that the user went to
+  std::optional<Finding> visited_;  ///< The user went to this finding last.
   bool viewIsChosen_ = false;
   QString scanProblem_;
   QString resolveProblem_;

@@ -14,8 +14,8 @@ using Gestures = QList<std::pair<QString, QString>>;
 
 /// How the menus and the list of keys speak of a workspace.
 struct Vocabulary {
-  QString element;      ///< What an arrow key moves by, such as "Token".
-  QString segment;      ///< What `,` and `.` move by.
+  QString element;      ///< An arrow key moves by one of these, such as a "Token".
+  QString segment;      ///< The keys `,` and `.` move by one of these.
   QString placePrompt;  ///< It says what kind of place "Go to Index" takes.
   std::vector<widgets::Move> lacks;
   Gestures mouse;

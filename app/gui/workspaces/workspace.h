@@ -41,15 +41,15 @@ struct Outcome {
   std::vector<Finding> findings;
   QString whatWasChecked;  ///< It is shown in the place of the findings, if there are none.
   std::vector<Unchecked> unchecked;
-  QString problem;  ///< Why there is no result, or only part of one.
-  QString device;   ///< Where the result was computed, and how long that took.
+  QString problem;  ///< It says why there is no result, or only part of one.
+  QString device;   ///< It says where the result was computed, and how long that took.
 };
 
 /// What the user has selected in a workspace.
 struct Selected {
   widgets::Details details;
-  const Rule* rule = nullptr;  ///< The rule of the finding that it is an offender of, if any.
-  std::string tensor;          ///< What that finding is about, where a rule may have several.
+  const Rule* rule = nullptr;  ///< The selection is an offender of this rule's finding, if of any.
+  std::string tensor;  ///< It names what that finding is about, since a rule may have several.
 };
 
 /// What a workspace can write to a path just now. Each function is null while it cannot.
@@ -74,7 +74,7 @@ class Workspace : public QWidget {
 
   virtual Fit fit() const = 0;
 
-  /// By default these are all options and roles of the area.
+  /// Returns what the panels offer. By default these are all options and roles of the area.
   virtual Controls controls() const { return {.options = area_.options, .roles = area_.roles}; }
 
   virtual bool hasResult() const = 0;
@@ -86,19 +86,19 @@ class Workspace : public QWidget {
   virtual Selected selected() const = 0;
   virtual Exports exports() = 0;
 
-  /// It needs a result, and may throw Error.
+  /// Returns the call of the CLI that gives what is shown. It needs a result, and may throw Error.
   virtual CliCommand command() const = 0;
 
-  /// Returns false if the workspace has no view of that name.
+  /// Shows the view of that name. Returns false if the workspace has none.
   virtual bool showView(std::string_view /*name*/) { return false; }
 
-  // The rest do nothing without a result.
+  // The functions below do nothing while there is no result.
 
   virtual void perform(widgets::Move move) = 0;
 
   virtual void showFinding(const Finding& /*finding*/) {}
 
-  /// Throws Error if there is no such place.
+  /// Goes to a place that the user has typed. Throws Error if there is no such place.
   virtual void goTo(const std::string& place) = 0;
 
   void exportTensors(const std::string& path);

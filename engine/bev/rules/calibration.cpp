@@ -64,7 +64,8 @@ class Calibrations {
                : Matrix3{three(item, 0, 1), three(item, side, 1), three(item, 2 * side, 1)};
   }
 
-  /// A vector, or the last column of a 4 x 4 matrix.
+  /// Returns an item's translation, which is stored as a vector or as the last column of a 4 x 4
+  /// matrix.
   Vector3 shift(int64_t item) const {
     if (itemSize_ == 16) {
       return three(item, 3, 4);
@@ -130,7 +131,8 @@ HostArray<Camera> readCameras(const Context& context, const PoolingInput& input,
   return cameras;
 }
 
-/// From corner to corner of the image, as upstream's linspace: these are not the patches' centres.
+/// Returns evenly spaced places from corner to corner of the image, as upstream's linspace does.
+/// They are not the centres of the patches.
 HostArray<double> pixelPlaces(int64_t count, double extent) {
   HostArray<double> places(count);
   for (int64_t index = 0; index < count; ++index) {

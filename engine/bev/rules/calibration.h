@@ -6,11 +6,12 @@
 
 namespace batchscope::bev {
 
-/// Reports calibration that cannot be used. Such a camera places its points nowhere.
+/// Builds the rig, and reports calibration that cannot be used. A camera with such calibration
+/// places its points nowhere.
 Rig makeRig(const Context& context, const PoolingInput& input, const Sizes& sizes,
             Collector& collector);
 
-/// Whether it turns without scaling, shearing or mirroring.
+/// Returns whether a matrix turns without scaling, shearing or mirroring.
 bool isRotation(const Matrix3& matrix);
 
 }  // namespace batchscope::bev

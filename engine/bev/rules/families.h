@@ -20,8 +20,8 @@ enum class Unit : uint8_t {
   Interval,
   FrustumPoint,
   Pixel,
-  Element,  ///< An element of the finding's tensor, as it was supplied.
-  Voxel,    ///< A position in [B, C, Z, Y, X].
+  Element,  ///< It is an element of the finding's tensor, as that was supplied.
+  Voxel,    ///< It is a position in [B, C, Z, Y, X].
 };
 
 /// A blocking rule runs while a problem is prepared, and nothing is checked after one has fired.
@@ -43,8 +43,9 @@ struct FamilyRule {
 struct Family {
   Stage stage = Stage::Blocking;
   std::vector<FamilyRule> rules;
-  void (*check)(const Subject& subject,
-                Collector& collector) = nullptr;  ///< Blocking ones have none.
+
+  /// It is null for a family of blocking rules.
+  void (*check)(const Subject& subject, Collector& collector) = nullptr;
 
   RuleList ruleList() const;
 };
@@ -66,13 +67,13 @@ inline const std::vector<Family>& families() {
   return all;
 }
 
-/// Returns null for a rule of another area.
+/// Returns the family of a rule, or null for a rule of another area.
 const Family* familyOf(const Rule& rule);
 
-/// Returns `Nothing` for a rule of another area.
+/// Returns what a rule's offenders count, or `Nothing` for a rule of another area.
 Unit unitOf(const Rule& rule);
 
-// Other families, or the views, refer to these.
+// Other families, or the views, refer to these rules.
 namespace rules {
 extern const Rule rankOutOfRange;
 extern const Rule intervalOutOfRange;

@@ -1,6 +1,6 @@
 #pragma once
 
-// Reads the ranks and the intervals of a dump, and reports those that lie out of range.
+// These read the ranks and the intervals of a dump, and report those that lie out of range.
 
 #include "engine/bev/problem.h"
 

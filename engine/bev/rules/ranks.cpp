@@ -147,7 +147,8 @@ class RankRules {
     }
   }
 
-  /// A matrix that was not dumped is the likeliest cause of a mismatch.
+  /// Returns a remark on the matrices that were not dumped, which are the likeliest cause of a
+  /// mismatch.
   std::string assumptions() const {
     std::vector<std::string> absent;
     for (const auto& [name, given] : {std::pair{"post_rots", input_.imageRotations},

@@ -18,8 +18,8 @@ using Describe = std::function<std::string(int64_t count, int64_t first)>;
 Finding* addMarked(Collector& collector, Device& device, const Rule& rule, std::string tensor,
                    Span<const uint8_t> marks, uint8_t bits, const Describe& describe);
 
-/// Does the same with a message such as "3 points are `seen`; first at point 7", which ends in what
-/// `detailOf` says of that first one.
+/// Reports the marked elements with a message such as "3 points are `seen`; first at point 7",
+/// which ends in what `detailOf` says of that first one. Returns null if none is marked.
 Finding* addMarkedItems(Collector& collector, Device& device, const Rule& rule, std::string tensor,
                         Span<const uint8_t> marks, uint8_t bits, std::string_view unit,
                         std::string_view seen, const std::function<std::string(int64_t)>& detailOf);

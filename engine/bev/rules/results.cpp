@@ -74,7 +74,8 @@ class Trial {
 
   bool fits(uint8_t excess) const { return countMarked(context_.device, excesses_, excess) == 0; }
 
-  /// Returns null, and adds no finding, if the tensor fits.
+  /// Reports the elements that have that excess. Returns null, and adds no finding, if the tensor
+  /// fits.
   Finding* report(Collector& collector, const Rule& rule, uint8_t excess,
                   std::string_view how) const {
     return addMarked(collector, context_.device, rule, supplied_.name, excesses_, excess,

@@ -65,7 +65,8 @@ Shape joined(Shape first, const Shape& second) {
   return first;
 }
 
-/// The sizes come as doubles, in which no product overflows.
+/// Returns the sizes as a shape, and throws Error if it is empty or too large. They come as
+/// doubles, in which no product overflows.
 Shape checkedSizes(const std::vector<double>& sizes, std::string_view what, std::string_view axes,
                    std::string_view unit, std::string_view madeOf) {
   double product = 1;
@@ -92,7 +93,8 @@ Frustum checkedFrustum(const std::vector<double>& sizes, std::string_view madeOf
   return {shape[0], shape[1], shape[2], shape[3], shape[4]};
 }
 
-/// Findings name these by their first name, whichever the dump has.
+/// Measures the calibration tensors. Findings call each by the first of its possible names,
+/// whichever one the dump uses.
 MaybeMisfit measureCalibration(const PoolingInput& input, Shape& cameras) {
   const Given& pose = input.poses ? input.poses : input.rotations;
   const Shape& poseShape = pose->tensor.shape();
@@ -269,7 +271,7 @@ MaybeMisfit measureRanks(const PoolingInput& input, Sizes& /*sizes*/) {
                       : std::nullopt;
 }
 
-/// Empty if no shape fits.
+/// Returns the order of axes that a shape implies, or an empty text if none fits.
 std::string orderByShape(const Shape& shape, const Sizes& sizes, bool prefersChannelsLast) {
   const auto& [b, z, y, x] = sizes.grid;
   const int64_t c = sizes.channels;

@@ -13,17 +13,17 @@ namespace batchscope::bev {
 struct Sizes {
   Grid grid;
   Frustum frustum;
-  int64_t channels = 0;  ///< 0 without feat
+  int64_t channels = 0;  ///< It is 0 if there is no feat.
   bool featIsChannelFirst = false;
   std::string gradOrder;
-  std::string outputOrder;  ///< empty if it is undeclared
+  std::string outputOrder;  ///< It is empty if the order is not declared.
   char outputFlip = 0;
 
-  /// A row for each pixel.
+  /// Returns the arrangement of feat, which has a row for each pixel.
   Arrangement featArrangement() const;
   Arrangement depthArrangement() const;
 
-  /// A row for each cell.
+  /// Returns the arrangement of grad_out, which has a row for each cell.
   Arrangement gradOutArrangement() const;
   Arrangement outputArrangement() const;
 };
@@ -32,12 +32,13 @@ struct Sizes {
 struct Misfit {
   Finding finding;
 
-  /// Takes it out of an input, with what cannot be used without it. Returns false if too little
-  /// would be left.
+  /// Takes the tensor out of an input, along with what cannot be used without it. Returns false if
+  /// too little would be left.
   bool (*takeOut)(PoolingInput& input);
 };
 
-/// Fills `sizes` as far as it gets. Throws Error for an empty or too large frustum or grid.
+/// Fills `sizes` as far as it gets, and returns the first misfit, if there is one. Throws Error for
+/// a frustum or grid that is empty or too large.
 std::optional<Misfit> measureInput(const PoolingInput& input, Sizes& sizes);
 
 }  // namespace batchscope::bev

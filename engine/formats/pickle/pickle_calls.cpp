@@ -56,7 +56,7 @@ Value makeDevice(const CallArguments& call) {
   return call.reading.tree.add(std::move(name));
 }
 
-/// A tensor of a subclass, or with attributes of its own.
+/// Makes a tensor that is of a subclass, or that has attributes of its own.
 Value makeFromType(const CallArguments& call) {
   if (call.get<Global>(0).name == call.callee) {
     call.refuse();

@@ -20,7 +20,7 @@ class PickleCursor {
 
   const std::string& fileName() const { return input_->name(); }
 
-  /// Valid until the next call.
+  /// Takes the next bytes, which stay valid until the next call.
   std::string_view take(uint64_t count);
 
   template <class T>
@@ -28,7 +28,7 @@ class PickleCursor {
     return littleEndian<T>(take(sizeof(T)), 0);
   }
 
-  /// Without its line feed.
+  /// Takes the next line, and returns it without its line feed.
   std::string takeLine();
 
   /// Passes over bytes, which can be read later.

@@ -30,7 +30,8 @@ std::optional<std::string> descrOfGlobal(const Global& global) {
   return dtype && numpyHas(*dtype) ? std::optional(numpyCodeOf(*dtype)) : std::nullopt;
 }
 
-/// Empty for a dtype that is not NumPy's own, such as those of ml_dtypes.
+/// Returns the descr of a dtype argument. It is empty for a dtype that is not NumPy's own, such as
+/// those of ml_dtypes.
 std::string descrAt(const CallArguments& call, size_t index) {
   const auto* global = as<Global>(call.optional(index));
   return global != nullptr ? descrOfGlobal(*global).value_or("") : "";

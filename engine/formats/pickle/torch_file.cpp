@@ -10,7 +10,8 @@
 namespace batchscope::formats {
 namespace {
 
-/// 0x1950a86a20f9469cfc6c, as an integer past int64 is held.
+/// This is the magic number 0x1950a86a20f9469cfc6c in decimal digits, which is how an integer past
+/// int64 is held.
 constexpr std::string_view legacyMagic = "119547037146038801333356";
 
 /// The storages that a file's pickle names, each made once.
@@ -53,8 +54,8 @@ class StorageTable {
   std::map<std::string, std::shared_ptr<TorchStorage>> byKey_;
 };
 
-/// After the magic number: a version, facts about the system, the object, the keys of its storages,
-/// and then each storage with its count.
+/// Reads what follows the magic number: a version, facts about the system, the object, the keys of
+/// its storages, and then each storage with its count.
 Value readLegacyBody(PickleCursor& cursor, Reading& reading) {
   readPickle(cursor, reading);
   readPickle(cursor, reading);
@@ -83,7 +84,7 @@ Value readLegacyBody(PickleCursor& cursor, Reading& reading) {
   return object;
 }
 
-/// The folder, with its slash, that holds data.pkl.
+/// Returns the folder that holds data.pkl, with its slash.
 std::optional<std::string> torchFolderOf(const std::vector<ZipMember>& members) {
   for (const ZipMember& member : members) {
     const size_t slash = member.name.find('/');

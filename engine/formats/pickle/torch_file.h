@@ -8,14 +8,14 @@
 
 namespace batchscope::formats {
 
-/// Nothing if the zip is no torch.save file.
+/// Reads a zip that torch.save wrote. Returns nothing if the zip is no such file.
 std::optional<Parsed> readTorchZip(const SharedByteSource& input,
                                    const std::vector<ZipMember>& members, Reading& reading);
 
-/// A plain pickle, or the legacy torch.save format, which starts as one.
+/// Reads a plain pickle, or the legacy torch.save format, which starts as one.
 Parsed readPickleFile(const SharedByteSource& input, Reading& reading);
 
-/// How a plain pickle holds a tensor's storage: as a whole legacy file in bytes.
+/// Loads a tensor's storage as a plain pickle holds it, which is as a whole legacy file in bytes.
 Value loadStorageFromBytes(const CallArguments& call);
 
 }  // namespace batchscope::formats

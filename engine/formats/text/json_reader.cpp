@@ -81,8 +81,8 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
   const rapidjson::MemoryStream& stream_;
   size_t size_;
   size_t values_ = 0;
-  List pending_;                 ///< the items of all containers that are still open
-  std::vector<int64_t> starts_;  ///< where each one's items begin
+  List pending_;                 ///< These are the items of all containers that are still open.
+  std::vector<int64_t> starts_;  ///< Each open container's items begin at this index.
 };
 
 // NOLINTEND(readability-identifier-naming)

@@ -81,7 +81,8 @@ class LiteralParser {
     return tree_.add(std::move(items.plain));
   }
 
-  /// NumPy parts its numbers by white space alone.
+  /// Parses the items up to `closer`. Commas are optional, since NumPy parts its numbers by white
+  /// space alone.
   Items parseItems(char closer) {
     if (++depth_ > maxNesting) {
       failTooDeep();
@@ -141,7 +142,7 @@ class LiteralParser {
     }
   }
 
-  /// Such as `<MulBackward0>`.
+  /// Parses an object's description, such as `<MulBackward0>`.
   Value parseDescription() {
     const size_t start = place_ - 1;
     for (int open = 1; open > 0;) {
@@ -252,7 +253,7 @@ class LiteralParser {
   size_t place_ = 0;
   int depth_ = 0;
   int64_t values_ = 0;
-  Value bareWord_;  ///< the latest word that is no value by itself
+  Value bareWord_;  ///< This is the latest word that is no value by itself.
 };
 
 }  // namespace

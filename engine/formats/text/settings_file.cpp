@@ -48,7 +48,7 @@ std::string plainTextOf(const YAML::Node& node) {
   return node.Scalar();
 }
 
-/// A mapping stands for a list of `key=value`, as --map takes.
+/// Returns the values of a setting. A mapping stands for a list of `key=value`, as --map takes.
 std::vector<std::string> valuesOf(const YAML::Node& node) {
   if (node.IsScalar()) {
     return {node.Scalar()};

@@ -113,8 +113,8 @@ class SheetRecords {
  private:
   std::string_view text_;
   char separator_;
-  /// Where the last record that spanned lines went wrong. Any line before that which leaves a quote
-  /// open would run into the same, so it is not read on from.
+  /// The last record that spanned lines went wrong at this offset. Any line before it that leaves a
+  /// quote open would run into the same fault, so such a line is not joined to the next.
   size_t brokenAt_ = 0;
 };
 

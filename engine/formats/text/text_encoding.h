@@ -6,7 +6,7 @@
 
 namespace batchscope::formats {
 
-/// Whether a file that starts with `head` may be text.
+/// Returns whether a file that starts with `head` may be text.
 bool mayBeText(std::string_view head);
 
 inline bool isLfsPointer(std::string_view head) {
@@ -21,7 +21,7 @@ const char* wideEncodingOf(std::string_view head);
 /// line, for bytes that are no text in that encoding.
 std::string decodeText(std::string bytes);
 
-/// "line 3, column 14", both counted from 1.
+/// Returns a text such as "line 3, column 14", where both are counted from 1.
 std::string placeInText(std::string_view text, size_t offset);
 
 }  // namespace batchscope::formats

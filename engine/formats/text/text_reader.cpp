@@ -15,14 +15,14 @@
 namespace batchscope::formats {
 namespace {
 
-/// Those that are not blank.
+/// Returns the lines of a text that are not blank.
 std::vector<std::string_view> linesOf(std::string_view text) {
   std::vector<std::string_view> lines = splitAtAny(text, "\r\n");
   std::erase_if(lines, [](std::string_view line) { return trimmed(line).empty(); });
   return lines;
 }
 
-/// Nothing unless the first line is a whole object or array.
+/// Reads a text as JSON Lines. Returns nothing unless the first line is a whole object or array.
 std::optional<Value> readJsonLines(std::string_view text, Reading& reading) {
   List values;
   for (const std::string_view line : linesOf(text)) {
@@ -41,7 +41,8 @@ std::optional<Value> readJsonLines(std::string_view text, Reading& reading) {
   return reading.tree.add(std::move(values));
 }
 
-/// What a spreadsheet writes for a formula that failed is no comment.
+/// Returns a line without its comment. What a spreadsheet writes for a formula that failed is no
+/// comment.
 std::string_view withoutComment(std::string_view line) {
   static constexpr std::array<std::string_view, 7> failures{"#DIV/0!", "#N/A",  "#NAME?", "#NULL!",
                                                             "#NUM!",   "#REF!", "#VALUE!"};
@@ -55,7 +56,8 @@ std::vector<std::string_view> wordsOfRow(std::string_view line) {
   return splitAtAny(withoutComment(line), ",; \t");
 }
 
-/// What a spreadsheet may have meant otherwise than we read it. Empty if there is no doubt.
+/// Says what a spreadsheet may have meant otherwise than we read it, or returns an empty text if
+/// there is no doubt.
 std::string_view doubtAboutRow(std::string_view line) {
   const std::string_view row = trimmed(withoutComment(line));
   if (row.find(",,") != std::string_view::npos || row.find(";;") != std::string_view::npos) {
@@ -97,7 +99,8 @@ void noteDoubtfulRow(std::string_view text, Reading& reading) {
       cause);
 }
 
-/// As numpy.savetxt writes them, or as people type them. Nothing if anything else is there.
+/// Reads rows of numbers as numpy.savetxt writes them, or as people type them. Returns nothing if
+/// the text holds anything else.
 std::optional<Value> readBareNumbers(std::string_view text, Reading& reading) {
   std::vector<List> rows;
   for (const std::string_view line : linesOf(text)) {

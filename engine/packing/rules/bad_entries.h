@@ -33,7 +33,7 @@ class BadEntries {
     }
   }
 
-  /// Returns null, and adds no finding, if there are no entries.
+  /// Reports the entries that were gathered. Returns null, and adds no finding, if there are none.
   Finding* report(const Rule& rule) const {
     if (count_ == 0) {
       return nullptr;

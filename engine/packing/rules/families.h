@@ -49,10 +49,10 @@ inline const std::vector<Family>& families() {
   return all;
 }
 
-/// Returns null for a rule of another area, or of `pack`.
+/// Returns what is known about a rule, or null for a rule of another area or of `pack`.
 const FamilyRule* familyRuleOf(const Rule& rule);
 
-/// Returns nothing for a rule that is not about single slots.
+/// Returns what a rule wanted at a slot, or nothing for a rule that is not about single slots.
 std::optional<Expectation> expectationAt(const SlotValues& values, const Rule& rule, int64_t slot);
 
 // The attention view draws what these two find.

@@ -51,7 +51,7 @@ class Inspection : public Collector {
   Finding* addAtSlots(const Rule& rule, std::string tensor, const Buffer<const int64_t>& slots,
                       const Wording& wording);
 
-  /// Does the same for the labels that have a LabelFault.
+  /// Adds a finding as addAtSlots does, at the labels that have that LabelFault.
   Finding* addAtLabels(const Rule& rule, std::string tensor, uint32_t fault,
                        const Wording& wording);
 
@@ -64,10 +64,12 @@ class Inspection : public Collector {
   /// Returns the lack that ends the check, or an empty text while it goes on.
   std::string_view ending() const { return ending_; }
 
-  /// They are downloaded when first asked for, so that a clean batch stays on the device.
+  /// Returns the values of the slots. They are downloaded when first asked for, so that a clean
+  /// batch stays on the device.
   const SlotValues& values();
 
-  /// They are found when first asked for, and are empty if the batch has no labels.
+  /// Returns the faults of the labels. They are found when first asked for, and are empty if the
+  /// batch has no labels.
   const LabelFaults& labelFaults();
 
   /// Returns EOS, or else what the batch pads with, which is so often EOS.

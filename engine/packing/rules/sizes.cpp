@@ -168,7 +168,7 @@ void checkTotalDivides(Inspection& check) {
   const int64_t shards = check.batch().shard.count;
   const int64_t total = shards * check.batch().width;
   const int64_t ranks = std::max(settings.integer(options::cp), shards);
-  // One divisor after the other, since their product may overflow.
+  // The divisors are tried one after the other, since their product may overflow.
   const bool aligned = total % ranks == 0 && total / ranks % alignment == 0;
   if (total % tp == 0 && aligned) {
     return;

@@ -50,7 +50,7 @@ Verdicts verdictsOnUnsupported(std::string_view reason);
 /// Reports what a variant does to the time of videos.
 void checkVideoTime(Inspection& check, const Walk& walk, const std::string& tensor);
 
-/// Returns whether a finding is one of checkVideoTime.
+/// Returns whether a finding is one that checkVideoTime makes.
 bool concernsVideoTime(const Finding& finding);
 
 }  // namespace batchscope::positions

@@ -48,8 +48,8 @@ constexpr Rule strayPlaceholder{
 
 namespace {
 
-/// Whether nothing but placeholders lies between a marker and the end of the sequence that it
-/// faces.
+/// Returns whether nothing but placeholders lies between a marker and the end of the sequence that
+/// it faces.
 bool isCutOff(const Prompt& prompt, int64_t token) {
   const int64_t own = prompt.segmentAt(token);
   const Segment& text = prompt.segments[own];
@@ -66,7 +66,8 @@ bool isCutOff(const Prompt& prompt, int64_t token) {
   return !all.contains(other);
 }
 
-/// Whether the prompt is as TGI takes it: markers without placeholders, grids, and nothing else.
+/// Returns whether the prompt is as TGI takes it: it has markers without placeholders, grids, and
+/// nothing else.
 bool looksCompact(const PreparedPrompt& prepared, int64_t emptySpans) {
   const Prompt& prompt = prepared.prompt;
   const auto isOtherTensor = [&](const intake::Field& field) {

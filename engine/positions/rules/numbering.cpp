@@ -57,7 +57,7 @@ constexpr Rule mismatch{
 
 namespace {
 
-/// Adds nothing if the prompt has no vision segment.
+/// Reports that the vision segments are numbered as text. Adds nothing if the prompt has none.
 void reportOneDimensional(Inspection& check, const std::string& tensor, std::string_view why) {
   const std::vector<int64_t> starts =
       firstTokensWhere(check.prompt(), [](const Segment&) { return true; });
@@ -68,7 +68,8 @@ void reportOneDimensional(Inspection& check, const std::string& tensor, std::str
   }
 }
 
-/// Returns whether, for some accepted variant, whole sequences of that sort are off by a constant.
+/// Reports whole sequences that are off by a constant from some accepted variant: either the later
+/// ones of each row, or the first ones. Returns whether there were any.
 bool reportOffsets(Inspection& check, const Comparison& comparison, bool ofLaterSequences) {
   const Prompt& prompt = check.prompt();
   for (const VariantMatch& each : comparison.matchOfEach()) {

@@ -43,7 +43,8 @@ constexpr Rule deltas{
 
 namespace {
 
-/// Returns whether there was such a tensor.
+/// Holds the rows of a pixel tensor against the patches of the grids. Returns whether there was
+/// such a tensor.
 bool checkPixelRows(const intake::Field* pixels, const GridList& list, Inspection& check) {
   if (pixels == nullptr || pixels->tensor()->rank() != 2) {
     return false;

@@ -33,10 +33,10 @@ struct TableAccuracy {
   std::vector<Gap> gaps;                          ///< the widest first
 };
 
-/// One for each table, also for an unusable one. They point into `profile`.
+/// Measures the accuracy of each table, even an unusable one. The results point into `profile`.
 std::vector<TableAccuracy> measureAccuracy(const Context& context, const Profile& profile);
 
-/// The same, for a caller that has the profile's batchOfCurves.
+/// Measures the accuracy of each table, for a caller that already has the profile's batchOfCurves.
 std::vector<TableAccuracy> measureAccuracy(const Context& context, const Profile& profile,
                                            CurveBatch& batch);
 

@@ -13,7 +13,7 @@
 namespace batchscope::profiling {
 namespace {
 
-/// About one for each pixel of a plot.
+/// A trace has about one sample for each pixel of a plot.
 constexpr int sampleCount = 1000;
 
 std::vector<double> evenlySpaced(const TraceRequest& request) {

@@ -37,7 +37,7 @@ std::string textOrBlank(std::optional<int64_t> value) {
   return value ? std::to_string(*value) : "";
 }
 
-/// "x,4096": its first size is what the curve runs along.
+/// Returns a text such as "x,4096", where x stands for the first size, which the curve runs along.
 std::string runningShapeText(Sizes shape) {
   return shape.size() > 1 ? fmt::format("x,{}", fmt::join(shape.subspan(1), ",")) : "x";
 }

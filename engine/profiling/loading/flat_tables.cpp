@@ -21,14 +21,14 @@ constexpr std::string_view vidurPrefix = "time_stats.";
 constexpr size_t mostVidurStages = 100;
 constexpr size_t longestColumnName = 1000;
 
-/// How to read one table out of the sheet.
+/// A plan for reading one table out of the sheet.
 struct FlatPlan {
   std::string name;
   size_t x = 0;
   size_t y = 0;
   std::string unit = "ms";
   std::vector<size_t> keys;
-  bool sharesRows = false;  ///< a row without a time is then another table's
+  bool sharesRows = false;  ///< If it is set, a row without a time belongs to another table.
 };
 
 double inMicroseconds(double time, std::string_view unit) {
@@ -41,7 +41,7 @@ double inMicroseconds(double time, std::string_view unit) {
   return unit == "s" ? time * 1e6 : time;
 }
 
-/// The S of time_stats.S.median.
+/// Returns the stage S of a column named time_stats.S.median, or nothing for any other column.
 std::optional<std::string> vidurStageOf(const std::string& column) {
   constexpr std::string_view suffix = ".median";
   const std::string lower = lowerCase(column);
@@ -74,7 +74,8 @@ size_t axisOf(const Sheet& sheet, const Settings& settings, const std::vector<st
   fail("has none of the columns {} to draw its curves along. Name one with --x.", listed(usual));
 }
 
-/// A column without a name is the index that pandas writes.
+/// Makes a key of each column that is no measurement. A column without a name is passed over, since
+/// it is the index that pandas writes.
 void addOtherColumnsAsKeys(FlatPlan& plan, const Sheet& sheet,
                            bool (*isMeasurement)(std::string_view lowerName)) {
   for (size_t column = 0; column < sheet.columns().size(); ++column) {

@@ -36,7 +36,7 @@ bool isDatabasePath(const fs::path& path) {
   return isFolder(path) || path.filename() == mappingFileName;
 }
 
-/// Names what the bytes are, if they are no text.
+/// Decodes a table's bytes. If they are no text, it throws an Error that says what they are.
 std::string textOfTable(std::string bytes, const fs::path& path) {
   if (isParquet(bytes)) {
     fail(
@@ -54,7 +54,7 @@ std::string textOfTable(std::string bytes, const fs::path& path) {
 /// The files of a database, wherever they are.
 struct DatabaseFiles {
   std::function<std::string(const fs::path&)> read;
-  /// The tables that go with a mapping, by name.
+  /// Returns the files of the tables that go with a mapping, by the tables' names.
   std::function<std::map<std::string, fs::path>(const Mapping&)> list;
 };
 
@@ -130,7 +130,7 @@ void addTablesIn(const fs::path& folder, bool communicationOnly,
 }
 
 std::string readFileOfFolder(const fs::path& file, formats::ByteBudget& budget) {
-  // Nobody named it, so it may well have no writer, and opening it would wait for ever.
+  // Nobody named this pipe, so it may well have no writer, and opening it would wait for ever.
   if (std::error_code ignored; fs::is_fifo(file, ignored)) {
     fail("is a pipe, not a file.");
   }
@@ -196,7 +196,7 @@ Profile loadFlatFile(const std::string& path, const Settings& settings, formats:
   return profile;
 }
 
-/// A pipe can be read only once, so it shows nothing here.
+/// Returns the start of a file. It returns an empty text for a pipe, which can be read only once.
 std::string headOfFile(const std::string& path) {
   constexpr int64_t headBytes = 65536;
   if (std::error_code ignored; !fs::is_regular_file(path, ignored)) {

@@ -41,7 +41,7 @@ struct OpEntry {
   /// The tables that each of its look-ups may use. A built-in recipe names its own.
   std::vector<std::vector<std::string>> kernelLists() const;
 
-  /// What makes a bad entry so.
+  /// Returns the words that say what a bad entry lacks.
   std::string_view lackText() const {
     return mode == Mode::Composite ? "is a composite without sub_kernels" : "has no kernel_type";
   }

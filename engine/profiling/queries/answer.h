@@ -15,7 +15,7 @@ namespace batchscope::profiling {
 /// Where a latency comes from.
 enum class Basis : uint8_t { Measured, Interpolated, Partial, Miss };
 
-/// "MEASURED"
+/// Returns a name such as "MEASURED".
 std::string_view nameOf(Basis basis);
 
 enum class Miss : uint8_t {
@@ -36,16 +36,16 @@ enum class Miss : uint8_t {
   SubKernelMiss,
 };
 
-/// "out_of_range"
+/// Returns a name such as "out_of_range".
 std::string_view nameOf(Miss miss);
 
 struct Answer {
-  /// Its parts, or else itself.
+  /// Returns the answer's parts, or the answer itself if it has none.
   std::span<const Answer> lookUps() const {
     return parts.empty() ? std::span(this, 1) : std::span(parts);
   }
 
-  /// How it came about, in plain words.
+  /// Says in plain words how the answer came about.
   std::string story() const;
 
   Basis basis = Basis::Miss;
@@ -53,30 +53,33 @@ struct Answer {
   double microseconds = 0;
   double confidence = 0;
 
-  /// All of the story, but for what an estimate's own figures tell.
+  /// It holds all of the story, but for what an estimate's own figures tell.
   std::string remark;
   bool isFree = false;
 
-  std::optional<OpPart> asked;  ///< if it came to a look-up
-  std::string kernel;  ///< the table that answered; after a miss, the first that might have
+  std::optional<OpPart> asked;  ///< It is set if it came to a look-up.
 
-  /// The row of a match, or the two of a bracket. For out_of_range, the ends of the range.
+  /// It names the table that answered, or after a miss the first that might have.
+  std::string kernel;
+
+  /// These are the row of a match, or the two rows of a bracket. For out_of_range, they are the
+  /// ends of the range.
   std::vector<Sample> sources;
   bool isPadded = false;
 
-  /// What was interpolated in, or lay beside x.
+  /// These are the points that were interpolated in, or that lay beside x.
   std::shared_ptr<const PointSet> set;
   std::string tableOfSet;
   double x = 0;
   Method method = Method::Linear;
-  bool isMethodChosen = false;  ///< by auto
+  bool isMethodChosen = false;  ///< It is set if `auto` chose the method.
 
   std::vector<Answer> parts;
 };
 
 void writeAnswer(JsonWriter& json, const Answer& answer);
 
-/// x is most often a count, and is then written without a fraction.
+/// Writes x, which is most often a count and is then written without a fraction.
 void writeX(JsonWriter& json, double x);
 
 }  // namespace batchscope::profiling

@@ -44,7 +44,7 @@ AttentionNeed attentionNeedOf(const Query& query) {
           ascend::layoutOfRank(q.shape.size())};
 }
 
-/// The first axis of the grid on which the ranks differ, or else its last.
+/// Returns the first axis of the grid on which the ranks differ, or else its last axis.
 int64_t tierInGrid(const std::vector<int64_t>& ranks, Sizes grid) {
   auto [lowest, highest] = std::ranges::minmax(ranks);
   if (lowest < 0 || highest >= elementsOf(grid)) {

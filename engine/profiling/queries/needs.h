@@ -1,6 +1,6 @@
 #pragma once
 
-// What a query asks of the tables, in their terms.
+// A need is what a query asks of the tables, in their terms.
 
 #include <optional>
 #include <string>
@@ -14,7 +14,7 @@ namespace batchscope::profiling {
 
 struct ComputeNeed {
   std::vector<Operand> inputs;
-  std::optional<int64_t> inputCount;  ///< how many of a row's inputs are compared
+  std::optional<int64_t> inputCount;  ///< So many of a row's inputs are compared.
   bool isMoe = false;
   std::optional<int64_t> epSize;
 };
@@ -29,7 +29,8 @@ struct QShape {
   int64_t headSize = 0;
 };
 
-/// `headSize` is for a Q of rank 2. Nothing if the shape cannot be read so.
+/// Reads the shape of a Q tensor, or returns nothing if it is none. `headSize` is for a Q of rank
+/// 2.
 std::optional<QShape> readQShape(Sizes shape, int64_t headSize);
 
 struct AttentionNeed {
@@ -55,21 +56,23 @@ struct OpPart {
   Need need;
 };
 
-/// Thrown where a query lacks what its mode needs.
+/// The exception that is thrown where a query lacks what its mode needs.
 struct InvalidQuery {
-  std::string lack;  ///< completes "the op needs ..."
+  std::string lack;  ///< These words complete the sentence "the op needs ...".
 };
 
-/// The input at that place, of that rank if one is given. Throws InvalidQuery.
+/// Returns the input at that place, which must be of that rank if one is given. Throws
+/// InvalidQuery.
 const QueryTensor& inputAt(const Query& query, size_t place, std::optional<size_t> rank = {});
 
-/// The mean of seq_lens, rounded down. Throws InvalidQuery.
+/// Returns the mean of seq_lens, rounded down. Throws InvalidQuery.
 int64_t meanLengthOf(const Query& query);
 
-/// For an entry that is neither bad, free nor unsupported. Throws InvalidQuery.
+/// Returns the look-ups that a query takes. The entry must be neither bad, free nor unsupported.
+/// Throws InvalidQuery.
 std::vector<OpPart> partsOf(const Query& query, const OpEntry& entry, Sizes grid);
 
-/// "128,4096 DT_BF16; 4096,4096 DT_BF16"
+/// Returns a text such as "128,4096 DT_BF16; 4096,4096 DT_BF16".
 std::string needText(const Need& need);
 
 }  // namespace batchscope::profiling

@@ -15,7 +15,7 @@ class PartLookup {
   PartLookup(const Profile& profile, const Settings& settings)
       : profile_(profile), settings_(settings) {}
 
-  /// An answer that is INTERPOLATED has no latency until it has taken an estimate.
+  /// Looks up a part. An answer that is INTERPOLATED has no latency until it has taken an estimate.
   Answer start(OpPart part);
 
  private:
@@ -24,13 +24,13 @@ class PartLookup {
 
   const Profile& profile_;
   const Settings& settings_;
-  /// Many queries fall on the same rows.
+  /// Point sets are kept here, since many queries fall on the same rows.
   std::map<std::vector<Sample>, std::shared_ptr<const PointSet>> sets_;
 };
 
 void takeEstimate(const Estimate& estimate, Method used, Answer& answer);
 
-/// The answer at one x of one curve, without padding or tolerance.
+/// Returns the answer at one x of one curve, without padding or tolerance.
 Answer answerOnCurve(const Context& context, const Table& table, const Curve& curve, double x,
                      Method method);
 

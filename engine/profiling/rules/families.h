@@ -17,7 +17,8 @@ RuleList mappingRules();
 /// Reports a table that cannot be used, or else the rows of it that cannot.
 void checkTable(const Table& table, Collector& collector);
 
-/// `faults` has a PointFault for each point of the table's curves, and may go on after them.
+/// Reports the faults of a table's curves. `faults` has a PointFault for each of their points, and
+/// may go on after them.
 void checkCurves(const Table& table, std::span<const uint8_t> faults, Collector& collector);
 
 /// Skips the rules on curves that need more points than the longest curve has.

@@ -1,6 +1,6 @@
 #pragma once
 
-// The npy files of a tree.
+// These functions read the npy files of a tree.
 
 #include <optional>
 #include <string>
@@ -13,21 +13,21 @@ namespace batchscope::trtllm {
 struct StoredArray {
   Shape shape;
   std::string dtypeName;
-  std::optional<Tensor> tensor;  ///< unless it holds no numbers
+  std::optional<Tensor> tensor;  ///< It is absent if the array holds no numbers.
 };
 
-/// Its header, after making sure that the rest is there. Nothing, and a finding, if it cannot be
-/// read.
+/// Reads an array's header, and makes sure that the rest is there. If it cannot be read, this adds
+/// a finding and returns nothing.
 std::optional<StoredArray> readArray(Inspection& inspection, const std::string& path);
 
 /// Runs the dtype rule. Returns whether the array holds integers, and so can be checked further.
 bool checkIdType(Inspection& inspection, const std::string& path, const StoredArray& array);
 
-/// Nothing, and a finding, if the elements cannot be read.
+/// Loads an array's elements. If they cannot be read, this adds a finding and returns nothing.
 std::optional<StoredElements> loadElements(Inspection& inspection, const std::string& path,
                                            const StoredArray& array);
 
-/// Any file of the tree, as a dump. Throws Error, naming the file.
+/// Reads any file of the tree as a dump. Throws Error, naming the file.
 Dump dumpOfFile(const ResourceTree& tree, const std::string& path, const Settings& settings,
                 Progress& progress);
 

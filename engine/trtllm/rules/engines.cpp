@@ -41,14 +41,16 @@ std::string rankFileOf(int64_t rank) {
   return fmt::format("rank{}.engine", rank);
 }
 
-/// It stops at a number that leaves room to count config.json too.
+/// Returns the number of ranks of a spec, capped at a number that leaves room to count config.json
+/// too.
 int64_t rankCountOf(const ModelSpec& spec) {
   constexpr int64_t most = INT64_MAX - 1;
   int64_t ranks = 0;
   return __builtin_mul_overflow(spec.tp * spec.pp, spec.cp, &ranks) ? most : std::min(ranks, most);
 }
 
-/// A name can ask for billions of ranks, so the files are gone through and not the ranks.
+/// Returns the ranks that have an engine file. A name can ask for billions of ranks, so this goes
+/// through the files and not the ranks.
 std::set<int64_t> ranksWithFiles(const ResourceTree& tree, const std::string& folder,
                                  int64_t ranks) {
   std::set<int64_t> present;
@@ -102,7 +104,7 @@ std::string valueTextOf(const Value& value) {
       value);
 }
 
-/// As in Python, true is 1 and 2.0 is 2.
+/// Returns whether a value equals a number as it would in Python, where true is 1 and 2.0 is 2.
 bool equalsNumber(const Value& value, int64_t wanted) {
   return std::visit(
       [wanted]<class Held>(const Held& held) {
@@ -206,7 +208,8 @@ class ConfigCheck {
             [isPaged](const Value& value) { return equalsNumber(value, 1) == isPaged; });
   }
 
-  /// A name without such a word says nothing.
+  /// Compares the words that a folder's name may leave out. A name without such a word says nothing
+  /// about its setting.
   void compareOptionalWords(const ModelSpec& spec) {
     static const std::map<std::string_view, int64_t> modes{{"draft-tokens", 2},
                                                            {"medusa", 4},

@@ -23,7 +23,7 @@ class Inspection : public Collector {
 
   const ResourceTree& tree() const { return tree_; }
 
-  /// `reason` is an Error's message about the file.
+  /// Reports a file that cannot be read. `reason` is an Error's message about it.
   void addUnreadable(const std::string& path, std::string_view reason);
 
   /// Returns `read(input, reading)` of that file. If it cannot be read, that is a finding.

@@ -36,7 +36,7 @@ std::string paddingFaultOf(const Prompts& prompts, int64_t row, int64_t column, 
                            row, padId, prompts.lengths[row], id, column);
 }
 
-/// Returns whether the rule holds.
+/// Runs the rule on the padding of prompts, and returns whether it holds.
 bool checkPadding(Inspection& inspection, const Prompts& prompts, const HostArray<int64_t>& strays,
                   int64_t padId) {
   std::vector<int64_t> offenders;
@@ -70,7 +70,8 @@ bool checkPadding(Inspection& inspection, const Prompts& prompts, const HostArra
   return false;
 }
 
-/// Such a file can claim any number of rows, so nothing is made for them.
+/// Reports a prompts file whose rows have no tokens. Such a file can claim any number of rows, so
+/// nothing is allocated for them.
 void addEmptyRows(Inspection& inspection, const std::string& path, int64_t rows) {
   Finding finding(rules::inputPadding, path,
                   fmt::format("{} no tokens", countedWith(rows, "prompt", "has", "have")));

@@ -14,11 +14,11 @@ struct Prompts {
   std::string path;
   int64_t width = 0;
   HostArray<int64_t> ids;
-  HostArray<int64_t> lengths;  ///< without a pad id, each is the width
-  HostArray<uint8_t> marks;    ///< TokenMark
+  HostArray<int64_t> lengths;  ///< Without a pad id, each length is the width.
+  HostArray<uint8_t> marks;    ///< Each id has a TokenMark.
   int64_t longest = 0;
   int64_t total = 0;
-  bool isUsable = false;  ///< its pad id is known, and it is padded as it should be
+  bool isUsable = false;  ///< It is set if the pad id is known and the rows are padded correctly.
 
   int64_t count() const { return lengths.size(); }
 
@@ -29,7 +29,8 @@ struct Prompts {
 
 using SharedPrompts = std::shared_ptr<const Prompts>;
 
-/// Reads a prompts file that exists, and runs its rules. Null unless it is a table of integers.
+/// Reads a prompts file that exists, and runs its rules. Returns null unless it is a table of
+/// integers.
 SharedPrompts readPrompts(Inspection& inspection, const ModelFacts& facts);
 
 }  // namespace batchscope::trtllm

@@ -61,7 +61,7 @@ constexpr Rule unknownModel{
 
 namespace {
 
-/// Empty if the shape fits.
+/// Says what is wrong with the shape of results, or returns an empty text if it fits.
 std::string shapeFaultOf(const Shape& shape, const Prompts& prompts, int64_t beam) {
   if (shape.size() != 2) {
     return fmt::format("Its shape is {}, and should be [prompts × beams, width]", shapeText(shape));
@@ -84,10 +84,10 @@ struct Offence {
   int64_t row = 0;
   int64_t column = 0;
   int64_t id = 0;
-  std::string place;  ///< "row 3 (prompt 1, beam 1)"
+  std::string place;  ///< It is a text such as "row 3 (prompt 1, beam 1)".
 };
 
-/// `describe(Offence)` gives the message.
+/// Adds a finding if there are offenders. `describe(Offence)` gives its message.
 template <class Describe>
 void addRowFinding(Inspection& inspection, const Rule& rule, const Results& results,
                    const HostArray<int64_t>& offenders, const Describe& describe) {

@@ -15,11 +15,13 @@ struct Results {
   SharedPrompts prompts;
   int64_t beam = 1;
   int64_t width = 0;
-  int64_t steps = 0;  ///< the most tokens that a beam can generate
+  int64_t steps = 0;  ///< A beam can generate at most this many tokens.
   HostArray<int64_t> ids;
-  HostArray<uint8_t> marks;      ///< TokenMark
-  HostArray<int64_t> generated;  ///< for each row, the tokens before its end id
-  HostArray<int64_t> partings;   ///< for each row, the step at which it leaves beam 0, or -1
+  HostArray<uint8_t> marks;      ///< Each id has a TokenMark.
+  HostArray<int64_t> generated;  ///< Each row has generated this many tokens before its end id.
+
+  /// Each row leaves beam 0 at this step, which is -1 if it never does.
+  HostArray<int64_t> partings;
 
   int64_t rowCount() const { return generated.size(); }
 
@@ -35,16 +37,16 @@ struct Results {
 struct ResultsCase {
   ResultsEntry entry;
   ModelFacts facts;
-  SharedPrompts prompts;  ///< or null
+  SharedPrompts prompts;  ///< It may be null.
   bool isSampling = false;
 
   bool hasUsablePrompts() const { return prompts && prompts->isUsable; }
 };
 
-/// Reads a file of tokens that exists, and runs its rules. Null unless it is usable.
+/// Reads a file of tokens that exists, and runs its rules. Returns null unless the file is usable.
 std::shared_ptr<const Results> readResults(Inspection& inspection, const ResultsCase& given);
 
-/// `folder` is the model's, under data.
+/// Reports a model that is not known. `folder` is the model's folder under data.
 void addUnknownModel(Inspection& inspection, const std::string& folder);
 
 /// Says why rules cannot run on a file whose prompts are not usable.

@@ -24,8 +24,8 @@ constexpr Rule sidecarShape{
 namespace {
 
 struct WantedShape {
-  Shape known;                         ///< the first axes
-  std::vector<std::string_view> free;  ///< the names of the others
+  Shape known;                         ///< These are the lengths of the first axes.
+  std::vector<std::string_view> free;  ///< These are the names of the other axes.
   std::string_view reason;
 
   bool fits(const Shape& shape) const {

@@ -43,15 +43,15 @@ struct LabelRules {
 };
 
 struct LabelFaults {
-  Buffer<const uint8_t> evidence;  ///< A LabelEvidence for each slot.
-  Buffer<const int64_t> suspects;  ///< Slots, in rising order.
-  Buffer<const uint32_t> faults;   ///< A LabelFault for each suspect.
+  Buffer<const uint8_t> evidence;  ///< Each slot has a LabelEvidence.
+  Buffer<const int64_t> suspects;  ///< These are slots, in rising order.
+  Buffer<const uint32_t> faults;   ///< Each suspect has a LabelFault.
 
   /// Lists the slots that have the fault, in rising order.
   Buffer<const int64_t> slotsWith(Device& device, uint32_t fault) const;
 };
 
-/// The batch must have labels.
+/// Finds the faults of the labels, which the batch must have.
 LabelFaults findLabelFaults(Device& device, const CollatedSlots& batch,
                             const std::vector<int64_t>& placeholderIds, const LabelRules& rules);
 

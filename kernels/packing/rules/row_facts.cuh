@@ -17,7 +17,7 @@ struct RowFacts {
     return slot >= begin && slot < end && (facts[slot] & fact) != 0;
   }
 
-  /// Whether a slot and the one before it are in one sequence.
+  /// Returns whether a slot and the one before it are in one sequence.
   BATCHSCOPE_KERNEL bool continues(int64_t slot) const {
     return has(slot, intake::SlotFact::Real) && has(slot - 1, intake::SlotFact::Real) &&
            !has(slot, intake::SlotFact::StartsSpan);

@@ -37,8 +37,8 @@ struct FindDoubleBos {
 struct FindUnsupervised {
   Span<const int64_t> firstSlots;
   Span<const int64_t> lengths;
-  Span<const int64_t> spans;       ///< The span of each sequence.
-  Span<const int64_t> liveLabels;  ///< How many each span has.
+  Span<const int64_t> spans;       ///< Each sequence lies in this span.
+  Span<const int64_t> liveLabels;  ///< Each span has this many live labels.
   Span<int64_t> offenders;
 
   BATCHSCOPE_KERNEL void operator()(int64_t sequence) const {

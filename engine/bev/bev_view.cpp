@@ -75,6 +75,7 @@ Problem problemToDraw(const Context& context, const intake::Batch& batch) {
 }
 
 BevView viewOfPooling(const Context& context, const Problem& problem, const BatchReport& report) {
+  report.rethrowRefusalOf("bev");
   Device& device = context.device;
   // A check stops at a blocking fault and has no figures, while a view goes on without what is
   // faulty.

@@ -9,10 +9,11 @@ namespace batchscope {
 namespace {
 
 void addToReport(BatchReport& report, AreaCheck checked) {
+  const int64_t found = std::ssize(checked.verdicts.findings);
+  std::vector<Finding> kept = withoutIgnored(std::move(checked.verdicts.findings), report.settings);
+  report.ignored += found - std::ssize(kept);
   report.results.push_back(std::move(checked.result));
-  report.ignored += std::ssize(checked.verdicts.findings);
-  for (Finding& finding : withoutIgnored(std::move(checked.verdicts.findings), report.settings)) {
-    --report.ignored;
+  for (Finding& finding : kept) {
     finding.batch = report.name;
     report.findings.push_back(std::move(finding));
   }

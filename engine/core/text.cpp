@@ -216,7 +216,7 @@ std::string grouped(int64_t number) {
   std::string digits = std::to_string(number);
   const int64_t first = number < 0 ? 1 : 0;
   for (int64_t place = std::ssize(digits) - 3; place > first; place -= 3) {
-    digits.insert(place, ",");
+    digits.insert(digits.begin() + place, ',');
   }
   return digits;
 }

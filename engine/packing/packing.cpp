@@ -82,7 +82,13 @@ const Area& area() {
 
 std::string caveatOfPacking(const intake::Batch& batch, const BatchReport& report) {
   const std::shared_ptr<const CheckSummary> dumped = report.summary<CheckSummary>();
-  if (!dumped || hasReplacements(batch)) {
+  if (hasReplacements(batch)) {
+    return {};
+  }
+  if (!report.refusals.empty()) {
+    return report.refusals.front().error.what();
+  }
+  if (!dumped) {
     return {};
   }
   if (dumped->dialect->isPacked) {

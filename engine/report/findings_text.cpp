@@ -80,7 +80,7 @@ std::string findingsText(const std::vector<Finding>& findings, const Styles& sty
     const std::string tensor = finding.tensor.empty() ? "" : ", " + finding.tensor;
     text += fmt::format("{} {}{}\n", styles.of(finding.severity, nameOf(finding.severity)),
                         styles.bold(finding.rule->id), styles.dim(printable(batch + tensor)));
-    text += wrapped(printable(finding.message) + ".", 2);
+    text += wrapped(printable(finding.message) + (finding.message.ends_with('.') ? "" : "."), 2);
     if (finding.excerpt) {
       text += "\n" + excerptText(*finding.excerpt, finding.severity, styles, tokenText);
     }

@@ -6,6 +6,7 @@
 #include "engine/samples/samples.h"
 #include "tests/cli/command_suite.h"
 #include "tests/gui/driver.h"
+#include "tests/support/run_case.h"
 #include "tests/support/suite.h"
 
 namespace batchscope::test {
@@ -172,6 +173,36 @@ class FrontEndsTest : public CommandSuite {
         cli(QString::fromStdString("check " + scratch().path("mixed.json")));
     QCOMPARE(refused.exitCode, 2);
     QCOMPARE("batchscope-cli: " + driver.window().message() + "\n", refused.err);
+  }
+
+  void packingDoesNotHideThatTheCheckWasRefused() {
+    Driver driver(flags("--unpad mask --dialect nemo-thd"));
+    driver.openSample("double-shift");
+    QCOMPARE(driver.window().workspace().command().name, "pack");
+    QVERIFY(!driver.window().workspace().outcome().wasChecked);
+    VERIFY_HAS(driver.window().message(), "--dialect nemo-thd needs cu_seqlens");
+  }
+
+  void aTokenizerThatWasRefusedCountsOnceItIsMended() {
+    const std::string tokenizer = scratch().write("model/tokenizer.json", "{");
+    scratch().write("model/config.json", R"({"vocab_size": 3})");
+    Driver driver;
+    gui::Document& document = driver.window().document();
+    driver.drop(
+        {scratch().write("wide.json", R"({"input_ids": [[1, 2, 7]], "labels": [[1, 2, 7]]})")});
+    driver.drop({tokenizer});
+    QVERIFY(!document.tokenizer() && document.report()->findings.empty());
+
+    scratch().write("model/tokenizer.json", R"({"model": {"vocab": {"a": 0}}})");
+    driver.drop({tokenizer});
+    QCOMPARE(document.report()->findings.size(), 1U);
+    QVERIFY(document.report()->findings.front().rule->id == "packing.label-range");
+
+    // A run has no batch of its own to show the model's settings by.
+    const Scratch other;
+    driver.drop({writeCleanRun(other, 1, 1)});
+    QVERIFY(document.run() && !document.dump());
+    QCOMPARE(document.effectiveSettings().integerIfAny(options::vocabSize), 3);
   }
 
   void aScreenshotPrintsWhatTheWindowSays() {

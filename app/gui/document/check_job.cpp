@@ -70,12 +70,14 @@ CheckedDump checkForWindow(const Context& context, session::Session session,
     checked.tokenizer = earlier.tokenizer;
     session = session.withTokenizer(earlier.tokenizer);
   }
+  checked.ofModel = session.modelSettings(context.progress);
   if (dump == nullptr) {
     return checked;
   }
 
   const session::DumpSource source = session.batchesOf(*dump, context.progress);
-  const bool reportsHold = earlier.batch && differOnlyInBatch(settings, earlier.settings);
+  const bool reportsHold = earlier.batch && checked.tokenizer == earlier.tokenizer &&
+                           differOnlyInBatch(settings, earlier.settings);
   checked.batches = reportsHold ? earlier.batches : surveyBatches(context, source);
   size_t chosen = batchToOpen(checked.batches, earlier.batch.get());
   try {

@@ -22,6 +22,7 @@ struct BatchEntry {
 /// What the window keeps of a dump under its present settings. Every view is built from this.
 struct CheckedDump {
   tokenizer::SharedTokenizer tokenizer;
+  Settings ofModel;  ///< What the files beside the tokenizer say.
   std::vector<BatchEntry> batches;
   std::shared_ptr<const intake::Batch> batch;  ///< This batch is the open one.
   std::shared_ptr<const BatchReport> report;   ///< This is the report on the open batch.

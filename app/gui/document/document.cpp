@@ -216,6 +216,8 @@ Settings Document::effectiveSettings() const {
         settings.set(*setting.option, setting.values, setting.source);
       }
     }
+  } else {
+    settings.fillFrom(checked_.ofModel);
   }
   return settings;
 }
@@ -329,6 +331,7 @@ void Document::takeCheck(CheckedDump checked) {
     settings_.unset(*option);
     if (option == &options::tokenizer && tokenizer() && !locator_.isSample) {
       settings_.setText(*option, tokenizer()->source);
+      session_ = session().withTokenizer(tokenizer());
     }
     Q_EMIT settingRefused(widgets::shown(message));
   }

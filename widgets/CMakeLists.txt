@@ -1,6 +1,6 @@
 add_library(batchscope_widgets STATIC)
 batchscope_add_folders(batchscope_widgets .)
-batchscope_configure_qt_target(batchscope_widgets views)
+batchscope_configure_qt_target(batchscope_widgets engine)
 batchscope_precompile(batchscope_widgets
   <QAbstractItemView> <QApplication> <QBoxLayout> <QLabel> <QMouseEvent> <QPainter>)
 target_link_libraries(batchscope_widgets

@@ -15,7 +15,7 @@ install(PROGRAMS batchscope-audit-slurm TYPE BIN COMPONENT cli)
 install(FILES batchscope-audit-slurm.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT cli)
 install(DIRECTORY ${BATCHSCOPE_REFERENCE_DIR}/cli/ TYPE DATA COMPONENT cli)
 install(DIRECTORY ../docs DESTINATION ${doc_folder} COMPONENT cli)
-install(FILES ../README.md copyright DESTINATION ${doc_folder} COMPONENT cli)
+install(FILES ../README.md ../CHANGELOG.md copyright DESTINATION ${doc_folder} COMPONENT cli)
 
 if(BATCHSCOPE_GUI)
   set(share ${CMAKE_INSTALL_DATAROOTDIR})

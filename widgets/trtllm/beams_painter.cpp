@@ -117,7 +117,8 @@ std::vector<LegendEntry> BeamsPainter::legendOf(const BeamsState& state) {
     kinds.push_back(ChipKind::Generated);
   }
   if (state.beamCount() > 1) {
-    kinds.insert(kinds.end(), {ChipKind::Shared, ChipKind::Parted});
+    kinds.push_back(ChipKind::Shared);
+    kinds.push_back(ChipKind::Parted);
   }
   std::vector<LegendEntry> legend;
   legend.reserve(kinds.size());

@@ -11,8 +11,8 @@ struct FileLine {
   std::string text;
 };
 
-// Both put files in natural order, and keep only the first of those that share a name. Half a
-// million names sort in memory in a second or two.
+// Both put files in natural order, and keep only the first of those that share a name. They sort in
+// memory, since half a million names take only some 60 MB.
 
 void sortByName(std::vector<std::string>& files);
 void sortByName(std::vector<FileLine>& lines);

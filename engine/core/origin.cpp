@@ -18,7 +18,7 @@ constexpr std::array<std::string_view, 9> stepWords{
     "globalstep", "step", "steps", "iteration", "iter", "it", "batch", "checkpoint", "s"};
 constexpr std::array<std::string_view, 8> rankWords{"globalrank", "rank", "r",   "dp",
                                                     "worker",     "proc", "gpu", "device"};
-constexpr std::string_view digits = "0123456789";
+constexpr std::string_view decimalDigits = "0123456789";
 
 struct NamedNumber {
   std::string word;  ///< These are the letters before the number, in lower case.
@@ -38,8 +38,8 @@ std::string wordBefore(std::string_view text) {
 std::vector<NamedNumber> numbersIn(std::string_view path) {
   std::vector<NamedNumber> numbers;
   for (size_t end = 0, start = 0;
-       (start = path.find_first_of(digits, end)) != std::string_view::npos;) {
-    end = std::min(path.find_first_not_of(digits, start), path.size());
+       (start = path.find_first_of(decimalDigits, end)) != std::string_view::npos;) {
+    end = std::min(path.find_first_not_of(decimalDigits, start), path.size());
     if (const std::optional<int64_t> value = parseInteger(path.substr(start, end - start))) {
       numbers.push_back({wordBefore(path.substr(0, start)), *value, start});
     }

@@ -22,7 +22,7 @@ namespace {
 /// The memory of all strict devices. Page protection is process-wide, and so is the lock.
 struct GuardedMemory {
   std::mutex mutex;
-  std::map<void*, size_t> blocks;
+  std::map<void*, size_t, std::less<>> blocks;
 
   static GuardedMemory& instance() {
     static GuardedMemory memory;
@@ -36,7 +36,7 @@ struct GuardedMemory {
   }
 };
 
-/// Makes device memory accessible while it lives.
+/// Makes all device memory accessible while it lives.
 class MemoryAccess {
  public:
   MemoryAccess() { memory_.protect(PROT_READ | PROT_WRITE); }
@@ -50,6 +50,24 @@ class MemoryAccess {
   GuardedMemory& memory_ = GuardedMemory::instance();
   std::scoped_lock<std::mutex> lock_{memory_.mutex};
 };
+
+/// Copies with only the block that holds `onDevice` accessible, so the other side must be the
+/// host's.
+void copyAcross(void* target, const void* source, int64_t bytes, const void* onDevice) {
+  if (bytes == 0) {
+    return;
+  }
+  GuardedMemory& memory = GuardedMemory::instance();
+  const std::scoped_lock lock(memory.mutex);
+  const auto after = memory.blocks.upper_bound(onDevice);
+  if (after == memory.blocks.begin()) {
+    throw KernelFault("a copy was given host memory in place of the device's");
+  }
+  const auto [address, size] = *std::prev(after);
+  mprotect(address, size, PROT_READ | PROT_WRITE);
+  std::memcpy(target, source, bytes);
+  mprotect(address, size, PROT_NONE);
+}
 
 void releaseGuarded(void* address) {
   GuardedMemory& memory = GuardedMemory::instance();
@@ -97,17 +115,16 @@ std::shared_ptr<void> StrictDevice::allocate(int64_t bytes) {
 }
 
 void StrictDevice::copyToDevice(void* target, const void* source, int64_t bytes) {
-  const MemoryAccess access;
-  std::memcpy(target, source, bytes);
+  copyAcross(target, source, bytes, target);
 }
 
 void StrictDevice::copyToHost(void* target, const void* source, int64_t bytes) {
-  const MemoryAccess access;
-  std::memcpy(target, source, bytes);
+  copyAcross(target, source, bytes, source);
 }
 
 void StrictDevice::copyWithin(void* target, const void* source, int64_t bytes) {
-  copyToHost(target, source, bytes);
+  const MemoryAccess access;
+  std::memcpy(target, source, bytes);
 }
 
 void StrictDevice::exclusiveSum(Span<int64_t> values) {

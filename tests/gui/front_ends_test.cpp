@@ -187,7 +187,7 @@ class FrontEndsTest : public CommandSuite {
     const std::string tokenizer = scratch().write("model/tokenizer.json", "{");
     scratch().write("model/config.json", R"({"vocab_size": 3})");
     Driver driver;
-    gui::Document& document = driver.window().document();
+    const gui::Document& document = driver.window().document();
     driver.drop(
         {scratch().write("wide.json", R"({"input_ids": [[1, 2, 7]], "labels": [[1, 2, 7]]})")});
     driver.drop({tokenizer});

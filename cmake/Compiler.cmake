@@ -29,6 +29,10 @@ function(batchscope_configure_target target kind)
     # GCC 12 sees overlapping copies in ordinary std::string operations.
     list(APPEND flags -Wno-restrict)
   endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # GCC spends a tenth of its time collecting its own garbage, unless it may grow to a gigabyte.
+    list(APPEND flags --param=ggc-min-heapsize=1048576)
+  endif()
   if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
     # It reports what libstdc++ 12 itself calls in std::stable_sort.
     list(APPEND flags -Wno-deprecated-declarations)

@@ -18,17 +18,8 @@ class Pyramid {
 
   Pyramid() = default;
 
-  /// A level holds whole blocks only. What is left over is read from the level below.
-  Pyramid(Device& device, const Buffer<const Value>& values) : values_(values.download(device)) {
-    Buffer<Summary> level(device, values.size() / pyramidFanOut);
-    launch(device, level.size(), SummariseValues<Summary>{values, level});
-    while (!level.empty()) {
-      levels_.push_back(level.download(device));
-      const Buffer<Summary> below = level;
-      level = Buffer<Summary>(device, below.size() / pyramidFanOut);
-      launch(device, level.size(), MergeSummaries<Summary>{below, level});
-    }
-  }
+  /// It is defined for the summaries that pyramid.cpp lists.
+  Pyramid(Device& device, const Buffer<const Value>& values);
 
   const HostArray<Value>& values() const { return values_; }
 

@@ -4,6 +4,8 @@ find_package(yaml-cpp REQUIRED)
 find_package(Iconv REQUIRED)
 find_path(UTF8PROC_INCLUDE_DIR utf8proc.h REQUIRED)
 find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
+find_path(DEFLATE_INCLUDE_DIR libdeflate.h REQUIRED)
+find_library(DEFLATE_LIBRARY deflate REQUIRED)
 find_path(RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
@@ -13,11 +15,11 @@ batchscope_add_sources(batchscope_engine ${sources})
 batchscope_configure_library_part(batchscope_engine engine)
 batchscope_precompile(batchscope_engine)
 target_include_directories(batchscope_engine SYSTEM PRIVATE
-  ${RAPIDJSON_INCLUDE_DIR} ${UTF8PROC_INCLUDE_DIR})
+  ${DEFLATE_INCLUDE_DIR} ${RAPIDJSON_INCLUDE_DIR} ${UTF8PROC_INCLUDE_DIR})
 target_compile_definitions(batchscope_engine PRIVATE BATCHSCOPE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(batchscope_engine
   PUBLIC batchscope_kernels
-  PRIVATE Iconv::Iconv TBB::tbb ZLIB::ZLIB ${UTF8PROC_LIBRARY}
+  PRIVATE Iconv::Iconv TBB::tbb ZLIB::ZLIB ${DEFLATE_LIBRARY} ${UTF8PROC_LIBRARY}
     $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 
 if(BATCHSCOPE_SANITIZE)

@@ -7,7 +7,8 @@ export CCACHE_BASEDIR CCACHE_NOHASHDIR=1
 
 build_packages=(
   ccache cmake g++ ninja-build
-  libcli11-dev libfmt-dev libtbb-dev libutf8proc-dev libyaml-cpp-dev rapidjson-dev zlib1g-dev
+  libcli11-dev libdeflate-dev libfmt-dev libtbb-dev libutf8proc-dev libyaml-cpp-dev rapidjson-dev
+  zlib1g-dev
   qt6-base-dev qt6-qpa-plugins qt6-svg-dev qt6-wayland libgl-dev libqcustomplot-dev
   fonts-dejavu-core fonts-inter
 )

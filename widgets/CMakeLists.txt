@@ -12,4 +12,4 @@ qt_add_resources(batchscope_widgets icons
   PREFIX /icons
   BASE ${icons}
   FILES ${icons}/batchscope.svg ${icons}/clean.svg ${icons}/error.svg ${icons}/info.svg
-        ${icons}/warning.svg)
+        ${icons}/unjudged.svg ${icons}/warning.svg)

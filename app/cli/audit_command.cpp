@@ -16,9 +16,7 @@ namespace {
 /// files were checked with.
 int printAudit(Console& console, const Tally& summary, const Settings& checked) {
   if (summary.checked() == 0) {
-    console.note(summary.skipped().files > 0 ? "No batch was checked. If the ids go by another "
-                                               "name, give it with --map input_ids=NAME."
-                                             : "No batch was checked.");
+    console.note("No batch was checked.");
   }
   const std::string text = console.wantsJson()
                                ? summary.toJson()

@@ -70,7 +70,7 @@ int runBev(Console& console) {
   const session::Session session = console.session().withTokenizer(nullptr);
   const bev::Computed result = console.run([&](const Context& context) {
     return aboutFile(dump.source, [&] {
-      return computePooling(context, session.chosenBatch(context, dump),
+      return computePooling(context, session.chosenBatch(context, dump, "bev"),
                             writes ? bev::Output::Tensors : bev::Output::Summary);
     });
   });

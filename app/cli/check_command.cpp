@@ -14,6 +14,7 @@ session::OpenInput openToCheck(Console& console) {
   }
   if (input.profile) {
     requireKnownLayout(*input.profile);
+    requirePoints(*input.profile, console.settings());
   }
   console.noteReadingOf(input);
   return input;

@@ -24,11 +24,11 @@ void Console::noteReadingOf(const session::OpenInput& input) {
   }
 }
 
-Dump Console::readDump(const std::string& path) {
+Dump Console::readDump(const std::string& path, decltype(session::readDump)* read) {
   if (settings().has(options::output)) {
     formats::requireOtherFile(settings().text(options::output), path);
   }
-  const auto input = session::OpenInput::of(session::readDump(path, settings(), progress_));
+  const auto input = session::OpenInput::of(read(path, settings(), progress_));
   noteReadingOf(input);
   return *input.dump;
 }

@@ -41,7 +41,7 @@ class Console {
   void noteReadingOf(const session::OpenInput& input);
 
   /// Reads a path as a dump, after making sure that -o would not replace it.
-  Dump readDump(const std::string& path);
+  Dump readDump(const std::string& path, decltype(session::readDump)* read = session::readDump);
 
   /// Returns the tokenizer of --tokenizer, or null.
   tokenizer::SharedTokenizer tokenizer() { return session_.tokenizer(progress_); }
@@ -55,10 +55,10 @@ class Console {
   /// Returns `work(context, batch)` for the batch of the dump that --batch chooses. Any Error of it
   /// names the file.
   template <class Work>
-  auto runOnBatch(const Dump& dump, const Work& work) {
+  auto runOnBatch(const Dump& dump, std::string_view area, const Work& work) {
     return run([&](const Context& context) {
       return aboutFile(dump.source,
-                       [&] { return work(context, session_.chosenBatch(context, dump)); });
+                       [&] { return work(context, session_.chosenBatch(context, dump, area)); });
     });
   }
 

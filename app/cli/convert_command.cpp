@@ -1,6 +1,7 @@
 #include "app/cli/commands.h"
 #include "engine/core/error.h"
 #include "engine/core/text.h"
+#include "engine/tensors/conversion.h"
 #include "engine/tensors/listing.h"
 
 namespace batchscope::cli {
@@ -11,14 +12,14 @@ int runConvert(Console& console) {
     fail("Say where to write the tensors, as in -o out.npz.");
   }
   const Dump dump = console.readDump(console.operand(0));
-  const std::string written = console.writeOutput(dump.tensors());
-
-  if (const int64_t attributes = std::ranges::count_if(dump.entries, &Entry::attribute)) {
-    console.note(fmt::format("Not written: {}.", counted(attributes, "attribute")));
+  const tensors::Conversion conversion = tensors::convertToTensors(dump, console.settings());
+  const std::string written = console.writeOutput(conversion.tensors);
+  if (conversion.texts > 0) {
+    console.note(fmt::format("Not written: {}.", counted(conversion.texts, "text")));
   }
-  if (const int64_t skipped = std::ranges::count_if(dump.entries, &Entry::skipped)) {
+  if (conversion.unreadable > 0) {
     console.note(fmt::format("Not written: {} that cannot be read; info says why.",
-                             counted(skipped, "item")));
+                             counted(conversion.unreadable, "item")));
   }
   console.print(console.wantsJson() ? tensors::listingJson(dump) + "\n" : written);
   return exitFine;
@@ -29,7 +30,7 @@ int runConvert(Console& console) {
 Command convertCommand() {
   return {
       {.name = "convert",
-       .summary = "Write every tensor of a dump as npz or safetensors",
+       .summary = "Write the tensors and numbers of a dump as npz or safetensors",
        .example = "batchscope-cli convert batch.pt -o batch.npz",
        .operands = {{"INPUT", "A dump, or - for standard input"}},
        .groups = {{"Output", {&options::output}}, {"Input", options::reading()}, generalOptions()}},

@@ -25,9 +25,11 @@ std::string diffText(const tensors::DumpDiff& diff, const Dump& a, const Dump& b
       table.add({printable(tensor.name), verdictText(tensor)});
     }
   }
-  for (const auto& [names, verdict] : {std::pair{&diff.onlyInA, "only in A"},
-                                       {&diff.onlyInB, "only in B"},
-                                       {&diff.attributes, "the attribute differs"}}) {
+  for (const auto& [names, verdict] :
+       {std::pair{&diff.onlyInA, "only in A"},
+        {&diff.onlyInB, "only in B"},
+        {&diff.attributes, "the attribute differs"},
+        {&diff.notCompared, "not compared, since it cannot be read"}}) {
     for (const std::string& name : *names) {
       table.add({printable(name), verdict});
     }
@@ -41,12 +43,6 @@ std::string diffText(const tensors::DumpDiff& diff, const Dump& a, const Dump& b
 int runDiff(Console& console) {
   const Dump a = console.readDump(console.operand(0));
   const Dump b = console.readDump(console.operand(1));
-  for (const Dump* dump : {&a, &b}) {
-    if (const int64_t skipped = std::ranges::count_if(dump->entries, &Entry::skipped)) {
-      console.note(fmt::format("{}: not compared: {} that cannot be read.", dump->source,
-                               counted(skipped, "item")));
-    }
-  }
   const tensors::DumpDiff diff = console.run([&](const Context& context) {
     return tensors::diffDumps(context, a, b, console.settings());
   });

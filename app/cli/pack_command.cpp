@@ -76,8 +76,8 @@ std::string packReport(Console& console, const std::string& title, const Setting
 int runPack(Console& console) {
   const Dump dump = console.readDump(console.operand(0));
   const bool writes = console.settings().has(options::output);
-  const auto [batch, packed] =
-      console.runOnBatch(dump, [writes](const Context& context, const intake::Batch& chosen) {
+  const auto [batch, packed] = console.runOnBatch(
+      dump, "packing", [writes](const Context& context, const intake::Batch& chosen) {
         return std::pair(chosen,
                          writes ? packing::pack(context, chosen)
                                 : packing::PackedTensors{packing::summarisePack(context, chosen)});

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "app/cli/commands.h"
+#include "engine/check/mappings.h"
 #include "engine/core/error.h"
 #include "engine/core/text.h"
 #include "engine/plan/declarations.h"
@@ -22,7 +23,7 @@ struct PlanResult {
 PlanResult planDump(const Context& context, const session::Session& session, const Dump& dump) {
   const Settings& settings = session.settings();
   const plan::Lengths lengths = plan::findLengths(
-      context, dump, settings, [&] { return session.chosenBatch(context, dump); });
+      context, dump, settings, [&] { return session.chosenBatch(context, dump, "plan"); });
   Planner planner(context, lengths.values, plan::PlanRules::of(settings));
   requireSomethingToPack(planner);
 
@@ -64,7 +65,8 @@ std::string planText(const std::string& source, const PlanResult& result, const 
 
 int runPlan(Console& console) {
   plan::PlanRules::of(console.settings());
-  const Dump dump = console.readDump(console.operand(0));
+  const Dump dump = console.readDump(console.operand(0), session::readLengths);
+  requireKnownRoles(console.settings(), "plan");
   // A tokenizer that cannot be loaded is refused, even if the lengths need no batch.
   console.tokenizer();
   const PlanResult result = aboutFile(dump.source, [&] {

@@ -9,6 +9,7 @@ namespace batchscope::cli {
 profiling::Profile readUsableProfile(Console& console) {
   profiling::Profile profile = readProfile(console, console.settings());
   requireNoFlatPointer(profile);
+  requirePoints(profile, console.settings());
 
   int64_t unusable = 0;
   int64_t badRows = 0;

@@ -13,7 +13,12 @@ int writeSampleTokenizer(Console& console) {
     fail("Say where to write the tokenizer, as in -o tokenizer.json.");
   }
   const std::string path = console.settings().text(options::output);
-  formats::OutputFile file(path);
+  // Any other tokenizer.json is a model's, and would be a loss.
+  const auto isTheSample = [](const std::string& old) {
+    const std::string json = samples::tokenizerJson();
+    return formats::headOfFile(old, json.size()) == json;
+  };
+  formats::OutputFile file(path, {"the samples' tokenizer", isTheSample});
   file.write(samples::tokenizerJson());
   file.commit();
   console.print(fmt::format("Wrote {}\n", printable(path)));

@@ -22,10 +22,11 @@ std::string verdictsText(Console& console, const Verdicts& verdicts) {
          uncheckedText(verdicts.unchecked, console.styles());
 }
 
-std::string titleOf(Console& console, const trtllm::ResourceTree& tree, const Verdicts& verdicts) {
+std::string titleOf(Console& console, const trtllm::ResourceTree& tree, const Verdicts& verdicts,
+                    const Coverage& coverage) {
   const Styles& styles = console.styles();
   return fmt::format("{}: {}\n", styles.bold(printable(tree.source())),
-                     verdictOf(verdicts.findings, styles));
+                     verdictOf(verdicts.findings, coverage, styles));
 }
 
 int runScan(Console& console, const session::OpenInput& input) {
@@ -40,17 +41,14 @@ int runScan(Console& console, const session::OpenInput& input) {
           fmt::format("{} is not used without a spec flag, such as --base.", option->flag()));
     }
   }
-  if (!tree.has(tree.resourcesFolder())) {
-    console.note(fmt::format("{} holds no {}. Is it the right ROOT?", tree.source(),
-                             tree.resourcesFolder()));
-  }
   const trtllm::Scan scan = trtllm::scanOf(
       console.run([&](const Context& context) { return console.session().check(context, input); }));
   return conclude(console,
-                  console.wantsJson() ? scan.toJson()
-                                      : titleOf(console, tree, scan.verdicts) +
-                                            scanText(tree, scan, console.styles()) +
-                                            verdictsText(console, scan.verdicts),
+                  console.wantsJson()
+                      ? scan.toJson()
+                      : titleOf(console, tree, scan.verdicts, scan.inventory.coverage()) +
+                            scanText(tree, scan, console.styles()) +
+                            verdictsText(console, scan.verdicts),
                   scan.verdicts.findings);
 }
 
@@ -79,7 +77,7 @@ int runResolve(Console& console, const trtllm::ResourceTree& tree, const trtllm:
     return conclude(console, jsonOf(resolution, tokenizer), shown.findings);
   }
   return conclude(console,
-                  titleOf(console, tree, shown) +
+                  titleOf(console, tree, shown, {{"the files of this spec"}}) +
                       resolutionText(resolution, console.styles(), tokenizer) +
                       verdictsText(console, shown) + written,
                   shown.findings);

@@ -6,6 +6,7 @@
 
 #include "engine/core/error.h"
 #include "engine/core/text.h"
+#include "engine/formats/temporary_path.h"
 
 namespace batchscope {
 
@@ -16,6 +17,7 @@ void complain(std::string_view program, std::string_view message) {
 int runProgram(std::string_view program, const std::function<int()>& run) {
   // A write past `ulimit -f` then fails as a full disk does, and its temporary file is removed.
   std::ignore = std::signal(SIGXFSZ, SIG_IGN);
+  formats::removeTemporariesOnInterrupt();
   try {
     return run();
   } catch (const std::exception& exception) {

@@ -21,6 +21,8 @@ struct Area {
   OptionList checkOptions;       ///< Those that `check` takes.
   OptionList optionsOfOneInput;  ///< Those that the window forgets when another input opens.
   std::vector<const intake::Role*> roles;
+  /// These are all the names under which it reads something, and so the roles that --map takes.
+  std::vector<std::string_view> names;
   RuleList rules;
 
   /// A dump with a tensor in one of these roles is meant to be checked, so an audit counts it as

@@ -1,6 +1,8 @@
 #include "engine/audit/audit.h"
 
 #include <filesystem>
+#include <set>
+#include <utility>
 
 #include "engine/audit/declarations.h"
 #include "engine/audit/estimate.h"
@@ -110,16 +112,32 @@ std::string obstacleToResuming(const ReportHeader& earlier, const ReportHeader& 
              : fmt::format("is an audit of {}", listed(earlier.paths, 3));
 }
 
+/// Returns whether a file is to be checked again. One that was unreadable is, since the cause may
+/// have lain elsewhere. The line of a file that is gone stays, as trainers remove their old dumps.
+bool isOutdated(const Record& record, const Stamp& ofReport) {
+  const Stamp now = stampOf(record.file);
+  if (now == Stamp()) {
+    return false;
+  }
+  return record.status == Status::Unreadable ||
+         (record.stamp.empty() ? now.written > ofReport.written : now.text() != record.stamp);
+}
+
 class Audit {
  public:
   Audit(const std::vector<std::string>& paths, const Settings& settings, Progress& progress)
       : path_(settings.text(reportOption)),
         progress_(progress),
         header_(headerOf(paths, settings)),
-        files_(paths, settings, progress),
-        report_(path_) {
-    if (!settings.isOn(resumeOption) || !takeUpEarlier()) {
-      report_.start(header_);
+        files_(paths, settings, progress) {
+    requireRoomForReport(path_);
+    if (std::error_code ignored; std::filesystem::exists(path_, ignored)) {
+      report_.emplace(path_);
+      isBegun_ = settings.isOn(resumeOption) && takeUpEarlier();
+    }
+    // One shard of several may rightly have nothing to check, and the merge waits for its report.
+    if (!isBegun_ && header_.shard.count > 1 && !session::isReport(path_)) {
+      begin();
     }
     sortByName(done_);
   }
@@ -131,8 +149,8 @@ class Audit {
     checker.checkAll(
         [this] { return nextToCheck(); },
         [&](const CheckedFile& checked) {
-          report_.append(checked.line);
           count(checked.record);
+          write(std::move(checked.line));
           const int64_t done = summary_.files() - earlier;
           const int64_t total = std::max(done, toDo);
           progress_.report(
@@ -140,9 +158,15 @@ class Audit {
               static_cast<double>(done) / static_cast<double>(total));
         },
         progress_);
+    const bool isWhole = header_.shard.count == 1;
+    if (isWhole && (isBegun_ ? summary_.checked() + summary_.unreadable().files == 0
+                             : !isWorthReport(summary_, path_))) {
+      failWithNothingChecked(summary_);
+    }
+    begin();
     if (isInOrder_) {
-      report_.append(lineOf(files_.endingOf(summary_.files())));
-      report_.flush();
+      report().append(lineOf(files_.endingOf(summary_.files())));
+      report().flush();
     } else {
       putInOrder();
     }
@@ -150,33 +174,74 @@ class Audit {
   }
 
  private:
-  /// Takes up the records of an earlier audit's report. Returns whether there was anything to take
-  /// up.
-  bool takeUpEarlier() {
-    if (!session::mayBecomeReport(path_)) {
-      throw Error(path_, "is no audit report, so there is nothing to resume. Choose another name.");
+  ReportAppender& report() { return report_ ? *report_ : report_.emplace(path_); }
+
+  /// Replaces any older report by the header and the lines that have waited, unless that is done.
+  void begin() {
+    if (!std::exchange(isBegun_, true)) {
+      report().start(header_);
     }
+    for (const std::string& line : std::exchange(waiting_, {})) {
+      report().append(line);
+    }
+  }
+
+  /// Lines wait until a file has been checked, so that an audit of nothing leaves the old report.
+  void write(std::string line) {
+    waiting_.push_back(std::move(line));
+    if (isBegun_ || summary_.checked() > 0) {
+      begin();
+    }
+  }
+
+  /// Takes up the records of an earlier audit's report that still hold. Returns whether there was
+  /// anything to take up.
+  bool takeUpEarlier() {
     std::error_code ignored;
     if (!std::filesystem::is_regular_file(path_, ignored)) {
       return false;
     }
-    const ReportFacts facts =
-        readReport(path_, progress_, [this](const Record& record, std::string_view /*line*/) {
-          count(record);
-          done_.push_back(record.file);
+    const Stamp ofReport = stampOf(path_);
+    std::set<std::string> outdated;
+    std::string someFile;
+    ReportFacts facts =
+        readReport(path_, progress_, [&](const Record& record, std::string_view /*line*/) {
+          someFile = record.file;
+          if (isOutdated(record, ofReport)) {
+            outdated.insert(record.file);
+          } else {
+            count(record);
+            done_.push_back(record.file);
+          }
         });
     if (!facts.header && facts.records == 0) {
       return false;
     }
-    std::string obstacle = facts.header ? obstacleToResuming(*facts.header, header_, lastFile_)
+    std::string obstacle = facts.header ? obstacleToResuming(*facts.header, header_, someFile)
                                         : "has lost its first line";
     obstacle = facts.isUtf16 ? "has been saved again as UTF-16" : obstacle;
     if (!obstacle.empty()) {
       throw Error(path_,
                   obstacle + ". Resume with the command that began it, or choose another name.");
     }
-    report_.goOnAfter(facts.endOfRecords);
+    if (outdated.empty()) {
+      report().goOnAfter(facts.endOfRecords);
+    } else {
+      writeReport(path_, header_, linesWithout(outdated), std::nullopt, progress_);
+      // The report is another file now, which must be opened and locked.
+      report_.emplace(path_);
+    }
     return true;
+  }
+
+  std::vector<FileLine> linesWithout(const std::set<std::string>& files) {
+    std::vector<FileLine> lines;
+    readReport(path_, progress_, [&](Record record, std::string_view line) {
+      if (!files.contains(record.file)) {
+        lines.push_back({std::move(record.file), std::string(line)});
+      }
+    });
+    return lines;
   }
 
   std::optional<std::string> nextToCheck() {
@@ -197,11 +262,7 @@ class Audit {
   /// Writes the report again in order, since files that have come since the audit began may sort
   /// before those that it had done.
   void putInOrder() {
-    std::vector<FileLine> records;
-    readReport(path_, progress_, [&records](Record record, std::string_view line) {
-      records.push_back({std::move(record.file), std::string(line)});
-    });
-    summary_ = writeReport(path_, header_, std::move(records), files_.endingOf(0), progress_);
+    summary_ = writeReport(path_, header_, linesWithout({}), files_.endingOf(0), progress_);
   }
 
   std::string path_;
@@ -209,9 +270,10 @@ class Audit {
   ReportHeader header_;
   ShardFiles files_;
 
-  /// It is opened after the files are listed, so that a wrong path leaves no empty report behind.
-  ReportAppender report_;
-
+  std::optional<ReportAppender>
+      report_;  ///< A new report is made only when there is something to put in it.
+  bool isBegun_ = false;
+  std::vector<std::string> waiting_;
   std::vector<std::string> done_;  ///< An earlier audit has checked these files.
   Tally summary_;
   std::string lastFile_;

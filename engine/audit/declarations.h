@@ -20,7 +20,8 @@ inline constexpr Option filesFromOption{
 inline constexpr Option resumeOption{
     .name = "resume",
     .type = OptionType::Switch,
-    .help = "Keep what the report holds, and check only the files that it lacks",
+    .help =
+        "Keep what the report holds, and check only the files that it lacks or that have changed",
 };
 
 inline constexpr Option shardOption{

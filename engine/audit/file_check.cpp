@@ -3,14 +3,13 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
-#include <fstream>
 
+#include "engine/audit/listing.h"
 #include "engine/audit/report_lines.h"
 #include "engine/check/areas.h"
 #include "engine/core/error.h"
 #include "engine/core/names.h"
 #include "engine/formats/read_dump.h"
-#include "engine/formats/readers.h"
 #include "engine/intake/mapping.h"
 #include "engine/session/run_detection.h"
 
@@ -22,27 +21,6 @@ namespace fs = std::filesystem;
 /// A larger text file is skipped unless it is named as a dump. Parsing a trainer's log would take
 /// long, only to find that it is no dump.
 constexpr uintmax_t largestUnnamedText = uintmax_t{4} << 20U;
-
-/// Returns whether a name is like step_1.pt.gz. Compressed JSON does not count, since it is more
-/// often a log.
-bool isNamedAsCompressedDump(const fs::path& path) {
-  static constexpr std::array extensions{".gz", ".bz2", ".xz", ".zst"};
-  return std::ranges::count(extensions, path.extension().native()) > 0 &&
-         session::isNamedAsDump(path.stem().native()) &&
-         !path.stem().extension().native().starts_with(".json");
-}
-
-/// Returns whether failing to read a file is a fault. A log or a script was never meant to be read.
-bool isMeantAsDump(const std::string& path) {
-  std::error_code ignored;
-  if (session::isNamedAsDump(path) || isNamedAsCompressedDump(path) ||
-      !fs::is_regular_file(path, ignored)) {
-    return true;
-  }
-  std::string head(16, '\0');
-  return !std::ifstream(path).read(head.data(), std::ssize(head)).fail() &&
-         formats::startsAsBinaryDump(head) && !path.ends_with(".zip");
-}
 
 /// Says why a file is skipped, or returns an empty text if it is worth opening.
 std::string_view reasonToSkip(const std::string& path) {
@@ -75,6 +53,22 @@ bool holdsBatch(const Dump& dump, const Settings& settings) {
   });
 }
 
+/// Returns whether a file with nothing to check in it was meant as a batch all the same. Configs
+/// and metrics are JSON too, so of JSON it takes a step or a rank in the name, or a table of
+/// integers.
+bool isMeantAsBatch(const std::string& path, const Dump& dump) {
+  if (!isMeantAsDump(path) || !fs::path(path).extension().native().starts_with(".json")) {
+    return isMeantAsDump(path);
+  }
+  const auto isTable = [](const Entry& entry) {
+    const Tensor* tensor = entry.tensor();
+    return tensor != nullptr && isInteger(tensor->dtype()) && tensor->size() > 1 &&
+           (tensor->rank() > 1 || names::isIndex(entry.name.substr(0, entry.name.find('.'))));
+  };
+  return placeInName(fs::path(path).filename().native()) != Place() ||
+         std::ranges::any_of(dump.entries, isTable);
+}
+
 std::string causeOf(const std::exception& exception, const std::string& path) {
   const std::string message = explain(exception);
   return message.starts_with(path + ": ") ? message.substr(path.size() + 2) : message;
@@ -84,27 +78,26 @@ std::string causeOf(const std::exception& exception, const std::string& path) {
 
 std::string checkFile(const Context& context, const session::Session& session,
                       const std::string& path) {
+  // It is taken first, so that a file that changes while it is read counts as changed.
+  const Stamp stamp = stampOf(path);
   if (const std::string_view reason = reasonToSkip(path); !reason.empty()) {
-    return lineOfUnchecked(path, Status::Skipped, reason);
+    return lineOfUnchecked(path, stamp, Status::Skipped, reason);
   }
   const Settings& settings = session.settings();
   // The dump is kept as it was before --select, to tell afterwards whether it holds a batch at all.
   std::optional<Dump> dump;
   try {
     dump = formats::readDump(path == "-" ? "./-" : path, settings, context.progress);
-    session::DumpSource batches =
-        session.batchesOf(session::selected(*dump, settings), context.progress);
-    const CheckReport report{path, checkAll(context, batches)};
-    return report.anyAreaApplies()
-               ? lineOfChecked(path, report)
-               : lineOfUnchecked(path, Status::Skipped, "has nothing to check.");
+    const auto input = session::OpenInput::of(session::selected(*dump, settings));
+    return lineOfChecked(path, stamp, session.check(context, input), input.notes);
   } catch (const Cancelled&) {
     throw;
   } catch (const DeviceError&) {
     throw;
   } catch (const std::exception& exception) {
-    const bool isFault = dump ? holdsBatch(*dump, settings) : isMeantAsDump(path);
-    return lineOfUnchecked(path, isFault ? Status::Unreadable : Status::Skipped,
+    const bool isFault =
+        dump ? holdsBatch(*dump, settings) || isMeantAsBatch(path, *dump) : isMeantAsDump(path);
+    return lineOfUnchecked(path, stamp, isFault ? Status::Unreadable : Status::Skipped,
                            causeOf(exception, path));
   }
 }

@@ -3,7 +3,9 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
+#include <fstream>
 
 #include <fmt/format.h>
 
@@ -11,6 +13,7 @@
 #include "engine/core/text.h"
 #include "engine/formats/input.h"
 #include "engine/formats/output_file.h"
+#include "engine/formats/readers.h"
 #include "engine/formats/text/line_reader.h"
 #include "engine/session/run_detection.h"
 
@@ -43,6 +46,15 @@ bool visitEntries(const std::string& folder, const Visit& visit) {
   return !error;
 }
 
+/// Returns whether a name is like step_1.pt.gz. Compressed JSON does not count, since it is more
+/// often a log.
+bool isNamedAsCompressedDump(const fs::path& path) {
+  static constexpr std::array extensions{".gz", ".bz2", ".xz", ".zst"};
+  return std::ranges::count(extensions, path.extension().native()) > 0 &&
+         session::isNamedAsDump(path.stem().native()) &&
+         !path.stem().extension().native().starts_with(".json");
+}
+
 /// Returns whether a folder is a link, as `latest` often is, to one that a walk of `root` also
 /// comes to under its own name.
 bool isLinkWithin(const std::string& folder, const std::string& root) {
@@ -66,11 +78,19 @@ std::string tidiedPath(std::string_view path) {
   return tidy.empty() ? "." : tidy;
 }
 
+bool isMeantAsDump(const std::string& path) {
+  std::error_code ignored;
+  if (session::isNamedAsDump(path) || isNamedAsCompressedDump(path) ||
+      !fs::is_regular_file(path, ignored)) {
+    return true;
+  }
+  std::string head(16, '\0');
+  return !std::ifstream(path).read(head.data(), std::ssize(head)).fail() &&
+         formats::startsAsBinaryDump(head) && !path.ends_with(".zip");
+}
+
 Lister::Lister(Visit visit, Progress& progress, std::string output)
-    : visit_(std::move(visit)),
-      progress_(progress),
-      output_(std::move(output)),
-      replacesOtherFile_(!output_.empty() && !session::mayBecomeReport(output_)) {}
+    : visit_(std::move(visit)), progress_(progress), output_(std::move(output)) {}
 
 void Lister::addPath(const std::string& path) {
   std::error_code error;
@@ -96,30 +116,15 @@ void Lister::addListed(const std::string& listPath) {
 }
 
 bool Lister::isPassedOver(const std::string& path) const {
-  if (replacesOtherFile_) {
-    formats::requireOtherFile(output_, path);
-  }
   std::error_code ignored;
   return (lastPartOf(path) == lastPartOf(output_) && fs::equivalent(path, output_, ignored)) ||
          lastPartOf(path).starts_with(formats::temporaryPrefix) ||
          (path.ends_with(".jsonl") && session::isReport(path));
 }
 
-bool Lister::isOneDump(const std::string& folder) const {
-  bool hasArray = false;
-  bool hasOther = false;
-  const bool isListed = visitEntries(folder, [&](const std::string& path, bool isFolder) {
-    if (!isHidden(path) && !isPassedOver(path)) {
-      (path.ends_with(".npy") && !isFolder ? hasArray : hasOther) = true;
-    }
-    return !hasOther;
-  });
-  return !isListed || (hasArray && !hasOther);
-}
-
 void Lister::add(std::string path, bool isFolder) {
   progress_.report("Listing the files", 0);
-  if (isFolder && !isOneDump(path)) {
+  if (isFolder) {
     walk(path);
   } else if (!isPassedOver(path)) {
     visit_(std::move(path));
@@ -153,14 +158,24 @@ void Lister::walk(const std::string& folder) {
   }
   countIfLink(folder);
   ancestors_.push_back(identity);
-  const bool isListed = visitEntries(folder, [this](std::string path, bool isFolder) {
-    if (!isFolder || (!isHidden(path) && !isLinkWithin(path, root_))) {
+  const auto isArray = [](const std::string& path, bool isFolder) {
+    return !isFolder && path.ends_with(".npy") && !isHidden(path);
+  };
+  bool hasArrays = false;
+  visitEntries(folder, [&](const std::string& path, bool isFolder) {
+    hasArrays = isArray(path, isFolder);
+    return !hasArrays;
+  });
+  const bool isListed = visitEntries(folder, [&](std::string path, bool isFolder) {
+    if (isFolder
+            ? !isHidden(path) && !isLinkWithin(path, root_)
+            : !hasArrays || (!isArray(path, isFolder) && !isHidden(path) && isMeantAsDump(path))) {
       add(std::move(path), isFolder);
     }
     return true;
   });
   ancestors_.pop_back();
-  if (!isListed) {
+  if (hasArrays || !isListed) {
     visit_(folder);
   }
 }

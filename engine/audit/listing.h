@@ -18,9 +18,13 @@ namespace batchscope::audit {
 /// may follow a link.
 std::string tidiedPath(std::string_view path);
 
-/// Finds the files under folders, in no order. A folder of nothing but npy files counts as one
-/// file, and so does one that cannot be listed. Hidden folders and audit reports are passed over,
-/// and so is a link to a folder that is listed anyway.
+/// Returns whether failing to read a file is a fault. A log or a script was never meant to be read.
+bool isMeantAsDump(const std::string& path);
+
+/// Finds the files under folders, in no order. The npy files of a folder count as one file,
+/// which has the folder's name, and logs beside them do not count. A folder that cannot be listed
+/// is a file too. Hidden folders and audit reports are passed over, and so is a link to a folder
+/// that is listed anyway.
 class Lister {
  public:
   using Visit = std::function<void(std::string path)>;
@@ -28,8 +32,8 @@ class Lister {
   /// `output` is the report that is about to be written, if any.
   Lister(Visit visit, Progress& progress, std::string output = {});
 
-  /// Visits the files under a path. Throws Error if there is nothing at `path`, if the output would
-  /// replace a dump, or if links lead to a folder in very many ways.
+  /// Visits the files under a path. Throws Error if there is nothing at `path`, or if links lead to
+  /// a folder in very many ways.
   void addPath(const std::string& path);
 
   /// Adds the paths that a file lists. A path that leads nowhere is visited all the same.
@@ -39,7 +43,6 @@ class Lister {
   using Identity = std::pair<uint64_t, uint64_t>;  ///< A device and an inode identify a file.
 
   bool isPassedOver(const std::string& path) const;
-  bool isOneDump(const std::string& folder) const;
   void add(std::string path, bool isFolder);
   void countIfLink(const std::string& folder);
   void walk(const std::string& folder);
@@ -47,8 +50,7 @@ class Lister {
   Visit visit_;
   Progress& progress_;
   std::string output_;
-  bool replacesOtherFile_;  ///< It is set if the output exists and is no report.
-  std::string root_;        ///< The present walk started here.
+  std::string root_;  ///< The present walk started here.
   std::vector<Identity> ancestors_;
 
   /// It counts how often the walk has followed each link.

@@ -57,6 +57,7 @@ class ShardSet {
     std::string someFile;
     const ReportFacts facts = readReport(path, progress, [&](Record record, std::string_view line) {
       someFile = record.file;
+      record.addTo(tally_);
       records.push_back({std::move(record.file), std::string(line)});
     });
     if (!facts.header) {
@@ -65,6 +66,8 @@ class ShardSet {
     }
     add({path, *facts.header, facts.isFinished() ? facts.ending : std::nullopt, someFile});
   }
+
+  const Tally& tally() const { return tally_; }
 
   /// Returns the first shard. Throws Error unless all shards are there and finished.
   const ShardReport& requireWhole() {
@@ -108,20 +111,27 @@ class ShardSet {
 
   std::map<int64_t, ShardReport> shards_;
   std::vector<std::string> faults_;
+  Tally tally_;
 };
 
 }  // namespace
 
 Merged mergeReports(const std::vector<std::string>& paths, const std::string& output,
                     Progress& progress) {
+  for (const std::string& path : paths) {
+    formats::requireOtherFile(output, path);
+  }
+  requireRoomForReport(output);
   const ReportHold hold(output);
   std::vector<FileLine> records;
   ShardSet shards;
   for (const std::string& path : paths) {
-    formats::requireOtherFile(output, path);
     shards.read(path, records, progress);
   }
   const ShardReport& first = shards.requireWhole();
+  if (!isWorthReport(shards.tally(), output)) {
+    failWithNothingChecked(shards.tally());
+  }
   ReportHeader header = first.header;
   header.shard = {};
   const Settings settings = aboutFile(first.path, [&header] { return header.settings(); });

@@ -29,6 +29,7 @@ const Finding* Record::findingOf(const Rule& rule) const {
 void Record::addTo(Tally& tally) const {
   if (status == Status::Checked) {
     tally.addChecked(file, findings, unchecked, figures);
+    tally.addRemarks(file, missed, notes);
   } else if (status == Status::Skipped) {
     tally.addSkipped(file, reason);
   } else {

@@ -23,6 +23,9 @@ struct Record {
   /// The worst come first. They have the rule, severity, message and batch of the report's line.
   std::vector<Finding> findings;
   RuleList unchecked;
+  std::string missed;              ///< It says what was not judged, as in "no labels in this dump".
+  std::vector<std::string> notes;  ///< The user should know these things about the reading.
+  std::string stamp;               ///< It is the file's when it was read. Older reports have none.
 
   /// Returns the severity of the worst finding. A file that cannot be read counts as an error.
   std::optional<Severity> worst() const;

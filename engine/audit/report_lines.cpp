@@ -22,7 +22,7 @@ using formats::Value;
 constexpr std::string_view endingKind = "finished";
 constexpr int64_t formatVersion = 1;
 
-JsonWriter startRecord(const std::string& file, Status status) {
+JsonWriter startRecord(const std::string& file, const Stamp& stamp, Status status) {
   JsonWriter json;
   json.key("file").text(file);
   // JSON has no way to spell such a name, and without it the file could not be found again.
@@ -31,6 +31,7 @@ JsonWriter startRecord(const std::string& file, Status status) {
     json.key("file_bytes").integers(std::vector<int64_t>(bytes.begin(), bytes.end()));
   }
   json.key("status").text(nameOf(status));
+  json.key("stamp").text(stamp.text());
   return json;
 }
 
@@ -83,7 +84,10 @@ Record recordIn(const Value& object) {
       .reason = textAt(object, "reason"),
       .figures = {countAt(object, "sequences"), countAt(object, "tokens"),
                   countAt(object, "trained"), countAt(object, "padding"),
-                  countAt(object, "longest")}};
+                  countAt(object, "longest")},
+      .missed = textAt(object, "not_judged"),
+      .notes = textsOf(valueAt(object, "notes")),
+      .stamp = textAt(object, "stamp")};
   if (const std::optional<Shape> bytes = sizesIn(valueAt(object, "file_bytes"))) {
     record.file.assign(bytes->begin(), bytes->end());
   }
@@ -212,23 +216,31 @@ std::string lineOf(const ReportEnding& ending) {
   return json.finish();
 }
 
-std::string lineOfChecked(const std::string& file, const CheckReport& report) {
+std::string lineOfChecked(const std::string& file, const Stamp& stamp, const CheckReport& report,
+                          const std::vector<std::string>& notes) {
   std::set<std::string> unchecked;
   for (const BatchReport& batch : report.batches) {
     for (const Unchecked& each : batch.unchecked) {
       unchecked.emplace(each.rule->id);
     }
   }
-  JsonWriter json = startRecord(file, Status::Checked);
+  JsonWriter json = startRecord(file, stamp, Status::Checked);
   json.key("batches").integer(std::ranges::count_if(report.batches, &BatchReport::anyAreaApplies));
   report.figures().writeJson(json);
   writeFindings(json, report.findings());
   json.key("unchecked_rules").texts(std::vector(unchecked.begin(), unchecked.end()));
+  if (const std::string missed = report.coverage().missedText(); !missed.empty()) {
+    json.key("not_judged").text(missed);
+  }
+  if (!notes.empty()) {
+    json.key("notes").texts(notes);
+  }
   return json.finish();
 }
 
-std::string lineOfUnchecked(const std::string& file, Status status, std::string_view reason) {
-  JsonWriter json = startRecord(file, status);
+std::string lineOfUnchecked(const std::string& file, const Stamp& stamp, Status status,
+                            std::string_view reason) {
+  JsonWriter json = startRecord(file, stamp, status);
   json.key("reason").text(reason);
   writeFindings(json, {});
   return json.finish();

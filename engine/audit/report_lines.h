@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "engine/audit/record.h"
+#include "engine/audit/stamp.h"
 #include "engine/report/report.h"
 
 namespace batchscope::audit {
@@ -61,8 +62,10 @@ struct ReportEnding {
 // Each of these returns a line of a report, without its newline.
 std::string lineOf(const ReportHeader& header);
 std::string lineOf(const ReportEnding& ending);
-std::string lineOfChecked(const std::string& file, const CheckReport& report);
-std::string lineOfUnchecked(const std::string& file, Status status, std::string_view reason);
+std::string lineOfChecked(const std::string& file, const Stamp& stamp, const CheckReport& report,
+                          const std::vector<std::string>& notes);
+std::string lineOfUnchecked(const std::string& file, const Stamp& stamp, Status status,
+                            std::string_view reason);
 
 /// The monostate is a line about the report that this release has no use for.
 using ReportLine = std::variant<std::monostate, ReportHeader, Record, ReportEnding>;

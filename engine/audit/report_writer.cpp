@@ -6,7 +6,9 @@
 #include <cerrno>
 
 #include "engine/core/error.h"
+#include "engine/core/text.h"
 #include "engine/formats/output_file.h"
+#include "engine/session/run_detection.h"
 
 namespace batchscope::audit {
 namespace {
@@ -19,6 +21,33 @@ void lockReport(const formats::Descriptor& file, int kind, const std::string& pa
 }
 
 }  // namespace
+
+bool isWorthReport(const Tally& tally, const std::string& path) {
+  return tally.checked() > 0 || (tally.unreadable().files > 0 && !session::isReport(path));
+}
+
+void failWithNothingChecked(const Tally& tally) {
+  const FileCount& passed = tally.unreadable().files > 0 ? tally.unreadable() : tally.skipped();
+  if (passed.files == 0) {
+    fail("There is no file to check, so no report was written. Name a folder that holds dumps.");
+  }
+  fail("No file was checked, so no report was written. {}, {}{}: {}",
+       countedWith(passed.files, "file", "was", "were") +
+           (tally.unreadable().files > 0 ? " unreadable" : " skipped"),
+       passed.files > 1 ? "first " : "", passed.firstFile, passed.firstMessage);
+}
+
+void requireRoomForReport(const std::string& path) {
+  const formats::OutputKind report{"an audit's report", session::mayBecomeReport};
+  formats::requireReplaceable(path, report);
+  // A dump that a trainer has only just opened is as empty as a report that was only just begun.
+  if (std::error_code ignored; session::isNamedAsDump(path) &&
+                               !lowerCase(path).ends_with(".jsonl") &&
+                               std::filesystem::exists(path, ignored) && !session::isReport(path)) {
+    throw Error(path,
+                "is named as a dump, and was left as it is. Name a file that ends in .jsonl.");
+  }
+}
 
 ReportAppender::ReportAppender(std::string path)
     : path_(std::move(path)),
@@ -81,7 +110,8 @@ ReportHold::ReportHold(const std::string& path)
 }
 
 Tally writeReport(const std::string& path, const ReportHeader& header,
-                  std::vector<FileLine> records, ReportEnding ending, Progress& progress) {
+                  std::vector<FileLine> records, std::optional<ReportEnding> ending,
+                  Progress& progress) {
   constexpr size_t blockBytes = 65536;
   formats::OutputFile file(path);
   std::string block = lineOf(header) + "\n";
@@ -96,8 +126,11 @@ Tally writeReport(const std::string& path, const ReportHeader& header,
       file.write(std::exchange(block, {}));
     }
   }
-  ending.files = summary.files();
-  file.write(block + lineOf(ending) + "\n");
+  if (ending) {
+    ending->files = summary.files();
+    block += lineOf(*ending) + "\n";
+  }
+  file.write(block);
   file.commit();
   return summary;
 }

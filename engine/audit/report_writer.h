@@ -10,6 +10,16 @@
 
 namespace batchscope::audit {
 
+/// Returns whether a report of these files is to be written at `path`. One that has checked no file
+/// never replaces another, and is written only if it can say which files were unreadable.
+bool isWorthReport(const Tally& tally, const std::string& path);
+
+/// Throws the Error for an audit or a merge that has checked no file.
+[[noreturn]] void failWithNothingChecked(const Tally& tally);
+
+/// Throws Error unless a report may take the place of what is at `path`.
+void requireRoomForReport(const std::string& path);
+
 /// Appends to a report, one whole line at a time, so that being killed loses none that was written.
 /// Throws Error, naming the file.
 class ReportAppender {
@@ -51,8 +61,9 @@ class ReportHold {
 };
 
 /// Writes a whole report at once, or nothing. It sorts the records by their files, and gives the
-/// ending their number.
+/// ending their number. Without an ending, the report is unfinished.
 Tally writeReport(const std::string& path, const ReportHeader& header,
-                  std::vector<FileLine> records, ReportEnding ending, Progress& progress);
+                  std::vector<FileLine> records, std::optional<ReportEnding> ending,
+                  Progress& progress);
 
 }  // namespace batchscope::audit

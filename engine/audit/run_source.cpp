@@ -10,6 +10,7 @@
 #include "engine/audit/estimate.h"
 #include "engine/audit/listing.h"
 #include "engine/audit/report.h"
+#include "engine/audit/stamp.h"
 #include "engine/core/natural_order.h"
 
 namespace batchscope::audit {
@@ -17,30 +18,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using Clock = std::chrono::steady_clock;
-
-/// What changes when a file is written. Files are asked, and not watched, since what another node
-/// writes to a shared disk raises no event here.
-struct Stamp {
-  uintmax_t bytes = 0;
-  fs::file_time_type written = fs::file_time_type::min();
-
-  bool operator==(const Stamp&) const = default;
-};
-
-Stamp stampOf(const fs::path& path) {
-  std::error_code error;
-  Stamp stamp{.written = fs::last_write_time(path, error)};
-  stamp.bytes = fs::file_size(path, error);
-  if (error == std::errc::is_a_directory) {
-    for (fs::directory_iterator entry(path, error); !error && entry != fs::directory_iterator();
-         entry.increment(error)) {
-      std::error_code ignored;
-      stamp.bytes += entry->file_size(ignored);
-      stamp.written = std::max(stamp.written, entry->last_write_time(ignored));
-    }
-  }
-  return stamp;
-}
 
 class FolderSource final : public RunSource {
  public:

@@ -24,6 +24,7 @@ const Area& area() {
       .checkOptions = inputOptions(),
       .optionsOfOneInput = {&rebuildOption, &swapFeatOption},
       .roles = bevRoles(),
+      .names = {detail::allNames.begin(), detail::allNames.end()},
       .rules = allPoolingRules(),
       .leadingRoles = {&ranksBevRole, &intrinsicsRole},
       .lack = "no ranks_bev, and no sensor2ego with intrins",

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "engine/bev/rules/families.h"
+#include "engine/core/names.h"
 
 namespace batchscope::bev {
 namespace {
@@ -16,8 +17,30 @@ void skipAfterBlocking(const Rule& blocker, Collector& collector) {
   }
 }
 
-AreaResult resultOf(const PoolingSummary& summary) {
-  AreaResult result{.headline = summary.headline(), .kind = "bev", .facts = summary.facts()};
+Coverage coverageOf(const Problem& problem) {
+  if (problem.isBlocked) {
+    return {};
+  }
+  const PoolingInput& input = problem.input;
+  Coverage coverage;
+  for (const auto& [isJudged, part] :
+       {std::pair{input.ranksBev != nullptr, "ranks"},
+        {input.geometryLacks().empty(), "calibration"},
+        {input.depth != nullptr, "values"},
+        {input.output != nullptr, "output"},
+        {input.gradOut && (input.gradDepth || input.gradFeat), "gradients"}}) {
+    if (isJudged) {
+      coverage.judged.emplace_back(part);
+    }
+  }
+  return coverage;
+}
+
+AreaResult resultOf(const Problem& problem, const PoolingSummary& summary) {
+  AreaResult result{.headline = summary.headline(),
+                    .kind = "bev",
+                    .facts = summary.facts(),
+                    .coverage = coverageOf(problem)};
   result.keep("bev", summary);
   return result;
 }
@@ -29,7 +52,7 @@ AreaCheck checkProblem(const Context& context, const Problem& problem) {
   Collector collector(problem.verdicts);
   if (problem.isBlocked) {
     skipAfterBlocking(*problem.verdicts.findings.front().rule, collector);
-    return {resultOf(summary), collector.finish()};
+    return {resultOf(problem, summary), collector.finish()};
   }
   context.progress.report("Checking the ranks", 0.5);
   for (const Family& family : families()) {
@@ -37,11 +60,19 @@ AreaCheck checkProblem(const Context& context, const Problem& problem) {
       family.check({context, problem, summary}, collector);
     }
   }
-  return {resultOf(summary), collector.finish()};
+  return {resultOf(problem, summary), collector.finish()};
 }
 
 AreaCheck checkPooling(const Context& context, const intake::Batch& batch) {
-  return checkProblem(context, prepare(context, findInput(context, batch), OnFault::Stop));
+  AreaCheck checked =
+      checkProblem(context, prepare(context, findInput(context, batch), OnFault::Stop));
+  checked.result.usedFields = batch.fieldsNamed(detail::allNames);
+  for (const intake::Field& field : batch.fields) {
+    if (names::endsIn(names::parentOf(field.name), "grid_config")) {
+      checked.result.usedFields.push_back(field.name);
+    }
+  }
+  return checked;
 }
 
 }  // namespace batchscope::bev

@@ -36,6 +36,14 @@ inline constexpr auto cameraPoses = words("sensor2ego", "sensor2egos");
 inline constexpr auto cameraRotations = words("rots");
 inline constexpr auto intrinsics = words("intrins", "cam2imgs", "intrinsics");
 
+/// These are all the names that the area reads.
+inline constexpr auto allNames =
+    words("depth", "feat", "output", "ranks_depth", "ranks_feat", "ranks_bev", "interval_starts",
+          "interval_lengths", "grad_out", "grad_depth", "grad_feat", "sensor2ego", "sensor2egos",
+          "rots", "trans", "intrins", "cam2imgs", "intrinsics", "post_rots", "post_trans", "bda",
+          "bda_rot", "xbound", "ybound", "zbound", "dbound", "input_size", "downsample",
+          "bev_feat_shape", "grid_config");
+
 }  // namespace detail
 
 /// The modes of pooling, in the order of --mode's choices.

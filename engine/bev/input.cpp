@@ -8,6 +8,7 @@
 #include "engine/core/error.h"
 #include "engine/core/names.h"
 #include "engine/core/text.h"
+#include "engine/intake/defects.h"
 #include "engine/intake/list_items.h"
 
 namespace batchscope::bev {
@@ -58,6 +59,25 @@ void findGeometry(const Context& context, const intake::Batch& batch, PoolingInp
   input.downsample = findNumbers(context, batch, downsampleOption);
   requireNumbers(input.downsample, 1, input.downsample.exist() && input.downsample.values[0] > 0,
                  "one number above 0");
+}
+
+/// Throws Error for what has one of the area's names, and is neither absent nor made of numbers.
+void requireReadable(const intake::Batch& batch) {
+  for (const intake::Field& field : batch.fields) {
+    if (std::ranges::count(detail::allNames, field.roleName()) == 0 ||
+        names::partCount(names::withoutIndices(field.name)) > 1) {
+      continue;
+    }
+    if (field.skipped() != nullptr) {
+      fail("{} cannot be read: {}. Dump it as a plain tensor.", field.origin,
+           field.skipped()->reason);
+    }
+    const bool isItem = names::isIndex(names::lastPart(field.name));
+    if (isItem && field.attribute() != nullptr && !intake::numberIn(field)) {
+      fail("{} is {}, where a number was expected. Dump a plain tensor.", field.origin,
+           intake::valueText(*field.attribute()));
+    }
+  }
 }
 
 /// Finds tensors that go together. Throws Error if the batch has only some of them.
@@ -143,6 +163,7 @@ bool hasBevInput(const intake::Batch& batch) {
 
 PoolingInput findInput(const Context& context, const intake::Batch& dumped) {
   const intake::Batch batch = withBoundsNamed(dumped);
+  requireReadable(batch);
   PoolingInput input{.settings = batch.settings};
   findGroup(batch, {{"depth", &input.depth}, {"feat", &input.feat}});
   findGroup(batch, {{"ranks_depth", &input.ranksDepth},

@@ -9,6 +9,10 @@
 
 namespace batchscope::bev {
 
+std::string shareOfFrustum(int64_t points, int64_t frustumPoints) {
+  return points > frustumPoints ? "more points than" : percentage(points, frustumPoints) + " of";
+}
+
 std::string PoolingSummary::headline() const {
   if (!isKnown) {
     return "nothing can be pooled";
@@ -32,8 +36,9 @@ std::vector<Fact> PoolingSummary::facts() const {
                        ? "none, so only ranks are dealt with"
                        : fmt::format("{}, read channel-{}, mode {}", sizes.channels,
                                      sizes.featIsChannelFirst ? "first" : "last", nameOf(mode))},
-      {"ranks", fmt::format("{}, {} of the frustum, in {}", ranksWereBuilt ? "built" : "supplied",
-                            percentage(points, frustum.points()), counted(intervals, "interval"))},
+      {"ranks",
+       fmt::format("{}, {} the frustum, in {}", ranksWereBuilt ? "built" : "supplied",
+                   shareOfFrustum(points, frustum.points()), counted(intervals, "interval"))},
       {"fullest cell", counted(mostPointsInCell, "point")}};
   if (edgePoints) {
     lines.push_back({"edge points", grouped(*edgePoints)});

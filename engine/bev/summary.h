@@ -31,6 +31,10 @@ struct PoolingSummary {
   void writeJson(JsonWriter& json) const;
 };
 
+/// Returns words such as "82.5% of". Ranks that list points twice may hold "more points than" a
+/// frustum.
+std::string shareOfFrustum(int64_t points, int64_t frustumPoints);
+
 PoolingSummary summarise(Device& device, const Problem& problem);
 
 }  // namespace batchscope::bev

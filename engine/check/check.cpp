@@ -1,24 +1,62 @@
 #include "engine/check/check.h"
 
 #include <algorithm>
+#include <unordered_set>
 
+#include "engine/check/mappings.h"
 #include "engine/core/error.h"
-#include "engine/intake/mapping.h"
 
 namespace batchscope {
 namespace {
 
 void addToReport(BatchReport& report, AreaCheck checked) {
-  const int64_t found = std::ssize(checked.verdicts.findings);
-  std::vector<Finding> kept = withoutIgnored(std::move(checked.verdicts.findings), report.settings);
-  report.ignored += found - std::ssize(kept);
   report.results.push_back(std::move(checked.result));
-  for (Finding& finding : kept) {
+  for (Finding& finding : checked.verdicts.findings) {
     finding.batch = report.name;
     report.findings.push_back(std::move(finding));
   }
-  sortWorstFirst(report.findings);
   std::ranges::move(checked.verdicts.unchecked, std::back_inserter(report.unchecked));
+}
+
+void dropIgnored(BatchReport& report) {
+  const int64_t found = std::ssize(report.findings);
+  report.findings = withoutIgnored(std::move(report.findings), report.settings);
+  report.ignored = found - std::ssize(report.findings);
+}
+
+/// Lists the tensors that no area has read. Single numbers are settings or counters, and are not
+/// worth naming.
+void listUnused(const intake::Batch& batch, BatchReport& report) {
+  std::unordered_set<std::string_view> used;
+  for (const AreaResult& result : report.results) {
+    used.insert(result.usedFields.begin(), result.usedFields.end());
+  }
+  std::vector<intake::LeftOut> unused;
+  for (const intake::Field& field : batch.fields) {
+    const Tensor* tensor = field.tensor();
+    if (field.skipped() == nullptr && (tensor == nullptr || tensor->size() <= 1)) {
+      continue;
+    }
+    if (!used.contains(field.name)) {
+      unused.push_back(field.asLeftOut());
+    } else if (field.isMapped) {
+      report.isMappedRoleUsed[std::string(field.roleName())] = true;
+    }
+  }
+  unused.insert(unused.end(), batch.leftOut.begin(), batch.leftOut.end());
+
+  std::unordered_set<std::string_view> listed;
+  for (const intake::Defect& defect : batch.defects) {
+    listed.insert(defect.origin);
+  }
+  for (const auto& [origin, mappedAs] : unused) {
+    if (listed.insert(origin).second) {
+      report.unused.push_back(origin);
+      if (!mappedAs.empty()) {
+        report.isMappedRoleUsed.emplace(mappedAs, false);
+      }
+    }
+  }
 }
 
 }  // namespace
@@ -44,12 +82,15 @@ BatchReport checkBatch(const Context& context, const intake::Batch& batch) {
       report.refusals.push_back({area.name, error});
     }
   }
+  dropIgnored(report);
+  listUnused(batch, report);
   return report;
 }
 
 BatchReport reportOf(AreaCheck checked, const Origin& origin, const Settings& settings) {
   BatchReport report{.origin = origin, .settings = settings};
   addToReport(report, std::move(checked));
+  dropIgnored(report);
   return report;
 }
 
@@ -72,7 +113,7 @@ std::vector<Finding> withoutIgnored(std::vector<Finding> findings, const Setting
 
 void requireSoundSettings(const Settings& settings) {
   ignoredRules(settings);
-  intake::mappingsOf(settings);
+  requireKnownRoles(settings);
   for (const Area& area : allAreas()) {
     if (area.requireSoundSettings != nullptr) {
       area.requireSoundSettings(settings);

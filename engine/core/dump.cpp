@@ -26,7 +26,7 @@ Dump Dump::select(std::string_view prefix) const {
   }
   for (const Entry& entry : entries) {
     if (const auto rest = names::below(entry.name, prefix)) {
-      selected.entries.push_back({std::string(*rest), entry.content});
+      selected.entries.push_back({std::string(*rest), entry.content, entry.form});
     }
   }
   if (selected.entries.empty()) {

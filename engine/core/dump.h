@@ -19,8 +19,16 @@ struct Skipped {
 };
 
 struct Entry {
+  /// How far the content may be taken at its word.
+  enum class Form : uint8_t {
+    Data,
+    ObjectDetail,  ///< It is a tuple of numbers in an object of an unknown class, such as a shape.
+    Description,   ///< It is a text such as "<12 bytes>", which stands for what was not read.
+  };
+
   std::string name;
   std::variant<Tensor, Attribute, Skipped> content;
+  Form form = Form::Data;
 
   const Tensor* tensor() const { return std::get_if<Tensor>(&content); }
 
@@ -46,6 +54,10 @@ struct Dump {
   /// This is the class of the record that --select chose, which has no name left to be listed
   /// under.
   std::string selectedClass;
+  /// In JSON Lines, item i of the root stands in this line of the file, counted from 1.
+  std::vector<int64_t> lineOfItem;
+  /// It says how bare numbers may have been meant otherwise than they were read, or it is empty.
+  std::string doubt;
 
   void add(const std::vector<NamedTensor>& tensors);
 

@@ -46,4 +46,12 @@ inline bool isIndex(std::string_view part) {
   return !part.empty() && part.find_first_not_of("0123456789") == std::string_view::npos;
 }
 
+/// Returns a name without the list indices at its end, so `labels` for `labels.2.7`.
+inline std::string_view withoutIndices(std::string_view name) {
+  while (isIndex(lastPart(name))) {
+    name = parentOf(name);
+  }
+  return name;
+}
+
 }  // namespace batchscope::names

@@ -40,6 +40,8 @@ struct Option {
   /// Returns the choices where they come from data, and so cannot be listed in `choices`.
   std::span<const std::string_view> (*listChoices)() = nullptr;
 
+  std::string_view
+      numberedChoice;  ///< This choice may end in a colon and a number, as cuda:1 does.
   std::span<const std::string_view> dumpNames;
 
   std::string flag() const { return "--" + std::string(name); }

@@ -38,9 +38,10 @@ inline constexpr Option device{
     .name = "device",
     .type = OptionType::Choice,
     .label = "Device",
-    .help = "Where the kernels run; also BATCHSCOPE_DEVICE",
+    .help = "Where the kernels run; cuda:N is GPU N. Also BATCHSCOPE_DEVICE",
     .defaultValue = "auto",
     .choices = detail::devices,
+    .numberedChoice = "cuda",
 };
 
 inline constexpr Option settings{

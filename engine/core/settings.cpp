@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "engine/core/error.h"
+#include "engine/core/names.h"
 #include "engine/core/text.h"
 
 namespace batchscope {
@@ -73,7 +74,11 @@ std::vector<double> checkedNumbers(const Option& option, std::string_view text) 
 std::string checkedChoice(const Option& option, std::span<const std::string_view> choices,
                           std::string_view text) {
   std::string word = lowerCase(trimmed(text));
-  if (std::ranges::find(choices, word) == choices.end()) {
+  const size_t colon = word.find(':');
+  const bool isNumbered = colon != std::string::npos && colon > 0 &&
+                          word.substr(0, colon) == option.numberedChoice &&
+                          names::isIndex(word.substr(colon + 1));
+  if (!isNumbered && std::ranges::find(choices, word) == choices.end()) {
     fail("{} takes one of {}, not \"{}\".", option.flag(), fmt::join(choices, ", "), text);
   }
   return word;

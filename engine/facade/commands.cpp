@@ -42,13 +42,13 @@ Result run(const Dump& dump, const Settings& settings, const Command& command) {
 }
 
 /// Returns `command(context, batch)` for the batch that the settings choose.
-Result runOnBatch(const Dump& dump, const Settings& settings,
+Result runOnBatch(const Dump& dump, const Settings& settings, std::string_view area,
                   Result (*command)(const Context&, const intake::Batch&)) {
   return run(dump, settings,
-             [command](const Context& context, const session::Session& session,
-                       const session::OpenInput& input) {
+             [command, area](const Context& context, const session::Session& session,
+                             const session::OpenInput& input) {
                return aboutFile(input.name, [&] {
-                 return command(context, session.chosenBatch(context, *input.dump));
+                 return command(context, session.chosenBatch(context, *input.dump, area));
                });
              });
 }
@@ -65,21 +65,23 @@ Result check(const Dump& dump, const Settings& settings) {
 }
 
 Result pack(const Dump& dump, const Settings& settings) {
-  return runOnBatch(dump, settings, [](const Context& context, const intake::Batch& batch) {
-    const auto [summary, tensors] = packing::pack(context, batch);
-    return resultOf(true, summary.findings, tensors, summary.toJson());
-  });
+  return runOnBatch(dump, settings, "packing",
+                    [](const Context& context, const intake::Batch& batch) {
+                      const auto [summary, tensors] = packing::pack(context, batch);
+                      return resultOf(true, summary.findings, tensors, summary.toJson());
+                    });
 }
 
 Result positions(const Dump& dump, const Settings& settings) {
-  return runOnBatch(dump, settings, [](const Context& context, const intake::Batch& batch) {
-    const auto ids = computePositions(context, batch, batchscope::positions::Output::Tensors);
-    return resultOf(ids.isSound(), ids.findings, ids.tensors, ids.toJson());
-  });
+  return runOnBatch(
+      dump, settings, "positions", [](const Context& context, const intake::Batch& batch) {
+        const auto ids = computePositions(context, batch, batchscope::positions::Output::Tensors);
+        return resultOf(ids.isSound(), ids.findings, ids.tensors, ids.toJson());
+      });
 }
 
 Result bev(const Dump& dump, const Settings& settings) {
-  return runOnBatch(dump, settings, [](const Context& context, const intake::Batch& batch) {
+  return runOnBatch(dump, settings, "bev", [](const Context& context, const intake::Batch& batch) {
     const auto pooled = computePooling(context, batch, batchscope::bev::Output::Tensors);
     return resultOf(pooled.isSound(), pooled.findings, pooled.tensors, pooled.toJson());
   });

@@ -7,6 +7,7 @@
 #include "engine/formats/read_dump.h"
 #include "engine/formats/text/settings_file.h"
 #include "engine/formats/write_tensors.h"
+#include "engine/tensors/conversion.h"
 
 namespace batchscope::api {
 
@@ -113,7 +114,8 @@ void Dump::write(const std::string& path) const {
     Progress progress;
     session::Session(engineSettings({{"device", "cpu"}}))
         .run(progress, [&](const Context& context) {
-          formats::writeTensors(context, state_->content.tensors(), path);
+          formats::writeTensors(context, tensors::convertToTensors(state_->content, {}).tensors,
+                                path);
         });
   });
 }

@@ -33,13 +33,22 @@ std::string sizeText(const ByteString& string) {
   return fmt::format("<{} bytes>", string.bytes->size());
 }
 
+/// Returns whether a record is of a class that only wraps a dict.
+bool wrapsDict(const Record& record) {
+  const std::string_view className = names::lastPart(record.className);
+  return className == "BatchEncoding" || className == "BatchFeature" || className == "UserDict";
+}
+
+/// Returns whether a record's children have places and no names.
+bool isPositional(const Record& record) {
+  return record.items.empty() && !record.state;
+}
+
 /// What a record shows of itself: the first of these that it has.
 Dict childrenOf(const Record& record) {
-  const std::string_view className = names::lastPart(record.className);
   const Value state = record.state.value_or(Value());
   const Dict* data = as<Dict>(valueAt(state, "data"));
-  if (data != nullptr &&
-      (className == "BatchEncoding" || className == "BatchFeature" || className == "UserDict")) {
+  if (data != nullptr && wrapsDict(record)) {
     return *data;
   }
   if (!record.items.empty()) {
@@ -173,22 +182,27 @@ class Namer {
 
   void visit(const Alias& alias, const std::string& name) { walk(alias.target, name); }
 
-  void visit(const ByteString& string, const std::string& name) { visit(sizeText(string), name); }
+  void visit(const ByteString& string, const std::string& name) {
+    describe(sizeText(string), name);
+  }
 
   void visit(const std::shared_ptr<TorchStorage>& /*storage*/, const std::string& name) {
-    visit(std::string("<storage>"), name);
+    describe("<storage>", name);
   }
 
   void visit(const Record& record, const std::string& name) {
     countName();
     countString(record.className);
     dump_.records.push_back({name, record.className});
+    const int unknown = wrapsDict(record) ? 0 : 1;
+    unknownRecords_ += unknown;
     visit(childrenOf(record), name);
+    unknownRecords_ -= unknown;
   }
 
   void visit(const List& list, const std::string& name) {
     if (const std::optional<Tensor> tensor = plainLists_.toTensor(list)) {
-      add(name, *tensor);
+      add(name, *tensor, isObjectDetail() ? Entry::Form::ObjectDetail : Entry::Form::Data);
       return;
     }
     for (size_t index = 0; index < list.size(); ++index) {
@@ -202,11 +216,24 @@ class Namer {
     }
   }
 
+  /// Says of the list of numbers that is being visited whether an unknown object keeps it as a
+  /// tuple, in a tuple or as an argument. That is how objects keep their shapes and strides.
+  bool isObjectDetail() const {
+    if (unknownRecords_ == 0) {
+      return false;
+    }
+    const Node& holder = **std::prev(path_.end(), 2);
+    const auto* record = std::get_if<Record>(&holder.content);
+    return path_.back()->isTuple || holder.isTuple || (record != nullptr && isPositional(*record));
+  }
+
   /// Bytes that hold a torch file or a pickle give way to its content. Each is tried only once.
   void openIfFile(Node& node) {
-    if (const auto* string = std::get_if<ByteString>(&node.content)) {
-      const std::optional<Value> root = readFileWithin(string->bytes, reading_);
-      node.content = Alias{root ? *root : reading_.tree.add(sizeText(*string))};
+    const auto* string = std::get_if<ByteString>(&node.content);
+    if (string != nullptr && triedAsFiles_.insert(&node).second) {
+      if (const std::optional<Value> root = readFileWithin(string->bytes, reading_)) {
+        node.content = Alias{*root};
+      }
     }
   }
 
@@ -250,9 +277,14 @@ class Namer {
     }
   }
 
-  void add(const std::string& name, decltype(Entry::content) content) {
+  void add(const std::string& name, decltype(Entry::content) content,
+           Entry::Form form = Entry::Form::Data) {
     countName();
-    dump_.entries.push_back({unusedName(depth_ == 0 ? stem_ : name), std::move(content)});
+    dump_.entries.push_back({unusedName(depth_ == 0 ? stem_ : name), std::move(content), form});
+  }
+
+  void describe(std::string text, const std::string& name) {
+    add(name, Attribute(std::move(text)), Entry::Form::Description);
   }
 
   std::string unusedName(const std::string& wanted) {
@@ -271,9 +303,11 @@ class Namer {
   Dump& dump_;
   PlainLists plainLists_;
   int depth_ = 0;
+  int unknownRecords_ = 0;  ///< So many of them lie on the path to the present node.
   int64_t names_ = 0;
   int64_t repeatedBytes_ = 0;
   std::unordered_set<const std::string*> longStrings_;
+  std::unordered_set<const Node*> triedAsFiles_;
   std::vector<const Node*> path_;
   std::unordered_map<std::string, int64_t> usesOfName_;
 };

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
+#include <fstream>
 #include <random>
 
 #include "engine/core/error.h"
@@ -13,7 +14,7 @@ namespace batchscope::formats {
 namespace {
 
 /// A link is written through, not replaced.
-std::filesystem::path resolvedTarget(const std::string& path) {
+std::filesystem::path resolvedTarget(const std::string& path, const OutputKind& kind) {
   std::error_code ignored;
   const std::filesystem::file_status status = std::filesystem::status(path, ignored);
   if (!exists(status)) {
@@ -22,34 +23,66 @@ std::filesystem::path resolvedTarget(const std::string& path) {
   if (!is_regular_file(status)) {
     throw Error(path, "cannot be written: it is a folder or a device. Name a file.");
   }
+  requireReplaceable(path, kind);
   return std::filesystem::canonical(path);
 }
 
 }  // namespace
 
-OutputFile::OutputFile(std::string path)
-    : name_(std::move(path)),
-      target_(resolvedTarget(name_)),
-      temporary_(target_.parent_path() /
-                 fmt::format("{}{:08x}.tmp", temporaryPrefix, std::random_device()())),
-      file_(open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)) {
-  if (!file_.isOpen()) {
-    failToWrite();
-  }
+std::string headOfFile(const std::string& path, size_t count) {
   std::error_code ignored;
-  if (const auto replaced = std::filesystem::status(target_, ignored); exists(replaced)) {
-    permissions(temporary_, replaced.permissions(), ignored);
+  if (!std::filesystem::is_regular_file(path, ignored)) {
+    return {};
+  }
+  std::string head(count, '\0');
+  head.resize(std::ifstream(path).read(head.data(), std::ssize(head)).gcount());
+  return head;
+}
+
+void requireReplaceable(const std::string& path, const OutputKind& kind) {
+  namespace fs = std::filesystem;
+  std::error_code ignored;
+  const fs::file_status status = fs::status(path, ignored);
+  if (!is_regular_file(status)) {
+    return;
+  }
+  // Renaming over a file needs no right to it, and root has the right to any file.
+  constexpr fs::perms anyWrite =
+      fs::perms::owner_write | fs::perms::group_write | fs::perms::others_write;
+  if ((status.permissions() & anyWrite) == fs::perms::none || access(path.c_str(), W_OK) != 0) {
+    throw Error(path, "is read-only, and was left as it is. Choose another name.");
+  }
+  if (kind.isKindOf != nullptr && fs::file_size(path, ignored) > 0 && !kind.isKindOf(path)) {
+    throw Error(
+        path,
+        fmt::format("is not {}, and was left as it is. Choose another name, or remove it first.",
+                    kind.name));
   }
 }
 
-OutputFile::~OutputFile() {
-  if (!temporary_.empty()) {
-    unlink(temporary_.c_str());
+OutputFile::OutputFile(std::string path, const OutputKind& kind)
+    : name_(std::move(path)),
+      target_(resolvedTarget(name_, kind)),
+      temporary_([this] { return openTemporary(); }) {
+  std::error_code ignored;
+  if (const auto replaced = std::filesystem::status(target_, ignored); exists(replaced)) {
+    permissions(temporary_.path(), replaced.permissions(), ignored);
   }
+}
+
+std::filesystem::path OutputFile::openTemporary() {
+  std::filesystem::path path =
+      target_.parent_path() / fmt::format("{}{:08x}.tmp", temporaryPrefix, std::random_device()());
+  file_ = std::make_unique<Descriptor>(
+      open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+  if (!file_->isOpen()) {
+    failToWrite();
+  }
+  return path;
 }
 
 void OutputFile::write(std::string_view bytes) {
-  if (!file_.writeAll(bytes)) {
+  if (!file_->writeAll(bytes)) {
     failToWrite();
   }
   size_ += std::ssize(bytes);
@@ -65,10 +98,9 @@ void OutputFile::write(const Bytes& bytes, Progress& progress) {
 }
 
 void OutputFile::commit() {
-  if (!file_.close() || std::rename(temporary_.c_str(), target_.c_str()) != 0) {
+  if (!file_->close() || std::rename(temporary_.path().c_str(), target_.c_str()) != 0) {
     failToWrite();
   }
-  temporary_.clear();
 }
 
 void OutputFile::failToWrite() const {

@@ -2,11 +2,13 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <string_view>
 
 #include "engine/core/progress.h"
 #include "engine/formats/descriptor.h"
+#include "engine/formats/temporary_path.h"
 #include "kernels/device/host_array.h"
 
 namespace batchscope::formats {
@@ -14,13 +16,28 @@ namespace batchscope::formats {
 /// How the name of a file starts until it is whole.
 inline constexpr std::string_view temporaryPrefix = ".batchscope-";
 
+/// A kind of file that a command writes. It may replace only a file of the same kind, so that a
+/// slip such as `-o dumps/*.pt` destroys nothing.
+struct OutputKind {
+  std::string_view name;  ///< It completes the words "it is not", as in "an npz file".
+  bool (*isKindOf)(const std::string& path) = nullptr;
+};
+
+/// Returns the first bytes of a file, or fewer if it is short or cannot be read.
+std::string headOfFile(const std::string& path, size_t count);
+
+/// Throws Error if the file at `path` is read-only, or holds something and is of another kind.
+/// Without a kind, as where the user has agreed to replace the file, any kind will do.
+void requireReplaceable(const std::string& path, const OutputKind& kind);
+
 /// A file that appears whole or not at all. What was at its path stays until commit().
 class OutputFile {
  public:
-  explicit OutputFile(std::string path);
+  /// Throws Error unless requireReplaceable allows it.
+  explicit OutputFile(std::string path, const OutputKind& kind = {});
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
-  ~OutputFile();
+  ~OutputFile() = default;
 
   void write(std::string_view bytes);
   void write(const Bytes& bytes, Progress& progress);
@@ -29,12 +46,13 @@ class OutputFile {
   int64_t size() const { return size_; }
 
  private:
+  std::filesystem::path openTemporary();
   [[noreturn]] void failToWrite() const;
 
   std::string name_;
   std::filesystem::path target_;
-  std::filesystem::path temporary_;
-  Descriptor file_;
+  std::unique_ptr<Descriptor> file_;
+  TemporaryPath temporary_;
   int64_t size_ = 0;
 };
 

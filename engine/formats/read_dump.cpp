@@ -17,6 +17,10 @@ Dump dumpOf(const std::string& source, const Settings& settings, Progress& progr
     Dump dump{source, parsed.format};
     nameEntries(parsed.root, std::filesystem::path(source).stem().string(), reading, dump);
     dump.notes = std::move(reading.notes);
+    if (parsed.format == "jsonl") {
+      dump.lineOfItem = std::move(reading.lineOfItem);
+    }
+    dump.doubt = std::move(reading.doubt);
     return dump;
   });
 }

@@ -21,21 +21,19 @@ namespace {
 constexpr int64_t headBytes = 512;
 
 Parsed readZip(const SharedByteSource& input, Reading& reading) {
-  const std::vector<ZipMember> members = readZipDirectory(*input, reading);
-  const std::optional<Parsed> torch = readTorchZip(input, members, reading);
-  return torch ? *torch : readNpz(input, members, reading);
+  List roots;
+  std::string format;
+  for (const auto& [bytes, members] : readZipArchives(input, reading)) {
+    const std::optional<Parsed> torch = readTorchZip(bytes, members, reading);
+    const Parsed parsed = torch ? *torch : readNpz(bytes, members, reading);
+    roots.push_back(parsed.root);
+    format = parsed.format;
+  }
+  return {format, reading.rootOf(std::move(roots))};
 }
 
 bool startsAsZip(std::string_view head) {
   return head.starts_with(zip::localHeaderMagic) || head.starts_with(zip::endRecordMagic);
-}
-
-bool startsAsSafetensors(std::string_view head) {
-  return head.size() > 8 && littleEndian<uint32_t>(head, 4) == 0 && head[8] == '{';
-}
-
-bool startsAsPickle(std::string_view head) {
-  return head.size() > 1 && head[0] == '\x80' && head[1] >= 2 && head[1] <= 5;
 }
 
 struct Reader {
@@ -129,9 +127,11 @@ std::optional<Value> readFileWithin(const SharedByteSource& bytes, Reading& read
     if (startsAsPickle(head) && !startsAsSafetensors(head)) {
       return readPickleFile(bytes, reading).root;
     }
-    const std::optional<Parsed> torch =
-        startsAsZip(head) ? readTorchZip(bytes, readZipDirectory(*bytes, reading), reading)
-                          : std::nullopt;
+    const std::vector<ZipArchive> archives =
+        startsAsZip(head) ? readZipArchives(bytes, reading) : std::vector<ZipArchive>();
+    const std::optional<Parsed> torch = archives.size() == 1
+                                            ? readTorchZip(bytes, archives.front().members, reading)
+                                            : std::nullopt;
     return torch ? std::optional(torch->root) : std::nullopt;
   } catch (const LimitError&) {
     throw;

@@ -22,13 +22,25 @@ struct Reading {
   int filesWithinFiles = 0;
   ReuseLimit reuse;
 
-  /// For a file that goes on after its content, as when save was called on it again.
+  std::vector<int64_t> lineOfItem;  ///< See Dump.
+  std::string doubt;                ///< See Dump.
+
+  /// Notes bytes at the end of a file that are no object of its format.
   void noteUnreadBytes(int64_t count) {
     if (count > 0 && filesWithinFiles == 0) {
-      notes.push_back(
-          std::to_string(count) +
-          " bytes after the first object were not read. Was it saved to more than once?");
+      notes.push_back(std::to_string(count) + " bytes after the last object were not read.");
     }
+  }
+
+  /// Returns the root of a file that holds these objects. If it was saved to more than once, the
+  /// root is a list of them.
+  Value rootOf(List objects) {
+    if (objects.size() == 1) {
+      return objects.front();
+    }
+    notes.push_back("It was saved to " + std::to_string(objects.size()) +
+                    " times, and is read as a list of what was saved.");
+    return tree.add(std::move(objects));
   }
 };
 

@@ -59,6 +59,10 @@ Value lazyTensor(const std::string& name, const StoredTensor& stored, const Stre
 
 }  // namespace
 
+bool startsAsSafetensors(std::string_view head) {
+  return head.size() > 8 && littleEndian<uint32_t>(head, 4) == 0 && head[8] == '{';
+}
+
 Parsed readSafetensors(const SharedByteSource& input, Reading& reading) {
   const auto headerBytes = littleEndian<int64_t>(input->readString(0, headerLengthBytes), 0);
   if (headerBytes > maxSafetensorsHeaderBytes) {

@@ -8,6 +8,8 @@
 
 namespace batchscope::formats {
 
+bool startsAsSafetensors(std::string_view head);
+
 Parsed readSafetensors(const SharedByteSource& input, Reading& reading);
 
 void writeSafetensors(OutputFile& file, const std::vector<NamedTensor>& tensors,

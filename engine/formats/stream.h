@@ -36,7 +36,7 @@ struct StreamSource {
   std::string fileName;
   int64_t size = 0;
   std::function<std::unique_ptr<Stream>()> open;
-  bool allowsParts = false;  ///< reading a part is quick, and passes over no checksum
+  bool allowsParts = false;  ///< It is set if reading a part is quick.
 
   /// Reads a range and charges it to the budget. An Error names the file.
   Bytes load(int64_t offset, int64_t count, ByteBudget& budget, Progress& progress) const;

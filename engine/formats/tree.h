@@ -56,6 +56,7 @@ struct Node {
   std::variant<std::string, List, Dict, Tensor, Skipped, ByteString, Global, Record, Alias,
                std::shared_ptr<TorchStorage>>
       content;
+  bool isTuple = false;  ///< Only a pickle tells a tuple from a list.
 };
 
 /// The content of a node, if `value` is one of that kind.
@@ -84,6 +85,12 @@ class Tree {
     Node& node = nodes_->emplace_back();
     node.content.emplace<Content>(std::move(content));
     return &node;
+  }
+
+  Value addTuple(List items) {
+    const Value tuple = add(std::move(items));
+    nodes_->back().isTuple = true;
+    return tuple;
   }
 
   /// Keeps the nodes alive, for a tensor that is made from them later.

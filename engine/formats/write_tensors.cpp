@@ -2,6 +2,7 @@
 
 #include "engine/formats/numpy/npy_header.h"
 #include "engine/formats/safetensors.h"
+#include "engine/formats/zip/zip_format.h"
 #include "engine/formats/zip/zip_writer.h"
 
 namespace batchscope::formats {
@@ -9,6 +10,22 @@ namespace {
 
 bool wantsSafetensors(const std::string& path) {
   return path.ends_with(".safetensors");
+}
+
+/// An npz is a zip whose first member is an array, or an empty one. What torch.save writes is a zip
+/// too.
+bool isNpzFile(const std::string& path) {
+  constexpr size_t nameLengthOffset = 26;
+  constexpr size_t nameOffset = 30;
+  const std::string head = headOfFile(path, nameOffset + UINT16_MAX);
+  return head.starts_with(zip::endRecordMagic) ||
+         (head.starts_with(zip::localHeaderMagic) && head.size() > nameOffset &&
+          head.substr(nameOffset, littleEndian<uint16_t>(head, nameLengthOffset))
+              .ends_with(".npy"));
+}
+
+bool isSafetensorsFile(const std::string& path) {
+  return startsAsSafetensors(headOfFile(path, 16));
 }
 
 void writeNpz(const Context& context, OutputFile& file, const std::vector<NamedTensor>& tensors) {
@@ -29,7 +46,8 @@ void writeNpz(const Context& context, OutputFile& file, const std::vector<NamedT
 
 void writeTensors(const Context& context, const std::vector<NamedTensor>& tensors,
                   const std::string& path) {
-  OutputFile file(path);
+  OutputFile file(path, wantsSafetensors(path) ? OutputKind{"a safetensors file", isSafetensorsFile}
+                                               : OutputKind{"an npz file", isNpzFile});
   if (wantsSafetensors(path)) {
     writeSafetensors(file, tensors, context.progress);
   } else {

@@ -52,6 +52,15 @@ bool Role::goesBy(std::string_view dottedName) const {
   return std::ranges::count(names, batchscope::names::lastPart(dottedName)) > 0;
 }
 
+std::string_view Field::roleName() const {
+  return names::lastPart(names::withoutIndices(name));
+}
+
+LeftOut Field::asLeftOut() const {
+  const std::string_view list = names::withoutIndices(origin);
+  return {std::string(list.empty() ? origin : list), isMapped ? std::string(roleName()) : ""};
+}
+
 Field Field::replacedBy(std::string newName, Tensor tensor) const {
   Field other = *this;
   other.name = std::move(newName);
@@ -149,6 +158,16 @@ RaggedRows Batch::findRagged(std::string_view wanted) const {
 
 bool Batch::has(std::string_view wanted) const {
   return find(wanted) != nullptr || !findRagged(wanted).empty();
+}
+
+std::vector<std::string> Batch::fieldsNamed(std::span<const std::string_view> wanted) const {
+  std::vector<std::string> found;
+  for (const Field& field : fields) {
+    if (std::ranges::count(wanted, field.roleName()) > 0) {
+      found.push_back(field.name);
+    }
+  }
+  return found;
 }
 
 std::string Batch::tensorList() const {

@@ -31,6 +31,14 @@ enum class Pairing : uint8_t {
   None,
   Bare,   ///< as nanoGPT does. A transformers (input_ids, labels) tuple looks the same.
   Keyed,  ///< as torchtitan does
+  /// They are among the tensors of a longer tuple, whose values must tell which is which.
+  Unnamed,
+};
+
+/// A tensor of the dump that is not among a batch's fields.
+struct LeftOut {
+  std::string origin;
+  std::string mappedAs;  ///< It is the role that --map gave it, if any.
 };
 
 /// An entry of a dump as a batch sees it.
@@ -39,6 +47,12 @@ struct Field : Entry {
   bool isMapped = false;      ///< named by --map, and so preferred to the other names of its role
   bool isInEncoding = false;  ///< an entry of a BatchEncoding or a BatchFeature
   Pairing pairing = Pairing::None;
+
+  /// Returns its last name that is no list index, which says what role it has.
+  std::string_view roleName() const;
+
+  /// Returns it as a tensor that is left out, by the name of its list if it is in one.
+  LeftOut asLeftOut() const;
 
   /// Another tensor in its place, from the same origin.
   Field replacedBy(std::string newName, Tensor tensor) const;
@@ -51,6 +65,17 @@ struct SquareMask {
   HostArray<uint8_t> sees;  ///< a square for each row, or one for all
 };
 
+/// Something with a known role that cannot be used as it is. No check may pass over it in silence.
+struct Defect {
+  std::string origin;
+  std::string problem;         ///< It is a whole clause, such as "labels[2] is null".
+  std::optional<int64_t> row;  ///< It is set if the defect is that of one sample.
+  bool isCertain = true;       ///< If it is not, the trainer may be right, and we cannot tell.
+
+  /// Returns the problem, behind the place of its sample if it has one.
+  std::string text() const { return row ? origin + ": " + problem : problem; }
+};
+
 using RaggedRows = std::vector<const Field*>;
 
 /// Ids with their labels, masks and settings. Every area starts from one of these.
@@ -59,6 +84,10 @@ struct Batch {
   std::vector<Field> fields;
   Settings settings;               ///< the user's, completed from the dump
   std::vector<std::string> notes;  ///< what intake did, for the user
+  std::vector<Defect> defects;
+  std::vector<LeftOut> leftOut;
+  /// It names labels that are no numbers, such as the names of classes, or it is empty.
+  std::string foreignLabels;
   bool wasRagged = false;
   bool maskWasMade = false;  ///< by intake, so that the model is never given it
   std::optional<SquareMask> squareMask;
@@ -84,6 +113,9 @@ struct Batch {
 
   /// Whether there is a tensor or a ragged field of that name.
   bool has(std::string_view wanted) const;
+
+  /// Returns the names of the fields that go by any of these names, or are items of such a list.
+  std::vector<std::string> fieldsNamed(std::span<const std::string_view> wanted) const;
 
   /// "input_ids, labels", for messages.
   std::string tensorList() const;

@@ -14,17 +14,23 @@ struct FoundBatch {
   std::vector<Field> fields;
   Settings ofLeftOut;  ///< what the fields that it leaves out store
   std::vector<std::string> notes;
+  std::vector<Defect> defects;
+  std::vector<LeftOut> leftOut;
+  std::string foreignLabels;  ///< See Batch.
+  std::string place;          ///< An item of a list is "line 3" or "sample 2" in messages.
 };
 
 struct FoundBatches {
   std::vector<FoundBatch> batches;  ///< at least one
   Settings ofOutside;               ///< what the fields in no batch store
+  std::vector<LeftOut> outside;     ///< These are some of the tensors in no batch.
 };
 
 /// Says whether an area takes these fields as its own, so that they are no (x, y) pairs.
 using Claim = bool (*)(const std::vector<Field>& fields);
 
-/// Tells the batches of a dump apart: a list of batches, a list of samples, a stack, or just one.
-FoundBatches findBatches(std::vector<Field> fields, CutBudget& budget, Claim isClaimed);
+/// Applies --map, and tells the batches of a dump apart: a list of batches, a list of samples, a
+/// stack, or just one.
+FoundBatches findBatches(const Dump& dump, const Settings& settings, Claim isClaimed);
 
 }  // namespace batchscope::intake

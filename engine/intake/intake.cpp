@@ -5,23 +5,23 @@
 #include "engine/core/error.h"
 #include "engine/core/options.h"
 #include "engine/core/text.h"
+#include "engine/intake/defects.h"
 #include "engine/intake/grids.h"
-#include "engine/intake/jagged.h"
 #include "engine/intake/limits.h"
-#include "engine/intake/mapping.h"
 #include "engine/intake/masks.h"
 #include "engine/intake/pairs.h"
 #include "engine/intake/parts.h"
 #include "engine/intake/ragged_table.h"
+#include "engine/intake/slot_fields.h"
 #include "engine/intake/stored_settings.h"
+#include "engine/intake/tuples.h"
 
 namespace batchscope::intake {
 
 Intake::Intake(const Dump& dump, Settings settings, Settings fallbacks, Claim isClaimed)
     : settings_(std::move(settings)), fallbacks_(std::move(fallbacks)) {
   requireShallowNames(dump);
-  CutBudget budget(settings_);
-  found_ = findBatches(mappedFields(withJaggedRows(dump, budget), settings_), budget, isClaimed);
+  found_ = findBatches(dump, settings_, isClaimed);
 }
 
 std::vector<std::string> Intake::batchNames() const {
@@ -55,10 +55,13 @@ size_t Intake::chosenBatch() const {
 
 Batch Intake::makeBatch(const Context& context, size_t index) const {
   const FoundBatch& found = found_.batches.at(index);
-  Batch batch{found.name, found.fields, settings_, found.notes};
+  Batch batch{found.name,    found.fields,  settings_,          found.notes,
+              found.defects, found.leftOut, found.foreignLabels};
+  batch.leftOut.insert(batch.leftOut.end(), found_.outside.begin(), found_.outside.end());
   batch.settings.fillFrom(storedSettings(found.fields));
   batch.settings.fillFrom(found.ofLeftOut);
   batch.settings.fillFrom(found_.ofOutside);
+  nameByValues(context, batch);
   describePair(context, batch);
   batch.settings.fillFrom(fallbacks_);
 
@@ -66,7 +69,10 @@ Batch Intake::makeBatch(const Context& context, size_t index) const {
   if (!joinParts(context, batch)) {
     fillRaggedRows(context, batch);
   }
+  stackListedRows(context, batch);
   interpretMask(context, batch);
+  spreadPositions(batch);
+  findDefects(context, batch);
   return batch;
 }
 

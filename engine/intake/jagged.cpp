@@ -16,6 +16,7 @@ struct Jagged {
   const Tensor* values = nullptr;
   const Tensor* offsets = nullptr;
   const Tensor* lengths = nullptr;  ///< without them, a row ends where the next begins
+  const Tensor* strides = nullptr;  ///< Only the strided layout has these.
   bool isListed = false;
 
   bool hasFlatRows() const {
@@ -52,6 +53,8 @@ JaggedByName findJagged(const Dump& dump) {
       jagged->second.offsets = entry.tensor();
     } else if (names::endsIn(entry.name, "0.lengths")) {
       jagged->second.lengths = entry.tensor();
+    } else if (names::endsIn(entry.name, "0.strides")) {
+      jagged->second.strides = entry.tensor();
     }
   }
   std::erase_if(found, [](const auto& named) { return !named.second.hasFlatRows(); });
@@ -75,6 +78,11 @@ std::vector<Entry> rowsOf(std::string_view name, const Jagged& jagged, CutBudget
   const std::vector<double> offsets = firstNumbersOf(*jagged.offsets, count + 1);
   const std::vector<double> lengths =
       jagged.lengths != nullptr ? firstNumbersOf(*jagged.lengths, count) : std::vector<double>();
+  if (jagged.strides != nullptr &&
+      std::ranges::count(firstNumbersOf(*jagged.strides, count), 1.0) != count) {
+    return {{std::string(name), Skipped{"its rows are not contiguous"}}};
+  }
+
   std::vector<Entry> rows;
   int64_t total = 0;
   for (int64_t row = 0; row < count; ++row) {
@@ -123,6 +131,8 @@ Dump withJaggedRows(const Dump& dump, CutBudget& budget) {
                         std::back_inserter(result.entries));
     }
   }
+  std::erase_if(result.records,
+                [&all](const RecordEntry& record) { return all.contains(record.name); });
   return result;
 }
 

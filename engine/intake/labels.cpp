@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "engine/core/names.h"
+#include "engine/intake/likeness.h"
 #include "engine/intake/roles.h"
 #include "engine/intake/rows.h"
 #include "kernels/common/marks.h"
@@ -59,18 +60,41 @@ std::string raggedLabelsOf(const Batch& batch, const Field* stored) {
   return {};
 }
 
+/// Returns whether floats of the ids' shape copy the ids, or are all ignored, as labels do that a
+/// data frame or a cast has turned into floats.
+bool areTokensAsFloats(const Context& context, const Tensor& labels, const Tensor& ids) {
+  constexpr int64_t usualIgnoreIndex = -100;
+  return likenessOf(context, labels, ids).echoOffset() ||
+         reduce(context.device, context.loadWholeNumbers(labels), Reduction::Max) ==
+             usualIgnoreIndex;
+}
+
+/// Returns whether labels of another shape than the ids are a copy of them all the same, which was
+/// cut, padded, flattened or transposed.
+bool areMeantForSlots(const Context& context, const Tensor& labels, const Tensor& ids) {
+  const Shape rows = asRows(ids.shape());
+  if (labels.size() == ids.size() && rows[1] > 1) {
+    return true;
+  }
+  return (labels.rank() == 2 || (labels.rank() == 1 && labels.size() != rows[0])) &&
+         nearlyCopiesIds(context, labels, ids);
+}
+
 /// Says why the labels cannot be aligned with the ids, or returns an empty text if they may be.
-std::string whyNotAligned(const Batch& batch, const SlotFields& fields, const Dialect& dialect,
-                          const Field& labels) {
+std::string whyNotAligned(const Context& context, const Batch& batch, const SlotFields& fields,
+                          const Dialect& dialect, const Field& labels) {
   const Tensor& tensor = *labels.tensor();
-  if (isFloat(tensor.dtype()) && tensor.size() > 0) {
+  const Tensor& ids = *fields.ids->tensor();
+  if (isFloat(tensor.dtype()) && tensor.size() > 0 &&
+      !(fields.fits(labels) && areTokensAsFloats(context, tensor, ids))) {
     return fmt::format("they are {}, as for a regression", nameOf(tensor.dtype()));
   }
   if (batch.has("decoder_input_ids") || batch.has("decoder_attention_mask")) {
     return "the batch has decoder inputs, as for a seq2seq model";
   }
   if (!fields.fits(labels) &&
-      (!dialect.isPacked || tensor.size() <= fields.rows * fields.width / 2)) {
+      (!dialect.isPacked || tensor.size() <= fields.rows * fields.width / 2) &&
+      !areMeantForSlots(context, tensor, ids)) {
     return fmt::format("they have the shape {}, and the ids {}", shapeText(tensor.shape()),
                        shapeText(fields.ids->tensor()->shape()));
   }
@@ -106,7 +130,7 @@ LabelReading notAligned(const Batch& batch, const Dialect& dialect, std::string 
 std::optional<Field> maskToDeriveLabels(const Context& context, const Batch& batch,
                                         const Shape& idsShape) {
   const Shape whole = asRows(idsShape);
-  for (const std::string_view name : {"loss_mask", "completion_mask", "response_mask"}) {
+  for (const std::string_view name : roles::trainedMask.names) {
     const Field* field = batch.find(name);
     if (field == nullptr) {
       continue;
@@ -115,8 +139,8 @@ std::optional<Field> maskToDeriveLabels(const Context& context, const Batch& bat
     if (shape == whole) {
       return *field;
     }
-    const bool coversLastColumns = name != "loss_mask" && !batch.wasRagged && shape.size() == 2 &&
-                                   shape[0] == whole[0] && shape[1] < whole[1];
+    const bool coversLastColumns =
+        !batch.wasRagged && shape.size() == 2 && shape[0] == whole[0] && shape[1] < whole[1];
     if (coversLastColumns) {
       Device& device = context.device;
       const Buffer<const int64_t> widened =
@@ -133,6 +157,15 @@ FoundLabels findLabels(const Context& context, const Batch& batch, const SlotFie
                        const Dialect& dialect, Span<const int64_t> ids) {
   const Field* stored = batch.find(roles::labels);
   if (fields.ids != nullptr) {
+    const auto isOfLabels = [](const Defect& defect) {
+      return !defect.row && roles::labels.goesBy(defect.origin);
+    };
+    if (const auto defect = std::ranges::find_if(batch.defects, isOfLabels);
+        defect != batch.defects.end()) {
+      FoundLabels found{{.kind = Kind::Unusable, .origin = defect->origin}};
+      chooseConvention(found.reading, batch, dialect, nullptr);
+      return found;
+    }
     if (std::string ragged = raggedLabelsOf(batch, stored); !ragged.empty()) {
       return {notAligned(batch, dialect, std::move(ragged), "their rows have other lengths")};
     }
@@ -140,7 +173,11 @@ FoundLabels findLabels(const Context& context, const Batch& batch, const SlotFie
       if (const auto mask = maskToDeriveLabels(context, batch, fields.ids->tensor()->shape())) {
         return deriveFromMask(context, batch, *mask, ids);
       }
-    } else if (std::string why = whyNotAligned(batch, fields, dialect, *stored); !why.empty()) {
+      if (!batch.foreignLabels.empty()) {
+        return {notAligned(batch, dialect, batch.foreignLabels, "they are no tensor of numbers")};
+      }
+    } else if (std::string why = whyNotAligned(context, batch, fields, dialect, *stored);
+               !why.empty()) {
       return {notAligned(batch, dialect, stored->origin, std::move(why))};
     }
   }

@@ -18,6 +18,7 @@ struct LabelReading {
     Derived,     ///< from a mask
     NotAligned,  ///< they do not belong to the slots, as in seq2seq or classification
     Misfit,      ///< they should, but have another shape
+    Unusable,    ///< they are one of the batch's defects
   };
 
   Kind kind = Kind::Absent;

@@ -16,6 +16,18 @@ std::string_view listNameOf(std::string_view name) {
   return names::isIndex(names::lastPart(name)) ? names::parentOf(name) : std::string_view();
 }
 
+/// Returns a source without the list index that leads to its batch, so `tgt` for `0.tgt`. A tensor
+/// stays in its batch when it is renamed.
+std::string_view withinBatch(std::string_view source) {
+  for (std::string_view holder = names::parentOf(source); !holder.empty();
+       holder = names::parentOf(holder)) {
+    if (names::isIndex(names::lastPart(holder))) {
+      return source.substr(holder.size() + 1);
+    }
+  }
+  return source;
+}
+
 /// The entries and lists that a mapping's source names: one in each batch.
 std::unordered_set<std::string_view> sourcesOf(const Mapping& mapping, const Dump& dump) {
   std::vector<std::string_view> candidates;
@@ -59,8 +71,13 @@ std::vector<Mapping> mappingsOf(const Settings& settings) {
     if (mapping.role.empty() || mapping.source.empty()) {
       fail("--map takes ROLE=NAME, as in labels=my_targets, not \"{}\".", text);
     }
-    std::erase_if(mappings, [&](const Mapping& earlier) { return earlier.role == mapping.role; });
-    mappings.push_back(std::move(mapping));
+    const auto earlier = std::ranges::find(mappings, mapping.role, &Mapping::role);
+    if (earlier == mappings.end()) {
+      mappings.push_back(std::move(mapping));
+    } else if (earlier->source != mapping.source) {
+      fail("--map gives the role {} to both {} and {}. Leave one out.", mapping.role,
+           earlier->source, mapping.source);
+    }
   }
   return mappings;
 }
@@ -84,7 +101,8 @@ std::vector<Field> mappedFields(const Dump& dump, const Settings& settings) {
       const std::string_view named = sources[which].contains(entry.name) ? entry.name : list;
       if (sources[which].contains(named)) {
         std::string name = entry.name;
-        name.replace(named.size() - source.size(), source.size(), role);
+        const size_t replaced = withinBatch(source).size();
+        name.replace(named.size() - replaced, replaced, role);
         fields.push_back({{std::move(name), entry.content}, entry.name, true, inEncoding});
         keepsItsName = false;
       } else if (names::endsIn(entry.name, role) || names::endsIn(list, role)) {

@@ -13,7 +13,8 @@ namespace {
 
 bool mayBeLabels(const Field& field) {
   const Tensor* tensor = field.tensor();
-  return names::lastPart(field.name) == "1" && tensor != nullptr && isInteger(tensor->dtype()) &&
+  return names::lastPart(field.name) == "1" && field.form == Entry::Form::Data &&
+         field.pairing == Pairing::None && tensor != nullptr && isInteger(tensor->dtype()) &&
          tensor->rank() >= 1 && tensor->rank() <= 3;
 }
 
@@ -58,8 +59,8 @@ void namePairs(std::vector<Field>& fields) {
          {std::pair{"0", Pairing::Bare}, {"0.input", Pairing::Keyed}}) {
       const auto ids = byName.find(names::join(node, child));
       const Tensor* tensor = ids == byName.end() ? nullptr : ids->second->tensor();
-      if (tensor != nullptr && isInteger(tensor->dtype()) &&
-          tensor->shape() == labels->tensor()->shape()) {
+      if (tensor != nullptr && ids->second->form == Entry::Form::Data &&
+          isInteger(tensor->dtype()) && tensor->shape() == labels->tensor()->shape()) {
         ids->second->name = names::join(node, "input_ids");
         labels->name = names::join(node, "shift_labels");
         labels->pairing = pairing;

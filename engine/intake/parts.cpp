@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <optional>
+#include <set>
+#include <utility>
 
 #include "engine/core/error.h"
 #include "engine/core/memory.h"
@@ -21,6 +23,9 @@ struct RowPiece {
   Tensor ids;
   std::optional<Tensor> mask;  ///< A piece without a mask has no padding.
   std::optional<Tensor> labels;
+  bool hasOwnMask = false;
+  std::vector<std::string> roleNames;  ///< It stands for the fields of these names.
+  std::vector<Defect> defects;
 
   int64_t rows() const { return asRows(ids.shape())[0]; }
 
@@ -44,19 +49,15 @@ RowPiece raggedPart(const Context& context, const Batch& batch, const std::strin
                 table.fill(ids, fillerFor("input_ids", batch.settings))};
   const RaggedRows mask = maskName.empty() ? RaggedRows() : batch.findRagged(maskName);
   part.mask = table.fits(mask) ? table.fill(mask, 0) : table.mask();
+  part.hasOwnMask = table.fits(mask);
   if (const RaggedRows labels = batch.findRagged(name + "_labels"); table.fits(labels)) {
     part.labels = table.fill(labels, fillerFor("labels", batch.settings));
   }
   return part;
 }
 
-std::optional<RowPiece> findPart(const Context& context, const Batch& batch,
-                                 const std::string& name) {
-  const std::string idsName = firstPresent(batch, name, {"_input_ids", "_ids"});
-  if (idsName.empty()) {
-    return std::nullopt;
-  }
-  const std::string maskName = firstPresent(batch, name, {"_attention_mask", "_mask"});
+RowPiece readPart(const Context& context, const Batch& batch, const std::string& name,
+                  const std::string& idsName, const std::string& maskName) {
   const Field* ids = batch.find(idsName);
   if (ids == nullptr) {
     return raggedPart(context, batch, name, batch.findRagged(idsName), maskName);
@@ -74,8 +75,66 @@ std::optional<RowPiece> findPart(const Context& context, const Batch& batch,
     }
     return std::nullopt;
   };
-  return RowPiece{name, ids->origin, *ids->tensor(), ofItsShape(maskName),
-                  ofItsShape(name + "_labels")};
+  return RowPiece{name,
+                  ids->origin,
+                  *ids->tensor(),
+                  ofItsShape(maskName),
+                  ofItsShape(name + "_labels"),
+                  ofItsShape(maskName).has_value()};
+}
+
+/// Notes what the batch has under a name of the part, other than null, if the part has not taken
+/// it.
+void noteIfUnread(const Batch& batch, const std::string& name, bool isRead, RowPiece& part) {
+  part.roleNames.push_back(name);
+  const auto unread = std::ranges::find_if(batch.fields, [&name](const Field& field) {
+    return field.roleName() == name &&
+           (field.attribute() == nullptr || *field.attribute() != Attribute());
+  });
+  if (!isRead && unread != batch.fields.end()) {
+    const std::string origin = unread->asLeftOut().origin;
+    part.defects.push_back(
+        {origin, fmt::format("{} does not have a number for each id of {}", origin, part.origin)});
+  }
+}
+
+std::optional<RowPiece> findPart(const Context& context, const Batch& batch,
+                                 const std::string& name) {
+  const std::string idsName = firstPresent(batch, name, {"_input_ids", "_ids"});
+  if (idsName.empty()) {
+    const auto unread = std::ranges::find_if(batch.fields, [&name](const Field& field) {
+      return (field.roleName() == name + "_input_ids" || field.roleName() == name + "_ids") &&
+             (field.attribute() == nullptr || *field.attribute() != Attribute());
+    });
+    if (unread != batch.fields.end() && (name == "rejected" || name == "prompt")) {
+      fail("{} is no table of ids. Dump it as a tensor, or as rows of integers.",
+           unread->asLeftOut().origin);
+    }
+    return std::nullopt;
+  }
+  const std::string maskName = firstPresent(batch, name, {"_attention_mask", "_mask"});
+  RowPiece part = readPart(context, batch, name, idsName, maskName);
+  part.roleNames.push_back(idsName);
+  noteIfUnread(batch, name + "_attention_mask", part.hasOwnMask, part);
+  noteIfUnread(batch, name + "_mask", part.hasOwnMask, part);
+  noteIfUnread(batch, name + "_labels", part.labels.has_value(), part);
+  return part;
+}
+
+/// Takes the parts' defects into the batch, and empties its fields. Those that are of no part are
+/// left out.
+void giveWayTo(const std::vector<RowPiece>& parts, Batch& batch) {
+  std::set<std::string_view> taken;
+  for (const RowPiece& part : parts) {
+    taken.insert(part.roleNames.begin(), part.roleNames.end());
+    batch.defects.insert(batch.defects.end(), part.defects.begin(), part.defects.end());
+  }
+  for (const Field& field : std::exchange(batch.fields, {})) {
+    if (field.tensor() != nullptr && field.tensor()->size() > 1 &&
+        !taken.contains(field.roleName())) {
+      batch.leftOut.push_back(field.asLeftOut());
+    }
+  }
 }
 
 std::vector<RowPiece> findAnswers(const Context& context, const Batch& batch) {
@@ -169,7 +228,16 @@ bool joinParts(const Context& context, Batch& batch) {
   const RowPiece* addedPrompt = prompt && !labelled ? &*prompt : nullptr;
   const PartJoiner joiner(context, addedPrompt, answers);
 
-  batch.fields.clear();
+  std::vector<RowPiece> parts = answers;
+  if (prompt) {
+    parts.push_back(*prompt);
+  }
+  giveWayTo(parts, batch);
+  if (answers.front().labels.has_value() != answers.back().labels.has_value()) {
+    const std::string name =
+        (answers.front().labels ? answers.front() : answers.back()).name + "_labels";
+    batch.defects.push_back({name, fmt::format("only one of the answers has labels, {}", name)});
+  }
   const auto add = [&](const std::string& name, PartJoiner::Getter ofPrompt,
                        PartJoiner::Getter ofAnswer) {
     batch.fields.push_back(

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <ranges>
 #include <set>
 
 #include <fmt/core.h>
@@ -9,6 +10,7 @@
 #include "engine/core/memory.h"
 #include "engine/core/names.h"
 #include "engine/core/text.h"
+#include "engine/intake/masks.h"
 #include "engine/intake/roles.h"
 #include "kernels/common/rows.h"
 
@@ -63,6 +65,50 @@ RaggedRows raggedIdsOf(const Batch& batch) {
   return {};
 }
 
+/// Puts zeros before each row of a mask that covers only the answers, as verl and slime keep it.
+void widenAnswerMasks(Batch& batch, const RaggedRows& ids) {
+  for (const auto& [name, rows] : batch.lists()) {
+    const auto isNoLonger = [](const Field* mask, const Field* row) {
+      return mask->tensor()->rank() == 1 && mask->tensor()->size() <= row->tensor()->size();
+    };
+    if (!roles::trainedMask.goesBy(name) || !std::ranges::equal(rows, ids, isNoLonger)) {
+      continue;
+    }
+    for (size_t row = 0; row < rows.size(); ++row) {
+      const Tensor mask = *rows[row]->tensor();
+      const int64_t prompt = ids[row]->tensor()->size() - mask.size();
+      const Tensor zeros(mask.dtype(), {prompt},
+                         [bytes = prompt * sizeOf(mask.dtype())](Progress&) {
+                           Bytes cleared(bytes);
+                           std::ranges::fill(cleared.writable(), std::byte{});
+                           return cleared;
+                         });
+      if (prompt > 0) {
+        batch.fields[rows[row] - batch.fields.data()].content =
+            concatenate({zeros, mask}, mask.dtype(), ids[row]->tensor()->shape());
+      }
+    }
+  }
+}
+
+/// Puts a table in the place of each of the lists, which must all fit it.
+void replaceLists(Batch& batch, const RaggedTable& table,
+                  const std::map<std::string_view, RaggedRows>& lists) {
+  requireMemory(table.byteCount(), std::ssize(lists) + 1, "filling the ragged fields");
+  std::vector<Field> made;
+  std::set<std::string> filledNames;
+  for (const auto& [name, rows] : lists) {
+    const Tensor filledRows = table.fill(rows, fillerFor(name, batch.settings));
+    Field& field = made.emplace_back(rows.front()->replacedBy(std::string(name), filledRows));
+    field.origin = names::parentOf(rows.front()->origin);
+    filledNames.emplace(name);
+  }
+  std::erase_if(batch.fields, [&](const Field& field) {
+    return filledNames.contains(std::string(names::parentOf(field.name)));
+  });
+  batch.fields.insert(batch.fields.begin(), made.begin(), made.end());
+}
+
 }  // namespace
 
 RaggedTable::RaggedTable(const Context& context, const RaggedRows& ids)
@@ -109,35 +155,58 @@ void fillRaggedRows(const Context& context, Batch& batch) {
     return;
   }
   const RaggedTable table(context, ids);
-
+  widenAnswerMasks(batch, ids);
   auto lists = batch.lists();
   std::erase_if(lists, [&table](const auto& list) { return !table.fits(list.second); });
-  requireMemory(table.byteCount(), std::ssize(lists) + 1, "filling the ragged fields");
-
-  std::vector<Field> made;
-  std::set<std::string> filledNames;
-  for (const auto& [name, rows] : lists) {
-    const Tensor filledRows = table.fill(rows, fillerFor(name, batch.settings));
-    Field& field = made.emplace_back(rows.front()->replacedBy(std::string(name), filledRows));
-    field.origin = names::parentOf(rows.front()->origin);
-    filledNames.emplace(name);
-  }
+  const auto isMask = [](std::string_view name) { return roles::attentionMask.goesBy(name); };
+  const bool hasMaskRows = std::ranges::any_of(std::views::keys(lists), isMask);
   batch.wasRagged = true;
   batch.maskWasMade = true;
   batch.notes.push_back(
       fmt::format("filled {} to one width", counted(std::ssize(ids), "ragged row")));
-
-  const auto isMask = [](const Field& field) {
-    return names::endsIn(field.name, roles::attentionMask.name());
-  };
-  if (std::ranges::none_of(made, isMask)) {
-    const std::string name(roles::attentionMask.name());
-    made.push_back({{name, table.mask()}, "the rows' lengths"});
+  replaceLists(batch, table, lists);
+  if (hasMaskRows) {
+    return;
   }
-  std::erase_if(batch.fields, [&](const Field& field) {
-    return isMask(field) || filledNames.contains(std::string(names::parentOf(field.name)));
+
+  const Field* stored = batch.find(roles::attentionMask);
+  if (stored != nullptr && table.isFull()) {
+    return;
+  }
+  const auto isOfMask = [&](const Field& field) { return isMask(field.roleName()); };
+  const auto misfit = std::ranges::find_if(batch.fields, [&](const Field& field) {
+    return isOfMask(field) && (field.attribute() == nullptr || *field.attribute() != Attribute());
   });
-  batch.fields.insert(batch.fields.begin(), made.begin(), made.end());
+  if (misfit != batch.fields.end() &&
+      !(stored != nullptr && isDummyMask(*stored->tensor(), table.shape()))) {
+    const std::string origin = misfit->asLeftOut().origin;
+    batch.defects.push_back(
+        {origin, origin + " does not have a number for each id of the ragged rows"});
+  }
+  std::erase_if(batch.fields, isOfMask);
+  batch.fields.push_back(
+      {{std::string(roles::attentionMask.name()), table.mask()}, "the rows' lengths"});
+}
+
+void stackListedRows(const Context& context, Batch& batch) {
+  auto lists = batch.lists();
+  std::erase_if(lists,
+                [](const auto& list) { return !roles::isOfSlots(names::lastPart(list.first)); });
+  const Field* ids = lists.empty() ? nullptr : batch.find(roles::ids);
+  if (ids == nullptr || ids->tensor()->rank() != 2) {
+    return;
+  }
+  const Shape& shape = ids->tensor()->shape();
+  const auto isWholeRow = [&shape](const Field* row) {
+    return row->tensor()->shape() == Shape{shape[1]};
+  };
+  std::erase_if(lists, [&](const auto& list) {
+    return std::ssize(list.second) != shape[0] || !std::ranges::all_of(list.second, isWholeRow) ||
+           batch.find(names::lastPart(list.first)) != nullptr;
+  });
+  if (!lists.empty()) {
+    replaceLists(batch, RaggedTable(context, lists.begin()->second), lists);
+  }
 }
 
 }  // namespace batchscope::intake

@@ -13,6 +13,11 @@ class RaggedTable {
   /// Whether these rows are as long as the ids'.
   bool fits(const RaggedRows& rows) const;
 
+  const Shape& shape() const { return shape_; }
+
+  /// Returns whether all rows are as long as the longest.
+  bool isFull() const { return valueCount() == shape_[0] * shape_[1]; }
+
   int64_t byteCount() const { return checkedByteCount(DType::Int64, shape_); }
 
   /// As float64 if any row holds floats, else as int64.
@@ -35,7 +40,11 @@ class RaggedTable {
 int64_t fillerFor(std::string_view name, const Settings& settings);
 
 /// If the ids are ragged, fills them on the right to the longest row, and so every field with the
-/// same row lengths. An attention mask, if there is none, marks what was added.
+/// same row lengths. A mask of the answers alone is first widened on the left.
+/// An attention mask, if there is none, marks what was added.
 void fillRaggedRows(const Context& context, Batch& batch);
+
+/// If the ids are one table, makes one of each role that is a list of as many rows of their width.
+void stackListedRows(const Context& context, Batch& batch);
 
 }  // namespace batchscope::intake

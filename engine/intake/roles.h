@@ -18,6 +18,7 @@ inline constexpr auto positions = words("position_ids");
 inline constexpr auto offsets = words("cu_seqlens_q", "cu_seqlens", "cu_seq_lens_q");
 inline constexpr auto lossMask = words("loss_mask");
 inline constexpr auto attentionMask = words("attention_mask");
+inline constexpr auto trainedMasks = words("loss_mask", "completion_mask", "response_mask");
 
 }  // namespace detail
 
@@ -27,5 +28,17 @@ inline constexpr Role positions{"Positions", detail::positions};
 inline constexpr Role offsets{"Offsets", detail::offsets, "cu_seqlens"};
 inline constexpr Role lossMask{"Loss mask", detail::lossMask};
 inline constexpr Role attentionMask{"Attention mask", detail::attentionMask};
+
+/// Without labels, the first of these masks says which ids are trained.
+inline constexpr Role trainedMask{"Loss mask", detail::trainedMasks};
+
+/// Returns whether tensors of that name have an element for each slot.
+bool isOfSlots(std::string_view name);
+
+/// Returns whether tensors of that name hold offsets.
+bool isOfOffsets(std::string_view name);
+
+/// Returns every name that intake reads, in any kind of batch.
+std::vector<std::string_view> allNames();
 
 }  // namespace batchscope::intake::roles

@@ -64,6 +64,25 @@ SlotTensors SlotFields::load(const Context& context, const Segments& storedRows)
   return tensors;
 }
 
+void spreadPositions(Batch& batch) {
+  const Field* found = batch.find(roles::positions);
+  const Field* shaper = found != nullptr ? shaperOf(batch) : nullptr;
+  if (shaper == nullptr || shaper->tensor()->size() == 0) {
+    return;
+  }
+  const Shape rows = asRows(shaper->tensor()->shape());
+  const Tensor positions = *found->tensor();
+  Field& field = batch.fields[found - batch.fields.data()];
+  if (rows[0] > 1 && asRows(positions.shape()) == Shape{1, rows[1]}) {
+    requireMemory(shaper->tensor()->size(),
+                  sizeOf(positions.dtype()) + int64_t{sizeof(Tensor)} / rows[1],
+                  "the position ids");
+    field.content = concatenate(std::vector<Tensor>(rows[0], positions), positions.dtype(), rows);
+  } else if (rows[0] > 1 && asRows(positions.shape()) == Shape{1, rows[0] * rows[1]}) {
+    field.content = positions.reshaped(rows);
+  }
+}
+
 bool isCollated(const Batch& batch) {
   return shaperOf(batch) != nullptr;
 }

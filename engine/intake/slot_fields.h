@@ -28,6 +28,10 @@ struct SlotFields {
   SlotTensors load(const Context& context, const Segments& storedRows) const;
 };
 
+/// Gives the shape of the ids to position ids that are one row for all, as models broadcast them,
+/// or that are flattened.
+void spreadPositions(Batch& batch);
+
 /// Whether the batch has ids, or else integer labels, of rank 1 or 2.
 bool isCollated(const Batch& batch);
 

@@ -14,36 +14,16 @@
 namespace batchscope::packing {
 namespace {
 
-/// A tensor that is there and is not used must not pass for one that was checked.
-void noteUnused(const intake::Batch& batch, const intake::Collated& collated,
+/// Notes that ids or labels were stored as floats.
+void noteFloats(const intake::Batch& batch, const intake::Collated& collated,
                 std::vector<std::string>& notes) {
-  const intake::SlotFields& fields = collated.fields;
-  for (const intake::Role* role :
-       {&intake::roles::labels, &intake::roles::lossMask, &intake::roles::attentionMask,
-        &intake::roles::positions, &intake::roles::offsets}) {
-    const bool isLabels = role == &intake::roles::labels;
-    for (const std::string_view name : role->names) {
-      for (const intake::Field& field : batch.fields) {
-        if (field.skipped() != nullptr && names::endsIn(field.name, name)) {
-          notes.push_back(
-              fmt::format("{} cannot be read: {}", field.origin, field.skipped()->reason));
-        }
-      }
-      if (!isLabels && !batch.findRagged(name).empty()) {
-        notes.push_back(fmt::format("left {} out, since it is ragged", name));
-      }
+  const bool hasLabels = collated.labels.kind == intake::LabelReading::Kind::Stored;
+  for (const intake::Field* field :
+       {collated.fields.ids, hasLabels ? batch.find(intake::roles::labels) : nullptr}) {
+    if (field != nullptr && field->tensor()->size() > 0 && isFloat(field->tensor()->dtype())) {
+      notes.push_back(fmt::format("read the {} {} as whole numbers",
+                                  nameOf(field->tensor()->dtype()), field->origin));
     }
-    const intake::Field* field = batch.find(*role);
-    if (field != nullptr && !isLabels && role != &intake::roles::offsets && !fields.fits(*field) &&
-        field != fields.axisPositions) {
-      notes.push_back(fmt::format("left {} out, since its shape is {}", field->origin,
-                                  shapeText(field->tensor()->shape())));
-    }
-  }
-  if (fields.ids != nullptr && fields.ids->tensor()->size() > 0 &&
-      isFloat(fields.ids->tensor()->dtype())) {
-    notes.push_back(fmt::format("read the {} {} as whole numbers",
-                                nameOf(fields.ids->tensor()->dtype()), fields.ids->origin));
   }
 }
 
@@ -63,6 +43,7 @@ CheckSummary figuresOf(Device& device, const intake::Batch& batch,
       .longest = std::max<int64_t>(reduce(device, sequences.lengths, Reduction::Max), 0),
       .knowsPadding = collated.dialect->isPacked || collated.fields.mask != nullptr ||
                       collated.layout.padId.has_value(),
+      .hasPositions = collated.fields.positions != nullptr,
       .notes = batch.notes};
   if (collated.labels.exist()) {
     summary.supervised = countMarked(device, sequences.facts, intake::SlotFact::Live);
@@ -74,7 +55,7 @@ CheckSummary figuresOf(Device& device, const intake::Batch& batch,
     summary.notes.push_back(
         fmt::format("joined {} rows into one, as the offsets do", collated.fields.rows));
   }
-  noteUnused(batch, collated, summary.notes);
+  noteFloats(batch, collated, summary.notes);
   return summary;
 }
 

@@ -28,6 +28,8 @@ std::string CheckSummary::labelsText() const {
       return "not aligned with the ids";
     case Kind::Misfit:
       return "of another shape than the ids";
+    case Kind::Unusable:
+      return "unusable";
     case Kind::Derived:
       return "derived from " + labels.origin;
     case Kind::Stored:
@@ -42,6 +44,25 @@ std::string CheckSummary::labelsText() const {
     return fmt::format("{}, as expected", labels.expectedName());
   }
   return fmt::format("offset {}; {}", *labels.offset, expected);
+}
+
+Coverage CheckSummary::coverage() const {
+  Coverage coverage;
+  const bool judgesLabels = labels.exist() && hasFigures() && tokens > 0;
+  for (const auto& [isJudged, part] :
+       {std::pair{judgesLabels, "labels"},
+        {judgesLabels && !dialect->isPacked && knowsPadding, "padding"},
+        {dialect->isPacked || shard.count > 1, "boundaries"},
+        {hasPositions && hasFigures(), "positions"}}) {
+    if (isJudged) {
+      coverage.judged.emplace_back(part);
+    }
+  }
+  if (!judgesLabels) {
+    coverage.missed = "labels";
+    coverage.isAbsent = labels.kind == intake::LabelReading::Kind::Absent;
+  }
+  return coverage;
 }
 
 void CheckSummary::writeJson(JsonWriter& json) const {

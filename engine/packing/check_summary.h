@@ -8,6 +8,7 @@
 #include "engine/intake/labels.h"
 #include "engine/intake/shard.h"
 #include "engine/packing/stage.h"
+#include "engine/report/coverage.h"
 
 namespace batchscope::packing {
 
@@ -28,6 +29,7 @@ struct CheckSummary {
   std::optional<int64_t> supervised;
   bool knowsPadding = true;  ///< It is set if anything says which slots are padding.
 
+  bool hasPositions = false;       ///< It is set if there is one position id for each slot.
   std::vector<std::string> notes;  ///< They say what intake did.
 
   int64_t slotCount() const { return rows * width; }
@@ -40,6 +42,8 @@ struct CheckSummary {
 
   /// Returns a text such as "unshifted, as expected".
   std::string labelsText() const;
+
+  Coverage coverage() const;
 
   /// Writes its keys into the object that is open.
   void writeJson(JsonWriter& json) const;

@@ -14,6 +14,8 @@ using options::detail::words;
 
 inline constexpr auto layouts = words("thd", "bshd");
 inline constexpr auto unpadModes = words("left", "mask");
+inline constexpr auto maximumNames =
+    words("max_seqlen", "max_seqlen_q", "max_seqlen_kv", "max_length_q", "max_length_k");
 inline constexpr auto targetNames = words("target_ids", "labels");
 inline constexpr auto textOffsetNames = words("text_cu_seqlens");
 inline constexpr auto embedNames = words("embeds", "text_embs");

@@ -2,9 +2,12 @@
 
 #include "engine/core/error.h"
 #include "engine/core/names.h"
+#include "engine/core/text.h"
+#include "engine/intake/collated.h"
 #include "engine/intake/labels.h"
 #include "engine/packing/declarations.h"
 #include "engine/packing/placement.h"
+#include "kernels/common/marks.h"
 #include "kernels/common/rows.h"
 
 namespace batchscope::packing {
@@ -112,18 +115,21 @@ void readRows(const Context& context, const Batch& batch, PackInput& input) {
 }
 
 void readTargets(const Context& context, const Batch& batch, PackInput& input) {
-  if (const Field* mask = findUsable(batch, intake::roles::lossMask)) {
-    input.lossMask = shapedAsIds(*mask, input.ids);
-  }
+  const Field* lossMask = findUsable(batch, intake::roles::lossMask);
   if (const Field* targets = findUsable(batch, targetsRole)) {
+    if (lossMask != nullptr) {
+      input.lossMask = shapedAsIds(*lossMask, input.ids);
+    }
     input.targets = shapedAsIds(*targets, input.ids);
     requireIntegers(*targets);
   } else if (const auto mask =
                  intake::maskToDeriveLabels(context, batch, input.ids.tensor.shape())) {
     input.lossMask = *mask->tensor();
     input.notes.push_back("labels derived from " + mask->origin);
+  } else if (const Field* misfit = findUsable(batch, intake::roles::trainedMask)) {
+    shapedAsIds(*misfit, input.ids);
   } else {
-    input.notes.emplace_back("every id is a target, since no unshifted labels or mask fit the ids");
+    input.notes.emplace_back("every id is a target, since there are no labels and no loss mask");
   }
 }
 
@@ -135,15 +141,52 @@ void readUnpadding(const Batch& batch, PackInput& input) {
   if (mode == "mask" && mask == nullptr) {
     fail("--unpad mask needs an attention_mask. Dump it, name it with --map, or use --unpad left.");
   }
-  if (mask != nullptr && !input.hasAttentionMask) {
-    input.notes.push_back(
-        fmt::format("{} is not used, since it has not the shape of the ids", mask->origin));
-  }
-  if (mode == "mask" || (mode.empty() && input.hasAttentionMask)) {
+  if (mode == "mask" || (mode.empty() && mask != nullptr)) {
     input.keepMask = shapedAsIds(*mask, input.ids);
     input.notes.push_back("unpadded by " + mask->origin);
   } else if (!input.padId) {
     input.notes.emplace_back("no pad id is set, so padding was neither removed nor checked");
+  }
+}
+
+/// Refuses a batch that `check` reads as something else than rows of one sequence each, with
+/// unshifted labels. Packing it all the same would merge its sequences, or train other tokens.
+void requireUnpacked(const Context& context, const Batch& batch, const PackInput& input) {
+  if (!batch.defects.empty()) {
+    fail("cannot be packed: {}. Correct that first.", batch.defects.front().text());
+  }
+  Batch asPacked = batch;
+  asPacked.settings =
+      batch.settings.only({&options::padId, &options::ignoreIndex, &options::labels});
+  if (const Field* targets = batch.find(targetsRole);
+      targets != nullptr && targets->roleName() != "labels") {
+    std::erase_if(asPacked.fields, [](const Field& field) { return field.roleName() == "labels"; });
+  }
+  const intake::Collated collated = intake::readCollated(context, asPacked);
+  if (collated.shard.count > 1) {
+    fail(
+        "is one of {} context-parallel shards, and cannot be packed again. Dump the batch before "
+        "it is cut.",
+        collated.shard.count);
+  }
+  const bool hasBoundaries =
+      collated.offsets || collated.sequences.count() > collated.rows ||
+      countMarked(context.device, collated.sequences.facts, intake::SlotFact::OpensLater) > 0;
+  if (collated.dialect->isPacked && hasBoundaries && !input.rowsWereCut) {
+    fail("is packed already: it reads as {}, with {} in {}. Dump the batch before it is packed.",
+         collated.dialect->name, counted(collated.sequences.count(), "sequence"),
+         counted(collated.rows, "row"));
+  }
+  const intake::LabelReading& labels = collated.labels;
+  const Field* stored = asPacked.find(intake::roles::labels);
+  const bool areNamedShifted = stored != nullptr &&
+                               (stored->roleName() == "shift_labels" || labels.isStated) &&
+                               labels.expected == 1;
+  if (areNamedShifted || labels.offset.value_or(0) != 0) {
+    fail(
+        "{} are shifted already, and packing would shift them again. Dump the labels before they "
+        "are shifted.",
+        labels.origin);
   }
 }
 
@@ -173,6 +216,7 @@ PackInput readPackInput(const Context& context, const Batch& batch, Splicing spl
   readRows(context, batch, input);
   readTargets(context, batch, input);
   readUnpadding(batch, input);
+  requireUnpacked(context, batch, input);
 
   if (splicing == Splicing::Skipped) {
     input.placeholderIds = settings.integers(options::placeholderId);

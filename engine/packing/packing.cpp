@@ -9,6 +9,7 @@
 #include "engine/packing/declarations.h"
 #include "engine/packing/rules/families.h"
 #include "engine/packing/rules/pack_warnings.h"
+#include "engine/packing/used_fields.h"
 #include "engine/report/findings_text.h"
 
 namespace batchscope::packing {
@@ -48,14 +49,55 @@ Figures tokenFiguresOf(const CheckSummary& summary) {
           summary.longest};
 }
 
+bool isOfIds(const intake::Defect& defect) {
+  return intake::roles::ids.goesBy(defect.origin);
+}
+
+bool hasRowsOrDefects(const intake::Batch& batch) {
+  return intake::isCollated(batch) ||
+         (batch.name.empty() ? std::ranges::any_of(batch.defects, isOfIds)
+                             : !batch.defects.empty());
+}
+
+/// A batch without usable ids is refused. Among several, it is a finding, so that the others are
+/// checked.
+AreaCheck checkDefectsAlone(const intake::Batch& batch) {
+  if (batch.name.empty()) {
+    fail("has no ids that can be used: {}. Dump them as a plain tensor.",
+         std::ranges::find_if(batch.defects, isOfIds)->text());
+  }
+  Collector collector;
+  reportDefects(batch, collector);
+  return {{.area = "packing",
+           .headline = "unusable",
+           .coverage = {.missed = "labels"},
+           .writeJson = [](JsonWriter&) {}},
+          collector.finish()};
+}
+
+std::vector<std::string_view> allPackingNames() {
+  std::vector<std::string_view> all = intake::roles::allNames();
+  all.insert(all.end(), detail::maximumNames.begin(), detail::maximumNames.end());
+  for (const intake::Role* role : packRoles()) {
+    all.insert(all.end(), role->names.begin(), role->names.end());
+  }
+  return all;
+}
+
 AreaCheck checkForReport(const Context& context, const intake::Batch& batch) {
-  CheckedBatch checked = checkCollated(context, batch, intake::readCollated(context, batch));
+  if (!intake::isCollated(batch)) {
+    return checkDefectsAlone(batch);
+  }
+  const intake::Collated collated = intake::readCollated(context, batch);
+  CheckedBatch checked = checkCollated(context, batch, collated);
   const CheckSummary& summary = checked.summary;
   AreaResult result{.headline = summary.headline(),
                     .kind = std::string(summary.dialect->name),
                     .facts = factsOf(summary, batch.settings),
                     .notes = summary.notes,
                     .figures = tokenFiguresOf(summary),
+                    .coverage = summary.coverage(),
+                    .usedFields = usedFieldsOf(batch, collated),
                     .marksSlots = true};
   result.keep("packing", std::move(checked.summary));
   return {std::move(result), std::move(checked.verdicts)};
@@ -71,33 +113,22 @@ const Area& area() {
       .checkOptions = checkOptions(),
       .optionsOfOneInput = {&intake::dialectOption},
       .roles = checkRoles(),
+      .names = allPackingNames(),
       .rules = allPackingRules(),
       .leadingRoles = {&intake::roles::ids, &intake::roles::labels},
       .lack = "no input_ids or labels of rank 1 or 2",
-      .appliesTo = intake::isCollated,
+      .appliesTo = hasRowsOrDefects,
       .check = checkForReport,
   };
   return described;
 }
 
 std::string caveatOfPacking(const intake::Batch& batch, const BatchReport& report) {
-  const std::shared_ptr<const CheckSummary> dumped = report.summary<CheckSummary>();
   if (hasReplacements(batch)) {
     return {};
   }
   if (!report.refusals.empty()) {
     return report.refusals.front().error.what();
-  }
-  if (!dumped) {
-    return {};
-  }
-  if (dumped->dialect->isPacked) {
-    return fmt::format(
-        "This batch is packed already ({}), and Pack takes each row for one sequence.",
-        dumped->dialect->name);
-  }
-  if (dumped->labels.offset >= 1) {
-    return "These labels are shifted already, and Pack takes them for unshifted.";
   }
   const auto survivesPacking = [](const Finding& finding) {
     const FamilyRule* own = familyRuleOf(*finding.rule);

@@ -30,9 +30,26 @@ HostArray<int64_t> wholeLengthsOf(const Context& context, const intake::Field& f
   return context.integersOnHost(tensor);
 }
 
-/// A table may be a mistake, such as numbers with thousands separators, so its shape is told.
-Lengths lengthsIn(const Context& context, const intake::Field& field) {
+/// Returns the second column of a table of two, if its first only numbers the rows, as pandas does.
+std::optional<HostArray<int64_t>> withoutRowNumbers(const HostArray<int64_t>& values) {
+  HostArray<int64_t> second(values.size() / 2);
+  for (int64_t row = 0; row < second.size(); ++row) {
+    if ((values[0] != 0 && values[0] != 1) || values[2 * row] != values[0] + row) {
+      return std::nullopt;
+    }
+    second[row] = values[2 * row + 1];
+  }
+  return second;
+}
+
+/// A table may be a mistake, so its shape is told.
+Lengths lengthsIn(const Context& context, const intake::Field& field, bool isBareText) {
   const Tensor& tensor = *field.tensor();
+  if (isBareText && tensor.rank() == 2 && tensor.shape().back() == 2) {
+    if (const auto lengths = withoutRowNumbers(wholeLengthsOf(context, field))) {
+      return {"the second column of " + field.origin, *lengths};
+    }
+  }
   const bool isTable = std::ranges::count(tensor.shape(), 1) + 1 < tensor.rank();
   return {isTable ? fmt::format("{} {}, flattened", field.origin, shapeText(tensor.shape()))
                   : field.origin,
@@ -71,11 +88,15 @@ bool namesLengths(const Dump& dump) {
 
 Lengths findLengths(const Context& context, const Dump& dump, const Settings& settings,
                     const std::function<intake::Batch()>& makeBatch) {
+  if (!dump.doubt.empty()) {
+    fail("may not hold the lengths that it seems to. {} Save one plain whole number on each line.",
+         dump.doubt);
+  }
   const intake::Batch whole = settings.has(options::batch)
                                   ? makeBatch()
                                   : intake::Batch{.fields = intake::mappedFields(dump, settings)};
   if (const intake::Field* field = whole.find(lengthsRole)) {
-    return lengthsIn(context, *field);
+    return lengthsIn(context, *field, dump.format == "text");
   }
   refuseStrayItem(whole);
   if (const std::vector<const intake::Field*> rows = whole.findList(lengthsRole); !rows.empty()) {
@@ -92,10 +113,15 @@ Lengths findLengths(const Context& context, const Dump& dump, const Settings& se
         "lengths=NAME.",
         dump.tensorList());
   }
-  return lengthsIn(context, *std::ranges::find_if(whole.fields, &Entry::tensor));
+  return lengthsIn(context, *std::ranges::find_if(whole.fields, &Entry::tensor),
+                   dump.format == "text");
 }
 
 Lengths lengthsOfBatch(const Context& context, const intake::Batch& batch) {
+  if (const auto defect = std::ranges::find(batch.defects, true, &intake::Defect::isCertain);
+      defect != batch.defects.end()) {
+    fail("cannot be planned: {}. Correct that first.", defect->text());
+  }
   if (packing::hasReplacements(batch)) {
     return {"the batch's spliced sequences", packing::summarisePack(context, batch).lengths};
   }

@@ -209,7 +209,13 @@ Strategy chosenStrategy(const Settings& settings) {
 }
 
 const Area& area() {
-  static const Area described{.name = "plan", .options = planOptions(), .roles = {&lengthsRole}};
+  const auto allPlanNames = [] {
+    std::vector<std::string_view> all = packing::area().names;
+    all.insert(all.end(), lengthsRole.names.begin(), lengthsRole.names.end());
+    return all;
+  };
+  static const Area described{
+      .name = "plan", .options = planOptions(), .roles = {&lengthsRole}, .names = allPlanNames()};
   return described;
 }
 

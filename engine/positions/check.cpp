@@ -116,7 +116,12 @@ CheckedPositions checkPositions(const Context& context, const intake::Batch& bat
     }
     return std::move(first.checked);
   } catch (const Unsupported& reason) {
-    CheckedPositions checked{.verdicts = verdictsOnUnsupported(reason.what())};
+    const bool leavesTensorUnjudged = reason.why() == Unsupported::Cause::Tensor ||
+                                      (reason.why() == Unsupported::Cause::Model &&
+                                       batch.find(intake::roles::positions) != nullptr);
+    CheckedPositions checked{
+        .verdicts = verdictsOnUnsupported(
+            reason.what(), leavesTensorUnjudged ? Severity::Warning : Severity::Info)};
     checked.summary.whyUnsupported = checked.verdicts.findings.front().message;
     return checked;
   }

@@ -50,7 +50,8 @@ std::string_view guessModel(const intake::Batch& batch, const IdRuns& runs, cons
       return "glm-4v";
     }
     if (!runs.holdAny({qwen.end}) && grids.count() > 0) {
-      failUnsupported(
+      throw Unsupported(
+          Unsupported::Cause::Model,
           "has grids, but none of the ids that give a model away. Name it with --model or "
           "--config.");
     }

@@ -87,8 +87,10 @@ void requireNoAudioInVideo(const Prompt& prompt) {
     if (prompt.is(marker, TokenClass::Start) &&
         prompt.sequenceAt(marker).tokens.contains(marker + 1) &&
         !prompt.is(marker + 1, TokenClass::Placeholder | TokenClass::Marker)) {
-      failUnsupported("has audio inside a video, at row {}, index {}, which is not supported.",
-                      prompt.slots[marker] / prompt.width, prompt.slots[marker] % prompt.width);
+      throw Unsupported(
+          Unsupported::Cause::Audio,
+          fmt::format("has audio inside a video, at row {}, index {}, which is not supported.",
+                      prompt.slots[marker] / prompt.width, prompt.slots[marker] % prompt.width));
     }
   }
 }

@@ -10,15 +10,23 @@
 
 namespace batchscope::positions {
 
-/// A batch whose position ids cannot be computed. It is a note in `check`, and bad input elsewhere.
+/// A batch whose position ids cannot be computed. It is a finding in `check`, and bad input
+/// elsewhere.
 class Unsupported : public Error {
  public:
-  using Error::Error;
+  enum class Cause : uint8_t { Tensor, Model, Audio };
+
+  Unsupported(Cause why, const std::string& message) : Error(message), cause_(why) {}
+
+  Cause why() const { return cause_; }
+
+ private:
+  Cause cause_;
 };
 
 template <class... Args>
 [[noreturn]] void failUnsupported(fmt::format_string<Args...> format, Args&&... args) {
-  throw Unsupported(fmt::format(format, std::forward<Args>(args)...));
+  throw Unsupported(Unsupported::Cause::Tensor, fmt::format(format, std::forward<Args>(args)...));
 }
 
 /// In patches: t, h and w.

@@ -34,9 +34,31 @@ bool appliesTo(const intake::Batch& batch) {
   return intake::isCollated(batch) && hasPositionsToCheck(batch);
 }
 
+/// These are the names that it reads besides those of any collated batch.
+constexpr auto visionNames =
+    detail::words("image_grid_thw", "video_grid_thw", "second_per_grid_ts", "video_second_per_grid",
+                  "rope_deltas", "mrope_position_deltas", "pixel_values", "pixel_values_videos",
+                  "mm_token_type_ids");
+
+std::vector<std::string_view> allPositionNames() {
+  std::vector<std::string_view> all = intake::roles::allNames();
+  all.insert(all.end(), visionNames.begin(), visionNames.end());
+  return all;
+}
+
+Coverage coverageOf(const PositionsSummary& summary) {
+  if (summary.model.empty()) {
+    return {};
+  }
+  return {summary.wasCompared ? std::vector<std::string>{"vision segments", "3D positions"}
+                              : std::vector<std::string>{"vision segments"}};
+}
+
 AreaCheck checkForReport(const Context& context, const intake::Batch& batch) {
   CheckedPositions checked = checkPositions(context, batch);
   AreaResult result{.facts = {{"positions", checked.summary.headline()}},
+                    .coverage = coverageOf(checked.summary),
+                    .usedFields = batch.fieldsNamed(visionNames),
                     .marksSlots = !checked.summary.wasExpanded,
                     .stretches = std::move(checked.visionStretches)};
   result.keep("positions", std::move(checked.summary));
@@ -53,6 +75,7 @@ const Area& area() {
       .checkOptions = positionOptions(),
       .optionsOfOneInput = {&expandOption},
       .roles = positionRoles(),
+      .names = allPositionNames(),
       .rules = allPositionRules(),
       .requireSoundSettings = requireKnownModel,
       .adoptModel = adoptModelConfig,

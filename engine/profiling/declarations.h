@@ -43,8 +43,8 @@ inline constexpr Option unitOption{
     .name = "unit",
     .type = OptionType::Choice,
     .label = "Time unit",
-    .help = "The unit of --y",
-    .defaultValue = "us",
+    .help = "The unit of --y; without it, the one that the column's name gives, or else us",
+    .unsetLabel = "by its name",
     .choices = unitNames,
 };
 

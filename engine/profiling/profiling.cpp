@@ -31,8 +31,13 @@ const Area& area() {
 
 AreaCheck checkForReport(const Context& context, const Profile& profile) {
   const ProfileSummary summary = profile.summary();
-  AreaResult result{.headline = summary.headline(),
-                    .facts = {{"read as", std::string(nameOf(summary.layout))}}};
+  AreaResult result{
+      .headline = summary.headline(),
+      .facts = {{"read as", std::string(nameOf(summary.layout))}},
+      .coverage = summary.points > 0 ? Coverage{{"rows", "curves"}} : Coverage{.missed = "rows"}};
+  if (summary.layout == Layout::Database && !profile.isOneTableChosen) {
+    result.coverage.judged.emplace_back("the mapping");
+  }
   result.keep("profiling", summary);
   return {std::move(result), checkTables(context, profile)};
 }

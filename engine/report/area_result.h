@@ -28,6 +28,9 @@ struct AreaResult {
   std::vector<Fact> facts;
   std::vector<std::string> notes;  ///< They say what intake did, under the JSON key `notes`.
   Figures figures;
+  Coverage coverage;
+  std::vector<std::string>
+      usedFields;  ///< These are the names of the batch's fields that it has read.
 
   /// It is set if the offenders of the area's findings are the batch's slots.
   bool marksSlots = false;

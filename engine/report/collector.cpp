@@ -20,7 +20,10 @@ void Collector::addOnce(Finding finding) {
 
 void Collector::skip(const RuleList& rules, std::string_view lack) {
   for (const Rule* rule : rules) {
-    if (skipped_.emplace(rule, lack).second) {
+    const auto isSame = [&](const Unchecked& known) {
+      return known.rule == rule && known.lacks == lack;
+    };
+    if (std::ranges::none_of(verdicts_.unchecked, isSame)) {
       verdicts_.unchecked.push_back({rule, std::string(lack)});
     }
   }
@@ -36,7 +39,8 @@ void Collector::skipRemaining(const RuleList& rules, std::string_view lack) {
 
 bool Collector::canRun(const Rule& rule, std::initializer_list<Need> needs) {
   const Need* unmet = std::ranges::find(needs, false, &Need::isMet);
-  if (unmet != needs.end()) {
+  const auto rulesOut = [](const Need& need) { return need.isPremise && !need.isMet; };
+  if (unmet != needs.end() && std::ranges::none_of(needs, rulesOut)) {
     skip({&rule}, unmet->what);
   }
   return unmet == needs.end();

@@ -15,6 +15,9 @@ namespace batchscope {
 struct Need {
   bool isMet = false;
   std::string_view what;  ///< These words complete the sentence "It needs ...".
+  /// It is set if a batch without it cannot have the fault at all, as one without offsets has none
+  /// that are out of order. The rule is then not listed as unchecked.
+  bool isPremise = false;
 };
 
 /// The rules of every area report here what they find, and why they could not run.
@@ -38,7 +41,8 @@ class Collector {
   /// Skips only those of the rules that have neither a finding nor another lack yet.
   void skipRemaining(const RuleList& rules, std::string_view lack);
 
-  /// Returns whether all needs are met. If they are not, the rule is skipped for the first one.
+  /// Returns whether all needs are met. If they are not, the rule is skipped for the first one,
+  /// unless any that is not met is a premise.
   bool canRun(const Rule& rule, std::initializer_list<Need> needs);
 
   bool has(const Rule& rule) const;
@@ -54,7 +58,6 @@ class Collector {
  private:
   Verdicts verdicts_;
   std::set<std::tuple<const Rule*, std::string, std::string>> addedOnce_;
-  std::set<std::pair<const Rule*, std::string>> skipped_;
 };
 
 }  // namespace batchscope

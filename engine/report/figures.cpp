@@ -40,7 +40,7 @@ void Figures::writeJson(JsonWriter& json) const {
 }
 
 double Figures::trainedShare() const {
-  return shareOf(trained, static_cast<double>(tokens.value_or(0)));
+  return shareOf(trained, static_cast<double>(trainable()));
 }
 
 double Figures::paddingShare() const {
@@ -55,7 +55,7 @@ std::string Figures::headline() const {
   std::string text =
       fmt::format("{} · {}", counted(*sequences, "sequence"), counted(*tokens, "token"));
   if (trained) {
-    text += fmt::format(" · {} trained", percentage(*trained, *tokens));
+    text += fmt::format(" · {} trained", percentage(*trained, trainable()));
   }
   if (std::optional<int64_t> slots = tokens; padding) {
     addTo(slots, padding);

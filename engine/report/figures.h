@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -19,8 +20,11 @@ struct Figures {
   void add(const Figures& other);
   void writeJson(JsonWriter& json) const;
 
-  /// Returns the share of the tokens that is trained. It is NaN if unknown, and above 1 if padding
-  /// is trained.
+  /// Returns the tokens, or the trained slots where those are more, as they are if padding is
+  /// trained.
+  int64_t trainable() const { return std::max(tokens, trained).value_or(0); }
+
+  /// Returns the share of those that is trained, or NaN if it is unknown.
   double trainedShare() const;
 
   /// Returns the share of the slots that is padding, or NaN if it is unknown.

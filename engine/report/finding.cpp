@@ -49,4 +49,16 @@ std::string tallyText(const std::vector<Finding>& findings) {
   return parts.empty() ? "no findings" : listed(parts);
 }
 
+std::string verdictText(const std::vector<Finding>& findings, const Coverage& coverage) {
+  const std::string missed = coverage.missedText();
+  if (!findings.empty()) {
+    return tallyText(findings) + (missed.empty() ? "" : "; " + missed);
+  }
+  if (coverage.judged.empty()) {
+    return missed.empty() ? "nothing was judged" : missed;
+  }
+  return fmt::format("{}no findings in {}", missed.empty() ? "" : missed + "; ",
+                     coverage.judgedText());
+}
+
 }  // namespace batchscope

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "engine/core/option.h"
+#include "engine/report/coverage.h"
 #include "kernels/device/host_array.h"
 
 namespace batchscope {
@@ -106,5 +107,9 @@ std::vector<std::pair<std::string, std::vector<std::string>>> byLack(
 
 /// Returns a text such as "1 error, 2 warnings", or "no findings".
 std::string tallyText(const std::vector<Finding>& findings);
+
+/// Returns that text with what was judged, as in "no findings in labels and padding" or "1 warning;
+/// no labels in this dump".
+std::string verdictText(const std::vector<Finding>& findings, const Coverage& coverage);
 
 }  // namespace batchscope

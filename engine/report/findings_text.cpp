@@ -103,9 +103,13 @@ std::string abridgedFindings(std::vector<Finding> findings, const Styles& styles
                      : "");
 }
 
-std::string verdictOf(const std::vector<Finding>& findings, const Styles& styles) {
-  const std::optional<Severity> worst = worstOf(findings);
-  return worst ? styles.of(*worst, tallyText(findings)) : styles.good(tallyText(findings));
+std::string verdictOf(const std::vector<Finding>& findings, const Coverage& coverage,
+                      const Styles& styles) {
+  const std::string text = verdictText(findings, coverage);
+  if (const std::optional<Severity> worst = worstOf(findings)) {
+    return styles.of(*worst, text);
+  }
+  return coverage.isWhole() ? styles.good(text) : styles.bold(text);
 }
 
 std::string uncheckedText(const std::vector<Unchecked>& unchecked, const Styles& styles) {

@@ -25,8 +25,10 @@ std::string findingsText(const std::vector<Finding>& findings, const Styles& sty
 std::string abridgedFindings(std::vector<Finding> findings, const Styles& styles,
                              const TokenText& tokenText = {});
 
-/// Returns a text such as "1 error, 2 warnings", in the colour of the worst finding.
-std::string verdictOf(const std::vector<Finding>& findings, const Styles& styles);
+/// Returns verdictText in the colour of the worst finding. It has the good colour only if there is
+/// no finding and nothing was missed.
+std::string verdictOf(const std::vector<Finding>& findings, const Coverage& coverage,
+                      const Styles& styles);
 
 /// Returns the paragraph "Not checked", or an empty text if all rules ran.
 std::string uncheckedText(const std::vector<Unchecked>& unchecked, const Styles& styles);

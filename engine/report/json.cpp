@@ -34,6 +34,8 @@ void writeBatch(JsonWriter& json, const BatchReport& batch) {
   }
   writeSettings(json, batch.settings);
   json.key("notes").texts(notes);
+  json.key("judged").texts(batch.coverage().judged);
+  json.key("unused").texts(batch.unused);
   writeUnchecked(json, batch.unchecked);
 }
 

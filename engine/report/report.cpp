@@ -15,6 +15,14 @@ bool anyFails(const std::vector<Finding>& findings, const Settings& settings) {
   return worstOf(findings) >= leastFailingSeverity(settings);
 }
 
+Coverage BatchReport::coverage() const {
+  Coverage all{.missed = results.empty() ? "tensors" : ""};
+  for (const AreaResult& result : results) {
+    all.addArea(result.coverage);
+  }
+  return all;
+}
+
 std::string BatchReport::headline() const {
   const auto leading = std::ranges::find_if(
       results, [](const AreaResult& result) { return !result.headline.empty(); });
@@ -61,6 +69,14 @@ Figures CheckReport::figures() const {
     }
   }
   return sum;
+}
+
+Coverage CheckReport::coverage() const {
+  Coverage all{.batches = 0};
+  for (const BatchReport& batch : batches) {
+    all.addBatch(batch.coverage());
+  }
+  return all;
 }
 
 bool CheckReport::anyAreaApplies() const {

@@ -3,6 +3,7 @@
 // A report is the one result of a check. Text, JSON, an audit's lines and the window's views are
 // all made from it.
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -58,6 +59,9 @@ struct BatchReport {
   /// These are the findings of all areas, the worst first, without those that --ignore names.
   std::vector<Finding> findings;
   std::vector<Unchecked> unchecked;
+  std::vector<std::string> unused;  ///< These are the tensors that no area has read.
+  /// For each role that --map gave to a field of this batch, it says whether an area has read it.
+  std::map<std::string, bool> isMappedRoleUsed;
   int64_t ignored = 0;  ///< It counts the findings that --ignore has left out.
 
   /// A command ends with the first refusal. The window still shows what the other areas made.
@@ -75,6 +79,9 @@ struct BatchReport {
     }
     return nullptr;
   }
+
+  /// Returns what all areas together have judged.
+  Coverage coverage() const;
 
   /// Returns the first headline that an area has, or "nothing to check".
   std::string headline() const;
@@ -94,6 +101,7 @@ struct CheckReport {
 
   std::vector<Finding> findings() const;
   Figures figures() const;
+  Coverage coverage() const;
   bool anyAreaApplies() const;
 
   /// Returns whether a finding is as bad as --fail-on.

@@ -22,6 +22,9 @@ std::string factsText(const BatchReport& batch, const std::string& device, const
       }
     }
   }
+  if (!batch.unused.empty()) {
+    table.add({styles.dim("unused"), printable(listed(batch.unused))});
+  }
   table.add({styles.dim("device"), device});
   return table.text();
 }
@@ -36,7 +39,9 @@ std::string tableOfBatches(const CheckReport& report, const Styles& styles) {
       table.add({printable(batch.name), "", batch.headline()});
     } else if (index < mostCleanRows || !batch.findings.empty()) {
       table.add({printable(batch.name), batch.results.front().kind, batch.headline(),
-                 verdictOf(batch.findings, styles)});
+                 batch.findings.empty() && batch.coverage().isWhole()
+                     ? styles.good(tallyText({}))
+                     : verdictOf(batch.findings, {.missed = batch.coverage().missed}, styles)});
     } else {
       ++hidden;
     }
@@ -77,9 +82,9 @@ std::string reportText(const CheckReport& report, const std::string& device, con
     ignored += batch.ignored;
   }
 
-  std::string text =
-      fmt::format("{}: {}{}\n", styles.bold(printable(report.source)), verdictOf(findings, styles),
-                  ignored > 0 ? fmt::format(" ({} ignored)", ignored) : "");
+  std::string text = fmt::format("{}: {}{}\n", styles.bold(printable(report.source)),
+                                 verdictOf(findings, report.coverage(), styles),
+                                 ignored > 0 ? fmt::format(" ({} ignored)", ignored) : "");
   const BatchReport& first = *std::ranges::find_if(report.batches, &BatchReport::anyAreaApplies);
   text +=
       report.batches.size() > 1
@@ -101,10 +106,19 @@ std::string tallyReportText(const std::string& name, const Tally& tally, const S
   if (tally.unreadable().files > 0) {
     text += tallyLines(styles.of(Severity::Error, "unreadable"), tally.unreadable(), styles);
   }
+  if (tally.unjudged().files > 0) {
+    text += tallyLines(styles.bold("no labels judged"), tally.unjudged(), styles);
+  }
+  if (tally.withNotes().files > 0) {
+    text += tallyLines(styles.bold("read with a note"), tally.withNotes(), styles);
+  }
   if (tally.checked() == 0 && tally.skipped().files > 0) {
     text += tallyLines("skipped", tally.skipped(), styles);
   } else if (tally.checked() > 0 && tally.rules().empty()) {
-    text += styles.good("No rule found anything wrong.") + "\n\n";
+    const bool isWhole = tally.unjudged().files == 0 && tally.unreadable().files == 0;
+    text += (isWhole ? styles.good("No rule found anything wrong.")
+                     : "No rule found anything wrong in what was judged.") +
+            "\n\n";
   }
   return text + uncheckedRulesText(tally, styles);
 }

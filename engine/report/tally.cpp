@@ -37,6 +37,16 @@ void Tally::addChecked(const std::string& file, const std::vector<Finding>& find
   }
 }
 
+void Tally::addRemarks(const std::string& file, const std::string& missed,
+                       const std::vector<std::string>& notes) {
+  if (!missed.empty()) {
+    unjudged_.merge({1, file, missed});
+  }
+  if (!notes.empty()) {
+    withNotes_.merge({1, file, notes.front()});
+  }
+}
+
 void Tally::addUnreadable(const std::string& file, const std::string& reason) {
   unreadable_.merge({1, file, reason});
 }
@@ -49,6 +59,8 @@ void Tally::merge(const Tally& other) {
   checked_ += other.checked_;
   unreadable_.merge(other.unreadable_);
   skipped_.merge(other.skipped_);
+  unjudged_.merge(other.unjudged_);
+  withNotes_.merge(other.withNotes_);
   std::ranges::transform(byWorst_, other.byWorst_, byWorst_.begin(), std::plus());
   totals_.add(other.totals_);
   for (const auto& [id, tally] : other.rules_) {
@@ -89,6 +101,7 @@ std::string Tally::headline() const {
   for (const auto& [count, words] : {std::pair{filesWith(Severity::Error), "with errors"},
                                      {filesWith(Severity::Warning), "with warnings"},
                                      {unreadable_.files, "unreadable"},
+                                     {unjudged_.files, "with no labels judged"},
                                      {skipped_.files, "skipped"}}) {
     text += count > 0 ? fmt::format(" · {} {}", grouped(count), words) : "";
   }
@@ -103,6 +116,8 @@ std::string Tally::toJson() const {
   json.key("skipped").integer(skipped_.files);
   json.key("with_errors").integer(filesWith(Severity::Error));
   json.key("with_warnings").integer(filesWith(Severity::Warning));
+  json.key("not_judged").integer(unjudged_.files);
+  json.key("with_notes").integer(withNotes_.files);
   totals_.writeJson(json);
   json.key("rules").beginObject();
   for (const auto& [id, tally] : rules_) {

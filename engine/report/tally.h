@@ -31,6 +31,11 @@ class Tally {
   /// Adds a file that was checked. Its findings must have the worst first.
   void addChecked(const std::string& file, const std::vector<Finding>& findings,
                   const RuleList& unchecked, const Figures& figures);
+
+  /// Adds what was not judged of a checked file, and the notes on its reading. Either may be empty.
+  void addRemarks(const std::string& file, const std::string& missed,
+                  const std::vector<std::string>& notes);
+
   void addUnreadable(const std::string& file, const std::string& reason);
   void addSkipped(const std::string& file, const std::string& reason);
 
@@ -44,6 +49,11 @@ class Tally {
   const FileCount& unreadable() const { return unreadable_; }
 
   const FileCount& skipped() const { return skipped_; }
+
+  /// Counts the checked files whose labels, or what stands for them, were not judged.
+  const FileCount& unjudged() const { return unjudged_; }
+
+  const FileCount& withNotes() const { return withNotes_; }
 
   /// Counts the checked files whose worst finding has that severity.
   int64_t filesWith(Severity worst) const { return byWorst_.at(static_cast<size_t>(worst)); }
@@ -71,6 +81,8 @@ class Tally {
   int64_t checked_ = 0;
   FileCount unreadable_;
   FileCount skipped_;
+  FileCount unjudged_;
+  FileCount withNotes_;
   std::array<int64_t, 3> byWorst_{};
   Figures totals_;
   std::map<std::string_view, RuleTally> rules_;

@@ -7,6 +7,19 @@
 #include "engine/formats/output_file.h"
 
 namespace batchscope::samples {
+namespace {
+
+std::filesystem::path makeTemporaryFolder() {
+  std::error_code error;
+  std::string path = std::filesystem::temp_directory_path(error) / "batchscope-XXXXXX";
+  if (error || mkdtemp(path.data()) == nullptr) {
+    fail("The sample needs a temporary folder: {}. Set TMPDIR to one.",
+         systemReason(error ? error.value() : errno));
+  }
+  return path;
+}
+
+}  // namespace
 
 void writeFiles(const Files& files, const std::filesystem::path& folder) {
   std::error_code error;
@@ -24,24 +37,9 @@ void writeFiles(const Files& files, const std::filesystem::path& folder) {
   }
 }
 
-TemporaryFolder::TemporaryFolder() {
-  std::error_code error;
-  path_ = std::filesystem::temp_directory_path(error) / "batchscope-XXXXXX";
-  if (error || mkdtemp(path_.data()) == nullptr) {
-    fail("The sample needs a temporary folder: {}. Set TMPDIR to one.",
-         systemReason(error ? error.value() : errno));
-  }
-}
-
-// Once the other constructor has returned, the destructor removes the folder even if filling it
-// fails.
-TemporaryFolder::TemporaryFolder(const Files& files) : TemporaryFolder() {
+TemporaryFolder::TemporaryFolder(const Files& files)
+    : folder_(makeTemporaryFolder), path_(folder_.path()) {
   writeFiles(files, path_);
-}
-
-TemporaryFolder::~TemporaryFolder() {
-  std::error_code error;
-  std::filesystem::remove_all(path_, error);
 }
 
 }  // namespace batchscope::samples

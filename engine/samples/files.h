@@ -4,6 +4,8 @@
 #include <map>
 #include <string>
 
+#include "engine/formats/temporary_path.h"
+
 namespace batchscope::samples {
 
 /// The contents of some files, by their paths.
@@ -17,15 +19,11 @@ class TemporaryFolder {
  public:
   /// Throws Error if the folder cannot be made or filled.
   explicit TemporaryFolder(const Files& files);
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-  ~TemporaryFolder();
 
   const std::string& path() const { return path_; }
 
  private:
-  TemporaryFolder();
-
+  formats::TemporaryPath folder_;
   std::string path_;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/check/check.h"
+#include "engine/check/mappings.h"
 
 namespace batchscope::session {
 namespace {
@@ -17,9 +18,12 @@ bool anyAreaClaims(const std::vector<intake::Field>& fields) {
 
 DumpSource::DumpSource(const Dump& dump, const Settings& settings, Settings fallbacks)
     : origin_{.file = dump.source, .place = placeInName(dump.source)},
-      intake_(aboutFile(
-          dump.source,
-          [&] { return intake::Intake(dump, settings, std::move(fallbacks), anyAreaClaims); })),
+      intake_(aboutFile(dump.source,
+                        [&] {
+                          requireKnownRoles(settings);
+                          return intake::Intake(dump, settings, std::move(fallbacks),
+                                                anyAreaClaims);
+                        })),
       names_(intake_.batchNames()),
       givesOne_(settings.has(options::batch)) {}
 

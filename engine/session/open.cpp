@@ -1,11 +1,13 @@
 #include "engine/session/open.h"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "engine/core/error.h"
 #include "engine/core/options.h"
 #include "engine/formats/read_dump.h"
 #include "engine/formats/text/sheet_numbers.h"
+#include "engine/plan/length_sheet.h"
 #include "engine/positions/typed_layout.h"
 #include "engine/profiling/declarations.h"
 #include "engine/profiling/loading/load.h"
@@ -16,22 +18,30 @@ namespace batchscope::session {
 namespace {
 
 /// Returns whether a table is only numbers without a header, as numpy.savetxt writes a tensor.
-bool isBareMatrix(const profiling::Profile& profile) {
-  const formats::Sheet* sheet =
+bool isBareMatrix(const formats::Sheet& sheet) {
+  return std::ranges::all_of(sheet.columns(), [](const std::string& name) {
+    return formats::parseDecimal(name).has_value();
+  });
+}
+
+/// What is named as a table may be a tensor, or a list of lengths.
+OpenInput openTables(const std::string& path, const Settings& settings, Progress& progress) {
+  profiling::Profile profile = profiling::loadProfile(path, settings, progress);
+  const formats::Sheet* unknown =
       profile.layout == profiling::Layout::Unknown ? profile.tables.front().sheet.get() : nullptr;
-  return sheet != nullptr && std::ranges::all_of(sheet->columns(), [](const std::string& name) {
-           return formats::parseDecimal(name).has_value();
-         });
+  if (unknown != nullptr && isBareMatrix(*unknown)) {
+    return OpenInput::of(readDump(path, settings, progress));
+  }
+  if (unknown != nullptr && plan::looksLikeLengths(unknown->columns())) {
+    return OpenInput::of(readLengths(path, settings, progress));
+  }
+  return OpenInput::of(std::move(profile));
 }
 
 OpenInput openPath(const std::string& path, const Settings& settings, Progress& progress) {
   switch (kindOf(path, settings)) {
     case InputKind::Profile:
-      if (profiling::Profile profile = profiling::loadProfile(path, settings, progress);
-          !isBareMatrix(profile)) {
-        return OpenInput::of(std::move(profile));
-      }
-      break;
+      return openTables(path, settings, progress);
     case InputKind::Tree:
       return OpenInput::of(trtllm::openTree(path));
     case InputKind::Run:
@@ -113,6 +123,23 @@ OpenInput open(const Locator& locator, const Settings& settings, Progress& progr
 
 Dump readDump(const std::string& path, const Settings& settings, Progress& progress) {
   return selected(formats::readDump(path, settings, progress), settings);
+}
+
+Dump readLengths(const std::string& path, const Settings& settings, Progress& progress) {
+  if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) {
+    return readDump(path, settings, progress);
+  }
+  const std::string name = path == "-" ? "stdin" : path;
+  return aboutFile(name, [&] {
+    formats::ByteBudget budget(settings.integer(options::maxBytes));
+    formats::SharedByteSource input = formats::openInput(path, budget);
+    std::optional<Dump> sheet = plan::readLengthSheet(input, settings, progress);
+    return sheet ? std::move(*sheet)
+                 : selected(formats::readDumpFromInput(
+                                name, [&input](formats::ByteBudget&) { return input; }, settings,
+                                progress),
+                            settings);
+  });
 }
 
 Dump selected(Dump dump, const Settings& settings) {

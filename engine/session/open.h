@@ -51,6 +51,9 @@ OpenInput open(const Locator& locator, const Settings& settings, Progress& progr
 /// Lists a dump, whatever else the path may look like, and applies --select.
 Dump readDump(const std::string& path, const Settings& settings, Progress& progress);
 
+/// Reads a dump as readDump does, or else a table with a column of lengths.
+Dump readLengths(const std::string& path, const Settings& settings, Progress& progress);
+
 /// Returns the part of the dump that --select names, or all of it. Throws Error, naming the file,
 /// if there is no such part.
 Dump selected(Dump dump, const Settings& settings);

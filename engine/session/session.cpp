@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "engine/check/check.h"
+#include "engine/check/mappings.h"
 #include "engine/profiling/profiling.h"
 #include "engine/trtllm/trtllm.h"
 
@@ -90,7 +91,9 @@ Settings Session::modelSettings(Progress& progress) const {
   return settings;
 }
 
-intake::Batch Session::chosenBatch(const Context& context, const Dump& dump) const {
+intake::Batch Session::chosenBatch(const Context& context, const Dump& dump,
+                                   std::string_view area) const {
+  requireKnownRoles(settings_, area);
   const DumpSource batches = batchesOf(dump, context.progress);
   return batches.at(context, batches.chosen());
 }
@@ -116,6 +119,7 @@ CheckReport Session::check(const Context& context, const OpenInput& input) const
   if (!report.anyAreaApplies()) {
     failWithNothingToCheck(*input.dump);
   }
+  requireMappingsUsed(report, settings_);
   return report;
 }
 

@@ -60,8 +60,8 @@ class Session {
     return {dump, settings_, modelSettings(progress)};
   }
 
-  /// Returns the batch that --batch names, or the only one.
-  intake::Batch chosenBatch(const Context& context, const Dump& dump) const;
+  /// Returns the batch that --batch names, or the only one, for a command of that area.
+  intake::Batch chosenBatch(const Context& context, const Dump& dump, std::string_view area) const;
 
   /// Checks batches, profiling tables or a tree. A run is checked by an audit, a file at a time.
   /// Throws Error, naming the file, if an area refuses a batch or if none applies to any.

@@ -5,9 +5,12 @@
 
 #include <fmt/core.h>
 
+#include "engine/core/error.h"
 #include "engine/core/json_writer.h"
 #include "engine/core/memory.h"
+#include "engine/core/names.h"
 #include "engine/core/text.h"
+#include "engine/tensors/conversion.h"
 #include "engine/tensors/parts.h"
 
 namespace batchscope::tensors {
@@ -27,6 +30,25 @@ template <class Content>
 const Content* contentNamed(const EntryIndex& index, std::string_view name) {
   const auto entry = index.find(name);
   return entry == index.end() ? nullptr : std::get_if<Content>(&entry->second->content);
+}
+
+/// A plain number counts as a tensor of rank 0, which `convert` makes of it.
+std::optional<Tensor> tensorOrNumber(const EntryIndex& index, std::string_view name) {
+  if (const auto* value = contentNamed<Attribute>(index, name)) {
+    return asScalarTensor(*value);
+  }
+  const auto* tensor = contentNamed<Tensor>(index, name);
+  return tensor != nullptr ? std::optional(*tensor) : std::nullopt;
+}
+
+bool isUnread(const Entry& entry) {
+  return entry.skipped() != nullptr || entry.form == Entry::Form::Description;
+}
+
+/// A setting that only one dump stores is no difference. An item of a list that both have is one.
+bool isMissedItem(const Entry& entry, const EntryIndex& other) {
+  return names::isIndex(names::lastPart(entry.name)) && !other.contains(entry.name) &&
+         other.contains(names::join(names::parentOf(entry.name), "0"));
 }
 
 const Tensor* onlyTensorOf(const Dump& dump) {
@@ -132,7 +154,8 @@ int64_t DumpDiff::differingTensors() const {
 }
 
 bool DumpDiff::equal() const {
-  return differingTensors() == 0 && onlyInA.empty() && onlyInB.empty() && attributes.empty();
+  return differingTensors() == 0 && onlyInA.empty() && onlyInB.empty() && attributes.empty() &&
+         notCompared.empty();
 }
 
 std::string DumpDiff::headline() const {
@@ -149,6 +172,9 @@ std::string DumpDiff::headline() const {
   if (!attributes.empty()) {
     parts.push_back(counted(std::ssize(attributes), "attribute") + " different");
   }
+  if (!notCompared.empty()) {
+    parts.push_back(fmt::format("{} not compared", grouped(std::ssize(notCompared))));
+  }
   return listed(parts);
 }
 
@@ -158,6 +184,7 @@ std::string DumpDiff::toJson() const {
   json.key("only_in_a").texts(onlyInA);
   json.key("only_in_b").texts(onlyInB);
   json.key("attributes").texts(attributes);
+  json.key("not_compared").texts(notCompared);
   json.key("tensors").beginArray();
   for (const TensorDiff& tensor : tensors) {
     writeTensorDiff(json, tensor);
@@ -172,27 +199,41 @@ DumpDiff diffDumps(const Context& context, const Dump& a, const Dump& b, const S
   const Tensor* solePartner = onlyTensorOf(a) != nullptr ? onlyTensorOf(b) : nullptr;
 
   DumpDiff diff;
+  bool sharesAttribute = false;
   for (const Entry& entry : a.entries) {
-    if (const Attribute* attribute = entry.attribute()) {
-      const auto* other = contentNamed<Attribute>(inB, entry.name);
-      if (other != nullptr && !sameAttribute(*attribute, *other)) {
+    const auto* otherValue = contentNamed<Attribute>(inB, entry.name);
+    const std::optional<Tensor> other = solePartner != nullptr && entry.tensor() != nullptr
+                                            ? *solePartner
+                                            : tensorOrNumber(inB, entry.name);
+    const std::optional<Tensor> own = tensorOrNumber(inA, entry.name);
+    if (isUnread(entry)) {
+      diff.notCompared.push_back(entry.name);
+    } else if (entry.attribute() != nullptr && otherValue != nullptr) {
+      sharesAttribute = true;
+      if (!sameAttribute(*entry.attribute(), *otherValue)) {
         diff.attributes.push_back(entry.name);
       }
-    } else if (const Tensor* tensor = entry.tensor()) {
-      const Tensor* other =
-          solePartner != nullptr ? solePartner : contentNamed<Tensor>(inB, entry.name);
-      if (other != nullptr) {
-        diff.tensors.push_back(diffTensors(context, {entry.name, *tensor}, *other, settings));
-      } else {
-        diff.onlyInA.push_back(entry.name);
-      }
+    } else if (own && other) {
+      diff.tensors.push_back(diffTensors(context, {entry.name, *own}, *other, settings));
+    } else if (entry.tensor() != nullptr || isMissedItem(entry, inB)) {
+      diff.onlyInA.push_back(entry.name);
     }
   }
   for (const Entry& entry : b.entries) {
-    if (entry.tensor() != nullptr && solePartner == nullptr &&
-        contentNamed<Tensor>(inA, entry.name) == nullptr) {
+    const auto inOther = inA.find(entry.name);
+    if (isUnread(entry)) {
+      if (inOther == inA.end() || !isUnread(*inOther->second)) {
+        diff.notCompared.push_back(entry.name);
+      }
+    } else if (entry.tensor() != nullptr
+                   ? solePartner == nullptr && !tensorOrNumber(inA, entry.name)
+                   : isMissedItem(entry, inA)) {
       diff.onlyInB.push_back(entry.name);
     }
+  }
+  if (diff.equal() && diff.tensors.empty() && !sharesAttribute) {
+    fail("{} and {} hold no tensor, and no value of the same name, so nothing was compared.",
+         a.source, b.source);
   }
   return diff;
 }

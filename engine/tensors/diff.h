@@ -61,7 +61,8 @@ struct DumpDiff {
   std::vector<TensorDiff> tensors;  ///< in A's order
   std::vector<std::string> onlyInA;
   std::vector<std::string> onlyInB;
-  std::vector<std::string> attributes;  ///< those that both have, with unequal values
+  std::vector<std::string> attributes;   ///< those that both have, with unequal values
+  std::vector<std::string> notCompared;  ///< These cannot be read, in one dump or in both.
 
   int64_t differingTensors() const;
   bool equal() const;
@@ -73,7 +74,8 @@ struct DumpDiff {
   std::string toJson() const;
 };
 
-/// Pairs tensors by name, or, if each dump has just one, those two.
+/// Pairs tensors by name, or, if each dump has just one, those two. Throws Error if the dumps hold
+/// nothing to compare or to miss.
 DumpDiff diffDumps(const Context& context, const Dump& a, const Dump& b, const Settings& settings);
 
 /// a - b, as a comparison with no tolerance sees it: 0 for two NaNs or two like infinities.

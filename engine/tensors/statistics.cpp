@@ -1,5 +1,6 @@
 #include "engine/tensors/statistics.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include <fmt/format.h>
@@ -90,12 +91,25 @@ Statistics statisticsOf(const Context& context, const Tensor& tensor) {
   }
 
   const auto finite = static_cast<double>(statistics.count - statistics.moments.nonFinite());
-  statistics.mean = statistics.moments.sum / finite;
+  // A power of two scales exactly. This one keeps sums and squares within the range of a double.
+  int exponent = 0;
+  std::frexp(std::max(-statistics.moments.least, statistics.moments.most), &exponent);
+  constexpr int mostSafeExponent = 400;
+  const double scale =
+      std::abs(exponent) > mostSafeExponent ? std::ldexp(1, std::clamp(-exponent, -1000, 1000)) : 1;
+  Moments scaled = scale == 1 ? statistics.moments : Moments();
+  if (scale != 1) {
+    passOver(0.5, [&](int64_t first, const StoredElements& part) {
+      addMoments(context.device, part, scaled, first, scale);
+    });
+  }
+  statistics.mean =
+      std::clamp(scaled.sum / finite / scale, statistics.moments.least, statistics.moments.most);
   Spread spread;
   passOver(0.5, [&](int64_t /*first*/, const StoredElements& part) {
-    addSpread(context.device, part, statistics.moments, statistics.mean, spread);
+    addSpread(context.device, part, statistics.moments, statistics.mean, spread, scale);
   });
-  statistics.deviation = std::sqrt(spread.squaredDeviations / finite);
+  statistics.deviation = std::sqrt(spread.squaredDeviations / finite) / scale;
   statistics.histogram = spread.bins;
   return statistics;
 }

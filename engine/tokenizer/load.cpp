@@ -32,7 +32,10 @@ fs::path huggingFaceCache() {
        {"HOME", ".cache/huggingface/hub"}}};
   for (const auto& [variable, below] : places) {
     if (const std::string_view folder = environmentValue(variable); !folder.empty()) {
-      return fs::path(folder) / below;
+      // No shell has expanded a ~ that comes from a container's or a notebook's environment.
+      const bool isInHome = folder == "~" || folder.starts_with("~/");
+      const std::string home(isInHome ? environmentValue("HOME") : "");
+      return fs::path(home + std::string(folder.substr(isInHome ? 1 : 0))) / below;
     }
   }
   return {};

@@ -92,6 +92,17 @@ std::vector<std::string> Inventory::models() const {
   return {names.begin(), names.end()};
 }
 
+Coverage Inventory::coverage() const {
+  Coverage coverage;
+  if (!engines.empty()) {
+    coverage.judged.emplace_back("engines");
+  }
+  if (!results.empty()) {
+    coverage.judged.emplace_back("results");
+  }
+  return coverage;
+}
+
 std::string Inventory::headline() const {
   return fmt::format("{} · {} · {}", counted(std::ssize(models()), "model"),
                      counted(std::ssize(engines), "engine"),

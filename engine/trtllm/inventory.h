@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "engine/core/progress.h"
+#include "engine/report/coverage.h"
 #include "engine/trtllm/names.h"
 #include "engine/trtllm/tree.h"
 
@@ -38,6 +39,9 @@ struct Inventory {
 
   /// "3 engines · 12 results files · 2 models"
   std::string headline() const;
+
+  /// Returns what a scan of these entries judges.
+  Coverage coverage() const;
 };
 
 /// It opens no file. Every entry lies at a fixed depth, so links cannot lead it round in circles.

@@ -20,7 +20,15 @@ const Area& area() {
 AreaCheck checkForReport(const Context& context, const ResourceTree& tree,
                          const Settings& settings) {
   Scan scan = scanTree(context, tree, settings);
-  AreaCheck checked{{.headline = scan.inventory.headline()}, std::exchange(scan.verdicts, {})};
+  if (scan.inventory.coverage().judged.empty() && scan.verdicts.findings.empty()) {
+    throw Error(
+        tree.source(),
+        fmt::format("has no engines and no results{}, so nothing was checked. Name TensorRT-LLM's "
+                    "checkout, or its cpp/tests/resources.",
+                    tree.resourcesFolder() == "." ? "" : " under " + tree.resourcesFolder()));
+  }
+  AreaCheck checked{{.headline = scan.inventory.headline(), .coverage = scan.inventory.coverage()},
+                    std::exchange(scan.verdicts, {})};
   checked.result.keep("trtllm", std::move(scan));
   return checked;
 }

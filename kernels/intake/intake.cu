@@ -1,4 +1,5 @@
 #include "kernels/device/cuda_launch.cuh"
+#include "kernels/intake/likeness.cuh"
 #include "kernels/intake/slot_facts.cuh"
 #include "kernels/intake/square_mask.cuh"
 #include "kernels/intake/starts.cuh"
@@ -6,6 +7,7 @@
 namespace batchscope {
 
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::MarkRunStarts>);
+BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::MarkLikeness>);
 BATCHSCOPE_CUDA_KERNEL(intake::HideMasked);
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::MarkResets>);
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::FlagZeroOnAllAxes>);

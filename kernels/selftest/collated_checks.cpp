@@ -2,6 +2,7 @@
 
 #include "kernels/common/marks.h"
 #include "kernels/common/rows.h"
+#include "kernels/intake/likeness.h"
 #include "kernels/intake/square_mask.h"
 #include "kernels/intake/starts.h"
 #include "kernels/packing/attention.h"
@@ -62,8 +63,11 @@ Outputs startOutputs(Device& device, const SeededRows& seeded) {
   const Buffer<const int64_t> mask = upload(device, seeded.mask);
   const Buffer<const uint8_t> atZero = intake::flagZeroOnAllAxes(
       device, rows, upload(device, seeded.positions), {3, rows.items, seeded.width, 1});
+  const auto [voters, own, next, countingUp, noFlags] =
+      intake::countLikeness(device, rows, ids, ids, seeded.width, -1);
   return downloadAll(
-      device, intake::markRunStarts(device, rows, ids, 1),
+      device, upload(device, std::vector{voters, own, next, countingUp, noFlags}),
+      intake::markRunStarts(device, rows, ids, 1),
       intake::markResets(device, rows, ids, mask, intake::leastUnmasked(device, ids, mask)),
       intake::markZeroResets(device, rows, atZero, mask));
 }

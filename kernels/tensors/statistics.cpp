@@ -5,16 +5,17 @@
 namespace batchscope::tensors {
 
 void addMoments(Device& device, const StoredElements& elements, Moments& moments,
-                int64_t firstIndex) {
+                int64_t firstIndex, double scale) {
   const Buffer<Moments> tiles(device, tileCountOf(elements.size()));
-  launch(device, tiles.size(), MeasureTile{{elements.bytes, elements.dtype}, firstIndex, tiles});
+  launch(device, tiles.size(),
+         MeasureTile{{elements.bytes, elements.dtype}, firstIndex, scale, tiles});
   for (const Moments& tile : tiles.download(device)) {
     moments.merge(tile);
   }
 }
 
 void addSpread(Device& device, const StoredElements& elements, const Moments& moments, double mean,
-               Spread& spread) {
+               Spread& spread, double scale) {
   const double halfWidth = moments.most / 2 - moments.least / 2;
   const Buffer<double> squares(device, tileCountOf(elements.size()));
   const Buffer<uint16_t> bins(device, squares.size() * histogramBins);
@@ -22,7 +23,8 @@ void addSpread(Device& device, const StoredElements& elements, const Moments& mo
          SpreadTile{.elements = {elements.bytes, elements.dtype},
                     .halfLeast = moments.least / 2,
                     .binsPerHalf = halfWidth > 0 ? histogramBins / halfWidth : 0,
-                    .mean = mean,
+                    .scale = scale,
+                    .scaledMean = mean * scale,
                     .squaredDeviations = squares,
                     .bins = bins});
 

@@ -54,6 +54,7 @@ struct MeasureTile {
 
   ElementView elements;
   int64_t firstIndex;
+  double scale;
   Span<Moments> tiles;
 
   BATCHSCOPE_KERNEL void operator()(int64_t tile) const {
@@ -61,7 +62,7 @@ struct MeasureTile {
     elements.withReader([&](const auto& read) {
       forEachOfTile(tile, elements.size(), [&](int64_t index) {
         const auto value = static_cast<double>(read(index));
-        moments.add(value);
+        moments.add(value * scale);
         if (!isFinite(value)) {
           moments.firstNonFinite = lesser(moments.firstNonFinite, firstIndex + index);
         }
@@ -79,7 +80,8 @@ struct SpreadTile {
   ElementView elements;
   double halfLeast;  ///< halves, since the width of the whole range may overflow
   double binsPerHalf;
-  double mean;
+  double scale;
+  double scaledMean;
   Span<double> squaredDeviations;
   Span<uint16_t> bins;
 
@@ -94,7 +96,8 @@ struct SpreadTile {
         if (isFinite(value)) {
           const double place = greater(0.0, (value / 2 - halfLeast) * binsPerHalf);
           ++bins[tile * histogramBins + static_cast<int>(lesser(histogramBins - 1.0, place))];
-          squares += (value - mean) * (value - mean);
+          const double deviation = value * scale - scaledMean;
+          squares += deviation * deviation;
         }
       });
     });

@@ -10,17 +10,19 @@
 
 namespace batchscope::tensors {
 
-/// Adds to `moments`, so that a tensor can be taken a whole number of tiles at a time.
+/// Adds to `moments`, so that a tensor can be taken a whole number of tiles at a time. Each
+/// value is multiplied by `scale` first, with which a sum can be kept from overflowing.
 void addMoments(Device& device, const StoredElements& elements, Moments& moments,
-                int64_t firstIndex = 0);
+                int64_t firstIndex = 0, double scale = 1);
 
 struct Spread {
   double squaredDeviations = 0;
   std::array<int64_t, histogramBins> bins{};  ///< equal parts of the finite range
 };
 
+/// The deviations are multiplied by `scale` before they are squared.
 void addSpread(Device& device, const StoredElements& elements, const Moments& moments, double mean,
-               Spread& spread);
+               Spread& spread, double scale = 1);
 
 /// Row after row of the grid.
 Buffer<const Moments> measureBlocks(Device& device, const StoredElements& table,

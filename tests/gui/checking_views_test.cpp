@@ -14,6 +14,7 @@
 #include "tests/support/program.h"
 #include "tests/support/suite.h"
 #include "widgets/common/plot.h"
+#include "widgets/common/severity_icon.h"
 #include "widgets/common/theme.h"
 #include "widgets/packing/attention_view.h"
 #include "widgets/packing/figures_view.h"
@@ -42,6 +43,35 @@ class CheckingViewsTest : public QObject {
   Q_OBJECT
 
  private Q_SLOTS:
+
+  void theGreenTickNeedsJudgedLabels() {
+    const Scratch scratch;
+    Driver driver;
+    const auto showsTick = [&driver] {
+      const auto picture = [](const QIcon& icon) { return icon.pixmap(16).toImage(); };
+      return picture(driver.child<QToolButton>("verdict").icon()) == picture(widgets::cleanIcon());
+    };
+    driver.drop({scratch.write("bare.json", R"({"input_ids": [[21, 35, 17, 48, 52]]})")});
+    QCOMPARE(driver.child<QToolButton>("verdict").text(), "no labels in this dump");
+    QVERIFY(!showsTick());
+    const QString unchecked = driver.child<QToolButton>("unchecked").toolTip();
+    VERIFY_HAS(unchecked, "Settings ▸ BOS id");
+    QVERIFY(!unchecked.contains("--"));
+
+    driver.drop({scratch.write(
+        "named.json", R"({"input_ids": [[21, 35, 17, 48, 52]], "gold": [[21, 35, 17, 48, 52]]})")});
+    QCOMPARE(rulesShown(driver), QStringList{"packing.unjudged"});
+    driver.click(driver.child<QPushButton>("cure"));
+    QCOMPARE(driver.child<QToolButton>("verdict").text(), "no findings in labels");
+    QVERIFY(showsTick());
+  }
+
+  void aTableOfLengthsOpensAsAPlan() {
+    const Scratch scratch;
+    Driver driver;
+    driver.drop({scratch.write("lengths.csv", ",length\n0,700\n1,900\n")});
+    VERIFY_HAS(driver.headline(), "2 sequences · 1,600 tokens");
+  }
 
   void aFaultySampleLeadsToItsOffendingToken() {
     Driver driver;

@@ -92,9 +92,9 @@ Details detailsOfCamera(const BevState& state, int64_t image) {
   const bev::BevView& view = state.view();
   Details details{fmt::format("Camera {}", image % state.frustum().cameras)};
   details.add("Points",
-              fmt::format("{}, {} of its frustum", grouped(view.summary.pointsOfImages[image]),
-                          percentage(view.summary.pointsOfImages[image],
-                                     state.frustum().pointsPerImage())));
+              fmt::format("{}, {} its frustum", grouped(view.summary.pointsOfImages[image]),
+                          bev::shareOfFrustum(view.summary.pointsOfImages[image],
+                                              state.frustum().pointsPerImage())));
   if (view.rig) {
     const bev::Wedge& wedge = view.wedges[image];
     details.add("Position", fmt::format("{:.3g}, {:.3g}, {:.3g} m", wedge.position.x,

@@ -7,11 +7,13 @@
 #include <QHeaderView>
 #include <QMainWindow>
 #include <QPushButton>
+#include <QRegularExpression>
 #include <QSortFilterProxyModel>
 #include <QToolButton>
 #include <QTreeView>
 #include <QVBoxLayout>
 
+#include "engine/check/areas.h"
 #include "engine/core/text.h"
 #include "widgets/common/controls.h"
 #include "widgets/common/findings_model.h"
@@ -19,6 +21,29 @@
 #include "widgets/common/scrolled_text.h"
 
 namespace batchscope::widgets {
+
+namespace {
+
+/// The engine says what a rule lacks by the flag that gives it. This names the flag's control
+/// instead.
+QString withControlsForFlags(QString lack) {
+  static const QRegularExpression flag("--([a-z-]+)");
+  const OptionList options = storableOptions();
+  for (qsizetype from = 0;;) {
+    const QRegularExpressionMatch match = flag.match(lack, from);
+    if (!match.hasMatch()) {
+      return lack;
+    }
+    const auto option = std::ranges::find(options, match.captured(1).toStdString(), &Option::name);
+    from = match.capturedStart() + 1;
+    if (option != options.end() && !(*option)->label.empty()) {
+      lack.replace(match.capturedStart(), match.capturedLength(),
+                   FindingsPanel::tr("Settings ▸ %1").arg(shown((*option)->label)));
+    }
+  }
+}
+
+}  // namespace
 
 class FindingsFilter : public QSortFilterProxyModel {
  public:
@@ -130,7 +155,8 @@ void FindingsPanel::resizeEvent(QResizeEvent* /*event*/) {
 void FindingsPanel::showUnchecked(const std::vector<Unchecked>& unchecked) {
   QStringList lines;
   for (const auto& [lack, rules] : byLack(unchecked)) {
-    lines << tr("%1 — for lack of %2").arg(shown(listed(rules, rules.size())), shown(lack));
+    lines << tr("%1 — for lack of %2")
+                 .arg(shown(listed(rules, rules.size())), withControlsForFlags(shown(lack)));
   }
   uncheckedCount_ = std::ssize(unchecked);
   unchecked_->label().setText(lines.join('\n'));

@@ -12,4 +12,8 @@ QIcon cleanIcon() {
   return QIcon(":/icons/clean.svg");
 }
 
+QIcon unjudgedIcon() {
+  return QIcon(":/icons/unjudged.svg");
+}
+
 }  // namespace batchscope::widgets

@@ -11,4 +11,7 @@ QIcon severityIcon(Severity severity);
 
 QIcon cleanIcon();
 
+/// Returns the icon of a check without findings that has not judged what matters most.
+QIcon unjudgedIcon();
+
 }  // namespace batchscope::widgets

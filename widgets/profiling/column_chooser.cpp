@@ -9,6 +9,7 @@
 
 #include "engine/formats/text/sheet_numbers.h"
 #include "engine/profiling/declarations.h"
+#include "engine/profiling/loading/time_units.h"
 #include "widgets/common/plain_text.h"
 #include "widgets/common/theme.h"
 
@@ -36,6 +37,9 @@ ColumnChooser::ColumnChooser(QWidget* parent)
   reason->setWordWrap(true);
   auto* draw = new QPushButton(tr("Draw"));
   draw->setObjectName("draw-columns");
+  connect(y_, &QComboBox::currentTextChanged, this, [this](const QString& column) {
+    unit_->setCurrentText(shown(profiling::unitInName(column.toStdString())));
+  });
   connect(draw, &QPushButton::clicked, this, [this] { Q_EMIT chosen(choice()); });
 
   auto* box = new QWidget;
@@ -55,7 +59,6 @@ ColumnChooser::ColumnChooser(QWidget* parent)
 void ColumnChooser::setSheet(const formats::Sheet& sheet) {
   static const QRegularExpression namesTime("time|latency|duration|(^|[^a-z])[nmu]s\\)?$",
                                             QRegularExpression::CaseInsensitiveOption);
-  static const QRegularExpression endsInUnit("[^a-z]([nmu]?s)[)\\]]?$");
   const formats::SheetNumbers numbers(sheet, {});
   x_->clear();
   y_->clear();
@@ -76,8 +79,6 @@ void ColumnChooser::setSheet(const formats::Sheet& sheet) {
   }
   x_->setCurrentIndex(std::max(size, 0));
   y_->setCurrentIndex(time >= 0 ? time : y_->count() - 1);
-  const QString unit = endsInUnit.match(y_->currentText().toLower()).captured(1);
-  unit_->setCurrentText(unit.isEmpty() ? "us" : unit);
 }
 
 Settings ColumnChooser::choice() const {

@@ -85,7 +85,8 @@ void TensorTreeModel::addComparison(const Dump& other, const tensors::DumpDiff& 
   }
   for (const auto& [list, verdict] : {std::pair{&diff.onlyInA, "only in A"},
                                       {&diff.onlyInB, "only in B"},
-                                      {&diff.attributes, "differs"}}) {
+                                      {&diff.attributes, "differs"},
+                                      {&diff.notCompared, "not compared"}}) {
     for (const std::string& name : *list) {
       markDifferent(itemFor(name), verdict);
     }

@@ -172,8 +172,13 @@ void MainWindow::connectPanels() {
   connect(settings_, &widgets::SettingsForm::edited, &document_, &Document::editSetting);
   connect(findings_, &widgets::FindingsPanel::findingActivated, this,
           [this](const Finding& finding) { workspace().showFinding(finding); });
-  connect(findings_, &widgets::FindingsPanel::cureRequested, this,
-          [this](const Cure& cure) { document_.changeSetting(*cure.option, {cure.value}); });
+  connect(findings_, &widgets::FindingsPanel::cureRequested, this, [this](const Cure& cure) {
+    std::vector<std::string> values = cure.option->isList()
+                                          ? document_.userSettings().texts(*cure.option)
+                                          : std::vector<std::string>();
+    values.push_back(cure.value);
+    document_.changeSetting(*cure.option, values);
+  });
 }
 
 QWidget& MainWindow::findings() const {

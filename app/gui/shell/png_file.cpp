@@ -13,7 +13,10 @@ void savePng(QWidget& widget, const std::string& path) {
   if (!widget.grab().save(&png, "PNG")) {
     throw Error(path, "cannot be written: the picture is too large. Make the window smaller.");
   }
-  formats::OutputFile file(path);
+  const auto isPng = [](const std::string& old) {
+    return formats::headOfFile(old, 4) == "\x89PNG";
+  };
+  formats::OutputFile file(path, {"a PNG picture", isPng});
   file.write(png.data().toStdString());
   file.commit();
 }

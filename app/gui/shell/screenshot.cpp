@@ -24,7 +24,8 @@ std::string summaryOf(MainWindow& window, const std::string& picture) {
   if (document.isOpen()) {
     const Outcome outcome = window.workspace().outcome();
     text = styles.bold(printable(document.input().name));
-    text += outcome.wasChecked ? ": " + verdictOf(outcome.findings, styles) + "\n" : "\n";
+    text += outcome.wasChecked ? ": " + verdictOf(outcome.findings, outcome.coverage, styles) + "\n"
+                               : "\n";
     text += outcome.headline.isEmpty() ? "\n" : printable(outcome.headline.toStdString()) + "\n\n";
     text += abridgedFindings(outcome.findings, styles, tokenTextOf(document.tokenizer()));
     text = std::string(trimmed(text + uncheckedText(outcome.unchecked, styles))) + "\n\n";

@@ -19,6 +19,7 @@ StatusBar::StatusBar(JobRunner& jobs, QWidget* parent)
   setContentsMargins(8, 0, 8, 0);
   headline_->setObjectName("headline");
   device_->setObjectName("device");
+  findings_->setObjectName("verdict");
   findings_->setAutoRaise(true);
   findings_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
   findings_->setToolTip(tr("Show the findings"));
@@ -40,12 +41,12 @@ void StatusBar::showOutcome(const Outcome& outcome) {
   headline_->setText(outcome.headline);
   device_->setText(outcome.device);
   findings_->setVisible(outcome.wasChecked);
-  findings_->setText(widgets::shown(tallyText(outcome.findings)));
-  findings_->setIcon(
-      outcome.findings.empty()
-          ? widgets::cleanIcon()
-          : widgets::severityIcon(
-                std::ranges::max(outcome.findings, {}, &Finding::severity).severity));
+  findings_->setText(widgets::shown(verdictText(outcome.findings, outcome.coverage)));
+  if (const std::optional<Severity> worst = worstOf(outcome.findings)) {
+    findings_->setIcon(widgets::severityIcon(*worst));
+  } else {
+    findings_->setIcon(outcome.isVouchedFor ? widgets::cleanIcon() : widgets::unjudgedIcon());
+  }
 }
 
 QWidget* StatusBar::makeProgress(JobRunner& jobs) {

@@ -180,6 +180,7 @@ Outcome PackingWorkspace::packedOutcome() const {
   }
   return {.headline = shown(headline),
           .wasChecked = problem_.isEmpty() || !summary.findings.empty(),
+          .coverage = {{"packing"}},
           .findings = summary.findings,
           .whatWasChecked = checked,
           .problem = problem_,

@@ -140,7 +140,12 @@ Outcome PositionsWorkspace::outcome() const {
       counted(prompt.tokenCount(), "token"),
       counted(std::ranges::count_if(prompt.segments, &positions::Segment::isVision),
               "vision segment"));
-  return outcomeOfCheck(document_, headline, view.findings, view.unchecked, device_);
+  Outcome outcome = outcomeOfCheck(document_, headline, view.findings, view.unchecked, device_);
+  // Here the dumped position ids are what labels are to Packing.
+  const auto summary =
+      document_.report() ? document_.report()->summary<positions::PositionsSummary>() : nullptr;
+  outcome.isVouchedFor = summary && summary->wasCompared && outcome.problem.isEmpty();
+  return outcome;
 }
 
 void PositionsWorkspace::perform(widgets::Move move) {

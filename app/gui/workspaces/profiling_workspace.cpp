@@ -256,8 +256,10 @@ void ProfilingWorkspace::showSurvey(const std::shared_ptr<const profiling::Surve
   outcome_ = {
       .headline = widgets::shown(survey->profile->summary().headline()),
       .wasChecked = true,
+      .coverage = report.coverage(),
+      .isVouchedFor = report.coverage().isWhole(),
       .findings = survey->tables.size() > 1 ? withTableNames(report.findings) : report.findings,
-      .whatWasChecked = tr("No rule found anything wrong."),
+      .whatWasChecked = sentenceOnJudged(report.coverage()),
       .unchecked = report.unchecked,
       .device = deviceAndTime(jobs_)};
   if (survey->profile->layout == profiling::Layout::Unknown) {

@@ -143,9 +143,14 @@ Outcome RunWorkspace::outcome() const {
   const Tally& summary = run.summary;
   outcome.headline = widgets::shown(headlineOfRun(run));
   outcome.wasChecked = run.dumpCount() > 0;
+  outcome.coverage = {.judged = {counted(summary.checked(), "dump")},
+                      .missed = summary.unjudged().files > 0 ? "labels" : "",
+                      .missedIn = summary.unjudged().files,
+                      .batches = summary.checked()};
+  outcome.isVouchedFor = outcome.coverage.isWhole() && news_.pending == 0;
   if (outcome.wasChecked) {
     outcome.whatWasChecked = news_.pending > 0 ? tr("No rule has found anything wrong so far.")
-                                               : tr("No rule found anything wrong.");
+                                               : sentenceOnJudged(outcome.coverage);
   }
   for (const RuleTally& tally : summary.rules()) {
     outcome.findings.push_back(findingOfTally(run, *tally.rule, tally));

@@ -7,6 +7,7 @@
 #include "engine/core/error.h"
 #include "engine/core/text.h"
 #include "engine/formats/write_tensors.h"
+#include "engine/tensors/conversion.h"
 #include "widgets/common/layouts.h"
 #include "widgets/common/plain_text.h"
 
@@ -197,7 +198,7 @@ void TensorsWorkspace::perform(widgets::Move move) {
 
 void TensorsWorkspace::writeTensors(const std::string& path) {
   submitExport(document_, jobs_, path, [dump = document_.dump(), path](const Context& context) {
-    formats::writeTensors(context, dump->tensors(), path);
+    formats::writeTensors(context, tensors::convertToTensors(*dump, {}).tensors, path);
   });
 }
 

@@ -126,14 +126,16 @@ CliCommand TrtllmWorkspace::commandOfSpec() const {
 
 Outcome TrtllmWorkspace::outcome() const {
   Outcome outcome{.wasChecked = scanned_ != nullptr,
-                  .whatWasChecked = scanned_ ? tr("No rule found anything wrong.")
-                                             : tr("The tree has not been checked yet."),
+                  .whatWasChecked = tr("The tree has not been checked yet."),
                   .problem = resolveProblem_.isEmpty() ? scanProblem_ : resolveProblem_,
                   .device = device_};
   std::vector<Finding> all = resolved_.findings;
   if (scanned_) {
     const trtllm::Scan& scan = scanned_->scan;
     outcome.headline = shown(scan.inventory.headline());
+    outcome.coverage = scan.inventory.coverage();
+    outcome.isVouchedFor = outcome.coverage.isWhole();
+    outcome.whatWasChecked = sentenceOnJudged(outcome.coverage);
     outcome.unchecked = scan.verdicts.unchecked;
     // The scan's findings come first, so that the list keeps its order while the spec changes.
     all.insert(all.begin(), scan.verdicts.findings.begin(), scan.verdicts.findings.end());

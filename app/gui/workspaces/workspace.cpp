@@ -7,6 +7,20 @@
 
 namespace batchscope::gui {
 
+QString sentenceOnJudged(const Coverage& coverage) {
+  QString sentence = coverage.judged.empty() ? Workspace::tr("Nothing was judged.")
+                                             : Workspace::tr("No rule found anything wrong in %1.")
+                                                   .arg(widgets::shown(coverage.judgedText()));
+  if (coverage.isAbsent) {
+    sentence +=
+        Workspace::tr(" This dump has no %1. If they go by another name, choose them under Roles.")
+            .arg(widgets::shown(coverage.missed));
+  } else if (!coverage.missed.empty()) {
+    sentence += Workspace::tr(" The %1 were not judged.").arg(widgets::shown(coverage.missed));
+  }
+  return sentence;
+}
+
 Workspace::Workspace(std::string_view area, QString title, Vocabulary vocabulary, QWidget* parent)
     : QWidget(parent),
       area_(areaNamed(area)),
@@ -61,16 +75,21 @@ QString Workspace::deviceAndTime(const JobRunner& jobs, double earlierMillisecon
 
 Outcome Workspace::outcomeOfCheck(const Document& document, const std::string& headline,
                                   const std::vector<Finding>& findings,
-                                  const std::vector<Unchecked>& unchecked, const QString& device) {
+                                  const std::vector<Unchecked>& unchecked,
+                                  const QString& device) const {
+  const std::shared_ptr<const BatchReport>& report = document.report();
+  const Coverage coverage = report ? report->coverage() : Coverage();
   Outcome outcome{.headline = widgets::shown(headline),
                   .wasChecked = true,
+                  .coverage = coverage,
+                  .isVouchedFor = coverage.isWhole(),
                   .findings = findings,
-                  .whatWasChecked = tr("No rule found anything wrong."),
+                  .whatWasChecked = sentenceOnJudged(coverage),
                   .unchecked = unchecked,
                   .device = device};
-  if (const std::shared_ptr<const BatchReport>& report = document.report();
-      report && !report->refusals.empty()) {
+  if (report && !report->refusals.empty()) {
     outcome.wasChecked = !findings.empty();
+    outcome.isVouchedFor = false;
     outcome.whatWasChecked = tr("Only a part of the batch could be checked.");
     outcome.problem = widgets::shown(report->refusals.front().error.what());
   }

@@ -38,12 +38,19 @@ struct Controls {
 struct Outcome {
   QString headline;
   bool wasChecked = false;
+  Coverage coverage;
+  /// It is set if the workspace's own area was judged, so that having no findings deserves a green
+  /// tick.
+  bool isVouchedFor = false;
   std::vector<Finding> findings;
   QString whatWasChecked;  ///< It is shown in the place of the findings, if there are none.
   std::vector<Unchecked> unchecked;
   QString problem;  ///< It says why there is no result, or only part of one.
   QString device;   ///< It says where the result was computed, and how long that took.
 };
+
+/// Returns the sentence that stands in the place of the findings, if a check of that much has none.
+QString sentenceOnJudged(const Coverage& coverage);
 
 /// What the user has selected in a workspace.
 struct Selected {
@@ -133,9 +140,9 @@ class Workspace : public QWidget {
 
   /// Returns the outcome for a view of the document's checked batch. If an area has refused the
   /// batch, that is the outcome's problem, and the batch does not pass for clean.
-  static Outcome outcomeOfCheck(const Document& document, const std::string& headline,
-                                const std::vector<Finding>& findings,
-                                const std::vector<Unchecked>& unchecked, const QString& device);
+  Outcome outcomeOfCheck(const Document& document, const std::string& headline,
+                         const std::vector<Finding>& findings,
+                         const std::vector<Unchecked>& unchecked, const QString& device) const;
 
  private:
   const Area& area_;

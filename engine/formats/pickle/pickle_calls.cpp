@@ -8,6 +8,7 @@
 #include "engine/formats/pickle/pickled_numpy.h"
 #include "engine/formats/pickle/torch_file.h"
 #include "engine/formats/pickle/torch_tensor.h"
+#include "engine/formats/pickle/torch_wrappers.h"
 
 namespace batchscope::formats {
 namespace {
@@ -39,6 +40,12 @@ Value makeOrderedDict(const CallArguments& call) {
   return call.reading.tree.add(std::move(dict));
 }
 
+/// A deque's items are appended to it afterwards, but for those of Python 2, which are its
+/// argument.
+Value makeDeque(const CallArguments& call) {
+  return call.reading.tree.add(call.values.empty() ? List() : call.get<List>(0));
+}
+
 Value makeSet(const CallArguments& call) {
   return call.values.empty() ? call.reading.tree.add(List()) : call.values.front();
 }
@@ -61,6 +68,9 @@ Value makeFromType(const CallArguments& call) {
   if (call.get<Global>(0).name == call.callee) {
     call.refuse();
   }
+  if (call.get<Global>(0).name == "torch._utils._rebuild_wrapper_subclass") {
+    return unwrapSubclass(call, call.get<List>(2), call.optional(3));
+  }
   return interpretCall(call.values[0], call.get<List>(2), call.fileName, call.reading);
 }
 
@@ -72,11 +82,15 @@ const std::map<std::string_view, Value (*)(const CallArguments&)>& knownCalls() 
       {"torch._utils._rebuild_parameter", firstArgument},
       {"torch._utils._rebuild_parameter_with_state", firstArgument},
       {"torch._tensor._rebuild_from_type_v2", makeFromType},
+      {"torch._utils._rebuild_meta_tensor_no_storage", skipMetaTensor},
+      {"torch._utils._rebuild_nested_tensor", rebuildStridedNested},
+      {"tensordict._reductions._rebuild_tensordict_files_consolidated", rebuildConsolidated},
       {"torch.storage._load_from_bytes", loadStorageFromBytes},
       {"torch.Size", firstArgument},
       {"torch.device", makeDevice},
       {"collections.OrderedDict", makeOrderedDict},
       {"collections.defaultdict", makeEmptyDict},
+      {"collections.deque", makeDeque},
       {"builtins.set", makeSet},
       {"builtins.frozenset", makeSet},
       {"builtins.bytes", makeBytes},

@@ -73,9 +73,6 @@ class PickleMachine {
   Value run() {
     constexpr int64_t stepsPerReport = 4096;
     constexpr int64_t bytesPerStep = 32;
-    if (reading_.filesWithinFiles == 0) {
-      reading_.reuse.allowFor(cursor_.remaining());
-    }
     for (int64_t steps = 1;; ++steps) {
       reading_.reuse.count(sizeof(Value));
       opcodeOffset_ = cursor_.offset();
@@ -150,14 +147,14 @@ class PickleMachine {
       case Opcode::EmptyDict:
         return push(tree_.add(Dict()));
       case Opcode::Tuple1:
-        return push(tree_.add(popItems(1)));
+        return push(tree_.addTuple(popItems(1)));
       case Opcode::Tuple2:
-        return push(tree_.add(popItems(2)));
+        return push(tree_.addTuple(popItems(2)));
       case Opcode::Tuple3:
-        return push(tree_.add(popItems(3)));
+        return push(tree_.addTuple(popItems(3)));
       case Opcode::Tuple:
       case Opcode::FrozenSet:
-        return push(tree_.add(popToMark()));
+        return push(tree_.addTuple(popToMark()));
       case Opcode::Append:
         return append(popItems(1));
       case Opcode::Appends:

@@ -1,8 +1,10 @@
 #include "engine/formats/pickle/torch_file.h"
 
+#include <algorithm>
 #include <map>
 
 #include "engine/core/error.h"
+#include "engine/formats/naming.h"
 #include "engine/formats/pickle/pickle_machine.h"
 #include "engine/formats/pickle/torch_tensor.h"
 #include "engine/formats/zip/zip_member.h"
@@ -84,6 +86,15 @@ Value readLegacyBody(PickleCursor& cursor, Reading& reading) {
   return object;
 }
 
+/// Reads what one call of pickle.dump, or of torch.save in its legacy form, has written.
+Parsed readOneSave(PickleCursor& cursor, Reading& reading) {
+  const Value root = readPickle(cursor, reading);
+  const auto* number = as<std::string>(root);
+  return number != nullptr && *number == legacyMagic
+             ? Parsed{"torch-legacy", readLegacyBody(cursor, reading)}
+             : Parsed{"pickle", root};
+}
+
 /// Returns the folder that holds data.pkl, with its slash.
 std::optional<std::string> torchFolderOf(const std::vector<ZipMember>& members) {
   for (const ZipMember& member : members) {
@@ -112,7 +123,7 @@ std::optional<Parsed> readTorchZip(const SharedByteSource& input,
     if (!has(name)) {
       failDamagedZip(fmt::format("it has no member {}", name));
     }
-    return streamOfMember(input, *memberNamed.at(*folder + name), Crc::Ignored);
+    return streamOfMember(input, *memberNamed.at(*folder + name), Crc::WhenReadWhole);
   };
   if (has("constants.pkl")) {
     fail("is a TorchScript model, not a dump. Save tensors with torch.save.");
@@ -130,18 +141,33 @@ std::optional<Parsed> readTorchZip(const SharedByteSource& input,
     storage.bigEndian = bigEndian;
   });
   PickleCursor cursor(contentOf("data.pkl").toInput(*reading.budget));
+  if (reading.filesWithinFiles == 0) {
+    reading.reuse.allowFor(cursor.remaining());
+  }
   return Parsed{"torch", storages.readObject(cursor)};
+}
+
+bool startsAsPickle(std::string_view head) {
+  return head.size() > 1 && head[0] == '\x80' && head[1] >= 2 && head[1] <= 5;
 }
 
 Parsed readPickleFile(const SharedByteSource& input, Reading& reading) {
   PickleCursor cursor(input);
-  Parsed parsed{"pickle", readPickle(cursor, reading)};
-  if (const auto* number = as<std::string>(parsed.root);
-      number != nullptr && *number == legacyMagic) {
-    parsed = {"torch-legacy", readLegacyBody(cursor, reading)};
+  if (reading.filesWithinFiles > 0) {
+    return readOneSave(cursor, reading);
+  }
+  reading.reuse.allowFor(input->size());
+  const Parsed first = readOneSave(cursor, reading);
+  List objects{first.root};
+  while (startsAsPickle(
+      input->readString(cursor.offset(), std::min<int64_t>(cursor.remaining(), 2)))) {
+    if (std::ssize(objects) == reading.maxNames) {
+      failTooManyNames(reading.maxNames);
+    }
+    objects.push_back(readOneSave(cursor, reading).root);
   }
   reading.noteUnreadBytes(cursor.remaining());
-  return parsed;
+  return {first.format, reading.rootOf(std::move(objects))};
 }
 
 Value loadStorageFromBytes(const CallArguments& call) {

@@ -18,4 +18,7 @@ Parsed readPickleFile(const SharedByteSource& input, Reading& reading);
 /// Loads a tensor's storage as a plain pickle holds it, which is as a whole legacy file in bytes.
 Value loadStorageFromBytes(const CallArguments& call);
 
+/// Returns whether some bytes start as a pickle of protocol 2 to 5 does.
+bool startsAsPickle(std::string_view head);
+
 }  // namespace batchscope::formats

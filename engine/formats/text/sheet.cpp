@@ -1,6 +1,8 @@
 #include "engine/formats/text/sheet.h"
 
 #include <algorithm>
+#include <cctype>
+#include <ranges>
 
 #include <fmt/core.h>
 
@@ -118,6 +120,10 @@ class SheetRecords {
   size_t brokenAt_ = 0;
 };
 
+bool startsWithDigit(std::string_view cell) {
+  return cell.find_first_of("0123456789") == 0;
+}
+
 struct HeaderPlace {
   size_t offset = 0;
   char separator = ',';
@@ -141,10 +147,34 @@ HeaderPlace findHeader(std::string_view text, const Sheet::HeaderTest& isHeaderC
       if (std::ranges::any_of(line.cells, isHeaderCell, lowerCase)) {
         return {offset, separator};
       }
-      firstFilled = firstFilled.value_or(HeaderPlace{offset, separator});
+      if (!firstFilled) {
+        // Numbers under a line with one name in it, such as ",length", are rows and no header.
+        const bool isRow = std::ranges::all_of(line.cells, startsWithDigit) && text[start] != '#';
+        firstFilled = {isRow ? start : offset, separator};
+      }
     }
   }
   return firstFilled.value_or(HeaderPlace{start});
+}
+
+enum class TotalWord : uint8_t { None, Possible, Certain };
+
+/// Says whether a cell is one of the words with which spreadsheets and pandas label a row of
+/// totals.
+TotalWord totalWordIn(std::string_view cell) {
+  constexpr size_t longestWord = 12;
+  if (cell.empty() || cell.size() > longestWord ||
+      std::isalpha(static_cast<unsigned char>(cell.front())) == 0) {
+    return TotalWord::None;
+  }
+  const std::string word = lowerCase(cell.substr(0, cell.find(':')));
+  const auto isOneOf = [&word](std::initializer_list<std::string_view> words) {
+    return std::ranges::count(words, word) > 0;
+  };
+  if (isOneOf({"total", "totals", "subtotal", "grand total", "summe", "gesamt", "ergebnis"})) {
+    return TotalWord::Certain;
+  }
+  return isOneOf({"sum", "mean", "average", "avg"}) ? TotalWord::Possible : TotalWord::None;
 }
 
 int64_t linesIn(std::string_view text) {
@@ -183,6 +213,49 @@ Sheet::Sheet(std::string_view text, const HeaderTest& isHeaderCell, Progress& pr
     line += linesIn(text.substr(offset, record.end - offset));
     offset = record.end;
   }
+  dropTotals();
+}
+
+/// A word such as "total" or "sum" may also be a key, as the name of a phase or of an op is. So a
+/// row is a total only if it has the word where its neighbour has a number, or if it is among the
+/// last and no other row has that word.
+bool Sheet::isTotal(int64_t row, bool isLast) const {
+  const int64_t neighbour = row > 0 ? row - 1 : std::min<int64_t>(1, rowCount() - 1);
+  for (size_t column = 0; column < std::min(rows_[row].cellCount, columns_.size()); ++column) {
+    const std::string_view word = cell(row, column);
+    const TotalWord kind = totalWordIn(word);
+    if (kind == TotalWord::None) {
+      continue;
+    }
+    if (startsWithDigit(cell(neighbour, column)) || startsWithDigit(cell(0, column))) {
+      return true;
+    }
+    const auto hasWord = [&](int64_t other) { return cell(other, column) == word; };
+    const auto hasBlank = [&](size_t other) {
+      return cell(row, other).empty() && !cell(0, other).empty();
+    };
+    const bool looksSummed =
+        kind == TotalWord::Certain ||
+        std::ranges::any_of(std::views::iota(size_t{0}, columns_.size()), hasBlank);
+    return isLast && row > 1 && looksSummed &&
+           std::ranges::none_of(std::views::iota(int64_t{0}, row), hasWord);
+  }
+  return false;
+}
+
+void Sheet::dropTotals() {
+  bool isLast = true;
+  for (int64_t row = rowCount(); row-- > 0;) {
+    const bool isDropped = isTotal(row, isLast);
+    isLast = isLast && isDropped;
+    if (isDropped) {
+      linesOfTotals_.push_back(rows_[row].line);
+    }
+  }
+  std::ranges::reverse(linesOfTotals_);
+  std::erase_if(rows_, [this](const Row& row) {
+    return std::ranges::binary_search(linesOfTotals_, row.line);
+  });
 }
 
 std::optional<size_t> Sheet::columnNamed(std::string_view name) const {

@@ -14,7 +14,8 @@
 
 namespace batchscope::formats {
 
-/// A header and rows of trimmed cells. Title lines and rows of empty cells are gone.
+/// A header and rows of trimmed cells. Title lines, rows of empty cells and rows of totals are
+/// gone.
 class Sheet {
  public:
   /// Says of a cell, in lower case, whether it shows its line to be the header.
@@ -41,6 +42,9 @@ class Sheet {
   /// Where the row starts in the file, counted from 1.
   int64_t lineOf(int64_t row) const { return rows_[row].line; }
 
+  /// Returns the lines of the rows that were left out as totals of the others.
+  const std::vector<int64_t>& linesOfTotals() const { return linesOfTotals_; }
+
   char separator() const { return separator_; }
 
  private:
@@ -51,9 +55,13 @@ class Sheet {
     bool hasOpenQuote = false;
   };
 
+  bool isTotal(int64_t row, bool isLast) const;
+  void dropTotals();
+
   char separator_ = ',';
   std::vector<std::string> columns_;
   std::vector<Row> rows_;
+  std::vector<int64_t> linesOfTotals_;
   std::string letters_;  ///< of all cells, end to end
   std::vector<size_t> cellStarts_{0};
 };

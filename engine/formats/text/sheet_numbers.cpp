@@ -13,17 +13,7 @@ namespace {
 
 /// "1,234" or "12,345,678.9", with a comma as `mark`.
 bool isInThousands(std::string_view cell, char mark) {
-  const std::string_view whole = cell.substr(0, cell.find(mark == ',' ? '.' : ','));
-  if (whole.size() < 5 || whole.size() % 4 == 0 || whole.starts_with('0')) {
-    return false;
-  }
-  for (size_t index = 0; index < whole.size(); ++index) {
-    const bool isBetweenGroups = (whole.size() - index) % 4 == 0;
-    if (isBetweenGroups ? whole[index] != mark : !names::isIndex(whole.substr(index, 1))) {
-      return false;
-    }
-  }
-  return true;
+  return isWholeInThousands(cell.substr(0, cell.find(mark == ',' ? '.' : ',')), mark);
 }
 
 std::optional<double> parseWithMarks(std::string_view cell, char thousandsMark) {
@@ -81,7 +71,42 @@ std::vector<size_t> columnsButShapes(const Sheet& sheet) {
   return columns;
 }
 
+/// Throws Error if a cell such as 1.024 may as well be a thousand. Semicolons are a sign of a
+/// spreadsheet that writes so. With tabs, it takes a column that has whole numbers besides.
+void requirePlainPoints(const Sheet& sheet, const std::vector<size_t>& columns) {
+  const auto isGrouped = [](std::string_view cell) { return isWholeInThousands(cell, '.'); };
+  const auto isFraction = [&isGrouped](std::string_view cell) {
+    return cell.find('.') != std::string_view::npos && parseDecimal(cell) && !isGrouped(cell);
+  };
+  if (findCell(sheet, columns, isFraction)) {
+    return;
+  }
+  for (const size_t column : columns) {
+    const std::optional<SheetCell> grouped = findCell(sheet, {column}, isGrouped);
+    if (grouped && (sheet.separator() == ';' || findCell(sheet, {column}, names::isIndex))) {
+      fail(
+          "has {} at line {}, and nothing tells whether the points of column {} are decimal points "
+          "or part thousands. Save the table with commas between its cells, and without thousands "
+          "separators.",
+          sheet.cell(grouped->row, column), sheet.lineOf(grouped->row), sheet.columns()[column]);
+    }
+  }
+}
+
 }  // namespace
+
+bool isWholeInThousands(std::string_view text, char mark) {
+  if (text.size() < 5 || text.size() % 4 == 0 || text.starts_with('0')) {
+    return false;
+  }
+  for (size_t index = 0; index < text.size(); ++index) {
+    const bool isBetweenGroups = (text.size() - index) % 4 == 0;
+    if (isBetweenGroups ? text[index] != mark : !names::isIndex(text.substr(index, 1))) {
+      return false;
+    }
+  }
+  return true;
+}
 
 std::optional<double> parseDecimal(std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-")) {
@@ -107,9 +132,11 @@ SheetNumbers::SheetNumbers(const Sheet& sheet, const std::vector<size_t>& column
   });
   // The columns that are read speak first, and the others only if those leave it open.
   const bool hasDecimalPoints = !withComma || isProven('.', columns);
-  if (isProven(',', columns) || (!hasDecimalPoints && isProven(',', columnsButShapes(sheet)))) {
+  if (isProven(',', columns) ||
+      (!isProven('.', columns) && isProven(',', columnsButShapes(sheet)))) {
     thousandsMark_ = '.';
   } else if (hasDecimalPoints) {
+    requirePlainPoints(sheet, columns);
     thousandsMark_ = ',';
   } else {
     fail(

@@ -86,6 +86,12 @@ std::string decodeText(std::string bytes) {
   return text;
 }
 
+std::vector<std::string_view> filledLinesOf(std::string_view text) {
+  std::vector<std::string_view> lines = splitAtAny(text, "\r\n");
+  std::erase_if(lines, [](std::string_view line) { return trimmed(line).empty(); });
+  return lines;
+}
+
 std::string placeInText(std::string_view text, size_t offset) {
   const std::string_view before = text.substr(0, offset);
   return fmt::format("line {}, column {}", std::ranges::count(before, '\n') + 1,

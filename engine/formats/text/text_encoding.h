@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace batchscope::formats {
 
@@ -20,6 +21,9 @@ const char* wideEncodingOf(std::string_view head);
 /// its mark names, as PowerShell writes one, and as UTF-8 if it has none. Throws Error, naming the
 /// line, for bytes that are no text in that encoding.
 std::string decodeText(std::string bytes);
+
+/// Returns the lines of a text that are not blank.
+std::vector<std::string_view> filledLinesOf(std::string_view text);
 
 /// Returns a text such as "line 3, column 14", where both are counted from 1.
 std::string placeInText(std::string_view text, size_t offset);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/core/error.h"
+#include "engine/formats/naming.h"
 #include "engine/formats/zip/zip_format.h"
 
 namespace batchscope::formats {
@@ -11,6 +12,9 @@ namespace {
 struct DirectoryPlace {
   int64_t offset = 0;
   int64_t size = 0;
+  /// The directory really ends here. Its offset counts from the start of its own archive.
+  int64_t end = 0;
+  int64_t spareBytes = 0;  ///< So many bytes follow the archive.
 };
 
 DirectoryPlace findDirectory(const ByteSource& input) {
@@ -29,15 +33,26 @@ DirectoryPlace findDirectory(const ByteSource& input) {
          input.size());
   }
 
-  if (end < locatorBytes || tail.compare(end - locatorBytes, 4, zip::locator64Magic) != 0) {
-    return {littleEndian<uint32_t>(tail, end + 16), littleEndian<uint32_t>(tail, end + 12)};
+  const int64_t endRecord = input.size() - tailBytes + static_cast<int64_t>(end);
+  const int64_t spare =
+      input.size() - endRecord - endRecordBytes - littleEndian<uint16_t>(tail, end + 20);
+  if (spare > 0 && tail.compare(tailBytes - spare, 4, zip::localHeaderMagic) == 0) {
+    fail(
+        "is cut off: it was saved to again, and the last {} bytes are no whole zip. Save it again.",
+        spare);
   }
-  const std::string record =
-      input.readString(littleEndian<int64_t>(tail, end - locatorBytes + 8), endRecord64Bytes);
+  if (end < locatorBytes || tail.compare(end - locatorBytes, 4, zip::locator64Magic) != 0) {
+    return {littleEndian<uint32_t>(tail, end + 16), littleEndian<uint32_t>(tail, end + 12),
+            endRecord, spare};
+  }
+  // The locator counts from the start of its own archive, so the record is taken from where all
+  // writers put it.
+  const int64_t endRecord64 = endRecord - locatorBytes - endRecord64Bytes;
+  const std::string record = endRecord64 < 0 ? "" : input.readString(endRecord64, endRecord64Bytes);
   if (!record.starts_with(zip::endRecord64Magic)) {
     failDamagedZip("its zip64 end record is missing");
   }
-  return {littleEndian<int64_t>(record, 48), littleEndian<int64_t>(record, 40)};
+  return {littleEndian<int64_t>(record, 48), littleEndian<int64_t>(record, 40), endRecord64, spare};
 }
 
 std::string_view zip64FieldOf(std::string_view extra) {
@@ -89,10 +104,8 @@ ZipMember takeDirectoryEntry(std::string_view& directory) {
   return member;
 }
 
-}  // namespace
-
-std::vector<ZipMember> readZipDirectory(const ByteSource& input, Reading& reading) {
-  const DirectoryPlace place = findDirectory(input);
+std::vector<ZipMember> readMembers(const ByteSource& input, const DirectoryPlace& place,
+                                   Reading& reading) {
   reading.budget->spend(std::clamp<int64_t>(place.size, 0, input.size()));
   const std::string directory = input.readString(place.offset, place.size);
 
@@ -107,6 +120,35 @@ std::vector<ZipMember> readZipDirectory(const ByteSource& input, Reading& readin
     }
   }
   return members;
+}
+
+}  // namespace
+
+std::vector<ZipArchive> readZipArchives(const SharedByteSource& input, Reading& reading) {
+  std::vector<ZipArchive> archives;
+  for (int64_t end = input->size(); end > 0;) {
+    if (std::ssize(archives) == reading.maxNames) {
+      failTooManyNames(reading.maxNames);
+    }
+    reading.progress.report("Listing", 0);
+    const DirectoryPlace place = findDirectory(*partOfInput(input, 0, end));
+    reading.noteUnreadBytes(place.spareBytes);
+    if (place.offset < 0 || place.size < 0 || place.offset > place.end - place.size) {
+      failDamagedZip("its directory is not where its end record says");
+    }
+    // torch.save counts from where it began to write, and numpy.savez from the start of the file.
+    const int64_t origin = place.end - place.size - place.offset;
+    const SharedByteSource bytes = partOfInput(input, origin, end - origin);
+    std::vector<ZipMember> members = readMembers(*bytes, place, reading);
+    int64_t first = place.offset;
+    for (const ZipMember& member : members) {
+      first = std::min(first, member.headerOffset);
+    }
+    end = origin + first;
+    archives.push_back({bytes, std::move(members)});
+  }
+  std::ranges::reverse(archives);
+  return archives;
 }
 
 void failDamagedZip(std::string_view problem) {

@@ -18,8 +18,15 @@ struct ZipMember {
   int64_t headerOffset = 0;
 };
 
-/// The central directory, in its order. Local headers may hold 0 for the sizes; this does not.
-std::vector<ZipMember> readZipDirectory(const ByteSource& input, Reading& reading);
+struct ZipArchive {
+  SharedByteSource bytes;  ///< The offsets of the members count from the start of these.
+  /// They are the central directory, in its order. Local headers may hold 0 for the sizes; it does
+  /// not.
+  std::vector<ZipMember> members;
+};
+
+/// Returns the archives of a file in their order. It has several if it was saved to again.
+std::vector<ZipArchive> readZipArchives(const SharedByteSource& input, Reading& reading);
 
 [[noreturn]] void failDamagedZip(std::string_view problem);
 

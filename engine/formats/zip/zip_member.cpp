@@ -1,5 +1,7 @@
 #include "engine/formats/zip/zip_member.h"
 
+#include <libdeflate.h>
+
 #include <algorithm>
 #include <vector>
 
@@ -60,15 +62,24 @@ class InflatingStream final : public Stream {
 
 class CheckedStream final : public Stream {
  public:
-  CheckedStream(std::unique_ptr<Stream> content, ZipMember member)
-      : content_(std::move(content)), member_(std::move(member)) {}
+  CheckedStream(std::unique_ptr<Stream> content, ZipMember member, Crc mode)
+      : content_(std::move(content)), member_(std::move(member)), mode_(mode) {}
+
+  void skip(int64_t count) override {
+    if (mode_ == Crc::Checked) {
+      Stream::skip(count);
+    } else {
+      // What is read then never adds up to the member's size.
+      content_->skip(count);
+    }
+  }
 
   void read(std::span<std::byte> target) override {
     if (target.empty()) {
       return;
     }
     content_->read(target);
-    crc_ = crc32_z(crc_, reinterpret_cast<const Bytef*>(target.data()), target.size());
+    crc_ = libdeflate_crc32(crc_, target.data(), target.size());
     done_ += std::ssize(target);
     if (done_ == member_.size && crc_ != member_.crc) {
       failDamagedZip(fmt::format("the checksum (CRC) of {} is wrong", member_.name));
@@ -78,7 +89,8 @@ class CheckedStream final : public Stream {
  private:
   std::unique_ptr<Stream> content_;
   ZipMember member_;
-  uLong crc_ = 0;
+  Crc mode_;
+  uint32_t crc_ = 0;
   int64_t done_ = 0;
 };
 
@@ -115,11 +127,12 @@ StreamSource streamOfMember(const SharedByteSource& input, const ZipMember& memb
     content = {input->name(), member.size,
                [packed = content] { return std::make_unique<InflatingStream>(packed); }};
   }
-  if (crc == Crc::Ignored) {
+  if (crc == Crc::WhenReadWhole && member.crc == 0) {
     return content;
   }
   return {input->name(), member.size,
-          [content, member] { return std::make_unique<CheckedStream>(content.open(), member); }};
+          [=] { return std::make_unique<CheckedStream>(content.open(), member, crc); },
+          crc == Crc::WhenReadWhole && content.allowsParts};
 }
 
 }  // namespace batchscope::formats

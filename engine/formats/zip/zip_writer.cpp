@@ -1,6 +1,6 @@
 #include "engine/formats/zip/zip_writer.h"
 
-#include <zlib.h>
+#include <libdeflate.h>
 
 #include "engine/core/error.h"
 #include "engine/formats/zip/zip_format.h"
@@ -33,11 +33,10 @@ void ZipWriter::add(const std::string& name, std::string_view head, const Bytes&
     fail("a name has {} bytes, and a zip allows {}. Write a .safetensors file instead.",
          name.size(), UINT16_MAX);
   }
-  uLong checksum = crc32_z(0, reinterpret_cast<const Bytef*>(head.data()), head.size());
+  uint32_t crc = libdeflate_crc32(0, head.data(), head.size());
   if (!body.empty()) {
-    checksum = crc32_z(checksum, reinterpret_cast<const Bytef*>(body.data()), body.size());
+    crc = libdeflate_crc32(crc, body.data(), body.size());
   }
-  const auto crc = static_cast<uint32_t>(checksum);
   const int64_t size = std::ssize(head) + body.size();
 
   const std::string entryExtra = zip64Extra(size, size, file_.size());

@@ -96,7 +96,8 @@ class Dump {
   /// Any format that the command line reads. Of the settings it obeys "max-bytes" and "max-names".
   static Dump read(const std::string& path, const Settings& settings = {});
   /// As safetensors if the path ends so, else as npz. The file appears whole or not at all. Both
-  /// hold only tensors: plain values of a file that was read, such as a pad_token_id, are left out.
+  /// hold only tensors, so a plain number such as a pad_token_id becomes one, and texts are left
+  /// out. It replaces only a file of the same format.
   void write(const std::string& path) const;
 
   /// Takes the place of anything of that name.

@@ -8,6 +8,7 @@
 
 #include "engine/packing/slot_values.h"
 #include "engine/packing/stage.h"
+#include "engine/report/collector.h"
 
 namespace batchscope::packing {
 
@@ -28,6 +29,7 @@ struct Family {
   void (*check)(Inspection& check) = nullptr;
 };
 
+Family unreadFamily();
 Family shapeFamily();
 Family offsetOrderFamily();
 Family offsetEndFamily();
@@ -42,10 +44,10 @@ Family targetFamily();
 
 /// Returns all families in the order in which they run, which is by stage.
 inline const std::vector<Family>& families() {
-  static const std::vector<Family> all{shapeFamily(),    offsetOrderFamily(), offsetEndFamily(),
-                                       boundaryFamily(), sizeFamily(),        maskFamily(),
-                                       positionFamily(), shiftFamily(),       labelValueFamily(),
-                                       sequenceFamily(), targetFamily()};
+  static const std::vector<Family> all{unreadFamily(),     shapeFamily(),    offsetOrderFamily(),
+                                       offsetEndFamily(),  boundaryFamily(), sizeFamily(),
+                                       maskFamily(),       positionFamily(), shiftFamily(),
+                                       labelValueFamily(), sequenceFamily(), targetFamily()};
   return all;
 }
 
@@ -54,6 +56,9 @@ const FamilyRule* familyRuleOf(const Rule& rule);
 
 /// Returns what a rule wanted at a slot, or nothing for a rule that is not about single slots.
 std::optional<Expectation> expectationAt(const SlotValues& values, const Rule& rule, int64_t slot);
+
+/// Reports what intake could not use. It needs no collated batch.
+void reportDefects(const intake::Batch& batch, Collector& collector);
 
 // The attention view draws what these two find.
 namespace rules {

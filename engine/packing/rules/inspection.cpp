@@ -27,9 +27,12 @@ std::optional<int64_t> stopIdOf(const Inspection& check) {
 }  // namespace
 
 Need Inspection::labels() const {
-  const bool setAside = collated_.labels.kind == intake::LabelReading::Kind::NotAligned;
+  using Kind = intake::LabelReading::Kind;
+  const Kind kind = collated_.labels.kind;
+  // The labels of a classifier or of a decoder cannot have the faults of labels for slots.
   return {collated_.labels.exist(),
-          setAside ? "labels that are aligned with the ids" : "labels, or a loss mask"};
+          kind == Kind::Absent ? "labels, or a loss mask" : "labels that can be read",
+          kind == Kind::NotAligned};
 }
 
 Finding* Inspection::addAtSlots(const Rule& rule, std::string tensor,

@@ -36,7 +36,9 @@ class Inspection : public Collector {
 
   // These are the needs that several families have.
 
-  Need offsets() const { return {collated_.offsets.has_value(), "offsets, such as cu_seqlens"}; }
+  Need offsets() const {
+    return {collated_.offsets.has_value(), "offsets, such as cu_seqlens", true};
+  }
 
   Need labels() const;
 

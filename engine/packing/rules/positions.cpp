@@ -52,7 +52,10 @@ void checkPositions(Inspection& check) {
     return;
   }
   if (batch.fields.positions == nullptr) {
-    check.skip({&rules::positionNotReset, &rules::positionBreak}, "position_ids");
+    // A model numbers padded rows by itself. Packed rows need positions, which the dump may lack.
+    if (batch.dialect->isPacked) {
+      check.skip({&rules::positionNotReset, &rules::positionBreak}, "position_ids");
+    }
     return;
   }
   Device& device = check.device();

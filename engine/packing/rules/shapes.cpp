@@ -26,9 +26,7 @@ constexpr Rule labelsNotAligned{
 constexpr Rule shape{
     .id = "packing.shape",
     .severity = Severity::Error,
-    .when =
-        "In a packed batch, the labels, loss_mask, seq_idx, position_ids or offsets do not fit the "
-        "ids.",
+    .when = "The labels, a mask, seq_idx, position_ids or the offsets do not fit the ids.",
     .why =
         "Tensors of one batch are read slot by slot, so training fails, or broadcasts them and "
         "pairs the wrong slots.",
@@ -59,6 +57,30 @@ void checkShapesOfOffsets(Inspection& check, const intake::Offsets& offsets) {
   }
 }
 
+/// Returns the fields that must have an element for each slot. Some of them are null.
+std::vector<const intake::Field*> fieldsOfSlots(const intake::Batch& stored,
+                                                const intake::Collated& batch) {
+  using Kind = intake::LabelReading::Kind;
+  std::vector<const intake::Field*> fields{stored.find("seq_idx")};
+  if (batch.labels.kind == Kind::Misfit) {
+    fields.push_back(stored.find(intake::roles::labels));
+  }
+  if (batch.labels.kind == Kind::Absent) {
+    fields.push_back(stored.find(intake::roles::trainedMask));
+  } else if (const intake::Field* mask = stored.find(intake::roles::lossMask);
+             mask != nullptr && mask->origin != batch.labels.origin &&
+             batch.labels.kind != Kind::NotAligned) {
+    fields.push_back(mask);
+  }
+  if (batch.fields.ids != nullptr) {
+    fields.push_back(stored.find(intake::roles::attentionMask));
+  }
+  if (batch.dialect->usesPaddingMask) {
+    fields.push_back(stored.find("padding_mask"));
+  }
+  return fields;
+}
+
 void checkShapes(Inspection& check) {
   const intake::Collated& batch = check.batch();
   const intake::Batch& stored = check.stored();
@@ -66,24 +88,27 @@ void checkShapes(Inspection& check) {
     check.add(rules::labelsNotAligned, batch.labels.origin,
               "labels not aligned with the ids: " + batch.labels.why);
   }
-  if (!batch.dialect->isPacked) {
+  // Without ids, a mask may well be for another input, such as audio.
+  if (!batch.dialect->isPacked && batch.fields.ids == nullptr) {
     return;
   }
 
-  const bool misfit = batch.labels.kind == intake::LabelReading::Kind::Misfit;
-  for (const intake::Field* field :
-       {misfit ? stored.find(intake::roles::labels) : nullptr, stored.find(intake::roles::lossMask),
-        stored.find("seq_idx")}) {
+  for (const intake::Field* field : fieldsOfSlots(stored, batch)) {
     if (field != nullptr && !batch.fields.fits(*field)) {
       reportShape(check, *field, shapeText({batch.fields.rows, batch.fields.width}));
     }
   }
-  if (const intake::Field* positions = stored.find(intake::roles::positions)) {
-    const auto isWidth = [&](int64_t length) {
-      return length == batch.fields.width || length == batch.width;
-    };
-    if (std::ranges::none_of(positions->tensor()->shape(), isWidth)) {
-      reportShape(check, *positions, fmt::format("an axis of length {}", batch.fields.width));
+  if (const intake::Field* positions = stored.find(intake::roles::positions);
+      positions != nullptr && positions != batch.fields.positions &&
+      positions != batch.fields.axisPositions) {
+    const Shape& shape = positions->tensor()->shape();
+    // The positions area judges ids of several axes, which may be those of an expanded prompt.
+    const bool hasAxes =
+        shape.size() == 3 || (shape.size() == 2 && shape.back() == 3 && batch.fields.rows == 1);
+    const bool hasWidth =
+        std::ranges::count(shape, batch.fields.width) + std::ranges::count(shape, batch.width) > 0;
+    if (!hasAxes || (batch.dialect->isPacked && !hasWidth)) {
+      reportShape(check, *positions, shapeText({batch.fields.rows, batch.fields.width}));
     }
   }
   if (batch.offsets) {

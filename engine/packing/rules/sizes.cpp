@@ -6,6 +6,7 @@
 
 #include "engine/core/options.h"
 #include "engine/core/text.h"
+#include "engine/packing/declarations.h"
 #include "engine/packing/rules/bad_entries.h"
 #include "engine/packing/rules/families.h"
 #include "engine/packing/rules/inspection.h"
@@ -92,8 +93,7 @@ void checkMaxSeqlen(Inspection& check, const intake::Field& field,
 
 void checkMaxSeqlens(Inspection& check, const std::optional<intake::Offsets>& offsets) {
   std::vector<intake::Field> fields;
-  for (const char* name :
-       {"max_seqlen", "max_seqlen_q", "max_seqlen_kv", "max_length_q", "max_length_k"}) {
+  for (const std::string_view name : detail::maximumNames) {
     if (std::optional<intake::Field> field = check.stored().findNumbers(name)) {
       fields.push_back(std::move(*field));
     }

@@ -71,7 +71,9 @@ void checkLeaks(Inspection& check) {
   const intake::Collated& batch = check.batch();
   const bool judgesLeaks =
       batch.labels.shift() == 0 || batch.fields.ids != nullptr || batch.dialect->ignoresLastLabel;
-  check.canRun(rules::labelLeak, {check.labels(), {judgesLeaks, "input_ids"}});
+  check.canRun(
+      rules::labelLeak,
+      {check.labels(), {batch.dialect->isPacked, "packed rows", true}, {judgesLeaks, "input_ids"}});
   Finding* leak = check.addAtLabels(
       rules::labelLeak, batch.labels.origin, LabelFault::Leak,
       {"label", "trains the end of a sequence to predict the next one's first token",

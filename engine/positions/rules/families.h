@@ -45,7 +45,7 @@ inline const std::vector<Family>& families() {
 bool runFamilies(Inspection& check, Stage last);
 
 /// Returns the verdicts on a batch whose position ids cannot be computed, for that reason.
-Verdicts verdictsOnUnsupported(std::string_view reason);
+Verdicts verdictsOnUnsupported(std::string_view reason, Severity severity);
 
 /// Reports what a variant does to the time of videos.
 void checkVideoTime(Inspection& check, const Walk& walk, const std::string& tensor);

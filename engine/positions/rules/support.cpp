@@ -1,4 +1,4 @@
-// The note on a batch whose position ids cannot be computed at all.
+// The rule on a batch whose position ids cannot be computed at all.
 
 #include "engine/positions/rules/families.h"
 #include "engine/report/collector.h"
@@ -9,8 +9,9 @@ namespace rules {
 
 constexpr Rule unsupported{
     .id = "positions.unsupported",
-    .severity = Severity::Info,
-    .when = "The model cannot be guessed, a video holds audio, or a tensor has no usable form.",
+    .when =
+        "The model cannot be guessed, a video holds audio, or a tensor has no usable form. Only a "
+        "note for audio, and for an unknown model without position ids.",
     .why = "The position ids of this batch were not checked.",
     .advice =
         "Dump the processor's output as it is, and name an unknown model with --model or --config.",
@@ -18,11 +19,13 @@ constexpr Rule unsupported{
 
 }  // namespace rules
 
-Verdicts verdictsOnUnsupported(std::string_view reason) {
+Verdicts verdictsOnUnsupported(std::string_view reason, Severity severity) {
   Collector collector;
-  collector.add(rules::unsupported, {},
-                (reason.starts_with("has ") ? "the batch " : "") +
-                    std::string(reason.substr(0, reason.size() - 1)));
+  collector
+      .add(rules::unsupported, {},
+           (reason.starts_with("has ") ? "the batch " : "") +
+               std::string(reason.substr(0, reason.size() - 1)))
+      .severity = severity;
   for (const Family& family : families()) {
     collector.skipRemaining(family.rules, "a batch whose position ids can be computed");
   }

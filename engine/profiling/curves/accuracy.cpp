@@ -27,8 +27,10 @@ void summariseErrors(TableAccuracy& accuracy, CurveBatch& batch, int64_t firstCu
     }
     accuracy.heldOut = std::ssize(values);
     if (!values.empty()) {
-      const double mean =
-          std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+      double mean = 0;
+      for (const double error : values) {
+        mean += error / static_cast<double>(values.size());
+      }
       accuracy.methods.at(method) = {quantileOf(values, 0.5), quantileOf(values, 0.9), mean};
     }
   }

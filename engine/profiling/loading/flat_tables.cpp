@@ -9,6 +9,7 @@
 #include "engine/profiling/declarations.h"
 #include "engine/profiling/loading/row_parser.h"
 #include "engine/profiling/loading/table_building.h"
+#include "engine/profiling/loading/time_units.h"
 
 namespace batchscope::profiling {
 namespace {
@@ -30,16 +31,6 @@ struct FlatPlan {
   std::vector<size_t> keys;
   bool sharesRows = false;  ///< If it is set, a row without a time belongs to another table.
 };
-
-double inMicroseconds(double time, std::string_view unit) {
-  if (unit == "ns") {
-    return time / 1e3;
-  }
-  if (unit == "ms") {
-    return time * 1e3;
-  }
-  return unit == "s" ? time * 1e6 : time;
-}
 
 /// Returns the stage S of a column named time_stats.S.median, or nothing for any other column.
 std::optional<std::string> vidurStageOf(const std::string& column) {
@@ -89,7 +80,9 @@ void addOtherColumnsAsKeys(FlatPlan& plan, const Sheet& sheet,
 
 FlatPlan tidyPlan(const std::string& stem, const Sheet& sheet, const Settings& settings) {
   FlatPlan plan{stem, axisOf(sheet, settings, {}),
-                columnFor(sheet, yOption, settings.text(yOption)), settings.text(unitOption)};
+                columnFor(sheet, yOption, settings.text(yOption))};
+  plan.unit = settings.has(unitOption) ? settings.text(unitOption)
+                                       : std::string(unitInName(sheet.columns()[plan.y]));
   const std::string groups = settings.text(groupOption);
   for (const std::string_view name : splitAtAny(groups, ",")) {
     plan.keys.push_back(columnFor(sheet, groupOption, trimmed(name)));

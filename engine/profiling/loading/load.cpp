@@ -9,6 +9,7 @@
 #include "engine/profiling/declarations.h"
 #include "engine/profiling/loading/database_table.h"
 #include "engine/profiling/loading/flat_tables.h"
+#include "engine/profiling/loading/kernel_rows.h"
 #include "engine/profiling/loading/row_parser.h"
 #include "engine/profiling/loading/table_building.h"
 
@@ -49,6 +50,15 @@ std::string textOfTable(std::string bytes, const fs::path& path) {
     fail("is a zip archive, such as a spreadsheet's workbook. Save the table as CSV.");
   }
   return formats::decodeText(std::move(bytes));
+}
+
+void noteTotals(const formats::Sheet& sheet, const std::string& file, Profile& profile) {
+  if (const std::vector<int64_t>& lines = sheet.linesOfTotals(); !lines.empty()) {
+    profile.notes.push_back(
+        fmt::format("{}: {} left out, {}at line {}.", file,
+                    countedWith(std::ssize(lines), "row", "of totals was", "of totals were"),
+                    lines.size() > 1 ? "the first " : "", lines.front()));
+  }
 }
 
 /// The files of a database, wherever they are.
@@ -108,6 +118,9 @@ Profile databaseOf(const std::string& source, const fs::path& folder, const Data
     profile.tables.push_back(aboutFile(paths.at(name).string(), [&] {
       return loadTable(name, paths.at(name), profile.mapping, files, settings, reading.progress);
     }));
+    if (const Table& table = profile.tables.back(); table.sheet) {
+      noteTotals(*table.sheet, paths.at(name).string(), profile);
+    }
   }
   RowFilter::requireColumns(profile.tables, settings);
   return profile;
@@ -193,6 +206,7 @@ Profile loadFlatFile(const std::string& path, const Settings& settings, formats:
           fmt::format("{} has no effect unless both --x and --y are given.", option->flag()));
     }
   }
+  noteTotals(*sheet, profile.source, profile);
   return profile;
 }
 
@@ -272,6 +286,34 @@ void requireKnownLayout(const Profile& profile) {
                           "and --y{}. They are: {}.",
                           isOfDatabase ? ", or open the database folder that it belongs to" : "",
                           listed(sheet.columns(), 24)));
+}
+
+void requirePoints(const Profile& profile, const Settings& settings) {
+  if (profile.summary().points > 0 || !std::ranges::all_of(profile.tables, &Table::isUsable)) {
+    return;
+  }
+  for (const Table& table : profile.tables) {
+    // Rows of a database that lie on no curve can still be looked up.
+    if (table.kernelRows && !table.kernelRows->all.empty()) {
+      return;
+    }
+  }
+  std::string cause = settings.has(whereOption)
+                          ? fmt::format(
+                                "has no row where {}. Cells are compared as text: look at how the "
+                                "table spells them.",
+                                settings.text(whereOption))
+                          : "has no rows. If it is still being written, wait; else save it again.";
+  for (const Table& table : profile.tables) {
+    if (!table.badRows.empty()) {
+      const auto& [row, reason] = table.badRows.front();
+      cause = fmt::format("has no row that can be used. In line {} of {}, {}.",
+                          table.sheet->lineOf(row), table.name, reason);
+    } else if (!table.unmeasuredRows.empty()) {
+      cause = "has no row with a time above 0. Measure it again, or name another column with --y.";
+    }
+  }
+  throw Error(profile.source, cause);
 }
 
 void requireNoFlatPointer(const Profile& profile) {

@@ -28,4 +28,7 @@ void requireNoFlatPointer(const Profile& profile);
 /// Throws Error unless `path` is a folder, or the mapping in one.
 void requireDatabasePath(const std::string& path);
 
+/// Throws Error, saying why, if the tables can be read and hold no measured row.
+void requirePoints(const Profile& profile, const Settings& settings);
+
 }  // namespace batchscope::profiling

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "engine/core/json_writer.h"
+#include "engine/core/text.h"
 #include "engine/profiling/declarations.h"
 #include "engine/profiling/profile.h"
 
@@ -59,6 +60,13 @@ void writeLookUp(JsonWriter& json, const Answer& answer, bool isPart) {
     json.key("row").integer(answer.sources.front().row);
     json.key("padded").boolean(answer.isPadded);
   }
+  if (!answer.withBadRows.empty()) {
+    int64_t count = 0;
+    for (const Table* table : answer.withBadRows) {
+      count += std::ssize(table->badRows);
+    }
+    json.key("bad_rows").integer(count);
+  }
   json.key("message").text(answer.story());
   json.endObject();
 }
@@ -66,6 +74,19 @@ void writeLookUp(JsonWriter& json, const Answer& answer, bool isPart) {
 }  // namespace
 
 std::string Answer::story() const {
+  std::string text = originText();
+  for (const Table* table : withBadRows) {
+    const auto& [row, reason] = table->badRows.front();
+    text += fmt::format(
+        " {} passed over; in {}row {}, {}.",
+        countedWith(std::ssize(table->badRows), "bad row", fmt::format("of {} was", table->name),
+                    fmt::format("of {} were", table->name)),
+        table->badRows.size() > 1 ? "the first, " : "", row, reason);
+  }
+  return text;
+}
+
+std::string Answer::originText() const {
   if (!set || basis == Basis::Miss) {
     return remark;
   }

@@ -12,6 +12,8 @@
 
 namespace batchscope::profiling {
 
+struct Table;
+
 /// Where a latency comes from.
 enum class Basis : uint8_t { Measured, Interpolated, Partial, Miss };
 
@@ -48,6 +50,9 @@ struct Answer {
   /// Says in plain words how the answer came about.
   std::string story() const;
 
+  /// Returns the part of the story that tells where the number comes from.
+  std::string originText() const;
+
   Basis basis = Basis::Miss;
   Miss miss = Miss::None;
   double microseconds = 0;
@@ -74,6 +79,8 @@ struct Answer {
   Method method = Method::Linear;
   bool isMethodChosen = false;  ///< It is set if `auto` chose the method.
 
+  /// These tables were searched, and have bad rows. One of those might have been the better answer.
+  std::vector<const Table*> withBadRows;
   std::vector<Answer> parts;
 };
 

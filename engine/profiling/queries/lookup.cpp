@@ -66,6 +66,20 @@ Answer startAnswer(const Query& query, const Mapping& mapping, Sizes grid, PartL
   }
 }
 
+void noteBadRows(const Profile& profile, Answer& answer) {
+  for (Answer& part : answer.parts) {
+    noteBadRows(profile, part);
+  }
+  if (answer.asked) {
+    for (const std::string& name : answer.asked->kernels) {
+      if (const Table* table = profile.tableNamed(name);
+          table != nullptr && !table->badRows.empty()) {
+        answer.withBadRows.push_back(table);
+      }
+    }
+  }
+}
+
 void sumUpParts(Answer& whole) {
   const int64_t parts = std::ssize(whole.parts);
   const int64_t measured = std::ranges::count(whole.parts, Basis::Measured, &Answer::basis);
@@ -99,17 +113,19 @@ void sumUpParts(Answer& whole) {
 /// What one thread answers queries with.
 struct Searcher {
   Searcher(const Profile& profile, const Settings& settings)
-      : lookup(profile, settings), curves(profile) {}
+      : tables(profile), lookup(profile, settings), curves(profile) {}
 
   AnswerAt find(const Query& query, const Mapping& mapping, Sizes grid) {
     if (const std::optional<AnswerAt> recalled = curves.recall(query)) {
       return *recalled;
     }
     searched.push_back(startAnswer(query, mapping, grid, lookup));
+    noteBadRows(tables, searched.back());
     curves.remember(searched.back());
     return {&searched.back()};
   }
 
+  const Profile& tables;
   PartLookup lookup;
   KnownCurves curves;
   std::deque<Answer> searched;

@@ -162,14 +162,17 @@ const QueryTensor& inputAt(const Query& query, size_t place, std::optional<size_
 
 int64_t meanLengthOf(const Query& query) {
   const int64_t count = std::ssize(query.seqLens);
-  int64_t sum = 0;
-  for (const int64_t length : query.seqLens) {
-    sum = std::clamp(sum + length, -largestProduct, largestProduct);
-  }
   if (count == 0) {
     throw InvalidQuery{"seq_lens"};
   }
-  return sum / count - (sum % count < 0 ? 1 : 0);
+  // Each length is divided by itself, since their sum may overflow.
+  int64_t quotients = 0;
+  int64_t remainders = 0;
+  for (const int64_t length : query.seqLens) {
+    quotients += length / count;
+    remainders += length % count;
+  }
+  return quotients + remainders / count - (remainders % count < 0 ? 1 : 0);
 }
 
 std::vector<OpPart> partsOf(const Query& query, const OpEntry& entry, Sizes grid) {

@@ -13,7 +13,9 @@ target_compile_options(batchscope_kernels PRIVATE
 # It clears and stores a cell's sums with string instructions, which are slow to start.
 set_source_files_properties(bev/pooling.cpp PROPERTIES COMPILE_OPTIONS
   "$<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>")
-target_link_libraries(batchscope_kernels PUBLIC fmt::fmt PRIVATE TBB::tbb Threads::Threads)
+target_link_libraries(batchscope_kernels
+  PUBLIC fmt::fmt
+  PRIVATE TBB::tbb Threads::Threads ${CMAKE_DL_LIBS})
 
 if(BATCHSCOPE_WITH_CUDA)
   # CMake has no unity build for CUDA, so one file of our own includes the kernels of all areas. CUB
@@ -24,7 +26,8 @@ if(BATCHSCOPE_WITH_CUDA)
   string(JOIN "" includes ${includes})
   file(CONFIGURE OUTPUT all_kernels.cu CONTENT "${includes}")
   target_sources(batchscope_kernels PRIVATE
-    ${CMAKE_CURRENT_BINARY_DIR}/all_kernels.cu device/cuda_algorithms.cu device/cuda_device.cpp)
+    ${CMAKE_CURRENT_BINARY_DIR}/all_kernels.cu device/cuda_algorithms.cu
+    device/cuda_context.cpp device/cuda_device.cpp device/cuda_driver.cpp device/cuda_stream.cpp)
   target_compile_options(batchscope_kernels PRIVATE
     "$<$<COMPILE_LANGUAGE:CUDA>:${BATCHSCOPE_CUDA_FLAGS}>")
   target_link_libraries(batchscope_kernels PRIVATE CUDA::cudart_static)

@@ -14,10 +14,11 @@ namespace {
 /// CUB is called twice: without storage it only says how much it needs.
 template <class Call>
 void callCub(Device& device, const char* action, Call call) {
+  const GpuScope scope(device);
   size_t bytes = 0;
-  check(call(nullptr, bytes), action);
+  check(call(nullptr, bytes, scope.stream()), action);
   const Buffer<std::byte> storage(device, std::max<int64_t>(static_cast<int64_t>(bytes), 1));
-  check(call(storage.span().address(), bytes), action);
+  check(call(storage.span().address(), bytes, scope.stream()), action);
 }
 
 void copyIfElsewhere(Device& device, Span<int64_t> target, const int64_t* source) {
@@ -29,9 +30,9 @@ void copyIfElsewhere(Device& device, Span<int64_t> target, const int64_t* source
 }  // namespace
 
 void exclusiveSum(Device& device, Span<int64_t> values) {
-  callCub(device, "scanning", [&](void* storage, size_t& bytes) {
+  callCub(device, "scanning", [&](void* storage, size_t& bytes, cudaStream_t stream) {
     return cub::DeviceScan::ExclusiveSum(storage, bytes, values.address(), values.address(),
-                                         values.size());
+                                         values.size(), stream);
   });
 }
 
@@ -39,16 +40,16 @@ int64_t reduce(Device& device, Span<const int64_t> values, Reduction reduction) 
   const Buffer<int64_t> result(device, 1);
   const int64_t* input = values.address();
   int64_t* output = result.span().address();
-  callCub(device, "reducing", [&](void* storage, size_t& bytes) {
+  callCub(device, "reducing", [&](void* storage, size_t& bytes, cudaStream_t stream) {
     switch (reduction) {
       case Reduction::Min:
-        return cub::DeviceReduce::Min(storage, bytes, input, output, values.size());
+        return cub::DeviceReduce::Min(storage, bytes, input, output, values.size(), stream);
       case Reduction::Max:
-        return cub::DeviceReduce::Max(storage, bytes, input, output, values.size());
+        return cub::DeviceReduce::Max(storage, bytes, input, output, values.size(), stream);
       case Reduction::Sum:
         break;
     }
-    return cub::DeviceReduce::Sum(storage, bytes, input, output, values.size());
+    return cub::DeviceReduce::Sum(storage, bytes, input, output, values.size(), stream);
   });
   return downloadOne(device, result.span(), 0);
 }
@@ -56,10 +57,12 @@ int64_t reduce(Device& device, Span<const int64_t> values, Reduction reduction) 
 void sortByKey(Device& device, Span<int64_t> keys, Span<int64_t> values) {
   const Buffer<int64_t> spareKeys(device, keys.size());
   const Buffer<int64_t> spareValues(device, values.size());
+  constexpr int keyBits = 64;
   cub::DoubleBuffer<int64_t> keyPair(keys.address(), spareKeys.span().address());
   cub::DoubleBuffer<int64_t> valuePair(values.address(), spareValues.span().address());
-  callCub(device, "sorting", [&](void* storage, size_t& bytes) {
-    return cub::DeviceRadixSort::SortPairs(storage, bytes, keyPair, valuePair, keys.size());
+  callCub(device, "sorting", [&](void* storage, size_t& bytes, cudaStream_t stream) {
+    return cub::DeviceRadixSort::SortPairs(storage, bytes, keyPair, valuePair, keys.size(), 0,
+                                           keyBits, stream);
   });
   copyIfElsewhere(device, keys, keyPair.Current());
   copyIfElsewhere(device, values, valuePair.Current());

@@ -1,63 +1,29 @@
 #include "kernels/device/cuda_device.h"
 
+#include <algorithm>
 #include <string>
-#include <tuple>
-#include <utility>
 
 #include <fmt/core.h>
 
+#include "kernels/device/cuda_stream.h"
 #include "kernels/device/cuda_support.h"
 
 namespace batchscope {
 namespace {
 
-/// A failed call is also kept as the thread's last error, where the next launch would find it.
-void clearLastError() {
-  std::ignore = cudaGetLastError();
-}
-
-/// A deleter cannot throw. A failure there is one of an earlier kernel, which is sticky, so the
-/// next checked call reports it.
-void ignoreFailure(cudaError_t status) {
-  if (status != cudaSuccess) {
-    clearLastError();
-  }
-}
-
-/// Null if the driver has no pools. Ours is apart from the default one, whose settings belong to
-/// the program that links us.
-cudaMemPool_t makePool() {
-  int isSupported = 0;
-  cuda::check(cudaDeviceGetAttribute(&isSupported, cudaDevAttrMemoryPoolsSupported, 0),
-              "asking for memory pools");
-  if (isSupported == 0) {
-    return nullptr;
-  }
-  cudaMemPoolProps properties{};
-  properties.allocType = cudaMemAllocationTypePinned;
-  properties.location.type = cudaMemLocationTypeDevice;
-  properties.location.id = 0;
-  cudaMemPool_t pool = nullptr;
-  cuda::check(cudaMemPoolCreate(&pool, &properties), "making a memory pool");
-
-  // A training job may share the card, so little is kept for reuse.
-  uint64_t keptBytes = uint64_t{1} << 30U;
-  cuda::check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &keptBytes),
-              "setting up the memory pool");
-  return pool;
-}
-
-/// A point in the stream of work.
+/// A point in the stream of work. It must not outlive its scope.
 class Event {
  public:
-  Event() { cuda::check(cudaEventCreate(&event_), "making an event"); }
+  explicit Event(const cuda::GpuScope& scope) : stream_(scope.stream()) {
+    cuda::check(cudaEventCreate(&event_), "making an event");
+  }
 
   Event(const Event&) = delete;
   Event& operator=(const Event&) = delete;
 
-  ~Event() { ignoreFailure(cudaEventDestroy(event_)); }
+  ~Event() { cuda::ignoreFailure(cudaEventDestroy(event_)); }
 
-  void record() { cuda::check(cudaEventRecord(event_), "recording an event"); }
+  void record() { cuda::check(cudaEventRecord(event_, stream_), "recording an event"); }
 
   double millisecondsSince(const Event& start) const {
     cuda::check(cudaEventSynchronize(event_), "waiting for the GPU");
@@ -68,39 +34,42 @@ class Event {
   }
 
  private:
+  cudaStream_t stream_;
   cudaEvent_t event_ = nullptr;
 };
 
-class CudaDevice final : public Device {
+class CudaDevice final : public GpuDevice {
  public:
-  explicit CudaDevice(std::string name) : name_(std::move(name)) {}
+  CudaDevice(const cuda::GpuEntry& gpu, cuda::ContextEnd end)
+      : stream_(std::make_shared<cuda::Stream>(gpu, end)) {}
+
+  const cuda::Stream& stream() const { return *stream_; }
 
   DeviceKind kind() const override { return DeviceKind::Cuda; }
 
-  std::string description() const override { return "CUDA, " + name_; }
-
-  std::shared_ptr<void> allocate(int64_t bytes) override {
-    // cudaFree would wait for the GPU at the end of every buffer. A pool frees in stream order.
-    static auto* const pool = makePool();
-    void* address = nullptr;
-    cuda::check(pool != nullptr ? cudaMallocFromPoolAsync(&address, bytes, pool, nullptr)
-                                : cudaMalloc(&address, bytes),
-                "allocating GPU memory");
-    return {address, [](void* memory) {
-              ignoreFailure(pool != nullptr ? cudaFreeAsync(memory, nullptr) : cudaFree(memory));
-            }};
+  std::string description() const override {
+    return fmt::format("CUDA, {} (cuda:{})", stream_->gpu().name, stream_->gpu().number);
   }
 
+  const std::string& uuid() const override { return stream_->gpu().uuid; }
+
+  std::shared_ptr<void> allocate(int64_t bytes) override {
+    return {stream_->allocate(bytes), [stream = stream_](void* memory) { stream->free(memory); }};
+  }
+
+  void releaseSpareMemory() override { stream_->trimPool(); }
+
   void copyToDevice(void* target, const void* source, int64_t bytes) override {
-    cuda::check(cudaMemcpy(target, source, bytes, cudaMemcpyHostToDevice), "copying to the GPU");
+    copyAndWait(target, source, bytes, cudaMemcpyHostToDevice, "copying to the GPU");
   }
 
   void copyToHost(void* target, const void* source, int64_t bytes) override {
-    cuda::check(cudaMemcpy(target, source, bytes, cudaMemcpyDeviceToHost), "copying from the GPU");
+    copyAndWait(target, source, bytes, cudaMemcpyDeviceToHost, "copying from the GPU");
   }
 
   void copyWithin(void* target, const void* source, int64_t bytes) override {
-    cuda::check(cudaMemcpyAsync(target, source, bytes, cudaMemcpyDeviceToDevice),
+    const cuda::GpuScope scope(*this);
+    cuda::check(cudaMemcpyAsync(target, source, bytes, cudaMemcpyDeviceToDevice, scope.stream()),
                 "copying on the GPU");
   }
 
@@ -115,8 +84,9 @@ class CudaDevice final : public Device {
   }
 
   double millisecondsOf(const std::function<void()>& work) override {
-    Event start;
-    Event end;
+    const cuda::GpuScope scope(*this);
+    Event start(scope);
+    Event end(scope);
     start.record();
     work();
     end.record();
@@ -124,41 +94,49 @@ class CudaDevice final : public Device {
   }
 
  private:
-  std::string name_;
+  /// An upload waits too: borrowed host memory may be pinned, and is then read after the call.
+  void copyAndWait(void* target, const void* source, int64_t bytes, cudaMemcpyKind direction,
+                   const char* action) {
+    const cuda::GpuScope scope(*this);
+    cuda::check(cudaMemcpyAsync(target, source, bytes, direction, scope.stream()), action);
+    cuda::check(cudaStreamSynchronize(scope.stream()), action);
+  }
+
+  /// Buffers share it, since they may outlive the device.
+  std::shared_ptr<cuda::Stream> stream_;
 };
+
+const cuda::Stream& streamOf(const Device& device) {
+  return dynamic_cast<const CudaDevice&>(device).stream();
+}
 
 }  // namespace
 
-void cuda::check(cudaError_t status, const char* action) {
-  if (status != cudaSuccess) {
-    clearLastError();
-    throw DeviceError(fmt::format("{} while {}", cudaGetErrorString(status), action));
-  }
+cuda::GpuScope::GpuScope(const Device& device)
+    : current_(streamOf(device).gpu().number), stream_(streamOf(device).handle()) {
+  check(current_.status(), "choosing the GPU");
 }
 
 bool cudaIsBuiltIn() {
   return true;
 }
 
-std::unique_ptr<Device> makeCudaDevice() {
-  int driverVersion = 0;
-  cuda::check(cudaDriverGetVersion(&driverVersion), "asking for the driver's version");
-  if (driverVersion == 0) {
-    throw NoGpu("no NVIDIA driver is installed");
+std::unique_ptr<GpuDevice> makeCudaDevice(int number) {
+  const std::vector<cuda::GpuEntry> gpus = cuda::listGpus();
+  if (number >= std::ssize(gpus)) {
+    throw NoGpu(fmt::format("there is no cuda:{}, since the last visible GPU is cuda:{}", number,
+                            gpus.back().number));
   }
+  return std::make_unique<CudaDevice>(gpus[number], cuda::ContextEnd::Keep);
+}
 
-  int gpus = 0;
-  const cudaError_t status = cudaGetDeviceCount(&gpus);
-  if (status == cudaErrorNoDevice || status == cudaErrorStubLibrary ||
-      (status == cudaSuccess && gpus == 0)) {
-    clearLastError();
-    throw NoGpu("no GPU is visible");
+std::unique_ptr<GpuDevice> borrowCudaDevice(const std::vector<std::string>& uuids) {
+  for (const cuda::GpuEntry& gpu : cuda::listGpus()) {
+    if (std::ranges::count(uuids, gpu.uuid) != 0) {
+      return std::make_unique<CudaDevice>(gpu, cuda::ContextEnd::Destroy);
+    }
   }
-  cuda::check(status, "looking for a GPU");
-
-  cudaDeviceProp properties{};
-  cuda::check(cudaGetDeviceProperties(&properties, 0), "asking for the GPU's name");
-  return std::make_unique<CudaDevice>(properties.name);
+  throw NoGpu("CUDA sees none of the GPUs that are free");
 }
 
 }  // namespace batchscope

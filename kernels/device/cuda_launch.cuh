@@ -28,13 +28,14 @@ __global__ void __launch_bounds__(threadsPerBlock, leastBlocksAtOnce)
 }
 
 template <class Kernel>
-void launch(int64_t count, const Kernel& kernel) {
+void launch(Device& device, int64_t count, const Kernel& kernel) {
   const int64_t needed = divideRoundingUp(count, threadsPerBlock);
   const auto blocks = static_cast<unsigned>(needed < maxBlocks ? needed : maxBlocks);
-  runItems<<<blocks, threadsPerBlock>>>(count, kernel);
+  const GpuScope scope(device);
+  runItems<<<blocks, threadsPerBlock, 0, scope.stream()>>>(count, kernel);
   check(cudaGetLastError(), "launching a kernel");
 }
 
 }  // namespace batchscope::cuda
 
-#define BATCHSCOPE_CUDA_KERNEL(...) template void cuda::launch(int64_t, const __VA_ARGS__&)
+#define BATCHSCOPE_CUDA_KERNEL(...) template void cuda::launch(Device&, int64_t, const __VA_ARGS__&)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -11,42 +12,83 @@
 
 namespace batchscope {
 
+class BackgroundGpu;
+
+/// What `auto` means to a front end. It never means a GPU on which another process computes.
+enum class AutoUse : uint8_t {
+  Cpu,          ///< The CPU. No library of the GPU's driver is loaded.
+  WhenWorthIt,  ///< A free GPU, if the expected work repays the start of CUDA.
+  Eager,        ///< The first run starts a free GPU in the background. Until then, the CPU.
+};
+
+/// The least work, in bytes of input, for which AutoUse::WhenWorthIt starts a GPU. It is an
+/// estimate: two cores check 4 GB in a second, a GPU waits for an upload of about 10 GB in a
+/// second, and so 4 GiB save a little more than the half second that CUDA may take to start.
+inline constexpr int64_t bytesThatRepayGpuStart = int64_t{4} << 30U;
+
+/// Whether the text is auto, cpu, strict, cuda, or cuda:N with a number N.
+bool isDeviceChoice(std::string_view text);
+
 /// Chooses a device when it is first needed, and reruns work on the CPU if that device fails.
 /// Use it from one thread at a time.
+///
+/// Under `auto` one run may get another device than the last, so no Buffer may be kept between
+/// runs. A GPU that `auto` took loses its context when the runner leaves it, so a program that
+/// itself uses CUDA must keep to AutoUse::Cpu.
 class DeviceRunner {
  public:
   using Opener = std::function<std::unique_ptr<Device>()>;
 
   enum class OnFailure : uint8_t { Throw, UseCpu };
 
-  /// `name` is auto, cpu, cuda or strict. Only auto falls back.
-  explicit DeviceRunner(std::string_view name);
+  /// Throws std::invalid_argument unless isDeviceChoice(choice). Only auto falls back.
+  explicit DeviceRunner(std::string choice, AutoUse use = AutoUse::Cpu);
   DeviceRunner(Opener open, OnFailure onFailure);
+  DeviceRunner(const DeviceRunner&) = delete;
+  DeviceRunner& operator=(const DeviceRunner&) = delete;
+  ~DeviceRunner();
+
+  /// Tells the size of an input's tensors, before the run that works on them. Several calls add up.
+  void expectWork(int64_t bytes);
 
   /// Returns `work(device)`. The work may run twice, so it must leave nothing half done.
   template <class Work>
   auto run(const Work& work) {
+    if (running_ != nullptr) {
+      // A run within a run stays on its device, and leaves a failure to the outer one.
+      return work(*running_);
+    }
     try {
-      return work(device());
+      return work(*startJob());
     } catch (const DeviceError& error) {
       fallBackOrThrow(error);
     }
-    return work(device());
+    return work(*startJob());
   }
 
-  /// The device of the latest run.
+  /// The device of the latest run. Before the first, a named device is opened, and `auto` says CPU.
   std::string description();
 
   /// Says, once, why the work moved to the CPU.
-  std::optional<std::string> takeNotice() { return std::exchange(notice_, std::nullopt); }
+  std::optional<std::string> takeNotice();
 
  private:
-  Device& device();
+  /// The job lasts as long as the pointer. A GPU then gives back the memory that the job has freed.
+  std::shared_ptr<Device> startJob();
+
+  /// Returns the device of a job that does not get the background's GPU.
+  Device& ownDevice();
+
   void fallBackOrThrow(const DeviceError& error);
 
   Opener open_;
   OnFailure onFailure_;
+  std::optional<AutoUse> autoUse_;  ///< empty for a named device
+  int64_t expectedBytes_ = 0;
   std::unique_ptr<Device> device_;
+  std::unique_ptr<BackgroundGpu> background_;
+  Device* running_ = nullptr;
+  std::optional<std::string> latestDescription_;
   std::optional<std::string> notice_;
 };
 

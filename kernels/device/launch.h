@@ -18,7 +18,7 @@ namespace cuda {
 
 /// Defined in cuda_launch.cuh, and instantiated for each kernel in its area's .cu file.
 template <class Kernel>
-void launch(int64_t count, const Kernel& kernel);
+void launch(Device& device, int64_t count, const Kernel& kernel);
 
 }  // namespace cuda
 
@@ -38,7 +38,7 @@ void launchItemByItem(Device& device, int64_t count, const Kernel& kernel) {
   static_assert(std::is_trivially_copyable_v<Kernel>, "a kernel is copied to the GPU bit by bit");
 #ifndef BATCHSCOPE_WITHOUT_CUDA
   if (device.kind() == DeviceKind::Cuda) {
-    cuda::launch(count, kernel);
+    cuda::launch(device, count, kernel);
     return;
   }
 #endif

@@ -1,5 +1,29 @@
 # Decides whether CUDA is built in, and for which GPUs. Sets BATCHSCOPE_WITH_CUDA.
 
+# Narrows the list in `variable` to the machine's own GPUs, if `nvcc` knows all of them. `native` is
+# what CMake found by asking the driver: a list such as "86-real", or words where no GPU is visible.
+function(batchscope_fit_architectures variable nvcc native)
+  if(NOT native MATCHES "^[0-9]")
+    return()
+  endif()
+  execute_process(COMMAND ${nvcc} --list-gpu-code OUTPUT_VARIABLE listing ERROR_QUIET)
+  string(REGEX MATCHALL "[0-9]+" known "${listing}")
+  string(REGEX MATCHALL "[0-9]+" present "${native}")
+  foreach(architecture IN LISTS present)
+    if(NOT architecture IN_LIST known)
+      message(STATUS "Batchscope: this CUDA toolkit does not know the GPU sm_${architecture}. "
+        "A newer GPU can run the PTX that is built in, and an older one is not used")
+      return()
+    endif()
+  endforeach()
+  set(${variable} ${native} PARENT_SCOPE)
+endfunction()
+
+if(CMAKE_SCRIPT_MODE_FILE)
+  # A test wants only that function.
+  return()
+endif()
+
 set(BATCHSCOPE_WITH_CUDA OFF)
 if(NOT BATCHSCOPE_CUDA)
   message(STATUS "Batchscope: CPU-only build (BATCHSCOPE_CUDA is OFF)")
@@ -37,9 +61,9 @@ else()
 endif()
 
 enable_language(CUDA)
-# CMake asks the driver, so this is a number only where a GPU is visible.
-if(NOT architectures_were_given AND CMAKE_CUDA_ARCHITECTURES_NATIVE MATCHES "^[0-9]")
-  set(CMAKE_CUDA_ARCHITECTURES native)
+if(NOT architectures_were_given)
+  batchscope_fit_architectures(CMAKE_CUDA_ARCHITECTURES
+    ${nvcc_path} "${CMAKE_CUDA_ARCHITECTURES_NATIVE}")
 endif()
 find_package(CUDAToolkit REQUIRED)
 set(BATCHSCOPE_WITH_CUDA ON)

@@ -5,22 +5,8 @@ set -euo pipefail
 build=$(realpath "$1")
 # shellcheck source=tests/slurm/cluster.sh
 source "$(dirname "${BASH_SOURCE[0]}")/cluster.sh"
-
-fail() {
-  echo "FAIL: $*" >&2
-  exit 1
-}
-
-# Takes the exit code, then the command. Its output goes to out.txt.
-expect_exit() {
-  local status=0
-  "${@:2}" >out.txt 2>&1 || status=$?
-  ((status == $1)) || fail "${*:2} exited with $status, not $1: $(<out.txt)"
-}
-
-expect_words() {
-  grep -qF -- "$2" "$1" || fail "$1 lacks \"$2\": $(<"$1")"
-}
+# shellcheck source=tests/support/expect.sh
+source "$(dirname "${BASH_SOURCE[0]}")/../support/expect.sh"
 
 # The first line of a report says how its files were named, which differs.
 expect_same_as_single_run() {
@@ -37,7 +23,7 @@ merges_shards_that_find_faults() {
 
 passes_a_clean_run_of_fewer_files_than_shards() {
   printf '%s\n' "$dumps"/step_3940/rank_[01].safetensors >two.txt
-  expect_exit 0 "$script" --files-from two.txt -o clean.jsonl -n 3 --wait
+  expect_exit 0 "$script" --files-from two.txt -o clean.jsonl -n 3 --max-running 2 --wait
   expect_words out.txt "2 files"
 }
 
@@ -45,6 +31,8 @@ names_a_cancelled_shard_and_resumes() {
   local command=("$script" "$dumps" -o cut.jsonl -n 3) merge array
   merge=$("${command[@]}" --sbatch --hold -- "${flags[@]}" 2>/dev/null)
   array=$(squeue --noheader --name=batchscope-shard --format=%F | sort -u)
+  expect_exit 2 "${command[@]}" --resume -- "${flags[@]}"
+  expect_words out.txt "Job $array is still queued or running"
   scancel "${array}_1"
   scontrol release "${array}_0,${array}_2,$merge"
   wait_until 120 is_queue_empty || fail "the jobs did not end: $(squeue)"
@@ -62,6 +50,12 @@ names_a_cancelled_shard_and_resumes() {
   expect_exit 1 "${command[@]}" --resume --wait -- "${flags[@]}"
   rm "$dumps/step_1.safetensors"
   expect_same_as_single_run cut.jsonl
+}
+
+submits_again_once_slurm_has_forgotten_the_jobs() {
+  mkdir old.shards
+  echo 99999 >old.shards/shard.job
+  expect_exit 0 "$script" "$dumps/step_3940/rank_0.safetensors" -o old.jsonl -n 1 --wait
 }
 
 submits_nothing_that_cannot_work() {
@@ -91,7 +85,8 @@ mv out.txt single.txt
 
 start_cluster "$scratch/cluster"
 for case in merges_shards_that_find_faults passes_a_clean_run_of_fewer_files_than_shards \
-  names_a_cancelled_shard_and_resumes submits_nothing_that_cannot_work; do
+  names_a_cancelled_shard_and_resumes submits_again_once_slurm_has_forgotten_the_jobs \
+  submits_nothing_that_cannot_work; do
   "$case"
   echo "PASS: $case"
 done

@@ -35,6 +35,10 @@ target_compile_definitions(core_tests PRIVATE
   BATCHSCOPE_SANITIZE="${BATCHSCOPE_SANITIZE}")
 add_dependencies(core_tests batchscope-cli batchscope_reference)
 
+add_subdirectory(gpu)
+add_test(NAME slurm_submission
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/slurm/submission_test.sh ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+
 if(BATCHSCOPE_GUI)
   add_executable(window_tests window_main.cpp)
   batchscope_add_folders(window_tests gui widgets)

@@ -16,7 +16,9 @@ namespace {
 /// files were checked with.
 int printAudit(Console& console, const Tally& summary, const Settings& checked) {
   if (summary.checked() == 0) {
-    console.note("No batch was checked.");
+    console.note(console.settings().has(audit::shardOption)
+                     ? "No batch was checked."
+                     : "No batch was checked, so any older report was left as it is.");
   }
   const std::string text = console.wantsJson()
                                ? summary.toJson()

@@ -16,6 +16,9 @@ session::OpenInput openToCheck(Console& console) {
     requireKnownLayout(*input.profile);
     requirePoints(*input.profile, console.settings());
   }
+  if (input.dump) {
+    console.session().expectWorkOn(*input.dump);
+  }
   console.noteReadingOf(input);
   return input;
 }

@@ -12,7 +12,7 @@ namespace batchscope::cli {
 
 Console::Console(Invocation invocation)
     : operands_(std::move(invocation.operands)),
-      session_(std::move(invocation.settings)),
+      session_(std::move(invocation.settings), AutoUse::WhenWorthIt),
       styles_(stylesOfStandardOutput()),
       progress_(
           [this](std::string_view stage, double share) { progressLine_.show(stage, share); }) {}
@@ -30,6 +30,7 @@ Dump Console::readDump(const std::string& path, decltype(session::readDump)* rea
   }
   const auto input = session::OpenInput::of(read(path, settings(), progress_));
   noteReadingOf(input);
+  session_.expectWorkOn(*input.dump);
   return *input.dump;
 }
 

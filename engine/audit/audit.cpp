@@ -158,10 +158,8 @@ class Audit {
               static_cast<double>(done) / static_cast<double>(total));
         },
         progress_);
-    const bool isWhole = header_.shard.count == 1;
-    if (isWhole && (isBegun_ ? summary_.checked() + summary_.unreadable().files == 0
-                             : !isWorthReport(summary_, path_))) {
-      failWithNothingChecked(summary_);
+    if (header_.shard.count == 1 && !isWorthReport(summary_, path_) && !isBegun_) {
+      return summary_;
     }
     begin();
     if (isInOrder_) {

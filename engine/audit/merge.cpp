@@ -129,12 +129,12 @@ Merged mergeReports(const std::vector<std::string>& paths, const std::string& ou
     shards.read(path, records, progress);
   }
   const ShardReport& first = shards.requireWhole();
-  if (!isWorthReport(shards.tally(), output)) {
-    failWithNothingChecked(shards.tally());
-  }
   ReportHeader header = first.header;
   header.shard = {};
   const Settings settings = aboutFile(first.path, [&header] { return header.settings(); });
+  if (!isWorthReport(shards.tally(), output)) {
+    return {shards.tally(), settings};
+  }
   return {writeReport(output, header, std::move(records), first.ending.value_or(ReportEnding()),
                       progress),
           settings};

@@ -23,18 +23,15 @@ void lockReport(const formats::Descriptor& file, int kind, const std::string& pa
 }  // namespace
 
 bool isWorthReport(const Tally& tally, const std::string& path) {
-  return tally.checked() > 0 || (tally.unreadable().files > 0 && !session::isReport(path));
-}
-
-void failWithNothingChecked(const Tally& tally) {
-  const FileCount& passed = tally.unreadable().files > 0 ? tally.unreadable() : tally.skipped();
-  if (passed.files == 0) {
+  if (tally.files() == 0) {
     fail("There is no file to check, so no report was written. Name a folder that holds dumps.");
   }
-  fail("No file was checked, so no report was written. {}, {}{}: {}",
-       countedWith(passed.files, "file", "was", "were") +
-           (tally.unreadable().files > 0 ? " unreadable" : " skipped"),
-       passed.files > 1 ? "first " : "", passed.firstFile, passed.firstMessage);
+  if (const FileCount& skipped = tally.skipped(); skipped.files == tally.files()) {
+    fail("No file is a dump, so no report was written. {} skipped, {}{}: {}",
+         countedWith(skipped.files, "file", "was", "were"), skipped.files > 1 ? "first " : "",
+         skipped.firstFile, skipped.firstMessage);
+  }
+  return tally.checked() > 0 || !session::isReport(path);
 }
 
 void requireRoomForReport(const std::string& path) {

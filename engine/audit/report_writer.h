@@ -11,11 +11,8 @@
 namespace batchscope::audit {
 
 /// Returns whether a report of these files is to be written at `path`. One that has checked no file
-/// never replaces another, and is written only if it can say which files were unreadable.
+/// never replaces another. Throws Error if no file was even meant as a dump.
 bool isWorthReport(const Tally& tally, const std::string& path);
-
-/// Throws the Error for an audit or a merge that has checked no file.
-[[noreturn]] void failWithNothingChecked(const Tally& tally);
 
 /// Throws Error unless a report may take the place of what is at `path`.
 void requireRoomForReport(const std::string& path);

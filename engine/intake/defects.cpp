@@ -5,12 +5,14 @@
 #include <map>
 #include <unordered_map>
 
+#include "engine/core/element.h"
 #include "engine/core/text.h"
 #include "engine/intake/likeness.h"
 #include "engine/intake/mapping.h"
 #include "engine/intake/ragged_table.h"
 #include "engine/intake/roles.h"
 #include "engine/intake/rows.h"
+#include "kernels/tensors/compare.h"
 
 namespace batchscope::intake {
 namespace {
@@ -211,6 +213,31 @@ const Field* anyIdsOf(const Batch& batch) {
   return best;
 }
 
+/// Floats that copy the ids are read as labels, which would hide a fraction or a NaN among them.
+void findFractions(const Context& context, const Field& ids, Batch& batch) {
+  for (const Field& field : batch.fields) {
+    const Tensor* tensor = field.tensor();
+    if (tensor == nullptr || !isFloat(tensor->dtype()) ||
+        tensor->shape() != ids.tensor()->shape() ||
+        (&field != &ids && !(roles::labels.goesBy(field.name) &&
+                             likenessOf(context, *tensor, *ids.tensor()).echoOffset()))) {
+      continue;
+    }
+    tensors::Differences fractions;
+    tensors::addDifferences(context.device, context.load(*tensor),
+                            {context.loadWholeNumbers(*tensor).as<const std::byte>(), DType::Int64},
+                            {}, 0, fractions);
+    if (fractions.count > 0) {
+      const Element value =
+          elementAt(tensor->bytes(context.progress), tensor->dtype(), fractions.first);
+      batch.defects.push_back(
+          {field.origin, fmt::format("{}{} is {}, where a whole number was expected", field.origin,
+                                     shapeText(indexOfFlat(fractions.first, tensor->shape())),
+                                     elementText(value, tensor->dtype()))});
+    }
+  }
+}
+
 void judgeUnread(const Context& context, const Unread& unread, bool isBesideIds, const Field* ids,
                  Batch& batch) {
   if (std::string damage = unread.damage(); !damage.empty()) {
@@ -284,6 +311,9 @@ void findDefects(const Context& context, Batch& batch) {
     }
   }
   const Field* ids = anyIdsOf(batch);
+  if (ids != nullptr) {
+    findFractions(context, *ids, batch);
+  }
   std::map<std::string_view, bool> isRoleFilled;
   for (auto& [name, fields] : fieldsUnderRole) {
     const auto [filled, isNew] = isRoleFilled.try_emplace(names::lastPart(name));

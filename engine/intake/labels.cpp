@@ -140,7 +140,8 @@ std::optional<Field> maskToDeriveLabels(const Context& context, const Batch& bat
       return *field;
     }
     const bool coversLastColumns =
-        !batch.wasRagged && shape.size() == 2 && shape[0] == whole[0] && shape[1] < whole[1];
+        !batch.wasRagged && !(name == "loss_mask" && batch.find(roles::offsets) != nullptr) &&
+        shape.size() == 2 && shape[0] == whole[0] && shape[1] < whole[1];
     if (coversLastColumns) {
       Device& device = context.device;
       const Buffer<const int64_t> widened =

@@ -80,7 +80,7 @@ class ModelWriter {
     const std::string folder = trtllm::enginePathOf(spec);
     file(trtllm::joinedPath(folder, trtllm::configFileName)) = configOf(built);
     for (int64_t rank = 0; rank < ranks; ++rank) {
-      file(fmt::format("{}/rank{}.engine", folder, rank)).clear();
+      file(fmt::format("{}/rank{}.engine", folder, rank)) = "This stands in for an engine.\n";
     }
   }
 

@@ -34,13 +34,14 @@ struct Session::TokenizerSlot {
   tokenizer::SharedTokenizer loaded;
 };
 
-Session::Session(Settings settings)
+Session::Session(Settings settings, AutoUse use)
     : settings_(std::move(settings)),
+      use_(use),
       tokenizer_(std::make_shared<TokenizerSlot>()),
-      devices_(std::make_shared<DeviceRunner>(settings_.text(options::device))) {}
+      devices_(std::make_shared<DeviceRunner>(settings_.text(options::device), use)) {}
 
 Session Session::with(Settings settings) const {
-  Session other(std::move(settings));
+  Session other(std::move(settings), use_);
   const auto agreesOn = [&](const Option& option) {
     return other.settings_.text(option) == settings_.text(option);
   };
@@ -64,8 +65,18 @@ Session Session::withTokenizer(tokenizer::SharedTokenizer loaded) const {
 
 Session Session::withOwnDevice() const {
   Session other = *this;
+  other.use_ = AutoUse::Cpu;
   other.devices_ = std::make_shared<DeviceRunner>(settings_.text(options::device));
   return other;
+}
+
+void Session::expectWorkOn(const Dump& dump) const {
+  for (const Entry& entry : dump.entries) {
+    // A file may claim any size, and the sum of many such must not overflow.
+    devices_->expectWork(entry.tensor() != nullptr
+                             ? std::min(entry.tensor()->byteCount(), bytesThatRepayGpuStart)
+                             : 0);
+  }
 }
 
 tokenizer::SharedTokenizer Session::tokenizer(Progress& progress) const {

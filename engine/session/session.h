@@ -19,7 +19,8 @@ namespace batchscope::session {
 /// share them. Any thread may use a session, but only one at a time may use its device.
 class Session {
  public:
-  explicit Session(Settings settings = {});
+  /// `use` says whether `--device auto` may take a free GPU.
+  explicit Session(Settings settings = {}, AutoUse use = AutoUse::Cpu);
 
   /// Returns a session of other settings, which shares the tokenizer and the device of this one
   /// wherever it names the same.
@@ -28,7 +29,8 @@ class Session {
   /// Returns a session that uses this tokenizer, or none, whatever the settings name.
   Session withTokenizer(tokenizer::SharedTokenizer loaded) const;
 
-  /// Returns a session whose device another thread can use beside this one's.
+  /// Returns a session whose device another thread can use beside this one's. For it, `auto` is
+  /// the CPU.
   Session withOwnDevice() const;
 
   const Settings& settings() const { return settings_; }
@@ -45,6 +47,9 @@ class Session {
   auto run(Progress& progress, const Work& work) const {
     return devices_->run([&](Device& device) { return work(Context{device, progress}); });
   }
+
+  /// Tells the device's choice how large the tensors of a dump are, before the work on them.
+  void expectWorkOn(const Dump& dump) const;
 
   std::string deviceDescription() const { return devices_->description(); }
 
@@ -71,6 +76,7 @@ class Session {
   struct TokenizerSlot;
 
   Settings settings_;
+  AutoUse use_;
   std::shared_ptr<TokenizerSlot> tokenizer_;
   std::shared_ptr<DeviceRunner> devices_;
 };

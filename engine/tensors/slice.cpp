@@ -69,11 +69,8 @@ std::string Table::rowText(int64_t row, IndexRange columns, char separator) cons
 }
 
 BlockMap Table::measure(const Context& context, const BlockGrid& grid) const {
-  if (resident_.empty() || residentOn_ != context.device.kind()) {
-    resident_ = upload(context.device, bytes_);
-    residentOn_ = context.device.kind();
-  }
-  return {grid, measureBlocks(context.device, {resident_, statistics_.dtype}, columns_, grid)
+  return {grid, measureBlocks(context.device, {upload(context.device, bytes_), statistics_.dtype},
+                              columns_, grid)
                     .download(context.device)};
 }
 

@@ -59,7 +59,6 @@ class Table {
   /// One line, without its end, with numbers that read back exactly.
   std::string rowText(int64_t row, IndexRange columns, char separator) const;
 
-  /// Call it from one thread at a time: it keeps the table on the device between calls.
   BlockMap measure(const Context& context, const BlockGrid& grid) const;
 
   void writeCsv(const std::string& path, Progress& progress) const;
@@ -69,8 +68,6 @@ class Table {
   int64_t columns_;
   Bytes bytes_;
   Statistics statistics_;
-  mutable Buffer<const std::byte> resident_;
-  mutable DeviceKind residentOn_ = DeviceKind::Cpu;
 };
 
 /// Blocks over these rows and columns, no more of them than the picture has pixels.

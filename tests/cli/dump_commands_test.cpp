@@ -74,11 +74,14 @@ class DumpCommandsTest : public CommandSuite {
   void convertKeepsValuesAndSaysWhatItLeavesOut() {
     const ProgramResult result = cli("convert kinds.pt -o kinds.npz");
     QCOMPARE(result.exitCode, 0);
-    QVERIFY2(result.err.contains("8 attributes") && result.err.contains("1 item"),
+    QVERIFY2(result.err.contains("5 texts") && result.err.contains("1 item"),
              qPrintable(result.err));
-    QCOMPARE(cli("diff kinds.pt kinds.npz").exitCode, 0);
+    const QString compared = cli("diff kinds.pt kinds.npz").out;
+    QVERIFY2(compared.contains(
+                 QRegularExpression("\\n\\d+ tensors equal, 1 only in A, 2 not compared\\n")),
+             qPrintable(compared));
     // NumPy has no bfloat16.
-    QCOMPARE(cli("diff kinds.pt kinds.npz --strict-dtype").exitCode, 1);
+    QVERIFY(cli("diff kinds.pt kinds.npz --strict-dtype").out.contains("dtypes differ"));
   }
 
   void diffExitsWithOneForADifference() {

@@ -182,13 +182,14 @@ class LimitsTest : public CommandSuite {
   }
 
   void runningOutOfDiskIsAMessageAndLosesNothing() {
-    scratch().write("kept.npz", "earlier");
+    const std::string earlier = contentOf(dataFile("batch.npz"));
+    scratch().write("kept.npz", earlier);
     const QStringList before = scratch().fileNames();
     const ProgramResult result =
         run("ulimit -f 8; batchscope-cli convert speech.safetensors -o kept.npz");
     QVERIFY2(result.err.contains("kept.npz: cannot be written"), qPrintable(result.err));
     QCOMPARE(result.exitCode, 2);
-    QCOMPARE(contentOf(scratch().path("kept.npz")), "earlier");
+    QCOMPARE(contentOf(scratch().path("kept.npz")), earlier);
     QCOMPARE(scratch().fileNames(), before);
 
     const ProgramResult printing = cli("rules >/dev/full");

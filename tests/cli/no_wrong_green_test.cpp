@@ -62,18 +62,21 @@ class NoWrongGreenTest : public CommandSuite {
     scratch().write("broken/step_1.json", cutDump());
     QCOMPARE(run("mkdir none && batchscope-cli audit good -o old.jsonl").exitCode, 0);
     const std::string before = contentOf(scratch().path("old.jsonl"));
-    for (const QString folder : {"none", "logs", "broken"}) {
+    for (const QString folder : {"none", "logs"}) {
       VERIFY_EXIT(cli("audit " + folder + " -o old.jsonl"), 2, "no report was written");
       QCOMPARE(contentOf(scratch().path("old.jsonl")), before);
     }
     QCOMPARE(run("batchscope-cli audit logs -o new.jsonl; test -e new.jsonl").exitCode, 1);
+    VERIFY_EXIT(cli("audit broken -o old.jsonl"), 1, "older report was left");
+    QCOMPARE(contentOf(scratch().path("old.jsonl")), before);
     VERIFY_EXIT(cli("audit broken -o new.jsonl"), 1, "1 unreadable");
+    QCOMPARE(recordsIn(scratch().path("new.jsonl")).size(), 1);
 
     QCOMPARE(
         run("for i in 0 1; do batchscope-cli audit logs --shard $i/2 -o s$i.jsonl || exit 9; done")
             .exitCode,
         0);
-    VERIFY_EXIT(cli("merge s0.jsonl s1.jsonl -o old.jsonl"), 2, "No file was checked");
+    VERIFY_EXIT(cli("merge s0.jsonl s1.jsonl -o old.jsonl"), 2, "No file is a dump");
   }
 
   void anAuditNeverMerelySkipsADump() {

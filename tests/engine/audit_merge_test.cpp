@@ -28,6 +28,7 @@ Tally mergeInto(const Scratch& scratch, const std::vector<std::string>& reports)
 
 void writeAnyRun(const Scratch& scratch) {
   scratch.write("run/notes.txt", "no dump");
+  scratch.write("run/step_121.json", anyOf<std::string>({cleanDump(), cutDump()}));
   for (int64_t left = anyBetween(0, 14); left > 0; --left) {
     const int64_t tokens = anyBetween(2, 12);
     scratch.write(

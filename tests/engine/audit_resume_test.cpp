@@ -61,7 +61,11 @@ class AuditResumeTest : public QObject {
   void whatIsDoneIsNotReadAgain() {
     const UnbrokenAudit audit;
     audit.leave(audit.firstLines(2));
-    audit.scratch.write("run/step_9.json", cutDump());
+    // Only reading it could show that the file has changed, since its size and its time have not.
+    const std::string done = audit.scratch.path("run/step_9.json");
+    const auto written = std::filesystem::last_write_time(done);
+    audit.scratch.write("run/step_9.json", std::string(contentOf(done).size(), '?'));
+    std::filesystem::last_write_time(done, written);
     auditInto(audit.report, {audit.run}, "--resume");
     QCOMPARE(contentOf(audit.report), audit.text);
   }
@@ -101,7 +105,7 @@ class AuditResumeTest : public QObject {
     VERIFY_REFUSED(auditInto(audit.report, {audit.run}, "--resume --shard 0/2"), "is shard 0/1");
     VERIFY_REFUSED(auditInto(audit.report, {other}, "--resume"), "is an audit of");
     QCOMPARE(contentOf(audit.report), audit.text);
-    VERIFY_REFUSED(auditInto(other, {audit.run}, "--resume"), "is no audit report");
+    VERIFY_REFUSED(auditInto(other, {audit.run}, "--resume"), "is not an audit's report");
     QCOMPARE(contentOf(other), cleanDump());
   }
 

@@ -28,7 +28,8 @@ QStringList filesListedIn(const Scratch& scratch, const std::vector<std::string>
 audit::Record recordOfOne(std::string_view name, std::string_view content,
                           std::string_view flagWords = {}) {
   const Scratch scratch;
-  auditInto(scratch.path("report.jsonl"), {scratch.write(name, content)}, flagWords);
+  auditInto(scratch.path("report.jsonl"),
+            {scratch.write(name, content), scratch.write("z.json", cleanDump())}, flagWords);
   return recordsIn(scratch.path("report.jsonl")).at(0);
 }
 
@@ -51,14 +52,13 @@ class AuditTest : public QObject {
              (QStringList{"a/rank2/s1.pt", "a/rank10/s1.pt", "b/step_9.pt", "b/step_10.pt"}));
   }
 
-  void aFolderOfNothingButNpyFilesIsOneDump() {
+  void theNpyFilesOfAFolderAreOneDump() {
     const Scratch scratch;
     for (const char* name : {"run/1/input_ids.npy", "run/1/labels.npy", "run/1/.DS_Store",
                              "run/2/input_ids.npy", "run/2/batch.pt"}) {
       scratch.write(name, idsArray());
     }
-    QCOMPARE(filesListedIn(scratch, {"run"}),
-             (QStringList{"run/1", "run/2/batch.pt", "run/2/input_ids.npy"}));
+    QCOMPARE(filesListedIn(scratch, {"run"}), (QStringList{"run/1", "run/2", "run/2/batch.pt"}));
     auditInto(scratch.path("report.jsonl"), {scratch.path("run/1")});
     QCOMPARE(recordsIn(scratch.path("report.jsonl")).at(0).figures.tokens, 3);
   }

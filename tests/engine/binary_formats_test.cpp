@@ -135,12 +135,13 @@ class BinaryFormatsTest : public QObject {
 
   void aFailedWriteLeavesTheOldFile() {
     const Scratch scratch;
-    const std::string path = scratch.write("out.npz", "precious");
+    const std::string precious = contentOf(dataFile("batch.npz"));
+    const std::string path = scratch.write("out.npz", precious);
     std::vector<NamedTensor> tensors = oneOfEachDType();
     tensors.push_back(
         {"gone", Tensor(DType::Int8, {1}, [](Progress&) -> Bytes { fail("vanished"); })});
     QCOMPARE(errorOf([&] { formats::writeTensors(strictContext(), tensors, path); }), "vanished");
-    QCOMPARE(contentOf(path), "precious");
+    QCOMPARE(contentOf(path), precious);
     QCOMPARE(scratch.fileNames(), QStringList{"out.npz"});
   }
 

@@ -38,9 +38,10 @@ class CheckOffsetsTest : public QObject {
     QCOMPARE(foundInTwoRows(R"("cu_seqlens": [[0, 4], [0, 4], [0, 4]])"), "E shape cu_seqlens");
   }
 
-  void dummyMasksAndPaddedBatchesHaveNoMisfit() {
+  void aDummyMaskAndAMaskOfTheAnswerAreNoMisfit() {
     QCOMPARE(foundInOneRow(R"("cu_seqlens": [0, 3, 8], "attention_mask": [1])"), "");
-    QCOMPARE(foundInOneRow(R"("loss_mask": [1, 1], "position_ids": [0, 1])"), "");
+    QCOMPARE(foundInOneRow(R"("loss_mask": [1, 1])"), "");
+    QCOMPARE(foundInOneRow(R"("position_ids": [0, 1])"), "E shape position_ids");
   }
 
   void offsetsMustBeInt32UnlessTheyHaveNoDType() {

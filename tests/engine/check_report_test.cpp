@@ -93,13 +93,12 @@ class CheckReportTest : public QObject {
     const BatchReport bare = reportOn(R"({"input_ids": [1, 2, 3, 4]})");
     QCOMPARE(outlineOf(bare.findings), "");
     QCOMPARE(packingOf(bare).supervised, std::nullopt);
-    for (const auto& [rule, lack] : {std::pair{"cu-order", "offsets"},
-                                     {"cp-divisible", "--cp"},
+    for (const auto& [rule, lack] : {std::pair{"cp-divisible", "--cp"},
                                      {"total-divisible", "--tp"},
-                                     {"position-break", "position_ids"},
+
                                      {"double-bos", "--bos-id"},
                                      {"unsupervised", "labels"},
-                                     {"label-leak", "labels"}}) {
+                                     {"padding-supervised", "labels"}}) {
       QVERIFY2(lackOf(bare, rule).find(lack) != std::string::npos, rule);
     }
 

@@ -118,9 +118,9 @@ class IntakeCollatedTest : public QObject {
 
   void labelsOfOtherKindsOfModelAreSetAside() {
     for (const char* members :
-         {R"("labels": [[1.5, 2, 3], [4, 5, 6]])", R"("labels": [0, 1])",
+         {R"("labels": [[0.5, 0.25, 7.5], [0.125, 2, 0.5]])", R"("labels": [0, 1])",
           R"("labels": [[1, 2, 3], [4, 5, 6]], "decoder_input_ids": [[1], [1]])",
-          R"("labels": [[1, 2], [4, 5, 6]])", R"("labels": [0, 1], "cu_seqlens": [0, 3, 6])",
+          R"("labels": [[7, 9], [8, 3, 1]])", R"("labels": [0, 1], "cu_seqlens": [0, 3, 6])",
           R"("labels": [[9, 9, 9], [9, 9, -100]])",
           R"("labels": [0, 1], "loss_mask": [[1, 1, 1], [1, 1, 1]])"}) {
       const BatchReport report =

@@ -90,7 +90,7 @@ class IntakeContainersTest : public QObject {
   void jaggedRowsOutsideTheirValuesAreNotRead() {
     for (const Dump& dump : {jaggedIds({0, 6}), jaggedIds({0, 3, 2}), jaggedIds({-1, 2}),
                              jaggedIds({INT64_MIN, INT64_MAX}), jaggedIds({1, 5}, {INT64_MAX})}) {
-      VERIFY_REFUSED(reportOn(dump), "nothing to check");
+      VERIFY_REFUSED(reportOn(dump), "input_ids cannot be read", "it has 5 values");
     }
   }
 
@@ -101,7 +101,7 @@ class IntakeContainersTest : public QObject {
       VERIFY_REFUSED(reportOn(dumpOf({{name, tensorOf({0, int64_t{1} << 59}, {})}})), name,
                      "2147483647 tokens");
     }
-    QCOMPARE(findingsIn(dumpOf({{"input_ids", tensorOf({8, 0}, {})}})), "");
+    QCOMPARE(findingsIn(dumpOf({{"input_ids", tensorOf({8, 0}, {})}})), "E empty");
   }
 
   void cutTensorsCountAsNames() {

@@ -137,7 +137,7 @@ class PackTest : public QObject {
     add(R"({"input_ids": [[[[1]]]]})", "[B, S]");
     add(R"({"input_ids": [1, 2], "labels": [1]})", "labels has the shape [1]");
     add(R"({"input_ids": [[1, 2], [3]], "labels": [[1], [3, 4]]})", "do not fit the ids");
-    add(R"({"input_ids": [1, 2], "loss_mask": [[1, 1]]})", "loss_mask has the shape [1, 2]");
+    add(R"({"input_ids": [1, 2], "loss_mask": [[1, 1, 1]]})", "loss_mask has the shape [1, 3]");
     add(R"({"input_ids": [1, 2], "embeds": [[1.0]]})", "one more axis");
     add(R"({"input_ids": [1, 2], "text_cu_seqlens": [0, 3]})", "from 0 to 2");
     add(R"({"input_ids": [1, 2], "text_cu_seqlens": [0, 0, 2]})", "rise strictly");

@@ -118,8 +118,9 @@ class PickleTest : public QObject {
     }
   }
 
-  void aSecondPickleIsNoted() {
-    QVERIFY(read(pickleOf("N") + pickleOf("N")).notes.at(0).starts_with("4 bytes"));
+  void aSecondPickleIsReadAndOtherBytesAreNoted() {
+    QCOMPARE(outlineOf(read(pickleOf("N") + pickleOf("N"))), "0 = null; 1 = null");
+    QVERIFY(read(pickleOf("N") + "junk").notes.at(0).starts_with("4 bytes"));
   }
 
   void referencesCannotMultiplyWithoutEnd() {

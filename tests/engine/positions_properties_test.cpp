@@ -59,8 +59,8 @@ void assertCheckKnowsTheVariant(Device& device, const PositionsCase& batch) {
   for (const auto& [name, tensor] : computed.tensors) {
     putTensor(tensors, name, tensor);
   }
-  const intake::Batch stored =
-      session::Session(flags(batch.modelFlags())).chosenBatch(contextOn(device), dumpOf(tensors));
+  const intake::Batch stored = session::Session(flags(batch.modelFlags()))
+                                   .chosenBatch(contextOn(device), dumpOf(tensors), "positions");
   const auto [summary, verdicts, stretches] = positions::checkPositions(contextOn(device), stored);
   RC_ASSERT(outlineOf(verdicts.findings).toStdString() ==
             outlineOf(computed.findings).toStdString());

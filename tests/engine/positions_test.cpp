@@ -168,7 +168,7 @@ class PositionsTest : public QObject {
           {R"("cu_seqlens": [0, 2, 3], "cu_seqlens_padded": [0, 1, 3])", "cu_seqlens_padded"}}) {
       const std::string json = promptJson("abc", tensors);
       VERIFY_REFUSED(computedFor(json, "--model qwen2-vl"), name);
-      QCOMPARE(positionFindingsIn(json, "--model qwen2-vl"), "I unsupported");
+      QCOMPARE(positionFindingsIn(json, "--model qwen2-vl"), "W unsupported");
     }
     VERIFY_REFUSED(computedFor(promptJson("ab/cd", R"("cu_seqlens": [0, 2])")), "cu_seqlens");
     VERIFY_REFUSED(computedFor(R"({"labels": [[1, 2]]})"), "input_ids");

@@ -44,7 +44,8 @@ class ProfilingTablesTest : public QObject {
  private Q_SLOTS:
 
   void aTidyTableIsReadByItsFlags() {
-    QCOMPARE(curvesIn(flatProfile(tidyTimes, "--x batch --y ms")), "times (all rows) 1:3 4:2");
+    QCOMPARE(curvesIn(flatProfile(tidyTimes, "--x batch --y ms")),
+             "times (all rows) 1:3000 4:2000");
     QCOMPARE(curvesIn(flatProfile(tidyTimes, "--x batch --y MS --unit ms --group gpu")),
              "times (gpu=A) 1:500 4:2000; times (gpu=B) 1:3000");
     QCOMPARE(curvesIn(flatProfile(tidyTimes, "--x batch --y ms --unit ns --where gpu=B")),

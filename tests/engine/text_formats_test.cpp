@@ -84,7 +84,7 @@ class TextFormatsTest : public QObject {
     QCOMPARE(outlineOfText("{\"a\": [1]}\r\n\r\n{\"a\": [2, 3]}\r\n"),
              "0.a: int64 [1]; 1.a: int64 [2]");
     QCOMPARE(outlineOfText("{\"a\": 1}\n", "in.jsonl"), "0.a = 1");
-    VERIFY_REFUSED(outlineOfText("{\"a\": 1}\n\n{\"a\": }\n"), "JSON Lines", "line 3");
+    QCOMPARE(outlineOfText("{\"a\": 1}\n\n{\"a\": }\n"), "0.a = 1; 1 skipped");
   }
 
   void printedTensorsKeepTheirTypes() {

@@ -144,8 +144,9 @@ class TrtllmRulesTest : public QObject {
     const std::string folder = "models/rt_engine/gpt2/fp16_plugin_paged/tp2-pp2-cp1-gpu";
     tree.addEngine(folder);
     for (const char* name : {"rank2.engine", "rank4.engine", "rank01.engine"}) {
-      tree.write(trtllm::joinedPath(folder, name), "");
+      tree.write(trtllm::joinedPath(folder, name), "engine");
     }
+    tree.write(folder + "/rank3.engine", "");
     QCOMPARE(tree.findings(), "E engine-incomplete rank1.engine x2");
     tree.remove(folder + "/config.json");
     QCOMPARE(tree.findings(), "E engine-incomplete config.json x3");

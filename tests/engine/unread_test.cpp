@@ -45,6 +45,10 @@ class UnreadTest : public QObject {
         "E unusable labels");
     row("a text", R"("labels": [[21, "n/a", 17, 48, 52, 66], [71, 13, 94, 25, 38, 44]])",
         "E unusable labels");
+    row("a fraction", R"("labels": [[21, 34.5, 17, 48, 52, 66], [71, 13, 94, 25, 38, 44]])",
+        "E unusable labels");
+    row("a NaN", R"("labels": [[21, NaN, 17, 48, 52, 66], [71, 13, 94, 25, 38, 44]])",
+        "E unusable labels");
     row("a missing row", R"("labels": [null, [71, 13, 94, 25, 38, 44]])", "E unusable labels");
     row("a printed list", R"("labels": "[[21, 35, 17], [71, 13, 94]]")", "E unusable labels");
     row("quoted numbers", R"("labels": [["21", "35"], ["71", "13"]])", "E unusable labels");

@@ -60,10 +60,8 @@ class WrappedTensorsTest : public QObject {
   }
 
   void whatHasNoValuesIsRefusedOrAnError() {
-    VERIFY_REFUSED((reportOn(wrapped("meta")).rethrowRefusalOf("packing"), 0), "input_ids",
-                   "meta device");
-    VERIFY_REFUSED((reportOn(wrapped("partial")).rethrowRefusalOf("packing"), 0), "input_ids",
-                   "summand");
+    VERIFY_REFUSED(reportOn(wrapped("meta")), "input_ids", "meta device");
+    VERIFY_REFUSED(reportOn(wrapped("partial")), "input_ids", "summand");
     QCOMPARE(findingsIn(wrapped("sparse")), "E unusable labels");
   }
 
@@ -72,12 +70,12 @@ class WrappedTensorsTest : public QObject {
     const std::string shape = "K\x02K\x0c\x86";
     const Dump named =
         readContent(scratch, objectWithState("}" + pickledText("input_ids") + shape + "s"));
-    VERIFY_REFUSED((reportOn(named).rethrowRefusalOf("packing"), 0), "input_ids", "only a shape");
+    VERIFY_REFUSED(reportOn(named), "input_ids", "only a shape");
     QCOMPARE(packingOf(reportOn(named, "--map input_ids=input_ids")).tokens, 2);
 
     // A shape and its strides would pass for an (x, y) pair.
     const Dump positional = readContent(scratch, objectWithState(shape + "K\x0cK\x01\x86\x86"));
-    QVERIFY(!reportOn(positional).anyAreaApplies());
+    VERIFY_REFUSED(reportOn(positional), "nothing to check");
 
     const Dump listed = readContent(scratch, objectWithState("}" + pickledText("input_ids") +
                                                              "](K\x05K\x06K\x07"

@@ -109,7 +109,7 @@ class CheckingViewsTest : public QObject {
     QVERIFY(rulesShown(driver).contains("packing.position-break"));
 
     driver.click(driver.child<QToolButton>("unchecked"));
-    VERIFY_HAS(driver.child<QLabel>("unchecked-rules").text(), "cu-order");
+    VERIFY_HAS(driver.child<QLabel>("unchecked-rules").text(), "cp-divisible");
   }
 
   void theUncheckedRulesScrollInsteadOfGrowingTheWindow() {
@@ -218,7 +218,7 @@ class CheckingViewsTest : public QObject {
       }
     }
     driver.drop({scratch.write("empty.json", R"({"input_ids": [[]], "cu_seqlens": [0]})")});
-    QCOMPARE(rulesShown(driver), QStringList{"packing.cu-order"});
+    QCOMPARE(rulesShown(driver), (QStringList{"packing.empty", "packing.cu-order"}));
   }
 
   void thePlanFollowsItsCurveAndExportsWhatTheCliDoes() {

@@ -65,7 +65,9 @@ class FrontEndsTest : public CommandSuite {
     const std::string path = scratch().path("sample.safetensors");
     QCOMPARE(cli("sample " + name + " -o sample.safetensors").exitCode, 0);
     const ProgramResult checked = cli("check sample.safetensors --json");
-    QCOMPARE(cli("audit sample.safetensors -o report.jsonl").exitCode, checked.exitCode % 2);
+    QCOMPARE(
+        run("rm -f report.jsonl; batchscope-cli audit sample.safetensors -o report.jsonl").exitCode,
+        std::min(checked.exitCode, 1));
     const std::map<std::string, QJsonArray> audited =
         findingsOfReport(scratch().path("report.jsonl"));
     Driver driver;
@@ -76,7 +78,7 @@ class FrontEndsTest : public CommandSuite {
       // It is no batch, and none of the four may call it clean.
       QCOMPARE(checked.exitCode, 2);
       QVERIFY_THROWS_EXCEPTION(api::Error, findingsOfLibrary(path));
-      QVERIFY(audited.empty());
+      QVERIFY(recordsIn(scratch().path("report.jsonl")).at(0).status == audit::Status::Unreadable);
       QVERIFY(!document.report()->anyAreaApplies() &&
               !driver.window().workspace().outcome().wasChecked);
       return;
@@ -177,7 +179,7 @@ class FrontEndsTest : public CommandSuite {
 
   void packingDoesNotHideThatTheCheckWasRefused() {
     Driver driver(flags("--unpad mask --dialect nemo-thd"));
-    driver.openSample("double-shift");
+    driver.openSample("pad-is-eos");
     QCOMPARE(driver.window().workspace().command().name, "pack");
     QVERIFY(!driver.window().workspace().outcome().wasChecked);
     VERIFY_HAS(driver.window().message(), "--dialect nemo-thd needs cu_seqlens");

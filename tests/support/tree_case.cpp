@@ -60,7 +60,7 @@ void TreeCase::remove(std::string_view name) const {
 
 void TreeCase::addEngine(std::string_view folder, std::string_view config) const {
   write(trtllm::joinedPath(folder, "config.json"), config);
-  write(trtllm::joinedPath(folder, "rank0.engine"), "");
+  write(trtllm::joinedPath(folder, "rank0.engine"), "engine");
 }
 
 trtllm::Resolution TreeCase::resolve(std::string_view flagWords) const {

@@ -24,7 +24,7 @@ void unsetAll(Settings& settings, const OptionList& options) {
 }  // namespace
 
 Document::Document(JobRunner& jobs, Settings settings, QObject* parent)
-    : QObject(parent), jobs_(jobs), settings_(std::move(settings)) {
+    : QObject(parent), jobs_(jobs), settings_(std::move(settings)), session_({}, AutoUse::Eager) {
   renewSession();
 }
 

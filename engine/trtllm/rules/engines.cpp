@@ -1,6 +1,7 @@
 #include "engine/trtllm/rules/engines.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <map>
 #include <set>
 
@@ -18,7 +19,9 @@ namespace rules {
 constexpr Rule engineIncomplete{
     .id = "trtllm.engine-incomplete",
     .severity = Severity::Error,
-    .when = "An engine's folder lacks config.json, or the file of one of its ranks.",
+    .when =
+        "An engine's folder lacks config.json, or the file of one of its ranks is missing or "
+        "empty.",
     .why = "The rank that finds no file stops, and the others may wait for it for ever.",
     .advice = "Delete the folder and build the engine again.",
 };
@@ -49,6 +52,12 @@ int64_t rankCountOf(const ModelSpec& spec) {
   return __builtin_mul_overflow(spec.tp * spec.pp, spec.cp, &ranks) ? most : std::min(ranks, most);
 }
 
+/// A build that was killed, or that ran out of disk, leaves such a file.
+bool isEmptyFile(const std::string& place) {
+  std::error_code ignored;
+  return std::filesystem::file_size(place, ignored) == 0;
+}
+
 /// Returns the ranks that have an engine file. A name can ask for billions of ranks, so this goes
 /// through the files and not the ranks.
 std::set<int64_t> ranksWithFiles(const ResourceTree& tree, const std::string& folder,
@@ -58,7 +67,8 @@ std::set<int64_t> ranksWithFiles(const ResourceTree& tree, const std::string& fo
     const std::vector<std::string_view> digits = splitAtAny(name, "rank.engine");
     const int64_t rank = digits.size() == 1 ? parseInteger(digits[0]).value_or(-1) : -1;
     if (rank >= 0 && rank < ranks && name == rankFileOf(rank) &&
-        tree.has(joinedPath(folder, name))) {
+        tree.has(joinedPath(folder, name)) &&
+        !isEmptyFile(tree.placeOnDisk(joinedPath(folder, name)))) {
       present.insert(rank);
     }
   }

@@ -28,11 +28,15 @@ if(BATCHSCOPE_SANITIZE)
     COMPILE_OPTIONS -fno-sanitize=pointer-overflow)
 endif()
 
-# The model presets are compiled in, so that the programs need no files beside them.
-set(presets ${PROJECT_SOURCE_DIR}/resources/mrope_models.yaml)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${presets})
-file(READ ${presets} BATCHSCOPE_MODEL_PRESETS)
-configure_file(positions/model_presets.h.in generated/engine/positions/model_presets.h @ONLY)
+# The tables of models and trainers are compiled in, so that the programs need no files beside them.
+function(batchscope_compile_in resource variable header)
+  set(path ${PROJECT_SOURCE_DIR}/resources/${resource})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+  file(READ ${path} ${variable})
+  configure_file(${header}.in generated/engine/${header} @ONLY)
+endfunction()
+batchscope_compile_in(mrope_models.yaml BATCHSCOPE_MODEL_PRESETS positions/model_presets.h)
+batchscope_compile_in(trainers.yaml BATCHSCOPE_TRAINERS intake/trainer_table.h)
 target_include_directories(batchscope_engine PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
 add_subdirectory(facade)

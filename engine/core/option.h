@@ -31,6 +31,8 @@ struct Option {
   std::string_view valueName;     ///< This stands for the value in --help.
   std::string_view defaultValue;  ///< It is empty if the option has no default.
   std::string_view unsetLabel;    ///< The window shows this to say what having no value means.
+  /// It is set for a list whose first value stands for all where only one is wanted.
+  bool leadsWithMainValue = false;
   char shortName = 0;
   int64_t least = std::numeric_limits<int64_t>::min();
   int64_t most = std::numeric_limits<int64_t>::max();

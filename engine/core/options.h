@@ -20,12 +20,14 @@ inline constexpr auto conventions = words("shifted", "unshifted");
 inline constexpr auto padNames = words("pad_token_id", "padding_id", "pad_id");
 inline constexpr auto eosNames = words("eos_token_id", "eos_id");
 inline constexpr auto bosNames = words("bos_token_id", "bos_id");
+inline constexpr auto unknownNames = words("unk_token_id", "unk_id");
+inline constexpr auto decoderStartNames = words("decoder_start_token_id");
 inline constexpr auto vocabNames = words("vocab_size");
 inline constexpr auto placeholderNames =
     words("placeholder_id", "image_token_id", "video_token_id", "audio_token_id");
 inline constexpr auto imageNames = words("image_token_id");
 inline constexpr auto videoNames = words("video_token_id");
-inline constexpr auto cpNames = words("cp_size", "context_parallel_size");
+inline constexpr auto cpNames = words("local_cp_size", "cp_size", "context_parallel_size");
 inline constexpr auto tpNames = words("tp_size", "tensor_model_parallel_size");
 inline constexpr auto alignmentNames = words("token_alignment");
 inline constexpr auto ignoreNames = words("ignore_index");
@@ -115,10 +117,11 @@ inline constexpr Option padId{
 
 inline constexpr Option eosId{
     .name = "eos-id",
-    .type = OptionType::Integer,
-    .label = "EOS id",
-    .help = "The id of the token that ends a text or a turn",
+    .type = OptionType::IntegerList,
+    .label = "EOS ids",
+    .help = "The id of a token that ends a text or a turn",
     .unsetLabel = "none",
+    .leadsWithMainValue = true,
     .dumpNames = detail::eosNames,
 };
 
@@ -131,11 +134,29 @@ inline constexpr Option bosId{
     .dumpNames = detail::bosNames,
 };
 
+inline constexpr Option unknownId{
+    .name = "unk-id",
+    .type = OptionType::Integer,
+    .label = "Unknown id",
+    .help = "The id of the token that stands for text outside the vocabulary",
+    .unsetLabel = "none",
+    .dumpNames = detail::unknownNames,
+};
+
+inline constexpr Option decoderStartId{
+    .name = "decoder-start-id",
+    .type = OptionType::Integer,
+    .label = "Decoder start id",
+    .help = "The id that a seq2seq model puts before its labels",
+    .unsetLabel = "none",
+    .dumpNames = detail::decoderStartNames,
+};
+
 inline constexpr Option vocabSize{
     .name = "vocab-size",
     .type = OptionType::Integer,
     .label = "Vocabulary size",
-    .help = "Every label must be below this",
+    .help = "Every id and label must be below this",
     .unsetLabel = "unknown",
     .least = 1,
     .dumpNames = detail::vocabNames,
@@ -234,8 +255,9 @@ inline OptionList reading() {
 
 /// Returns the options whose values a dump may store.
 inline OptionList storedInDumps() {
-  return {&padId, &eosId, &bosId,          &placeholderId, &vocabSize,   &ignoreIndex,
-          &cp,    &tp,    &tokenAlignment, &imageTokenId,  &videoTokenId};
+  return {&padId,          &eosId,        &bosId,       &unknownId, &decoderStartId,
+          &placeholderId,  &vocabSize,    &ignoreIndex, &cp,        &tp,
+          &tokenAlignment, &imageTokenId, &videoTokenId};
 }
 
 }  // namespace batchscope::options

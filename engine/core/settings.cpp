@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <set>
 
 #include <fmt/format.h>
 
@@ -30,11 +29,16 @@ int64_t checkedInteger(const Option& option, std::string_view text) {
 
 std::vector<std::string> checkedIntegerList(const Option& option,
                                             const std::vector<std::string>& texts) {
-  std::set<int64_t> numbers;
+  std::vector<int64_t> numbers;
   for (const std::string& text : texts) {
-    for (const std::string_view part : splitAtAny(text, ", ")) {
-      numbers.insert(checkedInteger(option, part));
+    for (const std::string_view part : splitAtAny(text, ", []")) {
+      numbers.push_back(checkedInteger(option, part));
     }
+  }
+  if (!numbers.empty()) {
+    const int64_t main = option.leadsWithMainValue ? numbers.front() : std::ranges::min(numbers);
+    std::ranges::sort(numbers, {}, [main](int64_t id) { return std::pair{id != main, id}; });
+    numbers.erase(std::ranges::unique(numbers).begin(), numbers.end());
   }
   std::vector<std::string> values;
   values.reserve(numbers.size());
@@ -181,6 +185,10 @@ std::vector<double> Settings::numbers(const Option& option) const {
 }
 
 std::optional<int64_t> Settings::integerIfAny(const Option& option) const {
+  const Setting* setting = find(option);
+  if (option.leadsWithMainValue && setting != nullptr && !setting->values.empty()) {
+    return parseInteger(setting->values.front());
+  }
   return parseInteger(text(option));
 }
 

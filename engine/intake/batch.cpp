@@ -170,6 +170,17 @@ std::vector<std::string> Batch::fieldsNamed(std::span<const std::string_view> wa
   return found;
 }
 
+bool Batch::mayHoldFeatures() const {
+  const auto isNamedSo = [](std::string_view text) {
+    return std::ranges::any_of(
+        options::detail::words("image", "video", "audio", "pixel", "feature", "embed", "embs",
+                               "replacement"),
+        [text](std::string_view word) { return text.find(word) != std::string_view::npos; });
+  };
+  return std::ranges::any_of(fields, isNamedSo, &Field::origin) ||
+         std::ranges::any_of(leftOut, isNamedSo, &LeftOut::origin);
+}
+
 std::string Batch::tensorList() const {
   std::vector<std::string> origins;
   for (const Field& field : fields) {

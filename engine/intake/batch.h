@@ -10,6 +10,8 @@
 #include "engine/core/dump.h"
 #include "engine/core/origin.h"
 #include "engine/core/settings.h"
+#include "engine/intake/task.h"
+#include "engine/intake/trainer.h"
 
 namespace batchscope::intake {
 
@@ -62,7 +64,8 @@ struct Field : Entry {
 struct SquareMask {
   std::string origin;
   int64_t side = 0;
-  HostArray<uint8_t> sees;  ///< a square for each row, or one for all
+  HostArray<uint8_t> sees;    ///< a square for each row, or one for all
+  bool isFloatFlags = false;  ///< It was stored with rank 4, as floats that are never negative.
 };
 
 /// Something with a known role that cannot be used as it is. No check may pass over it in silence.
@@ -74,6 +77,12 @@ struct Defect {
 
   /// Returns the problem, behind the place of its sample if it has one.
   std::string text() const { return row ? origin + ": " + problem : problem; }
+};
+
+/// The trainer that a dump is read as, and the words that complete "since ...".
+struct Recognition {
+  const Trainer* trainer = nullptr;  ///< It is null if the dump shows the signs of none.
+  std::string because;
 };
 
 using RaggedRows = std::vector<const Field*>;
@@ -88,6 +97,11 @@ struct Batch {
   std::vector<LeftOut> leftOut;
   /// It names labels that are no numbers, such as the names of classes, or it is empty.
   std::string foreignLabels;
+  const Trainer* trainer = nullptr;  ///< It is null if no trainer is known.
+  std::string trainerBecause;
+  /// It is set if the batch came as prompts and answers, which intake has joined into rows.
+  std::optional<FoundTask> taskOfParts;
+  std::optional<int64_t> answerColumn;  ///< The answers of joined parts begin here.
   bool wasRagged = false;
   bool maskWasMade = false;  ///< by intake, so that the model is never given it
   std::optional<SquareMask> squareMask;
@@ -116,6 +130,9 @@ struct Batch {
 
   /// Returns the names of the fields that go by any of these names, or are items of such a list.
   std::vector<std::string> fieldsNamed(std::span<const std::string_view> wanted) const;
+
+  /// Returns whether it has tensors that may be images, audio or their grids.
+  bool mayHoldFeatures() const;
 
   /// "input_ids, labels", for messages.
   std::string tensorList() const;

@@ -3,10 +3,15 @@
 #include <algorithm>
 
 #include "engine/core/options.h"
+#include "engine/intake/lengths.h"
+#include "engine/intake/loss_masks.h"
+#include "engine/intake/roles.h"
 #include "engine/intake/rows.h"
+#include "engine/intake/task_evidence.h"
 #include "kernels/common/marks.h"
 #include "kernels/common/rows.h"
 #include "kernels/device/algorithms.h"
+#include "kernels/intake/square_mask.h"
 #include "kernels/intake/starts.h"
 
 namespace batchscope::intake {
@@ -42,13 +47,34 @@ Buffer<const uint8_t> startsByPosition(Device& device, const Batch& stored, cons
   return markResets(device, batch.storedRows, tensors.positions, tensors.mask, batch.base);
 }
 
-void layOutByOffsets(Device& device, const Offsets& offsets, std::optional<int64_t> cp,
-                     Collated& batch) {
+/// Returns whether positions start again within a row. Those that never rise at all are broken.
+bool positionsReset(Device& device, const Collated& batch, Span<const uint8_t> starts) {
+  const int64_t resets = countMarked(device, starts, StartMark::Resets);
+  return resets > 0 && (8 * resets < batch.slotCount() || batch.tensors.positions.empty() ||
+                        reduce(device, batch.tensors.positions, Reduction::Max) > batch.base);
+}
+
+Buffer<const uint8_t> startsBySquareMask(Device& device, const Batch& stored,
+                                         const Collated& batch) {
+  if (!stored.squareMask || batch.tensors.mask.empty()) {
+    return {};
+  }
+  return markSquareStarts(device, batch.storedRows, upload(device, stored.squareMask->sees),
+                          batch.tensors.mask);
+}
+
+void layOutByOffsets(Device& device, const Batch& stored, const Offsets& offsets,
+                     std::optional<int64_t> cp, Collated& batch) {
   if (offsets.spans.rowCount == 1 && batch.rows > 1) {
     batch.width *= std::exchange(batch.rows, 1);
     batch.layout.rows = evenRows(device, 1, batch.width);
   }
   batch.shard.count = shardCountOf(offsets, batch.width, cp);
+  const bool mayBeSlice = stored.trainer != nullptr && stored.trainer->cut == Cut::Slices;
+  if (batch.shard.count > 1 && !cp && !mayBeSlice &&
+      followUncutOffsets(device, batch.layout.rows, batch.tensors.positions, offsets.spans)) {
+    batch.shard.count = 1;
+  }
   const OffsetSpans spans = spansOf(offsets, batch.rows, batch.width, batch.shard.count);
   batch.spanOffsets = spans.offsets;
   batch.layout.realLengths = upload(device, spans.realLengths);
@@ -58,11 +84,10 @@ void layOutByOffsets(Device& device, const Offsets& offsets, std::optional<int64
   }
 }
 
-void layOutByStarts(Device& device, const Buffer<const uint8_t>& positionStarts, Collated& batch) {
-  const Buffer<const uint8_t> starts =
-      batch.dialect->boundaries == Boundaries::PositionResets
-          ? positionStarts
-          : Buffer<const uint8_t>(markRunStarts(device, batch.storedRows, batch.spanNumbers(), 0));
+void layOutByStarts(Device& device, Buffer<const uint8_t> starts, Collated& batch) {
+  if (starts.empty()) {
+    starts = markRunStarts(device, batch.storedRows, batch.spanNumbers(), 0);
+  }
   batch.spanOffsets =
       closedBy(listMarked(device, starts, StartMark::Starts).download(device), batch.slotCount());
 }
@@ -70,8 +95,8 @@ void layOutByStarts(Device& device, const Buffer<const uint8_t>& positionStarts,
 void readPadding(const Context& context, const Settings& settings, Reading reading,
                  Collated& batch) {
   const std::optional<int64_t> padId = settings.integerIfAny(options::padId);
-  const std::optional<int64_t> eosId = settings.integerIfAny(options::eosId);
-  batch.layout.padIsDistinct = padId && eosId && padId != eosId;
+  const std::vector<int64_t> eosIds = settings.integers(options::eosId);
+  batch.layout.padIsDistinct = padId && !eosIds.empty() && std::ranges::count(eosIds, *padId) == 0;
   if (!batch.offsets && batch.fields.mask == nullptr) {
     batch.layout.padId = padId;
   }
@@ -83,24 +108,63 @@ void readPadding(const Context& context, const Settings& settings, Reading readi
   }
 }
 
+/// Lays a loss mask that is one slot short over the labels. Derived labels have their mask in them.
+void alignLossMask(const Context& context, const Batch& stored, Collated& batch) {
+  const Field* mask = stored.find(roles::lossMask);
+  if (batch.labels.kind == LabelReading::Kind::Derived && mask != nullptr &&
+      mask->origin == batch.labels.origin) {
+    batch.tensors.lossMask = {};
+  } else if (batch.labels.kind == LabelReading::Kind::Stored && mask != nullptr &&
+             isOneSlotShort(stored, *mask, {batch.fields.rows, batch.fields.width})) {
+    const Buffer<const int64_t> aligned =
+        alignColumns(context.device, batch.storedRows, context.loadWholeNumbers(*mask->tensor()),
+                     1 - batch.labels.expected);
+    batch.tensors.lossMask = toFlags(context.device, {aligned.as<const std::byte>(), DType::Int64});
+  }
+}
+
 /// Reads the labels, and then the sequences. Filler is told by its labels, so the sequences depend
-/// on the labels, and the vote on their shift depends on the sequences.
+/// on the labels, and the vote on their shift and the task depend on the sequences.
 void readLabelsAndSequences(const Context& context, const Batch& stored, Collated& batch) {
   Device& device = context.device;
   FoundLabels found = findLabels(context, stored, batch.fields, *batch.dialect, batch.tensors.ids);
   batch.labels = std::move(found.reading);
   batch.tensors.labels = found.values;
   batch.tensors.ignoreIndex = stored.settings.integer(options::ignoreIndex);
+  alignLossMask(context, stored, batch);
   batch.sequences = findSequences(device, batch.tensors, batch.layout);
 
-  if (!voteOnOffset(device, batch.tensors, batch.layout, batch.sequences.facts, batch.labels) &&
-      !batch.dialect->isPacked) {
+  const Buffer<const uint8_t> votes =
+      voteOnOffset(device, batch.tensors, batch.layout, batch.sequences.facts, batch.labels);
+  batch.task = settleTask(context, stored, votes, batch);
+  if (batch.task.task == Task::Seq2seq && !votes.empty()) {
     batch.labels = notAligned(stored, *batch.dialect, batch.labels.origin,
-                              "they follow no ids and are padded on their own, as in seq2seq");
+                              "the task is seq2seq, since " + batch.task.because);
     batch.tensors.labels = {};
     batch.sequences = findSequences(device, batch.tensors, batch.layout);
   }
-  markLive(device, batch.storedRows, batch.labels.shift() == 1, batch.sequences.facts);
+  markLive(device, batch.storedRows, batch.labels.shift() == 1 || !batch.labels.areNextTokens,
+           batch.sequences.facts);
+}
+
+void readAnswerSets(Device& device, const Batch& stored, Collated& batch) {
+  const bool hasEmptyRows = !batch.dialect->isPacked && batch.sequences.count() != batch.rows;
+  if (batch.tensors.ids.empty() || batch.shard.count > 1) {
+    return;
+  }
+  if (batch.task.task == Task::Rollout && batch.labels.exist()) {
+    batch.answerSets = findGroups(device, batch.texts(), TextPart::Prompt);
+  } else if (batch.task.task == Task::Preference && !hasEmptyRows) {
+    batch.answerSets = findPairs(device, batch.texts());
+  } else if (batch.task.task == Task::Causal && !statedTask(stored.settings) && !hasEmptyRows &&
+             batch.labels.offset && !batch.dialect->isPacked && !stored.wasRagged &&
+             !stored.mayHoldFeatures() && (batch.rows > 2 || stored.has("completion_mask"))) {
+    std::vector<AnswerSet> pairs = findPairs(device, batch.texts());
+    if (showPreferences(device, batch.texts(), pairs)) {
+      batch.task = {Task::Preference, "the second half of the rows has the prompts of the first"};
+      batch.answerSets = std::move(pairs);
+    }
+  }
 }
 
 }  // namespace
@@ -128,22 +192,33 @@ Collated readCollated(const Context& context, const Batch& batch, Reading readin
     collated.base = leastUnmasked(device, collated.tensors.positions, collated.tensors.mask);
   }
   const Buffer<const uint8_t> positionStarts = startsByPosition(device, batch, collated);
+  const Buffer<const uint8_t> squareStarts = reading == Reading::AsTrained
+                                                 ? startsBySquareMask(device, batch, collated)
+                                                 : Buffer<const uint8_t>();
   collated.detected = &detectDialect(
       batch, fields,
       {.maskNumbersSegments = reduce(device, collated.tensors.mask, Reduction::Max) >= 2,
-       .positionsReset = countMarked(device, positionStarts, StartMark::Resets) > 0});
+       .positionsReset = positionsReset(device, collated, positionStarts),
+       .squareMaskRestarts = countMarked(device, squareStarts, StartMark::Resets) > 0});
   collated.dialect = reading == Reading::AsTrained
                          ? &chooseDialect(batch, fields, *collated.detected)
                          : collated.detected;
 
   const std::optional<int64_t> givenCp =
       batch.settings.has(options::cp) ? batch.settings.integerIfAny(options::cp) : std::nullopt;
-  collated.offsets =
-      readOffsets(context, batch, *collated.dialect, fields.rows, reading != Reading::AsTrained);
+  const Boundaries boundaries = collated.dialect->boundaries;
+  collated.offsets = boundaries == Boundaries::Lengths
+                         ? offsetsOfLengths(context, batch, fields.rows, fields.width)
+                         : readOffsets(context, batch, *collated.dialect, fields.rows,
+                                       reading != Reading::AsTrained);
   if (collated.offsets) {
-    layOutByOffsets(device, *collated.offsets, givenCp, collated);
-  } else {
+    layOutByOffsets(device, batch, *collated.offsets, givenCp, collated);
+  } else if (boundaries == Boundaries::PositionResets) {
     layOutByStarts(device, positionStarts, collated);
+  } else {
+    layOutByStarts(device,
+                   boundaries == Boundaries::SquareBlocks ? squareStarts : Buffer<const uint8_t>(),
+                   collated);
   }
   if (collated.dialect->showsShardInPositions) {
     collated.shard = findShard(device, collated.storedRows, collated.tensors.positions, givenCp);
@@ -153,6 +228,7 @@ Collated readCollated(const Context& context, const Batch& batch, Reading readin
   readPadding(context, batch.settings, reading, collated);
   if (reading == Reading::AsTrained) {
     readLabelsAndSequences(context, batch, collated);
+    readAnswerSets(device, batch, collated);
   } else {
     collated.layout.guess =
         fields.axisPositions != nullptr ? PaddingGuess::ZeroFiller : PaddingGuess::Nothing;

@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "engine/intake/answer_sets.h"
 #include "engine/intake/labels.h"
 #include "engine/intake/offsets.h"
 #include "engine/intake/shard.h"
@@ -35,6 +36,9 @@ struct Collated {
   int64_t width = 0;
 
   LabelReading labels;
+  FoundTask task;
+  std::vector<AnswerSet>
+      answerSets;  ///< They are the pairs of a preference batch, or a rollout's groups.
   SlotTensors tensors;
   Segments storedRows;
   SpanLayout layout;
@@ -46,6 +50,8 @@ struct Collated {
   /// Returns whether the model would take its boundaries from an attention mask, if it were given
   /// one.
   bool maskOverridesBoundaries() const { return !isJoined() && dialect->obeysMask; }
+
+  SequenceTexts texts() const { return {tensors.ids, sequences, labels.shift()}; }
 
   int64_t slotCount() const { return rows * width; }
 

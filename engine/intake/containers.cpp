@@ -13,6 +13,7 @@
 #include "engine/intake/jagged.h"
 #include "engine/intake/mapping.h"
 #include "engine/intake/pairs.h"
+#include "engine/intake/recognition.h"
 #include "engine/intake/roles.h"
 #include "engine/intake/samples.h"
 #include "engine/intake/stored_settings.h"
@@ -215,6 +216,8 @@ FoundBatches findBatches(const Dump& dump, const Settings& settings, Claim isCla
   CutBudget budget(settings);
   std::vector<Field> fields =
       mappedFields(withoutLookalikes(withJaggedRows(dump, budget), settings), settings);
+  const Recognition recognition = recogniseTrainer(fields, settings);
+  nameLabelsOfKeyedPairs(fields);
   std::vector<std::string> anchors = findAnchors(fields);
   if (anchors.empty() && (isClaimed == nullptr || !isClaimed(fields))) {
     markTuples(fields);
@@ -224,6 +227,7 @@ FoundBatches findBatches(const Dump& dump, const Settings& settings, Claim isCla
 
   FoundBatches found =
       splitAtAnchors(std::move(fields), anchors, dump, settings.integer(options::ignoreIndex));
+  found.recognition = recognition;
   for (FoundBatch& batch : std::exchange(found.batches, {})) {
     appendUnstacked(std::move(batch), budget, found.batches);
   }

@@ -24,6 +24,7 @@ struct FoundBatches {
   std::vector<FoundBatch> batches;  ///< at least one
   Settings ofOutside;               ///< what the fields in no batch store
   std::vector<LeftOut> outside;     ///< These are some of the tensors in no batch.
+  Recognition recognition;
 };
 
 /// Says whether an area takes these fields as its own, so that they are no (x, y) pairs.

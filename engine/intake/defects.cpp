@@ -213,14 +213,17 @@ const Field* anyIdsOf(const Batch& batch) {
   return best;
 }
 
-/// Floats that copy the ids are read as labels, which would hide a fraction or a NaN among them.
+/// Ids, labels, masks and positions are read as whole numbers, which would hide a fraction or a
+/// NaN.
 void findFractions(const Context& context, const Field& ids, Batch& batch) {
   for (const Field& field : batch.fields) {
     const Tensor* tensor = field.tensor();
     if (tensor == nullptr || !isFloat(tensor->dtype()) ||
         tensor->shape() != ids.tensor()->shape() ||
-        (&field != &ids && !(roles::labels.goesBy(field.name) &&
-                             likenessOf(context, *tensor, *ids.tensor()).echoOffset()))) {
+        (&field != &ids && !roles::attentionMask.goesBy(field.name) &&
+         !roles::positions.goesBy(field.name) &&
+         !(roles::labels.goesBy(field.name) &&
+           likenessOf(context, *tensor, *ids.tensor()).echoOffset()))) {
       continue;
     }
     tensors::Differences fractions;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/core/error.h"
+#include "engine/intake/lengths.h"
 
 namespace batchscope::intake {
 namespace {
@@ -63,6 +64,14 @@ constexpr std::array dialects{
         .obeysMask = true,
     },
     Dialect{
+        .name = "seq-lens",
+        .needs = "seq_lens or seq_lengths, with a row for each row of the ids",
+        .hasTensors = [](const Batch& batch,
+                         const SlotFields& fields) { return listsLengths(batch, fields.rows); },
+        .boundaries = Boundaries::Lengths,
+        .obeysMask = true,
+    },
+    Dialect{
         .name = "segment-mask",
         .needs = "an attention_mask",
         .hasTensors = [](const Batch&, const SlotFields& fields) { return fields.mask != nullptr; },
@@ -80,6 +89,15 @@ constexpr std::array dialects{
         .boundaries = Boundaries::PositionResets,
         .obeysMask = true,
         .showsShardInPositions = true,
+    },
+    Dialect{
+        .name = "square-mask",
+        .needs = "a square attention_mask",
+        .hasTensors = [](const Batch& batch,
+                         const SlotFields&) { return batch.squareMask.has_value(); },
+        .showsItsSign = [](const Batch&, DialectSigns signs) { return signs.squareMaskRestarts; },
+        .boundaries = Boundaries::SquareBlocks,
+        .obeysMask = true,
     },
     Dialect{
         .name = "padded",

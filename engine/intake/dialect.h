@@ -13,10 +13,18 @@ namespace batchscope::intake {
 struct DialectSigns {
   bool maskNumbersSegments = false;
   bool positionsReset = false;
+  bool squareMaskRestarts = false;
 };
 
 /// Where the boundaries between sequences are read from, in a batch that has no offsets.
-enum class Boundaries : uint8_t { Rows, SeqIdx, MaskNumbers, PositionResets };
+enum class Boundaries : uint8_t {
+  Rows,
+  Lengths,
+  SeqIdx,
+  MaskNumbers,
+  PositionResets,
+  SquareBlocks
+};
 
 /// The names of a dialect's offset tensors. A name is empty if the dialect has no such tensor.
 struct OffsetNames {

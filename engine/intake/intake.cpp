@@ -12,6 +12,7 @@
 #include "engine/intake/pairs.h"
 #include "engine/intake/parts.h"
 #include "engine/intake/ragged_table.h"
+#include "engine/intake/segment_ids.h"
 #include "engine/intake/slot_fields.h"
 #include "engine/intake/stored_settings.h"
 #include "engine/intake/tuples.h"
@@ -57,6 +58,8 @@ Batch Intake::makeBatch(const Context& context, size_t index) const {
   const FoundBatch& found = found_.batches.at(index);
   Batch batch{found.name,    found.fields,  settings_,          found.notes,
               found.defects, found.leftOut, found.foreignLabels};
+  batch.trainer = found_.recognition.trainer;
+  batch.trainerBecause = found_.recognition.because;
   batch.leftOut.insert(batch.leftOut.end(), found_.outside.begin(), found_.outside.end());
   batch.settings.fillFrom(storedSettings(found.fields));
   batch.settings.fillFrom(found.ofLeftOut);
@@ -71,6 +74,7 @@ Batch Intake::makeBatch(const Context& context, size_t index) const {
   }
   stackListedRows(context, batch);
   interpretMask(context, batch);
+  interpretSegmentIds(context, batch);
   spreadPositions(batch);
   findDefects(context, batch);
   return batch;

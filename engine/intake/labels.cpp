@@ -6,6 +6,7 @@
 
 #include "engine/core/names.h"
 #include "engine/intake/likeness.h"
+#include "engine/intake/loss_masks.h"
 #include "engine/intake/roles.h"
 #include "engine/intake/rows.h"
 #include "kernels/common/marks.h"
@@ -28,21 +29,41 @@ void expect(LabelReading& reading, int64_t expected, std::string because, bool i
 void chooseConvention(LabelReading& reading, const Batch& batch, const Dialect& dialect,
                       const Field* labels) {
   const Field* ids = batch.find(roles::ids);
+  const Convention usual =
+      batch.trainer != nullptr ? batch.trainer->labels : Convention::Unspecified;
+  const bool isKnown = usual == Convention::Shifted || usual == Convention::Unshifted;
+  const bool isNamed = isKnown && batch.settings.has(trainerOption);
+  const auto either = [&reading](std::string because) {
+    expect(reading, 1, std::move(because));
+    reading.isEither = true;
+  };
+  const auto expectUsual = [&] {
+    const bool isShifted = usual == Convention::Shifted;
+    expect(reading, isShifted ? 1 : 0,
+           isShifted ? batch.trainer->title + " shifts them before the model"
+                     : "a causal transformers model shifts them itself",
+           isNamed);
+  };
+
   if (batch.settings.has(options::labels)) {
     expect(reading, batch.settings.text(options::labels) == "shifted" ? 1 : 0, "--labels says so",
            true);
-  } else if (labels != nullptr && labels->pairing != Pairing::None) {
-    expect(reading, 1, "they are the y of an (x, y) pair", labels->pairing == Pairing::Keyed);
+  } else if (labels != nullptr && labels->pairing == Pairing::Keyed) {
+    expect(reading, 1, "they are the y of an (x, y) pair", true);
   } else if (labels != nullptr && names::endsIn(labels->name, "shift_labels")) {
     expect(reading, 1, "they are named shift_labels", true);
-  } else if (dialect.shiftsLabels) {
+  } else if (!isNamed && labels != nullptr && labels->pairing == Pairing::Bare) {
+    either("they are the y of an (x, y) pair");
+  } else if (!isNamed && dialect.shiftsLabels) {
     expect(reading, 1, fmt::format("{} batches hold them so", dialect.name));
-  } else if (ids != nullptr && names::endsIn(ids->name, "tokens")) {
-    expect(reading, 1, "the ids are named tokens, as in Megatron");
-  } else if (batch.find("seq_lens_padded") != nullptr) {
-    expect(reading, 1, "the batch has seq_lens_padded, as in NeMo");
+  } else if (!isNamed && usual != Convention::Shifted && labels != nullptr && !labels->isMapped &&
+             names::endsIn(names::withoutIndices(labels->origin), "targets")) {
+    either("they are named targets");
+  } else if (usual == Convention::Either ||
+             (!isKnown && ids != nullptr && names::endsIn(ids->name, "tokens"))) {
+    either("the ids are named tokens");
   } else {
-    expect(reading, 0, "a causal transformers model shifts them itself");
+    expectUsual();
   }
 }
 
@@ -70,13 +91,33 @@ bool areTokensAsFloats(const Context& context, const Tensor& labels, const Tenso
 }
 
 /// Returns whether labels of another shape than the ids are a copy of them all the same, which was
-/// cut, padded, flattened or transposed.
-bool areMeantForSlots(const Context& context, const Tensor& labels, const Tensor& ids) {
+/// cut, padded, flattened or transposed. A seq2seq model that corrects or copies a text has labels
+/// that look much like that, but ignores no prompt.
+bool areMeantForSlots(const Context& context, const Batch& batch, const Tensor& labels,
+                      const Tensor& ids) {
   const Shape rows = asRows(ids.shape());
   if (labels.size() == ids.size() && rows[1] > 1) {
     return true;
   }
-  return (labels.rank() == 2 || (labels.rank() == 1 && labels.size() != rows[0])) &&
+  if (labels.size() == 0 ||
+      (labels.rank() != 2 && (labels.rank() != 1 || labels.size() == rows[0]))) {
+    return false;
+  }
+  Device& device = context.device;
+  const Shape own = asRows(labels.shape());
+  const Buffer<const int64_t> values = context.loadWholeNumbers(labels);
+  if (modelTask(batch.settings) == Task::Causal && own[0] == rows[0] &&
+      !areClassNumbers(reduce(device, values, Reduction::Max),
+                       reduce(device, context.loadWholeNumbers(ids), Reduction::Max))) {
+    return true;
+  }
+  const bool ignoresPrompt =
+      reduce(device, alignColumns(device, evenRows(device, own[0], 1), values, 0), Reduction::Min) <
+      0;
+  const Likeness likeness = likenessOf(context, labels, ids);
+  const bool isCutCopy =
+      std::abs(own[1] - rows[1]) == 1 && likeness.counts.echoingOwn == likeness.counts.voters;
+  return (ignoresPrompt || isCutCopy || own[0] != rows[0] || likeness.echoOffset() == 1) &&
          nearlyCopiesIds(context, labels, ids);
 }
 
@@ -85,6 +126,10 @@ std::string whyNotAligned(const Context& context, const Batch& batch, const Slot
                           const Dialect& dialect, const Field& labels) {
   const Tensor& tensor = *labels.tensor();
   const Tensor& ids = *fields.ids->tensor();
+  const std::optional<Task> stated = statedTask(batch.settings);
+  if (stated == Task::Causal) {
+    return {};
+  }
   if (isFloat(tensor.dtype()) && tensor.size() > 0 &&
       !(fields.fits(labels) && areTokensAsFloats(context, tensor, ids))) {
     return fmt::format("they are {}, as for a regression", nameOf(tensor.dtype()));
@@ -93,8 +138,10 @@ std::string whyNotAligned(const Context& context, const Batch& batch, const Slot
     return "the batch has decoder inputs, as for a seq2seq model";
   }
   if (!fields.fits(labels) &&
-      (!dialect.isPacked || tensor.size() <= fields.rows * fields.width / 2) &&
-      !areMeantForSlots(context, tensor, ids)) {
+      (stated == Task::Seq2seq || stated == Task::Classify ||
+       (modelTask(batch.settings) == Task::Seq2seq && !dialect.isPacked) ||
+       ((!dialect.isPacked || tensor.size() <= fields.rows * fields.width / 2) &&
+        !areMeantForSlots(context, batch, tensor, ids)))) {
     return fmt::format("they have the shape {}, and the ids {}", shapeText(tensor.shape()),
                        shapeText(fields.ids->tensor()->shape()));
   }
@@ -114,7 +161,7 @@ FoundLabels deriveFromMask(const Context& context, const Batch& batch, const Fie
 
 int64_t LabelReading::shift() const {
   if (!offset) {
-    return expected;
+    return areNextTokens ? expected : 0;
   }
   return *offset >= 1 ? 1 : 0;
 }
@@ -125,33 +172,6 @@ LabelReading notAligned(const Batch& batch, const Dialect& dialect, std::string 
       .kind = Kind::NotAligned, .origin = std::move(origin), .why = std::move(why)};
   chooseConvention(reading, batch, dialect, nullptr);
   return reading;
-}
-
-std::optional<Field> maskToDeriveLabels(const Context& context, const Batch& batch,
-                                        const Shape& idsShape) {
-  const Shape whole = asRows(idsShape);
-  for (const std::string_view name : roles::trainedMask.names) {
-    const Field* field = batch.find(name);
-    if (field == nullptr) {
-      continue;
-    }
-    const Shape shape = asRows(field->tensor()->shape());
-    if (shape == whole) {
-      return *field;
-    }
-    const bool coversLastColumns =
-        !batch.wasRagged && !(name == "loss_mask" && batch.find(roles::offsets) != nullptr) &&
-        shape.size() == 2 && shape[0] == whole[0] && shape[1] < whole[1];
-    if (coversLastColumns) {
-      Device& device = context.device;
-      const Buffer<const int64_t> widened =
-          fillRows(device, evenRows(device, shape[0], shape[1]),
-                   context.loadWholeNumbers(*field->tensor()), whole[1], 0, whole[1] - shape[1]);
-      return field->replacedBy(field->name,
-                               Tensor(DType::Int64, idsShape, widened.download(device)));
-    }
-  }
-  return std::nullopt;
 }
 
 FoundLabels findLabels(const Context& context, const Batch& batch, const SlotFields& fields,
@@ -195,30 +215,34 @@ FoundLabels findLabels(const Context& context, const Batch& batch, const SlotFie
   return found;
 }
 
-bool voteOnOffset(Device& device, const SlotTensors& tensors, const SpanLayout& layout,
-                  Span<const uint8_t> facts, LabelReading& reading) {
-  if (tensors.ids.empty() || tensors.labels.empty()) {
-    return true;
-  }
-  const Buffer<const uint8_t> votes = voteOnShift(device, tensors, layout, facts);
-  reading.voters = countMarked(device, votes, Vote::Voter);
-  if (reading.voters < leastVoters) {
-    return true;
-  }
+uint8_t voteFor(int64_t offset) {
+  constexpr std::array<uint8_t, 4> votes{Vote::Previous, Vote::Same, Vote::Next, Vote::AfterNext};
+  return votes.at(offset + 1);
+}
 
-  constexpr std::array<uint8_t, 4> voteForOffset{Vote::Previous, Vote::Same, Vote::Next,
-                                                 Vote::AfterNext};
-  reading.agreeing = 0;
+Buffer<const uint8_t> voteOnOffset(Device& device, const SlotTensors& tensors,
+                                   const SpanLayout& layout, Span<const uint8_t> facts,
+                                   LabelReading& reading) {
+  if (tensors.ids.empty() || tensors.labels.empty()) {
+    return {};
+  }
+  Buffer<const uint8_t> votes = voteOnShift(device, tensors, layout, facts);
+  reading.voters = countMarked(device, votes, Vote::Voter);
   for (const int64_t offset : {reading.expected, 1 - reading.expected, int64_t{2}, int64_t{-1}}) {
-    const int64_t count = countMarked(device, votes, voteForOffset.at(offset + 1));
-    if (count > reading.agreeing && 2 * count > reading.voters) {
+    if (reading.agreeing == reading.voters) {
+      break;
+    }
+    const int64_t count = countMarked(device, votes, voteFor(offset));
+    reading.asExpected = offset == reading.expected ? count : reading.asExpected;
+    if (reading.voters >= leastVoters && count > reading.agreeing && 2 * count > reading.voters) {
       reading.agreeing = count;
       reading.offset = offset;
     }
   }
-  return reading.offset ||
-         reduce(device, countMarkedInEach(device, layout.rows, votes, Vote::EdgeOfMarked),
-                Reduction::Max) > 1;
+  if (reading.isEither && reading.offset && !reading.isMisshifted()) {
+    reading.expected = *reading.offset;
+  }
+  return votes;
 }
 
 }  // namespace batchscope::intake

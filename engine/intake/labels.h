@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 
@@ -9,6 +10,11 @@ namespace batchscope::intake {
 
 /// With fewer labels, their offset stays unknown.
 inline constexpr int64_t leastVoters = 4;
+
+/// Returns whether labels are so small beside the ids that they number classes, and are no tokens.
+inline bool areClassNumbers(int64_t greatestLabel, int64_t greatestId) {
+  return greatestLabel <= std::max<int64_t>(greatestId / 8, 1);
+}
 
 /// Where a batch's labels come from, and how they lie against its ids.
 struct LabelReading {
@@ -27,12 +33,19 @@ struct LabelReading {
 
   int64_t expected = 0;  ///< 1 if the loss expects them shifted, else 0
   bool isStated = false;
+  bool isEither =
+      false;            ///< Trainers with these names differ, so the vote decides what is expected.
   std::string because;  ///< completes "expected so because ..."
 
   /// The label at t mostly equals the id at t + offset. Nothing if no offset wins the vote.
   std::optional<int64_t> offset;
   int64_t voters = 0;
   int64_t agreeing = 0;
+  int64_t asExpected = 0;  ///< So many voters equal the id at the expected offset.
+
+  bool areNextTokens = true;  ///< It is not set for the labels of a masked LM or a classifier.
+  bool areUnrelated = false;  ///< They should be next tokens, and follow the ids at no offset.
+  std::string cause;          ///< It says why they are unrelated, if that shows.
 
   bool exist() const { return kind == Kind::Stored || kind == Kind::Derived; }
 
@@ -50,18 +63,17 @@ struct FoundLabels {
   Buffer<const int64_t> values;  ///< empty unless they exist
 };
 
-/// For a batch without labels: the mask, of the ids' shape, that says which ids are trained.
-std::optional<Field> maskToDeriveLabels(const Context& context, const Batch& batch,
-                                        const Shape& idsShape);
-
 /// All but the vote.
 FoundLabels findLabels(const Context& context, const Batch& batch, const SlotFields& fields,
                        const Dialect& dialect, Span<const int64_t> ids);
 
-/// Finds the offset. Returns false if the labels look like the targets of a seq2seq model instead:
-/// they follow no ids, and are one run at an end of each row.
-bool voteOnOffset(Device& device, const SlotTensors& tensors, const SpanLayout& layout,
-                  Span<const uint8_t> facts, LabelReading& reading);
+/// Finds the offset, and returns a Vote for each slot. The result is empty without ids or labels.
+Buffer<const uint8_t> voteOnOffset(Device& device, const SlotTensors& tensors,
+                                   const SpanLayout& layout, Span<const uint8_t> facts,
+                                   LabelReading& reading);
+
+/// Returns the vote of a label that equals the id at an offset from -1 to 2.
+uint8_t voteFor(int64_t offset);
 
 /// The reading of a batch whose labels are set aside.
 LabelReading notAligned(const Batch& batch, const Dialect& dialect, std::string origin,

@@ -24,6 +24,7 @@ struct OffsetTensor {
   /// 0 unless it is [n], [1, n], or has a row for each of the batch's.
   int64_t rowCount = 0;
   HostArray<int64_t> values;
+  bool isSummed = false;  ///< The field holds lengths, and these are their running sums.
 
   OffsetRow storedRow(int64_t index) const;
 

@@ -37,6 +37,23 @@ std::vector<Field*> labelCandidates(std::vector<Field>& fields) {
   return candidates;
 }
 
+std::unordered_map<std::string, Field*> fieldsByName(std::vector<Field>& fields) {
+  std::unordered_map<std::string, Field*> byName;
+  for (Field& field : fields) {
+    byName.emplace(field.name, &field);
+  }
+  return byName;
+}
+
+bool goTogether(const Field& ids, const Field& labels) {
+  const auto holdsIntegers = [](const Field& field) {
+    return field.tensor() != nullptr && field.form == Entry::Form::Data &&
+           isInteger(field.tensor()->dtype());
+  };
+  return holdsIntegers(ids) && holdsIntegers(labels) &&
+         ids.tensor()->shape() == labels.tensor()->shape();
+}
+
 bool holds(const Context& context, const Tensor& tensor, int64_t value) {
   const auto flags = flagWithin(context.device, context.loadWholeNumbers(tensor), value, value);
   return countMarked(context.device, flags, 1) > 0;
@@ -44,28 +61,47 @@ bool holds(const Context& context, const Tensor& tensor, int64_t value) {
 
 }  // namespace
 
+void nameLabelsOfKeyedPairs(std::vector<Field>& fields) {
+  const auto isInput = [](const Field& field) {
+    return names::lastPart(field.origin) == "input" && !field.isMapped &&
+           field.tensor() != nullptr && field.form == Entry::Form::Data &&
+           isInteger(field.tensor()->dtype());
+  };
+  if (std::ranges::none_of(fields, isInput)) {
+    return;
+  }
+  const std::unordered_map<std::string, Field*> byName = fieldsByName(fields);
+  for (Field& ids : fields) {
+    if (!isInput(ids)) {
+      continue;
+    }
+    const std::string holder(names::parentOf(ids.name));
+    for (const std::string_view first : {std::string_view(holder), names::parentOf(holder)}) {
+      const auto labels =
+          byName.find(names::join(names::parentOf(first), "1") + holder.substr(first.size()));
+      if (names::lastPart(first) == "0" && labels != byName.end() &&
+          goTogether(ids, *labels->second)) {
+        ids.name = names::join(holder, "input_ids");
+        labels->second->name = names::join(holder, "shift_labels");
+        labels->second->pairing = Pairing::Keyed;
+        break;
+      }
+    }
+  }
+}
+
 void namePairs(std::vector<Field>& fields) {
   if (std::ranges::none_of(fields, mayBeLabels)) {
     return;
   }
-  std::unordered_map<std::string, Field*> byName;
-  for (Field& field : fields) {
-    byName.emplace(field.name, &field);
-  }
-
+  const std::unordered_map<std::string, Field*> byName = fieldsByName(fields);
   for (Field* labels : labelCandidates(fields)) {
     const std::string node(names::parentOf(labels->name));
-    for (const auto& [child, pairing] :
-         {std::pair{"0", Pairing::Bare}, {"0.input", Pairing::Keyed}}) {
-      const auto ids = byName.find(names::join(node, child));
-      const Tensor* tensor = ids == byName.end() ? nullptr : ids->second->tensor();
-      if (tensor != nullptr && ids->second->form == Entry::Form::Data &&
-          isInteger(tensor->dtype()) && tensor->shape() == labels->tensor()->shape()) {
-        ids->second->name = names::join(node, "input_ids");
-        labels->name = names::join(node, "shift_labels");
-        labels->pairing = pairing;
-        break;
-      }
+    const auto ids = byName.find(names::join(node, "0"));
+    if (ids != byName.end() && goTogether(*ids->second, *labels)) {
+      ids->second->name = names::join(node, "input_ids");
+      labels->name = names::join(node, "labels");
+      labels->pairing = Pairing::Bare;
     }
   }
 }
@@ -82,7 +118,7 @@ void describePair(const Context& context, Batch& batch) {
     }
   }
   if (isPair) {
-    batch.notes.emplace_back("read an (x, y) pair as ids and shifted labels");
+    batch.notes.emplace_back("read an (x, y) pair as ids and labels");
   }
   if (usesMinusOne && !usesDefault && !batch.settings.has(options::ignoreIndex)) {
     batch.settings.set(options::ignoreIndex, -1, Source::Dump);

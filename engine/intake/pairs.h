@@ -9,7 +9,11 @@
 
 namespace batchscope::intake {
 
-/// Renames the tensors of each pair to `input_ids` and `shift_labels`.
+/// Finds the labels of each `({"input": ids}, labels)` pair, and of a pair of lists of those, which
+/// pipelining makes. It names the two `input_ids` and `shift_labels`, side by side.
+void nameLabelsOfKeyedPairs(std::vector<Field>& fields);
+
+/// Renames the tensors of each plain pair to `input_ids` and `labels`.
 void namePairs(std::vector<Field>& fields);
 
 /// For a batch that was a pair: notes that, and takes -1 as the ignore index if it uses that.

@@ -24,6 +24,7 @@ struct RowPiece {
   std::optional<Tensor> mask;  ///< A piece without a mask has no padding.
   std::optional<Tensor> labels;
   bool hasOwnMask = false;
+  bool wasRagged = false;
   std::vector<std::string> roleNames;  ///< It stands for the fields of these names.
   std::vector<Defect> defects;
 
@@ -50,6 +51,7 @@ RowPiece raggedPart(const Context& context, const Batch& batch, const std::strin
   const RaggedRows mask = maskName.empty() ? RaggedRows() : batch.findRagged(maskName);
   part.mask = table.fits(mask) ? table.fill(mask, 0) : table.mask();
   part.hasOwnMask = table.fits(mask);
+  part.wasRagged = true;
   if (const RaggedRows labels = batch.findRagged(name + "_labels"); table.fits(labels)) {
     part.labels = table.fill(labels, fillerFor("labels", batch.settings));
   }
@@ -121,8 +123,8 @@ std::optional<RowPiece> findPart(const Context& context, const Batch& batch,
   return part;
 }
 
-/// Takes the parts' defects into the batch, and empties its fields. Those that are of no part are
-/// left out.
+/// Takes the parts' defects into the batch, and leaves out its fields but for the values of the
+/// answers, such as advantages, and a mask that narrows theirs.
 void giveWayTo(const std::vector<RowPiece>& parts, Batch& batch) {
   std::set<std::string_view> taken;
   for (const RowPiece& part : parts) {
@@ -130,8 +132,17 @@ void giveWayTo(const std::vector<RowPiece>& parts, Batch& batch) {
     batch.defects.insert(batch.defects.end(), part.defects.begin(), part.defects.end());
   }
   for (const Field& field : std::exchange(batch.fields, {})) {
-    if (field.tensor() != nullptr && field.tensor()->size() > 1 &&
-        !taken.contains(field.roleName())) {
+    const Tensor* tensor = field.tensor();
+    if (tensor == nullptr || taken.contains(field.roleName())) {
+      continue;
+    }
+    const bool isOfAnswers = tensor->rank() == 1 ? tensor->size() == parts.front().rows()
+                                                 : tensor->shape() == parts.front().ids.shape();
+    if (isOfAnswers && !roles::isOfSlots(field.roleName()) &&
+        !names::isIndex(names::lastPart(field.name)) &&
+        (isFloat(tensor->dtype()) || field.roleName() == "tool_mask")) {
+      batch.fields.push_back(field);
+    } else if (tensor->size() > 1) {
       batch.leftOut.push_back(field.asLeftOut());
     }
   }
@@ -232,6 +243,13 @@ bool joinParts(const Context& context, Batch& batch) {
   if (prompt) {
     parts.push_back(*prompt);
   }
+  if (answers.size() > 1) {
+    batch.taskOfParts = {Task::Preference, "the batch has chosen and rejected answers"};
+  } else if (batch.has("completion_ids") && batch.find("label") == nullptr) {
+    batch.taskOfParts = {Task::Rollout, "the batch has completion_ids"};
+  }
+  batch.answerColumn = addedPrompt != nullptr ? addedPrompt->width() : 0;
+  batch.wasRagged = std::ranges::any_of(parts, &RowPiece::wasRagged);
   giveWayTo(parts, batch);
   if (answers.front().labels.has_value() != answers.back().labels.has_value()) {
     const std::string name =

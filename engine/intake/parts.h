@@ -5,8 +5,9 @@
 
 namespace batchscope::intake {
 
-/// Joins the prompts and answers of a DPO or GRPO batch into rows, and leaves all else out. Returns
-/// false, and does nothing, for any other batch. Throws Error if the parts do not go together.
+/// Joins the prompts and answers of a DPO or GRPO batch into rows, and keeps of the rest only what
+/// has numbers for those answers. Returns false, and does nothing, for any other batch. Throws
+/// Error if the parts do not go together.
 bool joinParts(const Context& context, Batch& batch);
 
 }  // namespace batchscope::intake

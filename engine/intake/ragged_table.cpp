@@ -65,15 +65,29 @@ RaggedRows raggedIdsOf(const Batch& batch) {
   return {};
 }
 
-/// Puts zeros before each row of a mask that covers only the answers, as verl and slime keep it.
+/// Puts zeros before each row of a mask that covers only the answers, as verl and slime keep it,
+/// and of the floats that are as long, such as advantages.
 void widenAnswerMasks(Batch& batch, const RaggedRows& ids) {
-  for (const auto& [name, rows] : batch.lists()) {
-    const auto isNoLonger = [](const Field* mask, const Field* row) {
-      return mask->tensor()->rank() == 1 && mask->tensor()->size() <= row->tensor()->size();
-    };
-    if (!roles::trainedMask.goesBy(name) || !std::ranges::equal(rows, ids, isNoLonger)) {
-      continue;
+  const auto isNoLonger = [](const Field* mask, const Field* row) {
+    return mask->tensor()->rank() == 1 && mask->tensor()->size() <= row->tensor()->size();
+  };
+  const auto isAsLong = [](const Field* values, const Field* mask) {
+    return isFloat(values->tensor()->dtype()) &&
+           values->tensor()->shape() == mask->tensor()->shape();
+  };
+  const auto lists = batch.lists();
+  std::set<RaggedRows> ofAnswers;
+  for (const auto& [name, mask] : lists) {
+    if (roles::trainedMask.goesBy(name) && std::ranges::equal(mask, ids, isNoLonger)) {
+      ofAnswers.insert(mask);
+      for (const auto& [other, values] : lists) {
+        if (std::ranges::equal(values, mask, isAsLong)) {
+          ofAnswers.insert(values);
+        }
+      }
     }
+  }
+  for (const RaggedRows& rows : ofAnswers) {
     for (size_t row = 0; row < rows.size(); ++row) {
       const Tensor mask = *rows[row]->tensor();
       const int64_t prompt = ids[row]->tensor()->size() - mask.size();

@@ -11,9 +11,9 @@ constexpr auto otherSlotNames = words("seq_idx", "padding_mask");
 constexpr auto otherOffsetNames =
     words("cu_seqlens_q_padded", "cu_seqlens_kv", "cu_seqlens_kv_padded", "cu_seqlens_padded",
           "cu_seqlens_unpadded", "cu_seq_lens_k", "cu_seq_lens_q_padded");
-constexpr auto signNames =
-    words("seq_lens", "seq_lens_padded", "cu_seqlens_argmin", "cu_seqlens_unpadded_argmin",
-          "decoder_input_ids", "decoder_attention_mask");
+constexpr auto signNames = words(
+    "seq_lens", "seq_lengths", "segment_ids", "tool_mask", "seq_lens_padded", "cu_seqlens_argmin",
+    "cu_seqlens_unpadded_argmin", "decoder_input_ids", "decoder_attention_mask");
 constexpr auto partNames = words(
     "prompt_input_ids", "prompt_ids", "prompt_attention_mask", "prompt_mask", "chosen_input_ids",
     "chosen_ids", "chosen_attention_mask", "chosen_mask", "chosen_labels", "rejected_input_ids",

@@ -18,7 +18,8 @@ inline constexpr auto positions = words("position_ids");
 inline constexpr auto offsets = words("cu_seqlens_q", "cu_seqlens", "cu_seq_lens_q");
 inline constexpr auto lossMask = words("loss_mask");
 inline constexpr auto attentionMask = words("attention_mask");
-inline constexpr auto trainedMasks = words("loss_mask", "completion_mask", "response_mask");
+inline constexpr auto trainedMasks =
+    words("loss_mask", "completion_mask", "response_mask", "assistant_masks");
 
 }  // namespace detail
 
@@ -31,6 +32,12 @@ inline constexpr Role attentionMask{"Attention mask", detail::attentionMask};
 
 /// Without labels, the first of these masks says which ids are trained.
 inline constexpr Role trainedMask{"Loss mask", detail::trainedMasks};
+
+/// These masks multiply that one.
+inline constexpr auto narrowingMasks = options::detail::words("assistant_masks", "tool_mask");
+
+/// These list the lengths of the sequences in each row.
+inline constexpr auto lengthNames = options::detail::words("seq_lens", "seq_lengths");
 
 /// Returns whether tensors of that name have an element for each slot.
 bool isOfSlots(std::string_view name);

@@ -1,9 +1,12 @@
 #include "engine/intake/samples.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
+#include <numeric>
 #include <set>
 
+#include "engine/core/element.h"
 #include "engine/core/text.h"
 #include "engine/intake/defects.h"
 #include "engine/intake/roles.h"
@@ -47,7 +50,7 @@ bool areSamples(const std::vector<FoundBatch>& items, std::string_view anchorNam
     ++anchored;
     misfits += std::ranges::any_of(item.fields, isMisfit) ? 1 : 0;
   }
-  return 2 * misfits <= anchored;
+  return anchored > 0 && 2 * misfits <= anchored;
 }
 
 /// A list of numbers with a null or a text among them is a field for each item. This makes it a row
@@ -77,6 +80,40 @@ std::string mendHoles(FoundBatch& sample, const std::string& name, int64_t fille
   return firstHole;
 }
 
+int64_t idAt(const Tensor& row, int64_t index) {
+  Progress unwatched;
+  return std::llround(toDouble(elementAt(row.bytes(unwatched), row.dtype(), index)));
+}
+
+/// Returns whether a sample's labels are a text of their own, as in seq2seq. They have another
+/// length than its ids, but ignore no prompt and end in the same EOS.
+bool hasOwnTarget(const FoundBatch& sample, std::string_view anchorName) {
+  const Tensor* ids = tensorNamed(sample, anchorName);
+  const Tensor* labels = tensorNamed(sample, "labels");
+  const auto isText = [](const Tensor* row) {
+    return row != nullptr && row->rank() == 1 && row->size() > 1 && isInteger(row->dtype());
+  };
+  return isText(ids) && isText(labels) && ids->size() != labels->size() && idAt(*labels, 0) >= 0 &&
+         idAt(*labels, labels->size() - 1) == idAt(*ids, ids->size() - 1);
+}
+
+/// Gives a sample that has no mask or no positions, where the others do, those that a model
+/// assumes.
+void addAssumedRow(FoundBatch& sample, const std::string& name, int64_t length) {
+  const Field* field = fieldNamed(sample, name);
+  if ((field != nullptr && (field->attribute() == nullptr || *field->attribute() != Attribute())) ||
+      !(roles::attentionMask.goesBy(name) || roles::positions.goesBy(name))) {
+    return;
+  }
+  std::vector<int64_t> values(length, 1);
+  if (roles::positions.goesBy(name)) {
+    std::iota(values.begin(), values.end(), 0);
+  }
+  std::erase_if(sample.fields, [&name](const Field& each) { return each.name == name; });
+  sample.fields.push_back(
+      {{name, Tensor(DType::Int64, {length}, HostArray<int64_t>::copyOf(values))}, name});
+}
+
 class SampleJoiner {
  public:
   SampleJoiner(std::vector<FoundBatch> samples, std::string_view anchorName, int64_t ignoreIndex)
@@ -86,6 +123,15 @@ class SampleJoiner {
         isUsed_(samples_.size(), true) {}
 
   FoundBatch join() {
+    const auto isSeq2seq = [this](const FoundBatch& sample) {
+      return hasOwnTarget(sample, anchorName_);
+    };
+    if (std::ranges::any_of(samples_, isSeq2seq)) {
+      joined_.foreignLabels = "labels";
+      for (FoundBatch& sample : samples_) {
+        std::erase_if(sample.fields, [](const Field& field) { return field.name == "labels"; });
+      }
+    }
     findUsualNames();
     for (size_t row = 0; row < samples_.size(); ++row) {
       if (std::string problem = problemOf(row); !problem.empty()) {
@@ -121,6 +167,15 @@ class SampleJoiner {
         holdsFloats_.emplace(name, 2 * counts.second > counts.first);
       }
     }
+    hasLabels_ = std::ranges::any_of(
+        holdsFloats_, [](const auto& usual) { return roles::labels.goesBy(usual.first); });
+    std::erase_if(holdsFloats_, [this](const auto& usual) { return isSpare(usual.first); });
+  }
+
+  /// Returns whether no rule would read a role, since another one is taken before it.
+  bool isSpare(const std::string& name) const {
+    return (roles::ids.goesBy(name) && name != anchorName_) ||
+           (hasLabels_ && roles::trainedMask.goesBy(name) && !roles::lossMask.goesBy(name));
   }
 
   /// Says why a sample has no row of that name and of its ids' length, or returns an empty text.
@@ -147,12 +202,20 @@ class SampleJoiner {
   /// Says what is odd about a sample that can be checked all the same, or returns an empty text.
   std::string oddityOf(const FoundBatch& sample) const {
     for (const Field& field : sample.fields) {
-      if (!isRow(field) || !isPerSlot(field)) {
+      const auto* text = std::get_if<std::string>(field.attribute());
+      if (text != nullptr && roles::labels.goesBy(field.name) && text->starts_with('[') &&
+          text->find_first_not_of("[]-0123456789, ") == std::string::npos) {
+        return fmt::format("{} is {}, where numbers were expected", field.name, valueText(*text));
+      }
+      if (!isRow(field) || !isPerSlot(field) || isSpare(field.name)) {
         continue;
       }
       const auto usual = holdsFloats_.find(field.name);
       if (usual == holdsFloats_.end()) {
-        return fmt::format("it has {}, which most samples lack", field.name);
+        if (roles::labels.goesBy(field.name) || roles::trainedMask.goesBy(field.name)) {
+          return fmt::format("it has {}, which most samples lack", field.name);
+        }
+        continue;
       }
       const bool holdsIds = roles::ids.goesBy(field.name) || roles::labels.goesBy(field.name);
       if (holdsIds && isFloat(field.tensor()->dtype()) && !usual->second) {
@@ -174,7 +237,10 @@ class SampleJoiner {
     }
     std::string lack = lackOf(sample, anchorName_);
     for (const auto& [name, floats] : holdsFloats_) {
-      lack = lack.empty() ? lackOf(sample, name) : lack;
+      if (lack.empty()) {
+        addAssumedRow(sample, name, tensorNamed(sample, anchorName_)->size());
+        lack = lackOf(sample, name);
+      }
     }
     isUsed_[row] = lack.empty();
     if (!lack.empty()) {
@@ -232,6 +298,7 @@ class SampleJoiner {
   std::string anchorName_;
   int64_t ignoreIndex_;
   std::vector<bool> isUsed_;
+  bool hasLabels_ = false;
   std::map<std::string, bool> holdsFloats_;  ///< It has an entry for each usual name.
   FoundBatch joined_;
 };

@@ -26,6 +26,12 @@ class PositionRuns {
 
   bool anyRowJumps() const { return starts_.size() > slots_ / width_; }
 
+  /// Returns whether the runs are those that count from 0 at each of these slots.
+  bool startFromZeroAt(const std::vector<int64_t>& slots) const {
+    return std::ranges::equal(starts_, slots) &&
+           std::ranges::count(firstPositions_, 0) == firstPositions_.size();
+  }
+
   /// Only the last rank's two chunks are neighbours, so any other's first run is one chunk.
   std::optional<int64_t> rankAmong(int64_t count) const {
     const Run first = runFrom(0);
@@ -74,6 +80,20 @@ class PositionRuns {
 };
 
 }  // namespace
+
+bool followUncutOffsets(Device& device, const Segments& rows,
+                        const Buffer<const int64_t>& positions, const OffsetTensor& offsets) {
+  const int64_t width = rows.evenWidth();
+  std::vector<int64_t> starts;
+  for (int64_t row = 0; row < offsets.rowCount; ++row) {
+    for (const int64_t offset : offsets.row(row)) {
+      if (offset < width && (starts.empty() || starts.back() != row * width + offset)) {
+        starts.push_back(row * width + offset);
+      }
+    }
+  }
+  return !positions.empty() && PositionRuns(device, rows, positions).startFromZeroAt(starts);
+}
 
 Shard findShard(Device& device, const Segments& rows, const Buffer<const int64_t>& positions,
                 std::optional<int64_t> cp) {

@@ -1,5 +1,7 @@
 #include "engine/intake/stored_settings.h"
 
+#include <algorithm>
+
 #include "engine/core/element.h"
 #include "engine/core/names.h"
 #include "engine/core/options.h"
@@ -7,31 +9,38 @@
 namespace batchscope::intake {
 namespace {
 
-std::optional<int64_t> integerIn(const Field& field) {
+std::vector<int64_t> integersIn(const Field& field, int64_t most) {
   if (const auto* value = std::get_if<int64_t>(field.attribute())) {
-    return *value;
+    return {*value};
   }
+  std::vector<int64_t> values;
   const Tensor* tensor = field.tensor();
-  if (tensor != nullptr && tensor->size() == 1 && isInteger(tensor->dtype())) {
+  if (tensor != nullptr && tensor->size() <= most && isInteger(tensor->dtype())) {
     Progress unwatched;
-    return std::visit([](auto value) { return static_cast<int64_t>(value); },
-                      elementAt(tensor->bytes(unwatched), tensor->dtype(), 0));
+    for (int64_t index = 0; index < tensor->size(); ++index) {
+      values.push_back(std::visit([](auto value) { return static_cast<int64_t>(value); },
+                                  elementAt(tensor->bytes(unwatched), tensor->dtype(), index)));
+    }
   }
-  return std::nullopt;
+  return values;
 }
 
-std::optional<int64_t> firstValueNamed(const std::vector<Field>& fields, std::string_view name,
-                                       const Option& option) {
+std::vector<int64_t> firstValuesNamed(const std::vector<Field>& fields, std::string_view name,
+                                      const Option& option) {
+  constexpr int64_t mostInList = 16;
+  const auto isTaken = [&option](int64_t value) {
+    return value >= option.least && value <= option.most;
+  };
   for (const Field& field : fields) {
     if (names::lastPart(field.name) != name) {
       continue;
     }
-    const std::optional<int64_t> value = integerIn(field);
-    if (value && *value >= option.least && *value <= option.most) {
-      return value;
+    std::vector<int64_t> values = integersIn(field, option.leadsWithMainValue ? mostInList : 1);
+    if (!values.empty() && std::ranges::all_of(values, isTaken)) {
+      return values;
     }
   }
-  return std::nullopt;
+  return {};
 }
 
 }  // namespace
@@ -41,9 +50,10 @@ Settings storedSettings(const std::vector<Field>& fields) {
   for (const Option* option : options::storedInDumps()) {
     std::vector<std::string> values;
     for (const std::string_view name : option->dumpNames) {
-      const std::optional<int64_t> value = firstValueNamed(fields, name, *option);
-      if (value && (values.empty() || option->isList())) {
-        values.push_back(std::to_string(*value));
+      if (values.empty() || option->isList()) {
+        for (const int64_t value : firstValuesNamed(fields, name, *option)) {
+          values.push_back(std::to_string(value));
+        }
       }
     }
     if (!values.empty()) {

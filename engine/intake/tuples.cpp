@@ -41,6 +41,12 @@ Field* idsAmong(const Context& context, const std::vector<Field*>& members) {
 std::string_view roleByValues(const Context& context, const Tensor& tensor, const Tensor& ids) {
   const Likeness likeness = likenessOf(context, tensor, ids);
   if (const std::optional<int64_t> offset = likeness.echoOffset()) {
+    // The rejected answer of a pair echoes the chosen one through their prompt, and ignores
+    // nothing.
+    if (offset == 0 && likeness.counts.echoingOwn < likeness.counts.voters &&
+        reduce(context.device, context.loadWholeNumbers(tensor), Reduction::Min) >= 0) {
+      return "";
+    }
     return offset == 0 ? "labels" : "shift_labels";
   }
   if (likeness.countsLikePositions()) {
@@ -133,7 +139,10 @@ void nameByValues(const Context& context, Batch& batch) {
       }
     }
     if (Field* mask = widestMaskOf(context, byRole)) {
-      giveRole(*mask, "attention_mask", readings);
+      // Loaders that shift their labels hand out (x, y, loss mask).
+      const bool isOfLoss = byRole.contains("shift_labels") && byRole.count("attention_mask") == 1;
+      giveRole(*mask, isOfLoss ? "loss_mask" : "attention_mask", readings);
+      batch.maskWasMade = true;
     }
   }
   if (!readings.empty()) {

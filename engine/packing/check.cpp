@@ -34,6 +34,11 @@ CheckSummary figuresOf(Device& device, const intake::Batch& batch,
       .dialect = collated.dialect,
       .detected = collated.detected,
       .possibleDialects = possibleDialects(batch, collated.fields),
+      .trainer = batch.trainer,
+      .trainerBecause = batch.trainerBecause,
+      .task = collated.task.task,
+      .taskBecause = collated.task.because,
+      .answerSets = collated.answerSets,
       .labels = collated.labels,
       .shard = collated.shard,
       .rows = collated.rows,
@@ -65,19 +70,28 @@ CheckedBatch checkCollated(const Context& context, const intake::Batch& batch,
                            const intake::Collated& collated) {
   CheckSummary summary = figuresOf(context.device, batch, collated);
   Inspection check(context, batch, collated);
+  const bool hasChunks = collated.labels.kind == intake::LabelReading::Kind::Stored &&
+                         collated.fields.ids != nullptr && predictsNextToken(collated.task.task);
+  Stage reached = Stage::Shapes;
   for (const Family& family : families()) {
-    if (family.stage > summary.lastStage && !check.ending().empty()) {
+    const bool isPastShard = collated.shard.count > 1 && family.stage > Stage::Boundaries;
+    std::string_view lack = family.stage > reached ? check.ending() : "";
+    if (lack.empty() && isPastShard && !(family.judgesChunks && hasChunks)) {
+      lack = "the whole batch, dumped before it is sharded";
+    }
+    if (!lack.empty()) {
       for (const FamilyRule& skipped : family.rules) {
-        check.skip({skipped.rule}, check.ending());
+        if (skipped.canApply == nullptr || skipped.canApply(batch, collated)) {
+          check.skip({skipped.rule}, lack);
+        }
       }
       continue;
     }
     context.progress.report("Checking", 0.7);
-    summary.lastStage = family.stage;
+    reached = family.stage;
+    summary.lastStage = isPastShard ? summary.lastStage : reached;
+    summary.judgesChunks = isPastShard;
     family.check(check);
-    if (family.stage == Stage::Boundaries && collated.shard.count > 1) {
-      check.endFor("the whole batch, dumped before it is sharded");
-    }
   }
   return {std::move(summary), check.finish()};
 }

@@ -35,10 +35,17 @@ std::string CheckSummary::labelsText() const {
     case Kind::Stored:
       break;
   }
+  if (!labels.areNextTokens) {
+    return fmt::format("not next tokens, since the task is {}", nameOf(task));
+  }
+  if (labels.isEither && labels.offset == labels.expected) {
+    return fmt::format("{}, going by their values, as trainers with these names differ",
+                       labels.expectedName());
+  }
   const std::string expected =
       fmt::format("expected {}, since {}", labels.expectedName(), labels.because);
   if (!labels.offset) {
-    return "offset unknown; " + expected;
+    return (labels.areUnrelated ? "at no offset; " : "offset unknown; ") + expected;
   }
   if (labels.offset == labels.expected) {
     return fmt::format("{}, as expected", labels.expectedName());
@@ -48,9 +55,11 @@ std::string CheckSummary::labelsText() const {
 
 Coverage CheckSummary::coverage() const {
   Coverage coverage;
-  const bool judgesLabels = labels.exist() && hasFigures() && tokens > 0;
+  const bool judgesLabels =
+      labels.exist() && hasFigures() && tokens > 0 && task != intake::Task::Unknown;
   for (const auto& [isJudged, part] :
        {std::pair{judgesLabels, "labels"},
+        {judgesChunks, "labels within chunks"},
         {judgesLabels && !dialect->isPacked && knowsPadding, "padding"},
         {dialect->isPacked || shard.count > 1, "boundaries"},
         {hasPositions && hasFigures(), "positions"}}) {
@@ -58,7 +67,7 @@ Coverage CheckSummary::coverage() const {
       coverage.judged.emplace_back(part);
     }
   }
-  if (!judgesLabels) {
+  if (!judgesLabels && !judgesChunks) {
     coverage.missed = "labels";
     coverage.isAbsent = labels.kind == intake::LabelReading::Kind::Absent;
   }
@@ -67,6 +76,12 @@ Coverage CheckSummary::coverage() const {
 
 void CheckSummary::writeJson(JsonWriter& json) const {
   json.key("dialect").text(dialect->name);
+  if (trainer != nullptr) {
+    json.key("trainer").text(trainer->name);
+  } else {
+    json.key("trainer").null();
+  }
+  json.key("task").text(nameOf(task));
   json.key("expected_labels").text(labels.expectedName());
   if (lastStage >= Stage::Boundaries) {
     json.key("cp_shard").integer(shard.count);

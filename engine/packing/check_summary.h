@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "engine/core/json_writer.h"
+#include "engine/intake/answer_sets.h"
 #include "engine/intake/labels.h"
 #include "engine/intake/shard.h"
 #include "engine/packing/stage.h"
@@ -12,11 +13,18 @@
 
 namespace batchscope::packing {
 
+using intake::AnswerSet;
+
 /// What the check of one collated batch assumed and counted.
 struct CheckSummary {
   const intake::Dialect* dialect = &intake::paddedDialect();
   const intake::Dialect* detected = &intake::paddedDialect();
   std::vector<const intake::Dialect*> possibleDialects;
+  const intake::Trainer* trainer = nullptr;  ///< It is null if no trainer is known.
+  std::string trainerBecause;
+  intake::Task task = intake::Task::Unknown;
+  std::string taskBecause;
+  std::vector<AnswerSet> answerSets;
   intake::LabelReading labels;
   intake::Shard shard;
   Stage lastStage = Stage::Shapes;
@@ -27,7 +35,8 @@ struct CheckSummary {
   int64_t tokens = 0;
   int64_t longest = 0;
   std::optional<int64_t> supervised;
-  bool knowsPadding = true;  ///< It is set if anything says which slots are padding.
+  bool judgesChunks = false;  ///< It is set for a shard whose labels were judged within its chunks.
+  bool knowsPadding = true;   ///< It is set if anything says which slots are padding.
 
   bool hasPositions = false;       ///< It is set if there is one position id for each slot.
   std::vector<std::string> notes;  ///< They say what intake did.

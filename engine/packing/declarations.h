@@ -5,6 +5,8 @@
 #include "engine/core/options.h"
 #include "engine/intake/dialect.h"
 #include "engine/intake/roles.h"
+#include "engine/intake/task.h"
+#include "engine/intake/trainer.h"
 
 namespace batchscope::packing {
 
@@ -56,22 +58,29 @@ inline constexpr Option cpRankOption{
 };
 
 inline OptionList packOptions() {
-  return {&layoutOption,
-          &options::cp,
-          &cpRankOption,
-          &options::tp,
-          &options::tokenAlignment,
-          &options::padId,
-          &options::placeholderId,
-          &options::ignoreIndex,
-          &unpadOption};
+  return {&intake::trainerOption, &layoutOption,
+          &options::cp,           &cpRankOption,
+          &options::tp,           &options::tokenAlignment,
+          &options::padId,        &options::placeholderId,
+          &options::ignoreIndex,  &unpadOption};
 }
 
 inline OptionList checkOptions() {
-  return {&options::labels,    &intake::dialectOption,  &options::padId,
-          &options::eosId,     &options::bosId,         &options::placeholderId,
-          &options::vocabSize, &options::ignoreIndex,   &options::cp,
-          &options::tp,        &options::tokenAlignment};
+  return {&intake::trainerOption,
+          &intake::taskOption,
+          &options::labels,
+          &intake::dialectOption,
+          &options::padId,
+          &options::eosId,
+          &options::bosId,
+          &options::unknownId,
+          &options::decoderStartId,
+          &options::placeholderId,
+          &options::vocabSize,
+          &options::ignoreIndex,
+          &options::cp,
+          &options::tp,
+          &options::tokenAlignment};
 }
 
 inline constexpr intake::Role targetsRole{"Targets", detail::targetNames};

@@ -5,7 +5,9 @@
 #include "engine/core/text.h"
 #include "engine/intake/collated.h"
 #include "engine/intake/labels.h"
+#include "engine/intake/loss_masks.h"
 #include "engine/packing/declarations.h"
+#include "engine/packing/lookalikes.h"
 #include "engine/packing/placement.h"
 #include "kernels/common/marks.h"
 #include "kernels/common/rows.h"
@@ -156,8 +158,8 @@ void requireUnpacked(const Context& context, const Batch& batch, const PackInput
     fail("cannot be packed: {}. Correct that first.", batch.defects.front().text());
   }
   Batch asPacked = batch;
-  asPacked.settings =
-      batch.settings.only({&options::padId, &options::ignoreIndex, &options::labels});
+  asPacked.settings = batch.settings.only(
+      {&options::padId, &options::ignoreIndex, &options::labels, &intake::trainerOption});
   if (const Field* targets = batch.find(targetsRole);
       targets != nullptr && targets->roleName() != "labels") {
     std::erase_if(asPacked.fields, [](const Field& field) { return field.roleName() == "labels"; });
@@ -177,10 +179,20 @@ void requireUnpacked(const Context& context, const Batch& batch, const PackInput
          collated.dialect->name, counted(collated.sequences.count(), "sequence"),
          counted(collated.rows, "row"));
   }
+  if (const auto doubts = findLookalikes(context, asPacked, collated); !doubts.empty()) {
+    fail("cannot be packed: {}.", doubts.front().text());
+  }
+  if (const intake::Task task = collated.task.task;
+      task == intake::Task::Masked ||
+      (task == intake::Task::Classify && collated.labels.voters >= intake::leastVoters)) {
+    fail("has no next tokens to pack: its task is {}, since {}. Pack a causal batch.", nameOf(task),
+         collated.task.because);
+  }
   const intake::LabelReading& labels = collated.labels;
   const Field* stored = asPacked.find(intake::roles::labels);
   const bool areNamedShifted = stored != nullptr &&
-                               (stored->roleName() == "shift_labels" || labels.isStated) &&
+                               (stored->roleName() == "shift_labels" || labels.isStated ||
+                                stored->pairing != intake::Pairing::None) &&
                                labels.expected == 1;
   if (areNamedShifted || labels.offset.value_or(0) != 0) {
     fail(

@@ -28,10 +28,16 @@ std::vector<Fact> factsOf(const CheckSummary& summary, const Settings& settings)
   std::vector<Fact> facts{
       {"dialect", fmt::format("{}, {} of {}", summary.dialect->name, counted(summary.rows, "row"),
                               counted(summary.width, "slot"))},
+      {"task", fmt::format("{}, since {}", nameOf(summary.task), summary.taskBecause)},
       {"labels", summary.labelsText()},
       {.label = "settings",
        .value = settingsText(settings, options::storedInDumps()),
        .isFootnote = true}};
+  if (summary.trainer != nullptr) {
+    facts.insert(facts.begin(),
+                 {"trainer", fmt::format("read as {}, since {}", summary.trainer->title,
+                                         summary.trainerBecause)});
+  }
   if (!summary.notes.empty()) {
     facts.push_back({.label = "intake",
                      .value = fmt::format("{}", fmt::join(summary.notes, "; ")),
@@ -84,6 +90,12 @@ std::vector<std::string_view> allPackingNames() {
   return all;
 }
 
+void adoptModelTask(const tokenizer::ModelFiles& model, Settings& settings) {
+  if (const auto task = intake::taskOfArchitecture(model.architecture, model.isEncoderDecoder)) {
+    settings.setText(intake::taskOption, std::string(nameOf(*task)), Source::Tokenizer);
+  }
+}
+
 AreaCheck checkForReport(const Context& context, const intake::Batch& batch) {
   if (!intake::isCollated(batch)) {
     return checkDefectsAlone(batch);
@@ -111,12 +123,13 @@ const Area& area() {
       .title = "Packing",
       .options = unionOf(checkOptions(), packOptions()),
       .checkOptions = checkOptions(),
-      .optionsOfOneInput = {&intake::dialectOption},
+      .optionsOfOneInput = {&intake::trainerOption, &intake::taskOption, &intake::dialectOption},
       .roles = checkRoles(),
       .names = allPackingNames(),
       .rules = allPackingRules(),
       .leadingRoles = {&intake::roles::ids, &intake::roles::labels},
       .lack = "no input_ids or labels of rank 1 or 2",
+      .adoptModel = adoptModelTask,
       .appliesTo = hasRowsOrDefects,
       .check = checkForReport,
   };

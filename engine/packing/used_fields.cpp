@@ -5,6 +5,25 @@
 
 namespace batchscope::packing {
 
+std::vector<intake::TokenValues> rewardSignalsOf(const intake::Batch& batch,
+                                                 const intake::Collated& collated) {
+  if (collated.task.task != intake::Task::Rollout &&
+      collated.task.task != intake::Task::Preference) {
+    return {};
+  }
+  std::vector<intake::TokenValues> signals = intake::findTokenValues(batch, collated.fields);
+  std::erase_if(signals, [](const intake::TokenValues& values) {
+    const auto has = [name = values.field->roleName()](std::string_view word) {
+      return name.find(word) != std::string_view::npos;
+    };
+    // TRL marks with NaN what a reward function skips, and what the sampler gave no number for.
+    return has("per_func") || has("sampling_") ||
+           std::ranges::none_of(
+               detail::words("advantage", "reward", "return", "score", "logp", "log_prob"), has);
+  });
+  return signals;
+}
+
 std::vector<std::string> usedFieldsOf(const intake::Batch& batch,
                                       const intake::Collated& collated) {
   std::vector<const intake::Field*> used{
@@ -13,6 +32,18 @@ std::vector<std::string> usedFieldsOf(const intake::Batch& batch,
       batch.find("seq_idx")};
   if (collated.dialect->usesPaddingMask) {
     used.push_back(batch.find("padding_mask"));
+  }
+  for (const intake::TokenValues& signal : rewardSignalsOf(batch, collated)) {
+    used.push_back(signal.field);
+  }
+  if (collated.labels.kind == intake::LabelReading::Kind::Derived) {
+    for (const std::string_view name : intake::roles::narrowingMasks) {
+      used.push_back(batch.find(name));
+    }
+  }
+  if (collated.task.task == intake::Task::Seq2seq) {
+    used.push_back(batch.find("decoder_input_ids"));
+    used.push_back(batch.find("decoder_attention_mask"));
   }
   std::vector<std::string> names;
   if (const std::optional<intake::Offsets>& offsets = collated.offsets) {
@@ -24,6 +55,9 @@ std::vector<std::string> usedFieldsOf(const intake::Batch& batch,
       used.push_back(*list ? (*list)->field : nullptr);
     }
     names = batch.fieldsNamed(detail::maximumNames);
+    if (offsets->spans.isSummed) {
+      std::ranges::move(batch.fieldsNamed(intake::roles::lengthNames), std::back_inserter(names));
+    }
     std::ranges::move(
         batch.fieldsNamed(detail::words("cu_seqlens_argmin", "cu_seqlens_unpadded_argmin")),
         std::back_inserter(names));

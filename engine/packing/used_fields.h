@@ -4,8 +4,14 @@
 #include <vector>
 
 #include "engine/intake/collated.h"
+#include "engine/intake/token_values.h"
 
 namespace batchscope::packing {
+
+/// Returns the advantages, rewards and log-probabilities that the loss of a pair or a rollout
+/// reads.
+std::vector<intake::TokenValues> rewardSignalsOf(const intake::Batch& batch,
+                                                 const intake::Collated& collated);
 
 /// Returns the names of the fields that the reading of a batch, and the rules on it, go by.
 std::vector<std::string> usedFieldsOf(const intake::Batch& batch, const intake::Collated& collated);

@@ -13,7 +13,10 @@ void writeSettings(JsonWriter& json, const Settings& settings) {
       continue;
     }
     json.key(option->name).beginObject();
-    if (option->isList()) {
+    if (option->leadsWithMainValue) {
+      json.key("value").integerOrNull(settings.integerIfAny(*option));
+      json.key("values").integers(settings.integers(*option));
+    } else if (option->isList()) {
       json.key("value").integers(settings.integers(*option));
     } else {
       json.key("value").integer(settings.integer(*option));

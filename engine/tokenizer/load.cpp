@@ -109,8 +109,52 @@ std::optional<int64_t> specialId(const Tokenizer& tokenizer, const Value& config
   return text != nullptr ? tokenizer.idOf(*text) : std::nullopt;
 }
 
-ModelFiles readModelFiles(const fs::path& folder, const Tokenizer& tokenizer, JsonFiles& files) {
+/// Returns the ids under a key that holds one id or a list of them.
+std::vector<int64_t> idsAt(const Value& config, std::string_view key) {
+  const Value value = formats::valueAt(config, key);
+  if (const auto* id = std::get_if<int64_t>(&value)) {
+    return {*id};
+  }
+  return formats::sizesIn(value).value_or(Shape());
+}
+
+/// Adds the other ids at which generation stops to the tokenizer's EOS. The pad id is left out,
+/// since models list it only to be safe.
+void addStopIds(const Value& config, const Value& generation, Settings& settings) {
+  std::vector<std::string> ids = settings.texts(options::eosId);
+  std::vector<int64_t> others = idsAt(generation, "eos_token_id");
+  if (ids.empty() && others.empty()) {
+    others = idsAt(config, "eos_token_id");
+  }
+  for (const int64_t id : others) {
+    if (ids.empty() || id != settings.integerIfAny(options::padId)) {
+      ids.push_back(std::to_string(id));
+    }
+  }
+  if (!ids.empty()) {
+    settings.set(options::eosId, ids, Source::Tokenizer);
+  }
+}
+
+/// WordPiece and BPE name their unknown token, and Unigram gives its id.
+std::optional<int64_t> unknownIdOf(const Tokenizer& tokenizer, const Value& model) {
+  const std::vector<int64_t> ids = idsAt(model, "unk_id");
+  return ids.empty() ? specialId(tokenizer, model, "unk_token") : ids.front();
+}
+
+std::string architectureOf(const Value& config) {
+  const auto* list = formats::as<formats::List>(formats::valueAt(config, "architectures"));
+  const auto* name =
+      list != nullptr && !list->empty() ? formats::as<std::string>(list->front()) : nullptr;
+  return name != nullptr ? *name : "";
+}
+
+ModelFiles readModelFiles(const fs::path& folder, const Tokenizer& tokenizer,
+                          const Value& definition, JsonFiles& files) {
   Settings settings;
+  if (const auto id = unknownIdOf(tokenizer, formats::valueAt(definition, "model"))) {
+    settings.set(options::unknownId, *id, Source::Tokenizer);
+  }
   for (const char* name : {"special_tokens_map.json", "tokenizer_config.json"}) {
     const Value special = files.read(folder / name);
     for (const auto& [key, option] : {std::pair{"pad_token", &options::padId},
@@ -130,9 +174,10 @@ ModelFiles readModelFiles(const fs::path& folder, const Tokenizer& tokenizer, Js
     }
   }
 
+  addStopIds(config, files.read(folder / "generation_config.json"), settings);
   // GPT-2 and its like name their special tokens nowhere else.
-  for (const auto& [key, option] :
-       {std::pair{"eos_token_id", &options::eosId}, {"bos_token_id", &options::bosId}}) {
+  for (const auto& [key, option] : {std::pair{"bos_token_id", &options::bosId},
+                                    {"decoder_start_token_id", &options::decoderStartId}}) {
     const Value id = formats::valueAt(config, key);
     if (const auto* number = std::get_if<int64_t>(&id);
         number != nullptr && !settings.has(*option)) {
@@ -151,7 +196,8 @@ ModelFiles readModelFiles(const fs::path& folder, const Tokenizer& tokenizer, Js
     settings.set(options::placeholderId, placeholders, Source::Tokenizer);
   }
   return {std::move(settings), (folder / "config.json").string(),
-          formats::textAt(config, "model_type")};
+          formats::textAt(config, "model_type"), architectureOf(config),
+          formats::valueAt(config, "is_encoder_decoder") == Value(true)};
 }
 
 }  // namespace
@@ -159,8 +205,9 @@ ModelFiles readModelFiles(const fs::path& folder, const Tokenizer& tokenizer, Js
 SharedTokenizer loadTokenizer(const std::string& source, Progress& progress) {
   const fs::path file = tokenizerFileOf(source);
   JsonFiles files(progress);
-  Tokenizer tokenizer = aboutFile(file.string(), [&] { return Tokenizer(files.read(file)); });
-  ModelFiles model = readModelFiles(file.parent_path(), tokenizer, files);
+  const Value definition = files.read(file);
+  Tokenizer tokenizer = aboutFile(file.string(), [&] { return Tokenizer(definition); });
+  ModelFiles model = readModelFiles(file.parent_path(), tokenizer, definition, files);
   return std::make_shared<const LoadedTokenizer>(
       LoadedTokenizer{source, std::move(tokenizer), std::move(model)});
 }

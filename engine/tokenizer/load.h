@@ -13,7 +13,9 @@ namespace batchscope::tokenizer {
 struct ModelFiles {
   Settings settings;  ///< These are the special ids and the size of the vocabulary.
   std::string configPath;
-  std::string modelType;  ///< It is empty unless there is a config.json that names one.
+  std::string modelType;     ///< It is empty unless there is a config.json that names one.
+  std::string architecture;  ///< It is a class such as LlamaForCausalLM, or empty.
+  bool isEncoderDecoder = false;
 };
 
 struct LoadedTokenizer {

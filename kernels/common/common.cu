@@ -47,5 +47,6 @@ BATCHSCOPE_CUDA_KERNEL(SummariseValues<IntegerExtent>);
 BATCHSCOPE_CUDA_KERNEL(MergeSummaries<IntegerExtent>);
 BATCHSCOPE_CUDA_KERNEL(SummariseValues<FloatExtent>);
 BATCHSCOPE_CUDA_KERNEL(MergeSummaries<FloatExtent>);
+BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<AlignColumns>);
 
 }  // namespace batchscope

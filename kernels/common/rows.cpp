@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kernels/common/marks.h"
 #include "kernels/common/rows.cuh"
 #include "kernels/device/algorithms.h"
 
@@ -48,6 +49,27 @@ Buffer<const int64_t> fillRows(Device& device, const Segments& rows, Span<const 
 void placeRows(Device& device, const Segments& rows, Span<const int64_t> values, int64_t width,
                int64_t corner, Span<int64_t> table) {
   launchRagged(device, rows, SpreadRows{values, width, corner, table});
+}
+
+Buffer<const int64_t> alignColumns(Device& device, const Segments& target,
+                                   Span<const int64_t> values, int64_t firstColumn) {
+  const Buffer<int64_t> table(device, target.items);
+  const int64_t width = target.count() == 0 ? 0 : values.size() / target.count();
+  launchRagged(device, target, AlignColumns{values, width, firstColumn, table});
+  return table;
+}
+
+Commonest commonestOf(Device& device, Span<const int64_t> values) {
+  if (values.empty()) {
+    return {};
+  }
+  const int64_t median =
+      downloadOne(device, sortedBy(device, values).keys.span(), values.size() / 2);
+  return {median, countMarked(device, flagWithin(device, values, median, median), 1)};
+}
+
+Buffer<const int64_t> withoutNegatives(Device& device, Span<const int64_t> values) {
+  return gather(device, values, listMarked(device, flagWithin(device, values, 0, INT64_MAX), 1));
 }
 
 HostArray<int64_t> evenOffsets(int64_t rows, int64_t width) {

@@ -150,4 +150,16 @@ struct FinishNorms {
   }
 };
 
+struct AlignColumns {
+  Span<const int64_t> values;
+  int64_t width;  ///< This is the width of the values.
+  int64_t firstColumn;
+  Span<int64_t> table;
+
+  BATCHSCOPE_KERNEL void operator()(RaggedItem cell) const {
+    const int64_t column = cell.place - firstColumn;
+    table[cell.index] = column >= 0 && column < width ? values[cell.segment * width + column] : 0;
+  }
+};
+
 }  // namespace batchscope

@@ -29,6 +29,15 @@ Sorted sortedBy(Device& device, Span<const int64_t> keys);
 /// Only the keys at `indices`.
 Sorted sortedBy(Device& device, Span<const int64_t> keys, Span<const int64_t> indices);
 
+struct Commonest {
+  int64_t value = 0;
+  int64_t count = 0;
+};
+
+/// Returns the median of some values and how often it occurs. If more than half of them are the
+/// same, that is their value.
+Commonest commonestOf(Device& device, Span<const int64_t> values);
+
 /// Lays ragged rows into a table of `width` columns, from `firstColumn` on, with `filler` around.
 Buffer<const int64_t> fillRows(Device& device, const Segments& rows, Span<const int64_t> values,
                                int64_t width, int64_t filler, int64_t firstColumn = 0);
@@ -36,6 +45,14 @@ Buffer<const int64_t> fillRows(Device& device, const Segments& rows, Span<const 
 /// Lays ragged rows into a table of `width` columns, from the flat index `corner` on.
 void placeRows(Device& device, const Segments& rows, Span<const int64_t> values, int64_t width,
                int64_t corner, Span<int64_t> table);
+
+/// Returns a table with the rows of `target`, in which each row of `values` stands from
+/// `firstColumn` on. That may be negative. What does not fit is cut off, and the rest is 0.
+Buffer<const int64_t> alignColumns(Device& device, const Segments& target,
+                                   Span<const int64_t> values, int64_t firstColumn);
+
+/// Returns the values that are not negative, in their order.
+Buffer<const int64_t> withoutNegatives(Device& device, Span<const int64_t> values);
 
 /// The offsets of `rows` rows of one width.
 HostArray<int64_t> evenOffsets(int64_t rows, int64_t width);

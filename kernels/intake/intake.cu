@@ -1,5 +1,6 @@
 #include "kernels/device/cuda_launch.cuh"
 #include "kernels/intake/likeness.cuh"
+#include "kernels/intake/sequence_pairs.cuh"
 #include "kernels/intake/slot_facts.cuh"
 #include "kernels/intake/square_mask.cuh"
 #include "kernels/intake/starts.cuh"
@@ -26,5 +27,9 @@ BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::MarkLive>);
 BATCHSCOPE_CUDA_KERNEL(LaneLaunch<intake::MarkEntries>);
 BATCHSCOPE_CUDA_KERNEL(intake::ResolveEntries);
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::FlagAttending>);
+BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::MarkSquareStarts>);
+BATCHSCOPE_CUDA_KERNEL(intake::CompareSequences);
+BATCHSCOPE_CUDA_KERNEL(intake::FingerprintSequences);
+BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::FlagOccurrences>);
 
 }  // namespace batchscope

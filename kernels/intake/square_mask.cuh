@@ -4,6 +4,8 @@
 
 #include "kernels/common/elements.cuh"
 #include "kernels/device/launch_shapes.cuh"
+#include "kernels/intake/marks.h"
+#include "kernels/intake/square_mask.h"
 
 namespace batchscope::intake {
 
@@ -23,16 +25,16 @@ struct MarkEntries {
   using Lane = uint8_t;
 
   ElementView entries;
-  int64_t side;
+  SquareWindow window;
   Span<uint8_t> marks;
 
   template <int Width>
   BATCHSCOPE_KERNEL void operator()(LaneItem<Width> item) const {
-    const int64_t query = item.row % side;
+    const int64_t query = item.row % window.side;
     entries.withReader([&](const auto& read) {
       for (int64_t key = item.column; key < item.column + Width; ++key) {
-        const int64_t entry = item.row * side + key;
-        marks[entry] = marksOf(static_cast<float>(read(entry)), query, key);
+        const auto value = static_cast<float>(read(item.row * window.keys + window.firstKey + key));
+        marks[item.row * window.side + key] = marksOf(value, query, key);
       }
     });
   }
@@ -54,10 +56,12 @@ struct MarkEntries {
 struct ResolveEntries {
   uint8_t bit;
   bool seesIfSet;
+  Span<const uint8_t> otherHeads;  ///< It is empty for the first head.
   Span<uint8_t> marks;
 
   BATCHSCOPE_KERNEL void operator()(int64_t entry) const {
-    marks[entry] = ((marks[entry] & bit) != 0) == seesIfSet ? 1 : 0;
+    const bool sees = ((marks[entry] & bit) != 0) == seesIfSet;
+    marks[entry] = sees || (!otherHeads.empty() && otherHeads[entry] != 0) ? 1 : 0;
   }
 };
 
@@ -69,6 +73,42 @@ struct Squares {
   /// Where the entries of a query begin.
   BATCHSCOPE_KERNEL int64_t lineOf(int64_t row, int64_t query) const {
     return ((sees.size() > side * side ? row * side : 0) + query) * side;
+  }
+};
+
+struct MarkSquareStarts {
+  static constexpr int weight = 16;
+
+  Squares squares;
+  Span<const int64_t> mask;
+  Span<uint8_t> marks;
+
+  BATCHSCOPE_KERNEL void operator()(RaggedItem slot) const {
+    if (slot.place == 0) {
+      marks[slot.index] = StartMark::Starts;
+    } else {
+      marks[slot.index] = restartsAt(slot) ? StartMark::Starts | StartMark::Resets : 0;
+    }
+  }
+
+  BATCHSCOPE_KERNEL bool restartsAt(RaggedItem slot) const {
+    if (mask[slot.index] == 0) {
+      return false;
+    }
+    const int64_t own = squares.lineOf(slot.segment, slot.place);
+    bool followsText = false;
+    for (int64_t key = slot.place - 1; key >= 0; --key) {
+      if (mask[slot.index - slot.place + key] == 0) {
+        continue;
+      }
+      const bool isSeen =
+          !followsText && squares.sees[squares.lineOf(slot.segment, key) + slot.place] != 0;
+      if (isSeen || squares.sees[own + key] != 0) {
+        return false;
+      }
+      followsText = true;
+    }
+    return followsText;
   }
 };
 

@@ -9,9 +9,28 @@
 
 namespace batchscope::intake {
 
-/// 1 where a slot sees another, else 0, whether the mask is additive, says who sees, or says who
-/// does not. `entries` holds whole squares.
-Buffer<const uint8_t> readSquareMask(Device& device, const StoredElements& entries, int64_t side);
+/// Where the square of a batch's own slots lies in a stored mask. A mask has more keys than that if
+/// it also covers a cache.
+struct SquareWindow {
+  int64_t side = 0;
+  int64_t keys = side;
+  int64_t firstKey = 0;
+};
+
+struct SquareReading {
+  Buffer<const uint8_t> sees;  ///< It is 1 where a slot sees another, and else 0.
+  bool holdsFlags = false;     ///< It is set unless the entries are added to the scores.
+};
+
+/// Reads a mask, whether it is additive, says who sees, or says who does not. `entries` holds whole
+/// squares. A slot also sees what it does in `otherHeads`, if that is not empty.
+SquareReading readSquareMask(Device& device, const StoredElements& entries, SquareWindow window,
+                             Span<const uint8_t> otherHeads = {});
+
+/// Returns a StartMark for each slot. A span starts at a slot that attends, sees no earlier slot,
+/// and is not seen by the slot before it.
+Buffer<const uint8_t> markSquareStarts(Device& device, const Segments& rows,
+                                       Span<const uint8_t> sees, Span<const int64_t> mask);
 
 /// The ordinary 0/1 mask that it amounts to. `sees` has a square for each row, or one for all.
 Buffer<const uint8_t> flagAttending(Device& device, const Segments& rows, Span<const uint8_t> sees,

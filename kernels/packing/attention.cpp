@@ -1,5 +1,6 @@
 #include "kernels/packing/attention.h"
 
+#include "kernels/common/marks.h"
 #include "kernels/common/rows.h"
 #include "kernels/packing/attention.cuh"
 
@@ -19,6 +20,13 @@ Buffer<const int64_t> scanPairs(Device& device, const SquareMaskOnSpans& mask,
 
 Buffer<const int64_t> findCrossings(Device& device, const SquareMaskOnSpans& mask) {
   return scanPairs(device, mask, {});
+}
+
+Buffer<const int64_t> listSeenLabels(Device& device, const SquareMaskOnSpans& mask, int64_t shift) {
+  const Buffer<uint8_t> flags(device, mask.facts.size());
+  launchRagged(device, evenRows(device, flags.size() / mask.side, mask.side),
+               FlagSeenLabels{{mask.sees, mask.side}, mask.facts, shift, flags});
+  return listMarked(device, flags, 1);
 }
 
 std::vector<HostArray<uint8_t>> summarisePairs(Device& device, const SquareMaskOnSpans& mask) {

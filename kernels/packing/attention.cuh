@@ -50,6 +50,23 @@ struct FindCrossings {
   }
 };
 
+struct FlagSeenLabels {
+  intake::Squares squares;
+  Span<const uint8_t> facts;
+  int64_t shift;
+  Span<uint8_t> flags;
+
+  BATCHSCOPE_KERNEL void operator()(RaggedItem slot) const {
+    using intake::SlotFact;
+    const bool predicts = slot.reaches(1) && (facts[slot.index] & SlotFact::Real) != 0 &&
+                          (facts[slot.index + 1 - shift] & SlotFact::Live) != 0;
+    flags[slot.index] =
+        predicts && squares.sees[squares.lineOf(slot.segment, slot.place) + slot.place + 1] != 0
+            ? 1
+            : 0;
+  }
+};
+
 /// Runs over the lines of the smaller squares.
 struct HalveSquares {
   Span<const uint8_t> marks;

@@ -20,6 +20,10 @@ struct SquareMaskOnSpans {
 /// For each real slot, the first real slot of another span that it sees, else INT64_MAX.
 Buffer<const int64_t> findCrossings(Device& device, const SquareMaskOnSpans& mask);
 
+/// Lists the slots that can see the next token, which they are trained to predict. The label at
+/// slot t asks for the token at t + shift.
+Buffer<const int64_t> listSeenLabels(Device& device, const SquareMaskOnSpans& mask, int64_t shift);
+
 /// Squares of PairMark, one for each row, at ever coarser levels. An entry of level n has the marks
 /// of 2^n by 2^n pairs.
 std::vector<HostArray<uint8_t>> summarisePairs(Device& device, const SquareMaskOnSpans& mask);

@@ -3,13 +3,17 @@
 #include "kernels/common/marks.h"
 #include "kernels/common/rows.h"
 #include "kernels/intake/likeness.h"
+#include "kernels/intake/sequence_pairs.h"
 #include "kernels/intake/square_mask.h"
 #include "kernels/intake/starts.h"
 #include "kernels/packing/attention.h"
 #include "kernels/packing/rules/boundaries.h"
+#include "kernels/packing/rules/decoder.h"
 #include "kernels/packing/rules/labels.h"
+#include "kernels/packing/rules/padding.h"
 #include "kernels/packing/rules/positions.h"
 #include "kernels/packing/rules/sequences.h"
+#include "kernels/packing/rules/token_values.h"
 #include "kernels/packing/view_marks.h"
 #include "kernels/selftest/checks.h"
 
@@ -75,9 +79,13 @@ Outputs startOutputs(Device& device, const SeededRows& seeded) {
 Outputs ruleOutputs(Device& device, const SeededRows& seeded) {
   const CollatedOnDevice batch(device, seeded);
   const Buffer<const int64_t> placeholders = upload(device, std::vector<int64_t>{3});
-  const packing::LabelRules rules{
-      .shift = 1, .followIds = true, .vocabSize = {6}, .stopId = {2}, .distinctPadId = {0}};
-  const packing::LabelFaults found = findLabelFaults(device, batch.slots(), {3}, rules);
+  const packing::LabelRules rules{.shift = 1,
+                                  .followIds = true,
+                                  .padIsDistinct = true,
+                                  .padId = {0},
+                                  .ids = {.lastToken = 5, .unknownId = {1}}};
+  const packing::LabelFaults found = findLabelFaults(
+      device, batch.slots(), {{3}, {2}, flagWithin(device, batch.tensors.mask, 1, 1)}, rules);
   const packing::CollatedMarks marks = packing::markCollatedSlots(
       device, batch.layout.rows, batch.tensors.ids, batch.sequences.facts, placeholders, 1);
   return downloadAll(
@@ -88,15 +96,52 @@ Outputs ruleOutputs(Device& device, const SeededRows& seeded) {
       marks.tokens, packing::markSourceTokens(device, batch.sequences.facts));
 }
 
+Outputs idOutputs(Device& device, const SeededRows& seeded) {
+  const CollatedOnDevice batch(device, seeded);
+  const Buffer<const uint8_t> evidence = screenIds(device, batch.slots(), {1, {1}});
+  const packing::DecoderRows decoder{.rows = batch.layout.rows,
+                                     .labels = batch.tensors.labels,
+                                     .inputs = batch.tensors.ids,
+                                     .mask = batch.tensors.mask,
+                                     .padId = {0},
+                                     .startId = {1}};
+  return downloadAll(device, evidence, listBadIds(device, batch.slots(), evidence, {3}, {}),
+                     listUnknownTokens(device, batch.slots(), 1),
+                     listAttendedPadding(device, batch.slots(), 1, 1),
+                     listPaddingBeforeAnswers(device, batch.slots(), 1),
+                     markHiddenSlots(device, batch.slots(), {0}, seeded.width),
+                     listInnerResets(device, batch.slots()), findDecoderFaults(device, decoder),
+                     alignColumns(device, batch.layout.rows, batch.tensors.ids, -1));
+}
+
+Outputs answerOutputs(Device& device, const SeededRows& seeded) {
+  const CollatedOnDevice batch(device, seeded);
+  const intake::SequenceTexts texts{batch.tensors.ids, batch.sequences, 1};
+  const int64_t pairs = batch.sequences.count() / 2;
+  const intake::PairLikeness likeness =
+      compareSequences(device, texts, countingUp(device, pairs), countingUp(device, pairs, pairs));
+  std::vector<float> advantages(seeded.rows, 1);
+  advantages.front() = NAN;
+  const Buffer<const float> values = upload(device, advantages);
+  return downloadAll(
+      device, likeness.sharedTokens, likeness.promptTokens, likeness.partingSlots,
+      fingerprintSequences(device, texts, intake::TextPart::Whole),
+      fingerprintSequences(device, texts, intake::TextPart::Prompt),
+      intake::listOccurrences(device, batch.layout.rows, batch.tensors.ids, countingUp(device, 3)),
+      listNonFinite(device, batch.layout.rows, batch.slots(), {values, 0, true}, 1));
+}
+
 Outputs squareMaskOutputs(Device& device, const SeededRows& seeded, const Bytes& entries) {
   const CollatedOnDevice batch(device, seeded);
   const Buffer<const uint8_t> sees =
-      intake::readSquareMask(device, {upload(device, entries), DType::Float32}, seeded.width);
+      intake::readSquareMask(device, {upload(device, entries), DType::Float32}, {seeded.width})
+          .sees;
   const packing::SquareMaskOnSpans mask{sees, seeded.width, batch.sequences.facts,
                                         batch.layout.spans.offsets};
   Outputs outputs =
       downloadAll(device, intake::flagAttending(device, batch.layout.rows, sees, seeded.width),
-                  findCrossings(device, mask));
+                  findCrossings(device, mask), listSeenLabels(device, mask, 1),
+                  intake::markSquareStarts(device, batch.layout.rows, sees, batch.tensors.mask));
   for (const HostArray<uint8_t>& level : summarisePairs(device, mask)) {
     outputs.push_back(level.as<std::byte>());
   }
@@ -122,6 +167,10 @@ std::vector<Check> collatedChecks(int64_t size) {
   });
   checks.emplace_back("find sequences, then faults",
                       [=](Device& device) { return ruleOutputs(device, seeded); });
+  checks.emplace_back("judge ids and padding",
+                      [=](Device& device) { return idOutputs(device, seeded); });
+  checks.emplace_back("compare answers",
+                      [=](Device& device) { return answerOutputs(device, seeded); });
   checks.emplace_back("read a square mask",
                       [=](Device& device) { return squareMaskOutputs(device, square, entries); });
   return checks;

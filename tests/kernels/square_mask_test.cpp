@@ -59,7 +59,8 @@ Flags readStoredAs(Device& device, DType dtype, const SquareCase& mask, T seen, 
   return toVector(
       device,
       intake::readSquareMask(
-          device, {upload(device, entries).template as<const std::byte>(), dtype}, mask.side));
+          device, {upload(device, entries).template as<const std::byte>(), dtype}, {mask.side})
+          .sees);
 }
 
 SquareCase causalPartOf(SquareCase mask) {

@@ -138,6 +138,23 @@ void checkSeqIdx(Inspection& check, const intake::OffsetTensor& spans) {
   finding.example = slot;
 }
 
+/// Trainers that store lengths make their offsets from those, and their positions apart from them.
+void checkResets(Inspection& check, const intake::OffsetTensor& lengths) {
+  const intake::Collated& batch = check.batch();
+  const Buffer<const int64_t> resets = listInnerResets(check.device(), check.slots());
+  if (resets.empty()) {
+    return;
+  }
+  const int64_t slot = downloadOne(check.device(), resets.span(), 0);
+  const std::string& name = lengths.field->origin;
+  check.illustrate(
+      check.add(
+          rules::boundariesDisagree, name,
+          fmt::format("{} has no boundary at row {}, index {}, where {} starts again", name,
+                      slot / batch.width, slot % batch.width, batch.fields.positions->origin)),
+      slot, "expected a boundary");
+}
+
 void checkBoundariesAgree(Inspection& check) {
   const intake::Collated& batch = check.batch();
   if (!check.canRun(rules::boundariesDisagree, {check.offsets()}) || !batch.offsets) {
@@ -169,6 +186,9 @@ void checkBoundariesAgree(Inspection& check) {
     if (const intake::OffsetTensor* query = queryOf(twin, offsets)) {
       report(*twin.field, twinAgainst(twin, *query));
     }
+  }
+  if (offsets.spans.isSummed && batch.fields.positions != nullptr && batch.shard.count == 1) {
+    checkResets(check, offsets.spans);
   }
   if (batch.fields.seqIdx != nullptr && batch.shard.count == 1) {
     checkSeqIdx(check, offsets.spans);

@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "engine/intake/collated.h"
 #include "engine/packing/slot_values.h"
 #include "engine/packing/stage.h"
 #include "engine/report/collector.h"
@@ -20,6 +21,9 @@ struct FamilyRule {
   /// Says what the rule wanted at an offending slot. It is null for a rule that has no such slots.
   Expectation (*expectationAt)(const SlotValues& values, int64_t slot) = nullptr;
   bool isCuredByPacking = false;
+  /// Says whether a batch is of the kind that can have the fault, so that a check that ends early
+  /// lists only such rules as not checked. It is null if any batch is.
+  bool (*canApply)(const intake::Batch& stored, const intake::Collated& batch) = nullptr;
 };
 
 /// The rules of one file in this folder, which are checked together.
@@ -27,6 +31,7 @@ struct Family {
   Stage stage = Stage::Shapes;
   std::vector<FamilyRule> rules;
   void (*check)(Inspection& check) = nullptr;
+  bool judgesChunks = false;  ///< It can judge the chunks of a context-parallel shard.
 };
 
 Family unreadFamily();
@@ -35,19 +40,24 @@ Family offsetOrderFamily();
 Family offsetEndFamily();
 Family boundaryFamily();
 Family sizeFamily();
+Family idFamily();
 Family maskFamily();
+Family paddingFamily();
 Family positionFamily();
 Family shiftFamily();
 Family labelValueFamily();
 Family sequenceFamily();
+Family decoderFamily();
+Family answerFamily();
 Family targetFamily();
 
 /// Returns all families in the order in which they run, which is by stage.
 inline const std::vector<Family>& families() {
-  static const std::vector<Family> all{unreadFamily(),     shapeFamily(),    offsetOrderFamily(),
-                                       offsetEndFamily(),  boundaryFamily(), sizeFamily(),
-                                       maskFamily(),       positionFamily(), shiftFamily(),
-                                       labelValueFamily(), sequenceFamily(), targetFamily()};
+  static const std::vector<Family> all{
+      unreadFamily(),   shapeFamily(),    offsetOrderFamily(), offsetEndFamily(),
+      boundaryFamily(), sizeFamily(),     idFamily(),          maskFamily(),
+      paddingFamily(),  positionFamily(), shiftFamily(),       labelValueFamily(),
+      sequenceFamily(), decoderFamily(),  answerFamily(),      targetFamily()};
   return all;
 }
 
@@ -60,8 +70,13 @@ std::optional<Expectation> expectationAt(const SlotValues& values, const Rule& r
 /// Reports what intake could not use. It needs no collated batch.
 void reportDefects(const intake::Batch& batch, Collector& collector);
 
-// The attention view draws what these two find.
 namespace rules {
+
+// The decoder's rows are held to these two as well.
+extern const Rule doubleBos;
+extern const Rule paddingSupervised;
+
+// The attention view draws what these two find.
 extern const Rule maskHidesPacking;
 extern const Rule maskCrossesBoundary;
 }  // namespace rules

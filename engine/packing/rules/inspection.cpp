@@ -1,27 +1,60 @@
 #include "engine/packing/rules/inspection.h"
 
+#include <algorithm>
+#include <numeric>
+
 #include <fmt/core.h>
 
 #include "engine/core/options.h"
 #include "engine/core/text.h"
 #include "engine/packing/rules/families.h"
 #include "kernels/common/marks.h"
+#include "kernels/common/rows.h"
+#include "kernels/intake/starts.h"
 
 namespace batchscope::packing {
 namespace {
 
-std::optional<int64_t> stopIdOf(const Inspection& check) {
+std::vector<int64_t> stopIdsOf(const Inspection& check) {
   const intake::SlotTensors& tensors = check.batch().tensors;
   if (check.settings().has(options::eosId) || tensors.ids.empty()) {
-    return check.settings().integerIfAny(options::eosId);
+    return check.settings().integers(options::eosId);
   }
   Device& device = check.device();
   const Buffer<const int64_t> masked =
       listMarked(device, flagWithin(device, tensors.mask, 0, 0), 1);
   if (masked.empty()) {
-    return std::nullopt;
+    return {};
   }
-  return downloadOne(device, tensors.ids.span(), downloadOne(device, masked.span(), 0));
+  return {downloadOne(device, tensors.ids.span(), downloadOne(device, masked.span(), 0))};
+}
+
+IdRules idRulesOf(const Settings& settings) {
+  const std::optional<int64_t> size = settings.integerIfAny(options::vocabSize);
+  return {size ? *size - 1 : INT64_MAX, settings.integerIfAny(options::unknownId)};
+}
+
+/// Flags the slots of a shard that do not follow the slot before them in the whole batch. Without
+/// positions, those are where a span or its second half begins.
+Buffer<const uint8_t> seamsOf(Device& device, const intake::Collated& batch) {
+  if (batch.shard.count == 1) {
+    return {};
+  }
+  if (!batch.tensors.positions.empty()) {
+    const Buffer<uint8_t> seams =
+        intake::markRunStarts(device, batch.layout.rows, batch.tensors.positions, 1);
+    unmarkWhere(device, batch.tensors.positions, 0, intake::StartMark::Starts, seams);
+    return seams;
+  }
+  std::vector<int64_t> starts;
+  for (int64_t span = 0; span + 1 < batch.spanOffsets.size(); ++span) {
+    starts.push_back(batch.spanOffsets[span]);
+    starts.push_back(std::midpoint(batch.spanOffsets[span], batch.spanOffsets[span + 1]));
+  }
+  starts.erase(std::ranges::unique(starts).begin(), starts.end());
+  const Buffer<uint8_t> seams = filledMarks(device, batch.slotCount(), 0);
+  addMarks(device, upload(device, starts), 1, seams);
+  return seams;
 }
 
 }  // namespace
@@ -86,27 +119,55 @@ const LabelFaults& Inspection::labelFaults() {
   return labelFaults_;
 }
 
-std::optional<int64_t> Inspection::stopId() {
+Buffer<const uint8_t> Inspection::idEvidence() {
+  return collated_.labels.exist() ? labelFaults().evidence
+                                  : screenIds(device(), slots(), idRulesOf(settings()));
+}
+
+const std::vector<int64_t>& Inspection::stopIds() {
   findLabelFaultsOnce();
-  return stopId_;
+  return stopIds_;
+}
+
+bool Inspection::goesAcrossDocuments() {
+  // Such a trainer may still ignore the label of each document's last token.
+  return stored_.trainer != nullptr && !stored_.trainer->acrossDocuments.empty() &&
+         collated_.labels.exist() &&
+         countMarked(device(), labelFaults().evidence, LabelEvidence::UnmarkedInside) <=
+             collated_.sequences.count();
+}
+
+void Inspection::excuseAcrossDocuments(Finding* finding) {
+  if (finding != nullptr && goesAcrossDocuments()) {
+    finding->severity = Severity::Info;
+    finding->message += ". " + stored_.trainer->acrossDocuments;
+  }
+}
+
+bool Inspection::isForCausalModel() const {
+  return intake::modelTask(settings()) == intake::Task::Causal && stored_.trainer != nullptr &&
+         stored_.trainer->labels == intake::Convention::Unshifted && !collated_.labels.isEither;
 }
 
 void Inspection::findLabelFaultsOnce() {
   if (std::exchange(hasLookedAtLabels_, true) || !collated_.labels.exist()) {
     return;
   }
-  stopId_ = stopIdOf(*this);
-  const LabelRules rules{.shift = collated_.labels.shift(),
-                         .followIds = collated_.labels.offset.has_value(),
-                         .lastLabelIsIgnored = collated_.dialect->ignoresLastLabel,
-                         .vocabSize = settings().integerIfAny(options::vocabSize),
-                         .eosId = settings().integerIfAny(options::eosId),
-                         .stopId = stopId_,
-                         .distinctPadId = collated_.layout.padIsDistinct
-                                              ? settings().integerIfAny(options::padId)
-                                              : std::nullopt};
-  labelFaults_ =
-      findLabelFaults(device(), slots(), settings().integers(options::placeholderId), rules);
+  stopIds_ = stopIdsOf(*this);
+  const intake::LabelReading& labels = collated_.labels;
+  const bool knowsStops = settings().has(options::eosId);
+  const LabelRules rules{
+      .shift = labels.shift(),
+      .followIds = labels.offset.has_value() || labels.areUnrelated,
+      .lastLabelIsIgnored = collated_.dialect->ignoresLastLabel,
+      .knowsStops = knowsStops,
+      .maskMayHideStop = knowsStops && collated_.task.task == intake::Task::Rollout,
+      .padIsDistinct = collated_.layout.padIsDistinct,
+      .padId = settings().integerIfAny(options::padId),
+      .ids = idRulesOf(settings())};
+  labelFaults_ = findLabelFaults(
+      device(), slots(),
+      {settings().integers(options::placeholderId), stopIds_, seamsOf(device(), collated_)}, rules);
 }
 
 }  // namespace batchscope::packing

@@ -42,6 +42,13 @@ class Inspection : public Collector {
 
   Need labels() const;
 
+  /// It is met by labels that are the next tokens of the ids.
+  Need nextTokens() const {
+    const intake::Task task = collated_.task.task;
+    return {predictsNextToken(task), "--task causal, since nothing shows the task",
+            task != intake::Task::Unknown};
+  }
+
   Need labelOffset() const {
     return {collated_.labels.offset.has_value(), "at least 4 labels, most of which copy ids"};
   }
@@ -74,8 +81,22 @@ class Inspection : public Collector {
   /// batch has no labels.
   const LabelFaults& labelFaults();
 
-  /// Returns EOS, or else what the batch pads with, which is so often EOS.
-  std::optional<int64_t> stopId();
+  /// Returns an IdEvidence for each slot. The batch must have ids.
+  Buffer<const uint8_t> idEvidence();
+
+  /// Returns the EOS ids, or else what the batch pads with, which is so often EOS.
+  const std::vector<int64_t>& stopIds();
+
+  /// Returns whether the batch trains all its tokens, for a trainer that then means to go across
+  /// its documents.
+  bool goesAcrossDocuments();
+
+  /// Makes a note of a finding that goesAcrossDocuments explains. The finding may be null.
+  void excuseAcrossDocuments(Finding* finding);
+
+  /// Returns whether the model's config.json says that it is a causal transformers model, and the
+  /// batch has the names of one.
+  bool isForCausalModel() const;
 
  private:
   void findLabelFaultsOnce();
@@ -87,7 +108,7 @@ class Inspection : public Collector {
   std::optional<SlotValues> values_;
   bool hasLookedAtLabels_ = false;
   LabelFaults labelFaults_;
-  std::optional<int64_t> stopId_;
+  std::vector<int64_t> stopIds_;
 };
 
 }  // namespace batchscope::packing

@@ -39,24 +39,12 @@ Expectation expectLabelInRange(const SlotValues& values, int64_t slot) {
           values.labelAt(slot)};
 }
 
-/// Returns whether a batch has tensors that may be images, audio or their grids.
-bool mayHoldFeatures(const intake::Batch& batch) {
-  const auto isNamedSo = [](std::string_view name) {
-    return std::ranges::any_of(
-        options::detail::words("image", "video", "audio", "pixel", "feature", "embed", "embs",
-                               "replacement"),
-        [name](std::string_view word) { return name.find(word) != std::string_view::npos; });
-  };
-  return std::ranges::any_of(batch.fields, isNamedSo, &intake::Field::origin) ||
-         std::ranges::any_of(batch.leftOut, isNamedSo, &intake::LeftOut::origin);
-}
-
 void checkLabelValues(Inspection& check) {
   const Settings& settings = check.settings();
   const std::string& name = check.batch().labels.origin;
   check.canRun(rules::placeholderSupervised,
                {check.labels(),
-                {settings.has(options::placeholderId) || mayHoldFeatures(check.stored()),
+                {settings.has(options::placeholderId) || check.stored().mayHoldFeatures(),
                  "images or audio", true},
                 {settings.has(options::placeholderId), "--placeholder-id"}});
   check.addAtLabels(rules::placeholderSupervised, name, LabelFault::Placeholder,
@@ -64,7 +52,7 @@ void checkLabelValues(Inspection& check) {
 
   check.canRun(rules::labelRange, {check.labels(),
                                    {settings.has(options::vocabSize),
-                                    "--vocab-size (negative labels were looked for)"}});
+                                    "--vocab-size (negative values were looked for)"}});
   Finding* finding = check.addAtLabels(
       rules::labelRange, name, LabelFault::OutOfRange,
       {"label", "is neither a token nor ignored", "are neither tokens nor ignored"});
@@ -82,7 +70,8 @@ Family labelValueFamily() {
   return {Stage::Slots,
           {{&rules::placeholderSupervised, expectIgnoredLabel},
            {&rules::labelRange, expectLabelInRange}},
-          checkLabelValues};
+          checkLabelValues,
+          true};
 }
 
 }  // namespace batchscope::packing

@@ -1,4 +1,4 @@
-// The rules on attention masks that come with packed rows.
+// The rules on attention masks that come with packed rows, and on square ones.
 
 #include <fmt/core.h>
 
@@ -30,12 +30,41 @@ constexpr Rule maskCrossesBoundary{
     .advice = "Make the mask block-diagonal: causal, and only within one sequence.",
 };
 
+constexpr Rule seesLabel{
+    .id = "packing.sees-label",
+    .severity = Severity::Error,
+    .when = "A square mask lets a trained slot attend to the token that it predicts.",
+    .why = "The model copies the answer. The loss drops to nearly 0, and nothing is learnt.",
+    .advice = "Multiply the mask by a lower triangle, in which the rows are the queries.",
+};
+
+constexpr Rule maskNotAdditive{
+    .id = "packing.mask-not-additive",
+    .severity = Severity::Error,
+    .when = "A transformers model is given a square mask of floats that are 0 and 1.",
+    .why =
+        "The model adds the mask to its attention scores, so nothing is hidden, not even the "
+        "future.",
+    .advice = "Give a bool mask, or 0 where a slot sees and the least float where it does not.",
+};
+
 }  // namespace rules
 
 namespace {
 
 Expectation expectOwnSequenceAlone(const SlotValues& /*values*/, int64_t /*slot*/) {
   return {{"to see its own sequence alone"}, {"that it sees another"}};
+}
+
+Expectation expectPastAlone(const SlotValues& values, int64_t slot) {
+  return {
+      {"not to see the next token"},
+      {"that it sees",
+       values.ids.empty() ? values.labels[slot + 1 - values.shift] : values.ids[slot + 1], true}};
+}
+
+bool hasSquareMask(const intake::Batch& stored, const intake::Collated& /*batch*/) {
+  return stored.squareMask.has_value();
 }
 
 void checkPlainMask(Inspection& check, const intake::Field& mask) {
@@ -54,12 +83,11 @@ void checkPlainMask(Inspection& check, const intake::Field& mask) {
   }
 }
 
-void checkSquareMask(Inspection& check, const intake::SquareMask& square) {
+void checkCrossings(Inspection& check, const intake::SquareMask& square,
+                    const SquareMaskOnSpans& mask) {
   const intake::Collated& batch = check.batch();
   Device& device = check.device();
-  const Buffer<const int64_t> firstSeen =
-      findCrossings(device, {upload(device, square.sees), square.side, batch.sequences.facts,
-                             batch.layout.spans.offsets});
+  const Buffer<const int64_t> firstSeen = findCrossings(device, mask);
   if (Finding* finding =
           check.addAtSlots(rules::maskCrossesBoundary, square.origin,
                            listMarked(device, flagWithin(device, firstSeen, 0, INT64_MAX - 1), 1),
@@ -67,15 +95,40 @@ void checkSquareMask(Inspection& check, const intake::SquareMask& square) {
     finding->message +=
         fmt::format(", which sees index {}",
                     downloadOne(device, firstSeen.span(), finding->offenders[0]) % batch.width);
+    check.excuseAcrossDocuments(finding);
+  }
+}
+
+void checkSquareMask(Inspection& check, const intake::SquareMask& square) {
+  const intake::Collated& batch = check.batch();
+  const Buffer<const uint8_t> sees = upload(check.device(), square.sees);
+  const SquareMaskOnSpans mask{sees, square.side, batch.sequences.facts,
+                               batch.layout.spans.offsets};
+  if (batch.maskOverridesBoundaries()) {
+    checkCrossings(check, square, mask);
+  }
+  if (check.canRun(rules::seesLabel, {check.labels(), check.nextTokens()})) {
+    check.addAtSlots(
+        rules::seesLabel, square.origin, listSeenLabels(check.device(), mask, batch.labels.shift()),
+        {"slot", "sees the token that it predicts", "see the token that they predict"});
+  }
+  if (const intake::Trainer* trainer = check.stored().trainer;
+      square.isFloatFlags && trainer != nullptr && trainer->addsSquareMask) {
+    check
+        .add(rules::maskNotAdditive, square.origin,
+             fmt::format("{} holds floats that are never negative, where 0 and the least float "
+                         "were expected",
+                         square.origin))
+        .example = 0;
   }
 }
 
 void checkMasks(Inspection& check) {
-  if (!check.batch().maskOverridesBoundaries()) {
-    return;
-  }
-  if (const intake::Field* mask = check.batch().fields.mask;
-      mask != nullptr && !check.stored().maskWasMade) {
+  const intake::Collated& batch = check.batch();
+  // A dataset's mask of ones is dropped by the collator that turns its lengths into positions.
+  if (const intake::Field* mask = batch.fields.mask;
+      mask != nullptr && !check.stored().maskWasMade && batch.maskOverridesBoundaries() &&
+      batch.dialect->boundaries != intake::Boundaries::Lengths) {
     checkPlainMask(check, *mask);
   }
   if (const std::optional<intake::SquareMask>& square = check.stored().squareMask) {
@@ -87,7 +140,10 @@ void checkMasks(Inspection& check) {
 
 Family maskFamily() {
   return {Stage::Slots,
-          {{&rules::maskHidesPacking}, {&rules::maskCrossesBoundary, expectOwnSequenceAlone}},
+          {{&rules::maskHidesPacking},
+           {&rules::maskCrossesBoundary, expectOwnSequenceAlone},
+           {.rule = &rules::seesLabel, .expectationAt = expectPastAlone, .canApply = hasSquareMask},
+           {.rule = &rules::maskNotAdditive, .canApply = hasSquareMask}},
           checkMasks};
 }
 

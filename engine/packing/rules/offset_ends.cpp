@@ -42,13 +42,19 @@ void checkOffsetEnds(Inspection& check) {
     if (last != batch.width) {
       bad.add(row, std::ssize(spans.row(row)) - 1, last, [&] {
         return std::pair{
-            fmt::format("ends at {}, but the row has {}", last, counted(batch.width, "slot")),
+            fmt::format("{} {}, but the row has {}", spans.isSummed ? "adds up to" : "ends at",
+                        last, counted(batch.width, "slot")),
             fmt::format("expected {}", batch.width)};
       });
     }
   }
   if (Finding* finding = bad.report(rules::cuEnd)) {
     finding->severity = overshoots ? Severity::Error : Severity::Warning;
+    if (!check.settings().has(options::cp) && shardCountOf(*batch.offsets, batch.width, {}) > 1) {
+      finding->message +=
+          ". The positions show a row that was cut off. If it is a context-parallel slice, give "
+          "its --cp";
+    }
   }
   if (check.hasError(rules::cuEnd)) {
     check.endFor("offsets that end within the row");

@@ -72,7 +72,7 @@ void checkOffsetOrder(Inspection& check) {
   }
   for (const intake::OffsetTensor* each : offsets->all()) {
     const Tensor& tensor = *each->field->tensor();
-    if (tensor.dtype() != DType::Int32 && !tensor.isPlainList()) {
+    if (tensor.dtype() != DType::Int32 && !tensor.isPlainList() && !each->isSummed) {
       check.add(rules::cuDtype, each->field->origin,
                 fmt::format("{} is {}, where int32 was expected", each->field->origin,
                             nameOf(tensor.dtype())));

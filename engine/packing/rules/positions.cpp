@@ -36,7 +36,9 @@ constexpr Rule positionBreak{
 namespace {
 
 Expectation expectFirstPosition(const SlotValues& values, int64_t slot) {
-  return {{"position", values.base}, {"position", values.positions[slot]}};
+  // A model that is given no positions counts through the row.
+  return {{"position", values.base},
+          {"position", values.positions.empty() ? slot % values.width : values.positions[slot]}};
 }
 
 Expectation expectNextPosition(const SlotValues& values, int64_t slot) {
@@ -51,6 +53,19 @@ void checkPositions(Inspection& check) {
   if (batch.fields.axisPositions != nullptr) {
     return;
   }
+  const Wording notReset{"sequence", "does not start its positions again",
+                         "do not start their positions again"};
+  if (batch.fields.positions == nullptr &&
+      batch.dialect->boundaries == intake::Boundaries::SquareBlocks) {
+    if (Finding* finding = check.addAtSlots(
+            rules::positionNotReset, {},
+            listMarked(check.device(), batch.sequences.facts, intake::SlotFact::OpensLater),
+            notReset)) {
+      finding->message += ". The batch has no position_ids, so the model counts through the row";
+      check.excuseAcrossDocuments(finding);
+    }
+    return;
+  }
   if (batch.fields.positions == nullptr) {
     // A model numbers padded rows by itself. Packed rows need positions, which the dump may lack.
     if (batch.dialect->isPacked) {
@@ -61,9 +76,9 @@ void checkPositions(Inspection& check) {
   Device& device = check.device();
   const std::string& name = batch.fields.positions->origin;
   const Buffer<const uint8_t> faults = findPositionFaults(device, check.slots(), batch.base);
-  check.addAtSlots(
-      rules::positionNotReset, name, listMarked(device, faults, PositionFault::NotReset),
-      {"sequence", "does not start its positions again", "do not start their positions again"});
+  check.excuseAcrossDocuments(check.addAtSlots(rules::positionNotReset, name,
+                                               listMarked(device, faults, PositionFault::NotReset),
+                                               notReset));
   Finding* broken =
       check.addAtSlots(rules::positionBreak, name, listMarked(device, faults, PositionFault::Break),
                        {"position", "does not rise by 1 within its sequence",

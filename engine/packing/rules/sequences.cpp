@@ -2,6 +2,8 @@
 
 #include "kernels/packing/rules/sequences.h"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "engine/core/options.h"
@@ -9,6 +11,7 @@
 #include "engine/packing/rules/families.h"
 #include "engine/packing/rules/inspection.h"
 #include "kernels/common/marks.h"
+#include "kernels/common/rows.h"
 #include "kernels/device/algorithms.h"
 
 namespace batchscope::packing {
@@ -17,7 +20,7 @@ namespace rules {
 
 constexpr Rule doubleBos{
     .id = "packing.double-bos",
-    .when = "A sequence opens with BOS twice.",
+    .when = "A sequence opens with BOS twice, or a decoder's row with its start token twice.",
     .why = "The model is tuned on an opening that it sees neither in pre-training nor when served.",
     .advice = "A chat template writes BOS itself: tokenize its text with add_special_tokens=False.",
 };
@@ -34,6 +37,15 @@ constexpr Rule unsupervised{
         "match. GRPO may mask a truncated completion on purpose.",
 };
 
+constexpr Rule duplicateSequences{
+    .id = "packing.duplicate-sequences",
+    .when = "Half of a batch's sequences or more repeat another one.",
+    .why = "The batch is smaller than it looks, and the run may see only a few samples.",
+    .advice =
+        "See whether the dataset uses its index, and whether the workers of the loader share a "
+        "seed or a shard.",
+};
+
 }  // namespace rules
 
 namespace {
@@ -46,6 +58,40 @@ Expectation expectTrainedToken(const SlotValues& /*values*/, int64_t /*slot*/) {
   return {{"a trained token in this sequence"}, {"none"}};
 }
 
+Expectation expectOwnText(const SlotValues& /*values*/, int64_t /*slot*/) {
+  return {{"a sample of its own"}, {"a copy of an earlier one"}};
+}
+
+/// Samples with the same text may have different images, and answers have rules of their own.
+bool shouldDiffer(const intake::Batch& stored, const intake::Collated& batch) {
+  return batch.task.task == intake::Task::Causal && batch.labels.exist() &&
+         batch.fields.ids != nullptr && !stored.mayHoldFeatures();
+}
+
+void checkDuplicates(Inspection& check) {
+  // Shorter sequences are alike by chance, or are filler.
+  constexpr int64_t shortest = 8;
+  const intake::Collated& batch = check.batch();
+  if (!shouldDiffer(check.stored(), batch)) {
+    return;
+  }
+  Device& device = check.device();
+  std::vector<int64_t> copies;
+  for (const intake::AnswerSet& group :
+       findGroups(device, batch.texts(), intake::TextPart::Whole)) {
+    if (group.sharedTokens >= shortest) {
+      copies.insert(copies.end(), group.sequences.begin() + 1, group.sequences.end());
+    }
+  }
+  if (2 * std::ssize(copies) >= batch.sequences.count()) {
+    std::ranges::sort(copies);
+    const std::string all = "of " + grouped(batch.sequences.count());
+    check.addAtSlots(rules::duplicateSequences, batch.fields.ids->origin,
+                     gather(device, batch.sequences.firstSlots, upload(device, copies)),
+                     {"sequence", all + " repeats an earlier one", all + " repeat an earlier one"});
+  }
+}
+
 void checkDoubleBos(Inspection& check) {
   const intake::Collated& batch = check.batch();
   // GPT-2 has one token for BOS and EOS, and people pad on the left with that too.
@@ -54,7 +100,7 @@ void checkDoubleBos(Inspection& check) {
                              !batch.layout.padId &&
                              bosId == check.settings().integerIfAny(options::eosId);
   if (check.canRun(rules::doubleBos,
-                   {check.ids(),
+                   {{check.ids().isMet, check.ids().what, batch.task.task == intake::Task::Seq2seq},
                     {bosId.has_value(), "--bos-id"},
                     {!mayPadWithBos, "--pad-id, to tell left padding from BOS"}})) {
     check.addAtSlots(
@@ -64,21 +110,16 @@ void checkDoubleBos(Inspection& check) {
   }
 }
 
-bool looksLikeMaskedLm(const Inspection& check) {
-  const intake::Collated& batch = check.batch();
-  return !batch.dialect->isPacked && !batch.labels.offset &&
-         batch.labels.voters >= intake::leastVoters &&
-         3 * batch.labels.voters < reduce(check.device(), batch.sequences.lengths, Reduction::Sum);
-}
-
 void checkSupervision(Inspection& check) {
+  const intake::Collated& batch = check.batch();
+  const bool trainsAny =
+      countMarked(check.device(), batch.sequences.facts, intake::SlotFact::Live) > 0;
   // A masked LM picks its few labels by chance, and so leaves some short rows without any.
-  if (!check.canRun(rules::unsupervised, {check.labels(),
-                                          {!looksLikeMaskedLm(check),
-                                           "causal labels: these look like a masked LM's"}})) {
+  const Need everySequence =
+      trainsAny && batch.task.task != intake::Task::Seq2seq ? check.nextTokens() : Need{true};
+  if (!check.canRun(rules::unsupervised, {check.labels(), everySequence})) {
     return;
   }
-  const intake::Collated& batch = check.batch();
   Finding* finding = check.addAtSlots(
       rules::unsupervised, batch.labels.origin,
       listUnsupervised(check.device(), check.slots(), check.labelFaults().evidence),
@@ -86,7 +127,7 @@ void checkSupervision(Inspection& check) {
   if (finding == nullptr) {
     return;
   }
-  if (countMarked(check.device(), batch.sequences.facts, intake::SlotFact::Live) > 0) {
+  if (trainsAny) {
     finding->severity = Severity::Warning;
   } else {
     finding->message += ". Nothing in the batch is trained";
@@ -96,13 +137,18 @@ void checkSupervision(Inspection& check) {
 void checkSequences(Inspection& check) {
   checkDoubleBos(check);
   checkSupervision(check);
+  checkDuplicates(check);
 }
 
 }  // namespace
 
 Family sequenceFamily() {
   return {Stage::Slots,
-          {{&rules::doubleBos, expectOneBos}, {&rules::unsupervised, expectTrainedToken}},
+          {{&rules::doubleBos, expectOneBos},
+           {&rules::unsupervised, expectTrainedToken},
+           {.rule = &rules::duplicateSequences,
+            .expectationAt = expectOwnText,
+            .canApply = shouldDiffer}},
           checkSequences};
 }
 

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "engine/core/text.h"
+#include "engine/intake/loss_masks.h"
 #include "engine/intake/roles.h"
 #include "engine/packing/rules/families.h"
 #include "engine/packing/rules/inspection.h"
@@ -16,10 +17,12 @@ namespace rules {
 constexpr Rule labelsNotAligned{
     .id = "packing.labels-not-aligned",
     .severity = Severity::Info,
-    .when = "The labels are floats, have a shape of their own, or belong to a decoder.",
+    .when =
+        "The labels are floats, have a shape of their own, belong to a decoder, or follow no ids "
+        "in a task that is not known.",
     .why =
-        "The labels of a classifier or a seq2seq model belong to no slot, so no rule looks at "
-        "them.",
+        "The labels of a classifier or a seq2seq model belong to no slot, so the rules on next "
+        "tokens leave them alone.",
     .advice = "Nothing, for such a model. Otherwise name the right tensor with --map labels=NAME.",
 };
 
@@ -69,7 +72,8 @@ std::vector<const intake::Field*> fieldsOfSlots(const intake::Batch& stored,
     fields.push_back(stored.find(intake::roles::trainedMask));
   } else if (const intake::Field* mask = stored.find(intake::roles::lossMask);
              mask != nullptr && mask->origin != batch.labels.origin &&
-             batch.labels.kind != Kind::NotAligned) {
+             batch.labels.kind != Kind::NotAligned &&
+             !isOneSlotShort(stored, *mask, {batch.fields.rows, batch.fields.width})) {
     fields.push_back(mask);
   }
   if (batch.fields.ids != nullptr) {
@@ -87,6 +91,13 @@ void checkShapes(Inspection& check) {
   if (batch.labels.kind == intake::LabelReading::Kind::NotAligned) {
     check.add(rules::labelsNotAligned, batch.labels.origin,
               "labels not aligned with the ids: " + batch.labels.why);
+  }
+  if (batch.labels.exist() && batch.task.task == intake::Task::Unknown) {
+    check
+        .add(rules::labelsNotAligned, batch.labels.origin,
+             "the labels follow the ids at no offset, and nothing shows the task. If the model is "
+             "causal, give --task causal")
+        .cure = Cure{"Read it as causal", &intake::taskOption, "causal"};
   }
   // Without ids, a mask may well be for another input, such as audio.
   if (!batch.dialect->isPacked && batch.fields.ids == nullptr) {

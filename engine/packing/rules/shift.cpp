@@ -67,7 +67,7 @@ std::optional<int64_t> exampleOfOffset(const SlotValues& values, int64_t offset,
 void checkShift(Inspection& check) {
   const intake::LabelReading& labels = check.batch().labels;
   for (const Rule* rule : {&rules::doubleShift, &rules::missingShift}) {
-    check.canRun(*rule, {check.labels(), check.ids(), check.labelOffset()});
+    check.canRun(*rule, {check.labels(), check.nextTokens(), check.ids(), check.labelOffset()});
   }
   if (!labels.offset || labels.offset == labels.expected) {
     return;
@@ -76,7 +76,8 @@ void checkShift(Inspection& check) {
   const bool twice = offset > labels.expected;
   const bool hopeless = labels.isMisshifted();
   const bool certain =
-      hopeless || labels.isStated || (twice && check.batch().fields.ids->isInEncoding);
+      hopeless || labels.isStated ||
+      (twice && (check.batch().fields.ids->isInEncoding || check.isForCausalModel()));
 
   Finding& finding =
       check.add(twice ? rules::doubleShift : rules::missingShift, labels.origin,
@@ -102,7 +103,7 @@ void checkShift(Inspection& check) {
 }  // namespace
 
 Family shiftFamily() {
-  return {Stage::Slots, {{&rules::doubleShift}, {&rules::missingShift}}, checkShift};
+  return {Stage::Slots, {{&rules::doubleShift}, {&rules::missingShift}}, checkShift, true};
 }
 
 }  // namespace batchscope::packing

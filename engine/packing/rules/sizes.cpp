@@ -37,7 +37,7 @@ constexpr Rule attentionKeys{
 constexpr Rule cpDivisible{
     .id = "packing.cp-divisible",
     .severity = Severity::Error,
-    .when = "A span, or without offsets a row, is no multiple of 2·cp.",
+    .when = "A span is no multiple of 2·cp, or a row is none where the whole row is cut.",
     .why =
         "Context parallelism cuts each sequence into 2·cp equal chunks, and fails or drops "
         "tokens if it cannot.",
@@ -144,10 +144,18 @@ void checkSpansDivide(Inspection& check, const intake::OffsetTensor& spans, int6
 void checkCpDivides(Inspection& check) {
   const intake::Collated& batch = check.batch();
   const int64_t cp = check.settings().integer(options::cp);
-  if (!check.canRun(rules::cpDivisible, {{check.settings().has(options::cp), "--cp"}}) || cp == 1) {
+  const intake::Trainer* trainer = check.stored().trainer;
+  intake::Cut cut = trainer != nullptr ? trainer->cut : intake::Cut::Sequences;
+  // A trainer that cuts slices pads the row for them by itself.
+  if (!check.canRun(rules::cpDivisible, {{cut != intake::Cut::Slices, "a zigzag cut", true},
+                                         {check.settings().has(options::cp), "--cp"}}) ||
+      cp == 1) {
     return;
   }
-  if (batch.offsets) {
+  if (check.goesAcrossDocuments()) {
+    cut = check.stored().trainer->acrossDocumentsCut;
+  }
+  if (batch.offsets && cut == intake::Cut::Sequences) {
     checkSpansDivide(check, batch.offsets->spans, 2 * cp);
   } else if (batch.shard.count == 1 && batch.width % (2 * cp) != 0) {
     check.add(rules::cpDivisible, {},
@@ -189,7 +197,9 @@ void checkTotalDivides(Inspection& check) {
 void checkSizes(Inspection& check) {
   const intake::Collated& batch = check.batch();
   checkMaxSeqlens(check, batch.offsets);
-  if (batch.offsets && batch.dialect->readsPlainMaxSeqlen) {
+  const intake::Trainer* trainer = check.stored().trainer;
+  if (batch.offsets && batch.dialect->readsPlainMaxSeqlen &&
+      (trainer == nullptr || trainer->readsPlainMaxSeqlen)) {
     checkAttentionKeys(check, *batch.offsets);
   }
   checkCpDivides(check);

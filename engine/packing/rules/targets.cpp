@@ -1,7 +1,7 @@
 // The rules that hold each label against the token that it asks for. They need a shift that makes
 // sense.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "engine/core/options.h"
 #include "engine/core/text.h"
@@ -46,10 +46,33 @@ constexpr Rule labelMismatch{
 
 constexpr Rule eosMasked{
     .id = "packing.eos-masked",
-    .when = "A trained token is followed by an EOS that is not trained.",
+    .severity = Severity::Error,
+    .when =
+        "A trained token is followed by an EOS that is not trained. Only a warning unless no EOS "
+        "is trained, and the model's files say that it is causal and name its EOS.",
     .why = "The model is never taught to stop, and runs on until the length limit.",
     .advice =
         "Mask labels by attention_mask and not by the pad id, or give padding an id of its own.",
+};
+
+constexpr Rule labelsUnrelated{
+    .id = "packing.labels-unrelated",
+    .severity = Severity::Error,
+    .when = "A causal batch's labels follow its ids at no offset.",
+    .why = "The model is taught to predict another text than it is shown, and learns noise.",
+    .advice =
+        "Copy the labels from the final, padded ids, and mask them with the ignore index. If the "
+        "model is not causal, give its --task.",
+};
+
+constexpr Rule shiftAfterCut{
+    .id = "packing.shift-after-cut",
+    .severity = Severity::Error,
+    .when =
+        "In a context-parallel shard, each chunk's last label is the first id of the rank's next "
+        "chunk. Only a warning if there is one such label.",
+    .why = "That id comes from far away in the sequence, so these labels are wrong.",
+    .advice = "Shift the labels before the batch is cut.",
 };
 
 }  // namespace rules
@@ -67,13 +90,25 @@ Expectation expectTrainedStop(const SlotValues& values, int64_t slot) {
                     : Expectation::Side{"a loss mask of 0"}};
 }
 
+Expectation expectTokenOfOtherRank(const SlotValues& values, int64_t slot) {
+  return {{"the next token, which another rank holds"}, values.labelAt(slot)};
+}
+
+bool isShard(const intake::Batch& /*stored*/, const intake::Collated& batch) {
+  return batch.shard.count > 1;
+}
+
 void checkLeaks(Inspection& check) {
   const intake::Collated& batch = check.batch();
   const bool judgesLeaks =
       batch.labels.shift() == 0 || batch.fields.ids != nullptr || batch.dialect->ignoresLastLabel;
-  check.canRun(
-      rules::labelLeak,
-      {check.labels(), {batch.dialect->isPacked, "packed rows", true}, {judgesLeaks, "input_ids"}});
+  check.canRun(rules::labelLeak, {check.labels(),
+                                  check.nextTokens(),
+                                  {batch.dialect->isPacked, "packed rows", true},
+                                  {judgesLeaks, "input_ids"}});
+  if (!check.nextTokens().isMet) {
+    return;
+  }
   Finding* leak = check.addAtLabels(
       rules::labelLeak, batch.labels.origin, LabelFault::Leak,
       {"label", "trains the end of a sequence to predict the next one's first token",
@@ -83,34 +118,94 @@ void checkLeaks(Inspection& check) {
                                       LabelEvidence::UnmarkedInside) == 0)) {
     leak->severity = Severity::Warning;
   }
+  check.excuseAcrossDocuments(leak);
 }
 
 void checkStops(Inspection& check) {
-  const std::optional<int64_t> stopId = check.stopId();
-  if (check.canRun(rules::eosMasked,
-                   {check.labels(), check.ids(), {stopId.has_value(), "--eos-id"}})) {
-    const std::string stop =
-        fmt::format("in an untrained {} (id {})",
-                    check.settings().has(options::eosId) ? "EOS" : "pad token, which may be EOS",
-                    stopId.value_or(0));
-    check.addAtLabels(rules::eosMasked, check.batch().fields.ids->origin, LabelFault::EosMasked,
-                      {"trained text", "ends " + stop, "end " + stop});
+  const std::vector<int64_t>& stopIds = check.stopIds();
+  if (!check.canRun(
+          rules::eosMasked,
+          {check.labels(), check.nextTokens(), check.ids(), {!stopIds.empty(), "--eos-id"}})) {
+    return;
+  }
+  const std::string stop =
+      fmt::format("in an untrained {} (id {})",
+                  check.settings().has(options::eosId) ? "EOS" : "pad token, which may be EOS",
+                  fmt::join(stopIds, " or "));
+  Finding* finding =
+      check.addAtLabels(rules::eosMasked, check.batch().fields.ids->origin, LabelFault::EosMasked,
+                        {"trained text", "ends " + stop, "end " + stop});
+  if (finding == nullptr) {
+    return;
+  }
+  if (check.isForCausalModel() && check.settings().isFrom(options::eosId, Source::Tokenizer) &&
+      check.batch().shard.count == 1 &&
+      countMarked(check.device(), check.labelFaults().faults, LabelFault::TrainsStop) == 0) {
+    finding->message += ". No EOS in the batch is trained";
+  } else {
+    finding->severity = Severity::Warning;
+  }
+}
+
+void checkCopies(Inspection& check) {
+  const intake::LabelReading& labels = check.batch().labels;
+  check.canRun(rules::labelsUnrelated,
+               {check.labels(),
+                check.nextTokens(),
+                check.ids(),
+                {labels.voters >= intake::leastVoters, "at least 4 labels"}});
+  if (!labels.areUnrelated) {
+    if (check.canRun(rules::labelMismatch,
+                     {check.labels(), check.nextTokens(), check.ids(), check.labelOffset()})) {
+      check.addAtLabels(rules::labelMismatch, labels.origin, LabelFault::Mismatch,
+                        {"label", "differs from the token that it stands for",
+                         "differ from the tokens that they stand for"});
+    }
+    return;
+  }
+  const std::string words =
+      fmt::format("of {} follow the ids at no offset", grouped(labels.voters));
+  Finding* finding = check.addAtLabels(rules::labelsUnrelated, labels.origin, LabelFault::Mismatch,
+                                       {"label", words, words});
+  if (finding == nullptr) {
+    finding =
+        &check.add(rules::labelsUnrelated, labels.origin, "the labels follow the ids at no offset");
+  }
+  if (!labels.cause.empty()) {
+    finding->message += ". The likely cause is that " + labels.cause;
+  }
+}
+
+void checkSeams(Inspection& check) {
+  const intake::Collated& batch = check.batch();
+  if (!check.canRun(rules::shiftAfterCut, {{batch.shard.count > 1 && batch.labels.shift() == 1,
+                                            "shifted labels of a shard", true},
+                                           {batch.fields.positions != nullptr, "position_ids"}})) {
+    return;
+  }
+  const Buffer<const uint32_t>& faults = check.labelFaults().faults;
+  if (countMarked(check.device(), faults, LabelFault::RepeatsFarChunk) !=
+      countMarked(check.device(), faults, LabelFault::AtSeam)) {
+    return;
+  }
+  Finding* finding =
+      check.addAtLabels(rules::shiftAfterCut, batch.labels.origin, LabelFault::RepeatsFarChunk,
+                        {"label", "closes a chunk with the first id of the rank's next one",
+                         "close a chunk with the first id of the rank's next one"});
+  if (finding != nullptr && finding->count == 1) {
+    finding->severity = Severity::Warning;
   }
 }
 
 void checkTargets(Inspection& check) {
-  const std::string& name = check.batch().labels.origin;
+  checkCopies(check);
+  checkSeams(check);
   checkLeaks(check);
-
-  check.canRun(rules::paddingSupervised, {check.labels()});
-  check.addAtLabels(rules::paddingSupervised, name, LabelFault::OnPadding,
-                    {"label", "trains on padding", "train on padding"});
-
-  check.canRun(rules::labelMismatch, {check.labels(), check.ids(), check.labelOffset()});
-  check.addAtLabels(rules::labelMismatch, name, LabelFault::Mismatch,
-                    {"label", "differs from the token that it stands for",
-                     "differ from the tokens that they stand for"});
-
+  if (check.batch().task.task != intake::Task::Seq2seq &&
+      check.canRun(rules::paddingSupervised, {check.labels()})) {
+    check.addAtLabels(rules::paddingSupervised, check.batch().labels.origin, LabelFault::OnPadding,
+                      {"label", "trains on padding", "train on padding"});
+  }
   checkStops(check);
 }
 
@@ -118,11 +213,16 @@ void checkTargets(Inspection& check) {
 
 Family targetFamily() {
   return {Stage::Labels,
-          {{&rules::labelLeak, expectIgnoredLabel},
+          {{&rules::labelsUnrelated, expectAskedToken},
+           {.rule = &rules::shiftAfterCut,
+            .expectationAt = expectTokenOfOtherRank,
+            .canApply = isShard},
+           {&rules::labelLeak, expectIgnoredLabel},
            {&rules::paddingSupervised, expectIgnoredLabel},
            {&rules::labelMismatch, expectAskedToken},
            {&rules::eosMasked, expectTrainedStop}},
-          checkTargets};
+          checkTargets,
+          true};
 }
 
 }  // namespace batchscope::packing

@@ -3,13 +3,9 @@
 #include <algorithm>
 
 #include "engine/core/text.h"
-#include "engine/intake/likeness.h"
-#include "engine/intake/roles.h"
-#include "engine/intake/rows.h"
-#include "engine/packing/declarations.h"
+#include "engine/packing/lookalikes.h"
 #include "engine/packing/rules/families.h"
 #include "engine/packing/rules/inspection.h"
-#include "engine/packing/used_fields.h"
 #include "kernels/device/algorithms.h"
 
 namespace batchscope::packing {
@@ -86,100 +82,31 @@ void checkEmptiness(Inspection& check) {
   }
 }
 
-/// Returns whether a name says that a tensor holds other ids, such as those of a reference model or
-/// of a rejected answer. They echo the ids without being labels.
-bool namesOtherIds(const intake::Field& field) {
-  const std::string name = lowerCase(field.roleName());
-  const auto has = [&name](std::string_view word) { return name.find(word) != std::string::npos; };
-  return !has("label") && !has("target") &&
-         (has("input") || has("ids") || has("token") || has("seq") || has("prompt"));
-}
-
-bool countsLikeOffsets(const Inspection& check, const Tensor& tensor) {
+/// A model takes any value but 0 for true, so a mask that is padded like labels hides nothing.
+void checkMaskValues(Inspection& check) {
   const intake::Collated& batch = check.batch();
-  const Shape shape = intake::asRows(tensor.shape());
-  if (shape.size() != 2 || shape[0] != 1 || shape[1] < 3 || shape[1] >= batch.slotCount()) {
-    return false;
+  const int64_t least = reduce(check.device(), batch.tensors.mask, Reduction::Min);
+  if (least >= 0 || std::ranges::count(check.stored().defects, batch.fields.mask->origin,
+                                       &intake::Defect::origin) > 0) {
+    return;
   }
-  const HostArray<int64_t> values = check.context().integersOnHost(tensor);
-  return values[0] == 0 && values[values.size() - 1] == batch.slotCount() &&
-         std::ranges::is_sorted(values) && !std::ranges::equal(values, batch.spanOffsets);
-}
-
-struct Suggestion {
-  std::string_view role;
-  std::string_view evidence;
-};
-
-/// Returns the empty role that an unused tensor looks like, if there is one.
-std::optional<Suggestion> suggestRole(const Inspection& check, const intake::Field& field) {
-  const intake::Collated& batch = check.batch();
-  const Tensor& tensor = *field.tensor();
-  if (!batch.fields.fits(field)) {
-    if (batch.offsets || textOffsetsRole.goesBy(field.name) || !countsLikeOffsets(check, tensor)) {
-      return std::nullopt;
-    }
-    // The name of the offsets also says whether the labels are expected to be shifted.
-    return Suggestion{batch.labels.shift() == 1 ? "cu_seqlens" : "cu_seq_lens_q",
-                      "rises like offsets"};
-  }
-
-  using Kind = intake::LabelReading::Kind;
-  const bool lacksLabels = batch.labels.kind == Kind::Absent ||
-                           batch.labels.kind == Kind::Derived ||
-                           !check.stored().foreignLabels.empty();
-  const bool lacksPositions = check.stored().find(intake::roles::positions) == nullptr &&
-                              field.roleName() != "cache_position";
-  if (!lacksLabels && !lacksPositions) {
-    return std::nullopt;
-  }
-  const intake::Likeness likeness =
-      intake::likenessOf(check.context(), tensor, *batch.fields.ids->tensor());
-  if (const std::optional<int64_t> offset = likeness.echoOffset()) {
-    return lacksLabels && !namesOtherIds(field)
-               ? std::optional(Suggestion{offset == 1 ? "shift_labels" : "labels",
-                                          "echoes the ids, as labels do"})
-               : std::nullopt;
-  }
-  return lacksPositions && likeness.countsLikePositions()
-             ? std::optional(Suggestion{"position_ids", "counts like positions"})
-             : std::nullopt;
+  const std::string& name = batch.fields.mask->origin;
+  check.add(
+      rules::unusable, name,
+      fmt::format("{} holds {}, where 0 was expected for padding and 1 for a token", name, least));
 }
 
 void checkUnjudged(Inspection& check) {
-  if (check.batch().fields.ids == nullptr) {
-    return;
-  }
-  const std::vector<std::string> used = usedFieldsOf(check.stored(), check.batch());
-  std::vector<std::string_view> suggested;
-  for (const intake::Field& field : check.stored().fields) {
-    if (field.tensor() == nullptr || !isInteger(field.tensor()->dtype()) ||
-        field.tensor()->dtype() == DType::Bool || field.form != Entry::Form::Data ||
-        std::ranges::count(used, field.name) > 0 ||
-        std::ranges::count(check.stored().defects, field.origin, &intake::Defect::origin) > 0) {
-      continue;
-    }
-    const std::optional<Suggestion> suggestion = suggestRole(check, field);
-    if (!suggestion || std::ranges::count(suggested, suggestion->role) > 0) {
-      continue;
-    }
-    suggested.push_back(suggestion->role);
-    // The name within the batch maps the tensor in every batch of the dump.
-    const std::string_view source =
-        field.name.starts_with('#') || !field.origin.ends_with(field.name) ? field.origin
-                                                                           : field.name;
-    const std::string mapping = fmt::format("{}={}", suggestion->role, source);
-    check
-        .add(rules::unjudged, field.origin,
-             fmt::format("{} {}, and was not judged. If that is its role, give --map {}",
-                         field.origin, suggestion->evidence, shellQuoted(mapping)))
-        .cure = Cure{fmt::format("Read it as {}", suggestion->role), &options::map, mapping};
+  for (const Lookalike& tensor : findLookalikes(check.context(), check.stored(), check.batch())) {
+    check.add(rules::unjudged, tensor.origin, tensor.text()).cure =
+        Cure{fmt::format("Read it as {}", tensor.role), &options::map, tensor.mapping};
   }
 }
 
 void checkUnread(Inspection& check) {
   reportDefects(check.stored(), check);
   checkEmptiness(check);
+  checkMaskValues(check);
   checkUnjudged(check);
 }
 

@@ -13,4 +13,10 @@ Buffer<const int64_t> listStrayChanges(Device& device, const CollatedSlots& batc
   return listMarked(device, flags, 1);
 }
 
+Buffer<const int64_t> listInnerResets(Device& device, const CollatedSlots& batch) {
+  const Buffer<uint8_t> flags(device, batch.layout.rows.items);
+  launchRagged(device, batch.layout.rows, FlagInnerResets{batch.sequences.facts, flags});
+  return listMarked(device, flags, 1);
+}
+
 }  // namespace batchscope::packing

@@ -9,4 +9,7 @@ namespace batchscope::packing {
 Buffer<const int64_t> listStrayChanges(Device& device, const CollatedSlots& batch,
                                        Span<const int64_t> lastOffsets);
 
+/// Lists the tokens inside a sequence whose position is 0, where that of the one before is not.
+Buffer<const int64_t> listInnerResets(Device& device, const CollatedSlots& batch);
+
 }  // namespace batchscope::packing

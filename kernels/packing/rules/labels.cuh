@@ -1,21 +1,29 @@
 #pragma once
 
+#include "kernels/packing/rules/ids.cuh"
 #include "kernels/packing/rules/labels.h"
 #include "kernels/packing/rules/row_facts.cuh"
 
 namespace batchscope::packing {
+
+/// The least and the greatest of some ids. It is empty by default.
+struct IdRange {
+  int64_t least = 0;
+  int64_t most = -1;
+
+  BATCHSCOPE_KERNEL uint8_t bitsIfHolds(int64_t id) const {
+    return bitsIf(id >= least) & bitsIf(id <= most);
+  }
+};
 
 /// Notes the evidence, and clears nearly all slots with tests so plain that they are vectorised.
 struct ScreenLabels {
   Span<const int64_t> ids;  ///< Without ids, these are the labels again.
   Span<const int64_t> labels;
   Span<const uint8_t> facts;
-  bool isShifted;
-  bool followIds;
-  int64_t lastToken;
-  int64_t leastPlaceholder;
-  int64_t mostPlaceholder;
-  MaybeId stopId;
+  LabelRules rules;
+  IdRange placeholders;
+  IdRange stops;
   Span<uint8_t> evidence;
 
   BATCHSCOPE_KERNEL void operator()(RaggedItem slot) const {
@@ -26,11 +34,13 @@ struct ScreenLabels {
     const uint8_t laterInRow =
         bitsIf((own & (SlotFact::OpensSequence | SlotFact::OpensLater)) != SlotFact::OpensSequence);
     const uint8_t unmarked = bitsIf((own & (SlotFact::Marked | SlotFact::ClosesRow)) == 0);
-    const uint8_t stops = bitsIf(stopId.given) & bitsIf(ids[slot.index] == stopId.value);
+    const int64_t id = ids[slot.index];
+    const uint8_t mayStop = stops.bitsIfHolds(id) & (real | bitsIf(rules.maskMayHideStop));
 
     evidence[slot.index] = (live & real & LabelEvidence::LiveInSequence) |
                            (real & laterInRow & unmarked & LabelEvidence::UnmarkedInside) |
-                           (((live & isOdd(slot)) | (real & stops)) & LabelEvidence::Suspect);
+                           (((live & isOdd(slot)) | mayStop) & LabelEvidence::Suspect) |
+                           evidenceOfId(id, own, rules.ids);
   }
 
   /// Returns no bits for a plain token that equals the id that it asks for, inside a sequence.
@@ -38,12 +48,24 @@ struct ScreenLabels {
     if (!slot.reaches(1)) {
       return bitsIf(true);
     }
-    const int shift = isShifted ? 1 : 0;
+    const int shift = rules.shift == 1 ? 1 : 0;
     const int64_t label = labels[slot.index];
     return bitsIf(continuesAt(facts, slot, shift) == 0) | bitsIf(label < 0) |
-           bitsIf(label > lastToken) |
-           (bitsIf(label >= leastPlaceholder) & bitsIf(label <= mostPlaceholder)) |
-           (bitsIf(followIds) & bitsIf(label != ids[slot.index + shift]));
+           bitsIf(label > rules.ids.lastToken) | placeholders.bitsIfHolds(label) |
+           stops.bitsIfHolds(label) |
+           (bitsIf(rules.padId.given) & bitsIf(label == rules.padId.value)) |
+           (bitsIf(rules.followIds) & bitsIf(label != ids[slot.index + shift]));
+  }
+};
+
+struct SuspectSeams {
+  Span<const uint8_t> seams;
+  Span<uint8_t> evidence;
+
+  BATCHSCOPE_KERNEL void operator()(RaggedItem slot) const {
+    if (slot.reaches(1)) {
+      evidence[slot.index] |= bitsIf(seams[slot.index + 1] != 0, LabelEvidence::Suspect);
+    }
   }
 };
 
@@ -56,6 +78,8 @@ struct FindLabelFaults {
   Span<const int64_t> labels;
   Span<const uint8_t> facts;
   Span<const int64_t> placeholderIds;
+  Span<const int64_t> stopIds;
+  Span<const uint8_t> seams;
   int64_t width;
   LabelRules rules;
   Span<uint32_t> faults;
@@ -80,33 +104,51 @@ struct FindLabelFaults {
     const int64_t label = labels[slot];
     const int64_t asked = slot + rules.shift;
     uint32_t result = 0;
-    if (isPlaceholder(label)) {
+    if (isAmong(placeholderIds, label)) {
       result = LabelFault::Placeholder;
-    } else if (label < 0 || rules.vocabSize.isAtMost(label)) {
+    } else if (label < 0 || label > rules.ids.lastToken) {
       result = LabelFault::OutOfRange;
     }
-
-    if (row.has(asked, SlotFact::OpensLater) && leaks(label, asked)) {
+    const bool followsIds = rules.followIds && result != LabelFault::OutOfRange;
+    if (isAmong(stopIds, label)) {
+      result |= LabelFault::TrainsStop;
+    }
+    if (rules.shift == 1 && isSeam(row, asked)) {
+      const bool repeats = !ids.empty() && label == ids[asked];
+      return result | LabelFault::AtSeam | (repeats ? uint32_t{LabelFault::RepeatsFarChunk} : 0U);
+    }
+    if (row.has(asked, SlotFact::OpensLater) && !isSeam(row, asked) && leaks(label, asked)) {
       result |= LabelFault::Leak;
     }
-    if (!row.has(asked, SlotFact::Real) &&
-        (!row.has(asked - 1, SlotFact::Real) || rules.distinctPadId.is(label))) {
+    const bool isPad = rules.padId.is(label);
+    if (row.has(asked, SlotFact::Real)
+            ? isPad && isInPadRun(row, asked)
+            : !row.has(asked - 1, SlotFact::Real) || (isPad && rules.padIsDistinct)) {
       result |= LabelFault::OnPadding;
     }
-    if (rules.followIds && result != LabelFault::OutOfRange && row.continues(asked) &&
-        label != ids[asked]) {
+    if (followsIds && row.continues(asked) && label != ids[asked]) {
       result |= LabelFault::Mismatch;
     }
     return result;
   }
 
-  BATCHSCOPE_KERNEL bool isPlaceholder(int64_t label) const {
-    for (int64_t which = 0; which < placeholderIds.size(); ++which) {
-      if (label == placeholderIds[which]) {
-        return true;
-      }
+  BATCHSCOPE_KERNEL bool isSeam(const RowFacts& row, int64_t slot) const {
+    return !seams.empty() && slot < row.end && seams[slot] != 0;
+  }
+
+  BATCHSCOPE_KERNEL bool isPadAt(const RowFacts& row, int64_t slot) const {
+    return slot >= row.begin && slot < row.end && rules.padId.is(ids[slot]);
+  }
+
+  /// Tells padding that no mask hides. One pad id may part documents, and a chat's last EOS may be
+  /// followed by one more.
+  BATCHSCOPE_KERNEL bool isInPadRun(const RowFacts& row, int64_t slot) const {
+    if (ids.empty() || !isPadAt(row, slot) ||
+        !(isPadAt(row, row.begin) || isPadAt(row, row.end - 1))) {
+      return false;
     }
-    return false;
+    return rules.padIsDistinct ? isPadAt(row, slot - 1) || isPadAt(row, slot + 1)
+                               : isPadAt(row, slot - 1) && isPadAt(row, slot - 2);
   }
 
   /// A trainer that shifts may rightly label a last slot with the token that it cut off.
@@ -114,13 +156,16 @@ struct FindLabelFaults {
     if (rules.shift == 0) {
       return true;
     }
-    return !rules.eosId.is(label) && (ids.empty() ? rules.lastLabelIsIgnored : label == ids[asked]);
+    return !(rules.knowsStops && isAmong(stopIds, label)) &&
+           (ids.empty() ? rules.lastLabelIsIgnored : label == ids[asked]);
   }
 
   BATCHSCOPE_KERNEL bool isMaskedStop(const RowFacts& row, int64_t token) const {
     using intake::SlotFact;
-    return !ids.empty() && rules.stopId.is(ids[token]) && row.continues(token) &&
-           row.continues(token - 1) && !rules.stopId.is(ids[token - 1]) &&
+    const bool isInText =
+        row.continues(token) || (rules.maskMayHideStop && !row.has(token, SlotFact::StartsSpan));
+    return !ids.empty() && isAmong(stopIds, ids[token]) && isInText && row.continues(token - 1) &&
+           !isSeam(row, token) && !isAmong(stopIds, ids[token - 1]) &&
            row.has(token - 1 - rules.shift, SlotFact::Live) &&
            !row.has(token - rules.shift, SlotFact::Live);
   }

@@ -8,6 +8,7 @@
 
 #include "kernels/common/maybe_id.h"
 #include "kernels/packing/rules/collated_slots.h"
+#include "kernels/packing/rules/ids.h"
 
 namespace batchscope::packing {
 
@@ -29,6 +30,9 @@ struct LabelFault {
     OnPadding = 8,
     Mismatch = 16,
     EosMasked = 32,
+    TrainsStop = 64,        ///< It is no fault, but shows that some stop token is trained.
+    AtSeam = 128,           ///< It closes a chunk of a shard, and asks for a token of another rank.
+    RepeatsFarChunk = 256,  ///< It is at a seam, and equals the first id of the rank's next chunk.
   };
 };
 
@@ -36,14 +40,24 @@ struct LabelRules {
   int64_t shift = 0;                ///< The label at slot t asks for the token at t + shift.
   bool followIds = false;           ///< Most labels equal the id that they ask for.
   bool lastLabelIsIgnored = false;  ///< This trainer ignores the last label of every sequence.
-  MaybeId vocabSize;
-  MaybeId eosId;
-  MaybeId stopId;  ///< It is EOS, or a guess at it.
-  MaybeId distinctPadId;
+  bool knowsStops = false;          ///< The stop ids are EOS, and no guess at it.
+  bool maskMayHideStop = false;     ///< The loss mask is the attention mask too, as in a rollout.
+  bool padIsDistinct = false;       ///< The pad id is known to be no stop id.
+  MaybeId padId;
+  IdRules ids;
+};
+
+/// The tokens and places that the rules on labels look out for.
+struct LabelLandmarks {
+  std::vector<int64_t> placeholderIds;
+  std::vector<int64_t> stopIds;
+  /// In a context-parallel shard it is 1 at each slot that does not follow the one before it in
+  /// the whole batch. In any other batch it is empty.
+  Buffer<const uint8_t> seams;
 };
 
 struct LabelFaults {
-  Buffer<const uint8_t> evidence;  ///< Each slot has a LabelEvidence.
+  Buffer<const uint8_t> evidence;  ///< Each slot has a LabelEvidence and an IdEvidence.
   Buffer<const int64_t> suspects;  ///< These are slots, in rising order.
   Buffer<const uint32_t> faults;   ///< Each suspect has a LabelFault.
 
@@ -53,6 +67,6 @@ struct LabelFaults {
 
 /// Finds the faults of the labels, which the batch must have.
 LabelFaults findLabelFaults(Device& device, const CollatedSlots& batch,
-                            const std::vector<int64_t>& placeholderIds, const LabelRules& rules);
+                            const LabelLandmarks& landmarks, const LabelRules& rules);
 
 }  // namespace batchscope::packing

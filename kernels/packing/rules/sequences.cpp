@@ -6,13 +6,6 @@
 #include "kernels/packing/rules/sequences.cuh"
 
 namespace batchscope::packing {
-namespace {
-
-Buffer<const int64_t> withoutNegatives(Device& device, Span<const int64_t> slots) {
-  return gather(device, slots, listMarked(device, flagWithin(device, slots, 0, INT64_MAX), 1));
-}
-
-}  // namespace
 
 Buffer<const int64_t> listDoubleBos(Device& device, const CollatedSlots& batch, int64_t bosId) {
   const intake::FoundSequences& sequences = batch.sequences;

@@ -1,0 +1,103 @@
+#include "engine/intake/answer_sets.h"
+
+#include <algorithm>
+#include <map>
+
+#include "kernels/common/rows.h"
+
+namespace batchscope::intake {
+namespace {
+
+/// A shorter prompt, such as a lone BOS, is shared by chance.
+constexpr int64_t shortestPrompt = 4;
+
+std::vector<AnswerSet> setsOfTwo(Device& device, const SequenceTexts& texts,
+                                 const Buffer<const int64_t>& firsts,
+                                 const Buffer<const int64_t>& seconds) {
+  const PairLikeness likeness = compareSequences(device, texts, firsts, seconds);
+  const HostArray<int64_t> ones = firsts.download(device);
+  const HostArray<int64_t> others = seconds.download(device);
+  const HostArray<int64_t> lengths = texts.sequences.lengths.download(device);
+  const HostArray<int64_t> shared = likeness.sharedTokens.download(device);
+  const HostArray<int64_t> prompts = likeness.promptTokens.download(device);
+  const HostArray<int64_t> partings = likeness.partingSlots.download(device);
+  std::vector<AnswerSet> pairs;
+  pairs.reserve(ones.size());
+  for (int64_t pair = 0; pair < ones.size(); ++pair) {
+    pairs.push_back(
+        {.sequences = {ones[pair], others[pair]},
+         .sharedTokens = shared[pair],
+         .isIdentical =
+             shared[pair] == lengths[ones[pair]] && shared[pair] == lengths[others[pair]],
+         .promptsPartAt = prompts[pair] < 0 ? std::optional(partings[pair]) : std::nullopt,
+         .promptTokens = std::max<int64_t>(prompts[pair], 0)});
+  }
+  return pairs;
+}
+
+bool sharesPrompt(const AnswerSet& pair) {
+  return pair.promptTokens >= shortestPrompt;
+}
+
+}  // namespace
+
+std::vector<AnswerSet> findPairs(Device& device, const SequenceTexts& texts) {
+  const int64_t half = texts.sequences.count() / 2;
+  if (half == 0 || texts.sequences.count() % 2 != 0) {
+    return {};
+  }
+  return setsOfTwo(device, texts, countingUp(device, half), countingUp(device, half, half));
+}
+
+bool showPreferences(Device& device, const SequenceTexts& texts,
+                     const std::vector<AnswerSet>& pairs) {
+  const int64_t count = std::ssize(pairs);
+  if (count == 0 || 4 * std::ranges::count_if(pairs, sharesPrompt) < 3 * count) {
+    return false;
+  }
+  // If the chosen answers share a prompt too, the batch is one group, or one sample many times.
+  return count == 1 || !std::ranges::all_of(setsOfTwo(device, texts, countingUp(device, count - 1),
+                                                      countingUp(device, count - 1, 1)),
+                                            sharesPrompt);
+}
+
+std::vector<AnswerSet> findGroups(Device& device, const SequenceTexts& texts, TextPart part) {
+  const Sorted sorted = sortedBy(device, fingerprintSequences(device, texts, part));
+  const HostArray<int64_t> keys = sorted.keys.download(device);
+  const HostArray<int64_t> order = sorted.indices.download(device);
+  std::vector<int64_t> leaders;
+  std::vector<int64_t> members;
+  for (int64_t place = 1, leader = 0; place < keys.size(); ++place) {
+    if (keys[place] != keys[leader]) {
+      leader = place;
+    } else {
+      leaders.push_back(order[leader]);
+      members.push_back(order[place]);
+    }
+  }
+  if (members.empty()) {
+    return {};
+  }
+
+  std::map<int64_t, AnswerSet> groupOfLeader;
+  for (const AnswerSet& pair :
+       setsOfTwo(device, texts, upload(device, leaders), upload(device, members))) {
+    if (part == TextPart::Whole ? !pair.isIdentical : pair.promptTokens == 0) {
+      continue;
+    }
+    const auto [entry, isNew] = groupOfLeader.try_emplace(pair.sequences.front(), pair);
+    if (AnswerSet& group = entry->second; !isNew) {
+      group.sequences.push_back(pair.sequences.back());
+      group.sharedTokens = std::min(group.sharedTokens, pair.sharedTokens);
+      group.isIdentical = group.isIdentical && pair.isIdentical;
+    }
+  }
+  std::vector<AnswerSet> groups;
+  groups.reserve(groupOfLeader.size());
+  for (auto& [leader, group] : groupOfLeader) {
+    groups.push_back(std::move(group));
+  }
+  return groups;
+}
+
+}  // namespace batchscope::intake

@@ -1,0 +1,35 @@
+#pragma once
+
+// Finds the sequences of a batch that answer the same prompt.
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "kernels/intake/sequence_pairs.h"
+
+namespace batchscope::intake {
+
+/// The answers to one prompt: the chosen and the rejected one of a pair, or a rollout's group.
+struct AnswerSet {
+  std::vector<int64_t> sequences;
+  int64_t sharedTokens = 0;  ///< So many tokens open all of them alike.
+  bool isIdentical = false;
+  /// It is set for a pair whose prompts differ, to the slot where the second one departs.
+  std::optional<int64_t> promptsPartAt;
+  int64_t promptTokens = 0;
+};
+
+/// Pairs each sequence of the first half with its counterpart in the second. It returns nothing for
+/// an odd number of sequences.
+std::vector<AnswerSet> findPairs(Device& device, const SequenceTexts& texts);
+
+/// Returns whether those pairs show by themselves that a batch is one of preferences.
+bool showPreferences(Device& device, const SequenceTexts& texts,
+                     const std::vector<AnswerSet>& pairs);
+
+/// Groups the sequences in which that part is the same, in the order of their first ones. A
+/// sequence that is like no other is left out.
+std::vector<AnswerSet> findGroups(Device& device, const SequenceTexts& texts, TextPart part);
+
+}  // namespace batchscope::intake

@@ -17,13 +17,32 @@ struct Jagged {
   const Tensor* offsets = nullptr;
   const Tensor* lengths = nullptr;  ///< without them, a row ends where the next begins
   const Tensor* strides = nullptr;  ///< Only the strided layout has these.
+  int64_t raggedAxis = 1;           ///< It counts the axis of the rows too.
   bool isListed = false;
 
-  bool hasFlatRows() const {
+  /// Returns whether each row is [axes, length], as verl keeps 3D position ids.
+  bool hasAxes() const {
+    return values->rank() == 2 && raggedAxis == 2 && (values->shape()[0] == 3 || values->shape()[0] == 4);
+  }
+
+  Tensor row(int64_t first, int64_t length) const {
+    if (!hasAxes()) {
+      return values->part(first, length);
+    }
+    const Shape& shape = values->shape();
+    std::vector<Tensor> axes;
+    axes.reserve(shape[0]);
+    for (int64_t axis = 0; axis < shape[0]; ++axis) {
+      axes.push_back(values->part(axis * shape[1] + first, length));
+    }
+    return concatenate(std::move(axes), values->dtype(), {shape[0], length});
+  }
+
+  bool hasPlainRows() const {
     const auto isIndexList = [](const Tensor* tensor) {
       return tensor != nullptr && tensor->rank() == 1 && isInteger(tensor->dtype());
     };
-    return values != nullptr && values->rank() == 1 && isIndexList(offsets) &&
+    return values != nullptr && (values->rank() == 1 || hasAxes()) && isIndexList(offsets) &&
            (lengths == nullptr || isIndexList(lengths));
   }
 
@@ -55,9 +74,12 @@ JaggedByName findJagged(const Dump& dump) {
       jagged->second.lengths = entry.tensor();
     } else if (names::endsIn(entry.name, "0.strides")) {
       jagged->second.strides = entry.tensor();
+    } else if (const auto* axis = std::get_if<int64_t>(entry.attribute());
+               axis != nullptr && names::endsIn(entry.name, "0._ragged_idx")) {
+      jagged->second.raggedAxis = *axis;
     }
   }
-  std::erase_if(found, [](const auto& named) { return !named.second.hasFlatRows(); });
+  std::erase_if(found, [](const auto& named) { return !named.second.hasPlainRows(); });
   return found;
 }
 
@@ -88,17 +110,17 @@ std::vector<Entry> rowsOf(std::string_view name, const Jagged& jagged, CutBudget
   for (int64_t row = 0; row < count; ++row) {
     const double first = offsets[row];
     const double length = jagged.lengths != nullptr ? lengths[row] : offsets[row + 1] - first;
-    if (first < 0 || length < 0 || first + length > static_cast<double>(jagged.values->size())) {
+    if (first < 0 || length < 0 || first + length > static_cast<double>(jagged.values->shape().back())) {
       return {{std::string(name),
                Skipped{fmt::format("its row {} runs from {} to {}, and it has {} values", row,
-                                   first, first + length, jagged.values->size())}}};
+                                   first, first + length, jagged.values->shape().back())}}};
     }
     // Rows may overlap, and so hold far more than the values do.
     total += static_cast<int64_t>(length);
     requireMemory(total, sizeOf(jagged.values->dtype()), "the jagged rows");
     rows.push_back(
         {names::join(name, std::to_string(row)),
-         jagged.values->part(static_cast<int64_t>(first), static_cast<int64_t>(length))});
+         jagged.row(static_cast<int64_t>(first), static_cast<int64_t>(length))});
   }
   return rows;
 }

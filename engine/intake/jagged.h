@@ -5,7 +5,7 @@
 
 namespace batchscope::intake {
 
-/// The dump with each jagged nested tensor X of flat rows as the tensors `X.0`, `X.1`, ...
+/// The dump with each jagged nested tensor X of flat rows, or of rows of 3D position ids, as the tensors `X.0`, `X.1`, ...
 /// One whose offsets do not fit its values is skipped.
 Dump withJaggedRows(const Dump& dump, CutBudget& budget);
 

@@ -105,6 +105,36 @@ void widenAnswerMasks(Batch& batch, const RaggedRows& ids) {
   }
 }
 
+/// Fills rows of 3D position ids, each [axes, length], into one tensor in its trainer's order.
+void fillAxisRows(const Context& context, Batch& batch, const RaggedRows& ids) {
+  const RaggedRows rows = batch.findList(roles::positions);
+  const int64_t axes = rows.empty() || rows.front()->tensor()->rank() != 2 ? 0 : rows.front()->tensor()->shape()[0];
+  const auto fits = [axes](const Field* positions, const Field* row) {
+    return positions->tensor()->shape() == Shape{axes, row->tensor()->size()};
+  };
+  if ((axes != 3 && axes != 4) || !std::ranges::equal(rows, ids, fits)) {
+    return;
+  }
+  const int64_t count = std::ssize(rows);
+  const bool isRowsFirst = batch.trainer != nullptr && batch.trainer->storesRowsFirst;
+  std::vector<Field> lines;
+  lines.reserve(axes * count);
+  for (int64_t line = 0; line < axes * count; ++line) {
+    const Field& row = *rows[isRowsFirst ? line / axes : line % count];
+    lines.push_back(row.replacedBy(row.name, row.tensor()->at(isRowsFirst ? line % axes : line / count)));
+  }
+  RaggedRows all;
+  std::ranges::transform(lines, std::back_inserter(all), [](const Field& line) { return &line; });
+  const RaggedTable table(context, all);
+  const int64_t width = table.shape()[1];
+  Field filledRows = rows.front()->replacedBy(
+      std::string(names::parentOf(rows.front()->name)),
+      table.fill(all, 0).reshaped(isRowsFirst ? Shape{count, axes, width} : Shape{axes, count, width}));
+  filledRows.origin = std::string(names::parentOf(filledRows.origin));
+  std::erase_if(batch.fields, [&](const Field& field) { return names::parentOf(field.name) == filledRows.name; });
+  batch.fields.push_back(std::move(filledRows));
+}
+
 /// Puts a table in the place of each of the lists, which must all fit it.
 void replaceLists(Batch& batch, const RaggedTable& table,
                   const std::map<std::string_view, RaggedRows>& lists) {
@@ -164,10 +194,11 @@ int64_t fillerFor(std::string_view name, const Settings& settings) {
 }
 
 void fillRaggedRows(const Context& context, Batch& batch) {
-  const RaggedRows ids = raggedIdsOf(batch);
-  if (ids.empty()) {
+  if (raggedIdsOf(batch).empty()) {
     return;
   }
+  fillAxisRows(context, batch, raggedIdsOf(batch));
+  const RaggedRows ids = raggedIdsOf(batch);
   const RaggedTable table(context, ids);
   widenAnswerMasks(batch, ids);
   auto lists = batch.lists();

@@ -74,7 +74,8 @@ class LabelWitness {
     if (isFew && labels_.asExpected == labels_.voters) {
       return model ? taskOfModel(*model) : FoundTask{Task::Causal, "nothing shows another"};
     }
-    if (labels_.offset && (labels_.offset != 0 || labels_.agreeing == labels_.voters)) {
+    if (labels_.offset &&
+        ((labels_.offset != 0 && !isOtherModel) || labels_.agreeing == labels_.voters)) {
       return causal;
     }
     if (liesOnMaskTokens()) {

@@ -141,6 +141,14 @@ void scribbleOnSlots(CheckCase& batch) {
   }
 }
 
+void repeatFirstRow(CheckCase& batch) {
+  for (auto& [name, values] : batch.perSlot) {
+    for (int64_t slot = batch.width; slot < std::ssize(values); ++slot) {
+      values[slot] = values[slot % batch.width];
+    }
+  }
+}
+
 void varyTensors(CheckCase& batch) {
   const int64_t slots = batch.rows * batch.width;
   for (const std::string name : {"loss_mask", "attention_mask", "padding_mask"}) {
@@ -195,7 +203,7 @@ CheckCase CheckCase::clean(const std::string& dialect) {
 CheckCase CheckCase::noisy(const std::string& dialect) {
   // Few ids, so that they often equal their neighbours and the special ones.
   CheckCase batch = caseFrom({.dialect = dialect,
-                              .shortest = anyBetween(0, 3),
+                              .shortest = anyOf<int64_t>({0, 1, 2, 3, 8}),
                               .unit = anyBetween(1, 3),
                               .tail = anyBetween(0, 2),
                               .prompt = anyBetween(0, 3),
@@ -205,6 +213,15 @@ CheckCase CheckCase::noisy(const std::string& dialect) {
   varyOffsets(batch);
   varyTensors(batch);
   varyFlags(batch);
+  batch.task =
+      anyOf<std::string>({"causal", "causal", "causal", "masked", "preference", "rollout"});
+  batch.numberFlags["unk-id"] = 3;
+  if (oneIn(8) && batch.perSlot.contains("input_ids")) {
+    std::ranges::replace_if(batch.perSlot["input_ids"], [](int64_t id) { return id > 3; }, 3);
+  }
+  if (oneIn(6)) {
+    repeatFirstRow(batch);
+  }
   return batch;
 }
 
@@ -247,6 +264,7 @@ std::vector<NamedTensor> CheckCase::tensors() const {
 
 std::string CheckCase::flagWords() const {
   std::string words = statedLabels.empty() ? "" : "--labels " + statedLabels;
+  words += task.empty() ? "" : " --task " + task;
   for (const auto& [name, value] : numberFlags) {
     words += fmt::format(" --{} {}", name, value);
   }

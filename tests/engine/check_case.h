@@ -32,6 +32,7 @@ struct CheckCase {
   Ints sees;  ///< a square mask for each row, or empty
   std::map<std::string, int64_t> numberFlags;
   std::string statedLabels;
+  std::string task;  ///< A noisy batch states it, since its labels could be those of any task.
 
   // How it was made. The reference does not look at these.
   std::vector<Text> texts;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "tests/engine/check_reference_slots.h"
+#include "tests/engine/check_reference_texts.h"
 
 namespace batchscope::test {
 namespace {
@@ -21,9 +22,15 @@ class ReferenceRules : ReferenceSlots {
         liveWhere([&](int64_t t) { return labels[t] == flag("placeholder-id"); }));
     add("E label-range", liveWhere([&](int64_t t) { return isOutOfRange(t); }));
     if (offset != 2 && offset != -1) {
-      judgeLeaks();
-      judgeTargets();
-      judgeEos();
+      judgePadding();
+      if (predictsNext()) {
+        judgeLeaks();
+        judgeCopies();
+        judgeEos();
+      }
+    }
+    for (const auto& [finding, offenders] : referenceFindingsOnTexts(*this)) {
+      add(finding, offenders);
     }
 
     Ints firstSlots;
@@ -63,8 +70,11 @@ class ReferenceRules : ReferenceSlots {
   }
 
   void judgeMasks() {
-    if (width != batch.width ||
-        (dialect != "nemo-thd" && dialect != "hf-flatten" && dialect != "position-ids")) {
+    add("E sees-label", where([&](int64_t t) {
+          return predictsNext() && sees(t, t + 1) && isReal(t) && isLive(t + 1 - shift());
+        }));
+    if (width != batch.width || (dialect != "nemo-thd" && dialect != "hf-flatten" &&
+                                 dialect != "position-ids" && dialect != "square-mask")) {
       return;
     }
     if (!batch.sees.empty()) {
@@ -78,6 +88,8 @@ class ReferenceRules : ReferenceSlots {
 
   void judgePositions() {
     if (positions.empty()) {
+      add("W position-not-reset",
+          where([&](int64_t t) { return dialect == "square-mask" && opensLater(t); }));
       return;
     }
     add("W position-not-reset",
@@ -106,7 +118,11 @@ class ReferenceRules : ReferenceSlots {
       }
     }
     add("W double-bos", doubled);
-    add(where(live).empty() ? "E unsupervised" : "W unsupervised", isMaskedLm() ? Ints() : idle);
+    if (where(live).empty()) {
+      add("E unsupervised", idle);
+    } else if (predictsNext()) {
+      add("W unsupervised", idle);
+    }
   }
 
   void judgeShift() {
@@ -140,16 +156,39 @@ class ReferenceRules : ReferenceSlots {
     add(derived || isPlainPretraining() ? "W label-leak" : "E label-leak", leaks);
   }
 
-  void judgeTargets() {
+  bool isPadAt(int64_t t, int64_t row) const {
+    return !ids.empty() && t >= 0 && t / width == row && ids[t] == flag("pad-id");
+  }
+
+  bool isUnmaskedPadding(int64_t q) const {
+    const int64_t row = q / width;
+    const bool isPadded = isPadAt(row * width, row) || isPadAt(row * width + width - 1, row);
+    const bool isInRun = padIsDistinct() ? isPadAt(q - 1, row) || isPadAt(q + 1, row)
+                                         : isPadAt(q - 1, row) && isPadAt(q - 2, row);
+    return isPadded && isPadAt(q, row) && isInRun;
+  }
+
+  void judgePadding() {
     add("E padding-supervised", liveWhere([&](int64_t t) {
           const int64_t q = t + shift();
-          return (!inOneRow(t, q) || !isReal(q)) &&
-                 (!isReal(q - 1) || (padIsDistinct() && labels[t] == flag("pad-id")));
+          const bool isPad = labels[t] == flag("pad-id");
+          if (inOneRow(t, q) && isReal(q)) {
+            return isPad && isUnmaskedPadding(q);
+          }
+          return !inOneRow(t, q - 1) || !isReal(q - 1) || (padIsDistinct() && isPad);
         }));
-    add("W label-mismatch", liveWhere([&](int64_t t) {
-          const int64_t q = t + shift();
-          return offset && !isOutOfRange(t) && inOneSequence(q - 1, q) && labels[t] != ids[q];
-        }));
+  }
+
+  void judgeCopies() {
+    const Ints strangers = liveWhere([&](int64_t t) {
+      const int64_t q = t + shift();
+      return !ids.empty() && !isOutOfRange(t) && inOneSequence(q - 1, q) && labels[t] != ids[q];
+    });
+    if (offset) {
+      add("W label-mismatch", strangers);
+    } else if (voters >= 4) {
+      findings_["E labels-unrelated"] = strangers;
+    }
   }
 
   void judgeEos() {
@@ -160,9 +199,13 @@ class ReferenceRules : ReferenceSlots {
     if (const auto masked = std::ranges::find(mask, 0); !stop && masked != mask.end()) {
       stop = ids[masked - mask.begin()];
     }
+    const bool mayBeHidden = batch.task == "rollout" && flag("eos-id");
     add("W eos-masked", where([&](int64_t q) {
-          return ids[q] == stop && inOneSequence(q - 2, q) && inOneSequence(q - 1, q) &&
-                 isLive(q - 1 - shift()) && ids[q - 1] != stop && !isLive(q - shift());
+          const bool isInText =
+              inOneSequence(q - 1, q) || (mayBeHidden && inOneRow(q - 1, q) && !startsSpan(q));
+          return ids[q] == stop && isInText && inOneSequence(q - 2, q - 1) &&
+                 isLive(q - 1 - shift()) && ids[q - 1] != stop && !isLive(q - shift()) &&
+                 !(ids[q - 2] == stop && inOneRow(q, q - 2 - shift()) && isLive(q - 2 - shift()));
         }));
   }
 

@@ -48,12 +48,13 @@ ReferenceSlots::ReferenceSlots(const CheckCase& stored)
       batch.statedLabels.empty() ? usuallyShifted : batch.statedLabels == "shifted";
   expected = shifted && !derived ? 1 : 0;
 
+  const bool maskIsShifted =
+      batch.statedLabels.empty() ? dialect == "megatron" : batch.statedLabels == "shifted";
+  for (int64_t t = std::ssize(lossMask_) - 1; t >= 0 && derived && maskIsShifted; --t) {
+    lossMask_[t] = t % batch.width == 0 ? 0 : lossMask_[t - 1];
+  }
   findSequences();
   vote();
-  if (looksLikeSeq2seq()) {
-    labels.clear();
-    findSequences();
-  }
 }
 
 Ints ReferenceSlots::where(const Test& test) const {
@@ -88,7 +89,7 @@ bool ReferenceSlots::isMarked(int64_t slot) const {
 }
 
 bool ReferenceSlots::isLive(int64_t slot) const {
-  return isMarked(slot) && (shift() == 1 || slot % batch.width != 0);
+  return isMarked(slot) && (shift() == 1 || !predictsNext() || slot % batch.width != 0);
 }
 
 bool ReferenceSlots::opensLater(int64_t slot) const {
@@ -101,7 +102,7 @@ bool ReferenceSlots::opensLater(int64_t slot) const {
 }
 
 int64_t ReferenceSlots::shift() const {
-  return offset.value_or(expected) >= 1 ? 1 : 0;
+  return predictsNext() && offset.value_or(expected) >= 1 ? 1 : 0;
 }
 
 Ints ReferenceSlots::tensor(const std::string& name) const {
@@ -115,6 +116,21 @@ void ReferenceSlots::readSquareMask() {
     const bool opened = std::count(own, own + width, 0) == 0 && last[t % width] == 0;
     mask.push_back(own[t % width] != 0 && !opened ? 1 : 0);
   }
+}
+
+bool ReferenceSlots::sees(int64_t query, int64_t key) const {
+  return !batch.sees.empty() && query / batch.width == key / batch.width &&
+         batch.sees[query * batch.width + key % batch.width] != 0;
+}
+
+bool ReferenceSlots::opensBlock(int64_t slot) const {
+  if (batch.sees.empty() || isMasked(slot)) {
+    return false;
+  }
+  const Ints earlier =
+      where([&](int64_t t) { return t < slot && inOneRow(t, slot) && !isMasked(t); });
+  return !earlier.empty() && !sees(earlier.back(), slot) &&
+         std::ranges::none_of(earlier, [&](int64_t t) { return sees(slot, t); });
 }
 
 std::string ReferenceSlots::detectDialect() const {
@@ -134,7 +150,12 @@ std::string ReferenceSlots::detectDialect() const {
     return !positions.empty() && t % width > 0 && positions[t] == base && !isMasked(t) &&
            !isMasked(t - 1);
   });
-  return resets.empty() ? "padded" : "position-ids";
+  const bool neverRise = !positions.empty() && std::ranges::max(positions) == base &&
+                         8 * resets.size() >= positions.size();
+  if (!resets.empty() && !neverRise) {
+    return "position-ids";
+  }
+  return where([&](int64_t t) { return opensBlock(t); }).empty() ? "padded" : "square-mask";
 }
 
 void ReferenceSlots::cutByOffsets() {
@@ -166,6 +187,8 @@ void ReferenceSlots::cutByValues() {
       starts_[t] = true;
     } else if (dialect == "position-ids") {
       starts_[t] = !isMasked(t) && positions[t] == base;
+    } else if (dialect == "square-mask") {
+      starts_[t] = opensBlock(t);
     } else if (dialect != "padded") {
       starts_[t] = numbers[t] != numbers[t - 1];
     }
@@ -181,12 +204,6 @@ void ReferenceSlots::markPadRuns(int64_t first, int64_t last) {
       padding_[t] = true;
     }
   }
-}
-
-bool ReferenceSlots::isMaskedLm() const {
-  const Ints tokens = where([&](int64_t t) { return isReal(t); });
-  return dialect == "padded" && !offset && !labels.empty() && voters_ >= 4 &&
-         3 * voters_ < std::ssize(tokens);
 }
 
 void ReferenceSlots::markFiller(int64_t first, int64_t last) {
@@ -235,28 +252,17 @@ void ReferenceSlots::findSequences() {
 }
 
 void ReferenceSlots::vote() {
-  const Ints voters = where([&](int64_t t) { return !ids.empty() && isMarked(t) && isReal(t); });
-  voters_ = std::ssize(voters);
-  int64_t best = voters_ / 2;
+  const Ints voting = where([&](int64_t t) { return !ids.empty() && isMarked(t) && isReal(t); });
+  voters = std::ssize(voting);
+  int64_t best = voters / 2;
   for (const int64_t d : Ints{expected, 1 - expected, 2, -1}) {
     const int64_t count = std::ranges::count_if(
-        voters, [&](int64_t t) { return inOneRow(t, t + d) && labels[t] == ids[t + d]; });
-    if (voters_ >= 4 && count > best) {
+        voting, [&](int64_t t) { return inOneRow(t, t + d) && labels[t] == ids[t + d]; });
+    if (predictsNext() && voters >= 4 && count > best) {
       best = count;
       offset = d;
     }
   }
-}
-
-bool ReferenceSlots::looksLikeSeq2seq() const {
-  bool runsAtEnds = true;
-  for (int64_t row = 0; row < batch.rows; ++row) {
-    const Ints run = where([&](int64_t t) { return t / width == row && isMarked(t); });
-    runsAtEnds = runsAtEnds &&
-                 (run.empty() || (run.back() - run.front() + 1 == std::ssize(run) &&
-                                  (run.front() % width == 0 || run.back() % width == width - 1)));
-  }
-  return dialect == "padded" && !offset && voters_ >= 4 && runsAtEnds;
 }
 
 }  // namespace batchscope::test

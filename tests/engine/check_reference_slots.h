@@ -24,7 +24,13 @@ class ReferenceSlots {
 
   bool isReal(int64_t slot) const { return !padding_[slot]; }
 
-  bool isMaskedLm() const;
+  bool predictsNext() const { return batch.task != "masked"; }
+
+  bool isMasked(int64_t slot) const { return !mask.empty() && mask[slot] == 0; }
+
+  bool sees(int64_t query, int64_t key) const;
+
+  bool startsSpan(int64_t slot) const { return starts_[slot]; }
 
   bool isMarked(int64_t slot) const;
   bool isLive(int64_t slot) const;
@@ -41,13 +47,13 @@ class ReferenceSlots {
   bool derived = false;
   int64_t base = 0;
   int64_t expected = 0;
+  int64_t voters = 0;
   std::optional<int64_t> offset;
   std::vector<Ints> sequences;
 
  private:
   Ints tensor(const std::string& name) const;
-
-  bool isMasked(int64_t slot) const { return !mask.empty() && mask[slot] == 0; }
+  bool opensBlock(int64_t slot) const;
 
   void readSquareMask();
   std::string detectDialect() const;
@@ -57,12 +63,10 @@ class ReferenceSlots {
   void markFiller(int64_t first, int64_t last);
   void findSequences();
   void vote();
-  bool looksLikeSeq2seq() const;
 
   Ints lossMask_;
   std::vector<bool> starts_;
   std::vector<bool> padding_;
-  int64_t voters_ = 0;
 };
 
 }  // namespace batchscope::test

@@ -1,7 +1,7 @@
 #include "engine/intake/intake.h"
 
 #include "engine/core/options.h"
-#include "engine/intake/labels.h"
+#include "engine/intake/loss_masks.h"
 #include "engine/intake/roles.h"
 #include "engine/packing/declarations.h"
 #include "tests/support/builders.h"

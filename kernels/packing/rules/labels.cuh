@@ -160,13 +160,19 @@ struct FindLabelFaults {
            (ids.empty() ? rules.lastLabelIsIgnored : label == ids[asked]);
   }
 
+  /// A chat template may put a line break behind its stop token, and padding then follows that.
+  BATCHSCOPE_KERNEL bool hasStopped(const RowFacts& row, int64_t token) const {
+    return row.continues(token + 1) && isAmong(stopIds, ids[token]) &&
+           row.has(token - rules.shift, intake::SlotFact::Live);
+  }
+
   BATCHSCOPE_KERNEL bool isMaskedStop(const RowFacts& row, int64_t token) const {
     using intake::SlotFact;
     const bool isInText =
         row.continues(token) || (rules.maskMayHideStop && !row.has(token, SlotFact::StartsSpan));
     return !ids.empty() && isAmong(stopIds, ids[token]) && isInText && row.continues(token - 1) &&
            !isSeam(row, token) && !isAmong(stopIds, ids[token - 1]) &&
-           row.has(token - 1 - rules.shift, SlotFact::Live) &&
+           !hasStopped(row, token - 2) && row.has(token - 1 - rules.shift, SlotFact::Live) &&
            !row.has(token - rules.shift, SlotFact::Live);
   }
 };

@@ -57,6 +57,8 @@ struct FindPaddingBeforeAnswers {
 /// Runs over the sequences. It flags those that have a gap in them or before them, other than a run
 /// of one id that opens the row.
 struct FlagGaps {
+  static constexpr int weight = 64;
+
   intake::SequenceWalk walk;
   Span<const int64_t> lengths;
   int64_t width;
@@ -68,9 +70,10 @@ struct FlagGaps {
     bool hasGap = lengths[sequence] != walk.lastSlots[sequence] - first + 1;
     if ((walk.facts[first] & intake::SlotFact::OpensLater) != 0) {
       hasGap = hasGap || walk.lastSlots[sequence - 1] + 1 != first;
-    } else if (first - rowStart >= 2) {
-      const int64_t last = walk.ids[first - 1];
-      hasGap = hasGap || last != walk.ids[first - 2] || last != walk.ids[rowStart];
+    } else {
+      for (int64_t slot = rowStart + 1; slot < first && !hasGap; ++slot) {
+        hasGap = walk.ids[slot] != walk.ids[rowStart];
+      }
     }
     flags[sequence] = hasGap ? 1 : 0;
   }

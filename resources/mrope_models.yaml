@@ -22,7 +22,7 @@
   video: 151656
   section: [16, 24, 24]
   pattern: chunked
-  variants: [hf-4.51, hf-4.57, hf-5.3, hf-5.17, vllm, tgi, tgi-kernel]
+  variants: [hf-4.51, hf-4.57, hf-5.3, hf-5.17, hf-5.27, vllm, tgi, tgi-kernel]
 
 - <<: *qwen2
   name: qwen2.5-vl
@@ -38,7 +38,7 @@
   frames: true
   section: [24, 20, 20]
   pattern: interleaved
-  variants: &usual [hf-4.51, hf-4.57, hf-5.3, hf-5.17, vllm]
+  variants: &usual [hf-4.51, hf-4.57, hf-5.3, hf-5.17, hf-5.27, vllm]
 
 - <<: *qwen3
   name: qwen3.5

@@ -32,7 +32,7 @@ struct Variant {
   bool isTgi() const { return advance == Advance::Width; }
 };
 
-inline constexpr std::array<Variant, 8> variants{{
+inline constexpr std::array<Variant, 9> variants{{
     {.name = "hf-4.51",
      .releases = "transformers 4.49 and 4.51; vLLM before 2026",
      .padValue = 1,
@@ -53,6 +53,10 @@ inline constexpr std::array<Variant, 8> variants{{
      .timedVideo = Numbering::WholeSeconds,
      .advance = Advance::Spatial,
      .isAccepted = true},
+    {.name = "hf-5.27",
+     .releases = "transformers 5.27",
+     .timedVideo = Numbering::Binary32Interval,
+     .isAccepted = true},
     {.name = "vllm",
      .releases = "vLLM since January 2026",
      .timedVideo = Numbering::Binary64Time,
@@ -63,7 +67,7 @@ inline constexpr std::array<Variant, 8> variants{{
      .advance = Advance::Width,
      .hasConstantText = true},
     {.name = "omni",
-     .releases = "the omni models in transformers 5.17",
+     .releases = "the omni models in transformers 5.17 and 5.27",
      .padValue = 1,
      .isAccepted = true},
 }};

@@ -32,7 +32,8 @@ enum class Numbering : uint8_t {
   FractionalTime,  ///< Here t follows the seconds, and is not rounded down.
   WholeSeconds,
   Binary64Time,
-  Released53,  ///< the bug of transformers 5.3.0
+  Released53,        ///< the bug of transformers 5.3.0
+  Binary32Interval,  ///< Here the seconds are multiplied by the rate first.
 };
 
 struct Position {
@@ -67,6 +68,8 @@ struct SegmentLayout {
     switch (numbering) {
       case Numbering::Binary32Time:
         return floor(double{product});
+      case Numbering::Binary32Interval:
+        return floor(double{static_cast<float>(step) * (seconds * static_cast<float>(rate))});
       case Numbering::FractionalTime:
         return product;
       case Numbering::WholeSeconds:

@@ -32,7 +32,7 @@ Outputs segmentOutputs(Device& device, const HostArray<int64_t>& seededIds, int6
 }
 
 Outputs idOutputs(Device& device, const HostArray<int64_t>& offsets) {
-  constexpr int64_t numberings = 8;
+  constexpr int64_t numberings = 9;
   const Segments segments = uploadSegments(device, offsets);
   std::vector<positions::SegmentLayout> layouts;
   layouts.reserve(segments.count());

@@ -34,7 +34,7 @@ class PositionsCommandTest : public CommandSuite {
     QCOMPARE(json["mrope_section"].toArray(), (QJsonArray{16, 24, 24}));
     QCOMPARE(json["frequency_axes"].toString().size(), 64);
     QCOMPARE(json["deltas"].toArray(), QJsonArray{2});
-    QCOMPARE(json["same_as"].toArray(), (QJsonArray{"hf-4.51", "vllm"}));
+    QCOMPARE(json["same_as"].toArray(), (QJsonArray{"hf-4.51", "hf-5.27", "vllm"}));
     QCOMPARE(json["findings"], QJsonValue(QJsonArray()));
     QCOMPARE(json["segments"].toArray().size(), 3);
     QCOMPARE(json["segments"][1]["last"].toArray(), (QJsonArray{11, 2, 3}));

@@ -63,7 +63,7 @@ class PositionsComparisonTest : public QObject {
   void rightIdsMatchWhateverPaddingHolds() {
     const std::string json = imageDump("..aSIIIIEb.", spelledIds(imageAxes("f0", "9")));
     QCOMPARE(positionFindingsIn(json), "");
-    QCOMPARE(matchesOf(json), "hf-4.51 hf-4.57 hf-5.3 hf-5.17 vllm tgi");
+    QCOMPARE(matchesOf(json), "hf-4.51 hf-4.57 hf-5.3 hf-5.17 hf-5.27 vllm tgi");
   }
 
   void oneRowNeedsNoBatchAxis() {
@@ -138,6 +138,15 @@ class PositionsComparisonTest : public QObject {
     }
   }
 
+  void transformers527IsAccepted() {
+    const std::string json =
+        promptJson("SVVVVVVE", R"("video_grid_thw": [[6, 2, 2]], "second_per_grid_ts": [0.08], )" +
+                                   spelledIds({"013579bc", "0111111c", "0111111c"}) +
+                                   R"(, "rope_deltas": [5])");
+    QCOMPARE(positionFindingsIn(json, "--tokens-per-second 25"), "");
+    QCOMPARE(matchesOf(json, "--tokens-per-second 25"), "hf-5.27");
+  }
+
   void timeCollapsed() {
     const std::string json = videoDump("22222222", "45", "0.5");
     QCOMPARE(positionFindingsIn(json), "W time-collapsed position_ids 0:2");
@@ -164,7 +173,7 @@ class PositionsComparisonTest : public QObject {
     QCOMPARE(positionFindingsIn(original), "");
     QCOMPARE(positionFindingsIn(original, "--variant hf-4.57"),
              "E other-variant position_ids 0:4 x8");
-    QCOMPARE(matchesOf(original, "--variant hf-4.57"), "hf-4.51 vllm");
+    QCOMPARE(matchesOf(original, "--variant hf-4.57"), "hf-4.51 hf-5.27 vllm");
   }
 
   void oneDimensional() {

@@ -94,6 +94,10 @@ class SerialWalk {
     if (variant_ == "hf-4.57" || variant_ == "hf-5.17") {
       return i * std::floor(seconds) * rate;
     }
+    if (variant_ == "hf-5.27") {
+      const float interval = static_cast<float>(rate) * block.seconds;
+      return std::floor(static_cast<float>(i) * interval);
+    }
     const float product = static_cast<float>(i) * block.seconds * static_cast<float>(rate);
     return model_.name == "qwen3-omni" ? product : std::floor(product);
   }
@@ -149,7 +153,7 @@ std::vector<std::string> ReferenceModel::variants() const {
   if (isOmni()) {
     return {"omni"};
   }
-  std::vector<std::string> names{"hf-4.51", "hf-4.57", "hf-5.3", "hf-5.17", "vllm"};
+  std::vector<std::string> names{"hf-4.51", "hf-4.57", "hf-5.3", "hf-5.17", "hf-5.27", "vllm"};
   if (name == "qwen2-vl" || name == "qwen2.5-vl") {
     names.insert(names.end(), {"tgi", "tgi-kernel"});
   }

@@ -39,6 +39,7 @@ class PositionsTest : public QObject {
   void theVariantsDisagreeOnAVideo() {
     for (const auto& [variant, times, delta] :
          {std::tuple{"hf-4.51", "0 1 2 2 5 5 8 8 11 11 12 13", 2},
+          {"hf-5.27", "0 1 2 2 5 5 8 8 11 11 12 13", 2},
           {"vllm", "0 1 2 2 5 5 8 8 11 11 12 13", 2},
           {"hf-4.57", "0 1 2 2 4 4 6 6 8 8 9 10", -1},
           {"hf-5.17", "0 1 2 2 4 4 6 6 8 8 4 5", -3},
@@ -50,7 +51,7 @@ class PositionsTest : public QObject {
       QCOMPARE(deltasOf(computed), Ints{delta});
     }
     QCOMPARE(variantNamesOf(computedFor(workedVideo()).sameAs),
-             (std::vector<std::string>{"hf-4.51", "vllm"}));
+             (std::vector<std::string>{"hf-4.51", "hf-5.27", "vllm"}));
   }
 
   void vllmAloneScalesTimeInBinary64() {
@@ -58,6 +59,17 @@ class PositionsTest : public QObject {
         promptJson("SVVE", R"("video_grid_thw": [[2, 2, 2]], "second_per_grid_ts": [0.7])");
     QCOMPARE(axisOf(computedFor(json, "--tokens-per-second 10"), 0), "0 1 8 9");
     QCOMPARE(axisOf(computedFor(json, "--tokens-per-second 10 --variant vllm"), 0), "0 1 7 8");
+  }
+
+  void transformers527MultipliesTheSecondsByTheRateFirst() {
+    const std::string json =
+        promptJson("SVVVVVVE", R"("video_grid_thw": [[6, 2, 2]], "second_per_grid_ts": [0.08])");
+    const auto timesUnder = [&json](const std::string& variant) {
+      return axisOf(computedFor(json, "--tokens-per-second 25 --variant " + variant), 0);
+    };
+    QCOMPARE(timesUnder("hf-5.27"), "0 1 3 5 7 9 11 12");
+    QCOMPARE(timesUnder("hf-4.51"), "0 1 3 5 7 9 10 11");
+    QCOMPARE(timesUnder("vllm"), "0 1 2 4 6 8 10 11");
   }
 
   void qwen3OmniKeepsFractions() {

@@ -15,10 +15,12 @@ constexpr Rule timeCollapsed{
     .id = "positions.time-collapsed",
     .when = "All frames of a video have one t, though under hf-4.51 they would not.",
     .why =
-        "The model cannot tell the frames' order by position. Since 4.52, transformers rounds the "
+        "The model cannot tell the frames' order by position. From 4.52 to 5.17, transformers "
+        "rounds the "
         "seconds down first, and 5.3.0 drops time altogether.",
     .advice =
-        "Compute the ids as hf-4.51 or vllm does. Outside 5.3.0, at most 2 frames a second also "
+        "Compute the ids as hf-4.51, hf-5.27 or vllm does. Outside 5.3.0, at most 2 frames a "
+        "second also "
         "avoids it.",
 };
 
@@ -26,8 +28,9 @@ constexpr Rule textOverlap{
     .id = "positions.text-overlap",
     .when = "Text after a video reuses its positions.",
     .why =
-        "That text seems to come before the video's end. transformers does this since 5.3, and "
-        "vLLM does not.",
+        "That text seems to come before the video's end. transformers does this from 5.3 to 5.17, "
+        "and "
+        "neither 5.27 nor vLLM does.",
     .advice = "Train and serve with the same variant.",
 };
 

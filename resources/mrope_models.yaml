@@ -12,6 +12,7 @@
 #   section, pattern which rotary frequency takes which axis
 #   variants         the implementations there are of it; the first is the default
 #   fractional       its positions are not rounded
+#   unsupported      why these keys cannot describe it; such an entry has only `types` besides
 
 - &qwen2
   name: qwen2-vl
@@ -34,7 +35,7 @@
 - &qwen3
   <<: *qwen2
   name: qwen3-vl
-  types: [qwen3_vl, qwen3_vl_moe]
+  types: [qwen3_vl, qwen3_vl_moe, cosmos3_omni]
   frames: true
   section: [24, 20, 20]
   pattern: interleaved
@@ -42,12 +43,28 @@
 
 - <<: *qwen3
   name: qwen3.5
-  types: [qwen3_5, qwen3_5_moe]
+  types: [qwen3_5, qwen3_5_moe, qwen4, qwen4_moe, qwen4_exp]
   start: 248053
   end: 248054
   image: 248056
   video: 248057
   section: [11, 11, 10]
+
+- <<: *qwen3
+  name: cohere-compass
+  types: [cohere_compass]
+  start: 255028
+  end: 255029
+  image: 255031
+  video: 255032
+
+- <<: *qwen3
+  name: cosmos3-edge
+  types: [cosmos3_edge]
+  start: 20
+  end: 21
+  image: 19
+  video: 18
 
 - name: glm-4v
   types: [glm4v, glm4v_moe, glm46v, glm_ocr]
@@ -86,7 +103,7 @@
 - &omni
   <<: *qwen2
   name: qwen2.5-omni
-  types: [qwen2_5_omni]
+  types: [qwen2_5_omni, qwen2_5_omni_thinker]
   rate: 25
   rate-key: position_id_per_seconds
   unset-rate: 25
@@ -94,8 +111,17 @@
 
 - <<: *omni
   name: qwen3-omni
-  types: [qwen3_omni_moe]
+  types: [qwen3_omni_moe, qwen3_omni_moe_thinker]
   rate: 13
   section: [24, 20, 20]
   pattern: interleaved
   fractional: true
+
+- types: [minicpmv4_7]
+  unsupported: it lays the slices of an image and their markers out on one canvas
+
+- types: [hy_v4_vl, hunyuan_vl]
+  unsupported: each line of an image ends in one more token
+
+- types: [glm_image]
+  unsupported: it also numbers the images that it has yet to generate

@@ -42,6 +42,14 @@ class IdRuns {
 std::string_view guessModel(const intake::Batch& batch, const IdRuns& runs, const Grids& grids) {
   const SpecialIds& qwen = modelNamed("qwen2-vl").ids;
   const SpecialIds& qwen35 = modelNamed("qwen3.5").ids;
+  const SpecialIds& compass = modelNamed("cohere-compass").ids;
+  if (grids.areAbsent() && (batch.has("target_sizes") || batch.has("target_sizes_videos"))) {
+    requireSupportedType("minicpmv4_7");
+  }
+  // The largest vocabulary comes first, since the special ids of the others are text in it.
+  if (runs.holdAny({compass.start}) && runs.holdAny({compass.image, compass.video})) {
+    return "cohere-compass";
+  }
   if (runs.holdAny({qwen35.image, qwen35.video})) {
     return "qwen3.5";
   }

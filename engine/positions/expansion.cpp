@@ -88,7 +88,7 @@ void requireNoAudioInVideo(const Prompt& prompt) {
         prompt.sequenceAt(marker).tokens.contains(marker + 1) &&
         !prompt.is(marker + 1, TokenClass::Placeholder | TokenClass::Marker)) {
       throw Unsupported(
-          Unsupported::Cause::Audio,
+          Unsupported::Cause::Scheme,
           fmt::format("has audio inside a video, at row {}, index {}, which is not supported.",
                       prompt.slots[marker] / prompt.width, prompt.slots[marker] % prompt.width));
     }

@@ -14,7 +14,11 @@ namespace batchscope::positions {
 /// elsewhere.
 class Unsupported : public Error {
  public:
-  enum class Cause : uint8_t { Tensor, Model, Audio };
+  enum class Cause : uint8_t {
+    Tensor,  ///< A tensor has no usable form.
+    Model,   ///< The model cannot be guessed, and the user can name it.
+    Scheme,  ///< The tokens are numbered in a way that we do not know, and nothing need be wrong.
+  };
 
   Unsupported(Cause why, const std::string& message) : Error(message), cause_(why) {}
 
@@ -46,6 +50,9 @@ struct Grids {
   std::vector<float> seconds;
 
   int64_t count() const { return images.count() + videos.count(); }
+
+  /// Returns whether the batch has no tensor of grids at all, not even an empty one.
+  bool areAbsent() const { return images.origin.empty() && videos.origin.empty(); }
 
   /// 1 if there is no such entry.
   float secondsOf(int64_t index) const { return index < std::ssize(seconds) ? seconds[index] : 1; }

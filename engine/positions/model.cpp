@@ -1,6 +1,7 @@
 #include "engine/positions/model.h"
 
 #include <algorithm>
+#include <map>
 
 #include <fmt/format.h>
 #include <yaml-cpp/yaml.h>
@@ -45,6 +46,29 @@ Model modelOf(const YAML::Node& preset) {
   return model;
 }
 
+/// What resources/mrope_models.yaml holds.
+struct ModelTable {
+  std::vector<Model> presets;
+  std::map<std::string, std::string, std::less<>> whyUnsupported;  ///< The keys are model types.
+};
+
+const ModelTable& modelTable() {
+  static const ModelTable table = [] {
+    ModelTable read;
+    for (const YAML::Node& entry : YAML::Load(std::string(modelPresetsYaml))) {
+      if (const YAML::Node why = entry["unsupported"]) {
+        for (const YAML::Node& type : entry["types"]) {
+          read.whyUnsupported.emplace(type.as<std::string>(), why.as<std::string>());
+        }
+      } else {
+        read.presets.push_back(modelOf(entry));
+      }
+    }
+    return read;
+  }();
+  return table;
+}
+
 char axisOfFrequency(const Model& model, int64_t frequency) {
   const auto [first, second, third] = model.section;
   if (model.pattern == FrequencyPattern::Interleaved) {
@@ -72,14 +96,7 @@ std::string Model::frequencyAxes() const {
 }
 
 const std::vector<Model>& modelPresets() {
-  static const std::vector<Model> presets = [] {
-    std::vector<Model> models;
-    for (const YAML::Node& preset : YAML::Load(std::string(modelPresetsYaml))) {
-      models.push_back(modelOf(preset));
-    }
-    return models;
-  }();
-  return presets;
+  return modelTable().presets;
 }
 
 std::span<const std::string_view> modelNames() {
@@ -108,6 +125,12 @@ const Model* modelOfType(std::string_view type) {
     }
   }
   return nullptr;
+}
+
+std::string_view whyTypeIsUnsupported(std::string_view type) {
+  const auto& reasons = modelTable().whyUnsupported;
+  const auto found = reasons.find(type);
+  return found == reasons.end() ? std::string_view() : std::string_view(found->second);
 }
 
 }  // namespace batchscope::positions

@@ -50,4 +50,8 @@ const Model& modelNamed(std::string_view name);
 /// By the `model_type` of a config.json. Null for an unknown one.
 const Model* modelOfType(std::string_view type);
 
+/// Returns a clause that says why no Model can describe a `model_type` that has M-RoPE, or else an
+/// empty text.
+std::string_view whyTypeIsUnsupported(std::string_view type);
+
 }  // namespace batchscope::positions

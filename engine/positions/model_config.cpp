@@ -9,6 +9,7 @@
 #include "engine/core/names.h"
 #include "engine/core/options.h"
 #include "engine/formats/read_dump.h"
+#include "engine/positions/grids.h"
 
 namespace batchscope::positions {
 namespace {
@@ -62,8 +63,10 @@ class Config {
   }
 
   void readSection(std::array<int64_t, 3>& section) const {
-    for (const char* key : {"text_config.rope_parameters", "text_config.rope_scaling",
-                            "rope_parameters", "rope_scaling"}) {
+    for (const char* key :
+         {"text_config.rope_parameters", "text_config.rope_parameters.full_attention",
+          "text_config.rope_parameters.sliding_attention", "text_config.rope_scaling",
+          "rope_parameters", "rope_scaling"}) {
       const Entry* entry = entryNamed(names::join(names::join(root_, key), "mrope_section"));
       if (const Tensor* tensor = entry != nullptr ? entry->tensor() : nullptr) {
         const HostArray<int64_t> counts = tensor->dtype() == DType::Int64
@@ -108,12 +111,14 @@ void readIds(const Config& config, SpecialIds& ids) {
 
 Model readModelConfig(const std::string& path, Progress& progress) {
   const Dump dump = formats::readDump(path, {}, progress);
+  const Config config(dump, progress);
+  const std::string type = aboutFile(path, [&config] { return config.modelType(); });
+  requireSupportedType(type);
   return aboutFile(path, [&] {
-    const Config config(dump, progress);
-    const Model* preset = modelOfType(config.modelType());
+    const Model* preset = modelOfType(type);
     if (preset == nullptr) {
-      fail("has the model_type {}, whose position ids are not known. The models are: {}.",
-           config.modelType(), fmt::join(modelNames(), ", "));
+      fail("has the model_type {}, whose position ids are not known. The models are: {}.", type,
+           fmt::join(modelNames(), ", "));
     }
     Model model = *preset;
     readIds(config, model.ids);
@@ -129,6 +134,14 @@ Model readModelConfig(const std::string& path, Progress& progress) {
     }
     return model;
   });
+}
+
+void requireSupportedType(std::string_view type) {
+  if (const std::string_view why = whyTypeIsUnsupported(type); !why.empty()) {
+    throw Unsupported(
+        Unsupported::Cause::Scheme,
+        fmt::format("the position ids of {} are not supported, since {}.", type, why));
+  }
 }
 
 std::array<int64_t, 3> checkedSection(const std::vector<int64_t>& counts, std::string_view source) {

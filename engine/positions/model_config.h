@@ -8,8 +8,12 @@
 namespace batchscope::positions {
 
 /// The preset of a Hugging Face config.json's `model_type`, with the values that the file has.
-/// Throws Error, naming the file.
+/// Throws Unsupported as requireSupportedType does, and otherwise an Error that names the file.
 Model readModelConfig(const std::string& path, Progress& progress);
+
+/// Throws Unsupported for a `model_type` that is listed as one whose position ids we cannot
+/// compute.
+void requireSupportedType(std::string_view type);
 
 /// Throws Error, naming `source`, unless they are three counts of a sane size.
 std::array<int64_t, 3> checkedSection(const std::vector<int64_t>& counts, std::string_view source);

@@ -18,14 +18,19 @@ RuleList allPositionRules() {
 
 void requireKnownModel(const Settings& settings) {
   Progress unwatched;
-  if (const std::optional<Model> model = namedModel(settings, unwatched)) {
-    namedVariant(settings, *model);
+  try {
+    if (const std::optional<Model> model = namedModel(settings, unwatched)) {
+      namedVariant(settings, *model);
+    }
+  } catch (const Unsupported&) {
+    // The settings are sound, and the check of each batch notes what it could not judge.
+    return;
   }
 }
 
-/// The config.json beside a tokenizer names the model, if its position ids are known.
+/// The config.json beside a tokenizer names the model, if it is one with M-RoPE.
 void adoptModelConfig(const tokenizer::ModelFiles& model, Settings& settings) {
-  if (modelOfType(model.modelType) != nullptr) {
+  if (modelOfType(model.modelType) != nullptr || !whyTypeIsUnsupported(model.modelType).empty()) {
     settings.setText(options::config, model.configPath, Source::Tokenizer);
   }
 }

@@ -98,6 +98,15 @@ class PositionsCommandTest : public CommandSuite {
     QCOMPARE(cli("positions steps.json --batch steps.1").exitCode, 0);
   }
 
+  void anUnsupportedModelStopsNoCheck() {
+    scratch().write("canvas.json", R"({"model_type": "minicpmv4_7"})");
+    const ProgramResult result = cli("check video.json --config canvas.json");
+    QCOMPARE(result.exitCode, 0);
+    QVERIFY2(result.out.contains("minicpmv4_7"), qPrintable(result.out));
+    QCOMPARE(cli("audit video.json --config canvas.json").exitCode, 0);
+    QCOMPARE(cli("positions video.json --config canvas.json").exitCode, 2);
+  }
+
   void checkNamesTheModelAndTheMatches() {
     scratch().write("dumped.json",
                     promptJson("ab", R"("position_ids": [[[0, 1]], [[0, 1]], [[0, 1]]])"));

@@ -47,20 +47,29 @@ class PositionsModelsTest : public QObject {
   }
 
   void eachModelTypePicksItsPreset() {
-    for (const auto& [type, name, section] : {std::tuple{"qwen2_vl", "qwen2-vl", Ints{16, 24, 24}},
-                                              {"qwen2_5_vl", "qwen2.5-vl", {16, 24, 24}},
-                                              {"qwen3_vl", "qwen3-vl", {24, 20, 20}},
-                                              {"qwen3_vl_moe", "qwen3-vl", {24, 20, 20}},
-                                              {"qwen3_5", "qwen3.5", {11, 11, 10}},
-                                              {"qwen3_5_moe", "qwen3.5", {11, 11, 10}},
-                                              {"glm4v", "glm-4v", {8, 12, 12}},
-                                              {"glm4v_moe", "glm-4v", {8, 12, 12}},
-                                              {"glm46v", "glm-4v", {8, 12, 12}},
-                                              {"glm_ocr", "glm-4v", {8, 12, 12}},
-                                              {"ernie4_5_vl_moe", "ernie-4.5-vl", {22, 22, 20}},
-                                              {"paddleocr_vl", "paddleocr-vl", {16, 24, 24}},
-                                              {"qwen2_5_omni", "qwen2.5-omni", {16, 24, 24}},
-                                              {"qwen3_omni_moe", "qwen3-omni", {24, 20, 20}}}) {
+    for (const auto& [type, name, section] :
+         {std::tuple{"qwen2_vl", "qwen2-vl", Ints{16, 24, 24}},
+          {"qwen2_5_vl", "qwen2.5-vl", {16, 24, 24}},
+          {"qwen3_vl", "qwen3-vl", {24, 20, 20}},
+          {"qwen3_vl_moe", "qwen3-vl", {24, 20, 20}},
+          {"qwen3_5", "qwen3.5", {11, 11, 10}},
+          {"qwen3_5_moe", "qwen3.5", {11, 11, 10}},
+          {"qwen4", "qwen3.5", {11, 11, 10}},
+          {"qwen4_moe", "qwen3.5", {11, 11, 10}},
+          {"qwen4_exp", "qwen3.5", {11, 11, 10}},
+          {"cosmos3_omni", "qwen3-vl", {24, 20, 20}},
+          {"cosmos3_edge", "cosmos3-edge", {24, 20, 20}},
+          {"cohere_compass", "cohere-compass", {24, 20, 20}},
+          {"qwen2_5_omni_thinker", "qwen2.5-omni", {16, 24, 24}},
+          {"qwen3_omni_moe_thinker", "qwen3-omni", {24, 20, 20}},
+          {"glm4v", "glm-4v", {8, 12, 12}},
+          {"glm4v_moe", "glm-4v", {8, 12, 12}},
+          {"glm46v", "glm-4v", {8, 12, 12}},
+          {"glm_ocr", "glm-4v", {8, 12, 12}},
+          {"ernie4_5_vl_moe", "ernie-4.5-vl", {22, 22, 20}},
+          {"paddleocr_vl", "paddleocr-vl", {16, 24, 24}},
+          {"qwen2_5_omni", "qwen2.5-omni", {16, 24, 24}},
+          {"qwen3_omni_moe", "qwen3-omni", {24, 20, 20}}}) {
       const positions::Model model =
           configuredModel(fmt::format(R"({{"model_type": "{}"}})", type));
       QCOMPARE(model.name, name);
@@ -72,6 +81,7 @@ class PositionsModelsTest : public QObject {
     const std::string twoSteps = R"("video_grid_thw": [[2, 2, 2]])";
     const std::string seconds = twoSteps + R"(, "second_per_grid_ts": [1.0])";
     for (const auto& [json, name] : std::vector<std::pair<std::string, std::string>>{
+             {R"({"input_ids": [248056, 255028, 255031]})", "cohere-compass"},
              {R"({"input_ids": [151655, 248056]})", "qwen3.5"},
              {R"({"input_ids": [248057]})", "qwen3.5"},
              {R"({"input_ids": [151343, 151653]})", "glm-4v"},
@@ -106,6 +116,32 @@ class PositionsModelsTest : public QObject {
         "rope_parameters": {"mrope_section": [9, 9, 9]},
         "text_config": {"rope_scaling": {"mrope_section": [1, 1, 2], "mrope_interleaved": true}}})");
     QCOMPARE(model.frequencyAxes(), "thww");
+  }
+
+  void theSectionMayBelongToAKindOfLayer() {
+    QCOMPARE(sectionOf(configuredModel(R"({"model_type": "cohere_compass", "text_config":
+        {"rope_parameters": {"full_attention": null,
+                             "sliding_attention": {"mrope_section": [4, 2, 2]}}}})")),
+             (Ints{4, 2, 2}));
+  }
+
+  void aModelThatNumbersInItsOwnWayIsOnlyANoteToCheck() {
+    const Scratch folder;
+    folder.write("tokenizer.json", R"({"added_tokens": [], "model": {"vocab": {"a": 0}}})");
+    const std::string json = promptJson("aII", R"("image_grid_thw": [[1, 2, 2]],
+        "position_ids": [[[0, 1, 1]], [[0, 1, 1]], [[0, 1, 2]]])");
+    for (const char* type : {"minicpmv4_7", "hy_v4_vl", "hunyuan_vl", "glm_image"}) {
+      const std::string config =
+          "--config " + folder.write("config.json", fmt::format(R"({{"model_type": "{}"}})", type));
+      QCOMPARE(positionFindingsIn(json, config), "I unsupported");
+      VERIFY_REFUSED(computedFor(json, config), type, "not supported");
+
+      const CheckReport report = checkDump(strictContext(), dumpOfJson(json),
+                                           flags("").setText(options::tokenizer, folder.path("")));
+      const auto summary = report.batches.front().summary<positions::PositionsSummary>();
+      QVERIFY(summary->whyUnsupported.find(type) != std::string::npos);
+    }
+    QCOMPARE(positionFindingsIn(promptJson("aII", R"("target_sizes": [[4, 8]])")), "I unsupported");
   }
 
   void aThinkerConfigIsTheRoot() {

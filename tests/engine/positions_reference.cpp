@@ -141,6 +141,8 @@ const std::vector<ReferenceModel>& ReferenceModel::all() {
       {.name = "qwen2.5-vl", .rate = 2},
       {.name = "qwen3-vl", .hasFrames = true},
       {"qwen3.5", 248053, 248054, 248056, 248057, none, none, true},
+      {"cohere-compass", 255028, 255029, 255031, 255032, none, none, true},
+      {"cosmos3-edge", 20, 21, 19, 18, none, none, true},
       {"glm-4v", 151339, 151340, 151343, none, 151341, 151342, true},
       {"ernie-4.5-vl", 101304, 101305, 100295, 103367, 101306, 101307, false, 0, 2},
       {"paddleocr-vl", 101305, 101306, 100295, 100296},

@@ -42,9 +42,10 @@ template Buffer<const float> storePositions(Device&, const Segments&, const Segm
 LoadedPositions loadPositions(Device& device, const Segments& sequences, Span<const double> ids,
                               Span<const int64_t> slots, const StoredAxes& stored) {
   const Buffer<Position> positions(device, sequences.items);
-  const Buffer<uint8_t> miscounted(device, sequences.items);
-  launchRagged(device, sequences, LoadPositions{ids, slots, stored, positions, miscounted});
-  return {positions, listMarked(device, miscounted, 1)};
+  const Buffer<uint8_t> marks(device, sequences.items);
+  launchRagged(device, sequences, LoadPositions{ids, slots, stored, positions, marks});
+  return {positions, listMarked(device, marks, TextRowMark::Miscounts),
+          stored.hasTextRow() && countMarked(device, marks, TextRowMark::DiffersFromTime) == 0};
 }
 
 Buffer<const uint8_t> comparePositions(Device& device, const Segments& sequences,

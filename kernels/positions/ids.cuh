@@ -92,21 +92,26 @@ struct StorePositions {
   }
 };
 
+struct TextRowMark {
+  enum : uint8_t { Miscounts = 1, DiffersFromTime = 2 };
+};
+
 /// Runs over the sequences.
 struct LoadPositions {
   Span<const double> ids;
   Span<const int64_t> slots;
   StoredAxes stored;
   Span<Position> positions;
-  Span<uint8_t> miscounted;
+  Span<uint8_t> textRowMarks;
 
   BATCHSCOPE_KERNEL void operator()(RaggedItem token) const {
     const int64_t first = firstIdOf(stored, slots[token.index]);
     const int64_t stride = stored.strides.axis;
     const int64_t time = stored.hasTextRow() ? first + stride : first;
     positions[token.index] = {ids[time], ids[time + stride], ids[time + 2 * stride]};
-    miscounted[token.index] =
-        stored.hasTextRow() && ids[first] != static_cast<double>(token.place) ? 1 : 0;
+    const bool miscounts = stored.hasTextRow() && ids[first] != static_cast<double>(token.place);
+    textRowMarks[token.index] = bitsIf(miscounts, TextRowMark::Miscounts) |
+                                bitsIf(ids[first] != ids[time], TextRowMark::DiffersFromTime);
   }
 };
 

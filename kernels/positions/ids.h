@@ -38,6 +38,7 @@ Buffer<const Id> storePositions(Device& device, const Segments& sequences, const
 struct LoadedPositions {
   Buffer<const Position> positions;
   Buffer<const int64_t> miscounted;  ///< the tokens at which a text row does not count them
+  bool textRowCopiesTime = false;
 };
 
 LoadedPositions loadPositions(Device& device, const Segments& sequences, Span<const double> ids,

@@ -104,6 +104,25 @@ class PositionsComparisonTest : public QObject {
     QCOMPARE(withTextRow("01234577013"), "E text-row position_ids 0:6 x2");
   }
 
+  void aTextRowThatCopiesTimeIsHarmlessBesideAMask() {
+    const auto findingsWith = [](const char* row, const std::string& more) {
+      SpelledAxes axes = imageAxes();
+      axes.insert(axes.begin(), row);
+      return positionFindingsIn(imageDump("aSIIIIEb", spelledIds(axes) + more));
+    };
+    const std::string mask = R"(, "attention_mask": [[1, 1, 1, 1, 1, 1, 1, 1]])";
+    std::vector<Ints> causal(8, Ints(8, 0));
+    for (int64_t query = 0; query < 8; ++query) {
+      std::fill_n(causal[query].begin(), query + 1, 1);
+    }
+    QCOMPARE(findingsWith("01222245", mask), "I text-row position_ids");
+    QCOMPARE(findingsWith("01222245", fmt::format(R"(, "attention_mask": [[{}]])", causal)),
+             "I text-row position_ids");
+    QCOMPARE(findingsWith("01222245", ""), "E text-row position_ids 0:3 x5");
+    QCOMPARE(findingsWith("01223345", mask), "E text-row position_ids 0:3 x5");
+    QCOMPARE(findingsWith("01234567", mask), "");
+  }
+
   void textRowMissing() {
     const std::string ids = spelledIds(imageAxes("", "012"));
     QCOMPARE(positionFindingsIn(imageDump("aSIIIIEbabc", ids)), "W text-row-missing position_ids");

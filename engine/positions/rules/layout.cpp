@@ -31,8 +31,10 @@ constexpr Rule axisOrder{
 constexpr Rule textRow{
     .id = "positions.text-row",
     .severity = Severity::Error,
-    .when = "Row 0 of four does not count each sequence's tokens from 0.",
-    .why = "transformers finds the boundaries of packed sequences in that row.",
+    .when =
+        "Row 0 of four does not count each sequence's tokens from 0. Only a note if it copies t, "
+        "as LLaMA-Factory's does, and the batch has an attention mask.",
+    .why = "Without a mask, transformers finds the boundaries of packed sequences in that row.",
     .advice = "Make it an arange for each sequence.",
 };
 
@@ -47,6 +49,36 @@ constexpr Rule textRowMissing{
 
 namespace {
 
+/// Returns whether the trainer stored an attention mask. One that intake read off a square mask
+/// stands for that mask.
+bool modelIsGivenMask(const intake::Batch& batch) {
+  return batch.squareMask.has_value() ||
+         (batch.find(intake::roles::attentionMask) != nullptr && !batch.maskWasMade);
+}
+
+void checkTextRow(Inspection& check, const LoadedPositions& dumped, const intake::Field& field) {
+  const HostArray<int64_t> wrong = dumped.miscounted.download(check.device());
+  if (wrong.empty()) {
+    return;
+  }
+  // FlashAttention drops a mask that is all ones, and then starts a sequence wherever the row is at
+  // its least. That is right for a copy of t, but need not be for any other miscount.
+  if (dumped.textRowCopiesTime && modelIsGivenMask(check.prepared().batch)) {
+    check
+        .add(rules::textRow, field.origin,
+             "the text row copies t instead of counting the tokens, which is harmless as long as "
+             "the model is given the attention mask")
+        .severity = Severity::Info;
+    return;
+  }
+  check.addAtTokens(
+      rules::textRow, field.origin, wrong,
+      fmt::format("the text row {}miscounts {}",
+                  dumped.textRowCopiesTime ? "copies t, and so " : "",
+                  counted(wrong.size(), "token")),
+      fmt::format("expected {}", wrong[0] - check.prompt().sequenceAt(wrong[0]).tokens.begin));
+}
+
 void checkAxes(Inspection& check, const Comparison& comparison, const intake::Field& field) {
   const Prompt& prompt = check.prompt();
   const intake::AxisStrides axes = check.prepared().dumpedAxes.value_or(intake::AxisStrides());
@@ -56,13 +88,7 @@ void checkAxes(Inspection& check, const Comparison& comparison, const intake::Fi
         fmt::format("{} has the rows first, as {}, where the axes t, h and w were expected first",
                     field.origin, shapeText(field.tensor()->shape())));
   }
-  if (const HostArray<int64_t> wrong = comparison.dumped().miscounted.download(check.device());
-      !wrong.empty()) {
-    check.addAtTokens(
-        rules::textRow, field.origin, wrong,
-        fmt::format("the text row miscounts {}", counted(wrong.size(), "token")),
-        fmt::format("expected {}", wrong[0] - prompt.sequenceAt(wrong[0]).tokens.begin));
-  }
+  checkTextRow(check, comparison.dumped(), field);
   if (prompt.hasInferredBoundary && axes.axes == 3) {
     check.add(
         rules::textRowMissing, field.origin,

@@ -7,6 +7,7 @@
 #include "engine/positions/declarations.h"
 #include "engine/positions/rules/families.h"
 #include "engine/positions/rules/inspection.h"
+#include "kernels/common/marks.h"
 
 namespace batchscope::positions {
 namespace {
@@ -14,13 +15,18 @@ namespace {
 struct Attempt {
   CheckedPositions checked;
   bool hasAsManyRowsAsAxes = false;
+  bool isAccepted = false;
+  bool hasUnknownPlaceholders = false;
 
-  bool isAccepted() const {
-    return std::ranges::count(checked.summary.matches, checked.summary.closest) > 0;
-  }
-
-  bool wasRejected() const { return checked.summary.wasCompared && !isAccepted(); }
+  bool wasRejected() const { return checked.summary.wasJudged && !isAccepted; }
 };
+
+/// Returns whether the dumped ids lay out a run of one id as an image, in a batch that has neither
+/// grids nor the placeholders of the guessed model. The guess is then wrong.
+bool showsUnknownPlaceholders(Device& device, const Prompt& prompt, const Comparison& comparison) {
+  return prompt.model.isGuessed && prompt.grids.areAbsent() && prompt.markers.empty() &&
+         countMarked(device, comparison.stepMarks(), StepMark::SpreadsOneId) > 0;
+}
 
 std::vector<Stretch> visionStretchesOf(const Prompt& prompt) {
   std::vector<Stretch> stretches;
@@ -39,20 +45,27 @@ Attempt checkAs(const Context& context, const intake::Batch& batch, Interpretati
       prepared.dumpedAxes ? std::make_unique<const Comparison>(context, prepared) : nullptr;
   Inspection check(context, prepared, comparison.get(), true);
   const bool isSound = runFamilies(check, Stage::Numbering);
+  const bool wasJudged = comparison && isSound;
+  const bool isAccepted =
+      wasJudged && (prompt.lacksGrids() ? !check.hasError() : comparison->isAccepted());
   Verdicts verdicts = check.finish();
 
   PositionsSummary summary{.model = prompt.model.name,
                            .isGuessed = prompt.model.isGuessed,
                            .wasExpanded = prompt.wasExpanded,
-                           .wasCompared = comparison && isSound,
+                           .wasJudged = wasJudged,
+                           .wasCompared = wasJudged && !prompt.lacksGrids(),
                            .closest = comparison ? comparison->closest().variant : nullptr,
                            .interpretation = interpretation,
                            .harmsTime = std::ranges::any_of(verdicts.findings, concernsVideoTime)};
   if (summary.wasCompared) {
     summary.matches = comparison->matches();
   }
-  return {{std::move(summary), std::move(verdicts), visionStretchesOf(prompt)},
-          prepared.dumpedAxes && prepared.dumpedAxes->axes == prompt.rows};
+  return {
+      {std::move(summary), std::move(verdicts), visionStretchesOf(prompt)},
+      prepared.dumpedAxes && prepared.dumpedAxes->axes == prompt.rows,
+      isAccepted,
+      wasJudged && !isAccepted && showsUnknownPlaceholders(context.device, prompt, *comparison)};
 }
 
 /// Returns the other readings that could explain ids which match no accepted variant.
@@ -110,9 +123,14 @@ CheckedPositions checkPositions(const Context& context, const intake::Batch& bat
   try {
     Attempt first = checkAs(context, batch, {});
     for (const Interpretation& interpretation : alternativesTo(first)) {
-      if (Attempt other = checkAs(context, batch, interpretation); other.isAccepted()) {
+      if (Attempt other = checkAs(context, batch, interpretation); other.isAccepted) {
         return std::move(other.checked);
       }
+    }
+    if (first.hasUnknownPlaceholders) {
+      throw Unsupported(Unsupported::Cause::Scheme,
+                        "has the position ids of an image, but no grids and none of the ids that "
+                        "give a model away. Name it with --model or --config.");
     }
     return std::move(first.checked);
   } catch (const Unsupported& reason) {

@@ -23,7 +23,8 @@ struct PositionsSummary {
   std::string model;  ///< It is empty if the batch is not supported.
   bool isGuessed = false;
   bool wasExpanded = false;  ///< If so, the findings' offenders are not the batch's slots.
-  bool wasCompared = false;
+  bool wasJudged = false;    ///< The rules on dumped ids of 3 or 4 axes have run.
+  bool wasCompared = false;  ///< Those ids were also held against each variant, which takes grids.
   std::vector<const Variant*> matches;
   const Variant* closest = nullptr;
   Interpretation interpretation;

@@ -53,6 +53,11 @@ const VariantMatch& Comparison::closest() const {
   });
 }
 
+Buffer<const uint8_t> Comparison::stepMarks() const {
+  return markSteps(device_, prepared_.sequences, dumped_.positions, prepared_.ids,
+                   prepared_.classes, prepared_.prompt.model.isFractional);
+}
+
 std::string Comparison::foundAndExpected(int64_t token, const Variant& variant) const {
   const Prompt& prompt = prepared_.prompt;
   const int64_t segment = prompt.segmentAt(token);

@@ -35,6 +35,9 @@ class Comparison {
 
   const std::vector<VariantMatch>& matchOfEach() const { return variants_; }
 
+  /// Returns a StepMark for each token of the dump, which needs no grids.
+  Buffer<const uint8_t> stepMarks() const;
+
   /// Returns the name of the dumped ids.
   const std::string& tensor() const { return tensor_; }
 

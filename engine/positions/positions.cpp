@@ -55,8 +55,8 @@ Coverage coverageOf(const PositionsSummary& summary) {
   if (summary.model.empty()) {
     return {};
   }
-  return {summary.wasCompared ? std::vector<std::string>{"vision segments", "3D positions"}
-                              : std::vector<std::string>{"vision segments"}};
+  return {summary.wasJudged ? std::vector<std::string>{"vision segments", "3D positions"}
+                            : std::vector<std::string>{"vision segments"}};
 }
 
 AreaCheck checkForReport(const Context& context, const intake::Batch& batch) {

@@ -62,9 +62,11 @@ PositionsView viewOfPositions(const Context& context, const intake::Batch& batch
   };
   const std::string shown = offeredOr(choice.shown, hasDump ? dumpName : reference);
   const std::string_view partner = shown == dumpName ? reference : dumpName;
+  // Without grids, a variant numbers images as text, and so would differ from a sound dump.
+  const bool compares = hasDump && !prepared.prompt.lacksGrids();
   const std::string against = choice.against == nothingName
                                   ? choice.against
-                                  : offeredOr(choice.against, hasDump ? partner : nothingName);
+                                  : offeredOr(choice.against, compares ? partner : nothingName);
 
   const Buffer<const Position> own = positionsNamed(context, prepared, shown);
   const Buffer<const Position> other = positionsNamed(context, prepared, against);

@@ -138,6 +138,10 @@ std::string_view nameOf(SegmentKind kind) {
   return names.at(static_cast<size_t>(kind));
 }
 
+bool Prompt::lacksGrids() const {
+  return grids.areAbsent() && std::ranges::any_of(segments, &Segment::isVision);
+}
+
 int64_t Prompt::segmentAt(int64_t token) const {
   const auto beginOf = [](const Segment& segment) { return segment.tokens.begin; };
   return std::ranges::upper_bound(segments, token, {}, beginOf) - segments.begin() - 1;

@@ -66,6 +66,9 @@ struct Prompt {
 
   bool is(int64_t token, uint8_t tokenClass) const { return (classes[token] & tokenClass) != 0; }
 
+  /// Returns whether it has images or videos, and its batch no tensor of grids at all.
+  bool lacksGrids() const;
+
   int64_t segmentAt(int64_t token) const;
 
   const Sequence& sequenceAt(int64_t token) const {

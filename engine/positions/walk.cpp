@@ -88,8 +88,7 @@ Buffer<const Position> Walk::fill(Device& device, const PromptOnDevice& prompt) 
 }
 
 double largestPositionOf(const SegmentLayout& layout, int64_t tokens) {
-  const Position last = layout.positionOf(tokens - 1);
-  return std::max({last.t, last.h, last.w});
+  return largestPositionIn(layout.positionOf(tokens - 1));
 }
 
 std::string positionText(const Position& position) {

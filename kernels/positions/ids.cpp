@@ -56,6 +56,14 @@ Buffer<const uint8_t> comparePositions(Device& device, const Segments& sequences
   return marks;
 }
 
+Buffer<const uint8_t> markSteps(Device& device, const Segments& sequences,
+                                Span<const Position> positions, Span<const int64_t> ids,
+                                Span<const uint8_t> classes, bool isTolerant) {
+  const Buffer<uint8_t> marks(device, sequences.items);
+  launchRagged(device, sequences, MarkSteps{positions, ids, classes, isTolerant, marks});
+  return marks;
+}
+
 Buffer<const float> takeAxis(Device& device, Span<const Position> positions, int axis) {
   const Buffer<float> values(device, positions.size());
   launch(device, values.size(), TakeAxis{positions, axis, values});

@@ -115,6 +115,10 @@ struct LoadPositions {
   }
 };
 
+BATCHSCOPE_KERNEL bool positionsAgree(double value, double wanted, bool isTolerant) {
+  return value == wanted || (isTolerant && fabs(value - wanted) <= 0.001 + 1e-5 * fabs(wanted));
+}
+
 /// Runs over the sequences.
 struct ComparePositions {
   Span<const Position> actual;
@@ -129,16 +133,54 @@ struct ComparePositions {
     const double offset = actual[first].t - expected[first].t;
     int result = 0;
     for (int axis = 0; axis < 3; ++axis) {
-      result |= agree(own.on(axis), other.on(axis)) ? 0 : Difference::Differs;
-      result |= agree(own.on(axis) - offset, other.on(axis)) ? 0 : Difference::BeyondOffset;
+      result |= positionsAgree(own.on(axis), other.on(axis), isTolerant) ? 0 : Difference::Differs;
+      result |= positionsAgree(own.on(axis) - offset, other.on(axis), isTolerant)
+                    ? 0
+                    : Difference::BeyondOffset;
     }
     result |= own.t == own.h && own.h == own.w ? 0 : Difference::ActualIsSpatial;
     result |= other.t == other.h && other.h == other.w ? 0 : Difference::ExpectedIsSpatial;
     marks[token.index] = static_cast<uint8_t>(result);
   }
+};
 
-  BATCHSCOPE_KERNEL bool agree(double value, double wanted) const {
-    return value == wanted || (isTolerant && fabs(value - wanted) <= 0.001 + 1e-5 * fabs(wanted));
+/// Runs over the sequences.
+struct MarkSteps {
+  Span<const Position> positions;
+  Span<const int64_t> ids;
+  Span<const uint8_t> classes;
+  bool isTolerant;
+  Span<uint8_t> marks;
+
+  BATCHSCOPE_KERNEL void operator()(RaggedItem token) const {
+    const int64_t index = token.index;
+    const Position own = positions[index];
+    const bool isVision = (classes[index] & TokenClass::Placeholder) != 0;
+    const bool opens = (classes[index] & TokenClass::OpensSegment) != 0;
+    const bool isFlat = isAllAt(own, own.t);
+
+    const bool goesOn = token.reaches(-1) ? follows(own, positions[index - 1]) : isFlat;
+    // In an image or a video, no step raises all three positions.
+    const bool countsAsText = isVision && opens && token.reaches(1) &&
+                              (classes[index + 1] & TokenClass::OpensSegment) == 0 &&
+                              isAllAt(positions[index + 1], own.t + 1);
+    const bool repeatsId = token.reaches(-1) && ids[index] == ids[index - 1];
+    marks[index] = bitsIf((opens || !isVision) && !goesOn, StepMark::Jumps) |
+                   bitsIf(countsAsText, StepMark::CountsAsText) |
+                   bitsIf(repeatsId && !isFlat, StepMark::SpreadsOneId);
+  }
+
+  /// A segment's last token has its largest positions. Some variants go on past its time as well,
+  /// and others only past its height and width.
+  BATCHSCOPE_KERNEL bool follows(const Position& own, const Position& before) const {
+    return isAllAt(own, largestPositionIn(before) + 1) ||
+           isAllAt(own, fmax(before.h, before.w) + 1);
+  }
+
+  BATCHSCOPE_KERNEL bool isAllAt(const Position& position, double wanted) const {
+    return positionsAgree(position.t, wanted, isTolerant) &&
+           positionsAgree(position.h, wanted, isTolerant) &&
+           positionsAgree(position.w, wanted, isTolerant);
   }
 };
 

@@ -58,6 +58,21 @@ Buffer<const uint8_t> comparePositions(Device& device, const Segments& sequences
                                        Span<const Position> actual, Span<const Position> expected,
                                        bool isTolerant);
 
+/// What the step from the token before shows, whatever the grids are.
+struct StepMark {
+  enum : uint8_t {
+    Jumps = 1,         ///< Text, or a segment's first token, does not go on from the token before.
+    CountsAsText = 2,  ///< The token opens a vision segment whose second token is numbered as text.
+    SpreadsOneId = 4,  ///< The token repeats the id before it, and its three positions differ.
+  };
+};
+
+/// The marks are StepMark, and `classes` has the TokenClass of each token. Fractional positions are
+/// compared with a tolerance.
+Buffer<const uint8_t> markSteps(Device& device, const Segments& sequences,
+                                Span<const Position> positions, Span<const int64_t> ids,
+                                Span<const uint8_t> classes, bool isTolerant);
+
 /// 0 is t, 1 is h and 2 is w.
 Buffer<const float> takeAxis(Device& device, Span<const Position> positions, int axis);
 

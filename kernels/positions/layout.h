@@ -49,6 +49,10 @@ struct Position {
   }
 };
 
+BATCHSCOPE_KERNEL double largestPositionIn(const Position& position) {
+  return fmax(position.t, fmax(position.h, position.w));
+}
+
 /// All that it takes to number one segment.
 struct SegmentLayout {
   double start = 0;

@@ -18,6 +18,7 @@ BATCHSCOPE_CUDA_KERNEL(RunLaunch<positions::StorePositions<int64_t>>);
 BATCHSCOPE_CUDA_KERNEL(RunLaunch<positions::StorePositions<float>>);
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<positions::LoadPositions>);
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<positions::ComparePositions>);
+BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<positions::MarkSteps>);
 BATCHSCOPE_CUDA_KERNEL(positions::TakeAxis);
 
 }  // namespace batchscope

@@ -55,9 +55,12 @@ Outputs idOutputs(Device& device, const HostArray<int64_t>& offsets) {
   const positions::LoadedPositions loaded =
       positions::loadPositions(device, segments, toFloat64(device, asStored(fractional)), slots,
                                {{3, tensor.slots, 0, 1}, tensor.slots});
-  return downloadAll(device, whole, fractional,
-                     comparePositions(device, segments, loaded.positions, made, true),
-                     takeAxis(device, made, 0));
+  const Buffer<const int64_t> ids = upload(device, seededArray<int64_t>(segments.items, 0, 3));
+  const Buffer<const uint8_t> classes =
+      classifyTokens(device, segments, ids, positions::SpecialIds{.image = {1}});
+  return downloadAll(
+      device, whole, fractional, markSteps(device, segments, made, ids, classes, true),
+      comparePositions(device, segments, loaded.positions, made, true), takeAxis(device, made, 0));
 }
 
 }  // namespace

@@ -22,9 +22,19 @@ constexpr Rule tokenCount{
 constexpr Rule gridMissing{
     .id = "positions.grid-missing",
     .severity = Severity::Error,
-    .when = "No grid is left for an image or a video.",
+    .when =
+        "No grid is left for an image or a video. In `check`, the batch must have a tensor of "
+        "grids, if only an empty one.",
     .why = "The model has no patches to put in its place.",
     .advice = "Concatenate the grids of all samples in the collator.",
+};
+
+constexpr Rule noGrids{
+    .id = "positions.no-grids",
+    .severity = Severity::Info,
+    .when = "The batch has images or videos, and no tensor of grids at all.",
+    .why = "Their sizes and the positions inside them were not checked.",
+    .advice = "If the trainer keeps the grids elsewhere, dump them along with the batch.",
 };
 
 constexpr Rule gridUnused{
@@ -85,6 +95,14 @@ void checkUnused(const GridList& list, int64_t next, int64_t placeholder, Inspec
 
 void checkCounts(Inspection& check) {
   const Prompt& prompt = check.prompt();
+  if (!check.hasGridsFor({&rules::tokenCount})) {
+    check.add(rules::noGrids, prompt.idsOrigin,
+              fmt::format("the batch has {} and no grids, so no size and no position inside an "
+                          "image or a video was checked",
+                          counted(std::ranges::count_if(prompt.segments, &Segment::isVision),
+                                  "vision segment")));
+    return;
+  }
   checkSegmentSizes(prompt, check);
   checkUnused(prompt.grids.images, prompt.nextImage, prompt.model.ids.image.value, check);
   checkUnused(prompt.grids.videos, prompt.nextVideo, prompt.model.videoId(), check);
@@ -93,8 +111,9 @@ void checkCounts(Inspection& check) {
 }  // namespace
 
 Family countFamily() {
-  return {
-      Stage::Counts, {&rules::tokenCount, &rules::gridMissing, &rules::gridUnused}, checkCounts};
+  return {Stage::Counts,
+          {&rules::tokenCount, &rules::gridMissing, &rules::noGrids, &rules::gridUnused},
+          checkCounts};
 }
 
 }  // namespace batchscope::positions

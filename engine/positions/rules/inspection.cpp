@@ -13,6 +13,14 @@ const Comparison* Inspection::comparisonFor(const RuleList& rules) {
   return comparison_;
 }
 
+bool Inspection::hasGridsFor(const RuleList& rules) {
+  if (goesWithoutGrids()) {
+    skip(rules, gridTensorNames);
+    return false;
+  }
+  return true;
+}
+
 Finding& Inspection::addAtTokens(const Rule& rule, std::string tensor,
                                  std::span<const int64_t> tokens, std::string_view seen,
                                  std::string_view detail) {

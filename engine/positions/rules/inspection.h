@@ -10,17 +10,20 @@
 
 namespace batchscope::positions {
 
+/// This is what a rule lacks in a batch that has no grids.
+inline constexpr std::string_view gridTensorNames = "image_grid_thw or video_grid_thw";
+
 /// One check of one prompt: what the rules look at, and the collector that they report to.
 class Inspection : public Collector {
  public:
-  /// `comparison` is null unless the batch has dumped ids of 3 or 4 axes. With `allowsCompact`, a
-  /// prompt that has not been expanded yet is a warning and not an error.
+  /// `comparison` is null unless the batch has dumped ids of 3 or 4 axes. With `allowsPartial`, it
+  /// is no error that a prompt has not been expanded yet, or that its batch has no grids.
   Inspection(const Context& context, const PreparedPrompt& prepared, const Comparison* comparison,
-             bool allowsCompact)
+             bool allowsPartial)
       : context_(context),
         prepared_(prepared),
         comparison_(comparison),
-        allowsCompact_(allowsCompact) {}
+        allowsPartial_(allowsPartial) {}
 
   const Context& context() const { return context_; }
 
@@ -35,7 +38,14 @@ class Inspection : public Collector {
   /// Returns the comparison. If there is none, it skips the rules that need one and returns null.
   const Comparison* comparisonFor(const RuleList& rules);
 
-  bool allowsCompact() const { return allowsCompact_; }
+  bool allowsCompact() const { return allowsPartial_; }
+
+  /// Returns whether the images and videos are judged without grids. No variant then tells what
+  /// their positions should be.
+  bool goesWithoutGrids() const { return allowsPartial_ && prompt().lacksGrids(); }
+
+  /// Returns whether the grids are there. If they are not, it skips the rules.
+  bool hasGridsFor(const RuleList& rules);
 
   /// A compact prompt has no placeholders to count or to number, so it ends the check.
   bool isCompact() const { return isCompact_; }
@@ -51,7 +61,7 @@ class Inspection : public Collector {
   const Context& context_;
   const PreparedPrompt& prepared_;
   const Comparison* comparison_;
-  bool allowsCompact_;
+  bool allowsPartial_;
   bool isCompact_ = false;
 };
 

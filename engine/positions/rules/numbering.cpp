@@ -7,6 +7,7 @@
 #include "engine/positions/declarations.h"
 #include "engine/positions/rules/families.h"
 #include "engine/positions/rules/inspection.h"
+#include "engine/positions/walk.h"
 #include "kernels/common/marks.h"
 
 namespace batchscope::positions {
@@ -57,10 +58,9 @@ constexpr Rule mismatch{
 
 namespace {
 
-/// Reports that the vision segments are numbered as text. Adds nothing if the prompt has none.
-void reportOneDimensional(Inspection& check, const std::string& tensor, std::string_view why) {
-  const std::vector<int64_t> starts =
-      firstTokensWhere(check.prompt(), [](const Segment&) { return true; });
+/// Reports that the vision segments which open at these tokens are numbered as text.
+void reportOneDimensional(Inspection& check, const std::string& tensor, std::string_view why,
+                          std::span<const int64_t> starts) {
   if (!starts.empty()) {
     check.addAtTokens(rules::oneDimensional, tensor, starts,
                       fmt::format("{}, so {} numbered as text", why,
@@ -68,33 +68,83 @@ void reportOneDimensional(Inspection& check, const std::string& tensor, std::str
   }
 }
 
-/// Reports whole sequences that are off by a constant from some accepted variant: either the later
-/// ones of each row, or the first ones. Returns whether there were any.
-bool reportOffsets(Inspection& check, const Comparison& comparison, bool ofLaterSequences) {
+/// Without a grid, a lone placeholder may stand for an image that is put in and numbered later.
+std::vector<int64_t> startsOfImagesAndVideos(const Prompt& prompt) {
+  return firstTokensWhere(prompt, [](const Segment& segment) {
+    return segment.gridIndex.has_value() || segment.tokens.size() > 1;
+  });
+}
+
+/// Reports the sequences that do not start where a variant has them: either the later ones of each
+/// row, or the first ones. Returns whether there were any.
+bool reportStarts(Inspection& check, const Comparison& comparison, const VariantMatch& match,
+                  bool ofLaterSequences) {
   const Prompt& prompt = check.prompt();
-  for (const VariantMatch& each : comparison.matchOfEach()) {
-    if (!each.isAccepted || countMarked(check.device(), each.marks, Difference::BeyondOffset) > 0) {
-      continue;
-    }
-    const HostArray<uint8_t> marks = each.marks.download(check.device());
-    std::vector<int64_t> starts;
-    for (size_t index = 0; index < prompt.sequences.size(); ++index) {
-      const Sequence& sequence = prompt.sequences[index];
-      const bool isLater = index > 0 && prompt.sequences[index - 1].row == sequence.row;
-      if (isLater == ofLaterSequences && !sequence.tokens.empty() &&
-          (marks[sequence.tokens.begin] & Difference::Differs) != 0) {
-        starts.push_back(sequence.tokens.begin);
-      }
-    }
-    if (!starts.empty()) {
-      check.addAtTokens(
-          ofLaterSequences ? rules::noRestart : rules::offset, comparison.tensor(), starts,
-          countedWith(std::ssize(starts), "sequence", "does", "do") + " not start at position 0",
-          comparison.foundAndExpected(starts.front(), *each.variant));
-      return true;
+  const HostArray<uint8_t> marks = match.marks.download(check.device());
+  std::vector<int64_t> starts;
+  for (size_t index = 0; index < prompt.sequences.size(); ++index) {
+    const Sequence& sequence = prompt.sequences[index];
+    const bool isLater = index > 0 && prompt.sequences[index - 1].row == sequence.row;
+    if (isLater == ofLaterSequences && !sequence.tokens.empty() &&
+        (marks[sequence.tokens.begin] & Difference::Differs) != 0) {
+      starts.push_back(sequence.tokens.begin);
     }
   }
-  return false;
+  if (!starts.empty()) {
+    check.addAtTokens(
+        ofLaterSequences ? rules::noRestart : rules::offset, comparison.tensor(), starts,
+        countedWith(std::ssize(starts), "sequence", "does", "do") + " not start at position 0",
+        comparison.foundAndExpected(starts.front(), *match.variant));
+  }
+  return !starts.empty();
+}
+
+/// Reports whole sequences that are off by a constant from some accepted variant, as reportStarts
+/// does.
+bool reportOffsets(Inspection& check, const Comparison& comparison, bool ofLaterSequences) {
+  return std::ranges::any_of(comparison.matchOfEach(), [&](const VariantMatch& each) {
+    return each.isAccepted &&
+           countMarked(check.device(), each.marks, Difference::BeyondOffset) == 0 &&
+           reportStarts(check, comparison, each, ofLaterSequences);
+  });
+}
+
+void reportJumps(Inspection& check, const Comparison& comparison, const HostArray<int64_t>& jumps) {
+  const auto positionAt = [&](int64_t token) {
+    return positionText(downloadOne(check.device(), comparison.dumped().positions.span(), token));
+  };
+  const int64_t first = jumps[0];
+  const bool opensSequence = check.prompt().sequenceAt(first).tokens.begin == first;
+  check.addAtTokens(
+      rules::mismatch, comparison.tensor(), jumps,
+      "the ids match no variant, whatever the grids are: " +
+          countedWith(jumps.size(), "token", "does", "do") + " not go on from the positions before",
+      fmt::format("found {} {}", positionAt(first),
+                  opensSequence ? "at the start of a sequence" : "after " + positionAt(first - 1)));
+}
+
+/// Judges what holds under every accepted variant, whatever the grids are.
+void checkSteps(Inspection& check, const Comparison& comparison) {
+  Device& device = check.device();
+  const Buffer<const uint8_t> marks = comparison.stepMarks();
+  const HostArray<int64_t> flat =
+      listMarked(device, marks, StepMark::CountsAsText).download(device);
+  if (!flat.empty()) {
+    reportOneDimensional(check, comparison.tensor(), "t, h and w rise together", flat);
+    return;
+  }
+  // The faulty releases, which must be named, take steps of their own.
+  const VariantMatch& match = comparison.closest();
+  if (!match.variant->isAccepted) {
+    check.skip({&rules::noRestart, &rules::offset, &rules::mismatch}, gridTensorNames);
+    return;
+  }
+  if (const HostArray<int64_t> jumps = listMarked(device, marks, StepMark::Jumps).download(device);
+      !jumps.empty()) {
+    reportJumps(check, comparison, jumps);
+  } else if (!reportStarts(check, comparison, match, true)) {
+    reportStarts(check, comparison, match, false);
+  }
 }
 
 void reportMismatch(Inspection& check, const Comparison& comparison) {
@@ -103,7 +153,8 @@ void reportMismatch(Inspection& check, const Comparison& comparison) {
   if (equal.empty()) {
     if (countMarked(check.device(), best.marks, Difference::ActualIsSpatial) == 0 &&
         countMarked(check.device(), best.marks, Difference::ExpectedIsSpatial) > 0) {
-      reportOneDimensional(check, comparison.tensor(), "t, h and w are equal at every token");
+      reportOneDimensional(check, comparison.tensor(), "t, h and w are equal at every token",
+                           startsOfImagesAndVideos(check.prompt()));
       return;
     }
     if (reportOffsets(check, comparison, true) || reportOffsets(check, comparison, false)) {
@@ -136,11 +187,14 @@ void checkNumbering(Inspection& check) {
   const Comparison* comparison = check.comparisonFor(
       {&rules::otherVariant, &rules::noRestart, &rules::offset, &rules::mismatch});
   const intake::Field* field = check.prepared().batch.find(intake::roles::positions);
-  if (comparison != nullptr && !comparison->isAccepted()) {
+  if (comparison != nullptr && !check.hasGridsFor({&rules::otherVariant})) {
+    checkSteps(check, *comparison);
+  } else if (comparison != nullptr && !comparison->isAccepted()) {
     reportMismatch(check, *comparison);
   } else if (comparison == nullptr && field != nullptr &&
              hasOneIdPerToken(check.prompt(), *field)) {
-    reportOneDimensional(check, field->origin, field->origin + " has one id for each token");
+    reportOneDimensional(check, field->origin, field->origin + " has one id for each token",
+                         startsOfImagesAndVideos(check.prompt()));
   }
 }
 

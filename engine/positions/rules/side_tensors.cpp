@@ -61,6 +61,20 @@ bool checkPixelRows(const intake::Field* pixels, const GridList& list, Inspectio
   return true;
 }
 
+void checkPixels(const intake::Batch& batch, const Grids& grids, Inspection& check) {
+  const intake::Field* images = batch.find("pixel_values");
+  const intake::Field* videos = batch.find("pixel_values_videos");
+  if (grids.areAbsent() && (images != nullptr || videos != nullptr)) {
+    check.skip({&rules::pixelRows}, gridTensorNames);
+    return;
+  }
+  const bool hasImages = checkPixelRows(images, grids.images, check);
+  const bool hasVideos = checkPixelRows(videos, grids.videos, check);
+  if (!hasImages && !hasVideos) {
+    check.skip({&rules::pixelRows}, "pixel_values");
+  }
+}
+
 bool checkTokenTypes(const Context& context, const PreparedPrompt& prepared, Inspection& check) {
   const Prompt& prompt = prepared.prompt;
   const intake::Field* field = prepared.batch.find("mm_token_type_ids");
@@ -134,20 +148,15 @@ void checkSideTensors(Inspection& check) {
   const Context& context = check.context();
   const PreparedPrompt& prepared = check.prepared();
   const intake::Batch& batch = prepared.batch;
-  const Grids& grids = prepared.prompt.grids;
-  const bool images = checkPixelRows(batch.find("pixel_values"), grids.images, check);
-  const bool videos = checkPixelRows(batch.find("pixel_values_videos"), grids.videos, check);
-  if (!images && !videos) {
-    check.skip({&rules::pixelRows}, "pixel_values");
-  }
+  checkPixels(batch, prepared.prompt.grids, check);
   if (!checkTokenTypes(context, prepared, check)) {
     check.skip({&rules::tokenTypes}, "mm_token_type_ids");
   }
   if (const intake::Field* deltas = batch.find(deltasRole);
-      deltas != nullptr && !prepared.prompt.isPacked) {
-    checkDeltas(context, prepared, *deltas, check);
-  } else {
+      deltas == nullptr || prepared.prompt.isPacked) {
     check.skip({&rules::deltas}, "rope_deltas of an unpacked batch");
+  } else if (check.hasGridsFor({&rules::deltas})) {
+    checkDeltas(context, prepared, *deltas, check);
   }
 }
 

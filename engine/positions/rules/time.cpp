@@ -40,7 +40,8 @@ namespace {
 
 void checkDumpedTime(Inspection& check) {
   const Comparison* comparison = check.comparisonFor({&rules::timeCollapsed, &rules::textOverlap});
-  if (comparison != nullptr && comparison->isAccepted()) {
+  if (comparison != nullptr && check.hasGridsFor({&rules::timeCollapsed, &rules::textOverlap}) &&
+      comparison->isAccepted()) {
     checkVideoTime(check, Walk(check.prompt(), *comparison->closest().variant),
                    comparison->tensor());
   }

@@ -103,7 +103,7 @@ class PositionsCommandTest : public CommandSuite {
     const ProgramResult result = cli("check video.json --config canvas.json");
     QCOMPARE(result.exitCode, 0);
     QVERIFY2(result.out.contains("minicpmv4_7"), qPrintable(result.out));
-    QCOMPARE(cli("audit video.json --config canvas.json").exitCode, 0);
+    QCOMPARE(cli("audit video.json --config canvas.json -o canvas.jsonl").exitCode, 0);
     QCOMPARE(cli("positions video.json --config canvas.json").exitCode, 2);
   }
 

@@ -33,7 +33,7 @@ constexpr Rule noGrids{
     .id = "positions.no-grids",
     .severity = Severity::Info,
     .when = "The batch has images or videos, and no tensor of grids at all.",
-    .why = "Their sizes and the positions inside them were not checked.",
+    .why = "A wrong size, or a wrong position inside an image or a video, would pass.",
     .advice = "If the trainer keeps the grids elsewhere, dump them along with the batch.",
 };
 
@@ -97,8 +97,7 @@ void checkCounts(Inspection& check) {
   const Prompt& prompt = check.prompt();
   if (!check.hasGridsFor({&rules::tokenCount})) {
     check.add(rules::noGrids, prompt.idsOrigin,
-              fmt::format("the batch has {} and no grids, so no size and no position inside an "
-                          "image or a video was checked",
+              fmt::format("the batch has {} and no grids, so only what needs no grid was checked",
                           counted(std::ranges::count_if(prompt.segments, &Segment::isVision),
                                   "vision segment")));
     return;

@@ -68,17 +68,31 @@ Attempt checkAs(const Context& context, const intake::Batch& batch, Interpretati
       wasJudged && !isAccepted && showsUnknownPlaceholders(context.device, prompt, *comparison)};
 }
 
+/// With 3 or 4 rows, the shape cannot tell which axis is which, and the trainer's habit is tried
+/// first.
+Interpretation likeliestInterpretationOf(const intake::Batch& batch) {
+  if (trainerStoresRowsFirst(batch) && intake::isCollated(batch)) {
+    const intake::SlotFields fields = intake::findSlotFields(batch);
+    if (fields.axisPositions != nullptr && fields.axes.axes == fields.rows) {
+      return {.reading = intake::Reading::AsNumberedRowsFirst};
+    }
+  }
+  return {};
+}
+
 /// Returns the other readings that could explain ids which match no accepted variant.
 std::vector<Interpretation> alternativesTo(const Attempt& first) {
   std::vector<Interpretation> others;
-  // With 3 or 4 rows, the shape cannot tell which axis is which.
+  const PositionsSummary& summary = first.checked.summary;
+  const intake::Reading reading = summary.interpretation.reading;
   if (first.wasRejected() && first.hasAsManyRowsAsAxes) {
-    others.push_back({.reading = intake::Reading::AsNumberedRowsFirst});
+    others.push_back({.reading = reading == intake::Reading::AsNumbered
+                                     ? intake::Reading::AsNumberedRowsFirst
+                                     : intake::Reading::AsNumbered});
   }
   // The two omni models have the same ids and tensors, so only dumped ids can tell them apart.
-  const PositionsSummary& summary = first.checked.summary;
   if (first.wasRejected() && summary.isGuessed && summary.model == "qwen2.5-omni") {
-    others.push_back({.model = "qwen3-omni"});
+    others.push_back({.reading = reading, .model = "qwen3-omni"});
   }
   return others;
 }
@@ -121,7 +135,7 @@ bool hasPositionsToCheck(const intake::Batch& batch) {
 
 CheckedPositions checkPositions(const Context& context, const intake::Batch& batch) {
   try {
-    Attempt first = checkAs(context, batch, {});
+    Attempt first = checkAs(context, batch, likeliestInterpretationOf(batch));
     for (const Interpretation& interpretation : alternativesTo(first)) {
       if (Attempt other = checkAs(context, batch, interpretation); other.isAccepted) {
         return std::move(other.checked);

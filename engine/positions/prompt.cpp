@@ -229,6 +229,10 @@ const intake::Field& idsOf(const intake::Batch& batch) {
   return *ids;
 }
 
+bool trainerStoresRowsFirst(const intake::Batch& batch) {
+  return batch.trainer != nullptr && batch.trainer->storesRowsFirst;
+}
+
 Grid shapeOfGrid(const Model& model, const Grid& grid, SegmentKind kind) {
   const Grid merge{kind == SegmentKind::Video ? model.temporalMerge : 1, model.mergeSize,
                    model.mergeSize};

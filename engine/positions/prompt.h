@@ -101,6 +101,10 @@ PromptOnDevice readPrompt(const Context& context, const intake::Batch& batch, Ch
 /// The batch's ids. Throws Unsupported unless they are integers of rank 1 or 2.
 const intake::Field& idsOf(const intake::Batch& batch);
 
+/// Returns whether the batch's trainer keeps position ids with the rows first, and transposes them
+/// for the model by itself.
+bool trainerStoresRowsFirst(const intake::Batch& batch);
+
 /// A grid in tokens, or zeros if it is a bad one.
 Grid shapeOfGrid(const Model& model, const Grid& grid, SegmentKind kind);
 

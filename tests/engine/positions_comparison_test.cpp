@@ -94,6 +94,24 @@ class PositionsComparisonTest : public QObject {
     }
   }
 
+  void verlKeepsTheRowsFirst() {
+    const std::string image = "01222245/01223345/01232345";
+    const std::string text = "01234567/01234567/01234567";
+    const std::string counting = "01234567/";
+    const auto findingsOf = [](std::string_view letters, const SpelledAxes& ids) {
+      return positionFindingsIn(imageDump(letters, spelledIds(ids)), "--trainer verl");
+    };
+    QCOMPARE(findingsOf("aSIIIIEb/abcdefgh", {image, text}), "");
+    QCOMPARE(findingsOf("aSIIIIEb/abcdefgh", {counting + image, counting + text}), "");
+
+    // Three rows of three axes may be in either order, and a fault is shown in verl's.
+    const char* threeRows = "aSIIIIEb/abcdefgh/abcdefgh";
+    QCOMPARE(findingsOf(threeRows, {image, text, text}), "");
+    QCOMPARE(findingsOf(threeRows, imageAxes("", "/01234567/01234567")), "");
+    QCOMPARE(findingsOf(threeRows, {image, text, "01234567/01234567/01234568"}),
+             "E mismatch position_ids 2:7");
+  }
+
   void textRow() {
     const auto withTextRow = [](const char* row) {
       SpelledAxes axes = imageAxes("", "012");

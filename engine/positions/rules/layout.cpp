@@ -21,7 +21,9 @@ constexpr Rule shape{
 
 constexpr Rule axisOrder{
     .id = "positions.axis-order",
-    .when = "position_ids has the batch axis first.",
+    .when =
+        "position_ids has the batch axis first, and its trainer is not one that keeps it so, as "
+        "verl does.",
     .why =
         "Models take t, h and w first. With 3 or 4 rows, they mix up rows and axes without an "
         "error.",
@@ -82,7 +84,8 @@ void checkTextRow(Inspection& check, const LoadedPositions& dumped, const intake
 void checkAxes(Inspection& check, const Comparison& comparison, const intake::Field& field) {
   const Prompt& prompt = check.prompt();
   const intake::AxisStrides axes = check.prepared().dumpedAxes.value_or(intake::AxisStrides());
-  if (prompt.rows > 0 && field.tensor()->rank() == 3 && axes.row > axes.axis) {
+  if (prompt.rows > 0 && field.tensor()->rank() == 3 && axes.row > axes.axis &&
+      !trainerStoresRowsFirst(check.prepared().batch)) {
     check.add(
         rules::axisOrder, field.origin,
         fmt::format("{} has the rows first, as {}, where the axes t, h and w were expected first",

@@ -34,7 +34,7 @@ class PositionsCommandTest : public CommandSuite {
     QCOMPARE(json["mrope_section"].toArray(), (QJsonArray{16, 24, 24}));
     QCOMPARE(json["frequency_axes"].toString().size(), 64);
     QCOMPARE(json["deltas"].toArray(), QJsonArray{2});
-    QCOMPARE(json["same_as"].toArray(), (QJsonArray{"hf-4.51", "vllm"}));
+    QCOMPARE(json["same_as"].toArray(), (QJsonArray{"hf-4.51", "hf-5.27", "vllm"}));
     QCOMPARE(json["findings"], QJsonValue(QJsonArray()));
     QCOMPARE(json["segments"].toArray().size(), 3);
     QCOMPARE(json["segments"][1]["last"].toArray(), (QJsonArray{11, 2, 3}));
@@ -96,6 +96,15 @@ class PositionsCommandTest : public CommandSuite {
     }
     QCOMPARE(scratch().fileNames(), before);
     QCOMPARE(cli("positions steps.json --batch steps.1").exitCode, 0);
+  }
+
+  void anUnsupportedModelStopsNoCheck() {
+    scratch().write("canvas.json", R"({"model_type": "minicpmv4_7"})");
+    const ProgramResult result = cli("check video.json --config canvas.json");
+    QCOMPARE(result.exitCode, 0);
+    QVERIFY2(result.out.contains("minicpmv4_7"), qPrintable(result.out));
+    QCOMPARE(cli("audit video.json --config canvas.json -o canvas.jsonl").exitCode, 0);
+    QCOMPARE(cli("positions video.json --config canvas.json").exitCode, 2);
   }
 
   void checkNamesTheModelAndTheMatches() {

@@ -63,7 +63,7 @@ class PositionsComparisonTest : public QObject {
   void rightIdsMatchWhateverPaddingHolds() {
     const std::string json = imageDump("..aSIIIIEb.", spelledIds(imageAxes("f0", "9")));
     QCOMPARE(positionFindingsIn(json), "");
-    QCOMPARE(matchesOf(json), "hf-4.51 hf-4.57 hf-5.3 hf-5.17 vllm tgi");
+    QCOMPARE(matchesOf(json), "hf-4.51 hf-4.57 hf-5.3 hf-5.17 hf-5.27 vllm tgi");
   }
 
   void oneRowNeedsNoBatchAxis() {
@@ -94,6 +94,24 @@ class PositionsComparisonTest : public QObject {
     }
   }
 
+  void verlKeepsTheRowsFirst() {
+    const std::string image = "01222245/01223345/01232345";
+    const std::string text = "01234567/01234567/01234567";
+    const std::string counting = "01234567/";
+    const auto findingsOf = [](std::string_view letters, const SpelledAxes& ids) {
+      return positionFindingsIn(imageDump(letters, spelledIds(ids)), "--trainer verl");
+    };
+    QCOMPARE(findingsOf("aSIIIIEb/abcdefgh", {image, text}), "");
+    QCOMPARE(findingsOf("aSIIIIEb/abcdefgh", {counting + image, counting + text}), "");
+
+    // Three rows of three axes may be in either order, and a fault is shown in verl's.
+    const char* threeRows = "aSIIIIEb/abcdefgh/abcdefgh";
+    QCOMPARE(findingsOf(threeRows, {image, text, text}), "");
+    QCOMPARE(findingsOf(threeRows, imageAxes("", "/01234567/01234567")), "");
+    QCOMPARE(findingsOf(threeRows, {image, text, "01234567/01234567/01234568"}),
+             "E mismatch position_ids 2:7");
+  }
+
   void textRow() {
     const auto withTextRow = [](const char* row) {
       SpelledAxes axes = imageAxes("", "012");
@@ -102,6 +120,25 @@ class PositionsComparisonTest : public QObject {
     };
     QCOMPARE(withTextRow("01234567012"), "");
     QCOMPARE(withTextRow("01234577013"), "E text-row position_ids 0:6 x2");
+  }
+
+  void aTextRowThatCopiesTimeIsHarmlessBesideAMask() {
+    const auto findingsWith = [](const char* row, const std::string& more) {
+      SpelledAxes axes = imageAxes();
+      axes.insert(axes.begin(), row);
+      return positionFindingsIn(imageDump("aSIIIIEb", spelledIds(axes) + more));
+    };
+    const std::string mask = R"(, "attention_mask": [[1, 1, 1, 1, 1, 1, 1, 1]])";
+    std::vector<Ints> causal(8, Ints(8, 0));
+    for (int64_t query = 0; query < 8; ++query) {
+      std::fill_n(causal[query].begin(), query + 1, 1);
+    }
+    QCOMPARE(findingsWith("01222245", mask), "I text-row position_ids");
+    QCOMPARE(findingsWith("01222245", fmt::format(R"(, "attention_mask": [[{}]])", causal)),
+             "I text-row position_ids");
+    QCOMPARE(findingsWith("01222245", ""), "E text-row position_ids 0:3 x5");
+    QCOMPARE(findingsWith("01223345", mask), "E text-row position_ids 0:3 x5");
+    QCOMPARE(findingsWith("01234567", mask), "");
   }
 
   void textRowMissing() {
@@ -138,6 +175,15 @@ class PositionsComparisonTest : public QObject {
     }
   }
 
+  void transformers527IsAccepted() {
+    const std::string json =
+        promptJson("SVVVVVVE", R"("video_grid_thw": [[6, 2, 2]], "second_per_grid_ts": [0.08], )" +
+                                   spelledIds({"013579bc", "0111111c", "0111111c"}) +
+                                   R"(, "rope_deltas": [5])");
+    QCOMPARE(positionFindingsIn(json, "--tokens-per-second 25"), "");
+    QCOMPARE(matchesOf(json, "--tokens-per-second 25"), "hf-5.27");
+  }
+
   void timeCollapsed() {
     const std::string json = videoDump("22222222", "45", "0.5");
     QCOMPARE(positionFindingsIn(json), "W time-collapsed position_ids 0:2");
@@ -164,7 +210,7 @@ class PositionsComparisonTest : public QObject {
     QCOMPARE(positionFindingsIn(original), "");
     QCOMPARE(positionFindingsIn(original, "--variant hf-4.57"),
              "E other-variant position_ids 0:4 x8");
-    QCOMPARE(matchesOf(original, "--variant hf-4.57"), "hf-4.51 vllm");
+    QCOMPARE(matchesOf(original, "--variant hf-4.57"), "hf-4.51 hf-5.27 vllm");
   }
 
   void oneDimensional() {

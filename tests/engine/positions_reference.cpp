@@ -94,6 +94,10 @@ class SerialWalk {
     if (variant_ == "hf-4.57" || variant_ == "hf-5.17") {
       return i * std::floor(seconds) * rate;
     }
+    if (variant_ == "hf-5.27") {
+      const float interval = static_cast<float>(rate) * block.seconds;
+      return std::floor(static_cast<float>(i) * interval);
+    }
     const float product = static_cast<float>(i) * block.seconds * static_cast<float>(rate);
     return model_.name == "qwen3-omni" ? product : std::floor(product);
   }
@@ -137,6 +141,8 @@ const std::vector<ReferenceModel>& ReferenceModel::all() {
       {.name = "qwen2.5-vl", .rate = 2},
       {.name = "qwen3-vl", .hasFrames = true},
       {"qwen3.5", 248053, 248054, 248056, 248057, none, none, true},
+      {"cohere-compass", 255028, 255029, 255031, 255032, none, none, true},
+      {"cosmos3-edge", 20, 21, 19, 18, none, none, true},
       {"glm-4v", 151339, 151340, 151343, none, 151341, 151342, true},
       {"ernie-4.5-vl", 101304, 101305, 100295, 103367, 101306, 101307, false, 0, 2},
       {"paddleocr-vl", 101305, 101306, 100295, 100296},
@@ -149,7 +155,7 @@ std::vector<std::string> ReferenceModel::variants() const {
   if (isOmni()) {
     return {"omni"};
   }
-  std::vector<std::string> names{"hf-4.51", "hf-4.57", "hf-5.3", "hf-5.17", "vllm"};
+  std::vector<std::string> names{"hf-4.51", "hf-4.57", "hf-5.3", "hf-5.17", "hf-5.27", "vllm"};
   if (name == "qwen2-vl" || name == "qwen2.5-vl") {
     names.insert(names.end(), {"tgi", "tgi-kernel"});
   }

@@ -74,11 +74,15 @@ class ShardFiles {
   uint64_t digest_ = 0xcbf29ce484222325;
 };
 
-ReportHeader headerOf(const std::vector<std::string>& paths, const Settings& settings) {
+ReportHeader headerOf(const std::vector<std::string>& paths, const Settings& settings,
+                      const tokenizer::LoadedTokenizer* loaded) {
   std::error_code ignored;
-  const ReportHeader header{std::filesystem::current_path(ignored), paths,
-                            settings.text(filesFromOption), ReportHeader::flagsOf(settings),
-                            shardOf(settings)};
+  const ReportHeader header{std::filesystem::current_path(ignored),
+                            paths,
+                            settings.text(filesFromOption),
+                            ReportHeader::flagsOf(settings),
+                            shardOf(settings),
+                            loaded != nullptr ? loaded->checksum : ""};
   // The header is returned as it will be read back, so that the two can be compared: JSON does not
   // keep bytes that are no UTF-8.
   return std::get<ReportHeader>(parseReportLine(lineOf(header)));
@@ -123,12 +127,26 @@ bool isOutdated(const Record& record, const Stamp& ofReport) {
          (record.stamp.empty() ? now.written > ofReport.written : now.text() != record.stamp);
 }
 
+/// Returns whether the tokenizer's files have changed since a report was begun. An older report has
+/// no checksum of them, and goes by its own time.
+bool hasTokenizerChanged(const tokenizer::LoadedTokenizer& loaded, const ReportHeader& earlier,
+                         const Stamp& ofReport) {
+  if (!earlier.tokenizerChecksum.empty()) {
+    return earlier.tokenizerChecksum != loaded.checksum;
+  }
+  return std::ranges::any_of(loaded.files, [&ofReport](const std::string& file) {
+    return stampOf(file).written > ofReport.written;
+  });
+}
+
 class Audit {
  public:
-  Audit(const std::vector<std::string>& paths, const Settings& settings, Progress& progress)
+  Audit(const std::vector<std::string>& paths, const Settings& settings,
+        const tokenizer::LoadedTokenizer* loaded, Progress& progress)
       : path_(settings.text(reportOption)),
         progress_(progress),
-        header_(headerOf(paths, settings)),
+        tokenizer_(loaded),
+        header_(headerOf(paths, settings, loaded)),
         files_(paths, settings, progress) {
     requireRoomForReport(path_);
     if (std::error_code ignored; std::filesystem::exists(path_, ignored)) {
@@ -148,7 +166,7 @@ class Audit {
     const int64_t toDo = files_.count() - earlier;
     checker.checkAll(
         [this] { return nextToCheck(); },
-        [&](const CheckedFile& checked) {
+        [&](CheckedFile checked) {
           count(checked.record);
           write(std::move(checked.line));
           const int64_t done = summary_.files() - earlier;
@@ -222,6 +240,12 @@ class Audit {
       throw Error(path_,
                   obstacle + ". Resume with the command that began it, or choose another name.");
     }
+    if (tokenizer_ != nullptr && facts.header &&
+        hasTokenizerChanged(*tokenizer_, *facts.header, ofReport)) {
+      throw Error(path_, fmt::format("was begun before the files of --tokenizer {} changed. Leave "
+                                     "out --resume to check all dumps again.",
+                                     tokenizer_->source));
+    }
     if (outdated.empty()) {
       report().goOnAfter(facts.endOfRecords);
     } else {
@@ -265,6 +289,7 @@ class Audit {
 
   std::string path_;
   Progress& progress_;
+  const tokenizer::LoadedTokenizer* tokenizer_;  ///< It is null if none was given.
   ReportHeader header_;
   ShardFiles files_;
 
@@ -290,7 +315,7 @@ void listFiles(const std::vector<std::string>& paths, const Settings& settings, 
 
 Tally runAudit(const std::vector<std::string>& paths, const Settings& settings, Checker& checker,
                Progress& progress) {
-  return Audit(paths, settings, progress).run(checker);
+  return Audit(paths, settings, checker.loadedTokenizer(), progress).run(checker);
 }
 
 }  // namespace batchscope::audit

@@ -67,9 +67,9 @@ struct Checker::Workers {
 };
 
 Checker::Checker(const session::Session& session, Progress& progress)
-    : workers_(std::make_unique<Workers>(session)) {
-  // These are tried once here. Otherwise each dump would fail on them, and count as unreadable.
-  session.tokenizer(progress);
+    : workers_(std::make_unique<Workers>(session)), tokenizer_(session.tokenizer(progress)) {
+  // Like the tokenizer, these are tried once here. Otherwise each dump would fail on them, and
+  // count as unreadable.
   requireSoundSettings(session.settings());
   deviceDescription();
 }

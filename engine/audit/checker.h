@@ -35,6 +35,9 @@ class Checker {
   /// heeds a cancel.
   void checkAll(const Next& next, const Take& take, const Progress& progress);
 
+  /// Returns the tokenizer that the checks go by, or null.
+  const tokenizer::LoadedTokenizer* loadedTokenizer() const { return tokenizer_.get(); }
+
   std::string deviceDescription();
 
   /// Says why work has moved to the CPU.
@@ -44,6 +47,7 @@ class Checker {
   struct Workers;
 
   std::unique_ptr<Workers> workers_;
+  tokenizer::SharedTokenizer tokenizer_;
 };
 
 }  // namespace batchscope::audit

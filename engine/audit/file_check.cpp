@@ -46,10 +46,14 @@ bool holdsBatch(const Dump& dump, const Settings& settings) {
     wanted.push_back(mapping.source);
   }
   return std::ranges::any_of(dump.entries, [&wanted](const Entry& entry) {
-    return entry.attribute() == nullptr &&
-           std::ranges::any_of(wanted, [&entry](const std::string& name) {
-             return names::endsIn(entry.name, name);
-           });
+    if (entry.attribute() != nullptr) {
+      // Ids that were saved as texts are items of a list, and no tensor.
+      return names::endsIn(names::withoutIndices(entry.name), "input_ids") &&
+             names::isIndex(entry.name.substr(0, entry.name.find('.'))) &&
+             names::isIndex(names::lastPart(entry.name));
+    }
+    return std::ranges::any_of(
+        wanted, [&entry](const std::string& name) { return names::endsIn(entry.name, name); });
   });
 }
 

@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include "engine/core/error.h"
+#include "engine/core/origin.h"
 #include "engine/core/text.h"
 #include "engine/formats/input.h"
 #include "engine/formats/output_file.h"
@@ -46,13 +47,43 @@ bool visitEntries(const std::string& folder, const Visit& visit) {
   return !error;
 }
 
-/// Returns whether a name is like step_1.pt.gz. Compressed JSON does not count, since it is more
-/// often a log.
+bool hasPlaceInName(const fs::path& path) {
+  return placeInName(path.filename().native()) != Place();
+}
+
+/// Returns whether a name ends as those of dumps may, and those of weights and datasets too.
+bool hasBinaryEnding(const fs::path& path) {
+  static constexpr std::array extensions{".bin", ".ckpt",   ".dump", ".torch", ".tensors",
+                                         ".pk",  ".joblib", ".h5",   ".hdf5",  ".msgpack"};
+  return std::ranges::count(extensions, lowerCase(path.extension().native())) > 0;
+}
+
+/// Returns whether a name is like step_1.pt.gz. Compressed JSON is more often a log, so it takes a
+/// step or a rank in the name.
 bool isNamedAsCompressedDump(const fs::path& path) {
-  static constexpr std::array extensions{".gz", ".bz2", ".xz", ".zst"};
-  return std::ranges::count(extensions, path.extension().native()) > 0 &&
-         session::isNamedAsDump(path.stem().native()) &&
-         !path.stem().extension().native().starts_with(".json");
+  static constexpr std::array extensions{".gz", ".bz2", ".xz", ".zst", ".lz4"};
+  const fs::path inner = path.stem();
+  if (std::ranges::count(extensions, lowerCase(path.extension().native())) == 0) {
+    return false;
+  }
+  return lowerCase(inner.extension().native()).starts_with(".json") || hasBinaryEnding(inner)
+             ? hasPlaceInName(inner.stem())
+             : session::isNamedAsDump(inner.native());
+}
+
+/// Returns whether a text starts as a printed batch does. A log that only mentions one does not.
+bool startsAsPrintedBatch(std::string_view head, const fs::path& path) {
+  const std::string_view start = trimmed(head);
+  const auto startsWithAny = [start](std::initializer_list<std::string_view> openings) {
+    return std::ranges::any_of(openings,
+                               [start](std::string_view word) { return start.starts_with(word); });
+  };
+  if (startsWithAny({"{", "[{", "OrderedDict("})) {
+    return start.find("'input_ids'") != std::string_view::npos ||
+           start.find(R"("input_ids":)") != std::string_view::npos;
+  }
+  return startsWithAny({"input_ids"}) ||
+         (startsWithAny({"tensor([[", "array([["}) && hasPlaceInName(path));
 }
 
 /// Returns whether a folder is a link, as `latest` often is, to one that a walk of `root` also
@@ -84,9 +115,15 @@ bool isMeantAsDump(const std::string& path) {
       !fs::is_regular_file(path, ignored)) {
     return true;
   }
-  std::string head(16, '\0');
-  return !std::ifstream(path).read(head.data(), std::ssize(head)).fail() &&
-         formats::startsAsBinaryDump(head) && !path.ends_with(".zip");
+  std::string head(4096, '\0');
+  head.resize(std::ifstream(path).read(head.data(), std::ssize(head)).gcount());
+  constexpr size_t magicBytes = 16;
+  if (head.size() >= magicBytes && formats::startsAsBinaryDump(head.substr(0, magicBytes))) {
+    return !path.ends_with(".zip");
+  }
+  const bool isNamedSo =
+      hasBinaryEnding(path) && (head.empty() || hasPlaceInName(fs::path(path).stem()));
+  return !isHidden(path) && (isNamedSo || startsAsPrintedBatch(head, path));
 }
 
 Lister::Lister(Visit visit, Progress& progress, std::string output)

@@ -18,7 +18,8 @@ namespace batchscope::audit {
 /// may follow a link.
 std::string tidiedPath(std::string_view path);
 
-/// Returns whether failing to read a file is a fault. A log or a script was never meant to be read.
+/// Returns whether failing to read a file is a fault, going by its name and its first bytes. A log
+/// or a script was never meant to be read.
 bool isMeantAsDump(const std::string& path);
 
 /// Finds the files under folders, in no order. The npy files of a folder count as one file,

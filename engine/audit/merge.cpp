@@ -32,6 +32,9 @@ void requireSameAudit(const ShardReport& one, const ShardReport& other) {
   if (const std::string flags = one.header.flagsThatDiffer(other.header); !flags.empty()) {
     refuse("they differ in " + flags);
   }
+  if (one.header.hadOtherTokenizer(other.header)) {
+    refuse("the files of --tokenizer changed between them");
+  }
   if (!one.someFile.empty() && one.header.meansOtherFile(one.someFile, other.header)) {
     refuse(
         fmt::format("they were begun in {} and {}", one.header.directory, other.header.directory));

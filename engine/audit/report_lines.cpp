@@ -84,7 +84,7 @@ Record recordIn(const Value& object) {
       .reason = textAt(object, "reason"),
       .figures = {countAt(object, "sequences"), countAt(object, "tokens"),
                   countAt(object, "trained"), countAt(object, "padding"),
-                  countAt(object, "longest")},
+                  countAt(object, "longest"), countAt(object, "trained_padding")},
       .missed = textAt(object, "not_judged"),
       .notes = textsOf(valueAt(object, "notes")),
       .stamp = textAt(object, "stamp")};
@@ -113,7 +113,8 @@ ReportHeader headerIn(const Value& object) {
   ReportHeader header{.directory = textAt(object, "directory"),
                       .paths = textsOf(valueAt(object, "paths")),
                       .filesFrom = textAt(object, "files_from"),
-                      .shard = Shard::parse(textAt(object, "shard"))};
+                      .shard = Shard::parse(textAt(object, "shard")),
+                      .tokenizerChecksum = textAt(object, "tokenizer_checksum")};
   if (const auto* flags = formats::as<formats::Dict>(valueAt(object, "flags"))) {
     for (const auto& [name, values] : *flags) {
       header.flags[*formats::as<std::string>(name)] = textsOf(values);
@@ -183,6 +184,11 @@ std::string ReportHeader::flagsThatDiffer(const ReportHeader& other) const {
   return listed(names);
 }
 
+bool ReportHeader::hadOtherTokenizer(const ReportHeader& other) const {
+  return !tokenizerChecksum.empty() && !other.tokenizerChecksum.empty() &&
+         tokenizerChecksum != other.tokenizerChecksum;
+}
+
 bool ReportHeader::meansOtherFile(const std::string& file, const ReportHeader& other) const {
   namespace fs = std::filesystem;
   const fs::path here = fs::path(directory) / file;
@@ -204,6 +210,9 @@ std::string lineOf(const ReportHeader& header) {
     json.key(name).texts(values);
   }
   json.endObject();
+  if (!header.tokenizerChecksum.empty()) {
+    json.key("tokenizer_checksum").text(header.tokenizerChecksum);
+  }
   return json.finish();
 }
 

@@ -38,6 +38,8 @@ struct ReportHeader {
   std::string filesFrom;
   Flags flags;  ///< These are the flags of `check`.
   Shard shard;
+  /// It is that of the tokenizer's files. It is empty without a tokenizer, and in older reports.
+  std::string tokenizerChecksum;
 
   static Flags flagsOf(const Settings& settings);
 
@@ -47,6 +49,9 @@ struct ReportHeader {
 
   /// Returns the flags that differ, as in "--cp, --pad-id", or an empty text if none does.
   std::string flagsThatDiffer(const ReportHeader& other) const;
+
+  /// Returns whether both audits say what their tokenizer's files held, and that differs.
+  bool hadOtherTokenizer(const ReportHeader& other) const;
 
   /// Returns whether `file` is still where this audit found it, while from the directory of `other`
   /// the same name leads to another file or to none.

@@ -103,6 +103,11 @@ Parsed readInput(const SharedByteSource& input, Reading& reading) {
   if (head.starts_with("\x1f\x8b")) {
     fail("is compressed with gzip. Run gunzip on it first.");
   }
+  // A writer that crashes leaves NUL bytes in JSON Lines, and the other lines can still be read.
+  if (input->name().ends_with(".jsonl") ||
+      (head.starts_with('{') && mayBeText(head.substr(0, head.find('\n'))))) {
+    return readText(input, reading);
+  }
   fail("is in no format that Batchscope reads. Save the batch with torch.save or numpy.savez.");
 }
 

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <ranges>
+#include <set>
 
 #include "engine/core/error.h"
 #include "engine/core/memory.h"
@@ -11,6 +13,7 @@
 #include "engine/formats/readers.h"
 #include "engine/formats/text/sheet.h"
 #include "engine/formats/text/sheet_numbers.h"
+#include "engine/formats/text/sheet_totals.h"
 #include "engine/formats/text/text_encoding.h"
 #include "engine/intake/mapping.h"
 #include "engine/plan/declarations.h"
@@ -40,53 +43,142 @@ bool namesIndex(std::string_view column) {
          hasAnyWord(name, {"index", "idx", "id", "row"});
 }
 
+/// Returns whether a column counts the sequences of each length. "token count" is a length, and a
+/// pivot table's "Count of length" is not.
+bool namesCounts(std::string_view column) {
+  return hasAnyWord(column, {"count", "counts", "freq", "frequency", "anzahl"}) &&
+         (!hasAnyWord(column, {"token", "tokens"}) || hasAnyWord(column, {"of", "von"}));
+}
+
+/// These names are those of counts in some tables, and of other things in others.
+bool mayNameCounts(std::string_view column) {
+  const std::string name = lowerCase(column);
+  return name == "0" || name == "n" || name == "num" || name == "number" || name == "size" ||
+         hasAnyWord(name, {"samples", "sequences", "seqs", "examples", "docs", "documents", "rows",
+                           "occurrences", "proportion", "percent", "share"});
+}
+
+/// A column may be named #.
+bool startsWithComment(std::string_view text) {
+  return text.starts_with('#') && text.substr(1, 1).find_first_of(",;\t") == std::string_view::npos;
+}
+
+/// Empties the comment lines at the top of a text, so that the other lines keep their numbers.
+std::string withoutLeadingComments(std::string_view text) {
+  std::string kept;
+  while (startsWithComment(text) || text.starts_with('\r') || text.starts_with('\n')) {
+    const size_t end = std::min(text.find_first_of("\r\n"), text.size());
+    kept += text.substr(end, 1);
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+  return kept.append(text);
+}
+
 /// Returns whether a text starts with a header. JSON, YAML, printed lists and bare numbers do not.
 bool startsWithHeader(std::string_view text) {
   const std::string_view first =
       trimmed(trimmed(text).substr(0, trimmed(text).find_first_of("\r\n")));
-  if (first.empty() || first.find_first_of("#-{[<") == 0 ||
+  if (first.empty() || startsWithComment(first) || first.find_first_of("-{[<") == 0 ||
       first.find_first_of("[{") != std::string_view::npos || first.ends_with(':') ||
       (first.find(": ") != std::string_view::npos && !lowerCase(first).starts_with("unnamed"))) {
     return false;
   }
   const std::vector<std::string_view> words = splitAtAny(first.substr(0, first.find('#')), ",; \t");
   // A Series without a name has the header ",0".
-  return first.find_first_of(",;") == 0 || text.starts_with('\t') ||
+  return first.find_first_of(",;#") == 0 || text[text.find_first_not_of("\r\n")] == '\t' ||
          std::ranges::any_of(words, [](std::string_view word) {
            return word.find_first_of("0123456789+-.") != 0 && lowerCase(word) != "nan";
          });
 }
 
-/// Reads the cells of one column. Lengths are whole, so a mark before three digits parts thousands.
+std::optional<int64_t> wholeNumberIn(std::string_view cell, char thousandsMark) {
+  const std::optional<double> number = formats::parseGrouped(cell, thousandsMark);
+  constexpr double largestExact = 0x1p53;
+  return number && *number == std::floor(*number) && std::abs(*number) <= largestExact
+             ? std::optional(static_cast<int64_t>(*number))
+             : std::nullopt;
+}
+
+/// What the cells of a column show about one mark that stands before three digits.
+struct MarkEvidence {
+  std::optional<int64_t> firstGrouped;  ///< This is the first row that the mark leaves in doubt.
+  bool isDecimal = false;               ///< A cell such as 1024.000 proves that.
+  bool isThousands = false;             ///< A cell such as 1.024.000 proves that.
+  bool hasPlain = false;                ///< Some length other than 0 has no mark.
+  bool hasPlainThousands = false;
+  bool allEndInZeros = true;
+  bool anyEndsInZero = false;
+  size_t mostLeadingDigits = 0;
+
+  void add(int64_t row, std::string_view cell, char mark) {
+    isDecimal = isDecimal || formats::provesDecimalMark(cell, mark);
+    if (names::isIndex(cell)) {
+      hasPlain = hasPlain || cell != "0";
+      hasPlainThousands = hasPlainThousands || cell.size() > 3;
+    } else if (formats::isWholeInThousands(cell, mark)) {
+      firstGrouped = firstGrouped.value_or(row);
+      isThousands = isThousands || cell.find(mark) != cell.rfind(mark);
+      allEndInZeros = allEndInZeros && cell.ends_with("000");
+      anyEndsInZero = anyEndsInZero || cell.ends_with('0');
+      mostLeadingDigits = std::max(mostLeadingDigits, cell.find(mark));
+    }
+  }
+
+  /// A format with three decimals gives them to every cell, and any other drops the zeros at their
+  /// end. No mean length is as small as 1.024. `isUsual` says that files with this one's separator
+  /// mostly part their thousands with the mark.
+  bool showsThousands(bool isUsual) const {
+    if (isThousands || (allEndInZeros && !hasPlain)) {
+      return isThousands;
+    }
+    return isUsual ? hasPlain || mostLeadingDigits < 3
+                   : !hasPlainThousands && (mostLeadingDigits == 1 || (hasPlain && anyEndsInZero));
+  }
+};
+
+/// Reads the cells of one column.
 class LengthColumn {
  public:
   LengthColumn(const Sheet& sheet, size_t column) : sheet_(sheet), column_(column) {}
 
-  bool startsWithNumber() const { return sheet_.rowCount() > 0 && lengthIn(cellOf(0)); }
+  bool startsWithNumber() const { return sheet_.rowCount() > 0 && holdsLength(0); }
+
+  bool hasAnyNumber() const {
+    return std::ranges::any_of(std::views::iota(int64_t{0}, sheet_.rowCount()),
+                               [this](int64_t row) { return holdsLength(row); });
+  }
+
+  /// Returns the column's numbers, or none unless each cell is a whole one.
+  std::vector<int64_t> wholeNumbers() const {
+    std::vector<int64_t> numbers;
+    for (int64_t row = 0; row < sheet_.rowCount(); ++row) {
+      const std::optional<int64_t> number = wholeNumberIn(cellOf(row), usualMark());
+      if (!number) {
+        return {};
+      }
+      numbers.push_back(*number);
+    }
+    return numbers;
+  }
 
   HostArray<int64_t> read() const {
+    const char mark = thousandsMark();
     HostArray<int64_t> lengths(sheet_.rowCount());
-    bool mayAllBeDecimals = true;
     for (int64_t row = 0; row < sheet_.rowCount(); ++row) {
       if (const auto damage = sheet_.damageOf(row); damage && sheet_.columns().size() > 1) {
         fail("has a damaged row at line {}: {}. Correct or remove it.", sheet_.lineOf(row),
              *damage);
       }
       const std::string cell = cellOf(row);
-      const std::optional<int64_t> length = lengthIn(cell);
+      const std::optional<int64_t> length = wholeNumberIn(cell, mark);
       if (!length) {
-        fail("has \"{:.40}\" at line {} of the column {}, and lengths must be whole numbers.", cell,
-             sheet_.lineOf(row), sheet_.columns()[column_]);
+        fail("has \"{:.40}\" at line {} of the column {}, and lengths must be whole numbers.{}",
+             cell, sheet_.lineOf(row), sheet_.columns()[column_],
+             row == 0 && !formats::parseGrouped(cell, mark)
+                 ? " If that line gives units, remove it."
+                 : "");
       }
       lengths[row] = *length;
-      mayAllBeDecimals = mayAllBeDecimals && cell.size() > 4 && cell.size() < 8 &&
-                         cell.ends_with("000") && !names::isIndex(cell);
-    }
-    if (mayAllBeDecimals) {
-      fail(
-          "has {} at line {}, and nothing tells whether it has thousands or decimals. Save the "
-          "lengths as plain whole numbers.",
-          cellOf(0), sheet_.lineOf(0));
     }
     return lengths;
   }
@@ -101,48 +193,170 @@ class LengthColumn {
     return cell;
   }
 
-  static std::optional<int64_t> lengthIn(std::string cell) {
-    for (const std::string_view space : {"\u00a0", "\u202f"}) {
-      for (size_t place = 0; (place = cell.find(space)) != std::string::npos;) {
-        cell.erase(place + 1, space.size() - 1)[place] = ' ';
+  bool holdsLength(int64_t row) const {
+    const std::string cell = cellOf(row);
+    return wholeNumberIn(cell, ',') || wholeNumberIn(cell, '.');
+  }
+
+  char usualMark() const { return sheet_.separator() == ';' ? '.' : ','; }
+
+  /// Returns the mark that parts the column's thousands. Throws Error if the cells leave that in
+  /// doubt.
+  char thousandsMark() const {
+    for (const char mark : {',', '.'}) {
+      MarkEvidence evidence;
+      for (int64_t row = 0; row < sheet_.rowCount(); ++row) {
+        evidence.add(row, cellOf(row), mark);
+      }
+      if (evidence.isDecimal) {
+        return mark == ',' ? '.' : ',';
+      }
+      if (evidence.firstGrouped && !evidence.showsThousands(mark == usualMark())) {
+        fail(
+            "has {} at line {}, and nothing tells whether it has thousands or decimals. Save the "
+            "lengths as plain whole numbers.",
+            cellOf(*evidence.firstGrouped), sheet_.lineOf(*evidence.firstGrouped));
+      }
+      if (evidence.firstGrouped) {
+        return mark;
       }
     }
-    for (const char mark : {',', '.', ' ', '\''}) {
-      if (formats::isWholeInThousands(cell, mark)) {
-        std::erase(cell, mark);
-      }
-    }
-    // A column with a gap in it has become floats, as in 512.0 or 512,0.
-    std::ranges::replace(cell, ',', '.');
-    const std::optional<double> number = formats::parseDecimal(cell);
-    constexpr double largestExact = 0x1p53;
-    return number && *number == std::floor(*number) && std::abs(*number) <= largestExact
-               ? std::optional(static_cast<int64_t>(*number))
-               : std::nullopt;
+    return usualMark();
   }
 
   const Sheet& sheet_;
   size_t column_;
 };
 
-size_t chooseLengthColumn(const Sheet& sheet) {
+/// Returns whether numbers count the rows from 0 or from 1, in any order.
+bool areRowNumbers(std::vector<int64_t> numbers) {
+  std::ranges::sort(numbers);
+  return !numbers.empty() && (numbers.front() == 0 || numbers.front() == 1) &&
+         std::ranges::adjacent_find(numbers, [](int64_t a, int64_t b) { return b != a + 1; }) ==
+             numbers.end();
+}
+
+bool areDistinct(const std::vector<int64_t>& numbers) {
+  return !numbers.empty() && std::set(numbers.begin(), numbers.end()).size() == numbers.size();
+}
+
+/// Returns whether what was taken for the header is a row, since it has a number above numbers.
+/// pandas numbers the columns that have no name, from 0.
+bool lacksHeader(const Sheet& sheet) {
+  int64_t unnamed = 0;
+  bool hasNumber = false;
+  for (size_t column = 0; column < sheet.columns().size(); ++column) {
+    const std::string& name = sheet.columns()[column];
+    if (!LengthColumn(sheet, column).startsWithNumber()) {
+      continue;
+    }
+    if (!formats::parseGrouped(name, ',') && !formats::parseGrouped(name, '.')) {
+      // A name above numbers shows that the line is a header.
+      return false;
+    }
+    hasNumber = hasNumber || name != std::to_string(unnamed++);
+  }
+  return hasNumber;
+}
+
+struct LengthSheet {
+  Sheet sheet;
+  bool hasHeader = true;
+};
+
+/// A text in a row may have a word such as "length" too. Then no numbers stand below it.
+LengthSheet lengthSheetOf(std::string_view text, Progress& progress) {
+  Sheet sheet(text, namesLength, progress);
+  const auto holdsLengths = [&sheet](size_t column) {
+    return namesLength(sheet.columns()[column]) && LengthColumn(sheet, column).hasAnyNumber();
+  };
+  if (std::ranges::any_of(sheet.columns(), namesLength) &&
+      std::ranges::none_of(std::views::iota(size_t{0}, sheet.columns().size()), holdsLengths)) {
+    sheet = Sheet(text, [](std::string_view /*name*/) { return false; }, progress);
+  }
+  if (lacksHeader(sheet)) {
+    return {Sheet::withoutHeader(text, progress), false};
+  }
+  return {std::move(sheet)};
+}
+
+/// Throws Error for a summary of lengths, such as that of pandas' describe().
+void refuseStatistics(const Sheet& sheet) {
+  const auto isStatistic = [&sheet](int64_t row) {
+    return formats::labelsStatistic(sheet.cell(row, 0));
+  };
+  if (sheet.rowCount() > 0 &&
+      std::ranges::all_of(std::views::iota(int64_t{0}, sheet.rowCount()), isStatistic)) {
+    fail(
+        "holds statistics, such as {} at line {}, and not the lengths themselves. Save one row for "
+        "each sequence.",
+        sheet.cell(0, 0), sheet.lineOf(0));
+  }
+}
+
+/// Returns whether the keys of an index are lengths, and the values beside them counts. Counts are
+/// sorted from the greatest, or are often 1, or belong to bins of round sizes. An index that has
+/// only lost some rows shows none of that.
+bool looksLikeHistogram(const std::vector<int64_t>& keys, const std::vector<int64_t>& values) {
+  if (keys.size() < 2 || values.empty() || !areDistinct(keys) || areRowNumbers(keys)) {
+    return false;
+  }
+  const int64_t step = std::accumulate(keys.begin(), keys.end(), int64_t{0},
+                                       [](int64_t a, int64_t b) { return std::gcd(a, b); });
+  return (std::ranges::is_sorted(values, std::greater()) && values.front() > values.back()) ||
+         10 * std::ranges::count(values, 1) >= std::ssize(values) || step >= 8;
+}
+
+/// Returns the column that may count the sequences of each length, if the table may be a histogram.
+std::optional<size_t> countsColumnOf(const Sheet& sheet, size_t chosen) {
+  const std::vector<std::string>& names = sheet.columns();
+  const bool hasFewColumns = std::ssize(names) - std::ranges::count_if(names, namesIndex) <= 2;
+  for (size_t other = 0; other < names.size(); ++other) {
+    const LengthColumn beside(sheet, other);
+    if (other == chosen || sheet.rowCount() == 0 ||
+        !formats::parseGrouped(sheet.cell(0, other), ',')) {
+      continue;
+    }
+    const bool holdsKeys = names[other].empty() ||
+                           lowerCase(names[other]).starts_with("unnamed:") ||
+                           hasAnyWord(names[other], {"index", "labels"});
+    if (holdsKeys && names.size() == 2) {
+      const std::vector<int64_t> keys = beside.wholeNumbers();
+      if (namesCounts(names[chosen])
+              ? !areRowNumbers(keys)
+              : looksLikeHistogram(keys, LengthColumn(sheet, chosen).wholeNumbers())) {
+        return chosen;
+      }
+    } else if (namesCounts(names[other]) ||
+               (hasFewColumns && mayNameCounts(names[other]) &&
+                areDistinct(LengthColumn(sheet, chosen).wholeNumbers()))) {
+      return other;
+    }
+  }
+  return namesCounts(names[chosen]) && namesLength(names[chosen]) ? std::optional(chosen)
+                                                                  : std::nullopt;
+}
+
+void refuseHistogram(const Sheet& sheet, size_t chosen) {
+  if (const std::optional<size_t> counts = countsColumnOf(sheet, chosen)) {
+    fail(
+        "seems to count the sequences of each length in the column {}, so a row may stand for many "
+        "sequences. Save one row for each. If it has that already, give --map lengths={}.",
+        sheet.columns()[*counts], shellQuoted(sheet.columns()[chosen]));
+  }
+}
+
+size_t chooseLengthColumn(const Sheet& sheet, bool hasHeader) {
   std::vector<size_t> numeric;
   std::vector<size_t> named;
   for (size_t column = 0; column < sheet.columns().size(); ++column) {
     const std::string& name = sheet.columns()[column];
+    const LengthColumn cells(sheet, column);
     if (namesLength(name)) {
       named.push_back(column);
-    } else if (!namesIndex(name) && LengthColumn(sheet, column).startsWithNumber()) {
+    } else if (!namesIndex(name) && cells.startsWithNumber() &&
+               (hasHeader || column > 0 || !areRowNumbers(cells.wholeNumbers()))) {
       numeric.push_back(column);
-    }
-  }
-  for (const size_t column : named.empty() ? std::vector<size_t>() : numeric) {
-    if (const std::string& name = sheet.columns()[column];
-        hasAnyWord(name, {"count", "counts", "freq", "frequency"})) {
-      fail(
-          "has the column {} beside the lengths, so a row may stand for many sequences. Save one "
-          "row for each, or give --map lengths={}.",
-          name, shellQuoted(sheet.columns()[named.front()]));
     }
   }
   const std::vector<size_t>& candidates = named.empty() ? numeric : named;
@@ -152,7 +366,20 @@ size_t chooseLengthColumn(const Sheet& sheet) {
         "lengths=NAME.",
         listed(sheet.columns(), 24));
   }
+  refuseHistogram(sheet, candidates.front());
   return candidates.front();
+}
+
+/// Throws Error if a table without numbers is one of lengths all the same. Any other text may be in
+/// another format.
+void refuseIfMeantAsTable(const Sheet& sheet, std::string_view file) {
+  const bool isAssignment = sheet.columns().front().find('=') != std::string::npos;
+  if (!isAssignment &&
+      (std::ranges::any_of(sheet.columns(), namesLength) || file.ends_with(".csv"))) {
+    fail("has the header {}, and {} below it. Save one row for each sequence, with its length.",
+         listed(sheet.columns(), 24),
+         sheet.rowCount() == 0 ? "no rows" : "no column of whole numbers");
+  }
 }
 
 }  // namespace
@@ -167,15 +394,21 @@ std::optional<Dump> readLengthSheet(const formats::SharedByteSource& input,
   }
   formats::ByteBudget(settings.integer(options::maxBytes)).spend(input->size());
   requireMemory(input->size(), 8, "reading this text");
-  const std::string text = formats::decodeText(input->readString(0, input->size()));
+  const std::string text =
+      withoutLeadingComments(formats::decodeUnchecked(input->readString(0, input->size())));
   if (!startsWithHeader(text)) {
     return std::nullopt;
   }
-  const Sheet sheet(text, namesLength, progress);
+  formats::requireUtf8(text);
+  const LengthSheet table = lengthSheetOf(text, progress);
+  const Sheet& sheet = table.sheet;
+  refuseStatistics(sheet);
   const auto holdsNumbers = [&sheet](size_t column) {
-    return LengthColumn(sheet, column).startsWithNumber();
+    const LengthColumn cells(sheet, column);
+    return namesLength(sheet.columns()[column]) ? cells.hasAnyNumber() : cells.startsWithNumber();
   };
   if (std::ranges::none_of(std::views::iota(size_t{0}, sheet.columns().size()), holdsNumbers)) {
+    refuseIfMeantAsTable(sheet, input->name());
     return std::nullopt;
   }
 
@@ -191,7 +424,7 @@ std::optional<Dump> readLengthSheet(const formats::SharedByteSource& input,
       }
     }
   }
-  const size_t chosen = column ? *column : chooseLengthColumn(sheet);
+  const size_t chosen = column ? *column : chooseLengthColumn(sheet, table.hasHeader);
   const HostArray<int64_t> lengths = LengthColumn(sheet, chosen).read();
   Dump dump{.source = input->name(),
             .format = "csv",

@@ -21,6 +21,19 @@ void addTo(std::optional<int64_t>& sum, std::optional<int64_t> more) {
   }
 }
 
+/// Where no count of trained padding is known, as in an older report, it is at least the trained
+/// slots for which there are no tokens.
+int64_t trainedPaddingOf(const Figures& figures) {
+  const int64_t trained = figures.trained.value_or(0);
+  return std::clamp(figures.trainedPadding.value_or(0),
+                    std::max<int64_t>(trained - figures.tokens.value_or(trained), 0), trained);
+}
+
+std::optional<int64_t> trainedTokensOf(const Figures& figures) {
+  return figures.trained ? std::optional(*figures.trained - trainedPaddingOf(figures))
+                         : std::nullopt;
+}
+
 }  // namespace
 
 void Figures::add(const Figures& other) {
@@ -28,6 +41,7 @@ void Figures::add(const Figures& other) {
   addTo(tokens, other.tokens);
   addTo(trained, other.trained);
   addTo(padding, other.padding);
+  addTo(trainedPadding, trainedPaddingOf(other));
   longest = std::max(longest, other.longest);
 }
 
@@ -37,10 +51,13 @@ void Figures::writeJson(JsonWriter& json) const {
   json.key("trained").integerOrNull(trained);
   json.key("padding").integerOrNull(padding);
   json.key("longest").integerOrNull(longest);
+  if (const int64_t slots = trainedPaddingOf(*this); slots > 0) {
+    json.key("trained_padding").integer(slots);
+  }
 }
 
 double Figures::trainedShare() const {
-  return shareOf(trained, static_cast<double>(trainable()));
+  return shareOf(trainedTokensOf(*this), static_cast<double>(tokens.value_or(0)));
 }
 
 double Figures::paddingShare() const {
@@ -54,8 +71,8 @@ std::string Figures::headline() const {
   }
   std::string text =
       fmt::format("{} · {}", counted(*sequences, "sequence"), counted(*tokens, "token"));
-  if (trained) {
-    text += fmt::format(" · {} trained", percentage(*trained, trainable()));
+  if (const std::optional<int64_t> part = trainedTokensOf(*this)) {
+    text += fmt::format(" · {} trained", percentage(*part, *tokens));
   }
   if (std::optional<int64_t> slots = tokens; padding) {
     addTo(slots, padding);

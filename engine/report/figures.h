@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -16,15 +15,13 @@ struct Figures {
   std::optional<int64_t> trained;
   std::optional<int64_t> padding;  ///< It is counted in slots.
   std::optional<int64_t> longest;
+  std::optional<int64_t> trainedPadding;  ///< So many of the trained slots are padding.
 
   void add(const Figures& other);
   void writeJson(JsonWriter& json) const;
 
-  /// Returns the tokens, or the trained slots where those are more, as they are if padding is
-  /// trained.
-  int64_t trainable() const { return std::max(tokens, trained).value_or(0); }
-
-  /// Returns the share of those that is trained, or NaN if it is unknown.
+  /// Returns the share of the tokens that is trained, or NaN if it is unknown. Trained padding is
+  /// no part of it.
   double trainedShare() const;
 
   /// Returns the share of the slots that is padding, or NaN if it is unknown.

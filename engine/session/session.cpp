@@ -6,13 +6,33 @@
 
 #include "engine/check/check.h"
 #include "engine/check/mappings.h"
+#include "engine/core/text.h"
+#include "engine/intake/defects.h"
+#include "engine/intake/roles.h"
 #include "engine/profiling/profiling.h"
 #include "engine/trtllm/trtllm.h"
 
 namespace batchscope::session {
 namespace {
 
+/// Throws Error if the ids are there, but were saved as texts.
+void refuseIdsAsText(const Dump& dump) {
+  for (const Entry& entry : dump.entries) {
+    const auto* text = std::get_if<std::string>(entry.attribute());
+    const std::string_view name = names::withoutIndices(entry.name);
+    // Under the name tokens, a text is more often a word than an id.
+    if (text != nullptr && intake::roles::ids.goesBy(name) &&
+        (names::lastPart(name) != "tokens" || parseInteger(*text))) {
+      throw Error(dump.source,
+                  fmt::format("has nothing to check, since its ids are no numbers: {} is {}. Save "
+                              "{} as a list of integers, without quotes.",
+                              entry.name, intake::valueText(*text), names::lastPart(name)));
+    }
+  }
+}
+
 [[noreturn]] void failWithNothingToCheck(const Dump& dump) {
+  refuseIdsAsText(dump);
   std::vector<std::string_view> lacks;
   for (const Area& area : allAreas()) {
     if (!area.lack.empty()) {

@@ -16,8 +16,8 @@ struct Conversion {
 std::optional<Tensor> asScalarTensor(const Attribute& value);
 
 /// Keeps what `check` goes by: a plain number becomes a tensor of rank 0, and a jagged tensor
-/// becomes its rows. Throws Error if something with a role cannot be read, since it would then pass
-/// for absent.
+/// becomes its rows. Throws Error if something with a role cannot be read or used, and would then
+/// pass for absent.
 Conversion convertToTensors(const Dump& dump, const Settings& settings);
 
 }  // namespace batchscope::tensors

@@ -10,6 +10,7 @@
 #include "engine/core/memory.h"
 #include "engine/core/names.h"
 #include "engine/core/text.h"
+#include "engine/intake/roles.h"
 #include "engine/tensors/conversion.h"
 #include "engine/tensors/parts.h"
 
@@ -45,10 +46,18 @@ bool isUnread(const Entry& entry) {
   return entry.skipped() != nullptr || entry.form == Entry::Form::Description;
 }
 
-/// A setting that only one dump stores is no difference. An item of a list that both have is one.
+/// A setting that only one dump stores is no difference. An item of a list that both have is one,
+/// and so is any value but null under the name of a role.
 bool isMissedItem(const Entry& entry, const EntryIndex& other) {
-  return names::isIndex(names::lastPart(entry.name)) && !other.contains(entry.name) &&
-         other.contains(names::join(names::parentOf(entry.name), "0"));
+  if (other.contains(entry.name)) {
+    return false;
+  }
+  const std::string_view role = names::lastPart(names::withoutIndices(entry.name));
+  const Attribute* value = entry.attribute();
+  return (value != nullptr && *value != Attribute() &&
+          (intake::roles::isOfSlots(role) || intake::roles::isOfOffsets(role))) ||
+         (names::isIndex(names::lastPart(entry.name)) &&
+          other.contains(names::join(names::parentOf(entry.name), "0")));
 }
 
 const Tensor* onlyTensorOf(const Dump& dump) {
@@ -100,6 +109,21 @@ TensorDiff diffTensors(const Context& context, const NamedTensor& named, const T
     diff.status = DiffStatus::DType;
   }
   return diff;
+}
+
+/// Adds what only B has, and what cannot be read in B alone.
+void addEntriesOfB(const Dump& b, const EntryIndex& inA, bool pairsSoleTensors, DumpDiff& diff) {
+  for (const Entry& entry : b.entries) {
+    const auto inOther = inA.find(entry.name);
+    if (isUnread(entry)) {
+      if (inOther == inA.end() || !isUnread(*inOther->second)) {
+        diff.notCompared.push_back(entry.name);
+      }
+    } else if (entry.tensor() != nullptr ? !pairsSoleTensors && !tensorOrNumber(inA, entry.name)
+                                         : isMissedItem(entry, inA)) {
+      diff.onlyInB.push_back(entry.name);
+    }
+  }
 }
 
 void writeTensorDiff(JsonWriter& json, const TensorDiff& diff) {
@@ -219,18 +243,7 @@ DumpDiff diffDumps(const Context& context, const Dump& a, const Dump& b, const S
       diff.onlyInA.push_back(entry.name);
     }
   }
-  for (const Entry& entry : b.entries) {
-    const auto inOther = inA.find(entry.name);
-    if (isUnread(entry)) {
-      if (inOther == inA.end() || !isUnread(*inOther->second)) {
-        diff.notCompared.push_back(entry.name);
-      }
-    } else if (entry.tensor() != nullptr
-                   ? solePartner == nullptr && !tensorOrNumber(inA, entry.name)
-                   : isMissedItem(entry, inA)) {
-      diff.onlyInB.push_back(entry.name);
-    }
-  }
+  addEntriesOfB(b, inA, solePartner != nullptr, diff);
   if (diff.equal() && diff.tensors.empty() && !sharesAttribute) {
     fail("{} and {} hold no tensor, and no value of the same name, so nothing was compared.",
          a.source, b.source);

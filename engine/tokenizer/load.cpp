@@ -1,5 +1,7 @@
 #include "engine/tokenizer/load.h"
 
+#include <libdeflate.h>
+
 #include <array>
 #include <filesystem>
 #include <fstream>
@@ -92,12 +94,21 @@ class JsonFiles {
       return {};
     }
     return aboutFile(path.string(), [&] {
-      return parse(formats::decodeText(readWholeFile(path, *reading_.budget)));
+      std::string bytes = readWholeFile(path, *reading_.budget);
+      crc_ = libdeflate_crc32(crc_, bytes.data(), bytes.size());
+      paths_.push_back(path.string());
+      return parse(formats::decodeText(std::move(bytes)));
     });
   }
 
+  const std::vector<std::string>& paths() const { return paths_; }
+
+  std::string checksum() const { return fmt::format("{:08x}", crc_); }
+
  private:
   formats::Reading reading_;
+  std::vector<std::string> paths_;
+  uint32_t crc_ = 0;
 };
 
 /// A special token is stored as its text, or as an object that has it as `content`.
@@ -208,8 +219,8 @@ SharedTokenizer loadTokenizer(const std::string& source, Progress& progress) {
   const Value definition = files.read(file);
   Tokenizer tokenizer = aboutFile(file.string(), [&] { return Tokenizer(definition); });
   ModelFiles model = readModelFiles(file.parent_path(), tokenizer, definition, files);
-  return std::make_shared<const LoadedTokenizer>(
-      LoadedTokenizer{source, std::move(tokenizer), std::move(model)});
+  return std::make_shared<const LoadedTokenizer>(LoadedTokenizer{
+      source, std::move(tokenizer), std::move(model), files.paths(), files.checksum()});
 }
 
 SharedTokenizer tokenizerFromText(const std::string& name, const std::string& json,

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "engine/core/settings.h"
 #include "engine/report/findings_text.h"
@@ -22,6 +23,8 @@ struct LoadedTokenizer {
   std::string source;  ///< It is the path or name that the user gave.
   Tokenizer tokenizer;
   ModelFiles model;
+  std::vector<std::string> files;  ///< These are the paths of all files that were read.
+  std::string checksum;            ///< It changes with the content of any of those files.
 };
 
 using SharedTokenizer = std::shared_ptr<const LoadedTokenizer>;

@@ -90,6 +90,21 @@ class NoWrongGreenTest : public CommandSuite {
     QCOMPARE(result.json()["skipped"].toInt(), 1);
   }
 
+  void anAuditKnowsADumpByItsNameOrItsStart() {
+    scratch().write("named/step_1.json", cleanDump());
+    for (const char* name : {"step_2.bin", "step_3.ckpt", "rank_0.txt", "step_6.log"}) {
+      scratch().write(std::string("named/") + name, "");
+    }
+    scratch().write("named/step_4.txt", "{'input_ids': tensor([[1, 2, ..., 4]])}");
+    scratch().write("named/step_5.jsonl.gz", "\x1f\x8b\x08");
+    scratch().write("named/quoted.jsonl", R"({"input_ids": ["5", "6"]})");
+    scratch().write("named/rank_1.txt", "[10:00] saw 'input_ids': tensor([[1, ..., 4]])");
+    scratch().write("named/rank_2.txt", "{'loss': 2.5, 'tokens': 9}\n{'loss': 2.4}");
+    const QJsonObject summary = cli("audit named -o named.jsonl --json").json();
+    QCOMPARE(summary["unreadable"].toInt(), 5);
+    QCOMPARE(summary["skipped"].toInt(), 4);
+  }
+
   void anAuditKeepsNotesAndSaysWhereLabelsWereMissing() {
     scratch().write("noted/step_1.pkl", contentOf(dataFile("batch.pkl")) + "junk");
     const ProgramResult result = cli("audit noted -o noted.jsonl");
@@ -126,6 +141,85 @@ class NoWrongGreenTest : public CommandSuite {
             .exitCode,
         0);
     QCOMPARE(cli("audit run -o resumed.jsonl --resume").exitCode, 0);
+  }
+
+  void aChangedTokenizerIsNeitherResumedNorMerged() {
+    scratch().write("tokened/step_1.json", cleanDump());
+    scratch().write("tokened/step_2.json", cleanDump());
+    scratch().write("model/config.json", R"({"vocab_size": 5000})");
+    QCOMPARE(cli("sample tokenizer -o model/tokenizer.json").exitCode, 0);
+    const QString audit = "audit tokened --tokenizer model -o ";
+    QCOMPARE(cli(audit + "t0.jsonl --shard 0/2").exitCode, 0);
+    QCOMPARE(cli(audit + "t.jsonl").exitCode, 0);
+    QCOMPARE(run("touch model/*; batchscope-cli " + audit + "t.jsonl --resume").exitCode, 0);
+
+    scratch().write("model/config.json", R"({"vocab_size": 6000})");
+    VERIFY_EXIT(cli(audit + "t.jsonl --resume"), 2, "--tokenizer model changed");
+    QCOMPARE(cli(audit + "t1.jsonl --shard 1/2").exitCode, 0);
+    VERIFY_EXIT(cli("merge t0.jsonl t1.jsonl -o t01.jsonl"), 2, "--tokenizer changed");
+    QCOMPARE(cli(audit + "t.jsonl").exitCode, 0);
+    scratch().write("model/generation_config.json", R"({"eos_token_id": 2})");
+    VERIFY_EXIT(cli(audit + "t.jsonl --resume"), 2, "--tokenizer model changed");
+
+    // The report of an earlier release has no checksum, and goes by its own time.
+    QCOMPARE(
+        run(R"(sed -i 's/, *"tokenizer_checksum": *"[0-9a-f]*"//' t.jsonl && ! grep checksum t.jsonl)")
+            .exitCode,
+        0);
+    QCOMPARE(cli(audit + "t.jsonl --resume").exitCode, 0);
+    VERIFY_EXIT(run("touch -d '1 hour ago' t.jsonl; batchscope-cli " + audit + "t.jsonl --resume"),
+                2, "--tokenizer model changed");
+  }
+
+  void diffMissesARoleThatIsNoTensor() {
+    scratch().write("bare.json", R"({"input_ids": [1, 2, 3]})");
+    for (const auto& [rest, code] : {std::pair{R"("labels": "[1, 2, 3]")", 1},
+                                     {R"("labels": ["1", "2"])", 1},
+                                     {R"("labels": null)", 0},
+                                     {R"("name": "x")", 0}}) {
+      scratch().write("more.json", fmt::format(R"({{"input_ids": [1, 2, 3], {}}})", rest));
+      QCOMPARE(cli("diff more.json bare.json").exitCode, code);
+      QCOMPARE(cli("diff bare.json more.json").exitCode, code);
+    }
+  }
+
+  void convertRefusesToHideWhatIsUnusable() {
+    const std::string line = R"({"input_ids": [5, 6, 7], "labels": [5, 6, 7], "text": "x"})"
+                             "\n";
+    for (const char* odd : {R"({"ids": [5, 6]})", R"({"input_ids": "oops"})", "[5, 6]", "null"}) {
+      scratch().write("odd.jsonl", fmt::format("{0}{0}{1}\n", line, odd));
+      VERIFY_EXIT(cli("convert odd.jsonl -o odd.npz"), 2, "line 3");
+    }
+    scratch().write("mask.json", R"({"input_ids": [[5, 6, 7]], "attention_mask": "causal"})");
+    VERIFY_EXIT(cli("convert mask.json -o odd.npz"), 2, "attention_mask is the text");
+
+    scratch().write("sound.jsonl", line + line);
+    QCOMPARE(cli("convert sound.jsonl -o odd.npz").exitCode, 0);
+    scratch().write("half.json", R"({"input_ids": [[5, 6.5, 7]], "name": "x"})");
+    QCOMPARE(cli("convert half.json -o odd.npz").exitCode, 0);
+    VERIFY_EXIT(cli("check odd.npz"), 1, "packing.unusable");
+  }
+
+  void aBadByteSpoilsItsLineAlone() {
+    const std::string line = R"({"input_ids": [5, 6, 7], "labels": [5, 6, 7]})";
+    const std::string nuls(600, '\0');
+    for (const auto& [odd, words] :
+         {std::pair{nuls, "it has a NUL byte at column 1"},
+          {line + nuls, "it has a NUL byte at column 46"},
+          {"{\"input_ids\": [5], \"text\": \"\xe9\"}", "it is not UTF-8"}}) {
+      scratch().write("last.jsonl", fmt::format("{0}\n{0}\n{1}\n", line, odd));
+      scratch().write("first.jsonl", fmt::format("{1}\n{0}\n{0}\n", line, odd));
+      VERIFY_EXIT(cli("check last.jsonl"), 1, QString("line 3: ") + words);
+      VERIFY_EXIT(cli("check - <last.jsonl"), 1, "6 tokens");
+      VERIFY_EXIT(cli("check first.jsonl"), 1, QString("line 1: ") + words);
+    }
+    scratch().write("latin.jsonl", "{\"text\": \"\xe9\"}\n{\"text\": \"\xe9\"}\n");
+    VERIFY_EXIT(cli("check latin.jsonl"), 2, "Save it as UTF-8");
+  }
+
+  void idsThatAreTextsAreNamedAsTheCause() {
+    scratch().write("quoted.jsonl", R"({"input_ids": ["5", "6"], "labels": ["5", "6"]})");
+    VERIFY_EXIT(cli("check quoted.jsonl"), 2, R"(input_ids.0 is the text "5")");
   }
 
   void diffDoesNotPassWhatItCouldNotCompare() {
@@ -186,6 +280,10 @@ class NoWrongGreenTest : public CommandSuite {
         "over/step_1.json",
         R"({"input_ids": [[5, 6, 0, 0, 0, 0]], "labels": [[5, 6, 0, 0, 0, 0]], "attention_mask": [[1, 1, 0, 0, 0, 0]]})");
     VERIFY_EXIT(cli("audit over -o over.jsonl"), 1, " 100% trained");
+
+    // Trained padding makes up for no untrained token of another file.
+    scratch().write("over/step_2.json", R"({"input_ids": [[5, 6]], "labels": [[-100, 6]]})");
+    VERIFY_EXIT(cli("audit over -o over.jsonl"), 1, "4 tokens · 75.0% trained");
   }
 
   void meansOfHugeAndTinyValuesAreRight() {

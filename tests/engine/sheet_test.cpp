@@ -95,7 +95,9 @@ class SheetTest : public QObject {
   }
 
   void aCommaInAFileOfCommasIsNoDecimalMark() {
-    QCOMPARE(timingsIn("Shapes,Time\n8,\"1,250\"\n16,2,5\n"), "8 -> nan | damaged");
+    QCOMPARE(timingsIn("Shapes,Time\n8,\"1,25\"\n16,2,5\n"), "8 -> nan | damaged");
+    QCOMPARE(timingsIn("Shapes,Time\n8,\"1,250\"\n16,950\n"), "8 -> 1250 | 16 -> 950");
+    QCOMPARE(timingsIn("Shapes,Time\n8,\"1,250\"\n16,\"2,5\"\n"), "8 -> nan | 16 -> nan");
   }
 
   void onlyDecimalsAreNumbers() {

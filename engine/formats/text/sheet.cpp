@@ -1,14 +1,13 @@
 #include "engine/formats/text/sheet.h"
 
 #include <algorithm>
-#include <cctype>
-#include <ranges>
 
 #include <fmt/core.h>
 
 #include "engine/core/error.h"
 #include "engine/core/text.h"
 #include "engine/formats/text/sheet_numbers.h"
+#include "engine/formats/text/sheet_totals.h"
 
 namespace batchscope::formats {
 namespace {
@@ -136,7 +135,8 @@ HeaderPlace findHeader(std::string_view text, const Sheet::HeaderTest& isHeaderC
   const bool declares = declaration.starts_with("sep=") && declaration.size() > 4;
   const std::string separators = ",;\t" + std::string(declares ? declaration.substr(4, 1) : "");
 
-  const size_t start = declares ? pastLineEnd(text, 0) : 0;
+  const size_t start =
+      std::min(text.find_first_not_of(lineEnds, declares ? pastLineEnd(text, 0) : 0), text.size());
   std::optional<HeaderPlace> firstFilled;
   for (size_t offset = start; offset < text.size(); offset = pastLineEnd(text, offset)) {
     for (const char separator : separators) {
@@ -157,26 +157,6 @@ HeaderPlace findHeader(std::string_view text, const Sheet::HeaderTest& isHeaderC
   return firstFilled.value_or(HeaderPlace{start});
 }
 
-enum class TotalWord : uint8_t { None, Possible, Certain };
-
-/// Says whether a cell is one of the words with which spreadsheets and pandas label a row of
-/// totals.
-TotalWord totalWordIn(std::string_view cell) {
-  constexpr size_t longestWord = 12;
-  if (cell.empty() || cell.size() > longestWord ||
-      std::isalpha(static_cast<unsigned char>(cell.front())) == 0) {
-    return TotalWord::None;
-  }
-  const std::string word = lowerCase(cell.substr(0, cell.find(':')));
-  const auto isOneOf = [&word](std::initializer_list<std::string_view> words) {
-    return std::ranges::count(words, word) > 0;
-  };
-  if (isOneOf({"total", "totals", "subtotal", "grand total", "summe", "gesamt", "ergebnis"})) {
-    return TotalWord::Certain;
-  }
-  return isOneOf({"sum", "mean", "average", "avg"}) ? TotalWord::Possible : TotalWord::None;
-}
-
 int64_t linesIn(std::string_view text) {
   int64_t lines = 0;
   for (size_t offset = 0; offset < text.size(); offset = pastLineEnd(text, offset)) {
@@ -188,6 +168,17 @@ int64_t linesIn(std::string_view text) {
 }  // namespace
 
 Sheet::Sheet(std::string_view text, const HeaderTest& isHeaderCell, Progress& progress) {
+  read(text, isHeaderCell, true, progress);
+}
+
+Sheet Sheet::withoutHeader(std::string_view text, Progress& progress) {
+  Sheet sheet;
+  sheet.read(text, [](std::string_view /*name*/) { return false; }, false, progress);
+  return sheet;
+}
+
+void Sheet::read(std::string_view text, const HeaderTest& isHeaderCell, bool hasHeader,
+                 Progress& progress) {
   const HeaderPlace place = findHeader(text, isHeaderCell);
   separator_ = place.separator;
   SheetRecords records(text, separator_);
@@ -198,8 +189,13 @@ Sheet::Sheet(std::string_view text, const HeaderTest& isHeaderCell, Progress& pr
                   grouped(std::ssize(columns_)), grouped(mostSheetColumns));
   }
 
-  int64_t line = linesIn(text.substr(0, header.end)) + 1;
-  for (size_t offset = header.end; offset < text.size();) {
+  for (size_t column = 0; !hasHeader && column < columns_.size(); ++column) {
+    columns_[column] = std::to_string(column + 1);
+  }
+
+  const size_t firstRow = hasHeader ? header.end : place.offset;
+  int64_t line = linesIn(text.substr(0, firstRow)) + 1;
+  for (size_t offset = firstRow; offset < text.size();) {
     if (line % 4096 == 0) {
       progress.report("Parsing", static_cast<double>(offset) / static_cast<double>(text.size()));
     }
@@ -216,43 +212,10 @@ Sheet::Sheet(std::string_view text, const HeaderTest& isHeaderCell, Progress& pr
   dropTotals();
 }
 
-/// A word such as "total" or "sum" may also be a key, as the name of a phase or of an op is. So a
-/// row is a total only if it has the word where its neighbour has a number, or if it is among the
-/// last and no other row has that word.
-bool Sheet::isTotal(int64_t row, bool isLast) const {
-  const int64_t neighbour = row > 0 ? row - 1 : std::min<int64_t>(1, rowCount() - 1);
-  for (size_t column = 0; column < std::min(rows_[row].cellCount, columns_.size()); ++column) {
-    const std::string_view word = cell(row, column);
-    const TotalWord kind = totalWordIn(word);
-    if (kind == TotalWord::None) {
-      continue;
-    }
-    if (startsWithDigit(cell(neighbour, column)) || startsWithDigit(cell(0, column))) {
-      return true;
-    }
-    const auto hasWord = [&](int64_t other) { return cell(other, column) == word; };
-    const auto hasBlank = [&](size_t other) {
-      return cell(row, other).empty() && !cell(0, other).empty();
-    };
-    const bool looksSummed =
-        kind == TotalWord::Certain ||
-        std::ranges::any_of(std::views::iota(size_t{0}, columns_.size()), hasBlank);
-    return isLast && row > 1 && looksSummed &&
-           std::ranges::none_of(std::views::iota(int64_t{0}, row), hasWord);
-  }
-  return false;
-}
-
 void Sheet::dropTotals() {
-  bool isLast = true;
-  for (int64_t row = rowCount(); row-- > 0;) {
-    const bool isDropped = isTotal(row, isLast);
-    isLast = isLast && isDropped;
-    if (isDropped) {
-      linesOfTotals_.push_back(rows_[row].line);
-    }
+  for (const int64_t row : rowsOfTotals(*this)) {
+    linesOfTotals_.push_back(rows_[row].line);
   }
-  std::ranges::reverse(linesOfTotals_);
   std::erase_if(rows_, [this](const Row& row) {
     return std::ranges::binary_search(linesOfTotals_, row.line);
   });

@@ -2,6 +2,7 @@
 
 // CSV, as programs write it and as spreadsheets save it again.
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -26,12 +27,18 @@ class Sheet {
   /// columns than a spreadsheet has.
   Sheet(std::string_view text, const HeaderTest& isHeaderCell, Progress& progress);
 
+  /// Reads a table whose first line is a row like the others. Its columns are named 1, 2 and so on.
+  static Sheet withoutHeader(std::string_view text, Progress& progress);
+
   const std::vector<std::string>& columns() const { return columns_; }
 
   /// In any letter case, if none has that very name.
   std::optional<size_t> columnNamed(std::string_view name) const;
 
   int64_t rowCount() const { return std::ssize(rows_); }
+
+  /// Counts the cells of a row that stand under a column.
+  size_t cellCountOf(int64_t row) const { return std::min(rows_[row].cellCount, columns_.size()); }
 
   /// Empty past the end of a short row.
   std::string_view cell(int64_t row, size_t column) const;
@@ -55,7 +62,10 @@ class Sheet {
     bool hasOpenQuote = false;
   };
 
-  bool isTotal(int64_t row, bool isLast) const;
+  Sheet() = default;
+
+  void read(std::string_view text, const HeaderTest& isHeaderCell, bool hasHeader,
+            Progress& progress);
   void dropTotals();
 
   char separator_ = ',';

@@ -25,17 +25,6 @@ std::optional<double> parseWithMarks(std::string_view cell, char thousandsMark) 
   return parseDecimal(plain);
 }
 
-/// Whether the cell is a number in which `mark` cannot be parting thousands.
-bool provesDecimalMark(std::string_view cell, char mark) {
-  const char other = mark == ',' ? '.' : ',';
-  const size_t place = cell.rfind(mark);
-  if (place == std::string_view::npos || !parseWithMarks(cell, other)) {
-    return false;
-  }
-  const std::string_view after = cell.substr(place + 1);
-  return cell.find(other) < place || after.size() != 3 || !names::isIndex(after);
-}
-
 struct SheetCell {
   int64_t row;
   size_t column;
@@ -71,6 +60,13 @@ std::vector<size_t> columnsButShapes(const Sheet& sheet) {
   return columns;
 }
 
+[[noreturn]] void failOverCommas(const Sheet& sheet, const SheetCell& cell) {
+  fail(
+      "has {} at line {}, and nothing tells whether the commas of column {} are decimal commas "
+      "or part thousands. Save the table with decimal points and without thousands separators.",
+      sheet.cell(cell.row, cell.column), sheet.lineOf(cell.row), sheet.columns()[cell.column]);
+}
+
 /// Throws Error if a cell such as 1.024 may as well be a thousand. Semicolons are a sign of a
 /// spreadsheet that writes so. With tabs, it takes a column that has whole numbers besides.
 void requirePlainPoints(const Sheet& sheet, const std::vector<size_t>& columns) {
@@ -93,7 +89,78 @@ void requirePlainPoints(const Sheet& sheet, const std::vector<size_t>& columns) 
   }
 }
 
+/// Throws Error if a column of sizes has a cell such as 1.024, and no fraction of its own to show
+/// that `decimalMark` is one there too. A spreadsheet formats each column by itself.
+void requirePlainSizes(const Sheet& sheet, const std::vector<size_t>& sizes, char decimalMark) {
+  const auto isGrouped = [=](std::string_view cell) {
+    return isWholeInThousands(cell, decimalMark);
+  };
+  const auto isFraction = [&](std::string_view cell) {
+    return cell.find(decimalMark) != std::string_view::npos && !isGrouped(cell);
+  };
+  for (const size_t column : sizes) {
+    const std::optional<SheetCell> grouped = findCell(sheet, {column}, isGrouped);
+    if (grouped && !findCell(sheet, {column}, isFraction) &&
+        (sheet.separator() == ';' || findCell(sheet, {column}, names::isIndex))) {
+      fail(
+          "has {} at line {}, and nothing tells whether the sizes in column {} have decimals or "
+          "thousands. Save the table with commas between its cells, and without thousands "
+          "separators.",
+          sheet.cell(grouped->row, column), sheet.lineOf(grouped->row), sheet.columns()[column]);
+    }
+  }
+}
+
+/// Returns whether the quoted commas of a file of commas part thousands. They do not if any is a
+/// decimal comma. Throws Error if no number without a comma shows how the file writes them.
+bool hasQuotedThousands(const Sheet& sheet, const std::vector<size_t>& columns,
+                        const std::vector<size_t>& sizes) {
+  const auto isGrouped = [](std::string_view cell) {
+    return isInThousands(cell, ',') && parseWithMarks(cell, ',');
+  };
+  const auto isFraction = [](std::string_view cell) { return provesDecimalMark(cell, ','); };
+  if (!findCell(sheet, columns, isGrouped) || findCell(sheet, columns, isFraction)) {
+    return false;
+  }
+  const auto hasPoint = [](std::string_view cell) { return provesDecimalMark(cell, '.'); };
+  if (findCell(sheet, columns, hasPoint)) {
+    return true;
+  }
+  for (const size_t column : columns) {
+    const std::optional<SheetCell> grouped = findCell(sheet, {column}, isGrouped);
+    if (grouped && std::ranges::count(sizes, column) == 0 &&
+        !findCell(sheet, {column}, names::isIndex)) {
+      failOverCommas(sheet, *grouped);
+    }
+  }
+  return true;
+}
+
 }  // namespace
+
+std::optional<double> parseGrouped(std::string_view cell, char thousandsMark) {
+  if (cell.find_first_of("0123456789+-.") != 0) {
+    return std::nullopt;
+  }
+  std::string plain(cell);
+  for (const std::string_view space : {"\u00a0", "\u202f"}) {
+    for (size_t place = 0; (place = plain.find(space)) != std::string::npos;) {
+      plain.erase(place + 1, space.size() - 1)[place] = ' ';
+    }
+  }
+  for (const char mark : {' ', '\''}) {
+    if (isWholeInThousands(std::string_view(plain).substr(0, plain.find_first_of(",.")), mark)) {
+      std::erase(plain, mark);
+    }
+  }
+  return parseWithMarks(plain, thousandsMark);
+}
+
+bool provesDecimalMark(std::string_view cell, char mark) {
+  const char other = mark == ',' ? '.' : ',';
+  return cell.find(mark) != std::string_view::npos && parseWithMarks(cell, other) &&
+         !isInThousands(cell.substr(cell.find_first_of("+-") == 0 ? 1 : 0), mark);
+}
 
 bool isWholeInThousands(std::string_view text, char mark) {
   if (text.size() < 5 || text.size() % 4 == 0 || text.starts_with('0')) {
@@ -118,8 +185,13 @@ std::optional<double> parseDecimal(std::string_view text) {
                                                                            : std::nullopt;
 }
 
-SheetNumbers::SheetNumbers(const Sheet& sheet, const std::vector<size_t>& columns) {
+SheetNumbers::SheetNumbers(const Sheet& sheet, const std::vector<size_t>& columns,
+                           const std::vector<size_t>& sizes)
+    : allowsDecimalComma_(sheet.separator() != ',') {
   if (sheet.separator() == ',') {
+    if (hasQuotedThousands(sheet, columns, sizes)) {
+      thousandsMark_ = ',';
+    }
     return;
   }
   const auto isProven = [&sheet](char mark, const std::vector<size_t>& witnesses) {
@@ -139,16 +211,15 @@ SheetNumbers::SheetNumbers(const Sheet& sheet, const std::vector<size_t>& column
     requirePlainPoints(sheet, columns);
     thousandsMark_ = ',';
   } else {
-    fail(
-        "has {} at line {}, and nothing tells whether the commas of column {} are decimal commas "
-        "or part thousands. Save the table with decimal points and without thousands separators.",
-        sheet.cell(withComma->row, withComma->column), sheet.lineOf(withComma->row),
-        sheet.columns()[withComma->column]);
+    failOverCommas(sheet, *withComma);
   }
+  requirePlainSizes(sheet, sizes, thousandsMark_ == ',' ? '.' : ',');
 }
 
 std::optional<double> SheetNumbers::parse(std::string_view cell) const {
-  return thousandsMark_ ? parseWithMarks(cell, *thousandsMark_) : parseDecimal(cell);
+  return thousandsMark_ && (allowsDecimalComma_ || isInThousands(cell, ','))
+             ? parseWithMarks(cell, *thousandsMark_)
+             : parseDecimal(cell);
 }
 
 }  // namespace batchscope::formats

@@ -67,7 +67,7 @@ bool mayBeText(std::string_view head) {
   return wideEncodingOf(head) != nullptr || std::ranges::none_of(head, isBinary);
 }
 
-std::string decodeText(std::string bytes) {
+std::string decodeUnchecked(std::string bytes) {
   const char* encoding = wideEncodingOf(bytes);
   std::string text =
       encoding != nullptr ? convertedToUtf8(std::move(bytes), encoding) : std::move(bytes);
@@ -76,13 +76,29 @@ std::string decodeText(std::string bytes) {
     marks += utf8Mark.size();
   }
   text.erase(0, marks);
+  return text;
+}
+
+std::optional<size_t> firstBadByte(std::string_view text) {
   for (size_t offset = 0; offset < text.size();) {
-    const Utf8Step step = nextUtf8(std::string_view(text).substr(offset));
+    const Utf8Step step = nextUtf8(text.substr(offset));
     if (step.character.value_or(0) == 0) {
-      fail("is not UTF-8 or UTF-16 text (see {}). Save it as UTF-8.", placeInText(text, offset));
+      return offset;
     }
     offset += step.length;
   }
+  return std::nullopt;
+}
+
+void requireUtf8(std::string_view text) {
+  if (const std::optional<size_t> offset = firstBadByte(text)) {
+    fail("is not UTF-8 or UTF-16 text (see {}). Save it as UTF-8.", placeInText(text, *offset));
+  }
+}
+
+std::string decodeText(std::string bytes) {
+  std::string text = decodeUnchecked(std::move(bytes));
+  requireUtf8(text);
   return text;
 }
 

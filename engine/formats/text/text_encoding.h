@@ -22,6 +22,15 @@ const char* wideEncodingOf(std::string_view head);
 /// line, for bytes that are no text in that encoding.
 std::string decodeText(std::string bytes);
 
+/// Does the same, but leaves in the text any bytes that are no UTF-8.
+std::string decodeUnchecked(std::string bytes);
+
+/// Returns the offset of the first byte that is NUL or no UTF-8, if there is one.
+std::optional<size_t> firstBadByte(std::string_view text);
+
+/// Throws Error, naming the line, if a text has such a byte.
+void requireUtf8(std::string_view text);
+
 /// Returns the lines of a text that are not blank.
 std::vector<std::string_view> filledLinesOf(std::string_view text);
 

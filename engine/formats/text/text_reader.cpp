@@ -26,11 +26,30 @@ bool isJsonLines(const std::vector<std::string_view>& lines, bool isNamedSo, Rea
   return isWhole(0) || (isNamedSo && lines.size() > 1 && lines[1].starts_with('{') && isWhole(1));
 }
 
+/// Returns the value of a line, or says why it has none.
+Value readJsonLine(std::string_view line, bool mayHaveBadBytes, Reading& reading) {
+  const auto columnOf = [line](size_t offset) {
+    return characterCount(line.substr(0, offset)) + 1;
+  };
+  if (const std::optional<size_t> bad = mayHaveBadBytes ? firstBadByte(line) : std::nullopt) {
+    return reading.tree.add(Skipped{
+        fmt::format("it {} at column {}", line[*bad] == '\0' ? "has a NUL byte" : "is not UTF-8",
+                    columnOf(*bad))});
+  }
+  const JsonResult json = parseJson(line, reading);
+  return json.root ? *json.root
+                   : reading.tree.add(Skipped{fmt::format("it is not valid JSON at column {}: {}",
+                                                          columnOf(json.offset), json.problem)});
+}
+
 /// Reads a text as JSON Lines, or returns nothing if it is not. A line that is no JSON is skipped,
-/// and says why.
-std::optional<Value> readJsonLines(std::string_view text, bool isNamedSo, Reading& reading) {
+/// and says why. If every line has a bad byte, the fault is that of the whole file.
+std::optional<Value> readJsonLines(std::string_view text, bool isNamedSo, bool hasBadBytes,
+                                   Reading& reading) {
   const std::vector<std::string_view> lines = filledLinesOf(text);
-  if (!isJsonLines(lines, isNamedSo, reading)) {
+  const auto isDamaged = [](std::string_view line) { return firstBadByte(line).has_value(); };
+  if ((hasBadBytes && std::ranges::all_of(lines, isDamaged)) ||
+      !isJsonLines(lines, isNamedSo, reading)) {
     return std::nullopt;
   }
   List values;
@@ -40,12 +59,7 @@ std::optional<Value> readJsonLines(std::string_view text, bool isNamedSo, Readin
     for (; counted != line.data(); ++counted) {
       number += *counted == '\n' || (*counted == '\r' && counted[1] != '\n') ? 1 : 0;
     }
-    const JsonResult json = parseJson(line, reading);
-    const auto damage = [&] {
-      return Skipped{fmt::format("it is not valid JSON at column {}: {}",
-                                 characterCount(line.substr(0, json.offset)) + 1, json.problem)};
-    };
-    values.push_back(json.root ? *json.root : reading.tree.add(damage()));
+    values.push_back(readJsonLine(line, hasBadBytes, reading));
     reading.lineOfItem.push_back(number);
   }
   return reading.tree.add(std::move(values));
@@ -76,7 +90,14 @@ Value readPrinted(std::string_view text, bool meantAsJson, const JsonResult& jso
 Parsed readText(const SharedByteSource& input, Reading& reading) {
   reading.budget->spend(input->size());
   requireMemory(input->size(), 8, "reading this text");
-  const std::string text = decodeText(input->readString(0, input->size()));
+  const std::string text = decodeUnchecked(input->readString(0, input->size()));
+  const std::string& name = input->name();
+  if (firstBadByte(text)) {
+    if (const auto lines = readJsonLines(text, name.ends_with(".jsonl"), true, reading)) {
+      return {"jsonl", *lines};
+    }
+    requireUtf8(text);
+  }
   if (trimmed(text).empty()) {
     fail("holds nothing but white space. Save the batch again.");
   }
@@ -84,12 +105,11 @@ Parsed readText(const SharedByteSource& input, Reading& reading) {
     fail("is a web page or XML, not a dump. Download the raw file instead.");
   }
 
-  const std::string& name = input->name();
   const JsonResult json = parseJson(text, reading);
   const bool isOneJsonLine =
       name.ends_with(".jsonl") && trimmed(text).find('\n') == std::string_view::npos;
   if (const auto lines = !json.root || isOneJsonLine
-                             ? readJsonLines(text, name.ends_with(".jsonl"), reading)
+                             ? readJsonLines(text, name.ends_with(".jsonl"), false, reading)
                              : std::nullopt) {
     return {"jsonl", *lines};
   }

@@ -78,11 +78,51 @@ void addOtherColumnsAsKeys(FlatPlan& plan, const Sheet& sheet,
   }
 }
 
+/// Returns the unit that a column of units gives, or an empty text. Throws Error if it gives two.
+std::string_view unitInCells(const Sheet& sheet, size_t column) {
+  std::string_view unit;
+  for (int64_t row = 0; row < sheet.rowCount(); ++row) {
+    const bool isAsAbove = row > 0 && sheet.cell(row, column) == sheet.cell(row - 1, column);
+    const std::string_view own = isAsAbove ? "" : unitStatedIn(sheet.cell(row, column));
+    if (!own.empty() && !unit.empty() && own != unit) {
+      fail(
+          "has times in {} and in {} (line {}), going by the column {}. Save them in one unit, or "
+          "choose one with --where and --unit.",
+          unit, own, sheet.lineOf(row), sheet.columns()[column]);
+    }
+    unit = own.empty() ? unit : own;
+  }
+  return unit;
+}
+
+/// Returns the unit that the name of a column gives, else a row of units below the header, else a
+/// column of units, else "us". Throws Error for a column of rates.
+std::string_view unitOfTimes(const Sheet& sheet, size_t column) {
+  const std::string& name = sheet.columns()[column];
+  if (namesRate(name)) {
+    fail(
+        "has a rate in the column {}, and --y takes times. Name a column of times, or give --unit "
+        "if this is one.",
+        name);
+  }
+  std::string_view unit = unitStatedIn(name);
+  if (unit.empty() && sheet.rowCount() > 0 &&
+      sheet.cell(0, column).find_first_of("0123456789") == std::string_view::npos) {
+    unit = unitStatedIn(sheet.cell(0, column));
+  }
+  for (const char* ofUnits : {"unit", "time_unit"}) {
+    if (const std::optional<size_t> units = sheet.columnNamed(ofUnits); units && unit.empty()) {
+      unit = unitInCells(sheet, *units);
+    }
+  }
+  return unit.empty() ? "us" : unit;
+}
+
 FlatPlan tidyPlan(const std::string& stem, const Sheet& sheet, const Settings& settings) {
   FlatPlan plan{stem, axisOf(sheet, settings, {}),
                 columnFor(sheet, yOption, settings.text(yOption))};
   plan.unit = settings.has(unitOption) ? settings.text(unitOption)
-                                       : std::string(unitInName(sheet.columns()[plan.y]));
+                                       : std::string(unitOfTimes(sheet, plan.y));
   const std::string groups = settings.text(groupOption);
   for (const std::string_view name : splitAtAny(groups, ",")) {
     plan.keys.push_back(columnFor(sheet, groupOption, trimmed(name)));
@@ -230,13 +270,15 @@ std::vector<Table> readFlatTables(const std::string& stem,
   const std::vector<FlatPlan> plans = plansFor(stem, *sheet, settings);
   std::vector<std::string> names;
   std::vector<size_t> numberColumns;
+  std::vector<size_t> axes;
   for (const FlatPlan& plan : plans) {
     names.push_back(plan.name);
     numberColumns.insert(numberColumns.end(), {plan.y, plan.x});
+    axes.push_back(plan.x);
   }
   requireChosenTable(names, settings);
 
-  const formats::SheetNumbers numbers(*sheet, numberColumns);
+  const formats::SheetNumbers numbers(*sheet, numberColumns, axes);
   std::vector<Table> tables;
   for (const FlatPlan& plan : plans) {
     progress.report("Reading tables",

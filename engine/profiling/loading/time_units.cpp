@@ -7,34 +7,116 @@
 #include "engine/core/text.h"
 
 namespace batchscope::profiling {
+namespace {
 
-std::string_view unitInName(std::string_view column) {
+bool isListedWord(std::string_view word, std::string_view list) {
+  return std::ranges::count(splitAtAny(list, " "), word) > 0;
+}
+
+/// Returns the unit that a word spells, or an empty text.
+std::string_view unitSpeltBy(std::string_view word) {
   static constexpr std::array<std::pair<std::string_view, std::string_view>, 4> spellings{{
       {"ns", "ns nsec nsecs nanos nanosecond nanoseconds"},
-      {"us", "us µs μs usec usecs micros microsecond microseconds"},
+      {"us", "us usec usecs micros microsecond microseconds"},
       {"ms", "ms msec msecs millis millisecond milliseconds"},
       {"s", "s sec secs second seconds"},
   }};
-  // A capital after a small letter starts a word, as in timeMs.
-  std::string spaced;
-  for (const char letter : column) {
-    const bool startsWord = !spaced.empty() &&
-                            std::isupper(static_cast<unsigned char>(letter)) != 0 &&
-                            std::islower(static_cast<unsigned char>(spaced.back())) != 0;
-    spaced.append(startsWord ? " " : "").push_back(letter);
-  }
-  spaced = lowerCase(spaced);
-  const std::vector<std::string_view> words = splitAtAny(spaced, " _-.,:/()[]{}");
-  for (size_t index = words.size(); index-- > 0;) {
-    // The s of tokens_per_s is no unit of its values.
-    const bool isOfRate = index > 0 && words[index - 1] == "per";
-    for (const auto& [unit, spelt] : spellings) {
-      if (!isOfRate && std::ranges::count(splitAtAny(spelt, " "), words[index]) > 0) {
-        return unit;
-      }
+  for (const auto& [unit, spelt] : spellings) {
+    if (isListedWord(word, spelt)) {
+      return unit;
     }
   }
-  return "us";
+  return {};
+}
+
+/// Returns whether a text ends in a word such as p50. A bare number such as 100 is a value, and the
+/// unit after it is not that of the column.
+bool endsInNumberedWord(std::string_view text) {
+  const size_t letter = text.find_last_not_of("0123456789");
+  return letter != std::string_view::npos && letter + 1 < text.size() && text[letter] != ' ';
+}
+
+/// Returns a column's name in lower case, with a space between any two of its words. A slash is a
+/// word too. Words also part within timeMs, p50ms and 耗时ms.
+std::string withSpacedWords(std::string_view column) {
+  static constexpr std::array<std::pair<std::string_view, std::string_view>, 10> rewordings{{
+      {"µ", " u"},
+      {"μ", " u"},
+      {"纳秒", " ns "},
+      {"微秒", " us "},
+      {"毫秒", " ms "},
+      {"每", " per "},
+      {"秒", " s "},
+      {"时", " time "},
+      {"/", " / "},
+      {"／", " / "},
+  }};
+  // Characters from here on are those of East Asia, whose words have no spaces between them.
+  constexpr char32_t firstWide = 0x2e80;
+  std::string spaced;
+  while (!column.empty()) {
+    const auto* const reworded = std::ranges::find_if(
+        rewordings, [column](const auto& pair) { return column.starts_with(pair.first); });
+    if (reworded != rewordings.end()) {
+      spaced += reworded->second;
+      column.remove_prefix(reworded->first.size());
+      continue;
+    }
+    const auto [character, length] = nextUtf8(column);
+    const auto letter = static_cast<unsigned char>(column.front());
+    const auto last = static_cast<unsigned char>(spaced.empty() ? ' ' : spaced.back());
+    if (character >= firstWide || std::ispunct(letter) != 0) {
+      spaced += ' ';
+    } else {
+      const bool startsWord = (std::isupper(letter) != 0 && std::islower(last) != 0) ||
+                              (std::isalpha(letter) != 0 && endsInNumberedWord(spaced));
+      spaced.append(startsWord ? " " : "").append(column.substr(0, length));
+    }
+    column.remove_prefix(length);
+  }
+  return lowerCase(spaced);
+}
+
+/// Returns whether the unit at that index divides an amount, as in tokens/s. In time/s it is that
+/// of the values, as physicists write it.
+bool isOfRate(const std::vector<std::string_view>& words, size_t index) {
+  if (index == 0 || words[index - 1] != "/") {
+    return index > 0 && words[index - 1] == "per";
+  }
+  const std::string_view amount = index > 1 ? words[index - 2] : "";
+  const auto namesTime = [](std::string_view word) {
+    return isListedWord(word, "t time latency duration elapsed runtime ttft tpot zeit dauer");
+  };
+  return isListedWord(amount, "tokens tok it iters samples steps bytes b kb mb gb tb flops ops") ||
+         (unitSpeltBy(words[index]) == "s" && std::ranges::none_of(words, namesTime));
+}
+
+/// Returns the last unit that a name has, of those that divide an amount or of the others.
+std::string_view lastUnitIn(std::string_view column, bool ofRate) {
+  const std::string spaced = withSpacedWords(column);
+  const std::vector<std::string_view> words = splitAtAny(spaced, " ");
+  for (size_t index = words.size(); index-- > 0;) {
+    if (const std::string_view unit = unitSpeltBy(words[index]);
+        !unit.empty() && isOfRate(words, index) == ofRate) {
+      return unit;
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+std::string_view unitStatedIn(std::string_view text) {
+  return lastUnitIn(text, false);
+}
+
+std::string_view unitInName(std::string_view column) {
+  const std::string_view unit = unitStatedIn(column);
+  return unit.empty() ? "us" : unit;
+}
+
+bool namesRate(std::string_view column) {
+  return unitStatedIn(column).empty() && !lastUnitIn(column, true).empty();
 }
 
 double inMicroseconds(double time, std::string_view unit) {

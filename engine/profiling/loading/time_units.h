@@ -7,6 +7,12 @@ namespace batchscope::profiling {
 /// Returns the unit that a name such as time_ms or "Duration (µs)" gives its column, or else "us".
 std::string_view unitInName(std::string_view column);
 
+/// Returns the unit that a name or a cell states, or an empty text if it states none.
+std::string_view unitStatedIn(std::string_view text);
+
+/// Returns whether a name such as tokens/s or samples_per_second is that of a rate, and of no time.
+bool namesRate(std::string_view column);
+
 double inMicroseconds(double time, std::string_view unit);
 
 }  // namespace batchscope::profiling

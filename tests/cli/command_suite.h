@@ -25,7 +25,7 @@ class CommandSuite : public QObject {
 /// The program must end with that exit code, and say these words on either stream.
 #define VERIFY_EXIT(result, code, words)                                          \
   do {                                                                            \
-    const ProgramResult ended = (result);                                         \
+    const ProgramResult& ended = (result);                                        \
     const QString said = ended.out + ended.err;                                   \
     QVERIFY2(ended.exitCode == (code) && said.contains(words), qPrintable(said)); \
   } while (false)

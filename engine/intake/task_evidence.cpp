@@ -113,6 +113,12 @@ class LabelWitness {
     if (count < 2 || 2 * count <= slots.size() || 5 * count < 2 * labels_.voters) {
       return false;
     }
+    // A mask token stands nowhere but under a label.
+    const int64_t everywhere =
+        countMarked(device_, flagWithin(device_, batch_.tensors.ids, id, id), 1);
+    if (10 * count < 9 * everywhere) {
+      return false;
+    }
     // Labels that lie on padding are on one id too, but run to an end of their rows.
     return id != stored_.settings.integerIfAny(options::padId) &&
            (batch_.fields.mask != nullptr || !isOneRunInEachRow() || count < 2 * leastVoters);

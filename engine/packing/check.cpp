@@ -10,6 +10,7 @@
 #include "engine/packing/rules/inspection.h"
 #include "kernels/common/marks.h"
 #include "kernels/device/algorithms.h"
+#include "kernels/packing/rules/labels.h"
 
 namespace batchscope::packing {
 namespace {
@@ -92,6 +93,11 @@ CheckedBatch checkCollated(const Context& context, const intake::Batch& batch,
     summary.lastStage = isPastShard ? summary.lastStage : reached;
     summary.judgesChunks = isPastShard;
     family.check(check);
+  }
+  if (summary.supervised && summary.hasFigures()) {
+    summary.supervisedPadding =
+        *summary.supervised -
+        countMarked(context.device, check.labelFaults().evidence, LabelEvidence::LiveInSequence);
   }
   return {std::move(summary), check.finish()};
 }

@@ -35,6 +35,7 @@ struct CheckSummary {
   int64_t tokens = 0;
   int64_t longest = 0;
   std::optional<int64_t> supervised;
+  int64_t supervisedPadding = 0;  ///< So many of the trained slots are padding.
   bool judgesChunks = false;  ///< It is set for a shard whose labels were judged within its chunks.
   bool knowsPadding = true;   ///< It is set if anything says which slots are padding.
 

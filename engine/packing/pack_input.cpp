@@ -182,9 +182,11 @@ void requireUnpacked(const Context& context, const Batch& batch, const PackInput
   if (const auto doubts = findLookalikes(context, asPacked, collated); !doubts.empty()) {
     fail("cannot be packed: {}.", doubts.front().text());
   }
+  // Targets need not be the ids, and a few of them can look like those of another task by chance.
+  constexpr int64_t fewestToTell = 16;
   if (const intake::Task task = collated.task.task;
-      task == intake::Task::Masked ||
-      (task == intake::Task::Classify && collated.labels.voters >= intake::leastVoters)) {
+      (task == intake::Task::Masked || task == intake::Task::Classify) &&
+      collated.labels.voters >= fewestToTell) {
     fail("has no next tokens to pack: its task is {}, since {}. Pack a causal batch.", nameOf(task),
          collated.task.because);
   }

@@ -50,9 +50,12 @@ Figures tokenFiguresOf(const CheckSummary& summary) {
   if (!summary.hasFigures()) {
     return {};
   }
-  return {summary.sequences, summary.tokens, summary.supervised,
+  return {summary.sequences,
+          summary.tokens,
+          summary.supervised,
           summary.knowsPadding ? std::optional(summary.slotCount() - summary.tokens) : std::nullopt,
-          summary.longest};
+          summary.longest,
+          summary.supervisedPadding};
 }
 
 bool isOfIds(const intake::Defect& defect) {
@@ -127,6 +130,7 @@ const Area& area() {
       .roles = checkRoles(),
       .names = allPackingNames(),
       .rules = allPackingRules(),
+      .ruleGroups = {"rl"},
       .leadingRoles = {&intake::roles::ids, &intake::roles::labels},
       .lack = "no input_ids or labels of rank 1 or 2",
       .adoptModel = adoptModelTask,

@@ -87,7 +87,7 @@ class CheckCommandsTest : public CommandSuite {
     QCOMPARE(json["packing"]["supervised"], 5);
     QCOMPARE(json["packing"]["label_offset"], 0);
     QCOMPARE(json["settings"]["eos-id"].toObject(),
-             (QJsonObject{{"value", 17}, {"source", "flag"}}));
+             (QJsonObject{{"value", 17}, {"values", QJsonArray{17}}, {"source", "flag"}}));
     QVERIFY(textsUnder(json["not_checked"], "rule").contains("packing.double-bos"));
 
     QJsonObject finding = json["findings"][0].toObject();

@@ -23,7 +23,7 @@ class NoWrongGreenTest : public CommandSuite {
     VERIFY_EXIT(cli("check b.json --map lables=other"), 2, "no role named lables");
     VERIFY_EXIT(cli("audit b.json -o r.jsonl --map lables=other"), 2, "no role named lables");
     VERIFY_EXIT(cli("check b.json --map lengths=other"), 2, "has no effect");
-    VERIFY_EXIT(cli("check b.json --map seq_lens=other"), 2, "has no effect");
+    VERIFY_EXIT(cli("check b.json --map padding_mask=other"), 2, "has no effect");
     VERIFY_EXIT(cli("pack b.json --map ranks_bev=other"), 2, "has no effect");
     VERIFY_EXIT(cli("check b.json --map labels=other --map labels=input_ids"), 2,
                 "both other and input_ids");

@@ -60,12 +60,13 @@ void assertCheckAgrees(Device& device, const CheckCase& batch, const ReferenceCh
   RC_ASSERT(slotFindingsOf(verdicts.findings) == expected.findings);
 }
 
-/// Each target is its token, or is ignored.
+/// Each target is its token, or is ignored. The pad id, which is 7, is never one.
 PackCase soundPackCase() {
   PackCase batch = PackCase::generate();
   for (std::vector<PackCase::Token>& row : batch.rows) {
     for (PackCase::Token& token : row) {
-      token.target = token.target == PackCase::ignored ? token.target : token.id;
+      token.target =
+          token.target == PackCase::ignored || token.id == 7 ? PackCase::ignored : token.id;
     }
   }
   return batch;
@@ -112,9 +113,9 @@ class CheckPropertiesTest : public QObject {
         }
       }));
     }
-    QCOMPARE(dialects.size(), 7U);
-    // All 14 rules came up, and the 5 that have two severities came up with both.
-    QCOMPARE(findings.size(), 19U);
+    QCOMPARE(dialects.size(), 8U);
+    // All 24 rules of the reference came up, and the 5 that have two severities came up with both.
+    QCOMPARE(findings.size(), 29U);
   }
 
   void everyDeviceAgreesWithTheReference() {

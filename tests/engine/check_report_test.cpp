@@ -83,7 +83,8 @@ class CheckReportTest : public QObject {
     dump.records.push_back({"x", "transformers.tokenization_utils_base.BatchEncoding"});
     QCOMPARE(findingsIn(dump), "E double-shift x.labels");
 
-    QCOMPARE(findingsIn(R"({"tokens": [1, 2, 3, 4], "labels": [1, 2, 3, 4]})"),
+    QCOMPARE(findingsIn(
+                 R"({"tokens": [1, 2, 3, 4], "labels": [1, 2, 3, 4], "loss_mask": [1, 1, 1, 1]})"),
              "W missing-shift labels");
     QCOMPARE(findingsIn(R"({"tokens": [1, 2, 3, 4], "shift_labels": [1, 2, 3, 4]})"),
              "E missing-shift shift_labels");

@@ -52,14 +52,19 @@ class IntakeCollatedTest : public QObject {
                                                           {DType::Float32, -999, -1000}}) {
       const Dump sound = withSquareMask("x.... xx... ..x.. ..xx. .....", dtype, seen, hidden);
       QCOMPARE(readingOf(sound), "position-ids: 2 sequences, 4 tokens");
-      QCOMPARE(findingsIn(sound), "");
-      QCOMPARE(findingsIn(withSquareMask("x.... xx... xxx.. xxxx. .....", dtype, seen, hidden)),
+      // Unlike transformers, torchtune does not add its mask to the scores.
+      QCOMPARE(findingsIn(sound, "--trainer torchtune"), "");
+      QCOMPARE(findingsIn(sound),
+               dtype == DType::Float32 && seen == 1 ? "E mask-not-additive attention_mask" : "");
+      QCOMPARE(findingsIn(withSquareMask("x.... xx... xxx.. xxxx. .....", dtype, seen, hidden),
+                          "--trainer torchtune"),
                "E mask-crosses-boundary attention_mask 0:2 x2");
     }
   }
 
-  void onlyTheFirstHeadIsRead() {
-    QCOMPARE(findingsIn(withSquareMask("x.... xx... ..x.. ..xx. .....", DType::Bool, 1, 0, 3)), "");
+  void aSlotSeesWhatItDoesInAnyHead() {
+    QCOMPARE(findingsIn(withSquareMask("x.... xx... ..x.. ..xx. .....", DType::Bool, 1, 0, 3)),
+             "E mask-crosses-boundary attention_mask 0:0 x5");
   }
 
   void aLineThatTransformersOpenedIsPadding() {
@@ -144,7 +149,7 @@ class IntakeCollatedTest : public QObject {
           reportOn(fmt::format(R"({{"input_ids": [1, 2, 3, 4, 5, 6], "cu_seqlens": [0, 3, 6],
               "{}": [0, 0, 1, 1, 1, 1]}})",
                                mask),
-                   "--labels shifted");
+                   mask == "loss_mask" ? "" : "--labels shifted");
       QCOMPARE(outlineOf(report.findings), QString::fromStdString("W label-leak " + mask + " 0:3"));
       QCOMPARE(packingOf(report).labels.expected, 0);
       QCOMPARE(packingOf(report).supervised, 4);
@@ -155,7 +160,7 @@ class IntakeCollatedTest : public QObject {
   void aNarrowMaskDerivesTheLastLabels() {
     QCOMPARE(
         findingsIn(R"({"input_ids": [[1, 2, 3, 4]], "response_mask": [[1, 0]]})", "--vocab-size 3"),
-        "E label-range response_mask 0:2");
+        "E id-range input_ids 0:2 x2; E label-range response_mask 0:2");
   }
 };
 

@@ -50,16 +50,18 @@ class IntakeContainersTest : public QObject {
  private Q_SLOTS:
 
   void aPairIsIdsAndShiftedLabels() {
-    for (const char* idsName : {"0", "0.input"}) {
+    for (const auto& [idsName, labelsName] :
+         {std::pair{"0", "labels"}, {"0.input", "shift_labels"}}) {
       const Dump dump = pairOf(idsName, {2, 3, 4, 5, 6});
       QCOMPARE(tableIn(batchIn(dump), "input_ids"), "[1, 5] 1 2 3 4 5");
-      QCOMPARE(tableIn(batchIn(dump), "shift_labels"), "[1, 5] 2 3 4 5 6");
+      QCOMPARE(tableIn(batchIn(dump), labelsName), "[1, 5] 2 3 4 5 6");
       QCOMPARE(findingsIn(dump), "");
     }
   }
 
   void onlyAKeyedPairStatesItsConvention() {
-    QCOMPARE(findingsIn(pairOf("0", {1, 2, 3, 4, 5})), "W missing-shift 1");
+    QCOMPARE(findingsIn(pairOf("0", {1, 2, 3, 4, 5})), "");
+    QCOMPARE(findingsIn(pairOf("0", {1, 2, 3, 4, 5}), "--labels shifted"), "E missing-shift 1");
     QCOMPARE(findingsIn(pairOf("0.input", {1, 2, 3, 4, 5})), "E missing-shift 1");
   }
 
@@ -166,7 +168,7 @@ class IntakeContainersTest : public QObject {
     };
 
     QCOMPARE(settingsOf(R"({"input_ids": [1], "eos_token_id": [7, 8], "vocab_size": 0})", ""),
-             "1 tokenizer, 2 tokenizer, 3 tokenizer");
+             "1 tokenizer, 7, 8 dump, 3 tokenizer");
     const std::string_view stored =
         R"({"input_ids": [1], "bos_id": [5], "config": {"eos_token_id": 6, "vocab_size": 7}})";
     QCOMPARE(settingsOf(stored, ""), "5 dump, 6 dump, 7 dump");
@@ -176,7 +178,8 @@ class IntakeContainersTest : public QObject {
   void settingsFromTheDumpReachTheRules() {
     QCOMPARE(findingsIn(R"({"input_ids": [1, 1, 9, 2], "labels": [-100, 1, 9, -100],
         "bos_token_id": 1, "eos_token_id": 2, "vocab_size": 9})"),
-             "E label-range labels 0:2; W double-bos input_ids 0:1; W eos-masked input_ids 0:3");
+             "E id-range input_ids 0:2; E label-range labels 0:2; W double-bos input_ids 0:1; W "
+             "eos-masked input_ids 0:3");
   }
 };
 

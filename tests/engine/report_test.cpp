@@ -83,7 +83,9 @@ class ReportTest : public QObject {
     for (const Area& area : allAreas()) {
       QCOMPARE(area.appliesTo != nullptr, area.check != nullptr);
       for (const Rule* rule : area.rules) {
-        QVERIFY2(names::parentOf(rule->id) == area.name && ids.insert(rule->id).second,
+        const std::string_view group = names::parentOf(rule->id);
+        QVERIFY2((group == area.name || std::ranges::count(area.ruleGroups, group) > 0) &&
+                     ids.insert(rule->id).second,
                  std::string(rule->id).c_str());
       }
     }

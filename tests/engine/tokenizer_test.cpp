@@ -118,6 +118,20 @@ class TokenizerTest : public QObject {
     QVERIFY(!tokenizer::looksLikeTokenizer(config));
   }
 
+  void generationMayStopAtSeveralIds() {
+    const Scratch scratch;
+    scratch.write("tokenizer.json", tokenizerJson("null", {"a", "b", "c"}));
+    scratch.write("tokenizer_config.json", R"({"pad_token": "a", "eos_token": "c"})");
+    scratch.write("generation_config.json", R"({"eos_token_id": [0, 1, 2]})");
+    scratch.write("config.json", R"({"architectures": ["T5ForConditionalGeneration"],
+        "is_encoder_decoder": true, "decoder_start_token_id": 0})");
+    const tokenizer::ModelFiles model = tokenizerAt(scratch.path(""))->model;
+    QCOMPARE(model.settings.integers(options::eosId), (Ints{2, 1}));
+    QCOMPARE(model.settings.integerIfAny(options::eosId), 2);
+    QCOMPARE(model.settings.integerIfAny(options::decoderStartId), 0);
+    QVERIFY(model.isEncoderDecoder && model.architecture == "T5ForConditionalGeneration");
+  }
+
   void aModelIsFoundInTheCache() {
     const Scratch cache;
     const auto restore =

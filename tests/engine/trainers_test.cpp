@@ -185,6 +185,15 @@ class TrainersTest : public JsonCases {
 
   void theTaskComesFromTheFlagOrTheEvidence() { compareRow(readingOf); }
 
+  void verlsJaggedBatchKeepsItsPositionsAndAdvantages() {
+    const Dump dump = readFile(dataFile("jagged_axes.pt"));
+    const intake::Batch batch = intake::Intake(dump, {}).makeBatch(strictContext(), 0);
+    const Tensor& positions = *batch.find(intake::roles::positions)->tensor();
+    QCOMPARE(positions.typeText(), "int64 [2, 4, 7]");
+    QCOMPARE(intsOf(positions.at(1).at(3)), (Ints{0, 1, 2, 3, 4, 0, 0}));
+    QVERIFY(findingsIn(dump).startsWith("E non-finite advantages 0:5"));
+  }
+
   void theTableNamesOnlyRolesThatAreRead() {
     const std::vector<std::string_view> known = intake::roles::allNames();
     std::set<std::string> trainerNames;

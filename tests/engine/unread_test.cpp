@@ -148,6 +148,35 @@ class UnreadTest : public QObject {
     QCOMPARE(outlineOf({report.findings[1]}), "E label-range labels 2:2");
   }
 
+  void soundLinesThatDifferAreAllChecked() {
+    const auto findingsWith = [](std::string_view line) {
+      const Scratch scratch;
+      const std::string usual =
+          R"({"input_ids": [21, 35, 17, 2], "labels": [21, 35, 17, 2], )"
+          R"("attention_mask": [1, 1, 1, 1], "completion_mask": [1, 1, 1, 1]})";
+      return findingsIn(
+          readContent(scratch, fmt::format("{0}\n{0}\n{1}\n", usual, line), "samples.jsonl"));
+    };
+    QCOMPARE(
+        findingsWith(R"({"input_ids": [5, 6, 7], "labels": [5, -6, 7], "completion_mask": null})"),
+        "E label-range labels 2:1");
+    QCOMPARE(
+        findingsWith(
+            R"({"input_ids": [5, 6], "labels": [5, 6], "tokens": [5, 6], "position_ids": [0, 1]})"),
+        "");
+    // A target of its own length shows that all lines are for a seq2seq model.
+    QCOMPARE(findingsWith(R"({"input_ids": [5, 6, 7, 2], "labels": [5, 7, 2]})"),
+             "I labels-not-aligned labels");
+  }
+
+  void tensorsThatOnlyLookAlikeAreLeftInPeace() {
+    QCOMPARE(findingsIn(rowsWith(R"("word_ids": [[0, 1, 2, 3, 4, 5], [0, 1, 2, 3, 4, 5]])")), "");
+    QCOMPARE(findingsIn(rowsWith(R"("frame_indices": [0, 4, 8, 12])")), "");
+    QCOMPARE(findingsIn(rowsWith(fmt::format(R"("rejected": {})", theirCopy))), "");
+    QCOMPARE(findingsIn(fmt::format(R"({{"input_id": {0}, "labels": {0}}})", theirCopy)),
+             "W unjudged input_id");
+  }
+
   void aTensorThatLooksLikeAnEmptyRoleNamesItsMap_data() {
     QTest::addColumn<QString>("field");
     QTest::addColumn<QString>("mapping");
@@ -194,8 +223,8 @@ class UnreadTest : public QObject {
 
   void rulesThatCannotApplyAreNotListedAsUnchecked() {
     QCOMPARE(uncheckedOn(labelledRowsWith(R"("step": 1)")),
-             (QStringList{"cp-divisible", "total-divisible", "label-range", "double-bos",
-                          "eos-masked"}));
+             (QStringList{"cp-divisible", "total-divisible", "id-range", "label-range",
+                          "double-bos", "eos-masked"}));
     QVERIFY(uncheckedOn(labelledRowsWith(R"("pixel_values": [[0.5, 0.5]])"))
                 .contains("placeholder-supervised"));
     QVERIFY(uncheckedOn(labelledRowsWith(R"("cu_seq_lens_q": [0, 6, 12])"))

@@ -197,8 +197,9 @@ class FrontEndsTest : public CommandSuite {
 
     scratch().write("model/tokenizer.json", R"({"model": {"vocab": {"a": 0}}})");
     driver.drop({tokenizer});
-    QCOMPARE(document.report()->findings.size(), 1U);
-    QVERIFY(document.report()->findings.front().rule->id == "packing.label-range");
+    QCOMPARE(document.report()->findings.size(), 2U);
+    QVERIFY(document.report()->findings.front().rule->id == "packing.id-range");
+    QVERIFY(document.report()->findings.back().rule->id == "packing.label-range");
 
     // A run has no batch of its own to show the model's settings by.
     const Scratch other;

@@ -27,8 +27,9 @@ bool areCloseDoubles(const Bytes& a, const Bytes& b) {
 std::vector<selftest::Check> allChecks(int64_t size) {
   using namespace selftest;
   std::vector<Check> checks;
-  for (const auto checksOfArea : {commonChecks, packingChecks, collatedChecks, positionChecks,
-                                  bevChecks, profilingChecks, trtllmChecks, tensorChecks}) {
+  for (const auto checksOfArea :
+       {commonChecks, packingChecks, collatedChecks, viewChecks, positionChecks, bevChecks,
+        profilingChecks, trtllmChecks, tensorChecks}) {
     std::ranges::move(checksOfArea(size), std::back_inserter(checks));
   }
   return checks;

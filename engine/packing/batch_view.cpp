@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/packing/longest_where.h"
 #include "kernels/packing/slots.h"
 
 namespace batchscope::packing {
@@ -13,22 +14,6 @@ IndexRange filledSlots(const PackSummary& summary, int64_t sequence) {
   const int64_t length = summary.lengths[sequence];
   return summary.isThd() ? IndexRange{all.begin, all.begin + length}
                          : IndexRange{all.end - length, all.end};
-}
-
-/// The largest count up to `most` for which `holds`. It holds for 0, and for all below one that
-/// does.
-template <class Holds>
-int64_t longestWhere(int64_t most, const Holds& holds) {
-  int64_t least = 0;
-  while (least < most) {
-    const int64_t middle = most - (most - least) / 2;
-    if (holds(middle)) {
-      least = middle;
-    } else {
-      most = middle - 1;
-    }
-  }
-  return least;
 }
 
 }  // namespace

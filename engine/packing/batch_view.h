@@ -9,7 +9,9 @@
 #include "engine/packing/check_summary.h"
 #include "engine/packing/pack_summary.h"
 #include "engine/packing/slot_values.h"
+#include "engine/packing/view_answers.h"
 #include "engine/packing/view_figures.h"
+#include "engine/packing/view_values.h"
 #include "kernels/common/pyramid.h"
 #include "kernels/common/text_search.h"
 
@@ -96,6 +98,10 @@ struct BatchView {
 
   Pyramid<MarkCounts> marks;  ///< Each slot has a SlotMark.
   ViewFigures figures;
+
+  // Only a batch that is shown as it was dumped has these.
+  std::vector<ValueSeries> series;
+  std::vector<ShownAnswers> answerSets;
 
   int64_t slotCount() const { return marks.values().size(); }
 

@@ -4,6 +4,7 @@
 
 #include "engine/core/memory.h"
 #include "engine/core/options.h"
+#include "engine/core/text.h"
 #include "kernels/common/marks.h"
 #include "kernels/common/rows.h"
 #include "kernels/packing/attention.h"
@@ -67,6 +68,25 @@ void addSquareMask(Device& device, const intake::SquareMask& mask, const intake:
                                          batch.sequences.facts, batch.layout.spans.offsets});
 }
 
+void addValuesAndAnswers(const Context& context, const intake::Batch& batch,
+                         const intake::Collated& collated, const CollatedMarks& marks,
+                         BatchView& view) {
+  const std::vector<intake::TokenValues> tensors = intake::findTokenValues(batch, collated.fields);
+  view.series = allSeriesOf(context, tensors, collated.storedRows, marks, view.spans,
+                            view.marks.overAll().of(SlotMark::Trained) > 0);
+  const auto advantages = std::ranges::find_if(tensors, [](const intake::TokenValues& tensor) {
+    return lowerCase(tensor.field->name).find("advantage") != std::string::npos;
+  });
+  if (advantages == tensors.end() || view.dumped->summary.answerSets.empty()) {
+    view.answerSets = cutAnswers(view, nullptr);
+    return;
+  }
+  // Trainers put zeros under what is not trained, and those are no part of an answer's advantage.
+  const ValueSeries ofTrained =
+      seriesOf(context, *advantages, collated.storedRows, marks.slots, SlotMark::Trained);
+  view.answerSets = cutAnswers(view, &ofTrained);
+}
+
 }  // namespace
 
 BatchView viewAsDumped(const Context& context, const intake::Batch& batch,
@@ -112,6 +132,9 @@ BatchView viewAsDumped(const Context& context, const intake::Batch& batch,
   }
   view.figures = figuresOf(device, marks.slots, view.spans, view.split);
   view.dumped = std::make_shared<const AsDumped>(std::move(dumped));
+  if (view.slotCount() > 0) {
+    addValuesAndAnswers(context, batch, collated, marks, view);
+  }
   return view;
 }
 

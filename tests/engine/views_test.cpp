@@ -1,3 +1,4 @@
+#include <cmath>
 #include <numeric>
 
 #include <QTest>
@@ -9,6 +10,8 @@
 #include "engine/packing/packed_view.h"
 #include "engine/plan/plan_view.h"
 #include "engine/samples/samples.h"
+#include "kernels/common/rows.h"
+#include "kernels/packing/view_values.h"
 #include "tests/support/builders.h"
 #include "tests/support/devices.h"
 #include "tests/support/one_call.h"
@@ -57,6 +60,40 @@ QStringList rulesBrokenBySample(std::string_view name) {
     rules << QString::fromUtf8(finding.rule->id);
   }
   return rules;
+}
+
+/// Spells out what each slot shows, such as "- 2 nan".
+std::string placedValuesText(const std::vector<float>& values, const std::vector<uint8_t>& marks) {
+  using packing::ValueMark;
+  std::string text;
+  for (size_t slot = 0; slot < marks.size(); ++slot) {
+    const std::map<int, std::string> words{
+        {0, "-"},
+        {ValueMark::Finite, fmt::format("{}", values[slot])},
+        {ValueMark::NonFinite | ValueMark::Nan, "nan"},
+        {ValueMark::NonFinite | ValueMark::PlusInfinity, "inf"},
+        {ValueMark::NonFinite | ValueMark::MinusInfinity, "-inf"}};
+    const bool isHidden = marks[slot] == ValueMark::Finite || std::isnan(values[slot]);
+    text += words.at(marks[slot]) + (isHidden ? " " : "! ");
+  }
+  return text;
+}
+
+std::string serialPlacedValuesText(const std::vector<float>& table,
+                                   const packing::ValuePlacement& placement,
+                                   const std::vector<uint8_t>& slotMarks, int64_t width) {
+  std::vector<std::string> words(slotMarks.size(), "-");
+  for (int64_t index = 0; index < std::ssize(table); ++index) {
+    const int64_t first =
+        index / placement.width * width + placement.firstColumn + index % placement.width;
+    for (int64_t slot = first; slot < first + (placement.isOfRows ? width : 1); ++slot) {
+      if ((slotMarks[slot] & placement.shownOn) != 0 ||
+          (!placement.isOfRows && !std::isfinite(table[index]))) {
+        words[slot] = fmt::format("{}", table[index]);
+      }
+    }
+  }
+  return fmt::format("{} ", fmt::join(words, " "));
 }
 
 class ViewsTest : public QObject {
@@ -183,6 +220,57 @@ class ViewsTest : public QObject {
       "cu_seq_lens_q": [0, 2, 4, 6, 8]})"));
     QVERIFY(view.findings.empty());
     QCOMPARE(view.dumped->summary.tokens, 4);
+  }
+
+  void valuesArePlacedAsASerialLoopPlacesThem() {
+    QVERIFY(rc::check([] {
+      const int64_t rows = *rc::gen::inRange<int64_t>(1, 5);
+      const int64_t width = *rc::gen::inRange<int64_t>(1, 90);
+      packing::ValuePlacement placement{
+          .width = 1, .isOfRows = *rc::gen::arbitrary<bool>(), .shownOn = 5};
+      if (!placement.isOfRows) {
+        placement.firstColumn = *rc::gen::inRange<int64_t>(0, width);
+        placement.width = *rc::gen::inRange<int64_t>(1, width - placement.firstColumn + 1);
+      }
+      const auto table = *rc::gen::container<std::vector<float>>(
+          rows * placement.width, rc::gen::element(0.0F, -1.5F, 7.0F, NAN, INFINITY, -INFINITY));
+      const auto marks = *rc::gen::container<std::vector<uint8_t>>(
+          rows * width, rc::gen::element<uint8_t>(1, 2, 4, 8));
+      for (Device* device : allDevices()) {
+        const packing::PlacedValues placed =
+            packing::placeValues(*device, evenRows(*device, rows, width), upload(*device, table),
+                                 placement, upload(*device, marks));
+        RC_ASSERT(
+            placedValuesText(toVector(*device, placed.values), toVector(*device, placed.marks)) ==
+            serialPlacedValuesText(table, placement, marks, width));
+      }
+    }));
+  }
+
+  void peaksFallByMagnitudeAfterNanAndInf() {
+    const BatchView view = checkForView(strictContext(), batchOf(R"({
+      "input_ids": [[5, 6, 7, 8, 9, 0], [7, 8, 9, 4, 3, 2]],
+      "attention_mask": [[1, 1, 1, 1, 1, 0], [1, 1, 1, 1, 1, 1]],
+      "entropy": [[0.5, 3, 3, -9, 1, 99], [NaN, Infinity, 2, 3, -Infinity, 0]]})"));
+    const packing::ValueSeries& series = view.series.at(0);
+    QCOMPARE(series.peaks, (Ints{6, 10, 3, 1, 9, 8, 4, 0, 11}));
+    QCOMPARE(series.worstOf({0, 6}), std::optional(-9.0F));
+    QCOMPARE(series.worstOf({5, 6}), std::optional<float>());
+    QCOMPARE(series.storedAt(5), std::optional(99.0F));
+  }
+
+  void aPairIsCutWhereItPartsHoweverItIsPadded() {
+    const BatchView view = checkForView(strictContext(), batchOf(R"({
+      "chosen_input_ids": [[0, 0, 5, 6, 7, 8]], "chosen_attention_mask": [[0, 0, 1, 1, 1, 1]],
+      "rejected_input_ids": [[5, 6, 7, 9, 4, 3]], "rejected_attention_mask": [[1, 1, 1, 1, 1, 1]]})"));
+    const std::vector<packing::ShownAnswer>& answers = view.answerSets.at(0).answers;
+    QCOMPARE(answers.at(0).own, (IndexRange{5, 6}));
+    QCOMPARE(answers.at(1).own, (IndexRange{9, 12}));
+  }
+
+  void theSamplesOfAnswersAreSound() {
+    QCOMPARE(rulesBrokenBySample("pair"), QStringList());
+    QCOMPARE(rulesBrokenBySample("rollout"), QStringList());
   }
 
   void aMaskedLmMayLeaveARowWithoutLabels() {

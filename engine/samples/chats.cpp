@@ -81,4 +81,10 @@ Collation flattenChats(const std::vector<Chat>& chats) {
   return batch;
 }
 
+std::vector<NamedTensor> withSpecialIds(std::vector<NamedTensor> tensors, int64_t padId) {
+  tensors.insert(tensors.end(), {setting("pad_token_id", padId), setting("eos_token_id", turnEnd),
+                                 setting("bos_token_id", turnStart)});
+  return tensors;
+}
+
 }  // namespace batchscope::samples

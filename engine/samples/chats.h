@@ -51,4 +51,7 @@ Collation padChats(const std::vector<Chat>& chats, int64_t padId, PadSide side);
 /// In one row, end to end.
 Collation flattenChats(const std::vector<Chat>& chats);
 
+/// Adds the ids of padding, EOS and BOS as settings.
+std::vector<NamedTensor> withSpecialIds(std::vector<NamedTensor> tensors, int64_t padId = padToken);
+
 }  // namespace batchscope::samples

@@ -8,16 +8,6 @@
 #include "engine/samples/chats.h"
 
 namespace batchscope::samples {
-namespace {
-
-std::vector<NamedTensor> withSpecialIds(std::vector<NamedTensor> tensors,
-                                        int64_t padId = padToken) {
-  tensors.insert(tensors.end(), {setting("pad_token_id", padId), setting("eos_token_id", turnEnd),
-                                 setting("bos_token_id", turnStart)});
-  return tensors;
-}
-
-}  // namespace
 
 std::vector<NamedTensor> chatBatch() {
   Dice dice(7);

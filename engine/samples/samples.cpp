@@ -4,6 +4,7 @@
 
 #include "engine/core/error.h"
 #include "engine/core/text.h"
+#include "engine/samples/answer_samples.h"
 #include "engine/samples/bev_samples.h"
 #include "engine/samples/collated_samples.h"
 #include "engine/samples/made_tensors.h"
@@ -17,7 +18,7 @@
 namespace batchscope::samples {
 namespace {
 
-constexpr std::array<Sample, 20> sampleTable{{
+constexpr std::array<Sample, 22> sampleTable{{
     {"speech", "Speech batch",
      "32 utterances whose audio frames are spliced into a chat prompt, packed for 2 CP ranks.",
      speechBatch},
@@ -33,6 +34,11 @@ constexpr std::array<Sample, 20> sampleTable{{
      maskLeakBatch},
     {"micro-batches", "Padding is trained",
      "Four micro-batches. One has its labels padded with the pad id.", microBatches},
+    {"pair", "Preference pairs",
+     "Six chosen and rejected answers, side by side from where they part.", pairBatch},
+    {"rollout", "A rollout",
+     "Three groups of completions with their advantages. One token was very unlikely: find it.",
+     rolloutBatch},
     {"images", "Three images",
      "Text runs along the diagonal, and each image is a plane of its own.", imagesBatch},
     {"video", "A video", "Six steps, two seconds apart. Hold one variant against another.",

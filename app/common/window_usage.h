@@ -41,9 +41,9 @@ inline constexpr Option workspaceOption{
 inline constexpr Option viewOption{
     .name = "view",
     .help =
-        "The view under the lanes: rows, text, attention or sequences; in BEV, map, side, compare "
-        "or intervals; in Profiling, rows, query, accuracy, compare or mapping; in TensorRT-LLM, "
-        "tree or paths",
+        "The view under the lanes: rows, text, attention, sequences or answers; in BEV, map, side, "
+        "compare or intervals; in Profiling, rows, query, accuracy, compare or mapping; in "
+        "TensorRT-LLM, tree or paths",
     .valueName = "NAME",
 };
 

@@ -211,7 +211,7 @@ class CheckingViewsTest : public QObject {
          R"({"labels": [[-9], [4]], "position_ids": [[-9000000000000000000], [9000000000000000000]]})"}) {
       driver.drop({scratch.write("b.json", json)});
       QVERIFY(driver.window().workspace().hasResult());
-      for (const char* view : {"rows", "text", "attention", "sequences"}) {
+      for (const char* view : {"rows", "text", "attention", "sequences", "answers"}) {
         driver.window().workspaces().showView(view);
         driver.press(Qt::Key_F8);
         QVERIFY(!driver.window().grab().isNull());

@@ -42,6 +42,7 @@ class MenusTest : public QObject {
   void everyControlIsInAMenuAndInTheTabOrder_data() {
     QTest::addColumn<QString>("area");
     for (const auto& [sample, area] : {std::pair{"label-leak", "packing"},
+                                       {"rollout", "packing"},
                                        {"video-collapsed", "positions"},
                                        {"street", "bev"},
                                        {"profiling", "profiling"},

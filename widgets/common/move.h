@@ -27,6 +27,8 @@ enum class Move : uint8_t {
   Last,
   PreviousFinding,
   NextFinding,
+  PreviousPeak,
+  NextPeak,
   Find,
   PreviousHit,
   NextHit,

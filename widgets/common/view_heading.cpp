@@ -51,14 +51,19 @@ int ViewHeading::paintLegend(QPainter& painter, int leastLeft) const {
   const std::vector<LegendEntry> entries = legend_ ? legend_() : std::vector<LegendEntry>();
   for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
     const int textLeft = right - painter.fontMetrics().horizontalAdvance(entry->name);
-    const int left = textLeft - swatch - 5;
+    const bool isRamp = !entry->from.isEmpty();
+    const int fillWidth = isRamp ? 5 * swatch : swatch;
+    const int fillLeft = textLeft - fillWidth - 5;
+    const int left =
+        fillLeft - (isRamp ? painter.fontMetrics().horizontalAdvance(entry->from) + 5 : 0);
     if (left < leastLeft) {
       break;
     }
     painter.setPen(theme().mutedText);
     painter.drawText(QRect(textLeft, 0, right - textLeft + 2, height()), Qt::AlignVCenter,
                      entry->name);
-    const QRect square(left, (height() - swatch) / 2, swatch, swatch);
+    painter.drawText(QRect(left, 0, fillLeft - left, height()), Qt::AlignVCenter, entry->from);
+    const QRect square(fillLeft, (height() - swatch) / 2, fillWidth, swatch);
     painter.fillRect(square, entry->fill);
     paintOutline(painter, square, translucent(theme().text, 0.2), 1);
     right = left - swatch;

@@ -11,6 +11,7 @@ namespace batchscope::widgets {
 struct LegendEntry {
   QString name;
   QBrush fill;
+  QString from;  ///< If it is set, `fill` is a ramp that runs from this text to `name`.
 };
 
 /// A view's title and subtitle on the left, and its legend on the right.

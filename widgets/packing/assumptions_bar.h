@@ -31,6 +31,8 @@ class AssumptionsBar : public QWidget {
   void addControl(const Option& option, QWidget* control);
   QComboBox* makeBox(const Option& option);
 
+  QComboBox* trainer_;
+  QComboBox* task_;
   QComboBox* dialect_;
   QComboBox* labels_;
   OptionField* padId_;

@@ -1,11 +1,15 @@
 #include "widgets/packing/detail_rows.h"
 
+#include <algorithm>
+#include <cmath>
+
 #include <fmt/core.h>
 
 #include "engine/core/text.h"
 #include "engine/packing/rules/families.h"
 #include "widgets/common/axis_layout.h"
 #include "widgets/common/token_text.h"
+#include "widgets/packing/value_styles.h"
 
 namespace batchscope::widgets {
 namespace {
@@ -15,6 +19,40 @@ std::string sideText(const packing::Expectation::Side& side,
   return side.isToken && side.number
              ? fmt::format("{} {}", side.words, tokenWithText(*side.number, tokenizer))
              : side.text();
+}
+
+/// Says where a slot's finite value stands among the others, if there is anything to say.
+std::string standingOfValue(const packing::ValueSeries& series, int64_t slot) {
+  if (series.placement.isOfRows) {
+    return " (of its row)";
+  }
+  if (series.marks[slot] == 0) {
+    return " (on padding, not drawn)";
+  }
+  const auto peak = std::ranges::find(series.peaks, slot);
+  if (peak == series.peaks.end()) {
+    return {};
+  }
+  const int64_t larger = std::count_if(series.peaks.begin(), peak, [&series](int64_t other) {
+    return std::isfinite(series.finite[other]);
+  });
+  return larger == 0 ? " (largest)" : fmt::format(" (peak {})", larger + 1);
+}
+
+void addValueRanges(Details& details, const packing::BatchView& view, IndexRange slots) {
+  for (const packing::ValueSeries& series : view.series) {
+    const FloatExtent extent = series.finite.over(slots.begin, slots.end);
+    const int64_t broken =
+        series.marks.over(slots.begin, slots.end).of(packing::ValueMark::NonFinite);
+    std::string text =
+        extent.empty() ? "" : valueRangeText(extent.least, extent.most, 4).toStdString();
+    if (broken > 0) {
+      text += fmt::format("{}NaN or Inf in {}", text.empty() ? "" : "; ", counted(broken, "slot"));
+    }
+    if (!text.empty()) {
+      details.add(series.name, text, broken > 0);
+    }
+  }
 }
 
 }  // namespace
@@ -52,6 +90,18 @@ void addRank(Details& details, const packing::BatchView& view, int64_t slot) {
   }
 }
 
+void addValues(Details& details, const packing::BatchView& view, int64_t slot) {
+  for (const packing::ValueSeries& series : view.series) {
+    if (const std::optional<float> value = series.storedAt(slot)) {
+      const bool isSound = std::isfinite(*value);
+      details.add(
+          series.name,
+          valueText(*value, 6).toStdString() + (isSound ? standingOfValue(series, slot) : ""),
+          !isSound);
+    }
+  }
+}
+
 void addTotals(Details& details, const packing::BatchView& view, IndexRange slots) {
   using packing::SlotMark;
   const MarkCounts counts = view.marks.over(slots.begin, slots.end);
@@ -81,6 +131,7 @@ void addTotals(Details& details, const packing::BatchView& view, IndexRange slot
   if (const FloatExtent norms = view.norms.over(slots.begin, slots.end); !norms.empty()) {
     details.add("Norms", fmt::format("{:.4g} to {:.4g}", norms.least, norms.most));
   }
+  addValueRanges(details, view, slots);
 }
 
 }  // namespace batchscope::widgets

@@ -19,6 +19,9 @@ void addFindings(Details& details, const packing::BatchView& view,
 
 void addRank(Details& details, const packing::BatchView& view, int64_t slot);
 
+/// What each of the batch's other tensors holds for a slot.
+void addValues(Details& details, const packing::BatchView& view, int64_t slot);
+
 /// How many of these slots are of each kind.
 void addTotals(Details& details, const packing::BatchView& view, IndexRange slots);
 

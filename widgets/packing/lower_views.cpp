@@ -8,8 +8,10 @@
 #include "engine/core/text.h"
 #include "widgets/common/layouts.h"
 #include "widgets/common/plain_text.h"
+#include "widgets/packing/answers_view.h"
 #include "widgets/packing/attention_view.h"
 #include "widgets/packing/sequences_view.h"
+#include "widgets/packing/text_painter.h"
 #include "widgets/packing/text_view.h"
 #include "widgets/packing/token_styles.h"
 
@@ -26,11 +28,13 @@ LowerViews::LowerViews(PackingState& state, QWidget* parent)
       {"rows", tr("Rows"), rows_},
       {"text", tr("Text"), new TextView(state)},
       {"attention", tr("Attention"), new AttentionView(state)},
-      {"sequences", tr("Sequences"), new SequencesView(state)}};
+      {"sequences", tr("Sequences"), new SequencesView(state)},
+      {"answers", tr("Answers"), new AnswersView(state)}};
   for (const auto& [name, title, view] : views) {
     tabs_->setTabData(tabs_->addTab(title), name);
     pages_->addWidget(view);
   }
+  tabs_->setTabVisible(AnswersTab, false);
   tabs_->setObjectName("lower-views");
   tabs_->setAccessibleName(tr("Views"));
   tabs_->setDrawBase(false);
@@ -45,24 +49,35 @@ LowerViews::LowerViews(PackingState& state, QWidget* parent)
 
   connect(tabs_, &QTabBar::currentChanged, this, [this](int tab) {
     pages_->setCurrentIndex(tab);
-    isChosen_ = true;
+    chosen_ = tab;
     showHeading();
   });
-  connect(&state, &PackingState::viewChanged, this, [this] {
-    const bool isFirst = !std::exchange(hadView_, state_.view() != nullptr);
-    if (state_.view() && isFirst && !isChosen_) {
-      tabs_->setCurrentIndex(mostTelling());
-      isChosen_ = false;
+  connect(&state, &PackingState::viewChanged, this, &LowerViews::offerTabs);
+  connect(&state, &PackingState::seriesChanged, this, &LowerViews::showHeading);
+}
+
+void LowerViews::offerTabs() {
+  const bool isFirst = !std::exchange(hadView_, state_.view() != nullptr);
+  if (state_.view()) {
+    const bool hasAnswers = !state_.view()->answerSets.empty();
+    if (isFirst || hasAnswers != tabs_->isTabVisible(AnswersTab)) {
+      // What is done here is no choice of the user's.
+      const std::optional<int> chosen = chosen_;
+      tabs_->setTabVisible(AnswersTab, hasAnswers);
+      tabs_->setCurrentIndex(chosen && tabs_->isTabVisible(*chosen) ? *chosen : mostTelling());
+      chosen_ = chosen;
     }
-    showHeading();
-  });
+  }
+  showHeading();
 }
 
 bool LowerViews::choose(std::string_view name) {
   for (int tab = 0; tab < tabs_->count(); ++tab) {
     if (tabs_->tabData(tab) == shown(name)) {
-      tabs_->setCurrentIndex(tab);
-      isChosen_ = true;
+      if (tabs_->isTabVisible(tab)) {
+        tabs_->setCurrentIndex(tab);
+      }
+      chosen_ = tab;
       return true;
     }
   }
@@ -70,13 +85,17 @@ bool LowerViews::choose(std::string_view name) {
 }
 
 void LowerViews::chooseNext() {
-  tabs_->setCurrentIndex((tabs_->currentIndex() + 1) % tabs_->count());
+  const int next = tabs_->currentIndex() + 1;
+  tabs_->setCurrentIndex(tabs_->isTabVisible(next) ? next : 0);
 }
 
 LowerViews::Tab LowerViews::mostTelling() const {
   const packing::BatchView& view = *state_.view();
   if (view.packed) {
     return RowsTab;
+  }
+  if (!view.answerSets.empty()) {
+    return AnswersTab;
   }
   if (std::ranges::any_of(view.findings, packing::concernsAttention)) {
     return AttentionTab;
@@ -101,10 +120,10 @@ void LowerViews::showHeading() {
                            [view] { return sourceLegend(*view); });
       break;
     case TextTab:
-      heading_->setContent(
-          {},
-          state_.tokenizer() != nullptr ? QString() : tr("drop a tokenizer.json here to read it"),
-          view->labels.empty() ? nullptr : TextView::legend);
+      showTextHeading({});
+      break;
+    case AnswersTab:
+      showTextHeading(AnswersView::subtitleOf(*view));
       break;
     case AttentionTab:
       heading_->setContent({}, AttentionView::subtitleOf(*view),
@@ -113,6 +132,13 @@ void LowerViews::showHeading() {
     default:
       heading_->setContent({}, {}, {});
   }
+}
+
+void LowerViews::showTextHeading(QString subtitle) {
+  if (state_.tokenizer() == nullptr) {
+    subtitle = tr("drop a tokenizer.json here to read it");
+  }
+  heading_->setContent({}, subtitle, [this] { return TextPainter::legendOf(state_); });
 }
 
 }  // namespace batchscope::widgets

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 #include <QWidget>
@@ -13,7 +14,7 @@ namespace batchscope::widgets {
 
 class ViewHeading;
 
-/// The tabs under the lanes: rows, text, attention and sequences.
+/// The tabs under the lanes: rows, text, attention, sequences, and answers if the batch has any.
 class LowerViews : public QWidget {
   Q_OBJECT
 
@@ -28,17 +29,19 @@ class LowerViews : public QWidget {
   void chooseNext();
 
  private:
-  enum Tab : uint8_t { RowsTab, TextTab, AttentionTab, SequencesTab };
+  enum Tab : uint8_t { RowsTab, TextTab, AttentionTab, SequencesTab, AnswersTab };
 
+  void offerTabs();
   Tab mostTelling() const;
   void showHeading();
+  void showTextHeading(QString subtitle);
 
   PackingState& state_;
   QTabBar* tabs_;
   ViewHeading* heading_;
   SourceRowsView* rows_;
   QStackedWidget* pages_;
-  bool isChosen_ = false;
+  std::optional<int> chosen_;  ///< It is the user's choice, which a batch may not offer.
   bool hadView_ = false;
 };
 

@@ -35,6 +35,7 @@ PackedLanesView::PackedLanesView(PackingState& state, QWidget* parent)
   setAccessibleName(tr("Lanes"));
   setAccessibleDescription(tr("The arrow keys select slots, which the Details panel spells out."));
   connect(&state, &PackingState::viewChanged, this, &PackedLanesView::chooseLanes);
+  connect(&state, &PackingState::seriesChanged, this, &PackedLanesView::chooseLanes);
   connect(&state, &PackingState::hitsChanged, this, qOverload<>(&QWidget::update));
 }
 
@@ -48,6 +49,9 @@ void PackedLanesView::chooseLanes() {
     }
     if (!view->labels.empty()) {
       lanes_.push_back(labelLane(*view, state_.tokenizer()));
+    }
+    if (state_.series() != nullptr) {
+      lanes_.push_back(seriesLane(*state_.series()));
     }
     if (!view->positions.empty()) {
       lanes_.push_back(positionLane(*view));

@@ -43,6 +43,7 @@ Details dumpedSlotDetails(const BatchView& view, const Tokenizer* tokenizer, int
     details.add("Label", fmt::format("{} ({})", tokenWithText(view.labels[slot], tokenizer),
                                      labelUse(view, slot)));
   }
+  addValues(details, view, slot);
   if (!view.positions.empty()) {
     details.add("Position", grouped(view.positions[slot]));
   }

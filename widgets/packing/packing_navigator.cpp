@@ -45,6 +45,10 @@ void PackingNavigator::perform(Move move) {
     case Move::NextFinding:
       stepFinding(directionOf(move));
       break;
+    case Move::PreviousPeak:
+    case Move::NextPeak:
+      stepPeak(move == Move::NextPeak ? 1 : -1);
+      break;
     case Move::PreviousHit:
     case Move::NextHit:
       stepHit(directionOf(move));
@@ -163,6 +167,21 @@ void PackingNavigator::stepFinding(int direction) {
   if (const std::optional<int64_t> token = nextOffender(state_.view()->findings, from, direction)) {
     goToToken(*token);
   }
+}
+
+/// From anywhere but a peak, either direction leads to the highest.
+void PackingNavigator::stepPeak(int direction) {
+  if (state_.series() == nullptr || state_.series()->peaks.empty()) {
+    return;
+  }
+  const std::vector<int64_t>& peaks = state_.series()->peaks;
+  const auto current =
+      std::ranges::find(peaks, state_.slotsOf(state_.selection().current()), &IndexRange::one);
+  const int64_t next =
+      current == peaks.end()
+          ? 0
+          : std::clamp<int64_t>(current - peaks.begin() + direction, 0, std::ssize(peaks) - 1);
+  goToSlots(IndexRange::one(peaks[next]));
 }
 
 void PackingNavigator::stepHit(int direction) {

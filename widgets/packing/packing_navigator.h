@@ -38,6 +38,7 @@ class PackingNavigator {
   void stepSegment(int direction);
   void stepRow(int direction);
   void stepFinding(int direction);
+  void stepPeak(int direction);
   void stepHit(int direction);
 
   PackingState& state_;

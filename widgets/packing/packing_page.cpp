@@ -21,8 +21,9 @@
 #include "widgets/packing/lanes.h"
 #include "widgets/packing/lower_views.h"
 #include "widgets/packing/padding_cost_view.h"
-#include "widgets/packing/text_view.h"
+#include "widgets/packing/text_canvas.h"
 #include "widgets/packing/token_styles.h"
+#include "widgets/packing/values_bar.h"
 
 namespace batchscope::widgets {
 namespace {
@@ -95,8 +96,12 @@ PackingPage::PackingPage(PackingState& state, QWidget* parent)
       lower_(new LowerViews(state)),
       search_(new SearchBar(tr("Find ids or text"))),
       navigator_(state, *lanes_, lower_->rows()) {
-  QSplitter* splitter = splitterOf(Qt::Vertical, paneOf(lanesHeading_, paneOf(minimap_, lanes_)),
-                                   lower_, {5400, 4600});
+  auto* values = new ValuesBar(state);
+  auto* head = new QHBoxLayout;
+  head->addWidget(lanesHeading_, 1);
+  head->addWidget(values);
+  QSplitter* splitter =
+      splitterOf(Qt::Vertical, paneOf(head, paneOf(minimap_, lanes_)), lower_, {5400, 4600});
   splitter->setCollapsible(0, false);
   views_ = splitter;
 
@@ -110,6 +115,7 @@ PackingPage::PackingPage(PackingState& state, QWidget* parent)
   connect(&state, &PackingState::viewChanged, this, &PackingPage::showView);
   connect(&state, &PackingState::hitsChanged, minimap_, &Minimap::refresh);
   connect(&state.selection(), &SelectionModel::changed, this, &PackingPage::followSelection);
+  connect(values, &ValuesBar::largestRequested, this, [this] { perform(Move::NextPeak); });
   connect(search_, &SearchBar::queryChanged, this, &PackingPage::startSearch);
   connect(search_, &SearchBar::stepRequested, this, &PackingPage::stepThroughHits);
   connect(search_, &SearchBar::left, lanes_, qOverload<>(&QWidget::setFocus));
@@ -117,14 +123,16 @@ PackingPage::PackingPage(PackingState& state, QWidget* parent)
 
 QLayout* PackingPage::makeToolRow() {
   auto* row = new QHBoxLayout;
-  row->setContentsMargins(rightMarginWidth(*this), 8, rightMarginWidth(*this), 2);
+  row->setContentsMargins(rightMarginWidth(*this), 4, rightMarginWidth(*this), 2);
   row->setSpacing(4);
   packSwitch_->setObjectName("pack");
   packSwitch_->setToolTip(
       tr("Unpad, splice and pack the rows, or show them as they were dumped (Ctrl+K)"));
-  packSwitch_->setMinimumHeight(costs_->sizeHint().height());
+  // The controls stand on one line, under the captions of the assumptions, in either mode.
+  packSwitch_->setMinimumHeight(search_->sizeHint().height());
+  row->addStrut(std::max(assumptions_->sizeHint().height(), costs_->sizeHint().height()));
   connect(packSwitch_, &QCheckBox::clicked, this, &PackingPage::packSwitched);
-  row->addWidget(packSwitch_);
+  row->addWidget(packSwitch_, 0, Qt::AlignBottom);
   row->addWidget(assumptions_, 100);
   row->addWidget(costs_, 100);
   row->addStretch(1);
@@ -134,9 +142,9 @@ QLayout* PackingPage::makeToolRow() {
     button->setFocusPolicy(Qt::NoFocus);
     connect(button, &QToolButton::clicked, this, [this, move] { perform(move); });
     zoomButtons_.push_back(button);
-    row->addWidget(button);
+    row->addWidget(button, 0, Qt::AlignBottom);
   };
-  row->addWidget(search_);
+  row->addWidget(search_, 0, Qt::AlignBottom);
   row->addSpacing(6);
   addButton("−", tr("Zoom out"), tr("S, or Ctrl+wheel"), Move::ZoomOut);
   addButton("+", tr("Zoom in"), tr("W, or Ctrl+wheel"), Move::ZoomIn);
@@ -148,7 +156,7 @@ QLayout* PackingPage::makeToolRow() {
 /// In a narrow window the assumptions matter more than the buttons, which have keys.
 void PackingPage::resizeEvent(QResizeEvent* /*event*/) {
   for (QWidget* button : zoomButtons_) {
-    button->setVisible(width() >= 56 * fontMetrics().height());
+    button->setVisible(width() >= 58 * fontMetrics().height());
   }
 }
 
@@ -170,11 +178,11 @@ void PackingPage::perform(Move move) {
   }
 }
 
-/// Empty unless the text view has the focus.
+/// Empty unless a view of text has the focus.
 QString PackingPage::selectedText() const {
   const IndexRange slots = state_.slotsOf(state_.selection().current());
   if (slots.empty() || state_.tokenizer() == nullptr || state_.view()->ids.empty() ||
-      qobject_cast<TextView*>(QApplication::focusWidget()) == nullptr) {
+      qobject_cast<TextCanvas*>(QApplication::focusWidget()) == nullptr) {
     return {};
   }
   const HostArray<int64_t> ids = state_.view()->ids.slice(slots.begin, slots.size());

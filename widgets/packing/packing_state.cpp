@@ -63,6 +63,7 @@ void PackingState::setView(std::shared_ptr<const BatchView> view,
   });
   tokenizer_ = std::move(loaded);
   hits_ = {};
+  series_ = seriesToShow();
   slotAxis_.reset(view_ ? view_->slotCount() : 0);
   columnAxis_.reset(view_ ? view_->source.width : 0);
   Q_EMIT viewChanged();
@@ -102,6 +103,22 @@ int64_t PackingState::predictorOf(int64_t slot) const {
 
 IndexRange PackingState::slotsInSight() const {
   return AxisScale{slotAxis_.window(), slotAxis_.length()}.visible();
+}
+
+const packing::ValueSeries* PackingState::seriesToShow() const {
+  if (!view_ || view_->series.empty() || chosenSeries_ == "") {
+    return nullptr;
+  }
+  const auto chosen =
+      std::ranges::find(view_->series, chosenSeries_.value_or(""), &packing::ValueSeries::name);
+  return chosen != view_->series.end() ? &*chosen : view_->series.data();
+}
+
+void PackingState::chooseSeries(int index) {
+  const bool exists = view_ && index >= 0 && index < std::ssize(view_->series);
+  series_ = exists ? &view_->series[index] : nullptr;
+  chosenSeries_ = exists ? series_->name : "";
+  Q_EMIT seriesChanged();
 }
 
 void PackingState::setHits(HostArray<int64_t> slots) {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <string>
 
 #include <QObject>
 
@@ -49,21 +51,33 @@ class PackingState : public QObject {
 
   IndexRange slotsInSight() const;
 
+  /// Returns the tensor that has a lane and tints the text, or null if none does.
+  const packing::ValueSeries* series() const { return series_; }
+
+  /// Takes an index among the view's series, or any other number for none. The choice holds for
+  /// later batches that have a tensor of that name.
+  void chooseSeries(int index);
+
   const HostArray<int64_t>& hits() const { return hits_; }
 
   void setHits(HostArray<int64_t> slots);
 
  Q_SIGNALS:
   void viewChanged();
+  void seriesChanged();
   void hitsChanged();
 
  private:
+  const packing::ValueSeries* seriesToShow() const;
+
   SelectionModel& selection_;
   std::shared_ptr<const packing::BatchView> view_;
   tokenizer::SharedTokenizer tokenizer_;
   AxisView slotAxis_;
   AxisView columnAxis_;
   HostArray<int64_t> hits_;
+  const packing::ValueSeries* series_ = nullptr;  ///< It points into the view.
+  std::optional<std::string> chosenSeries_;       ///< An empty name asks for none.
 };
 
 }  // namespace batchscope::widgets

@@ -19,43 +19,69 @@ bool opensWord(const TextPiece& piece) {
   return piece.kind != TextPiece::Kind::Text || piece.text.startsWith(' ');
 }
 
+TextLine lineOfPieces(std::vector<TextPiece> pieces) {
+  int left = 0;
+  for (TextPiece& piece : pieces) {
+    piece.left = std::exchange(left, left + piece.width);
+  }
+  const IndexRange slots = pieces.empty()
+                               ? IndexRange()
+                               : IndexRange{pieces.front().slots.begin, pieces.back().slots.end};
+  return {slots, std::move(pieces)};
+}
+
 }  // namespace
+
+TextFonts::TextFonts(const QFont& font)
+    : plain(font), small(scaledFont(font, 0.86, QFont::DemiBold)) {}
 
 TextLayout::TextLayout(const packing::BatchView& view, const tokenizer::Tokenizer* tokenizer,
                        const QFont& font, int width)
     : view_(view),
       tokenizer_(tokenizer),
-      font_(font),
-      smallFont_(scaledFont(font, 0.86, QFont::DemiBold)),
+      plainMetrics_(font),
+      smallMetrics_(TextFonts(font).small),
       width_(width) {}
 
-TextLine TextLayout::lineAround(int64_t slot) {
+TextLine TextLayout::lineAround(int64_t slot, IndexRange part) {
   auto after = lines_.upper_bound(slot);
   if (after == lines_.begin() || !std::prev(after)->second.slots.contains(slot)) {
     if (lines_.size() > mostKeptLines) {
       lines_.clear();
     }
-    layOut(blockAround(slot));
+    layOut(blockAround(slot, part));
     after = lines_.upper_bound(slot);
   }
   return std::prev(after)->second;
 }
 
-/// Moves on past a run that is folded, which no block may cut.
-int64_t TextLayout::blockBoundary(int64_t slot, IndexRange span) const {
-  if (slot >= span.end) {
-    return span.end;
+TextLine TextLayout::endOf(IndexRange part, int width) const {
+  constexpr int64_t mostSlots = 160;
+  std::vector<TextPiece> pieces;
+  for (int64_t slot = std::max(part.begin, part.end - mostSlots); slot < part.end;) {
+    slot = pieces.emplace_back(measuredPieceAt(slot, part.end)).slots.end;
   }
-  const IndexRange run = view_.runAround(slot);
+  auto first = pieces.end();
+  while (first != pieces.begin() && std::prev(first)->width <= width) {
+    width -= (--first)->width;
+  }
+  return lineOfPieces({first, pieces.end()});
+}
+
+/// Moves on past a run that is folded, which no block may cut.
+int64_t TextLayout::blockBoundary(int64_t slot, IndexRange part) const {
+  if (slot >= part.end) {
+    return part.end;
+  }
+  const IndexRange run = view_.runAround(slot).clippedTo(part);
   return run.begin == slot ? slot : run.end;
 }
 
-IndexRange TextLayout::blockAround(int64_t slot) const {
-  const IndexRange span = view_.spans.around(slot);
-  const IndexRange run = view_.runAround(slot);
-  const auto gridBefore = [&](int64_t place) { return place - (place - span.begin) % blockSlots; };
-  return {blockBoundary(gridBefore(run.begin), span),
-          blockBoundary(gridBefore(run.begin) + blockSlots, span)};
+IndexRange TextLayout::blockAround(int64_t slot, IndexRange part) const {
+  const IndexRange run = view_.runAround(slot).clippedTo(part);
+  const auto gridBefore = [&](int64_t place) { return place - (place - part.begin) % blockSlots; };
+  return {blockBoundary(gridBefore(run.begin), part),
+          blockBoundary(gridBefore(run.begin) + blockSlots, part)};
 }
 
 TextPiece TextLayout::foldedPiece(IndexRange run) const {
@@ -71,7 +97,7 @@ TextPiece TextLayout::foldedPiece(IndexRange run) const {
 TextPiece TextLayout::pieceAt(int64_t slot, int64_t end) const {
   constexpr int64_t longestCharacter = 4;
   if (view_.has(slot, SlotMark::Padding | SlotMark::Spliced)) {
-    return foldedPiece(view_.runAround(slot));
+    return foldedPiece(view_.runAround(slot).clippedTo({slot, end}));
   }
   if (view_.ids.empty()) {
     return {IndexRange::one(slot), " ·"};
@@ -100,16 +126,19 @@ TextPiece TextLayout::pieceAt(int64_t slot, int64_t end) const {
   return {{slot, next}, lines.join(QChar(0x21b5)), TextPiece::Kind::Text, bytes.ends_with('\n')};
 }
 
+TextPiece TextLayout::measuredPieceAt(int64_t slot, int64_t end) const {
+  TextPiece piece = pieceAt(slot, end);
+  piece.width = piece.kind == TextPiece::Kind::Text
+                    ? std::max(plainMetrics_.horizontalAdvance(piece.text), 3)
+                    : smallMetrics_.horizontalAdvance(piece.text) + smallMetrics_.height() * 2 / 3;
+  return piece;
+}
+
 void TextLayout::layOut(IndexRange block) {
-  const QFontMetrics plain(font_);
-  const QFontMetrics small(smallFont_);
   std::vector<TextPiece> line;
   int used = 0;
   for (int64_t slot = block.begin; slot < block.end;) {
-    TextPiece piece = pieceAt(slot, block.end);
-    piece.width = piece.kind == TextPiece::Kind::Text
-                      ? std::max(plain.horizontalAdvance(piece.text), 3)
-                      : small.horizontalAdvance(piece.text) + small.height() * 2 / 3;
+    TextPiece piece = measuredPieceAt(slot, block.end);
     slot = piece.slots.end;
 
     if (used + piece.width > width_ && !line.empty()) {
@@ -135,12 +164,8 @@ void TextLayout::layOut(IndexRange block) {
 }
 
 void TextLayout::keep(std::vector<TextPiece> pieces) {
-  int left = 0;
-  for (TextPiece& piece : pieces) {
-    piece.left = std::exchange(left, left + piece.width);
-  }
-  const IndexRange slots{pieces.front().slots.begin, pieces.back().slots.end};
-  lines_[slots.begin] = {slots, std::move(pieces)};
+  const int64_t first = pieces.front().slots.begin;
+  lines_[first] = lineOfPieces(std::move(pieces));
 }
 
 }  // namespace batchscope::widgets

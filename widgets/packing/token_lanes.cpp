@@ -177,6 +177,14 @@ void paintPointers(const LaneFrame& frame, const BatchView& view, std::span<cons
       });
     }
   }
+  for (const packing::ValueSeries& series : view.series) {
+    const auto hasNonFinite = [&series](IndexRange range) {
+      return series.marks.over(range.begin, range.end).of(packing::ValueMark::NonFinite) > 0;
+    };
+    if (hasNonFinite(shown)) {
+      paintPointersWhere(frame, theme().nonFinite, hasNonFinite);
+    }
+  }
 }
 
 }  // namespace batchscope::widgets

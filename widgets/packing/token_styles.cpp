@@ -1,5 +1,7 @@
 #include "widgets/packing/token_styles.h"
 
+#include <algorithm>
+
 #include <QObject>
 
 #include "widgets/common/theme.h"
@@ -76,6 +78,11 @@ std::vector<LegendEntry> slotLegend(const packing::BatchView& view) {
     if (counts.of(style.mark) > 0) {
       legend.push_back({style.name, style.fill});
     }
+  }
+  if (std::ranges::any_of(view.series, [](const packing::ValueSeries& series) {
+        return series.marks.overAll().of(packing::ValueMark::NonFinite) > 0;
+      })) {
+    legend.push_back({styles.back().name, styles.back().fill});
   }
   return legend;
 }

@@ -29,11 +29,11 @@ Vocabulary planVocabulary() {
   using enum widgets::Move;
   return {.element = Workspace::tr("Row"),
           .placePrompt = Workspace::tr("A row of the strategy to export"),
-          .lacks = {ZoomIn,         ZoomOut,        ZoomToTokens,    FitAll,       PanLeft,
-                    PanRight,       FrameSelection, PreviousSegment, NextSegment,  PreviousFinding,
-                    NextFinding,    Find,           PreviousHit,     NextHit,      Back,
-                    Forward,        NextView,       TogglePack,      ToggleCamera, FirstDifference,
-                    WorstDifference},
+          .lacks = {ZoomIn,          ZoomOut,        ZoomToTokens,    FitAll,       PanLeft,
+                    PanRight,        FrameSelection, PreviousSegment, NextSegment,  PreviousFinding,
+                    NextFinding,     Find,           PreviousHit,     NextHit,      Back,
+                    Forward,         NextView,       TogglePack,      ToggleCamera, FirstDifference,
+                    WorstDifference, NextPeak,       PreviousPeak},
           .mouse = {
               {Workspace::tr("Click"), Workspace::tr("Select a row, or a capacity on the curve")}}};
 }

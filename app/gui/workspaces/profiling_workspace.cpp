@@ -37,14 +37,14 @@ std::vector<Finding> withTableNames(std::vector<Finding> findings) {
 
 Vocabulary profilingVocabulary() {
   using enum widgets::Move;
-  return {
-      .element = Workspace::tr("Point"),
-      .segment = Workspace::tr("Curve"),
-      .placePrompt = Workspace::tr("A row's number, a table's name, or TABLE:ROW"),
-      .lacks = {NextHit, PreviousHit, TogglePack, ToggleCamera, FirstDifference, WorstDifference},
-      .mouse = {{Workspace::tr("Click"), Workspace::tr("Select a point")},
-                {Workspace::tr("Drag"), Workspace::tr("Pan")},
-                {Workspace::tr("Wheel"), Workspace::tr("Zoom")}}};
+  return {.element = Workspace::tr("Point"),
+          .segment = Workspace::tr("Curve"),
+          .placePrompt = Workspace::tr("A row's number, a table's name, or TABLE:ROW"),
+          .lacks = {NextHit, PreviousHit, TogglePack, ToggleCamera, FirstDifference,
+                    WorstDifference, NextPeak, PreviousPeak},
+          .mouse = {{Workspace::tr("Click"), Workspace::tr("Select a point")},
+                    {Workspace::tr("Drag"), Workspace::tr("Pan")},
+                    {Workspace::tr("Wheel"), Workspace::tr("Zoom")}}};
 }
 
 }  // namespace

@@ -118,7 +118,7 @@ void MapView::paintKey(QPainter& painter, const QRect& frame, const ColouredLaye
     legend.insert(legend.end(), {{"+ Inf", theme().warning}, {"× NaN", theme().nonFinite}});
   }
   QRect text(frame.left(), frame.top() - line - 3, frame.width(), line);
-  for (const auto& [name, fill] : legend) {
+  for (const auto& [name, fill, from] : legend) {
     const QRect swatch(text.right() - painter.fontMetrics().horizontalAdvance(name) - line,
                        text.top() + 2, line - 4, line - 4);
     painter.fillRect(swatch, fill);

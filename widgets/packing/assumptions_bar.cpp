@@ -16,7 +16,7 @@ namespace {
 /// Lists an option's choices with the one in use as the current item. Where that was detected,
 /// picking it leaves the option unset. `inUse` is empty if nothing was detected.
 void showDetectedChoice(QComboBox& box, const Option& option, const Settings& settings,
-                        std::string_view inUse) {
+                        std::string_view inUse, const std::string& because) {
   const bool isGiven = settings.has(option) && !settings.isInferred(option);
   box.clear();
   if (isGiven || inUse.empty()) {
@@ -26,6 +26,10 @@ void showDetectedChoice(QComboBox& box, const Option& option, const Settings& se
     box.addItem(shown(choice), !isGiven && choice == inUse ? QString() : shown(choice));
   }
   box.setCurrentIndex(box.findData(isGiven ? shown(settings.text(option)) : QString()));
+  box.setToolTip(
+      isGiven || inUse.empty() || because.empty()
+          ? helpOf(option)
+          : plainToolTip(QObject::tr("Taken for %1, since %2.").arg(shown(inUse), shown(because))));
 }
 
 }  // namespace
@@ -82,9 +86,11 @@ QComboBox* AssumptionsBar::makeBox(const Option& option) {
 void AssumptionsBar::showAssumptions(const packing::CheckSummary& summary,
                                      const Settings& settings) {
   showDetectedChoice(*trainer_, intake::trainerOption, settings,
-                     summary.trainer != nullptr ? std::string_view(summary.trainer->name) : "");
+                     summary.trainer != nullptr ? std::string_view(summary.trainer->name) : "",
+                     summary.trainerBecause);
   showDetectedChoice(*task_, intake::taskOption, settings,
-                     summary.task != intake::Task::Unknown ? nameOf(summary.task) : "");
+                     summary.task != intake::Task::Unknown ? nameOf(summary.task) : "",
+                     summary.taskBecause);
 
   dialect_->clear();
   for (const intake::Dialect* dialect : summary.possibleDialects) {

@@ -74,6 +74,9 @@ void addFinitePeaks(ValueSeries& series, const Spans& spans) {
 
 /// A lower number is shown sooner.
 int precedenceOfSeries(const ValueSeries& series) {
+  if (series.marks.overAll().of(ValueMark::NonFinite) > 0) {
+    return -1;
+  }
   if (series.placement.isOfRows) {
     return 3;
   }

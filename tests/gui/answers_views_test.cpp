@@ -149,6 +149,20 @@ class AnswersViewsTest : public QObject {
     QCOMPARE(underlineOf(30), widgets::theme().trained);
   }
 
+  void aPairWhosePromptsDifferIsMarkedWhereTheyPart() {
+    const Scratch scratch;
+    Driver driver(flags("--task preference"));
+    driver.drop({scratch.write("b.json", R"({
+      "input_ids": [[11, 12, 13, 14, 15, 21, 22], [11, 12, 19, 14, 15, 31, 32]],
+      "completion_mask": [[0, 0, 0, 0, 0, 1, 1], [0, 0, 0, 0, 0, 1, 1]]})")});
+    auto& answers = driver.child<AnswersView>();
+    const QRect place = answers.rectOfSlot(9);
+    QCOMPARE(answers.grab().toImage().pixelColor(place.center().x(), place.bottom()),
+             widgets::theme().warning);
+    driver.press(Qt::Key_F8);
+    VERIFY_HAS(driver.details(), "Row 1, index 2\nFinding: rl.pair-prompts-differ");
+  }
+
   void theTrainerAndTheTaskAreStatedAndCanBeChanged() {
     Driver driver;
     driver.window().resize(1280, 720);

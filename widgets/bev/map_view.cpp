@@ -118,12 +118,12 @@ void MapView::paintKey(QPainter& painter, const QRect& frame, const ColouredLaye
     legend.insert(legend.end(), {{"+ Inf", theme().warning}, {"× NaN", theme().nonFinite}});
   }
   QRect text(frame.left(), frame.top() - line - 3, frame.width(), line);
-  for (const auto& [name, fill, from] : legend) {
-    const QRect swatch(text.right() - painter.fontMetrics().horizontalAdvance(name) - line,
+  for (const LegendEntry& entry : legend) {
+    const QRect swatch(text.right() - painter.fontMetrics().horizontalAdvance(entry.name) - line,
                        text.top() + 2, line - 4, line - 4);
-    painter.fillRect(swatch, fill);
+    painter.fillRect(swatch, entry.fill);
     painter.setPen(theme().mutedText);
-    painter.drawText(text, Qt::AlignRight, name);
+    painter.drawText(text, Qt::AlignRight, entry.name);
     text.setRight(swatch.left() - line / 2);
   }
 }

@@ -16,9 +16,8 @@ namespace batchscope::widgets {
 namespace {
 
 /// Names from a file can be long, and have no space to break at.
-bool hasLongWord(std::string_view text) {
-  constexpr size_t longestWord = 20;
-  return std::ranges::any_of(splitAtAny(text, " "), [](std::string_view word) {
+bool hasLongWord(std::string_view text, size_t longestWord = 20) {
+  return std::ranges::any_of(splitAtAny(text, " "), [longestWord](std::string_view word) {
     return characterCount(word) > longestWord;
   });
 }
@@ -85,7 +84,8 @@ void DetailsPanel::rebuild() {
       value->setStyleSheet("color: " + theme().textOf(*row.alarm).name());
     }
     QLabel* label = mutedLabel(breakable(row.label));
-    if (hasLongWord(row.label) || hasLongWord(row.value)) {
+    // A wide label would squeeze the values of all other rows.
+    if (hasLongWord(row.label, 14) || hasLongWord(row.value)) {
       label->setWordWrap(true);
       for (QLabel* each : {label, value}) {
         each->setMinimumWidth(1);

@@ -150,19 +150,21 @@ int AnswersLayout::placeShared(const Band& band, int64_t offset, int top, Sight&
     return placeLines(sharedText_, band.longest, offset, {area_.left(), top + lineHeight_}, sight);
   }
   const int64_t answer = answerToShowShared(view_, set);
-  sight.folds.push_back({{band.set, answer}, false, button});
+  const IndexRange shared = set.answers[answer].shared;
   const QRect rest(QPoint(button.right() + lineHeight_, top),
                    QPoint(area_.right(), button.bottom()));
-  sight.lines.push_back({sharedText_.endOf(set.answers[answer].shared, rest.width()), rest});
+  sight.lines.push_back({sharedText_.endOf(shared, rest.width()), rest});
+  sight.folds.push_back(
+      {{band.set, answer}, false, button, sight.lines.back().line.slots.size() < shared.size()});
   return top + lineHeight_;
 }
 
 int AnswersLayout::placeAnswers(const Band& band, int64_t offset, int top, Sight& sight) {
-  const int textTop = top + lineHeight_ * 5 / 4;
+  const int textTop = top + lineHeight_ * 4 / 3;
   int bottom = textTop + lineHeight_;
   int left = area_.left();
   for (int64_t answer = band.answers.begin; answer < band.answers.end; ++answer) {
-    sight.columns.push_back({{band.set, answer}, QRect(left, top, columnWidth_, lineHeight_ + 1)});
+    sight.columns.push_back({{band.set, answer}, QRect(left, top, columnWidth_, lineHeight_ + 3)});
     bottom =
         std::max(bottom, placeLines(answerText_, view_.answerSets[band.set].answers[answer].own,
                                     offset, {left, textTop}, sight));

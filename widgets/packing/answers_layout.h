@@ -32,6 +32,7 @@ class AnswersLayout {
     AnswerIndex shown;
     bool isOpen = false;
     QRect button;
+    bool hidesAny = false;
   };
 
   struct Column {

@@ -77,7 +77,11 @@ AnswersView::AnswersView(PackingState& state, QWidget* parent) : TextCanvas(stat
 }
 
 QString AnswersView::subtitleOf(const packing::BatchView& view) {
-  return shown(counted(std::ssize(view.answerSets), holdsPairs(view) ? "pair" : "group"));
+  const QString sets =
+      shown(counted(std::ssize(view.answerSets), holdsPairs(view) ? "pair" : "group"));
+  return !view.answerSets.empty() && view.answerSets.front().answers.front().advantage
+             ? tr("%1, with advantages").arg(sets)
+             : sets;
 }
 
 int64_t AnswersView::layOut() {
@@ -240,7 +244,7 @@ void AnswersView::paintFold(QPainter& painter, const AnswersLayout::Fold& fold) 
   if (fold.isOpen) {
     painter.drawText(rest.adjusted(lineHeight() / 4, 0, 0, 0), Qt::AlignVCenter,
                      tr("as in sequence %1").arg(answerAt(fold.shown).sequence));
-  } else if (!answerAt(fold.shown).shared.empty()) {
+  } else if (fold.hidesAny) {
     painter.drawText(rest.adjusted(lineHeight() / 4, 0, 0, 0), Qt::AlignVCenter, "…");
   }
 }
@@ -272,7 +276,7 @@ void AnswersView::paintHead(QPainter& painter, const AnswersLayout::Column& colu
     write(tr("sequence %1").arg(answer.sequence), QFont::Normal, Qt::AlignLeft);
   }
   if (answer.own.empty()) {
-    room = column.head.translated(margin, lineHeight());
+    room = column.head.translated(margin, lineHeight() + 3);
     write(tr("ends with the shared tokens"), QFont::Normal, Qt::AlignLeft);
   }
 }

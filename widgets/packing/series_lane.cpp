@@ -57,7 +57,7 @@ class SeriesBars {
  private:
   /// A lone pixel column is easy to miss.
   static QRect widened(const QRect& column) {
-    return column.width() < 3 ? column.adjusted(-1, 0, 1, 0) : column;
+    return column.width() < 2 ? column.adjusted(-1, 0, 1, 0) : column;
   }
 
   QRect columnOf(const Cell& cell) const {
@@ -112,9 +112,9 @@ class SeriesBars {
 }  // namespace
 
 Lane seriesLane(const ValueSeries& series) {
-  const FloatExtent all = series.finite.overAll();
+  const ValueColours scale(series);
   return {.title = shown(series.name),
-          .caption = all.empty() ? QString() : valueRangeText(all.least, all.most, 3),
+          .caption = valueRangeText(scale.least(), scale.most()),
           .lines = 2,
           .growth = 0.45,
           .paint = [&series](const LaneFrame& frame) { SeriesBars(frame, series).paint(); }};

@@ -56,7 +56,7 @@ TextLine TextLayout::lineAround(int64_t slot, IndexRange part) {
 }
 
 TextLine TextLayout::endOf(IndexRange part, int width) const {
-  constexpr int64_t mostSlots = 160;
+  const int64_t mostSlots = 2 * width / plainMetrics_.height();
   std::vector<TextPiece> pieces;
   for (int64_t slot = std::max(part.begin, part.end - mostSlots); slot < part.end;) {
     slot = pieces.emplace_back(measuredPieceAt(slot, part.end)).slots.end;
@@ -64,6 +64,10 @@ TextLine TextLayout::endOf(IndexRange part, int width) const {
   auto first = pieces.end();
   while (first != pieces.begin() && std::prev(first)->width <= width) {
     width -= (--first)->width;
+  }
+  if (const auto word = std::find_if(first, pieces.end(), opensWord);
+      word != pieces.end() && word - first < 4 && first->slots.begin > part.begin) {
+    first = word;
   }
   return lineOfPieces({first, pieces.end()});
 }

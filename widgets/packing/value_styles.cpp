@@ -50,12 +50,14 @@ double ValueColours::strengthOf(float value) const {
 
 QColor ValueColours::tintOf(float value) const {
   // Signed numbers, such as advantages, tint whole answers, which must stay easy to read.
-  constexpr double signedReach = 0.36;
+  constexpr double signedReach = 0.24;
   if (!std::isfinite(value)) {
     return theme().nonFinite;
   }
-  return signedRampAt(isSigned() ? std::copysign(signedReach * strengthOf(value), value)
-                                 : -strengthOf(value));
+  const double strength = strengthOf(value);
+  // Ordinary values stay pale, and only those near the largest get the deep end of the ramp.
+  return signedRampAt(isSigned() ? std::copysign(signedReach * strength, value)
+                                 : -0.45 * strength - 0.55 * std::pow(strength, 8));
 }
 
 QColor ValueColours::barOf(float value) const {

@@ -83,7 +83,7 @@ class ValuesViewsTest : public QObject {
     loss[broken] = NAN;
     const auto header = [](const char* type) {
       return fmt::format("{{'descr': '<{}', 'fortran_order': False, 'shape': (1, {})}}", type,
-                         count);
+                         int64_t{count});
     };
     const Scratch scratch;
     Driver driver;

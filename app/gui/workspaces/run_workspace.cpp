@@ -327,7 +327,12 @@ void RunWorkspace::open(int64_t index, bool keepsView) {
     finding = &record.findings.front();
   }
   if (finding != nullptr && !keepsView) {
-    inner.area = names::parentOf(finding->rule->id);
+    // An area may own rules of several prefixes, as packing owns those that start with "rl".
+    const auto& areas = allAreas();
+    const auto owner = std::ranges::find_if(areas, [finding](const Area& each) {
+      return std::ranges::count(each.rules, finding->rule) > 0;
+    });
+    inner.area = owner != areas.end() ? owner->name : names::parentOf(finding->rule->id);
     inner.batch = finding->batch;
     inner.rule = finding->rule;
   }

@@ -80,7 +80,9 @@ void TextPainter::paint(const QRect& rect, const TextPiece& piece) const {
   }
 
   QColor ink = trained || offends || view_.labels.empty() ? colours.text : colours.mutedText;
-  if (tint) {
+  if (tint == colours.nonFinite) {
+    ink = Qt::black;
+  } else if (tint) {
     ink = inkOn(*tint) == inkOn(colours.canvas) ? colours.text : inkOn(*tint);
   }
   painter_.setFont(fonts_.of(piece.kind));

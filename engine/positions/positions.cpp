@@ -18,14 +18,19 @@ RuleList allPositionRules() {
 
 void requireKnownModel(const Settings& settings) {
   Progress unwatched;
-  if (const std::optional<Model> model = namedModel(settings, unwatched)) {
-    namedVariant(settings, *model);
+  try {
+    if (const std::optional<Model> model = namedModel(settings, unwatched)) {
+      namedVariant(settings, *model);
+    }
+  } catch (const Unsupported&) {
+    // The settings are sound, and the check of each batch notes what it could not judge.
+    return;
   }
 }
 
-/// The config.json beside a tokenizer names the model, if its position ids are known.
+/// The config.json beside a tokenizer names the model, if it is one with M-RoPE.
 void adoptModelConfig(const tokenizer::ModelFiles& model, Settings& settings) {
-  if (modelOfType(model.modelType) != nullptr) {
+  if (modelOfType(model.modelType) != nullptr || !whyTypeIsUnsupported(model.modelType).empty()) {
     settings.setText(options::config, model.configPath, Source::Tokenizer);
   }
 }
@@ -50,8 +55,8 @@ Coverage coverageOf(const PositionsSummary& summary) {
   if (summary.model.empty()) {
     return {};
   }
-  return {summary.wasCompared ? std::vector<std::string>{"vision segments", "3D positions"}
-                              : std::vector<std::string>{"vision segments"}};
+  return {summary.wasJudged ? std::vector<std::string>{"vision segments", "3D positions"}
+                            : std::vector<std::string>{"vision segments"}};
 }
 
 AreaCheck checkForReport(const Context& context, const intake::Batch& batch) {

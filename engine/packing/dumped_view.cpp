@@ -4,6 +4,7 @@
 
 #include "engine/core/memory.h"
 #include "engine/core/options.h"
+#include "engine/core/text.h"
 #include "kernels/common/marks.h"
 #include "kernels/common/rows.h"
 #include "kernels/packing/attention.h"
@@ -47,6 +48,17 @@ CpSplit splitOf(const intake::Collated& batch, int64_t cp) {
              : CpSplit();
 }
 
+/// The report tells a finding's area by the start of its id, and ours also start with "rl".
+std::vector<Finding> findingsToMark(const BatchReport& report) {
+  std::vector<Finding> findings = report.findingsAsMarkedBy("packing");
+  for (size_t index = 0; index < findings.size(); ++index) {
+    if (findings[index].rule->id.starts_with("rl.")) {
+      findings[index].offenders = report.findings[index].offenders;
+    }
+  }
+  return findings;
+}
+
 void markFindings(Device& device, const std::vector<Finding>& findings,
                   const CollatedMarks& marks) {
   for (const Finding& finding : findings) {
@@ -67,13 +79,32 @@ void addSquareMask(Device& device, const intake::SquareMask& mask, const intake:
                                          batch.sequences.facts, batch.layout.spans.offsets});
 }
 
+void addValuesAndAnswers(const Context& context, const intake::Batch& batch,
+                         const intake::Collated& collated, const CollatedMarks& marks,
+                         BatchView& view) {
+  const std::vector<intake::TokenValues> tensors = intake::findTokenValues(batch, collated.fields);
+  view.series = allSeriesOf(context, tensors, collated.storedRows, marks, view.spans,
+                            view.marks.overAll().of(SlotMark::Trained) > 0);
+  const auto advantages = std::ranges::find_if(tensors, [](const intake::TokenValues& tensor) {
+    return lowerCase(tensor.field->name).find("advantage") != std::string::npos;
+  });
+  if (advantages == tensors.end() || view.dumped->summary.answerSets.empty()) {
+    view.answerSets = cutAnswers(view, nullptr);
+    return;
+  }
+  // Trainers put zeros under what is not trained, and those are no part of an answer's advantage.
+  const ValueSeries ofTrained =
+      seriesOf(context, *advantages, collated.storedRows, marks.slots, SlotMark::Trained);
+  view.answerSets = cutAnswers(view, &ofTrained);
+}
+
 }  // namespace
 
 BatchView viewAsDumped(const Context& context, const intake::Batch& batch,
                        const BatchReport& report) {
   report.rethrowRefusalOf("packing");
   const intake::Collated collated = intake::readCollated(context, batch);
-  std::vector<Finding> findings = report.findingsAsMarkedBy("packing");
+  std::vector<Finding> findings = findingsToMark(report);
   Device& device = context.device;
   context.progress.report("Summarising", 0);
   AsDumped dumped{*report.summary<CheckSummary>(), SlotValues(device, collated, batch.settings),
@@ -112,6 +143,9 @@ BatchView viewAsDumped(const Context& context, const intake::Batch& batch,
   }
   view.figures = figuresOf(device, marks.slots, view.spans, view.split);
   view.dumped = std::make_shared<const AsDumped>(std::move(dumped));
+  if (view.slotCount() > 0) {
+    addValuesAndAnswers(context, batch, collated, marks, view);
+  }
   return view;
 }
 

@@ -71,11 +71,16 @@ trainers:
     signs:
       - [input_ids, responses]
       - [input_ids, response_mask]
+    cut: slices
+    square-mask: additive
+    axes: rows-first
+
+  - name: verl-fused
+    title: verl's forward pass with fused kernels
+    signs:
       - [input_ids, shift_labels, temperature]
     cut: slices
     across-documents: verl masks these labels after the forward pass
-    square-mask: additive
-    axes: rows-first
 
   - name: automodel
     title: NeMo Automodel
@@ -165,6 +170,9 @@ other-names:
   - signs:
       - [inputs, targets, "!input_ids", "!tokens", "!labels"]
     names: {inputs: input_ids, targets: labels}
+  - signs:
+      - [query_responses, "!tokens"]
+    names: {query_responses: input_ids}
   - signs:
       - [cu_seq_lens]
     names: {cu_seq_lens: cu_seq_lens_q}

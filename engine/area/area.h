@@ -14,8 +14,7 @@ namespace batchscope {
 /// in its own folder, and engine/check/areas.cpp has the one list of them. A function that an area
 /// has no use for stays null.
 struct Area {
-  std::string_view name;   ///< Its folders have this name, and the ids of its rules start with it,
-                           ///< or with one of `ruleGroups`.
+  std::string_view name;   ///< Its folders have this name, and so do most of its rules' ids.
   std::string_view title;  ///< The heading of its flags in --help.
 
   OptionList options;            ///< All of its options that a settings file may hold.
@@ -25,7 +24,6 @@ struct Area {
   /// These are all the names under which it reads something, and so the roles that --map takes.
   std::vector<std::string_view> names;
   RuleList rules;
-  std::vector<std::string_view> ruleGroups;
 
   /// A dump with a tensor in one of these roles is meant to be checked, so an audit counts it as
   /// unreadable, and not as skipped, if the check fails.

@@ -13,6 +13,7 @@ void addToReport(BatchReport& report, AreaCheck checked) {
   report.results.push_back(std::move(checked.result));
   for (Finding& finding : checked.verdicts.findings) {
     finding.batch = report.name;
+    finding.area = report.results.back().area;
     report.findings.push_back(std::move(finding));
   }
   std::ranges::move(checked.verdicts.unchecked, std::back_inserter(report.unchecked));

@@ -66,6 +66,7 @@ struct SquareMask {
   int64_t side = 0;
   HostArray<uint8_t> sees;    ///< a square for each row, or one for all
   bool isFloatFlags = false;  ///< It was stored with rank 4, as floats that are never negative.
+  bool isInverted = false;    ///< It was stored as flags that are true where a slot does not see.
 };
 
 /// Something with a known role that cannot be used as it is. No check may pass over it in silence.

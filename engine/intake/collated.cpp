@@ -70,10 +70,20 @@ void layOutByOffsets(Device& device, const Batch& stored, const Offsets& offsets
     batch.layout.rows = evenRows(device, 1, batch.width);
   }
   batch.shard.count = shardCountOf(offsets, batch.width, cp);
+  const bool isRowCut =
+      batch.shard.count == 1 && stored.trainer != nullptr && stored.trainer->mayCutWholeRow();
+  if (isRowCut) {
+    batch.shard.count = shardCountOf(offsets, batch.width, cp, Cut::Row);
+  }
   const bool mayBeSlice = stored.trainer != nullptr && stored.trainer->cut == Cut::Slices;
   if (batch.shard.count > 1 && !cp && !mayBeSlice &&
       followUncutOffsets(device, batch.layout.rows, batch.tensors.positions, offsets.spans)) {
     batch.shard.count = 1;
+  }
+  if (isRowCut && batch.shard.count > 1) {
+    // The offsets are those of the whole row, and say nothing of this rank's slots.
+    batch.spanOffsets = evenOffsets(batch.rows, batch.width);
+    return;
   }
   const OffsetSpans spans = spansOf(offsets, batch.rows, batch.width, batch.shard.count);
   batch.spanOffsets = spans.offsets;
@@ -90,6 +100,23 @@ void layOutByStarts(Device& device, Buffer<const uint8_t> starts, Collated& batc
   }
   batch.spanOffsets =
       closedBy(listMarked(device, starts, StartMark::Starts).download(device), batch.slotCount());
+}
+
+void readShard(Device& device, const Batch& stored, std::optional<int64_t> cp, Collated& batch) {
+  const Buffer<const int64_t>& positions = batch.tensors.positions;
+  if (batch.dialect->showsShardInPositions) {
+    batch.shard = findShard(device, batch.storedRows, positions, cp);
+  }
+  const bool mayCutRow = stored.trainer != nullptr && stored.trainer->mayCutWholeRow();
+  const bool mayBeRowShard = mayCutRow && cp > 1 && batch.shard.count == 1 && !batch.offsets;
+  if (mayBeRowShard && showRowZigzag(device, batch.storedRows, positions)) {
+    batch.shard.count = cp.value_or(1);
+  }
+  if (batch.slotCount() > 0 && (batch.shard.count > 1 || (mayBeRowShard && positions.empty()))) {
+    batch.layout.seams =
+        markSeams(device, batch.layout.rows, positions,
+                  batch.offsets ? batch.spanOffsets : evenOffsets(batch.rows, batch.width));
+  }
 }
 
 void readPadding(const Context& context, const Settings& settings, Reading reading,
@@ -220,11 +247,8 @@ Collated readCollated(const Context& context, const Batch& batch, Reading readin
                    boundaries == Boundaries::SquareBlocks ? squareStarts : Buffer<const uint8_t>(),
                    collated);
   }
-  if (collated.dialect->showsShardInPositions) {
-    collated.shard = findShard(device, collated.storedRows, collated.tensors.positions, givenCp);
-  }
+  readShard(device, batch, givenCp, collated);
   collated.layout.spans = uploadSegments(device, collated.spanOffsets);
-
   readPadding(context, batch.settings, reading, collated);
   if (reading == Reading::AsTrained) {
     readLabelsAndSequences(context, batch, collated);

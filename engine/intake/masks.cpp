@@ -107,9 +107,11 @@ void takeSquareMask(const Context& context, Batch& batch, Field& mask, const Ten
       flagAttending(device, evenRows(device, rows[0], rows[1]), reading.sees, rows[1]);
 
   batch.squareMask = {mask.origin, rows[1], reading.sees.download(device),
-                      reading.holdsFlags && isFloat(squares.dtype()) && mask.tensor()->rank() == 4};
+                      reading.holdsFlags && isFloat(squares.dtype()) && mask.tensor()->rank() == 4,
+                      reading.isInverted};
   batch.maskWasMade = true;
-  batch.notes.push_back(fmt::format("read padding off the square {}", mask.origin));
+  batch.notes.push_back(fmt::format("read padding off the square {}{}", mask.origin,
+                                    reading.isInverted ? ", taking true for hidden" : ""));
   mask.content = Tensor(DType::Bool, shape, attending.download(device));
 }
 

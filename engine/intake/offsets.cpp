@@ -149,7 +149,7 @@ std::optional<Offsets> readOffsets(const Context& context, const Batch& batch,
   return offsets;
 }
 
-int64_t shardCountOf(const Offsets& offsets, int64_t width, std::optional<int64_t> cp) {
+int64_t shardCountOf(const Offsets& offsets, int64_t width, std::optional<int64_t> cp, Cut cut) {
   if (width == 0 || !offsets.spans.isOrdered()) {
     return 1;
   }
@@ -163,7 +163,8 @@ int64_t shardCountOf(const Offsets& offsets, int64_t width, std::optional<int64_
   };
   for (int64_t row = 0; row < offsets.spans.rowCount; ++row) {
     const OffsetRow entries = offsets.spans.row(row);
-    if (entries.back() != total || !std::ranges::all_of(entries, splitsEvenly)) {
+    if (entries.back() != total ||
+        !std::ranges::all_of(cut == Cut::Row ? entries.last(1) : entries, splitsEvenly)) {
       return 1;
     }
   }

@@ -63,7 +63,8 @@ std::optional<Offsets> readOffsets(const Context& context, const Batch& batch,
                                    const Dialect& dialect, int64_t rows, bool isLenient);
 
 /// k, if the rows are one of k context-parallel shards of what the offsets describe. Else 1.
-int64_t shardCountOf(const Offsets& offsets, int64_t width, std::optional<int64_t> cp);
+int64_t shardCountOf(const Offsets& offsets, int64_t width, std::optional<int64_t> cp,
+                     Cut cut = Cut::Sequences);
 
 /// Spans that cover all slots, as flat indices. None is empty.
 struct OffsetSpans {

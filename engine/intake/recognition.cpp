@@ -24,6 +24,10 @@ class NameSet {
             tensor != nullptr && isInteger(tensor->dtype());
       }
     }
+    // Beside input_ids, they are only another column of a dataset.
+    if (has("input_ids")) {
+      holdsIntegers_.erase("tokens");
+    }
   }
 
   bool has(const std::string& name) const { return holdsIntegers_.contains(name); }

@@ -1,6 +1,7 @@
 #include "engine/intake/shard.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "engine/core/index_range.h"
 #include "kernels/common/marks.h"
@@ -30,6 +31,18 @@ class PositionRuns {
   bool startFromZeroAt(const std::vector<int64_t>& slots) const {
     return std::ranges::equal(starts_, slots) &&
            std::ranges::count(firstPositions_, 0) == firstPositions_.size();
+  }
+
+  /// Returns whether some run does not count from 0, and all such runs open a half of their row.
+  bool resumeAtHalvesAlone() const {
+    bool resumes = false;
+    for (int64_t run = 0; run < starts_.size(); ++run) {
+      if (firstPositions_[run] != 0 && 2 * (starts_[run] % width_) % width_ != 0) {
+        return false;
+      }
+      resumes = resumes || firstPositions_[run] != 0;
+    }
+    return resumes;
   }
 
   /// Only the last rank's two chunks are neighbours, so any other's first run is one chunk.
@@ -93,6 +106,27 @@ bool followUncutOffsets(Device& device, const Segments& rows,
     }
   }
   return !positions.empty() && PositionRuns(device, rows, positions).startFromZeroAt(starts);
+}
+
+Buffer<const uint8_t> markSeams(Device& device, const Segments& rows, Span<const int64_t> positions,
+                                const HostArray<int64_t>& cutOffsets) {
+  const Buffer<uint8_t> seams = positions.empty() ? filledMarks(device, rows.items, 0)
+                                                  : markRunStarts(device, rows, positions, 1);
+  unmarkWhere(device, positions, 0, Seam::Certain, seams);
+  std::vector<int64_t> possible;
+  for (int64_t stretch = 0; stretch + 1 < cutOffsets.size(); ++stretch) {
+    if (positions.empty()) {
+      possible.push_back(cutOffsets[stretch]);
+    }
+    possible.push_back(std::midpoint(cutOffsets[stretch], cutOffsets[stretch + 1]));
+  }
+  possible.erase(std::ranges::unique(possible).begin(), possible.end());
+  addMarks(device, upload(device, possible), Seam::Possible, seams);
+  return seams;
+}
+
+bool showRowZigzag(Device& device, const Segments& rows, const Buffer<const int64_t>& positions) {
+  return !positions.empty() && PositionRuns(device, rows, positions).resumeAtHalvesAlone();
 }
 
 Shard findShard(Device& device, const Segments& rows, const Buffer<const int64_t>& positions,

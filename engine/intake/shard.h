@@ -17,6 +17,15 @@ struct Shard {
 bool followUncutOffsets(Device& device, const Segments& rows,
                         const Buffer<const int64_t>& positions, const OffsetTensor& offsets);
 
+/// Returns a Seam for each slot. One is certain where positions jump to another value than 0. One
+/// is possible at the middle of each stretch that was cut, and without positions at its start too.
+Buffer<const uint8_t> markSeams(Device& device, const Segments& rows, Span<const int64_t> positions,
+                                const HostArray<int64_t>& cutOffsets);
+
+/// Returns whether positions that start again with each document show a zigzag over the whole row.
+/// They then jump only at its middle, or do not open it with 0.
+bool showRowZigzag(Device& device, const Segments& rows, const Buffer<const int64_t>& positions);
+
 /// Recognises one context-parallel rank's share of a batch by its positions: of each sequence, a
 /// rank has one chunk and that chunk's mirror image. The count is 1 if it is none.
 Shard findShard(Device& device, const Segments& rows, const Buffer<const int64_t>& positions,

@@ -81,7 +81,7 @@ class LabelWitness {
     if (liesOnMaskTokens()) {
       return FoundTask{Task::Masked, "most labels lie on one id, as on a mask token"};
     }
-    if (!labels_.offset && numbersClasses()) {
+    if (!labels_.offset && !isOfCausalTrainer() && numbersClasses()) {
       return FoundTask{Task::Classify, "the labels are small numbers"};
     }
     if (model == Task::Seq2seq && !isOneRunInEachRow()) {
@@ -124,6 +124,12 @@ class LabelWitness {
            (batch_.fields.mask != nullptr || !isOneRunInEachRow() || count < 2 * leastVoters);
   }
 
+  /// Any model's batch may have input_ids, but a trainer's own names come with its shifted labels.
+  bool isOfCausalTrainer() const {
+    return stored_.trainer != nullptr && stored_.trainer->labels == Convention::Shifted &&
+           !names::endsIn(batch_.fields.ids->origin, "input_ids");
+  }
+
   bool numbersClasses() const {
     const Buffer<const int64_t> labels =
         gather(device_, batch_.tensors.labels, listMarked(device_, votes_, Vote::Voter));
@@ -144,7 +150,7 @@ FoundTask taskOfStrangeLabels(const Batch& stored, const Collated& batch, const 
   if (modelTask(stored.settings) == Task::Causal) {
     return taskOfModel(Task::Causal);
   }
-  if (cause.showsCopy) {
+  if (cause.showsCopy || (batch.dialect->isPacked && !cause.text.empty())) {
     return {Task::Causal, "the labels are a copy of the ids"};
   }
   const LabelReading& labels = batch.labels;

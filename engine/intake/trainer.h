@@ -43,6 +43,8 @@ struct Trainer {
   bool addsSquareMask = false;
   bool storesRowsFirst = false;
   bool readsPlainMaxSeqlen = false;
+
+  bool mayCutWholeRow() const { return cut == Cut::Row || acrossDocumentsCut == Cut::Row; }
 };
 
 struct TrainerTable {

@@ -48,17 +48,6 @@ CpSplit splitOf(const intake::Collated& batch, int64_t cp) {
              : CpSplit();
 }
 
-/// The report tells a finding's area by the start of its id, and ours also start with "rl".
-std::vector<Finding> findingsToMark(const BatchReport& report) {
-  std::vector<Finding> findings = report.findingsAsMarkedBy("packing");
-  for (size_t index = 0; index < findings.size(); ++index) {
-    if (findings[index].rule->id.starts_with("rl.")) {
-      findings[index].offenders = report.findings[index].offenders;
-    }
-  }
-  return findings;
-}
-
 void markFindings(Device& device, const std::vector<Finding>& findings,
                   const CollatedMarks& marks) {
   for (const Finding& finding : findings) {
@@ -104,7 +93,7 @@ BatchView viewAsDumped(const Context& context, const intake::Batch& batch,
                        const BatchReport& report) {
   report.rethrowRefusalOf("packing");
   const intake::Collated collated = intake::readCollated(context, batch);
-  std::vector<Finding> findings = findingsToMark(report);
+  std::vector<Finding> findings = report.findingsAsMarkedBy("packing");
   Device& device = context.device;
   context.progress.report("Summarising", 0);
   AsDumped dumped{*report.summary<CheckSummary>(), SlotValues(device, collated, batch.settings),

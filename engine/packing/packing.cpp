@@ -130,7 +130,6 @@ const Area& area() {
       .roles = checkRoles(),
       .names = allPackingNames(),
       .rules = allPackingRules(),
-      .ruleGroups = {"rl"},
       .leadingRoles = {&intake::roles::ids, &intake::roles::labels},
       .lack = "no input_ids or labels of rank 1 or 2",
       .adoptModel = adoptModelTask,

@@ -12,14 +12,23 @@ std::vector<intake::TokenValues> rewardSignalsOf(const intake::Batch& batch,
     return {};
   }
   std::vector<intake::TokenValues> signals = intake::findTokenValues(batch, collated.fields);
+  for (const intake::Field& field : batch.fields) {
+    if (const Tensor* tensor = field.tensor(); collated.task.task == intake::Task::Preference &&
+                                               tensor != nullptr && isFloat(tensor->dtype()) &&
+                                               tensor->rank() == 1 && tensor->size() > 0 &&
+                                               2 * tensor->size() == collated.fields.rows) {
+      signals.push_back({.field = &field, .isOfRows = true});
+    }
+  }
   std::erase_if(signals, [](const intake::TokenValues& values) {
     const auto has = [name = values.field->roleName()](std::string_view word) {
       return name.find(word) != std::string_view::npos;
     };
     // TRL marks with NaN what a reward function skips, and what the sampler gave no number for.
-    return has("per_func") || has("sampling_") ||
-           std::ranges::none_of(
-               detail::words("advantage", "reward", "return", "score", "logp", "log_prob"), has);
+    return has("per_func") || has("sampling_per_token") ||
+           std::ranges::none_of(detail::words("advantage", "reward", "return", "score", "values",
+                                              "ratio", "logp", "log_prob"),
+                                has);
   });
   return signals;
 }

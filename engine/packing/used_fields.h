@@ -10,6 +10,7 @@ namespace batchscope::packing {
 
 /// Returns the advantages, rewards and log-probabilities that the loss of a pair or a rollout
 /// reads.
+/// One that is of rows may have a number for each pair instead.
 std::vector<intake::TokenValues> rewardSignalsOf(const intake::Batch& batch,
                                                  const intake::Collated& collated);
 

@@ -80,7 +80,8 @@ struct Finding {
   std::optional<int64_t> example;
   std::optional<Excerpt> excerpt;
   std::optional<Cure> cure;
-  std::string batch;  ///< It names the finding's batch, if the input holds several.
+  std::string batch;      ///< It names the finding's batch, if the input holds several.
+  std::string_view area;  ///< This area's check has found it.
 };
 
 /// A rule that could not run. What was not checked must not pass for clean.

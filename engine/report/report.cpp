@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/core/names.h"
-
 namespace batchscope {
 
 Severity leastFailingSeverity(const Settings& settings) {
@@ -43,8 +41,7 @@ std::vector<Finding> BatchReport::findingsAsMarkedBy(std::string_view area) cons
   };
   std::vector<Finding> marked = findings;
   for (Finding& finding : marked) {
-    const std::string_view own = names::parentOf(finding.rule->id);
-    if (own != area && !(marksSlots(own) && marksSlots(area))) {
+    if (finding.area != area && !(marksSlots(finding.area) && marksSlots(area))) {
       finding.offenders = {};
     } else if (finding.offenders.empty() && finding.example) {
       finding.offenders = HostArray<int64_t>::copyOf(std::array{*finding.example});

@@ -22,6 +22,7 @@ BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::TrimFiller>);
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::TrimToText>);
 BATCHSCOPE_CUDA_KERNEL(intake::MarkSequenceEnds);
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::VoteOnShift>);
+BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::DropVotesAtSeams>);
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::MarkLive>);
 
 BATCHSCOPE_CUDA_KERNEL(LaneLaunch<intake::MarkEntries>);

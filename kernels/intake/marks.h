@@ -27,6 +27,15 @@ struct StartMark {
   };
 };
 
+/// Where the chunks of a context-parallel shard meet.
+struct Seam {
+  enum : uint8_t {
+    Certain =
+        StartMark::Starts,  ///< In the whole batch, the slot does not follow the one before it.
+    Possible = 2,
+  };
+};
+
 /// Which id a label equals: the one in its own slot, the next, the one after, or the one before.
 struct Vote {
   enum : uint8_t {

@@ -76,6 +76,9 @@ Buffer<const uint8_t> voteOnShift(Device& device, const SlotTensors& tensors,
                                   const SpanLayout& layout, Span<const uint8_t> facts) {
   const Buffer<uint8_t> votes(device, facts.size());
   launchRagged(device, layout.rows, VoteOnShift{tensors.ids, tensors.labels, facts, votes});
+  if (!layout.seams.empty()) {
+    launchRagged(device, layout.rows, DropVotesAtSeams{layout.seams, votes});
+  }
   return votes;
 }
 

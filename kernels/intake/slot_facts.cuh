@@ -136,6 +136,18 @@ struct VoteOnShift {
   }
 };
 
+/// The last label of a shard's chunk may ask for a token of another rank, and so has no vote.
+struct DropVotesAtSeams {
+  Span<const uint8_t> seams;
+  Span<uint8_t> votes;
+
+  BATCHSCOPE_KERNEL void operator()(RaggedItem slot) const {
+    if (!slot.reaches(1) || seams[slot.index + 1] != 0) {
+      votes[slot.index] &= Vote::EdgeOfMarked;
+    }
+  }
+};
+
 /// Runs over the rows as they were stored.
 struct MarkLive {
   bool isShifted;

@@ -43,6 +43,9 @@ struct SpanLayout {
   bool padIsDistinct = false;
   PaddingGuess guess = PaddingGuess::Any;
 
+  /// It has a Seam for each slot, and is empty unless the batch may be a context-parallel shard.
+  Buffer<const uint8_t> seams;
+
   int64_t width() const { return rows.evenWidth(); }
 };
 

@@ -23,7 +23,7 @@ SquareReading readSquareMask(Device& device, const StoredElements& entries, Squa
                         (any(EntryMark::ZeroOnDiagonal) && !any(EntryMark::ZeroAboveDiagonal));
   const bool holdsFlags = any(EntryMark::NonZero);
   launch(device, marks.size(), ResolveEntries{EntryMark::NonZero, !inverted, otherHeads, marks});
-  return {marks, holdsFlags};
+  return {marks, holdsFlags, holdsFlags && inverted};
 }
 
 Buffer<const uint8_t> markSquareStarts(Device& device, const Segments& rows,

@@ -20,6 +20,7 @@ struct SquareWindow {
 struct SquareReading {
   Buffer<const uint8_t> sees;  ///< It is 1 where a slot sees another, and else 0.
   bool holdsFlags = false;     ///< It is set unless the entries are added to the scores.
+  bool isInverted = false;     ///< Its flags are true where a slot does not see.
 };
 
 /// Reads a mask, whether it is additive, says who sees, or says who does not. `entries` holds whole

@@ -50,6 +50,7 @@ struct CollatedOnDevice {
     layout.spans = evenRows(device, 4 * seeded.rows, seeded.width / 4);
     layout.filledRows = layout.rows;
     layout.padId = 0;
+    layout.seams = flagWithin(device, tensors.mask, 1, 1);
     sequences = findSequences(device, tensors, layout);
     intake::markLive(device, layout.rows, true, sequences.facts);
   }
@@ -84,8 +85,7 @@ Outputs ruleOutputs(Device& device, const SeededRows& seeded) {
                                   .padIsDistinct = true,
                                   .padId = {0},
                                   .ids = {.lastToken = 5, .unknownId = {1}}};
-  const packing::LabelFaults found = findLabelFaults(
-      device, batch.slots(), {{3}, {2}, flagWithin(device, batch.tensors.mask, 1, 1)}, rules);
+  const packing::LabelFaults found = findLabelFaults(device, batch.slots(), {{3}, {2}}, rules);
   const packing::CollatedMarks marks = packing::markCollatedSlots(
       device, batch.layout.rows, batch.tensors.ids, batch.sequences.facts, placeholders, 1);
   return downloadAll(

@@ -279,11 +279,11 @@ class NoWrongGreenTest : public CommandSuite {
     scratch().write(
         "over/step_1.json",
         R"({"input_ids": [[5, 6, 0, 0, 0, 0]], "labels": [[5, 6, 0, 0, 0, 0]], "attention_mask": [[1, 1, 0, 0, 0, 0]]})");
-    VERIFY_EXIT(cli("audit over -o over.jsonl"), 1, " 100% trained");
+    VERIFY_EXIT(cli("audit over -o over.jsonl"), 1, "2 tokens · 50.0% trained");
 
     // Trained padding makes up for no untrained token of another file.
     scratch().write("over/step_2.json", R"({"input_ids": [[5, 6]], "labels": [[-100, 6]]})");
-    VERIFY_EXIT(cli("audit over -o over.jsonl"), 1, "4 tokens · 75.0% trained");
+    VERIFY_EXIT(cli("audit over -o over.jsonl"), 1, "4 tokens · 50.0% trained");
   }
 
   void meansOfHugeAndTinyValuesAreRight() {

@@ -66,6 +66,10 @@ class BatchFaultsTest : public JsonCases {
         R"({"input_ids": [[21, 35, 17, 48, 52, 66]], "labels": [[-100, -100, -100, 48, 52, 66]], "attention_mask": [[[[1, 1, 1, 1, 1, 1], [1, 1, 1, 1, 1, 1], [1, 1, 1, 1, 1, 1], [1, 1, 1, 1, 1, 1], [1, 1, 1, 1, 1, 1], [1, 1, 1, 1, 1, 1]]]]})",
         "", "E sees-label attention_mask 0:2 x3");
     addRow(
+        "inverted",
+        R"({"input_ids": [[21, 35, 17]], "labels": [[21, 35, 17]], "attention_mask": [[0, 1, 1], [0, 0, 1], [0, 0, 0]]})",
+        "--trainer transformers", "E sees-label attention_mask");
+    addRow(
         "in one head",
         R"({"input_ids": [[21, 35, 17, 48, 52, 66]], "labels": [[-100, -100, -100, 48, 52, 66]], "attention_mask": [[[[1, 0, 0, 0, 0, 0], [1, 1, 0, 0, 0, 0], [1, 1, 1, 0, 0, 0], [1, 1, 1, 1, 0, 0], [1, 1, 1, 1, 1, 0], [1, 1, 1, 1, 1, 1]], [[1, 1, 1, 1, 1, 1], [1, 1, 1, 1, 1, 1], [1, 1, 1, 1, 1, 1], [1, 1, 1, 1, 1, 1], [1, 1, 1, 1, 1, 1], [1, 1, 1, 1, 1, 1]]]]})",
         "", "E sees-label attention_mask 0:2 x3");
@@ -137,6 +141,26 @@ class BatchFaultsTest : public JsonCases {
         R"({"tokens": [[21, 35, 17, 48, 52, 66, 71, 13], [14, 94, 25, 38, 44, 57, 63, 79]], "position_ids": [[0, 1, 2, 3, 12, 13, 14, 15], [0, 1, 2, 3, 12, 13, 14, 15]], "labels": [[35, 17, 48, 52, 66, 71, 13, -100], [94, 25, 38, 44, 57, 63, 79, -100]]})",
         "", "E shift-after-cut labels 0:3 x2");
     addRow(
+        "left to the loss",
+        R"({"input_ids": [[21, 35, 17, 48, 52, 66, 71, 13]], "labels": [[21, 35, 17, 48, 52, 66, 71, 13]], "position_ids": [[0, 1, 2, 3, 12, 13, 14, 15]]})",
+        "", "W shift-after-cut labels 0:4");
+    addRow(
+        "padding in a shard",
+        R"({"tokens": [[21, 35, 17, 48, 52, 66, 0, 0]], "labels": [[35, 17, 48, 90, 66, 2, -100, -100]], "cu_seqlens_q": [0, 16]})",
+        "", "");
+    addRow(
+        "a shard of a whole row",
+        R"({"tokens": [[21, 35, 2, 48, 52, 66, 71, 13]], "labels": [[35, 2, 48, 90, 66, 71, 13, 91]], "position_ids": [[0, 1, 2, 0, 9, 10, 11, 12]]})",
+        "--cp 2", "");
+    addRow(
+        "with its offsets",
+        R"({"tokens": [[21, 35, 2, 48, 52, 66, 71, 13]], "labels": [[35, 2, 48, 90, 66, 71, 13, 91]], "cu_seqlens": [0, 3, 16]})",
+        "", "");
+    addRow(
+        "Megatron's labels of 0",
+        R"({"tokens": [[21, 35, 17, 48, 52]], "labels": [[0, 0, 0, 0, 0]], "loss_mask": [[1, 1, 1, 1, 1]]})",
+        "", "E labels-unrelated labels 0:0 x4");
+    addRow(
         "within a chunk",
         R"({"tokens": [[21, 35, 17, 48, 52, 66, 71, 13], [14, 94, 25, 38, 44, 57, 63, 79]], "position_ids": [[0, 1, 2, 3, 12, 13, 14, 15], [0, 1, 2, 3, 12, 13, 14, 15]], "labels": [[35, 99, 48, 90, 66, 71, 13, 91], [94, 25, 38, 92, 57, 63, 79, 93]]})",
         "", "W label-mismatch labels 0:1");
@@ -189,8 +213,24 @@ class BatchFaultsTest : public JsonCases {
         R"({"prompt_ids": [[1, 35], [1, 35], [1, 35]], "prompt_mask": [[1, 1], [1, 1], [1, 1]], "completion_ids": [[17, 48, 2, 0, 0], [66, 71, 13, 2, 0], [94, 25, 38, 44, 2]], "completion_mask": [[1, 1, 1, 0, 0], [1, 1, 1, 1, 0], [1, 1, 1, 1, 1]], "old_logps": [[-1, -Infinity, -1, 0, 0], [-1, -1, -1, -1, 0], [-1, -1, -1, -1, -1.5]]})",
         "--eos-id 2 --pad-id 0", "E non-finite old_logps 0:3");
     addRow(
+        "one short answer",
+        R"({"prompt_ids": [[1, 35], [1, 35], [1, 35]], "completion_ids": [[17, 2], [17, 2], [17, 2]]})",
+        "", "");
+    addRow(
+        "a stop on the pad id",
+        R"({"prompt_ids": [[1, 35]], "completion_ids": [[17, 48, 0, 0]], "completion_mask": [[1, 1, 1, 0]]})",
+        "--eos-id 2 --pad-id 0", "");
+    addRow(
+        "a masked completion",
+        R"({"prompt_ids": [[1, 35], [1, 35]], "completion_ids": [[17, 2], [48, 49]], "completion_mask": [[1, 1], [0, 0]]})",
+        "", "I unsupervised completion_mask 1:0");
+    addRow(
+        "a pair's NaN",
+        R"({"prompt_ids": [[1, 35]], "chosen_ids": [[17, 2]], "rejected_ids": [[48, 2]], "ref_chosen_logps": [NaN]})",
+        "", "E non-finite ref_chosen_logps 0:0 x2");
+    addRow(
         "greedy sampling",
-        R"({"prompt_ids": [[1, 35], [1, 35], [1, 35]], "prompt_mask": [[1, 1], [1, 1], [1, 1]], "completion_ids": [[17, 2], [17, 2], [17, 2]]})",
+        R"({"prompt_ids": [[1, 35], [1, 35], [1, 35]], "prompt_mask": [[1, 1], [1, 1], [1, 1]], "completion_ids": [[17, 18, 19, 2], [17, 18, 19, 2], [17, 18, 19, 2]]})",
         "--eos-id 2 --pad-id 0", "W group-identical input_ids 1:0 x2");
     addRow(
         "a mask of ones",

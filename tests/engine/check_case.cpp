@@ -219,6 +219,12 @@ CheckCase CheckCase::noisy(const std::string& dialect) {
   if (oneIn(8) && batch.perSlot.contains("input_ids")) {
     std::ranges::replace_if(batch.perSlot["input_ids"], [](int64_t id) { return id > 3; }, 3);
   }
+  if (oneIn(8) && batch.perSlot.contains("input_ids")) {
+    std::fill_n(batch.perSlot["input_ids"].begin(), std::min<int64_t>(batch.width, 3), pad);
+  }
+  if (oneIn(8)) {
+    batch.numberFlags["vocab-size"] = 6;
+  }
   if (oneIn(6)) {
     repeatFirstRow(batch);
   }

@@ -1,5 +1,7 @@
 #include <set>
 
+#include <fmt/format.h>
+
 #include "engine/packing/check.h"
 #include "engine/packing/pack.h"
 #include "engine/packing/rules/families.h"
@@ -60,11 +62,14 @@ void assertCheckAgrees(Device& device, const CheckCase& batch, const ReferenceCh
   RC_ASSERT(slotFindingsOf(verdicts.findings) == expected.findings);
 }
 
-/// Each target is its token, or is ignored. The pad id, which is 7, is never one.
+/// Each target is its token, or is ignored. The pad id, which is 7, is never one, and opens
+/// only rows that are unpadded by it.
 PackCase soundPackCase() {
   PackCase batch = PackCase::generate();
   for (std::vector<PackCase::Token>& row : batch.rows) {
     for (PackCase::Token& token : row) {
+      token.id =
+          token.id == 7 && (!batch.padId || batch.form == PackCase::Form::Masked) ? 6 : token.id;
       token.target =
           token.target == PackCase::ignored || token.id == 7 ? PackCase::ignored : token.id;
     }
@@ -114,8 +119,8 @@ class CheckPropertiesTest : public QObject {
       }));
     }
     QCOMPARE(dialects.size(), 8U);
-    // All 24 rules of the reference came up, and the 5 that have two severities came up with both.
-    QCOMPARE(findings.size(), 29U);
+    // All 25 rules of the reference came up, and the 5 that have two severities came up with both.
+    QVERIFY2(findings.size() == 30, fmt::format("{}", fmt::join(findings, ", ")).c_str());
   }
 
   void everyDeviceAgreesWithTheReference() {

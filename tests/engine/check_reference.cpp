@@ -156,22 +156,30 @@ class ReferenceRules : ReferenceSlots {
     add(derived || isPlainPretraining() ? "W label-leak" : "E label-leak", leaks);
   }
 
-  bool isPadAt(int64_t t, int64_t row) const {
-    return !ids.empty() && t >= 0 && t / width == row && ids[t] == flag("pad-id");
+  std::optional<int64_t> firstHiddenId() const {
+    const auto masked = std::ranges::find(mask, 0);
+    return ids.empty() || masked == mask.end() ? std::nullopt
+                                               : std::optional(ids[masked - mask.begin()]);
   }
 
+  std::optional<int64_t> padId() const { return flag("pad-id") ? flag("pad-id") : firstHiddenId(); }
+
   bool isUnmaskedPadding(int64_t q) const {
-    const int64_t row = q / width;
-    const bool isPadded = isPadAt(row * width, row) || isPadAt(row * width + width - 1, row);
-    const bool isInRun = padIsDistinct() ? isPadAt(q - 1, row) || isPadAt(q + 1, row)
-                                         : isPadAt(q - 1, row) && isPadAt(q - 2, row);
-    return isPadded && isPadAt(q, row) && isInRun;
+    const auto isPadAt = [&](int64_t t) {
+      return inOneRow(t, q) && isReal(t) && ids[t] == padId();
+    };
+    const int64_t first = q - q % width;
+    if (ids.empty() || (ids[first] != padId() && ids[first + width - 1] != padId())) {
+      return false;
+    }
+    return isPadAt(q) &&
+           (padIsDistinct() ? isPadAt(q - 1) || isPadAt(q + 1) : isPadAt(q - 1) && isPadAt(q - 2));
   }
 
   void judgePadding() {
     add("E padding-supervised", liveWhere([&](int64_t t) {
           const int64_t q = t + shift();
-          const bool isPad = labels[t] == flag("pad-id");
+          const bool isPad = labels[t] == padId();
           if (inOneRow(t, q) && isReal(q)) {
             return isPad && isUnmaskedPadding(q);
           }
@@ -195,10 +203,7 @@ class ReferenceRules : ReferenceSlots {
     if (ids.empty()) {
       return;
     }
-    std::optional<int64_t> stop = flag("eos-id");
-    if (const auto masked = std::ranges::find(mask, 0); !stop && masked != mask.end()) {
-      stop = ids[masked - mask.begin()];
-    }
+    const std::optional<int64_t> stop = flag("eos-id") ? flag("eos-id") : firstHiddenId();
     const bool mayBeHidden = batch.task == "rollout" && flag("eos-id");
     add("W eos-masked", where([&](int64_t q) {
           const bool isInText =

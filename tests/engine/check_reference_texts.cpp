@@ -148,7 +148,8 @@ class ReferenceTexts : ReferenceSlots {
     for (const auto& group : groups) {
       const auto& [prompt, members] = group;
       if (isUniform(group) && members.front().size() > prompt.size() &&
-          (areAll || members.size() >= 3 || members.size() == sequences.size())) {
+          (areAll || (members.front().size() >= prompt.size() + 4 &&
+                      (members.size() >= 3 || members.size() == sequences.size())))) {
         for (size_t member = 1; member < members.size(); ++member) {
           found_["W group-identical"].push_back(members[member].front());
         }

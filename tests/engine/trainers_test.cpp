@@ -74,7 +74,7 @@ class TrainersTest : public JsonCases {
         "verl with fused kernels",
         R"({"input_ids": [[1, 35, 17, 48, 2, 1, 66, 71, 13, 2]], "shift_labels": [[35, 17, 48, 2, 1, 66, 71, 13, 2, 1]], "position_ids": [[0, 1, 2, 3, 4, 0, 1, 2, 3, 4]], "temperature": 1.0})",
         "--eos-id 2 --cp 4",
-        "verl causal position-ids: 2 sequences, 10 trained; I label-leak shift_labels 0:4");
+        "verl-fused causal position-ids: 2 sequences, 10 trained; I label-leak shift_labels 0:4");
     addRow(
         "Automodel",
         R"({"input_ids": [[1, 35, 17, 48, 1, 66, 71, 0, 0]], "labels": [[35, 17, 48, 2, 66, 71, 2, -100, -100]], "seq_lens": [[4, 3, -1000]], "seq_lens_padded": [[4, 5, -1000]]})",

@@ -165,7 +165,12 @@ class UnreadTest : public QObject {
             R"({"input_ids": [5, 6], "labels": [5, 6], "tokens": [5, 6], "position_ids": [0, 1]})"),
         "");
     // A target of its own length shows that all lines are for a seq2seq model.
-    QCOMPARE(findingsWith(R"({"input_ids": [5, 6, 7, 2], "labels": [5, 7, 2]})"),
+    const Scratch scratch;
+    QCOMPARE(findingsIn(readContent(scratch,
+                                    R"({"input_ids": [5, 6, 7, 2], "labels": [5, 7, 2]})"
+                                    "\n"
+                                    R"({"input_ids": [5, 6, 8, 2], "labels": [5, 6, 9, 2]})",
+                                    "targets.jsonl")),
              "I labels-not-aligned labels");
   }
 

@@ -116,16 +116,20 @@ void checkGroups(Inspection& check) {
   if (!check.canRun(rules::groupIdentical, {check.labels(), check.ids()})) {
     return;
   }
-  // Two short answers are often alike by chance, and a batch may hold only a part of each group.
+  // Two answers, or short ones, are often alike by chance, and a batch may hold only a part of each
+  // group.
   constexpr size_t smallestAlone = 3;
+  constexpr int64_t shortestAlone = 4;
   const bool areAll = batch.answerSets.size() > 1 &&
                       std::ranges::all_of(batch.answerSets, &intake::AnswerSet::isIdentical);
   std::vector<int64_t> copies;
   int64_t groups = 0;
   for (const intake::AnswerSet& group : batch.answerSets) {
     const bool isWholeBatch = std::ssize(group.sequences) == batch.sequences.count();
-    if (group.isIdentical && group.sharedTokens > group.promptTokens &&
-        (areAll || isWholeBatch || group.sequences.size() >= smallestAlone)) {
+    const int64_t length = group.sharedTokens - group.promptTokens;
+    const bool countsAlone =
+        length >= shortestAlone && (isWholeBatch || group.sequences.size() >= smallestAlone);
+    if (group.isIdentical && length > 0 && (areAll || countsAlone)) {
       copies.insert(copies.end(), group.sequences.begin() + 1, group.sequences.end());
       ++groups;
     }
@@ -138,20 +142,28 @@ void checkGroups(Inspection& check) {
   }
 }
 
-void checkSignals(Inspection& check) {
+void reportNonFinite(Inspection& check, const intake::TokenValues& signal, const Tensor& numbers) {
   const intake::Collated& batch = check.batch();
   Device& device = check.device();
-  for (const intake::TokenValues& signal : rewardSignalsOf(check.stored(), batch)) {
-    const Buffer<const float> values =
-        toFloat32(device, check.context().load(*signal.field->tensor()));
-    const std::string& name = signal.field->origin;
-    const std::string forOne = fmt::format("has NaN or an infinity in {}", name);
-    const std::string forSeveral = fmt::format("have NaN or an infinity in {}", name);
-    check.addAtSlots(
-        rules::nonFinite, name,
-        listNonFinite(device, batch.storedRows, check.slots(),
-                      {values, signal.firstColumn, signal.isOfRows}, batch.labels.shift()),
-        {signal.isOfRows ? "row" : "token", forOne, forSeveral});
+  const Buffer<const float> values = toFloat32(device, check.context().load(numbers));
+  const std::string& name = signal.field->origin;
+  const std::string forOne = fmt::format("has NaN or an infinity in {}", name);
+  const std::string forSeveral = fmt::format("have NaN or an infinity in {}", name);
+  check.addAtSlots(
+      rules::nonFinite, name,
+      listNonFinite(device, batch.storedRows, check.slots(),
+                    {values, signal.firstColumn, signal.isOfRows}, batch.labels.shift()),
+      {signal.isOfRows ? "row" : "token", forOne, forSeveral});
+}
+
+void checkSignals(Inspection& check) {
+  const int64_t rows = check.batch().fields.rows;
+  for (const intake::TokenValues& signal : rewardSignalsOf(check.stored(), check.batch())) {
+    const Tensor& stored = *signal.field->tensor();
+    // A pair's number counts for both of its rows.
+    const bool isOfPairs = signal.isOfRows && stored.size() < rows;
+    reportNonFinite(check, signal,
+                    isOfPairs ? concatenate({stored, stored}, stored.dtype(), {rows}) : stored);
   }
 }
 

@@ -24,20 +24,6 @@ struct Decoder {
   std::string inputsName;
 };
 
-/// Returns what the encoder's rows are padded with, if a mask shows it.
-std::optional<int64_t> encoderPadIdOf(const Inspection& check) {
-  const intake::SlotTensors& tensors = check.batch().tensors;
-  if (tensors.ids.empty() || check.stored().maskWasMade) {
-    return std::nullopt;
-  }
-  Device& device = check.device();
-  const Buffer<const int64_t> hidden =
-      listMarked(device, flagWithin(device, tensors.mask, 0, 0), 1, 1);
-  return hidden.empty()
-             ? std::nullopt
-             : std::optional(downloadOne(device, gather(device, tensors.ids, hidden).span(), 0));
-}
-
 std::optional<Decoder> decoderOf(const Inspection& check) {
   const auto table = [](const intake::Field* field) {
     const bool isTable = field != nullptr && field->tensor()->size() > 0 &&
@@ -64,8 +50,7 @@ std::optional<Decoder> decoderOf(const Inspection& check) {
                    .inputs = load(inputs),
                    .mask = load(check.stored().find("decoder_attention_mask")),
                    .ignoreIndex = settings.integer(options::ignoreIndex),
-                   .padId = settings.has(options::padId) ? settings.integerIfAny(options::padId)
-                                                         : encoderPadIdOf(check),
+                   .padId = check.padId(),
                    .padIsDistinct = check.batch().layout.padIsDistinct};
   std::optional<int64_t> startId = settings.integerIfAny(options::decoderStartId);
   if (!startId && !rows.inputs.empty()) {

@@ -1,60 +1,20 @@
 #include "engine/packing/rules/inspection.h"
 
-#include <algorithm>
-#include <numeric>
-
 #include <fmt/core.h>
 
 #include "engine/core/options.h"
 #include "engine/core/text.h"
+#include "engine/intake/roles.h"
 #include "engine/packing/rules/families.h"
 #include "kernels/common/marks.h"
 #include "kernels/common/rows.h"
-#include "kernels/intake/starts.h"
 
 namespace batchscope::packing {
 namespace {
 
-std::vector<int64_t> stopIdsOf(const Inspection& check) {
-  const intake::SlotTensors& tensors = check.batch().tensors;
-  if (check.settings().has(options::eosId) || tensors.ids.empty()) {
-    return check.settings().integers(options::eosId);
-  }
-  Device& device = check.device();
-  const Buffer<const int64_t> masked =
-      listMarked(device, flagWithin(device, tensors.mask, 0, 0), 1);
-  if (masked.empty()) {
-    return {};
-  }
-  return {downloadOne(device, tensors.ids.span(), downloadOne(device, masked.span(), 0))};
-}
-
 IdRules idRulesOf(const Settings& settings) {
   const std::optional<int64_t> size = settings.integerIfAny(options::vocabSize);
   return {size ? *size - 1 : INT64_MAX, settings.integerIfAny(options::unknownId)};
-}
-
-/// Flags the slots of a shard that do not follow the slot before them in the whole batch. Without
-/// positions, those are where a span or its second half begins.
-Buffer<const uint8_t> seamsOf(Device& device, const intake::Collated& batch) {
-  if (batch.shard.count == 1) {
-    return {};
-  }
-  if (!batch.tensors.positions.empty()) {
-    const Buffer<uint8_t> seams =
-        intake::markRunStarts(device, batch.layout.rows, batch.tensors.positions, 1);
-    unmarkWhere(device, batch.tensors.positions, 0, intake::StartMark::Starts, seams);
-    return seams;
-  }
-  std::vector<int64_t> starts;
-  for (int64_t span = 0; span + 1 < batch.spanOffsets.size(); ++span) {
-    starts.push_back(batch.spanOffsets[span]);
-    starts.push_back(std::midpoint(batch.spanOffsets[span], batch.spanOffsets[span + 1]));
-  }
-  starts.erase(std::ranges::unique(starts).begin(), starts.end());
-  const Buffer<uint8_t> seams = filledMarks(device, batch.slotCount(), 0);
-  addMarks(device, upload(device, starts), 1, seams);
-  return seams;
 }
 
 }  // namespace
@@ -124,6 +84,22 @@ Buffer<const uint8_t> Inspection::idEvidence() {
                                   : screenIds(device(), slots(), idRulesOf(settings()));
 }
 
+std::optional<int64_t> Inspection::firstHiddenId() const {
+  const intake::SlotTensors& tensors = collated_.tensors;
+  if (tensors.ids.empty()) {
+    return std::nullopt;
+  }
+  const Buffer<const int64_t> hidden =
+      listMarked(device(), flagWithin(device(), tensors.mask, 0, 0), 1, 1);
+  return hidden.empty() ? std::nullopt
+                        : std::optional(downloadOne(
+                              device(), gather(device(), tensors.ids, hidden).span(), 0));
+}
+
+std::optional<int64_t> Inspection::padId() const {
+  return settings().has(options::padId) ? settings().integerIfAny(options::padId) : firstHiddenId();
+}
+
 const std::vector<int64_t>& Inspection::stopIds() {
   findLabelFaultsOnce();
   return stopIds_;
@@ -146,14 +122,18 @@ void Inspection::excuseAcrossDocuments(Finding* finding) {
 
 bool Inspection::isForCausalModel() const {
   return intake::modelTask(settings()) == intake::Task::Causal && stored_.trainer != nullptr &&
-         stored_.trainer->labels == intake::Convention::Unshifted && !collated_.labels.isEither;
+         stored_.trainer->labels == intake::Convention::Unshifted && !collated_.labels.isEither &&
+         stored_.find(intake::roles::lossMask) == nullptr;
 }
 
 void Inspection::findLabelFaultsOnce() {
   if (std::exchange(hasLookedAtLabels_, true) || !collated_.labels.exist()) {
     return;
   }
-  stopIds_ = stopIdsOf(*this);
+  stopIds_ = settings().integers(options::eosId);
+  if (const std::optional<int64_t> hidden = stopIds_.empty() ? firstHiddenId() : std::nullopt) {
+    stopIds_ = {*hidden};
+  }
   const intake::LabelReading& labels = collated_.labels;
   const bool knowsStops = settings().has(options::eosId);
   const LabelRules rules{
@@ -163,11 +143,10 @@ void Inspection::findLabelFaultsOnce() {
       .knowsStops = knowsStops,
       .maskMayHideStop = knowsStops && collated_.task.task == intake::Task::Rollout,
       .padIsDistinct = collated_.layout.padIsDistinct,
-      .padId = settings().integerIfAny(options::padId),
+      .padId = padId(),
       .ids = idRulesOf(settings())};
-  labelFaults_ = findLabelFaults(
-      device(), slots(),
-      {settings().integers(options::placeholderId), stopIds_, seamsOf(device(), collated_)}, rules);
+  labelFaults_ = findLabelFaults(device(), slots(),
+                                 {settings().integers(options::placeholderId), stopIds_}, rules);
 }
 
 }  // namespace batchscope::packing

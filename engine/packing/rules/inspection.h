@@ -84,6 +84,9 @@ class Inspection : public Collector {
   /// Returns an IdEvidence for each slot. The batch must have ids.
   Buffer<const uint8_t> idEvidence();
 
+  /// Returns the pad id, or else the first id that the mask hides.
+  std::optional<int64_t> padId() const;
+
   /// Returns the EOS ids, or else what the batch pads with, which is so often EOS.
   const std::vector<int64_t>& stopIds();
 
@@ -95,10 +98,11 @@ class Inspection : public Collector {
   void excuseAcrossDocuments(Finding* finding);
 
   /// Returns whether the model's config.json says that it is a causal transformers model, and the
-  /// batch has the names of one.
+  /// batch has the names of one. Such a model takes no loss mask.
   bool isForCausalModel() const;
 
  private:
+  std::optional<int64_t> firstHiddenId() const;
   void findLabelFaultsOnce();
 
   const Context& context_;

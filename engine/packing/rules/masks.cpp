@@ -112,8 +112,19 @@ void checkSquareMask(Inspection& check, const intake::SquareMask& square) {
         rules::seesLabel, square.origin, listSeenLabels(check.device(), mask, batch.labels.shift()),
         {"slot", "sees the token that it predicts", "see the token that they predict"});
   }
-  if (const intake::Trainer* trainer = check.stored().trainer;
-      square.isFloatFlags && trainer != nullptr && trainer->addsSquareMask) {
+  const intake::Trainer* trainer = check.stored().trainer;
+  const bool isForTransformers = trainer != nullptr && trainer->addsSquareMask;
+  // Megatron's model has the same names for its inputs, and takes true for hidden.
+  if (square.isInverted && !square.isFloatFlags && isForTransformers && check.nextTokens().isMet &&
+      (check.settings().has(intake::trainerOption) ||
+       (check.isForCausalModel() && batch.labels.offset == 0))) {
+    check
+        .add(rules::seesLabel, square.origin,
+             fmt::format("{} is true on the future, and {} takes true for seen", square.origin,
+                         trainer->title))
+        .example = 0;
+  }
+  if (square.isFloatFlags && isForTransformers) {
     check
         .add(rules::maskNotAdditive, square.origin,
              fmt::format("{} holds floats that are never negative, where 0 and the least float "

@@ -27,7 +27,9 @@ constexpr Rule maskHidesText{
 constexpr Rule paddingAttended{
     .id = "packing.padding-attended",
     .severity = Severity::Error,
-    .when = "A row opens with pad ids that the attention mask does not hide.",
+    .when =
+        "A row opens with pad ids that the attention mask does not hide. Only a warning if the "
+        "dump has no mask, and the model is a causal one of transformers.",
     .why =
         "Every token of the row attends to the padding and has its position moved by it, so the "
         "result depends on the other rows.",
@@ -103,9 +105,33 @@ void checkLeadingPadding(Inspection& check) {
       {"row", "opens with padding that is not masked", "open with padding that is not masked"});
 }
 
+/// A transformers model that is given neither a mask nor positions attends to every slot.
+void checkUnmaskedRows(Inspection& check) {
+  const intake::Collated& batch = check.batch();
+  if (!check.isForCausalModel() || !batch.layout.padId || batch.dialect->isPacked ||
+      batch.labels.kind != intake::LabelReading::Kind::Stored ||
+      batch.fields.positions != nullptr || batch.fields.ids == nullptr ||
+      check.stored().mayHoldFeatures()) {
+    return;
+  }
+  std::vector<int64_t> rowStarts;
+  for (const int64_t first : batch.sequences.firstSlots.download(check.device())) {
+    if (first % batch.width >= 2) {
+      rowStarts.push_back(first - first % batch.width);
+    }
+  }
+  if (Finding* finding = check.addAtSlots(rules::paddingAttended, batch.fields.ids->origin,
+                                          upload(check.device(), rowStarts),
+                                          {"row", "opens with padding", "open with padding"})) {
+    finding->severity = Severity::Warning;
+    finding->message += ". The batch has no attention_mask to hide it";
+  }
+}
+
 void checkPadding(Inspection& check) {
   const intake::Collated& batch = check.batch();
   if (!hasPlainMask(check.stored(), batch)) {
+    checkUnmaskedRows(check);
     return;
   }
   checkHiddenText(check);

@@ -87,7 +87,9 @@ void checkPositions(Inspection& check) {
       (check.settings().integer(options::cp) > 1 ||
        countMarked(device, faults, PositionFault::BreakOffCentre) == 0)) {
     broken->severity = Severity::Warning;
-    broken->message += ". If this is one CP rank's share, give its --cp";
+    broken->message += check.settings().has(options::cp)
+                           ? ". This may be one CP rank's share"
+                           : ". If this is one CP rank's share, give its --cp";
   }
 }
 

@@ -28,7 +28,9 @@ constexpr Rule doubleBos{
 constexpr Rule unsupervised{
     .id = "packing.unsupervised",
     .severity = Severity::Error,
-    .when = "A sequence has no trained token. Only a warning if another has one.",
+    .when =
+        "A sequence has no trained token. Only a warning if another has one, and in a rollout a "
+        "note.",
     .why =
         "Such a sequence costs compute and teaches nothing. A batch of them has a loss of 0 or "
         "NaN.",
@@ -128,7 +130,9 @@ void checkSupervision(Inspection& check) {
     return;
   }
   if (trainsAny) {
-    finding->severity = Severity::Warning;
+    // A rollout may mask a completion that was cut off.
+    finding->severity =
+        batch.task.task == intake::Task::Rollout ? Severity::Info : Severity::Warning;
   } else {
     finding->message += ". Nothing in the batch is trained";
   }

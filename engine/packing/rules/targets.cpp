@@ -5,6 +5,7 @@
 
 #include "engine/core/options.h"
 #include "engine/core/text.h"
+#include "engine/intake/roles.h"
 #include "engine/packing/rules/families.h"
 #include "engine/packing/rules/inspection.h"
 #include "kernels/common/marks.h"
@@ -69,8 +70,9 @@ constexpr Rule shiftAfterCut{
     .id = "packing.shift-after-cut",
     .severity = Severity::Error,
     .when =
-        "In a context-parallel shard, each chunk's last label is the first id of the rank's next "
-        "chunk. Only a warning if there is one such label.",
+        "In a context-parallel shard, the last slot of each chunk is trained to predict the first "
+        "id of the rank's next chunk. Only a warning if there is one such label, or if the shift "
+        "is left to the loss.",
     .why = "That id comes from far away in the sequence, so these labels are wrong.",
     .advice = "Shift the labels before the batch is cut.",
 };
@@ -145,6 +147,12 @@ void checkStops(Inspection& check) {
   } else {
     finding->severity = Severity::Warning;
   }
+  const intake::LabelReading& labels = check.batch().labels;
+  if (labels.kind == intake::LabelReading::Kind::Derived &&
+      intake::roles::lossMask.goesBy(labels.origin) && !check.settings().has(options::labels)) {
+    finding->message += ". If your loss mask is shifted, give --labels shifted";
+    finding->cure = Cure{"Read the mask as shifted", &options::labels, "shifted"};
+  }
 }
 
 void checkCopies(Inspection& check) {
@@ -178,8 +186,7 @@ void checkCopies(Inspection& check) {
 
 void checkSeams(Inspection& check) {
   const intake::Collated& batch = check.batch();
-  if (!check.canRun(rules::shiftAfterCut, {{batch.shard.count > 1 && batch.labels.shift() == 1,
-                                            "shifted labels of a shard", true},
+  if (!check.canRun(rules::shiftAfterCut, {{batch.shard.count > 1, "a shard", true},
                                            {batch.fields.positions != nullptr, "position_ids"}})) {
     return;
   }
@@ -188,12 +195,17 @@ void checkSeams(Inspection& check) {
       countMarked(check.device(), faults, LabelFault::AtSeam)) {
     return;
   }
-  Finding* finding =
-      check.addAtLabels(rules::shiftAfterCut, batch.labels.origin, LabelFault::RepeatsFarChunk,
-                        {"label", "closes a chunk with the first id of the rank's next one",
-                         "close a chunk with the first id of the rank's next one"});
-  if (finding != nullptr && finding->count == 1) {
+  const bool isUnshifted = batch.labels.shift() == 0;
+  if (isUnshifted && batch.labels.expected != 0) {
+    return;
+  }
+  Finding* finding = check.addAtLabels(
+      rules::shiftAfterCut, batch.labels.origin, LabelFault::RepeatsFarChunk,
+      {"label", "trains the end of a chunk to predict the first id of the rank's next one",
+       "train the end of a chunk to predict the first id of the rank's next one"});
+  if (finding != nullptr && (finding->count == 1 || isUnshifted)) {
     finding->severity = Severity::Warning;
+    finding->message += isUnshifted ? ", if the loss shifts them on each rank" : "";
   }
 }
 

@@ -83,17 +83,16 @@ void checkEmptiness(Inspection& check) {
 }
 
 /// A model takes any value but 0 for true, so a mask that is padded like labels hides nothing.
-void checkMaskValues(Inspection& check) {
-  const intake::Collated& batch = check.batch();
-  const int64_t least = reduce(check.device(), batch.tensors.mask, Reduction::Min);
-  if (least >= 0 || std::ranges::count(check.stored().defects, batch.fields.mask->origin,
-                                       &intake::Defect::origin) > 0) {
+void checkMaskValues(Inspection& check, const intake::Field* mask, Span<const int64_t> values) {
+  const int64_t least = reduce(check.device(), values, Reduction::Min);
+  if (least >= 0 ||
+      std::ranges::count(check.stored().defects, mask->origin, &intake::Defect::origin) > 0) {
     return;
   }
-  const std::string& name = batch.fields.mask->origin;
-  check.add(
-      rules::unusable, name,
-      fmt::format("{} holds {}, where 0 was expected for padding and 1 for a token", name, least));
+  check.add(rules::unusable, mask->origin,
+            fmt::format("{} holds {}, where 0 or more was expected", mask->origin,
+                        isFloat(mask->tensor()->dtype()) ? "NaN or a negative number"
+                                                         : std::to_string(least)));
 }
 
 void checkUnjudged(Inspection& check) {
@@ -106,7 +105,12 @@ void checkUnjudged(Inspection& check) {
 void checkUnread(Inspection& check) {
   reportDefects(check.stored(), check);
   checkEmptiness(check);
-  checkMaskValues(check);
+  const intake::SlotFields& fields = check.batch().fields;
+  checkMaskValues(check, fields.mask, check.batch().tensors.mask);
+  if (fields.lossMask != nullptr) {
+    checkMaskValues(check, fields.lossMask,
+                    check.context().loadWholeNumbers(*fields.lossMask->tensor()));
+  }
   checkUnjudged(check);
 }
 

@@ -32,8 +32,8 @@ LabelFaults findLabelFaults(Device& device, const CollatedSlots& batch,
                             .placeholders = rangeOf(landmarks.placeholderIds),
                             .stops = rangeOf(landmarks.stopIds),
                             .evidence = evidence});
-  if (!landmarks.seams.empty()) {
-    launchRagged(device, batch.layout.rows, SuspectSeams{landmarks.seams, evidence});
+  if (!batch.layout.seams.empty()) {
+    launchRagged(device, batch.layout.rows, SuspectSeams{batch.layout.seams, evidence});
   }
 
   const Buffer<const int64_t> suspects = listMarked(device, evidence, LabelEvidence::Suspect);
@@ -47,7 +47,7 @@ LabelFaults findLabelFaults(Device& device, const CollatedSlots& batch,
                          .facts = batch.sequences.facts,
                          .placeholderIds = placeholders,
                          .stopIds = stops,
-                         .seams = landmarks.seams,
+                         .seams = batch.layout.seams,
                          .width = batch.layout.width(),
                          .rules = rules,
                          .faults = faults});

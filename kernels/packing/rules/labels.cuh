@@ -63,9 +63,8 @@ struct SuspectSeams {
   Span<uint8_t> evidence;
 
   BATCHSCOPE_KERNEL void operator()(RaggedItem slot) const {
-    if (slot.reaches(1)) {
-      evidence[slot.index] |= bitsIf(seams[slot.index + 1] != 0, LabelEvidence::Suspect);
-    }
+    const bool isBeside = seams[slot.index] != 0 || (slot.reaches(1) && seams[slot.index + 1] != 0);
+    evidence[slot.index] |= bitsIf(isBeside, LabelEvidence::Suspect);
   }
 };
 
@@ -113,11 +112,13 @@ struct FindLabelFaults {
     if (isAmong(stopIds, label)) {
       result |= LabelFault::TrainsStop;
     }
-    if (rules.shift == 1 && isSeam(row, asked)) {
+    if (isSeam(row, asked) && asked > row.begin) {
       const bool repeats = !ids.empty() && label == ids[asked];
-      return result | LabelFault::AtSeam | (repeats ? uint32_t{LabelFault::RepeatsFarChunk} : 0U);
+      const uint32_t marks =
+          LabelFault::AtSeam | (repeats ? uint32_t{LabelFault::RepeatsFarChunk} : 0U);
+      return result | ((seams[asked] & intake::Seam::Certain) != 0 ? marks : 0U);
     }
-    if (row.has(asked, SlotFact::OpensLater) && !isSeam(row, asked) && leaks(label, asked)) {
+    if (row.has(asked, SlotFact::OpensLater) && leaks(label, asked)) {
       result |= LabelFault::Leak;
     }
     const bool isPad = rules.padId.is(label);
@@ -126,7 +127,9 @@ struct FindLabelFaults {
             : !row.has(asked - 1, SlotFact::Real) || (isPad && rules.padIsDistinct)) {
       result |= LabelFault::OnPadding;
     }
-    if (followsIds && row.continues(asked) && label != ids[asked]) {
+    // A shard does not show where its padding begins, and the label before that is a last EOS.
+    const bool mayAskPadding = !seams.empty() && !row.has(asked, SlotFact::Marked);
+    if (followsIds && row.continues(asked) && !mayAskPadding && label != ids[asked]) {
       result |= LabelFault::Mismatch;
     }
     return result;
@@ -137,14 +140,14 @@ struct FindLabelFaults {
   }
 
   BATCHSCOPE_KERNEL bool isPadAt(const RowFacts& row, int64_t slot) const {
-    return slot >= row.begin && slot < row.end && rules.padId.is(ids[slot]);
+    return row.has(slot, intake::SlotFact::Real) && rules.padId.is(ids[slot]);
   }
 
   /// Tells padding that no mask hides. One pad id may part documents, and a chat's last EOS may be
   /// followed by one more.
   BATCHSCOPE_KERNEL bool isInPadRun(const RowFacts& row, int64_t slot) const {
     if (ids.empty() || !isPadAt(row, slot) ||
-        !(isPadAt(row, row.begin) || isPadAt(row, row.end - 1))) {
+        !(rules.padId.is(ids[row.begin]) || rules.padId.is(ids[row.end - 1]))) {
       return false;
     }
     return rules.padIsDistinct ? isPadAt(row, slot - 1) || isPadAt(row, slot + 1)

@@ -31,7 +31,7 @@ struct LabelFault {
     Mismatch = 16,
     EosMasked = 32,
     TrainsStop = 64,        ///< It is no fault, but shows that some stop token is trained.
-    AtSeam = 128,           ///< It closes a chunk of a shard, and asks for a token of another rank.
+    AtSeam = 128,           ///< It asks for the token across a certain seam of a shard.
     RepeatsFarChunk = 256,  ///< It is at a seam, and equals the first id of the rank's next chunk.
   };
 };
@@ -47,13 +47,10 @@ struct LabelRules {
   IdRules ids;
 };
 
-/// The tokens and places that the rules on labels look out for.
+/// The tokens that the rules on labels look out for.
 struct LabelLandmarks {
   std::vector<int64_t> placeholderIds;
   std::vector<int64_t> stopIds;
-  /// In a context-parallel shard it is 1 at each slot that does not follow the one before it in
-  /// the whole batch. In any other batch it is empty.
-  Buffer<const uint8_t> seams;
 };
 
 struct LabelFaults {

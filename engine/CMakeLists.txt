@@ -33,6 +33,8 @@ function(batchscope_compile_in resource variable header)
   set(path ${PROJECT_SOURCE_DIR}/resources/${resource})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
   file(READ ${path} ${variable})
+  # Comments would only slow every start.
+  string(REGEX REPLACE "(^|\n) *#[^\n]*" "" ${variable} "${${variable}}")
   configure_file(${header}.in generated/engine/${header} @ONLY)
 endfunction()
 batchscope_compile_in(mrope_models.yaml BATCHSCOPE_MODEL_PRESETS positions/model_presets.h)

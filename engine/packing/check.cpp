@@ -94,7 +94,7 @@ CheckedBatch checkCollated(const Context& context, const intake::Batch& batch,
     summary.judgesChunks = isPastShard;
     family.check(check);
   }
-  if (summary.supervised && summary.hasFigures()) {
+  if (summary.supervised && summary.hasFigures() && summary.tokens < summary.slotCount()) {
     summary.supervisedPadding =
         *summary.supervised -
         countMarked(context.device, check.labelFaults().evidence, LabelEvidence::LiveInSequence);

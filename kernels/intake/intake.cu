@@ -15,6 +15,7 @@ BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::FlagZeroOnAllAxes>);
 BATCHSCOPE_CUDA_KERNEL(intake::MarkZeroResets);
 
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::StartSlotFacts>);
+BATCHSCOPE_CUDA_KERNEL(intake::FlagOpenEnds);
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::MarkRowEdges>);
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::MarkZeroFiller>);
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::MarkFillerStarts>);

@@ -23,10 +23,20 @@ Buffer<uint8_t> markSlotFacts(Device& device, const SlotTensors& tensors,
   return facts;
 }
 
+bool mayEndInFiller(Device& device, Span<const int64_t> ids, const Segments& rows,
+                    Span<const uint8_t> facts) {
+  const Buffer<uint8_t> flags(device, rows.count());
+  launch(device, rows.count(), FlagOpenEnds{ids, facts, rows.evenWidth(), flags});
+  return countMarked(device, flags, 1) > 0;
+}
+
 /// Takes SlotFact::Real from runs of the pad id and from filler.
 void trimRows(Device& device, Span<const int64_t> ids, const SpanLayout& layout,
               Span<uint8_t> facts) {
   const Segments& rows = layout.filledRows;
+  if (!layout.padId && !mayEndInFiller(device, ids, rows, facts)) {
+    return;
+  }
   const Buffer<uint8_t> edges(device, rows.items);
   launchRagged(device, rows,
                MarkRowEdges{ids, facts, rows.evenWidth(), layout.padId.value_or(0), edges});

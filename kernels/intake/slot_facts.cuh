@@ -29,6 +29,22 @@ struct EdgeMark {
   };
 };
 
+/// Runs over the rows, and flags those whose last two slots do not rule out filler.
+struct FlagOpenEnds {
+  Span<const int64_t> ids;
+  Span<const uint8_t> facts;
+  int64_t width;
+  Span<uint8_t> flags;
+
+  BATCHSCOPE_KERNEL void operator()(int64_t row) const {
+    const int64_t last = (row + 1) * width - 1;
+    const bool restarts = (facts[last] & (SlotFact::StartsSpan | SlotFact::AtZero)) != 0;
+    const bool mayBeFiller = width > 1 && (facts[last] & SlotFact::Marked) == 0 &&
+                             (restarts || ids[last - 1] == ids[last]);
+    flags[row] = mayBeFiller ? 1 : 0;
+  }
+};
+
 struct MarkRowEdges {
   Span<const int64_t> ids;
   Span<const uint8_t> facts;

@@ -162,7 +162,10 @@ std::vector<Check> collatedChecks(int64_t size) {
   checks.emplace_back("find sequences and shift", [=](Device& device) {
     const CollatedOnDevice batch(device, seeded);
     const intake::FoundSequences& found = batch.sequences;
-    return downloadAll(device, found.facts, found.firstSlots, found.lastSlots, found.lengths,
+    intake::SpanLayout withoutPadId = batch.layout;
+    withoutPadId.padId = std::nullopt;
+    return downloadAll(device, findSequences(device, batch.tensors, withoutPadId).facts,
+                       found.facts, found.firstSlots, found.lastSlots, found.lengths,
                        voteOnShift(device, batch.tensors, batch.layout, found.facts));
   });
   checks.emplace_back("find sequences, then faults",

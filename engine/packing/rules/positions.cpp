@@ -76,6 +76,9 @@ void checkPositions(Inspection& check) {
   Device& device = check.device();
   const std::string& name = batch.fields.positions->origin;
   const Buffer<const uint8_t> faults = findPositionFaults(device, check.slots(), batch.base);
+  if (countMarked(device, faults, PositionFault::NotReset | PositionFault::Break) == 0) {
+    return;
+  }
   check.excuseAcrossDocuments(check.addAtSlots(rules::positionNotReset, name,
                                                listMarked(device, faults, PositionFault::NotReset),
                                                notReset));

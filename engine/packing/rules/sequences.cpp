@@ -114,11 +114,13 @@ void checkDoubleBos(Inspection& check) {
 
 void checkSupervision(Inspection& check) {
   const intake::Collated& batch = check.batch();
-  const bool trainsAny =
-      countMarked(check.device(), batch.sequences.facts, intake::SlotFact::Live) > 0;
+  const auto trainsAny = [&] {
+    return countMarked(check.device(), batch.sequences.facts, intake::SlotFact::Live) > 0;
+  };
   // A masked LM picks its few labels by chance, and so leaves some short rows without any.
-  const Need everySequence =
-      trainsAny && batch.task.task != intake::Task::Seq2seq ? check.nextTokens() : Need{true};
+  Need everySequence = check.nextTokens();
+  everySequence.isMet =
+      everySequence.isMet || batch.task.task == intake::Task::Seq2seq || !trainsAny();
   if (!check.canRun(rules::unsupervised, {check.labels(), everySequence})) {
     return;
   }
@@ -129,7 +131,7 @@ void checkSupervision(Inspection& check) {
   if (finding == nullptr) {
     return;
   }
-  if (trainsAny) {
+  if (trainsAny()) {
     // A rollout may mask a completion that was cut off.
     finding->severity =
         batch.task.task == intake::Task::Rollout ? Severity::Info : Severity::Warning;

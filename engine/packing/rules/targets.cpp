@@ -141,7 +141,7 @@ void checkStops(Inspection& check) {
     return;
   }
   if (check.isForCausalModel() && check.settings().isFrom(options::eosId, Source::Tokenizer) &&
-      check.batch().shard.count == 1 &&
+      check.batch().shard.count == 1 && check.batch().labels.shift() == 0 &&
       countMarked(check.device(), check.labelFaults().faults, LabelFault::TrainsStop) == 0) {
     finding->message += ". No EOS in the batch is trained";
   } else {

@@ -10,7 +10,7 @@
 namespace batchscope::packing {
 
 BATCHSCOPE_KERNEL uint8_t evidenceOfId(int64_t id, uint8_t facts, const IdRules& rules) {
-  return ((bitsIf(id < 0) | bitsIf(id > rules.lastToken)) & IdEvidence::OutOfRange) |
+  return bitsIf(!rules.holds(id), IdEvidence::OutOfRange) |
          (bitsIf(rules.unknownId.given) & bitsIf((facts & intake::SlotFact::Real) != 0) &
           bitsIf(id == rules.unknownId.value, IdEvidence::Unknown));
 }

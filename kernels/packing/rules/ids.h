@@ -21,6 +21,10 @@ struct IdEvidence {
 struct IdRules {
   int64_t lastToken = INT64_MAX;
   MaybeId unknownId;
+
+  BATCHSCOPE_KERNEL bool holds(int64_t id) const {
+    return static_cast<uint64_t>(id) <= static_cast<uint64_t>(lastToken);
+  }
 };
 
 /// Returns an IdEvidence for each slot.

@@ -11,7 +11,12 @@ namespace batchscope::packing {
 namespace {
 
 IdRange rangeOf(const std::vector<int64_t>& ids) {
-  return ids.empty() ? IdRange() : IdRange{std::ranges::min(ids), std::ranges::max(ids)};
+  if (ids.empty()) {
+    return {};
+  }
+  const auto [least, most] = std::ranges::minmax(ids);
+  const uint64_t reach = static_cast<uint64_t>(most) - static_cast<uint64_t>(least);
+  return {least, std::max(reach, reach + 1)};
 }
 
 }  // namespace
@@ -31,6 +36,7 @@ LabelFaults findLabelFaults(Device& device, const CollatedSlots& batch,
                             .rules = rules,
                             .placeholders = rangeOf(landmarks.placeholderIds),
                             .stops = rangeOf(landmarks.stopIds),
+                            .padOrNoToken = rules.padId.given ? rules.padId.value : -1,
                             .evidence = evidence});
   if (!batch.layout.seams.empty()) {
     launchRagged(device, batch.layout.rows, SuspectSeams{batch.layout.seams, evidence});

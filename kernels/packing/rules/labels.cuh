@@ -6,13 +6,13 @@
 
 namespace batchscope::packing {
 
-/// The least and the greatest of some ids. It is empty by default.
+/// The ids from the least to the greatest of some. It is empty by default.
 struct IdRange {
   int64_t least = 0;
-  int64_t most = -1;
+  uint64_t count = 0;
 
-  BATCHSCOPE_KERNEL uint8_t bitsIfHolds(int64_t id) const {
-    return bitsIf(id >= least) & bitsIf(id <= most);
+  BATCHSCOPE_KERNEL bool holds(int64_t id) const {
+    return static_cast<uint64_t>(id) - static_cast<uint64_t>(least) < count;
   }
 };
 
@@ -24,6 +24,7 @@ struct ScreenLabels {
   LabelRules rules;
   IdRange placeholders;
   IdRange stops;
+  int64_t padOrNoToken;
   Span<uint8_t> evidence;
 
   BATCHSCOPE_KERNEL void operator()(RaggedItem slot) const {
@@ -35,7 +36,7 @@ struct ScreenLabels {
         bitsIf((own & (SlotFact::OpensSequence | SlotFact::OpensLater)) != SlotFact::OpensSequence);
     const uint8_t unmarked = bitsIf((own & (SlotFact::Marked | SlotFact::ClosesRow)) == 0);
     const int64_t id = ids[slot.index];
-    const uint8_t mayStop = stops.bitsIfHolds(id) & (real | bitsIf(rules.maskMayHideStop));
+    const uint8_t mayStop = bitsIf(stops.holds(id)) & (real | bitsIf(rules.maskMayHideStop));
 
     evidence[slot.index] = (live & real & LabelEvidence::LiveInSequence) |
                            (real & laterInRow & unmarked & LabelEvidence::UnmarkedInside) |
@@ -50,11 +51,12 @@ struct ScreenLabels {
     }
     const int shift = rules.shift == 1 ? 1 : 0;
     const int64_t label = labels[slot.index];
-    return bitsIf(continuesAt(facts, slot, shift) == 0) | bitsIf(label < 0) |
-           bitsIf(label > rules.ids.lastToken) | placeholders.bitsIfHolds(label) |
-           stops.bitsIfHolds(label) |
-           (bitsIf(rules.padId.given) & bitsIf(label == rules.padId.value)) |
-           (bitsIf(rules.followIds) & bitsIf(label != ids[slot.index + shift]));
+    // The wide comparisons are joined before they are narrowed, which costs more than they do.
+    const int isStrange =
+        static_cast<int>(!rules.ids.holds(label)) | static_cast<int>(placeholders.holds(label)) |
+        static_cast<int>(label == padOrNoToken) |
+        (static_cast<int>(rules.followIds) & static_cast<int>(label != ids[slot.index + shift]));
+    return bitsIf(continuesAt(facts, slot, shift) == 0) | bitsIf(isStrange != 0);
   }
 };
 
@@ -105,7 +107,7 @@ struct FindLabelFaults {
     uint32_t result = 0;
     if (isAmong(placeholderIds, label)) {
       result = LabelFault::Placeholder;
-    } else if (label < 0 || label > rules.ids.lastToken) {
+    } else if (!rules.ids.holds(label)) {
       result = LabelFault::OutOfRange;
     }
     const bool followsIds = rules.followIds && result != LabelFault::OutOfRange;

@@ -30,7 +30,7 @@ struct LabelFault {
     OnPadding = 8,
     Mismatch = 16,
     EosMasked = 32,
-    TrainsStop = 64,        ///< It is no fault, but shows that some stop token is trained.
+    TrainsStop = 64,        ///< It is no fault, but shows that an unshifted label is a stop token.
     AtSeam = 128,           ///< It asks for the token across a certain seam of a shard.
     RepeatsFarChunk = 256,  ///< It is at a seam, and equals the first id of the rank's next chunk.
   };

@@ -169,6 +169,7 @@ other-names:
     names: {targets: labels}
   - signs:
       - [inputs, targets, "!input_ids", "!tokens", "!labels"]
+      - [inputs, labels, "!input_ids", "!tokens"]
     names: {inputs: input_ids, targets: labels}
   - signs:
       - [query_responses, "!tokens"]

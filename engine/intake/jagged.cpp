@@ -22,7 +22,8 @@ struct Jagged {
 
   /// Returns whether each row is [axes, length], as verl keeps 3D position ids.
   bool hasAxes() const {
-    return values->rank() == 2 && raggedAxis == 2 && (values->shape()[0] == 3 || values->shape()[0] == 4);
+    return values->rank() == 2 && raggedAxis == 2 &&
+           (values->shape()[0] == 3 || values->shape()[0] == 4);
   }
 
   Tensor row(int64_t first, int64_t length) const {
@@ -110,7 +111,8 @@ std::vector<Entry> rowsOf(std::string_view name, const Jagged& jagged, CutBudget
   for (int64_t row = 0; row < count; ++row) {
     const double first = offsets[row];
     const double length = jagged.lengths != nullptr ? lengths[row] : offsets[row + 1] - first;
-    if (first < 0 || length < 0 || first + length > static_cast<double>(jagged.values->shape().back())) {
+    if (first < 0 || length < 0 ||
+        first + length > static_cast<double>(jagged.values->shape().back())) {
       return {{std::string(name),
                Skipped{fmt::format("its row {} runs from {} to {}, and it has {} values", row,
                                    first, first + length, jagged.values->shape().back())}}};
@@ -118,9 +120,8 @@ std::vector<Entry> rowsOf(std::string_view name, const Jagged& jagged, CutBudget
     // Rows may overlap, and so hold far more than the values do.
     total += static_cast<int64_t>(length);
     requireMemory(total, sizeOf(jagged.values->dtype()), "the jagged rows");
-    rows.push_back(
-        {names::join(name, std::to_string(row)),
-         jagged.row(static_cast<int64_t>(first), static_cast<int64_t>(length))});
+    rows.push_back({names::join(name, std::to_string(row)),
+                    jagged.row(static_cast<int64_t>(first), static_cast<int64_t>(length))});
   }
   return rows;
 }

@@ -108,7 +108,8 @@ void widenAnswerMasks(Batch& batch, const RaggedRows& ids) {
 /// Fills rows of 3D position ids, each [axes, length], into one tensor in its trainer's order.
 void fillAxisRows(const Context& context, Batch& batch, const RaggedRows& ids) {
   const RaggedRows rows = batch.findList(roles::positions);
-  const int64_t axes = rows.empty() || rows.front()->tensor()->rank() != 2 ? 0 : rows.front()->tensor()->shape()[0];
+  const int64_t axes =
+      rows.empty() || rows.front()->tensor()->rank() != 2 ? 0 : rows.front()->tensor()->shape()[0];
   const auto fits = [axes](const Field* positions, const Field* row) {
     return positions->tensor()->shape() == Shape{axes, row->tensor()->size()};
   };
@@ -121,7 +122,8 @@ void fillAxisRows(const Context& context, Batch& batch, const RaggedRows& ids) {
   lines.reserve(axes * count);
   for (int64_t line = 0; line < axes * count; ++line) {
     const Field& row = *rows[isRowsFirst ? line / axes : line % count];
-    lines.push_back(row.replacedBy(row.name, row.tensor()->at(isRowsFirst ? line % axes : line / count)));
+    lines.push_back(
+        row.replacedBy(row.name, row.tensor()->at(isRowsFirst ? line % axes : line / count)));
   }
   RaggedRows all;
   std::ranges::transform(lines, std::back_inserter(all), [](const Field& line) { return &line; });
@@ -129,9 +131,11 @@ void fillAxisRows(const Context& context, Batch& batch, const RaggedRows& ids) {
   const int64_t width = table.shape()[1];
   Field filledRows = rows.front()->replacedBy(
       std::string(names::parentOf(rows.front()->name)),
-      table.fill(all, 0).reshaped(isRowsFirst ? Shape{count, axes, width} : Shape{axes, count, width}));
+      table.fill(all, 0).reshaped(isRowsFirst ? Shape{count, axes, width}
+                                              : Shape{axes, count, width}));
   filledRows.origin = std::string(names::parentOf(filledRows.origin));
-  std::erase_if(batch.fields, [&](const Field& field) { return names::parentOf(field.name) == filledRows.name; });
+  std::erase_if(batch.fields,
+                [&](const Field& field) { return names::parentOf(field.name) == filledRows.name; });
   batch.fields.push_back(std::move(filledRows));
 }
 

@@ -114,7 +114,9 @@ bool nameTuple(const std::vector<std::string>& usualNames, std::vector<Field>& f
 
 std::string signText(std::vector<std::string> sign) {
   std::erase_if(sign, [](const std::string& name) { return name.starts_with('!'); });
-  return fmt::format("it has {}", fmt::join(sign, " and "));
+  const std::string last = sign.back();
+  sign.pop_back();
+  return fmt::format("it has {}{}{}", fmt::join(sign, ", "), sign.empty() ? "" : " and ", last);
 }
 
 Recognition findTrainer(std::vector<Field>& fields, const NameSet& present,

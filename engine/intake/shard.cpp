@@ -112,16 +112,14 @@ Buffer<const uint8_t> markSeams(Device& device, const Segments& rows, Span<const
                                 const HostArray<int64_t>& cutOffsets) {
   const Buffer<uint8_t> seams = positions.empty() ? filledMarks(device, rows.items, 0)
                                                   : markRunStarts(device, rows, positions, 1);
-  unmarkWhere(device, positions, 0, Seam::Certain, seams);
-  std::vector<int64_t> possible;
-  for (int64_t stretch = 0; stretch + 1 < cutOffsets.size(); ++stretch) {
-    if (positions.empty()) {
-      possible.push_back(cutOffsets[stretch]);
-    }
-    possible.push_back(std::midpoint(cutOffsets[stretch], cutOffsets[stretch + 1]));
+  const HostArray<int64_t> starts = cutOffsets.slice(0, cutOffsets.size() - 1);
+  addMarks(device, upload(device, starts), Seam::Possible, seams);
+  unmarkWhere(device, positions, 0, Seam::Certain | Seam::Possible, seams);
+  std::vector<int64_t> middles(starts.size());
+  for (int64_t stretch = 0; stretch < starts.size(); ++stretch) {
+    middles[stretch] = std::midpoint(cutOffsets[stretch], cutOffsets[stretch + 1]);
   }
-  possible.erase(std::ranges::unique(possible).begin(), possible.end());
-  addMarks(device, upload(device, possible), Seam::Possible, seams);
+  addMarks(device, upload(device, middles), Seam::Possible, seams);
   return seams;
 }
 

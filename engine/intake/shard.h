@@ -18,7 +18,8 @@ bool followUncutOffsets(Device& device, const Segments& rows,
                         const Buffer<const int64_t>& positions, const OffsetTensor& offsets);
 
 /// Returns a Seam for each slot. One is certain where positions jump to another value than 0. One
-/// is possible at the middle of each stretch that was cut, and without positions at its start too.
+/// is possible at the middle of each stretch that was cut, and at its start unless the position is
+/// 0.
 Buffer<const uint8_t> markSeams(Device& device, const Segments& rows, Span<const int64_t> positions,
                                 const HostArray<int64_t>& cutOffsets);
 

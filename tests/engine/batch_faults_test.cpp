@@ -151,7 +151,7 @@ class BatchFaultsTest : public JsonCases {
     addRow(
         "a shard of a whole row",
         R"({"tokens": [[21, 35, 2, 48, 52, 66, 71, 13]], "labels": [[35, 2, 48, 90, 66, 71, 13, 91]], "position_ids": [[0, 1, 2, 0, 9, 10, 11, 12]]})",
-        "--cp 2", "");
+        "--cp 2", "I label-leak labels 0:2");
     addRow(
         "with its offsets",
         R"({"tokens": [[21, 35, 2, 48, 52, 66, 71, 13]], "labels": [[35, 2, 48, 90, 66, 71, 13, 91]], "cu_seqlens": [0, 3, 16]})",

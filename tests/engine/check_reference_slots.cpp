@@ -171,6 +171,9 @@ void ReferenceSlots::cutByOffsets() {
       lengths = batch.seqLens;
     }
     lengths.resize(rooms.size());
+    if (spans[row].back() < width) {
+      starts_[row * width + spans[row].back()] = true;
+    }
     for (size_t span = 0; span < rooms.size(); ++span) {
       for (int64_t place = 0; place < rooms[span]; ++place) {
         starts_[row * width + spans[row][span] + place] = place == 0;

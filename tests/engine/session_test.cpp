@@ -135,8 +135,8 @@ class SessionTest : public QObject {
     std::string json = faultyDump();
     json.insert(1, R"("ranks_bev": [0, 1], )");
     const Dump dump = dumpOfJson(json);
-    const BatchReport report =
-        checkBatch(strictContext(), session::Session().chosenBatch(strictContext(), dump, "packing"));
+    const BatchReport report = checkBatch(
+        strictContext(), session::Session().chosenBatch(strictContext(), dump, "packing"));
     QCOMPARE(outlineOf(report.findings), findingsIn(faultyDump()));
     QCOMPARE(report.refusals.size(), 1U);
     QVERIFY(report.refusals.front().area == "bev");

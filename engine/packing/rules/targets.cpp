@@ -1,6 +1,8 @@
 // The rules that hold each label against the token that it asks for. They need a shift that makes
 // sense.
 
+#include <cmath>
+
 #include <fmt/format.h>
 
 #include "engine/core/options.h"
@@ -9,6 +11,7 @@
 #include "engine/packing/rules/families.h"
 #include "engine/packing/rules/inspection.h"
 #include "kernels/common/marks.h"
+#include "kernels/device/algorithms.h"
 
 namespace batchscope::packing {
 
@@ -191,12 +194,17 @@ void checkSeams(Inspection& check) {
     return;
   }
   const Buffer<const uint32_t>& faults = check.labelFaults().faults;
-  if (countMarked(check.device(), faults, LabelFault::RepeatsFarChunk) !=
-      countMarked(check.device(), faults, LabelFault::AtSeam)) {
+  const int64_t count = countMarked(check.device(), faults, LabelFault::RepeatsFarChunk);
+  if (count == 0 || count != countMarked(check.device(), faults, LabelFault::AtSeam)) {
     return;
   }
+  // With a vocabulary as small as that of DNA, a few shifted labels are those ids by chance.
+  constexpr double leastOdds = 1000;
+  const auto greatestId =
+      static_cast<double>(reduce(check.device(), batch.tensors.ids, Reduction::Max));
   const bool isUnshifted = batch.labels.shift() == 0;
-  if (isUnshifted && batch.labels.expected != 0) {
+  if (isUnshifted ? batch.labels.expected != 0
+                  : std::pow(greatestId, static_cast<double>(count)) < leastOdds) {
     return;
   }
   Finding* finding = check.addAtLabels(

@@ -97,7 +97,7 @@ LabelCause findElsewhere(Device& device, const Collated& batch,
 
 LabelCause findLabelCause(Device& device, const Collated& batch,
                           const Buffer<const uint8_t>& votes) {
-  LabelCause cause = findFiller(device, batch, listMarked(device, votes, Vote::Voter), votes);
+  const LabelCause cause = findFiller(device, batch, listMarked(device, votes, Vote::Voter), votes);
   return cause.text.empty() ? findElsewhere(device, batch, votes) : cause;
 }
 

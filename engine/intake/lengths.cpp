@@ -18,7 +18,7 @@ RaggedRows lengthTableOf(const Batch& batch, std::string_view name, int64_t rows
     const bool fits = shape.size() == 2 && shape[0] == rows && isInteger(field->tensor()->dtype());
     return fits && rows > 0 ? RaggedRows{field} : RaggedRows();
   }
-  RaggedRows ragged = batch.findRagged(name);
+  const RaggedRows ragged = batch.findRagged(name);
   return std::ssize(ragged) == rows ? ragged : RaggedRows();
 }
 

@@ -28,7 +28,7 @@ std::optional<int64_t> firstColumnOf(const Batch& batch, const Field& mask, cons
   }
   const bool coversLastColumns =
       !batch.wasRagged &&
-      !(roles::lossMask.goesBy(mask.name) && batch.find(roles::offsets) != nullptr) &&
+      (!roles::lossMask.goesBy(mask.name) || batch.find(roles::offsets) == nullptr) &&
       shape.size() == 2 && shape[0] == rows[0] && shape[1] < rows[1];
   return coversLastColumns ? std::optional(rows[1] - shape[1]) : std::nullopt;
 }

@@ -227,7 +227,7 @@ void fillRaggedRows(const Context& context, Batch& batch) {
     return isOfMask(field) && (field.attribute() == nullptr || *field.attribute() != Attribute());
   });
   if (misfit != batch.fields.end() &&
-      !(stored != nullptr && isDummyMask(*stored->tensor(), table.shape()))) {
+      (stored == nullptr || !isDummyMask(*stored->tensor(), table.shape()))) {
     const std::string origin = misfit->asLeftOut().origin;
     batch.defects.push_back(
         {origin, origin + " does not have a number for each id of the ragged rows"});

@@ -225,14 +225,18 @@ class SampleJoiner {
     return {};
   }
 
+  int64_t fillerOfHoles(std::string_view name) const {
+    if (roles::labels.goesBy(name)) {
+      return ignoreIndex_;
+    }
+    return roles::ids.goesBy(name) ? -1 : 1;
+  }
+
   std::string problemOf(size_t row) {
     FoundBatch& sample = samples_[row];
     std::string hole;
     for (const auto& [name, floats] : holdsFloats_) {
-      const int64_t filler = roles::labels.goesBy(name) ? ignoreIndex_
-                             : roles::ids.goesBy(name)  ? -1
-                                                        : 1;
-      std::string own = mendHoles(sample, name, filler);
+      std::string own = mendHoles(sample, name, fillerOfHoles(name));
       hole = hole.empty() ? std::move(own) : hole;
     }
     std::string lack = lackOf(sample, anchorName_);
@@ -249,7 +253,8 @@ class SampleJoiner {
     return hole.empty() ? oddityOf(sample) : hole;
   }
 
-  void takeRows() {
+  /// Returns the names of the rows that all usable samples have, each with its count.
+  std::map<std::string, int64_t> sharedRowNames() const {
     std::map<std::string, int64_t> samplesWith;
     for (size_t row = 0; row < samples_.size(); ++row) {
       for (const Field& field : samples_[row].fields) {
@@ -261,6 +266,11 @@ class SampleJoiner {
       return named.second < used || (used == 0 && named.first != anchorName_);
     });
 
+    return samplesWith;
+  }
+
+  void takeRows() {
+    const std::map<std::string, int64_t> samplesWith = sharedRowNames();
     std::vector<Field> leftOut;
     std::set<std::string> leftOutNames;
     const Tensor emptyRow(DType::Int64, {0}, HostArray<int64_t>());

@@ -70,13 +70,13 @@ class LabelWitness {
     const std::optional<Task> model = modelTask(stored_.settings);
     const bool isOtherModel = model && !predictsNextToken(*model);
     const bool isFew = labels_.voters < leastVoters;
-    const FoundTask causal{Task::Causal, "the labels copy the ids"};
+    const auto causal = [] { return FoundTask{Task::Causal, "the labels copy the ids"}; };
     if (isFew && labels_.asExpected == labels_.voters) {
       return model ? taskOfModel(*model) : FoundTask{Task::Causal, "nothing shows another"};
     }
     if (labels_.offset &&
         ((labels_.offset != 0 && !isOtherModel) || labels_.agreeing == labels_.voters)) {
-      return causal;
+      return causal();
     }
     if (liesOnMaskTokens()) {
       return FoundTask{Task::Masked, "most labels lie on one id, as on a mask token"};
@@ -85,13 +85,13 @@ class LabelWitness {
       return FoundTask{Task::Classify, "the labels are small numbers"};
     }
     if (model == Task::Seq2seq && !isOneRunInEachRow()) {
-      return labels_.offset ? causal : FoundTask{Task::Masked, "the labels are scattered"};
+      return labels_.offset ? causal() : FoundTask{Task::Masked, "the labels are scattered"};
     }
     if (isOtherModel && (model != Task::Classify || !labels_.offset)) {
       return taskOfModel(*model);
     }
     if (labels_.offset) {
-      return causal;
+      return causal();
     }
     return isFew ? std::optional(FoundTask{Task::Causal, "nothing shows another"}) : std::nullopt;
   }

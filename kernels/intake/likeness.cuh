@@ -8,12 +8,14 @@ namespace batchscope::intake {
 
 /// What a value of an unnamed tensor shows of the tensor's role.
 struct LikenessMark {
-  /// It is no ignore index, and does not repeat the value before it, as padding would.
-  static constexpr uint8_t Voter = 1;
-  static constexpr uint8_t EchoesOwn = 2;   ///< It is a voter, and equals the id in its slot.
-  static constexpr uint8_t EchoesNext = 4;  ///< It is a voter, and equals the id in the next slot.
-  static constexpr uint8_t CountsUp = 8;    ///< It is the value before it plus 1.
-  static constexpr uint8_t NoFlag = 16;     ///< It is neither 0 nor 1.
+  enum : uint8_t {
+    Voter =
+        1,  ///< It is no ignore index, and does not repeat the value before it, as padding would.
+    EchoesOwn = 2,   ///< It is a voter, and equals the id in its slot.
+    EchoesNext = 4,  ///< It is a voter, and equals the id in the next slot.
+    CountsUp = 8,    ///< It is the value before it plus 1.
+    NoFlag = 16,     ///< It is neither 0 nor 1.
+  };
 };
 
 struct MarkLikeness {
@@ -26,7 +28,7 @@ struct MarkLikeness {
   BATCHSCOPE_KERNEL void operator()(RaggedItem slot) const {
     const int64_t value = values[slot.index];
     const bool hasPrevious = slot.reaches(-1);
-    const bool votes = value >= 0 && !(hasPrevious && values[slot.index - 1] == value);
+    const bool votes = value >= 0 && (!hasPrevious || values[slot.index - 1] != value);
     const int64_t column = firstColumn + slot.place;
     marks[slot.index] =
         bitsIf(votes, LikenessMark::Voter) |

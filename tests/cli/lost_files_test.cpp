@@ -3,6 +3,8 @@
 
 #include <csignal>
 
+#include <QThread>
+
 #include "engine/formats/output_file.h"
 #include "tests/cli/command_suite.h"
 #include "tests/support/run_case.h"
@@ -84,7 +86,7 @@ class LostFilesTest : public CommandSuite {
         formats::OutputFile file(folder.path("out.npz"));
         file.write("half");
         kill(getpid(), folder.fileNames().size() == 1 ? signal : SIGKILL);
-        sleep(60);
+        QThread::sleep(60);
         _exit(0);
       }
       int status = 0;

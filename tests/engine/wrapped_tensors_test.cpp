@@ -87,7 +87,7 @@ class WrappedTensorsTest : public QObject {
     const Scratch scratch;
     for (const char* name : {"batch.pt", "batch_legacy.pt", "batch.pkl", "batch.npz"}) {
       const std::string once = contentOf(dataFile(name));
-      const Dump dump = readContent(scratch, once + once + once);
+      const Dump dump = readContent(scratch, fmt::format("{0}{0}{0}", once));
       QCOMPARE(intsOf(tensorIn(dump, "2.input_ids")), (Ints{5, 6, 7, 0, 8, 9, 0, 0}));
       QCOMPARE(dump.tensors().size(), 6);
       VERIFY_REFUSED(readContent(scratch, once + once.substr(0, once.size() / 2)), "in.bin");

@@ -54,9 +54,9 @@ class CheckingViewsTest : public QObject {
     driver.drop({scratch.write("bare.json", R"({"input_ids": [[21, 35, 17, 48, 52]]})")});
     QCOMPARE(driver.child<QToolButton>("verdict").text(), "no labels in this dump");
     QVERIFY(!showsTick());
-    const QString unchecked = driver.child<QToolButton>("unchecked").toolTip();
-    VERIFY_HAS(unchecked, "Settings ▸ BOS id");
-    QVERIFY(!unchecked.contains("--"));
+    const QToolButton& unchecked = driver.child<QToolButton>("unchecked");
+    VERIFY_HAS(unchecked.toolTip(), "Settings ▸ BOS id");
+    QVERIFY(!unchecked.toolTip().contains("--"));
 
     driver.drop({scratch.write(
         "named.json", R"({"input_ids": [[21, 35, 17, 48, 52]], "gold": [[21, 35, 17, 48, 52]]})")});

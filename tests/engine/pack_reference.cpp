@@ -90,6 +90,18 @@ size_t longestOf(const std::vector<Sequence>& sequences) {
   return std::ranges::max(sequences, {}, &Sequence::size).size();
 }
 
+/// Targets that follow the ids at another offset by chance would be refused as shifted. So a target
+/// that equals a neighbour's id becomes the slot's own id.
+void keepUnshifted(Row& row) {
+  for (int64_t column = 0; column < std::ssize(row); ++column) {
+    const auto first = row.begin() + std::max<int64_t>(column - 1, 0);
+    const auto last = row.begin() + std::min<int64_t>(column + 3, std::ssize(row));
+    if (std::ranges::find(first, last, row[column].target, &Token::id) != last) {
+      row[column].target = row[column].id;
+    }
+  }
+}
+
 Row anyRow(int64_t width) {
   const int64_t leftPads = anyBetween(0, 1) * anyBetween(0, width);
   const int64_t rightPads = anyBetween(0, 1) * anyBetween(0, width);
@@ -102,6 +114,7 @@ Row anyRow(int64_t width) {
                    .attended = anyBetween(0, 3) > 0,
                    .frames = anyBetween(0, 5)};
   }
+  keepUnshifted(row);
   return row;
 }
 

@@ -1,6 +1,7 @@
 #include "app/cli/commands.h"
 #include "engine/core/error.h"
 #include "engine/core/text.h"
+#include "engine/formats/input.h"
 #include "engine/formats/output_file.h"
 #include "engine/samples/samples.h"
 #include "engine/samples/vocabulary.h"

@@ -61,8 +61,9 @@ bool holdsBatch(const Dump& dump, const Settings& settings) {
 /// and metrics are JSON too, so of JSON it takes a step or a rank in the name, or a table of
 /// integers.
 bool isMeantAsBatch(const std::string& path, const Dump& dump) {
-  if (!isMeantAsDump(path) || !fs::path(path).extension().native().starts_with(".json")) {
-    return isMeantAsDump(path);
+  if (const bool isDump = isMeantAsDump(path);
+      !isDump || !fs::path(path).extension().native().starts_with(".json")) {
+    return isDump;
   }
   const auto isTable = [](const Entry& entry) {
     const Tensor* tensor = entry.tensor();

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
-#include <fstream>
 
 #include <fmt/format.h>
 
@@ -115,8 +114,7 @@ bool isMeantAsDump(const std::string& path) {
       !fs::is_regular_file(path, ignored)) {
     return true;
   }
-  std::string head(4096, '\0');
-  head.resize(std::ifstream(path).read(head.data(), std::ssize(head)).gcount());
+  const std::string head = formats::headOfFile(path, 4096);
   constexpr size_t magicBytes = 16;
   if (head.size() >= magicBytes && formats::startsAsBinaryDump(head.substr(0, magicBytes))) {
     return !path.ends_with(".zip");

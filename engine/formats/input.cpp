@@ -6,6 +6,7 @@
 #include <array>
 #include <cerrno>
 #include <filesystem>
+#include <fstream>
 #include <tuple>
 
 #include "engine/core/error.h"
@@ -154,6 +155,16 @@ SharedByteSource openInput(const std::string& path, ByteBudget& budget) {
     fail("is a device, not a file. Name a file.");
   }
   return inputFromMemory(path, readPipe(file.number(), budget));
+}
+
+std::string headOfFile(const std::string& path, size_t count) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path, ignored)) {
+    return {};
+  }
+  std::string head(count, '\0');
+  head.resize(std::ifstream(path).read(head.data(), std::ssize(head)).gcount());
+  return head;
 }
 
 std::string readWholeFile(const std::string& path, ByteBudget& budget) {

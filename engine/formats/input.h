@@ -71,6 +71,9 @@ inline bool isMetadataFile(std::string_view name) {
 /// Opens a file, or standard input for `-`. Standard input, like any pipe, is read whole at once.
 SharedByteSource openInput(const std::string& path, ByteBudget& budget);
 
+/// Returns the first bytes of a regular file, or fewer if it is short or cannot be read.
+std::string headOfFile(const std::string& path, size_t count);
+
 std::string readWholeFile(const std::string& path, ByteBudget& budget);
 
 SharedByteSource inputFromMemory(std::string name, std::string content);

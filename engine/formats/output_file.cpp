@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
-#include <fstream>
 #include <random>
 
 #include "engine/core/error.h"
@@ -28,16 +27,6 @@ std::filesystem::path resolvedTarget(const std::string& path, const OutputKind& 
 }
 
 }  // namespace
-
-std::string headOfFile(const std::string& path, size_t count) {
-  std::error_code ignored;
-  if (!std::filesystem::is_regular_file(path, ignored)) {
-    return {};
-  }
-  std::string head(count, '\0');
-  head.resize(std::ifstream(path).read(head.data(), std::ssize(head)).gcount());
-  return head;
-}
 
 void requireReplaceable(const std::string& path, const OutputKind& kind) {
   namespace fs = std::filesystem;

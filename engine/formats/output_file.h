@@ -23,9 +23,6 @@ struct OutputKind {
   bool (*isKindOf)(const std::string& path) = nullptr;
 };
 
-/// Returns the first bytes of a file, or fewer if it is short or cannot be read.
-std::string headOfFile(const std::string& path, size_t count);
-
 /// Throws Error if the file at `path` is read-only, or holds something and is of another kind.
 /// Without a kind, as where the user has agreed to replace the file, any kind will do.
 void requireReplaceable(const std::string& path, const OutputKind& kind);

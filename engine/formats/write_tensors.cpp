@@ -1,5 +1,6 @@
 #include "engine/formats/write_tensors.h"
 
+#include "engine/formats/input.h"
 #include "engine/formats/numpy/npy_header.h"
 #include "engine/formats/safetensors.h"
 #include "engine/formats/zip/zip_format.h"

@@ -3,22 +3,18 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
-#include <fstream>
 
 #include <fmt/core.h>
 
 #include "engine/core/text.h"
+#include "engine/formats/input.h"
 
 namespace batchscope::session {
 namespace {
 
 /// Returns the start of a file without white space, and without the zero bytes of UTF-16.
 std::string startOf(const std::string& path) {
-  std::error_code ignored;
-  std::string start(std::filesystem::is_regular_file(path, ignored) ? 4096 : 0, '\0');
-  if (!start.empty()) {
-    std::ifstream(path).read(start.data(), std::ssize(start));
-  }
+  std::string start = formats::headOfFile(path, 4096);
   std::erase_if(start, [](unsigned char letter) { return letter <= ' '; });
   return start;
 }

@@ -9,6 +9,7 @@
 #include "engine/core/error.h"
 #include "engine/core/options.h"
 #include "engine/core/text.h"
+#include "engine/formats/input.h"
 #include "engine/formats/text/json_reader.h"
 #include "engine/formats/text/text_encoding.h"
 
@@ -244,8 +245,7 @@ bool looksLikeTokenizer(const std::string& path) {
   if (!fs::is_regular_file(path, ignored)) {
     return pathExists(fs::path(path) / tokenizerFileName);
   }
-  std::string head(1024, '\0');
-  std::ifstream(path).read(head.data(), std::ssize(head));
+  const std::string head = formats::headOfFile(path, 1024);
   return fs::path(path).filename() == tokenizerFileName ||
          (head.starts_with('{') && head.find("\"added_tokens\"") != std::string::npos);
 }

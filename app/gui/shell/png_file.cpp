@@ -4,6 +4,7 @@
 #include <QWidget>
 
 #include "engine/core/error.h"
+#include "engine/formats/input.h"
 #include "engine/formats/output_file.h"
 
 namespace batchscope::gui {

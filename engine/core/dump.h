@@ -35,6 +35,8 @@ struct Entry {
   const Attribute* attribute() const { return std::get_if<Attribute>(&content); }
 
   const Skipped* skipped() const { return std::get_if<Skipped>(&content); }
+
+  bool isNull() const { return std::get_if<std::monostate>(attribute()) != nullptr; }
 };
 
 /// An instance of a class that we do not know. What it held is among the entries, under its name.

@@ -54,4 +54,9 @@ inline std::string_view withoutIndices(std::string_view name) {
   return name;
 }
 
+/// Returns the last part that is no list index, so `labels` for `batch.labels.2.7`.
+inline std::string_view lastWord(std::string_view name) {
+  return lastPart(withoutIndices(name));
+}
+
 }  // namespace batchscope::names

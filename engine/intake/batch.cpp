@@ -53,7 +53,7 @@ bool Role::goesBy(std::string_view dottedName) const {
 }
 
 std::string_view Field::roleName() const {
-  return names::lastPart(names::withoutIndices(name));
+  return names::lastWord(name);
 }
 
 LeftOut Field::asLeftOut() const {

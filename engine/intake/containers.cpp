@@ -155,7 +155,7 @@ void appendUnstacked(FoundBatch found, CutBudget& budget, std::vector<FoundBatch
     if (tensor != nullptr && tensor->rank() > 0 && tensor->shape().front() == count) {
       budget.charge(field.origin, count);
       stacked.push_back(std::move(field));
-    } else if (roles::isOfSlots(field.roleName()) || roles::isOfOffsets(field.roleName())) {
+    } else if (roles::isOfSlotsOrOffsets(field.roleName())) {
       // It may be meant for every batch of the stack. If it does not fit them, a rule says so.
       budget.charge(field.origin, count);
       shared.push_back(std::move(field));

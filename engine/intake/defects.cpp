@@ -17,13 +17,9 @@
 namespace batchscope::intake {
 namespace {
 
-bool isRoleName(std::string_view part) {
-  return roles::isOfSlots(part) || roles::isOfOffsets(part);
-}
-
 /// Returns a name up to its last part that is a role's name, or an empty text if it has none.
 std::string_view upToRole(std::string_view name) {
-  while (!name.empty() && !isRoleName(names::lastPart(name))) {
+  while (!name.empty() && !roles::isOfSlotsOrOffsets(names::lastPart(name))) {
     name = names::parentOf(name);
   }
   return name;
@@ -63,7 +59,7 @@ std::string_view roleMeantBy(std::string_view part) {
   const std::string_view rest(end, part.end());
   const bool endsOddly = std::ranges::all_of(rest, isOdd) || rest.starts_with(':') ||
                          (rest.starts_with('#') && names::isIndex(rest.substr(1)));
-  return word != part && endsOddly && isRoleName(word) ? word : std::string_view();
+  return word != part && endsOddly && roles::isOfSlotsOrOffsets(word) ? word : std::string_view();
 }
 
 void findOddNames(Batch& batch) {
@@ -100,7 +96,7 @@ class Unread {
 
   bool isLabels() const { return roles::labels.goesBy(role_); }
 
-  bool isNull() const { return std::ranges::all_of(fields_, holds<std::monostate>); }
+  bool isNull() const { return std::ranges::all_of(fields_, &Field::isNull); }
 
   /// Says how it is broken, whatever it was meant for, or returns an empty text.
   std::string damage() const {
@@ -266,7 +262,7 @@ Dump withoutLookalikes(Dump dump, const Settings& settings) {
     const bool isTensor = record.className.starts_with("torch._utils._rebuild_") ||
 
                           record.className.ends_with("Tensor");
-    if (isTensor && isRoleName(names::lastPart(record.name))) {
+    if (isTensor && roles::isOfSlotsOrOffsets(names::lastPart(record.name))) {
       classOfTensor.emplace(record.name, names::lastPart(record.className));
     }
   }

@@ -90,8 +90,7 @@ RowPiece readPart(const Context& context, const Batch& batch, const std::string&
 void noteIfUnread(const Batch& batch, const std::string& name, bool isRead, RowPiece& part) {
   part.roleNames.push_back(name);
   const auto unread = std::ranges::find_if(batch.fields, [&name](const Field& field) {
-    return field.roleName() == name &&
-           (field.attribute() == nullptr || *field.attribute() != Attribute());
+    return field.roleName() == name && !field.isNull();
   });
   if (!isRead && unread != batch.fields.end()) {
     const std::string origin = unread->asLeftOut().origin;
@@ -106,7 +105,7 @@ std::optional<RowPiece> findPart(const Context& context, const Batch& batch,
   if (idsName.empty()) {
     const auto unread = std::ranges::find_if(batch.fields, [&name](const Field& field) {
       return (field.roleName() == name + "_input_ids" || field.roleName() == name + "_ids") &&
-             (field.attribute() == nullptr || *field.attribute() != Attribute());
+             !field.isNull();
     });
     if (unread != batch.fields.end() && (name == "rejected" || name == "prompt")) {
       fail("{} is no table of ids. Dump it as a tensor, or as rows of integers.",

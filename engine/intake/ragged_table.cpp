@@ -223,9 +223,8 @@ void fillRaggedRows(const Context& context, Batch& batch) {
     return;
   }
   const auto isOfMask = [&](const Field& field) { return isMask(field.roleName()); };
-  const auto misfit = std::ranges::find_if(batch.fields, [&](const Field& field) {
-    return isOfMask(field) && (field.attribute() == nullptr || *field.attribute() != Attribute());
-  });
+  const auto misfit = std::ranges::find_if(
+      batch.fields, [&](const Field& field) { return isOfMask(field) && !field.isNull(); });
   if (misfit != batch.fields.end() &&
       (stored == nullptr || !isDummyMask(*stored->tensor(), table.shape()))) {
     const std::string origin = misfit->asLeftOut().origin;

@@ -28,8 +28,8 @@ bool isOfSlots(std::string_view name) {
          std::ranges::count(otherSlotNames, name) > 0;
 }
 
-bool isOfOffsets(std::string_view name) {
-  return offsets.goesBy(name) || std::ranges::count(otherOffsetNames, name) > 0;
+bool isOfSlotsOrOffsets(std::string_view name) {
+  return isOfSlots(name) || offsets.goesBy(name) || std::ranges::count(otherOffsetNames, name) > 0;
 }
 
 std::vector<std::string_view> allNames() {

@@ -42,8 +42,8 @@ inline constexpr auto lengthNames = options::detail::words("seq_lens", "seq_leng
 /// Returns whether tensors of that name have an element for each slot.
 bool isOfSlots(std::string_view name);
 
-/// Returns whether tensors of that name hold offsets.
-bool isOfOffsets(std::string_view name);
+/// Returns whether tensors of that name have an element for each slot, or hold offsets.
+bool isOfSlotsOrOffsets(std::string_view name);
 
 /// Returns every name that intake reads, in any kind of batch.
 std::vector<std::string_view> allNames();

@@ -101,7 +101,7 @@ bool hasOwnTarget(const FoundBatch& sample, std::string_view anchorName) {
 /// assumes.
 void addAssumedRow(FoundBatch& sample, const std::string& name, int64_t length) {
   const Field* field = fieldNamed(sample, name);
-  if ((field != nullptr && (field->attribute() == nullptr || *field->attribute() != Attribute())) ||
+  if ((field != nullptr && !field->isNull()) ||
       !(roles::attentionMask.goesBy(name) || roles::positions.goesBy(name))) {
     return;
   }
@@ -286,7 +286,7 @@ class SampleJoiner {
           continue;
         }
         if (isUsed_[row] && roles::labels.goesBy(field.name) && field.attribute() != nullptr &&
-            *field.attribute() != Attribute()) {
+            !field.isNull()) {
           joined_.foreignLabels = field.name;
         }
         if (isUsed_[row] && isRow(field) && leftOutNames.insert(field.name).second) {

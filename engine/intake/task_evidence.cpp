@@ -26,7 +26,7 @@ std::optional<FoundTask> taskByNames(const Batch& stored) {
     return stored.taskOfParts;
   }
   for (const Field& field : stored.fields) {
-    const std::string_view name = names::lastPart(names::withoutIndices(field.origin));
+    const std::string_view name = names::lastWord(field.origin);
     if (field.tensor() == nullptr) {
       continue;
     }

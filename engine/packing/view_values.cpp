@@ -16,16 +16,12 @@ namespace {
 constexpr size_t mostPeaks = 100;
 constexpr size_t mostNonFinitePeaks = 20;
 
-int64_t nonFiniteIn(const ValueSeries& series, int64_t begin, int64_t end) {
-  return series.marks.over(begin, end).of(ValueMark::NonFinite);
-}
-
 void addNonFinitePeaks(ValueSeries& series, const Spans& spans) {
   const int64_t end = series.marks.values().size();
   for (int64_t from = 0;
-       series.peaks.size() < mostNonFinitePeaks && nonFiniteIn(series, from, end) > 0;) {
+       series.peaks.size() < mostNonFinitePeaks && series.nonFiniteIn({from, end}) > 0;) {
     const int64_t first = from + longestWhere(end - from, [&](int64_t count) {
-                            return nonFiniteIn(series, from, from + count) == 0;
+                            return series.nonFiniteIn({from, from + count}) == 0;
                           });
     series.peaks.push_back(first);
     from = first + longestWhere(spans.around(first).end - first, [&](int64_t count) {
@@ -74,7 +70,7 @@ void addFinitePeaks(ValueSeries& series, const Spans& spans) {
 
 /// A lower number is shown sooner.
 int precedenceOfSeries(const ValueSeries& series) {
-  if (series.marks.overAll().of(ValueMark::NonFinite) > 0) {
+  if (series.hasNonFinite()) {
     return -1;
   }
   if (series.placement.isOfRows) {

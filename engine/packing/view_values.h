@@ -33,6 +33,13 @@ struct ValueSeries {
   /// Returns the number that the tensor has for a slot, whether it is drawn or not.
   std::optional<float> storedAt(int64_t slot) const;
 
+  /// Counts the slots of a range that show NaN or an infinity.
+  int64_t nonFiniteIn(IndexRange slots) const {
+    return marks.over(slots.begin, slots.end).of(ValueMark::NonFinite);
+  }
+
+  bool hasNonFinite() const { return marks.overAll().of(ValueMark::NonFinite) > 0; }
+
   /// Returns the number that stands for some slots: NaN before an infinity before the largest
   /// magnitude. Returns nothing if none of them shows a number.
   std::optional<float> worstOf(IndexRange slots) const;

@@ -79,9 +79,8 @@ Conversion convertToTensors(const Dump& dump, const Settings& settings) {
   const Dump plain = intake::withoutLookalikes(intake::withJaggedRows(dump, budget), settings);
   for (const Entry& entry : plain.entries) {
     if (const Skipped* skipped = entry.skipped()) {
-      const std::string_view role = names::lastPart(names::withoutIndices(entry.name));
-      if (intake::roles::isOfSlots(role) || intake::roles::isOfOffsets(role) ||
-          (role.empty() && !dump.lineOfItem.empty())) {
+      const std::string_view role = names::lastWord(entry.name);
+      if (intake::roles::isOfSlotsOrOffsets(role) || (role.empty() && !dump.lineOfItem.empty())) {
         throw Error(
             dump.source,
             fmt::format(
@@ -93,7 +92,7 @@ Conversion convertToTensors(const Dump& dump, const Settings& settings) {
                                                         ? *entry.tensor()
                                                         : asScalarTensor(*entry.attribute())) {
       conversion.tensors.push_back({entry.name, *tensor});
-    } else if (*entry.attribute() != Attribute()) {
+    } else if (!entry.isNull()) {
       ++conversion.texts;
     }
   }

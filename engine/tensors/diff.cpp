@@ -52,10 +52,8 @@ bool isMissedItem(const Entry& entry, const EntryIndex& other) {
   if (other.contains(entry.name)) {
     return false;
   }
-  const std::string_view role = names::lastPart(names::withoutIndices(entry.name));
-  const Attribute* value = entry.attribute();
-  return (value != nullptr && *value != Attribute() &&
-          (intake::roles::isOfSlots(role) || intake::roles::isOfOffsets(role))) ||
+  return (entry.attribute() != nullptr && !entry.isNull() &&
+          intake::roles::isOfSlotsOrOffsets(names::lastWord(entry.name))) ||
          (names::isIndex(names::lastPart(entry.name)) &&
           other.contains(names::join(names::parentOf(entry.name), "0")));
 }

@@ -14,8 +14,6 @@ struct MaybeId {
 
   BATCHSCOPE_KERNEL bool is(int64_t id) const { return given && id == value; }
 
-  BATCHSCOPE_KERNEL bool isAtMost(int64_t id) const { return given && value <= id; }
-
   bool given;
   int64_t value;
 };

@@ -42,8 +42,7 @@ std::string standingOfValue(const packing::ValueSeries& series, int64_t slot) {
 void addValueRanges(Details& details, const packing::BatchView& view, IndexRange slots) {
   for (const packing::ValueSeries& series : view.series) {
     const FloatExtent extent = series.finite.over(slots.begin, slots.end);
-    const int64_t broken =
-        series.marks.over(slots.begin, slots.end).of(packing::ValueMark::NonFinite);
+    const int64_t broken = series.nonFiniteIn(slots);
     std::string text =
         extent.empty() ? "" : valueRangeText(extent.least, extent.most, 4).toStdString();
     if (broken > 0) {

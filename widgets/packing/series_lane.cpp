@@ -88,7 +88,7 @@ class SeriesBars {
   }
 
   void paintNonFiniteCells() const {
-    if (series_.marks.overAll().of(packing::ValueMark::NonFinite) == 0) {
+    if (!series_.hasNonFinite()) {
       return;
     }
     for (const Cell& cell : frame_.cells) {

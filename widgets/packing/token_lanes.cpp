@@ -178,9 +178,7 @@ void paintPointers(const LaneFrame& frame, const BatchView& view, std::span<cons
     }
   }
   for (const packing::ValueSeries& series : view.series) {
-    const auto hasNonFinite = [&series](IndexRange range) {
-      return series.marks.over(range.begin, range.end).of(packing::ValueMark::NonFinite) > 0;
-    };
+    const auto hasNonFinite = [&series](IndexRange range) { return series.nonFiniteIn(range) > 0; };
     if (hasNonFinite(shown)) {
       paintPointersWhere(frame, theme().nonFinite, hasNonFinite);
     }

@@ -79,9 +79,7 @@ std::vector<LegendEntry> slotLegend(const packing::BatchView& view) {
       legend.push_back({style.name, style.fill});
     }
   }
-  if (std::ranges::any_of(view.series, [](const packing::ValueSeries& series) {
-        return series.marks.overAll().of(packing::ValueMark::NonFinite) > 0;
-      })) {
+  if (std::ranges::any_of(view.series, &packing::ValueSeries::hasNonFinite)) {
     legend.push_back({styles.back().name, styles.back().fill});
   }
   return legend;

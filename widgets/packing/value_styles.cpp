@@ -76,7 +76,7 @@ std::vector<LegendEntry> valueLegend(const packing::ValueSeries& series) {
     }
     legend.push_back({valueText(colours.most()), ramp, valueText(colours.least())});
   }
-  if (series.marks.overAll().of(packing::ValueMark::NonFinite) > 0) {
+  if (series.hasNonFinite()) {
     legend.push_back({QObject::tr("NaN or Inf"), theme().nonFinite});
   }
   return legend;

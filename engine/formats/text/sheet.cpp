@@ -119,10 +119,6 @@ class SheetRecords {
   size_t brokenAt_ = 0;
 };
 
-bool startsWithDigit(std::string_view cell) {
-  return cell.find_first_of("0123456789") == 0;
-}
-
 struct HeaderPlace {
   size_t offset = 0;
   char separator = ',';

@@ -11,6 +11,10 @@ namespace batchscope::formats {
 /// Digits, with an optional sign, fraction and exponent. Never NaN or infinite.
 std::optional<double> parseDecimal(std::string_view text);
 
+inline bool startsWithDigit(std::string_view cell) {
+  return cell.find_first_of("0123456789") == 0;
+}
+
 /// Returns whether a text is a whole number whose thousands are parted by `mark`, as in "1,024".
 bool isWholeInThousands(std::string_view text, char mark);
 

@@ -25,10 +25,6 @@ bool isAmong(std::string_view word, std::initializer_list<std::string_view> word
   return std::ranges::count(words, word) > 0;
 }
 
-bool startsAsNumber(std::string_view cell) {
-  return !cell.empty() && std::isdigit(static_cast<unsigned char>(cell.front())) != 0;
-}
-
 enum class TotalWord : uint8_t { None, Possible, Certain };
 
 /// Says whether a cell is one of the words with which spreadsheets and pandas label a row of
@@ -190,7 +186,7 @@ class TotalsFinder {
   size_t labelColumnOf(int64_t row) const {
     size_t column = 0;
     while (column < sheet_.cellCountOf(row) &&
-           (sheet_.cell(row, column).empty() || startsAsNumber(sheet_.cell(row, column)))) {
+           (sheet_.cell(row, column).empty() || startsWithDigit(sheet_.cell(row, column)))) {
       ++column;
     }
     return column;
@@ -230,8 +226,8 @@ class TotalsFinder {
     for (size_t column = 0; column < sheet_.cellCountOf(row); ++column) {
       const TotalWord kind = totalWordIn(sheet_.cell(row, column));
       if (kind != TotalWord::None) {
-        return startsAsNumber(sheet_.cell(neighbour, column)) ||
-               startsAsNumber(sheet_.cell(0, column)) ||
+        return startsWithDigit(sheet_.cell(neighbour, column)) ||
+               startsWithDigit(sheet_.cell(0, column)) ||
                (row >= footer_ && (kind == TotalWord::Certain || blankIn(row)) &&
                 isUnique(row, column));
       }

@@ -11,9 +11,8 @@ constexpr Rule unsupported{
     .id = "positions.unsupported",
     .when =
         "The model cannot be guessed or is not supported, a video holds audio, or a tensor has no "
-        "usable form. Only a "
-        "note for audio, for a model that is not supported, and for an unknown one without grids "
-        "or without position ids.",
+        "usable form. Only a note for audio, for a model that is not supported, and for an "
+        "unknown one without grids or without position ids.",
     .why = "The position ids of this batch were not checked.",
     .advice =
         "Dump the processor's output as it is, and name an unknown model with --model or --config.",

@@ -16,12 +16,10 @@ constexpr Rule timeCollapsed{
     .when = "All frames of a video have one t, though under hf-4.51 they would not.",
     .why =
         "The model cannot tell the frames' order by position. From 4.52 to 5.17, transformers "
-        "rounds the "
-        "seconds down first, and 5.3.0 drops time altogether.",
+        "rounds the seconds down first, and 5.3.0 drops time altogether.",
     .advice =
         "Compute the ids as hf-4.51, hf-5.27 or vllm does. Outside 5.3.0, at most 2 frames a "
-        "second also "
-        "avoids it.",
+        "second also avoids it.",
 };
 
 constexpr Rule textOverlap{
@@ -29,8 +27,7 @@ constexpr Rule textOverlap{
     .when = "Text after a video reuses its positions.",
     .why =
         "That text seems to come before the video's end. transformers does this from 5.3 to 5.17, "
-        "and "
-        "neither 5.27 nor vLLM does.",
+        "and neither 5.27 nor vLLM does.",
     .advice = "Train and serve with the same variant.",
 };
 

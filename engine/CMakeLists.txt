@@ -28,17 +28,22 @@ if(BATCHSCOPE_SANITIZE)
     COMPILE_OPTIONS -fno-sanitize=pointer-overflow)
 endif()
 
-# The tables of models and trainers are compiled in, so that the programs need no files beside them.
+# The tables under resources/ are compiled in, so that the programs need no files beside them.
 function(batchscope_compile_in resource variable header)
   set(path ${PROJECT_SOURCE_DIR}/resources/${resource})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
   file(READ ${path} ${variable})
   # Comments would only slow every start.
   string(REGEX REPLACE "(^|\n) *#[^\n]*" "" ${variable} "${${variable}}")
+  # The names of the entries are listed apart, so that a flag can offer them with nothing parsed.
+  string(REGEX MATCHALL "- name: [a-z0-9-]+" names "${${variable}}")
+  list(TRANSFORM names REPLACE "- name: (.+)" "\"\\1\"")
+  list(JOIN names ", " ${variable}_NAMES)
   configure_file(${header}.in generated/engine/${header} @ONLY)
 endfunction()
 batchscope_compile_in(mrope_models.yaml BATCHSCOPE_MODEL_PRESETS positions/model_presets.h)
 batchscope_compile_in(trainers.yaml BATCHSCOPE_TRAINERS intake/trainer_table.h)
+batchscope_compile_in(chat_families.yaml BATCHSCOPE_CHAT_FAMILIES chat/family_table.h)
 target_include_directories(batchscope_engine PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
 add_subdirectory(facade)

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/chat/lexicon.h"
 #include "engine/core/dump.h"
 #include "engine/core/origin.h"
 #include "engine/core/settings.h"
@@ -107,6 +108,7 @@ struct Batch {
   bool maskWasMade = false;  ///< by intake, so that the model is never given it
   std::optional<SquareMask> squareMask;
   Origin origin;
+  chat::SharedLexicon lexicon;  ///< It is null without a tokenizer.
 
   /// The tensor of that name, else the one whose name ends in it with the fewest parts. A tie is
   /// an Error. Null if there is none.

@@ -58,14 +58,7 @@ const TrainerTable& trainerTable() {
 }
 
 std::span<const std::string_view> trainerNames() {
-  static const std::vector<std::string_view> names = [] {
-    std::vector<std::string_view> all;
-    for (const Trainer& trainer : trainerTable().trainers) {
-      all.emplace_back(trainer.name);
-    }
-    return all;
-  }();
-  return names;
+  return namesOfTrainers;
 }
 
 }  // namespace batchscope::intake

@@ -65,6 +65,14 @@ CheckSummary figuresOf(Device& device, const intake::Batch& batch,
   return summary;
 }
 
+void noteChats(Inspection& check, CheckSummary& summary) {
+  if (const chat::Chats* chats = check.chats()) {
+    summary.chats.emplace(*chats, check.settings(),
+                          check.labels().isMet && check.nextTokens().isMet);
+  }
+  summary.lacksTokenizer = !check.stored().lexicon && check.looksLikeChat();
+}
+
 }  // namespace
 
 CheckedBatch checkCollated(const Context& context, const intake::Batch& batch,
@@ -78,7 +86,7 @@ CheckedBatch checkCollated(const Context& context, const intake::Batch& batch,
     const bool isPastShard = collated.shard.count > 1 && family.stage > Stage::Boundaries;
     std::string_view lack = family.stage > reached ? check.ending() : "";
     if (lack.empty() && isPastShard && !(family.judgesChunks && hasChunks)) {
-      lack = "the whole batch, dumped before it is sharded";
+      lack = lackOfShards;
     }
     if (!lack.empty()) {
       for (const FamilyRule& skipped : family.rules) {
@@ -99,6 +107,10 @@ CheckedBatch checkCollated(const Context& context, const intake::Batch& batch,
         *summary.supervised -
         countMarked(context.device, check.labelFaults().evidence, LabelEvidence::LiveInSequence);
   }
+  if (summary.lastStage == Stage::Labels) {
+    noteChats(check, summary);
+  }
+  summary.missesChats = !summary.chats && areChatsStated(batch.settings);
   return {std::move(summary), check.finish()};
 }
 

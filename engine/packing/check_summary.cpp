@@ -62,6 +62,7 @@ Coverage CheckSummary::coverage() const {
         {judgesChunks, "labels within chunks"},
         {judgesLabels && !dialect->isPacked && knowsPadding, "padding"},
         {dialect->isPacked || shard.count > 1, "boundaries"},
+        {chats.has_value(), "turns"},
         {hasPositions && hasFigures(), "positions"}}) {
     if (isJudged) {
       coverage.judged.emplace_back(part);
@@ -70,6 +71,8 @@ Coverage CheckSummary::coverage() const {
   if (!judgesLabels && !judgesChunks) {
     coverage.missed = "labels";
     coverage.isAbsent = labels.kind == intake::LabelReading::Kind::Absent;
+  } else if (missesChats) {
+    coverage.missed = "turns";
   }
   return coverage;
 }
@@ -91,6 +94,11 @@ void CheckSummary::writeJson(JsonWriter& json) const {
     json.key("tokens").integer(tokens);
     json.key("supervised").integerOrNull(supervised);
     json.key("label_offset").integerOrNull(labels.offset);
+  }
+  if (chats) {
+    json.key("chat").beginObject();
+    chats->writeJson(json);
+    json.endObject();
   }
 }
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/chat/summary.h"
 #include "engine/core/json_writer.h"
 #include "engine/intake/answer_sets.h"
 #include "engine/intake/labels.h"
@@ -28,6 +29,9 @@ struct CheckSummary {
   intake::LabelReading labels;
   intake::Shard shard;
   Stage lastStage = Stage::Shapes;
+  std::optional<chat::Summary> chats;
+  bool lacksTokenizer = false;  ///< It looks like a chat, whose turns a tokenizer would show.
+  bool missesChats = false;     ///< The settings say that it holds chats, and none were judged.
 
   int64_t rows = 0;
   int64_t width = 0;

@@ -2,6 +2,7 @@
 
 // The options and roles of packing.
 
+#include "engine/chat/declarations.h"
 #include "engine/core/options.h"
 #include "engine/intake/dialect.h"
 #include "engine/intake/roles.h"
@@ -69,6 +70,9 @@ inline OptionList checkOptions() {
   return {&intake::trainerOption,
           &intake::taskOption,
           &options::labels,
+          &chat::familyOption,
+          &chat::markerOption,
+          &chat::policyOption,
           &intake::dialectOption,
           &options::padId,
           &options::eosId,

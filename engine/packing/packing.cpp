@@ -38,6 +38,14 @@ std::vector<Fact> factsOf(const CheckSummary& summary, const Settings& settings)
                  {"trainer", fmt::format("read as {}, since {}", summary.trainer->title,
                                          summary.trainerBecause)});
   }
+  if (summary.chats) {
+    facts.push_back(
+        {"chat", fmt::format("{}, since {}", summary.chats->formatText(), summary.chats->because)});
+  } else if (summary.lacksTokenizer) {
+    facts.push_back({"chat",
+                     "perhaps, since prompts are masked. --tokenizer would show its turns, and "
+                     "judge who is trained"});
+  }
   if (!summary.notes.empty()) {
     facts.push_back({.label = "intake",
                      .value = fmt::format("{}", fmt::join(summary.notes, "; ")),
@@ -107,6 +115,7 @@ AreaCheck checkForReport(const Context& context, const intake::Batch& batch) {
   CheckedBatch checked = checkCollated(context, batch, collated);
   const CheckSummary& summary = checked.summary;
   AreaResult result{.headline = summary.headline(),
+                    .remark = summary.chats ? summary.chats->trainedText() : "",
                     .kind = std::string(summary.dialect->name),
                     .facts = factsOf(summary, batch.settings),
                     .notes = summary.notes,
@@ -126,12 +135,14 @@ const Area& area() {
       .title = "Packing",
       .options = unionOf(checkOptions(), packOptions()),
       .checkOptions = checkOptions(),
-      .optionsOfOneInput = {&intake::trainerOption, &intake::taskOption, &intake::dialectOption},
+      .optionsOfOneInput = {&intake::trainerOption, &intake::taskOption, &intake::dialectOption,
+                            &chat::familyOption},
       .roles = checkRoles(),
       .names = allPackingNames(),
       .rules = allPackingRules(),
       .leadingRoles = {&intake::roles::ids, &intake::roles::labels},
       .lack = "no input_ids or labels of rank 1 or 2",
+      .requireSoundSettings = [](const Settings& settings) { chat::customFamily(settings); },
       .adoptModel = adoptModelTask,
       .appliesTo = hasRowsOrDefects,
       .check = checkForReport,

@@ -35,6 +35,10 @@ Expectation expectIgnoredLabel(const SlotValues& values, int64_t slot) {
   return {{"label", values.ignoreIndex}, values.labelAt(slot)};
 }
 
+Expectation expectTokenTrained(const SlotValues& values, int64_t slot) {
+  return {{"a trained token"}, {"untrained token", values.ids[slot], true}};
+}
+
 Excerpt SlotValues::excerptAround(int64_t slot, std::string remark) const {
   const IndexRange row = rowAround(slot);
   const IndexRange shown = excerptRange(slot, row);

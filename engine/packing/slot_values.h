@@ -53,6 +53,9 @@ struct SlotValues {
 /// Returns what a rule expects of a label that should not be trained.
 Expectation expectIgnoredLabel(const SlotValues& values, int64_t slot);
 
+/// Returns what a rule expects of a token that should be trained.
+Expectation expectTokenTrained(const SlotValues& values, int64_t slot);
+
 /// Returns an excerpt of an offset tensor's row around one of its entries.
 Excerpt excerptOfOffsets(std::string name, intake::OffsetRow entries, int64_t entry,
                          std::string remark);

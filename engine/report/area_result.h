@@ -24,6 +24,7 @@ struct Fact {
 struct AreaResult {
   std::string_view area;  ///< It is also the area's key in JSON.
   std::string headline;   ///< The first area that has one gives the batch its headline.
+  std::string remark;     ///< It is a line under the headline, or empty.
   std::string kind;       ///< It is one word for a table of batches, such as the dialect.
   std::vector<Fact> facts;
   std::vector<std::string> notes;  ///< They say what intake did, under the JSON key `notes`.

@@ -27,6 +27,12 @@ std::string BatchReport::headline() const {
   return leading != results.end() ? leading->headline : "nothing to check";
 }
 
+std::string BatchReport::remark() const {
+  const auto leading = std::ranges::find_if(
+      results, [](const AreaResult& result) { return !result.remark.empty(); });
+  return leading != results.end() ? leading->remark : "";
+}
+
 void BatchReport::rethrowRefusalOf(std::string_view area) const {
   if (const auto refusal = std::ranges::find(refusals, area, &Refusal::area);
       refusal != refusals.end()) {

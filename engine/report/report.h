@@ -86,6 +86,9 @@ struct BatchReport {
   /// Returns the first headline that an area has, or "nothing to check".
   std::string headline() const;
 
+  /// Returns the first remark that an area has, or an empty text.
+  std::string remark() const;
+
   /// Throws the Error with which that area refused the batch, if it did.
   void rethrowRefusalOf(std::string_view area) const;
 

@@ -89,7 +89,9 @@ std::string reportText(const CheckReport& report, const std::string& device, con
   text +=
       report.batches.size() > 1
           ? fmt::format("\n{}\nBatch {}\n", tableOfBatches(report, styles), printable(first.name))
-          : first.headline() + "\n\n";
+          : first.headline() + "\n";
+  text += first.remark().empty() ? "" : first.remark() + "\n";
+  text += report.batches.size() > 1 ? "" : "\n";
   text += factsText(first, device, styles) + "\n";
   return text + abridgedFindings(findings, styles, tokenText) + uncheckedText(unchecked, styles);
 }

@@ -16,8 +16,10 @@ bool anyAreaClaims(const std::vector<intake::Field>& fields) {
 
 }  // namespace
 
-DumpSource::DumpSource(const Dump& dump, const Settings& settings, Settings fallbacks)
+DumpSource::DumpSource(const Dump& dump, const Settings& settings, Settings fallbacks,
+                       chat::SharedLexicon lexicon)
     : origin_{.file = dump.source, .place = placeInName(dump.source)},
+      lexicon_(std::move(lexicon)),
       intake_(aboutFile(dump.source,
                         [&] {
                           requireKnownRoles(settings);
@@ -48,6 +50,7 @@ intake::Batch DumpSource::at(const Context& context, size_t index) const {
   return aboutFile(origin_.file, [&] {
     intake::Batch batch = intake_.makeBatch(context, index);
     batch.origin = origin_;
+    batch.lexicon = lexicon_;
     completeBatch(context, batch);
     return batch;
   });

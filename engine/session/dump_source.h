@@ -13,8 +13,9 @@ namespace batchscope::session {
 class DumpSource final : public BatchSource {
  public:
   /// `fallbacks`, such as a model's settings, count where neither `settings` nor the dump has a
-  /// value.
-  DumpSource(const Dump& dump, const Settings& settings, Settings fallbacks);
+  /// value. `lexicon` is null without a tokenizer.
+  DumpSource(const Dump& dump, const Settings& settings, Settings fallbacks,
+             chat::SharedLexicon lexicon);
 
   std::optional<intake::Batch> next(const Context& context) override;
   double shareDone() const override;
@@ -32,6 +33,7 @@ class DumpSource final : public BatchSource {
   size_t count() const { return givesOne_ ? 1 : names_.size(); }
 
   Origin origin_;
+  chat::SharedLexicon lexicon_;
   intake::Intake intake_;
   std::vector<std::string> names_;
   bool givesOne_;

@@ -52,6 +52,7 @@ struct Session::TokenizerSlot {
   std::mutex mutex;
   bool isSettled = false;
   tokenizer::SharedTokenizer loaded;
+  chat::SharedLexicon lexicon;
 };
 
 Session::Session(Settings settings, AutoUse use)
@@ -106,6 +107,16 @@ tokenizer::SharedTokenizer Session::tokenizer(Progress& progress) const {
     tokenizer_->isSettled = true;
   }
   return tokenizer_->loaded;
+}
+
+chat::SharedLexicon Session::lexicon(Progress& progress) const {
+  const tokenizer::SharedTokenizer loaded = tokenizer(progress);
+  const std::scoped_lock lock(tokenizer_->mutex);
+  chat::SharedLexicon& known = tokenizer_->lexicon;
+  if (loaded && (!known || !known->isMadeFor(settings_))) {
+    known = std::make_shared<const chat::Lexicon>(loaded, settings_);
+  }
+  return known;
 }
 
 Settings Session::modelSettings(Progress& progress) const {

@@ -62,7 +62,7 @@ class Session {
   }
 
   DumpSource batchesOf(const Dump& dump, Progress& progress) const {
-    return {dump, settings_, modelSettings(progress)};
+    return {dump, settings_, modelSettings(progress), lexicon(progress)};
   }
 
   /// Returns the batch that --batch names, or the only one, for a command of that area.
@@ -74,6 +74,9 @@ class Session {
 
  private:
   struct TokenizerSlot;
+
+  /// Returns the markers of chats in the vocabulary of the tokenizer, or null without one.
+  chat::SharedLexicon lexicon(Progress& progress) const;
 
   Settings settings_;
   AutoUse use_;

@@ -54,6 +54,8 @@ class Decoder {
   /// spaces.
   std::string runningBytesOf(const Piece& piece) const;
 
+  bool isByteLevel() const { return stepOf(DecoderStep::Kind::ByteLevel) != nullptr; }
+
  private:
   void addSteps(const formats::Value& description);
   const DecoderStep* stepOf(DecoderStep::Kind kind) const;

@@ -89,17 +89,23 @@ class JsonFiles {
 
   Value parse(const std::string& text) { return requireJson(text, reading_, "Download it again."); }
 
-  /// Parses a JSON file. Returns null if there is no such file.
-  Value read(const fs::path& path) {
+  /// Returns nothing if there is no such file.
+  std::optional<std::string> readText(const fs::path& path) {
     if (!pathExists(path)) {
-      return {};
+      return std::nullopt;
     }
     return aboutFile(path.string(), [&] {
       std::string bytes = readWholeFile(path, *reading_.budget);
       crc_ = libdeflate_crc32(crc_, bytes.data(), bytes.size());
       paths_.push_back(path.string());
-      return parse(formats::decodeText(std::move(bytes)));
+      return formats::decodeText(std::move(bytes));
     });
+  }
+
+  /// Parses a JSON file. Returns null if there is no such file.
+  Value read(const fs::path& path) {
+    const std::optional<std::string> text = readText(path);
+    return text ? aboutFile(path.string(), [&] { return parse(*text); }) : Value();
   }
 
   const std::vector<std::string>& paths() const { return paths_; }
@@ -161,14 +167,36 @@ std::string architectureOf(const Value& config) {
   return name != nullptr ? *name : "";
 }
 
+/// A config holds its template as a text, or as a list of named ones, which are joined here.
+std::string templateIn(const Value& config) {
+  std::string text = formats::textAt(config, "chat_template");
+  if (const auto* named = formats::as<formats::List>(formats::valueAt(config, "chat_template"))) {
+    for (const Value& item : *named) {
+      text += formats::textAt(item, "template");
+    }
+  }
+  return text;
+}
+
+/// Takes the template from the file that transformers would prefer.
+std::string readChatTemplate(const fs::path& folder, std::string ofConfig, JsonFiles& files) {
+  if (std::optional<std::string> text = files.readText(folder / "chat_template.jinja")) {
+    return std::move(*text);
+  }
+  std::string ofProcessor = templateIn(files.read(folder / "chat_template.json"));
+  return ofProcessor.empty() ? std::move(ofConfig) : std::move(ofProcessor);
+}
+
 ModelFiles readModelFiles(const fs::path& folder, const Tokenizer& tokenizer,
                           const Value& definition, JsonFiles& files) {
   Settings settings;
   if (const auto id = unknownIdOf(tokenizer, formats::valueAt(definition, "model"))) {
     settings.set(options::unknownId, *id, Source::Tokenizer);
   }
+  std::string chatTemplate;
   for (const char* name : {"special_tokens_map.json", "tokenizer_config.json"}) {
     const Value special = files.read(folder / name);
+    chatTemplate += templateIn(special);
     for (const auto& [key, option] : {std::pair{"pad_token", &options::padId},
                                       {"eos_token", &options::eosId},
                                       {"bos_token", &options::bosId}}) {
@@ -177,6 +205,8 @@ ModelFiles readModelFiles(const fs::path& folder, const Tokenizer& tokenizer,
       }
     }
   }
+
+  const std::optional<int64_t> templateBosId = settings.integerIfAny(options::bosId);
 
   const Value config = files.read(folder / "config.json");
   for (const Value& holder : {formats::valueAt(config, "text_config"), config}) {
@@ -207,9 +237,13 @@ ModelFiles readModelFiles(const fs::path& folder, const Tokenizer& tokenizer,
   if (!placeholders.empty()) {
     settings.set(options::placeholderId, placeholders, Source::Tokenizer);
   }
-  return {std::move(settings), (folder / "config.json").string(),
-          formats::textAt(config, "model_type"), architectureOf(config),
-          formats::valueAt(config, "is_encoder_decoder") == Value(true)};
+  return {std::move(settings),
+          (folder / "config.json").string(),
+          formats::textAt(config, "model_type"),
+          architectureOf(config),
+          formats::valueAt(config, "is_encoder_decoder") == Value(true),
+          readChatTemplate(folder, std::move(chatTemplate), files),
+          templateBosId};
 }
 
 }  // namespace

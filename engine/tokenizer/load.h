@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,9 @@ struct ModelFiles {
   std::string modelType;     ///< It is empty unless there is a config.json that names one.
   std::string architecture;  ///< It is a class such as LlamaForCausalLM, or empty.
   bool isEncoderDecoder = false;
+  std::string chatTemplate;  ///< It is only text to us, and empty if the model has none.
+  /// This is the BOS that the template can write. The settings may have another, from config.json.
+  std::optional<int64_t> templateBosId;
 };
 
 struct LoadedTokenizer {

@@ -32,6 +32,9 @@ class Tokenizer {
 
   std::string_view runningTextOf(int64_t id) const;
 
+  /// Returns whether it may put a space in front of a text, as SentencePiece does.
+  bool mayAddSpaces() const { return !decoder_.isByteLevel(); }
+
  private:
   void setPiece(const formats::Value& id, Piece piece);
   void readVocabulary(const formats::Value& vocabulary);

@@ -18,4 +18,13 @@ struct MaybeId {
   int64_t value;
 };
 
+BATCHSCOPE_KERNEL bool isAmong(Span<const int64_t> ids, int64_t id) {
+  for (int64_t which = 0; which < ids.size(); ++which) {
+    if (id == ids[which]) {
+      return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace batchscope

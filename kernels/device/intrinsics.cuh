@@ -103,12 +103,15 @@ BATCHSCOPE_KERNEL void atomically(int64_t& target, int64_t value) {
 #endif
 }
 
-/// Sets a flag that other items may be setting too.
+/// Sets a flag that other items may be setting too. A CPU looks first, since cores that keep
+/// writing to one cache line stall each other.
 BATCHSCOPE_KERNEL void raiseFlag(uint8_t& flag) {
 #ifdef __CUDA_ARCH__
   flag = 1;
 #else
-  __atomic_store_n(&flag, 1, __ATOMIC_RELAXED);
+  if (__atomic_load_n(&flag, __ATOMIC_RELAXED) != 1) {
+    __atomic_store_n(&flag, 1, __ATOMIC_RELAXED);
+  }
 #endif
 }
 

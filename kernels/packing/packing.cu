@@ -2,6 +2,7 @@
 #include "kernels/packing/attention.cuh"
 #include "kernels/packing/rules/boundaries.cuh"
 #include "kernels/packing/rules/decoder.cuh"
+#include "kernels/packing/rules/endings.cuh"
 #include "kernels/packing/rules/ids.cuh"
 #include "kernels/packing/rules/labels.cuh"
 #include "kernels/packing/rules/padding.cuh"
@@ -29,6 +30,7 @@ BATCHSCOPE_CUDA_KERNEL(packing::MatchIds);
 
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<packing::FindPositionFaults>);
 BATCHSCOPE_CUDA_KERNEL(packing::FindDoubleBos);
+BATCHSCOPE_CUDA_KERNEL(packing::MarkEndings);
 BATCHSCOPE_CUDA_KERNEL(packing::FindUnsupervised);
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<packing::ScreenLabels>);
 BATCHSCOPE_CUDA_KERNEL(packing::FindLabelFaults);

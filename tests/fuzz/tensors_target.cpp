@@ -106,7 +106,7 @@ void takeTensors(const std::string& input) {
     attempt([&] { takeLine(splitAtAny(line, " "), dump, settings); });
   }
   attempt([&] { test::checkDump(context(), dump, settings).toJson(); });
-  takeBatch(session::DumpSource(dump, settings, {}).at(context(), 0));
+  takeBatch(session::DumpSource(dump, settings, {}, nullptr).at(context(), 0));
 }
 
 }  // namespace batchscope::fuzz

@@ -48,15 +48,28 @@ std::string plainTextOf(const YAML::Node& node) {
   return node.Scalar();
 }
 
-/// Returns the values of a setting. A mapping stands for a list of `key=value`, as --map takes.
+std::vector<std::string> plainTextsOf(const YAML::Node& node) {
+  if (!node.IsSequence()) {
+    return {plainTextOf(node)};
+  }
+  std::vector<std::string> texts;
+  for (const YAML::Node& item : node) {
+    texts.push_back(plainTextOf(item));
+  }
+  return texts;
+}
+
+/// Returns the values of a setting. A mapping stands for a list of `key=value`, as --map takes, and
+/// a key with a list stands there once for each item.
 std::vector<std::string> valuesOf(const YAML::Node& node) {
-  if (node.IsScalar()) {
-    return {node.Scalar()};
+  if (!node.IsMap()) {
+    return plainTextsOf(node);
   }
   std::vector<std::string> values;
   for (const auto& item : node) {
-    values.push_back(node.IsMap() ? plainTextOf(item.first) + "=" + plainTextOf(item.second)
-                                  : plainTextOf(item));
+    for (const std::string& text : plainTextsOf(item.second)) {
+      values.push_back(plainTextOf(item.first) + "=" + text);
+    }
   }
   return values;
 }

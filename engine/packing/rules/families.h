@@ -15,6 +15,8 @@ namespace batchscope::packing {
 
 class Inspection;
 
+inline constexpr std::string_view lackOfShards = "the whole batch, dumped before it is sharded";
+
 /// A rule, with what other code has to know about it.
 struct FamilyRule {
   const Rule* rule = nullptr;
@@ -50,14 +52,18 @@ Family sequenceFamily();
 Family decoderFamily();
 Family answerFamily();
 Family targetFamily();
+Family endingFamily();
+Family chatFormFamily();
+Family chatMaskFamily();
+Family chatStopFamily();
 
 /// Returns all families in the order in which they run, which is by stage.
 inline const std::vector<Family>& families() {
   static const std::vector<Family> all{
-      unreadFamily(),   shapeFamily(),    offsetOrderFamily(), offsetEndFamily(),
-      boundaryFamily(), sizeFamily(),     idFamily(),          maskFamily(),
-      paddingFamily(),  positionFamily(), shiftFamily(),       labelValueFamily(),
-      sequenceFamily(), decoderFamily(),  answerFamily(),      targetFamily()};
+      unreadFamily(), shapeFamily(),      offsetOrderFamily(), offsetEndFamily(), boundaryFamily(),
+      sizeFamily(),   idFamily(),         maskFamily(),        paddingFamily(),   positionFamily(),
+      shiftFamily(),  labelValueFamily(), sequenceFamily(),    decoderFamily(),   answerFamily(),
+      targetFamily(), endingFamily(),     chatFormFamily(),    chatMaskFamily(),  chatStopFamily()};
   return all;
 }
 
@@ -79,6 +85,11 @@ extern const Rule paddingSupervised;
 // The attention view draws what these two find.
 extern const Rule maskHidesPacking;
 extern const Rule maskCrossesBoundary;
+
+// What these find would make the rules on chats report it again.
+extern const Rule boundariesDisagree;
+extern const Rule labelLeak;
+extern const Rule maskHidesText;
 }  // namespace rules
 
 }  // namespace batchscope::packing

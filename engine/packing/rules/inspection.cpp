@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/chat/declarations.h"
 #include "engine/core/options.h"
 #include "engine/core/text.h"
 #include "engine/intake/roles.h"
@@ -29,7 +30,8 @@ Need Inspection::labels() const {
 }
 
 Finding* Inspection::addAtSlots(const Rule& rule, std::string tensor,
-                                const Buffer<const int64_t>& slots, const Wording& wording) {
+                                const Buffer<const int64_t>& slots, const Wording& wording,
+                                std::optional<int64_t> count) {
   if (slots.empty()) {
     return nullptr;
   }
@@ -37,10 +39,11 @@ Finding* Inspection::addAtSlots(const Rule& rule, std::string tensor,
   const int64_t first = offenders[0];
   const int64_t row = first / collated_.width;
   const int64_t index = first % collated_.width;
+  const int64_t counted = count.value_or(slots.size());
   std::string message =
       fmt::format("{}; {}at row {}, index {}",
-                  countedWith(slots.size(), wording.noun, wording.forOne, wording.forSeveral),
-                  slots.size() > 1 ? "first " : "", row, index);
+                  countedWith(counted, wording.noun, wording.forOne, wording.forSeveral),
+                  counted > 1 ? "first " : "", row, index);
   if (const int64_t stored = collated_.fields.width; collated_.isJoined()) {
     message += fmt::format(" (stored at [{}, {}])", first / stored, first % stored);
   }
@@ -51,7 +54,7 @@ Finding* Inspection::addAtSlots(const Rule& rule, std::string tensor,
   }
 
   Finding& finding = add(rule, std::move(tensor), std::move(message));
-  finding.count = slots.size();
+  finding.count = counted;
   finding.row = row;
   finding.index = index;
   finding.offenders = offenders;
@@ -124,6 +127,45 @@ bool Inspection::isForCausalModel() const {
   return intake::modelTask(settings()) == intake::Task::Causal && stored_.trainer != nullptr &&
          stored_.trainer->labels == intake::Convention::Unshifted && !collated_.labels.isEither &&
          stored_.find(intake::roles::lossMask) == nullptr;
+}
+
+void Inspection::offerShiftedMask(Finding& finding) const {
+  const intake::LabelReading& labels = collated_.labels;
+  if (labels.kind == intake::LabelReading::Kind::Derived &&
+      intake::roles::lossMask.goesBy(labels.origin) && !settings().has(options::labels)) {
+    finding.message += ". If your loss mask is shifted, give --labels shifted";
+    finding.cure = Cure{"Read the mask as shifted", &options::labels, "shifted"};
+  }
+}
+
+const ChatReading& Inspection::chatReading() {
+  if (!chatReading_) {
+    chatReading_ =
+        has(rules::maskHidesText) ? ChatReading() : readChats(device(), stored_, collated_);
+  }
+  return *chatReading_;
+}
+
+const chat::Chats* Inspection::chats() {
+  const std::optional<chat::Chats>& found = chatReading().chats;
+  return found ? &*found : nullptr;
+}
+
+bool Inspection::looksLikeChat() {
+  // Plain text may leave out a label at each end of a document.
+  constexpr int64_t shortestPrompt = 4;
+  return labels().isMet && nextTokens().isMet && ids().isMet &&
+         settings().text(chat::familyOption) != "none" &&
+         countMarked(device(), labelFaults().evidence, LabelEvidence::UnmarkedInside) >
+             std::max(shortestPrompt * collated_.sequences.count(), collated_.slotCount() / 64);
+}
+
+bool Inspection::opensMidTurn() {
+  return chats() != nullptr && chats()->found.tally.withFlaws(chat::Flaw::MidTurn) > 0;
+}
+
+bool Inspection::hasBrokenBoundaries() const {
+  return hasError(rules::boundariesDisagree) || hasError(rules::labelLeak);
 }
 
 void Inspection::findLabelFaultsOnce() {

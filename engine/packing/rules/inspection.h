@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "engine/packing/chat_reading.h"
 #include "engine/packing/slot_values.h"
 #include "engine/report/collector.h"
 #include "kernels/packing/rules/labels.h"
@@ -56,9 +57,9 @@ class Inspection : public Collector {
   Need ids() const { return {collated_.fields.ids != nullptr, "input_ids"}; }
 
   /// Adds a finding whose offenders are slots, with the place and the excerpt of the first. Returns
-  /// null, and adds nothing, if there are no slots.
+  /// null, and adds nothing, if there are no slots. It counts them, unless `count` is given.
   Finding* addAtSlots(const Rule& rule, std::string tensor, const Buffer<const int64_t>& slots,
-                      const Wording& wording);
+                      const Wording& wording, std::optional<int64_t> count = {});
 
   /// Adds a finding as addAtSlots does, at the labels that have that LabelFault.
   Finding* addAtLabels(const Rule& rule, std::string tensor, uint32_t fault,
@@ -101,6 +102,24 @@ class Inspection : public Collector {
   /// batch has the names of one. Such a model takes no loss mask.
   bool isForCausalModel() const;
 
+  /// Offers to read a loss mask as shifted, if the labels come from one that may be.
+  void offerShiftedMask(Finding& finding) const;
+
+  /// Returns what the tokenizer shows of the batch. It is read when first asked for.
+  const ChatReading& chatReading();
+
+  /// Returns the chats of the batch, or null if it has none that can be judged.
+  const chat::Chats* chats();
+
+  /// Returns whether the labels leave out stretches of text, as they do the prompts of a chat.
+  bool looksLikeChat();
+
+  /// Returns whether a sequence begins in the middle of a turn, so that others end in one.
+  bool opensMidTurn();
+
+  /// Returns whether an error says that the sequences are not where the batch claims.
+  bool hasBrokenBoundaries() const;
+
  private:
   std::optional<int64_t> firstHiddenId() const;
   void findLabelFaultsOnce();
@@ -113,6 +132,7 @@ class Inspection : public Collector {
   bool hasLookedAtLabels_ = false;
   LabelFaults labelFaults_;
   std::vector<int64_t> stopIds_;
+  std::optional<ChatReading> chatReading_;
 };
 
 }  // namespace batchscope::packing

@@ -7,7 +7,6 @@
 
 #include "engine/core/options.h"
 #include "engine/core/text.h"
-#include "engine/intake/roles.h"
 #include "engine/packing/rules/families.h"
 #include "engine/packing/rules/inspection.h"
 #include "kernels/common/marks.h"
@@ -53,7 +52,8 @@ constexpr Rule eosMasked{
     .severity = Severity::Error,
     .when =
         "A trained token is followed by an EOS that is not trained. Only a warning unless no EOS "
-        "is trained, and the model's files say that it is causal and name its EOS.",
+        "is trained, and the model's files say that it is causal and name its EOS. In a chat whose "
+        "turns are found, chat.stop-untrained takes its place.",
     .why = "The model is never taught to stop, and runs on until the length limit.",
     .advice =
         "Mask labels by attention_mask and not by the pad id, or give padding an id of its own.",
@@ -137,9 +137,13 @@ void checkStops(Inspection& check) {
       fmt::format("in an untrained {} (id {})",
                   check.settings().has(options::eosId) ? "EOS" : "pad token, which may be EOS",
                   fmt::join(stopIds, " or "));
-  Finding* finding =
-      check.addAtLabels(rules::eosMasked, check.batch().fields.ids->origin, LabelFault::EosMasked,
-                        {"trained text", "ends " + stop, "end " + stop});
+  Buffer<const int64_t> masked =
+      check.labelFaults().slotsWith(check.device(), LabelFault::EosMasked);
+  if (!masked.empty() && check.chats() != nullptr) {
+    masked = keepOutsideTurns(check.device(), check.chats()->found, masked);
+  }
+  Finding* finding = check.addAtSlots(rules::eosMasked, check.batch().fields.ids->origin, masked,
+                                      {"trained text", "ends " + stop, "end " + stop});
   if (finding == nullptr) {
     return;
   }
@@ -150,12 +154,18 @@ void checkStops(Inspection& check) {
   } else {
     finding->severity = Severity::Warning;
   }
-  const intake::LabelReading& labels = check.batch().labels;
-  if (labels.kind == intake::LabelReading::Kind::Derived &&
-      intake::roles::lossMask.goesBy(labels.origin) && !check.settings().has(options::labels)) {
-    finding->message += ". If your loss mask is shifted, give --labels shifted";
-    finding->cure = Cure{"Read the mask as shifted", &options::labels, "shifted"};
+  check.offerShiftedMask(*finding);
+}
+
+/// A trainer may label the first slot of a later prompt with EOS, to stop the answer before it.
+Buffer<const int64_t> listMismatches(Inspection& check) {
+  Device& device = check.device();
+  const Buffer<const int64_t> all = check.labelFaults().slotsWith(device, LabelFault::Mismatch);
+  if (all.empty() || check.chats() == nullptr) {
+    return all;
   }
+  return dropStopLabels(device, check.chats()->found, check.batch().tensors.labels,
+                        upload(device, check.stopIds()), check.batch().labels.shift(), all);
 }
 
 void checkCopies(Inspection& check) {
@@ -168,9 +178,9 @@ void checkCopies(Inspection& check) {
   if (!labels.areUnrelated) {
     if (check.canRun(rules::labelMismatch,
                      {check.labels(), check.nextTokens(), check.ids(), check.labelOffset()})) {
-      check.addAtLabels(rules::labelMismatch, labels.origin, LabelFault::Mismatch,
-                        {"label", "differs from the token that it stands for",
-                         "differ from the tokens that they stand for"});
+      check.addAtSlots(rules::labelMismatch, labels.origin, listMismatches(check),
+                       {"label", "differs from the token that it stands for",
+                        "differ from the tokens that they stand for"});
     }
     return;
   }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "kernels/common/maybe_id.h"
 #include "kernels/device/intrinsics.cuh"
 #include "kernels/device/launch_shapes.cuh"
 #include "kernels/intake/marks.h"
@@ -13,15 +14,6 @@ BATCHSCOPE_KERNEL uint8_t evidenceOfId(int64_t id, uint8_t facts, const IdRules&
   return bitsIf(!rules.holds(id), IdEvidence::OutOfRange) |
          (bitsIf(rules.unknownId.given) & bitsIf((facts & intake::SlotFact::Real) != 0) &
           bitsIf(id == rules.unknownId.value, IdEvidence::Unknown));
-}
-
-BATCHSCOPE_KERNEL bool isAmong(Span<const int64_t> ids, int64_t id) {
-  for (int64_t which = 0; which < ids.size(); ++which) {
-    if (id == ids[which]) {
-      return true;
-    }
-  }
-  return false;
 }
 
 struct ScreenIds {

@@ -1,0 +1,119 @@
+#include "engine/chat/chats.h"
+
+#include <algorithm>
+#include <set>
+
+#include "engine/chat/declarations.h"
+
+namespace batchscope::chat {
+namespace {
+
+/// How well a family's claim on a batch is backed, from the weakest on.
+enum class Backing : uint8_t { None, Words, Text, Model, Tokens, Stated };
+
+struct Claim {
+  Backing backing = Backing::None;
+  int64_t headerBytes = 0;  ///< Where one header opens another, the longer one tells more.
+  int64_t templateSigns = 0;
+  int64_t otherMarkers = 0;
+  const Format* format = nullptr;
+
+  auto strength() const { return std::tuple{backing, headerBytes, templateSigns, otherMarkers}; }
+};
+
+Claim claimOf(const Lexicon& lexicon, const Format& format, const std::vector<Sighted>& sighted) {
+  Claim claim{.templateSigns = format.isInTemplate ? std::ssize(format.family.templateSigns) : 0,
+              .format = &format};
+  std::set<Role> speakers;
+  std::set<int64_t> counted;
+  bool hasToken = false;
+  bool isToken = false;
+  for (int64_t spelling = 1; spelling < std::ssize(sighted); ++spelling) {
+    const Meaning& meaning = format.grammar.meanings[spelling];
+    if (!sighted[spelling].any() || meaning.acts == 0 || meaning.role == Role::Other) {
+      continue;
+    }
+    if (meaning.role == Role::User || meaning.role == Role::Assistant) {
+      speakers.insert(meaning.role);
+      hasToken = hasToken || meaning.hasToken;
+      isToken = isToken || (meaning.hasToken && sighted[spelling].asToken);
+    }
+    if (counted.insert(meaning.spelling).second) {
+      const bool isHeader = meaning.role != Role::None;
+      claim.headerBytes += isHeader ? std::ssize(lexicon.textOf(meaning.spelling)) : 0;
+      claim.otherMarkers += isHeader ? 0 : 1;
+    }
+  }
+  if (speakers.empty()) {
+    return claim;
+  }
+  if (format.family.isCustom) {
+    claim.backing = Backing::Stated;
+  } else if (isToken) {
+    claim.backing = Backing::Tokens;
+  } else if (format.isInTemplate || hasToken) {
+    claim.backing = Backing::Model;
+  } else if (speakers.size() == 2) {
+    claim.backing = format.family.isCommonplace ? Backing::Words : Backing::Text;
+  }
+  return claim;
+}
+
+/// Returns the families that may fit, the likeliest first.
+std::vector<Claim> claimsOn(const Lexicon& lexicon, const Settings& settings,
+                            const std::vector<Sighted>& sighted) {
+  std::vector<Claim> claims;
+  for (const Format& format : lexicon.formats()) {
+    if (!settings.has(familyOption)) {
+      claims.push_back(claimOf(lexicon, format, sighted));
+    } else if (settings.text(familyOption) == format.family.name) {
+      claims.push_back({.backing = Backing::Stated, .format = &format});
+    }
+  }
+  std::erase_if(claims, [](const Claim& claim) { return claim.backing == Backing::None; });
+  std::ranges::stable_sort(claims, std::greater<>(), &Claim::strength);
+  return claims;
+}
+
+/// Ordinary text may quote markers that are no tokens, so those must open most sequences.
+bool isUpheld(const Claim& claim, const TurnTally& tally, int64_t sequences) {
+  if (claim.backing >= Backing::Model) {
+    return tally.of(Role::User).turns + tally.of(Role::Assistant).turns > 0;
+  }
+  return 2 * tally.withSigns(TurnSign::OpensConversation) >= sequences;
+}
+
+std::string reasonOf(const Claim& claim) {
+  if (claim.backing == Backing::Stated) {
+    return claim.format->family.isCustom ? "--chat-marker gives them" : "--chat says so";
+  }
+  if (claim.format->isInTemplate) {
+    return "the ids and the model's template have its markers";
+  }
+  return claim.backing == Backing::Tokens ? "the ids have its markers" : "the text has its markers";
+}
+
+Grammar withEos(Grammar grammar, const Settings& settings) {
+  std::vector<int64_t> stopIds = settings.integers(options::eosId);
+  stopIds.insert(stopIds.end(), grammar.stopIds.begin(), grammar.stopIds.end());
+  grammar.stopIds = HostArray<int64_t>::copyOf(stopIds);
+  return grammar;
+}
+
+}  // namespace
+
+std::optional<Chats> findChats(Device& device, const Lexicon& lexicon, const Settings& settings,
+                               const FoundMarkers& markers, const Training& training) {
+  for (const Claim& claim : claimsOn(lexicon, settings, markers.sighted)) {
+    FoundTurns found =
+        findTurns(device, markers, withEos(claim.format->grammar, settings), training);
+    if (isUpheld(claim, found.tally, training.sequences.count())) {
+      return Chats{claim.format, reasonOf(claim),
+                   claim.backing == Backing::Text ? lexicon.ofTemplate() : nullptr,
+                   std::move(found)};
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace batchscope::chat

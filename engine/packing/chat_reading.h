@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+
+#include "engine/chat/chats.h"
+#include "engine/intake/collated.h"
+
+namespace batchscope::packing {
+
+/// What a tokenizer shows of a collated batch.
+struct ChatReading {
+  Buffer<const uint8_t> marks;  ///< Each slot has a chat::TokenMark, unless the text was not read.
+  std::optional<chat::Chats> chats;
+  bool isSlice = false;  ///< Its positions show that it goes on with a text that another rank holds.
+};
+
+/// Returns whether a batch has a tokenizer, and is of a kind whose ids may be chats.
+bool mayHoldChats(const intake::Batch& stored, const intake::Collated& batch);
+
+/// Returns whether --chat or --trains says that a batch holds chats.
+bool areChatsStated(const Settings& settings);
+
+/// Reads nothing of a batch that cannot hold chats, or of a lone shard, whose text has gaps.
+ChatReading readChats(Device& device, const intake::Batch& stored, const intake::Collated& batch);
+
+}  // namespace batchscope::packing

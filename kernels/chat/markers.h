@@ -1,0 +1,81 @@
+#pragma once
+
+// Finds the markers of all families in the decoded bytes of a batch. Devices agree exactly.
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "kernels/chat/marks.h"
+#include "kernels/common/text_search.h"
+#include "kernels/intake/slot_facts.h"
+
+namespace batchscope::chat {
+
+/// No marker is longer than this many bytes.
+inline constexpr int64_t longestMarker = 100;
+
+/// A trie of the markers' texts. A *spelling* is the number of such a text, counted from 1.
+struct Trie {
+  /// The texts must differ, and none may be empty or longer than `longestMarker`.
+  explicit Trie(const std::vector<std::string>& texts = {});
+
+  /// Returns whether a marker may begin within a token of that text.
+  bool mayBeginIn(std::string_view text) const;
+
+  int64_t spellingCount = 0;
+  int64_t columnCount = 1;
+  HostArray<uint8_t> columns;     ///< Each byte has a column. Those of no marker share column 0.
+  HostArray<uint16_t> steps;      ///< Each node has the next node for each column, or 0.
+  HostArray<uint16_t> spellings;  ///< Each node has the spelling that ends there, or 0.
+};
+
+/// Where a spelling lies, seen from the token in which it begins.
+struct Match {
+  uint16_t spelling = 0;
+  uint8_t firstByte = 0;
+  uint8_t endByte = 0;  ///< It takes so many bytes of its last token.
+  uint8_t tokens = 0;
+};
+
+/// A batch with the texts of its tokens, on a device.
+struct DecodedSlots {
+  Buffer<const int64_t> ids;
+  Buffer<const uint8_t> marks;  ///< Each slot has a TokenMark.
+  Buffer<const int64_t> textOffsets;
+  Buffer<const uint8_t> texts;
+  int64_t columnCount = 1;
+  Buffer<const uint8_t> columns;
+  Buffer<const uint16_t> steps;
+  Buffer<const uint16_t> spellings;
+};
+
+/// How a spelling was seen in a batch.
+struct Sighted {
+  bool asToken = false;
+  bool inPieces = false;
+
+  bool any() const { return asToken || inPieces; }
+};
+
+/// The *cues* of a batch, which are the slots where a marker of any family begins, each EOS and
+/// BOS, and the first slot of each sequence.
+struct FoundMarkers {
+  DecodedSlots decoded;
+  Buffer<const int64_t> cueSlots;  ///< They are in rising order.
+  Buffer<const Match> matches;     ///< Each cue has its longest match.
+  std::vector<Sighted> sighted;    ///< It is indexed by spelling, and counts longest matches only.
+};
+
+/// What the matcher knows of a vocabulary.
+struct Alphabet {
+  TokenTexts texts;
+  HostArray<uint8_t> marks;  ///< Each id has a TokenMark.
+  Trie trie;
+};
+
+/// The label at slot t asks for the token at t + `shift`.
+FoundMarkers findMarkers(Device& device, const Alphabet& alphabet, const Buffer<const int64_t>& ids,
+                         Span<const uint8_t> facts, int64_t shift);
+
+}  // namespace batchscope::chat

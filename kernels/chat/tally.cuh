@@ -1,0 +1,151 @@
+#pragma once
+
+// Adds up what the turns show, and finds the tokens that show it.
+
+#include <cstdint>
+
+#include "kernels/chat/signs.cuh"
+#include "kernels/common/marks.cuh"
+
+namespace batchscope::chat {
+
+inline constexpr int64_t itemsPerTally = 256;
+
+/// Runs over tiles of marks, and adds the count of each bit to the 32 sums from `firstSum` on.
+struct CountEachBit {
+  static constexpr int weight = 4 * itemsPerTally;
+
+  Span<const uint32_t> marks;
+  int64_t firstSum;
+  Span<int64_t> sums;
+
+  BATCHSCOPE_KERNEL void operator()(int64_t tile) const {
+    const int64_t begin = tile * itemsPerTally;
+    const int64_t end = lesser(begin + itemsPerTally, marks.size());
+    uint32_t present = 0;
+    for (int64_t index = begin; index < end; ++index) {
+      present |= marks[index];
+    }
+    for (int bit = 0; present != 0; ++bit, present >>= 1U) {
+      if ((present & 1U) != 0) {
+        atomically<Atomic::Add>(sums[firstSum + bit], countMarkedIn(marks, 1U << bit, begin, end));
+      }
+    }
+  }
+};
+
+/// Runs over tiles of turns, and adds to three sums for each role.
+struct SumRoles {
+  static constexpr int weight = 8 * itemsPerTally;
+
+  Span<const Turn> turns;
+  Span<int64_t> sums;
+
+  BATCHSCOPE_KERNEL void operator()(int64_t tile) const {
+    Lanes<RoleCount, roleCount> counts;
+    const int64_t end = lesser((tile + 1) * itemsPerTally, turns.size());
+    for (int64_t index = tile * itemsPerTally; index < end; ++index) {
+      RoleCount& count = counts.values[static_cast<int>(turns[index].role)];
+      ++count.turns;
+      count.tokens += turns[index].tokens;
+      count.trained += turns[index].trained;
+    }
+    for (int64_t role = 0; role < roleCount; ++role) {
+      atomically<Atomic::Add>(sums[3 * role], counts.values[role].turns);
+      atomically<Atomic::Add>(sums[3 * role + 1], counts.values[role].tokens);
+      atomically<Atomic::Add>(sums[3 * role + 2], counts.values[role].trained);
+    }
+  }
+};
+
+/// Runs over the turns. The flags start as 0.
+struct FlagOffenders {
+  static constexpr int weight = 16;
+
+  Span<const uint8_t> marks;
+  Span<const Turn> turns;
+  Span<const uint32_t> signs;
+  uint32_t wanted;
+  Offence offence;
+  Span<uint8_t> flags;
+
+  BATCHSCOPE_KERNEL void operator()(int64_t index) const {
+    const Turn& turn = turns[index];
+    if ((signs[index] & wanted) == 0 || flagText(turn)) {
+      return;
+    }
+    const int64_t slot = slotOf(turn);
+    raiseFlag(flags[slot == Turn::none ? turn.begin : lesser(slot, flags.size() - 1)]);
+  }
+
+  /// Returns whether it has flagged any.
+  BATCHSCOPE_KERNEL bool flagText(const Turn& turn) const {
+    if (offence != Offence::TrainedText && offence != Offence::UntrainedText) {
+      return false;
+    }
+    const int trained = offence == Offence::TrainedText ? TokenMark::Trained : 0;
+    bool hasAny = false;
+    for (int64_t slot = turn.headerEnd; slot <= turn.lastText; ++slot) {
+      if ((marks[slot] & (TokenMark::NoText | TokenMark::Trained)) == trained) {
+        raiseFlag(flags[slot]);
+        hasAny = true;
+      }
+    }
+    return hasAny;
+  }
+
+  BATCHSCOPE_KERNEL int64_t slotOf(const Turn& turn) const {
+    switch (offence) {
+      case Offence::FirstText:
+        return turn.lost > 0 ? turn.firstText : turn.headerEnd;
+      case Offence::Stop:
+        return turn.stop == Turn::none ? turn.end : turn.stop;
+      case Offence::Header:
+        return turn.begin;
+      case Offence::TrainedText:
+      case Offence::UntrainedText:
+      case Offence::LastText:
+        break;
+    }
+    return turn.lastText;
+  }
+};
+
+/// Writes each slot, or -1 for one that lies in a turn or follows right after one.
+struct DropSlotsOfTurns {
+  static constexpr int weight = 32;
+
+  Span<const Turn> turns;
+  Span<const int64_t> slots;
+  Span<int64_t> kept;
+
+  BATCHSCOPE_KERNEL void operator()(int64_t index) const {
+    const int64_t before = turnsBefore(turns, slots[index] + 1);
+    kept[index] = before > 0 && slots[index] <= turns[before - 1].end ? -1 : slots[index];
+  }
+};
+
+/// Writes each slot, or -1 for one whose label is a stop id that ends an answer.
+struct DropStopLabels {
+  static constexpr int weight = 32;
+
+  Span<const Turn> turns;
+  Span<const int64_t> labels;
+  Span<const int64_t> stopIds;
+  int64_t shift;
+  Span<const int64_t> slots;
+  Span<int64_t> kept;
+
+  BATCHSCOPE_KERNEL void operator()(int64_t index) const {
+    const int64_t token = slots[index] + shift;
+    const int64_t before = turnsBefore(turns, token);
+    kept[index] = slots[index];
+    if (before > 0 && isAmong(stopIds, labels[slots[index]])) {
+      const Turn& turn = turns[before - 1];
+      const int64_t stop = turn.stop == Turn::none ? turn.end : turn.stop;
+      kept[index] = turn.role == Role::Assistant && token == stop ? -1 : slots[index];
+    }
+  }
+};
+
+}  // namespace batchscope::chat

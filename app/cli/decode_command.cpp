@@ -41,15 +41,15 @@ std::string decodedJson(const tokenizer::Tokenizer& tokenizer, const std::vector
   json.key("text").text(text);
   json.key("tokens").beginArray();
   for (const int64_t id : ids) {
-    const tokenizer::Piece* piece = tokenizer.pieceOf(id);
+    const std::optional<tokenizer::PieceView> piece = tokenizer.pieceOf(id);
     json.beginObject();
     json.key("id").integer(id);
-    if (piece != nullptr) {
+    if (piece.has_value()) {
       json.key("piece").text(piece->text);
     } else {
       json.key("piece").null();
     }
-    json.key("special").boolean(piece != nullptr && piece->isSpecial);
+    json.key("special").boolean(piece.has_value() && piece->isSpecial);
     json.key("display").text(tokenizer.display(id));
     json.endObject();
   }
@@ -61,9 +61,9 @@ std::string decodedText(const tokenizer::Tokenizer& tokenizer, const std::vector
                         const std::string& text, const Styles& styles) {
   TextTable table("rll");
   for (const int64_t id : ids) {
-    const tokenizer::Piece* piece = tokenizer.pieceOf(id);
-    std::string remark = piece == nullptr ? styles.dim("not in the vocabulary") : "";
-    remark += piece != nullptr && piece->isSpecial ? styles.dim("special") : "";
+    const std::optional<tokenizer::PieceView> piece = tokenizer.pieceOf(id);
+    std::string remark = !piece ? styles.dim("not in the vocabulary") : "";
+    remark += piece.has_value() && piece->isSpecial ? styles.dim("special") : "";
     table.add(
         {std::to_string(id), fmt::format("\"{}\"", printable(tokenizer.display(id))), remark});
   }

@@ -68,7 +68,7 @@ std::string idsText(const trtllm::ModelFacts& facts) {
 std::string tokensText(std::span<const int64_t> ids, const tokenizer::Tokenizer* tokenizer) {
   std::string text;
   for (const int64_t id : ids) {
-    const bool hasText = tokenizer != nullptr && tokenizer->pieceOf(id) != nullptr;
+    const bool hasText = tokenizer != nullptr && tokenizer->pieceOf(id);
     text += hasText ? std::string(tokenizer->runningTextOf(id)) : fmt::format(" {}", id);
   }
   return printable(tokenizer::withBytesEscaped(text));

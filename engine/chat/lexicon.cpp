@@ -90,7 +90,7 @@ Alphabet Lexicon::alphabetFor(const Settings& settings) const {
   for (const auto& [option, mark] :
        {std::pair{&options::eosId, TokenMark::Eos}, {&options::bosId, TokenMark::Bos}}) {
     for (const int64_t id : settings.integers(*option)) {
-      if (tokenizer().pieceOf(id) != nullptr) {
+      if (tokenizer().pieceOf(id)) {
         uint8_t& marks = alphabet.marks[id];
         marks = static_cast<uint8_t>((marks & ~TokenMark::Blank) | mark | TokenMark::MayOpenMarker);
       }
@@ -120,8 +120,8 @@ void Lexicon::markTokens() {
                Trie(texts_)};
   leadingIds_.assign(texts_.size(), -1);
   for (int64_t id = 0; id < alphabet_.marks.size(); ++id) {
-    const tokenizer::Piece* piece = tokenizer().pieceOf(id);
-    if (piece == nullptr) {
+    const std::optional<tokenizer::PieceView> piece = tokenizer().pieceOf(id);
+    if (!piece) {
       alphabet_.marks[id] = TokenMark::Added;
       continue;
     }

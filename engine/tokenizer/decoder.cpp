@@ -29,27 +29,24 @@ std::string replaced(std::string_view text, std::string_view pattern,
 /// Returns the byte that a character of a byte-level piece stands for. Visible Latin-1 characters
 /// stand for themselves, and U+0100 upwards for the other 68 bytes.
 std::optional<char> byteOfCharacter(char32_t character) {
-  const auto isVisible = [](char32_t byte) {
-    return (byte >= 33 && byte <= 126) || (byte >= 161 && byte != 173);
-  };
-  if (character < 256) {
-    return isVisible(character) ? std::optional(static_cast<char>(character)) : std::nullopt;
-  }
-  for (char32_t byte = 0, next = 256; byte < 256; ++byte) {
-    if (!isVisible(byte) && next++ == character) {
-      return static_cast<char>(byte);
+  static constexpr auto bytes = [] {
+    std::array<std::optional<char>, 256 + 68> table;
+    for (size_t byte = 0, next = 256; byte < 256; ++byte) {
+      const bool isVisible = (byte >= 33 && byte <= 126) || (byte >= 161 && byte != 173);
+      table.at(isVisible ? byte : next++) = static_cast<char>(byte);
     }
-  }
-  return std::nullopt;
+    return table;
+  }();
+  return character < bytes.size() ? bytes.at(character) : std::nullopt;
 }
 
-std::string byteLevelBytes(const Piece& piece) {
+std::string byteLevelBytes(PieceView piece) {
   std::string bytes;
   for (std::string_view rest = piece.text; !rest.empty();) {
     const Utf8Step step = nextUtf8(rest);
     const std::optional<char> byte = byteOfCharacter(step.character.value_or(0));
     if (!byte || piece.isAdded) {
-      return piece.text;
+      return std::string(piece.text);
     }
     bytes += *byte;
     rest.remove_prefix(step.length);
@@ -143,7 +140,7 @@ Pieces afterStep(const DecoderStep& step, Pieces pieces) {
   if (step.kind == Kind::ByteLevel || step.kind == Kind::Fuse) {
     std::string whole;
     for (const Piece& piece : pieces) {
-      whole += step.kind == Kind::Fuse ? piece.text : byteLevelBytes(piece);
+      whole += step.kind == Kind::Fuse ? piece.text : byteLevelBytes({piece.text, piece.isAdded});
     }
     return {{repairUtf8(whole)}};
   }
@@ -258,14 +255,14 @@ std::string Decoder::decode(std::vector<Piece> pieces) const {
   return text;
 }
 
-std::string Decoder::bytesOf(const Piece& piece) const {
+std::string Decoder::bytesOf(PieceView piece) const {
   if (piece.isAdded || stepOf(Kind::ByteLevel) != nullptr) {
     return byteLevelBytes(piece);
   }
   if (const auto byte = fallbackByte(piece.text); byte && stepOf(Kind::ByteFallback) != nullptr) {
     return {*byte};
   }
-  std::string text = piece.text;
+  std::string text(piece.text);
   for (const DecoderStep& step : steps_) {
     if (step.kind == Kind::Replace || step.kind == Kind::Metaspace) {
       text = afterStep(step, text, false, false);
@@ -274,13 +271,13 @@ std::string Decoder::bytesOf(const Piece& piece) const {
   return text;
 }
 
-std::string Decoder::runningBytesOf(const Piece& piece) const {
+std::string Decoder::runningBytesOf(PieceView piece) const {
   const DecoderStep* marker =
       stepOf(Kind::WordPiece) != nullptr ? stepOf(Kind::WordPiece) : stepOf(Kind::Bpe);
   if (marker != nullptr) {
     return afterStep(*marker, bytesOf(piece), false, false);
   }
-  return isNull_ ? " " + piece.text : bytesOf(piece);
+  return isNull_ ? " " + std::string(piece.text) : bytesOf(piece);
 }
 
 }  // namespace batchscope::tokenizer

@@ -8,10 +8,17 @@
 
 namespace batchscope::tokenizer {
 
+/// A piece as its vocabulary holds it.
+struct PieceView {
+  std::string_view text;
+  bool isAdded = false;
+  bool isSpecial = false;
+};
+
+/// A piece on its way through the steps of a decoder.
 struct Piece {
   std::string text;
   bool isAdded = false;
-  bool isSpecial = false;
 };
 
 /// One step of the `decoder` of a tokenizer.json.
@@ -48,11 +55,11 @@ class Decoder {
   std::string decode(std::vector<Piece> pieces) const;
 
   /// Returns a piece's own bytes, whatever its neighbours are. They need not be whole characters.
-  std::string bytesOf(const Piece& piece) const;
+  std::string bytesOf(PieceView piece) const;
 
   /// Returns what a piece adds to running text, which is its bytes with word markers turned into
   /// spaces.
-  std::string runningBytesOf(const Piece& piece) const;
+  std::string runningBytesOf(PieceView piece) const;
 
   bool isByteLevel() const { return stepOf(DecoderStep::Kind::ByteLevel) != nullptr; }
 

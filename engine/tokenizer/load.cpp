@@ -87,7 +87,17 @@ class JsonFiles {
   explicit JsonFiles(Progress& progress)
       : reading_{progress, std::make_shared<formats::ByteBudget>(int64_t{1} << 30), INT64_MAX} {}
 
-  Value parse(const std::string& text) { return requireJson(text, reading_, "Download it again."); }
+  Value parse(const std::string& text, const formats::JsonBulk* bulk = nullptr) {
+    return requireJson(text, reading_, "Download it again.", bulk);
+  }
+
+  /// Parses a tokenizer.json. Its vocabulary is kept apart, and its merges are of no use to us.
+  Value parseDefinition(const std::string& text, Vocabulary& vocabulary) {
+    const formats::JsonBulk bulk{"model", "merges", "vocab",
+                                 [&vocabulary](std::optional<std::string_view> piece,
+                                               const Value& id) { vocabulary.add(piece, id); }};
+    return parse(text, &bulk);
+  }
 
   /// Returns nothing if there is no such file.
   std::optional<std::string> readText(const fs::path& path) {
@@ -251,8 +261,12 @@ ModelFiles readModelFiles(const fs::path& folder, const Tokenizer& tokenizer,
 SharedTokenizer loadTokenizer(const std::string& source, Progress& progress) {
   const fs::path file = tokenizerFileOf(source);
   JsonFiles files(progress);
-  const Value definition = files.read(file);
-  Tokenizer tokenizer = aboutFile(file.string(), [&] { return Tokenizer(definition); });
+  Value definition;
+  Tokenizer tokenizer = aboutFile(file.string(), [&] {
+    Vocabulary vocabulary;
+    definition = files.parseDefinition(files.readText(file).value_or(""), vocabulary);
+    return Tokenizer(definition, std::move(vocabulary));
+  });
   ModelFiles model = readModelFiles(file.parent_path(), tokenizer, definition, files);
   return std::make_shared<const LoadedTokenizer>(LoadedTokenizer{
       source, std::move(tokenizer), std::move(model), files.paths(), files.checksum()});
@@ -261,13 +275,15 @@ SharedTokenizer loadTokenizer(const std::string& source, Progress& progress) {
 SharedTokenizer tokenizerFromText(const std::string& name, const std::string& json,
                                   Progress& progress) {
   JsonFiles files(progress);
+  Vocabulary vocabulary;
+  const Value definition = files.parseDefinition(json, vocabulary);
   return std::make_shared<const LoadedTokenizer>(
-      LoadedTokenizer{name, Tokenizer(files.parse(json))});
+      LoadedTokenizer{name, Tokenizer(definition, std::move(vocabulary))});
 }
 
 TokenText tokenTextOf(SharedTokenizer loaded) {
   return [loaded = std::move(loaded)](int64_t id) -> std::optional<std::string> {
-    if (!loaded || loaded->tokenizer.pieceOf(id) == nullptr) {
+    if (!loaded || !loaded->tokenizer.pieceOf(id)) {
       return std::nullopt;
     }
     return loaded->tokenizer.display(id);

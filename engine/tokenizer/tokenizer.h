@@ -11,14 +11,48 @@
 
 namespace batchscope::tokenizer {
 
+/// The pieces of a tokenizer by their ids. Their texts lie end to end, since there are very many.
+class Vocabulary {
+ public:
+  /// Throws Error for a piece without a text or an id.
+  void add(std::optional<std::string_view> text, const formats::Value& id, bool isAdded = false,
+           bool isSpecial = false);
+
+  /// Returns one more than the greatest id.
+  int64_t size() const { return std::ssize(entries_); }
+
+  std::optional<PieceView> pieceOf(int64_t id) const {
+    if (id < 0 || id >= size() || !entries_[id].exists) {
+      return std::nullopt;
+    }
+    const Entry& entry = entries_[id];
+    return PieceView{std::string_view(texts_).substr(entry.offset, entry.length), entry.isAdded,
+                     entry.isSpecial};
+  }
+
+ private:
+  struct Entry {
+    uint32_t offset = 0;
+    uint32_t length = 0;
+    bool exists = false;
+    bool isAdded = false;
+    bool isSpecial = false;
+  };
+
+  std::vector<Entry> entries_;
+  std::string texts_;
+};
+
 /// Turns ids into text, going by a Hugging Face tokenizer.json. It does not tokenize.
 class Tokenizer {
  public:
-  /// `root` is the parsed file. Throws Error if it is no tokenizer.
-  explicit Tokenizer(const formats::Value& root);
+  /// `root` is the parsed file, and `vocabulary` is its model.vocab. Throws Error if it is no
+  /// tokenizer.
+  Tokenizer(const formats::Value& root, Vocabulary vocabulary);
 
-  /// Returns the piece of an id, or null for an id that has none, such as -100.
-  const Piece* pieceOf(int64_t id) const;
+  /// Returns the piece of an id, or nothing for an id that has none, such as -100.
+  std::optional<PieceView> pieceOf(int64_t id) const { return vocabulary_.pieceOf(id); }
+
   std::optional<int64_t> idOf(std::string_view piece) const;
 
   std::string decode(std::span<const int64_t> ids, bool skipSpecial) const;
@@ -36,11 +70,9 @@ class Tokenizer {
   bool mayAddSpaces() const { return !decoder_.isByteLevel(); }
 
  private:
-  void setPiece(const formats::Value& id, Piece piece);
-  void readVocabulary(const formats::Value& vocabulary);
   void gatherTexts();
 
-  std::vector<std::optional<Piece>> pieces_;
+  Vocabulary vocabulary_;
   Decoder decoder_;
   TokenTexts texts_;
 };

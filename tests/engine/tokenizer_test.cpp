@@ -79,7 +79,7 @@ class TokenizerTest : public QObject {
     QCOMPARE(plain.decode(ids, false), "a <é> b");
     QCOMPARE(plain.decode(ids, true), "a b");
     QCOMPARE(plain.display(-100), "<-100>");
-    QVERIFY(plain.pieceOf(7) == nullptr && plain.runningTextOf(7).empty());
+    !QVERIFY(plain.pieceOf(7) && plain.runningTextOf(7).empty());
   }
 
   void addedTokensWinOverAUnigramVocabulary() {
@@ -141,7 +141,7 @@ class TokenizerTest : public QObject {
       cache.write(fmt::format("models--lab--tiny/snapshots/{}/tokenizer.json", revision),
                   tokenizerJson("null", {revision}));
     }
-    QVERIFY(tokenizerAt("lab/tiny")->tokenizer.pieceOf(0) != nullptr);
+    QVERIFY(tokenizerAt("lab/tiny")->tokenizer.pieceOf(0));
     cache.write("models--lab--tiny/refs/main", "b");
     QCOMPARE(tokenizerAt("lab/tiny")->tokenizer.display(0), "b");
     VERIFY_REFUSED(tokenizerAt("lab/other"), "lab/other", "Download");

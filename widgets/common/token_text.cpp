@@ -9,14 +9,14 @@
 namespace batchscope::widgets {
 
 std::string tokenWithText(int64_t id, const tokenizer::Tokenizer* tokenizer) {
-  if (tokenizer == nullptr || tokenizer->pieceOf(id) == nullptr) {
+  if (tokenizer == nullptr || !tokenizer->pieceOf(id)) {
     return std::to_string(id);
   }
   return fmt::format("{} “{}”", id, tokenizer->display(id));
 }
 
 QString chipTextOf(int64_t id, const tokenizer::Tokenizer* tokenizer) {
-  if (tokenizer == nullptr || tokenizer->pieceOf(id) == nullptr) {
+  if (tokenizer == nullptr || !tokenizer->pieceOf(id)) {
     return QString::number(id);
   }
   // A space decides which token a word is, so it has to be seen.
@@ -31,7 +31,7 @@ void paintTokenChip(QPainter& painter, const QRect& cell, const QBrush& fill, co
   }
   const int64_t id = *token;
   const QFontMetrics metrics = painter.fontMetrics();
-  if (tokenizer == nullptr || tokenizer->pieceOf(id) == nullptr) {
+  if (tokenizer == nullptr || !tokenizer->pieceOf(id)) {
     paintChip(painter, cell, fill, QString::number(id), ink);
     return;
   }

@@ -92,7 +92,7 @@ TextPiece TextLayout::foldedPiece(IndexRange run) const {
   std::string text = grouped(run.size()) + " padding";
   if (view_.has(run.begin, SlotMark::Spliced)) {
     const int64_t id = view_.ids[run.begin];
-    const bool named = tokenizer_ != nullptr && tokenizer_->pieceOf(id) != nullptr;
+    const bool named = tokenizer_ != nullptr && tokenizer_->pieceOf(id);
     text = (named ? tokenizer_->display(id) : std::to_string(id)) + " × " + grouped(run.size());
   }
   return {run, shown(text), TextPiece::Kind::Folded};
@@ -107,8 +107,8 @@ TextPiece TextLayout::pieceAt(int64_t slot, int64_t end) const {
     return {IndexRange::one(slot), " ·"};
   }
   const int64_t id = view_.ids[slot];
-  const tokenizer::Piece* known = tokenizer_ != nullptr ? tokenizer_->pieceOf(id) : nullptr;
-  if (known == nullptr) {
+  const auto known = tokenizer_ != nullptr ? tokenizer_->pieceOf(id) : std::nullopt;
+  if (!known) {
     return {IndexRange::one(slot), QString(" %1 ").arg(id)};
   }
   if (known->isSpecial) {

@@ -1,5 +1,6 @@
 #include "engine/formats/text/json_reader.h"
 
+#include <array>
 #include <cctype>
 
 #include <rapidjson/error/en.h>
@@ -7,6 +8,7 @@
 #include <rapidjson/reader.h>
 
 #include "engine/core/error.h"
+#include "engine/core/text.h"
 #include "engine/formats/text/numbers.h"
 #include "engine/formats/text/text_encoding.h"
 
@@ -85,6 +87,103 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
   std::vector<int64_t> starts_;  ///< Each open container's items begin at this index.
 };
 
+/// Hands all but the bulk on to a TreeBuilder.
+class BulkFilter : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, BulkFilter> {
+ public:
+  BulkFilter(TreeBuilder& builder, const JsonBulk& bulk) : builder_(builder), bulk_(bulk) {}
+
+  bool Null() { return isInBulk() ? takeScalar({}) : builder_.Null(); }
+
+  bool Bool(bool value) { return isInBulk() ? takeScalar(value) : builder_.Bool(value); }
+
+  bool RawNumber(const char* text, rapidjson::SizeType length, bool copy) {
+    if (!isInBulk()) {
+      return builder_.RawNumber(text, length, copy);
+    }
+    const std::optional<int64_t> number = parseInteger({text, length});
+    return takeScalar(number ? Value(*number) : Value());
+  }
+
+  bool String(const char* text, rapidjson::SizeType length, bool copy) {
+    if (!isInBulk()) {
+      return builder_.String(text, length, copy);
+    }
+    if (place_ != Place::List) {
+      return takeScalar({});
+    }
+    if (depth_ == bulkDepth || std::exchange(lacksText_, false)) {
+      bulk_.take(std::string_view(text, length), listed_++);
+    }
+    return true;
+  }
+
+  bool Key(const char* text, rapidjson::SizeType length, bool copy) {
+    if (depth_ <= bulkDepth && place_ != Place::Skipped) {
+      keys_.at(depth_ - 1).assign(text, length);
+    }
+    return isInBulk() || builder_.String(text, length, copy);
+  }
+
+  bool StartObject() { return open(Place::Object); }
+
+  bool StartArray() { return open(Place::List); }
+
+  bool EndObject(rapidjson::SizeType count) { return staysInBulk() || builder_.EndObject(count); }
+
+  bool EndArray(rapidjson::SizeType count) { return staysInBulk() || builder_.EndArray(count); }
+
+ private:
+  static constexpr int bulkDepth = 3;
+
+  enum class Place : uint8_t { Tree, Skipped, Object, List };
+
+  bool isInBulk() const { return place_ != Place::Tree; }
+
+  bool takeScalar(const Value& value) {
+    if (place_ == Place::Object && depth_ == bulkDepth) {
+      bulk_.take(keys_.back(), value);
+    } else if (place_ == Place::List && (depth_ == bulkDepth || lacksText_)) {
+      bulk_.take(std::nullopt, listed_);
+    }
+    return true;
+  }
+
+  bool open(Place container) {
+    if (isInBulk()) {
+      if (place_ == Place::Object || container == Place::Object || depth_ > bulkDepth) {
+        takeScalar({});
+      }
+      lacksText_ = lacksText_ || depth_ == bulkDepth;
+      if (++depth_ > maxNesting) {
+        failTooDeep();
+      }
+      return true;
+    }
+    if (++depth_ == bulkDepth && keys_[0] == bulk_.owner) {
+      place_ = keys_[1] == bulk_.skipped ? Place::Skipped : place_;
+      place_ = keys_[1] == bulk_.table ? container : place_;
+    }
+    return builder_.StartObject();
+  }
+
+  bool staysInBulk() {
+    if (place_ == Place::List && depth_ > bulkDepth) {
+      takeScalar({});
+    }
+    lacksText_ = false;
+    place_ = --depth_ < bulkDepth ? Place::Tree : place_;
+    return isInBulk();
+  }
+
+  TreeBuilder& builder_;
+  const JsonBulk& bulk_;
+  std::array<std::string, bulkDepth> keys_;  ///< Each open object has its latest key here.
+  int depth_ = 0;
+  Place place_ = Place::Tree;
+  int64_t listed_ = 0;
+  bool lacksText_ = false;  ///< An entry of the list has opened, and has shown no text yet.
+};
+
 // NOLINTEND(readability-identifier-naming)
 
 std::string problemText(rapidjson::ParseErrorCode code) {
@@ -96,12 +195,16 @@ std::string problemText(rapidjson::ParseErrorCode code) {
 
 }  // namespace
 
-JsonResult parseJson(std::string_view text, Reading& reading) {
+JsonResult parseJson(std::string_view text, Reading& reading, const JsonBulk* bulk) {
   constexpr unsigned flags = rapidjson::kParseNanAndInfFlag |
                              rapidjson::kParseNumbersAsStringsFlag | rapidjson::kParseIterativeFlag;
   rapidjson::MemoryStream stream(text.data(), text.size());
   TreeBuilder builder(reading, stream, text.size());
-  const rapidjson::ParseResult result = rapidjson::Reader().Parse<flags>(stream, builder);
+  const auto parseInto = [&stream](auto&& handler) {
+    return rapidjson::Reader().Parse<flags>(stream, handler);
+  };
+  const rapidjson::ParseResult result =
+      bulk != nullptr ? parseInto(BulkFilter(builder, *bulk)) : parseInto(builder);
   if (result.IsError()) {
     const bool cutOff = result.Offset() >= text.size();
     return {std::nullopt, cutOff ? "it is cut off" : problemText(result.Code()), result.Offset()};
@@ -109,8 +212,9 @@ JsonResult parseJson(std::string_view text, Reading& reading) {
   return {builder.root()};
 }
 
-Value requireJson(std::string_view text, Reading& reading, std::string_view advice) {
-  const JsonResult json = parseJson(text, reading);
+Value requireJson(std::string_view text, Reading& reading, std::string_view advice,
+                  const JsonBulk* bulk) {
+  const JsonResult json = parseJson(text, reading, bulk);
   if (!json.root) {
     fail("is not valid JSON at {}: {}. {}", placeInText(text, json.offset), json.problem, advice);
   }

@@ -81,6 +81,10 @@ std::string decodeUnchecked(std::string bytes) {
 
 std::optional<size_t> firstBadByte(std::string_view text) {
   for (size_t offset = 0; offset < text.size();) {
+    if (static_cast<int8_t>(text[offset]) > 0) {
+      ++offset;
+      continue;
+    }
     const Utf8Step step = nextUtf8(text.substr(offset));
     if (step.character.value_or(0) == 0) {
       return offset;

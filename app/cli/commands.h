@@ -34,6 +34,7 @@ std::vector<Usage> commandUsages();
 Usage programUsage();
 
 Command checkCommand();
+Command showCommand();
 Command auditCommand();
 Command mergeCommand();
 Command rulesCommand();

@@ -11,6 +11,7 @@
 #include "engine/packing/slot_values.h"
 #include "engine/packing/view_answers.h"
 #include "engine/packing/view_figures.h"
+#include "engine/packing/view_turns.h"
 #include "engine/packing/view_values.h"
 #include "kernels/common/pyramid.h"
 #include "kernels/common/text_search.h"
@@ -102,6 +103,7 @@ struct BatchView {
   // Only a batch that is shown as it was dumped has these.
   std::vector<ValueSeries> series;
   std::vector<ShownAnswers> answerSets;
+  ShownTurns turns;
 
   int64_t slotCount() const { return marks.values().size(); }
 

@@ -5,6 +5,7 @@
 #include "engine/core/memory.h"
 #include "engine/core/options.h"
 #include "engine/core/text.h"
+#include "engine/packing/chat_reading.h"
 #include "kernels/common/marks.h"
 #include "kernels/common/rows.h"
 #include "kernels/packing/attention.h"
@@ -131,6 +132,10 @@ BatchView viewAsDumped(const Context& context, const intake::Batch& batch,
     view.stretches.insert(view.stretches.end(), result.stretches.begin(), result.stretches.end());
   }
   view.figures = figuresOf(device, marks.slots, view.spans, view.split);
+  if (const auto chats =
+          dumped.summary.chats ? readChats(device, batch, collated).chats : std::nullopt) {
+    view.turns = showTurns(device, chats->found, view.spans, dumped.values.facts);
+  }
   view.dumped = std::make_shared<const AsDumped>(std::move(dumped));
   if (view.slotCount() > 0) {
     addValuesAndAnswers(context, batch, collated, marks, view);

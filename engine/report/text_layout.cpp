@@ -28,6 +28,14 @@ std::string Styles::of(Severity severity, std::string_view text) const {
   return styled(severity == Severity::Error ? "1;31" : "1;33", text);
 }
 
+std::string Styles::offender(Severity severity, std::string_view text, bool isTrained) const {
+  const std::string code = isTrained ? "4;7" : "7";
+  if (severity == Severity::Info) {
+    return styled(code, text);
+  }
+  return styled(code + (severity == Severity::Error ? ";31" : ";33"), text);
+}
+
 std::string Styles::styled(std::string_view code, std::string_view text) const {
   return colours_ ? fmt::format("\x1b[{}m{}\x1b[0m", code, text) : std::string(text);
 }

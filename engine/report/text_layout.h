@@ -24,6 +24,14 @@ class Styles {
 
   std::string of(Severity severity, std::string_view text) const;
 
+  /// The line under trained text is a cue that needs no colour vision.
+  std::string trained(std::string_view text) const { return styled("4;32", text); }
+
+  /// It fills the background, so that white space shows too.
+  std::string offender(Severity severity, std::string_view text, bool isTrained) const;
+
+  bool hasColours() const { return colours_; }
+
  private:
   std::string styled(std::string_view code, std::string_view text) const;
 

@@ -6,6 +6,7 @@
 #include "engine/core/text.h"
 #include "engine/samples/answer_samples.h"
 #include "engine/samples/bev_samples.h"
+#include "engine/samples/chatml_samples.h"
 #include "engine/samples/collated_samples.h"
 #include "engine/samples/made_tensors.h"
 #include "engine/samples/packing_samples.h"
@@ -18,12 +19,15 @@
 namespace batchscope::samples {
 namespace {
 
-constexpr std::array<Sample, 22> sampleTable{{
+constexpr std::array<Sample, 23> sampleTable{{
     {"speech", "Speech batch",
      "32 utterances whose audio frames are spliced into a chat prompt, packed for 2 CP ranks.",
      speechBatch},
     {"chat", "Clean chat batch",
      "12 conversations flattened into one row. Only the answers are trained.", chatBatch},
+    {"prompt-trained", "Questions are trained",
+     "Only each chat's first prompt is masked, so the model learns to write the user's next turn.",
+     promptTrainedBatch},
     {"pad-is-eos", "Pad id is EOS",
      "Masking the pad id masks each EOS too, so the model is never taught to stop.", padIsEosBatch},
     {"label-leak", "Labels leak",

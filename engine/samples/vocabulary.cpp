@@ -61,8 +61,11 @@ class Vocabulary {
   std::vector<Ids> questions = encodeLines(questionLines);
   std::vector<Ids> sentences = encodeLines(sentenceLines);
   std::vector<Ids> pictureQuestions = encodeLines(pictureLines);
+  Ids systemPrompt = encodeLines("Answer in a few plain words|.").front();
 
  private:
+  Vocabulary() { pieces.insert(pieces.end(), {"system", "user", "assistant", "\n"}); }
+
   std::vector<Ids> encodeLines(std::string_view lines) {
     std::vector<Ids> texts;
     for (const std::string_view line : splitAtAny(lines, "\n")) {
@@ -108,13 +111,21 @@ Ids anyPictureQuestion(Dice& dice) {
   return anyOf(dice, Vocabulary::instance().pictureQuestions);
 }
 
+Ids systemPrompt() {
+  return Vocabulary::instance().systemPrompt;
+}
+
+int64_t chatMlToken(std::string_view text) {
+  const std::vector<std::string>& pieces = Vocabulary::instance().pieces;
+  return std::ranges::find(pieces, text) - pieces.begin();
+}
+
 std::string tokenizerJson() {
   const std::vector<std::string>& pieces = Vocabulary::instance().pieces;
-  std::map<int64_t, std::string> special{{endOfText, "<|endoftext|>"},
-                                         {visionStart, "<vision>"},
-                                         {visionEnd, "</vision>"},
-                                         {imageToken, "<image>"},
-                                         {videoToken, "<video>"}};
+  std::map<int64_t, std::string> special{
+      {endOfText, "<|endoftext|>"}, {chatMlStart, "<|im_start|>"}, {chatMlEnd, "<|im_end|>"},
+      {visionStart, "<vision>"},    {visionEnd, "</vision>"},      {imageToken, "<image>"},
+      {videoToken, "<video>"}};
   for (int64_t id = padToken; id <= audioToken; ++id) {
     special.emplace(id, pieces[id]);
   }

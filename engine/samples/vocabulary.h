@@ -25,6 +25,8 @@ inline constexpr int64_t visionStart = 151652;
 inline constexpr int64_t visionEnd = 151653;
 inline constexpr int64_t imageToken = 151655;
 inline constexpr int64_t videoToken = 151656;
+inline constexpr int64_t chatMlStart = 151644;
+inline constexpr int64_t chatMlEnd = 151645;
 
 // As in GPT-2, whose tests pad with it.
 inline constexpr int64_t endOfText = 50256;
@@ -35,6 +37,10 @@ Ids anySentences(Dice& dice, int64_t count);
 Ids anyTranscriptionRequest(Dice& dice);
 Ids anyQuestion(Dice& dice);
 Ids anyPictureQuestion(Dice& dice);
+Ids systemPrompt();
+
+/// Returns the id of a role's name, or of a line end.
+int64_t chatMlToken(std::string_view text);
 
 /// In the format of Hugging Face's tokenizers.
 std::string tokenizerJson();

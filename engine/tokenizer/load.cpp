@@ -2,6 +2,7 @@
 
 #include <libdeflate.h>
 
+#include <algorithm>
 #include <array>
 #include <filesystem>
 #include <fstream>
@@ -20,6 +21,7 @@ namespace fs = std::filesystem;
 using formats::Value;
 
 constexpr std::string_view tokenizerFileName = "tokenizer.json";
+constexpr std::string_view modelPrefix = "models--";
 
 bool pathExists(const fs::path& path) {
   std::error_code ignored;
@@ -49,7 +51,7 @@ fs::path cachedSnapshotOf(std::string model) {
   if (const size_t slash = model.find('/'); slash != std::string::npos) {
     model.replace(slash, 1, "--");
   }
-  const fs::path repository = huggingFaceCache() / ("models--" + model);
+  const fs::path repository = huggingFaceCache() / (std::string(modelPrefix) + model);
   std::string revision;
   std::ifstream(repository / "refs/main") >> revision;
   fs::path snapshot = repository / "snapshots" / revision;
@@ -288,6 +290,24 @@ TokenText tokenTextOf(SharedTokenizer loaded) {
     }
     return loaded->tokenizer.display(id);
   };
+}
+
+std::vector<std::string> cachedModels() {
+  std::vector<std::string> models;
+  std::error_code error;
+  for (fs::directory_iterator entry(huggingFaceCache(), error);
+       !error && entry != fs::directory_iterator(); entry.increment(error)) {
+    const std::string folder = entry->path().filename().string();
+    std::string model = folder.starts_with(modelPrefix) ? folder.substr(modelPrefix.size()) : "";
+    if (const size_t dashes = model.find("--"); dashes != std::string::npos) {
+      model.replace(dashes, 2, "/");
+    }
+    if (!model.empty() && pathExists(cachedSnapshotOf(model) / tokenizerFileName)) {
+      models.push_back(std::move(model));
+    }
+  }
+  std::ranges::sort(models);
+  return models;
 }
 
 bool looksLikeTokenizer(const std::string& path) {

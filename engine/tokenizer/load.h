@@ -43,6 +43,9 @@ SharedTokenizer tokenizerFromText(const std::string& name, const std::string& js
 /// Returns how excerpts show the tokens of a tokenizer, which may be null.
 TokenText tokenTextOf(SharedTokenizer loaded);
 
+/// Returns the names of the models in the local Hugging Face cache that have a tokenizer, sorted.
+std::vector<std::string> cachedModels();
+
 /// Takes a quick look at a path, to tell a dropped tokenizer from a dump.
 bool looksLikeTokenizer(const std::string& path);
 

@@ -25,6 +25,8 @@ enum class Part : uint8_t { Between, Header, Thinking, Body, Call, Stop };
 struct Tag {
   Role role = Role::None;
   Part part = Part::Between;
+
+  bool operator==(const Tag&) const = default;
 };
 
 /// What is known of a token. All but the last two follow from its id.

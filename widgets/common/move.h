@@ -21,6 +21,8 @@ enum class Move : uint8_t {
   NextElement,
   PreviousSegment,
   NextSegment,
+  PreviousTurn,
+  NextTurn,
   RowAbove,
   RowBelow,
   First,

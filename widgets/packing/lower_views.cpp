@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "engine/core/text.h"
+#include "widgets/chat/role_table.h"
 #include "widgets/common/layouts.h"
 #include "widgets/common/plain_text.h"
 #include "widgets/packing/answers_view.h"
@@ -23,10 +24,11 @@ LowerViews::LowerViews(PackingState& state, QWidget* parent)
       tabs_(new QTabBar),
       heading_(new ViewHeading),
       rows_(new SourceRowsView(state)),
+      roles_(new RoleTable),
       pages_(new QStackedWidget) {
   const std::initializer_list<std::tuple<const char*, QString, QWidget*>> views{
       {"rows", tr("Rows"), rows_},
-      {"text", tr("Text"), new TextView(state)},
+      {"text", tr("Text"), makeTextPage()},
       {"attention", tr("Attention"), new AttentionView(state)},
       {"sequences", tr("Sequences"), new SequencesView(state)},
       {"answers", tr("Answers"), new AnswersView(state)}};
@@ -56,6 +58,27 @@ LowerViews::LowerViews(PackingState& state, QWidget* parent)
   connect(&state, &PackingState::seriesChanged, this, &LowerViews::showHeading);
 }
 
+QWidget* LowerViews::makeTextPage() {
+  auto* page = new QWidget;
+  auto* row = new QHBoxLayout(page);
+  row->setContentsMargins({});
+  row->setSpacing(0);
+  row->addWidget(new TextView(state_), 1);
+  row->addWidget(roles_);
+  roles_->hide();
+  return page;
+}
+
+/// In a narrow window the text needs the room, and the Details panel has the shares.
+void LowerViews::showRoles() {
+  const bool hasChats = state_.view() && !state_.view()->turns.empty();
+  roles_->setVisible(hasChats && width() >= 3 * roles_->width());
+}
+
+void LowerViews::resizeEvent(QResizeEvent* /*event*/) {
+  showRoles();
+}
+
 void LowerViews::offerTabs() {
   const bool isFirst = !std::exchange(hadView_, state_.view() != nullptr);
   if (state_.view()) {
@@ -67,7 +90,11 @@ void LowerViews::offerTabs() {
       tabs_->setCurrentIndex(chosen && tabs_->isTabVisible(*chosen) ? *chosen : mostTelling());
       chosen_ = chosen;
     }
+    if (const auto& dumped = state_.view()->dumped; dumped && dumped->summary.chats) {
+      roles_->showSummary(*dumped->summary.chats);
+    }
   }
+  showRoles();
   showHeading();
 }
 

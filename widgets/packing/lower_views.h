@@ -12,6 +12,7 @@ class QTabBar;
 
 namespace batchscope::widgets {
 
+class RoleTable;
 class ViewHeading;
 
 /// The tabs under the lanes: rows, text, attention, sequences, and answers if the batch has any.
@@ -28,9 +29,14 @@ class LowerViews : public QWidget {
 
   void chooseNext();
 
+ protected:
+  void resizeEvent(QResizeEvent* event) override;
+
  private:
   enum Tab : uint8_t { RowsTab, TextTab, AttentionTab, SequencesTab, AnswersTab };
 
+  QWidget* makeTextPage();
+  void showRoles();
   void offerTabs();
   Tab mostTelling() const;
   void showHeading();
@@ -40,6 +46,7 @@ class LowerViews : public QWidget {
   QTabBar* tabs_;
   ViewHeading* heading_;
   SourceRowsView* rows_;
+  RoleTable* roles_;
   QStackedWidget* pages_;
   std::optional<int> chosen_;  ///< It is the user's choice, which a batch may not offer.
   bool hadView_ = false;

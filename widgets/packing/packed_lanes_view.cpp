@@ -1,5 +1,6 @@
 #include "widgets/packing/packed_lanes_view.h"
 
+#include "widgets/chat/turn_lane.h"
 #include "widgets/common/painting.h"
 #include "widgets/common/theme.h"
 #include "widgets/packing/lanes.h"
@@ -44,6 +45,9 @@ void PackedLanesView::chooseLanes() {
   lanes_.clear();
   if (const auto& view = state_.view()) {
     lanes_ = {offsetsLane(*view), sequenceLane(*view), tokenLane(*view, state_.tokenizer())};
+    if (!view->turns.empty()) {
+      lanes_.insert(lanes_.end() - 1, turnLane(view->turns));
+    }
     if (!view->stretches.empty()) {
       lanes_.insert(lanes_.end() - 1, visionLane(*view));
     }

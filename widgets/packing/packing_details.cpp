@@ -43,6 +43,10 @@ Details dumpedSlotDetails(const BatchView& view, const Tokenizer* tokenizer, int
     details.add("Label", fmt::format("{} ({})", tokenWithText(view.labels[slot], tokenizer),
                                      labelUse(view, slot)));
   }
+  if (const chat::Tag tag = view.turns.empty() ? chat::Tag() : view.turns.tags[slot];
+      tag.role != chat::Role::None) {
+    details.add("Turn", fmt::format("{}, {}", nameOf(tag.role), nameOf(tag.part)));
+  }
   addValues(details, view, slot);
   if (!view.positions.empty()) {
     details.add("Position", grouped(view.positions[slot]));
@@ -69,6 +73,13 @@ Details dumpedBatchDetails(const BatchView& view) {
                               counted(summary.rows, "row"), grouped(summary.width))};
   addTotals(details, view, {0, view.slotCount()});
   details.add("Labels", summary.labelsText());
+  if (summary.chats) {
+    details.add("Chat", summary.chats->formatText());
+    if (summary.chats->knowsTrained) {
+      details.add("Policy", summary.chats->policyText());
+      details.add("Shares", summary.chats->sharesText());
+    }
+  }
   if (summary.shard.count > 1) {
     details.add("Shard", summary.shard.rank ? fmt::format("rank {} of {}", *summary.shard.rank,
                                                           summary.shard.count)
@@ -89,6 +100,10 @@ Details slotRangeDetails(const BatchView& view, IndexRange slots) {
       std::ranges::upper_bound(filled, view.spans.at(slots.end - 1)) - filled.begin()};
   details.add(sequences.size() == 1 ? "Sequence" : "Sequences",
               sequences.empty() ? "none" : rangeText(sequences));
+  if (const chat::Turn* turn = view.turns.empty() ? nullptr : view.turns.turnAround(slots.begin);
+      turn != nullptr && slots.begin >= turn->begin && slots.end <= turn->end) {
+    details.add("Turn", std::string(nameOf(turn->role)));
+  }
   addTotals(details, view, slots);
   return details;
 }

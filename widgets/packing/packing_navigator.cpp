@@ -33,6 +33,10 @@ void PackingNavigator::perform(Move move) {
     case Move::NextSegment:
       stepSegment(directionOf(move));
       break;
+    case Move::PreviousTurn:
+    case Move::NextTurn:
+      stepTurn(move == Move::NextTurn ? 1 : -1);
+      break;
     case Move::RowAbove:
     case Move::RowBelow:
       stepRow(directionOf(move));
@@ -146,6 +150,20 @@ void PackingNavigator::stepSegment(int direction) {
       start && *start < offsets.back()) {
     state_.selection().select(
         {focusedSpace(), {*start, *std::ranges::upper_bound(offsets, *start)}});
+  }
+}
+
+void PackingNavigator::stepTurn(int direction) {
+  const HostArray<chat::Turn>& turns = state_.view()->turns.turns;
+  const IndexRange range = state_.slotsOf(state_.selection().current());
+  const int64_t from = range.empty() ? lanes_.scale().visible().begin - direction : range.begin;
+  const auto beginOf = [](const chat::Turn& turn) { return int64_t{turn.begin}; };
+  const int64_t next = direction > 0
+                           ? std::ranges::upper_bound(turns, from, {}, beginOf) - turns.begin()
+                           : std::ranges::lower_bound(turns, from, {}, beginOf) - turns.begin() - 1;
+  if (next >= 0 && next < turns.size()) {
+    const chat::Turn& turn = turns[next];
+    state_.selection().select({Space::Slots, {turn.begin, std::max(turn.end, turn.begin + 1)}});
   }
 }
 

@@ -36,6 +36,7 @@ class PackingNavigator {
   void selectElement(int64_t element);
   void stepElement(int direction);
   void stepSegment(int direction);
+  void stepTurn(int direction);
   void stepRow(int direction);
   void stepFinding(int direction);
   void stepPeak(int direction);

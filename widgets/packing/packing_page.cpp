@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include "engine/core/text.h"
+#include "widgets/chat/tokenizer_offer.h"
 #include "widgets/common/controls.h"
 #include "widgets/common/layouts.h"
 #include "widgets/common/minimap.h"
@@ -87,6 +88,7 @@ PackingPage::PackingPage(PackingState& state, QWidget* parent)
       state_(state),
       packSwitch_(new QCheckBox(tr("Pack"))),
       assumptions_(new AssumptionsBar),
+      offer_(new TokenizerOffer),
       costs_(new PaddingCostView(state)),
       placeholder_(placeholderLabel()),
       lanesHeading_(new ViewHeading),
@@ -107,6 +109,8 @@ PackingPage::PackingPage(PackingState& state, QWidget* parent)
 
   QVBoxLayout* layout = tightColumn(this);
   layout->addLayout(makeToolRow());
+  layout->addWidget(offer_);
+  offer_->hide();
   layout->addWidget(splitter, 1);
   layout->addWidget(placeholder_, 1);
   setFocusProxy(lanes_);
@@ -194,6 +198,8 @@ void PackingPage::showMode(bool packs, const QString& placeholder) {
   packSwitch_->setChecked(packs);
   assumptions_->setVisible(hasView && !packs);
   costs_->setVisible(hasView && packs);
+  offer_->setVisible(hasView && state_.view()->dumped &&
+                     state_.view()->dumped->summary.lacksTokenizer);
   views_->setVisible(hasView);
   placeholder_->setVisible(!hasView);
   placeholder_->setText(placeholder);

@@ -15,6 +15,7 @@ class AssumptionsBar;
 class LowerViews;
 class Minimap;
 class SearchBar;
+class TokenizerOffer;
 class ViewHeading;
 
 /// Ids in a row, or else a text.
@@ -35,6 +36,8 @@ class PackingPage : public QWidget {
   void perform(Move move);
 
   PackingNavigator& navigator() { return navigator_; }
+
+  TokenizerOffer& tokenizerOffer() const { return *offer_; }
 
   AssumptionsBar& assumptions() const { return *assumptions_; }
 
@@ -68,6 +71,7 @@ class PackingPage : public QWidget {
   PackingState& state_;
   QCheckBox* packSwitch_;
   AssumptionsBar* assumptions_;
+  TokenizerOffer* offer_;
   QWidget* costs_;
   QLabel* placeholder_;
   QWidget* views_ = nullptr;

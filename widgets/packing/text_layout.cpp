@@ -127,7 +127,12 @@ TextPiece TextLayout::pieceAt(int64_t slot, int64_t end) const {
   for (QString& line : lines) {
     line = shown(line.toStdString());
   }
-  return {{slot, next}, lines.join(QChar(0x21b5)), TextPiece::Kind::Text, bytes.ends_with('\n')};
+  // A header's line end would leave its few words on a line of their own.
+  const bool isHeader = !view_.turns.empty() && view_.turns.tags[slot].part == chat::Part::Header;
+  return {{slot, next},
+          lines.join(QChar(0x21b5)),
+          TextPiece::Kind::Text,
+          bytes.ends_with('\n') && !isHeader};
 }
 
 TextPiece TextLayout::measuredPieceAt(int64_t slot, int64_t end) const {

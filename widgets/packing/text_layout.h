@@ -57,8 +57,11 @@ class TextLayout {
   TextLayout(const packing::BatchView& view, const tokenizer::Tokenizer* tokenizer,
              const QFont& font, int width);
 
-  /// Wraps each span by itself.
-  TextLine lineAround(int64_t slot) { return lineAround(slot, view_.spans.around(slot)); }
+  /// Wraps each turn by itself, or each span if there are no turns.
+  TextLine lineAround(int64_t slot) {
+    return lineAround(
+        slot, view_.turns.empty() ? view_.spans.around(slot) : view_.turns.paragraphAround(slot));
+  }
 
   /// Wraps `part` by itself. It holds the slot, lies within one span, and overlaps no other part
   /// that this layout is asked for.

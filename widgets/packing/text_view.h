@@ -6,8 +6,9 @@
 
 namespace batchscope::widgets {
 
-/// Each sequence as wrapped text, with what is trained set apart from what is masked. The value of
-/// its scroll bar is a slot of the top line.
+/// Each sequence as wrapped text, with what is trained set apart from what is masked. A chat reads
+/// as a conversation, with each turn beside its role. The value of its scroll bar is a slot of the
+/// top line.
 class TextView : public TextCanvas {
   Q_OBJECT
 
@@ -23,7 +24,10 @@ class TextView : public TextCanvas {
 
  private:
   bool opensSpan(const TextLine& line) const;
-  void paintGutter(QPainter& painter, const PlacedLine& placed) const;
+  bool opensTurn(const TextLine& line) const;
+  int gapAbove(const TextLine& line, bool isFirst) const;
+  void paintSequenceTitle(QPainter& painter, const PlacedLine& placed, bool isTop) const;
+  void paintRole(QPainter& painter, const PlacedLine& placed, bool isTop) const;
 
   std::unique_ptr<TextLayout> layout_;
 };

@@ -67,6 +67,8 @@ QList<MoveAction> goMoves() {
       {Move::PreviousElement, QObject::tr("Previous {element}"), {Qt::Key_Left}, true},
       {Move::NextSegment, QObject::tr("Next {segment}"), {Qt::Key_Period}, true},
       {Move::PreviousSegment, QObject::tr("Previous {segment}"), {Qt::Key_Comma}, true},
+      {Move::NextTurn, QObject::tr("Next Turn"), {Qt::Key_T}, true},
+      {Move::PreviousTurn, QObject::tr("Previous Turn"), {Qt::SHIFT | Qt::Key_T}, true},
       {Move::RowBelow, QObject::tr("Move Down"), {Qt::Key_Down}, true},
       {Move::RowAbove, QObject::tr("Move Up"), {Qt::Key_Up}, true},
       {Move::First, QObject::tr("First {element}"), {Qt::Key_Home}, true},

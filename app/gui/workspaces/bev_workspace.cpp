@@ -36,7 +36,8 @@ Vocabulary bevVocabulary() {
   return {.element = Workspace::tr("Cell"),
           .segment = Workspace::tr("Camera or Interval"),
           .placePrompt = Workspace::tr("A cell, as Y,X or B,Z,Y,X, or its rank"),
-          .lacks = {Find, NextHit, PreviousHit, TogglePack, NextPeak, PreviousPeak},
+          .lacks = {Find, NextHit, PreviousHit, TogglePack, NextPeak, PreviousPeak, NextTurn,
+                    PreviousTurn},
           .mouse = {{Workspace::tr("Click"), Workspace::tr("Select a cell, a pixel or a point")},
                     {Workspace::tr("Drag"), Workspace::tr("Pan")},
                     {Workspace::tr("Wheel"), Workspace::tr("Zoom")}}};

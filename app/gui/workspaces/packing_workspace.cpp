@@ -12,6 +12,7 @@
 #include "engine/packing/dumped_view.h"
 #include "engine/packing/packed_view.h"
 #include "engine/packing/packing.h"
+#include "widgets/chat/tokenizer_offer.h"
 #include "widgets/common/layouts.h"
 #include "widgets/common/plain_text.h"
 #include "widgets/packing/assumptions_bar.h"
@@ -27,6 +28,7 @@ using widgets::shown;
 
 constexpr const char* packJob = "pack";
 constexpr const char* searchJob = "search";
+constexpr const char* cacheJob = "cache";
 
 /// Returns the slots that a text such as "1200", or "1200:1300" as in Python, names. Separators may
 /// be typed as the window shows them.
@@ -91,6 +93,8 @@ PackingWorkspace::PackingWorkspace(Document& document, JobRunner& jobs,
   });
   connect(&page_->assumptions(), &widgets::AssumptionsBar::edited, &document,
           &Document::editSetting);
+  connect(&page_->tokenizerOffer(), &widgets::TokenizerOffer::chosen, &document,
+          &Document::useTokenizer);
 }
 
 bool PackingWorkspace::showView(std::string_view name) {
@@ -135,6 +139,8 @@ Controls PackingWorkspace::controls() const {
   for (const Option* option : widgets::AssumptionsBar::options()) {
     std::erase(offered, option);
   }
+  // A family of one's own has several lines, which belong in a settings file.
+  std::erase(offered, &chat::markerOption);
   return {.options = offered, .roles = packing::checkRoles()};
 }
 
@@ -304,6 +310,14 @@ void PackingWorkspace::search(const widgets::SearchQuery& query) {
       [this](const QString& message) { Q_EMIT failed(message); });
 }
 
+/// The cache may lie on a network disk, so it is listed in the background.
+void PackingWorkspace::offerTokenizers() {
+  jobs_.submit(
+      cacheJob, [](const Context& /*context*/) { return tokenizer::cachedModels(); },
+      [this](const std::vector<std::string>& models) { page_->tokenizerOffer().setModels(models); },
+      [this](const QString& message) { Q_EMIT failed(message); });
+}
+
 void PackingWorkspace::showResult(std::shared_ptr<const BatchView> view) {
   jobs_.drop(searchJob);
   const bool isFirst = view && !hasResult();
@@ -316,6 +330,9 @@ void PackingWorkspace::showResult(std::shared_ptr<const BatchView> view) {
   state_->setView(result_ && result_->slotCount() > 0 ? result_ : nullptr, document_.tokenizer());
   if (result_ && result_->dumped) {
     page_->assumptions().showAssumptions(result_->dumped->summary, document_.effectiveSettings());
+    if (result_->dumped->summary.lacksTokenizer) {
+      offerTokenizers();
+    }
   }
   page_->showMode(packs_, placeholder_);
   if (isFirst && isVisible()) {

@@ -41,6 +41,7 @@ class PackingWorkspace final : public Workspace {
   void recompute();
   Outcome packedOutcome() const;
   void search(const widgets::SearchQuery& query);
+  void offerTokenizers();
   void showResult(std::shared_ptr<const packing::BatchView> view);
   bool fits() const;
   const Rule* selectedRule() const;

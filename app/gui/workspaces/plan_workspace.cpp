@@ -33,7 +33,7 @@ Vocabulary planVocabulary() {
                     PanRight,        FrameSelection, PreviousSegment, NextSegment,  PreviousFinding,
                     NextFinding,     Find,           PreviousHit,     NextHit,      Back,
                     Forward,         NextView,       TogglePack,      ToggleCamera, FirstDifference,
-                    WorstDifference, NextPeak,       PreviousPeak},
+                    WorstDifference, NextPeak,       PreviousPeak,    NextTurn,     PreviousTurn},
           .mouse = {
               {Workspace::tr("Click"), Workspace::tr("Select a row, or a capacity on the curve")}}};
 }

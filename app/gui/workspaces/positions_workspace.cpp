@@ -27,7 +27,7 @@ Vocabulary positionsVocabulary() {
           .segment = Workspace::tr("Segment"),
           .placePrompt = Workspace::tr("A slot, counted through all rows"),
           .lacks = {Find, NextHit, PreviousHit, TogglePack, ToggleCamera, WorstDifference, NextPeak,
-                    PreviousPeak},
+                    PreviousPeak, NextTurn, PreviousTurn},
           .mouse = {{Workspace::tr("Click"), Workspace::tr("Select a token")},
                     {Workspace::tr("Drag"), Workspace::tr("Pan the curves, or turn the 3D view")},
                     {Workspace::tr("Shift+drag"), Workspace::tr("Pan the 3D view")},

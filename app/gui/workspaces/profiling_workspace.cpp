@@ -41,7 +41,7 @@ Vocabulary profilingVocabulary() {
           .segment = Workspace::tr("Curve"),
           .placePrompt = Workspace::tr("A row's number, a table's name, or TABLE:ROW"),
           .lacks = {NextHit, PreviousHit, TogglePack, ToggleCamera, FirstDifference,
-                    WorstDifference, NextPeak, PreviousPeak},
+                    WorstDifference, NextPeak, PreviousPeak, NextTurn, PreviousTurn},
           .mouse = {{Workspace::tr("Click"), Workspace::tr("Select a point")},
                     {Workspace::tr("Drag"), Workspace::tr("Pan")},
                     {Workspace::tr("Wheel"), Workspace::tr("Zoom")}}};

@@ -49,7 +49,7 @@ Vocabulary runVocabulary() {
           .segment = Workspace::tr("Step"),
           .placePrompt = Workspace::tr("A step, STEP:RANK, or a part of a file's name"),
           .lacks = {NextHit, PreviousHit, NextView, TogglePack, ToggleCamera, FirstDifference,
-                    WorstDifference, NextPeak, PreviousPeak},
+                    WorstDifference, NextPeak, PreviousPeak, NextTurn, PreviousTurn},
           .mouse = {{Workspace::tr("Click"), Workspace::tr("Open a dump")},
                     {Workspace::tr("Drag"), Workspace::tr("Zoom to some steps")},
                     {Workspace::tr("Ctrl+wheel"), Workspace::tr("Zoom about the pointer")}}};

@@ -92,7 +92,7 @@ Vocabulary tensorsVocabulary() {
       .segment = Workspace::tr("Row"),
       .placePrompt = Workspace::tr("An index such as 3, 120; or a tensor, as in labels[3, 120]"),
       .lacks = {NextHit, PreviousHit, Back, Forward, TogglePack, ToggleCamera, NextPeak,
-                PreviousPeak},
+                PreviousPeak, NextTurn, PreviousTurn},
       .mouse = {{Workspace::tr("Click"), Workspace::tr("Pin an element")},
                 {Workspace::tr("Drag"), Workspace::tr("Select a range")},
                 {Workspace::tr("Shift+drag"), Workspace::tr("Pan")},

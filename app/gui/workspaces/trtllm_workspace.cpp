@@ -44,7 +44,8 @@ Vocabulary trtllmVocabulary() {
           .segment = Workspace::tr("Prompt"),
           .placePrompt = Workspace::tr("A prompt's number, or PROMPT,BEAM,STEP"),
           .lacks = {ZoomIn, ZoomOut, ZoomToTokens, FitAll, PanLeft, PanRight, NextHit, PreviousHit,
-                    Back, Forward, ToggleCamera, WorstDifference, NextPeak, PreviousPeak},
+                    Back, Forward, ToggleCamera, WorstDifference, NextPeak, PreviousPeak, NextTurn,
+                    PreviousTurn},
           .mouse = {{Workspace::tr("Click"), Workspace::tr("Select a token")},
                     {Workspace::tr("Wheel"), Workspace::tr("Scroll")}}};
 }

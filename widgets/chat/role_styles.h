@@ -1,0 +1,16 @@
+#pragma once
+
+#include <QColor>
+#include <QString>
+
+#include "kernels/chat/marks.h"
+
+namespace batchscope::widgets {
+
+/// None of these is green, which says that a token is trained. Text beside the colour always names
+/// the role.
+QColor colourOf(chat::Role role);
+
+QString titleOf(chat::Role role);
+
+}  // namespace batchscope::widgets

@@ -130,8 +130,8 @@ families:
   - name: llama2
     title: Llama 2
     template: ["[INST]", <<SYS>>]
-    system: ["[INST] <<SYS>>", "[INST]<<SYS>>"]
-    user: ["[INST]", <</SYS>>]
+    system: ["[INST] <<SYS>>", "[INST]<<SYS>>", <<SYS>>]
+    user: ["[INST]", <</SYS>>, "<</SYS>>\n[INST]", "<</SYS>>\n\n[INST]"]
     assistant: "[/INST]"
     stop: ["{eos}", </s>]
     unclosed: user
@@ -252,7 +252,7 @@ families:
     system: <role>SYSTEM</role>
     user: <role>HUMAN</role>
     assistant: <role>ASSISTANT</role>
-    tool: <role>OBSERVATION</role>
+    tool: [<role>OBSERVATION</role>, <role>TOOL</role>]
     stop: ["{eos}", "<|role_end|>"]
     unclosed: [user, assistant, tool]
     between: ""

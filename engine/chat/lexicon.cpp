@@ -4,39 +4,26 @@
 #include <bit>
 
 #include "engine/chat/declarations.h"
+#include "engine/chat/template_text.h"
 #include "engine/core/text.h"
 
 namespace batchscope::chat {
 namespace {
 
-bool mentions(std::string_view text, std::string_view part) {
-  return !part.empty() && text.find(part) != std::string_view::npos;
-}
-
-/// Returns whether a template writes BOS, by its name or by its text, or the family's own start.
-bool writesStart(const tokenizer::LoadedTokenizer& loaded, const Family& family) {
-  const std::string& text = loaded.model.chatTemplate;
-  const std::optional<int64_t> bos = loaded.model.templateBosId;
-  return mentions(text, family.markerThat(Act::Start)) ||
-         (bos && (mentions(text, "bos_token") ||
-                  (family.opensWithBos && mentions(text, loaded.tokenizer.runningTextOf(*bos)))));
-}
-
 Format formatOf(Family family, const tokenizer::LoadedTokenizer& loaded) {
   const tokenizer::ModelFiles& model = loaded.model;
   Format format{std::move(family)};
   const Family& own = format.family;
-  format.isInTemplate = !own.templateSigns.empty() &&
-                        std::ranges::all_of(own.templateSigns, [&model](const std::string& sign) {
-                          return mentions(model.chatTemplate, sign);
-                        });
+  format.isInTemplate = isTemplateOf(own, model.chatTemplate);
   const bool hasStart = model.templateBosId || !own.markerThat(Act::Start).empty();
   format.needsStart = format.isInTemplate ? writesStart(loaded, own) : own.opensWithBos && hasStart;
 
   format.grammar.traits = own.traits;
   format.grammar.traits.addsSpaces = loaded.tokenizer.mayAddSpaces();
   std::vector<Gap> gaps;
-  std::ranges::transform(own.gaps, std::back_inserter(gaps), Gap::of);
+  if (!format.isInTemplate || !mayWriteOtherGaps(own, model.chatTemplate)) {
+    std::ranges::transform(own.gaps, std::back_inserter(gaps), Gap::of);
+  }
   format.grammar.gaps = HostArray<Gap>::copyOf(gaps);
   return format;
 }
@@ -92,7 +79,7 @@ Alphabet Lexicon::alphabetFor(const Settings& settings) const {
     for (const int64_t id : settings.integers(*option)) {
       if (tokenizer().pieceOf(id)) {
         uint8_t& marks = alphabet.marks[id];
-        marks = static_cast<uint8_t>((marks & ~TokenMark::Blank) | mark | TokenMark::MayOpenMarker);
+        marks = static_cast<uint8_t>((marks & ~TokenMark::Blank) | mark);
       }
     }
   }
@@ -116,17 +103,21 @@ void Lexicon::addFormats(const Settings& settings) {
 void Lexicon::markTokens() {
   // A shorter added token, such as a line end, says nothing of the markers that begin with it.
   constexpr size_t shortestLead = 3;
-  alphabet_ = {tokenizer().texts(), HostArray<uint8_t>(tokenizer().texts().offsets.size()),
+  const int64_t entries = tokenizer().texts().offsets.size();
+  alphabet_ = {tokenizer().texts(), HostArray<uint8_t>(entries), HostArray<Joint>(entries),
                Trie(texts_)};
   leadingIds_.assign(texts_.size(), -1);
   for (int64_t id = 0; id < alphabet_.marks.size(); ++id) {
     const std::optional<tokenizer::PieceView> piece = tokenizer().pieceOf(id);
+    const std::string_view text = tokenizer().runningTextOf(id);
+    Joint& joint = alphabet_.joints[id] = alphabet_.trie.jointOf(text);
     if (!piece) {
       alphabet_.marks[id] = TokenMark::Added;
       continue;
     }
-    const std::string_view text = tokenizer().runningTextOf(id);
-    alphabet_.marks[id] = bitsIf(alphabet_.trie.mayBeginIn(text), TokenMark::MayOpenMarker) |
+    // A space may follow an added token, and belongs to no marker.
+    joint.takes = piece->isAdded && joint.takes != 0 ? UINT32_MAX : joint.takes;
+    alphabet_.marks[id] = bitsIf(joint.takes != 0, TokenMark::MayOpenMarker) |
                           bitsIf(trimmed(text).empty(), TokenMark::Blank) |
                           bitsIf(piece->isAdded && !trimmed(text).empty(), TokenMark::Added) |
                           bitsIf(piece->isSpecial, TokenMark::Special);

@@ -38,8 +38,8 @@ ChatReading readChats(Device& device, const intake::Batch& stored, const intake:
   const Settings& settings = stored.settings;
   const int64_t shift = batch.labels.shift();
   const chat::FoundMarkers markers =
-      chat::findMarkers(device, stored.lexicon->alphabetFor(settings), batch.tensors.ids,
-                        batch.sequences.facts, shift);
+      chat::findMarkers(device, stored.lexicon->alphabetFor(settings), batch.layout.rows,
+                        batch.tensors.ids, batch.sequences.facts, shift);
   const chat::Training training{.sequences = batch.sequences,
                                 .labels = batch.tensors.labels,
                                 .width = batch.width,

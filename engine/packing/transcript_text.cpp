@@ -42,10 +42,12 @@ class TurnLines {
     for (std::string_view rest = run.text; !rest.empty();) {
       const std::string_view character = rest.substr(0, nextUtf8(rest).length);
       rest.remove_prefix(character.size());
-      // A header's line end would leave its few words on a line of their own.
-      if (std::exchange(endsLine_, character == "\n" && run.part != chat::Part::Header)) {
+      if (character != "\n" && std::exchange(endsLine_, false)) {
         breakLine(line_.size());
       }
+      // No line is spent on line ends alone, or on the few words of a header.
+      endsLine_ = character == "\n" && run.part != chat::Part::Header && hasText_;
+      hasText_ = hasText_ || character != "\n";
       put({shownCharacter(character), &run});
     }
   }
@@ -120,6 +122,7 @@ class TurnLines {
   std::vector<Glyph> line_;
   size_t columns_ = 0;
   bool endsLine_ = false;
+  bool hasText_ = false;
   bool isTrained_ = false;
   const Finding* finding_ = nullptr;
 };

@@ -5,7 +5,8 @@
 
 namespace batchscope {
 
-BATCHSCOPE_CUDA_KERNEL(chat::MarkTokens);
+BATCHSCOPE_CUDA_KERNEL(chat::LookUpMarks);
+BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<chat::MarkPlaces>);
 BATCHSCOPE_CUDA_KERNEL(chat::MatchSpellings);
 BATCHSCOPE_CUDA_KERNEL(chat::GatherCues);
 BATCHSCOPE_CUDA_KERNEL(chat::WalkSequences);

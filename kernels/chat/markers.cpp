@@ -35,33 +35,39 @@ Trie::Trie(const std::vector<std::string>& texts) : spellingCount(std::ssize(tex
   spellings = HostArray<uint16_t>::copyOf(endings);
 }
 
-bool Trie::mayBeginIn(std::string_view text) const {
-  for (; !text.empty(); text.remove_prefix(1)) {
-    int64_t node = 0;
-    for (const char byte : text) {
-      node = steps[node * columnCount + columns[static_cast<uint8_t>(byte)]];
-      if (node == 0 || spellings[node] != 0) {
-        break;
-      }
-    }
-    if (node != 0) {
-      return true;
+Joint Trie::jointOf(std::string_view text) const {
+  // Column 0 has a bit to itself, so that most tokens join nothing.
+  const auto bitOf = [](int64_t column) { return column == 0 ? 1U : 2U << (column % 31); };
+  Joint joint{.offers = bitOf(text.empty() ? 0 : columns[static_cast<uint8_t>(text.front())])};
+  for (size_t first = 0; first < text.size(); ++first) {
+    uint16_t node = 0;
+    size_t end = first;
+    do {
+      node = steps[node * columnCount + columns[static_cast<uint8_t>(text[end++])]];
+    } while (end < text.size() && node != 0 && spellings[node] == 0);
+    joint.node = first == 0 && end == text.size() ? node : joint.node;
+    joint.takes |= spellings[node] != 0 ? UINT32_MAX : 0;
+    for (int64_t column = 1; node != 0 && column < columnCount; ++column) {
+      joint.takes |= steps[node * columnCount + column] != 0 ? bitOf(column) : 0;
     }
   }
-  return false;
+  return joint;
 }
 
-FoundMarkers findMarkers(Device& device, const Alphabet& alphabet, const Buffer<const int64_t>& ids,
-                         Span<const uint8_t> facts, int64_t shift) {
+FoundMarkers findMarkers(Device& device, const Alphabet& alphabet, const Segments& rows,
+                         const Buffer<const int64_t>& ids, Span<const uint8_t> facts,
+                         int64_t shift) {
   const Buffer<uint8_t> marks(device, ids.size());
   const Buffer<const uint8_t> marksOfIds = upload(device, alphabet.marks);
-  launch(device, ids.size(), MarkTokens{ids, facts, marksOfIds, shift, marks});
+  const Buffer<const Joint> joints = upload(device, alphabet.joints);
+  launch(device, ids.size(), LookUpMarks{ids, marksOfIds, joints, marks});
+  launchRagged(device, rows, MarkPlaces{facts, shift == 1, marks});
 
   const Trie& trie = alphabet.trie;
   FoundMarkers found{{ids, marks, upload(device, alphabet.texts.offsets),
                       upload(device, alphabet.texts.bytes), trie.columnCount,
                       upload(device, trie.columns), upload(device, trie.steps),
-                      upload(device, trie.spellings)}};
+                      upload(device, trie.spellings), joints}};
   const Buffer<const int64_t> candidates = listMarked(device, marks, TokenMark::MayOpenMarker);
   const Buffer<Match> matches(device, candidates.size());
   const Buffer<uint8_t> isCue(device, candidates.size());

@@ -15,13 +15,23 @@ namespace batchscope::chat {
 /// No marker is longer than this many bytes.
 inline constexpr int64_t longestMarker = 100;
 
+/// How a token may join the next within a marker. Each byte has one of 32 bits, which it shares
+/// with others.
+struct Joint {
+  uint32_t takes = 0;  ///< A marker that begins in the token is whole, or goes on with such a byte.
+  uint32_t offers = 0;  ///< This is the token's first byte.
+  /// The whole token leads to this node of the trie, and past no spelling but one that ends there.
+  /// It is 0 otherwise.
+  uint16_t node = 0;
+};
+
 /// A trie of the markers' texts. A *spelling* is the number of such a text, counted from 1.
 struct Trie {
   /// The texts must differ, and none may be empty or longer than `longestMarker`.
   explicit Trie(const std::vector<std::string>& texts = {});
 
-  /// Returns whether a marker may begin within a token of that text.
-  bool mayBeginIn(std::string_view text) const;
+  /// Its `takes` is 0 if no marker can begin within a token of that text.
+  Joint jointOf(std::string_view text) const;
 
   int64_t spellingCount = 0;
   int64_t columnCount = 1;
@@ -36,6 +46,9 @@ struct Match {
   uint8_t firstByte = 0;
   uint8_t endByte = 0;  ///< It takes so many bytes of its last token.
   uint8_t tokens = 0;
+  bool isToken = false;      ///< It begins with an added token, and not with pieces of text.
+  bool sharesFirst = false;  ///< Its first token has other text in front of it.
+  bool sharesLast = false;
 };
 
 /// A batch with the texts of its tokens, on a device.
@@ -48,6 +61,7 @@ struct DecodedSlots {
   Buffer<const uint8_t> columns;
   Buffer<const uint16_t> steps;
   Buffer<const uint16_t> spellings;
+  Buffer<const Joint> joints;
 };
 
 /// How a spelling was seen in a batch.
@@ -70,12 +84,15 @@ struct FoundMarkers {
 /// What the matcher knows of a vocabulary.
 struct Alphabet {
   TokenTexts texts;
-  HostArray<uint8_t> marks;  ///< Each id has a TokenMark.
+  // Each of these has an entry for each id, and a last one that stands for all other ids.
+  HostArray<uint8_t> marks;  ///< They are TokenMark.
+  HostArray<Joint> joints;
   Trie trie;
 };
 
 /// The label at slot t asks for the token at t + `shift`.
-FoundMarkers findMarkers(Device& device, const Alphabet& alphabet, const Buffer<const int64_t>& ids,
-                         Span<const uint8_t> facts, int64_t shift);
+FoundMarkers findMarkers(Device& device, const Alphabet& alphabet, const Segments& rows,
+                         const Buffer<const int64_t>& ids, Span<const uint8_t> facts,
+                         int64_t shift);
 
 }  // namespace batchscope::chat

@@ -108,17 +108,35 @@ struct MeasureTurns {
     int32_t trainedWords = 0;
   };
 
+  /// Counts a 64-bit word of marks at a time, with each mark as a lane of the word.
   BATCHSCOPE_KERNEL Counts countIn(int64_t begin, int64_t end) const {
-    constexpr uint8_t trainedWord = TokenMark::Trained | TokenMark::NoText;
-    Counts counts;
-    for (int64_t slot = begin; slot < end; ++slot) {
-      const uint8_t own = marks[slot];
-      counts.tokens += (own & TokenMark::Detached) == 0 ? 1 : 0;
-      counts.trained += (own & TokenMark::Trained) != 0 ? 1 : 0;
-      counts.words += (own & TokenMark::NoText) == 0 ? 1 : 0;
-      counts.trainedWords += (own & trainedWord) == TokenMark::Trained ? 1 : 0;
+    constexpr int lanes = sizeof(uint64_t);
+    Counts counts{static_cast<int32_t>(end - begin), 0, static_cast<int32_t>(end - begin), 0};
+    for (; begin + lanes <= end; begin += lanes) {
+      addWord(counts, bitCast<uint64_t>(loadLanes<lanes>(marks, begin, false)));
     }
+    uint64_t rest = 0;
+    for (; begin < end; ++begin) {
+      rest = rest << 8U | marks[begin];
+    }
+    addWord(counts, rest);
     return counts;
+  }
+
+  BATCHSCOPE_KERNEL static void addWord(Counts& counts, uint64_t word) {
+    constexpr uint64_t everyLane = UINT64_MAX / UINT8_MAX;
+    const uint64_t detached = word / TokenMark::Detached & everyLane;
+    const uint64_t trained = word / TokenMark::Trained & everyLane;
+    const uint64_t noText =
+        ((word / TokenMark::Blank | word / TokenMark::Added) & everyLane) | detached;
+    // The product's top lane is the sum of all lanes.
+    const auto sumOf = [](uint64_t flags) {
+      return static_cast<int32_t>(flags * everyLane >> 56U);
+    };
+    counts.tokens -= sumOf(detached);
+    counts.trained += sumOf(trained);
+    counts.words -= sumOf(noText);
+    counts.trainedWords += sumOf(trained & ~noText);
   }
 
   BATCHSCOPE_KERNEL void seekTrainedText(Turn& turn, int32_t begin, int32_t end, int free,

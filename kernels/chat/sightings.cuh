@@ -39,10 +39,11 @@ struct SightingReader {
   Span<const Meaning> meanings;
 
   BATCHSCOPE_KERNEL Sighting at(int64_t cue) const {
+    text.prefetchAt(cueSlots, cue + 4);
     const int64_t slot = cueSlots[cue];
     Match match = matches[cue];
     Sighting seen{slot, slot, match.firstByte, 0, meanings[match.spelling]};
-    seen.isToken = text.isToken(slot, match);
+    seen.isToken = match.isToken;
     if (seen.does(Act::NeedsLine) && byteBefore(slot, match.firstByte) != '\n') {
       seen.meaning = {};
     }
@@ -55,10 +56,8 @@ struct SightingReader {
     } else if (match.spelling != 0) {
       seen.end = slot + match.tokens;
       seen.endByte = match.endByte;
-      const int64_t first = text.bytesOf(slot).begin;
-      const TextReader::Bytes last = text.bytesOf(seen.end - 1);
-      seen.sharesFirst = !text.isBlank(first, first + match.firstByte);
-      seen.sharesLast = !text.isBlank(last.begin + match.endByte, last.end);
+      seen.sharesFirst = match.sharesFirst;
+      seen.sharesLast = match.sharesLast;
     }
     seen.meaning.acts |= static_cast<uint16_t>((text.has(slot, TokenMark::Eos) ? Act::Eos : 0) |
                                                (text.has(slot, TokenMark::Bos) ? Act::Bos : 0));

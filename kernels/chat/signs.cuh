@@ -87,8 +87,8 @@ struct FindTurnSigns {
     constexpr int64_t longestLead = 24;
     constexpr int64_t longestPreamble = 512;
     const Turn& turn = turns[first];
-    return turn.hasHeader() ? turn.begin - firstSlots[sequence] <= longestLead
-                            : turn.end - firstSlots[sequence] <= longestPreamble;
+    const int64_t lead = (turn.hasHeader() ? turn.begin : turn.end) - firstSlots[sequence];
+    return lead <= (traits.hasPreamble ? longestPreamble : longestLead);
   }
 
   BATCHSCOPE_KERNEL bool isTrained(int64_t slot) const {

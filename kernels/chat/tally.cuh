@@ -34,26 +34,27 @@ struct CountEachBit {
   }
 };
 
-/// Runs over tiles of turns, and adds to three sums for each role.
+/// Runs over each role of each tile of turns, and adds to that role's three sums.
 struct SumRoles {
-  static constexpr int weight = 8 * itemsPerTally;
+  static constexpr int weight = 2 * itemsPerTally;
 
   Span<const Turn> turns;
   Span<int64_t> sums;
 
-  BATCHSCOPE_KERNEL void operator()(int64_t tile) const {
-    Lanes<RoleCount, roleCount> counts;
-    const int64_t end = lesser((tile + 1) * itemsPerTally, turns.size());
-    for (int64_t index = tile * itemsPerTally; index < end; ++index) {
-      RoleCount& count = counts.values[static_cast<int>(turns[index].role)];
-      ++count.turns;
-      count.tokens += turns[index].tokens;
-      count.trained += turns[index].trained;
+  BATCHSCOPE_KERNEL void operator()(int64_t item) const {
+    const int64_t role = item % roleCount;
+    const int64_t begin = item / roleCount * itemsPerTally;
+    RoleCount count;
+    for (int64_t index = begin; index < lesser(begin + itemsPerTally, turns.size()); ++index) {
+      const int32_t own = static_cast<int64_t>(turns[index].role) == role ? 1 : 0;
+      count.turns += own;
+      count.tokens += int64_t{own} * turns[index].tokens;
+      count.trained += int64_t{own} * turns[index].trained;
     }
-    for (int64_t role = 0; role < roleCount; ++role) {
-      atomically<Atomic::Add>(sums[3 * role], counts.values[role].turns);
-      atomically<Atomic::Add>(sums[3 * role + 1], counts.values[role].tokens);
-      atomically<Atomic::Add>(sums[3 * role + 2], counts.values[role].trained);
+    if (count.turns > 0) {
+      atomically<Atomic::Add>(sums[3 * role], count.turns);
+      atomically<Atomic::Add>(sums[3 * role + 1], count.tokens);
+      atomically<Atomic::Add>(sums[3 * role + 2], count.trained);
     }
   }
 };

@@ -81,7 +81,7 @@ TurnTally tallyOf(Device& device, const FoundTurns& found) {
   const int64_t firstFlaw = firstSign + std::ssize(tally.signs);
   const Buffer<int64_t> sums = filled(device, firstFlaw + std::ssize(tally.flaws), 0);
   const int64_t tiles = divideRoundingUp(found.turns.size(), itemsPerTally);
-  launch(device, tiles, SumRoles{found.turns, sums});
+  launch(device, tiles * roleCount, SumRoles{found.turns, sums});
   launch(device, tiles, CountEachBit{found.signs, firstSign, sums});
   launch(device, divideRoundingUp(found.flaws.size(), itemsPerTally),
          CountEachBit{found.flaws, firstFlaw, sums});

@@ -146,7 +146,8 @@ class Walk {
       openTurnWithoutHeader(Role::System, true);
     } else if (isText && place_ == Place::Stopped) {
       form_.passStrayText(cue_, last_, seen);
-    } else if (!hasTurns_ && tables_.reader.hasOtherThan(TokenMark::NoText, last_.end, seen.begin)) {
+    } else if (!hasTurns_ &&
+               tables_.reader.hasOtherThan(TokenMark::NoText, last_.end, seen.begin)) {
       form_.passLeadingText(true);
     }
     if (isText && place_ == Place::Turn) {
@@ -159,8 +160,13 @@ class Walk {
 
   BATCHSCOPE_KERNEL bool isPreambleBefore(const Sighting& seen) const {
     const Traits& traits = tables_.traits;
-    if (!traits.hasPreamble || !seen.isKnownHeader() || isInTurn()) {
+    if (!seen.isKnownHeader() || isInTurn()) {
       return false;
+    }
+    // Some templates of any family leave the system text bare. The rest of a turn has a stop.
+    if (!traits.hasPreamble) {
+      return !hasTurns_ && seen.meaning.role == Role::User && !traits.hasStoppingHeaders &&
+             tables_.reader.hasOtherThan(TokenMark::NoText, last_.end, seen.begin);
     }
     return traits.isPlain || place_ == Place::Started ||
            (place_ == Place::Outside && seen.meaning.role == Role::User);

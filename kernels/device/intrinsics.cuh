@@ -115,6 +115,14 @@ BATCHSCOPE_KERNEL void raiseFlag(uint8_t& flag) {
 #endif
 }
 
+/// Has a CPU start to load an element that a later item needs. A GPU hides such waits by itself.
+template <class T>
+BATCHSCOPE_KERNEL void prefetch([[maybe_unused]] Span<T> elements, [[maybe_unused]] int64_t index) {
+#ifndef __CUDA_ARCH__
+  __builtin_prefetch(elements.address(index, 1));
+#endif
+}
+
 /// What a GPU thread moves in one instruction. nvcc emits 16-byte accesses for no looser type.
 struct alignas(16) Wide {
   uint64_t low = 0;

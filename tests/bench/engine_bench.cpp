@@ -36,14 +36,17 @@ Tensors callPack(const Context& context, const Dump& dump, const Settings& setti
 }
 
 Tensors callCheck(const Context& context, const Dump& dump, const Settings& settings) {
+  // It keeps the tokenizer from call to call, as an audit does.
+  static const session::Session session(settings);
   const auto scalar = [](int64_t value) {
     return Tensor(DType::Int64, {}, HostArray<int64_t>::copyOf(std::array{value}));
   };
-  const CheckReport report = test::checkDump(context, dump, settings);
+  const CheckReport report = session.check(context, session::OpenInput::of(dump));
   const auto summary = test::summaryIn<packing::CheckSummary>(report.batches.front());
   return {{"findings", scalar(std::ssize(report.findings()))},
           {"sequences", scalar(summary.sequences)},
-          {"supervised", scalar(summary.supervised.value_or(0))}};
+          {"supervised", scalar(summary.supervised.value_or(0))},
+          {"turns", scalar(summary.chats ? summary.chats->turnCount() : 0)}};
 }
 
 Tensors callPlan(const Context& context, const Dump& dump, const Settings& settings) {
@@ -75,7 +78,18 @@ Call lookUpIn(const Context& context, const std::string& folder) {
   };
 }
 
+Call loadTokenizerIn(const Context& context, const std::string& folder) {
+  return [&context, folder] {
+    const chat::Lexicon lexicon(tokenizer::loadTokenizer(folder, context.progress), {});
+    const HostArray<int64_t>& offsets = lexicon.tokenizer().texts().offsets;
+    return Tensors{{"offsets", Tensor(DType::Int64, {offsets.size()}, offsets)}};
+  };
+}
+
 Call callNamed(const Context& context, const std::string& name, const std::string& folder) {
+  if (name == "tokenizer") {
+    return loadTokenizerIn(context, folder);
+  }
   if (name == "lookup") {
     return lookUpIn(context, folder);
   }
@@ -116,7 +130,7 @@ int main(int argc, char** argv) {
     benchmark::Initialize(&argc, argv);
     if (argc != 3) {
       throw std::invalid_argument(
-          "Usage: engine_bench pack|check|plan|positions|bev|lookup FOLDER");
+          "Usage: engine_bench pack|check|plan|positions|bev|lookup|tokenizer FOLDER");
     }
     batchscope::timeCall(argv[1], argv[2]);
   } catch (const std::exception& error) {

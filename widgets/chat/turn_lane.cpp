@@ -15,14 +15,15 @@ namespace {
 using chat::Part;
 using chat::Tag;
 
-/// What a role says is in its full tint, and the markers around that are paler.
+/// What a role says is in its full tint, its thinking is paler, and the markers are palest.
 QColor fillOf(Tag tag) {
   if (tag.role == chat::Role::None) {
     return theme().track;
   }
-  const bool isSaid =
-      tag.part == Part::Body || tag.part == Part::Thinking || tag.part == Part::Call;
-  return mixed(colourOf(tag.role), theme().canvas, isSaid ? 0.5 : 0.24);
+  if (tag.part == Part::Body || tag.part == Part::Call) {
+    return mixed(colourOf(tag.role), theme().canvas, 0.55);
+  }
+  return mixed(colourOf(tag.role), theme().canvas, tag.part == Part::Thinking ? 0.38 : 0.22);
 }
 
 /// From the most to the least wordy.

@@ -165,7 +165,11 @@ void TextLayout::layOut(IndexRange block) {
     }
     used += piece.width;
     line.push_back(std::move(piece));
-    if (line.back().endsLine || slot >= block.end) {
+    // A line end stays with the padding after it, and one that opens a block with the text.
+    const bool breaks = line.back().endsLine && slot < block.end &&
+                        !view_.has(slot, SlotMark::Padding) &&
+                        (slot > block.begin + 1 || view_.turns.empty());
+    if (breaks || slot >= block.end) {
       keep(std::exchange(line, {}));
       used = 0;
     }

@@ -130,7 +130,8 @@ void TextView::paintRole(QPainter& painter, const PlacedLine& placed, bool isTop
   painter.fillRect(placed.rect.left() - lineHeight() / 3 - 1, placed.rect.top() - joint, 3,
                    placed.rect.height() + joint, colourOf(turn->role));
   if (opens || isTop) {
-    paintLaneTitle(painter, {.title = titleOf(turn->role)}, placed.rect);
+    paintLaneTitle(painter, {.title = titleOf(turn->role)},
+                   placed.rect.translated(-lineHeight() / 5, 0));
   }
 }
 

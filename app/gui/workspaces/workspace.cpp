@@ -87,6 +87,10 @@ Outcome Workspace::outcomeOfCheck(const Document& document, const std::string& h
                   .whatWasChecked = sentenceOnJudged(coverage),
                   .unchecked = unchecked,
                   .device = device};
+  if (std::string remark = report ? report->remark() : ""; !remark.empty()) {
+    remark.front() = static_cast<char>(std::toupper(remark.front()));
+    outcome.whatWasChecked += widgets::shown(" " + remark + ".");
+  }
   if (report && !report->refusals.empty()) {
     outcome.wasChecked = !findings.empty();
     outcome.isVouchedFor = false;

@@ -53,6 +53,9 @@ bool knowsEos(const intake::Batch& stored, const intake::Collated& batch) {
 void checkDoubleEos(Inspection& check) {
   const intake::Collated& batch = check.batch();
   Device& device = check.device();
+  if (countMarked(device, check.labelFaults().faults, LabelFault::RepeatsStop) == 0) {
+    return;
+  }
   const std::vector<int64_t> eosIds = check.settings().integers(options::eosId);
   const Buffer<const int64_t>& suspects = check.labelFaults().suspects;
   const Buffer<const uint8_t> endings = markEndings(

@@ -97,6 +97,9 @@ struct FindLabelFaults {
     if (isMaskedStop(row, at)) {
       result |= LabelFault::EosMasked;
     }
+    if (!ids.empty() && row.continues(at) && ids[at] == ids[at - 1] && isAmong(stopIds, ids[at])) {
+      result |= LabelFault::RepeatsStop;
+    }
     faults[suspect] = result;
   }
 

@@ -33,6 +33,7 @@ struct LabelFault {
     TrainsStop = 64,        ///< It is no fault, but shows that an unshifted label is a stop token.
     AtSeam = 128,           ///< It asks for the token across a certain seam of a shard.
     RepeatsFarChunk = 256,  ///< It is at a seam, and equals the first id of the rank's next chunk.
+    RepeatsStop = 512,      ///< Its id is a stop id, and so is the one before it.
   };
 };
 

@@ -12,6 +12,7 @@ import torch
 
 import frames
 import growth
+from chats import compare_check_with_turns, compare_tokenizer
 from opening import compare_open
 from packing import compare_check, compare_packing
 from planning import compare_plan
@@ -25,6 +26,8 @@ COMPARISONS: dict[str, tuple[float, Callable[[Place], Timing]]] = {
     "pack-ids": (15, partial(compare_packing, channels=0)),
     "pack-embeds": (4, partial(compare_packing, channels=2048)),
     "check": (0.25, compare_check),
+    "check-turns": (0.67, compare_check_with_turns),
+    "tokenizer": (2, compare_tokenizer),
     "plan": (30, compare_plan),
     "positions": (40, compare_positions),
     "bev-forward": (1.3, partial(compare_pooling, goes_backward=False)),

@@ -141,8 +141,9 @@ intake::Batch Session::chosenBatch(const Context& context, const Dump& dump,
 }
 
 CheckReport Session::check(const Context& context, const OpenInput& input) const {
-  // A wrong --ignore is refused before any work, and is no fault of the file.
+  // A wrong --ignore or --chat-marker is refused before any work, and is no fault of the file.
   ignoredRules(settings_);
+  chat::customFamily(settings_);
   const auto reportOnWhole = [&](AreaCheck checked) {
     return CheckReport{input.name, {reportOf(std::move(checked), {input.name}, settings_)}};
   };

@@ -165,7 +165,9 @@ struct FindTurnSigns {
                          (signs[index + 1] & TurnSign::StopUntrained) != 0 &&
                          isTrained(turn.lastText);
     const bool isSpill = turn.trainedWords == 1 && turn.words > 1 && (isLate || isEarly);
-    const bool isWhole = turn.lost <= 1 && 2 * turn.trainedWords >= turn.words;
+    // A trainer may leave out the token after each EOS, which may open a prompt that has no header.
+    const bool isWhole =
+        turn.lost <= (turn.hasHeader() ? 0 : 1) && 2 * turn.trainedWords >= turn.words;
     return (turn.trainedWords > 0 && !isSpill ? uint32_t{TurnSign::PromptTrained} : 0U) |
            (isWhole ? 0U : uint32_t{TurnSign::PromptUntrained});
   }

@@ -26,6 +26,7 @@ struct Check {
 std::vector<Check> commonChecks(int64_t size);
 std::vector<Check> packingChecks(int64_t size);
 std::vector<Check> collatedChecks(int64_t size);
+std::vector<Check> chatChecks(int64_t size);
 std::vector<Check> viewChecks(int64_t size);
 std::vector<Check> positionChecks(int64_t size);
 std::vector<Check> bevChecks(int64_t size);

@@ -9,6 +9,7 @@
 #include "kernels/packing/attention.h"
 #include "kernels/packing/rules/boundaries.h"
 #include "kernels/packing/rules/decoder.h"
+#include "kernels/packing/rules/endings.h"
 #include "kernels/packing/rules/labels.h"
 #include "kernels/packing/rules/padding.h"
 #include "kernels/packing/rules/positions.h"
@@ -91,6 +92,7 @@ Outputs ruleOutputs(Device& device, const SeededRows& seeded) {
   return downloadAll(
       device, found.evidence, found.faults, found.slotsWith(device, packing::LabelFault::Mismatch),
       findPositionFaults(device, batch.slots(), 0), listDoubleBos(device, batch.slots(), 1),
+      markEndings(device, batch.slots(), found.suspects, {.ids = {2}, .shift = 1, .mayPad = true}),
       listUnsupervised(device, batch.slots(), found.evidence),
       listStrayChanges(device, batch.slots(), filled(device, seeded.rows, 100)), marks.slots,
       marks.tokens, packing::markSourceTokens(device, batch.sequences.facts));

@@ -28,8 +28,8 @@ std::vector<selftest::Check> allChecks(int64_t size) {
   using namespace selftest;
   std::vector<Check> checks;
   for (const auto checksOfArea :
-       {commonChecks, packingChecks, collatedChecks, viewChecks, positionChecks, bevChecks,
-        profilingChecks, trtllmChecks, tensorChecks}) {
+       {commonChecks, packingChecks, collatedChecks, chatChecks, viewChecks, positionChecks,
+        bevChecks, profilingChecks, trtllmChecks, tensorChecks}) {
     std::ranges::move(checksOfArea(size), std::back_inserter(checks));
   }
   return checks;

@@ -119,8 +119,8 @@ class CheckPropertiesTest : public QObject {
       }));
     }
     QCOMPARE(dialects.size(), 8U);
-    // All 25 rules of the reference came up, and the 5 that have two severities came up with both.
-    QVERIFY2(findings.size() == 30, fmt::format("{}", fmt::join(findings, ", ")).c_str());
+    // All 26 rules of the reference came up, and the 5 that have two severities came up with both.
+    QVERIFY2(findings.size() == 31, fmt::format("{}", fmt::join(findings, ", ")).c_str());
   }
 
   void everyDeviceAgreesWithTheReference() {

@@ -27,6 +27,7 @@ class ReferenceRules : ReferenceSlots {
         judgeLeaks();
         judgeCopies();
         judgeEos();
+        judgeDoubleEos();
       }
     }
     for (const auto& [finding, offenders] : referenceFindingsOnTexts(*this)) {
@@ -212,6 +213,28 @@ class ReferenceRules : ReferenceSlots {
                  isLive(q - 1 - shift()) && ids[q - 1] != stop && !isLive(q - shift()) &&
                  !(ids[q - 2] == stop && inOneRow(q, q - 2 - shift()) && isLive(q - 2 - shift()));
         }));
+  }
+
+  void judgeDoubleEos() {
+    if (ids.empty() || labels.empty() || findings_.contains("E padding-supervised")) {
+      return;
+    }
+    const auto isEos = [&](int64_t q) { return isReal(q) && ids[q] == flag("eos-id"); };
+    const auto repeats = [&](int64_t q) {
+      return inOneSequence(q - 1, q) && isEos(q - 1) && isEos(q);
+    };
+    const auto closes = [&](int64_t q) { return isEos(q) && !inOneSequence(q, q + 1); };
+    const auto isDouble = [&](int64_t q) {
+      return repeats(q) && !repeats(q - 1) && !repeats(q + 1) &&
+             (padIsDistinct() || isLive(q - shift()));
+    };
+    const size_t runs = where([&](int64_t q) { return isEos(q) && !repeats(q); }).size();
+    const bool isBosToo = flag("bos-id") == flag("eos-id");
+    if (!isBosToo && 2 * where(isDouble).size() >= runs) {
+      add("W double-eos", where(isDouble));
+    } else if (!isBosToo || 2 * where(closes).size() > sequences.size()) {
+      add("W double-eos", where([&](int64_t q) { return isDouble(q) && closes(q); }));
+    }
   }
 
   std::map<std::string, Ints> findings_;

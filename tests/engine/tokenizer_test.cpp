@@ -79,7 +79,7 @@ class TokenizerTest : public QObject {
     QCOMPARE(plain.decode(ids, false), "a <é> b");
     QCOMPARE(plain.decode(ids, true), "a b");
     QCOMPARE(plain.display(-100), "<-100>");
-    !QVERIFY(plain.pieceOf(7) && plain.runningTextOf(7).empty());
+    QVERIFY(!plain.pieceOf(7) && plain.runningTextOf(7).empty());
   }
 
   void addedTokensWinOverAUnigramVocabulary() {
@@ -94,6 +94,37 @@ class TokenizerTest : public QObject {
     VERIFY_REFUSED(tokenizerOf(R"({"type": "Replace", "pattern": {"Regex": "a"}})", {}), "Regex");
     VERIFY_REFUSED(tokenizerOf("{}"), "model.vocab");
     VERIFY_REFUSED(tokenizerOf(R"({"model": {"vocab": {"a": 99999999999}}})"), "no id");
+    for (const char* entry : {R"("a": "0")", R"("a": [0])", R"("a": {"b": 0})", R"("a": 0.5)"}) {
+      VERIFY_REFUSED(tokenizerOf(fmt::format(R"({{"model": {{"vocab": {{{}}}}}}})", entry)),
+                     "no id");
+    }
+    for (const char* entry : {"0", "[]", R"([0, "a"])", R"([["a"]])", R"({"a": 0})"}) {
+      VERIFY_REFUSED(tokenizerOf(fmt::format(R"({{"model": {{"vocab": [{}]}}}})", entry)),
+                     "no text");
+    }
+    VERIFY_REFUSED(tokenizerOf(R"({"model": {"vocab": {"a": 0}, "merges": [["a", )"), "cut off");
+  }
+
+  void onlyTheModelsOwnVocabularyCounts() {
+    const auto sorted = tokenizerOf(R"({"before": {"vocab": {"x": 2}}, "model": {
+        "merges": [["a", "b"], {"vocab": {"y": 3}}], "vocab": {"merges": 1, "vocab": 0}},
+        "added_tokens": [{"id": 4, "content": "c"}]})");
+    QCOMPARE(sorted.decode(Ints{0, 1, 2, 3, 4}, false), "vocab merges c");
+  }
+
+  void theTemplateIsTakenWhereTransformersTakesIt() {
+    const Scratch scratch;
+    const std::string file = scratch.write("tokenizer.json", R"({"model": {"vocab": {"a": 0}}})");
+    scratch.write("config.json", R"({"bos_token_id": 0})");
+    scratch.write(
+        "tokenizer_config.json",
+        R"({"chat_template": [{"name": "default", "template": "a"}, {"template": "b"}]})");
+    QCOMPARE(tokenizerAt(file)->model.chatTemplate, "ab");
+    QVERIFY(!tokenizerAt(file)->model.templateBosId);
+    scratch.write("chat_template.json", R"({"chat_template": "c"})");
+    QCOMPARE(tokenizerAt(file)->model.chatTemplate, "c");
+    scratch.write("chat_template.jinja", "d");
+    QCOMPARE(tokenizerAt(file)->model.chatTemplate, "d");
   }
 
   void theFilesBesideItSupplySettings() {

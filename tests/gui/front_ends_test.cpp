@@ -19,8 +19,8 @@ QJsonArray jsonOfFindings(const std::vector<Finding>& findings) {
   return QJsonDocument::fromJson(QByteArray::fromStdString(json.finish()))["findings"].toArray();
 }
 
-QJsonArray findingsOfLibrary(const std::string& path) {
-  const api::Result result = api::check(api::Dump::read(path));
+QJsonArray findingsOfLibrary(const std::string& path, const api::Settings& settings = {}) {
+  const api::Result result = api::check(api::Dump::read(path), settings);
   return QJsonDocument::fromJson(QByteArray::fromStdString(result.json))["findings"].toArray();
 }
 
@@ -64,10 +64,14 @@ class FrontEndsTest : public CommandSuite {
     QFETCH(const QString, name);
     const std::string path = scratch().path("sample.safetensors");
     QCOMPARE(cli("sample " + name + " -o sample.safetensors").exitCode, 0);
-    const ProgramResult checked = cli("check sample.safetensors --json");
-    QCOMPARE(
-        run("rm -f report.jsonl; batchscope-cli audit sample.safetensors -o report.jsonl").exitCode,
-        std::min(checked.exitCode, 1));
+    // The window gives a sample its tokenizer.
+    QCOMPARE(cli("sample tokenizer -o tokenizer.json").exitCode, 0);
+    const std::string tokenizer = scratch().path("tokenizer.json");
+    const ProgramResult checked = cli("check sample.safetensors --tokenizer tokenizer.json --json");
+    QCOMPARE(run("rm -f report.jsonl; batchscope-cli audit sample.safetensors --tokenizer "
+                 "tokenizer.json -o report.jsonl")
+                 .exitCode,
+             std::min(checked.exitCode, 1));
     const std::map<std::string, QJsonArray> audited =
         findingsOfReport(scratch().path("report.jsonl"));
     Driver driver;
@@ -85,7 +89,7 @@ class FrontEndsTest : public CommandSuite {
     }
     QVERIFY(checked.json().contains("findings"));
     const QJsonArray expected = checked.json()["findings"].toArray();
-    QCOMPARE(findingsOfLibrary(path), expected);
+    QCOMPARE(findingsOfLibrary(path, {{"tokenizer", tokenizer}}), expected);
     QCOMPARE(audited.at("sample.safetensors"), expected);
     QCOMPARE(findingsOfWindow(document), expected);
 

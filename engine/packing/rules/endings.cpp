@@ -62,19 +62,14 @@ void checkDoubleEos(Inspection& check) {
       device, check.slots(), suspects,
       {.ids = eosIds, .shift = batch.labels.shift(), .mayPad = !batch.layout.padIsDistinct});
   const int64_t doubles = countMarked(device, endings, Ending::IsDouble);
-  if (doubles == 0) {
-    return;
-  }
   // Within a row, two may also be an empty document, or an EOS and then a BOS with the same id.
   const bool isBosToo =
       std::ranges::count(eosIds, check.settings().integerIfAny(options::bosId)) > 0;
   const bool areAllWrong =
       !isBosToo &&
       (check.chats() != nullptr || 2 * doubles >= countMarked(device, endings, Ending::OpensRun));
-  const bool isCutAnywhere =
-      !batch.dialect->isPacked && !areAllWrong &&
-      countMarked(device, endings, Ending::Closes) * 2 < batch.sequences.count();
-  if (isCutAnywhere) {
+  // Rows that are cut from a stream of such documents end in both by chance.
+  if (isBosToo && 2 * countMarked(device, endings, Ending::Closes) <= batch.sequences.count()) {
     return;
   }
   const uint8_t wrong = areAllWrong ? Ending::IsDouble : Ending::DoubleCloses;

@@ -9,16 +9,16 @@ namespace batchscope::chat {
 namespace {
 
 /// How well a family's claim on a batch is backed, from the weakest on.
-enum class Backing : uint8_t { None, Words, Text, Model, Tokens, Stated };
+enum class Backing : uint8_t { None, UnknownRoles, Words, Text, Model, Tokens, Stated };
 
 struct Claim {
   Backing backing = Backing::None;
-  int64_t headerBytes = 0;  ///< Where one header opens another, the longer one tells more.
   int64_t templateSigns = 0;
+  int64_t headerBytes = 0;  ///< Where one header opens another, the longer one tells more.
   int64_t otherMarkers = 0;
   const Format* format = nullptr;
 
-  auto strength() const { return std::tuple{backing, headerBytes, templateSigns, otherMarkers}; }
+  auto strength() const { return std::tuple{backing, templateSigns, headerBytes, otherMarkers}; }
 };
 
 Claim claimOf(const Lexicon& lexicon, const Format& format, const std::vector<Sighted>& sighted) {
@@ -30,7 +30,11 @@ Claim claimOf(const Lexicon& lexicon, const Format& format, const std::vector<Si
   bool isToken = false;
   for (int64_t spelling = 1; spelling < std::ssize(sighted); ++spelling) {
     const Meaning& meaning = format.grammar.meanings[spelling];
-    if (!sighted[spelling].any() || meaning.acts == 0 || meaning.role == Role::Other) {
+    if (!sighted[spelling].any() || meaning.acts == 0) {
+      continue;
+    }
+    if (meaning.role == Role::Other) {
+      claim.backing = format.isInTemplate ? Backing::UnknownRoles : Backing::None;
       continue;
     }
     if (meaning.role == Role::User || meaning.role == Role::Assistant) {
@@ -75,12 +79,20 @@ std::vector<Claim> claimsOn(const Lexicon& lexicon, const Settings& settings,
   return claims;
 }
 
-/// Ordinary text may quote markers that are no tokens, so those must open most sequences.
-bool isUpheld(const Claim& claim, const TurnTally& tally, int64_t sequences) {
-  if (claim.backing >= Backing::Model) {
-    return tally.of(Role::User).turns + tally.of(Role::Assistant).turns > 0;
+/// Ordinary text may quote markers. Those that are no tokens must open most sequences. Tokens may
+/// also stand within a few documents, all of whose text is trained, as they do in code.
+bool isUpheld(const Claim& claim, const TurnTally& tally, const Training& training) {
+  const int64_t conversations = tally.withSigns(TurnSign::OpensConversation);
+  if (claim.backing == Backing::Words || claim.backing == Backing::Text) {
+    return 2 * conversations >= training.sequences.count();
   }
-  return 2 * tally.withSigns(TurnSign::OpensConversation) >= sequences;
+  const RoleCount& users = tally.of(Role::User);
+  const RoleCount& answers = tally.of(Role::Assistant);
+  if (users.turns + answers.turns == 0) {
+    return tally.withSigns(TurnSign::UnknownRole) > training.sequences.count();
+  }
+  return claim.backing == Backing::Stated || conversations > 0 || users.trained < users.tokens ||
+         4 * (users.tokens + answers.tokens) >= training.tokens;
 }
 
 std::string reasonOf(const Claim& claim) {
@@ -107,7 +119,7 @@ std::optional<Chats> findChats(Device& device, const Lexicon& lexicon, const Set
   for (const Claim& claim : claimsOn(lexicon, settings, markers.sighted)) {
     FoundTurns found =
         findTurns(device, markers, withEos(claim.format->grammar, settings), training);
-    if (isUpheld(claim, found.tally, training.sequences.count())) {
+    if (isUpheld(claim, found.tally, training)) {
       return Chats{claim.format, reasonOf(claim),
                    claim.backing == Backing::Text ? lexicon.ofTemplate() : nullptr,
                    std::move(found)};

@@ -74,9 +74,10 @@ bool Lexicon::hasUnknownTemplate() const {
 Alphabet Lexicon::alphabetFor(const Settings& settings) const {
   Alphabet alphabet = alphabet_;
   alphabet.marks = HostArray<uint8_t>::copyOf(alphabet_.marks);
-  for (const auto& [option, mark] :
-       {std::pair{&options::eosId, TokenMark::Eos}, {&options::bosId, TokenMark::Bos}}) {
-    for (const int64_t id : settings.integers(*option)) {
+  for (const auto& [ids, mark] : {std::pair{settings.integers(options::eosId), TokenMark::Eos},
+                                  {tokenizer_->model.generationStopIds, TokenMark::Eos},
+                                  {settings.integers(options::bosId), TokenMark::Bos}}) {
+    for (const int64_t id : ids) {
       if (tokenizer().pieceOf(id)) {
         uint8_t& marks = alphabet.marks[id];
         marks = static_cast<uint8_t>((marks & ~TokenMark::Blank) | mark);

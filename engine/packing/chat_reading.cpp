@@ -44,6 +44,7 @@ ChatReading readChats(Device& device, const intake::Batch& stored, const intake:
                                 .labels = batch.tensors.labels,
                                 .width = batch.width,
                                 .shift = shift,
+                                .tokens = reduce(device, batch.sequences.lengths, Reduction::Sum),
                                 .longest = reduce(device, batch.sequences.lengths, Reduction::Max),
                                 .isPacked = batch.dialect->isPacked,
                                 .isRollout = batch.task.task == intake::Task::Rollout,

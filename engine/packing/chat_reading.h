@@ -11,7 +11,8 @@ namespace batchscope::packing {
 struct ChatReading {
   Buffer<const uint8_t> marks;  ///< Each slot has a chat::TokenMark, unless the text was not read.
   std::optional<chat::Chats> chats;
-  bool isSlice = false;  ///< Its positions show that it goes on with a text that another rank holds.
+  bool isSlice =
+      false;  ///< Its positions show that it goes on with a text that another rank holds.
 };
 
 /// Returns whether a batch has a tokenizer, and is of a kind whose ids may be chats.

@@ -228,7 +228,8 @@ ModelFiles readModelFiles(const fs::path& folder, const Tokenizer& tokenizer,
     }
   }
 
-  addStopIds(config, files.read(folder / "generation_config.json"), settings);
+  const Value generation = files.read(folder / "generation_config.json");
+  addStopIds(config, generation, settings);
   // GPT-2 and its like name their special tokens nowhere else.
   for (const auto& [key, option] : {std::pair{"bos_token_id", &options::bosId},
                                     {"decoder_start_token_id", &options::decoderStartId}}) {
@@ -255,7 +256,8 @@ ModelFiles readModelFiles(const fs::path& folder, const Tokenizer& tokenizer,
           architectureOf(config),
           formats::valueAt(config, "is_encoder_decoder") == Value(true),
           readChatTemplate(folder, std::move(chatTemplate), files),
-          templateBosId};
+          templateBosId,
+          idsAt(generation, "eos_token_id")};
 }
 
 }  // namespace

@@ -21,6 +21,8 @@ struct ModelFiles {
   std::string chatTemplate;  ///< It is only text to us, and empty if the model has none.
   /// This is the BOS that the template can write. The settings may have another, from config.json.
   std::optional<int64_t> templateBosId;
+  /// Generation stops at these. Unlike the EOS ids of the settings, they may include the pad id.
+  std::vector<int64_t> generationStopIds;
 };
 
 struct LoadedTokenizer {

@@ -59,12 +59,11 @@ class FormJudge {
   }
 
   /// A header of the role `next` has come while a turn is open.
-  BATCHSCOPE_KERNEL void leaveUnclosed(int64_t cue, Role open, bool hasText, Role next) {
+  BATCHSCOPE_KERNEL void leaveUnclosed(int64_t cue, Role open, bool isNested, Role next) {
     if (tables_.traits.isPlain || next == Role::Other) {
       return;
     }
-    const bool isNested = open == next || (open == Role::User && next == Role::System);
-    if (!hasText && isNested && (open == Role::User || open == Role::Assistant)) {
+    if (isNested) {
       noteDoubt(cue, Flaw::Twice);
     } else if (open == Role::User && !tables_.traits.mayLackStop(open)) {
       noteDoubt(cue, next == Role::Assistant ? Flaw::Between : Flaw::Twice);
@@ -93,8 +92,10 @@ class FormJudge {
   }
 
   /// Judges text after a stop. It may be padding, a header that was cut off, or the next document.
-  BATCHSCOPE_KERNEL void passStrayText(int64_t cue, const Sighting& stop, const Sighting& next) {
-    const bool isDocument = stop.does(Act::Eos) && !next.does(Act::Header);
+  BATCHSCOPE_KERNEL void passStrayText(int64_t cue, Role last, const Sighting& stop,
+                                       const Sighting& next) {
+    const bool isDocument =
+        last == Role::Assistant && stop.does(Act::Eos) && !next.does(Act::Header);
     const bool mayBeHeader = next.begin == next.end && next.begin - stop.end < longestHeader;
     const bool isCutHeader = mayBeHeader && tables_.reader.opensLikeMarker(stop.end, next.begin);
     if (!isDocument && !isCutHeader &&

@@ -112,6 +112,8 @@ struct TurnSign {
     OtherStop = 1U << 20U,
     Empty = 1U << 21U,
     GenerationPrompt = 1U << 22U,
+    UnknownRole = 1U << 23U,  ///< Its role is unknown, and its chat has no answer.
+    Holed = 1U << 24U,        ///< It is trained from its start to its stop, but not all of it.
   };
 };
 

@@ -150,9 +150,11 @@ struct MeasureTurns {
       }
       if (isText && counts.trained == 0) {
         turn.lost += greater(counts.words, 1);
+        turn.leadingWords += counts.words;
         return;
       }
       turn.lost += isText && !turn.trainsText ? 1 : 0;
+      turn.leadingWords += (marks[slot] & (TokenMark::NoText | TokenMark::Trained)) == 0 ? 1 : 0;
     }
   }
 };

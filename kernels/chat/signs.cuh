@@ -55,9 +55,11 @@ struct FindTurnSigns {
     bool isDoubtful = false;
     bool trainsPrompt = false;
     bool trainsAnswer = false;
-    bool trainsStop = false;
+    bool trainsMarkers = false;
 
-    BATCHSCOPE_KERNEL bool trainsAny() const { return trainsPrompt || trainsAnswer || trainsStop; }
+    BATCHSCOPE_KERNEL bool trainsAny() const {
+      return trainsPrompt || trainsAnswer || trainsMarkers;
+    }
   };
 
   BATCHSCOPE_KERNEL void operator()(int64_t sequence) const {
@@ -67,7 +69,7 @@ struct FindTurnSigns {
     bool hasAnswer = false;
     for (int64_t index = begin; index < end; ++index) {
       signs[index] = turns[index].has(Cue::OpensChat) ? uint32_t{TurnSign::OpensChat} : 0U;
-      trainsAny = trainsAny || turns[index].trained > 0;
+      trainsAny = trainsAny || turns[index].trained > 0 || trainsMarkers(turns[index]);
       hasAnswer = hasAnswer || turns[index].role == Role::Assistant;
     }
     if (hasAnswer && opensSoon(sequence, begin)) {
@@ -84,7 +86,7 @@ struct FindTurnSigns {
   }
 
   BATCHSCOPE_KERNEL bool opensSoon(int64_t sequence, int64_t first) const {
-    constexpr int64_t longestLead = 24;
+    constexpr int64_t longestLead = 12;  // A BOS that is spelled in pieces fits into it.
     constexpr int64_t longestPreamble = 512;
     const Turn& turn = turns[first];
     const int64_t lead = (turn.hasHeader() ? turn.begin : turn.end) - firstSlots[sequence];
@@ -101,6 +103,11 @@ struct FindTurnSigns {
     return answer.trainsText || (answer.words <= 1 && isTrained(answer.stop));
   }
 
+  BATCHSCOPE_KERNEL bool trainsMarkers(const Turn& turn) const {
+    return turn.role == Role::Assistant &&
+           (isTrained(turn.stop) || (turn.hasHeader() && isTrained(turn.headerEnd - 1)));
+  }
+
   BATCHSCOPE_KERNEL Chat chatFrom(int64_t sequence, int64_t first, int64_t end) const {
     Chat chat{sequence, first, first};
     int64_t question = -1;
@@ -114,7 +121,7 @@ struct FindTurnSigns {
         chat.lastAnswer = chat.end;
         chat.lastQuestion = question;
         chat.trainsAnswer = chat.trainsAnswer || isTrained(turn);
-        chat.trainsStop = chat.trainsStop || isTrained(turn.stop);
+        chat.trainsMarkers = chat.trainsMarkers || trainsMarkers(turn);
       }
     }
     return chat;
@@ -124,12 +131,14 @@ struct FindTurnSigns {
     bool followsTrained = false;
     for (int64_t index = chat.begin; index < chat.end; ++index) {
       const Turn& turn = turns[index];
+      if (turn.role == Role::Other && turn.stop != Turn::none && chat.lastAnswer < 0) {
+        signs[index] |= TurnSign::UnknownRole;
+      }
       if (turn.role != Role::Assistant) {
         continue;
       }
       if (!turn.has(Cue::HasText) && turn.stop == Turn::none) {
-        const bool endsText = index + 1 == chat.end && turn.hasHeader() && chat.trainsAny();
-        signs[index] |= endsText ? uint32_t{TurnSign::GenerationPrompt} : 0U;
+        signs[index] |= isGenerationPrompt(chat, index) ? uint32_t{TurnSign::GenerationPrompt} : 0U;
       } else if (isTrained(turn)) {
         signs[index] |= signsOfTrained(chat, index);
         followsTrained = true;
@@ -140,10 +149,31 @@ struct FindTurnSigns {
     const bool isInverted = chat.trainsPrompt && !chat.trainsAnswer && chat.lastAnswer >= 0 &&
                             turns[chat.lastAnswer].hasBody;
     for (int64_t index = chat.begin; index < chat.end && chat.trainsAny() && !isInverted; ++index) {
-      if (turns[index].isPrompt() && turns[index].words > 0) {
+      if (turns[index].isPrompt() && turns[index].words > 0 && !isSampled(chat, index)) {
         signs[index] |= signsOfPrompt(chat, index);
       }
     }
+  }
+
+  /// After a question, a header may also be the last that a length limit has left of the text.
+  BATCHSCOPE_KERNEL bool isGenerationPrompt(const Chat& chat, int64_t index) const {
+    const Turn& turn = turns[index];
+    if (index + 1 < chat.end || !turn.hasHeader() || !chat.trainsAny() || isRollout) {
+      return false;
+    }
+    return (index > chat.begin && turns[index - 1].role == Role::Assistant) || !isCutAt(chat, turn);
+  }
+
+  BATCHSCOPE_KERNEL bool isCutAt(const Chat& chat, const Turn& turn) const {
+    return turn.end > lastSlots[chat.sequence] &&
+           (lengths[chat.sequence] == longest || (isPacked && turn.end % width == 0));
+  }
+
+  /// Returns whether a rollout's model has written a turn's header in the midst of its answer.
+  BATCHSCOPE_KERNEL bool isSampled(const Chat& chat, int64_t index) const {
+    return isRollout && index > chat.begin && index < chat.end && turns[index].hasHeader() &&
+           isTrained(turns[index].begin) && turns[index - 1].stop == Turn::none &&
+           turns[index - 1].role == Role::Assistant;
   }
 
   BATCHSCOPE_KERNEL static uint32_t signOfUntrained(const Chat& chat, bool followsTrained) {
@@ -153,7 +183,7 @@ struct FindTurnSigns {
     if (chat.trainsPrompt) {
       return TurnSign::Inverted;
     }
-    return chat.trainsStop ? TurnSign::Skipped : TurnSign::InUntrainedChat;
+    return chat.trainsMarkers ? TurnSign::Skipped : TurnSign::InUntrainedChat;
   }
 
   BATCHSCOPE_KERNEL uint32_t signsOfPrompt(const Chat& chat, int64_t index) const {
@@ -182,7 +212,10 @@ struct FindTurnSigns {
     }
     const uint32_t offset = offsetOf(chat, index);
     const uint32_t ending =
-        turn.stop == Turn::none ? endingWithoutStop(chat, index) : endingOf(turn, turn.stop);
+        turn.stop == Turn::none ? endingWithoutStop(chat, index) : endingOf(chat, turn, turn.stop);
+    if (ending == TurnSign::StopTrained && turn.leadingWords + turn.trainedWords < turn.words) {
+      result |= TurnSign::Holed;
+    }
     if ((ending & TurnSign::StopUntrained) == 0) {
       return result | offset | ending;
     }
@@ -210,13 +243,24 @@ struct FindTurnSigns {
     return turn.lost == 1 ? late | TurnSign::LosesOne : late;
   }
 
-  BATCHSCOPE_KERNEL uint32_t endingOf(const Turn& turn, int64_t stop) const {
+  /// A trainer may pad with another id than the tokenizer's files say, so the padding counts too.
+  BATCHSCOPE_KERNEL bool isPadId(const Chat& chat, int64_t stop) const {
+    const int64_t id = ids[stop];
+    const auto pads = [&](int64_t slot) {
+      return slot >= 0 && slot < ids.size() && slot != stop &&
+             (facts[slot] & intake::SlotFact::Real) == 0 && ids[slot] == id;
+    };
+    return padId.is(id) || pads(firstSlots[chat.sequence] - 1) ||
+           pads(lastSlots[chat.sequence] + 1);
+  }
+
+  BATCHSCOPE_KERNEL uint32_t endingOf(const Chat& chat, const Turn& turn, int64_t stop) const {
     if (isTrained(stop)) {
       return TurnSign::StopTrained;
     }
     const bool isEarly = !traits.hasStoppingHeaders && isTrained(turn.lastText) &&
                          isTrained(turn.headerEnd - 1) && !isTrained(turn.headerEnd - 2);
-    return TurnSign::StopUntrained | (padId.is(ids[stop]) ? uint32_t{TurnSign::StopIsPad} : 0U) |
+    return TurnSign::StopUntrained | (isPadId(chat, stop) ? uint32_t{TurnSign::StopIsPad} : 0U) |
            (isEarly ? uint32_t{TurnSign::Early} : 0U);
   }
 
@@ -234,7 +278,7 @@ struct FindTurnSigns {
     const bool fillsRow = turn.end % width == 0;
     if (isRollout && endsSequence && !fillsRow && (facts[turn.end] & SlotFact::Real) == 0 &&
         isAmong(stopIds, ids[turn.end])) {
-      return endingOf(turn, turn.end);
+      return endingOf(chat, turn, turn.end);
     }
     if (isRollout && endsSequence && (fillsRow || isPacked)) {
       return TurnSign::CutOff;
@@ -244,10 +288,9 @@ struct FindTurnSigns {
     }
     if (!endsSequence) {
       const bool mayLackIt = traits.mayLackStop(Role::Assistant) && index + 1 < chat.end;
-      return mayLackIt ? 0U : uint32_t{TurnSign::NoStop};
+      return mayLackIt || isSampled(chat, index + 1) ? 0U : uint32_t{TurnSign::NoStop};
     }
-    const bool isCut = !isRollout && (lengths[chat.sequence] == longest || (isPacked && fillsRow));
-    return isCut ? TurnSign::CutOff : TurnSign::NoStop;
+    return !isRollout && isCutAt(chat, turn) ? TurnSign::CutOff : TurnSign::NoStop;
   }
 };
 

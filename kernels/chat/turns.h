@@ -51,6 +51,7 @@ struct Turn {
   // These leave out white space and added tokens, which trainers treat as they like.
   int32_t words = 0;
   int32_t trainedWords = 0;
+  int32_t leadingWords = 0;  ///< These come before the first trained token.
 
   int32_t lost = 0;  ///< So many tokens from `firstText` on come before the first trained one.
   Role role = Role::None;
@@ -90,6 +91,7 @@ struct Training {
   Span<const int64_t> labels;  ///< It is empty if the batch has none.
   int64_t width = 0;
   int64_t shift = 0;
+  int64_t tokens = 0;
   int64_t longest = 0;  ///< This is the length of the longest sequence.
   bool isPacked = false;
   bool isRollout = false;

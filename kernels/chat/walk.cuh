@@ -76,6 +76,12 @@ class Walk {
     return seen.does(Act::Eos) && !seen.does(Act::Stop) && !tables_.traits.endsTurnsInEos;
   }
 
+  /// Returns whether a question, or the answer to one, has opened and has no text yet.
+  BATCHSCOPE_KERNEL bool awaitsText() const {
+    return isInTurn() && !hasText() &&
+           (role_ == Role::User || (role_ == Role::Assistant && roleBefore_ == Role::User));
+  }
+
   BATCHSCOPE_KERNEL void tag(Part own, Part after) const {
     tables_.cues[cue_].own = {role_, own};
     tables_.cues[cue_].after = {role_, after};
@@ -102,6 +108,7 @@ class Walk {
     }
     tables_.cueMarks[cue_] |= static_cast<uint8_t>(where | (opensChat ? Cue::OpensChat : 0));
     turnCue_ = cue_;
+    roleBefore_ = role_;
     role_ = role;
     part_ = Part::Body;
     place_ = Place::Turn;
@@ -145,9 +152,8 @@ class Walk {
     } else if (isText && isPreambleBefore(seen)) {
       openTurnWithoutHeader(Role::System, true);
     } else if (isText && place_ == Place::Stopped) {
-      form_.passStrayText(cue_, last_, seen);
-    } else if (!hasTurns_ &&
-               tables_.reader.hasOtherThan(TokenMark::NoText, last_.end, seen.begin)) {
+      form_.passStrayText(cue_, role_, last_, seen);
+    } else if (!hasTurns_ && hasWordsBefore(seen)) {
       form_.passLeadingText(true);
     }
     if (isText && place_ == Place::Turn) {
@@ -158,6 +164,11 @@ class Walk {
     }
   }
 
+  /// Added tokens do not count, since they may be padding that no mask hides.
+  BATCHSCOPE_KERNEL bool hasWordsBefore(const Sighting& seen) const {
+    return tables_.reader.hasOtherThan(TokenMark::Blank | TokenMark::Added, last_.end, seen.begin);
+  }
+
   BATCHSCOPE_KERNEL bool isPreambleBefore(const Sighting& seen) const {
     const Traits& traits = tables_.traits;
     if (!seen.isKnownHeader() || isInTurn()) {
@@ -166,7 +177,7 @@ class Walk {
     // Some templates of any family leave the system text bare. The rest of a turn has a stop.
     if (!traits.hasPreamble) {
       return !hasTurns_ && seen.meaning.role == Role::User && !traits.hasStoppingHeaders &&
-             tables_.reader.hasOtherThan(TokenMark::NoText, last_.end, seen.begin);
+             hasWordsBefore(seen);
     }
     return traits.isPlain || place_ == Place::Started ||
            (place_ == Place::Outside && seen.meaning.role == Role::User);
@@ -209,10 +220,9 @@ class Walk {
       form_.allowAnyGap();
       return;
     }
-    const bool opensEmptyPrompt = isInTurn() && role_ == Role::User && !hasText();
     const bool leadsToChat = next.does(Act::Header) && !next.does(Act::Stop) &&
                              (next.meaning.role != Role::Assistant || role_ != Role::User);
-    if (opensEmptyPrompt && (leadsToChat || tables_.traits.hasPreamble)) {
+    if (awaitsText() && (leadsToChat || (tables_.traits.hasPreamble && role_ == Role::User))) {
       form_.noteDoubt(cue_, Flaw::Twice);
       tag(part_, part_);
     } else if (isInTurn() && !leadsToChat && seen.does(Act::Bos) &&
@@ -244,12 +254,15 @@ class Walk {
                              !tables_.reader.hasTextBetween(seen, next);
     const Role role = holdsResult ? Role::Tool : named;
     const bool stopsAnswer = isInAnswer() && seen.does(Act::Stop);
-    const bool opensChat =
-        !isInChat_ || (role == Role::System && role_ == Role::Assistant && !seen.does(Act::Aside));
+    // A header stands where the text of a turn should, as when a template is applied to its output.
+    const bool isNested = (awaitsText() && (named == Role::System || named == Role::User)) ||
+                          (isInAnswer() && !hasText() && named == Role::Assistant);
+    const bool opensChat = !isInChat_ || (role == Role::System && role_ == Role::Assistant &&
+                                          !seen.does(Act::Aside) && !isNested);
     if (stopsAnswer) {
       form_.stopAnswer(part_);
     } else if (isInTurn()) {
-      form_.leaveUnclosed(cue_, role_, hasText(), named);
+      form_.leaveUnclosed(cue_, role_, isNested, named);
     } else if (place_ == Place::Stopped && !opensChat) {
       form_.passGap(cue_, last_, seen);
     }
@@ -325,6 +338,7 @@ class Walk {
   int64_t firstCue_;
   Place place_ = Place::Outside;
   Role role_ = Role::None;
+  Role roleBefore_ = Role::None;
   Role headerRole_ = Role::None;  ///< A tool's result may stand under a user's header.
   Part part_ = Part::Body;
   bool hasStart_ = false;

@@ -68,8 +68,8 @@ std::vector<Check> chatChecks(int64_t size) {
     const chat::FoundMarkers markers =
         findMarkers(device, tinyAlphabet(), table, tensors.ids, sequences.facts, 0);
     const chat::Grammar grammar = tinyGrammar();
-    const chat::FoundTurns found =
-        findTurns(device, markers, grammar, {sequences, tensors.labels, width, 0, width});
+    const chat::FoundTurns found = findTurns(
+        device, markers, grammar, {sequences, tensors.labels, width, 0, ids.size(), width});
     std::vector<int64_t> sums(found.tally.signs.begin(), found.tally.signs.end());
     for (const chat::RoleCount& role : found.tally.roles) {
       sums.insert(sums.end(), {role.turns, role.tokens, role.trained});

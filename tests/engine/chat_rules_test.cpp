@@ -1,5 +1,7 @@
 #include <numeric>
 
+#include <fmt/core.h>
+
 #include "tests/support/chat_case.h"
 #include "tests/support/suite.h"
 
@@ -93,7 +95,9 @@ class ChatRulesTest : public QObject {
         "E prompt-trained");
     add("all users", "S:Ask the baker$\n⟦QA:Nobody does$", "W prompt-trained");
     add("only stops", "QA:Nobody does⟦$\n // QA:Ask the baker⟦$\n",
-        "W answer-untrained:skipped x2");
+        "E answer-untrained:skipped x2");
+    add("only headers", "Q⟦A:⟧Nobody does$", "E answer-untrained:skipped");
+    add("a prefill", "QA:Ask⟦ the baker$ // QA:Ask⟦ the clock$", "W mask-offset:first-token x2");
     add("in the whole text", "⟦QA:⟧Nobody does$\n⟦QA:Why not$", "W answer-untrained:skipped");
     add("late", "QA:Nobody⟦ does$\n<|im_start|>⟧user\nWhy$\nA:Why⟦ not$\n",
         "E mask-offset:late x2");
@@ -127,6 +131,9 @@ class ChatRulesTest : public QObject {
     add("last for answers", last, "E answer-untrained:skipped", "--trains answers");
     add("last, with a tool", "QA:⟦Ask$⟧\nT:Why$\nA:⟦Why not$", "", "--trains last");
     add("no stop", "QA:⟦Ask the baker the clock⟧$", "E stop-untrained", "--trains answers");
+    add("a hole", "QA:⟦Ask the⟧ baker⟦ the clock$", "E answer-untrained:partly",
+        "--trains answers");
+    add("no thinking", "QA:<think>Why not</think>⟦Ask the clock$", "", "--trains answers");
     add("a whole chat", "S:Ask$\nQA:Why not$\nS:Ask$\nQA:⟦Why not$", "E answer-untrained:skipped",
         "--trains answers");
   }
@@ -147,6 +154,7 @@ class ChatRulesTest : public QObject {
     add("short of it", "QA:⟦Ask the baker$ // QA:⟦Why", "W stop-missing:never-added",
         "--task rollout");
     add("past the mask", "QA:⟦Ask the baker$ // QA:⟦Why⟧‖$", "E stop-untrained", "--task rollout");
+    add("a sampled header", "QA:⟦Ask the baker$ // QA:⟦WhyU:Why not$", "", "--task rollout");
     add("one empty rollout", "QA:⟦Ask the baker$ // QA:⟦$", "I empty-answer", "--task rollout");
     add("documents, twice", "⟦Ask the baker$$ // ⟦Nobody does$$", "W double-eos x2");
     add("an empty document", "⟦Ask$Why$$Nobody$Why not$Ask the", "");
@@ -161,6 +169,7 @@ class ChatRulesTest : public QObject {
   void theFormIsJudged_data() {
     addColumns();
     add("mid-turn", "⟦ the baker$\n⟧QA:⟦Ask the", "W malformed:mid-turn");
+    add("its last token", "?$\nA:⟦Ask the baker$", "W malformed:mid-turn");
     add("twice", "U:U:Why not$\nA:$\nA:⟦Nobody does$", "W malformed:twice");
     add("the answer's header twice", "QA:⟦A:Nobody does$", "W malformed:twice");
     add("a BOS in the answer", "QA:⟦<bos>Nobody does$", "W malformed:bos-inside");
@@ -171,6 +180,14 @@ class ChatRulesTest : public QObject {
     add("two openers", "QA:<think>\n⟦<think>Why not</think>Ask$", "W malformed:thinking-doubled");
     add("two closers", "QA:⟦<think></think>Why not</think>Ask$", "W malformed:thinking-doubled");
     add("a generation prompt", "⟦QA:Nobody does$\nA:", "W malformed:generation-prompt");
+    add("one after a question", "⟦QA:Nobody does$ // ⟦QA:", "W malformed:generation-prompt");
+    add("a cut after a header", "QA:⟦Nobody does$⟧\nQA:", "");
+    add("no generation prompt", "Q⟦Nobody does$", "W malformed:between");
+    add("a completion with a template", "QA:⟦S:Ask$\nA:Nobody does$", "W malformed:twice");
+    add("and with a BOS", "QA:⟦<bos>S:Ask$\nA:Nobody does$", "W malformed:twice");
+    add("a wrong role", "Q<|im_start|>model\n⟦Nobody does$", "W malformed:unknown-role");
+    add("two wrong roles", "<|im_start|>human\nWhy$\n<|im_start|>gpt\n⟦Nobody does$",
+        "W malformed:unknown-role x2");
     add("two users", "QQA:⟦Nobody does$", "W malformed:two-users");
     add("no line end", "QA:⟦Nobody does$⟧QA:⟦Why not$", "W malformed:between");
     add("two line ends", "QA:⟦Nobody does$⟧\n\nQA:⟦Why not$", "W malformed:between");
@@ -219,6 +236,23 @@ class ChatRulesTest : public QObject {
              "W eos-masked");
   }
 
+  void thePaddingShowsThePadIdToo() {
+    QCOMPARE(causesOf(model_.check(rowsOf("⟦U:Why not⟧$⟦\nA:Nobody does⟧$⟦\n⟧‖$$"))),
+             "E stop-untrained:pad");
+  }
+
+  void generationMayStopAtThePadId() {
+    const ToyModel model(chatMlModel());
+    const std::vector<std::string> answers = rowsOf("U:Why not$\nA:⟦Nobody does<pad>");
+    const std::vector<std::string> documents{"⟦Ask the baker<pad>", "⟦Nobody does<pad>"};
+    QCOMPARE(causesOf(model.check(answers)), "W stop-missing:other-token");
+    QCOMPARE(causesOf(model.check(documents)), "W wrong-eos x2");
+    model.write("generation_config.json",
+                fmt::format(R"({{"eos_token_id": [{}]}})", model.idOf("<pad>")));
+    QCOMPARE(causesOf(model.check(answers)), "");
+    QCOMPARE(causesOf(model.check(documents)), "");
+  }
+
   void aTokenMayStraddleABorder() {
     const ToyModel model({.pieces = {"?<", ".</", ">\n<", ">\n", ">Why", "<", "assistant>"}});
     const std::string first =
@@ -263,7 +297,9 @@ class ChatRulesTest : public QObject {
         "assistant.";
     const std::string quoting = prose + "\nUser: Why\nAssistant: Ask\n[INST] Why [/INST] Ask";
     for (const std::vector<std::string>& rows :
-         {std::vector{prose}, {quoting, prose + "1", prose + "2"}}) {
+         {std::vector{prose},
+          {prose + "U", prose + "<|im_start|>user\\n{q}<|im_end|>" + prose},
+          {quoting, prose + "1", prose + "2"}}) {
       const BatchReport report = model_.check(rows);
       QCOMPARE(causesOf(report), "");
       QVERIFY(!packingOf(report).chats);

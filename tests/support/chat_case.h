@@ -38,6 +38,10 @@ class ToyModel {
 
   std::string folder() const { return scratch_.path(""); }
 
+  void write(std::string_view name, std::string_view content) const {
+    scratch_.write(name, content);
+  }
+
   int64_t idOf(const std::string& piece) const { return ids_.at(piece); }
 
   int64_t size() const { return std::ssize(ids_); }

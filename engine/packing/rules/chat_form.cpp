@@ -33,12 +33,14 @@ constexpr Rule malformed{
     .id = "chat.malformed",
     .when =
         "A chat is not as its template writes one. The cause is mid-turn, twice, bos-inside, "
-        "thinking-open, thinking-doubled, generation-prompt, two-users or between. The thinking of "
+        "thinking-open, thinking-doubled, generation-prompt, two-users, unknown-role or between. "
+        "The thinking of "
         "a rollout gives only notes.",
     .why = "The model is tuned on a form that it does not see when served, or learns to write it.",
     .advice =
         "Render each chat once, as a whole, with add_generation_prompt=False, and tokenize it with "
-        "add_special_tokens=False. Pack whole samples only.",
+        "add_special_tokens=False. Keep the white space that the template puts after a stop. Pack "
+        "whole samples only.",
 };
 
 constexpr Rule bosMissing{
@@ -103,7 +105,8 @@ void checkSpelling(Inspection& check) {
     finding->cause = "own-family";
     // A text may quote a marker, and a careful tokenizer then spells it.
     const int64_t chats = check.chats()->found.tally.withSigns(chat::TurnSign::OpensChat);
-    finding->severity = finding->count >= std::max<int64_t>(chats, 2) ? Severity::Error : Severity::Warning;
+    finding->severity =
+        finding->count >= std::max<int64_t>(chats, 2) ? Severity::Error : Severity::Warning;
   }
   if (Finding* finding = addAtFlaws(check, rules::markerAsText, Flaw::Foreign,
                                     {"text", "holds the markers of another family, in pieces",
@@ -173,6 +176,14 @@ void checkMalformations(Inspection& check) {
     if ((flaw & (Flaw::OpenThinking | Flaw::DoubledThinking)) != 0 &&
         check.batch().task.task == intake::Task::Rollout) {
       finding->severity = Severity::Info;
+    }
+  }
+  if (check.chats()->found.tally.of(chat::Role::Assistant).turns == 0) {
+    if (Finding* finding =
+            addAtTurns(check, rules::malformed, chat::TurnSign::UnknownRole, chat::Offence::Header,
+                       {"turn", "names a role that the family lacks, and none is the assistant's",
+                        "name a role that the family lacks, and none is the assistant's"})) {
+      finding->cause = "unknown-role";
     }
   }
   if (!check.nextTokens().isMet || check.opensMidTurn()) {

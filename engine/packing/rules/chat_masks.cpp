@@ -1,5 +1,7 @@
 // The rules on which turns of a chat are trained, and from where on.
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "engine/core/text.h"
@@ -25,7 +27,8 @@ constexpr Rule answerUntrained{
     .id = "chat.answer-untrained",
     .severity = Severity::Error,
     .when =
-        "A chat trains its prompts and no answer. It is a warning if an answer is untrained after "
+        "A chat trains its prompts and no answer, or a batch only markers. It is a warning if an "
+        "answer is untrained after "
         "a trained one. With --trains, it is an error for any text that should be trained.",
     .why =
         "The model does not learn these answers, and an inverted mask teaches it to be the user.",
@@ -39,7 +42,7 @@ constexpr Rule maskOffset{
     .severity = Severity::Error,
     .when =
         "Answers lose their first tokens, or the whole mask lies a slot late. Only a warning "
-        "unless nearly all answers are one slot off.",
+        "unless nearly all answers are one slot off, and lose different tokens.",
     .why = "The first token of an answer settles the most, and the model is never taught it.",
     .advice =
         "Count the prompt in the ids of the whole chat, since tokenizing it alone may add a BOS or "
@@ -97,15 +100,21 @@ void checkAnswerTurns(Inspection& check, const chat::Summary& chats) {
     finding->message += ". The mask is inverted";
     weighDeparture(check, *finding, false);
   }
-  const std::string because = chats.stated == Policy::Unknown
-                                  ? "untrained, where the batch trains others"
-                                  : fmt::format("untrained, though --trains says {}",
-                                                check.settings().text(chat::policyOption));
+  const bool trainsSome = chats.tally.withSigns(TurnSign::AnswerTrained) > 0;
+  std::string because = trainsSome ? "untrained, where the batch trains others"
+                                   : "untrained, and only markers are trained";
+  if (chats.stated != Policy::Unknown) {
+    because = "untrained, though --trains says " + check.settings().text(chat::policyOption);
+  }
   if (Finding* finding =
           addAtTurns(check, rules::answerUntrained, untrainedAgainst(chats), Offence::UntrainedText,
                      {"answer", "is " + because, "are " + because})) {
     finding->cause = "skipped";
-    weighDeparture(check, *finding, true);
+    weighDeparture(check, *finding, trainsSome);
+  } else if (chats.stated != Policy::Unknown && chats.tally.withSigns(TurnSign::Holed) > 0) {
+    addAtTurns(check, rules::answerUntrained, TurnSign::Holed, Offence::UntrainedText,
+               {"answer", "is partly " + because, "are partly " + because})
+        ->cause = "partly";
   } else if (chats.stated == Policy::Whole) {
     finding =
         addAtTurns(check, rules::answerUntrained, TurnSign::PromptUntrained, Offence::UntrainedText,
@@ -114,6 +123,13 @@ void checkAnswerTurns(Inspection& check, const chat::Summary& chats) {
       finding->cause = "prompt";
     }
   }
+}
+
+/// A trainer may prefill the same token in each answer, such as the brace that opens JSON.
+bool losesOneAndTheSameToken(Inspection& check, const Finding& finding) {
+  const HostArray<int64_t>& ids = check.values().ids;
+  return std::ranges::all_of(finding.offenders,
+                             [&](int64_t slot) { return ids[slot] == ids[finding.offenders[0]]; });
 }
 
 void checkOffset(Inspection& check, const chat::TurnTally& tally) {
@@ -131,9 +147,8 @@ void checkOffset(Inspection& check, const chat::TurnTally& tally) {
     finding->message += ". The mask also reaches into the next turn, so it lies a slot late";
   }
   const int64_t oneOff = finding->count - tally.withSigns(TurnSign::LosesSeveral);
-  weighDeparture(
-      check, *finding,
-      !isLate && (oneOff < 2 || 10 * oneOff < 9 * tally.withSigns(TurnSign::AnswerTrained)));
+  const bool areFew = 10 * oneOff < 9 * tally.withSigns(TurnSign::AnswerTrained);
+  weighDeparture(check, *finding, !isLate && (areFew || losesOneAndTheSameToken(check, *finding)));
 }
 
 void checkChatMasks(Inspection& check) {

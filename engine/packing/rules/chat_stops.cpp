@@ -73,7 +73,7 @@ void checkStopsTrained(Inspection& check, const chat::TurnTally& tally) {
     finding->cause = "early";
     finding->message += ". The token before each is trained, so the mask lies a slot early";
     check.offerShiftedMask(*finding);
-  } else if (tally.withSigns(TurnSign::StopIsPad) == finding->count &&
+  } else if (tally.withSigns(TurnSign::StopIsPad) > 0 &&
              tally.withSigns(TurnSign::LastStopUntrained) > 0) {
     finding->cause = "pad";
     finding->message += ". That token is also the pad id";

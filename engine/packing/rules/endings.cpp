@@ -92,7 +92,8 @@ void checkWrongEos(Inspection& check) {
   const intake::Collated& batch = check.batch();
   Device& device = check.device();
   const Buffer<const uint8_t>& marks = check.chatReading().marks;
-  if (marks.empty() || check.chats() != nullptr ||
+  // A chat of an unknown family ends in a stop token that we do not know either.
+  if (marks.empty() || check.chats() != nullptr || check.stored().lexicon->hasUnknownTemplate() ||
       countMarked(device, marks, chat::TokenMark::Eos) > 0 ||
       countMarked(device, check.labelFaults().faults, LabelFault::TrainsStop) > 0) {
     return;
@@ -102,10 +103,12 @@ void checkWrongEos(Inspection& check) {
                                                     {.ids = idsThatEndNothing(check.settings()),
                                                      .areExcluded = true,
                                                      .shift = batch.labels.shift()});
-  const int64_t closing = countMarked(device, endings, Ending::Closes);
-  const bool endSequences = 2 * closing > batch.sequences.count();
   // Rows that are cut from a stream of documents train all their tokens, and have no boundaries.
-  const bool isStream = !batch.dialect->isPacked && !check.looksLikeChat();
+  const int64_t closing = countMarked(device, endings, Ending::Closes);
+  const bool isStream =
+      !batch.dialect->isPacked && !check.looksLikeChat() &&
+      countMarked(device, endings, Ending::OpensRun) >= 2 * closing + fewestWithinRows - 1;
+  const bool endSequences = !isStream && 2 * closing > batch.sequences.count();
   const Buffer<const int64_t> enders =
       gather(device, special,
              listMarked(device, endings, endSequences ? Ending::Closes : Ending::OpensRun));

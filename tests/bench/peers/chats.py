@@ -36,7 +36,9 @@ def write_chats(place: Place, tokens: int) -> int:
     texts = tokenizer.encode_batch(source_texts()[::20])
     pool = torch.tensor([token for text in texts for token in text.ids])
     stop = torch.tensor(tokenizer.encode(f"{END}\n").ids)
-    headers = [torch.tensor(tokenizer.encode(f"{START}{role}\n").ids) for role in ("user", "assistant")]
+    headers = [
+        torch.tensor(tokenizer.encode(f"{START}{role}\n").ids) for role in ("user", "assistant")
+    ]
 
     lengths = lognormal_lengths(tokens // 100, 125, 1024).clamp(min=8)
     turns = int((lengths.cumsum(0) < tokens).sum()) // 4 * 4

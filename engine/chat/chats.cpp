@@ -21,26 +21,48 @@ struct Claim {
   auto strength() const { return std::tuple{backing, templateSigns, headerBytes, otherMarkers}; }
 };
 
+/// What a batch shows of the headers of users and assistants.
+struct Speakers {
+  std::set<Role> roles;
+  bool hasToken = false;  ///< The vocabulary has a token for one of these headers.
+  bool isToken = false;   ///< The batch holds one as that token.
+};
+
+Backing backingOf(const Format& format, const Speakers& speakers) {
+  if (format.family.isCustom) {
+    return Backing::Stated;
+  }
+  if (speakers.isToken) {
+    return Backing::Tokens;
+  }
+  if (format.isInTemplate || speakers.hasToken) {
+    return Backing::Model;
+  }
+  if (speakers.roles.size() < 2) {
+    return Backing::None;
+  }
+  return format.family.isCommonplace ? Backing::Words : Backing::Text;
+}
+
 Claim claimOf(const Lexicon& lexicon, const Format& format, const std::vector<Sighted>& sighted) {
   Claim claim{.templateSigns = format.isInTemplate ? std::ssize(format.family.templateSigns) : 0,
               .format = &format};
-  std::set<Role> speakers;
+  Speakers speakers;
   std::set<int64_t> counted;
-  bool hasToken = false;
-  bool isToken = false;
+  bool hasUnknownRole = false;
   for (int64_t spelling = 1; spelling < std::ssize(sighted); ++spelling) {
     const Meaning& meaning = format.grammar.meanings[spelling];
     if (!sighted[spelling].any() || meaning.acts == 0) {
       continue;
     }
     if (meaning.role == Role::Other) {
-      claim.backing = format.isInTemplate ? Backing::UnknownRoles : Backing::None;
+      hasUnknownRole = true;
       continue;
     }
     if (meaning.role == Role::User || meaning.role == Role::Assistant) {
-      speakers.insert(meaning.role);
-      hasToken = hasToken || meaning.hasToken;
-      isToken = isToken || (meaning.hasToken && sighted[spelling].asToken);
+      speakers.roles.insert(meaning.role);
+      speakers.hasToken = speakers.hasToken || meaning.hasToken;
+      speakers.isToken = speakers.isToken || (meaning.hasToken && sighted[spelling].asToken);
     }
     if (counted.insert(meaning.spelling).second) {
       const bool isHeader = meaning.role != Role::None;
@@ -48,17 +70,10 @@ Claim claimOf(const Lexicon& lexicon, const Format& format, const std::vector<Si
       claim.otherMarkers += isHeader ? 0 : 1;
     }
   }
-  if (speakers.empty()) {
-    return claim;
-  }
-  if (format.family.isCustom) {
-    claim.backing = Backing::Stated;
-  } else if (isToken) {
-    claim.backing = Backing::Tokens;
-  } else if (format.isInTemplate || hasToken) {
-    claim.backing = Backing::Model;
-  } else if (speakers.size() == 2) {
-    claim.backing = format.family.isCommonplace ? Backing::Words : Backing::Text;
+  if (!speakers.roles.empty()) {
+    claim.backing = backingOf(format, speakers);
+  } else if (hasUnknownRole && format.isInTemplate) {
+    claim.backing = Backing::UnknownRoles;
   }
   return claim;
 }

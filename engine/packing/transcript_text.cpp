@@ -92,8 +92,7 @@ class TurnLines {
 
   void put(Glyph glyph) {
     if (columns_ + columnsInTerminal(glyph.text) > textColumns) {
-      const auto space = std::find_if(line_.rbegin(), line_.rend(),
-                                      [](const Glyph& known) { return known.text == " "; });
+      const auto space = std::ranges::find(line_.rbegin(), line_.rend(), " ", &Glyph::text);
       const auto kept = static_cast<size_t>(line_.rend() - space);
       breakLine(2 * kept > line_.size() ? kept : line_.size());
     }

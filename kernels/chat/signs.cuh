@@ -72,7 +72,8 @@ struct FindTurnSigns {
       trainsAny = trainsAny || turns[index].trained > 0 || trainsMarkers(turns[index]);
       hasAnswer = hasAnswer || turns[index].role == Role::Assistant;
     }
-    if (hasAnswer && opensSoon(sequence, begin)) {
+    const bool hasPrompts = end - begin > 1 && turns[begin].hasHeader();
+    if ((hasAnswer || hasPrompts) && opensSoon(sequence, begin)) {
       signs[begin] |= TurnSign::OpensConversation;
     }
     // A sequence that trains nothing has a rule of its own.
@@ -131,7 +132,9 @@ struct FindTurnSigns {
     bool followsTrained = false;
     for (int64_t index = chat.begin; index < chat.end; ++index) {
       const Turn& turn = turns[index];
-      if (turn.role == Role::Other && turn.stop != Turn::none && chat.lastAnswer < 0) {
+      // A header that a length limit has cut through leaves a word or two, which name no role.
+      if (turn.role == Role::Other && chat.lastAnswer < 0 &&
+          (turn.stop != Turn::none || turn.words > 2)) {
         signs[index] |= TurnSign::UnknownRole;
       }
       if (turn.role != Role::Assistant) {

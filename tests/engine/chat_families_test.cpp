@@ -13,7 +13,7 @@ namespace batchscope::test {
 namespace {
 
 /// In the frames of a question and an answer, {} stands for the text.
-struct Probe {
+struct FamilyProbe {
   const char* family;
   const char* opening;  ///< It has the system turn, if the family has one.
   const char* question;
@@ -22,8 +22,8 @@ struct Probe {
   const char* gap;
 };
 
-const std::vector<Probe>& probes() {
-  static const std::vector<Probe> all{
+const std::vector<FamilyProbe>& probes() {
+  static const std::vector<FamilyProbe> all{
       {"chatml", "<|im_start|>system\nAsk<|im_end|>\n", "<|im_start|>user\n{}<|im_end|>\n",
        "<|im_start|>assistant\n", "<|im_end|>", "\n"},
       {"phi4", "<|im_start|>system<|im_sep|>Ask<|im_end|>",
@@ -90,7 +90,7 @@ const std::vector<Probe>& probes() {
 
 /// Returns a chat of two questions. The four texts may have brackets in them, and each answer has
 /// {} where its stop goes.
-std::string chatOf(const Probe& probe, const std::array<const char*, 4>& texts) {
+std::string chatOf(const FamilyProbe& probe, const std::array<const char*, 4>& texts) {
   std::string chat = probe.opening;
   for (size_t turn = 0; turn < texts.size(); turn += 2) {
     chat += (turn > 0 ? probe.gap : "") +
@@ -104,7 +104,7 @@ constexpr const char* plainQuestion = "Who winds the clock";
 constexpr const char* trainedAnswer = "⟦Nobody does{}⟧";
 
 /// Returns a model that has a token for each of the chat's markers, or for none.
-ModelSpec modelFor(const Probe& probe, bool hasTokens) {
+ModelSpec modelFor(const FamilyProbe& probe, bool hasTokens) {
   static const std::regex marker(R"(<[^<> ]+>|\[[^\[\] ]{4,}\]|\]~!b\[|\]~b\]|\[e~\[)");
   const std::string chat =
       chatOf(probe, {plainQuestion, trainedAnswer, plainQuestion, trainedAnswer});
@@ -133,7 +133,7 @@ class ChatFamiliesTest : public QObject {
   void everyFamilyHasAProbe() {
     std::set<std::string> probed;
     std::set<std::string> known;
-    std::ranges::transform(probes(), std::inserter(probed, probed.end()), &Probe::family);
+    std::ranges::transform(probes(), std::inserter(probed, probed.end()), &FamilyProbe::family);
     std::ranges::transform(chat::builtInFamilies(), std::inserter(known, known.end()),
                            &chat::Family::name);
     QCOMPARE(probed, known);
@@ -144,7 +144,7 @@ class ChatFamiliesTest : public QObject {
   void itIsRecognisedQuietAndJudged() {
     QFETCH(const int, index);
     QFETCH(const bool, hasTokens);
-    const Probe& probe = probes()[index];
+    const FamilyProbe& probe = probes()[index];
     const ToyModel model(modelFor(probe, hasTokens));
     const auto check = [&](const std::string& chat) {
       return model.check(model.batchOf({chat}), {}, cpuDevice());

@@ -100,7 +100,7 @@ Ints anyIds(const ToyModel& model, const chat::Family& family, int64_t count) {
   Ints ids;
   while (std::ssize(ids) < count) {
     const std::string marker = anyOf(family.markers).text;
-    const std::string text =
+    const auto text =
         anyOf<std::string>({marker, marker, marker, "x" + marker + "y", marker + marker, "\n",
                             "Why", " ", "<bos>", "<eos>", "<pad>"});
     std::ranges::copy(model.encode(text).ids, std::back_inserter(ids));

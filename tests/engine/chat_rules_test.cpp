@@ -186,6 +186,8 @@ class ChatRulesTest : public QObject {
     add("a completion with a template", "QA:⟦S:Ask$\nA:Nobody does$", "W malformed:twice");
     add("and with a BOS", "QA:⟦<bos>S:Ask$\nA:Nobody does$", "W malformed:twice");
     add("a wrong role", "Q<|im_start|>model\n⟦Nobody does$", "W malformed:unknown-role");
+    add("a wrong role, cut off", "Q<|im_start|>Assistant\n⟦Nobody does, so why not ask",
+        "W malformed:unknown-role");
     add("two wrong roles", "<|im_start|>human\nWhy$\n<|im_start|>gpt\n⟦Nobody does$",
         "W malformed:unknown-role x2");
     add("two users", "QQA:⟦Nobody does$", "W malformed:two-users");
@@ -291,15 +293,21 @@ class ChatRulesTest : public QObject {
     QCOMPARE(causesUnder(withBos, "<bos>U:Why not$\nA:⟦Ask the baker$"), "");
   }
 
+  void aLongSystemTurnAndAQuestionAreAChat() {
+    const BatchReport report = model_.check(
+        {"⟦<|im_start|>system\nAsk the baker who winds the clock, and if nobody does, ask why "
+         "not.<|im_end|>\n<|im_start|>user\nWhy<|im_end|>\n"});
+    QVERIFY(packingOf(report).chats);
+  }
+
   void plainTextStaysPlain() {
     const std::string prose =
         "⟦Ask the baker, and the user: who winds the clock? Nobody does, so why not ask the "
         "assistant.";
     const std::string quoting = prose + "\nUser: Why\nAssistant: Ask\n[INST] Why [/INST] Ask";
+    const std::string code = prose + "<|im_start|>user\\n{q}<|im_end|>" + prose;
     for (const std::vector<std::string>& rows :
-         {std::vector{prose},
-          {prose + "U", prose + "<|im_start|>user\\n{q}<|im_end|>" + prose},
-          {quoting, prose + "1", prose + "2"}}) {
+         {std::vector{prose}, {prose + "U", code}, {quoting, prose + "1", prose + "2"}}) {
       const BatchReport report = model_.check(rows);
       QCOMPARE(causesOf(report), "");
       QVERIFY(!packingOf(report).chats);

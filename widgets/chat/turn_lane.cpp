@@ -67,7 +67,7 @@ void paintTurns(const LaneFrame& frame, const packing::ShownTurns& turns) {
     const QRect rect =
         QRect(cell.left, frame.rect.top(), cell.right - cell.left, frame.rect.height()) &
         frame.rect;
-    if (cell.segments.size() > 2 * rect.width()) {
+    if (cell.segments.size() > 2 * int64_t{rect.width()}) {
       frame.painter.fillRect(rect, folded);
       paintTextIfFits(frame.painter, rect, shown(counted(cell.segments.size(), "turn")),
                       theme().text);

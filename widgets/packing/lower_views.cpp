@@ -90,8 +90,10 @@ void LowerViews::offerTabs() {
       tabs_->setCurrentIndex(chosen && tabs_->isTabVisible(*chosen) ? *chosen : mostTelling());
       chosen_ = chosen;
     }
-    if (const auto& dumped = state_.view()->dumped; dumped && dumped->summary.chats) {
-      roles_->showSummary(*dumped->summary.chats);
+    if (const auto& dumped = state_.view()->dumped) {
+      if (const auto& chats = dumped->summary.chats) {
+        roles_->showSummary(*chats);
+      }
     }
   }
   showRoles();

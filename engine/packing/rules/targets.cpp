@@ -160,7 +160,7 @@ void checkStops(Inspection& check) {
 /// A trainer may label the first slot of a later prompt with EOS, to stop the answer before it.
 Buffer<const int64_t> listMismatches(Inspection& check) {
   Device& device = check.device();
-  const Buffer<const int64_t> all = check.labelFaults().slotsWith(device, LabelFault::Mismatch);
+  Buffer<const int64_t> all = check.labelFaults().slotsWith(device, LabelFault::Mismatch);
   if (all.empty() || check.chats() == nullptr) {
     return all;
   }

@@ -14,7 +14,8 @@
 #               too. A header that is listed here is also the stop token of the answer before it
 #   unclosed    the roles whose turns may end at the next header, with no stop. A system turn always may
 #   between     the white space that may stand between a stop and the next header
-#   result      what opens a tool's result inside a user or a system turn
+#   result      what opens a tool's result inside a user or a system turn. Where tool turns are
+#               unclosed, it may also follow an answer's stop
 #   resume      what ends a tool's result, after which the answer goes on with no header
 #   think, think-end, call, call-end
 #               what opens and closes thinking, and a tool call
@@ -148,16 +149,16 @@ families:
     stop: ["{eos}", <｜end▁of▁sentence｜>]
     unclosed: [user, tool]
     between: ""
-    result: <tool_result>
-    resume: [<｜tool▁output▁end｜>, <｜tool▁outputs▁end｜>]
-    call: [<｜tool▁calls▁begin｜>, <｜DSML｜tool_calls>, <｜DSML｜ calls>]
-    call-end: [<｜tool▁calls▁end｜>, </｜DSML｜tool_calls>, </｜DSML｜ calls>]
+    result: [<tool_result>, <function_results>]
+    resume: [<｜tool▁output▁end｜>, <｜tool▁outputs▁end｜>, </function_results>]
+    call: [<｜tool▁calls▁begin｜>, <｜DSML｜tool_calls>, <｜DSML｜function_calls>, <｜DSML｜ calls>]
+    call-end: [<｜tool▁calls▁end｜>, </｜DSML｜tool_calls>, </｜DSML｜function_calls>, </｜DSML｜ calls>]
     traits: [bos, preamble]
 
   - name: role-tags
     title: role tags, as in Phi-3, Zephyr and Tulu
     template: "<|assistant|>"
-    system: "<|system|>"
+    system: ["<|system|>", "<|tool_declare|>"]
     user: "<|user|>"
     assistant: "<|assistant|>"
     tool: "<|tool|>"

@@ -103,8 +103,13 @@ bool isUpheld(const Claim& claim, const TurnTally& tally, const Training& traini
   }
   const RoleCount& users = tally.of(Role::User);
   const RoleCount& answers = tally.of(Role::Assistant);
+  const int64_t unknown = tally.withSigns(TurnSign::UnknownRole);
+  if (answers.turns == 0 && unknown > 0 && claim.format->mayHaveOwnRoles &&
+      claim.backing != Backing::Stated) {
+    return false;
+  }
   if (users.turns + answers.turns == 0) {
-    return tally.withSigns(TurnSign::UnknownRole) > training.sequences.count();
+    return unknown > training.sequences.count();
   }
   return claim.backing == Backing::Stated || conversations > 0 || users.trained < users.tokens ||
          4 * (users.tokens + answers.tokens) >= training.tokens;

@@ -15,6 +15,7 @@ Format formatOf(Family family, const tokenizer::LoadedTokenizer& loaded) {
   Format format{std::move(family)};
   const Family& own = format.family;
   format.isInTemplate = isTemplateOf(own, model.chatTemplate);
+  format.mayHaveOwnRoles = format.isInTemplate && !namesAssistant(own, model.chatTemplate);
   const bool hasStart = model.templateBosId || !own.markerThat(Act::Start).empty();
   format.needsStart = format.isInTemplate ? writesStart(loaded, own) : own.opensWithBos && hasStart;
 
@@ -68,7 +69,9 @@ const Format* Lexicon::ofTemplate() const {
 
 bool Lexicon::hasUnknownTemplate() const {
   return !tokenizer_->model.chatTemplate.empty() &&
-         std::ranges::none_of(formats_, &Format::isInTemplate);
+         std::ranges::none_of(formats_, [](const Format& format) {
+           return format.isInTemplate && !format.mayHaveOwnRoles;
+         });
 }
 
 Alphabet Lexicon::alphabetFor(const Settings& settings) const {

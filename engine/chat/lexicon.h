@@ -15,6 +15,7 @@ struct Format {
   Family family;
   Grammar grammar;  ///< Its stop ids lack the EOS, which the settings of each batch give.
   bool isInTemplate = false;
+  bool mayHaveOwnRoles = false;  ///< The template has the family's markers, but not its assistant.
   bool needsStart = false;  ///< The model's chats open with BOS, or with the family's own start.
 };
 
@@ -35,7 +36,7 @@ class Lexicon {
   /// Returns the format that the model's template writes, or null if that is not known.
   const Format* ofTemplate() const;
 
-  /// Returns whether the model has a chat template, and that is of no known family.
+  /// Returns whether the model has a chat template, and that may be of no known family.
   bool hasUnknownTemplate() const;
 
   /// Returns the text of a spelling.

@@ -60,6 +60,12 @@ bool isTemplateOf(const Family& family, std::string_view text) {
                              [text](const std::string& sign) { return mentions(text, sign); });
 }
 
+bool namesAssistant(const Family& family, std::string_view text) {
+  return std::ranges::any_of(family.markers, [text](const Marker& marker) {
+    return marker.role == Role::Assistant && mentions(text, marker.text);
+  });
+}
+
 bool writesStart(const tokenizer::LoadedTokenizer& loaded, const Family& family) {
   const std::string& text = loaded.model.chatTemplate;
   const std::optional<int64_t> bos = loaded.model.templateBosId;

@@ -9,6 +9,10 @@ namespace batchscope::chat {
 
 bool isTemplateOf(const Family& family, std::string_view text);
 
+/// Returns whether the template spells out a header of the family's assistant. Some models take a
+/// family's markers, and give their assistant another name.
+bool namesAssistant(const Family& family, std::string_view text);
+
 /// Returns whether the model's template writes BOS, by its name or by its text, or the family's own
 /// start.
 bool writesStart(const tokenizer::LoadedTokenizer& loaded, const Family& family);

@@ -20,6 +20,8 @@ class Walk {
     const bool isFirst = cue == firstCue_;
     if (seen.meaning.acts == 0) {
       form_.passForeign(cue, seen, last_);
+    }
+    if (seen.meaning.acts == 0 || isQuoted(seen)) {
       if (!isFirst) {
         return;
       }
@@ -65,6 +67,16 @@ class Walk {
 
   BATCHSCOPE_KERNEL bool hasText() const {
     return (tables_.cueMarks[turnCue_] & Cue::HasText) != 0;
+  }
+
+  /// System text that has no header may speak of the tags of thinking and of tools.
+  BATCHSCOPE_KERNEL bool isQuoted(const Sighting& seen) const {
+    return !isInChat_ && !seen.does(Act::Header | Act::Stop | Act::Start | Act::Eos | Act::Bos);
+  }
+
+  BATCHSCOPE_KERNEL bool opensBareResult(const Sighting& seen) const {
+    return seen.does(Act::OpensResult) && place_ == Place::Stopped && role_ == Role::Assistant &&
+           tables_.traits.mayLackStop(Role::Tool);
   }
 
   /// A model stops at any EOS, whatever its family's stop token is.
@@ -190,6 +202,10 @@ class Walk {
       takeStart(seen, next);
     } else if (seen.does(Act::Header)) {
       takeHeader(seen, next);
+    } else if (opensBareResult(seen)) {
+      openTurn(Role::Tool, Cue::OpensTurn, false);
+      headerRole_ = Role::Tool;
+      tag(Part::Header, Part::Body);
     } else if (seen.does(Act::Resume) && role_ == Role::Tool && isInChat_) {
       tag(Part::Stop, Part::Between);
       place_ = Place::Paused;

@@ -116,6 +116,11 @@ ModelSpec modelFor(const FamilyProbe& probe, bool hasTokens) {
   return spec;
 }
 
+ModelSpec deepSeekModel() {
+  return {.markers = {"<｜User｜>", "<｜Assistant｜>", "<think>", "</think>"},
+          .chatTemplate = "{{ '<｜User｜>' + question + '<｜Assistant｜>' }}"};
+}
+
 class ChatFamiliesTest : public QObject {
   Q_OBJECT
 
@@ -185,6 +190,46 @@ class ChatFamiliesTest : public QObject {
     QCOMPARE(rulesIn({plainQuestion, trainedAnswer, plainQuestion, "⟦Nobody does⟧"}),
              "stop-missing:cut-off");
     QCOMPARE(rulesIn({plainQuestion, trainedAnswer, plainQuestion, "⟦{}⟧"}), "empty-answer");
+  }
+
+  void systemTextWithNoHeaderMaySpeakOfTags() {
+    const ToyModel model(deepSeekModel());
+    const std::string chat = "<｜User｜>Why not<｜Assistant｜>⟦Nobody does<eos>";
+    for (const std::string system :
+         {"<bos>Ask in <think></think> why", "<bos><think>", "Ask <function_results>, and why"}) {
+      const BatchReport report = model.check({system + chat});
+      QCOMPARE(causesOf(report), "");
+      QCOMPARE(chatsOf(report).tally.of(chat::Role::System).turns, 1);
+    }
+    QCOMPARE(causesOf(model.check({"<bos>⟦Why not</think>Nobody does<eos>⟧" + chat})),
+             "W malformed:mid-turn");
+  }
+
+  void aToolsResultMayFollowAStopWithNoHeader() {
+    const ToyModel model(deepSeekModel());
+    const auto chatWith = [](std::string_view result) {
+      return fmt::format(
+          "<bos><｜User｜>Why not<｜Assistant｜>⟦Ask the baker<eos>⟧\n\n<function_results>{}"
+          "</function_results>\n\n</think>⟦Nobody does<eos>",
+          result);
+    };
+    const BatchReport sound = model.check({chatWith("Who winds the clock")});
+    QCOMPARE(causesOf(sound), "");
+    QCOMPARE(chatsOf(sound).tally.of(chat::Role::Tool).turns, 1);
+    QCOMPARE(chatsOf(sound).tally.of(chat::Role::Assistant).turns, 2);
+    QCOMPARE(causesOf(model.check({chatWith("⟦Who winds the clock⟧")})), "E prompt-trained");
+  }
+
+  void aTemplateMayGiveItsAssistantAnotherName() {
+    ModelSpec spec = chatMlModel();
+    spec.chatTemplate.replace(spec.chatTemplate.find("assistant"), 9, "model");
+    const BatchReport report = ToyModel(spec).check(
+        {"<|im_start|>user\nWhy not<|im_end|>\n<|im_start|>model\n⟦Nobody does<|im_end|>"});
+    QCOMPARE(causesOf(report), "");
+    QVERIFY(!packingOf(report).chats);
+    QCOMPARE(std::ranges::count(report.unchecked, "turns of a known family, or --chat-marker",
+                                &Unchecked::lacks),
+             9);
   }
 };
 

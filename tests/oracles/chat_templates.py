@@ -40,6 +40,18 @@ CALL = {
     "id": "abcdefghi",
     "function": {"name": "tide", "arguments": {"port": "Oban"}},
 }
+TOOL = {
+    "type": "function",
+    "function": {
+        "name": "tide",
+        "description": "Tells the next high tide.",
+        "parameters": {
+            "type": "object",
+            "properties": {"port": {"type": "string", "description": "The harbour."}},
+            "required": ["port"],
+        },
+    },
+}
 PLAIN = [
     say("user", "Who winds the station clock?"),
     say("assistant", "Nobody has wound it since spring."),
@@ -66,11 +78,12 @@ def render(template, chat):
     """Returns the text and the spans of its answers, or None if the template refuses the chat."""
     as_parts = [{**m, "content": [{"type": "text", "text": m["content"]}]} for m in chat]
     has_tags = re.search(r"{%-?\s*generation", template) is not None
+    tools = [TOOL] if any(m["role"] == "tool" for m in chat) else None
     for messages in (chat, as_parts):
         try:
             texts, spans = render_jinja_template(
                 [messages], chat_template=template, return_assistant_tokens_mask=has_tags,
-                bos_token=BOS, eos_token=EOS,
+                tools=tools, bos_token=BOS, eos_token=EOS,
             )  # fmt: skip
         except Exception:
             continue

@@ -36,7 +36,9 @@ std::string spelled(std::string_view piece, bool isByteLevel) {
 ModelSpec chatMlModel() {
   return {.markers = {"<|im_start|>", "<|im_end|>", "<think>", "</think>", "<tool_call>",
                       "</tool_call>", "<tool_response>", "</tool_response>", "<|image_pad|>"},
-          .chatTemplate = R"({{ '<|im_start|>' + role + '\n' + content + '<|im_end|>' + '\n' }})",
+          .chatTemplate =
+              R"({{ '<|im_start|>' + role + '\n' + content + '<|im_end|>' + '\n' }})"
+              R"({% if add_generation_prompt %}{{ '<|im_start|>assistant\n' }}{% endif %})",
           .eos = "<|im_end|>"};
 }
 

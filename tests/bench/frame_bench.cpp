@@ -127,7 +127,7 @@ void slideAndRepaint(benchmark::State& run) {
   settings.setText(bev::yBoundOption, "-51.2,51.2,0.8");
   settings.setText(bev::depthBoundOption, "1,60,0.5");
   const auto pool = [&] {
-    const intake::Batch batch = session::Session(settings).chosenBatch(context, dump);
+    const intake::Batch batch = session::Session(settings).chosenBatch(context, dump, "bev");
     const bev::Problem problem = bev::problemToDraw(context, batch);
     return std::make_shared<const bev::BevView>(viewOfPooling(
         context, problem, reportOf(checkProblem(context, problem), batch.origin, batch.settings)));

@@ -60,10 +60,7 @@ Utf8Step wholeCharacterAt(std::string_view text) {
 
 }  // namespace
 
-Utf8Step nextUtf8(std::string_view text) {
-  if (const auto lead = static_cast<uint8_t>(text.front()); lead < 0x80) {
-    return {lead, 1};
-  }
+Utf8Step nextUtf8BeyondAscii(std::string_view text) {
   if (const Utf8Step whole = wholeCharacterAt(text); whole.character) {
     return whole;
   }

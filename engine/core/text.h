@@ -15,8 +15,14 @@ struct Utf8Step {
   size_t length = 0;  ///< It counts the bytes of the character, or of the maximal invalid subpart.
 };
 
-/// Reads the first character of a text, which must not be empty.
-Utf8Step nextUtf8(std::string_view text);
+Utf8Step nextUtf8BeyondAscii(std::string_view text);
+
+/// Reads the first character of a text, which must not be empty. It is inline because loading a
+/// tokenizer calls it for each character of the vocabulary.
+inline Utf8Step nextUtf8(std::string_view text) {
+  const auto lead = static_cast<uint8_t>(text.front());
+  return lead < 0x80 ? Utf8Step{lead, 1} : nextUtf8BeyondAscii(text);
+}
 
 void appendUtf8(std::string& text, char32_t character);
 bool isValidUtf8(std::string_view text);

@@ -27,6 +27,7 @@ inline constexpr Option familyOption{
     .listChoices = familyChoices,
 };
 
+/// It has no label, and so no field in the window: its several lines belong in a settings file.
 inline constexpr Option markerOption{
     .name = "chat-marker",
     .type = OptionType::TextList,

@@ -5,6 +5,7 @@
 
 #include "tests/gui/driver.h"
 #include "tests/support/suite.h"
+#include "widgets/common/settings_form.h"
 
 namespace batchscope::test {
 namespace {
@@ -67,6 +68,9 @@ class MenusTest : public QObject {
       if (button != nullptr && control->accessibleName().isEmpty()) {
         QVERIFY2(entries.contains(button->text().remove('&')), qPrintable(button->text()));
       }
+    }
+    for (const QWidget* field : enabledControlsOf(driver.child<widgets::SettingsForm>())) {
+      QVERIFY2(!field->accessibleName().isEmpty(), field->metaObject()->className());
     }
 
     QList<QWidget*> unreached = enabledControlsOf(driver.window());

@@ -33,13 +33,16 @@ void SettingsForm::setOptions(const OptionList& options) {
   rows_.clear();
   int line = 0;
   for (const Option* option : options) {
+    if (option->label.empty()) {
+      continue;
+    }
     const Row& row = rows_.emplace_back(makeRow(*option, page));
     grid->addWidget(row.label, line, 0);
     grid->addWidget(row.field->editor(), line, 1);
     grid->addWidget(row.source, line, 2, Qt::AlignCenter);
     grid->addWidget(row.reset, line++, 2, Qt::AlignCenter);
   }
-  if (options.empty()) {
+  if (rows_.empty()) {
     grid->addWidget(mutedLabel(tr("This view has no settings."), page), line++, 0, 1, 3);
   }
   grid->setRowStretch(line, 1);

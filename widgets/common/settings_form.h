@@ -13,7 +13,7 @@ namespace batchscope::widgets {
 
 class OptionField;
 
-/// A field for each option, and beside it where its value came from.
+/// A field for each option that has a label, and beside it where its value came from.
 class SettingsForm : public QScrollArea {
   Q_OBJECT
 

@@ -139,8 +139,6 @@ Controls PackingWorkspace::controls() const {
   for (const Option* option : widgets::AssumptionsBar::options()) {
     std::erase(offered, option);
   }
-  // A family of one's own has several lines, which belong in a settings file.
-  std::erase(offered, &chat::markerOption);
   return {.options = offered, .roles = packing::checkRoles()};
 }
 

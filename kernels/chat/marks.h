@@ -85,7 +85,7 @@ struct Flaw {
 struct TurnSign {
   enum : uint32_t {  // NOLINT(performance-enum-size): this is the width of the marks.
     OpensChat = 1U << 0U,
-    OpensConversation = 1U << 1U,  ///< Its sequence opens as a chat does, with several turns.
+    OpensConversation = 1U << 1U,  ///< Its sequence opens with a header, as a chat does.
 
     PromptTrained = 1U << 2U,    ///< Some of its text is trained.
     PromptUntrained = 1U << 3U,  ///< It is not trained from its start, or mostly not.

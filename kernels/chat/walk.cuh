@@ -206,7 +206,7 @@ class Walk {
       openTurn(Role::Tool, Cue::OpensTurn, false);
       headerRole_ = Role::Tool;
       tag(Part::Header, Part::Body);
-    } else if (seen.does(Act::Resume) && role_ == Role::Tool && isInChat_) {
+    } else if (seen.does(Act::Resume) && role_ == Role::Tool) {
       tag(Part::Stop, Part::Between);
       place_ = Place::Paused;
     } else if (isInTurn()) {

@@ -182,6 +182,7 @@ class ChatRulesTest : public QObject {
     add("a generation prompt", "⟦QA:Nobody does$\nA:", "W malformed:generation-prompt");
     add("one after a question", "⟦QA:Nobody does$ // ⟦QA:", "W malformed:generation-prompt");
     add("a cut after a header", "QA:⟦Nobody does$⟧\nQA:", "");
+    add("a cut within a header", "⟦U:Why not$\n<|im_start|>as // ⟦U:Ask$\n<|im_start|>a", "");
     add("no generation prompt", "Q⟦Nobody does$", "W malformed:between");
     add("a completion with a template", "QA:⟦S:Ask$\nA:Nobody does$", "W malformed:twice");
     add("and with a BOS", "QA:⟦<bos>S:Ask$\nA:Nobody does$", "W malformed:twice");

@@ -26,7 +26,7 @@ endfunction()
 
 # Inside the engine, a folder may include only the folders before it. The areas, which are all the
 # other folders, stand between these two lists and see only each other's public header.
-set(below_areas core report formats tokenizer chat intake area)
+set(below_areas core report formats tokenizer chat intake join area)
 set(above_areas check samples session audit include facade)
 
 function(engine_rank folder rank)

@@ -6,6 +6,9 @@ namespace batchscope::cli {
 namespace {
 
 session::OpenInput openToCheck(Console& console) {
+  if (console.operands().size() > 1) {
+    return session::OpenInput::of(console.joinOperands());
+  }
   const std::string& path = console.operand(0);
   session::OpenInput input = console.session().open({path}, console.progress());
   if (input.kind == session::InputKind::Run) {
@@ -40,8 +43,10 @@ Command checkCommand() {
   return {{.name = "check",
            .summary = "Say what is wrong with a dump, profiling tables or a TensorRT-LLM tree",
            .example = "batchscope-cli check batch.pt --tokenizer path/to/model",
-           .operands = {{"INPUT",
-                         "A dump, profiling tables, a TensorRT-LLM tree, or - for standard input"}},
+           .operands = {{.name = "INPUT",
+                         .help = "A dump, all shards of one, profiling tables, a TensorRT-LLM "
+                                 "tree, or - for standard input",
+                         .repeated = true}},
            .groups = checkOptionGroups(false)},
           runCheck};
 }

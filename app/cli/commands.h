@@ -39,6 +39,7 @@ Command auditCommand();
 Command mergeCommand();
 Command rulesCommand();
 Command packCommand();
+Command joinCommand();
 Command planCommand();
 Command positionsCommand();
 Command bevCommand();

@@ -7,6 +7,8 @@
 #include "engine/core/text.h"
 #include "engine/formats/output_file.h"
 #include "engine/formats/write_tensors.h"
+#include "engine/session/shards.h"
+#include "engine/tensors/conversion.h"
 
 namespace batchscope::cli {
 
@@ -32,6 +34,33 @@ Dump Console::readDump(const std::string& path, decltype(session::readDump)* rea
   noteReadingOf(input);
   session_.expectWorkOn(*input.dump);
   return *input.dump;
+}
+
+Dump Console::joinOperands() {
+  std::vector<Dump> shards;
+  shards.reserve(operands_.size());
+  for (const std::string& path : operands_) {
+    shards.push_back(readDump(path));
+    // They are told already, and the notes of the whole are to be those on joining it.
+    shards.back().notes.clear();
+  }
+  const Dump whole =
+      run([&](const Context& context) { return joinShards(context, session_, shards); });
+  std::ranges::copy(whole.notes, std::back_inserter(notes_));
+  return whole;
+}
+
+std::string Console::writeOutput(const Dump& dump) {
+  const tensors::Conversion conversion = tensors::convertToTensors(dump, settings());
+  std::string written = writeOutput(conversion.tensors);
+  if (conversion.texts > 0) {
+    note(fmt::format("Not written: {}.", counted(conversion.texts, "text")));
+  }
+  if (conversion.unreadable > 0) {
+    note(fmt::format("Not written: {} that cannot be read; info says why.",
+                     counted(conversion.unreadable, "item")));
+  }
+  return written;
 }
 
 std::string Console::writeOutput(const std::vector<NamedTensor>& tensors) {

@@ -43,6 +43,12 @@ class Console {
   /// Reads a path as a dump, after making sure that -o would not replace it.
   Dump readDump(const std::string& path, decltype(session::readDump)* read = session::readDump);
 
+  /// Reads the operands as the shards of one context-parallel group, and joins them.
+  Dump joinOperands();
+
+  /// Writes the tensors and numbers of a dump to the path of -o, and notes what that leaves out.
+  std::string writeOutput(const Dump& dump);
+
   /// Returns the tokenizer of --tokenizer, or null.
   tokenizer::SharedTokenizer tokenizer() { return session_.tokenizer(progress_); }
 

@@ -1,7 +1,5 @@
 #include "app/cli/commands.h"
 #include "engine/core/error.h"
-#include "engine/core/text.h"
-#include "engine/tensors/conversion.h"
 #include "engine/tensors/listing.h"
 
 namespace batchscope::cli {
@@ -12,15 +10,7 @@ int runConvert(Console& console) {
     fail("Say where to write the tensors, as in -o out.npz.");
   }
   const Dump dump = console.readDump(console.operand(0));
-  const tensors::Conversion conversion = tensors::convertToTensors(dump, console.settings());
-  const std::string written = console.writeOutput(conversion.tensors);
-  if (conversion.texts > 0) {
-    console.note(fmt::format("Not written: {}.", counted(conversion.texts, "text")));
-  }
-  if (conversion.unreadable > 0) {
-    console.note(fmt::format("Not written: {} that cannot be read; info says why.",
-                             counted(conversion.unreadable, "item")));
-  }
+  const std::string written = console.writeOutput(dump);
   console.print(console.wantsJson() ? tensors::listingJson(dump) + "\n" : written);
   return exitFine;
 }

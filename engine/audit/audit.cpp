@@ -1,14 +1,15 @@
 #include "engine/audit/audit.h"
 
 #include <filesystem>
-#include <set>
 #include <utility>
 
 #include "engine/audit/declarations.h"
 #include "engine/audit/estimate.h"
+#include "engine/audit/last_step.h"
 #include "engine/audit/listing.h"
 #include "engine/audit/report.h"
 #include "engine/audit/report_writer.h"
+#include "engine/audit/shard_steps.h"
 #include "engine/core/error.h"
 #include "engine/core/natural_order.h"
 #include "engine/core/text.h"
@@ -17,72 +18,12 @@
 namespace batchscope::audit {
 namespace {
 
-Shard shardOf(const Settings& settings) {
-  return settings.has(shardOption) ? Shard::parse(settings.text(shardOption)) : Shard();
-}
-
-/// The files of one shard, in order. Each of N shards takes every Nth file, so that all shards get
-/// some of each phase of a run.
-class ShardFiles {
- public:
-  ShardFiles(const std::vector<std::string>& paths, const Settings& settings, Progress& progress)
-      : shard_(shardOf(settings)) {
-    Lister lister([this](std::string path) { all_.push_back(std::move(path)); }, progress,
-                  settings.text(reportOption));
-    for (const std::string& path : paths) {
-      lister.addPath(path);
-    }
-    if (settings.has(filesFromOption)) {
-      lister.addListed(settings.text(filesFromOption));
-    }
-    sortByName(all_);
-  }
-
-  int64_t count() const {
-    return (std::ssize(all_) + shard_.count - 1 - shard_.index) / shard_.count;
-  }
-
-  std::optional<std::string> next() {
-    while (listed_ < std::ssize(all_)) {
-      std::string& file = all_[listed_];
-      addToDigest(file);
-      if (listed_++ % shard_.count == shard_.index) {
-        return std::move(file);
-      }
-    }
-    return std::nullopt;
-  }
-
-  /// Returns the ending of the report. Call it after the last file, when the digest is complete.
-  ReportEnding endingOf(int64_t records) const {
-    return {records, listed_, fmt::format("{:016x}", digest_)};
-  }
-
- private:
-  /// Hashes a name into the digest by FNV-1a, with a zero byte after each name.
-  void addToDigest(const std::string& path) {
-    constexpr uint64_t prime = 0x100000001b3;
-    for (const char letter : path) {
-      digest_ = (digest_ ^ static_cast<unsigned char>(letter)) * prime;
-    }
-    digest_ *= prime;
-  }
-
-  Shard shard_;
-  std::vector<std::string> all_;
-  int64_t listed_ = 0;
-  uint64_t digest_ = 0xcbf29ce484222325;
-};
-
 ReportHeader headerOf(const std::vector<std::string>& paths, const Settings& settings,
-                      const tokenizer::LoadedTokenizer* loaded) {
+                      const Shard& shard, const tokenizer::LoadedTokenizer* loaded) {
   std::error_code ignored;
-  const ReportHeader header{std::filesystem::current_path(ignored),
-                            paths,
-                            settings.text(filesFromOption),
-                            ReportHeader::flagsOf(settings),
-                            shardOf(settings),
-                            loaded != nullptr ? loaded->checksum : ""};
+  const ReportHeader header{
+      std::filesystem::current_path(ignored), paths, settings.text(filesFromOption),
+      ReportHeader::flagsOf(settings),        shard, loaded != nullptr ? loaded->checksum : ""};
   // The header is returned as it will be read back, so that the two can be compared: JSON does not
   // keep bytes that are no UTF-8.
   return std::get<ReportHeader>(parseReportLine(lineOf(header)));
@@ -117,14 +58,12 @@ std::string obstacleToResuming(const ReportHeader& earlier, const ReportHeader& 
 }
 
 /// Returns whether a file is to be checked again. One that was unreadable is, since the cause may
-/// have lain elsewhere. The line of a file that is gone stays, as trainers remove their old dumps.
-bool isOutdated(const Record& record, const Stamp& ofReport) {
+/// have lain elsewhere, and so is one of which an earlier release kept too little. The line of a
+/// file that is gone stays, as trainers remove their old dumps.
+bool isOutdated(const Record& record) {
   const Stamp now = stampOf(record.file);
-  if (now == Stamp()) {
-    return false;
-  }
-  return record.status == Status::Unreadable ||
-         (record.stamp.empty() ? now.written > ofReport.written : now.text() != record.stamp);
+  return now != Stamp() && (record.status == Status::Unreadable || now.text() != record.stamp ||
+                            (record.status == Status::Checked && !record.traits));
 }
 
 /// Returns whether the tokenizer's files have changed since a report was begun. An older report has
@@ -144,10 +83,13 @@ class Audit {
   Audit(const std::vector<std::string>& paths, const Settings& settings,
         const tokenizer::LoadedTokenizer* loaded, Progress& progress)
       : path_(settings.text(reportOption)),
+        paths_(paths),
         progress_(progress),
         tokenizer_(loaded),
-        header_(headerOf(paths, settings, loaded)),
-        files_(paths, settings, progress) {
+        steps_(paths, settings, progress),
+        names_(steps_.list().names()),
+        header_(headerOf(paths, settings, steps_.shard(), loaded)),
+        summary_(names_.folder.size()) {
     requireRoomForReport(path_);
     if (std::error_code ignored; std::filesystem::exists(path_, ignored)) {
       report_.emplace(path_);
@@ -157,39 +99,56 @@ class Audit {
     if (!isBegun_ && header_.shard.count > 1 && !session::isReport(path_)) {
       begin();
     }
-    sortByName(done_);
   }
 
   Tally run(Checker& checker) {
-    const auto start = std::chrono::steady_clock::now();
-    const int64_t earlier = summary_.files();
-    const int64_t toDo = files_.count() - earlier;
-    checker.checkAll(
-        [this] { return nextToCheck(); },
-        [&](CheckedFile checked) {
-          count(checked.record);
-          write(std::move(checked.line));
-          const int64_t done = summary_.files() - earlier;
-          const int64_t total = std::max(done, toDo);
-          progress_.report(
-              progressText(done, total, std::chrono::steady_clock::now() - start) + ":",
-              static_cast<double>(done) / static_cast<double>(total));
-        },
-        progress_);
-    if (header_.shard.count == 1 && !isWorthReport(summary_, path_) && !isBegun_) {
-      return summary_;
+    checkSteps(checker);
+    const Tally& tally = summary_.tally();
+    if (header_.shard.count == 1 && !isWorthReport(tally, path_) && !isBegun_) {
+      return tally;
     }
     begin();
-    if (isInOrder_) {
-      report().append(lineOf(files_.endingOf(summary_.files())));
-      report().flush();
-    } else {
-      putInOrder();
+    ReportEnding ending = steps_.finish();
+    if (!isInOrder_) {
+      summary_ = Summary();
+      return rewrite([](const Record& /*record*/) { return true; }, std::move(ending));
     }
-    return summary_;
+    report().append(endingLineOf(std::move(ending), header_, summary_));
+    report().flush();
+    return tally;
   }
 
  private:
+  void checkSteps(Checker& checker) {
+    names_ = checker.learnFrom(steps_.list(), progress_);
+    const auto start = std::chrono::steady_clock::now();
+    const int64_t toDo = steps_.countToDo();
+    int64_t done = 0;
+    std::optional<CheckedStep> unfinished;
+    checker.checkAll(
+        names_, [this] { return steps_.next(); },
+        [&](CheckedStep step) {
+          done += std::ssize(step.files);
+          if (step.lacksShards &&
+              names_.stepKeyOf(step.files.front().record.file) == steps_.list().newestKey()) {
+            unfinished = std::move(step);
+          } else {
+            write(step);
+          }
+          progress_.report(progressText(done, toDo, std::chrono::steady_clock::now() - start) + ":",
+                           static_cast<double>(done) / static_cast<double>(toDo));
+        },
+        progress_);
+    if (unfinished) {
+      const CheckedStep last =
+          waitForShards(std::move(*unfinished), paths_, names_, checker, progress_);
+      for (const CheckedFile& file : last.files) {
+        steps_.addIfLate(file.record.file);
+      }
+      write(last);
+    }
+  }
+
   ReportAppender& report() { return report_ ? *report_ : report_.emplace(path_); }
 
   /// Replaces any older report by the header and the lines that have waited, unless that is done.
@@ -202,10 +161,16 @@ class Audit {
     }
   }
 
-  /// Lines wait until a file has been checked, so that an audit of nothing leaves the old report.
-  void write(std::string line) {
-    waiting_.push_back(std::move(line));
-    if (isBegun_ || summary_.checked() > 0) {
+  /// Lines wait until a file has been checked, so that an audit of nothing leaves the old report. A
+  /// step is written at once, so that being killed seldom leaves half of one.
+  void write(const CheckedStep& step) {
+    std::string lines;
+    for (const CheckedFile& file : step.files) {
+      count(file.record);
+      lines.append(lines.empty() ? "" : "\n").append(file.line);
+    }
+    waiting_.push_back(std::move(lines));
+    if (isBegun_ || summary_.tally().checked() > 0) {
       begin();
     }
   }
@@ -218,16 +183,22 @@ class Audit {
       return false;
     }
     const Stamp ofReport = stampOf(path_);
-    std::set<std::string> outdated;
     std::string someFile;
+    std::vector<int32_t> current;
+    int64_t unlisted = 0;
+    RunNames earlier{names_.folder};
     ReportFacts facts =
         readReport(path_, progress_, [&](const Record& record, std::string_view /*line*/) {
           someFile = record.file;
-          if (isOutdated(record, ofReport)) {
-            outdated.insert(record.file);
+          count(record);
+          earlier.addRankOf(record.file);
+          if (isOutdated(record)) {
+            return;
+          }
+          if (const std::optional<int32_t> index = steps_.list().indexOf(record.file)) {
+            current.push_back(*index);
           } else {
-            count(record);
-            done_.push_back(record.file);
+            ++unlisted;
           }
         });
     if (!facts.header && facts.records == 0) {
@@ -246,60 +217,75 @@ class Audit {
                                      "out --resume to check all dumps again.",
                                      tokenizer_->source));
     }
-    if (outdated.empty()) {
+    // What a step lacks depends on the ranks of the whole run, so with new ranks none of it holds.
+    for (const int32_t file :
+         earlier.ranks.includes(names_.ranks) ? current : std::vector<int32_t>()) {
+      steps_.markAsDone(file);
+    }
+    steps_.settle();
+    const auto isKept = [this](int32_t file) { return steps_.keeps(file); };
+    if (unlisted + std::ranges::count_if(current, isKept) == facts.records) {
       report().goOnAfter(facts.endOfRecords);
     } else {
-      writeReport(path_, header_, linesWithout(outdated), std::nullopt, progress_);
-      // The report is another file now, which must be opened and locked.
-      report_.emplace(path_);
+      dropWhatIsToDo();
     }
     return true;
   }
 
-  std::vector<FileLine> linesWithout(const std::set<std::string>& files) {
-    std::vector<FileLine> lines;
-    readReport(path_, progress_, [&](Record record, std::string_view line) {
-      if (!files.contains(record.file)) {
-        lines.push_back({std::move(record.file), std::string(line)});
-      }
-    });
-    return lines;
+  /// Leaves in the report only the records that are not made again, here or by another shard.
+  void dropWhatIsToDo() {
+    summary_ = Summary(names_.folder.size());
+    lastFile_.clear();
+    isInOrder_ = true;
+    rewrite(
+        [this](const Record& record) {
+          const std::optional<int32_t> index = steps_.list().indexOf(record.file);
+          const bool stays = index ? steps_.keeps(*index) : !isOutdated(record);
+          if (stays) {
+            count(record);
+          }
+          return stays;
+        },
+        std::nullopt);
+    // The report is another file now, which must be opened and locked.
+    report_.emplace(path_);
   }
 
-  std::optional<std::string> nextToCheck() {
-    while (std::optional<std::string> file = files_.next()) {
-      if (!std::ranges::binary_search(done_, *file, NaturalOrder())) {
-        return file;
+  /// Writes the records that stay again, in the order of their files.
+  Tally rewrite(const std::function<bool(const Record&)>& stays,
+                std::optional<ReportEnding> ending) {
+    SortedLines lines(path_);
+    readReport(path_, progress_, [&](const Record& record, std::string_view line) {
+      if (stays(record)) {
+        lines.add(record.file, line);
       }
-    }
-    return std::nullopt;
+    });
+    return writeReport(path_, header_, lines, std::move(ending), progress_);
   }
 
   void count(const Record& record) {
-    isInOrder_ = isInOrder_ && NaturalOrder()(lastFile_, record.file);
+    isInOrder_ = isInOrder_ && NaturalOrder()(lastFile_, record.file) &&
+                 record.file.starts_with(names_.folder);
     lastFile_ = record.file;
-    record.addTo(summary_);
-  }
-
-  /// Writes the report again in order, since files that have come since the audit began may sort
-  /// before those that it had done.
-  void putInOrder() {
-    summary_ = writeReport(path_, header_, linesWithout({}), files_.endingOf(0), progress_);
+    summary_.add(record);
   }
 
   std::string path_;
+  const std::vector<std::string>& paths_;
   Progress& progress_;
   const tokenizer::LoadedTokenizer* tokenizer_;  ///< It is null if none was given.
+  ShardSteps steps_;
+  RunNames names_;
   ReportHeader header_;
-  ShardFiles files_;
 
-  std::optional<ReportAppender>
-      report_;  ///< A new report is made only when there is something to put in it.
+  /// A new report is made only when there is something to put in it.
+  std::optional<ReportAppender> report_;
   bool isBegun_ = false;
   std::vector<std::string> waiting_;
-  std::vector<std::string> done_;  ///< An earlier audit has checked these files.
-  Tally summary_;
+  Summary summary_;
   std::string lastFile_;
+  /// Lines come out of order if each rank has a folder, or if new files sort before earlier ones.
+  /// The report is then written again at the end, and its summary made anew.
   bool isInOrder_ = true;
 };
 
@@ -307,9 +293,11 @@ class Audit {
 
 void listFiles(const std::vector<std::string>& paths, const Settings& settings, Progress& progress,
                const std::function<void(const std::string&)>& visit) {
-  ShardFiles files(paths, settings, progress);
-  while (const std::optional<std::string> file = files.next()) {
-    visit(*file);
+  const ShardSteps steps(paths, settings, progress);
+  for (int32_t file = 0; file < std::ssize(steps.list().files()); ++file) {
+    if (steps.isToDo(file)) {
+      visit(steps.list().files()[file]);
+    }
   }
 }
 

@@ -4,12 +4,12 @@
 
 #include <oneapi/tbb/enumerable_thread_specific.h>
 #include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/parallel_pipeline.h>
 #include <oneapi/tbb/task_arena.h>
 
 #include "engine/audit/declarations.h"
-#include "engine/audit/file_check.h"
-#include "engine/audit/report_lines.h"
+#include "engine/audit/habits.h"
 #include "engine/check/check.h"
 
 namespace batchscope::audit {
@@ -49,7 +49,8 @@ class FirstFailure {
 
 struct Checker::Workers {
   explicit Workers(const session::Session& session)
-      : count(static_cast<int>(session.settings()
+      : settings(session.settings()),
+        count(static_cast<int>(session.settings()
                                    .integerIfAny(jobsOption)
                                    .value_or(tbb::this_task_arena::max_concurrency()))),
         arena(count),
@@ -60,6 +61,36 @@ struct Checker::Workers {
     }
   }
 
+  /// Returns a loop that keeps the first exception of its work in `failure`, and throws Cancelled.
+  ForEach loopFor(const Progress& progress, FirstFailure& failure) {
+    return [this, &progress, &failure](size_t items, const IndexedWork& work) {
+      tbb::this_task_arena::isolate([&] {
+        tbb::parallel_for(size_t{0}, items, [&](size_t index) {
+          // Without isolation, a thread that waits for its kernel would start on another file, and
+          // hold both in memory.
+          tbb::this_task_arena::isolate(
+              [&] { failure.guard([&] { workOn(index, work, progress, failure); }); });
+        });
+      });
+      if (failure.hasHappened()) {
+        throw Cancelled();
+      }
+    };
+  }
+
+  void workOn(size_t index, const IndexedWork& work, const Progress& progress,
+              const FirstFailure& failure) {
+    Progress own([&](std::string_view /*stage*/, double /*share*/) {
+      if (progress.cancelled() || failure.hasHappened()) {
+        throw Cancelled();
+      }
+    });
+    own.report({}, 0);
+    const session::Session& session = sessions.local();
+    session.run(own, [&](const Context& context) { work(index, context, session); });
+  }
+
+  Settings settings;
   int count;
   std::optional<tbb::global_control> allowance;
   tbb::task_arena arena;
@@ -76,51 +107,50 @@ Checker::Checker(const session::Session& session, Progress& progress)
 
 Checker::~Checker() = default;
 
-void Checker::checkAll(const Next& next, const Take& take, const Progress& progress) {
-  // Lines that wait for a slow file before them are small, so many of them may wait.
-  constexpr size_t linesPerWorker = 32;
+void Checker::checkAll(const RunNames& names, const Next& next, const Take& take,
+                       const Progress& progress) {
+  using Paths = std::vector<std::string>;
+  // Steps that wait for a slow one before them hold only their lines, so many of them may wait.
+  constexpr size_t stepsPerWorker = 16;
   FirstFailure failure;
 
+  const ForEach forEach = workers_->loopFor(progress, failure);
+
   const auto fetch = [&](tbb::flow_control& flow) {
-    std::optional<std::string> path;
-    failure.guard([&] { path = next(); });
-    if (!path) {
+    Paths paths;
+    failure.guard([&] { paths = next(); });
+    if (paths.empty()) {
       flow.stop();
     }
-    return path.value_or("");
+    return paths;
   };
-  const auto check = [&](const std::string& path) {
-    Progress own([&](std::string_view /*stage*/, double /*share*/) {
-      if (progress.cancelled() || failure.hasHappened()) {
-        throw Cancelled();
-      }
-    });
-    CheckedFile checked;
-    // Without isolation, a thread that waits for its kernel would start on another file, and hold
-    // both in memory.
-    tbb::this_task_arena::isolate([&] {
-      failure.guard([&] {
-        own.report({}, 0);
-        const session::Session& session = workers_->sessions.local();
-        checked.line = session.run(
-            own, [&](const Context& context) { return checkFile(context, session, path); });
-        checked.record = std::get<Record>(parseReportLine(checked.line));
-      });
-    });
+  const auto check = [&](const Paths& paths) {
+    CheckedStep checked;
+    failure.guard([&] { checked = checkStep(paths, names, workers_->settings, forEach); });
     return checked;
   };
-  const auto deliver = [&](CheckedFile checked) {
+  const auto deliver = [&](CheckedStep checked) {
     failure.guard([&] { take(std::move(checked)); });
   };
 
   workers_->arena.execute([&] {
     using Mode = tbb::filter_mode;
-    tbb::parallel_pipeline(linesPerWorker * workers_->count,
-                           tbb::make_filter<void, std::string>(Mode::serial_in_order, fetch) &
-                               tbb::make_filter<std::string, CheckedFile>(Mode::parallel, check) &
-                               tbb::make_filter<CheckedFile, void>(Mode::serial_in_order, deliver));
+    tbb::parallel_pipeline(stepsPerWorker * workers_->count,
+                           tbb::make_filter<void, Paths>(Mode::serial_in_order, fetch) &
+                               tbb::make_filter<Paths, CheckedStep>(Mode::parallel, check) &
+                               tbb::make_filter<CheckedStep, void>(Mode::serial_in_order, deliver));
   });
   failure.rethrow();
+}
+
+RunNames Checker::learnFrom(const StepList& steps, const Progress& progress) {
+  FirstFailure failure;
+  RunNames names;
+  workers_->arena.execute([&] {
+    failure.guard([&] { names = learnHabits(steps, workers_->loopFor(progress, failure)); });
+  });
+  failure.rethrow();
+  return names;
 }
 
 std::string Checker::deviceDescription() {

@@ -5,24 +5,17 @@
 #include <optional>
 #include <string>
 
-#include "engine/audit/record.h"
+#include "engine/audit/step_check.h"
 #include "engine/core/progress.h"
 #include "engine/session/session.h"
 
 namespace batchscope::audit {
 
-struct CheckedFile {
-  std::string line;
-
-  /// It is read back from the line, so that a folder and its report cannot disagree.
-  Record record;
-};
-
 /// Checks files side by side, each thread on a device of its own. Obeys --device and --jobs.
 class Checker {
  public:
-  using Next = std::function<std::optional<std::string>()>;
-  using Take = std::function<void(CheckedFile)>;
+  using Next = std::function<std::vector<std::string>()>;
+  using Take = std::function<void(CheckedStep)>;
 
   /// Throws Error for flags that no file could satisfy, and for a tokenizer that cannot be loaded.
   Checker(const session::Session& session, Progress& progress);
@@ -30,10 +23,14 @@ class Checker {
   Checker& operator=(const Checker&) = delete;
   ~Checker();
 
-  /// Checks the paths of `next` until it has none, and hands them to `take` in that order. Neither
-  /// is called from two threads at once, but one may run beside the other. Of `progress` it only
-  /// heeds a cancel.
-  void checkAll(const Next& next, const Take& take, const Progress& progress);
+  /// Checks the steps whose files `next` gives, until it gives none, and hands them to `take` in
+  /// that order. Neither is called from two threads at once, but one may run beside the other. Of
+  /// `progress` it only heeds a cancel.
+  void checkAll(const RunNames& names, const Next& next, const Take& take,
+                const Progress& progress);
+
+  /// Returns what the names of a run say, with the habits that its first steps show.
+  RunNames learnFrom(const StepList& steps, const Progress& progress);
 
   /// Returns the tokenizer that the checks go by, or null.
   const tokenizer::LoadedTokenizer* loadedTokenizer() const { return tokenizer_.get(); }

@@ -26,7 +26,7 @@ inline constexpr Option resumeOption{
 
 inline constexpr Option shardOption{
     .name = "shard",
-    .help = "Take only part I of N of the sorted files, counting from 0",
+    .help = "Take only part I of N of the steps, counting from 0",
     .valueName = "I/N",
 };
 

@@ -5,12 +5,12 @@
 #include <filesystem>
 
 #include "engine/audit/listing.h"
-#include "engine/audit/report_lines.h"
 #include "engine/check/areas.h"
 #include "engine/core/error.h"
 #include "engine/core/names.h"
 #include "engine/formats/read_dump.h"
 #include "engine/intake/mapping.h"
+#include "engine/intake/roles.h"
 #include "engine/session/run_detection.h"
 
 namespace batchscope::audit {
@@ -21,6 +21,12 @@ namespace fs = std::filesystem;
 /// A larger text file is skipped unless it is named as a dump. Parsing a trainer's log would take
 /// long, only to find that it is no dump.
 constexpr uintmax_t largestUnnamedText = uintmax_t{4} << 20U;
+
+/// A file is no batch, and that is no fault.
+class Skip : public Error {
+ public:
+  using Error::Error;
+};
 
 /// Says why a file is skipped, or returns an empty text if it is worth opening.
 std::string_view reasonToSkip(const std::string& path) {
@@ -74,37 +80,135 @@ bool isMeantAsBatch(const std::string& path, const Dump& dump) {
          std::ranges::any_of(dump.entries, isTable);
 }
 
+/// Returns whether a dump is that of a rank which is given no tokens, as the middle stages of a
+/// pipeline are.
+bool isOfRankWithoutData(const Dump& dump, const Settings& settings) {
+  const auto isNullIds = [](const Entry& entry) {
+    return entry.isNull() && intake::roles::ids.goesBy(entry.name);
+  };
+  return (settings.integer(options::pp) > 1 || settings.integer(options::tp) > 1) &&
+         std::ranges::any_of(dump.entries, isNullIds) && !holdsBatch(dump, settings);
+}
+
 std::string causeOf(const std::exception& exception, const std::string& path) {
   const std::string message = explain(exception);
   return message.starts_with(path + ": ") ? message.substr(path.size() + 2) : message;
 }
 
-}  // namespace
-
-std::string checkFile(const Context& context, const session::Session& session,
-                      const std::string& path) {
-  // It is taken first, so that a file that changes while it is read counts as changed.
-  const Stamp stamp = stampOf(path);
-  if (const std::string_view reason = reasonToSkip(path); !reason.empty()) {
-    return lineOfUnchecked(path, stamp, Status::Skipped, reason);
-  }
-  const Settings& settings = session.settings();
-  // The dump is kept as it was before --select, to tell afterwards whether it holds a batch at all.
-  std::optional<Dump> dump;
+/// Returns `work()`, or `otherwise(exception)` if the file is at fault.
+template <class Work, class Otherwise>
+auto attemptOnFile(const Work& work, const Otherwise& otherwise) -> decltype(work()) {
   try {
-    dump = formats::readDump(path == "-" ? "./-" : path, settings, context.progress);
-    const auto input = session::OpenInput::of(session::selected(*dump, settings));
-    return lineOfChecked(path, stamp, session.check(context, input), input.notes);
+    return work();
   } catch (const Cancelled&) {
     throw;
   } catch (const DeviceError&) {
     throw;
   } catch (const std::exception& exception) {
-    const bool isFault =
-        dump ? holdsBatch(*dump, settings) || isMeantAsBatch(path, *dump) : isMeantAsDump(path);
-    return lineOfUnchecked(path, stamp, isFault ? Status::Unreadable : Status::Skipped,
-                           causeOf(exception, path));
+    return otherwise(exception);
   }
+}
+
+/// What is wrong with a file is said when it is checked.
+std::nullopt_t sayNothing(const std::exception& /*exception*/) {
+  return std::nullopt;
+}
+
+}  // namespace
+
+const Dump& AuditedFile::open(const Context& context, const session::Session& session) {
+  if (!dump_) {
+    // It is taken first, so that a file that changes while it is read counts as changed.
+    stamp_ = stamp_ == Stamp() ? stampOf(path_) : stamp_;
+    if (const std::string_view reason = reasonToSkip(path_); !reason.empty()) {
+      throw Skip(std::string(reason));
+    }
+    unselected_ =
+        formats::readDump(path_ == "-" ? "./-" : path_, session.settings(), context.progress);
+    if (isOfRankWithoutData(*unselected_, session.settings())) {
+      throw Skip("holds no tokens, which is right for some ranks of a model that is split.");
+    }
+    dump_ = session::selected(*unselected_, session.settings());
+    notes_ = dump_->notes;
+  }
+  return *dump_;
+}
+
+session::DumpSource& AuditedFile::batches(const Context& context, const session::Session& session) {
+  if (!batches_) {
+    batches_ = std::make_unique<session::DumpSource>(
+        session.batchesOf(open(context, session), context.progress));
+    batches_->markAsCompared();
+  }
+  return *batches_;
+}
+
+void AuditedFile::close() {
+  batches_.reset();
+  dump_.reset();
+  unselected_.reset();
+}
+
+std::optional<join::Signs> AuditedFile::readSigns(const Context& context,
+                                                  const session::Session& session) {
+  return attemptOnFile(
+      [&] {
+        join::Signs signs = join::readSigns(context, batches(context, session).peek(context));
+        return signs.rows > 0 ? std::optional(std::move(signs)) : std::nullopt;
+      },
+      sayNothing);
+}
+
+join::Digests AuditedFile::readDigests(const Context& context, const session::Session& session) {
+  return attemptOnFile(
+             [&] {
+               return std::optional(
+                   join::digestsOf(context, batches(context, session).peek(context)));
+             },
+             sayNothing)
+      .value_or(join::Digests());
+}
+
+Record AuditedFile::check(const Context& context, const session::Session& session) {
+  Record record = attemptOnFile(
+      [&] {
+        batches(context, session);
+        // The check uses the source up, and may have to start again on another device.
+        const std::unique_ptr<session::DumpSource> source = std::move(batches_);
+        const CheckReport report = session.check(context, open(context, session), *source);
+        Record checked = recordOf(report);
+        checked.findings = report.findings();
+        return checked;
+      },
+      [&](const std::exception& exception) {
+        const bool isFault = dynamic_cast<const Skip*>(&exception) == nullptr &&
+                             (unselected_ ? holdsBatch(*unselected_, session.settings()) ||
+                                                isMeantAsBatch(path_, *unselected_)
+                                          : isMeantAsDump(path_));
+        return Record{.file = path_,
+                      .status = isFault ? Status::Unreadable : Status::Skipped,
+                      .reason = causeOf(exception, path_),
+                      .stamp = stamp_.text()};
+      });
+  close();
+  return record;
+}
+
+Record AuditedFile::recordOf(const CheckReport& report) const {
+  Record record{.file = path_,
+                .figures = report.figures(),
+                .missed = report.coverage().missedText(),
+                .notes = notes_,
+                .stamp = stamp_.text(),
+                .batches = std::ranges::count_if(report.batches, &BatchReport::anyAreaApplies),
+                .traits = Traits()};
+  for (const BatchReport& batch : report.batches) {
+    std::ranges::transform(batch.unchecked, std::back_inserter(record.unchecked), &Unchecked::rule);
+    for (const AreaResult& result : batch.results) {
+      record.traits->add(result.traits);
+    }
+  }
+  return record;
 }
 
 }  // namespace batchscope::audit

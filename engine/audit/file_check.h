@@ -1,15 +1,55 @@
 #pragma once
 
+#include <memory>
+#include <optional>
 #include <string>
 
-#include "engine/core/context.h"
+#include "engine/audit/record.h"
+#include "engine/audit/stamp.h"
+#include "engine/join/signs.h"
 #include "engine/session/session.h"
 
 namespace batchscope::audit {
 
-/// Runs `check` on one file, and returns its line of a report, also if it cannot be read or is no
-/// dump. Throws only Cancelled and DeviceError.
-std::string checkFile(const Context& context, const session::Session& session,
-                      const std::string& path);
+/// One file of an audit. It is read when it is first needed, and again after it was closed. Its
+/// functions throw only Cancelled and DeviceError, unless they say otherwise.
+class AuditedFile {
+ public:
+  explicit AuditedFile(std::string path) : path_(std::move(path)) {}
+
+  const std::string& path() const { return path_; }
+
+  const Stamp& stamp() const { return stamp_; }
+
+  /// Returns the signs of its first batch, or nothing if it has no batch of tokens.
+  std::optional<join::Signs> readSigns(const Context& context, const session::Session& session);
+
+  /// Returns the digests of its first batch, or none.
+  join::Digests readDigests(const Context& context, const session::Session& session);
+
+  /// Returns its dump after --select. Throws Error.
+  const Dump& open(const Context& context, const session::Session& session);
+
+  void close();
+
+  /// Runs `check` on it, and closes it. It also gets a record if it cannot be read or is no dump.
+  Record check(const Context& context, const session::Session& session);
+
+  /// Returns its record as a file that has been checked, with all that a report says but its
+  /// findings.
+  Record recordOf(const CheckReport& report) const;
+
+ private:
+  session::DumpSource& batches(const Context& context, const session::Session& session);
+
+  std::string path_;
+  Stamp stamp_;
+  std::vector<std::string> notes_;
+  /// The dump is kept as it was before --select, to tell afterwards whether it holds a batch at
+  /// all.
+  std::optional<Dump> unselected_;
+  std::optional<Dump> dump_;
+  std::unique_ptr<session::DumpSource> batches_;
+};
 
 }  // namespace batchscope::audit

@@ -49,7 +49,7 @@ void requireSameAudit(const ShardReport& one, const ShardReport& other) {
 
 class ShardSet {
  public:
-  void read(const std::string& path, std::vector<FileLine>& records, Progress& progress) {
+  void read(const std::string& path, SortedLines& records, Progress& progress) {
     if (std::error_code ignored; !std::filesystem::exists(path, ignored)) {
       faults_.push_back(path + " is missing");
       return;
@@ -61,7 +61,7 @@ class ShardSet {
     const ReportFacts facts = readReport(path, progress, [&](Record record, std::string_view line) {
       someFile = record.file;
       record.addTo(tally_);
-      records.push_back({std::move(record.file), std::string(line)});
+      records.add(std::move(record.file), line);
     });
     if (!facts.header) {
       faults_.push_back(path + " is unfinished, and does not say which shard it is");
@@ -126,7 +126,7 @@ Merged mergeReports(const std::vector<std::string>& paths, const std::string& ou
   }
   requireRoomForReport(output);
   const ReportHold hold(output);
-  std::vector<FileLine> records;
+  SortedLines records(output);
   ShardSet shards;
   for (const std::string& path : paths) {
     shards.read(path, records, progress);
@@ -138,9 +138,15 @@ Merged mergeReports(const std::vector<std::string>& paths, const std::string& ou
   if (!isWorthReport(shards.tally(), output)) {
     return {shards.tally(), settings};
   }
-  return {writeReport(output, header, std::move(records), first.ending.value_or(ReportEnding()),
-                      progress),
-          settings};
+  const ReportEnding ending = first.ending.value_or(ReportEnding());
+  // An earlier release shared the files out in another way, so a mix of shards may miss some.
+  if (const int64_t missed = ending.listed - records.fileCount(); missed > 0) {
+    fail(
+        "Nothing was merged: no shard has checked {} of the list. Run each audit again, with "
+        "--resume.",
+        counted(missed, "file"));
+  }
+  return {writeReport(output, header, records, ending, progress), settings};
 }
 
 }  // namespace batchscope::audit

@@ -6,8 +6,10 @@
 #include <string>
 #include <vector>
 
+#include "engine/core/cp_split.h"
 #include "engine/report/finding.h"
 #include "engine/report/tally.h"
+#include "engine/report/traits.h"
 
 namespace batchscope::audit {
 
@@ -15,17 +17,29 @@ enum class Status : uint8_t { Checked, Unreadable, Skipped };
 
 std::string_view nameOf(Status status);
 
+/// A file's place in the group of shards with which it was joined and checked.
+struct ShardOfGroup {
+  int64_t index = 0;
+  int64_t count = 0;
+  Cut cut = Cut::Sequences;
+  std::string group;  ///< It is the file of the first shard, whose record has the group's figures.
+};
+
 struct Record {
   std::string file;
   Status status = Status::Checked;
   std::string reason;  ///< It says why the file was not checked, if it was not.
   Figures figures;
-  /// The worst come first. They have the rule, severity, message and batch of the report's line.
+  /// The worst come first. Once read from a line, they have only the rule, severity, message and
+  /// batch.
   std::vector<Finding> findings;
   RuleList unchecked;
   std::string missed;              ///< It says what was not judged, as in "no labels in this dump".
   std::vector<std::string> notes;  ///< The user should know these things about the reading.
   std::string stamp;               ///< It is the file's when it was read. Older reports have none.
+  int64_t batches = 0;
+  std::optional<Traits> traits;  ///< A checked file has them, unless its report is an older one.
+  std::optional<ShardOfGroup> shard;
 
   /// Returns the severity of the worst finding. A file that cannot be read counts as an error.
   std::optional<Severity> worst() const;

@@ -1,6 +1,7 @@
 #include "engine/audit/report_lines.h"
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <filesystem>
 #include <set>
@@ -22,17 +23,45 @@ using formats::Value;
 constexpr std::string_view endingKind = "finished";
 constexpr int64_t formatVersion = 1;
 
-JsonWriter startRecord(const std::string& file, const Stamp& stamp, Status status) {
-  JsonWriter json;
-  json.key("file").text(file);
-  // JSON has no way to spell such a name, and without it the file could not be found again.
-  if (!isValidUtf8(file)) {
-    const std::basic_string<unsigned char> bytes(file.begin(), file.end());
-    json.key("file_bytes").integers(std::vector<int64_t>(bytes.begin(), bytes.end()));
+void writeTraits(JsonWriter& json, const Traits& traits) {
+  // It is a text, so that no reader of JSON rounds it.
+  json.key("digest").text(traits.digest ? fmt::format("x{:016x}", *traits.digest) : "none");
+  json.key("attention").integerOrNull(traits.attention);
+  for (const auto& [key, text] : {std::pair{"task", traits.task}, {"trains", traits.policy}}) {
+    if (!text.empty()) {
+      json.key(key).text(text);
+    }
   }
-  json.key("status").text(nameOf(status));
-  json.key("stamp").text(stamp.text());
-  return json;
+}
+
+void writeShard(JsonWriter& json, const ShardOfGroup& shard) {
+  json.key("cp_shard").beginObject();
+  json.key("index").integer(shard.index);
+  json.key("count").integer(shard.count);
+  json.key("cut").text(nameOf(shard.cut));
+  json.key("group").text(shard.group);
+  json.endObject();
+}
+
+void writeChecked(JsonWriter& json, const Record& record) {
+  json.key("batches").integer(record.batches);
+  record.figures.writeJson(json);
+  writeTraits(json, record.traits.value_or(Traits()));
+  if (record.shard) {
+    writeShard(json, *record.shard);
+  }
+  writeFindings(json, record.findings);
+  std::set<std::string> unchecked;
+  for (const Rule* rule : record.unchecked) {
+    unchecked.emplace(rule->id);
+  }
+  json.key("unchecked_rules").texts(std::vector(unchecked.begin(), unchecked.end()));
+  if (!record.missed.empty()) {
+    json.key("not_judged").text(record.missed);
+  }
+  if (!record.notes.empty()) {
+    json.key("notes").texts(record.notes);
+  }
 }
 
 /// Returns the count under a key, or nothing. It takes whole floats too, since a report that has
@@ -77,6 +106,29 @@ Enum choiceAt(const Value& object, std::string_view key, std::initializer_list<E
   fail("has no {} that an audit writes", key);
 }
 
+std::optional<Traits> traitsIn(const Value& object) {
+  const std::string text = textAt(object, "digest");
+  if (text.empty()) {
+    return std::nullopt;
+  }
+  uint64_t digest = 0;
+  const bool isNumber =
+      std::from_chars(text.data() + 1, text.data() + text.size(), digest, 16).ec == std::errc();
+  return Traits{isNumber ? std::optional(digest) : std::nullopt, countAt(object, "attention"),
+                textAt(object, "task"), textAt(object, "trains")};
+}
+
+std::optional<ShardOfGroup> shardIn(const Value& object) {
+  const int64_t index = countAt(object, "index").value_or(0);
+  const int64_t count = countAt(object, "count").value_or(0);
+  if (index >= count) {
+    return std::nullopt;
+  }
+  return ShardOfGroup{index, count,
+                      choiceAt(object, "cut", {Cut::Sequences, Cut::Row, Cut::Slices}),
+                      textAt(object, "group")};
+}
+
 Record recordIn(const Value& object) {
   Record record{
       .file = textAt(object, "file"),
@@ -87,7 +139,10 @@ Record recordIn(const Value& object) {
                   countAt(object, "longest"), countAt(object, "trained_padding")},
       .missed = textAt(object, "not_judged"),
       .notes = textsOf(valueAt(object, "notes")),
-      .stamp = textAt(object, "stamp")};
+      .stamp = textAt(object, "stamp"),
+      .batches = countAt(object, "batches").value_or(0),
+      .traits = traitsIn(object),
+      .shard = shardIn(valueAt(object, "cp_shard"))};
   if (const std::optional<Shape> bytes = sizesIn(valueAt(object, "file_bytes"))) {
     record.file.assign(bytes->begin(), bytes->end());
   }
@@ -222,36 +277,26 @@ std::string lineOf(const ReportEnding& ending) {
   json.key("files").integer(ending.files);
   json.key("listed").integer(ending.listed);
   json.key("list_digest").text(ending.listDigest);
+  writeFindings(json, ending.findings);
   return json.finish();
 }
 
-std::string lineOfChecked(const std::string& file, const Stamp& stamp, const CheckReport& report,
-                          const std::vector<std::string>& notes) {
-  std::set<std::string> unchecked;
-  for (const BatchReport& batch : report.batches) {
-    for (const Unchecked& each : batch.unchecked) {
-      unchecked.emplace(each.rule->id);
-    }
+std::string lineOf(const Record& record) {
+  JsonWriter json;
+  json.key("file").text(record.file);
+  // JSON has no way to spell such a name, and without it the file could not be found again.
+  if (!isValidUtf8(record.file)) {
+    const std::basic_string<unsigned char> bytes(record.file.begin(), record.file.end());
+    json.key("file_bytes").integers(std::vector<int64_t>(bytes.begin(), bytes.end()));
   }
-  JsonWriter json = startRecord(file, stamp, Status::Checked);
-  json.key("batches").integer(std::ranges::count_if(report.batches, &BatchReport::anyAreaApplies));
-  report.figures().writeJson(json);
-  writeFindings(json, report.findings());
-  json.key("unchecked_rules").texts(std::vector(unchecked.begin(), unchecked.end()));
-  if (const std::string missed = report.coverage().missedText(); !missed.empty()) {
-    json.key("not_judged").text(missed);
+  json.key("status").text(nameOf(record.status));
+  json.key("stamp").text(record.stamp);
+  if (record.status == Status::Checked) {
+    writeChecked(json, record);
+  } else {
+    json.key("reason").text(record.reason);
+    writeFindings(json, {});
   }
-  if (!notes.empty()) {
-    json.key("notes").texts(notes);
-  }
-  return json.finish();
-}
-
-std::string lineOfUnchecked(const std::string& file, const Stamp& stamp, Status status,
-                            std::string_view reason) {
-  JsonWriter json = startRecord(file, stamp, status);
-  json.key("reason").text(reason);
-  writeFindings(json, {});
   return json.finish();
 }
 

@@ -62,15 +62,14 @@ struct ReportEnding {
   int64_t files = 0;       ///< It counts the records above the ending.
   int64_t listed = 0;      ///< It counts the files of all shards.
   std::string listDigest;  ///< It is a hash of the names of those files.
+  /// These are the findings across files. They are written for other programs, and not read back.
+  std::vector<Finding> findings;
 };
 
 // Each of these returns a line of a report, without its newline.
 std::string lineOf(const ReportHeader& header);
 std::string lineOf(const ReportEnding& ending);
-std::string lineOfChecked(const std::string& file, const Stamp& stamp, const CheckReport& report,
-                          const std::vector<std::string>& notes);
-std::string lineOfUnchecked(const std::string& file, const Stamp& stamp, Status status,
-                            std::string_view reason);
+std::string lineOf(const Record& record);
 
 /// The monostate is a line about the report that this release has no use for.
 using ReportLine = std::variant<std::monostate, ReportHeader, Record, ReportEnding>;

@@ -106,30 +106,35 @@ ReportHold::ReportHold(const std::string& path)
   }
 }
 
-Tally writeReport(const std::string& path, const ReportHeader& header,
-                  std::vector<FileLine> records, std::optional<ReportEnding> ending,
-                  Progress& progress) {
+std::string endingLineOf(ReportEnding ending, const ReportHeader& header, Summary& summary) {
+  summary.finish(header.settings(), header.shard.count == 1);
+  ending.files = summary.tally().files();
+  ending.findings = summary.tally().findingsAcrossFiles();
+  return lineOf(ending);
+}
+
+Tally writeReport(const std::string& path, const ReportHeader& header, SortedLines& records,
+                  std::optional<ReportEnding> ending, Progress& progress) {
   constexpr size_t blockBytes = 65536;
   formats::OutputFile file(path);
   std::string block = lineOf(header) + "\n";
-  Tally summary;
-  sortByName(records);
-  for (const FileLine& record : records) {
-    progress.report("Writing the report",
-                    static_cast<double>(summary.files()) / static_cast<double>(records.size()));
-    std::get<Record>(parseReportLine(record.text)).addTo(summary);
-    block.append(record.text).push_back('\n');
+  Summary summary(records.folderLength());
+  records.visit([&](std::string_view line, double share) {
+    progress.report("Writing the report", share);
+    if (ending) {
+      summary.add(std::get<Record>(parseReportLine(line)));
+    }
+    block.append(line).push_back('\n');
     if (block.size() > blockBytes) {
       file.write(std::exchange(block, {}));
     }
-  }
+  });
   if (ending) {
-    ending->files = summary.files();
-    block += lineOf(*ending) + "\n";
+    block += endingLineOf(std::move(*ending), header, summary) + "\n";
   }
   file.write(block);
   file.commit();
-  return summary;
+  return summary.tally();
 }
 
 }  // namespace batchscope::audit

@@ -5,6 +5,7 @@
 
 #include "engine/audit/report_lines.h"
 #include "engine/audit/sorted_lines.h"
+#include "engine/audit/summary.h"
 #include "engine/formats/descriptor.h"
 #include "engine/report/tally.h"
 
@@ -57,10 +58,12 @@ class ReportHold {
   formats::Descriptor file_;
 };
 
-/// Writes a whole report at once, or nothing. It sorts the records by their files, and gives the
-/// ending their number. Without an ending, the report is unfinished.
-Tally writeReport(const std::string& path, const ReportHeader& header,
-                  std::vector<FileLine> records, std::optional<ReportEnding> ending,
-                  Progress& progress);
+/// Judges the records of a finished report as a whole, and returns its last line.
+std::string endingLineOf(ReportEnding ending, const ReportHeader& header, Summary& summary);
+
+/// Writes a whole report at once, or nothing, and completes the ending from its records. Without an
+/// ending, the report is unfinished.
+Tally writeReport(const std::string& path, const ReportHeader& header, SortedLines& records,
+                  std::optional<ReportEnding> ending, Progress& progress);
 
 }  // namespace batchscope::audit

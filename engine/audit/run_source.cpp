@@ -8,6 +8,7 @@
 
 #include "engine/audit/checker.h"
 #include "engine/audit/estimate.h"
+#include "engine/audit/habits.h"
 #include "engine/audit/listing.h"
 #include "engine/audit/report.h"
 #include "engine/audit/stamp.h"
@@ -28,6 +29,9 @@ class FolderSource final : public RunSource {
       checker_ = std::make_unique<Checker>(
           session::Session(look.settings).withTokenizer(look.tokenizer), progress);
       pending_.clear();
+      pendingFiles_ = 0;
+      stepsLearntFrom_ = 0;
+      hasChanged_ = true;
       for (auto& [path, entry] : entries_) {
         entry.isStale = true;
       }
@@ -45,23 +49,34 @@ class FolderSource final : public RunSource {
     Stamp stamp;
     Clock::time_point stamped;
     SharedRecord record;
+    size_t lineHash = 0;
     int64_t lastSeen = 0;  ///< This is the number of the last listing that had the file.
     bool isStale = true;
+    bool lacksShards = false;       ///< It is set for all files of a step that does.
+    Clock::time_point stepStamped;  ///< A file of its step was last seen to change then.
+    fs::file_time_type stepWritten;
   };
 
   using Entries = std::map<std::string, Entry, NaturalOrder>;
+  using Step = std::vector<Entries::iterator>;
 
   bool isBeingWritten(const Entry& entry) const {
     // The second test holds however far the file server's clock is ahead.
-    return entry.record && entry.record->status == Status::Unreadable &&
-           entry.stamp.written > fs::file_time_type::clock::now() - look_.patience &&
-           Clock::now() - entry.stamped < look_.patience;
+    const auto isFresh = [this](fs::file_time_type written, Clock::time_point stamped) {
+      return written > fs::file_time_type::clock::now() - look_.patience &&
+             Clock::now() - stamped < look_.patience;
+    };
+    return entry.record && ((entry.record->status == Status::Unreadable &&
+                             isFresh(entry.stamp.written, entry.stamped)) ||
+                            (entry.lacksShards && isFresh(entry.stepWritten, entry.stepStamped)));
   }
 
   void findChanges(Progress& progress) {
     ++listings_;
+    std::vector<std::string> listed;
     Lister(
-        [this](const std::string& path) {
+        [&](const std::string& path) {
+          listed.push_back(path);
           Entry& entry = entries_[path];
           entry.lastSeen = listings_;
           if (const Stamp stamp = stampOf(path); stamp != entry.stamp) {
@@ -81,13 +96,41 @@ class FolderSource final : public RunSource {
               fs::exists(named.first, ignored));
     });
     hasChanged_ = hasChanged_ || gone > 0;
-    for (auto named = entries_.begin(); named != entries_.end(); ++named) {
-      if (named->second.isStale || isBeingWritten(named->second)) {
-        pending_.push_back(named);
+    const auto isDue = [this](const Entries::value_type& named) {
+      return needsCheck(named.second);
+    };
+    if (std::ranges::any_of(entries_, isDue)) {
+      queueSteps(StepList(std::move(listed)), progress);
+    }
+    found_ = pendingFiles_;
+    started_ = Clock::now();
+  }
+
+  bool needsCheck(const Entry& entry) const {
+    return entry.isStale || (isBeingWritten(entry) && entry.record->status == Status::Unreadable);
+  }
+
+  /// A step is checked again as a whole. What it lacks depends on the ranks of the run, so a new
+  /// rank has all steps checked again.
+  void queueSteps(const StepList& steps, const Progress& progress) {
+    const bool hasNewRanks = !names_.ranks.includes(steps.names().ranks);
+    if (hasNewRanks || stepsLearntFrom_ <= stepsThatShowHabits ||
+        names_.folder != steps.names().folder) {
+      names_ = checker_->learnFrom(steps, progress);
+      stepsLearntFrom_ = steps.stepCount();
+    }
+    for (int64_t step = 0; step < steps.stepCount(); ++step) {
+      Step files;
+      for (const int32_t file : steps.filesOf(step)) {
+        files.push_back(entries_.find(steps.files()[file]));
+      }
+      if (hasNewRanks || std::ranges::any_of(files, [this](Entries::iterator named) {
+            return needsCheck(named->second);
+          })) {
+        pendingFiles_ += std::ssize(files);
+        pending_.push_back(std::move(files));
       }
     }
-    found_ = std::ssize(pending_);
-    started_ = Clock::now();
   }
 
   void checkSome(Progress& progress) {
@@ -97,19 +140,42 @@ class FolderSource final : public RunSource {
     size_t begun = 0;
     size_t done = 0;
     checker_->checkAll(
+        names_,
         [&] {
-          return begun < pending_.size() && Clock::now() < deadline
-                     ? std::optional(pending_[begun++]->first)
-                     : std::nullopt;
+          std::vector<std::string> paths;
+          if (begun < pending_.size() && Clock::now() < deadline) {
+            std::ranges::transform(pending_[begun++], std::back_inserter(paths),
+                                   [](Entries::iterator named) { return named->first; });
+          }
+          return paths;
         },
-        [&](CheckedFile checked) {
-          Entry& entry = pending_[done++]->second;
-          hasChanged_ = hasChanged_ || entry.isStale || checked.record.status != Status::Unreadable;
-          entry.record = std::make_shared<const Record>(std::move(checked.record));
-          entry.isStale = false;
-        },
-        progress);
-    pending_.erase(pending_.begin(), pending_.begin() + static_cast<std::ptrdiff_t>(done));
+        [&](CheckedStep checked) { take(pending_[done++], std::move(checked)); }, progress);
+    for (; done > 0; --done, pending_.pop_front()) {
+      pendingFiles_ -= std::ssize(pending_.front());
+    }
+  }
+
+  void take(const Step& files, CheckedStep checked) {
+    Clock::time_point stamped;
+    fs::file_time_type written = fs::file_time_type::min();
+    for (const Entries::iterator& named : files) {
+      stamped = std::max(stamped, named->second.stamped);
+      written = std::max(written, named->second.stamp.written);
+    }
+    for (size_t index = 0; index < files.size(); ++index) {
+      Entry& entry = files[index]->second;
+      // A record that says the same stays, so that the open batch is not read again.
+      const size_t lineHash = std::hash<std::string>()(checked.files[index].line);
+      if (!entry.record || lineHash != entry.lineHash) {
+        entry.record = std::make_shared<const Record>(std::move(checked.files[index].record));
+        entry.lineHash = lineHash;
+        hasChanged_ = true;
+      }
+      entry.isStale = false;
+      entry.lacksShards = checked.lacksShards;
+      entry.stepStamped = stamped;
+      entry.stepWritten = written;
+    }
   }
 
   RunNews news() {
@@ -124,10 +190,10 @@ class FolderSource final : public RunSource {
     }
     if (std::exchange(hasChanged_, false) || records.size() != run_->files.size()) {
       const Clock::time_point start = Clock::now();
-      run_ = std::make_shared<const Run>(makeRun(std::move(records)));
+      run_ = std::make_shared<const Run>(makeRun(std::move(records), look_.settings, true));
       layoutTime_ = Clock::now() - start;
     }
-    const int64_t pending = std::ssize(pending_);
+    const int64_t pending = pendingFiles_;
     return {run_, pending, waiting,
             pending > 0 ? progressText(found_ - pending, found_, Clock::now() - started_) : "",
             checker_->deviceDescription()};
@@ -138,7 +204,10 @@ class FolderSource final : public RunSource {
   std::unique_ptr<Checker> checker_;
   Entries entries_;
   int64_t listings_ = 0;
-  std::deque<Entries::iterator> pending_;
+  RunNames names_;
+  int64_t stepsLearntFrom_ = 0;  ///< The run had so many steps when its habits were learnt.
+  std::deque<Step> pending_;
+  int64_t pendingFiles_ = 0;
   int64_t found_ = 0;  ///< So many files were pending at first.
   Clock::time_point started_;
   bool hasChanged_ = true;
@@ -157,7 +226,9 @@ class ReportSource final : public RunSource {
           readReport(path_, progress, [&records](Record record, std::string_view /*line*/) {
             records.push_back(std::make_shared<const Record>(std::move(record)));
           });
-      news_ = {.run = std::make_shared<const Run>(makeRun(std::move(records))),
+      const ReportHeader header = facts.header.value_or(ReportHeader());
+      news_ = {.run = std::make_shared<const Run>(
+                   makeRun(std::move(records), header.settings(), header.shard.count == 1)),
                .remark = lackOf(facts)};
       stamp_ = stamp;
     }

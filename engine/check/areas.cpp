@@ -13,6 +13,7 @@
 #include "engine/profiling/declarations.h"
 #include "engine/profiling/profiling.h"
 #include "engine/report/report.h"
+#include "engine/run/run.h"
 #include "engine/tensors/tensors.h"
 #include "engine/trtllm/trtllm.h"
 
@@ -32,7 +33,7 @@ constexpr Option eitherModel{
 const std::vector<Area>& allAreas() {
   static const std::vector<Area> areas{
       packing::area(), positions::area(), bev::area(),     profiling::area(),
-      trtllm::area(),  plan::area(),      tensors::area(), {.name = "run"},
+      trtllm::area(),  plan::area(),      tensors::area(), run::area(),
   };
   return areas;
 }

@@ -19,6 +19,28 @@ void addToReport(BatchReport& report, AreaCheck checked) {
   std::ranges::move(checked.verdicts.unchecked, std::back_inserter(report.unchecked));
 }
 
+/// Tells each finding on the slots of a joined batch which rank held its first offender.
+void placeInShards(const intake::Batch& batch, BatchReport& report) {
+  const CpSplit* split = batch.joinedSplit();
+  if (split == nullptr) {
+    return;
+  }
+  for (Finding& finding : report.findings) {
+    const std::optional<int64_t> slot =
+        finding.offenders.empty() ? finding.example : finding.offenders[0];
+    if (!slot || !std::ranges::find(report.results, finding.area, &AreaResult::area)->marksSlots) {
+      continue;
+    }
+    const CpChunk chunk = chunkAt(*split, *slot);
+    const PlaceInShard place{chunk.rank, batch.origin.joining->parts[chunk.rank].rank,
+                             chunk.localSlotOf(*slot) % split->localWidth()};
+    finding.inShard = place;
+    finding.message +=
+        fmt::format(". Slot {} is local index {} on rank {}",
+                    *slot % (split->cp * split->localWidth()), place.index, place.rank);
+  }
+}
+
 void dropIgnored(BatchReport& report) {
   const int64_t found = std::ssize(report.findings);
   report.findings = withoutIgnored(std::move(report.findings), report.settings);
@@ -84,6 +106,7 @@ BatchReport checkBatch(const Context& context, const intake::Batch& batch) {
     }
   }
   dropIgnored(report);
+  placeInShards(batch, report);
   listUnused(batch, report);
   return report;
 }

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <variant>
 #include <vector>
 
+#include "engine/core/joining.h"
 #include "engine/core/tensor.h"
 
 namespace batchscope {
@@ -60,6 +62,10 @@ struct Dump {
   std::vector<int64_t> lineOfItem;
   /// It says how bare numbers may have been meant otherwise than they were read, or it is empty.
   std::string doubt;
+
+  std::shared_ptr<const Joining> joining;  ///< It is null unless the dump was joined from shards.
+  /// If the dump was joined because the user opened one of its shards, this is that shard.
+  std::shared_ptr<const Dump> openedShard;
 
   void add(const std::vector<NamedTensor>& tensors);
 

@@ -17,6 +17,7 @@ constexpr std::array<std::string_view, sizeof...(Texts)> words(Texts... texts) {
 
 inline constexpr auto devices = words("auto", "cpu", "cuda", "strict");
 inline constexpr auto conventions = words("shifted", "unshifted");
+inline constexpr auto cuts = words("sequences", "row", "slices");
 inline constexpr auto padNames = words("pad_token_id", "padding_id", "pad_id");
 inline constexpr auto eosNames = words("eos_token_id", "eos_id");
 inline constexpr auto bosNames = words("bos_token_id", "bos_id");
@@ -29,6 +30,7 @@ inline constexpr auto imageNames = words("image_token_id");
 inline constexpr auto videoNames = words("video_token_id");
 inline constexpr auto cpNames = words("local_cp_size", "cp_size", "context_parallel_size");
 inline constexpr auto tpNames = words("tp_size", "tensor_model_parallel_size");
+inline constexpr auto ppNames = words("pp_size", "pipeline_model_parallel_size");
 inline constexpr auto alignmentNames = words("token_alignment");
 inline constexpr auto ignoreNames = words("ignore_index");
 
@@ -226,6 +228,16 @@ inline constexpr Option cp{
     .dumpNames = detail::cpNames,
 };
 
+/// The order of its choices is that of the enum Cut.
+inline constexpr Option cut{
+    .name = "cut",
+    .type = OptionType::Choice,
+    .help =
+        "How context parallelism cuts a row: a zigzag in each sequence or over the row, or "
+        "contiguous slices",
+    .choices = detail::cuts,
+};
+
 inline constexpr Option tp{
     .name = "tp",
     .type = OptionType::Integer,
@@ -235,6 +247,17 @@ inline constexpr Option tp{
     .least = 1,
     .most = largestSize,
     .dumpNames = detail::tpNames,
+};
+
+inline constexpr Option pp{
+    .name = "pp",
+    .type = OptionType::Integer,
+    .label = "Pipeline parallel",
+    .help = "The pipeline-parallel size; so many stages of a run rightly hold the same batch",
+    .defaultValue = "1",
+    .least = 1,
+    .most = largestSize,
+    .dumpNames = detail::ppNames,
 };
 
 inline constexpr Option tokenAlignment{
@@ -255,9 +278,8 @@ inline OptionList reading() {
 
 /// Returns the options whose values a dump may store.
 inline OptionList storedInDumps() {
-  return {&padId,          &eosId,        &bosId,       &unknownId, &decoderStartId,
-          &placeholderId,  &vocabSize,    &ignoreIndex, &cp,        &tp,
-          &tokenAlignment, &imageTokenId, &videoTokenId};
+  return {&padId,       &eosId, &bosId, &unknownId, &decoderStartId, &placeholderId, &vocabSize,
+          &ignoreIndex, &cp,    &tp,    &pp,        &tokenAlignment, &imageTokenId,  &videoTokenId};
 }
 
 }  // namespace batchscope::options

@@ -246,4 +246,26 @@ std::string listed(const std::vector<std::string>& items, size_t most) {
   return items.size() > most ? fmt::format("{} and {} more", text, items.size() - most) : text;
 }
 
+std::string numbered(std::string_view noun, const std::vector<int64_t>& numbers) {
+  constexpr size_t mostNamed = 8;
+  std::vector<std::string> items;
+  for (size_t first = 0; first < numbers.size();) {
+    size_t last = first;
+    while (last + 1 < numbers.size() && numbers[last + 1] - 1 == numbers[last]) {
+      ++last;
+    }
+    last = last - first > 1 ? last : first;
+    items.push_back(grouped(numbers[first]) +
+                    (last > first ? " to " + grouped(numbers[last]) : ""));
+    first = last + 1;
+  }
+  std::string closing;
+  if (items.size() > 1 && items.size() <= mostNamed) {
+    closing = " and " + items.back();
+    items.pop_back();
+  }
+  return fmt::format("{}{} {}{}", noun, numbers.size() > 1 ? "s" : "", listed(items, mostNamed),
+                     closing);
+}
+
 }  // namespace batchscope

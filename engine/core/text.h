@@ -77,4 +77,7 @@ std::string percentage(int64_t part, int64_t whole);
 /// Returns a text such as "a, b, c and 4 more".
 std::string listed(const std::vector<std::string>& items, size_t most = 12);
 
+/// Returns a noun with some numbers, as in "rank 3", "ranks 0 and 2" or "ranks 0 to 7 and 9".
+std::string numbered(std::string_view noun, const std::vector<int64_t>& numbers);
+
 }  // namespace batchscope

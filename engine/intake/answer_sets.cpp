@@ -55,6 +55,12 @@ bool showPreferences(Device& device, const SequenceTexts& texts,
   if (count == 0 || 4 * std::ranges::count_if(pairs, sharesPrompt) < 3 * count) {
     return false;
   }
+  // Where a few prompts come again and again, most rows match their partners by chance.
+  if (!std::ranges::all_of(pairs, sharesPrompt) &&
+      std::ranges::any_of(findGroups(device, texts, TextPart::Prompt),
+                          [](const AnswerSet& group) { return group.sequences.size() > 2; })) {
+    return false;
+  }
   // If the chosen answers share a prompt too, the batch is one group, or one sample many times.
   return count == 1 || !std::ranges::all_of(setsOfTwo(device, texts, countingUp(device, count - 1),
                                                       countingUp(device, count - 1, 1)),

@@ -170,15 +170,21 @@ std::vector<std::string> Batch::fieldsNamed(std::span<const std::string_view> wa
   return found;
 }
 
+bool isNamedAsFeatures(std::string_view name) {
+  return std::ranges::any_of(
+      options::detail::words("image", "video", "audio", "pixel", "feature", "embed", "embs",
+                             "replacement"),
+      [name](std::string_view word) { return name.find(word) != std::string_view::npos; });
+}
+
 bool Batch::mayHoldFeatures() const {
-  const auto isNamedSo = [](std::string_view text) {
-    return std::ranges::any_of(
-        options::detail::words("image", "video", "audio", "pixel", "feature", "embed", "embs",
-                               "replacement"),
-        [text](std::string_view word) { return text.find(word) != std::string_view::npos; });
-  };
-  return std::ranges::any_of(fields, isNamedSo, &Field::origin) ||
-         std::ranges::any_of(leftOut, isNamedSo, &LeftOut::origin);
+  return std::ranges::any_of(fields, isNamedAsFeatures, &Field::origin) ||
+         std::ranges::any_of(leftOut, isNamedAsFeatures, &LeftOut::origin);
+}
+
+const CpSplit* Batch::joinedSplit() const {
+  return origin.joining && origin.joining->splits.contains(name) ? &origin.joining->splits.at(name)
+                                                                 : nullptr;
 }
 
 std::string Batch::tensorList() const {

@@ -109,6 +109,10 @@ struct Batch {
   std::optional<SquareMask> squareMask;
   Origin origin;
   chat::SharedLexicon lexicon;  ///< It is null without a tokenizer.
+  bool isCompared = false;      ///< An audit will hold it against others, and so needs its Traits.
+
+  /// Returns how the batch was cut, or null unless it was joined from shards.
+  const CpSplit* joinedSplit() const;
 
   /// The tensor of that name, else the one whose name ends in it with the fewest parts. A tie is
   /// an Error. Null if there is none.
@@ -140,6 +144,9 @@ struct Batch {
   /// "input_ids, labels", for messages.
   std::string tensorList() const;
 };
+
+/// Returns whether a tensor of that name may hold images, audio or their grids.
+bool isNamedAsFeatures(std::string_view name);
 
 /// Of the names that end in `wanted`, those with the fewest parts, each once and in their order.
 std::vector<std::string_view> bestMatches(const std::vector<std::string_view>& candidates,

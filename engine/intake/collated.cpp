@@ -247,7 +247,9 @@ Collated readCollated(const Context& context, const Batch& batch, Reading readin
                    boundaries == Boundaries::SquareBlocks ? squareStarts : Buffer<const uint8_t>(),
                    collated);
   }
-  readShard(device, batch, givenCp, collated);
+  if (!batch.origin.joining) {
+    readShard(device, batch, givenCp, collated);
+  }
   collated.layout.spans = uploadSegments(device, collated.spanOffsets);
   readPadding(context, batch.settings, reading, collated);
   if (reading == Reading::AsTrained) {

@@ -12,8 +12,6 @@
 namespace batchscope::intake {
 namespace {
 
-constexpr int64_t mostGuessedShards = 64;
-
 /// Positions as runs that count up by 1. No run goes past the end of a row.
 class PositionRuns {
  public:
@@ -37,7 +35,7 @@ class PositionRuns {
   bool resumeAtHalvesAlone() const {
     bool resumes = false;
     for (int64_t run = 0; run < starts_.size(); ++run) {
-      if (firstPositions_[run] != 0 && 2 * (starts_[run] % width_) % width_ != 0) {
+      if (firstPositions_[run] != 0 && !opensHalf(run)) {
         return false;
       }
       resumes = resumes || firstPositions_[run] != 0;
@@ -45,15 +43,30 @@ class PositionRuns {
     return resumes;
   }
 
-  /// Only the last rank's two chunks are neighbours, so any other's first run is one chunk.
-  std::optional<int64_t> rankAmong(int64_t count) const {
-    const Run first = runFrom(0);
-    for (const int64_t rank : {first.position / first.length, count - 1}) {
-      if (rank >= 0 && rank < count && fits(rank, count)) {
-        return rank;
+  bool jumpElsewhere() const {
+    for (int64_t run = 0; run < starts_.size(); ++run) {
+      if (firstPositions_[run] > greatestBase && !opensHalf(run)) {
+        return true;
       }
     }
-    return std::nullopt;
+    return false;
+  }
+
+  /// Returns the zigzag shard that the runs are, and the offsets of its whole batch.
+  std::pair<Shard, std::vector<int64_t>> findZigzag(std::optional<int64_t> cp) const {
+    const Run first = runFrom(0);
+    if (cp == 1 || (first.position == 0 && !anyRowJumps())) {
+      return {};
+    }
+    for (int64_t count = cp.value_or(2); count <= cp.value_or(mostGuessedShards); ++count) {
+      // Only the last rank's two chunks are neighbours, so any other's first run is one chunk.
+      for (const int64_t rank : {first.position / first.length, count - 1}) {
+        if (std::vector<int64_t> offsets = wholeOffsetsAs(rank, count); !offsets.empty()) {
+          return {Shard{count, rank}, std::move(offsets)};
+        }
+      }
+    }
+    return {};
   }
 
  private:
@@ -69,21 +82,30 @@ class PositionRuns {
     return {firstPositions_[run] + (slot - starts_[run]), end - slot};
   }
 
-  bool fits(int64_t rank, int64_t count) const {
+  bool opensHalf(int64_t run) const { return 2 * (starts_[run] % width_) % width_ == 0; }
+
+  /// Returns nothing unless the runs are those of that rank.
+  std::vector<int64_t> wholeOffsetsAs(int64_t rank, int64_t count) const {
+    if (rank < 0 || rank >= count) {
+      return {};
+    }
+    std::vector<int64_t> offsets;
     for (int64_t slot = 0; slot < slots_;) {
       const Run opening = runFrom(slot);
       const int64_t chunk = rank == 0 ? opening.length : opening.position / rank;
       if (chunk < 1 || chunk > opening.length || opening.position != rank * chunk ||
           slot % width_ + 2 * chunk > width_) {
-        return false;
+        return {};
       }
       const Run closing = runFrom(slot + chunk);
       if (closing.length < chunk || closing.position != (2 * count - 1 - rank) * chunk) {
-        return false;
+        return {};
       }
+      offsets.push_back(slot * count);
       slot += 2 * chunk;
     }
-    return true;
+    offsets.push_back(slots_ * count);
+    return offsets;
   }
 
   int64_t slots_;
@@ -133,15 +155,14 @@ Shard findShard(Device& device, const Segments& rows, const Buffer<const int64_t
     return {};
   }
   const PositionRuns runs(device, rows, positions);
-  if (!cp && !runs.anyRowJumps()) {
-    return {};
-  }
-  for (int64_t count = cp.value_or(2); count <= cp.value_or(mostGuessedShards); ++count) {
-    if (const std::optional<int64_t> rank = runs.rankAmong(count)) {
-      return {count, rank};
-    }
-  }
-  return {};
+  return cp || runs.anyRowJumps() ? runs.findZigzag(cp).first : Shard();
+}
+
+CutByPositions readCut(Device& device, const Segments& rows, const Buffer<const int64_t>& positions,
+                       std::optional<int64_t> cp) {
+  const PositionRuns runs(device, rows, positions);
+  auto [zigzag, offsets] = runs.findZigzag(cp);
+  return {zigzag, std::move(offsets), runs.anyRowJumps(), runs.jumpElsewhere()};
 }
 
 }  // namespace batchscope::intake

@@ -1,11 +1,18 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "engine/intake/offsets.h"
 #include "kernels/intake/slot_facts.h"
 
 namespace batchscope::intake {
+
+/// A sequence's positions start at no more than this. RoBERTa and its kin start at 2.
+inline constexpr int64_t greatestBase = 2;
+
+/// No more shards than this are guessed from the data.
+inline constexpr int64_t mostGuessedShards = 64;
 
 struct Shard {
   int64_t count = 1;
@@ -31,5 +38,18 @@ bool showRowZigzag(Device& device, const Segments& rows, const Buffer<const int6
 /// rank has one chunk and that chunk's mirror image. The count is 1 if it is none.
 Shard findShard(Device& device, const Segments& rows, const Buffer<const int64_t>& positions,
                 std::optional<int64_t> cp);
+
+/// What the positions of a batch without offsets show of how it may have been cut.
+struct CutByPositions {
+  Shard zigzag;  ///< Where no row jumps, it is only what the positions may be.
+  /// In such a shard, these are the offsets of the whole batch's sequences, over all its rows.
+  std::vector<int64_t> wholeOffsets;
+  bool restartInRows = false;
+  /// They jump to more than `greatestBase` elsewhere than at the start or the middle of a row.
+  bool jumpElsewhere = false;
+};
+
+CutByPositions readCut(Device& device, const Segments& rows, const Buffer<const int64_t>& positions,
+                       std::optional<int64_t> cp);
 
 }  // namespace batchscope::intake

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/core/cp_split.h"
 #include "engine/core/option.h"
 
 namespace batchscope::intake {
@@ -24,9 +25,6 @@ enum class Convention : uint8_t {
   Unshifted,
   Either,
 };
-
-/// How context parallelism cuts a row.
-enum class Cut : uint8_t { Sequences, Row, Slices };
 
 /// One entry of resources/trainers.yaml, which explains these traits. Code asks for a trait, and
 /// never which trainer it has.

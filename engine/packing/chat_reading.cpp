@@ -8,10 +8,8 @@ namespace {
 
 /// The last rank's two chunks lie side by side, so only their first position gives them away.
 bool goesOnFromElsewhere(Device& device, const intake::Collated& batch) {
-  // RoBERTa and its kin number their first token so.
-  constexpr int64_t greatestBase = 2;
   return !batch.tensors.positions.empty() &&
-         downloadOne(device, batch.tensors.positions.span(), 0) > greatestBase &&
+         downloadOne(device, batch.tensors.positions.span(), 0) > intake::greatestBase &&
          downloadOne(device, batch.sequences.firstSlots.span(), 0) == 0;
 }
 

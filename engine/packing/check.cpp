@@ -42,6 +42,7 @@ CheckSummary figuresOf(Device& device, const intake::Batch& batch,
       .answerSets = collated.answerSets,
       .labels = collated.labels,
       .shard = collated.shard,
+      .isJoined = batch.origin.joining != nullptr,
       .rows = collated.rows,
       .width = collated.width,
       .sequences = sequences.count(),
@@ -60,6 +61,9 @@ CheckSummary figuresOf(Device& device, const intake::Batch& batch,
   if (collated.isJoined()) {
     summary.notes.push_back(
         fmt::format("joined {} rows into one, as the offsets do", collated.fields.rows));
+  }
+  if (batch.origin.joining) {
+    summary.notes.insert(summary.notes.begin(), batch.origin.joining->text());
   }
   noteFloats(batch, collated, summary.notes);
   return summary;

@@ -28,6 +28,7 @@ struct CheckSummary {
   std::vector<AnswerSet> answerSets;
   intake::LabelReading labels;
   intake::Shard shard;
+  bool isJoined = false;  ///< It is set if the batch was joined from shards.
   Stage lastStage = Stage::Shapes;
   std::optional<chat::Summary> chats;
   bool lacksTokenizer = false;  ///< It looks like a chat, whose turns a tokenizer would show.

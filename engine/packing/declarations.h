@@ -83,7 +83,9 @@ inline OptionList checkOptions() {
           &options::vocabSize,
           &options::ignoreIndex,
           &options::cp,
+          &options::cut,
           &options::tp,
+          &options::pp,
           &options::tokenAlignment};
 }
 

@@ -117,7 +117,9 @@ BatchView viewAsDumped(const Context& context, const intake::Batch& batch,
                             .ids = dumped.values.ids,
                             .marks = {device, marks.tokens}},
                  .spans = spansOfCollated(device, collated),
-                 .split = splitOf(collated, batch.settings.integer(options::cp)),
+                 .split = batch.joinedSplit() != nullptr
+                              ? *batch.joinedSplit()
+                              : splitOf(collated, batch.settings.integer(options::cp)),
                  .rowWidth = collated.width,
                  .shift = collated.labels.shift(),
                  .lossShift = collated.labels.expected,

@@ -9,6 +9,7 @@
 #include "engine/packing/declarations.h"
 #include "engine/packing/rules/families.h"
 #include "engine/packing/rules/pack_warnings.h"
+#include "engine/packing/traits.h"
 #include "engine/packing/used_fields.h"
 #include "engine/report/findings_text.h"
 
@@ -114,15 +115,17 @@ AreaCheck checkForReport(const Context& context, const intake::Batch& batch) {
   const intake::Collated collated = intake::readCollated(context, batch);
   CheckedBatch checked = checkCollated(context, batch, collated);
   const CheckSummary& summary = checked.summary;
-  AreaResult result{.headline = summary.headline(),
-                    .remark = summary.chats ? summary.chats->trainedText() : "",
-                    .kind = std::string(summary.dialect->name),
-                    .facts = factsOf(summary, batch.settings),
-                    .notes = summary.notes,
-                    .figures = tokenFiguresOf(summary),
-                    .coverage = summary.coverage(),
-                    .usedFields = usedFieldsOf(batch, collated),
-                    .marksSlots = true};
+  AreaResult result{
+      .headline = summary.headline(),
+      .remark = summary.chats ? summary.chats->trainedText() : "",
+      .kind = std::string(summary.dialect->name),
+      .facts = factsOf(summary, batch.settings),
+      .notes = summary.notes,
+      .figures = tokenFiguresOf(summary),
+      .traits = batch.isCompared ? traitsOf(context, batch, collated, summary) : Traits(),
+      .coverage = summary.coverage(),
+      .usedFields = usedFieldsOf(batch, collated),
+      .marksSlots = true};
   result.keep("packing", std::move(checked.summary));
   return {std::move(result), std::move(checked.verdicts)};
 }

@@ -33,8 +33,8 @@ LengthHistogram histogramOf(std::vector<int64_t> lengths) {
 HostArray<int64_t> cutsOf(const Spans& spans, const CpSplit& split) {
   std::vector<int64_t> chunks;
   for (int64_t piece = 0; piece + 1 < split.pieces.size(); ++piece) {
-    const int64_t length = (split.pieces[piece + 1] - split.pieces[piece]) / (2 * split.cp);
-    for (int64_t chunk = 0; chunk < 2 * split.cp; ++chunk) {
+    const int64_t length = (split.pieces[piece + 1] - split.pieces[piece]) / split.chunksOfPiece();
+    for (int64_t chunk = 0; chunk < split.chunksOfPiece(); ++chunk) {
       chunks.push_back(split.pieces[piece] + chunk * length);
     }
   }
@@ -64,6 +64,16 @@ std::vector<RankLoad> rankLoadsOf(Device& device, Span<const uint8_t> marks, con
     load.trained += trained[part];
     load.attention += tokens * earlier + tokens * (tokens + 1) / 2;
     earlier += tokens;
+  }
+  // Ranks that hold slices exchange them, and each attends to all tokens with some of the heads.
+  if (!split.isZigzag) {
+    int64_t total = 0;
+    for (const RankLoad& load : loads) {
+      total += load.attention;
+    }
+    for (RankLoad& load : loads) {
+      load.attention = total / split.cp;
+    }
   }
   return loads;
 }

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "engine/packing/cp_chunks.h"
+#include "engine/core/cp_split.h"
 #include "engine/packing/spans.h"
 #include "kernels/device/buffer.h"
 

@@ -9,6 +9,7 @@
 #include "engine/core/index_range.h"
 #include "engine/report/figures.h"
 #include "engine/report/finding.h"
+#include "engine/report/traits.h"
 
 namespace batchscope {
 
@@ -29,6 +30,7 @@ struct AreaResult {
   std::vector<Fact> facts;
   std::vector<std::string> notes;  ///< They say what intake did, under the JSON key `notes`.
   Figures figures;
+  Traits traits;  ///< They are found only for a batch that is compared with others.
   Coverage coverage;
   std::vector<std::string>
       usedFields;  ///< These are the names of the batch's fields that it has read.

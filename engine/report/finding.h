@@ -55,6 +55,13 @@ struct Excerpt {
   std::string remark;
 };
 
+/// Where the first offender of a joined batch was before it was joined.
+struct PlaceInShard {
+  int64_t shard = 0;
+  int64_t rank = 0;
+  int64_t index = 0;  ///< It counts within its row of that shard.
+};
+
 struct Finding {
   explicit Finding(const Rule& broken) : rule(&broken), severity(broken.severity) {}
 
@@ -71,7 +78,9 @@ struct Finding {
   std::string tensor;  ///< It names the tensor, table or file at fault, if there is one.
   std::optional<int64_t> row;
   std::optional<int64_t> index;
-  std::string cause;  ///< It is a word for the explanation, where a rule tries several.
+  std::optional<PlaceInShard> inShard;
+  std::optional<int64_t> step;  ///< A finding across the files of a run begins at this step.
+  std::string cause;            ///< It is a word for the explanation, where a rule tries several.
   std::string field;  ///< It names the setting or key at fault, where a rule compares several.
   /// Views mark these. They are in rising order, and tokens are given as flat indices into the
   /// batch's rows.

@@ -71,6 +71,13 @@ void writeFindings(JsonWriter& json, const std::vector<Finding>& findings) {
     if (finding.index) {
       json.key("index").integer(*finding.index);
     }
+    if (finding.inShard) {
+      json.key("rank").integer(finding.inShard->rank);
+      json.key("local_index").integer(finding.inShard->index);
+    }
+    if (finding.step) {
+      json.key("step").integer(*finding.step);
+    }
     json.endObject();
   }
   json.endArray();

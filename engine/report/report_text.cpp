@@ -56,6 +56,26 @@ std::string tallyLines(const std::string& title, const FileCount& tally, const S
                      wrapped(printable(tally.firstMessage), 4));
 }
 
+/// Findings across files are told in full, since no check of one file would show them.
+std::string rulesText(const Tally& tally, const Styles& styles) {
+  const std::vector<Finding>& acrossFiles = tally.findingsAcrossFiles();
+  std::string text;
+  for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Info}) {
+    for (const Finding& finding : acrossFiles) {
+      text += finding.severity == severity ? findingsText({finding}, styles) : "";
+    }
+    for (const RuleTally& rule : tally.rules()) {
+      if (rule.worst == severity &&
+          std::ranges::count(acrossFiles, rule.rule, &Finding::rule) == 0) {
+        text += tallyLines(fmt::format("{} {}", styles.of(rule.worst, nameOf(rule.worst)),
+                                       styles.bold(printable(rule.rule->id))),
+                           rule, styles);
+      }
+    }
+  }
+  return text;
+}
+
 std::string uncheckedRulesText(const Tally& tally, const Styles& styles) {
   std::map<int64_t, std::vector<std::string>, std::greater<>> byCount;
   for (const auto& [id, files] : tally.unchecked()) {
@@ -100,11 +120,7 @@ std::string tallyReportText(const std::string& name, const Tally& tally, const S
   std::string text = fmt::format("{}: {}\n{}", styles.bold(printable(name)), tally.headline(),
                                  tally.totals().headline());
   text = std::string(trimmed(text)) + "\n\n";
-  for (const RuleTally& rule : tally.rules()) {
-    text += tallyLines(fmt::format("{} {}", styles.of(rule.worst, nameOf(rule.worst)),
-                                   styles.bold(printable(rule.rule->id))),
-                       rule, styles);
-  }
+  text += rulesText(tally, styles);
   if (tally.unreadable().files > 0) {
     text += tallyLines(styles.of(Severity::Error, "unreadable"), tally.unreadable(), styles);
   }
@@ -114,9 +130,13 @@ std::string tallyReportText(const std::string& name, const Tally& tally, const S
   if (tally.withNotes().files > 0) {
     text += tallyLines(styles.bold("read with a note"), tally.withNotes(), styles);
   }
+  if (tally.uncompared().files > 0 && tally.checked() > 1) {
+    text += tallyLines(styles.bold("not compared"), tally.uncompared(), styles);
+  }
   if (tally.checked() == 0 && tally.skipped().files > 0) {
     text += tallyLines("skipped", tally.skipped(), styles);
-  } else if (tally.checked() > 0 && tally.rules().empty()) {
+  } else if (tally.checked() > 0 && tally.rules().empty() &&
+             worstOf(tally.findingsAcrossFiles()) < Severity::Warning) {
     const bool isWhole = tally.unjudged().files == 0 && tally.unreadable().files == 0;
     text += (isWhole ? styles.good("No rule found anything wrong.")
                      : "No rule found anything wrong in what was judged.") +

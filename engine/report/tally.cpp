@@ -8,6 +8,7 @@
 #include "engine/core/json_writer.h"
 #include "engine/core/natural_order.h"
 #include "engine/core/text.h"
+#include "engine/report/json.h"
 
 namespace batchscope {
 
@@ -55,12 +56,18 @@ void Tally::addSkipped(const std::string& file, const std::string& reason) {
   skipped_.merge({1, file, reason});
 }
 
+void Tally::addUncompared(const std::string& file, const std::string& reason) {
+  uncompared_.merge({1, file, reason});
+}
+
 void Tally::merge(const Tally& other) {
   checked_ += other.checked_;
   unreadable_.merge(other.unreadable_);
   skipped_.merge(other.skipped_);
   unjudged_.merge(other.unjudged_);
   withNotes_.merge(other.withNotes_);
+  uncompared_.merge(other.uncompared_);
+  acrossFiles_.clear();
   std::ranges::transform(byWorst_, other.byWorst_, byWorst_.begin(), std::plus());
   totals_.add(other.totals_);
   for (const auto& [id, tally] : other.rules_) {
@@ -91,9 +98,9 @@ std::vector<RuleTally> Tally::rules() const {
 }
 
 bool Tally::fails(Severity least) const {
-  return unreadable_.files > 0 || std::ranges::any_of(rules_, [least](const auto& entry) {
-           return entry.second.worst >= least;
-         });
+  return unreadable_.files > 0 || worstOf(acrossFiles_) >= least ||
+         std::ranges::any_of(rules_,
+                             [least](const auto& entry) { return entry.second.worst >= least; });
 }
 
 std::string Tally::headline() const {
@@ -104,6 +111,10 @@ std::string Tally::headline() const {
                                      {unjudged_.files, "with no labels judged"},
                                      {skipped_.files, "skipped"}}) {
     text += count > 0 ? fmt::format(" · {} {}", grouped(count), words) : "";
+  }
+  const auto isAlarm = [](const Finding& finding) { return finding.severity != Severity::Info; };
+  if (const int64_t alarms = std::ranges::count_if(acrossFiles_, isAlarm); alarms > 0) {
+    text += fmt::format(" · {} across files", counted(alarms, "finding"));
   }
   return text;
 }
@@ -118,6 +129,7 @@ std::string Tally::toJson() const {
   json.key("with_warnings").integer(filesWith(Severity::Warning));
   json.key("not_judged").integer(unjudged_.files);
   json.key("with_notes").integer(withNotes_.files);
+  json.key("not_compared").integer(uncompared_.files);
   totals_.writeJson(json);
   json.key("rules").beginObject();
   for (const auto& [id, tally] : rules_) {
@@ -129,6 +141,7 @@ std::string Tally::toJson() const {
     json.key(id).integer(count);
   }
   json.endObject();
+  writeFindings(json, acrossFiles_);
   return json.finish();
 }
 

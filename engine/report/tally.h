@@ -39,6 +39,14 @@ class Tally {
   void addUnreadable(const std::string& file, const std::string& reason);
   void addSkipped(const std::string& file, const std::string& reason);
 
+  /// Adds that a checked file could not be held against the other steps, and why.
+  void addUncompared(const std::string& file, const std::string& reason);
+
+  /// Takes what the rules across files have found, once all files are added. A merge drops it.
+  void setFindingsAcrossFiles(std::vector<Finding> findings) { acrossFiles_ = std::move(findings); }
+
+  const std::vector<Finding>& findingsAcrossFiles() const { return acrossFiles_; }
+
   /// Adds a tally of other files.
   void merge(const Tally& other);
 
@@ -55,6 +63,8 @@ class Tally {
 
   const FileCount& withNotes() const { return withNotes_; }
 
+  const FileCount& uncompared() const { return uncompared_; }
+
   /// Counts the checked files whose worst finding has that severity.
   int64_t filesWith(Severity worst) const { return byWorst_.at(static_cast<size_t>(worst)); }
 
@@ -66,7 +76,7 @@ class Tally {
   /// For the id of each rule that could not always run, counts the files in which it could not.
   const std::map<std::string_view, int64_t>& unchecked() const { return unchecked_; }
 
-  /// Returns whether a file is unreadable, or has a finding of that severity or a worse one.
+  /// Returns whether a file is unreadable, or any finding has that severity or a worse one.
   bool fails(Severity least) const;
 
   /// Returns a text such as "1,200 files · 3 with errors · 1 unreadable".
@@ -83,6 +93,8 @@ class Tally {
   FileCount skipped_;
   FileCount unjudged_;
   FileCount withNotes_;
+  FileCount uncompared_;
+  std::vector<Finding> acrossFiles_;
   std::array<int64_t, 3> byWorst_{};
   Figures totals_;
   std::map<std::string_view, RuleTally> rules_;

@@ -12,6 +12,7 @@
 #include "engine/samples/packing_samples.h"
 #include "engine/samples/profiling_samples.h"
 #include "engine/samples/run_sample.h"
+#include "engine/samples/shards_sample.h"
 #include "engine/samples/trtllm_samples.h"
 #include "engine/samples/vision_samples.h"
 #include "engine/samples/vocabulary.h"
@@ -19,7 +20,7 @@
 namespace batchscope::samples {
 namespace {
 
-constexpr std::array<Sample, 23> sampleTable{{
+constexpr std::array<Sample, 24> sampleTable{{
     {"speech", "Speech batch",
      "32 utterances whose audio frames are spliced into a chat prompt, packed for 2 CP ranks.",
      speechBatch},
@@ -66,7 +67,10 @@ constexpr std::array<Sample, 23> sampleTable{{
      nullptr, true, resourceTree},
     {"run", "A training run",
      "The loss spiked somewhere near step 4,000. There is a dump for each step and rank.", nullptr,
-     true, trainingRun},
+     true, trainingRun, true},
+    {"shards", "A run in shards",
+     "Each rank holds half of a batch. Joined, they show a wrong label, and data that comes again.",
+     nullptr, true, shardedRun, true},
     {"long-context", "16 million tokens",
      "Long documents, end to end. Exactly one label is wrong: see if you can spot it.",
      longContextBatch},

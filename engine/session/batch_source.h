@@ -23,6 +23,9 @@ class BatchSource {
 
   /// Returns how much of the input has been given out, from 0 to 1.
   virtual double shareDone() const = 0;
+
+ protected:
+  BatchSource(BatchSource&&) = default;
 };
 
 /// Checks every batch that the source has left. Throws the Error of the first area that refuses

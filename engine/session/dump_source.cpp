@@ -18,7 +18,7 @@ bool anyAreaClaims(const std::vector<intake::Field>& fields) {
 
 DumpSource::DumpSource(const Dump& dump, const Settings& settings, Settings fallbacks,
                        chat::SharedLexicon lexicon)
-    : origin_{.file = dump.source, .place = placeInName(dump.source)},
+    : origin_{.file = dump.source, .place = placeInName(dump.source), .joining = dump.joining},
       lexicon_(std::move(lexicon)),
       intake_(aboutFile(dump.source,
                         [&] {
@@ -33,9 +33,17 @@ std::optional<intake::Batch> DumpSource::next(const Context& context) {
   if (given_ == count()) {
     return std::nullopt;
   }
-  const size_t index = givesOne_ ? chosen() : given_;
+  peek(context);
   ++given_;
-  return at(context, index);
+  return std::exchange(peeked_, std::nullopt);
+}
+
+const intake::Batch& DumpSource::peek(const Context& context) {
+  if (!peeked_) {
+    peeked_ = at(context, givesOne_ ? chosen() : given_);
+    peeked_->isCompared = areCompared_;
+  }
+  return *peeked_;
 }
 
 double DumpSource::shareDone() const {

@@ -20,6 +20,12 @@ class DumpSource final : public BatchSource {
   std::optional<intake::Batch> next(const Context& context) override;
   double shareDone() const override;
 
+  /// Returns the batch that `next` will give, without making it twice. There must be one.
+  const intake::Batch& peek(const Context& context);
+
+  /// Has the checks of the batches that are yet to be made find their Traits too.
+  void markAsCompared() { areCompared_ = true; }
+
   /// Returns the names of the batches. A dump that is one batch has one empty name.
   const std::vector<std::string>& names() const { return names_; }
 
@@ -37,7 +43,9 @@ class DumpSource final : public BatchSource {
   intake::Intake intake_;
   std::vector<std::string> names_;
   bool givesOne_;
+  bool areCompared_ = false;
   size_t given_ = 0;
+  std::optional<intake::Batch> peeked_;
 };
 
 }  // namespace batchscope::session

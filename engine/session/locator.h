@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace batchscope::session {
 
@@ -11,6 +12,7 @@ struct Locator {
   bool isSample = false;
   std::optional<std::string> text;
   std::optional<std::string> layout;
+  std::vector<std::string> otherShards;  ///< These files are joined with the named one.
 
   static Locator ofLayout(std::string typed) {
     return {.name = "prompt", .layout = std::move(typed)};

@@ -57,9 +57,10 @@ OpenInput openSample(const samples::Sample& sample, const Settings& settings, Pr
     return OpenInput::of(sample.makeDump());
   }
   samples::Files files = sample.makeFiles();
-  if (sample.name == "run") {
+  if (sample.isRun) {
     const auto folder = std::make_shared<const samples::TemporaryFolder>(files);
-    return OpenInput::of({.path = folder->path(), .sampleFolder = folder}, "sample run");
+    return OpenInput::of({.path = folder->path(), .sampleFolder = folder},
+                         fmt::format("sample {}", sample.name));
   }
   return files.contains(std::string(profiling::mappingFileName))
              ? OpenInput::of(

@@ -158,9 +158,13 @@ CheckReport Session::check(const Context& context, const OpenInput& input) const
       break;
   }
   DumpSource batches = batchesOf(*input.dump, context.progress);
-  CheckReport report{input.name, checkAll(context, batches)};
+  return check(context, *input.dump, batches);
+}
+
+CheckReport Session::check(const Context& context, const Dump& dump, DumpSource& batches) const {
+  CheckReport report{dump.source, checkAll(context, batches)};
   if (!report.anyAreaApplies()) {
-    failWithNothingToCheck(*input.dump);
+    failWithNothingToCheck(dump);
   }
   requireMappingsUsed(report, settings_);
   return report;

@@ -72,6 +72,9 @@ class Session {
   /// Throws Error, naming the file, if an area refuses a batch or if none applies to any.
   CheckReport check(const Context& context, const OpenInput& input) const;
 
+  /// Checks the batches that a source of that dump has left, and throws as the other `check` does.
+  CheckReport check(const Context& context, const Dump& dump, DumpSource& batches) const;
+
  private:
   struct TokenizerSlot;
 

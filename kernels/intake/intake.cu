@@ -1,4 +1,5 @@
 #include "kernels/device/cuda_launch.cuh"
+#include "kernels/intake/digests.cuh"
 #include "kernels/intake/likeness.cuh"
 #include "kernels/intake/sequence_pairs.cuh"
 #include "kernels/intake/slot_facts.cuh"
@@ -33,5 +34,9 @@ BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::MarkSquareStarts>);
 BATCHSCOPE_CUDA_KERNEL(intake::CompareSequences);
 BATCHSCOPE_CUDA_KERNEL(intake::FingerprintSequences);
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::FlagOccurrences>);
+
+BATCHSCOPE_CUDA_KERNEL(RunLaunch<intake::DigestValues>);
+BATCHSCOPE_CUDA_KERNEL(RunLaunch<intake::DigestTokens>);
+BATCHSCOPE_CUDA_KERNEL(intake::AddUpSequences);
 
 }  // namespace batchscope

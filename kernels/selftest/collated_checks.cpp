@@ -2,6 +2,7 @@
 
 #include "kernels/common/marks.h"
 #include "kernels/common/rows.h"
+#include "kernels/intake/digests.h"
 #include "kernels/intake/likeness.h"
 #include "kernels/intake/sequence_pairs.h"
 #include "kernels/intake/square_mask.h"
@@ -176,6 +177,14 @@ std::vector<Check> collatedChecks(int64_t size) {
                       [=](Device& device) { return idOutputs(device, seeded); });
   checks.emplace_back("compare answers",
                       [=](Device& device) { return answerOutputs(device, seeded); });
+  checks.emplace_back("digest a batch", [=](Device& device) {
+    const CollatedOnDevice batch(device, seeded);
+    const auto [digest, attention] =
+        digestSequences(device, batch.layout.spans, batch.tensors.ids, batch.sequences);
+    return downloadAll(
+        device, upload(device, std::vector{digest, static_cast<uint64_t>(attention),
+                                           intake::digestValues(device, batch.tensors.ids)}));
+  });
   checks.emplace_back("read a square mask",
                       [=](Device& device) { return squareMaskOutputs(device, square, entries); });
   return checks;

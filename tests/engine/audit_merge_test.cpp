@@ -6,6 +6,7 @@
 #include "engine/audit/report_writer.h"
 #include "tests/support/random.h"
 #include "tests/support/run_case.h"
+#include "tests/support/shard_case.h"
 #include "tests/support/suite.h"
 
 namespace batchscope::test {
@@ -39,6 +40,16 @@ void writeAnyRun(const Scratch& scratch) {
   }
 }
 
+void giveEachRankAFolder(const Scratch& scratch, int64_t steps) {
+  for (int64_t file = 0; file < 2 * steps; ++file) {
+    if (const std::string path = scratch.path(dumpName(file / 2, file % 2));
+        std::filesystem::exists(path)) {
+      scratch.write(fmt::format("run/rank_{}/step_{}.json", file % 2, file / 2), contentOf(path));
+      std::filesystem::remove(path);
+    }
+  }
+}
+
 class AuditMergeTest : public QObject {
   Q_OBJECT
 
@@ -57,6 +68,53 @@ class AuditMergeTest : public QObject {
       RC_ASSERT(mergeInto(scratch, reports).toJson() == single.toJson());
       RC_ASSERT(contentOf(scratch.path("all.jsonl")) == contentOf(scratch.path("single.jsonl")));
     }));
+  }
+
+  void findingsAcrossFilesAreThoseOfASingleRunAfterAnyMergeOrResume() {
+    QVERIFY(rc::check([] {
+      const Scratch scratch;
+      const int64_t steps = anyBetween(3, 6);
+      const std::string run = writeShardedRun(
+          scratch, steps, 1, 2, anyOf<Cut>({allCuts.begin(), allCuts.end()}), oneIn(2));
+      for (const int64_t rank : {0, 1}) {
+        scratch.write(dumpName(steps, rank), contentOf(scratch.path(dumpName(steps - 1, rank))));
+      }
+      plantLabelAtSeam(scratch, 0, 0);
+      if (oneIn(2)) {
+        std::filesystem::remove(scratch.path(dumpName(1, anyBetween(0, 1))));
+      }
+      if (oneIn(2)) {
+        giveEachRankAFolder(scratch, steps + 1);
+      }
+      const Tally single = auditInto(scratch.path("single.jsonl"), {run});
+      const std::string whole = contentOf(scratch.path("single.jsonl"));
+      RC_ASSERT(single.toJson().find("run.batch-repeated") != std::string::npos);
+      RC_ASSERT(single.toJson().find("packing.label-mismatch") != std::string::npos);
+
+      RC_ASSERT(mergeInto(scratch, auditInShards(scratch, anyBetween(2, 3))).toJson() ==
+                single.toJson());
+      RC_ASSERT(contentOf(scratch.path("all.jsonl")) == whole);
+
+      scratch.write("all.jsonl", whole.substr(0, anyBetween(0, std::ssize(whole))));
+      RC_ASSERT(auditInto(scratch.path("all.jsonl"), {run}, "--resume").toJson() ==
+                single.toJson());
+      RC_ASSERT(contentOf(scratch.path("all.jsonl")) == whole);
+    }));
+  }
+
+  void shardsThatWereSplitInAnotherWayAreResumedIntoTheirPlaces() {
+    const Scratch scratch;
+    const std::string run = writeShardedRun(scratch, 2, 1, 2);
+    auditInto(scratch.path("single.jsonl"), {run});
+    const std::vector<std::string> parts = auditInShards(scratch, 2);
+    // The second shard holds the first one's step, so that nobody has the other.
+    scratch.write("part1.jsonl",
+                  QString::fromStdString(contentOf(parts[0])).replace("0/2", "1/2").toStdString());
+    VERIFY_REFUSED(mergeInto(scratch, parts), "no shard has checked 2 files", "--resume");
+    auditInto(parts[1], {run}, "--shard 1/2 --resume");
+    QCOMPARE(recordsIn(parts[1]).size(), 2);
+    mergeInto(scratch, parts);
+    QCOMPARE(contentOf(scratch.path("all.jsonl")), contentOf(scratch.path("single.jsonl")));
   }
 
   void everyShardThatIsMissingOrUnfinishedIsNamed() {

@@ -3,6 +3,7 @@
 
 #include "engine/audit/sorted_lines.h"
 #include "engine/core/natural_order.h"
+#include "tests/support/builders.h"
 #include "tests/support/random.h"
 #include "tests/support/suite.h"
 
@@ -50,17 +51,19 @@ class AuditOrderTest : public QObject {
 
   void sortingKeepsTheFirstLineOfEachFile() {
     QVERIFY(rc::check([] {
-      std::vector<audit::FileLine> lines;
+      const Scratch scratch;
+      audit::SortedLines lines(scratch.path("report.jsonl"));
       std::map<std::string, std::string, NaturalOrder> expected;
       for (int64_t left = anyBetween(0, 80); left > 0; --left) {
-        lines.push_back({anyFileName(), std::to_string(left)});
-        expected.try_emplace(lines.back().file, lines.back().text);
+        const std::string file = anyFileName();
+        lines.add(file, std::to_string(left));
+        expected.try_emplace(file, std::to_string(left));
       }
-      sortByName(lines);
-      RC_ASSERT(
-          std::ranges::equal(lines, expected, [](const audit::FileLine& line, const auto& wanted) {
-            return line.file == wanted.first && line.text == wanted.second;
-          }));
+      std::vector<std::string> sorted;
+      lines.visit(
+          [&sorted](std::string_view line, double /*share*/) { sorted.emplace_back(line); });
+      RC_ASSERT(std::ranges::equal(sorted, std::views::values(expected)));
+      RC_ASSERT(scratch.fileNames().isEmpty());
     }));
   }
 };

@@ -2,7 +2,7 @@
 
 #include <rapidcheck.h>
 
-#include "engine/packing/cp_chunks.h"
+#include "engine/core/cp_split.h"
 #include "engine/packing/pack.h"
 #include "engine/packing/packed_view.h"
 #include "tests/engine/pack_reference.h"
@@ -189,14 +189,14 @@ class PackPropertiesTest : public QObject {
       batch.cp = *rc::gen::inRange<int64_t>(2, 6);
       const packing::PackSummary summary =
           packing::summarisePack(strictContext(), batch.toBatch(batch.geometryFlags()));
-      const packing::CpSplit split{.cp = batch.cp, .pieces = summary.offsets};
+      const CpSplit split{.cp = batch.cp, .pieces = summary.offsets};
       const IndexRange range = anyRangeBelow(summary.slotCount());
 
       std::set<int64_t> ranksInRange;
       for (int64_t rank = 0; rank < batch.cp; ++rank) {
         int64_t local = 0;
         for (const int64_t slot : referenceRankSlots(toVector(summary.offsets), batch.cp, rank)) {
-          const packing::CpChunk chunk = chunkAt(split, slot);
+          const CpChunk chunk = chunkAt(split, slot);
           RC_ASSERT(chunk.rank == rank);
           RC_ASSERT(chunk.firstLocalSlot + slot - chunk.slots.begin == local);
           ++local;

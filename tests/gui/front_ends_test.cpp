@@ -108,7 +108,8 @@ class FrontEndsTest : public CommandSuite {
 
   void allFourAgreeOnTheDumpsOfTheRun() {
     QCOMPARE(cli("sample run -o run").exitCode, 0);
-    QCOMPARE(cli("audit run -o run.jsonl").exitCode, 1);
+    const ProgramResult audited = cli("audit run -o run.jsonl --json");
+    QCOMPARE(audited.exitCode, 1);
     Driver driver;
     std::map<std::string, int64_t> filesOfRule;
     for (const auto& [file, findings] : findingsOfReport(scratch().path("run.jsonl"))) {
@@ -126,9 +127,19 @@ class FrontEndsTest : public CommandSuite {
 
     driver.openSample("run");
     std::map<std::string, int64_t> shown;
+    QStringList acrossFiles;
     for (const Finding& finding : driver.window().workspace().outcome().findings) {
-      shown[std::string(finding.rule->id)] = finding.count;
+      if (finding.rule->id.starts_with("run.")) {
+        acrossFiles << QString::fromStdString(finding.message);
+      } else {
+        shown[std::string(finding.rule->id)] = finding.count;
+      }
     }
+    QStringList ofAudit;
+    for (const auto& finding : audited.json()["findings"].toArray()) {
+      ofAudit << finding.toObject()["message"].toString();
+    }
+    QVERIFY(!ofAudit.empty() && acrossFiles == ofAudit);
     shown.erase("unreadable");
     QVERIFY(!shown.empty() && shown == filesOfRule);
   }

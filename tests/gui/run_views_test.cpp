@@ -2,10 +2,12 @@
 
 #include <QCheckBox>
 #include <QTableView>
+#include <QToolButton>
 
 #include "app/gui/workspaces/run_workspace.h"
 #include "tests/gui/driver.h"
 #include "tests/support/run_case.h"
+#include "tests/support/shard_case.h"
 #include "tests/support/suite.h"
 #include "widgets/run/files_table.h"
 #include "widgets/run/filter_list.h"
@@ -21,7 +23,7 @@ constexpr int64_t faultyIndex = faultyStep * ranksOfRun + 1;
 
 std::string writeRunWithOneFault(const Scratch& scratch) {
   std::string run = writeCleanRun(scratch, stepsOfRun, ranksOfRun);
-  scratch.write("run/step_17/rank_1.json", faultyDump(6 + faultyStep));
+  scratch.write("run/step_17/rank_1.json", faultyDump(6 + faultyStep, 1));
   return run;
 }
 
@@ -116,7 +118,8 @@ class RunViewsTest : public QObject {
     const std::string run = writeRunWithOneFault(scratch);
     scratch.write("run/step_20/rank_0.json", cutDump());
     scratch.write("run/step_25/rank_0.json", faultyDump());
-    Driver driver;
+    // The dumps of this run grow with each step.
+    Driver driver(flags("--ignore drift"));
     openRun(driver, run);
     filterBy(driver, "Faulty ones");
     QCOMPARE(filesListed(driver), 3);
@@ -158,6 +161,63 @@ class RunViewsTest : public QObject {
     driver.settle();
     VERIFY_HAS(driver.details(), "step_17/rank_1.json");
     VERIFY_HAS(driver.details(), "padding-supervised");
+  }
+
+  void aFolderOfShardsLeadsToTheOffendingToken() {
+    const Scratch scratch;
+    const std::string run = writeShardedRun(scratch, 5, 2, 2);
+    plantLabelAtSeam(scratch, 3, 1);
+    Driver driver;
+    openRun(driver, run);
+    filterBy(driver, "label-mismatch");
+    QCOMPARE(filesListed(driver), 1);
+    clickDump(driver, 15);
+    QCOMPARE(openBatch(driver), "step 3, rank 3");
+    VERIFY_HAS(driver.headline(), "3 sequences · 96 tokens");
+    VERIFY_HAS(driver.details(), "Row 0, index 11");
+    VERIFY_HAS(driver.details(), "1, as its slot 7");
+    VERIFY_HAS(driver.details(), "label-mismatch");
+  }
+
+  void aRepeatLeadsToItsOriginal() {
+    const Scratch scratch;
+    const std::string run = writeShardedRun(scratch, 4, 1, 2);
+    for (int64_t file = 0; file < 4; ++file) {
+      scratch.write(dumpName(4 + file / 2, file % 2),
+                    contentOf(scratch.path(dumpName(file / 2, file % 2))));
+    }
+    Driver driver;
+    openRun(driver, run);
+    VERIFY_HAS(QString::fromStdString(driver.window().workspace().outcome().findings.at(0).message),
+               "steps 4 to 5 repeat 0 to 1");
+    filterBy(driver, "batch-repeated");
+    QCOMPARE(filesListed(driver), 4);
+    driver.window().goTo("5:1");
+    driver.settle();
+    VERIFY_HAS(driver.details(), "step 1, rank 1");
+    driver.click(driver.child<QToolButton>("original"));
+    VERIFY_HAS(driver.details(), "step_1_rank_1.json");
+
+    clickDump(driver, 8, "repeats");
+    QCOMPARE(openBatch(driver), "step 0, rank 0");
+  }
+
+  void followWaitsForTheOtherShardsOfAStep() {
+    const Scratch scratch;
+    const std::string run = writeShardedRun(scratch, 3, 1, 2);
+    const std::string late = contentOf(scratch.path(dumpName(2, 1)));
+    std::filesystem::remove(scratch.path(dumpName(2, 1)));
+    Driver driver;
+    openRun(driver, run);
+    QCOMPARE(driver.window().workspace().outcome().findings.at(0).rule->id, "run.shard-missing");
+
+    driver.child<QCheckBox>("follow").setChecked(true);
+    QTRY_VERIFY_WITH_TIMEOUT(statusOfRun(driver).contains("waiting for 1 file"), 60'000);
+    QVERIFY(driver.window().workspace().outcome().findings.empty());
+    scratch.write(dumpName(2, 1), late);
+    QTRY_COMPARE_WITH_TIMEOUT(filesListed(driver), 6, 60'000);
+    QVERIFY(driver.window().workspace().outcome().findings.empty());
+    VERIFY_HAS(driver.headline(), "288 tokens");
   }
 
   void followWaitsForAHalfWrittenFile() {

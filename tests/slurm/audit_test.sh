@@ -21,6 +21,17 @@ merges_shards_that_find_faults() {
     fail "the summaries differ"
 }
 
+# Steps 29 and 1 go to different shards, so only the merge can see that they are the same.
+finds_a_fault_across_two_shards() {
+  installed/bin/batchscope-cli sample shards -o sharded >/dev/null
+  expect_exit 1 "$script" sharded -o sharded.jsonl -n 3 --wait -- --fail-on warning
+  expect_words out.txt "steps 29 to 40 repeat 1 to 12"
+  expect_words out.txt "on rank 3"
+  ! grep -q batch-repeated sharded.shards/shard-*.jsonl || fail "one shard alone found the repeat"
+  installed/bin/batchscope-cli audit sharded -o unbroken.jsonl --fail-on warning >/dev/null || true
+  cmp <(tail -n +2 unbroken.jsonl) <(tail -n +2 sharded.jsonl) || fail "the reports differ"
+}
+
 passes_a_clean_run_of_fewer_files_than_shards() {
   printf '%s\n' "$dumps"/step_3940/rank_[01].safetensors >two.txt
   expect_exit 0 "$script" --files-from two.txt -o clean.jsonl -n 3 --max-running 2 --wait
@@ -84,7 +95,8 @@ expect_exit 1 installed/bin/batchscope-cli audit "$dumps" -o single.jsonl "${fla
 mv out.txt single.txt
 
 start_cluster "$scratch/cluster"
-for case in merges_shards_that_find_faults passes_a_clean_run_of_fewer_files_than_shards \
+for case in merges_shards_that_find_faults finds_a_fault_across_two_shards \
+  passes_a_clean_run_of_fewer_files_than_shards \
   names_a_cancelled_shard_and_resumes submits_again_once_slurm_has_forgotten_the_jobs \
   submits_nothing_that_cannot_work; do
   "$case"

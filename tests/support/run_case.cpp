@@ -16,9 +16,10 @@
 namespace batchscope::test {
 namespace {
 
-std::string paddedRow(int64_t tokens, int64_t labelOfPadding) {
+std::string paddedRow(int64_t tokens, int64_t labelOfPadding, int64_t variant) {
   Ints ids(tokens);
   std::iota(ids.begin(), ids.end(), 10);
+  ids.front() += 100 * variant;
   Ints mask(tokens, 1);
   Ints labels = ids;
   labels.front() = -100;
@@ -49,12 +50,12 @@ Settings auditFlags(std::string_view flagWords) {
 
 }  // namespace
 
-std::string cleanDump(int64_t tokens) {
-  return paddedRow(tokens, -100);
+std::string cleanDump(int64_t tokens, int64_t variant) {
+  return paddedRow(tokens, -100, variant);
 }
 
-std::string faultyDump(int64_t tokens) {
-  return paddedRow(tokens, 0);
+std::string faultyDump(int64_t tokens, int64_t variant) {
+  return paddedRow(tokens, 0, variant);
 }
 
 std::string cutDump() {
@@ -64,7 +65,7 @@ std::string cutDump() {
 std::string writeCleanRun(const Scratch& scratch, int64_t steps, int64_t ranks) {
   for (int64_t step = 0; step < steps; ++step) {
     for (int64_t rank = 0; rank < ranks; ++rank) {
-      scratch.write(fmt::format("run/step_{}/rank_{}.json", step, rank), cleanDump(6 + step));
+      scratch.write(fmt::format("run/step_{}/rank_{}.json", step, rank), cleanDump(6 + step, rank));
     }
   }
   return scratch.path("run");

@@ -12,11 +12,11 @@
 namespace batchscope::test {
 
 /// Returns a dump as JSON. Its one row has that many tokens, of which the first is not trained, and
-/// two slots of padding.
-std::string cleanDump(int64_t tokens = 6);
+/// two slots of padding. Dumps of different variants hold different samples.
+std::string cleanDump(int64_t tokens = 6, int64_t variant = 0);
 
 /// Returns the row of cleanDump with its padding trained, which breaks packing.padding-supervised.
-std::string faultyDump(int64_t tokens = 6);
+std::string faultyDump(int64_t tokens = 6, int64_t variant = 0);
 
 /// The beginning of a dump.
 std::string cutDump();

@@ -3,9 +3,9 @@
 #include <QObject>
 #include <fmt/core.h>
 
+#include "engine/core/cp_split.h"
 #include "engine/core/names.h"
 #include "engine/core/text.h"
-#include "engine/packing/cp_chunks.h"
 #include "widgets/common/painting.h"
 #include "widgets/common/plain_text.h"
 #include "widgets/common/theme.h"
@@ -15,7 +15,6 @@ namespace batchscope::widgets {
 namespace {
 
 using packing::BatchView;
-using packing::CpSplit;
 using packing::Spans;
 
 constexpr int leastSequenceWidth = 4;
@@ -160,7 +159,7 @@ void paintChunkNumbers(const LaneFrame& frame, const CpSplit& split, const RankS
                        const QColor& fill, const QColor& faded) {
   const int leastWidth = 2 * frame.painter.fontMetrics().height();
   for (int x = frame.rect.left(); x <= frame.rect.right();) {
-    const packing::CpChunk chunk = chunkAt(split, frame.scale.indexAt(x));
+    const CpChunk chunk = chunkAt(split, frame.scale.indexAt(x));
     const int end = frame.scale.xOf(chunk.slots.end);
     const QRect rect =
         strips.rectOf(IndexRange::one(chunk.rank), frame.scale.xOf(chunk.slots.begin), end) &

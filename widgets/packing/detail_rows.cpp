@@ -81,11 +81,10 @@ void addFindings(Details& details, const packing::BatchView& view,
 
 void addRank(Details& details, const packing::BatchView& view, int64_t slot) {
   if (view.split.cp > 1) {
-    const packing::CpChunk chunk = chunkAt(view.split, slot);
+    const CpChunk chunk = chunkAt(view.split, slot);
     const int64_t rowStart = view.rowAround(slot).begin / view.split.cp;
-    details.add("CP rank",
-                fmt::format("{}, as its slot {}", chunk.rank,
-                            grouped(chunk.firstLocalSlot - rowStart + slot - chunk.slots.begin)));
+    details.add("CP rank", fmt::format("{}, as its slot {}", chunk.rank,
+                                       grouped(chunk.localSlotOf(slot) - rowStart)));
   }
 }
 

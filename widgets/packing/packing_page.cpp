@@ -87,6 +87,7 @@ PackingPage::PackingPage(PackingState& state, QWidget* parent)
     : QWidget(parent),
       state_(state),
       packSwitch_(new QCheckBox(tr("Pack"))),
+      wholeSwitch_(new QCheckBox(tr("Whole batch"))),
       assumptions_(new AssumptionsBar),
       offer_(new TokenizerOffer),
       costs_(new PaddingCostView(state)),
@@ -102,6 +103,13 @@ PackingPage::PackingPage(PackingState& state, QWidget* parent)
   auto* head = new QHBoxLayout;
   head->addWidget(lanesHeading_, 1);
   head->addWidget(values);
+  head->addWidget(wholeSwitch_);
+  wholeSwitch_->setObjectName("whole-batch");
+  wholeSwitch_->setToolTip(
+      tr("Show the batch that all ranks of the group make together, or only this rank's shard"));
+  wholeSwitch_->setMinimumWidth(wholeSwitch_->sizeHint().width() + rightMarginWidth(*this) / 2);
+  wholeSwitch_->hide();
+  connect(wholeSwitch_, &QCheckBox::clicked, this, &PackingPage::wholeSwitched);
   QSplitter* splitter =
       splitterOf(Qt::Vertical, paneOf(head, paneOf(minimap_, lanes_)), lower_, {5400, 4600});
   splitter->setCollapsible(0, false);
@@ -205,6 +213,11 @@ void PackingPage::showMode(bool packs, const QString& placeholder) {
   placeholder_->setText(placeholder);
 }
 
+void PackingPage::showShardSwitch(bool isOffered, bool showsWhole) {
+  wholeSwitch_->setVisible(isOffered);
+  wholeSwitch_->setChecked(showsWhole);
+}
+
 void PackingPage::showView() {
   minimap_->refresh();
   const std::shared_ptr<const packing::BatchView> view = state_.view();
@@ -215,8 +228,8 @@ void PackingPage::showView() {
   }
   const auto legend = [view] { return slotLegend(*view); };
   if (view->dumped) {
-    lanesHeading_->setContent(tr("As dumped"), shown(dumpedSubtitle(view->dumped->summary)),
-                              legend);
+    lanesHeading_->setContent(view->dumped->summary.isJoined ? tr("All ranks") : tr("As dumped"),
+                              shown(dumpedSubtitle(view->dumped->summary)), legend);
   } else if (!view->packed->refusal.empty()) {
     lanesHeading_->setContent(tr("Not packed"), tr("each placeholder is drawn as one slot"),
                               legend);

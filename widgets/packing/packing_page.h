@@ -46,6 +46,9 @@ class PackingPage : public QWidget {
   /// The Pack switch stays even where there is nothing to show, so that it always leads back.
   void showMode(bool packs, const QString& placeholder);
 
+  /// Offers the switch between a shard and its whole batch, if the user has opened one.
+  void showShardSwitch(bool isOffered, bool showsWhole);
+
   /// The answer to searchRequested.
   void showHits(HostArray<int64_t> slots);
 
@@ -53,6 +56,7 @@ class PackingPage : public QWidget {
   /// An empty query calls off the search.
   void searchRequested(const batchscope::widgets::SearchQuery& query);
   void packSwitched(bool packs);
+  void wholeSwitched(bool showsWhole);
 
  protected:
   void paintEvent(QPaintEvent* event) override;
@@ -70,6 +74,7 @@ class PackingPage : public QWidget {
 
   PackingState& state_;
   QCheckBox* packSwitch_;
+  QCheckBox* wholeSwitch_;
   AssumptionsBar* assumptions_;
   TokenizerOffer* offer_;
   QWidget* costs_;

@@ -18,12 +18,24 @@ namespace batchscope::widgets {
 
 class FilesTable::Model final : public SortedTableModel {
  public:
-  enum Field : uint8_t { Name, Step, Rank, Sequences, Tokens, Trained, Padding, Longest, Findings };
+  enum Field : uint8_t {
+    Name,
+    Step,
+    Rank,
+    Shard,
+    Sequences,
+    Tokens,
+    Trained,
+    Padding,
+    Longest,
+    Findings
+  };
 
   explicit Model(QObject* parent)
       : SortedTableModel({{tr("File"), false},
                           {tr("Step")},
                           {tr("Rank")},
+                          {tr("Shard")},
                           {tr("Sequences")},
                           {tr("Tokens")},
                           {tr("Trained")},
@@ -49,12 +61,11 @@ class FilesTable::Model final : public SortedTableModel {
 
  protected:
   double sortKeyOf(int64_t item, int column) const override {
-    const audit::Record& record = *fileOf(item).record;
     if (column == Name) {
       return static_cast<double>(item);
     }
     if (column == Findings) {
-      const std::optional<Severity> worst = record.worst();
+      const std::optional<Severity> worst = run_->worstOf(files_[item]);
       return worst ? -static_cast<int>(*worst) : 1;
     }
     const std::optional<int64_t> count = countOf(item, column);
@@ -66,14 +77,17 @@ class FilesTable::Model final : public SortedTableModel {
       return shown(run_->shortNameOf(files_[item]));
     }
     if (column == Findings) {
-      return shown(remarkOn(*fileOf(item).record));
+      return shown(run_->remarkOn(files_[item]));
+    }
+    if (const auto& shard = fileOf(item).record->shard; shard && column == Shard) {
+      return tr("%1 of %2").arg(shard->index).arg(shard->count);
     }
     const std::optional<int64_t> count = countOf(item, column);
     return shown(count ? grouped(*count) : shareText(shareOf(item, column)));
   }
 
   QVariant decorationOf(int64_t item, int column) const override {
-    const std::optional<Severity> worst = fileOf(item).record->worst();
+    const std::optional<Severity> worst = run_->worstOf(files_[item]);
     return column == Findings && worst ? severityIcon(*worst) : QVariant();
   }
 
@@ -81,12 +95,17 @@ class FilesTable::Model final : public SortedTableModel {
   const audit::RunFile& fileOf(int64_t item) const { return run_->files[files_[item]]; }
 
   std::optional<int64_t> countOf(int64_t item, int column) const {
-    const auto& [record, place] = fileOf(item);
+    const audit::SharedRecord& record = fileOf(item).record;
+    const Place& place = fileOf(item).place;
     switch (column) {
       case Step:
         return place.step;
       case Rank:
         return place.rank;
+      case Shard: {
+        const std::optional<audit::ShardOfGroup>& shard = record->shard;
+        return shard ? std::optional(shard->index) : std::nullopt;
+      }
       case Sequences:
         return record->figures.sequences;
       case Tokens:
@@ -140,6 +159,7 @@ void FilesTable::takeFiles() {
   const audit::Run* run = state_.run().get();
   view_->setColumnHidden(Model::Step, run == nullptr || !run->hasSteps);
   view_->setColumnHidden(Model::Rank, run == nullptr || !run->ranks);
+  view_->setColumnHidden(Model::Shard, run == nullptr || !run->hasShards);
 }
 
 void FilesTable::showSelection() {

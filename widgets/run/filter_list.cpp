@@ -26,6 +26,7 @@ FilterList::FilterList(RunState& state, QWidget* parent)
 }
 
 void FilterList::fill() {
+  using audit::Verdict;
   using Kind = audit::RunFilter::Kind;
   std::vector<Row> rows;
   filters_.clear();
@@ -41,11 +42,17 @@ void FilterList::fill() {
     const Tally& summary = run_->summary;
     add({Kind::Dumps}, tr("All dumps"), run_->dumpCount());
     add({Kind::Faulty}, tr("Faulty ones"),
-        summary.filesWith(Severity::Error) + summary.filesWith(Severity::Warning) +
-            summary.unreadable().files);
+        run_->countOf(Verdict::Error) + run_->countOf(Verdict::Warning) +
+            run_->countOf(Verdict::Unreadable));
     for (const RuleTally& tally : summary.rules()) {
       add({Kind::OfRule, tally.rule}, shown(names::lastPart(tally.rule->id)), tally.files,
           tally.worst);
+    }
+    for (const Finding& finding : run_->findingsOnSteps) {
+      if (const audit::RunFilter filter{Kind::OfRule, finding.rule}; filters_.back() != filter) {
+        add(filter, shown(names::lastPart(finding.rule->id)), std::ssize(run_->select(filter)),
+            finding.severity);
+      }
     }
     add({Kind::Unreadable}, tr("unreadable"), summary.unreadable().files, Severity::Error);
     add({Kind::Skipped}, tr("Skipped files"), summary.skipped().files);

@@ -144,14 +144,12 @@ void paintRunOverview(const LaneFrame& frame, const Run& run) {
 }
 
 std::vector<LegendEntry> legendOfRun(const Run& run) {
-  const Tally& summary = run.summary;
   std::vector<LegendEntry> legend;
-  for (const auto& [count, verdict, name] :
-       {std::tuple{summary.filesWith(Severity::Error), Verdict::Error, QObject::tr("error")},
-        {summary.filesWith(Severity::Warning), Verdict::Warning, QObject::tr("warning")},
-        {summary.filesWith(Severity::Info), Verdict::Note, QObject::tr("note")},
-        {summary.unreadable().files, Verdict::Unreadable, QObject::tr("unreadable")}}) {
-    if (count > 0) {
+  for (const auto& [verdict, name] : {std::pair{Verdict::Error, QObject::tr("error")},
+                                      {Verdict::Warning, QObject::tr("warning")},
+                                      {Verdict::Note, QObject::tr("note")},
+                                      {Verdict::Unreadable, QObject::tr("unreadable")}}) {
+    if (run.countOf(verdict) > 0) {
       legend.push_back({name, colourOfVerdict(verdict)});
     }
   }

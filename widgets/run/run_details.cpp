@@ -1,6 +1,7 @@
 #include "widgets/run/run_details.h"
 
 #include <cmath>
+#include <ranges>
 
 #include <fmt/format.h>
 
@@ -30,14 +31,23 @@ Details detailsOfRunFile(const audit::Run& run, int64_t index) {
   const audit::Record& record = *run.files[index].record;
   Details details{run.labelOf(index)};
   details.add("File", std::string(run.shortNameOf(index)));
-  addFigures(details, record.figures);
+  const std::vector<int64_t> group = run.groupOf(index);
+  if (record.shard) {
+    details.add("Shard", fmt::format("{} of {}, cut as {}", record.shard->index,
+                                     record.shard->count, descriptionOf(record.shard->cut)));
+  }
+  // The record of the first shard has the figures of the whole batch.
+  addFigures(details, run.files[group.empty() ? index : group.front()].record->figures);
+  if (const int64_t original = run.files[index].original; original >= 0) {
+    details.add("Repeats", run.labelOf(original));
+  }
   if (record.status == audit::Status::Unreadable) {
     details.addAlarm("Unreadable", "It " + record.reason, Severity::Error);
   } else if (record.status == audit::Status::Skipped) {
     details.add("Skipped", "It " + record.reason);
   }
-  for (size_t number = 0; number < std::min(record.findings.size(), mostFindings); ++number) {
-    const Finding& finding = record.findings[number];
+  const std::vector<Finding> findings = run.findingsOf(index);
+  for (const Finding& finding : findings | std::views::take(mostFindings)) {
     details.addAlarm("Finding",
                      fmt::format("{}: {}", names::lastPart(finding.rule->id), finding.message),
                      finding.severity);

@@ -64,6 +64,9 @@ std::vector<RunLane> lanesOfRun(const RunState& state) {
       {{.title = run.hasSteps ? QObject::tr("step") : QObject::tr("file"),
         .paint = [&run](const LaneFrame& frame) { paintStepRuler(frame, run); }}},
       findingsLane(state)};
+  if (!run.repeats.empty()) {
+    lanes.push_back(repeatsLane(run));
+  }
   for (const auto& [measure, title] : {std::pair{Measure::Tokens, QObject::tr("tokens")},
                                        {Measure::TrainedShare, QObject::tr("trained")},
                                        {Measure::PaddingShare, QObject::tr("padding")},

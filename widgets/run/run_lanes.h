@@ -22,12 +22,15 @@ struct RunLane {
   std::function<std::function<double(int64_t dump)>(const QRect&, const AxisScale&)> placing;
   std::function<Limits(const AxisScale&)> limits;
   bool showsFindings = false;
+  bool leadsToOriginals = false;  ///< A click on a dump that repeats another opens that one.
 };
 
-/// The steps, the findings by rank, and each measure that some dump has. The state must have a run.
+/// Returns the lanes of the steps, of the findings by rank, of any repeats, and of each measure
+/// that some dump has. The state must have a run.
 std::vector<RunLane> lanesOfRun(const RunState& state);
 
 RunLane findingsLane(const RunState& state);
+RunLane repeatsLane(const audit::Run& run);
 RunLane measureLane(const audit::Run& run, audit::Measure measure, const QString& title);
 
 void paintRunOverview(const LaneFrame& frame, const audit::Run& run);

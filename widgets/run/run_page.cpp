@@ -2,6 +2,7 @@
 
 #include <QCheckBox>
 
+#include "widgets/common/controls.h"
 #include "widgets/common/layouts.h"
 #include "widgets/common/minimap.h"
 #include "widgets/run/files_table.h"
@@ -27,6 +28,8 @@ RunPage::RunPage(RunState& state, QWidget* parent)
   auto* head = new QHBoxLayout;
   head->setContentsMargins(0, 4, fontMetrics().height(), 0);
   head->addWidget(heading_, 1);
+  head->setSpacing(fontMetrics().height() / 2);
+  head->addWidget(makeOriginalButton());
   head->addWidget(follow_);
   auto* upper = new QWidget;
   QVBoxLayout* column = tightColumn(upper);
@@ -43,6 +46,28 @@ RunPage::RunPage(RunState& state, QWidget* parent)
     minimap->refresh();
     table->setVisible(state.run() && !state.run()->files.empty());
   });
+}
+
+QWidget* RunPage::makeOriginalButton() {
+  QToolButton* button = toolButton("original", tr("Go to Original"),
+                                   tr("Go to the dump that the selected one repeats"));
+  const auto originalOfSelected = [this]() -> int64_t {
+    const std::optional<int64_t> file = state_.selectedFile();
+    return file && state_.run() ? state_.run()->files[*file].original : -1;
+  };
+  const auto refresh = [this, button, originalOfSelected] {
+    button->setVisible(state_.run() && !state_.run()->repeats.empty());
+    button->setEnabled(originalOfSelected() >= 0);
+  };
+  connect(&state_, &RunState::changed, this, refresh);
+  connect(&state_.selection(), &SelectionModel::changed, this, refresh);
+  connect(button, &QToolButton::clicked, this, [this, originalOfSelected] {
+    const int64_t original = originalOfSelected();
+    state_.setFilter({});
+    state_.selectFile(original);
+  });
+  button->hide();
+  return button;
 }
 
 void RunPage::showStatus(const QString& status) {

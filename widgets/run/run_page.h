@@ -26,6 +26,8 @@ class RunPage : public QWidget {
   void openRequested(int64_t file);
 
  private:
+  QWidget* makeOriginalButton();
+
   RunState& state_;
   ViewHeading* heading_;
   QCheckBox* follow_;

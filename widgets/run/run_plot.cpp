@@ -51,7 +51,8 @@ QPoint RunPlot::pointOf(int64_t dump, const QString& lane) const {
       lanes_.begin();
   const QRect area = rects().at(index);
   return {rectOf(IndexRange::one(dump), scale(), area).center().x(),
-          qRound(lanes_[index].placing(area, scale())(dump))};
+          lanes_[index].placing ? qRound(lanes_[index].placing(area, scale())(dump))
+                                : area.center().y()};
 }
 
 QSize RunPlot::minimumSizeHint() const {
@@ -69,8 +70,12 @@ std::optional<int64_t> RunPlot::elementAt(QPoint point, bool nearest) const {
   const size_t index =
       std::ranges::find_if(areas, [point](const QRect& area) { return area.contains(point); }) -
       areas.begin();
-  if (nearest || index == areas.size() || !lanes_[index].placing) {
+  if (nearest || index == areas.size()) {
     return best;
+  }
+  if (!lanes_[index].placing) {
+    const int64_t original = run_->files[best].original;
+    return lanes_[index].leadsToOriginals && original >= 0 ? original : best;
   }
 
   // Hundreds of dumps may share a pixel, and the one that is meant is the one that stands out.
@@ -114,6 +119,10 @@ void RunPlot::paintEvent(QPaintEvent* /*event*/) {
   cache_.draw(painter, *this, [this](QPainter& cached) { paintLanes(cached); });
   paintCursor(painter, state_.selection().hovered().range, theme().mutedText);
   paintCursor(painter, state_.selection().current().range, theme().accent);
+  if (const std::optional<int64_t> file = state_.selectedFile();
+      file && run_->files[*file].original >= 0) {
+    paintCursor(painter, IndexRange::one(run_->files[*file].original), theme().warning);
+  }
   paintFocusEdge(painter, *this);
 }
 
@@ -172,6 +181,12 @@ void RunPlot::paintLanes(QPainter& painter) const {
   for (size_t index = 0; index < lanes_.size(); ++index) {
     paintRunGutter(painter, lanes_[index], areas[index], axis);
     lanes_[index].lane.paint({painter, axis, cells, areas[index]});
+  }
+  for (const int64_t dump : run_->driftStarts) {
+    if (const int x = axis.xOf(dump); axis.visible().contains(dump)) {
+      painter.setPen(QPen(outlineOf(theme().warning), 1.5, Qt::DashLine));
+      painter.drawLine(x, areas[1].top(), x, areas.back().bottom());
+    }
   }
 }
 

@@ -95,9 +95,7 @@ std::optional<int64_t> RunState::targetOf(Move move) const {
   if (listed_.empty()) {
     return std::nullopt;
   }
-  const auto isFaulty = [this](int64_t index) {
-    return run_->files[index].record->worst().has_value();
-  };
+  const auto isFaulty = [this](int64_t index) { return run_->worstOf(index).has_value(); };
   const auto nextFaulty = [&](int direction, auto all) {
     const auto first = std::ranges::find_if(all, isFaulty);
     const std::optional<int64_t> next = nextListed(direction, isFaulty);

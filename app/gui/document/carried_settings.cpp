@@ -4,6 +4,7 @@
 
 #include "engine/check/areas.h"
 #include "engine/core/options.h"
+#include "engine/core/origin.h"
 #include "engine/profiling/declarations.h"
 
 namespace batchscope::gui {
@@ -39,6 +40,13 @@ bool readsOtherwise(const Settings& before, const Settings& after, bool isProfil
   };
   return std::ranges::any_of(options::reading(), differs) ||
          (isProfile && std::ranges::any_of(profiling::tableOptions(), differs));
+}
+
+bool joinsOtherwise(const Settings& before, const Settings& after,
+                    const session::Locator& locator) {
+  const OptionList joining{&options::cp, &options::cut, &options::tp, &options::map};
+  return locator.isFile() && rankInName(locator.name).isKnown() &&
+         before.only(joining) != after.only(joining);
 }
 
 }  // namespace batchscope::gui

@@ -13,4 +13,7 @@ Settings carriedOver(const Settings& settings, const session::Locator& from,
 /// Returns whether a file has to be read again when the settings change from `before` to `after`.
 bool readsOtherwise(const Settings& before, const Settings& after, bool isProfile);
 
+/// Returns whether the settings may find other shards beside that dump than before.
+bool joinsOtherwise(const Settings& before, const Settings& after, const session::Locator& locator);
+
 }  // namespace batchscope::gui

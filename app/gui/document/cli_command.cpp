@@ -77,6 +77,14 @@ class LineStart {
     return path;
   }
 
+  /// Has the shards joined first, and returns the operand that names the whole.
+  std::string join(const std::string& shards, const std::string& flags) {
+    text_ +=
+        fmt::format(R"sh(whole=$(mktemp --suffix=.safetensors); {} join {}{} -o "$whole" >&2; )sh",
+                    cli::programName, shards, flags);
+    return R"("$whole")";
+  }
+
   void pipe(const std::string& input) {
     text_ += fmt::format("printf %s {} | ", shellQuoted(input));
   }
@@ -92,13 +100,24 @@ std::string firstOperand(const Document& document, const CliCommand& command, Li
   if (document.run() && command.name == "audit" && document.run()->isReport) {
     fail("A report is what the command line wrote. Open one of its dumps, and copy that command.");
   }
-  if (!document.run() || command.name == "audit") {
+  const Joining* joining = document.dump() ? document.dump()->joining.get() : nullptr;
+  if ((!document.run() && joining == nullptr) || command.name == "audit") {
     return start.operandFor(document.locator());
   }
-  const std::string& file = document.dump()->source;
-  return document.locator().isSample
-             ? start.operandFor(document.locator()) + file.substr(document.run()->path.size())
-             : wordOfPath(file);
+  const std::string sample =
+      document.locator().isSample ? start.operandFor(document.locator()) : "";
+  const auto wordOf = [&](const std::string& file) {
+    return sample.empty() ? wordOfPath(file) : sample + file.substr(document.run()->path.size());
+  };
+  if (joining == nullptr) {
+    return wordOf(document.dump()->source);
+  }
+  std::string shards;
+  for (const Joining::Part& part : joining->parts) {
+    shards += (shards.empty() ? "" : " ") + wordOf(part.file);
+  }
+  return command.name == "check" ? shards
+                                 : start.join(shards, flagsOfCommand(document, {.name = "join"}));
 }
 
 }  // namespace

@@ -45,7 +45,7 @@ void Document::open(const session::Locator& locator) {
   jobs_.submit(
       openJob,
       [locator, session = session_.with(settingsFor(locator))](const Context& context) {
-        return openForWindow(session, locator, context.progress);
+        return openWhole(context, session, locator);
       },
       [this, locator](OpenedInput opened) { takeInput(locator, std::move(opened)); },
       [this](const QString& message) {
@@ -53,6 +53,36 @@ void Document::open(const session::Locator& locator) {
         tokenizerForNextDump_.reset();
         Q_EMIT openFailed(message);
       });
+}
+
+void Document::openSeveral(const std::vector<std::string>& paths) {
+  const auto openOrCompare = [this, paths](const std::string& obstacle) {
+    if (obstacle.empty()) {
+      open({.name = paths.front(), .otherShards = {paths.begin() + 1, paths.end()}});
+      return;
+    }
+    if (paths.size() > 2) {
+      Q_EMIT someLeftOut(static_cast<int>(paths.size()), widgets::shown(obstacle));
+    }
+    open({paths[0]});
+    compareWith({paths[1]});
+  };
+  jobs_.drop(innerJob);
+  jobs_.drop(compareJob);
+  jobs_.submit(
+      openJob,
+      [paths, session = session_.with(settingsFor({paths.front()}))](const Context& context) {
+        return obstacleToJoining(context, session, paths);
+      },
+      openOrCompare, [this](const QString& message) { Q_EMIT openFailed(message); });
+}
+
+void Document::setShowsShard(bool showsShard) {
+  if (std::exchange(showsShard_, showsShard) != showsShard && hasOpenedShard()) {
+    checked_ = {.tokenizer = tokenizer()};
+    Q_EMIT dumpChanged(false);
+    startCheck();
+  }
 }
 
 void Document::takeInput(const session::Locator& locator, OpenedInput opened) {
@@ -69,6 +99,7 @@ void Document::takeInput(const session::Locator& locator, OpenedInput opened) {
   if (!reloaded) {
     inner_ = {};
     innerDump_.reset();
+    showsShard_ = false;
     // A report's flags give way only to those that were typed with it.
     for (const auto& [name, setting] : opened.settingsOfReport.given()) {
       if (isOpen() || !settings_.has(*setting.option)) {
@@ -94,8 +125,8 @@ void Document::takeInput(const session::Locator& locator, OpenedInput opened) {
 void Document::openInner(const InnerDump& inner) {
   jobs_.submit(
       innerJob,
-      [make = inner.make, settings = settings_](const Context& context) {
-        return std::make_shared<const Dump>(make(context, settings));
+      [make = inner.make, session = session()](const Context& context) {
+        return std::make_shared<const Dump>(make(context, session));
       },
       [this, inner](std::shared_ptr<const Dump> made) { takeInner(inner, std::move(made)); },
       [this](const QString& message) { Q_EMIT openFailed(message); });
@@ -120,6 +151,7 @@ void Document::takeInner(const InnerDump& inner, std::shared_ptr<const Dump> mad
   }
   if (!inner.keepsView) {
     other_ = {};
+    showsShard_ = false;
     // The dumps of a run are alike, and the files of a tree are not.
     unsetAll(settings_, tree() ? OptionList{&options::map, &intake::dialectOption} : OptionList());
   }
@@ -179,6 +211,8 @@ void Document::compareWith(const session::Locator& locator) {
                                 .arg(widgets::shown(other.name), obstacle));
         } else if (isOpen()) {
           const bool reloaded = isComparing() && locator == otherLocator_;
+          // The other dump is taken as it is, and so it is held against the shard.
+          setShowsShard(true);
           otherLocator_ = locator;
           other_ = std::move(other);
           Q_EMIT otherChanged(reloaded);
@@ -261,7 +295,8 @@ void Document::stepBatch(int steps) {
 }
 
 void Document::replaceSettings(Settings settings) {
-  const bool needsReading = readsOtherwise(settings_, settings, profile() != nullptr);
+  const bool needsReading = readsOtherwise(settings_, settings, profile() != nullptr) ||
+                            (input().dump && joinsOtherwise(settings_, settings, locator_));
   settings_ = std::move(settings);
   renewSession();
   Q_EMIT settingsChanged();

@@ -15,7 +15,7 @@ namespace batchscope::gui {
 
 /// One of the dumps that a tree or a run holds, and where to look in it.
 struct InnerDump {
-  std::function<Dump(const Context&, const Settings&)> make;
+  DumpReader make;
   std::string name;
 
   /// This names the workspace to show. If it is empty, the first that fits is shown.
@@ -38,6 +38,8 @@ class Document : public QObject {
   /// Opens an input. The present one stays open until the new one has been read, and for good if
   /// that cannot be read.
   void open(const session::Locator& locator);
+  /// Opens files as one batch if they are the shards of one, and else compares the first two.
+  void openSeveral(const std::vector<std::string>& paths);
   void reload();
   void close();
 
@@ -57,7 +59,15 @@ class Document : public QObject {
   const session::OpenInput& otherInput() const { return other_; }
 
   /// Returns the input's dump, or the inner dump that is shown. Otherwise it is null.
-  const std::shared_ptr<const Dump>& dump() const { return innerDump_ ? innerDump_ : input().dump; }
+  const std::shared_ptr<const Dump>& dump() const {
+    return showsShard_ && hasOpenedShard() ? wholeDump()->openedShard : wholeDump();
+  }
+
+  /// Returns whether the user has opened a shard, which was joined with the others of its group.
+  bool hasOpenedShard() const { return wholeDump() && wholeDump()->openedShard; }
+
+  /// Switches between that shard and its whole batch.
+  void setShowsShard(bool showsShard);
 
   /// Returns the second dump, or null unless two dumps are compared.
   const std::shared_ptr<const Dump>& other() const { return other_.dump; }
@@ -137,11 +147,17 @@ class Document : public QObject {
   /// The tokenizer is loaded, and if there is a dump, its batch is made and checked.
   void batchChanged();
 
+  /// More than two files were given, and are not the shards of one batch.
+  void someLeftOut(int given, const QString& whyNotJoined);
   void openFailed(const QString& message);
   void settingRefused(const QString& message);
   void intakeFailed(const QString& message);
 
  private:
+  const std::shared_ptr<const Dump>& wholeDump() const {
+    return innerDump_ ? innerDump_ : input().dump;
+  }
+
   Settings settingsFor(const session::Locator& locator) const;
   void takeInput(const session::Locator& locator, OpenedInput opened);
   void takeInner(const InnerDump& inner, std::shared_ptr<const Dump> made);
@@ -163,6 +179,7 @@ class Document : public QObject {
   std::optional<trtllm::ModelSpec> spec_;
   session::OpenInput other_;
   CheckedDump checked_;
+  bool showsShard_ = false;
   double checkMilliseconds_ = 0;
 };
 

@@ -1,10 +1,12 @@
 #include "app/gui/document/open_job.h"
 
+#include <algorithm>
 #include <filesystem>
 
 #include "engine/audit/report.h"
 #include "engine/profiling/declarations.h"
 #include "engine/profiling/loading/load.h"
+#include "engine/session/shards.h"
 
 namespace batchscope::gui {
 namespace {
@@ -19,6 +21,16 @@ std::string tidyPathOf(const std::string& name) {
   return isUnnamed
              ? std::filesystem::absolute(path, ignored).lexically_normal().parent_path().string()
              : name;
+}
+
+Dump joinedFiles(const Context& context, const session::Session& session,
+                 const std::vector<std::string>& paths) {
+  std::vector<Dump> shards;
+  shards.reserve(paths.size());
+  for (const std::string& path : paths) {
+    shards.push_back(session::readDump(path, session.settings(), context.progress));
+  }
+  return joinShards(context, session, shards);
 }
 
 }  // namespace
@@ -50,6 +62,46 @@ OpenedInput openForWindow(const session::Session& session, session::Locator loca
     opened.settingsOfReport = aboutFile(input.name, [&opened] { return opened.run->settings(); });
   }
   return opened;
+}
+
+OpenedInput openWhole(const Context& context, const session::Session& session,
+                      const session::Locator& locator) {
+  // The tokenizer says nothing of how a batch was cut, and the check tells if it cannot be loaded.
+  const session::Session plain = session.withTokenizer(nullptr);
+  if (!locator.otherShards.empty()) {
+    std::vector<std::string> paths = locator.otherShards;
+    paths.insert(paths.begin(), locator.name);
+    return {session::OpenInput::of(joinedFiles(context, plain, paths))};
+  }
+  OpenedInput opened = openForWindow(session, locator, context.progress);
+  if (opened.input.dump && locator.isFile()) {
+    opened.input = session::OpenInput::of(wholeAround(context, plain, *opened.input.dump));
+  }
+  return opened;
+}
+
+std::string obstacleToJoining(const Context& context, const session::Session& session,
+                              const std::vector<std::string>& paths) {
+  // A pipe could not be read again.
+  const auto isDump = [&session](const std::string& path) {
+    std::error_code ignored;
+    return path != "-" && !std::filesystem::is_other(path, ignored) &&
+           session::kindOf(path, session.settings()) == session::InputKind::Batches;
+  };
+  if (!std::ranges::all_of(paths, isDump)) {
+    return "They are not all files of batches, and so are no shards.";
+  }
+  // A --cp that is left over must not make shards of two steps that are to be compared.
+  Settings settings = session.settings();
+  if (!std::ranges::all_of(paths, &RankName::isKnown, rankInName)) {
+    settings.unset(options::cp);
+  }
+  try {
+    joinedFiles(context, session.with(settings).withTokenizer(nullptr), paths);
+    return {};
+  } catch (const Error& error) {
+    return error.what();
+  }
 }
 
 }  // namespace batchscope::gui

@@ -22,4 +22,12 @@ struct OpenedInput {
 OpenedInput openForWindow(const session::Session& session, session::Locator locator,
                           Progress& progress);
 
+/// Opens an input as the other function does, and joins a shard with the others of its group.
+OpenedInput openWhole(const Context& context, const session::Session& session,
+                      const session::Locator& locator);
+
+/// Says why the files are not all the shards of one batch, or returns an empty text if they are.
+std::string obstacleToJoining(const Context& context, const session::Session& session,
+                              const std::vector<std::string>& paths);
+
 }  // namespace batchscope::gui

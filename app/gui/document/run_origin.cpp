@@ -1,6 +1,9 @@
 #include "app/gui/document/run_origin.h"
 
+#include <deque>
 #include <filesystem>
+
+#include "engine/session/shards.h"
 
 namespace batchscope::gui {
 
@@ -29,6 +32,38 @@ Settings RunOrigin::settings() const {
     settings.setText(options::tokenizer, placeOf(settings.text(options::tokenizer)), Source::File);
   }
   return settings;
+}
+
+DumpReader readerOfRunFile(std::shared_ptr<const RunOrigin> origin, const audit::Run& run,
+                           int64_t index) {
+  std::vector<Joining::Part> parts;
+  for (const int64_t shard : run.groupOf(index)) {
+    const audit::RunFile& file = run.files[shard];
+    parts.push_back({file.record->file, file.place.rank.value_or(std::ssize(parts))});
+  }
+  return [origin = std::move(origin), record = run.files[index].record, parts](
+             const Context& context, const session::Session& session) {
+    const auto read = [&](const std::string& file) {
+      return session::readDump(origin->placeOf(file), session.settings(), context.progress);
+    };
+    Dump own = read(record->file);
+    if (parts.empty() || !record->shard) {
+      return own;
+    }
+    try {
+      std::deque<Dump> dumps;
+      std::vector<join::ShardDump> shards;
+      shards.reserve(parts.size());
+      for (const auto& [file, rank] : parts) {
+        shards.push_back({file == record->file ? &own : &dumps.emplace_back(read(file)), rank});
+      }
+      return session::asOpenedAt(joinInOrder(context, session, shards, record->shard->cut),
+                                 record->shard->index, own);
+    } catch (const Error& error) {
+      own.notes.push_back(fmt::format("Only this shard is shown. {}", error.what()));
+      return own;
+    }
+  };
 }
 
 }  // namespace batchscope::gui

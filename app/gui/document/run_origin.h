@@ -1,10 +1,12 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 
 #include "engine/audit/report_lines.h"
-#include "engine/session/open.h"
+#include "engine/audit/run.h"
+#include "engine/session/session.h"
 
 namespace batchscope::gui {
 
@@ -19,5 +21,11 @@ struct RunOrigin : session::RunPlace {
   /// Returns the flags that a report was made with.
   Settings settings() const;
 };
+
+using DumpReader = std::function<Dump(const Context&, const session::Session&)>;
+
+/// Returns what reads a file of a run, and joins it with the shards that it was checked with.
+DumpReader readerOfRunFile(std::shared_ptr<const RunOrigin> origin, const audit::Run& run,
+                           int64_t index);
 
 }  // namespace batchscope::gui

@@ -231,6 +231,9 @@ void InputsPanel::showNames() {
   if (const Dump* inner = document_.showsInner() ? document_.dump().get() : nullptr) {
     lines << tr("%1: %2").arg(shown(inner->format), QFileInfo(shown(inner->source)).fileName());
   }
+  if (const auto& dump = document_.dump(); dump && dump->joining) {
+    lines << tr("joined from %1 shards").arg(dump->joining->parts.size());
+  }
   if (const tokenizer::SharedTokenizer& loaded = document_.tokenizer()) {
     lines << tr("tokenizer: %1").arg(shown(loaded->source).section('/', -2));
   }

@@ -149,6 +149,11 @@ void MainWindow::connectDocument() {
     clearError();
     showSettings();
   });
+  connect(&document_, &Document::someLeftOut, this, [this](int given, const QString& whyNotJoined) {
+    noticesForNextDump_
+        << tr("A window compares two dumps, so only two of %1 were opened.").arg(given)
+        << whyNotJoined;
+  });
   connect(&document_, &Document::openFailed, this, [this](const QString& text) {
     noticesForNextDump_.clear();
     showError(text);
@@ -201,15 +206,10 @@ void MainWindow::openFiles(const std::vector<std::string>& paths) {
                               [](const std::string& path) {
                                 return tokenizer::looksLikeTokenizer(path) && !trtllm::isTree(path);
                               });
-  if (dumps.size() > 2) {
-    noticesForNextDump_
-        << tr("A window compares two dumps, so only two of %1 were opened.").arg(dumps.size());
-  }
-  if (!dumps.empty()) {
+  if (dumps.size() == 1) {
     document_.open({dumps[0]});
-  }
-  if (dumps.size() > 1) {
-    document_.compareWith({dumps[1]});
+  } else if (!dumps.empty()) {
+    document_.openSeveral(dumps);
   }
   if (!tokenizers.empty()) {
     document_.useTokenizer(tokenizers.front());

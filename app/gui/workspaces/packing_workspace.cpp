@@ -91,6 +91,8 @@ PackingWorkspace::PackingWorkspace(Document& document, JobRunner& jobs,
     packSwitch_ = packs;
     recompute();
   });
+  connect(page_, &widgets::PackingPage::wholeSwitched, this,
+          [this](bool showsWhole) { document_.setShowsShard(!showsWhole); });
   connect(&page_->assumptions(), &widgets::AssumptionsBar::edited, &document,
           &Document::editSetting);
   connect(&page_->tokenizerOffer(), &widgets::TokenizerOffer::chosen, &document,
@@ -139,6 +141,8 @@ Controls PackingWorkspace::controls() const {
   for (const Option* option : widgets::AssumptionsBar::options()) {
     std::erase(offered, option);
   }
+  // It speaks only of the ranks of a run.
+  std::erase(offered, &options::pp);
   return {.options = offered, .roles = packing::checkRoles()};
 }
 
@@ -333,6 +337,7 @@ void PackingWorkspace::showResult(std::shared_ptr<const BatchView> view) {
     }
   }
   page_->showMode(packs_, placeholder_);
+  page_->showShardSwitch(document_.hasOpenedShard(), document_.dump() && document_.dump()->joining);
   if (isFirst && isVisible()) {
     page_->setFocus();
   }

@@ -1,5 +1,7 @@
 #include "app/gui/workspaces/run_workspace.h"
 
+#include <ranges>
+
 #include <QApplication>
 #include <QCheckBox>
 #include <QClipboard>
@@ -10,6 +12,7 @@
 #include "engine/core/text.h"
 #include "engine/formats/output_file.h"
 #include "engine/packing/declarations.h"
+#include "engine/run/run.h"
 #include "widgets/common/layouts.h"
 #include "widgets/common/plain_text.h"
 #include "widgets/run/run_details.h"
@@ -159,6 +162,7 @@ Outcome RunWorkspace::outcome() const {
   if (summary.unreadable().files > 0) {
     outcome.findings.push_back(findingOfTally(run, unreadableDump, summary.unreadable()));
   }
+  std::ranges::copy(run.findingsOnSteps, std::back_inserter(outcome.findings));
   sortWorstFirst(outcome.findings);
   for (const auto& [id, files] : summary.unchecked()) {
     outcome.unchecked.push_back(
@@ -314,18 +318,16 @@ void RunWorkspace::open(int64_t index, bool keepsView) {
   if (record.status == audit::Status::Skipped) {
     return;
   }
-  InnerDump inner{.make =
-                      [origin = document_.run(), file = record.file](const Context& context,
-                                                                     const Settings& settings) {
-                        return session::readDump(origin->placeOf(file), settings, context.progress);
-                      },
+  InnerDump inner{.make = readerOfRunFile(document_.run(), *state_->run(), index),
                   .name = record.file,
                   .keepsView = keepsView};
-  const Rule* wanted = state_->filter().rule;
-  const Finding* finding = wanted != nullptr ? record.findingOf(*wanted) : nullptr;
-  if (finding == nullptr && !record.findings.empty()) {
-    finding = &record.findings.front();
-  }
+  // A finding across files points at no token.
+  auto ofBatch = record.findings | std::views::filter([](const Finding& each) {
+                   return std::ranges::count(run::area().rules, each.rule) == 0;
+                 });
+  auto found = std::ranges::find(ofBatch, state_->filter().rule, &Finding::rule);
+  found = found != ofBatch.end() ? found : ofBatch.begin();
+  const Finding* finding = found != ofBatch.end() ? &*found : nullptr;
   if (finding != nullptr && !keepsView) {
     // An area may own rules of several prefixes, as packing owns those that start with "rl".
     const auto& areas = allAreas();

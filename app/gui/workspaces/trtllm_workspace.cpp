@@ -366,7 +366,7 @@ void TrtllmWorkspace::visitNextFinding(int direction) {
 void TrtllmWorkspace::showInPacking(trtllm::InputLayout layout) {
   if (request_) {
     const auto make = [tree = document_.tree(), request = *request_, layout](
-                          const Context& context, const Settings& /*settings*/) {
+                          const Context& context, const session::Session& /*session*/) {
       return dumpOfEngineInput(context, request.resolveIn(context, *tree), layout);
     };
     document_.openInner({.make = make, .area = "packing"});
@@ -375,8 +375,8 @@ void TrtllmWorkspace::showInPacking(trtllm::InputLayout layout) {
 
 void TrtllmWorkspace::showInTensors(const std::string& path) {
   const auto make = [tree = document_.tree(), path](const Context& context,
-                                                    const Settings& settings) {
-    return dumpOfFile(*tree, path, settings.only({&options::maxBytes}), context.progress);
+                                                    const session::Session& session) {
+    return dumpOfFile(*tree, path, session.settings().only({&options::maxBytes}), context.progress);
   };
   document_.openInner({.make = make, .area = "tensors"});
 }

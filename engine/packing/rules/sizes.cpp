@@ -145,21 +145,24 @@ void checkCpDivides(Inspection& check) {
   const intake::Collated& batch = check.batch();
   const int64_t cp = check.settings().integer(options::cp);
   const intake::Trainer* trainer = check.stored().trainer;
-  intake::Cut cut = trainer != nullptr ? trainer->cut : intake::Cut::Sequences;
+  const std::optional<Cut> stated = statedCut(check.settings());
+  Cut cut = stated.value_or(trainer != nullptr ? trainer->cut : Cut::Sequences);
   // A trainer that cuts slices pads the row for them by itself.
-  if (!check.canRun(rules::cpDivisible, {{cut != intake::Cut::Slices, "a zigzag cut", true},
+  if (!check.canRun(rules::cpDivisible, {{cut != Cut::Slices, "a zigzag cut", true},
+                                         {!check.stored().origin.joining, "an uncut batch", true},
                                          {check.settings().has(options::cp), "--cp"}}) ||
       cp == 1) {
     return;
   }
-  if (check.goesAcrossDocuments()) {
+  if (!stated && check.goesAcrossDocuments()) {
     cut = check.stored().trainer->acrossDocumentsCut;
   }
-  if (batch.offsets && cut == intake::Cut::Sequences) {
+  if (batch.offsets && cut == Cut::Sequences) {
     checkSpansDivide(check, batch.offsets->spans, 2 * cp);
   } else if (batch.shard.count == 1 && batch.width % (2 * cp) != 0) {
     check.add(rules::cpDivisible, {},
-              fmt::format("a row has {}, and cp {} needs a multiple of {}",
+              fmt::format("a row has {}, and cp {} needs a multiple of {}. If it is cut into "
+                          "contiguous slices, give --cut slices",
                           counted(batch.width, "slot"), cp, 2 * cp));
   }
 }

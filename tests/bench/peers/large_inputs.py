@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from safetensors.torch import save_file
 
 from packing import write_flattened_batch, write_speech_batch
 from planning import write_lengths
@@ -44,12 +45,13 @@ def dump_name(number: int) -> str:
 
 
 def write_run(place: Place, dumps: int) -> None:
-    write_flattened_batch(place, 8192)
-    content = place.input.read_bytes()
+    """Each dump has a token of its own, so that no rank and no step repeats another."""
+    batch = write_flattened_batch(place, 8192)
     for number in range(dumps):
+        batch["input_ids"][0, 0] = 100 + number
         dump = place.folder / "run" / dump_name(number)
         dump.parent.mkdir(parents=True, exist_ok=True)
-        dump.write_bytes(content)
+        save_file(batch, dump)
 
 
 def write_report(place: Place, lines: int) -> Path:

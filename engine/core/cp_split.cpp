@@ -1,16 +1,32 @@
-#include "engine/packing/cp_chunks.h"
+#include "engine/core/cp_split.h"
 
 #include <algorithm>
 
-#include "engine/packing/spans.h"
+#include "engine/core/options.h"
 
-namespace batchscope::packing {
+namespace batchscope {
+
+std::string_view nameOf(Cut cut) {
+  return options::cut.choices[static_cast<size_t>(cut)];
+}
+
+std::optional<Cut> statedCut(const Settings& settings) {
+  const auto* cut = std::ranges::find(allCuts, settings.text(options::cut),
+                                      [](Cut each) { return nameOf(each); });
+  return cut != allCuts.end() ? std::optional(*cut) : std::nullopt;
+}
+
+std::string_view descriptionOf(Cut cut) {
+  static constexpr std::array<std::string_view, allCuts.size()> words{
+      "a zigzag in each sequence", "a zigzag over the row", "contiguous slices"};
+  return words.at(static_cast<size_t>(cut));
+}
 
 CpChunk chunkAt(const CpSplit& split, int64_t slot) {
   const int64_t cp = split.cp;
   const int64_t index = stretchAt(split.pieces, slot);
   const IndexRange piece{split.pieces[index], split.pieces[index + 1]};
-  const int64_t length = piece.size() / (2 * cp);
+  const int64_t length = piece.size() / split.chunksOfPiece();
   const int64_t number = (slot - piece.begin) / length;
   const int64_t first = piece.begin + number * length;
   const bool mirrored = number >= cp;
@@ -21,11 +37,24 @@ CpChunk chunkAt(const CpSplit& split, int64_t slot) {
           .firstLocalSlot = piece.begin / cp + (mirrored ? length : 0)};
 }
 
+int64_t wholeSlotOf(const CpSplit& split, int64_t rank, int64_t localSlot) {
+  const int64_t piece = stretchAt(split.pieces, localSlot * split.cp);
+  const int64_t start = split.pieces[piece];
+  const int64_t length = (split.pieces[piece + 1] - start) / split.chunksOfPiece();
+  const int64_t place = localSlot - start / split.cp;
+  return place < length ? start + rank * length + place
+                        : start + (2 * split.cp - 2 - rank) * length + place;
+}
+
 IndexRange ranksOf(const CpSplit& split, IndexRange slots) {
   const int64_t cp = split.cp;
   const CpChunk opening = chunkAt(split, slots.begin);
   const CpChunk closing =
       opening.slots.contains(slots.end - 1) ? opening : chunkAt(split, slots.end - 1);
+  if (!split.isZigzag) {
+    return opening.piece == closing.piece ? IndexRange{opening.rank, closing.rank + 1}
+                                          : IndexRange{0, cp};
+  }
   const int64_t first = opening.piece * 2 * cp + opening.number;
   const int64_t last = closing.piece * 2 * cp + closing.number;
 
@@ -38,4 +67,4 @@ IndexRange ranksOf(const CpSplit& split, IndexRange slots) {
   return {reachesZero ? 0 : low, reachesTop ? cp : high + 1};
 }
 
-}  // namespace batchscope::packing
+}  // namespace batchscope

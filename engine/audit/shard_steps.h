@@ -1,0 +1,56 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/audit/report_lines.h"
+#include "engine/audit/steps.h"
+
+namespace batchscope::audit {
+
+/// The steps of one shard of an audit, and which of their files are still to be checked. Each of N
+/// shards takes every Nth step, so that all shards get some of each phase of a run.
+class ShardSteps {
+ public:
+  /// Lists the files under `paths` and in --files-from. Obeys --shard.
+  ShardSteps(const std::vector<std::string>& paths, const Settings& settings, Progress& progress);
+
+  const StepList& list() const { return list_; }
+
+  const Shard& shard() const { return shard_; }
+
+  /// Returns whether the file at that index of the list is this shard's, and has no record yet.
+  bool isToDo(int32_t file) const { return isToDo_[file]; }
+
+  int64_t countToDo() const;
+
+  /// Takes note that a file of the list has a record which still holds.
+  void markAsDone(int32_t file) { isDone_[file] = true; }
+
+  /// Settles what is to do: every file of each step that has one without such a record. The record
+  /// of a file that is gone stays, as trainers remove their old dumps.
+  void settle();
+
+  /// Returns whether a file's record is to stay in this shard's report.
+  bool keeps(int32_t file) const { return isKept_[file]; }
+
+  /// Returns the files of the next step that has any to do, or none after the last.
+  std::vector<std::string> next();
+
+  /// Counts a file as listed if it has come since, unless other shards must agree on the list.
+  void addIfLate(const std::string& file);
+
+  /// Returns the ending of the report, but for what the records tell, and forgets the list.
+  ReportEnding finish();
+
+ private:
+  Shard shard_;
+  StepList list_;
+  std::vector<bool> isDone_;
+  std::vector<bool> isKept_;
+  std::vector<bool> isToDo_;
+  std::vector<std::string> late_;
+  int64_t nextStep_;
+};
+
+}  // namespace batchscope::audit

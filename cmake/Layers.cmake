@@ -27,7 +27,7 @@ endfunction()
 # Inside the engine, a folder may include only the folders before it. The areas, which are all the
 # other folders, stand between these two lists and see only each other's public header.
 set(below_areas core report formats tokenizer chat intake join area)
-set(above_areas check samples session audit include facade)
+set(above_areas check samples scan session audit include facade)
 
 function(engine_rank folder rank)
   set(order ${below_areas} AREAS ${above_areas})
@@ -63,6 +63,9 @@ foreach(file IN LISTS files)
   list(TRANSFORM headers REPLACE "^[^<\"]*[<\"]([^>\"]*).*" "\\1")
   foreach(header IN LISTS headers)
     forbid("." "tests/|packaging/|\\.\\./")
+    if(NOT file MATCHES "^engine/formats/arrow/module/")
+      forbid("." "arrow/|parquet/|engine/formats/arrow/module/")
+    endif()
     forbid("." "qcustomplot" widgets/common/plot.cpp)
     forbid("kernels/" "engine/|fstream|filesystem")
     forbid("kernels/|engine/|widgets/" "app/")

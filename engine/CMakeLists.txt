@@ -6,20 +6,23 @@ find_path(UTF8PROC_INCLUDE_DIR utf8proc.h REQUIRED)
 find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
 find_path(DEFLATE_INCLUDE_DIR libdeflate.h REQUIRED)
 find_library(DEFLATE_LIBRARY deflate REQUIRED)
+find_path(ZSTD_INCLUDE_DIR zstd.h REQUIRED)
+find_library(ZSTD_LIBRARY zstd REQUIRED)
 find_path(RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/facade/[a-z_]+\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/(facade|module)/[a-z_]+\\.cpp$")
 add_library(batchscope_engine STATIC)
 batchscope_add_sources(batchscope_engine ${sources})
 batchscope_configure_library_part(batchscope_engine engine)
 batchscope_precompile(batchscope_engine)
 target_include_directories(batchscope_engine SYSTEM PRIVATE
-  ${DEFLATE_INCLUDE_DIR} ${RAPIDJSON_INCLUDE_DIR} ${UTF8PROC_INCLUDE_DIR})
+  ${DEFLATE_INCLUDE_DIR} ${RAPIDJSON_INCLUDE_DIR} ${UTF8PROC_INCLUDE_DIR} ${ZSTD_INCLUDE_DIR})
 target_compile_definitions(batchscope_engine PRIVATE BATCHSCOPE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(batchscope_engine
   PUBLIC batchscope_kernels
-  PRIVATE Iconv::Iconv TBB::tbb ZLIB::ZLIB ${DEFLATE_LIBRARY} ${UTF8PROC_LIBRARY}
+  PRIVATE Iconv::Iconv TBB::tbb ZLIB::ZLIB ${DEFLATE_LIBRARY} ${UTF8PROC_LIBRARY} ${ZSTD_LIBRARY}
+    ${CMAKE_DL_LIBS}
     $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 
 if(BATCHSCOPE_SANITIZE)
@@ -47,3 +50,6 @@ batchscope_compile_in(chat_families.yaml BATCHSCOPE_CHAT_FAMILIES chat/family_ta
 target_include_directories(batchscope_engine PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
 add_subdirectory(facade)
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(formats/arrow/module)
+endif()

@@ -121,6 +121,11 @@ trainers:
     across-documents: Megatron's pre-training does so by default
     across-documents-cut: row
 
+  - name: nemo-packed
+    title: NeMo's packed dataset
+    signs:
+      - [input_ids, seq_start_id]
+    loss-mask: shifted
   - name: trl-packed
     title: TRL's packed dataset
     signs:

@@ -6,9 +6,9 @@ CCACHE_BASEDIR=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 export CCACHE_BASEDIR CCACHE_NOHASHDIR=1
 
 build_packages=(
-  ccache cmake g++ ninja-build
+  ca-certificates ccache cmake g++ ninja-build python3-pip
   libcli11-dev libdeflate-dev libfmt-dev libtbb-dev libutf8proc-dev libyaml-cpp-dev rapidjson-dev
-  zlib1g-dev
+  libzstd-dev zlib1g-dev
   qt6-base-dev qt6-qpa-plugins qt6-svg-dev qt6-wayland libgl-dev libqcustomplot-dev
   fonts-dejavu-core fonts-inter
 )

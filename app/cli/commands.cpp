@@ -1,8 +1,24 @@
 #include "app/cli/commands.h"
 
 #include "engine/check/areas.h"
+#include "engine/dataset/dataset.h"
 
 namespace batchscope::cli {
+
+OptionGroup datasetOptions() {
+  return {std::string(dataset::area().title), dataset::area().checkOptions};
+}
+
+scan::SharedSplit chosenSplit(Console& console) {
+  const std::vector<scan::SharedSplit> splits = console.openDataset(console.operand(0)).splits;
+  const auto train = std::ranges::find(splits, "train",
+                                       [](const scan::SharedSplit& split) { return split->name; });
+  scan::SharedSplit chosen = train != splits.end() ? *train : splits.front();
+  if (splits.size() > 1) {
+    console.note(fmt::format("This is the split {}. --batch chooses another.", chosen->name));
+  }
+  return chosen;
+}
 
 std::vector<OptionGroup> checkOptionGroups(bool ofBatchesOnly) {
   std::vector<OptionGroup> groups;
@@ -10,6 +26,9 @@ std::vector<OptionGroup> checkOptionGroups(bool ofBatchesOnly) {
     if (ofBatchesOnly ? area.check != nullptr : !area.checkOptions.empty()) {
       groups.push_back({std::string(area.title), area.checkOptions});
     }
+  }
+  if (ofBatchesOnly) {
+    groups.push_back({std::string(dataset::area().title), {&options::tokenDtype}});
   }
   groups.insert(
       groups.end(),

@@ -23,6 +23,12 @@ inline OptionGroup batchInputOptions() {
   return {"Input", input};
 }
 
+/// Returns the options of every command that reads the rows of a dataset.
+OptionGroup datasetOptions();
+
+/// Returns the split that --batch names, or the only one, or else that for training.
+scan::SharedSplit chosenSplit(Console& console);
+
 /// Returns a group for each area that `check` runs. With `ofBatchesOnly`, the areas that have
 /// inputs of their own kind are left out.
 std::vector<OptionGroup> checkOptionGroups(bool ofBatchesOnly);

@@ -36,6 +36,20 @@ Dump Console::readDump(const std::string& path, decltype(session::readDump)* rea
   return *input.dump;
 }
 
+scan::Dataset Console::openDataset(const std::string& path) {
+  scan::Dataset dataset = session_.openDataset(path, progress_);
+  for (const std::string& text : dataset.notes) {
+    note(fmt::format("{}: {}", path, text));
+  }
+  for (const scan::SharedSplit& split :
+       settings().has(options::output) ? dataset.splits : std::vector<scan::SharedSplit>()) {
+    for (const formats::SharedRowFile& file : split->files) {
+      formats::requireOtherFile(settings().text(options::output), file->info().path);
+    }
+  }
+  return dataset;
+}
+
 Dump Console::joinOperands() {
   std::vector<Dump> shards;
   shards.reserve(operands_.size());

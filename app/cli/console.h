@@ -43,6 +43,13 @@ class Console {
   /// Reads a path as a dump, after making sure that -o would not replace it.
   Dump readDump(const std::string& path, decltype(session::readDump)* read = session::readDump);
 
+  bool isDataset(const std::string& path) const {
+    return session::kindOf(path, settings()) == session::InputKind::Dataset;
+  }
+
+  /// Opens a dataset, and keeps the notes on its reading.
+  scan::Dataset openDataset(const std::string& path);
+
   /// Reads the operands as the shards of one context-parallel group, and joins them.
   Dump joinOperands();
 

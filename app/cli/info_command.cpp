@@ -1,7 +1,9 @@
 #include <fmt/core.h>
 
 #include "app/cli/commands.h"
+#include "app/cli/dataset_info.h"
 #include "engine/core/text.h"
+#include "engine/scan/detection.h"
 #include "engine/tensors/listing.h"
 
 namespace batchscope::cli {
@@ -10,7 +12,7 @@ namespace {
 constexpr Option statsOption{
     .name = "stats",
     .type = OptionType::Switch,
-    .help = "Read the data, and sum up each tensor in a line",
+    .help = "Read the data, and sum up each tensor, or the lengths of a dataset, in a line",
 };
 
 std::string shortened(std::string_view text) {
@@ -56,6 +58,11 @@ std::string listingText(const Dump& dump, const std::vector<tensors::Statistics>
 }
 
 int runInfo(Console& console) {
+  if (const std::string& path = console.operand(0);
+      console.isDataset(path) && !scan::isSmallDump(path, console.settings())) {
+    console.print(datasetInfo(console, path, console.settings().isOn(statsOption)));
+    return exitFine;
+  }
   const Dump dump = console.readDump(console.operand(0));
   std::vector<tensors::Statistics> statistics;
   if (console.settings().isOn(statsOption)) {
@@ -73,13 +80,14 @@ int runInfo(Console& console) {
 }  // namespace
 
 Command infoCommand() {
-  return {
-      {.name = "info",
-       .summary = "List what a dump holds",
-       .example = "batchscope-cli info batch.pt --stats",
-       .operands = {{"INPUT", "A dump, or - for standard input"}},
-       .groups = {{"Listing", {&statsOption}}, {"Input", options::reading()}, generalOptions()}},
-      runInfo};
+  return {{.name = "info",
+           .summary = "List what a dump or a dataset holds",
+           .example = "batchscope-cli info batch.pt --stats",
+           .operands = {{"INPUT", "A dump, a dataset, or - for standard input"}},
+           .groups = {{"Listing", {&statsOption, &options::tokenDtype}},
+                      {"Input", options::reading()},
+                      generalOptions()}},
+          runInfo};
 }
 
 }  // namespace batchscope::cli

@@ -4,9 +4,12 @@
 #include "engine/check/mappings.h"
 #include "engine/core/error.h"
 #include "engine/core/text.h"
+#include "engine/dataset/dataset.h"
+#include "engine/intake/mapping.h"
 #include "engine/plan/declarations.h"
 #include "engine/plan/lengths.h"
 #include "engine/plan/plan.h"
+#include "engine/scan/row_queries.h"
 
 namespace batchscope::cli {
 namespace {
@@ -20,10 +23,8 @@ struct PlanResult {
   std::vector<NamedTensor> tensors;
 };
 
-PlanResult planDump(const Context& context, const session::Session& session, const Dump& dump) {
-  const Settings& settings = session.settings();
-  const plan::Lengths lengths = plan::findLengths(
-      context, dump, settings, [&] { return session.chosenBatch(context, dump, "plan"); });
+PlanResult planLengths(const Context& context, const Settings& settings,
+                       const plan::Lengths& lengths) {
   Planner planner(context, lengths.values, plan::PlanRules::of(settings));
   requireSomethingToPack(planner);
 
@@ -63,35 +64,67 @@ std::string planText(const std::string& source, const PlanResult& result, const 
       counted(summary.lowerBound, "row"));
 }
 
-int runPlan(Console& console) {
-  plan::PlanRules::of(console.settings());
+std::pair<std::string, PlanResult> planDataset(Console& console) {
+  const scan::SharedSplit split = chosenSplit(console);
+  const plan::Lengths lengths{
+      "the dataset's samples",
+      lengthsOfSamples(*split, dataset::chosenRows(console.settings()), console.progress())};
+  return {split->source, aboutFile(split->source, [&] {
+            return console.run([&](const Context& context) {
+              return planLengths(context, console.settings(), lengths);
+            });
+          })};
+}
+
+std::pair<std::string, PlanResult> planDump(Console& console) {
   const Dump dump = console.readDump(console.operand(0), session::readLengths);
   requireKnownRoles(console.settings(), "plan");
   // A tokenizer that cannot be loaded is refused, even if the lengths need no batch.
   console.tokenizer();
-  const PlanResult result = aboutFile(dump.source, [&] {
-    return console.run(
-        [&](const Context& context) { return planDump(context, console.session(), dump); });
-  });
+  return {dump.source, aboutFile(dump.source, [&] {
+            return console.run([&](const Context& context) {
+              const auto makeBatch = [&] {
+                return console.session().chosenBatch(context, dump, "plan");
+              };
+              return planLengths(context, console.settings(),
+                                 plan::findLengths(context, dump, console.settings(), makeBatch));
+            });
+          })};
+}
+
+/// Returns whether the lengths are those of a dataset's samples, and in no column that names them.
+bool plansDataset(const Console& console) {
+  const auto mapsLengths = [](const intake::Mapping& mapping) {
+    return mapping.role == plan::lengthsRole.name();
+  };
+  return console.isDataset(console.operand(0)) &&
+         std::ranges::none_of(intake::mappingsOf(console.settings()), mapsLengths);
+}
+
+int runPlan(Console& console) {
+  plan::PlanRules::of(console.settings());
+  const auto [source, result] = plansDataset(console) ? planDataset(console) : planDump(console);
   const std::string written =
       console.settings().has(options::output) ? console.writeOutput(result.tensors) : "";
   console.print(console.wantsJson() ? result.summary.toJson() + "\n"
-                                    : planText(dump.source, result, console.styles()) + written);
+                                    : planText(source, result, console.styles()) + written);
   return exitFine;
 }
 
 }  // namespace
 
 Command planCommand() {
-  return {{.name = "plan",
-           .summary = "Compare four ways to pack a list of lengths into rows",
-           .example = "batchscope-cli plan lengths.npy --capacity 4096",
-           .operands = {{"INPUT", "A list of lengths, a batch, or - for standard input"}},
-           .groups = {{"Planning", plan::planOptions()},
-                      batchInputOptions(),
-                      {"Output", {&options::output}},
-                      generalOptions()}},
-          runPlan};
+  return {
+      {.name = "plan",
+       .summary = "Compare four ways to pack a list of lengths into rows",
+       .example = "batchscope-cli plan lengths.npy --capacity 4096",
+       .operands = {{"INPUT", "A list of lengths, a batch, a dataset, or - for standard input"}},
+       .groups = {{"Planning", plan::planOptions()},
+                  datasetOptions(),
+                  batchInputOptions(),
+                  {"Output", {&options::output}},
+                  generalOptions()}},
+      runPlan};
 }
 
 }  // namespace batchscope::cli

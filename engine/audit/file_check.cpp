@@ -8,9 +8,11 @@
 #include "engine/check/areas.h"
 #include "engine/core/error.h"
 #include "engine/core/names.h"
+#include "engine/formats/dataset/dataset_files.h"
 #include "engine/formats/read_dump.h"
 #include "engine/intake/mapping.h"
 #include "engine/intake/roles.h"
+#include "engine/scan/detection.h"
 #include "engine/session/run_detection.h"
 
 namespace batchscope::audit {
@@ -151,6 +153,9 @@ void AuditedFile::close() {
 
 std::optional<join::Signs> AuditedFile::readSigns(const Context& context,
                                                   const session::Session& session) {
+  if (isOfDataset(session.settings())) {
+    return std::nullopt;
+  }
   return attemptOnFile(
       [&] {
         join::Signs signs = join::readSigns(context, batches(context, session).peek(context));
@@ -169,7 +174,45 @@ join::Digests AuditedFile::readDigests(const Context& context, const session::Se
       .value_or(join::Digests());
 }
 
+bool AuditedFile::isOfDataset(const Settings& settings) {
+  if (!isOfDataset_) {
+    isOfDataset_ = !formats::whyOnlyBesideRows(path_).empty() ||
+                   attemptOnFile([&] { return scan::isFileOfDataset(path_, settings); },
+                                 [](const std::exception& /*exception*/) { return false; });
+  }
+  return *isOfDataset_;
+}
+
+Record AuditedFile::checkAsDataset(const Context& context, const session::Session& session) {
+  stamp_ = stampOf(path_);
+  const auto recordWith = [this](Status status, std::string reason) {
+    return Record{
+        .file = path_, .status = status, .reason = std::move(reason), .stamp = stamp_.text()};
+  };
+  if (const std::string_view reason = formats::whyOnlyBesideRows(path_); !reason.empty()) {
+    return recordWith(Status::Skipped, std::string(reason));
+  }
+  return attemptOnFile(
+      [&] {
+        const scan::Dataset dataset = session.openDataset(path_, context.progress);
+        if (dataset.splits.front()->rowCount() == 0) {
+          return recordWith(Status::Skipped, "is a file of a dataset that has no rows.");
+        }
+        const CheckReport report = session.checkDataset(dataset, context.progress);
+        notes_ = report.batches.front().results.front().notes;
+        Record checked = recordOf(report);
+        checked.findings = report.findings();
+        return checked;
+      },
+      [&](const std::exception& exception) {
+        return recordWith(Status::Unreadable, causeOf(exception, path_));
+      });
+}
+
 Record AuditedFile::check(const Context& context, const session::Session& session) {
+  if (isOfDataset(session.settings())) {
+    return checkAsDataset(context, session);
+  }
   Record record = attemptOnFile(
       [&] {
         batches(context, session);

@@ -40,10 +40,16 @@ class AuditedFile {
   Record recordOf(const CheckReport& report) const;
 
  private:
+  /// Returns whether it is a file of a dataset, or lies beside such files and describes them.
+  bool isOfDataset(const Settings& settings);
+
+  Record checkAsDataset(const Context& context, const session::Session& session);
+
   session::DumpSource& batches(const Context& context, const session::Session& session);
 
   std::string path_;
   Stamp stamp_;
+  std::optional<bool> isOfDataset_;
   std::vector<std::string> notes_;
   /// The dump is kept as it was before --select, to tell afterwards whether it holds a batch at
   /// all.

@@ -136,7 +136,8 @@ Record recordIn(const Value& object) {
       .reason = textAt(object, "reason"),
       .figures = {countAt(object, "sequences"), countAt(object, "tokens"),
                   countAt(object, "trained"), countAt(object, "padding"),
-                  countAt(object, "longest"), countAt(object, "trained_padding")},
+                  countAt(object, "longest"), countAt(object, "trained_padding"),
+                  countAt(object, "rows")},
       .missed = textAt(object, "not_judged"),
       .notes = textsOf(valueAt(object, "notes")),
       .stamp = textAt(object, "stamp"),
@@ -197,8 +198,8 @@ std::string Shard::text() const {
 }
 
 OptionList dumpCheckOptions() {
-  OptionList all{&options::ignore, &options::failOn, &options::map, &options::batch,
-                 &options::tokenizer};
+  OptionList all{&options::ignore, &options::failOn,    &options::map,
+                 &options::batch,  &options::tokenizer, &options::tokenDtype};
   for (const Area& area : allAreas()) {
     if (area.check != nullptr) {
       all = unionOf(all, area.checkOptions);

@@ -114,15 +114,22 @@ class StepCheck {
 
   /// Files that differ at their edges are no copies of each other, and need no digest to show it.
   void digestLookalikes() {
+    // A first slice looks like a whole batch, and may have been checked as one already.
+    const bool hasShards = std::ranges::any_of(
+        files_, [](const File& file) { return file.signs && file.signs->mayBeShard(); });
+    const auto mayJoin = [hasShards](const File& file) {
+      return file.signs && (!file.record || (hasShards && file.signs->mayBeFirstSlice()));
+    };
     std::map<std::vector<join::Edges>, int64_t> filesOfEdges;
     for (const File& file : files_) {
-      if (file.signs && (file.digests || !file.record)) {
+      if (file.signs && (file.digests || mayJoin(file))) {
         ++filesOfEdges[file.signs->edges];
       }
     }
     forEachWhere(
         [&](const File& file) {
-          return file.signs && !file.digests && !file.record && filesOfEdges[file.signs->edges] > 1;
+          return file.signs && !file.digests && mayJoin(file) &&
+                 filesOfEdges[file.signs->edges] > 1;
         },
         [](File& file, const Context& context, const Session& session) {
           file.digests = file.source.readDigests(context, session);

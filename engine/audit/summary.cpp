@@ -18,8 +18,11 @@ void Summary::add(const Record& record) {
   if (record.status != Status::Checked) {
     return;
   }
-  if (!history_.add(index, shortNameOf(record.file), record.figures,
-                    record.traits.value_or(Traits()))) {
+  // The numbers in the names of a dataset's files are no steps.
+  if (record.figures.rows) {
+    policies_.add(record.file, record.traits.value_or(Traits()).policy);
+  } else if (!history_.add(index, shortNameOf(record.file), record.figures,
+                           record.traits.value_or(Traits()))) {
     tally_.addUncompared(record.file,
                          "Its name holds no step, so it is not compared with other steps.");
   } else if (!record.traits) {
@@ -46,11 +49,13 @@ std::vector<run::FindingOnSteps> Summary::finish(const Settings& settings, bool 
   std::vector<run::FindingOnSteps> onSteps =
       isWhole ? history_.judge() : std::vector<run::FindingOnSteps>();
   // A report of a later release may ignore rules that this one does not know.
-  std::erase_if(onSteps, [&settings](const run::FindingOnSteps& found) {
-    return std::ranges::any_of(settings.texts(options::ignore), [&found](const std::string& name) {
-      return names::endsIn(found.finding.rule->id, name);
-    });
-  });
+  const auto isIgnored = [&settings](const Finding& finding) {
+    return std::ranges::any_of(
+        settings.texts(options::ignore),
+        [&finding](const std::string& name) { return names::endsIn(finding.rule->id, name); });
+  };
+  std::erase_if(onSteps,
+                [&](const run::FindingOnSteps& found) { return isIgnored(found.finding); });
 
   std::vector<Finding> findings;
   for (const RuleTally& rule : tally_.rules()) {
@@ -59,6 +64,9 @@ std::vector<run::FindingOnSteps> Summary::finish(const Settings& settings, bool 
     }
   }
   std::ranges::transform(onSteps, std::back_inserter(findings), &run::FindingOnSteps::finding);
+  if (const std::optional<Finding> mixed = policies_.judge(); mixed && !isIgnored(*mixed)) {
+    findings.push_back(*mixed);
+  }
   sortWorstFirst(findings);
   tally_.setFindingsAcrossFiles(std::move(findings));
   return onSteps;

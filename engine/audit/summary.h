@@ -4,6 +4,7 @@
 
 #include "engine/audit/record.h"
 #include "engine/core/settings.h"
+#include "engine/dataset/file_policies.h"
 #include "engine/run/history.h"
 
 namespace batchscope::audit {
@@ -34,6 +35,7 @@ class Summary {
   size_t folderLength_;
   Tally tally_;
   run::History history_;
+  dataset::FilePolicies policies_;
 };
 
 }  // namespace batchscope::audit

@@ -96,10 +96,10 @@ std::vector<Claim> claimsOn(const Lexicon& lexicon, const Settings& settings,
 
 /// Ordinary text may quote markers. Those that are no tokens must open most sequences. Tokens may
 /// also stand within a few documents, all of whose text is trained, as they do in code.
-bool isUpheld(const Claim& claim, const TurnTally& tally, const Training& training) {
+bool isUpheld(const Claim& claim, const TurnTally& tally, Extent extent) {
   const int64_t conversations = tally.withSigns(TurnSign::OpensConversation);
   if (claim.backing == Backing::Words || claim.backing == Backing::Text) {
-    return 2 * conversations >= training.sequences.count();
+    return 2 * conversations >= extent.sequences;
   }
   const RoleCount& users = tally.of(Role::User);
   const RoleCount& answers = tally.of(Role::Assistant);
@@ -109,10 +109,10 @@ bool isUpheld(const Claim& claim, const TurnTally& tally, const Training& traini
     return false;
   }
   if (users.turns + answers.turns == 0) {
-    return unknown > training.sequences.count();
+    return unknown > extent.sequences;
   }
   return claim.backing == Backing::Stated || conversations > 0 || users.trained < users.tokens ||
-         4 * (users.tokens + answers.tokens) >= training.tokens;
+         4 * (users.tokens + answers.tokens) >= extent.tokens;
 }
 
 std::string reasonOf(const Claim& claim) {
@@ -137,15 +137,33 @@ Grammar withEos(Grammar grammar, const Settings& settings) {
 std::optional<Chats> findChats(Device& device, const Lexicon& lexicon, const Settings& settings,
                                const FoundMarkers& markers, const Training& training) {
   for (const Claim& claim : claimsOn(lexicon, settings, markers.sighted)) {
-    FoundTurns found =
-        findTurns(device, markers, withEos(claim.format->grammar, settings), training);
-    if (isUpheld(claim, found.tally, training)) {
-      return Chats{claim.format, reasonOf(claim),
-                   claim.backing == Backing::Text ? lexicon.ofTemplate() : nullptr,
-                   std::move(found)};
+    Chats chats = findChatsAs(device,
+                              {claim.format, reasonOf(claim),
+                               claim.backing == Backing::Text ? lexicon.ofTemplate() : nullptr},
+                              settings, markers, training);
+    if (isUpheld(claim, chats.found.tally, {training.sequences.count(), training.tokens})) {
+      return chats;
     }
   }
   return std::nullopt;
+}
+
+Chats findChatsAs(Device& device, const Choice& choice, const Settings& settings,
+                  const FoundMarkers& markers, const Training& training) {
+  return {choice, findTurns(device, markers, withEos(choice.format->grammar, settings), training)};
+}
+
+std::optional<Choice> choiceByTokens(const Lexicon& lexicon, const Settings& settings,
+                                     const std::vector<Sighted>& sighted) {
+  const std::vector<Claim> claims = claimsOn(lexicon, settings, sighted);
+  if (claims.empty() || claims.front().backing < Backing::Tokens) {
+    return std::nullopt;
+  }
+  return Choice{claims.front().format, reasonOf(claims.front())};
+}
+
+bool isUpheldByTurns(const Choice& choice, const TurnTally& tally, Extent extent) {
+  return isUpheld({.backing = Backing::Tokens, .format = choice.format}, tally, extent);
 }
 
 }  // namespace batchscope::chat

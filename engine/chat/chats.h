@@ -9,12 +9,16 @@
 
 namespace batchscope::chat {
 
-struct Chats {
+/// The family in which chats are read.
+struct Choice {
   const Format* format = nullptr;  ///< It points into the lexicon.
   std::string because;             ///< These words complete "since ...".
   /// It is set if the markers are only text to the model, and its template writes those of another
   /// family.
   const Format* foreignTo = nullptr;
+};
+
+struct Chats : Choice {
   FoundTurns found;
 };
 
@@ -22,5 +26,22 @@ struct Chats {
 /// alphabet.
 std::optional<Chats> findChats(Device& device, const Lexicon& lexicon, const Settings& settings,
                                const FoundMarkers& markers, const Training& training);
+
+/// Finds the chats in a family that is settled already.
+Chats findChatsAs(Device& device, const Choice& choice, const Settings& settings,
+                  const FoundMarkers& markers, const Training& training);
+
+/// Returns the likeliest family, if the headers that were sighted are its own tokens.
+std::optional<Choice> choiceByTokens(const Lexicon& lexicon, const Settings& settings,
+                                     const std::vector<Sighted>& sighted);
+
+/// How much text a family's turns were looked for in.
+struct Extent {
+  int64_t sequences = 0;
+  int64_t tokens = 0;
+};
+
+/// Returns whether the turns that were found bear out such a choice.
+bool isUpheldByTurns(const Choice& choice, const TurnTally& tally, Extent extent);
 
 }  // namespace batchscope::chat

@@ -10,8 +10,7 @@ namespace batchscope::chat {
 namespace {
 
 Policy policyShownBy(const TurnTally& tally) {
-  if (tally.withSigns(TurnSign::PromptTrained) > 0 &&
-      tally.withSigns(TurnSign::PromptUntrained) == 0) {
+  if (showWholeTexts(tally)) {
     return Policy::Whole;
   }
   if (tally.withSigns(TurnSign::AnswerTrained) == 0) {
@@ -41,11 +40,19 @@ std::string_view nameOf(Part part) {
   return names.at(static_cast<size_t>(part));
 }
 
-Summary::Summary(const Chats& chats, const Settings& settings, bool hasLabels)
-    : family(chats.format->family.name),
-      title(chats.format->family.title),
-      because(chats.because),
-      tally(chats.found.tally),
+bool showWholeTexts(const TurnTally& tally) {
+  constexpr int64_t chatsForOneDeparture = 20;
+  const int64_t trained = tally.withSigns(TurnSign::PromptTrained);
+  return trained > 0 && chatsForOneDeparture * tally.withSigns(TurnSign::PromptUntrained) <=
+                            std::min(trained, tally.withSigns(TurnSign::OpensChat));
+}
+
+Summary::Summary(const Choice& choice, const TurnTally& turns, const Settings& settings,
+                 bool hasLabels)
+    : family(choice.format->family.name),
+      title(choice.format->family.title),
+      because(choice.because),
+      tally(turns),
       knowsTrained(hasLabels),
       shown(hasLabels ? policyShownBy(tally) : Policy::Unknown),
       stated(policyStatedIn(settings)) {}

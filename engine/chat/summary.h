@@ -16,10 +16,13 @@ inline constexpr std::array listedRoles{Role::System, Role::User, Role::Assistan
 std::string_view nameOf(Role role);
 std::string_view nameOf(Part part);
 
+/// Returns whether chats are trained as whole texts. Among many, a few may depart from that.
+bool showWholeTexts(const TurnTally& tally);
+
 /// What the chats of a batch are, and what is trained of them. It holds no device memory.
 struct Summary {
   /// `hasLabels` says whether anything shows which tokens are trained.
-  Summary(const Chats& chats, const Settings& settings, bool hasLabels);
+  Summary(const Choice& choice, const TurnTally& turns, const Settings& settings, bool hasLabels);
 
   std::string family;
   std::string title;

@@ -6,6 +6,7 @@
 #include "engine/core/error.h"
 #include "engine/core/names.h"
 #include "engine/core/text.h"
+#include "engine/dataset/dataset.h"
 #include "engine/packing/packing.h"
 #include "engine/plan/plan.h"
 #include "engine/positions/declarations.h"
@@ -32,8 +33,8 @@ constexpr Option eitherModel{
 
 const std::vector<Area>& allAreas() {
   static const std::vector<Area> areas{
-      packing::area(), positions::area(), bev::area(),     profiling::area(),
-      trtllm::area(),  plan::area(),      tensors::area(), run::area(),
+      packing::area(), positions::area(), bev::area(), profiling::area(), trtllm::area(),
+      plan::area(),    tensors::area(),   run::area(), dataset::area(),
   };
   return areas;
 }

@@ -12,6 +12,10 @@
 
 namespace batchscope {
 
+namespace intake {
+struct Batch;
+}
+
 /// A plain value in a dump. The monostate is null.
 using Attribute = std::variant<std::monostate, bool, int64_t, double, std::string>;
 
@@ -66,6 +70,8 @@ struct Dump {
   std::shared_ptr<const Joining> joining;  ///< It is null unless the dump was joined from shards.
   /// If the dump was joined because the user opened one of its shards, this is that shard.
   std::shared_ptr<const Dump> openedShard;
+  /// If the dump is a row of a dataset, this is that row as the check of the dataset reads it.
+  std::shared_ptr<const intake::Batch> rowOfDataset;
 
   void add(const std::vector<NamedTensor>& tensors);
 

@@ -18,6 +18,7 @@ constexpr std::array<std::string_view, sizeof...(Texts)> words(Texts... texts) {
 inline constexpr auto devices = words("auto", "cpu", "cuda", "strict");
 inline constexpr auto conventions = words("shifted", "unshifted");
 inline constexpr auto cuts = words("sequences", "row", "slices");
+inline constexpr auto tokenTypes = words("uint8", "uint16", "uint32", "int32", "int64");
 inline constexpr auto padNames = words("pad_token_id", "padding_id", "pad_id");
 inline constexpr auto eosNames = words("eos_token_id", "eos_id");
 inline constexpr auto bosNames = words("bos_token_id", "bos_id");
@@ -87,6 +88,16 @@ inline constexpr Option maxNames{
     .help = "The most names that one input may have",
     .defaultValue = "1000000",
     .least = 1,
+};
+
+inline constexpr Option tokenDtype{
+    .name = "token-dtype",
+    .type = OptionType::Choice,
+    .label = "Token type",
+    .help = "Read a file without a header as bare token ids of this type",
+    .valueName = "TYPE",
+    .unsetLabel = "guess",
+    .choices = detail::tokenTypes,
 };
 
 inline constexpr Option map{
@@ -215,6 +226,15 @@ inline constexpr Option ignoreIndex{
     .help = "The label that the loss ignores",
     .defaultValue = "-100",
     .dumpNames = detail::ignoreNames,
+};
+
+inline constexpr Option maxLength{
+    .name = "max-length",
+    .type = OptionType::Integer,
+    .label = "Max length",
+    .help = "Tell what cutting each sample to this many tokens would lose",
+    .unsetLabel = "none",
+    .least = 1,
 };
 
 inline constexpr Option cp{

@@ -68,7 +68,6 @@ class SharedFolder {
 struct Origin {
   std::string file;  ///< It is the input as the user named it, or the name of a sample.
   Place place;
-  int64_t firstRow = 0;  ///< The batch starts at this row of a dataset. It is 0 for a dump.
   std::shared_ptr<const Joining> joining;  ///< It is null unless the batch was joined from shards.
 };
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <cctype>
 #include <charconv>
+#include <cmath>
 #include <cstdlib>
 
 #include <fmt/core.h>
@@ -236,6 +237,16 @@ std::string percentage(int64_t part, int64_t whole) {
     return percent < 0.1 ? "<0.1%" : ">99.9%";
   }
   return fmt::format("{:.1f}%", percent);
+}
+
+std::string timeLeftText(double seconds) {
+  constexpr double minute = 60;
+  constexpr double hour = 3600;
+  if (seconds < 1.5 * minute) {
+    return fmt::format("about {:.0f} s left", std::ceil(seconds));
+  }
+  return seconds < 1.5 * hour ? fmt::format("about {:.0f} min left", seconds / minute)
+                              : fmt::format("about {:.1f} h left", seconds / hour);
 }
 
 std::string listed(const std::vector<std::string>& items, size_t most) {

@@ -74,6 +74,9 @@ std::string countedWith(int64_t count, std::string_view noun, std::string_view f
 /// Returns a text such as "12.5%". It is never "0%" or "100%" unless that is exact.
 std::string percentage(int64_t part, int64_t whole);
 
+/// Returns a text such as "about 3 min left".
+std::string timeLeftText(double seconds);
+
 /// Returns a text such as "a, b, c and 4 more".
 std::string listed(const std::vector<std::string>& items, size_t most = 12);
 

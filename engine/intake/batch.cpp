@@ -7,6 +7,7 @@
 #include "engine/core/error.h"
 #include "engine/core/names.h"
 #include "engine/core/text.h"
+#include "engine/intake/chunk.h"
 
 namespace batchscope::intake {
 namespace {
@@ -180,6 +181,10 @@ bool isNamedAsFeatures(std::string_view name) {
 bool Batch::mayHoldFeatures() const {
   return std::ranges::any_of(fields, isNamedAsFeatures, &Field::origin) ||
          std::ranges::any_of(leftOut, isNamedAsFeatures, &LeftOut::origin);
+}
+
+const Whole* Batch::whole() const {
+  return chunk ? chunk->whole.get() : nullptr;
 }
 
 const CpSplit* Batch::joinedSplit() const {

@@ -87,6 +87,9 @@ struct Recognition {
   std::string because;
 };
 
+struct Chunk;
+struct Whole;
+
 using RaggedRows = std::vector<const Field*>;
 
 /// Ids with their labels, masks and settings. Every area starts from one of these.
@@ -110,6 +113,11 @@ struct Batch {
   Origin origin;
   chat::SharedLexicon lexicon;  ///< It is null without a tokenizer.
   bool isCompared = false;      ///< An audit will hold it against others, and so needs its Traits.
+
+  std::shared_ptr<const Chunk> chunk;  ///< It is null unless the batch is a part of a dataset.
+
+  /// Returns what a chunk is told of its dataset, or null if the batch stands for itself.
+  const Whole* whole() const;
 
   /// Returns how the batch was cut, or null unless it was joined from shards.
   const CpSplit* joinedSplit() const;

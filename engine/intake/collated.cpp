@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/core/options.h"
+#include "engine/intake/chunk.h"
 #include "engine/intake/lengths.h"
 #include "engine/intake/loss_masks.h"
 #include "engine/intake/roles.h"
@@ -119,12 +120,13 @@ void readShard(Device& device, const Batch& stored, std::optional<int64_t> cp, C
   }
 }
 
-void readPadding(const Context& context, const Settings& settings, Reading reading,
-                 Collated& batch) {
+void readPadding(const Context& context, const Batch& stored, Reading reading, Collated& batch) {
+  const Settings& settings = stored.settings;
   const std::optional<int64_t> padId = settings.integerIfAny(options::padId);
   const std::vector<int64_t> eosIds = settings.integers(options::eosId);
   batch.layout.padIsDistinct = padId && !eosIds.empty() && std::ranges::count(eosIds, *padId) == 0;
-  if (!batch.offsets && batch.fields.mask == nullptr) {
+  if (!batch.offsets && batch.fields.mask == nullptr &&
+      (!stored.chunk || stored.chunk->mayBePadded || batch.layout.padIsDistinct)) {
     batch.layout.padId = padId;
   }
   const Field* paddingMask = batch.fields.paddingMask;
@@ -150,15 +152,18 @@ void alignLossMask(const Context& context, const Batch& stored, Collated& batch)
   }
 }
 
-/// Reads the labels, and then the sequences. Filler is told by its labels, so the sequences depend
-/// on the labels, and the vote on their shift and the task depend on the sequences.
-void readLabelsAndSequences(const Context& context, const Batch& stored, Collated& batch) {
+/// Reads a chunk's labels as those of its dataset, whatever its own would show.
+void readLabelsAsSettled(const Conventions& conventions, Device& device, Collated& batch) {
+  batch.labels = conventions.labels;
+  batch.task = conventions.task;
+  if (!batch.labels.exist()) {
+    batch.tensors.labels = {};
+  }
+  batch.sequences = findSequences(device, batch.tensors, batch.layout);
+}
+
+void voteOnLabels(const Context& context, const Batch& stored, Collated& batch) {
   Device& device = context.device;
-  FoundLabels found = findLabels(context, stored, batch.fields, *batch.dialect, batch.tensors.ids);
-  batch.labels = std::move(found.reading);
-  batch.tensors.labels = found.values;
-  batch.tensors.ignoreIndex = stored.settings.integer(options::ignoreIndex);
-  alignLossMask(context, stored, batch);
   batch.sequences = findSequences(device, batch.tensors, batch.layout);
 
   const Buffer<const uint8_t> votes =
@@ -170,13 +175,29 @@ void readLabelsAndSequences(const Context& context, const Batch& stored, Collate
     batch.tensors.labels = {};
     batch.sequences = findSequences(device, batch.tensors, batch.layout);
   }
+}
+
+/// Reads the labels, and then the sequences. Filler is told by its labels, so the sequences depend
+/// on the labels, and the vote on their shift and the task depend on the sequences.
+void readLabelsAndSequences(const Context& context, const Batch& stored, Collated& batch) {
+  Device& device = context.device;
+  FoundLabels found = findLabels(context, stored, batch.fields, *batch.dialect, batch.tensors.ids);
+  batch.labels = std::move(found.reading);
+  batch.tensors.labels = found.values;
+  batch.tensors.ignoreIndex = stored.settings.integer(options::ignoreIndex);
+  alignLossMask(context, stored, batch);
+  if (const Whole* whole = stored.whole()) {
+    readLabelsAsSettled(whole->conventions, device, batch);
+  } else {
+    voteOnLabels(context, stored, batch);
+  }
   markLive(device, batch.storedRows, batch.labels.shift() == 1 || !batch.labels.areNextTokens,
            batch.sequences.facts);
 }
 
 void readAnswerSets(Device& device, const Batch& stored, Collated& batch) {
   const bool hasEmptyRows = !batch.dialect->isPacked && batch.sequences.count() != batch.rows;
-  if (batch.tensors.ids.empty() || batch.shard.count > 1) {
+  if (batch.tensors.ids.empty() || batch.shard.count > 1 || stored.chunk) {
     return;
   }
   if (batch.task.task == Task::Rollout && batch.labels.exist()) {
@@ -209,24 +230,31 @@ Collated readCollated(const Context& context, const Batch& batch, Reading readin
   const SlotFields& fields = collated.fields;
   collated.rows = fields.rows;
   collated.width = fields.width;
-  collated.storedRows = evenRows(device, fields.rows, fields.width);
+  collated.storedRows = batch.chunk ? uploadSegments(device, batch.chunk->sampleOffsets)
+                                    : evenRows(device, fields.rows, fields.width);
   collated.layout.rows = collated.storedRows;
   collated.layout.filledRows = collated.storedRows;
   collated.tensors = fields.load(context, collated.storedRows);
   context.progress.report("Finding the sequences", 0.2);
 
-  if (!collated.tensors.positions.empty()) {
+  const Whole* whole = batch.whole();
+  if (whole != nullptr) {
+    collated.base = whole->conventions.base;
+  } else if (!collated.tensors.positions.empty()) {
     collated.base = leastUnmasked(device, collated.tensors.positions, collated.tensors.mask);
   }
   const Buffer<const uint8_t> positionStarts = startsByPosition(device, batch, collated);
   const Buffer<const uint8_t> squareStarts = reading == Reading::AsTrained
                                                  ? startsBySquareMask(device, batch, collated)
                                                  : Buffer<const uint8_t>();
-  collated.detected = &detectDialect(
-      batch, fields,
-      {.maskNumbersSegments = reduce(device, collated.tensors.mask, Reduction::Max) >= 2,
-       .positionsReset = positionsReset(device, collated, positionStarts),
-       .squareMaskRestarts = countMarked(device, squareStarts, StartMark::Resets) > 0});
+  collated.detected =
+      whole != nullptr
+          ? whole->conventions.dialect
+          : &detectDialect(
+                batch, fields,
+                {.maskNumbersSegments = reduce(device, collated.tensors.mask, Reduction::Max) >= 2,
+                 .positionsReset = positionsReset(device, collated, positionStarts),
+                 .squareMaskRestarts = countMarked(device, squareStarts, StartMark::Resets) > 0});
   collated.dialect = reading == Reading::AsTrained
                          ? &chooseDialect(batch, fields, *collated.detected)
                          : collated.detected;
@@ -247,11 +275,11 @@ Collated readCollated(const Context& context, const Batch& batch, Reading readin
                    boundaries == Boundaries::SquareBlocks ? squareStarts : Buffer<const uint8_t>(),
                    collated);
   }
-  if (!batch.origin.joining) {
+  if (!batch.origin.joining && !batch.chunk) {
     readShard(device, batch, givenCp, collated);
   }
   collated.layout.spans = uploadSegments(device, collated.spanOffsets);
-  readPadding(context, batch.settings, reading, collated);
+  readPadding(context, batch, reading, collated);
   if (reading == Reading::AsTrained) {
     readLabelsAndSequences(context, batch, collated);
     readAnswerSets(device, batch, collated);

@@ -190,7 +190,8 @@ FoundTask settleTask(const Context& context, const Batch& stored,
     const LabelCause cause = findLabelCause(device, batch, votes);
     found = found ? found : taskOfStrangeLabels(stored, batch, cause, witness.isOneRunInEachRow());
     labels.areUnrelated = predictsNextToken(found->task);
-    labels.cause = cause.text;
+    // The causes speak of the rows of a table.
+    labels.cause = stored.chunk ? "" : cause.text;
   }
 
   FoundTask settled = found.value_or(FoundTask());

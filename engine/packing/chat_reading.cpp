@@ -1,6 +1,7 @@
 #include "engine/packing/chat_reading.h"
 
 #include "engine/chat/declarations.h"
+#include "engine/intake/chunk.h"
 #include "kernels/device/algorithms.h"
 
 namespace batchscope::packing {
@@ -30,7 +31,7 @@ ChatReading readChats(Device& device, const intake::Batch& stored, const intake:
   if (!mayHoldChats(stored, batch) || batch.shard.count > 1 || batch.sequences.count() == 0) {
     return {};
   }
-  if (goesOnFromElsewhere(device, batch)) {
+  if (!stored.chunk && goesOnFromElsewhere(device, batch)) {
     return {.isSlice = true};
   }
   const Settings& settings = stored.settings;
@@ -38,16 +39,25 @@ ChatReading readChats(Device& device, const intake::Batch& stored, const intake:
   const chat::FoundMarkers markers =
       chat::findMarkers(device, stored.lexicon->alphabetFor(settings), batch.layout.rows,
                         batch.tensors.ids, batch.sequences.facts, shift);
-  const chat::Training training{.sequences = batch.sequences,
-                                .labels = batch.tensors.labels,
-                                .width = batch.width,
-                                .shift = shift,
-                                .tokens = reduce(device, batch.sequences.lengths, Reduction::Sum),
-                                .longest = reduce(device, batch.sequences.lengths, Reduction::Max),
-                                .isPacked = batch.dialect->isPacked,
-                                .isRollout = batch.task.task == intake::Task::Rollout,
-                                .padId = settings.integerIfAny(options::padId)};
-  return {markers.decoded.marks, findChats(device, *stored.lexicon, settings, markers, training)};
+  const intake::Whole* whole = stored.whole();
+  const chat::Training training{
+      .sequences = batch.sequences,
+      .labels = batch.tensors.labels,
+      .rowOffsets = batch.layout.rows.offsets,
+      .shift = shift,
+      .tokens = reduce(device, batch.sequences.lengths, Reduction::Sum),
+      .longest = whole != nullptr ? whole->conventions.longest
+                                  : reduce(device, batch.sequences.lengths, Reduction::Max),
+      .isPacked = batch.dialect->isPacked,
+      .isRollout = batch.task.task == intake::Task::Rollout,
+      .padId = settings.integerIfAny(options::padId)};
+  ChatReading reading{.marks = markers.decoded.marks, .sighted = markers.sighted};
+  if (whole == nullptr) {
+    reading.chats = findChats(device, *stored.lexicon, settings, markers, training);
+  } else if (const std::optional<chat::Choice>& choice = whole->conventions.chats) {
+    reading.chats = findChatsAs(device, *choice, settings, markers, training);
+  }
+  return reading;
 }
 
 }  // namespace batchscope::packing

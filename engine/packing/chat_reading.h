@@ -13,6 +13,7 @@ struct ChatReading {
   std::optional<chat::Chats> chats;
   bool isSlice =
       false;  ///< Its positions show that it goes on with a text that another rank holds.
+  std::vector<chat::Sighted> sighted;
 };
 
 /// Returns whether a batch has a tokenizer, and is of a kind whose ids may be chats.

@@ -71,10 +71,20 @@ CheckSummary figuresOf(Device& device, const intake::Batch& batch,
 
 void noteChats(Inspection& check, CheckSummary& summary) {
   if (const chat::Chats* chats = check.chats()) {
-    summary.chats.emplace(*chats, check.settings(),
+    summary.chats.emplace(*chats, chats->found.tally, check.settings(),
                           check.labels().isMet && check.nextTokens().isMet);
   }
   summary.lacksTokenizer = !check.stored().lexicon && check.looksLikeChat();
+}
+
+intake::Conventions conventionsOf(Inspection& check, const CheckSummary& summary) {
+  const intake::Collated& batch = check.batch();
+  intake::Conventions conventions{batch.dialect,         batch.base,     batch.labels, batch.task,
+                                  check.firstHiddenId(), summary.longest};
+  if (summary.chats) {
+    conventions.chats = static_cast<const chat::Choice&>(*check.chats());
+  }
+  return conventions;
 }
 
 }  // namespace
@@ -83,6 +93,9 @@ CheckedBatch checkCollated(const Context& context, const intake::Batch& batch,
                            const intake::Collated& collated) {
   CheckSummary summary = figuresOf(context.device, batch, collated);
   Inspection check(context, batch, collated);
+  check.own()[Counted::Sequences] = summary.sequences;
+  check.own()[Counted::Tokens] = summary.tokens;
+  check.own()[Counted::Trained] = summary.supervised.value_or(0);
   const bool hasChunks = collated.labels.kind == intake::LabelReading::Kind::Stored &&
                          collated.fields.ids != nullptr && predictsNextToken(collated.task.task);
   Stage reached = Stage::Shapes;
@@ -101,6 +114,9 @@ CheckedBatch checkCollated(const Context& context, const intake::Batch& batch,
       continue;
     }
     context.progress.report("Checking", 0.7);
+    if (reached < Stage::Slots && family.stage >= Stage::Slots) {
+      check.takeCensus();
+    }
     reached = family.stage;
     summary.lastStage = isPastShard ? summary.lastStage : reached;
     summary.judgesChunks = isPastShard;
@@ -115,7 +131,10 @@ CheckedBatch checkCollated(const Context& context, const intake::Batch& batch,
     noteChats(check, summary);
   }
   summary.missesChats = !summary.chats && areChatsStated(batch.settings);
-  return {std::move(summary), check.finish()};
+  check.own()[Counted::TrainedPadding] = summary.supervisedPadding;
+  const intake::Conventions conventions =
+      batch.chunk ? conventionsOf(check, summary) : intake::Conventions();
+  return {std::move(summary), check.finish(), check.own(), check.answers(), conventions};
 }
 
 }  // namespace batchscope::packing

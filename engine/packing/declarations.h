@@ -82,6 +82,7 @@ inline OptionList checkOptions() {
           &options::placeholderId,
           &options::vocabSize,
           &options::ignoreIndex,
+          &options::maxLength,
           &options::cp,
           &options::cut,
           &options::tp,

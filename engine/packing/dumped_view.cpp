@@ -97,7 +97,7 @@ BatchView viewAsDumped(const Context& context, const intake::Batch& batch,
   std::vector<Finding> findings = report.findingsAsMarkedBy("packing");
   Device& device = context.device;
   context.progress.report("Summarising", 0);
-  AsDumped dumped{*report.summary<CheckSummary>(), SlotValues(device, collated, batch.settings),
+  AsDumped dumped{*report.summary<CheckSummary>(), SlotValues(device, batch, collated),
                   collated.offsets ? collated.offsets->spans.field->origin : ""};
   if (collated.offsets &&
       (!collated.offsets->spans.isOrdered() || dumped.summary.lastStage == Stage::End)) {

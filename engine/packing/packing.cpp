@@ -114,23 +114,26 @@ AreaCheck checkForReport(const Context& context, const intake::Batch& batch) {
   }
   const intake::Collated collated = intake::readCollated(context, batch);
   CheckedBatch checked = checkCollated(context, batch, collated);
-  const CheckSummary& summary = checked.summary;
-  AreaResult result{
-      .headline = summary.headline(),
-      .remark = summary.chats ? summary.chats->trainedText() : "",
-      .kind = std::string(summary.dialect->name),
-      .facts = factsOf(summary, batch.settings),
-      .notes = summary.notes,
-      .figures = tokenFiguresOf(summary),
-      .traits = batch.isCompared ? traitsOf(context, batch, collated, summary) : Traits(),
-      .coverage = summary.coverage(),
-      .usedFields = usedFieldsOf(batch, collated),
-      .marksSlots = true};
-  result.keep("packing", std::move(checked.summary));
+  AreaResult result = resultOf(checked.summary, batch.settings);
+  result.traits = batch.isCompared ? traitsOf(context, batch, collated, checked.summary) : Traits();
+  result.usedFields = usedFieldsOf(batch, collated);
   return {std::move(result), std::move(checked.verdicts)};
 }
 
 }  // namespace
+
+AreaResult resultOf(const CheckSummary& summary, const Settings& settings) {
+  AreaResult result{.headline = summary.headline(),
+                    .remark = summary.chats ? summary.chats->trainedText() : "",
+                    .kind = std::string(summary.dialect->name),
+                    .facts = factsOf(summary, settings),
+                    .notes = summary.notes,
+                    .figures = tokenFiguresOf(summary),
+                    .coverage = summary.coverage(),
+                    .marksSlots = true};
+  result.keep("packing", summary);
+  return result;
+}
 
 const Area& area() {
   static const Area described{

@@ -11,6 +11,11 @@ namespace batchscope::packing {
 
 const Area& area();
 
+struct CheckSummary;
+
+/// Returns what a report tells of a batch, or a dataset, with that summary.
+AreaResult resultOf(const CheckSummary& summary, const Settings& settings);
+
 /// Packing takes each row for one sequence with unshifted labels, and has few rules of its own.
 /// Says why that does not suit a checked batch, or returns an empty text if it does.
 std::string caveatOfPacking(const intake::Batch& batch, const BatchReport& report);

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "engine/core/options.h"
+#include "engine/intake/chunk.h"
+#include "kernels/common/rows.h"
 
 namespace batchscope::packing {
 namespace {
@@ -20,12 +22,13 @@ std::string Expectation::Side::text() const {
   return number ? fmt::format("{} {}", words, *number) : std::string(words);
 }
 
-SlotValues::SlotValues(Device& device, const intake::Collated& batch, const Settings& settings)
-    : width(batch.width),
+SlotValues::SlotValues(Device& device, const intake::Batch& stored, const intake::Collated& batch)
+    : rowOffsets(stored.chunk ? stored.chunk->rowOffsets : evenOffsets(batch.rows, batch.width)),
+      firstRow(stored.chunk ? stored.chunk->firstRow : 0),
       shift(batch.labels.shift()),
       base(batch.base),
       ignoreIndex(batch.tensors.ignoreIndex),
-      vocabSize(settings.integerIfAny(options::vocabSize)),
+      vocabSize(stored.settings.integerIfAny(options::vocabSize)),
       ids(batch.tensors.ids.download(device)),
       labels(batch.tensors.labels.download(device)),
       positions(batch.tensors.positions.download(device)),

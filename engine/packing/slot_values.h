@@ -25,9 +25,10 @@ struct Expectation {
 
 /// The slots of a collated batch in host memory, to say what is at an offender.
 struct SlotValues {
-  SlotValues(Device& device, const intake::Collated& batch, const Settings& settings);
+  SlotValues(Device& device, const intake::Batch& stored, const intake::Collated& batch);
 
-  int64_t width = 0;
+  HostArray<int64_t> rowOffsets;
+  int64_t firstRow = 0;  ///< The first row has this number in its dataset.
   int64_t shift = 0;
   int64_t base = 0;
   int64_t ignoreIndex = 0;
@@ -41,8 +42,11 @@ struct SlotValues {
 
   bool has(int64_t slot, uint8_t fact) const { return (facts[slot] & fact) != 0; }
 
+  int64_t rowOf(int64_t slot) const { return firstRow + stretchAt(rowOffsets, slot); }
+
   IndexRange rowAround(int64_t slot) const {
-    return {slot - slot % width, slot - slot % width + width};
+    const int64_t row = stretchAt(rowOffsets, slot);
+    return {rowOffsets[row], rowOffsets[row + 1]};
   }
 
   Expectation::Side labelAt(int64_t slot) const { return {"label", labels[slot], true}; }

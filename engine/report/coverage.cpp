@@ -14,6 +14,7 @@ void Coverage::addArea(const Coverage& other) {
       judged.push_back(part);
     }
   }
+  isOfDataset = isOfDataset || other.isOfDataset;
   if (missed.empty()) {
     missed = other.missed;
     isAbsent = other.isAbsent;
@@ -31,10 +32,12 @@ std::string Coverage::missedText() const {
   if (missed.empty()) {
     return {};
   }
-  const std::string some =
-      missedIn < batches ? fmt::format(" in {} of {} batches", grouped(missedIn), grouped(batches))
-                         : "";
-  return isAbsent ? fmt::format("no {}{}", missed, some.empty() ? " in this dump" : some)
+  const std::string some = missedIn < batches
+                               ? fmt::format(" in {} of {} {}", grouped(missedIn), grouped(batches),
+                                             isOfDataset ? "splits" : "batches")
+                               : "";
+  const std::string_view all = isOfDataset ? " in this dataset" : " in this dump";
+  return isAbsent ? fmt::format("no {}{}", missed, some.empty() ? all : some)
                   : fmt::format("{} not judged{}", missed, some);
 }
 

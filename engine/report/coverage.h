@@ -15,6 +15,7 @@ struct Coverage {
   bool isAbsent = false;  ///< It is set if the input does not hold what was missed.
   int64_t missedIn = 1;   ///< It was missed in so many of the batches.
   int64_t batches = 1;
+  bool isOfDataset = false;  ///< Its batches are then the splits of a dataset.
 
   /// Returns whether an input without findings deserves a green tick.
   bool isWhole() const { return missed.empty() && !judged.empty(); }

@@ -37,6 +37,7 @@ std::optional<int64_t> trainedTokensOf(const Figures& figures) {
 }  // namespace
 
 void Figures::add(const Figures& other) {
+  addTo(rows, other.rows);
   addTo(sequences, other.sequences);
   addTo(tokens, other.tokens);
   addTo(trained, other.trained);
@@ -46,6 +47,9 @@ void Figures::add(const Figures& other) {
 }
 
 void Figures::writeJson(JsonWriter& json) const {
+  if (rows) {
+    json.key("rows").integer(*rows);
+  }
   json.key("sequences").integerOrNull(sequences);
   json.key("tokens").integerOrNull(tokens);
   json.key("trained").integerOrNull(trained);
@@ -69,8 +73,8 @@ std::string Figures::headline() const {
   if (!sequences || !tokens) {
     return {};
   }
-  std::string text =
-      fmt::format("{} · {}", counted(*sequences, "sequence"), counted(*tokens, "token"));
+  std::string text = fmt::format("{}{} · {}", rows ? counted(*rows, "row") + " · " : "",
+                                 counted(*sequences, "sequence"), counted(*tokens, "token"));
   if (const std::optional<int64_t> part = trainedTokensOf(*this)) {
     text += fmt::format(" · {} trained", percentage(*part, *tokens));
   }

@@ -17,6 +17,8 @@ struct Figures {
   std::optional<int64_t> longest;
   std::optional<int64_t> trainedPadding;  ///< So many of the trained slots are padding.
 
+  std::optional<int64_t> rows;  ///< Only the files of a dataset have it.
+
   void add(const Figures& other);
   void writeJson(JsonWriter& json) const;
 

@@ -62,6 +62,15 @@ struct PlaceInShard {
   int64_t index = 0;  ///< It counts within its row of that shard.
 };
 
+/// Tells apart the findings of one check. Those of a dataset's chunks that share it are one.
+struct FindingKey {
+  std::string_view rule;
+  std::string tensor;
+  uint32_t variant = 0;
+
+  auto operator<=>(const FindingKey&) const = default;
+};
+
 struct Finding {
   explicit Finding(const Rule& broken) : rule(&broken), severity(broken.severity) {}
 
@@ -71,6 +80,8 @@ struct Finding {
         message(std::move(text)),
         tensor(std::move(tensorName)) {}
 
+  FindingKey key() const { return {rule->id, tensor, variant}; }
+
   const Rule* rule;
   Severity severity;
   std::string message;  ///< It says what was seen and what was expected, in numbers.
@@ -79,8 +90,11 @@ struct Finding {
   std::optional<int64_t> row;
   std::optional<int64_t> index;
   std::optional<PlaceInShard> inShard;
-  std::optional<int64_t> step;  ///< A finding across the files of a run begins at this step.
-  std::string cause;            ///< It is a word for the explanation, where a rule tries several.
+  uint32_t variant = 0;  ///< It differs among the findings that a rule may have on one tensor.
+  int64_t rowCount = 0;  ///< So many rows of a dataset offend.
+  std::vector<int64_t> firstRows;  ///< These are the first few of them.
+  std::optional<int64_t> step;     ///< A finding across the files of a run begins at this step.
+  std::string cause;  ///< It is a word for the explanation, where a rule tries several.
   std::string field;  ///< It names the setting or key at fault, where a rule compares several.
   /// Views mark these. They are in rising order, and tokens are given as flat indices into the
   /// batch's rows.

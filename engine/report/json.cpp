@@ -71,6 +71,10 @@ void writeFindings(JsonWriter& json, const std::vector<Finding>& findings) {
     if (finding.index) {
       json.key("index").integer(*finding.index);
     }
+    if (finding.rowCount > 0) {
+      json.key("row_count").integer(finding.rowCount);
+      json.key("rows").integers(finding.firstRows);
+    }
     if (finding.inShard) {
       json.key("rank").integer(finding.inShard->rank);
       json.key("local_index").integer(finding.inShard->index);
@@ -107,6 +111,11 @@ std::string CheckReport::toJson() const {
       json.endObject();
     }
     json.endArray();
+  }
+  if (total) {
+    json.key(total->area).beginObject();
+    total->writeJson(json);
+    json.endObject();
   }
   writeFindings(json, findings());
   return json.finish();

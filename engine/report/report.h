@@ -101,6 +101,7 @@ struct BatchReport {
 struct CheckReport {
   std::string source;  ///< It is the input as the user named it.
   std::vector<BatchReport> batches;
+  std::optional<AreaResult> total;  ///< It sums up the splits of a dataset that has some.
 
   std::vector<Finding> findings() const;
   Figures figures() const;

@@ -106,10 +106,10 @@ std::string reportText(const CheckReport& report, const std::string& device, con
                                  verdictOf(findings, report.coverage(), styles),
                                  ignored > 0 ? fmt::format(" ({} ignored)", ignored) : "");
   const BatchReport& first = *std::ranges::find_if(report.batches, &BatchReport::anyAreaApplies);
-  text +=
-      report.batches.size() > 1
-          ? fmt::format("\n{}\nBatch {}\n", tableOfBatches(report, styles), printable(first.name))
-          : first.headline() + "\n";
+  text += report.batches.size() > 1
+              ? fmt::format("\n{}\n{} {}\n", tableOfBatches(report, styles),
+                            report.total ? "Split" : "Batch", printable(first.name))
+              : first.headline() + "\n";
   text += first.remark().empty() ? "" : first.remark() + "\n";
   text += report.batches.size() > 1 ? "" : "\n";
   text += factsText(first, device, styles) + "\n";

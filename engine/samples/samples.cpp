@@ -8,6 +8,7 @@
 #include "engine/samples/bev_samples.h"
 #include "engine/samples/chatml_samples.h"
 #include "engine/samples/collated_samples.h"
+#include "engine/samples/dataset_sample.h"
 #include "engine/samples/made_tensors.h"
 #include "engine/samples/packing_samples.h"
 #include "engine/samples/profiling_samples.h"
@@ -20,7 +21,7 @@
 namespace batchscope::samples {
 namespace {
 
-constexpr std::array<Sample, 24> sampleTable{{
+constexpr std::array<Sample, 25> sampleTable{{
     {"speech", "Speech batch",
      "32 utterances whose audio frames are spliced into a chat prompt, packed for 2 CP ranks.",
      speechBatch},
@@ -71,6 +72,9 @@ constexpr std::array<Sample, 24> sampleTable{{
     {"shards", "A run in shards",
      "Each rank holds half of a batch. Joined, they show a wrong label, and data that comes again.",
      nullptr, true, shardedRun, true},
+    {"dataset", "A whole dataset",
+     "Five thousand chats, before any training. One row among them trains its questions.", nullptr,
+     true, chatDataset, true},
     {"long-context", "16 million tokens",
      "Long documents, end to end. Exactly one label is wrong: see if you can spot it.",
      longContextBatch},

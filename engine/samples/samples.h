@@ -21,7 +21,7 @@ struct Sample {
 
   /// For a sample that is a folder of files, and has no tensors.
   Files (*makeFiles)() = nullptr;
-  bool isRun = false;  ///< It is set if those files are the dumps of a training run.
+  bool isReadFromDisk = false;  ///< It is set if those files are a run or a dataset.
 
   /// Its settings are in it, as one-element tensors.
   Dump makeDump() const;

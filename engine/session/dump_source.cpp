@@ -20,6 +20,7 @@ DumpSource::DumpSource(const Dump& dump, const Settings& settings, Settings fall
                        chat::SharedLexicon lexicon)
     : origin_{.file = dump.source, .place = placeInName(dump.source), .joining = dump.joining},
       lexicon_(std::move(lexicon)),
+      rowOfDataset_(dump.rowOfDataset),
       intake_(aboutFile(dump.source,
                         [&] {
                           requireKnownRoles(settings);
@@ -57,8 +58,13 @@ size_t DumpSource::chosen() const {
 intake::Batch DumpSource::at(const Context& context, size_t index) const {
   return aboutFile(origin_.file, [&] {
     intake::Batch batch = intake_.makeBatch(context, index);
-    batch.origin = origin_;
     batch.lexicon = lexicon_;
+    if (rowOfDataset_) {
+      Settings settings = batch.settings;
+      batch = *rowOfDataset_;
+      batch.settings.fillFrom(settings);
+    }
+    batch.origin = origin_;
     completeBatch(context, batch);
     return batch;
   });

@@ -40,6 +40,7 @@ class DumpSource final : public BatchSource {
 
   Origin origin_;
   chat::SharedLexicon lexicon_;
+  std::shared_ptr<const intake::Batch> rowOfDataset_;
   intake::Intake intake_;
   std::vector<std::string> names_;
   bool givesOne_;

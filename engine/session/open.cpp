@@ -12,6 +12,7 @@
 #include "engine/profiling/declarations.h"
 #include "engine/profiling/loading/load.h"
 #include "engine/samples/samples.h"
+#include "engine/scan/detection.h"
 #include "engine/session/run_detection.h"
 
 namespace batchscope::session {
@@ -45,7 +46,9 @@ OpenInput openPath(const std::string& path, const Settings& settings, Progress& 
     case InputKind::Tree:
       return OpenInput::of(trtllm::openTree(path));
     case InputKind::Run:
-      return OpenInput::of({.path = path, .isReport = isReport(path)}, path);
+      return OpenInput::ofRun({.path = path, .isReport = isReport(path)}, path);
+    case InputKind::Dataset:
+      return OpenInput::ofDataset({.path = path}, path);
     case InputKind::Batches:
       break;
   }
@@ -57,10 +60,12 @@ OpenInput openSample(const samples::Sample& sample, const Settings& settings, Pr
     return OpenInput::of(sample.makeDump());
   }
   samples::Files files = sample.makeFiles();
-  if (sample.isRun) {
+  if (sample.isReadFromDisk) {
     const auto folder = std::make_shared<const samples::TemporaryFolder>(files);
-    return OpenInput::of({.path = folder->path(), .sampleFolder = folder},
-                         fmt::format("sample {}", sample.name));
+    const LargeInput place{.path = folder->path(), .sampleFolder = folder};
+    const std::string name = fmt::format("sample {}", sample.name);
+    return scan::isDataset(place.path, settings) ? OpenInput::ofDataset(place, name)
+                                                 : OpenInput::ofRun(place, name);
   }
   return files.contains(std::string(profiling::mappingFileName))
              ? OpenInput::of(
@@ -91,11 +96,18 @@ OpenInput OpenInput::of(trtllm::SharedTree tree) {
           .tree = std::move(tree)};
 }
 
-OpenInput OpenInput::of(RunPlace run, std::string name) {
+OpenInput OpenInput::ofRun(LargeInput run, std::string name) {
   return {.kind = InputKind::Run,
           .name = std::move(name),
           .format = run.isReport ? "audit report" : "folder of dumps",
-          .run = std::make_shared<const RunPlace>(std::move(run))};
+          .run = std::make_shared<const LargeInput>(std::move(run))};
+}
+
+OpenInput OpenInput::ofDataset(LargeInput dataset, std::string name) {
+  return {.kind = InputKind::Dataset,
+          .name = std::move(name),
+          .format = "dataset",
+          .dataset = std::make_shared<const LargeInput>(std::move(dataset))};
 }
 
 InputKind kindOf(const std::string& path, const Settings& settings) {
@@ -105,7 +117,13 @@ InputKind kindOf(const std::string& path, const Settings& settings) {
   if (trtllm::isTree(path)) {
     return InputKind::Tree;
   }
-  return path != "-" && (isReport(path) || isRunFolder(path)) ? InputKind::Run : InputKind::Batches;
+  if (path != "-" && isReport(path)) {
+    return InputKind::Run;
+  }
+  if (scan::isDataset(path, settings)) {
+    return InputKind::Dataset;
+  }
+  return path != "-" && isRunFolder(path) ? InputKind::Run : InputKind::Batches;
 }
 
 OpenInput open(const Locator& locator, const Settings& settings, Progress& progress) {

@@ -14,16 +14,16 @@
 
 namespace batchscope::session {
 
-enum class InputKind : uint8_t { Batches, Profile, Tree, Run };
+enum class InputKind : uint8_t { Batches, Profile, Tree, Run, Dataset };
 
-/// A folder of dumps, or the report of an audit.
-struct RunPlace {
+/// A folder of dumps, the report of an audit, or a dataset. All are read a part at a time, later.
+struct LargeInput {
   std::string path;
   bool isReport = false;
   std::shared_ptr<const samples::TemporaryFolder> sampleFolder;  ///< It holds a sample's files.
 };
 
-/// An input that has been opened. Of the four pointers, only the one of its kind is set.
+/// An input that has been opened. Of its pointers, only the one of its kind is set.
 struct OpenInput {
   InputKind kind = InputKind::Batches;
   std::string name;  ///< It is the path as the user gave it, or the name of a sample.
@@ -33,12 +33,14 @@ struct OpenInput {
   std::shared_ptr<const Dump> dump;
   std::shared_ptr<const profiling::Profile> profile;
   trtllm::SharedTree tree;
-  std::shared_ptr<const RunPlace> run;
+  std::shared_ptr<const LargeInput> run;
+  std::shared_ptr<const LargeInput> dataset;
 
   static OpenInput of(Dump dump);
   static OpenInput of(profiling::Profile profile);
   static OpenInput of(trtllm::SharedTree tree);
-  static OpenInput of(RunPlace run, std::string name);
+  static OpenInput ofRun(LargeInput run, std::string name);
+  static OpenInput ofDataset(LargeInput dataset, std::string name);
 };
 
 /// Says what a path holds, from its name and at most the start of it.

@@ -7,9 +7,11 @@
 #include "engine/check/check.h"
 #include "engine/check/mappings.h"
 #include "engine/core/text.h"
+#include "engine/dataset/dataset.h"
 #include "engine/intake/defects.h"
 #include "engine/intake/roles.h"
 #include "engine/profiling/profiling.h"
+#include "engine/scan/scan.h"
 #include "engine/trtllm/trtllm.h"
 
 namespace batchscope::session {
@@ -140,6 +142,24 @@ intake::Batch Session::chosenBatch(const Context& context, const Dump& dump,
   return batches.at(context, batches.chosen());
 }
 
+scan::Dataset Session::openDataset(const std::string& path, Progress& progress) const {
+  requireSoundSettings(settings_);
+  if (settings_.has(options::select)) {
+    throw Error(path,
+                "is a dataset, which has no names for --select to choose from. Choose a split with "
+                "--batch, or a column with --map.");
+  }
+  Settings settings = settings_;
+  settings.fillFrom(modelSettings(progress));
+  return scan::openDataset(path, settings, lexicon(progress), progress);
+}
+
+CheckReport Session::checkDataset(const scan::Dataset& dataset, Progress& progress) const {
+  CheckReport report = scanDataset(dataset, {}, progress).report();
+  requireMappingsUsed(report, settings_);
+  return report;
+}
+
 CheckReport Session::check(const Context& context, const OpenInput& input) const {
   // A wrong --ignore or --chat-marker is refused before any work, and is no fault of the file.
   ignoredRules(settings_);
@@ -154,8 +174,13 @@ CheckReport Session::check(const Context& context, const OpenInput& input) const
       return reportOnWhole(trtllm::checkForReport(context, *input.tree, settings_));
     case InputKind::Run:
       throw Error(input.name, "is a whole run. Check it with batchscope-cli audit.");
+    case InputKind::Dataset:
+      return checkDataset(openDataset(input.dataset->path, context.progress), context.progress);
     case InputKind::Batches:
       break;
+  }
+  if (settings_.isFrom(dataset::rowsOption, Source::Flag)) {
+    throw Error(input.name, "is no dataset, so --rows has no effect. Leave it out.");
   }
   DumpSource batches = batchesOf(*input.dump, context.progress);
   return check(context, *input.dump, batches);

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "engine/scan/split.h"
 #include "engine/session/dump_source.h"
 #include "engine/session/open.h"
 #include "engine/tokenizer/load.h"
@@ -68,8 +69,14 @@ class Session {
   /// Returns the batch that --batch names, or the only one, for a command of that area.
   intake::Batch chosenBatch(const Context& context, const Dump& dump, std::string_view area) const;
 
-  /// Checks batches, profiling tables or a tree. A run is checked by an audit, a file at a time.
-  /// Throws Error, naming the file, if an area refuses a batch or if none applies to any.
+  /// Opens the files of a dataset. Throws Error, naming a file.
+  scan::Dataset openDataset(const std::string& path, Progress& progress) const;
+
+  /// Checks a dataset as `check` does.
+  CheckReport checkDataset(const scan::Dataset& dataset, Progress& progress) const;
+
+  /// Checks batches, a dataset, profiling tables or a tree. A run is checked by an audit, a file at
+  /// a time. Throws Error, naming the file, if an area refuses a batch or if none applies to any.
   CheckReport check(const Context& context, const OpenInput& input) const;
 
   /// Checks the batches that a source of that dump has left, and throws as the other `check` does.

@@ -37,7 +37,7 @@ struct FindTurnSigns {
   Span<const int64_t> lengths;
   Span<const uint8_t> facts;
   Span<const int64_t> labels;
-  int64_t width;
+  Span<const int64_t> rowOffsets;
   int64_t shift;
   int64_t longest;
   bool isPacked;
@@ -169,7 +169,11 @@ struct FindTurnSigns {
 
   BATCHSCOPE_KERNEL bool isCutAt(const Chat& chat, const Turn& turn) const {
     return turn.end > lastSlots[chat.sequence] &&
-           (lengths[chat.sequence] == longest || (isPacked && turn.end % width == 0));
+           (lengths[chat.sequence] >= longest || (isPacked && endsRow(turn)));
+  }
+
+  BATCHSCOPE_KERNEL bool endsRow(const Turn& turn) const {
+    return rowOffsets[lastAtMost(rowOffsets, turn.end)] == turn.end;
   }
 
   /// Returns whether a rollout's model has written a turn's header in the midst of its answer.
@@ -249,8 +253,9 @@ struct FindTurnSigns {
   /// A trainer may pad with another id than the tokenizer's files say, so the padding counts too.
   BATCHSCOPE_KERNEL bool isPadId(const Chat& chat, int64_t stop) const {
     const int64_t id = ids[stop];
+    const int64_t row = lastAtMost(rowOffsets, stop);
     const auto pads = [&](int64_t slot) {
-      return slot >= 0 && slot < ids.size() && slot != stop &&
+      return slot >= rowOffsets[row] && slot < rowOffsets[row + 1] && slot != stop &&
              (facts[slot] & intake::SlotFact::Real) == 0 && ids[slot] == id;
     };
     return padId.is(id) || pads(firstSlots[chat.sequence] - 1) ||
@@ -278,7 +283,7 @@ struct FindTurnSigns {
         isAmong(stopIds, labels[labelled])) {
       return TurnSign::StopTrained;
     }
-    const bool fillsRow = turn.end % width == 0;
+    const bool fillsRow = endsRow(turn);
     if (isRollout && endsSequence && !fillsRow && (facts[turn.end] & SlotFact::Real) == 0 &&
         isAmong(stopIds, ids[turn.end])) {
       return endingOf(chat, turn, turn.end);

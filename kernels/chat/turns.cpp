@@ -65,7 +65,7 @@ Buffer<const uint32_t> findSigns(Device& device, Span<const int64_t> ids, const 
                        .lengths = sequences.lengths,
                        .facts = sequences.facts,
                        .labels = training.labels,
-                       .width = training.width,
+                       .rowOffsets = training.rowOffsets,
                        .shift = training.shift,
                        .longest = training.longest,
                        .isPacked = training.isPacked,
@@ -103,6 +103,16 @@ int64_t TurnTally::withSigns(uint32_t bits) const {
 
 int64_t TurnTally::withFlaws(uint32_t bits) const {
   return sumOfBits(flaws, bits);
+}
+
+void TurnTally::add(const TurnTally& other) {
+  for (size_t role = 0; role < roles.size(); ++role) {
+    roles.at(role).turns += other.roles.at(role).turns;
+    roles.at(role).tokens += other.roles.at(role).tokens;
+    roles.at(role).trained += other.roles.at(role).trained;
+  }
+  std::ranges::transform(signs, other.signs, signs.begin(), std::plus());
+  std::ranges::transform(flaws, other.flaws, flaws.begin(), std::plus());
 }
 
 FoundTurns findTurns(Device& device, const FoundMarkers& markers, const Grammar& grammar,

@@ -83,16 +83,18 @@ struct TurnTally {
   /// Adds up the counts of these bits.
   int64_t withSigns(uint32_t bits) const;
   int64_t withFlaws(uint32_t bits) const;
+
+  void add(const TurnTally& other);
 };
 
 /// What the judging of turns needs to know of a batch, besides its text.
 struct Training {
   const intake::FoundSequences& sequences;
   Span<const int64_t> labels;  ///< It is empty if the batch has none.
-  int64_t width = 0;
+  Span<const int64_t> rowOffsets;
   int64_t shift = 0;
   int64_t tokens = 0;
-  int64_t longest = 0;  ///< This is the length of the longest sequence.
+  int64_t longest = 0;  ///< A sequence of this length may have been cut to it.
   bool isPacked = false;
   bool isRollout = false;
   MaybeId padId;

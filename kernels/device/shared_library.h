@@ -4,8 +4,8 @@
 
 namespace batchscope {
 
-/// A library of the driver, which many machines lack, and which is therefore loaded at run time.
-/// It is never unloaded, since the driver's libraries start threads of their own.
+/// A library that is loaded at run time, as those of the driver are, which many machines lack. It
+/// is never unloaded, since such libraries start threads of their own.
 class SharedLibrary {
  public:
   explicit SharedLibrary(const char* name) : handle_(dlopen(name, RTLD_LAZY | RTLD_LOCAL)) {}

@@ -11,13 +11,22 @@ uint64_t digestValues(Device& device, Span<const int64_t> values) {
   return static_cast<uint64_t>(downloadOne(device, total.span(), 0));
 }
 
+Buffer<const int64_t> digestEachSequence(Device& device, const Segments& spans,
+                                         Span<const int64_t> tokens,
+                                         const FoundSequences& sequences) {
+  const Buffer<int64_t> sums = filled(device, sequences.count(), 0);
+  if (!sums.empty()) {
+    launchRuns(device, spans, DigestTokens{tokens, sequences.facts, sequences.firstSlots, sums});
+  }
+  return sums;
+}
+
 SequenceDigest digestSequences(Device& device, const Segments& spans, Span<const int64_t> tokens,
                                const FoundSequences& sequences) {
   if (sequences.count() == 0) {
     return {};
   }
-  const Buffer<int64_t> sums = filled(device, sequences.count(), 0);
-  launchRuns(device, spans, DigestTokens{tokens, sequences.facts, sequences.firstSlots, sums});
+  const Buffer<const int64_t> sums = digestEachSequence(device, spans, tokens, sequences);
   const Buffer<int64_t> totals = filled(device, 2, 0);
   launch(device, sequences.count(), AddUpSequences{sums, sequences.lengths, totals});
   const HostArray<int64_t> found = totals.download(device);

@@ -26,7 +26,7 @@ Buffer<uint8_t> markSlotFacts(Device& device, const SlotTensors& tensors,
 bool mayEndInFiller(Device& device, Span<const int64_t> ids, const Segments& rows,
                     Span<const uint8_t> facts) {
   const Buffer<uint8_t> flags(device, rows.count());
-  launch(device, rows.count(), FlagOpenEnds{ids, facts, rows.evenWidth(), flags});
+  launch(device, rows.count(), FlagOpenEnds{ids, facts, rows.offsets, flags});
   return countMarked(device, flags, 1) > 0;
 }
 
@@ -39,7 +39,7 @@ void trimRows(Device& device, Span<const int64_t> ids, const SpanLayout& layout,
   }
   const Buffer<uint8_t> edges(device, rows.items);
   launchRagged(device, rows,
-               MarkRowEdges{ids, facts, rows.evenWidth(), layout.padId.value_or(0), edges});
+               MarkRowEdges{ids, facts, rows.offsets, layout.padId.value_or(0), edges});
 
   const MarkedInEach kept = surveyMarked(device, rows, edges, EdgeMark::NoFiller);
   launchRagged(device, rows, MarkFillerStarts{facts, kept.last, edges});
@@ -78,7 +78,7 @@ FoundSequences findSequences(Device& device, const SlotTensors& tensors, const S
   found.lastSlots = gather(device, real.last, found.spans);
   found.lengths = gather(device, real.counts, found.spans);
   launch(device, found.count(),
-         MarkSequenceEnds{found.firstSlots, found.lastSlots, layout.width(), found.facts});
+         MarkSequenceEnds{found.firstSlots, found.lastSlots, layout.rows.offsets, found.facts});
   return found;
 }
 

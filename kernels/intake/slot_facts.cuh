@@ -33,14 +33,18 @@ struct EdgeMark {
 struct FlagOpenEnds {
   Span<const int64_t> ids;
   Span<const uint8_t> facts;
-  int64_t width;
+  Span<const int64_t> rowOffsets;
   Span<uint8_t> flags;
 
   BATCHSCOPE_KERNEL void operator()(int64_t row) const {
-    const int64_t last = (row + 1) * width - 1;
+    const int64_t last = rowOffsets[row + 1] - 1;
+    if (last <= rowOffsets[row]) {
+      flags[row] = 0;
+      return;
+    }
     const bool restarts = (facts[last] & (SlotFact::StartsSpan | SlotFact::AtZero)) != 0;
-    const bool mayBeFiller = width > 1 && (facts[last] & SlotFact::Marked) == 0 &&
-                             (restarts || ids[last - 1] == ids[last]);
+    const bool mayBeFiller =
+        (facts[last] & SlotFact::Marked) == 0 && (restarts || ids[last - 1] == ids[last]);
     flags[row] = mayBeFiller ? 1 : 0;
   }
 };
@@ -48,13 +52,13 @@ struct FlagOpenEnds {
 struct MarkRowEdges {
   Span<const int64_t> ids;
   Span<const uint8_t> facts;
-  int64_t width;
+  Span<const int64_t> rowOffsets;
   int64_t padId;
   Span<uint8_t> marks;
 
   BATCHSCOPE_KERNEL void operator()(RaggedItem slot) const {
     const int64_t id = ids[slot.index];
-    const int64_t lastId = ids[(slot.segment + 1) * width - 1];
+    const int64_t lastId = ids[rowOffsets[slot.segment + 1] - 1];
     const uint8_t stays = bitsIf(!slot.reaches(-1)) | bitsIf(id != lastId) |
                           bitsIf((facts[slot.index] & SlotFact::Marked) != 0);
     marks[slot.index] = bitsIf(id != padId, EdgeMark::NoPad) | (stays & EdgeMark::NoFiller);
@@ -116,15 +120,15 @@ struct TrimToText {
 struct MarkSequenceEnds {
   Span<const int64_t> first;
   Span<const int64_t> last;
-  int64_t width;
+  Span<const int64_t> rowOffsets;
   Span<uint8_t> facts;
 
   BATCHSCOPE_KERNEL void operator()(int64_t sequence) const {
-    const int64_t row = first[sequence] / width;
-    const bool later = sequence > 0 && first[sequence - 1] / width == row;
+    const int64_t row = lastAtMost(rowOffsets, first[sequence]);
+    const bool later = sequence > 0 && first[sequence - 1] >= rowOffsets[row];
     facts[first[sequence]] |=
         later ? SlotFact::OpensSequence | SlotFact::OpensLater : SlotFact::OpensSequence;
-    if (sequence + 1 == first.size() || first[sequence + 1] / width != row) {
+    if (sequence + 1 == first.size() || first[sequence + 1] >= rowOffsets[row + 1]) {
       facts[last[sequence]] |= SlotFact::ClosesRow;
     }
   }

@@ -32,7 +32,7 @@ enum class PaddingGuess : uint8_t {
 };
 
 struct SpanLayout {
-  Segments rows;   ///< all of one width
+  Segments rows;   ///< They are all of one width, unless they are those of a dataset.
   Segments spans;  ///< each lies in one row
   /// The rows that may end in filler. Rows that are joined were still filled one by one.
   Segments filledRows;
@@ -45,8 +45,6 @@ struct SpanLayout {
 
   /// It has a Seam for each slot, and is empty unless the batch may be a context-parallel shard.
   Buffer<const uint8_t> seams;
-
-  int64_t width() const { return rows.evenWidth(); }
 };
 
 struct FoundSequences {

@@ -7,8 +7,10 @@
 #include "kernels/packing/rules/labels.cuh"
 #include "kernels/packing/rules/padding.cuh"
 #include "kernels/packing/rules/positions.cuh"
+#include "kernels/packing/rules/repeats.cuh"
 #include "kernels/packing/rules/sequences.cuh"
 #include "kernels/packing/rules/token_values.cuh"
+#include "kernels/packing/rules/truncation.cuh"
 #include "kernels/packing/slots.cuh"
 #include "kernels/packing/tokens.cuh"
 #include "kernels/packing/view_marks.cuh"
@@ -30,6 +32,8 @@ BATCHSCOPE_CUDA_KERNEL(packing::MatchIds);
 
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<packing::FindPositionFaults>);
 BATCHSCOPE_CUDA_KERNEL(packing::FindDoubleBos);
+BATCHSCOPE_CUDA_KERNEL(packing::FindRepeats);
+BATCHSCOPE_CUDA_KERNEL(packing::MeasureCut);
 BATCHSCOPE_CUDA_KERNEL(packing::MarkEndings);
 BATCHSCOPE_CUDA_KERNEL(packing::FindUnsupervised);
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<packing::ScreenLabels>);

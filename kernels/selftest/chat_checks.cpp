@@ -2,6 +2,9 @@
 
 #include "kernels/chat/turns.h"
 #include "kernels/common/rows.h"
+#include "kernels/intake/digests.h"
+#include "kernels/packing/rules/repeats.h"
+#include "kernels/packing/rules/truncation.h"
 #include "kernels/selftest/checks.h"
 
 namespace batchscope::selftest {
@@ -61,15 +64,15 @@ std::vector<Check> chatChecks(int64_t size) {
     intake::SlotTensors tensors{.ids = upload(device, ids)};
     tensors.labels = intake::deriveLabels(device, tensors.ids, upload(device, mask), -100);
     const Segments table = evenRows(device, rows, width);
-    const intake::FoundSequences sequences =
-        findSequences(device, tensors, {.rows = table, .spans = table, .filledRows = table});
+    const intake::SpanLayout layout{.rows = table, .spans = table, .filledRows = table};
+    const intake::FoundSequences sequences = findSequences(device, tensors, layout);
     intake::markLive(device, table, false, sequences.facts);
 
     const chat::FoundMarkers markers =
         findMarkers(device, tinyAlphabet(), table, tensors.ids, sequences.facts, 0);
     const chat::Grammar grammar = tinyGrammar();
     const chat::FoundTurns found = findTurns(
-        device, markers, grammar, {sequences, tensors.labels, width, 0, ids.size(), width});
+        device, markers, grammar, {sequences, tensors.labels, table.offsets, 0, ids.size(), width});
     std::vector<int64_t> sums(found.tally.signs.begin(), found.tally.signs.end());
     for (const chat::RoleCount& role : found.tally.roles) {
       sums.insert(sums.end(), {role.turns, role.tokens, role.trained});
@@ -80,7 +83,25 @@ std::vector<Check> chatChecks(int64_t size) {
         listOffenders(device, found, chat::TurnSign::PromptTrained, chat::Offence::TrainedText),
         keepOutsideTurns(device, found, found.cueSlots),
         dropStopLabels(device, found, tensors.labels, upload(device, grammar.stopIds), 0,
-                       found.cueSlots));
+                       found.cueSlots),
+        packing::measureCut(device, {tensors, layout, sequences}, {.length = width / 2},
+                            found.turns)
+            .losses,
+        packing::measureCut(device, {tensors, layout, sequences}, {.length = 3, .stopIds = {2}}, {})
+            .sums);
+  });
+  checks.emplace_back("repeats and digests of samples", [=](Device& device) {
+    const HostArray<int64_t> offsets = seededOffsets(size / 200 + 1, 1, 400);
+    const Segments samples = uploadSegments(device, offsets);
+    HostArray<int64_t> tokens(samples.items);
+    for (int64_t slot = 0; slot < tokens.size(); ++slot) {
+      tokens[slot] = slot % (slot / 300 % 20 + 1);
+    }
+    const intake::SlotTensors tensors{.ids = upload(device, tokens)};
+    const intake::SpanLayout layout{.rows = samples, .spans = samples, .filledRows = samples};
+    const intake::FoundSequences sequences = findSequences(device, tensors, layout);
+    return downloadAll(device, packing::listRepeats(device, {tensors, layout, sequences}, {}),
+                       digestEachSequence(device, samples, tensors.ids, sequences));
   });
   return checks;
 }

@@ -21,7 +21,7 @@ class RowSource final : public session::BatchSource {
       return std::nullopt;
     }
     intake::Batch batch = batchOf(rows_[given_]);
-    batch.origin = {.file = "table", .firstRow = given_++};
+    batch.origin = {.file = "table", .place = {.step = given_++}};
     return batch;
   }
 
@@ -128,7 +128,7 @@ class SessionTest : public QObject {
     QCOMPARE(outlineOf(reports[0].findings), "");
     QCOMPARE(outlineOf(reports[1].findings), findingsIn(faultyDump()));
     QVERIFY(!reports[1].findings.empty());
-    QCOMPARE(reports[1].origin.firstRow, 1);
+    QCOMPARE(reports[1].origin.place.step, 1);
   }
 
   void anAreaThatRefusesLeavesTheOthersTheirResults() {

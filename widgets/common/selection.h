@@ -11,8 +11,9 @@
 namespace batchscope::widgets {
 
 /// What indices count: slots of the lanes, tokens of the input rows, or those of an expanded
-/// prompt; or the cells, pixels or points of a BEV pooling; or the files of a run.
-enum class Space : uint8_t { Slots, Tokens, Expanded, Cells, Pixels, Points, Files };
+/// prompt; or the cells, pixels or points of a BEV pooling; the files of a run; or the rows of a
+/// dataset.
+enum class Space : uint8_t { Slots, Tokens, Expanded, Cells, Pixels, Points, Files, Rows };
 
 struct Selection {
   Space space = Space::Slots;

@@ -100,6 +100,9 @@ std::string firstOperand(const Document& document, const CliCommand& command, Li
   if (document.run() && command.name == "audit" && document.run()->isReport) {
     fail("A report is what the command line wrote. Open one of its dumps, and copy that command.");
   }
+  if (document.input().dataset && command.name != "check" && command.name != "plan") {
+    fail("This is a row of the dataset. Copy the command in the Dataset workspace.");
+  }
   const Joining* joining = document.dump() ? document.dump()->joining.get() : nullptr;
   if ((!document.run() && joining == nullptr) || command.name == "audit") {
     return start.operandFor(document.locator());

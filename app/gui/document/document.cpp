@@ -86,8 +86,7 @@ void Document::setShowsShard(bool showsShard) {
 }
 
 void Document::takeInput(const session::Locator& locator, OpenedInput opened) {
-  const bool reloaded =
-      locator == locator_ && !opened.input.tree == !tree() && !opened.run == !run();
+  const bool reloaded = locator == locator_ && opened.input.kind == input().kind;
   settings_ = settingsFor(locator);
   if (const auto source = std::exchange(tokenizerForNextDump_, std::nullopt)) {
     settings_.setText(options::tokenizer, *source);
@@ -115,11 +114,15 @@ void Document::takeInput(const session::Locator& locator, OpenedInput opened) {
   }
   locator_ = locator;
   opened_ = std::move(opened);
+  datasetLengths_.reset();
   checked_ = {.tokenizer = tokenizer()};
   Q_EMIT inputChanged(reloaded);
   Q_EMIT dumpChanged(reloaded);
   startCheck();
-  reloadInner();
+  // The row of a dataset is opened again once the dataset has been read.
+  if (!input().dataset) {
+    reloadInner();
+  }
 }
 
 void Document::openInner(const InnerDump& inner) {
@@ -162,6 +165,11 @@ void Document::takeInner(const InnerDump& inner, std::shared_ptr<const Dump> mad
   startCheck();
 }
 
+void Document::setDatasetLengths(DatasetLengths lengths) {
+  datasetLengths_ = std::move(lengths);
+  Q_EMIT datasetLengthsChanged();
+}
+
 void Document::setSpec(const trtllm::ModelSpec& spec) {
   spec_ = spec;
   Q_EMIT specChanged();
@@ -190,6 +198,7 @@ void Document::close() {
   inner_ = {};
   innerDump_.reset();
   spec_.reset();
+  datasetLengths_.reset();
   checked_ = {};
   // The next input loads the tokenizer afresh.
   session_ = session_.with(settings_.only({&options::device}));
@@ -222,8 +231,9 @@ void Document::compareWith(const session::Locator& locator) {
 }
 
 QString Document::obstacleToComparing(const session::OpenInput& other) const {
-  if (other.tree || other.run || (!dump() && !profile())) {
-    return tr("of a run or a TensorRT-LLM tree, only a file that has been opened can be");
+  if (other.tree || other.run || other.dataset || (!dump() && !profile())) {
+    return tr(
+        "of a dataset, a run or a TensorRT-LLM tree, only a file that has been opened can be");
   }
   return !other.profile != !profile() ? tr("only one of them holds profiling tables") : QString();
 }

@@ -13,7 +13,7 @@
 
 namespace batchscope::gui {
 
-/// One of the dumps that a tree or a run holds, and where to look in it.
+/// One of the dumps that a tree, a run or a dataset holds, and where to look in it.
 struct InnerDump {
   DumpReader make;
   std::string name;
@@ -24,6 +24,12 @@ struct InnerDump {
   std::string batch;
   const Rule* rule = nullptr;  ///< The window goes to the finding of this rule.
   bool keepsView = false;      ///< If set, the dump replaces the open one as a reload would.
+};
+
+/// The lengths of the samples in the split of a dataset that is on screen.
+struct DatasetLengths {
+  std::string split;
+  HostArray<int64_t> values;
 };
 
 /// The open input, the user's settings, and the one check of the batch that the two make. There may
@@ -82,6 +88,11 @@ class Document : public QObject {
 
   /// Returns the TensorRT-LLM tree, or null unless one is open.
   const trtllm::SharedTree& tree() const { return input().tree; }
+
+  /// Returns nothing unless a dataset is open, and has been read to its end.
+  const std::optional<DatasetLengths>& datasetLengths() const { return datasetLengths_; }
+
+  void setDatasetLengths(DatasetLengths lengths);
 
   void openInner(const InnerDump& inner);
   void reloadInner();
@@ -142,6 +153,7 @@ class Document : public QObject {
   void inputChanged(bool reloaded);
   void innerOpened(const std::string& area, const batchscope::Rule* rule);
   void specChanged();
+  void datasetLengthsChanged();
   void otherChanged(bool reloaded);
   void settingsChanged();
   /// The tokenizer is loaded, and if there is a dump, its batch is made and checked.
@@ -177,6 +189,7 @@ class Document : public QObject {
   InnerDump inner_;
   std::shared_ptr<const Dump> innerDump_;
   std::optional<trtllm::ModelSpec> spec_;
+  std::optional<DatasetLengths> datasetLengths_;
   session::OpenInput other_;
   CheckedDump checked_;
   bool showsShard_ = false;

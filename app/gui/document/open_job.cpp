@@ -55,6 +55,9 @@ OpenedInput openForWindow(const session::Session& session, session::Locator loca
   if (input.tree && trtllm::hasSpecFlag(session.settings())) {
     opened.spec = trtllm::specOf(session.settings());
   }
+  if (input.dataset && locator.isFile()) {
+    input.name = tidy;
+  }
   if (input.run) {
     input.name = locator.isFile() ? tidy : input.name;
     opened.run = std::make_shared<const RunOrigin>(RunOrigin{

@@ -11,7 +11,7 @@
 namespace batchscope::gui {
 
 /// A folder of dumps, or a report with what its first line says.
-struct RunOrigin : session::RunPlace {
+struct RunOrigin : session::LargeInput {
   std::optional<audit::ReportHeader> header;
 
   /// Returns where a file that the run names is now. A report may have been moved along with its

@@ -18,6 +18,7 @@
 #include "app/gui/shell/status_bar.h"
 #include "app/gui/shell/welcome_page.h"
 #include "app/gui/workspaces/bev_workspace.h"
+#include "app/gui/workspaces/dataset_workspace.h"
 #include "app/gui/workspaces/packing_workspace.h"
 #include "app/gui/workspaces/plan_workspace.h"
 #include "app/gui/workspaces/positions_workspace.h"
@@ -66,7 +67,8 @@ MainWindow::MainWindow(Settings settings, Preferences& preferences, widgets::The
       details_(new widgets::DetailsPanel),
       findings_(new widgets::FindingsPanel),
       status_(new StatusBar(jobs_)),
-      run_(new RunWorkspace(document_, jobs_)) {
+      run_(new RunWorkspace(document_, jobs_)),
+      dataset_(new DatasetWorkspace(document_, jobs_)) {
   pages_->addWidget(welcome_);
   pages_->addWidget(workspaces_);
   auto* centre = new QWidget;
@@ -87,6 +89,7 @@ MainWindow::MainWindow(Settings settings, Preferences& preferences, widgets::The
   workspaces_->setCornerWidget(&run_->stepper());
   run_->stepper().hide();
   addWorkspace(run_);
+  addWorkspace(dataset_);
   addWorkspace(new TrtllmWorkspace(document_, jobs_));
   addWorkspace(new PackingWorkspace(document_, jobs_, selection_));
   addWorkspace(new PositionsWorkspace(document_, jobs_, selection_));
@@ -116,6 +119,8 @@ void MainWindow::addWorkspace(Workspace* workspace) {
   connect(workspace, &Workspace::detailsChanged, this, &MainWindow::showDetails);
   connect(workspace, &Workspace::exportFailed, this, &MainWindow::showError);
   connect(workspace, &Workspace::failed, this, &MainWindow::showError);
+  connect(workspace, &Workspace::noted, this,
+          [this](const QString& text) { banner_->showMessage(Severity::Info, text); });
   connect(workspace, &Workspace::otherRequested, this, [this] { menus_->askForOther(); });
   connect(workspace, &Workspace::exported, this,
           [this](const QString& text) { status_->showMessage(text, passingMessageMs); });
@@ -191,7 +196,8 @@ QWidget& MainWindow::findings() const {
 }
 
 bool MainWindow::isSettled() const {
-  return !jobs_.isBusy() && !run_->isChecking() && !workspace().isMoving();
+  return !jobs_.isBusy() && !run_->isChecking() && !dataset_->isWorking() &&
+         !workspace().isMoving();
 }
 
 QString MainWindow::message() const {
@@ -387,7 +393,7 @@ void MainWindow::showOutcome() {
   }
   shownProblem_ = outcome.problem;
   if (const auto wanted = std::ranges::find(outcome.findings, ruleToShow_, &Finding::rule);
-      wanted != outcome.findings.end() && &workspace() != run_) {
+      wanted != outcome.findings.end() && &workspace() != run_ && &workspace() != dataset_) {
     ruleToShow_ = nullptr;
     findings_->highlight(*wanted->rule, {});
     workspace().showFinding(*wanted);

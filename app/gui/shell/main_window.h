@@ -22,6 +22,7 @@ class SettingsForm;
 
 namespace batchscope::gui {
 
+class DatasetWorkspace;
 class InputsPanel;
 class Menus;
 class RunWorkspace;
@@ -117,6 +118,7 @@ class MainWindow : public QMainWindow {
   widgets::FindingsPanel* findings_;
   StatusBar* status_;
   RunWorkspace* run_;
+  DatasetWorkspace* dataset_;
   std::unique_ptr<Docks> docks_;
   SplitterMemory* splitters_ = nullptr;
   Menus* menus_ = nullptr;

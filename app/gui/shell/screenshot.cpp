@@ -48,7 +48,8 @@ std::string takeScreenshot(MainWindow& window, const Invocation& invocation) {
       std::array{document.isOpen(), document.isComparing(), document.tokenizer() != nullptr}, true);
   const int64_t asked = std::min<int64_t>(
       std::ssize(invocation.operands) + (settings.has(options::tokenizer) ? 1 : 0), 3);
-  if (!message.empty() && (opened < asked || !document.isOpen())) {
+  const bool isUnread = document.input().dataset && !document.datasetLengths();
+  if (!message.empty() && (opened < asked || !document.isOpen() || isUnread)) {
     throw Error(message);
   }
   if (settings.has(goToOption)) {

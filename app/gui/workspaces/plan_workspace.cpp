@@ -59,6 +59,7 @@ PlanWorkspace::PlanWorkspace(Document& document, JobRunner& jobs, QWidget* paren
     showPlan(nullptr);
   });
   connect(&document, &Document::batchChanged, this, &PlanWorkspace::replan);
+  connect(&document, &Document::datasetLengthsChanged, this, &PlanWorkspace::replan);
   connect(&document, &Document::intakeFailed, this,
           [this](const QString& message) { showPlan(nullptr, message); });
   connect(&page_->bins(), &widgets::BinsView::selectionChanged, this, &Workspace::detailsChanged);
@@ -68,6 +69,9 @@ PlanWorkspace::PlanWorkspace(Document& document, JobRunner& jobs, QWidget* paren
 }
 
 Fit PlanWorkspace::fit() const {
+  if (document_.input().dataset) {
+    return Fit::Offered;
+  }
   if (!document_.dump() || document_.tree()) {
     return Fit::NoTab;
   }
@@ -85,8 +89,12 @@ Exports PlanWorkspace::exports() {
 }
 
 CliCommand PlanWorkspace::command() const {
-  return {.name = "plan",
-          .settings = Settings().set(plan::capacityOption, view_->summary.rules.capacity)};
+  Settings settings = Settings().set(plan::capacityOption, view_->summary.rules.capacity);
+  if (const std::optional<DatasetLengths>& lengths = document_.datasetLengths();
+      lengths && !lengths->split.empty()) {
+    settings.setText(options::batch, lengths->split);
+  }
+  return {.name = "plan", .settings = settings};
 }
 
 Outcome PlanWorkspace::outcome() const {
@@ -132,15 +140,27 @@ void PlanWorkspace::showEvent(QShowEvent* /*event*/) {
 }
 
 void PlanWorkspace::replan() {
-  stale_ = !isVisible() || !document_.batch();
+  const bool hasLengths = document_.input().dataset ? document_.datasetLengths().has_value()
+                                                    : document_.batch() != nullptr;
+  stale_ = !isVisible() || !hasLengths;
   if (stale_) {
     jobs_.drop(planJob);
-    showPlan(nullptr, tr("Planning…"));
+    showPlan(nullptr, document_.input().dataset && !hasLengths
+                          ? tr("The plan follows once the dataset has been read.")
+                          : tr("Planning…"));
     return;
   }
   jobs_.submit(
       planJob,
-      [dump = document_.dump(), batch = document_.batch()](const Context& context) {
+      [dump = document_.dump(), batch = document_.batch(), ofDataset = document_.datasetLengths(),
+       settings = document_.userSettings()](const Context& context) {
+        if (ofDataset) {
+          const std::string origin = ofDataset->split.empty()
+                                         ? "the dataset's samples"
+                                         : "the samples of " + ofDataset->split;
+          return std::make_shared<const plan::PlanView>(
+              planForView(context, plan::Lengths{origin, ofDataset->values}, settings));
+        }
         return aboutFile(dump->source, [&] {
           return std::make_shared<const plan::PlanView>(
               planForView(context, lengthsToPlan(context, *dump, *batch), batch->settings));

@@ -11,7 +11,11 @@ QString sentenceOnJudged(const Coverage& coverage) {
   QString sentence = coverage.judged.empty() ? Workspace::tr("Nothing was judged.")
                                              : Workspace::tr("No rule found anything wrong in %1.")
                                                    .arg(widgets::shown(coverage.judgedText()));
-  if (coverage.isAbsent) {
+  if (coverage.isAbsent && coverage.isOfDataset) {
+    sentence +=
+        Workspace::tr(" This dataset has no %1. If they go by another name, start with --map.")
+            .arg(widgets::shown(coverage.missed));
+  } else if (coverage.isAbsent) {
     sentence +=
         Workspace::tr(" This dump has no %1. If they go by another name, choose them under Roles.")
             .arg(widgets::shown(coverage.missed));

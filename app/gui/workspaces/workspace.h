@@ -118,6 +118,7 @@ class Workspace : public QWidget {
   void detailsChanged();
   void otherRequested();
   void failed(const QString& message);
+  void noted(const QString& message);
   void exported(const QString& message);
   void exportFailed(const QString& message);
 

@@ -212,6 +212,21 @@ JsonResult parseJson(std::string_view text, Reading& reading, const JsonBulk* bu
   return {builder.root()};
 }
 
+Value readJsonLine(std::string_view line, bool mayHaveBadBytes, Reading& reading) {
+  const auto columnOf = [line](size_t offset) {
+    return characterCount(line.substr(0, offset)) + 1;
+  };
+  if (const std::optional<size_t> bad = mayHaveBadBytes ? firstBadByte(line) : std::nullopt) {
+    return reading.tree.add(Skipped{
+        fmt::format("it {} at column {}", line[*bad] == '\0' ? "has a NUL byte" : "is not UTF-8",
+                    columnOf(*bad))});
+  }
+  const JsonResult json = parseJson(line, reading);
+  return json.root ? *json.root
+                   : reading.tree.add(Skipped{fmt::format("it is not valid JSON at column {}: {}",
+                                                          columnOf(json.offset), json.problem)});
+}
+
 Value requireJson(std::string_view text, Reading& reading, std::string_view advice,
                   const JsonBulk* bulk) {
   const JsonResult json = parseJson(text, reading, bulk);

@@ -31,6 +31,9 @@ struct JsonBulk {
 /// JSON, with the NaN, Infinity and -Infinity that Python writes. Throws only past a limit.
 JsonResult parseJson(std::string_view text, Reading& reading, const JsonBulk* bulk = nullptr);
 
+/// Returns the value of one line of JSON Lines, or a Skipped that says why it has none.
+Value readJsonLine(std::string_view line, bool mayHaveBadBytes, Reading& reading);
+
 /// Throws Error, with the place and then `advice`, for text that is no JSON.
 Value requireJson(std::string_view text, Reading& reading, std::string_view advice,
                   const JsonBulk* bulk = nullptr);

@@ -26,22 +26,6 @@ bool isJsonLines(const std::vector<std::string_view>& lines, bool isNamedSo, Rea
   return isWhole(0) || (isNamedSo && lines.size() > 1 && lines[1].starts_with('{') && isWhole(1));
 }
 
-/// Returns the value of a line, or says why it has none.
-Value readJsonLine(std::string_view line, bool mayHaveBadBytes, Reading& reading) {
-  const auto columnOf = [line](size_t offset) {
-    return characterCount(line.substr(0, offset)) + 1;
-  };
-  if (const std::optional<size_t> bad = mayHaveBadBytes ? firstBadByte(line) : std::nullopt) {
-    return reading.tree.add(Skipped{
-        fmt::format("it {} at column {}", line[*bad] == '\0' ? "has a NUL byte" : "is not UTF-8",
-                    columnOf(*bad))});
-  }
-  const JsonResult json = parseJson(line, reading);
-  return json.root ? *json.root
-                   : reading.tree.add(Skipped{fmt::format("it is not valid JSON at column {}: {}",
-                                                          columnOf(json.offset), json.problem)});
-}
-
 /// Reads a text as JSON Lines, or returns nothing if it is not. A line that is no JSON is skipped,
 /// and says why. If every line has a bad byte, the fault is that of the whole file.
 std::optional<Value> readJsonLines(std::string_view text, bool isNamedSo, bool hasBadBytes,

@@ -168,6 +168,10 @@ void checkSignals(Inspection& check) {
 }
 
 void checkAnswers(Inspection& check) {
+  // Only a collator puts the answers to one prompt side by side.
+  if (check.stored().chunk) {
+    return;
+  }
   if (hasPairs(check.stored(), check.batch())) {
     checkPairs(check);
   } else if (hasGroups(check.stored(), check.batch())) {

@@ -80,7 +80,7 @@ Finding* addAtFlaws(Inspection& check, const Rule& rule, uint32_t flaw, const Wo
   Device& device = check.device();
   return check.addAtSlots(rule, check.batch().fields.ids->origin,
                           gather(device, found.cueSlots, listMarked(device, found.flaws, flaw)),
-                          wording);
+                          {wording.noun, wording.forOne, wording.forSeveral, flaw});
 }
 
 void checkForeignFamily(Inspection& check) {
@@ -104,7 +104,7 @@ void checkSpelling(Inspection& check) {
                                      "spell a marker in pieces, though it has a token"})) {
     finding->cause = "own-family";
     // A text may quote a marker, and a careful tokenizer then spells it.
-    const int64_t chats = check.chats()->found.tally.withSigns(chat::TurnSign::OpensChat);
+    const int64_t chats = check.whole().turns.withSigns(chat::TurnSign::OpensChat);
     finding->severity =
         finding->count >= std::max<int64_t>(chats, 2) ? Severity::Error : Severity::Warning;
   }
@@ -178,7 +178,8 @@ void checkMalformations(Inspection& check) {
       finding->severity = Severity::Info;
     }
   }
-  if (check.chats()->found.tally.of(chat::Role::Assistant).turns == 0) {
+  if (check.holds(
+          [](const Census& all) { return all.turns.of(chat::Role::Assistant).turns == 0; })) {
     if (Finding* finding =
             addAtTurns(check, rules::malformed, chat::TurnSign::UnknownRole, chat::Offence::Header,
                        {"turn", "names a role that the family lacks, and none is the assistant's",

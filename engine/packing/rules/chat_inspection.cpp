@@ -9,7 +9,7 @@ namespace {
 /// chat.
 std::string_view lackOfChats(Inspection& check) {
   const intake::Batch& stored = check.stored();
-  if (check.has(rules::maskHidesText) && mayApplyToChats(stored, check.batch())) {
+  if (check.hidesText() && mayApplyToChats(stored, check.batch())) {
     return "an attention mask that hides no text";
   }
   if (check.chatReading().isSlice && mayApplyToChats(stored, check.batch())) {
@@ -64,8 +64,15 @@ Finding* addAtTurns(Inspection& check, const Rule& rule, uint32_t signs, chat::O
   const intake::Collated& batch = check.batch();
   const bool isOfIds = offence == chat::Offence::Header || offence == chat::Offence::LastText;
   return check.addAtSlots(rule, isOfIds ? batch.fields.ids->origin : batch.labels.origin,
-                          listOffenders(check.device(), found, signs, offence), wording,
+                          listOffenders(check.device(), found, signs, offence),
+                          {wording.noun, wording.forOne, wording.forSeveral, signs},
                           countMarked(check.device(), found.signs, signs));
+}
+
+bool trainsWholeTexts(Inspection& check, const chat::Summary& chats) {
+  return chats.stated != chat::Policy::Unknown
+             ? chats.stated == chat::Policy::Whole
+             : check.holds([](const Census& all) { return chat::showWholeTexts(all.turns); });
 }
 
 void weighDeparture(Inspection& check, Finding& finding, bool mayBeDeliberate) {

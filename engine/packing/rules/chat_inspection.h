@@ -22,6 +22,15 @@ bool canJudgeMask(Inspection& check, const RuleList& rules);
 Finding* addAtTurns(Inspection& check, const Rule& rule, uint32_t signs, chat::Offence offence,
                     const Wording& wording);
 
+/// Returns whether the chats are meant to be trained as whole texts, or show that they are.
+bool trainsWholeTexts(Inspection& check, const chat::Summary& chats);
+
+/// Returns whether turns with these signs are a habit, whose finding stands for related ones too.
+template <uint32_t Signs>
+bool areUsual(Inspection& check) {
+  return check.holds([](const Census& all) { return all.isHabit(all.turns.withSigns(Signs)); });
+}
+
 /// Gives a finding about the mask its severity. What may be deliberate is a warning, and so is all
 /// that rests on plain markers, unless --trains says what is meant.
 void weighDeparture(Inspection& check, Finding& finding, bool mayBeDeliberate);

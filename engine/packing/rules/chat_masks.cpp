@@ -28,8 +28,8 @@ constexpr Rule answerUntrained{
     .severity = Severity::Error,
     .when =
         "A chat trains its prompts and no answer, or a batch only markers. It is a warning if an "
-        "answer is untrained after "
-        "a trained one. With --trains, it is an error for any text that should be trained.",
+        "answer is untrained after a trained one, or a prompt where nearly all chats are trained "
+        "whole. With --trains, it is an error for any text that should be trained.",
     .why =
         "The model does not learn these answers, and an inverted mask teaches it to be the user.",
     .advice =
@@ -62,7 +62,7 @@ Expectation expectMaskedPrompt(const SlotValues& values, int64_t slot) {
 }
 
 void checkPrompts(Inspection& check, const chat::Summary& chats) {
-  if (chats.policy() == Policy::Whole) {
+  if (trainsWholeTexts(check, chats)) {
     return;
   }
   const std::string_view because = chats.stated == Policy::Unknown
@@ -74,21 +74,49 @@ void checkPrompts(Inspection& check, const chat::Summary& chats) {
                       fmt::format("are trained, {}", because)})) {
     const chat::RoleCount& users = chats.tally.of(chat::Role::User);
     weighDeparture(check, *finding, users.tokens > 0 && users.trained == users.tokens);
-    finding->message += ". The batch trains " + chats.sharesText();
-  } else if (chats.stated == Policy::Last) {
+    finding->message += fmt::format(". The {} trains {}", check.wholeName(), chats.sharesText());
+  }
+  if (chats.stated == Policy::Last && !areUsual<TurnSign::PromptTrained>(check)) {
     addAtTurns(check, rules::promptTrained, TurnSign::EarlierTrained, Offence::TrainedText,
                {"earlier answer", "is trained, though --trains says that only the last are",
                 "are trained, though --trains says that only the last are"});
   }
 }
 
-uint32_t untrainedAgainst(const chat::Summary& chats) {
-  const uint32_t earlier = chats.policy() == Policy::Whole || chats.stated == Policy::Answers
+uint32_t untrainedAgainst(Inspection& check, const chat::Summary& chats) {
+  const uint32_t earlier = trainsWholeTexts(check, chats) || chats.stated == Policy::Answers
                                ? uint32_t{TurnSign::EarlierUntrained}
                                : 0U;
   const uint32_t ofWholeChats =
       chats.stated != Policy::Unknown ? uint32_t{TurnSign::InUntrainedChat} : 0U;
   return TurnSign::Skipped | earlier | ofWholeChats;
+}
+
+/// Finds what is left untrained where all answers are trained in some part.
+void checkPartsOfTurns(Inspection& check, const chat::Summary& chats, const std::string& because) {
+  const bool isStated = chats.stated != Policy::Unknown;
+  const bool isWhole = trainsWholeTexts(check, chats);
+  if ((!isStated && !isWhole) ||
+      areUsual < TurnSign::Skipped | TurnSign::InUntrainedChat > (check) ||
+      (chats.stated != Policy::Last && areUsual<TurnSign::EarlierUntrained>(check))) {
+    return;
+  }
+  if (Finding* finding =
+          isStated
+              ? addAtTurns(check, rules::answerUntrained, TurnSign::Holed, Offence::UntrainedText,
+                           {"answer", "is partly " + because, "are partly " + because})
+              : nullptr) {
+    finding->cause = "partly";
+  }
+  if (!isWhole || (isStated && areUsual<TurnSign::Holed>(check))) {
+    return;
+  }
+  if (Finding* finding =
+          addAtTurns(check, rules::answerUntrained, TurnSign::PromptUntrained,
+                     Offence::UntrainedText, {"prompt turn", "is " + because, "are " + because})) {
+    finding->cause = "prompt";
+    weighDeparture(check, *finding, true);
+  }
 }
 
 void checkAnswerTurns(Inspection& check, const chat::Summary& chats) {
@@ -101,35 +129,28 @@ void checkAnswerTurns(Inspection& check, const chat::Summary& chats) {
     weighDeparture(check, *finding, false);
   }
   const bool trainsSome = chats.tally.withSigns(TurnSign::AnswerTrained) > 0;
-  std::string because = trainsSome ? "untrained, where the batch trains others"
-                                   : "untrained, and only markers are trained";
+  std::string because =
+      trainsSome ? fmt::format("untrained, where the {} trains others", check.wholeName())
+                 : "untrained, and only markers are trained";
   if (chats.stated != Policy::Unknown) {
     because = "untrained, though --trains says " + check.settings().text(chat::policyOption);
   }
   if (Finding* finding =
-          addAtTurns(check, rules::answerUntrained, untrainedAgainst(chats), Offence::UntrainedText,
-                     {"answer", "is " + because, "are " + because})) {
+          addAtTurns(check, rules::answerUntrained, untrainedAgainst(check, chats),
+                     Offence::UntrainedText, {"answer", "is " + because, "are " + because})) {
     finding->cause = "skipped";
     weighDeparture(check, *finding, trainsSome);
-  } else if (chats.stated != Policy::Unknown && chats.tally.withSigns(TurnSign::Holed) > 0) {
-    addAtTurns(check, rules::answerUntrained, TurnSign::Holed, Offence::UntrainedText,
-               {"answer", "is partly " + because, "are partly " + because})
-        ->cause = "partly";
-  } else if (chats.stated == Policy::Whole) {
-    finding =
-        addAtTurns(check, rules::answerUntrained, TurnSign::PromptUntrained, Offence::UntrainedText,
-                   {"prompt turn", "is " + because, "are " + because});
-    if (finding != nullptr) {
-      finding->cause = "prompt";
-    }
   }
+  checkPartsOfTurns(check, chats, because);
 }
 
 /// A trainer may prefill the same token in each answer, such as the brace that opens JSON.
 bool losesOneAndTheSameToken(Inspection& check, const Finding& finding) {
-  const HostArray<int64_t>& ids = check.values().ids;
-  return std::ranges::all_of(finding.offenders,
-                             [&](int64_t slot) { return ids[slot] == ids[finding.offenders[0]]; });
+  for (const int64_t slot : finding.offenders) {
+    const int64_t id = check.values().ids[slot];
+    check.own().lostFirstTokens.add({id, id});
+  }
+  return check.whole().lostFirstTokens.holdOneId();
 }
 
 void checkOffset(Inspection& check, const chat::TurnTally& tally) {
@@ -148,12 +169,13 @@ void checkOffset(Inspection& check, const chat::TurnTally& tally) {
   }
   const int64_t oneOff = finding->count - tally.withSigns(TurnSign::LosesSeveral);
   const bool areFew = 10 * oneOff < 9 * tally.withSigns(TurnSign::AnswerTrained);
-  weighDeparture(check, *finding, !isLate && (areFew || losesOneAndTheSameToken(check, *finding)));
+  const bool isPrefill = losesOneAndTheSameToken(check, *finding);
+  weighDeparture(check, *finding, !isLate && (areFew || isPrefill));
 }
 
 void checkChatMasks(Inspection& check) {
   if (canJudgeMask(check, {&rules::promptTrained, &rules::answerUntrained, &rules::maskOffset})) {
-    const chat::Summary chats(*check.chats(), check.settings(), true);
+    const chat::Summary chats = check.chatSummary();
     checkAnswerTurns(check, chats);
     checkPrompts(check, chats);
     checkOffset(check, chats.tally);

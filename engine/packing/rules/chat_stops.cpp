@@ -86,7 +86,7 @@ void checkStopsPresent(Inspection& check, const chat::Summary& chats) {
   const chat::Traits& traits = check.chats()->format->family.traits;
   // A dialogue in plain words, all of which is trained, may be any text.
   if (traits.isPlain && traits.mayLackStop(chat::Role::Assistant) &&
-      chats.policy() == chat::Policy::Whole) {
+      trainsWholeTexts(check, chats)) {
     return;
   }
   if (Finding* finding =
@@ -96,22 +96,26 @@ void checkStopsPresent(Inspection& check, const chat::Summary& chats) {
     finding->cause = "other-token";
   }
   const bool isRollout = check.batch().task.task == intake::Task::Rollout;
-  const bool isCutExplained = check.opensMidTurn() || check.hasBrokenBoundaries();
-  const uint32_t absent =
-      TurnSign::NoStop | (isRollout || isCutExplained ? 0U : uint32_t{TurnSign::CutOff});
-  if (chats.tally.withSigns(TurnSign::NoStop) > 0 && !isCutExplained) {
-    addAtTurns(check, rules::stopMissing, absent, Offence::LastText,
-               {"trained answer", "has no stop token", "have no stop token"})
-        ->cause = "never-added";
-  } else if (!isCutExplained) {
-    Finding* finding =
-        addAtTurns(check, rules::stopMissing, TurnSign::CutOff, Offence::LastText,
-                   {"trained answer", "runs to the length limit, and has no stop token",
-                    "run to the length limit, and have no stop token"});
-    if (finding != nullptr) {
-      finding->cause = "cut-off";
-      finding->severity = isRollout ? Severity::Info : Severity::Warning;
-    }
+  if (check.opensMidTurn() || check.hasBrokenBoundaries()) {
+    return;
+  }
+  // Where stops are never added, the longest answer lacks its own for the same reason.
+  const bool addsNone = !isRollout && areUsual<TurnSign::NoStop>(check);
+  if (Finding* finding = addAtTurns(
+          check, rules::stopMissing,
+          TurnSign::NoStop | (addsNone ? uint32_t{TurnSign::CutOff} : 0U), Offence::LastText,
+          {"trained answer", "has no stop token", "have no stop token"})) {
+    finding->cause = "never-added";
+  }
+  if (areUsual<TurnSign::NoStop>(check)) {
+    return;
+  }
+  if (Finding* finding =
+          addAtTurns(check, rules::stopMissing, TurnSign::CutOff, Offence::LastText,
+                     {"trained answer", "runs to the length limit, and has no stop token",
+                      "run to the length limit, and have no stop token"})) {
+    finding->cause = "cut-off";
+    finding->severity = isRollout ? Severity::Info : Severity::Warning;
   }
 }
 
@@ -127,7 +131,7 @@ void checkEmptyAnswers(Inspection& check, const chat::TurnTally& tally) {
 
 void checkChatStops(Inspection& check) {
   if (canJudgeMask(check, {&rules::stopUntrained, &rules::stopMissing, &rules::emptyAnswer})) {
-    const chat::Summary chats(*check.chats(), check.settings(), true);
+    const chat::Summary chats = check.chatSummary();
     checkStopsTrained(check, chats.tally);
     checkStopsPresent(check, chats);
     checkEmptyAnswers(check, chats.tally);

@@ -88,7 +88,8 @@ void addAtDecoder(Inspection& check, const Rule& rule, const std::string& name,
 
 void checkDecoder(Inspection& check) {
   const std::optional<Decoder> decoder =
-      check.batch().task.task == intake::Task::Seq2seq ? decoderOf(check) : std::nullopt;
+      check.batch().task.task == intake::Task::Seq2seq && !check.stored().chunk ? decoderOf(check)
+                                                                                : std::nullopt;
   if (!decoder) {
     return;
   }

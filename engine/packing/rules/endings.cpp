@@ -9,6 +9,7 @@
 #include "engine/packing/rules/inspection.h"
 #include "kernels/common/marks.h"
 #include "kernels/common/rows.h"
+#include "kernels/device/algorithms.h"
 
 namespace batchscope::packing {
 
@@ -53,7 +54,9 @@ bool knowsEos(const intake::Batch& stored, const intake::Collated& batch) {
 void checkDoubleEos(Inspection& check) {
   const intake::Collated& batch = check.batch();
   Device& device = check.device();
-  if (countMarked(device, check.labelFaults().faults, LabelFault::RepeatsStop) == 0) {
+  const bool hasRepeats =
+      countMarked(device, check.labelFaults().faults, LabelFault::RepeatsStop) > 0;
+  if (!hasRepeats && !check.stored().chunk) {
     return;
   }
   const std::vector<int64_t> eosIds = check.settings().integers(options::eosId);
@@ -61,15 +64,24 @@ void checkDoubleEos(Inspection& check) {
   const Buffer<const uint8_t> endings = markEndings(
       device, check.slots(), suspects,
       {.ids = eosIds, .shift = batch.labels.shift(), .mayPad = !batch.layout.padIsDistinct});
-  const int64_t doubles = countMarked(device, endings, Ending::IsDouble);
+  Census& own = check.own();
+  own[Counted::EosRuns] = countMarked(device, endings, Ending::OpensRun);
+  own[Counted::EosDoubles] = countMarked(device, endings, Ending::IsDouble);
+  own[Counted::EosAtEnds] = countMarked(device, endings, Ending::Closes);
+  if (!hasRepeats) {
+    return;
+  }
   // Within a row, two may also be an empty document, or an EOS and then a BOS with the same id.
   const bool isBosToo =
       std::ranges::count(eosIds, check.settings().integerIfAny(options::bosId)) > 0;
   const bool areAllWrong =
-      !isBosToo &&
-      (check.chats() != nullptr || 2 * doubles >= countMarked(device, endings, Ending::OpensRun));
+      !isBosToo && (check.chats() != nullptr || check.holds([](const Census& all) {
+        return 2 * all[Counted::EosDoubles] >= all[Counted::EosRuns];
+      }));
   // Rows that are cut from a stream of such documents end in both by chance.
-  if (isBosToo && 2 * countMarked(device, endings, Ending::Closes) <= batch.sequences.count()) {
+  if (isBosToo && check.holds([](const Census& all) {
+        return 2 * all[Counted::EosAtEnds] <= all[Counted::Sequences];
+      })) {
     return;
   }
   const uint8_t wrong = areAllWrong ? Ending::IsDouble : Ending::DoubleCloses;
@@ -87,35 +99,63 @@ std::vector<int64_t> idsThatEndNothing(const Settings& settings) {
   return ids;
 }
 
-void checkWrongEos(Inspection& check) {
-  constexpr int64_t fewestWithinRows = 3;
+/// Returns the special tokens that seem to end the documents, or none if nothing does.
+Buffer<const int64_t> listEnders(Inspection& check, Span<const uint8_t> marks) {
+  static constexpr int64_t fewestWithinRows = 3;
   const intake::Collated& batch = check.batch();
   Device& device = check.device();
-  const Buffer<const uint8_t>& marks = check.chatReading().marks;
-  // A chat of an unknown family ends in a stop token that we do not know either.
-  if (marks.empty() || check.chats() != nullptr || check.stored().lexicon->hasUnknownTemplate() ||
-      countMarked(device, marks, chat::TokenMark::Eos) > 0 ||
-      countMarked(device, check.labelFaults().faults, LabelFault::TrainsStop) > 0) {
-    return;
-  }
   const Buffer<const int64_t> special = listMarked(device, marks, chat::TokenMark::Special);
   const Buffer<const uint8_t> endings = markEndings(device, check.slots(), special,
                                                     {.ids = idsThatEndNothing(check.settings()),
                                                      .areExcluded = true,
                                                      .shift = batch.labels.shift()});
+  Census& own = check.own();
+  own[Counted::SpecialRuns] = countMarked(device, endings, Ending::OpensRun);
+  own[Counted::SpecialsAtEnds] = countMarked(device, endings, Ending::Closes);
+  own[Counted::SpecialsInRuns] = countMarked(device, endings, Ending::IsInRun);
+  own[Counted::TrainedSpecials] = countMarked(device, endings, Ending::IsTrained);
+
   // Rows that are cut from a stream of documents train all their tokens, and have no boundaries.
-  const int64_t closing = countMarked(device, endings, Ending::Closes);
   const bool isStream =
-      !batch.dialect->isPacked && !check.looksLikeChat() &&
-      countMarked(device, endings, Ending::OpensRun) >= 2 * closing + fewestWithinRows - 1;
-  const bool endSequences = !isStream && 2 * closing > batch.sequences.count();
-  const Buffer<const int64_t> enders =
-      gather(device, special,
-             listMarked(device, endings, endSequences ? Ending::Closes : Ending::OpensRun));
-  if ((!endSequences && (!isStream || enders.size() < fewestWithinRows)) ||
-      countMarked(device, endings, Ending::IsInRun) > 0 ||
-      2 * countMarked(device, endings, Ending::IsTrained) < enders.size() ||
-      commonestOf(device, gather(device, batch.tensors.ids, enders)).count < enders.size()) {
+      !batch.dialect->isPacked && !check.looksLikeChat() && check.holds([](const Census& all) {
+        return all[Counted::SpecialRuns] >= 2 * all[Counted::SpecialsAtEnds] + fewestWithinRows - 1;
+      });
+  const bool areEnough = isStream
+                             ? check.holds([](const Census& all) {
+                                 return all[Counted::SpecialRuns] >= fewestWithinRows;
+                               })
+                             : check.holds([](const Census& all) {
+                                 return 2 * all[Counted::SpecialsAtEnds] > all[Counted::Sequences];
+                               });
+  if (!areEnough) {
+    return {};
+  }
+  return gather(device, special,
+                listMarked(device, endings, isStream ? Ending::OpensRun : Ending::Closes));
+}
+
+void checkWrongEos(Inspection& check) {
+  const intake::Collated& batch = check.batch();
+  Device& device = check.device();
+  const Buffer<const uint8_t>& marks = check.chatReading().marks;
+  // A chat of an unknown family ends in a stop token that we do not know either.
+  if (marks.empty() || check.chats() != nullptr || check.stored().lexicon->hasUnknownTemplate()) {
+    return;
+  }
+  Census& own = check.own();
+  own[Counted::Eos] = countMarked(device, marks, chat::TokenMark::Eos);
+  if (check.holds(
+          [](const Census& all) { return all[Counted::Eos] + all[Counted::TrainedStops] > 0; })) {
+    return;
+  }
+  const Buffer<const int64_t> enders = listEnders(check, marks);
+  const Buffer<const int64_t> ids = gather(device, batch.tensors.ids, enders);
+  own[Counted::Enders] = enders.size();
+  own.enders = {reduce(device, ids, Reduction::Min), reduce(device, ids, Reduction::Max)};
+  if (enders.empty() || !check.holds([](const Census& all) {
+        return all[Counted::SpecialsInRuns] == 0 &&
+               2 * all[Counted::TrainedSpecials] >= all[Counted::Enders] && all.enders.holdOneId();
+      })) {
     return;
   }
   const std::string words = fmt::format("in a special token that is not EOS (id {})",
@@ -126,7 +166,8 @@ void checkWrongEos(Inspection& check) {
 
 void checkEndings(Inspection& check) {
   if (!knowsEos(check.stored(), check.batch()) || !check.labels().isMet || !check.ids().isMet ||
-      check.has(rules::paddingSupervised)) {
+      check.holds(
+          [](const Census& all) { return all.isHabit(all[Counted::RowsThatTrainPadding]); })) {
     return;
   }
   checkDoubleEos(check);

@@ -56,6 +56,8 @@ Family endingFamily();
 Family chatFormFamily();
 Family chatMaskFamily();
 Family chatStopFamily();
+Family repeatFamily();
+Family truncationFamily();
 
 /// Returns all families in the order in which they run, which is by stage.
 inline const std::vector<Family>& families() {
@@ -63,7 +65,8 @@ inline const std::vector<Family>& families() {
       unreadFamily(), shapeFamily(),      offsetOrderFamily(), offsetEndFamily(), boundaryFamily(),
       sizeFamily(),   idFamily(),         maskFamily(),        paddingFamily(),   positionFamily(),
       shiftFamily(),  labelValueFamily(), sequenceFamily(),    decoderFamily(),   answerFamily(),
-      targetFamily(), endingFamily(),     chatFormFamily(),    chatMaskFamily(),  chatStopFamily()};
+      targetFamily(), endingFamily(),     chatFormFamily(),    chatMaskFamily(),  chatStopFamily(),
+      repeatFamily(), truncationFamily()};
   return all;
 }
 
@@ -86,10 +89,11 @@ extern const Rule paddingSupervised;
 extern const Rule maskHidesPacking;
 extern const Rule maskCrossesBoundary;
 
-// What these find would make the rules on chats report it again.
+// What this finds would make the rules on chats report it again.
 extern const Rule boundariesDisagree;
-extern const Rule labelLeak;
-extern const Rule maskHidesText;
+// The check of a dataset reports its rows under these two.
+extern const Rule unusable;
+extern const Rule empty;
 }  // namespace rules
 
 }  // namespace batchscope::packing

@@ -75,18 +75,25 @@ void checkIdRange(Inspection& check, Span<const uint8_t> evidence) {
   }
 }
 
-void checkUnknownTokens(Inspection& check, Span<const uint8_t> evidence, int64_t unknownId) {
+template <Counted Unknown>
+bool isMuchOfText(const Census& all) {
   constexpr int64_t fewest = 8;
+  return all[Unknown] >= fewest && 5 * all[Unknown] >= all[Counted::Tokens];
+}
+
+void checkUnknownTokens(Inspection& check, Span<const uint8_t> evidence, int64_t unknownId) {
   Device& device = check.device();
-  const int64_t tokens = reduce(device, check.batch().sequences.lengths, Reduction::Sum);
-  const auto isMuch = [tokens](int64_t count) { return count >= fewest && 5 * count >= tokens; };
-  if (!isMuch(countMarked(device, evidence, IdEvidence::Unknown))) {
+  check.own()[Counted::UnknownIds] = countMarked(device, evidence, IdEvidence::Unknown);
+  if (!check.holds(isMuchOfText<Counted::UnknownIds>)) {
     return;
   }
-  if (const Buffer<const int64_t> slots = listUnknownTokens(device, check.slots(), unknownId);
-      isMuch(slots.size())) {
+  const Buffer<const int64_t> slots = listUnknownTokens(device, check.slots(), unknownId);
+  check.own()[Counted::UnknownTokens] = slots.size();
+  if (check.holds(isMuchOfText<Counted::UnknownTokens>)) {
+    const Census& all = check.whole();
     const std::string share =
-        fmt::format("({}) are the unknown token", percentage(slots.size(), tokens));
+        fmt::format("({}) are the unknown token",
+                    percentage(all[Counted::UnknownTokens], all[Counted::Tokens]));
     check.addAtSlots(rules::unknownTokens, check.batch().fields.ids->origin, slots,
                      {"token", share, share});
   }

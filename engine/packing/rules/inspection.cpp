@@ -20,6 +20,41 @@ IdRules idRulesOf(const Settings& settings) {
 
 }  // namespace
 
+void Inspection::takeCensus() {
+  own_[Counted::Rows] = collated_.storedRows.count();
+  own_[Counted::Slots] = collated_.slotCount();
+  if (collated_.labels.exist()) {
+    const LabelFaults& found = labelFaults();
+    own_[Counted::UnmarkedInside] =
+        countMarked(device(), found.evidence, LabelEvidence::UnmarkedInside);
+    own_[Counted::TrainedStops] = countMarked(device(), found.faults, LabelFault::TrainsStop);
+  }
+}
+
+const Census& Inspection::whole() const {
+  return stored_.whole() != nullptr ? stored_.whole()->census : own_;
+}
+
+bool Inspection::holds(intake::Question question) {
+  return answers_[question] = question(whole());
+}
+
+int64_t Inspection::countRowsOf(const Finding* finding) const {
+  if (finding == nullptr) {
+    return 0;
+  }
+  const HostArray<int64_t> offsets = collated_.storedRows.offsets.download(device());
+  int64_t rows = 0;
+  int64_t endOfRow = 0;
+  for (const int64_t slot : finding->offenders) {
+    if (slot >= endOfRow) {
+      ++rows;
+      endOfRow = offsets[stretchAt(offsets, slot) + 1];
+    }
+  }
+  return rows;
+}
+
 Need Inspection::labels() const {
   using Kind = intake::LabelReading::Kind;
   const Kind kind = collated_.labels.kind;
@@ -37,9 +72,13 @@ Finding* Inspection::addAtSlots(const Rule& rule, std::string tensor,
   }
   const HostArray<int64_t> offenders = slots.download(device());
   const int64_t first = offenders[0];
-  const int64_t row = first / collated_.width;
-  const int64_t index = first % collated_.width;
-  const int64_t counted = count.value_or(slots.size());
+  const int64_t row = values().rowOf(first);
+  const int64_t index = first - values().rowAround(first).begin;
+  int64_t counted = count.value_or(slots.size());
+  if (const intake::Whole* dataset = stored_.whole()) {
+    const auto inAll = dataset->counts.find({rule.id, tensor, wording.variant});
+    counted = inAll != dataset->counts.end() ? inAll->second : counted;
+  }
   std::string message =
       fmt::format("{}; {}at row {}, index {}",
                   countedWith(counted, wording.noun, wording.forOne, wording.forSeveral),
@@ -55,6 +94,7 @@ Finding* Inspection::addAtSlots(const Rule& rule, std::string tensor,
 
   Finding& finding = add(rule, std::move(tensor), std::move(message));
   finding.count = counted;
+  finding.variant = wording.variant;
   finding.row = row;
   finding.index = index;
   finding.offenders = offenders;
@@ -74,7 +114,7 @@ void Inspection::illustrate(Finding& finding, int64_t slot, std::string remark) 
 }
 
 const SlotValues& Inspection::values() {
-  return values_ ? *values_ : values_.emplace(device(), collated_, settings());
+  return values_ ? *values_ : values_.emplace(device(), stored_, collated_);
 }
 
 const LabelFaults& Inspection::labelFaults() {
@@ -88,6 +128,9 @@ Buffer<const uint8_t> Inspection::idEvidence() {
 }
 
 std::optional<int64_t> Inspection::firstHiddenId() const {
+  if (const intake::Whole* dataset = stored_.whole()) {
+    return dataset->conventions.hiddenId;
+  }
   const intake::SlotTensors& tensors = collated_.tensors;
   if (tensors.ids.empty()) {
     return std::nullopt;
@@ -111,9 +154,9 @@ const std::vector<int64_t>& Inspection::stopIds() {
 bool Inspection::goesAcrossDocuments() {
   // Such a trainer may still ignore the label of each document's last token.
   return stored_.trainer != nullptr && !stored_.trainer->acrossDocuments.empty() &&
-         collated_.labels.exist() &&
-         countMarked(device(), labelFaults().evidence, LabelEvidence::UnmarkedInside) <=
-             collated_.sequences.count();
+         collated_.labels.exist() && holds([](const Census& all) {
+           return all[Counted::UnmarkedInside] <= all[Counted::Sequences];
+         });
 }
 
 void Inspection::excuseAcrossDocuments(Finding* finding) {
@@ -140,8 +183,11 @@ void Inspection::offerShiftedMask(Finding& finding) const {
 
 const ChatReading& Inspection::chatReading() {
   if (!chatReading_) {
-    chatReading_ =
-        has(rules::maskHidesText) ? ChatReading() : readChats(device(), stored_, collated_);
+    chatReading_ = hidesText() ? ChatReading() : readChats(device(), stored_, collated_);
+    own_.sighted = chatReading_->sighted;
+    if (chatReading_->chats) {
+      own_.turns = chatReading_->chats->found.tally;
+    }
   }
   return *chatReading_;
 }
@@ -153,19 +199,32 @@ const chat::Chats* Inspection::chats() {
 
 bool Inspection::looksLikeChat() {
   // Plain text may leave out a label at each end of a document.
-  constexpr int64_t shortestPrompt = 4;
+  static constexpr int64_t shortestPrompt = 4;
   return labels().isMet && nextTokens().isMet && ids().isMet &&
-         settings().text(chat::familyOption) != "none" &&
-         countMarked(device(), labelFaults().evidence, LabelEvidence::UnmarkedInside) >
-             std::max(shortestPrompt * collated_.sequences.count(), collated_.slotCount() / 64);
+         settings().text(chat::familyOption) != "none" && holds([](const Census& all) {
+           return all[Counted::UnmarkedInside] >
+                  std::max(shortestPrompt * all[Counted::Sequences], all[Counted::Slots] / 64);
+         });
+}
+
+chat::Summary Inspection::chatSummary() {
+  const chat::Choice& choice = *chats();
+  return {choice, whole().turns, settings(), labels().isMet && nextTokens().isMet};
+}
+
+bool Inspection::hidesText() {
+  return holds([](const Census& all) { return all.isHabit(all[Counted::RowsThatHideText]); });
 }
 
 bool Inspection::opensMidTurn() {
-  return chats() != nullptr && chats()->found.tally.withFlaws(chat::Flaw::MidTurn) > 0;
+  return chats() != nullptr && holds([](const Census& all) {
+           return all.isHabit(all.turns.withFlaws(chat::Flaw::MidTurn));
+         });
 }
 
-bool Inspection::hasBrokenBoundaries() const {
-  return hasError(rules::boundariesDisagree) || hasError(rules::labelLeak);
+bool Inspection::hasBrokenBoundaries() {
+  return hasError(rules::boundariesDisagree) ||
+         holds([](const Census& all) { return all.isHabit(all[Counted::RowsThatLeak]); });
 }
 
 void Inspection::findLabelFaultsOnce() {

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 
+#include "engine/chat/summary.h"
+#include "engine/intake/chunk.h"
 #include "engine/packing/chat_reading.h"
 #include "engine/packing/slot_values.h"
 #include "engine/report/collector.h"
@@ -15,7 +18,11 @@ struct Wording {
   std::string_view noun;
   std::string_view forOne;
   std::string_view forSeveral;
+  uint32_t variant = 0;  ///< See Finding.
 };
+
+using intake::Census;
+using intake::Counted;
 
 /// One check of one batch: what the rules look at, and the collector that they report to.
 class Inspection : public Collector {
@@ -34,6 +41,29 @@ class Inspection : public Collector {
   const intake::Collated& batch() const { return collated_; }
 
   CollatedSlots slots() const { return {collated_.tensors, collated_.layout, collated_.sequences}; }
+
+  /// Counts what several families go by. It must come before the rules on slots.
+  void takeCensus();
+
+  /// Returns the census of this batch alone, to which the rules add what they count. What they add
+  /// must not depend on which rows the batch happens to hold.
+  Census& own() { return own_; }
+
+  /// Returns the census of the batch's dataset, or else its own. While a dataset is read that is
+  /// only an estimate, so it may decide a severity or a wording, but no offenders.
+  const Census& whole() const;
+
+  /// Answers a question from that census, and notes it. A dataset is read again if its final census
+  /// gives another answer.
+  bool holds(intake::Question question);
+
+  const std::map<intake::Question, bool>& answers() const { return answers_; }
+
+  /// Returns "batch" or "dataset", for messages.
+  std::string_view wholeName() const { return stored_.chunk ? "dataset" : "batch"; }
+
+  /// Counts the rows in which a finding has offenders. The finding may be null.
+  int64_t countRowsOf(const Finding* finding) const;
 
   // These are the needs that several families have.
 
@@ -85,6 +115,8 @@ class Inspection : public Collector {
   /// Returns an IdEvidence for each slot. The batch must have ids.
   Buffer<const uint8_t> idEvidence();
 
+  std::optional<int64_t> firstHiddenId() const;
+
   /// Returns the pad id, or else the first id that the mask hides.
   std::optional<int64_t> padId() const;
 
@@ -114,20 +146,27 @@ class Inspection : public Collector {
   /// Returns whether the labels leave out stretches of text, as they do the prompts of a chat.
   bool looksLikeChat();
 
-  /// Returns whether a sequence begins in the middle of a turn, so that others end in one.
+  /// Returns what is trained of the chats of the whole. The batch must have chats.
+  chat::Summary chatSummary();
+
+  /// Returns whether the attention mask hides text, so that turns cannot be read.
+  bool hidesText();
+
+  /// Returns whether sequences begin in the middle of a turn, so that others end in one.
   bool opensMidTurn();
 
   /// Returns whether an error says that the sequences are not where the batch claims.
-  bool hasBrokenBoundaries() const;
+  bool hasBrokenBoundaries();
 
  private:
-  std::optional<int64_t> firstHiddenId() const;
   void findLabelFaultsOnce();
 
   const Context& context_;
   const intake::Batch& stored_;
   const intake::Collated& collated_;
   std::string_view ending_;
+  Census own_;
+  std::map<intake::Question, bool> answers_;
   std::optional<SlotValues> values_;
   bool hasLookedAtLabels_ = false;
   LabelFaults labelFaults_;

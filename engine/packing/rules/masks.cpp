@@ -138,8 +138,8 @@ void checkMasks(Inspection& check) {
   const intake::Collated& batch = check.batch();
   // A dataset's mask of ones is dropped by the collator that turns its lengths into positions.
   if (const intake::Field* mask = batch.fields.mask;
-      mask != nullptr && !check.stored().maskWasMade && batch.maskOverridesBoundaries() &&
-      batch.dialect->boundaries != intake::Boundaries::Lengths) {
+      mask != nullptr && !check.stored().maskWasMade && !check.stored().chunk &&
+      batch.maskOverridesBoundaries() && batch.dialect->boundaries != intake::Boundaries::Lengths) {
     checkPlainMask(check, *mask);
   }
   if (const std::optional<intake::SquareMask>& square = check.stored().squareMask) {

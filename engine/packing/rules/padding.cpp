@@ -80,13 +80,16 @@ void checkHiddenText(Inspection& check) {
       device, check.slots(),
       batch.layout.padIsDistinct ? check.settings().integerIfAny(options::padId) : std::nullopt,
       answerColumn > 0 ? answerColumn : batch.width);
+  check.own()[Counted::InnerPadding] = countMarked(device, hidden, HiddenSlot::InnerPadding);
   // Among runs of padding, a lone hidden slot is a short run. A collator hides a dummy image too.
   const uint8_t text =
       (check.stored().mayHoldFeatures() ? 0 : HiddenSlot::Varied) |
-      (countMarked(device, hidden, HiddenSlot::InnerPadding) > 0 ? 0 : HiddenSlot::Lone);
-  check.addAtSlots(
+      (check.holds([](const Census& all) { return all.isHabit(all[Counted::InnerPadding]); })
+           ? 0
+           : HiddenSlot::Lone);
+  check.own()[Counted::RowsThatHideText] = check.countRowsOf(check.addAtSlots(
       rules::maskHidesText, batch.fields.mask->origin, listMarked(device, hidden, text),
-      {"token", "is hidden from the text after it", "are hidden from the text after them"});
+      {"token", "is hidden from the text after it", "are hidden from the text after them"}));
 }
 
 void checkLeadingPadding(Inspection& check) {
@@ -114,17 +117,18 @@ void checkUnmaskedRows(Inspection& check) {
       check.stored().mayHoldFeatures()) {
     return;
   }
+  const HostArray<int64_t> offsets = batch.layout.rows.offsets.download(check.device());
   std::vector<int64_t> rowStarts;
   for (const int64_t first : batch.sequences.firstSlots.download(check.device())) {
-    if (first % batch.width >= 2) {
-      rowStarts.push_back(first - first % batch.width);
+    if (const int64_t start = offsets[stretchAt(offsets, first)]; first - start >= 2) {
+      rowStarts.push_back(start);
     }
   }
   if (Finding* finding = check.addAtSlots(rules::paddingAttended, batch.fields.ids->origin,
                                           upload(check.device(), rowStarts),
                                           {"row", "opens with padding", "open with padding"})) {
     finding->severity = Severity::Warning;
-    finding->message += ". The batch has no attention_mask to hide it";
+    finding->message += fmt::format(". The {} has no attention_mask to hide it", check.wholeName());
   }
 }
 

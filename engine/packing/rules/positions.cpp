@@ -38,7 +38,8 @@ namespace {
 Expectation expectFirstPosition(const SlotValues& values, int64_t slot) {
   // A model that is given no positions counts through the row.
   return {{"position", values.base},
-          {"position", values.positions.empty() ? slot % values.width : values.positions[slot]}};
+          {"position", values.positions.empty() ? slot - values.rowAround(slot).begin
+                                                : values.positions[slot]}};
 }
 
 Expectation expectNextPosition(const SlotValues& values, int64_t slot) {
@@ -86,7 +87,7 @@ void checkPositions(Inspection& check) {
       check.addAtSlots(rules::positionBreak, name, listMarked(device, faults, PositionFault::Break),
                        {"position", "does not rise by 1 within its sequence",
                         "do not rise by 1 within their sequence"});
-  if (broken != nullptr && !batch.offsets &&
+  if (broken != nullptr && !batch.offsets && !check.stored().chunk &&
       (check.settings().integer(options::cp) > 1 ||
        countMarked(device, faults, PositionFault::BreakOffCentre) == 0)) {
     broken->severity = Severity::Warning;

@@ -67,7 +67,7 @@ Expectation expectOwnText(const SlotValues& /*values*/, int64_t /*slot*/) {
 /// Samples with the same text may have different images, and answers have rules of their own.
 bool shouldDiffer(const intake::Batch& stored, const intake::Collated& batch) {
   return batch.task.task == intake::Task::Causal && batch.labels.exist() &&
-         batch.fields.ids != nullptr && !stored.mayHoldFeatures();
+         batch.fields.ids != nullptr && !stored.mayHoldFeatures() && !stored.chunk;
 }
 
 void checkDuplicates(Inspection& check) {
@@ -114,13 +114,11 @@ void checkDoubleBos(Inspection& check) {
 
 void checkSupervision(Inspection& check) {
   const intake::Collated& batch = check.batch();
-  const auto trainsAny = [&] {
-    return countMarked(check.device(), batch.sequences.facts, intake::SlotFact::Live) > 0;
-  };
+  const intake::Question trainsAny = [](const Census& all) { return all[Counted::Trained] > 0; };
   // A masked LM picks its few labels by chance, and so leaves some short rows without any.
   Need everySequence = check.nextTokens();
   everySequence.isMet =
-      everySequence.isMet || batch.task.task == intake::Task::Seq2seq || !trainsAny();
+      everySequence.isMet || batch.task.task == intake::Task::Seq2seq || !check.holds(trainsAny);
   if (!check.canRun(rules::unsupervised, {check.labels(), everySequence})) {
     return;
   }
@@ -131,12 +129,12 @@ void checkSupervision(Inspection& check) {
   if (finding == nullptr) {
     return;
   }
-  if (trainsAny()) {
+  if (trainsAny(check.whole())) {
     // A rollout may mask a completion that was cut off.
     finding->severity =
         batch.task.task == intake::Task::Rollout ? Severity::Info : Severity::Warning;
   } else {
-    finding->message += ". Nothing in the batch is trained";
+    finding->message += fmt::format(". Nothing in the {} is trained", check.wholeName());
   }
 }
 

@@ -57,7 +57,8 @@ std::optional<int64_t> exampleOfOffset(const SlotValues& values, int64_t offset,
   for (int64_t slot = 1; slot + 2 < values.labels.size(); ++slot) {
     if (values.has(slot, intake::SlotFact::Live) &&
         values.labels[slot] == values.ids[slot + offset] &&
-        values.labels[slot] != values.ids[slot + expected]) {
+        values.labels[slot] != values.ids[slot + expected] &&
+        values.rowAround(slot).contains(slot - 1) && values.rowAround(slot).contains(slot + 2)) {
       return slot;
     }
   }
@@ -79,11 +80,11 @@ void checkShift(Inspection& check) {
       hopeless || labels.isStated ||
       (twice && (check.batch().fields.ids->isInEncoding || check.isForCausalModel()));
 
-  Finding& finding =
-      check.add(twice ? rules::doubleShift : rules::missingShift, labels.origin,
-                fmt::format("{} of {} are {}, but each should be {}, since {}",
-                            grouped(labels.agreeing), counted(labels.voters, "label"),
-                            placeOfOffset(offset), placeOfOffset(labels.expected), labels.because));
+  Finding& finding = check.add(
+      twice ? rules::doubleShift : rules::missingShift, labels.origin,
+      fmt::format("{} of {}{} are {}, but each should be {}, since {}", grouped(labels.agreeing),
+                  counted(labels.voters, "label"), check.stored().chunk ? " in the first rows" : "",
+                  placeOfOffset(offset), placeOfOffset(labels.expected), labels.because));
   finding.severity = certain ? Severity::Error : Severity::Warning;
   if (!hopeless && !labels.isStated) {
     const std::string other = offset == 1 ? "shifted" : "unshifted";

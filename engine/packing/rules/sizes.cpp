@@ -198,6 +198,10 @@ void checkTotalDivides(Inspection& check) {
 }
 
 void checkSizes(Inspection& check) {
+  // The rows of a dataset get their sizes from a collator.
+  if (check.stored().chunk) {
+    return;
+  }
   const intake::Collated& batch = check.batch();
   checkMaxSeqlens(check, batch.offsets);
   const intake::Trainer* trainer = check.stored().trainer;

@@ -118,12 +118,15 @@ void checkLeaks(Inspection& check) {
       rules::labelLeak, batch.labels.origin, LabelFault::Leak,
       {"label", "trains the end of a sequence to predict the next one's first token",
        "train the end of a sequence to predict the next one's first token"});
-  if (leak != nullptr && (batch.labels.kind == intake::LabelReading::Kind::Derived ||
-                          countMarked(check.device(), check.labelFaults().evidence,
-                                      LabelEvidence::UnmarkedInside) == 0)) {
+  if (leak != nullptr &&
+      (batch.labels.kind == intake::LabelReading::Kind::Derived ||
+       check.holds([](const Census& all) { return all[Counted::UnmarkedInside] == 0; }))) {
     leak->severity = Severity::Warning;
   }
   check.excuseAcrossDocuments(leak);
+  if (leak != nullptr && leak->severity == Severity::Error) {
+    check.own()[Counted::RowsThatLeak] = check.countRowsOf(leak);
+  }
 }
 
 void checkStops(Inspection& check) {
@@ -149,8 +152,8 @@ void checkStops(Inspection& check) {
   }
   if (check.isForCausalModel() && check.settings().isFrom(options::eosId, Source::Tokenizer) &&
       check.batch().shard.count == 1 && check.batch().labels.shift() == 0 &&
-      countMarked(check.device(), check.labelFaults().faults, LabelFault::TrainsStop) == 0) {
-    finding->message += ". No EOS in the batch is trained";
+      check.whole()[Counted::TrainedStops] == 0) {
+    finding->message += fmt::format(". No EOS in the {} is trained", check.wholeName());
   } else {
     finding->severity = Severity::Warning;
   }
@@ -185,9 +188,13 @@ void checkCopies(Inspection& check) {
     return;
   }
   const std::string words =
-      fmt::format("of {} follow the ids at no offset", grouped(labels.voters));
+      fmt::format("of {} follow the ids at no offset",
+                  grouped(check.stored().chunk ? check.whole()[Counted::Trained] : labels.voters));
   Finding* finding = check.addAtLabels(rules::labelsUnrelated, labels.origin, LabelFault::Mismatch,
                                        {"label", words, words});
+  if (finding == nullptr && check.stored().chunk) {
+    return;
+  }
   if (finding == nullptr) {
     finding =
         &check.add(rules::labelsUnrelated, labels.origin, "the labels follow the ids at no offset");
@@ -233,8 +240,9 @@ void checkTargets(Inspection& check) {
   checkLeaks(check);
   if (check.batch().task.task != intake::Task::Seq2seq &&
       check.canRun(rules::paddingSupervised, {check.labels()})) {
-    check.addAtLabels(rules::paddingSupervised, check.batch().labels.origin, LabelFault::OnPadding,
-                      {"label", "trains on padding", "train on padding"});
+    check.own()[Counted::RowsThatTrainPadding] = check.countRowsOf(check.addAtLabels(
+        rules::paddingSupervised, check.batch().labels.origin, LabelFault::OnPadding,
+        {"label", "trains on padding", "train on padding"}));
   }
   checkStops(check);
 }

@@ -25,7 +25,9 @@ constexpr Rule unusable{
 constexpr Rule empty{
     .id = "packing.empty",
     .severity = Severity::Error,
-    .when = "The batch has no tokens: no rows, no columns, or nothing but padding.",
+    .when =
+        "The batch has no tokens: no rows, no columns, or nothing but padding. Only a warning for "
+        "some rows of a dataset.",
     .why = "A step on it learns nothing, and its mean loss is NaN.",
     .advice = "Look for a filter that drops every sample, and for a mask that is all 0.",
 };
@@ -89,10 +91,15 @@ void checkMaskValues(Inspection& check, const intake::Field* mask, Span<const in
       std::ranges::count(check.stored().defects, mask->origin, &intake::Defect::origin) > 0) {
     return;
   }
-  check.add(rules::unusable, mask->origin,
-            fmt::format("{} holds {}, where 0 or more was expected", mask->origin,
-                        isFloat(mask->tensor()->dtype()) ? "NaN or a negative number"
-                                                         : std::to_string(least)));
+  Device& device = check.device();
+  const int64_t slot = downloadOne(
+      device, listMarked(device, flagWithin(device, values, INT64_MIN, -1), 1, 1).span(), 0);
+  check
+      .add(rules::unusable, mask->origin,
+           fmt::format("{} holds {}, where 0 or more was expected", mask->origin,
+                       isFloat(mask->tensor()->dtype()) ? "NaN or a negative number"
+                                                        : std::to_string(least)))
+      .example = slot;
 }
 
 void checkUnjudged(Inspection& check) {
@@ -104,7 +111,10 @@ void checkUnjudged(Inspection& check) {
 
 void checkUnread(Inspection& check) {
   reportDefects(check.stored(), check);
-  checkEmptiness(check);
+  // The check of a dataset looks for rows without tokens itself.
+  if (!check.stored().chunk) {
+    checkEmptiness(check);
+  }
   const intake::SlotFields& fields = check.batch().fields;
   checkMaskValues(check, fields.mask, check.batch().tensors.mask);
   if (fields.lossMask != nullptr) {

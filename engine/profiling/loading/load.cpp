@@ -242,7 +242,11 @@ bool isProfilingInput(const std::string& path, const Settings& settings) {
   }
   const std::string extension = lowerCase(fs::path(path).extension().string());
   const std::string head = aboutFile(path, [&path] { return headOfFile(path); });
-  if (extension == ".csv" || extension == ".tsv" || isParquet(head)) {
+  // Any other Parquet file is taken for a dataset.
+  const bool isNamedAsTable = extension == ".txt" ||
+                              fs::path(path).stem().string().ends_with("_perf") ||
+                              settings.has(xOption);
+  if (extension == ".csv" || extension == ".tsv" || (isParquet(head) && isNamedAsTable)) {
     return true;
   }
   if (path == "-") {

@@ -16,7 +16,7 @@ Buffer<const uint8_t> markEndings(Device& device, const CollatedSlots& batch,
                      .areExcluded = wanted.areExcluded,
                      .mayPad = wanted.mayPad,
                      .shift = wanted.shift,
-                     .width = batch.layout.width(),
+                     .rowOffsets = batch.layout.rows.offsets,
                      .endings = endings});
   return endings;
 }

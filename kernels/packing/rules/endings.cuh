@@ -19,7 +19,7 @@ struct MarkEndings {
   bool areExcluded;
   bool mayPad;
   int64_t shift;
-  int64_t width;
+  Span<const int64_t> rowOffsets;
   Span<uint8_t> endings;
 
   BATCHSCOPE_KERNEL void operator()(int64_t index) const {
@@ -29,7 +29,7 @@ struct MarkEndings {
         isAmong(listedIds, ids[slot]) == areExcluded) {
       return;
     }
-    const RowFacts row{facts, slot - slot % width, slot - slot % width + width};
+    const RowFacts row = RowFacts::around(facts, rowOffsets, slot);
     const bool repeats = isRepeat(row, slot);
     const bool isRepeated = isRepeat(row, slot + 1);
     const bool closes = !row.continues(slot + 1);

@@ -54,7 +54,7 @@ LabelFaults findLabelFaults(Device& device, const CollatedSlots& batch,
                          .placeholderIds = placeholders,
                          .stopIds = stops,
                          .seams = batch.layout.seams,
-                         .width = batch.layout.width(),
+                         .rowOffsets = batch.layout.rows.offsets,
                          .rules = rules,
                          .faults = faults});
   return {evidence, suspects, faults};

@@ -81,14 +81,13 @@ struct FindLabelFaults {
   Span<const int64_t> placeholderIds;
   Span<const int64_t> stopIds;
   Span<const uint8_t> seams;
-  int64_t width;
+  Span<const int64_t> rowOffsets;
   LabelRules rules;
   Span<uint32_t> faults;
 
   BATCHSCOPE_KERNEL void operator()(int64_t suspect) const {
     const int64_t at = suspects[suspect];
-    const int64_t rowStart = at - at % width;
-    const RowFacts row{facts, rowStart, rowStart + width};
+    const RowFacts row = RowFacts::around(facts, rowOffsets, at);
 
     uint32_t result = 0;
     if (row.has(at, intake::SlotFact::Live)) {

@@ -32,7 +32,7 @@ Buffer<const uint8_t> markHiddenSlots(Device& device, const CollatedSlots& batch
   const intake::FoundSequences& sequences = batch.sequences;
   const Buffer<uint8_t> gaps(device, sequences.count());
   launch(device, gaps.size(),
-         FlagGaps{walkOf(batch), sequences.lengths, batch.layout.width(), gaps});
+         FlagGaps{walkOf(batch), sequences.lengths, batch.layout.rows.offsets, gaps});
   if (countMarked(device, gaps, 1) == 0) {
     return {};
   }

@@ -61,12 +61,12 @@ struct FlagGaps {
 
   intake::SequenceWalk walk;
   Span<const int64_t> lengths;
-  int64_t width;
+  Span<const int64_t> rowOffsets;
   Span<uint8_t> flags;
 
   BATCHSCOPE_KERNEL void operator()(int64_t sequence) const {
     const int64_t first = walk.firstSlots[sequence];
-    const int64_t rowStart = first - first % width;
+    const int64_t rowStart = rowOffsets[lastAtMost(rowOffsets, first)];
     bool hasGap = lengths[sequence] != walk.lastSlots[sequence] - first + 1;
     if ((walk.facts[first] & intake::SlotFact::OpensLater) != 0) {
       hasGap = hasGap || walk.lastSlots[sequence - 1] + 1 != first;

@@ -8,7 +8,7 @@ Buffer<const uint8_t> findPositionFaults(Device& device, const CollatedSlots& ba
   const Buffer<uint8_t> faults(device, batch.layout.rows.items);
   launchRagged(device, batch.layout.rows,
                FindPositionFaults{batch.tensors.positions, batch.sequences.facts,
-                                  batch.layout.width(), base, faults});
+                                  batch.layout.rows.evenWidth(), base, faults});
   return faults;
 }
 

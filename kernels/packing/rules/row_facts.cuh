@@ -13,6 +13,12 @@ struct RowFacts {
   int64_t begin;
   int64_t end;
 
+  BATCHSCOPE_KERNEL static RowFacts around(Span<const uint8_t> allFacts,
+                                           Span<const int64_t> rowOffsets, int64_t slot) {
+    const int64_t row = lastAtMost(rowOffsets, slot);
+    return {allFacts, rowOffsets[row], rowOffsets[row + 1]};
+  }
+
   BATCHSCOPE_KERNEL bool has(int64_t slot, uint8_t fact) const {
     return slot >= begin && slot < end && (facts[slot] & fact) != 0;
   }

@@ -1,0 +1,113 @@
+#include "engine/scan/split.h"
+
+#include <filesystem>
+
+#include "engine/core/error.h"
+#include "engine/core/text.h"
+#include "engine/formats/dataset/dataset_files.h"
+#include "engine/scan/feed.h"
+#include "engine/scan/first_rows.h"
+
+namespace batchscope::scan {
+namespace {
+
+Split openSplit(Split split, const formats::SplitFiles& listed, const std::vector<int64_t>& eosIds,
+                Progress& progress) {
+  for (const std::string& path : listed.paths) {
+    progress.report("Opening the files", static_cast<double>(split.files.size()) /
+                                             static_cast<double>(listed.paths.size()));
+    split.files.push_back(formats::openRowFile(path, split.settings, eosIds, progress));
+  }
+  // A writer may leave a file without rows, and then also without columns.
+  const auto filled =
+      std::ranges::find_if(split.files, [](const auto& file) { return file->rowCount() != 0; });
+  const formats::RowFile& first = filled != split.files.end() ? **filled : *split.files.front();
+  split.plan = aboutFile(first.info().path, [&] { return planColumns(first, split.settings); });
+
+  // NeMo fills its samples with EOS, whatever the tokenizer pads with.
+  if (Settings& settings = split.settings;
+      split.plan.listsStarts && !eosIds.empty() &&
+      (!settings.has(options::padId) || settings.isInferred(options::padId))) {
+    settings.set(options::padId, eosIds.front(), Source::Dump);
+  }
+  return split;
+}
+
+/// Returns whether EOS has cut a stream of tokens into rows, and may have cut chats into their
+/// turns.
+bool isStreamOfChats(const Split& split) {
+  const formats::RowFileInfo& info = split.info();
+  return split.lexicon && info.isBareText && info.hasOwnRows && info.format != "megatron" &&
+         readFirstRows(split).whole.conventions.chats.has_value();
+}
+
+void keepChosenSplit(std::vector<formats::SplitFiles>& splits, const Settings& settings) {
+  if (!settings.has(options::batch)) {
+    return;
+  }
+  std::vector<std::string> names;
+  std::ranges::transform(splits, std::back_inserter(names), &formats::SplitFiles::name);
+  std::erase_if(splits, [&](const formats::SplitFiles& split) {
+    return split.name != settings.text(options::batch);
+  });
+  if (splits.empty()) {
+    fail("has no split named {}. {}.", settings.text(options::batch),
+         names.front().empty() ? "It has no splits, so leave --batch out"
+                               : "Give --batch one of: " + listed(names));
+  }
+}
+
+}  // namespace
+
+std::optional<int64_t> Split::rowCount() const {
+  int64_t rows = 0;
+  for (const formats::SharedRowFile& file : files) {
+    const std::optional<int64_t> own = file->rowCount();
+    if (!own) {
+      return std::nullopt;
+    }
+    rows += *own;
+  }
+  return rows;
+}
+
+std::string Split::placeOf(int64_t row, int64_t line) const {
+  if (files.size() == 1) {
+    return line > 0 ? fmt::format("line {}", line) : "";
+  }
+  size_t file = 0;
+  for (; file + 1 < files.size() && row >= files[file]->rowCount().value_or(INT64_MAX); ++file) {
+    row -= files[file]->rowCount().value_or(0);
+  }
+  return fmt::format(
+      "{} {} of {}", line > 0 ? "line" : "row", line > 0 ? line : row,
+      std::filesystem::path(files[file]->info().path).lexically_proximate(source).string());
+}
+
+Dataset openDataset(const std::string& path, const Settings& settings,
+                    const chat::SharedLexicon& lexicon, Progress& progress) {
+  return aboutFile(path, [&] {
+    formats::DatasetFiles listing = formats::listDatasetFiles(path, settings);
+    if (listing.splits.empty()) {
+      fail("holds no dataset. Name a file of one, or the folder that save_to_disk wrote.");
+    }
+    keepChosenSplit(listing.splits, settings);
+    Dataset dataset{path};
+    if (!listing.passedOver.empty()) {
+      dataset.notes.push_back(fmt::format(
+          "{} in another format, and {} not read: {}.",
+          countedWith(std::ssize(listing.passedOver), "file", "is", "are"),
+          listing.passedOver.size() > 1 ? "were" : "was", listed(listing.passedOver, 3)));
+    }
+    for (const formats::SplitFiles& files : listing.splits) {
+      const Split unopened{
+          .source = path, .name = files.name, .settings = settings, .lexicon = lexicon};
+      Split split = openSplit(unopened, files, settings.integers(options::eosId), progress);
+      dataset.splits.push_back(std::make_shared<const Split>(
+          isStreamOfChats(split) ? openSplit(unopened, files, {}, progress) : std::move(split)));
+    }
+    return dataset;
+  });
+}
+
+}  // namespace batchscope::scan

@@ -19,7 +19,8 @@ const Flaw* flawAt(const std::vector<Flaw>& flaws, int64_t row) {
 
 bool isAbsentAt(const std::optional<Column>& column, int64_t row) {
   const Flaw* flaw = column ? flawAt(column->flaws, row) : nullptr;
-  return !column || (flaw != nullptr && flaw->kind != Flaw::Kind::Wrong);
+  return !column ||
+         (flaw != nullptr && (flaw->kind == Flaw::Kind::Missing || flaw->kind == Flaw::Kind::Null));
 }
 
 /// Says why a row has no list in a column, or returns an empty text if it has one.
@@ -32,6 +33,11 @@ std::string lackAt(const std::optional<Column>& column, const std::string& name,
     return {};
   }
   return flaw->kind == Flaw::Kind::Null ? name + " is null" : flaw->problem;
+}
+
+bool hasHolesAt(const std::optional<Column>& column, int64_t row) {
+  const Flaw* flaw = column ? flawAt(column->flaws, row) : nullptr;
+  return flaw != nullptr && flaw->kind == Flaw::Kind::Holes;
 }
 
 /// A model makes its own mask and positions for a sample that has none.
@@ -63,7 +69,9 @@ class RowAligner {
           rows_.rowOffsets[row] + (problem.empty() ? ids_.rangeOf(row).size() : 0);
       if (problem.empty()) {
         kept.push_back(row);
-      } else {
+        problem = isPlain ? "" : firstHoleOf(row);
+      }
+      if (!problem.empty()) {
         rows_.odd.push_back({rows_.firstRow + row, std::move(problem)});
       }
     }
@@ -97,7 +105,8 @@ class RowAligner {
       if (isAssumedIfAbsent(plan_.slots[index]) && isAbsentAt(column, row)) {
         continue;
       }
-      if (std::string lack = lackAt(column, name, row); !column || !lack.empty()) {
+      if (std::string lack = lackAt(column, name, row);
+          !column || (!lack.empty() && !hasHolesAt(column, row))) {
         return lack;
       }
       if (const int64_t length = column->rangeOf(row).size(); length != ids_.rangeOf(row).size()) {
@@ -108,6 +117,15 @@ class RowAligner {
     for (size_t index = 0; index < plan_.watched.size(); ++index) {
       if (!isAbsentAt(block_.columns[firstWatched() + index], row)) {
         return fmt::format("it has {}, which the first rows lack", plan_.watched[index]);
+      }
+    }
+    return {};
+  }
+
+  std::string firstHoleOf(int64_t row) const {
+    for (size_t index = 0; index < plan_.slots.size(); ++index) {
+      if (hasHolesAt(block_.columns[index], row)) {
+        return lackAt(block_.columns[index], plan_.slots[index].stored.name, row);
       }
     }
     return {};
@@ -145,12 +163,45 @@ class RowAligner {
     return {};
   }
 
+  /// Returns what a hole most likely stood for, so that it offends as few other rules as it can.
+  int64_t fillingOf(size_t index, int64_t row, const std::vector<int64_t>& before) const {
+    const std::string& role = plan_.slots[index].role;
+    if (intake::roles::labels.goesBy(role)) {
+      return plan_.ignoreIndex;
+    }
+    if (index == 0 && plan_.slots.size() > 1 &&
+        plan_.slots[1].role == intake::roles::labels.name()) {
+      const Column labels = block_.columns[1].value_or(ids_);
+      if (const int64_t label = labels.values.at(labels.offsets[row] + std::ssize(before));
+          label > 0) {
+        return label;
+      }
+    }
+    if (intake::roles::positions.goesBy(role)) {
+      return before.empty() ? 0 : std::min(before.back(), INT64_MAX - 1) + 1;
+    }
+    return before.empty() ? int64_t{intake::roles::attentionMask.goesBy(role)} : before.back();
+  }
+
+  Values withHolesFilled(size_t index, const Column& column, int64_t row) const {
+    const std::vector<int64_t>& holes = flawAt(column.flaws, row)->holes;
+    const Values stored = column.values.slice(column.rangeOf(row));
+    std::vector<int64_t> values;
+    values.reserve(stored.size());
+    for (int64_t place = 0; place < stored.size(); ++place) {
+      values.push_back(std::ranges::binary_search(holes, place) ? fillingOf(index, row, values)
+                                                                : stored.at(place));
+    }
+    return Values::of(values);
+  }
+
   Values valuesOf(size_t index, const std::vector<int64_t>& rows) const {
     const std::optional<Column>& column = block_.columns[index];
     std::vector<Values> parts;
     for (const int64_t row : rows) {
       if (column && !isAbsentAt(column, row)) {
-        parts.push_back(column->values.slice(column->rangeOf(row)));
+        parts.push_back(hasHolesAt(column, row) ? withHolesFilled(index, *column, row)
+                                                : column->values.slice(column->rangeOf(row)));
         continue;
       }
       std::vector<int64_t> assumed(ids_.rangeOf(row).size(), 1);

@@ -4,7 +4,8 @@
 
 namespace batchscope::scan {
 
-/// A row that cannot be used. It is left without tokens.
+/// A row that a trainer cannot use. It is left without tokens, unless its lists only have holes.
+/// Those are filled, so that the rest of the row can be judged.
 struct OddRow {
   int64_t row = 0;
   std::string problem;  ///< It is a whole clause.

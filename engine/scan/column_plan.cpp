@@ -36,7 +36,9 @@ constexpr auto boundaryNames = options::detail::words("attention_mask", "positio
 class ColumnPlanner {
  public:
   ColumnPlanner(const formats::RowFile& file, const Settings& settings)
-      : file_(file), fields_(nameColumns(file.info().columns, settings, plan_.recognition)) {}
+      : file_(file), fields_(nameColumns(file.info().columns, settings, plan_.recognition)) {
+    plan_.ignoreIndex = settings.integer(options::ignoreIndex);
+  }
 
   ColumnPlan plan() {
     const intake::Field* ids = firstOf(roles::ids.names, true);

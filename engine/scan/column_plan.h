@@ -25,6 +25,7 @@ struct ColumnPlan {
   std::vector<intake::Defect> defects;
   std::string foreignLabels;  ///< See intake::Batch.
   intake::Recognition recognition;
+  int64_t ignoreIndex = 0;
 
   /// Asks for the slots, then for the samples, and then for what is watched.
   formats::RowRequest request() const;

@@ -95,7 +95,11 @@ intake::Batch batchOfRow(const Split& split, const AlignedRows& rows, int64_t ro
                 fmt::format("row {} cannot be shown, since {}.", row,
                             own.odd.empty() ? "it has no tokens" : own.odd.front().problem));
   }
-  return batchOfRows(split, split.plan, own, settled);
+  intake::Batch batch = batchOfRows(split, split.plan, own, settled);
+  for (const OddRow& odd : own.odd) {
+    batch.defects.push_back({.problem = odd.problem + ", and a guess is shown in its place"});
+  }
+  return batch;
 }
 
 Dump dumpOfRow(const Split& split, int64_t row, const Settled& settled) {

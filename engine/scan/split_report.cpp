@@ -27,10 +27,8 @@ Finding findingOnHollowRows(const Split& split, const Offence& offence, int64_t 
         fmt::format("{} no tokens; {}", countedWith(offence.count, "row", "has", "have"), first);
     finding.severity = tokens > 0 ? Severity::Warning : Severity::Error;
   } else {
-    finding.message = fmt::format(
-        "{} left out; {}: {}",
-        countedWith(offence.count, "row", "cannot be used, and was", "cannot be used, and were"),
-        first, offence.witness.odd.front().problem);
+    finding.message = fmt::format("{} cannot be used; {}: {}", counted(offence.count, "row"), first,
+                                  offence.witness.odd.front().problem);
   }
   return finding;
 }

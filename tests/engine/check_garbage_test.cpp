@@ -118,11 +118,11 @@ int survive(Device& device, const std::vector<NamedTensor>& tensors, const std::
         intake::Intake(dumpOf(tensors), flags(flagWords)).makeBatch(context, 0);
     const intake::Collated collated = readCollated(context, batch);
     assertSpansCoverTheSlots(collated);
-    const auto [summary, verdicts] = packing::checkCollated(context, batch, collated);
-    AreaCheck checked{.verdicts = verdicts};
-    checked.result.keep("packing", summary);
+    const packing::CheckedBatch collatedCheck = packing::checkCollated(context, batch, collated);
+    AreaCheck checked{.verdicts = collatedCheck.verdicts};
+    checked.result.keep("packing", collatedCheck.summary);
     assertFindingsAreUsable(reportOf(checked, {}, {}), collated.slotCount());
-    return static_cast<int>(summary.lastStage);
+    return static_cast<int>(collatedCheck.summary.lastStage);
   } catch (const Error& error) {
     RC_LOG() << error.what();
     RC_ASSERT(std::string_view(error.what()).find("--") != std::string_view::npos);

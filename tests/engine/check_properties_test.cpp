@@ -54,12 +54,12 @@ void assertCheckAgrees(Device& device, const CheckCase& batch, const ReferenceCh
   RC_ASSERT(collated.labels.offset == expected.labelOffset);
   RC_ASSERT(slotsWith(intake::SlotFact::Live) == expected.liveSlots);
 
-  const auto [summary, verdicts] = packing::checkCollated(context, stored, collated);
-  RC_ASSERT(summary.tokens == std::ssize(expected.realSlots));
-  RC_ASSERT(summary.sequences == std::ssize(expected.firstSlots));
-  RC_ASSERT(summary.supervised.value_or(-1) ==
+  const packing::CheckedBatch checked = packing::checkCollated(context, stored, collated);
+  RC_ASSERT(checked.summary.tokens == std::ssize(expected.realSlots));
+  RC_ASSERT(checked.summary.sequences == std::ssize(expected.firstSlots));
+  RC_ASSERT(checked.summary.supervised.value_or(-1) ==
             (expected.hasLabels ? std::ssize(expected.liveSlots) : -1));
-  RC_ASSERT(slotFindingsOf(verdicts.findings) == expected.findings);
+  RC_ASSERT(slotFindingsOf(checked.verdicts.findings) == expected.findings);
 }
 
 /// Each target is its token, or is ignored. The pad id, which is 7, is never one, and opens

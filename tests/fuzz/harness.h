@@ -36,6 +36,7 @@ void attempt(const Step& step) {
 
 // The targets that have a file of their own.
 
+void takeDataset(const std::string& input);
 void takeTables(const std::string& input);
 void takeTensors(const std::string& input);
 

@@ -137,7 +137,16 @@ Inputs nameSeeds() {
   return paths;
 }
 
-constexpr std::array<Target, 10> targets{{
+Inputs datasetSeeds() {
+  const auto saved = [](const char* name, const std::string& source) {
+    return inputOf({{name, testFile("data/datasets/" + source)}});
+  };
+  return {saved("a.jsonl.gz", "rows.jsonl.gz"), saved("a.jsonl.zst", "rows.jsonl.zst"),
+          saved("a.npy", "packs.npy"), saved("a.arrow", "rows.feather"),
+          saved("a.arrow", "saved/train/data-00000-of-00002.arrow")};
+}
+
+constexpr std::array<Target, 11> targets{{
     {"npy", [](const std::string& input) { takeDumpThatStarts(formats::npyMagic, input); },
      npySeeds},
     {"zip", [](const std::string& input) { takeDumpThatStarts("PK\3\4", input); }, zipSeeds},
@@ -150,6 +159,7 @@ constexpr std::array<Target, 10> targets{{
     {"trtllm-names", takeTrtllmNames, nameSeeds},
     {"trtllm-tree", takeTrtllmTree, treeSeeds},
     {"check", takeTensors},
+    {"dataset", takeDataset, datasetSeeds},
 }};
 
 }  // namespace

@@ -15,7 +15,7 @@
 namespace batchscope::gui {
 namespace {
 
-constexpr const char* searchJob = "search";
+constexpr const char* rowSearchJob = "search";
 constexpr const char* listJob = "list";
 
 Vocabulary datasetVocabulary() {
@@ -241,7 +241,7 @@ void DatasetWorkspace::goTo(const std::string& place) {
 
 void DatasetWorkspace::takeInput(bool reloaded) {
   watcher_.forget();
-  sideJobs_.drop(searchJob);
+  sideJobs_.drop(rowSearchJob);
   problem_.clear();
   if (!reloaded) {
     listJobs_.drop(listJob);
@@ -349,7 +349,7 @@ void DatasetWorkspace::search() {
     query.hits = std::move(hits);
     state_->setQuery(query);
   };
-  sideJobs_.drop(searchJob);
+  sideJobs_.drop(rowSearchJob);
   const std::string wanted = page_->search().query().toStdString();
   const scan::SharedSplit split = hasResult() ? state_->picture()->scan.split : nullptr;
   if (wanted.empty() || !split || !split->lexicon) {
@@ -357,7 +357,7 @@ void DatasetWorkspace::search() {
     return;
   }
   sideJobs_.submit(
-      searchJob,
+      rowSearchJob,
       [split, wanted](const Context& context) {
         return std::make_shared<const std::vector<int64_t>>(findRowsWithText(
             *split, dataset::chosenRows(split->settings), wanted, context.progress));

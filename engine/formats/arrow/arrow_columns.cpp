@@ -143,12 +143,10 @@ class ListColumn {
       const std::optional<int64_t> number =
           isFloat(dtype_) ? wanted.integerOf(real) : values.at(index);
       if (isNull || !number) {
-        column.failRow(Flaw::Kind::Wrong,
-                       fmt::format("{}[{}] is {}", wanted.name, index,
-                                   isNull ? "null" : "the float " + attributeText(real)));
-        return;
+        column.addHole(wanted.name, isNull ? "null" : "the float " + attributeText(real));
+      } else {
+        column.add(*number);
       }
-      column.add(*number);
     }
     column.endRow();
   }

@@ -61,8 +61,7 @@ ColumnInfo infoOfValue(const Value& value) {
              : ColumnInfo{{}, ColumnKind::Integers, "list<integer>"};
 }
 
-/// Returns false, and fails the row, if the item is no number that the column takes.
-bool addItem(const Value& item, const WantedColumn& wanted, ColumnBuilder& column) {
+void addItem(const Value& item, const WantedColumn& wanted, ColumnBuilder& column) {
   std::optional<int64_t> number;
   if (const auto* integer = std::get_if<int64_t>(&item)) {
     number = *integer;
@@ -74,10 +73,8 @@ bool addItem(const Value& item, const WantedColumn& wanted, ColumnBuilder& colum
   if (number) {
     column.add(*number);
   } else {
-    column.failRow(Flaw::Kind::Wrong, fmt::format("{}[{}] is {}", wanted.name, column.valuesInRow(),
-                                                  describeValue(item)));
+    column.addHole(wanted.name, describeValue(item));
   }
-  return number.has_value();
 }
 
 List itemsOfTensor(const Tensor& tensor) {
@@ -100,10 +97,10 @@ void addCell(const std::optional<Value>& stored, const WantedColumn& wanted,
   }
   const Value cell = withoutAlias(*stored);
   const auto addAll = [&](const List& items) {
-    if (std::ranges::all_of(items,
-                            [&](const Value& item) { return addItem(item, wanted, column); })) {
-      column.endRow();
+    for (const Value& item : items) {
+      addItem(item, wanted, column);
     }
+    column.endRow();
   };
   if (const List* list = as<List>(cell)) {
     addAll(*list);

@@ -59,9 +59,18 @@ Values joined(const std::vector<Values>& parts) {
   return {dtype, bytes};
 }
 
+void ColumnBuilder::addHole(std::string_view column, std::string_view what) {
+  const int64_t row = std::ssize(offsets_) - 1;
+  const int64_t place = std::ssize(values_) - offsets_.back();
+  if (flaws_.empty() || flaws_.back().row != row) {
+    flaws_.push_back({row, Flaw::Kind::Holes, fmt::format("{}[{}] is {}", column, place, what)});
+  }
+  flaws_.back().holes.push_back(place);
+  add(0);
+}
+
 void ColumnBuilder::failRow(Flaw::Kind kind, std::string problem) {
   flaws_.push_back({std::ssize(offsets_) - 1, kind, std::move(problem)});
-  values_.resize(offsets_.back());
   endRow();
 }
 

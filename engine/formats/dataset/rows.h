@@ -42,13 +42,15 @@ struct WantedColumn {
   std::optional<int64_t> integerOf(double value) const;
 };
 
-/// A row that has no list of numbers in some column. It counts as empty there.
+/// A row that has no list of numbers in some column. Unless the list only has holes, it counts as
+/// empty there.
 struct Flaw {
-  enum class Kind : uint8_t { Missing, Null, Wrong };
+  enum class Kind : uint8_t { Missing, Null, Wrong, Holes };
 
   int64_t row = 0;  ///< It counts within its block.
   Kind kind = Kind::Wrong;
-  std::string problem;  ///< For a wrong value, it is a clause such as "labels[2] is null".
+  std::string problem;         ///< For a wrong value, it is a clause such as "labels[2] is null".
+  std::vector<int64_t> holes;  ///< The items at these places of the list are no numbers.
 };
 
 /// Integers of one type, end to end.
@@ -89,11 +91,12 @@ class ColumnBuilder {
  public:
   void add(int64_t value) { values_.push_back(value); }
 
-  int64_t valuesInRow() const { return std::ssize(values_) - offsets_.back(); }
+  /// Adds an item that is no number. `what` is a text such as "null".
+  void addHole(std::string_view column, std::string_view what);
 
   void endRow() { offsets_.push_back(std::ssize(values_)); }
 
-  /// Ends a row, and drops what it holds.
+  /// Adds a row that has no list.
   void failRow(Flaw::Kind kind, std::string problem = {});
 
   std::optional<Column> finish();

@@ -19,6 +19,7 @@ from planning import compare_plan
 from pooling import compare_geometry, compare_pooling
 from positions import compare_positions
 from profiling import compare_lookup
+from scanning import compare_dataset_arrow, compare_dataset_parquet
 from workload import DisagreementError, Place, Timing, scratch_place
 
 # The least that the baseline's time over ours should be.
@@ -28,6 +29,8 @@ COMPARISONS: dict[str, tuple[float, Callable[[Place], Timing]]] = {
     "check": (0.25, compare_check),
     "check-turns": (0.67, compare_check_with_turns),
     "tokenizer": (2, compare_tokenizer),
+    "dataset-parquet": (0.6, compare_dataset_parquet),
+    "dataset-arrow": (50, compare_dataset_arrow),
     "plan": (30, compare_plan),
     "positions": (40, compare_positions),
     "bev-forward": (1.3, partial(compare_pooling, goes_backward=False)),
@@ -90,7 +93,7 @@ def main() -> None:
     print(f"On the CPU, with {torch.get_num_threads()} threads")
     if names := [name for name in COMPARISONS if name in parts]:
         header = ("name", "ours ms", "baseline ms", "ratio", "target", "", "baseline")
-        print_table(header, (-12, 8, 11, 7, 6, -6, 0), comparison_rows(build, names))
+        print_table(header, (-15, 8, 11, 7, 6, -6, 0), comparison_rows(build, names))
     if "views" in parts:
         with scratch_place(build) as place:
             print(f"\nFrom the start to the first picture: {frames.first_picture_ms(place):.0f} ms")

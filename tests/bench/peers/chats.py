@@ -6,7 +6,7 @@ from pathlib import Path
 import torch
 from tokenizers import ByteLevelBPETokenizer, Tokenizer
 
-from workload import Place, Timing, lognormal_lengths, median_ms, require_same
+from workload import Place, Tensors, Timing, lognormal_lengths, median_ms, require_same
 
 VOCABULARY = 150_000
 START, END = "<|im_start|>", "<|im_end|>"
@@ -30,8 +30,8 @@ def large_tokenizer() -> Tokenizer:
     return Tokenizer.from_str(made.to_str())
 
 
-def write_chats(place: Place, tokens: int) -> int:
-    """Writes flattened chats of two questions, with the answers trained. Returns their turns."""
+def make_chats(tokens: int) -> Tensors:
+    """Flattened chats of two questions, with the answers trained."""
     tokenizer = large_tokenizer()
     texts = tokenizer.encode_batch(source_texts()[::20])
     pool = torch.tensor([token for text in texts for token in text.ids])
@@ -51,18 +51,18 @@ def write_chats(place: Place, tokens: int) -> int:
     sizes = torch.tensor([len(turn) for turn in ids]).view(-1, 4).sum(1)
     offsets = torch.cat([torch.tensor([0]), sizes.cumsum(0)])
     positions = torch.arange(int(offsets[-1])) - offsets[:-1].repeat_interleave(sizes)
-    batch = {
+    return {
         "input_ids": torch.cat(ids)[None],
         "labels": torch.cat(labels)[None],
         "position_ids": positions[None],
         "cu_seq_lens_q": offsets.int(),
     }
-    place.write(batch, {"eos-id": int(stop[0]), "vocab-size": VOCABULARY})
-    return turns
 
 
 def compare_check_with_turns(place: Place) -> Timing:
-    turns = write_chats(place, 16_000_000)
+    batch = make_chats(16_000_000)
+    turns = 4 * (len(batch["cu_seq_lens_q"]) - 1)
+    place.write(batch, {"eos-id": large_tokenizer().token_to_id(END), "vocab-size": VOCABULARY})
     without_ms, _ = place.time_engine("check")
     large_tokenizer().save(str(place.folder / "tokenizer.json"))
     settings = place.settings.read_text()

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from large_inputs import AREAS, write_report
+from scanning import write_short_rows
 from workload import Place, Timing, median_ms, scratch_place
 
 HEADER = ("view", "input", "median ms", "worst ms")
@@ -49,6 +50,9 @@ def frame_rows(parent: Place) -> Iterator[list[str]]:
             yield from view_rows(place, workspace, views, path, f"{10 * area.size:,} {area.unit}")
     with scratch_place(parent) as place:
         yield from view_rows(place, "run", "main", write_report(place, 500_000), "500,000 dumps")
+    with scratch_place(parent) as place:
+        dataset = write_short_rows(place, 10_000_000)
+        yield from view_rows(place, "dataset", "main", dataset, "10,000,000 rows")
 
 
 def first_picture_ms(place: Place) -> float:

@@ -1,0 +1,105 @@
+#include <filesystem>
+
+#include <QJsonArray>
+#include <fmt/format.h>
+
+#include "tests/cli/command_suite.h"
+#include "tests/support/dataset_case.h"
+#include "tests/support/suite.h"
+
+namespace batchscope::test {
+namespace {
+
+class DatasetCommandsTest : public CommandSuite {
+  Q_OBJECT
+
+ private Q_SLOTS:
+
+  void initTestCase() {
+    std::filesystem::copy(dataFile("datasets"), scratch().path(""),
+                          std::filesystem::copy_options::recursive);
+  }
+
+  void checkGivesTheFiguresAndTheRows() {
+    const ProgramResult checked = cli("check rows.parquet --json --fail-on warning");
+    QCOMPARE(checked.exitCode, 1);
+    const QJsonObject report = checked.json();
+    QCOMPARE(report["dataset"]["rows"], 6);
+    QCOMPARE(report["dataset"]["tokens"], 63);
+    QCOMPARE(report["dataset"]["trained"], 45);
+    QCOMPARE(report["dataset"]["lengths"]["p50"], 10);
+    QCOMPARE(report["findings"][0]["row"], 4);
+    QCOMPARE(report["findings"][0]["row_count"], 1);
+    QCOMPARE(report["findings"][0]["rows"], QJsonArray{4});
+  }
+
+  void aFindingSaysWhereItsRowIsStored() {
+    VERIFY_EXIT(cli("check saved"), 0, "row 1 of train/data-00001-of-00002.arrow");
+    VERIFY_EXIT(cli("check rows.jsonl.gz"), 0, "Row 4 is line 5");
+  }
+
+  void infoListsEvenWhatIsNotTokenized() {
+    VERIFY_EXIT(cli("info untokenized.parquet"), 0, "list<struct>");
+    VERIFY_EXIT(cli("check untokenized.parquet"), 2, "Tokenize it");
+    const QJsonObject info = cli("info saved --stats --json").json();
+    QCOMPARE(info["splits"][0]["tokens"], 63);
+    QCOMPARE(info["splits"][1]["name"], "test");
+  }
+
+  void showNumbersRowsAsTheDatasetDoes() {
+    const QJsonObject shown = cli("show saved --row 4 --json").json();
+    QCOMPARE(shown["sequences"].toArray().size(), 1);
+    QCOMPARE(shown["sequences"][0]["row"], 4);
+    QCOMPARE(shown["findings"][0]["rule"], "packing.label-mismatch");
+    VERIFY_EXIT(cli("show saved --row 6"), 2, "6 rows");
+  }
+
+  void planTakesTheLengths() {
+    scratch().write("lengths.json", R"({"lengths": [8, 9, 10, 11, 12, 13]})");
+    const ProgramResult planned = cli("plan packs.parquet --capacity 21 --json");
+    QCOMPARE(planned.exitCode, 0);
+    QCOMPARE(planned.json(), cli("plan lengths.json --capacity 21 --json").json());
+  }
+
+  void theShardsOfAnAuditAddUp() {
+    for (int part = 0; part < 4; ++part) {
+      DatasetRows rows{soundRow(part), soundRow(part + 10)};
+      rows[1]["labels"][5] = part == 2 ? -7 : rows[1]["labels"][5];
+      scratch().write(fmt::format("parts/part-{}.jsonl", part), jsonLinesOf(rows));
+    }
+    const ProgramResult whole = cli("audit parts -o whole.jsonl --json");
+    VERIFY_EXIT(whole, 1, "part-2.jsonl");
+    QCOMPARE(whole.json()["rows"], 8);
+    QCOMPARE(whole.json()["tokens"], 96);
+    cli("audit parts -o a.jsonl --shard 0/2");
+    cli("audit parts -o b.jsonl --shard 1/2");
+    VERIFY_EXIT(cli("merge a.jsonl b.jsonl -o merged.jsonl"), 1, "packing.label-range");
+    QCOMPARE(contentOf(scratch().path("merged.jsonl")), contentOf(scratch().path("whole.jsonl")));
+  }
+
+  void anAuditHoldsTheFilesToOnePolicy() {
+    const ToyModel model(chatMlModel());
+    for (int part = 0; part < 3; ++part) {
+      scratch().write(fmt::format("chats/part-{}.jsonl", part),
+                      jsonLinesOf({chatRow(model, numberedChat(part, part == 1)),
+                                   chatRow(model, numberedChat(part + 10, part == 1))}));
+    }
+    VERIFY_EXIT(cli("audit chats -o chats.jsonl --fail-on warning --tokenizer " +
+                    QString::fromStdString(model.folder())),
+                1, "dataset.files-disagree");
+  }
+
+  void aProgramWithoutTheModuleSaysWhatItLacks() {
+    VERIFY_EXIT(run("mkdir -p alone/bin && cp \"$(command -v batchscope-cli)\" alone/bin && "
+                    "alone/bin/batchscope-cli check rows.parquet"),
+                2, "no Arrow module");
+    VERIFY_EXIT(run("alone/bin/batchscope-cli check rows.jsonl.zst"), 0, "6 rows");
+  }
+};
+
+BATCHSCOPE_SUITE(DatasetCommandsTest);
+
+}  // namespace
+}  // namespace batchscope::test
+
+#include "dataset_commands_test.moc"

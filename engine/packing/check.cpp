@@ -114,7 +114,7 @@ CheckedBatch checkCollated(const Context& context, const intake::Batch& batch,
       continue;
     }
     context.progress.report("Checking", 0.7);
-    if (reached < Stage::Slots && family.stage >= Stage::Slots) {
+    if (family.stage >= Stage::Slots) {
       check.takeCensus();
     }
     reached = family.stage;

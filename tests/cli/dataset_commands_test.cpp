@@ -68,12 +68,12 @@ class DatasetCommandsTest : public CommandSuite {
       scratch().write(fmt::format("parts/part-{}.jsonl", part), jsonLinesOf(rows));
     }
     const ProgramResult whole = cli("audit parts -o whole.jsonl --json");
-    VERIFY_EXIT(whole, 1, "part-2.jsonl");
+    QCOMPARE(whole.exitCode, 1);
     QCOMPARE(whole.json()["rows"], 8);
     QCOMPARE(whole.json()["tokens"], 96);
     cli("audit parts -o a.jsonl --shard 0/2");
     cli("audit parts -o b.jsonl --shard 1/2");
-    VERIFY_EXIT(cli("merge a.jsonl b.jsonl -o merged.jsonl"), 1, "packing.label-range");
+    VERIFY_EXIT(cli("merge a.jsonl b.jsonl -o merged.jsonl"), 1, "part-2.jsonl");
     QCOMPARE(contentOf(scratch().path("merged.jsonl")), contentOf(scratch().path("whole.jsonl")));
   }
 

@@ -47,7 +47,7 @@ class ProfilingCommandsTest : public CommandSuite {
     scratch().write("tidy.csv", "batch,time\n1,5\n2,\n");
     scratch().write("commas.csv", "op_name;m;latency\ngemm;1;1,250\n");
     scratch().write("pointer.csv", lfsPointerFile);
-    scratch().write("gemm.parquet", "PAR1");
+    scratch().write("gemm_perf.parquet", "PAR1");
     scratch().write("cut.json", latencyQueries.substr(0, 40));
     scratch().write("half.json",
                     R"({"queries": [{"op": "gelu", "inputs": [{"shape": [1], "dtype": "f16"}]}]})");
@@ -167,7 +167,7 @@ class ProfilingCommandsTest : public CommandSuite {
           {"curves pointer.csv", "LFS"},
           {"accuracy commas.csv", "column latency"},
           {"check tidy.csv", "--x and --y"},
-          {"check gemm.parquet", "read_parquet"}}) {
+          {"check gemm_perf.parquet", "read_parquet"}}) {
       const ProgramResult result = cli(arguments);
       QVERIFY2(
           result.exitCode == 2 && result.out.isEmpty() && result.err.simplified().contains(cause),

@@ -82,7 +82,7 @@ class DatasetFormatsTest : public QObject {
     QCOMPARE(scanned.splits.size(), 2);
     QCOMPARE(scanned.splits[1].report.name, "test");
     QCOMPARE(findingsInDataset(savedDataset("saved")),
-             "W label-mismatch labels 4:5; W shared-between-splits 0");
+             "W label-mismatch labels 4:5; W shared-between-splits");
     QCOMPARE(findingsInDataset(savedDataset("saved"), "--batch test"), "");
     VERIFY_REFUSED(scanOf(savedDataset("saved"), "--batch dev"), "train, test");
   }
@@ -111,7 +111,7 @@ class DatasetFormatsTest : public QObject {
 
   void aNullIsAFindingAndHidesNoOtherFaultOfItsRow() {
     const std::string path = savedDataset("nulls.parquet");
-    QCOMPARE(findingsInDataset(path), "E unusable 1 x2; W label-mismatch labels 4:5");
+    QCOMPARE(findingsInDataset(path), "E unusable x2; W label-mismatch labels 4:5");
     QCOMPARE(firstMessageOn(path),
              "2 rows cannot be used; first row 1: labels is null. The rows are 1, 4");
     VERIFY_REFUSED(lengthsInDataset(path), "row 4", "input_ids[4] is null");
@@ -140,7 +140,7 @@ class DatasetFormatsTest : public QObject {
     const Scratch scratch;
     const std::string path =
         scratch.write("a.jsonl", jsonLinesOf(soundRows(5)) + "\n" + line.toStdString());
-    QCOMPARE(findingsInDataset(path), "E unusable 5");
+    QCOMPARE(findingsInDataset(path), "E unusable");
     const QString message = QString::fromStdString(firstMessageOn(path));
     QVERIFY2(message.contains("row 5, line 7: ") && message.contains(problem), qPrintable(message));
   }

@@ -108,7 +108,7 @@ class DatasetScanTest : public QObject {
   void oneRowThatTrainsItsQuestionIsFound() {
     const std::string sound = jsonLinesOf({chatRow(model_, numberedChat(1))});
     std::string text;
-    for (int row = 0; row < 40'000; ++row) {
+    for (int row = 0; row < 60'000; ++row) {
       text += sound;
     }
     text += jsonLinesOf({chatRow(model_, numberedChat(2, true))}) + sound;
@@ -119,7 +119,7 @@ class DatasetScanTest : public QObject {
     QVERIFY(report.summary<dataset::Summary>()->tokens > int64_t{1} << 20U);
     QCOMPARE(report.findings.size(), 1);
     QCOMPARE(report.findings[0].rule->id, "chat.prompt-trained");
-    QCOMPARE(report.findings[0].firstRows, Ints{40'000});
+    QCOMPARE(report.findings[0].firstRows, Ints{60'000});
   }
 
   void thePolicyIsThatOfTheWholeDataset() {
@@ -157,10 +157,10 @@ class DatasetScanTest : public QObject {
   void duplicatesAreANoteUntilHalfOfAllAre() {
     DatasetRows rows = soundRows(10);
     rows.push_back(rows[3]);
-    QCOMPARE(findingsInDataset(write(rows)), "I duplicates 10");
+    QCOMPARE(findingsInDataset(write(rows)), "I duplicates");
     QVERIFY(reportOnRows(rows).findings[0].message.ends_with("row 10 repeats row 3"));
     const std::string once = jsonLinesOf(soundRows(10));
-    QCOMPARE(findingsInDataset(scratch_.write("twice.jsonl", once + once)), "W duplicates 10 x10");
+    QCOMPARE(findingsInDataset(scratch_.write("twice.jsonl", once + once)), "W duplicates x10");
   }
 
   void shortSamplesAndOtherTurnsAreNoDuplicates() {

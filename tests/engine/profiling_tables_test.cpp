@@ -177,7 +177,8 @@ class ProfilingTablesTest : public QObject {
       return profiling::isProfilingInput(scratch.write(name, content), flags(flagWords));
     };
     QVERIFY(isTable("a.TSV", tidyTimes));
-    QVERIFY(isTable("a.parquet", "PAR1"));
+    QVERIFY(isTable("a_perf.parquet", "PAR1"));
+    QVERIFY(!isTable("a.parquet", "PAR1"));
     QVERIFY(isTable("a.txt", vidurTimes));
     QVERIFY(isTable("a.txt", lfsPointerFile));
     QVERIFY(isTable("a.txt", tidyTimes, "--x batch"));

@@ -84,8 +84,8 @@ class ReportTest : public QObject {
       QCOMPARE(area.appliesTo != nullptr, area.check != nullptr);
       for (const Rule* rule : area.rules) {
         const std::string_view group = names::parentOf(rule->id);
-        QVERIFY2((group == area.name ||
-                  ((group == "rl" || group == "chat") && area.name == "packing")) &&
+        QVERIFY2((group == area.name || ((group == "rl" || group == "chat" || group == "dataset") &&
+                                         area.name == "packing")) &&
                      ids.insert(rule->id).second,
                  std::string(rule->id).c_str());
       }

@@ -134,7 +134,7 @@ class ProfilingInputsTest : public QObject {
     ProfilingDriver driver;
     driver.openSample("profiling");
     const QString headline = driver.headline();
-    driver.drop({scratch_.write("t.parquet", "PAR1....")});
+    driver.drop({scratch_.write("t_perf.parquet", "PAR1....")});
     VERIFY_HAS(driver.window().message(), "is Parquet");
     driver.drop({scratch_.write("t.csv", "version https://git-lfs.github.com/spec/v1\n")});
     VERIFY_HAS(driver.window().message(), "Git LFS pointer");

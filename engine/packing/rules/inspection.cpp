@@ -21,6 +21,9 @@ IdRules idRulesOf(const Settings& settings) {
 }  // namespace
 
 void Inspection::takeCensus() {
+  if (std::exchange(hasCensus_, true)) {
+    return;
+  }
   own_[Counted::Rows] = collated_.storedRows.count();
   own_[Counted::Slots] = collated_.slotCount();
   if (collated_.labels.exist()) {
@@ -36,6 +39,7 @@ const Census& Inspection::whole() const {
 }
 
 bool Inspection::holds(intake::Question question) {
+  takeCensus();
   return answers_[question] = question(whole());
 }
 

@@ -166,6 +166,7 @@ class Inspection : public Collector {
   const intake::Collated& collated_;
   std::string_view ending_;
   Census own_;
+  bool hasCensus_ = false;
   std::map<intake::Question, bool> answers_;
   std::optional<SlotValues> values_;
   bool hasLookedAtLabels_ = false;

@@ -2,6 +2,7 @@
 
 #include <arrow/buffer.h>
 #include <arrow/type.h>
+#include <arrow/util/future.h>
 
 #include <algorithm>
 
@@ -14,6 +15,7 @@ class PartOfSource final : public arrow::io::RandomAccessFile {
   PartOfSource(const ArrowSource& source, int64_t offset, int64_t size)
       : source_(source), offset_(offset), size_(size) {}
 
+  using RandomAccessFile::ReadAsync;
   using RandomAccessFile::ReadAt;
 
   arrow::Status Close() override { return arrow::Status::OK(); }
@@ -48,6 +50,13 @@ class PartOfSource final : public arrow::io::RandomAccessFile {
                           arrow::AllocateBuffer(count, &source_.pool));
     ARROW_RETURN_NOT_OK(ReadAt(position, count, false, buffer->mutable_data()));
     return buffer;
+  }
+
+  /// On one of Arrow's own threads, a buffer could outlive the pool that it came from.
+  arrow::Future<std::shared_ptr<arrow::Buffer>> ReadAsync(const arrow::io::IOContext& /*context*/,
+                                                          int64_t position, int64_t count,
+                                                          bool mayBeShort) override {
+    return ReadAt(position, count, mayBeShort);
   }
 
   arrow::Result<int64_t> Read(int64_t count, void* target) override {

@@ -195,7 +195,9 @@ FoundLabels findLabels(const Context& context, const Batch& batch, const SlotFie
         return deriveFromMask(context, batch, *mask, ids);
       }
       if (!batch.foreignLabels.empty()) {
-        return {notAligned(batch, dialect, batch.foreignLabels, "they are no tensor of numbers")};
+        return {notAligned(batch, dialect, batch.foreignLabels,
+                           batch.chunk ? "they do not have a number for each id"
+                                       : "they are no tensor of numbers")};
       }
     } else if (std::string why = whyNotAligned(context, batch, fields, dialect, *stored);
                !why.empty()) {

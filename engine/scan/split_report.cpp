@@ -151,8 +151,10 @@ BatchReport reportOnSplit(const Split& split, const FirstRows& first, intake::Wh
   } else {
     report.results.front().coverage.missed = "labels";
   }
-  if (!split.info().hasOwnRows) {
-    report.unchecked.push_back({&dataset::rules::duplicates, "an EOS that parts the documents"});
+  if (!canCompareSamples(split, whole.conventions)) {
+    report.unchecked.push_back({&dataset::rules::duplicates,
+                                split.info().hasOwnRows ? "samples that their ids alone tell apart"
+                                                        : "an EOS that parts the documents"});
   }
 
   std::vector<Finding> findings = first.lookalikes;

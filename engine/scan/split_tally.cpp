@@ -185,6 +185,7 @@ void Offence::merge(Offence other) {
 
 bool canCompareSamples(const Split& split, const intake::Conventions& conventions) {
   return split.info().hasOwnRows && conventions.task.task != intake::Task::Seq2seq &&
+         split.plan.foreignLabels.empty() &&
          std::ranges::none_of(split.plan.unused, intake::isNamedAsFeatures,
                               &intake::LeftOut::origin);
 }

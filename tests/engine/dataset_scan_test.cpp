@@ -169,6 +169,14 @@ class DatasetScanTest : public QObject {
     QCOMPARE(findingsInDataset(write(rows)), "");
   }
 
+  void oneInputWithSeveralTargetsIsNoDuplicate() {
+    DatasetRows rows(4, soundRow(1));
+    for (int64_t row = 0; row < 4; ++row) {
+      rows[row]["labels"] = {20 + row, 1};
+    }
+    QCOMPARE(findingsInDataset(write(rows)), "I labels-not-aligned labels");
+  }
+
   void aRepeatIsFoundExactlyFromItsLimitsOn() {
     QVERIFY(rc::check([this] {
       const int64_t phrase = anyBetween(1, 18);

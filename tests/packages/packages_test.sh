@@ -42,6 +42,12 @@ inside() {
     bash -ec "cd /tmp; $2"
 }
 
+# Takes the CLI, as the root's shell spells it.
+expect_parquet_is_read() {
+  cp "$repository/tests/data/datasets/rows.parquet" "$root/tmp"
+  expect_output "row 4, index 5" inside nobody "$1 check rows.parquet"
+}
+
 try_lint() {
   local share=$scratch/unpacked/usr/share
   lintian --fail-on error,warning "$packages"/*.deb
@@ -59,6 +65,7 @@ try_tarball() {
   tar --extract --file "$packages"/*.tar.gz --strip-components=1 -C "$root/opt/any where"
   local cli="'/opt/any where/bin/batchscope-cli'"
   expect_output "packing.label-leak" inside nobody "$cli sample label-leak -o a.npz; $cli check a.npz"
+  expect_parquet_is_read "$cli"
   expect_output " 0 different" inside nobody "$cli selftest"
   expect_output "needs glibc 2" cat "$root/opt/any where/README"
   # The root has a zlib of its own, which a node may lack.
@@ -74,6 +81,8 @@ try_deb() {
   expect_output "CPU only" inside nobody "batchscope --version"
   expect_output "packing.label-leak" inside nobody \
     "batchscope-cli sample label-leak -o a.npz; batchscope-cli check a.npz"
+  expect_parquet_is_read batchscope-cli
+  expect_output "row 4, index 5" inside nobody "batchscope rows.parquet --screenshot rows.png"
   expect_output "PNG" inside nobody "batchscope a.npz --screenshot a.png; head -c4 a.png"
   expect_output "x-safetensors" cat "$root/usr/share/mime/globs2"
   cp "$root/tmp/a.png" "$repository/build/installed.png"
@@ -94,6 +103,7 @@ try_clone() {
     cp -a "$(ccache --get-config cache_dir)" "$root/tmp/.ccache"
   fi
   expect_output "The window was saved as" inside root "cd batchscope; ./run"
+  expect_parquet_is_read batchscope/build/bin/batchscope-cli
   expect_output "100% tests passed" inside root "cd batchscope; ./run test"
 }
 

@@ -20,8 +20,9 @@ QSize FittedComboBox::sizeFor(int textWidth) const {
 }
 
 QSize FittedComboBox::sizeHint() const {
-  return sizeFor(
-      std::min(fontMetrics().horizontalAdvance(currentText()) + 2, 12 * fontMetrics().height()));
+  const int icon = itemIcon(currentIndex()).isNull() ? 0 : iconSize().width() + 4;
+  return sizeFor(std::min(icon + fontMetrics().horizontalAdvance(currentText()) + 2,
+                          12 * fontMetrics().height()));
 }
 
 QSize FittedComboBox::minimumSizeHint() const {

@@ -50,6 +50,7 @@ DatasetPage::DatasetPage(DatasetState& state, QWidget* parent)
   QHBoxLayout* tableHead = controlRow(*this);
   tableHead->addWidget(listed_, 1);
   tableHead->addWidget(search_);
+  tableHead->addSpacing(line);
   tightColumn(this)->addWidget(
       splitterOf(Qt::Vertical, upper, paneOf(tableHead, table_), {6500, 3500}));
   setFocusProxy(plot_);
@@ -76,6 +77,7 @@ void DatasetPage::showSplits(const std::vector<SharedPicture>& splits, int curre
     splits_->setItemIcon(index, worst ? severityIcon(*worst) : calm);
   }
   splits_->setCurrentIndex(current);
+  splits_->updateGeometry();
   splits_->setVisible(!splits.empty() && !splits.front()->scan.report.name.empty());
 }
 

@@ -153,6 +153,15 @@ void RowsPlot::paintName(QPainter& painter, const QRect& lane, const QString& na
                    painter.fontMetrics().elidedText(name, Qt::ElideRight, room.width()));
 }
 
+void RowsPlot::paintNameAndScale(QPainter& painter, const QRect& lane, const QString& name,
+                                 const QString& range) const {
+  const int line = fontMetrics().height();
+  paintName(painter, lane, name, theme().text);
+  if (lane.height() >= 2 * line) {
+    paintName(painter, lane.translated(0, line), range, theme().mutedText);
+  }
+}
+
 void RowsPlot::paintLengths(QPainter& painter, const std::vector<SummedCell>& cells) const {
   const QRect lane = measureLane(0);
   int64_t top = 1;
@@ -168,9 +177,7 @@ void RowsPlot::paintLengths(QPainter& painter, const std::vector<SummedCell>& ce
   painter.fillRect(lane, theme().track);
   longest.fill(painter, mixed(theme().textToken, theme().track, 0.35));
   mean.fill(painter, theme().textToken);
-  paintName(painter, lane, tr("tokens"), theme().text);
-  paintName(painter, lane.translated(0, fontMetrics().height()),
-            tr("0 to %1").arg(shown(grouped(top))), theme().mutedText);
+  paintNameAndScale(painter, lane, tr("tokens"), tr("0 to %1").arg(shown(grouped(top))));
 }
 
 void RowsPlot::paintShares(QPainter& painter, const std::vector<SummedCell>& cells) const {
@@ -181,9 +188,7 @@ void RowsPlot::paintShares(QPainter& painter, const std::vector<SummedCell>& cel
   }
   painter.fillRect(lane, theme().track);
   shares.fill(painter, theme().trained);
-  paintName(painter, lane, tr("trained"), theme().text);
-  paintName(painter, lane.translated(0, fontMetrics().height()), tr("0 to 100%"),
-            theme().mutedText);
+  paintNameAndScale(painter, lane, tr("trained"), tr("0 to 100%"));
 }
 
 void RowsPlot::paintFindings(QPainter& painter, const std::vector<SummedCell>& cells) const {

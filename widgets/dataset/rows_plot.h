@@ -49,6 +49,8 @@ class RowsPlot : public AxisCanvas {
   void paintContent(QPainter& painter) const;
   void paintName(QPainter& painter, const QRect& lane, const QString& name,
                  const QColor& ink) const;
+  void paintNameAndScale(QPainter& painter, const QRect& lane, const QString& name,
+                         const QString& range) const;
   void paintLengths(QPainter& painter, const std::vector<SummedCell>& cells) const;
   void paintShares(QPainter& painter, const std::vector<SummedCell>& cells) const;
   void paintFindings(QPainter& painter, const std::vector<SummedCell>& cells) const;

@@ -58,6 +58,7 @@ PlanWorkspace::PlanWorkspace(Document& document, JobRunner& jobs, QWidget* paren
     jobs_.drop(planJob);
     showPlan(nullptr);
   });
+  connect(&document, &Document::inputChanged, this, &Workspace::controlsChanged);
   connect(&document, &Document::batchChanged, this, &PlanWorkspace::replan);
   connect(&document, &Document::datasetLengthsChanged, this, &PlanWorkspace::replan);
   connect(&document, &Document::intakeFailed, this,
@@ -78,6 +79,15 @@ Fit PlanWorkspace::fit() const {
   const bool fits =
       plan::namesLengths(*document_.dump()) || document_.userSettings().has(plan::capacityOption);
   return fits ? Fit::Fits : Fit::Offered;
+}
+
+Controls PlanWorkspace::controls() const {
+  Controls offered = Workspace::controls();
+  // The lengths of a dataset are those of its samples, and need no role.
+  if (document_.input().dataset) {
+    offered.roles.clear();
+  }
+  return offered;
 }
 
 Selected PlanWorkspace::selected() const {

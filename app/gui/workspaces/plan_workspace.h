@@ -24,6 +24,7 @@ class PlanWorkspace final : public Workspace {
   bool hasResult() const override { return view_ != nullptr; }
 
   Fit fit() const override;
+  Controls controls() const override;
   Outcome outcome() const override;
   Selected selected() const override;
   Exports exports() override;

@@ -56,7 +56,7 @@ def time_check(place: Place, dataset: Path) -> tuple[float, Tensors]:
     )
     report = json.loads(outputs[-1])
     figures = {name: report["dataset"][name] for name in ("rows", "tokens", "trained")}
-    figures["turns"] = report["chat"]["turns"]
+    figures["turns"] = sum(role["turns"] for role in report["packing"]["chat"]["roles"].values())
     return milliseconds, {name: torch.tensor(figure) for name, figure in figures.items()}
 
 
@@ -79,14 +79,18 @@ def compare_dataset_parquet(place: Place) -> Timing:
 
 
 def count_trained(ids: list[int], labels: list[int], header: list[int], end: int) -> int:
-    """Checks a row as people's own scripts do: ranges, labels, and that just the answers are trained."""
+    """Checks the range of the ids, the labels, and that just the answers are trained."""
     trained = 0
     is_answer = False
     for slot, (token, label) in enumerate(zip(ids, labels, strict=True)):
-        if not 0 <= token < VOCABULARY or (is_answer and label != token):
-            raise ValueError(f"slot {slot} is wrong")
+        if not 0 <= token < VOCABULARY:
+            raise ValueError(f"id {slot} is no token")
         if label != -100:
             trained += 1
+            if label != token or not (is_answer or ids[slot - 1] == end):
+                raise ValueError(f"label {slot} is wrong")
+        elif is_answer:
+            raise ValueError(f"label {slot} is missing")
         if token == end:
             is_answer = False
         elif token == header[-1] and ids[slot + 1 - len(header) : slot + 1] == header:

@@ -205,7 +205,10 @@ Record AuditedFile::checkAsDataset(const Context& context, const session::Sessio
         return checked;
       },
       [&](const std::exception& exception) {
-        return recordWith(Status::Unreadable, causeOf(exception, path_));
+        return recordWith(scan::isTableWithoutTokens(path_, session.settings())
+                              ? Status::Skipped
+                              : Status::Unreadable,
+                          causeOf(exception, path_));
       });
 }
 

@@ -116,6 +116,19 @@ bool isFileOfDataset(const std::string& path, const Settings& settings) {
   return format.has_value();
 }
 
+bool isTableWithoutTokens(const std::string& path, const Settings& settings) {
+  try {
+    Progress unwatched;
+    return std::ranges::none_of(formats::openRowFile(path, settings, {}, unwatched)->info().columns,
+                                [](const formats::ColumnInfo& column) {
+                                  return column.kind == formats::ColumnInfo::Kind::Integers ||
+                                         intake::roles::ids.goesBy(column.name);
+                                });
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 bool isSmallDump(const std::string& path, const Settings& settings) {
   constexpr uintmax_t largest = uintmax_t{16} << 20U;
   const std::optional<RowFormat> format = formats::rowFormatOf(path, settings);

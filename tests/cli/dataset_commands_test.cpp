@@ -77,6 +77,15 @@ class DatasetCommandsTest : public CommandSuite {
     QCOMPARE(contentOf(scratch().path("merged.jsonl")), contentOf(scratch().path("whole.jsonl")));
   }
 
+  void anAuditSkipsALogButNoDamagedFile() {
+    const QJsonObject summary =
+        cli("audit rows.parquet untokenized.parquet -o log.jsonl --json").json();
+    QCOMPARE(summary["checked"], 1);
+    QCOMPARE(summary["skipped"], 1);
+    scratch().write("cut.parquet", contentOf(scratch().path("rows.parquet")).substr(0, 900));
+    VERIFY_EXIT(cli("audit rows.parquet cut.parquet -o cut.jsonl"), 1, "1 unreadable");
+  }
+
   void anAuditHoldsTheFilesToOnePolicy() {
     const ToyModel model(chatMlModel());
     for (int part = 0; part < 3; ++part) {

@@ -26,9 +26,11 @@ expect_output() {
 make_fresh_root() {
   if [[ ! -d $scratch/minimal ]]; then
     debootstrap --variant=minbase bookworm "$scratch/minimal" >/dev/null
-    # apt reaches its packages as it does outside.
+    # apt and pip reach their packages as they do outside.
     apt-config dump | grep -i '^Acquire::http' >"$scratch/minimal/etc/apt/apt.conf.d/99outside" || true
-    cp /etc/hosts "$scratch/minimal/etc/hosts"
+    for setting in /etc/hosts /etc/pip.conf /usr/local/share/ca-certificates; do
+      if [[ -e $setting ]]; then cp -rL --parents "$setting" "$scratch/minimal"; fi
+    done
   fi
   rm -rf --one-file-system "$root"
   cp -a "$scratch/minimal" "$root"

@@ -25,7 +25,9 @@ def chat_tables() -> Iterator[pa.Table]:
     for _ in range(PARTS):
         chats = make_chats(TOKENS // PARTS)
         offsets = chats["cu_seq_lens_q"].numpy()
-        columns = [pa.ListArray.from_arrays(offsets, chats[name][0].numpy()) for name in SCHEMA.names]
+        columns = [
+            pa.ListArray.from_arrays(offsets, chats[name][0].numpy()) for name in SCHEMA.names
+        ]
         yield pa.table(columns, names=SCHEMA.names).cast(SCHEMA)
 
 
@@ -39,7 +41,9 @@ def write_short_rows(place: Place, rows: int) -> Path:
             ids = torch.randint(VOCABULARY, (int(offsets[-1]),))
             labels = ids.index_fill(0, offsets[:-1].long(), -100)
             labels[offsets[:-1:1000] + 4] = -7
-            columns = [pa.ListArray.from_arrays(offsets.numpy(), each.numpy()) for each in (ids, labels)]
+            columns = [
+                pa.ListArray.from_arrays(offsets.numpy(), each.numpy()) for each in (ids, labels)
+            ]
             writer.write_table(pa.table(columns, names=SCHEMA.names).cast(SCHEMA), ROWS_PER_BATCH)
     place.settings.write_text("version: 1")
     return path

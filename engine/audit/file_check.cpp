@@ -196,7 +196,7 @@ Record AuditedFile::checkAsDataset(const Context& context, const session::Sessio
       [&] {
         const scan::Dataset dataset = session.openDataset(path_, context.progress);
         if (dataset.splits.front()->rowCount() == 0) {
-          return recordWith(Status::Skipped, "is a file of a dataset that has no rows.");
+          return recordWith(Status::Skipped, std::string(reasonForNoRows));
         }
         const CheckReport report = session.checkDataset(dataset, context.progress);
         notes_ = report.batches.front().results.front().notes;

@@ -11,6 +11,8 @@
 
 namespace batchscope::audit {
 
+inline constexpr std::string_view reasonForNoRows = "is a file of a dataset that has no rows.";
+
 /// One file of an audit. It is read when it is first needed, and again after it was closed. Its
 /// functions throw only Cancelled and DeviceError, unless they say otherwise.
 class AuditedFile {

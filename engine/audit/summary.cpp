@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/audit/file_check.h"
 #include "engine/core/names.h"
 #include "engine/core/origin.h"
 #include "engine/core/text.h"
@@ -17,6 +18,10 @@ void Summary::add(const Record& record) {
   record.addTo(tally_);
   if (record.status != Status::Checked) {
     return;
+  }
+  if (record.figures.rows || record.status == Status::Unreadable ||
+      record.reason == reasonForNoRows) {
+    series_.add(record.file);
   }
   // The numbers in the names of a dataset's files are no steps.
   if (record.figures.rows) {
@@ -64,8 +69,11 @@ std::vector<run::FindingOnSteps> Summary::finish(const Settings& settings, bool 
     }
   }
   std::ranges::transform(onSteps, std::back_inserter(findings), &run::FindingOnSteps::finding);
-  if (const std::optional<Finding> mixed = policies_.judge(); mixed && !isIgnored(*mixed)) {
-    findings.push_back(*mixed);
+  // One file of a series may well be named by itself.
+  for (const std::optional<Finding>& onFiles : {series_.judge(2), policies_.judge()}) {
+    if (onFiles && !isIgnored(*onFiles)) {
+      findings.push_back(*onFiles);
+    }
   }
   sortWorstFirst(findings);
   tally_.setFindingsAcrossFiles(std::move(findings));

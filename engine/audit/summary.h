@@ -5,6 +5,7 @@
 #include "engine/audit/record.h"
 #include "engine/core/settings.h"
 #include "engine/dataset/file_policies.h"
+#include "engine/dataset/file_series.h"
 #include "engine/run/history.h"
 
 namespace batchscope::audit {
@@ -36,6 +37,7 @@ class Summary {
   Tally tally_;
   run::History history_;
   dataset::FilePolicies policies_;
+  dataset::FileSeries series_;
 };
 
 }  // namespace batchscope::audit

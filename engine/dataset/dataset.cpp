@@ -34,7 +34,8 @@ const Area& area() {
       .options = {&rowsOption, &options::tokenDtype},
       .checkOptions = {&rowsOption, &options::tokenDtype},
       .optionsOfOneInput = {&rowsOption, &options::tokenDtype},
-      .rules = {&rules::duplicates, &rules::sharedSamples, &rules::filesDisagree},
+      .rules = {&rules::duplicates, &rules::sharedSamples, &rules::noSeparator,
+                &rules::filesMissing, &rules::filesDisagree},
       .requireSoundSettings = [](const Settings& settings) { chosenRows(settings); },
   };
   return described;

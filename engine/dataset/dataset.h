@@ -23,6 +23,8 @@ namespace rules {
 
 extern const Rule duplicates;
 extern const Rule sharedSamples;
+extern const Rule noSeparator;
+extern const Rule filesMissing;
 extern const Rule filesDisagree;
 
 }  // namespace rules

@@ -120,7 +120,9 @@ Parsed readFolder(const std::string& path, Reading& reading) {
     arrays.emplace_back(reading.tree.add(file.stem().string()), root);
   }
   if (arrays.empty()) {
-    fail("is a folder with no .npy files. Name a file in it.");
+    fail(
+        "is a folder with no .npy files. Name a file in it, or give a run to audit. A folder is "
+        "read as a dataset only if it holds no dumps, and bare tokens may need --token-dtype.");
   }
   return {"folder", reading.tree.add(std::move(arrays))};
 }

@@ -77,6 +77,14 @@ void noteChats(Inspection& check, CheckSummary& summary) {
   summary.lacksTokenizer = !check.stored().lexicon && check.looksLikeChat();
 }
 
+void skipFamily(Inspection& check, const Family& family, std::string_view lack) {
+  for (const FamilyRule& skipped : family.rules) {
+    if (skipped.canApply == nullptr || skipped.canApply(check.stored(), check.batch())) {
+      check.skip({skipped.rule}, lack);
+    }
+  }
+}
+
 intake::Conventions conventionsOf(Inspection& check, const CheckSummary& summary) {
   const intake::Collated& batch = check.batch();
   intake::Conventions conventions{batch.dialect,         batch.base,     batch.labels, batch.task,
@@ -106,11 +114,7 @@ CheckedBatch checkCollated(const Context& context, const intake::Batch& batch,
       lack = lackOfShards;
     }
     if (!lack.empty()) {
-      for (const FamilyRule& skipped : family.rules) {
-        if (skipped.canApply == nullptr || skipped.canApply(batch, collated)) {
-          check.skip({skipped.rule}, lack);
-        }
-      }
+      skipFamily(check, family, lack);
       continue;
     }
     context.progress.report("Checking", 0.7);

@@ -224,7 +224,7 @@ class RowAligner {
 HostArray<int64_t> AlignedRows::sampleOffsets() const {
   std::vector<int64_t> offsets;
   std::ranges::merge(rowOffsets, innerStarts, std::back_inserter(offsets));
-  offsets.erase(std::unique(offsets.begin(), offsets.end()), offsets.end());
+  offsets.erase(std::ranges::unique(offsets).begin(), offsets.end());
   return HostArray<int64_t>::copyOf(offsets);
 }
 

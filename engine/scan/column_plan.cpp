@@ -5,6 +5,7 @@
 #include "engine/intake/mapping.h"
 #include "engine/intake/recognition.h"
 #include "engine/intake/roles.h"
+#include "engine/intake/task.h"
 
 namespace batchscope::scan {
 namespace {
@@ -33,10 +34,33 @@ constexpr auto boundaryNames = options::detail::words("attention_mask", "positio
              "Batchscope does not tokenize, since that is where the faults arise.");
 }
 
+/// Returns whether a row's labels, of another length than its ids, are plainly meant to follow
+/// them.
+bool isMiscutCopy(const formats::RowBlock& block, size_t column, int64_t row) {
+  constexpr int64_t fewestMatches = 4;
+  const formats::Column idColumn = block.columns.front().value_or(formats::Column());
+  const formats::Column labelColumn = block.columns[column].value_or(idColumn);
+  const formats::Values ids = idColumn.values.slice(idColumn.rangeOf(row));
+  const formats::Values labels = labelColumn.values.slice(labelColumn.rangeOf(row));
+  const auto copiesAt = [&](int64_t offset) {
+    int64_t matches = 0;
+    for (int64_t slot = std::max<int64_t>(-offset, 0);
+         slot < std::min(labels.size(), ids.size() - offset); ++slot) {
+      if (labels.at(slot) >= 0 && labels.at(slot) != ids.at(slot + offset)) {
+        return false;
+      }
+      matches += labels.at(slot) >= 0 ? 1 : 0;
+    }
+    return matches >= fewestMatches;
+  };
+  return copiesAt(0) || copiesAt(1) || copiesAt(ids.size() - labels.size());
+}
+
 class ColumnPlanner {
  public:
   ColumnPlanner(const formats::RowFile& file, const Settings& settings)
       : file_(file), fields_(nameColumns(file.info().columns, settings, plan_.recognition)) {
+    isStatedCausal_ = settings.text(intake::taskOption) == "causal";
     plan_.ignoreIndex = settings.integer(options::ignoreIndex);
   }
 
@@ -121,7 +145,8 @@ class ColumnPlanner {
       for (int64_t row = 0; row < rows; ++row) {
         if (lengthOf(0, row) > 0 && lengthOf(column, row) > 0) {
           fitsOverMisfits_[request.columns[column].name] +=
-              lengthOf(column, row) == lengthOf(0, row) ? 1 : -1;
+              lengthOf(column, row) == lengthOf(0, row) || isMiscutCopy(block, column, row) ? 1
+                                                                                            : -1;
         }
       }
     }
@@ -134,6 +159,10 @@ class ColumnPlanner {
   /// Returns whether the column of that name is read. One that is there and is not, is a defect.
   bool takeIfThere(std::string_view name) {
     const intake::Field* field = firstOf({&name, 1});
+    // Until a collator replaces it, torchtune's `mask` marks the tokens that are not trained.
+    if (field != nullptr && field->origin == "mask" && !field->isMapped) {
+      return false;
+    }
     if (field != nullptr && fits(*field)) {
       plan_.slots.push_back(planned(*field));
     } else if (field != nullptr) {
@@ -154,7 +183,7 @@ class ColumnPlanner {
 
   void planLabels() {
     const intake::Field* labels = firstOf(roles::labels.names);
-    if (labels != nullptr && fits(*labels)) {
+    if (labels != nullptr && (fits(*labels) || (isStatedCausal_ && infoOf(*labels).holdsLists()))) {
       plan_.slots.push_back(planned(*labels));
       takeIfThere(roles::lossMask.name());
       return;
@@ -184,6 +213,7 @@ class ColumnPlanner {
   void listUnused() {
     for (const intake::Field& field : fields_) {
       if (std::ranges::count(plan_.slots, field.name, &PlannedColumn::role) > 0 ||
+          infoOf(field).type == "null" || infoOf(field).type == "list<null>" ||
           field.origin == plan_.samples || field.origin == plan_.foreignLabels ||
           std::ranges::count(plan_.defects, field.origin, &intake::Defect::origin) > 0) {
         continue;
@@ -199,6 +229,7 @@ class ColumnPlanner {
   ColumnPlan plan_;
   std::vector<intake::Field> fields_;
   std::map<std::string, int64_t> fitsOverMisfits_;
+  bool isStatedCausal_ = false;
 };
 
 }  // namespace

@@ -93,18 +93,14 @@ bool isDataset(const std::string& path, const Settings& settings) {
       (isCompressed(first) && first.find(".jsonl") != std::string::npos)) {
     return true;
   }
-  // One object in a file that is named .json is a dump.
-  constexpr size_t firstLine = size_t{4} << 20U;
-  const bool isOneObject = first.ends_with(".json") &&
-                           formats::headOfFile(first, firstLine).find("}\n{") == std::string::npos;
-  return !settings.has(options::select) && !isOneObject &&
+  return !settings.has(options::select) && !formats::isOneJsonValue(first) &&
          contentOfLines(first, settings) != LineContent::Other;
 }
 
 bool isFileOfDataset(const std::string& path, const Settings& settings) {
   const std::optional<RowFormat> format = formats::rowFormatOf(path, settings);
   if (format == RowFormat::JsonLines) {
-    return !path.ends_with(".json") && !isNamedAsStep(tailOf(path)) &&
+    return !isNamedAsStep(tailOf(path)) && !formats::isOneJsonValue(path) &&
            !settings.has(options::select) && contentOfLines(path, settings) == LineContent::Tokens;
   }
   if (format == RowFormat::BareTokens) {

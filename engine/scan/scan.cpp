@@ -1,10 +1,12 @@
 #include "engine/scan/scan.h"
 
 #include <chrono>
+#include <filesystem>
 
 #include "engine/core/error.h"
 #include "engine/core/text.h"
 #include "engine/dataset/dataset.h"
+#include "engine/dataset/file_series.h"
 #include "engine/packing/rules/families.h"
 #include "engine/scan/split_report.h"
 
@@ -119,7 +121,7 @@ class SplitScanner {
 };
 
 /// Holds a split's samples against each other and against those of the splits before it.
-void compareSamples(SplitTally& tally, const std::vector<SplitScan>& earlier,
+void compareSamples(const Split& split, SplitTally& tally, const std::vector<SplitScan>& earlier,
                     std::vector<dataset::SampleIndex>& theirSamples, BatchReport& report) {
   const auto markerOf = [&tally](FindingKey key) {
     return [&tally, key = std::move(key)](int64_t row) {
@@ -128,18 +130,36 @@ void compareSamples(SplitTally& tally, const std::vector<SplitScan>& earlier,
       }
     };
   };
+  const auto addWithPlace = [&](Finding finding) {
+    const int64_t row = finding.firstRows.front();
+    if (const std::string place = split.placeOf(row, 0); !place.empty()) {
+      finding.message += fmt::format(". Row {} is {}", row, place);
+    }
+    addToSplitReport(report, std::move(finding));
+  };
   if (std::optional<Finding> finding =
           tally.samples.findDuplicates(markerOf({dataset::rules::duplicates.id}))) {
-    addToSplitReport(report, std::move(*finding));
+    addWithPlace(std::move(*finding));
   }
   for (uint32_t other = 0; other < earlier.size(); ++other) {
     if (std::optional<Finding> finding =
             tally.samples.findShared(theirSamples[other], earlier[other].split->name,
                                      markerOf({dataset::rules::sharedSamples.id, {}, other}))) {
       finding->variant = other;
-      addToSplitReport(report, std::move(*finding));
+      addWithPlace(std::move(*finding));
     }
   }
+}
+
+std::optional<Finding> findMissingFiles(const Split& split) {
+  dataset::FileSeries series;
+  for (const formats::SharedRowFile& file : split.files) {
+    // A file that is named by itself stands for no series.
+    if (file->info().path.starts_with((std::filesystem::path(split.source) / "").string())) {
+      series.add(file->info().path);
+    }
+  }
+  return series.judge(1);
 }
 
 std::shared_ptr<const RowProfile> finishProfile(SplitTally& tally) {
@@ -149,7 +169,7 @@ std::shared_ptr<const RowProfile> finishProfile(SplitTally& tally) {
   tally.profile->sampleLengths = HostArray<int64_t>(tally.summary.samples);
   int64_t* next = tally.profile->sampleLengths.data();
   for (const auto& [firstRow, lengths] : tally.lengthsByFirstRow) {
-    next = std::copy(lengths.begin(), lengths.end(), next);
+    next = std::ranges::copy(lengths, next).out;
   }
   return std::make_shared<const RowProfile>(std::move(*tally.profile));
 }
@@ -199,8 +219,11 @@ DatasetScan scanDataset(const Dataset& dataset, const ScanOptions& options, Prog
     if (split->rowCount() == 0) {
       addToSplitReport(result.report, {packing::rules::empty, {}, "the split has no rows"});
     }
+    if (std::optional<Finding> finding = findMissingFiles(*split)) {
+      addToSplitReport(result.report, std::move(*finding));
+    }
     progress.report("Looking for duplicates", 1);
-    compareSamples(tally, scan.splits, samples, result.report);
+    compareSamples(*split, tally, scan.splits, samples, result.report);
     result.profile = finishProfile(tally);
     samples.push_back(std::move(tally.samples));
     scan.splits.push_back(std::move(result));

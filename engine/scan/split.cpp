@@ -4,12 +4,27 @@
 
 #include "engine/core/error.h"
 #include "engine/core/text.h"
+#include "engine/dataset/separators.h"
 #include "engine/formats/dataset/dataset_files.h"
+#include "engine/intake/roles.h"
 #include "engine/scan/feed.h"
 #include "engine/scan/first_rows.h"
+#include "engine/scan/row_queries.h"
 
 namespace batchscope::scan {
 namespace {
+
+/// Rows that lack an attention mask get the one that a model assumes, so any file may bring one.
+void addMaskOfLaterFiles(Split& split) {
+  const std::string name(intake::roles::attentionMask.name());
+  const auto hasMask = [&name](const formats::SharedRowFile& file) {
+    return std::ranges::count(file->info().columns, name, &formats::ColumnInfo::name) > 0;
+  };
+  if (std::ranges::count(split.plan.slots, name, &PlannedColumn::role) == 0 &&
+      !hasMask(split.files.front()) && std::ranges::any_of(split.files, hasMask)) {
+    split.plan.slots.push_back({{name, formats::WantedColumn::Floats::Rounded}, name});
+  }
+}
 
 Split openSplit(Split split, const formats::SplitFiles& listed, const std::vector<int64_t>& eosIds,
                 Progress& progress) {
@@ -24,6 +39,7 @@ Split openSplit(Split split, const formats::SplitFiles& listed, const std::vecto
   const formats::RowFile& first = filled != split.files.end() ? **filled : *split.files.front();
   split.plan = aboutFile(first.info().path, [&] { return planColumns(first, split.settings); });
 
+  addMaskOfLaterFiles(split);
   // NeMo fills its samples with EOS, whatever the tokenizer pads with.
   if (Settings& settings = split.settings;
       split.plan.listsStarts && !eosIds.empty() &&
@@ -39,6 +55,30 @@ bool isStreamOfChats(const Split& split) {
   const formats::RowFileInfo& info = split.info();
   return split.lexicon && info.isBareText && info.hasOwnRows && info.format != "megatron" &&
          readFirstRows(split).whole.conventions.chats.has_value();
+}
+
+/// Returns whether a file of ids ends its documents with the tokenizer's pad token, as those for
+/// Qwen's models do.
+bool endsDocumentsWithPad(const Split& split) {
+  constexpr int64_t firstRows = 64;
+  const Settings& settings = split.settings;
+  if (!split.info().isBareText || !settings.has(options::padId) ||
+      !settings.isInferred(options::padId)) {
+    return false;
+  }
+  const AlignedRows rows = readRows(split, {0, firstRows});
+  return rows.tokens() > 0 &&
+         dataset::standsAlone(rows.columns.front(), settings.integer(options::padId));
+}
+
+void takePadForEos(Settings& settings) {
+  std::vector<std::string> ids =
+      settings.has(options::eosId) ? settings.texts(options::eosId) : std::vector<std::string>();
+  if (std::ranges::count(settings.integers(options::eosId), settings.integer(options::padId)) ==
+      0) {
+    ids.push_back(std::to_string(settings.integer(options::padId)));
+    settings.set(options::eosId, ids, Source::Dump);
+  }
 }
 
 void keepChosenSplit(std::vector<formats::SplitFiles>& splits, const Settings& settings) {
@@ -100,9 +140,12 @@ Dataset openDataset(const std::string& path, const Settings& settings,
           listing.passedOver.size() > 1 ? "were" : "was", listed(listing.passedOver, 3)));
     }
     for (const formats::SplitFiles& files : listing.splits) {
-      const Split unopened{
-          .source = path, .name = files.name, .settings = settings, .lexicon = lexicon};
+      Split unopened{.source = path, .name = files.name, .settings = settings, .lexicon = lexicon};
       Split split = openSplit(unopened, files, settings.integers(options::eosId), progress);
+      if (endsDocumentsWithPad(split)) {
+        takePadForEos(unopened.settings);
+        split = openSplit(unopened, files, unopened.settings.integers(options::eosId), progress);
+      }
       dataset.splits.push_back(std::make_shared<const Split>(
           isStreamOfChats(split) ? openSplit(unopened, files, {}, progress) : std::move(split)));
     }

@@ -15,14 +15,17 @@ std::string placeOfWitness(const Split& split, const AlignedRows& witness) {
   return split.placeOf(witness.firstRow, witness.lines.empty() ? 0 : witness.lines.front());
 }
 
-Finding findingOnHollowRows(const Split& split, const Offence& offence, int64_t tokens) {
+Finding findingOnWholeRows(const Split& split, const Offence& offence, int64_t tokens) {
   Finding finding = offence.first;
   finding.count = offence.count;
   const std::string place = placeOfWitness(split, offence.witness);
   const std::string first =
       fmt::format("{}row {}{}", offence.count > 1 ? "first " : "", offence.witness.firstRow,
                   place.empty() ? "" : ", " + place);
-  if (offence.witness.odd.empty()) {
+  if (finding.rule == &dataset::rules::noSeparator) {
+    finding.message = fmt::format("{} no EOS or other special token at either end; {}",
+                                  countedWith(offence.count, "document", "has", "have"), first);
+  } else if (offence.witness.odd.empty()) {
     finding.message =
         fmt::format("{} no tokens; {}", countedWith(offence.count, "row", "has", "have"), first);
     finding.severity = tokens > 0 ? Severity::Warning : Severity::Error;
@@ -160,7 +163,7 @@ BatchReport reportOnSplit(const Split& split, const FirstRows& first, intake::Wh
   std::vector<Finding> findings = first.lookalikes;
   for (const auto& [key, offence] : tally.offences) {
     Finding& finding = findings.emplace_back(
-        key.variant == variantOfRows ? findingOnHollowRows(split, offence, tally.summary.tokens)
+        key.variant == variantOfRows ? findingOnWholeRows(split, offence, tally.summary.tokens)
                                      : findingOnTokens(split, settled, offence));
     offence.rows.tell(finding);
   }

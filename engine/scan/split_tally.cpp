@@ -1,5 +1,7 @@
 #include "engine/scan/split_tally.h"
 
+#include "engine/chat/lexicon.h"
+#include "engine/dataset/dataset.h"
 #include "engine/packing/rules/families.h"
 #include "kernels/common/marks.h"
 #include "kernels/common/rows.h"
@@ -22,8 +24,8 @@ struct ChunkTally {
   std::vector<int32_t> lengths;
   std::vector<int32_t> trained;
 
-  void addOffence(const AlignedRows& chunk, Finding finding, std::vector<int64_t> rows) {
-    rows.erase(std::unique(rows.begin(), rows.end()), rows.end());
+  void addOffence(const AlignedRows& chunk, const Finding& finding, std::vector<int64_t> rows) {
+    rows.erase(std::ranges::unique(rows).begin(), rows.end());
     Offence offence{finding, finding.count};
     offence.first.offenders = {};
     for (const int64_t row : rows) {
@@ -37,6 +39,16 @@ struct ChunkTally {
               .copy();
     }
     offences.emplace_back(std::move(offence), std::move(rows));
+  }
+
+  void addOffenceOfRows(const AlignedRows& chunk, const Rule& rule,
+                        const std::vector<int64_t>& rows) {
+    if (!rows.empty()) {
+      Finding finding(rule);
+      finding.variant = variantOfRows;
+      finding.count = std::ssize(rows);
+      addOffence(chunk, finding, rows);
+    }
   }
 
   void addToProfile(RowProfile& profile) const {
@@ -134,7 +146,7 @@ void checkTokens(const Context& context, const Split& split, const AlignedRows& 
   packing::CheckedBatch checked = checkRows(context, split, batch, collated);
   tally.census = std::move(checked.census);
   tally.answers = std::move(checked.answers);
-  for (Finding& finding : checked.verdicts.findings) {
+  for (const Finding& finding : checked.verdicts.findings) {
     std::vector<int64_t> offending;
     int64_t endOfRow = 0;
     for (const int64_t slot : finding.offenders) {
@@ -143,10 +155,34 @@ void checkTokens(const Context& context, const Split& split, const AlignedRows& 
         endOfRow = rows.rowOffsets[offending.back() - rows.firstRow + 1];
       }
     }
-    tally.addOffence(rows, std::move(finding), std::move(offending));
+    tally.addOffence(rows, finding, std::move(offending));
   }
   measureSamples(context.device, split, rows, collated,
                  canCompareSamples(split, settled.whole->conventions), tally);
+}
+
+/// Adds Megatron's documents that nothing parts from their neighbours.
+void findUnpartedDocuments(const Split& split, const AlignedRows& rows, const Settled& settled,
+                           ChunkTally& tally) {
+  if (!split.info().rowsAreDocuments || !split.settings.has(options::eosId) ||
+      settled.whole->conventions.chats) {
+    return;
+  }
+  std::vector<int64_t> borders = split.settings.integers(options::eosId);
+  std::ranges::copy(split.settings.integers(options::bosId), std::back_inserter(borders));
+  const auto isBorder = [&](int64_t slot) {
+    const int64_t id = rows.columns.front().at(slot);
+    const auto piece = split.lexicon ? split.lexicon->tokenizer().pieceOf(id) : std::nullopt;
+    return std::ranges::count(borders, id) > 0 || (piece && piece->isSpecial);
+  };
+  std::vector<int64_t> unparted;
+  for (int64_t row = 0; row < rows.count(); ++row) {
+    const IndexRange slots{rows.rowOffsets[row], rows.rowOffsets[row + 1]};
+    if (!slots.empty() && !isBorder(slots.end - 1) && !isBorder(slots.begin)) {
+      unparted.push_back(rows.firstRow + row);
+    }
+  }
+  tally.addOffenceOfRows(rows, dataset::rules::noSeparator, unparted);
 }
 
 /// Adds the rows that cannot be used, and those that can but have no token.
@@ -159,15 +195,8 @@ void findHollowRows(const AlignedRows& rows, ChunkTally& tally) {
       empty.push_back(row);
     }
   }
-  for (const auto& [rule, offending] :
-       {std::pair{&packing::rules::unusable, odd}, {&packing::rules::empty, empty}}) {
-    if (!offending.empty()) {
-      Finding finding(*rule);
-      finding.variant = variantOfRows;
-      finding.count = std::ssize(offending);
-      tally.addOffence(rows, std::move(finding), offending);
-    }
-  }
+  tally.addOffenceOfRows(rows, packing::rules::unusable, odd);
+  tally.addOffenceOfRows(rows, packing::rules::empty, empty);
 }
 
 }  // namespace
@@ -200,6 +229,7 @@ std::function<void()> tallyChunk(const Context& context, const Split& split,
                                               .trained = std::vector<int32_t>(rows.count())});
   if (rows.tokens() > 0) {
     checkTokens(context, split, rows, settled, *own);
+    findUnpartedDocuments(split, rows, settled, *own);
   }
   findHollowRows(rows, *own);
   return [own, &tally] { own->moveInto(tally); };

@@ -60,7 +60,7 @@ intake::Batch DumpSource::at(const Context& context, size_t index) const {
     intake::Batch batch = intake_.makeBatch(context, index);
     batch.lexicon = lexicon_;
     if (rowOfDataset_) {
-      Settings settings = batch.settings;
+      const Settings settings = batch.settings;
       batch = *rowOfDataset_;
       batch.settings.fillFrom(settings);
     }

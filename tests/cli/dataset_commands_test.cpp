@@ -86,6 +86,14 @@ class DatasetCommandsTest : public CommandSuite {
     VERIFY_EXIT(cli("audit rows.parquet cut.parquet -o cut.jsonl"), 1, "1 unreadable");
   }
 
+  void anAuditSeesAGapAmongItsFiles() {
+    for (const int part : {0, 2}) {
+      scratch().write(fmt::format("hub/train-{}-of-3.jsonl", part), jsonLinesOf({soundRow(part)}));
+    }
+    VERIFY_EXIT(cli("audit hub -o hub.jsonl --fail-on warning"), 1, "dataset.files-missing");
+    VERIFY_EXIT(cli("audit hub/train-0-of-3.jsonl -o one.jsonl --fail-on warning"), 0, "1 file");
+  }
+
   void anAuditHoldsTheFilesToOnePolicy() {
     const ToyModel model(chatMlModel());
     for (int part = 0; part < 3; ++part) {

@@ -75,6 +75,73 @@ class DatasetFormatsTest : public QObject {
     std::filesystem::copy(savedDataset("saved/train"), scratch.path("train"));
     std::filesystem::remove(scratch.path("train/data-00001-of-00002.arrow"));
     VERIFY_REFUSED(scanOf(scratch.path("train")), "data-00001-of-00002.arrow");
+    VERIFY_REFUSED(scanOf(scratch.path("")), "data-00001-of-00002.arrow");
+  }
+
+  void aGapAmongNumberedFilesIsAWarning() {
+    const Scratch scratch;
+    const auto write = [&scratch](int part) {
+      return scratch.write(fmt::format("hub/train-0000{}-of-00003-a{}.jsonl", part, part),
+                           jsonLinesOf({soundRow(part)}));
+    };
+    write(0);
+    QCOMPARE(findingsInDataset(write(2)), "");
+    QCOMPARE(findingsInDataset(scratch.path("hub")), "W files-missing");
+    QVERIFY(firstMessageOn(scratch.path("hub")).ends_with("2 of its 3 files, and lacks number 1"));
+    write(1);
+    QCOMPARE(findingsInDataset(scratch.path("hub")), "");
+  }
+
+  void aFolderIsReadAsItsWritersLeaveIt() {
+    const Scratch scratch;
+    scratch.write("all/part-0.json", jsonLinesOf({soundRow(0, 8), soundRow(1, 9)}));
+    scratch.write("all/part-1.jsonl", jsonLinesOf({soundRow(2, 10)}));
+    scratch.write("all/config.json", R"({"input_ids": [1, 2]})");
+    scratch.write("all/_metadata", "PAR1");
+    scratch.write("all/_delta_log/0.checkpoint.parquet", "PAR1");
+    QCOMPARE(lengthsInDataset(scratch.path("all")), (Ints{8, 9, 10}));
+  }
+
+  void aFileOfNoKnownSplitLeavesTheOthersApart() {
+    const Scratch scratch;
+    scratch.write("all/train_sft.jsonl", jsonLinesOf(soundRows(3)));
+    scratch.write("all/test_sft.jsonl", jsonLinesOf(soundRows(1)));
+    scratch.write("all/holdout.jsonl", jsonLinesOf({soundRow(9)}));
+    QCOMPARE(findingsInDataset(scratch.path("all")), "W shared-between-splits");
+  }
+
+  void theMaskOfALaterFileIsRead() {
+    const Scratch scratch;
+    DatasetRow padded = soundRow(7, 8);
+    padded["attention_mask"] = {1, 1, 1, 1, 1, 1, 0, 0};
+    scratch.write("all/0.jsonl", jsonLinesOf(soundRows(3)));
+    scratch.write("all/1.jsonl", jsonLinesOf({padded}));
+    QVERIFY(findingsInDataset(scratch.path("all")).contains("E padding-supervised labels 3:7"));
+  }
+
+  void anEmptyOrUnindexedFileOfTokensIsNamed() {
+    const Scratch scratch;
+    scratch.write("all/train_0.bin", bytesOf<int32_t>({5, 6, 1}));
+    scratch.write("all/train_1.bin", "");
+    VERIFY_REFUSED(scanOf(scratch.path("all")), "train_1.bin", "empty");
+    scratch.write("all/train_0.idx", megatronIndexOf({3}));
+    scratch.write("all/train_1.bin", bytesOf<int32_t>({5, 6, 1}));
+    VERIFY_REFUSED(scanOf(scratch.path("all")), "train_1.bin", "no .idx");
+  }
+
+  void documentsMayEndInThePadTokenButShouldEndInSomething() {
+    const Scratch scratch;
+    const ToyModel model(chatMlModel());
+    const auto findingsIn = [&](std::string_view text, const std::vector<int32_t>& lengths) {
+      const Ints ids = model.encode(text).ids;
+      scratch.write("text.bin", bytesOf(std::vector<int32_t>(ids.begin(), ids.end())));
+      return findingsInDataset(scratch.write("text.idx", megatronIndexOf(lengths)),
+                               "--tokenizer " + model.folder());
+    };
+    QCOMPARE(findingsIn("1¦2<pad>3¦4¦5<pad>", {3, 4}), "");
+    QCOMPARE(findingsIn("1¦2<eos>3¦4¦5", {3, 3}), "I no-separator");
+    QVERIFY(findingsIn("1<eos><pad><pad><pad>3¦4<eos><pad><pad>", {5, 5})
+                .startsWith("E padding-supervised"));
   }
 
   void splitsAreBatches() {

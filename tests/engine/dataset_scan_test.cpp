@@ -169,6 +169,21 @@ class DatasetScanTest : public QObject {
     QCOMPARE(findingsInDataset(write(rows)), "");
   }
 
+  void labelsThatAreCutWrongInAllRowsAreNoClassifiers() {
+    DatasetRows rows = soundRows(20);
+    for (DatasetRow& row : rows) {
+      row["labels"].pop_back();
+    }
+    QCOMPARE(findingsInDataset(write(rows)), "E unusable x20");
+  }
+
+  void torchtunesMaskHidesNothing() {
+    DatasetRow row = soundRow(1, 6);
+    row["tokens"] = row.extract("input_ids").mapped();
+    row["mask"] = {1, 1, 1, 0, 0, 0};
+    QCOMPARE(findingsInDataset(write({row}), "--trainer torchtune"), "");
+  }
+
   void oneInputWithSeveralTargetsIsNoDuplicate() {
     DatasetRows rows(4, soundRow(1));
     for (int64_t row = 0; row < 4; ++row) {

@@ -47,7 +47,7 @@ class DatasetViewsTest : public QObject {
     QCOMPARE(firstRowListed(driver), "4,217");
     clickLine(driver, driver.child<QTableView>("rows-table"), 0);
     QCOMPARE(driver.window().workspace().title(), "Packing");
-    VERIFY_HAS(driver.details(), "index 6");
+    VERIFY_HAS(driver.details(), "Row 4,217, index 6");
     VERIFY_HAS(driver.details(), "-7");
   }
 

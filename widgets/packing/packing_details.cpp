@@ -30,7 +30,8 @@ std::string labelUse(const BatchView& view, int64_t slot) {
 }
 
 Details dumpedSlotDetails(const BatchView& view, const Tokenizer* tokenizer, int64_t slot) {
-  Details details{fmt::format("Row {}, index {}", grouped(slot / view.rowWidth),
+  Details details{fmt::format("Row {}, index {}",
+                              grouped(view.dumped->values.firstRow + slot / view.rowWidth),
                               grouped(slot % view.rowWidth))};
   addFindings(details, view, tokenizer, slot);
   const bool padding = view.has(slot, SlotMark::Padding);

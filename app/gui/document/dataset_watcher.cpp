@@ -5,7 +5,7 @@
 namespace batchscope::gui {
 namespace {
 
-constexpr const char* scanJob = "scan";
+constexpr const char* datasetJob = "scan";
 
 /// Turns the results of a scan into pictures, and keeps those of the splits that are done.
 class PictureMaker {
@@ -46,7 +46,7 @@ void DatasetWatcher::look(const std::shared_ptr<const session::LargeInput>& data
   settings_ = settings;
   tokenizer_ = loaded;
   jobs_.submit(
-      scanJob,
+      datasetJob,
       [dataset, mailbox = mailbox_,
        session = session::Session(settings).withTokenizer(loaded)](const Context& context) {
         const scan::Dataset opened = session.openDataset(dataset->path, context.progress);
@@ -70,7 +70,7 @@ void DatasetWatcher::look(const std::shared_ptr<const session::LargeInput>& data
 }
 
 void DatasetWatcher::forget() {
-  jobs_.drop(scanJob);
+  jobs_.drop(datasetJob);
   mailbox_.reset();
 }
 

@@ -2,6 +2,7 @@
 
 #include <QApplication>
 #include <QClipboard>
+#include <fmt/format.h>
 
 #include "engine/audit/report_lines.h"
 #include "engine/core/text.h"
@@ -96,7 +97,7 @@ void DatasetWorkspace::connectViews() {
           &Workspace::detailsChanged);
 
   constexpr std::chrono::milliseconds pauseInTyping(300);
-  widgets::SearchBar& bar = page_->search();
+  const widgets::SearchBar& bar = page_->search();
   searchDelay_.setSingleShot(true);
   searchDelay_.setInterval(pauseInTyping);
   connect(&bar, &widgets::SearchBar::queryChanged, &searchDelay_, qOverload<>(&QTimer::start));

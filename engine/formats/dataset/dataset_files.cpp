@@ -87,46 +87,65 @@ std::vector<std::string> filesOfSavedSplit(const fs::path& folder) {
 
 using FilesByFormat = std::map<RowFormat, std::vector<std::string>>;
 
+/// Writers keep their own records under such names, and loaders pass them over.
+bool isHiddenName(const fs::path& path) {
+  const std::string name = path.filename().string();
+  return name.starts_with('.') || name.starts_with('_');
+}
+
 /// Returns nothing for a folder that holds dumps, without listing the rest of it.
 FilesByFormat findRowFiles(const std::string& folder, const Settings& settings) {
+  constexpr int deepest = 6;
+  // A dataset has a few configs beside it, while a run may have a million dumps in JSON.
+  int configsToPass = 200;
   FilesByFormat found;
   std::error_code error;
-  constexpr int deepest = 6;
   fs::recursive_directory_iterator entry(folder, fs::directory_options::follow_directory_symlink,
                                          error);
   for (; !error && entry != fs::recursive_directory_iterator(); entry.increment(error)) {
     const std::string path = entry->path().string();
     std::error_code ignored;
-    if (entry->path().filename().string().starts_with('.') || entry.depth() > deepest) {
+    if (isHiddenName(path) || entry.depth() > deepest) {
       entry.disable_recursion_pending();
     } else if (endsInAnyOf(path, {".pt", ".pth", ".npz"})) {
       return {};
-    } else if (!entry->is_directory(ignored) && whyOnlyBesideRows(path).empty() &&
-               !endsInAnyOf(path, {".json"})) {
-      if (const std::optional<RowFormat> format = rowFormatOf(path, settings)) {
-        found[*format].push_back(path);
+    } else if (entry->is_directory(ignored)) {
+      if (isSavedSplit(path)) {
+        entry.disable_recursion_pending();
+        std::ranges::move(filesOfSavedSplit(path), std::back_inserter(found[RowFormat::Arrow]));
       }
+    } else if (endsInAnyOf(path, {".json"}) && (configsToPass == 0 || isOneJsonValue(path))) {
+      configsToPass = std::max(configsToPass - 1, 0);
+    } else if (const std::optional<RowFormat> format =
+                   whyOnlyBesideRows(path).empty() ? rowFormatOf(path, settings) : std::nullopt) {
+      found[*format].push_back(path);
     }
   }
   if (error && !found.empty()) {
     aboutFile(folder, [&error] { failToRead(error.value()); });
   }
+  if (found.contains(RowFormat::Megatron) && found.contains(RowFormat::BareTokens)) {
+    throw Error(
+        std::ranges::min(found[RowFormat::BareTokens]),
+        "has no .idx beside it, as the other files of its dataset have. Copy or build that again.");
+  }
   return found;
 }
 
-/// Files are put into splits only if the names of all of them say which.
+/// Files are put into splits if their names tell at least two apart.
 std::vector<SplitFiles> splitByNames(std::vector<std::string> paths, const std::string& folder) {
   std::ranges::sort(paths, NaturalOrder());
   std::map<std::string, std::vector<std::string>> bySplit;
   for (const std::string& path : paths) {
     bySplit[splitInName(path.substr(folder.size()))].push_back(path);
   }
-  if (bySplit.size() == 1 || bySplit.contains("")) {
+  if (bySplit.size() - bySplit.count("") < 2) {
     return {{"", std::move(paths)}};
   }
   std::vector<SplitFiles> splits;
+  splits.reserve(bySplit.size());
   for (auto& [name, own] : bySplit) {
-    splits.push_back({name, std::move(own)});
+    splits.push_back({name.empty() ? "other" : name, std::move(own)});
   }
   std::ranges::stable_partition(splits,
                                 [](const SplitFiles& split) { return split.name == "train"; });
@@ -134,6 +153,15 @@ std::vector<SplitFiles> splitByNames(std::vector<std::string> paths, const std::
 }
 
 }  // namespace
+
+bool isOneJsonValue(const std::string& path) {
+  constexpr size_t firstLine = size_t{4} << 20U;
+  if (!endsInAnyOf(path, {".json"})) {
+    return false;
+  }
+  const std::string head = headOfFile(path, firstLine);
+  return head.find("}\n{") == std::string::npos && head.find("}\r\n{") == std::string::npos;
+}
 
 std::optional<RowFormat> rowFormatOf(const std::string& path, const Settings& settings) {
   if (std::error_code ignored; !fs::is_regular_file(path, ignored)) {
@@ -164,10 +192,10 @@ std::optional<RowFormat> rowFormatOf(const std::string& path, const Settings& se
     return holdsPickledPacks(*openInput(path, budget)) ? std::optional(RowFormat::PickledPacks)
                                                        : std::nullopt;
   }
-  const bool isBare =
-      settings.has(options::tokenDtype)
-          ? !mayBeText(head) || endsInAnyOf(path, {".bin"})
-          : endsInAnyOf(path, {".bin"}) && !mayBeText(head) && !startsAsBinaryDump(head);
+  const bool isBare = settings.has(options::tokenDtype)
+                          ? !mayBeText(head) || endsInAnyOf(path, {".bin"})
+                          : endsInAnyOf(path, {".bin"}) && (head.empty() || !mayBeText(head)) &&
+                                !startsAsBinaryDump(head);
   return isBare && !endsInAnyOf(path, {".pkl", ".index"}) ? std::optional(RowFormat::BareTokens)
                                                           : std::nullopt;
 }
@@ -178,7 +206,7 @@ std::string_view whyOnlyBesideRows(const std::string& path) {
   if (hasMegatronIndex(path)) {
     return "holds the tokens of the index beside it, and is checked with that.";
   }
-  if (name == "dataset_dict.json" ||
+  if (name == "dataset_dict.json" || name == "_metadata" || name == "_common_metadata" ||
       ((name == "state.json" || name == "dataset_info.json") && isSavedSplit(folder))) {
     return "describes a dataset, and holds no rows.";
   }

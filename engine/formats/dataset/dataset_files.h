@@ -25,6 +25,10 @@ enum class RowFormat : uint8_t {
 /// which only its columns tell.
 std::optional<RowFormat> rowFormatOf(const std::string& path, const Settings& settings);
 
+/// Returns whether a file is named .json and is no JSON Lines, which Spark and `datasets` name so
+/// too.
+bool isOneJsonValue(const std::string& path);
+
 /// Returns why a file beside those of a dataset is not one to read, or an empty text if it may be.
 std::string_view whyOnlyBesideRows(const std::string& path);
 

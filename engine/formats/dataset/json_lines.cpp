@@ -123,13 +123,12 @@ struct JsonText {
 
 class JsonLineStream final : public RowStream {
  public:
-  JsonLineStream(const JsonText& text, Bookmarks& bookmarks, IndexRange rows,
-                 const RowRequest& request)
+  JsonLineStream(const JsonText& text, Bookmarks& bookmarks, IndexRange rows, RowRequest request)
       : cutter_(text.cutFrom(bookmarks.before(rows.begin))),
         bookmarks_(bookmarks),
         isSeekable_(text.compression == Compression::None),
         rows_(rows),
-        request_(request) {}
+        request_(std::move(request)) {}
 
   std::optional<Parcel> next() override {
     constexpr int64_t bytesPerToken = 12;

@@ -209,7 +209,8 @@ SharedRowFile openMegatron(SharedByteSource index, SharedByteSource tokens) {
                    .bytes = file.index->size() + file.tokens->size(),
                    .columns = {{std::string(idsColumn), ColumnInfo::Kind::Integers,
                                 fmt::format("list<{}>", nameOf(file.dtype))}},
-                   .isBareText = true};
+                   .isBareText = true,
+                   .rowsAreDocuments = file.documentEntries - 1 == file.sequences};
   if (file.documentEntries > 0 && file.documentEntries - 1 < file.sequences) {
     info.note = fmt::format("its {} are in {}, and each sequence is a row",
                             counted(file.sequences, "sequence"),

@@ -42,9 +42,10 @@ struct RowFileInfo {
   std::vector<ColumnInfo> columns;
   /// It holds only ids, all of which a trainer takes for labels too.
   bool isBareText = false;
-  bool hasOwnRows =
-      true;          ///< Otherwise its rows are windows, which we cut from a stream of tokens.
-  std::string note;  ///< It says what was assumed in reading it, or it is empty.
+  /// Unless this is set, its rows are windows, which we cut from a stream of tokens.
+  bool hasOwnRows = true;
+  bool rowsAreDocuments = false;  ///< Its own index says so, and a trainer joins them end to end.
+  std::string note;               ///< It says what was assumed in reading it, or it is empty.
 };
 
 /// One file of a dataset. Any thread may use it, and it must outlive its streams.

@@ -28,7 +28,7 @@ bool startsAsLlmC(std::string_view head);
 /// Reads a file of llm.c, or bare ids of the type that --token-dtype gives or that they show. A row
 /// ends after each run of one of `eosIds`, if those are found near the start. Otherwise the rows
 /// are windows of one length.
-SharedRowFile openTokenStream(SharedByteSource input, const Settings& settings,
+SharedRowFile openTokenStream(const SharedByteSource& input, const Settings& settings,
                               std::vector<int64_t> eosIds);
 
 }  // namespace batchscope::formats

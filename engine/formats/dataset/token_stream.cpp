@@ -119,9 +119,8 @@ class DocumentStream final : public RowStream {
       }
       bookmarks_.add(mark_);
       const Column ids = readDocuments();
-      const Parcel parcel{mark_.row, ids.offsets.size() - 1, ids.values.size(),
-                          ids.values.bytes.size(),
-                          [block = blockOfIds(request_, ids)] { return block; }};
+      Parcel parcel{mark_.row, ids.offsets.size() - 1, ids.values.size(), ids.values.bytes.size(),
+                    [block = blockOfIds(request_, ids)] { return block; }};
       mark_.row += parcel.rows;
       mark_.byte += parcel.storedBytes;
       if (mark_.row > rows_.begin) {
@@ -229,7 +228,7 @@ bool startsAsLlmC(std::string_view head) {
   return magic == llmcMagicOfGpt2 || magic == llmcMagicOfLlama || magic == llmcMagicOfEvaluation;
 }
 
-SharedRowFile openTokenStream(SharedByteSource input, const Settings& settings,
+SharedRowFile openTokenStream(const SharedByteSource& input, const Settings& settings,
                               std::vector<int64_t> eosIds) {
   RowFileInfo info{
       .path = input->name(), .format = "tokens", .bytes = input->size(), .isBareText = true};

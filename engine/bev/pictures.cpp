@@ -105,7 +105,7 @@ SidePlane planeAround(const Rig& rig, int64_t sample) {
         const Vector3 at =
             rig.lift({sample * frustum.cameras + camera, frustum.bins - 1, row, column});
         if (at.hasFiniteLength()) {
-          plane.farthest = std::max(plane.farthest, std::hypot(at.x, at.y));
+          plane.farthest = std::max(plane.farthest, std::sqrt(at.x * at.x + at.y * at.y));
           plane.lowest = std::min(plane.lowest, at.z);
           plane.highest = std::max(plane.highest, at.z);
         }

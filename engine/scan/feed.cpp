@@ -100,7 +100,8 @@ std::optional<Feed::Lane> Feed::nextLane() {
 }
 
 std::list<Feed::Lane>::iterator Feed::takeLane(std::unique_lock<std::mutex>& lock) {
-  for (; !isStopped_; laneIsFree_.wait(lock)) {
+  // A wait without a limit would need a newer libstdc++ than RHEL 9 has.
+  for (; !isStopped_; laneIsFree_.wait_for(lock, std::chrono::hours(1))) {
     auto lane = std::ranges::find(lanes_, false, &Lane::isBusy);
     if (std::optional<Lane> further = lane == lanes_.end() ? nextLane() : std::nullopt) {
       lane = lanes_.insert(lanes_.end(), std::move(*further));

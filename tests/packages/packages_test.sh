@@ -69,7 +69,9 @@ try_tarball() {
   expect_output "packing.label-leak" inside nobody "$cli sample label-leak -o a.npz; $cli check a.npz"
   expect_parquet_is_read "$cli"
   expect_output " 0 different" inside nobody "$cli selftest"
-  expect_output "needs glibc 2" cat "$root/opt/any where/README"
+  # These are the versions of RHEL 9, on which the manual says that it runs.
+  expect_output "needs glibc 2.34" cat "$root/opt/any where/README"
+  expect_output "GLIBCXX_3.4.29" cat "$root/opt/any where/README"
   # The root has a zlib of its own, which a node may lack.
   expect_output "libz.* => /opt/any where/" inside nobody "ldd $cli"
   expect_output "^0$" inside nobody "ldd $cli | grep '=> /lib' | grep -cvE 'lib(c|m|stdc..|gcc_s)\.so'"

@@ -54,7 +54,7 @@ Values joined(const std::vector<Values>& parts) {
   Bytes bytes(size);
   std::byte* next = bytes.data();
   for (const Values& part : filled) {
-    next = std::ranges::copy(part.bytes, next).out;
+    next = std::copy_n(part.bytes.begin(), part.bytes.size(), next);
   }
   return {dtype, bytes};
 }

@@ -29,10 +29,17 @@ T required(arrow::Result<T> result) {
   return std::move(result).ValueUnsafe();
 }
 
+/// Parquet's reader grows its buffers for each batch, which jemalloc can do without a copy.
+inline arrow::MemoryPool* growingPool() {
+  arrow::MemoryPool* pool = nullptr;
+  require(arrow::jemalloc_memory_pool(&pool));
+  return pool;
+}
+
 /// A file's bytes, and the memory that may be spent on them.
 struct ArrowSource {
   explicit ArrowSource(ArrowInput bytes)
-      : input(std::move(bytes)), pool(arrow::default_memory_pool(), input.mostBytes) {}
+      : input(std::move(bytes)), pool(growingPool(), input.mostBytes) {}
 
   /// Returns a part of the file as a file of its own. The source must outlive it.
   std::shared_ptr<arrow::io::RandomAccessFile> part(int64_t offset, int64_t size) const;

@@ -3,6 +3,7 @@
 set -euo pipefail
 
 build=$(realpath "$1")
+test_data=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../data")
 # shellcheck source=tests/slurm/cluster.sh
 source "$(dirname "${BASH_SOURCE[0]}")/cluster.sh"
 # shellcheck source=tests/support/expect.sh
@@ -30,6 +31,13 @@ finds_a_fault_across_two_shards() {
   ! grep -q batch-repeated sharded.shards/shard-*.jsonl || fail "one shard alone found the repeat"
   installed/bin/batchscope-cli audit sharded -o unbroken.jsonl --fail-on warning >/dev/null || true
   cmp <(tail -n +2 unbroken.jsonl) <(tail -n +2 sharded.jsonl) || fail "the reports differ"
+}
+
+adds_up_the_files_of_a_dataset() {
+  local saved=$test_data/datasets/saved/train
+  expect_exit 1 "$script" "$saved" -o dataset.jsonl -n 2 --wait -- --fail-on warning
+  expect_words out.txt "6 rows"
+  expect_words out.txt packing.label-mismatch
 }
 
 passes_a_clean_run_of_fewer_files_than_shards() {
@@ -96,7 +104,7 @@ mv out.txt single.txt
 
 start_cluster "$scratch/cluster"
 for case in merges_shards_that_find_faults finds_a_fault_across_two_shards \
-  passes_a_clean_run_of_fewer_files_than_shards \
+  adds_up_the_files_of_a_dataset passes_a_clean_run_of_fewer_files_than_shards \
   names_a_cancelled_shard_and_resumes submits_again_once_slurm_has_forgotten_the_jobs \
   submits_nothing_that_cannot_work; do
   "$case"

@@ -16,12 +16,13 @@ namespace batchscope::audit {
 void Summary::add(const Record& record) {
   const int64_t index = tally_.files();
   record.addTo(tally_);
-  if (record.status != Status::Checked) {
-    return;
-  }
+  // A file that is damaged or has no rows is there all the same.
   if (record.figures.rows || record.status == Status::Unreadable ||
       record.reason == reasonForNoRows) {
     series_.add(record.file);
+  }
+  if (record.status != Status::Checked) {
+    return;
   }
   // The numbers in the names of a dataset's files are no steps.
   if (record.figures.rows) {

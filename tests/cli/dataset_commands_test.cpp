@@ -92,6 +92,11 @@ class DatasetCommandsTest : public CommandSuite {
     }
     VERIFY_EXIT(cli("audit hub -o hub.jsonl --fail-on warning"), 1, "dataset.files-missing");
     VERIFY_EXIT(cli("audit hub/train-0-of-3.jsonl -o one.jsonl --fail-on warning"), 0, "1 file");
+
+    scratch().write("hub/train-1-of-3.parquet", "PAR1");
+    const QJsonObject summary = cli("audit hub -o hub.jsonl --json").json();
+    QCOMPARE(summary["unreadable"], 1);
+    QCOMPARE(summary["findings"], QJsonArray());
   }
 
   void anAuditHoldsTheFilesToOnePolicy() {

@@ -13,14 +13,6 @@ namespace {
 struct ListedSplit {
   scan::Split split;  ///< It has no plan, since its rows need not be tokenized.
   std::optional<dataset::Summary> measured;
-
-  int64_t bytes() const {
-    int64_t sum = 0;
-    for (const formats::SharedRowFile& file : split.files) {
-      sum += file->info().bytes;
-    }
-    return sum;
-  }
 };
 
 std::vector<ListedSplit> listSplits(Console& console, const std::string& path) {
@@ -38,8 +30,7 @@ std::vector<ListedSplit> measureSplits(Console& console, const std::string& path
   std::vector<ListedSplit> splits;
   for (const scan::SharedSplit& split : console.openDataset(path).splits) {
     dataset::Summary summary;
-    for (const int64_t length :
-         lengthsOfSamples(*split, dataset::chosenRows({}), console.progress())) {
+    for (const int64_t length : lengthsOfSamples(*split, dataset::allRows, console.progress())) {
       summary.addSample(length, 0);
     }
     summary.format = split->info().format;
@@ -59,7 +50,7 @@ void writeSplit(JsonWriter& json, const ListedSplit& listed) {
     json.key("files").integer(std::ssize(listed.split.files));
     json.key("rows").integerOrNull(listed.split.rowCount());
   }
-  json.key("bytes").integer(listed.bytes());
+  json.key("bytes").integer(listed.split.bytes());
   json.key("columns").beginArray();
   for (const formats::ColumnInfo& column : listed.split.info().columns) {
     json.beginObject();
@@ -76,7 +67,7 @@ std::string splitText(const ListedSplit& listed, const Styles& styles) {
   std::string text = fmt::format(
       "\n{}{} in {} of {}\n", split.name.empty() ? "" : styles.bold(printable(split.name)) + ": ",
       rows ? counted(*rows, "row") : "Rows that --stats counts,",
-      counted(std::ssize(split.files), "file"), counted(listed.bytes(), "byte"));
+      counted(std::ssize(split.files), "file"), counted(listed.split.bytes(), "byte"));
   if (listed.measured) {
     text +=
         fmt::format("{} in {}, with lengths of {}\n", counted(listed.measured->tokens, "token"),

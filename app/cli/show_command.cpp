@@ -99,7 +99,7 @@ Showing showDataset(Console& console) {
   // Where each row is one sample, the two flags count alike.
   const std::optional<int64_t> only = row ? row : settings.integerIfAny(packing::sequenceOption);
   IndexRange wanted =
-      only ? IndexRange::one(std::min(*only, INT64_MAX / 2)) : dataset::chosenRows(settings);
+      only ? IndexRange::one(std::min(*only, dataset::allRows.end)) : dataset::chosenRows(settings);
   wanted.end = std::min(wanted.end, wanted.begin + mostRead);
   const scan::SplitScan scanned =
       scan::scanDataset({split->source, {split}}, {.rows = wanted}, console.progress())

@@ -76,9 +76,7 @@ bool Lexicon::hasUnknownTemplate() const {
 
 Alphabet Lexicon::alphabetFor(const Settings& settings) const {
   Alphabet alphabet = alphabet_;
-  // Each chunk of a dataset comes here, and GCC 12's ranges::copy would go byte by byte.
-  alphabet.marks = HostArray<uint8_t>(alphabet_.marks.size());
-  std::copy_n(alphabet_.marks.begin(), alphabet_.marks.size(), alphabet.marks.data());
+  alphabet.marks = HostArray<uint8_t>::copyOf(alphabet_.marks);
   for (const auto& [ids, mark] : {std::pair{settings.integers(options::eosId), TokenMark::Eos},
                                   {tokenizer_->model.generationStopIds, TokenMark::Eos},
                                   {settings.integers(options::bosId), TokenMark::Bos}}) {

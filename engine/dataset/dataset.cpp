@@ -7,20 +7,19 @@
 namespace batchscope::dataset {
 
 IndexRange chosenRows(const Settings& settings) {
-  static constexpr int64_t pastAllRows = INT64_MAX / 2;
   if (!settings.has(rowsOption)) {
-    return {0, pastAllRows};
+    return allRows;
   }
   const std::string text = settings.text(rowsOption);
   const size_t colon = text.find(':');
   const auto boundOf = [](std::string_view part, int64_t otherwise) {
     return trimmed(part).empty() ? otherwise
-                                 : std::min(parseInteger(trimmed(part)).value_or(-1), pastAllRows);
+                                 : std::min(parseInteger(trimmed(part)).value_or(-1), allRows.end);
   };
   const IndexRange rows = colon == std::string::npos
                               ? IndexRange()
                               : IndexRange{boundOf(text.substr(0, colon), 0),
-                                           boundOf(text.substr(colon + 1), pastAllRows)};
+                                           boundOf(text.substr(colon + 1), allRows.end)};
   if (rows.begin < 0 || rows.empty()) {
     fail("--rows takes A:B with 0 <= A < B, as in 1000:2000, :500 or 500:, not \"{}\".", text);
   }

@@ -16,6 +16,9 @@ inline constexpr Option rowsOption{
     .unsetLabel = "all",
 };
 
+/// Its end leaves room to add a count of rows.
+inline constexpr IndexRange allRows{0, INT64_MAX / 2};
+
 /// Returns the rows that --rows names, or all. Throws Error for a text that is no such range.
 IndexRange chosenRows(const Settings& settings);
 

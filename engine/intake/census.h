@@ -34,12 +34,10 @@ enum class Counted : uint8_t {
   SpecialsInRuns,
   TrainedSpecials,
   Enders,  ///< These are the special tokens that seem to end documents.
-  CutSequences,
   CutTokens,
   CutTrained,
   CutAnswers,
   CutStops,
-  CutToNothing,
   Kinds,
 };
 

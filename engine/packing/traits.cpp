@@ -29,12 +29,17 @@ uint64_t digestOfFeatures(const Context& context, const intake::Batch& batch) {
 
 }  // namespace
 
-Traits traitsOf(const Context& context, const intake::Batch& batch,
-                const intake::Collated& collated, const CheckSummary& summary) {
+Traits traitsOf(const CheckSummary& summary) {
   Traits traits{.task = std::string(nameOf(summary.task))};
   if (summary.chats && summary.chats->shown != chat::Policy::Unknown) {
     traits.policy = chat::policyOption.choices[static_cast<size_t>(summary.chats->shown)];
   }
+  return traits;
+}
+
+Traits traitsOf(const Context& context, const intake::Batch& batch,
+                const intake::Collated& collated, const CheckSummary& summary) {
+  Traits traits = traitsOf(summary);
   const intake::SlotTensors& tensors = collated.tensors;
   const Buffer<const int64_t>& tokens = tensors.ids.empty() ? tensors.labels : tensors.ids;
   if (tokens.empty() || summary.tokens == 0) {

@@ -61,12 +61,13 @@ class Speedometer {
 }  // namespace
 
 Feed::Feed(const Split& split, const ColumnPlan& plan, formats::RowRequest request, IndexRange rows)
-    : split_(split), plan_(plan), request_(std::move(request)), rows_(rows) {
+    : split_(split),
+      plan_(plan),
+      request_(std::move(request)),
+      rows_(rows),
+      bytesToDo_(split.bytes()) {
   if (const std::optional<int64_t> count = split.rowCount()) {
     rowsToDo_ = rows.clippedTo({0, *count}).size();
-  }
-  for (const formats::SharedRowFile& file : split.files) {
-    bytesToDo_ += file->info().bytes;
   }
 }
 

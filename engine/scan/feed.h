@@ -47,7 +47,7 @@ class Feed {
   formats::RowRequest request_;
   IndexRange rows_;
   std::optional<int64_t> rowsToDo_;
-  int64_t bytesToDo_ = 0;
+  int64_t bytesToDo_;
 
   mutable std::mutex mutex_;
   std::condition_variable laneIsFree_;

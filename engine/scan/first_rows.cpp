@@ -1,5 +1,6 @@
 #include "engine/scan/first_rows.h"
 
+#include "engine/dataset/dataset.h"
 #include "engine/scan/feed.h"
 
 namespace batchscope::scan {
@@ -8,7 +9,7 @@ namespace {
 /// Returns the first rows up to the one that reaches so many tokens. Chunks without any are left
 /// out, so the rows may not have their own numbers.
 AlignedRows rowsUpTo(const Split& split, const ColumnPlan& plan, int64_t tokens) {
-  Feed feed(split, plan, plan.request(), {0, INT64_MAX / 2});
+  Feed feed(split, plan, plan.request(), dataset::allRows);
   std::vector<AlignedRows> parts;
   while (tokens > 0) {
     const std::optional<AlignedRows> rows = feed.next();

@@ -99,6 +99,14 @@ void keepChosenSplit(std::vector<formats::SplitFiles>& splits, const Settings& s
 
 }  // namespace
 
+int64_t Split::bytes() const {
+  int64_t sum = 0;
+  for (const formats::SharedRowFile& file : files) {
+    sum += file->info().bytes;
+  }
+  return sum;
+}
+
 std::optional<int64_t> Split::rowCount() const {
   int64_t rows = 0;
   for (const formats::SharedRowFile& file : files) {

@@ -17,6 +17,9 @@ struct Split {
 
   const formats::RowFileInfo& info() const { return files.front()->info(); }
 
+  /// Returns the size of all its files.
+  int64_t bytes() const;
+
   /// Returns nothing until each file has told its own count.
   std::optional<int64_t> rowCount() const;
 

@@ -5,6 +5,7 @@
 #include "engine/dataset/dataset.h"
 #include "engine/packing/packing.h"
 #include "engine/packing/rules/families.h"
+#include "engine/packing/traits.h"
 
 namespace batchscope::scan {
 namespace {
@@ -89,10 +90,7 @@ packing::CheckSummary summaryOfWhole(packing::CheckSummary summary, const Split&
 AreaResult resultOnTokens(const Split& split, const packing::CheckSummary& summary) {
   AreaResult result = packing::resultOf(summary, split.settings);
   result.marksSlots = false;
-  result.traits.task = nameOf(summary.task);
-  if (summary.chats && summary.chats->shown != chat::Policy::Unknown) {
-    result.traits.policy = chat::policyOption.choices[static_cast<size_t>(summary.chats->shown)];
-  }
+  result.traits = packing::traitsOf(summary);
   Fact& rows = *std::ranges::find(result.facts, "dialect", &Fact::label);
   rows = {"rows", summary.dialect->isPacked ? fmt::format("packed, as {}", summary.dialect->name)
                                             : "one sample each"};

@@ -42,7 +42,8 @@ class HostArray {
   template <std::ranges::sized_range Range>
   static HostArray copyOf(const Range& values) {
     HostArray array(std::ranges::ssize(values));
-    std::ranges::copy(values, array.data());
+    // GCC 12's ranges::copy goes element by element if its source is const.
+    std::copy_n(std::ranges::begin(values), array.size(), array.data());
     return array;
   }
 

@@ -26,7 +26,7 @@ void takeDataset(const std::string& input) {
   scanned.report().toJson();
   const scan::SplitScan& first = scanned.splits.front();
   attempt([&] { dumpOfRow(*first.split, 1, first.settled); });
-  attempt([&] { lengthsOfSamples(*first.split, dataset::chosenRows({}), progress); });
+  attempt([&] { lengthsOfSamples(*first.split, dataset::allRows, progress); });
 }
 
 }  // namespace batchscope::fuzz

@@ -94,10 +94,10 @@ uint32_t untrainedAgainst(Inspection& check, const chat::Summary& chats) {
 
 /// Finds what is left untrained where all answers are trained in some part.
 void checkPartsOfTurns(Inspection& check, const chat::Summary& chats, const std::string& because) {
+  constexpr uint32_t whollyUntrained = TurnSign::Skipped | TurnSign::InUntrainedChat;
   const bool isStated = chats.stated != Policy::Unknown;
   const bool isWhole = trainsWholeTexts(check, chats);
-  if ((!isStated && !isWhole) ||
-      areUsual < TurnSign::Skipped | TurnSign::InUntrainedChat > (check) ||
+  if ((!isStated && !isWhole) || areUsual<whollyUntrained>(check) ||
       (chats.stated != Policy::Last && areUsual<TurnSign::EarlierUntrained>(check))) {
     return;
   }

@@ -36,11 +36,8 @@ bool hasLengthLimit(const intake::Batch& stored, const intake::Collated& /*batch
 }
 
 void countLosses(Inspection& check, const MeasuredCut& cut) {
-  Device& device = check.device();
-  const HostArray<int64_t> sums = cut.sums.download(device);
+  const HostArray<int64_t> sums = cut.sums.download(check.device());
   Census& own = check.own();
-  own[Counted::CutSequences] = countMarked(device, cut.losses, CutLoss::Tokens);
-  own[Counted::CutToNothing] = countMarked(device, cut.losses, CutLoss::Training);
   own[Counted::CutTokens] = sums[CutSum::Tokens];
   own[Counted::CutTrained] = sums[CutSum::TrainedTokens];
   own[Counted::CutAnswers] = sums[CutSum::Answers];

@@ -46,6 +46,14 @@ Buffer<const Estimate> interpolate(Device& device, const Curves& curves, Span<co
   return estimates;
 }
 
+Buffer<const TimeRange> boundEstimates(Device& device, const Curves& curves,
+                                       Span<const Doubt> doubts, Span<const Probe> probes,
+                                       Span<const Estimate> estimates) {
+  const Buffer<TimeRange> ranges(device, probes.size());
+  launch(device, probes.size(), BoundEstimates{spansOf(curves), doubts, probes, estimates, ranges});
+  return ranges;
+}
+
 Buffer<const uint8_t> markPointFaults(Device& device, const Curves& curves) {
   const Buffer<uint8_t> faults(device, curves.points.items);
   launchRagged(device, curves.points, MarkPointFaults{spansOf(curves), faults});

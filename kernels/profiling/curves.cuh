@@ -173,6 +173,39 @@ struct Interpolate {
   }
 };
 
+/// Runs over the probes.
+struct BoundEstimates {
+  static constexpr int weight = 32;
+
+  CurveSpans curves;
+  Span<const Doubt> doubts;
+  Span<const Probe> probes;
+  Span<const Estimate> estimates;
+  Span<TimeRange> ranges;
+
+  BATCHSCOPE_KERNEL void operator()(int64_t index) const {
+    const Estimate estimate = estimates[index];
+    ranges[index] = estimate.left < 0 ? TimeRange() : rangeOf(probes[index], estimate);
+  }
+
+  BATCHSCOPE_KERNEL TimeRange rangeOf(const Probe& probe, const Estimate& estimate) const {
+    const CurveView curve = curves[probe.curve];
+    const bool isBetween = estimate.left < estimate.right;
+    const double share =
+        isBetween ? shareOf(probe.x, curve[estimate.left].x, curve[estimate.right].x) : 0;
+    const auto blended = [&](int part) {
+      return blend(doubts[curve.first + estimate.left].parts[part],
+                   doubts[curve.first + estimate.right].parts[part], share);
+    };
+    const double reach = isBetween ? blended(0) : 0;
+    if (!isFinite(reach)) {
+      return {estimate.y};
+    }
+    return {estimate.y, estimate.y / exp(reach + blended(Doubt::below)),
+            estimate.y * exp(reach + blended(Doubt::above))};
+  }
+};
+
 /// Runs over the points.
 struct MarkPointFaults {
   static constexpr int weight = 16;

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "kernels/device/launch.h"
+#include "kernels/profiling/surface.h"
 
 namespace batchscope::profiling {
 
@@ -59,6 +60,20 @@ struct Estimate {
 /// `chosen` is of chooseMethods. It may be empty if no probe asks for `auto`.
 Buffer<const Estimate> interpolate(Device& device, const Curves& curves, Span<const Method> chosen,
                                    Span<const Probe> probes);
+
+/// A best estimate with its 90% range. Its ends are 0 if nothing tells how far it may be off.
+struct TimeRange {
+  bool hasEnds() const { return high > 0; }
+
+  double best = 0;
+  double low = 0;
+  double high = 0;
+};
+
+/// Puts a range around each estimate. `doubts` has one for each point, from a surface of one axis.
+Buffer<const TimeRange> boundEstimates(Device& device, const Curves& curves,
+                                       Span<const Doubt> doubts, Span<const Probe> probes,
+                                       Span<const Estimate> estimates);
 
 struct PointFault {
   enum : uint8_t { Outlier = 1, NonMonotone = 2, WideGap = 4, ConflictingDuplicate = 8 };

@@ -1,3 +1,5 @@
+#include <array>
+
 #include "kernels/profiling/curves.h"
 #include "kernels/selftest/checks.h"
 
@@ -42,6 +44,88 @@ Outputs exactOutputs(Device& device, const SeededCurves& seeded) {
                      chooseMethods(device, curves, errors), markPointFaults(device, curves));
 }
 
+/// One sweep over three axes, with a point at every place, and shapes in it and around it.
+struct SeededSurface {
+  static constexpr int axes = 3;
+  static constexpr int32_t side = 9;
+  static constexpr int32_t pointCount = side * side * side;
+
+  explicit SeededSurface(int64_t shapeCount)
+      : sweeps(shapeCount, 0), sizes(seededArray<double>(shapeCount * axes, 1, 26 * side * side)) {
+    for (int32_t place = 0; place < axes * side; ++place) {
+      values.push_back(24.0 * (place % side + 1) * (place % side + 1));
+    }
+    // In this order, the children of node i are those from side * i + 1 on.
+    constexpr int32_t firstLeaf = 1 + side + side * side;
+    for (int32_t node = 0; node < firstLeaf + pointCount; ++node) {
+      const int32_t rank = (node + side - 1) % side;
+      nodes.push_back(node < firstLeaf
+                          ? profiling::TreeNode{rank, side * node + 1, side, node % 2 == 0 ? 0 : -1}
+                          : profiling::TreeNode{rank, node - firstLeaf});
+    }
+    const HostArray<double> noise = seededArray<double>(pointCount, 900, 1000);
+    for (int32_t point = 0; point < pointCount; ++point) {
+      const std::array own{point / (side * side), point / side % side, point % side};
+      ranks.insert(ranks.end(), own.begin(), own.end());
+      times.push_back(noise[point] * values[own[0]] * values[own[0]] * (own[1] + 1) *
+                      values[own[2]]);
+    }
+  }
+
+  profiling::SurfaceOnDevice on(Device& device) const {
+    const std::vector<int64_t> offsets{0, side, int64_t{2} * side, int64_t{3} * side};
+    const profiling::AxisValues uploaded{axes, upload(device, offsets), upload(device, values)};
+    const profiling::SweptPoints points{
+        upload(device, std::vector<int32_t>(pointCount)), upload(device, ranks),
+        upload(device, times), upload(device, std::vector<float>(size_t{2} * pointCount, 0.125F))};
+    return {uploaded, upload(device, nodes), points.times, fitSurface(device, uploaded, points)};
+  }
+
+  profiling::ShapesOnDevice shapesOn(Device& device) const {
+    return {upload(device, sweeps), upload(device, sizes)};
+  }
+
+  std::vector<int32_t> sweeps;
+  HostArray<double> sizes;
+  std::vector<double> values;
+  std::vector<profiling::TreeNode> nodes;
+  std::vector<int32_t> ranks;
+  std::vector<double> times;
+};
+
+Outputs estimatesAndSources(Device& device, const SeededSurface& seeded) {
+  const profiling::SurfaceOnDevice surface = seeded.on(device);
+  const profiling::ShapesOnDevice shapes = seeded.shapesOn(device);
+  const HostArray<profiling::ShapeEstimate> estimates =
+      estimateShapes(device, surface, shapes).download(device);
+  HostArray<int64_t> offsets(estimates.size() + 1);
+  offsets[0] = 0;
+  std::vector<double> figures;
+  for (int64_t shape = 0; shape < estimates.size(); ++shape) {
+    const auto& [time, low, high, sourceCount] = estimates[shape];
+    offsets[shape + 1] = offsets[shape] + sourceCount;
+    figures.insert(figures.end(), {time, low, high});
+  }
+  for (const auto& [point, weight] :
+       listSources(device, surface, shapes, uploadSegments(device, offsets)).download(device)) {
+    figures.insert(figures.end(), {static_cast<double>(point), weight});
+  }
+  return {HostArray<double>::copyOf(figures).as<std::byte>()};
+}
+
+Outputs rangesOnCurves(Device& device, const SeededCurves& seeded) {
+  std::vector<profiling::Probe> probes;
+  probes.reserve(seeded.offsets.size());
+  for (int64_t curve = 0; curve + 1 < seeded.offsets.size(); ++curve) {
+    probes.push_back({curve, seeded.xs[seeded.offsets[curve]] + 9});
+  }
+  const std::vector<profiling::Doubt> doubts(seeded.xs.size(), {{0.25F, 0, 0, 0, 0, 0, 0.5F, 1}});
+  const profiling::Curves curves = seeded.on(device);
+  const Buffer<const profiling::Probe> uploaded = upload(device, probes);
+  return downloadAll(device, boundEstimates(device, curves, upload(device, doubts), uploaded,
+                                            interpolate(device, curves, {}, uploaded)));
+}
+
 }  // namespace
 
 std::vector<Check> profilingChecks(int64_t size) {
@@ -54,6 +138,18 @@ std::vector<Check> profilingChecks(int64_t size) {
     return downloadAll(device, leaveOneOut(device, seeded.on(device)));
   });
   checks.back().callsPowOrLog = true;
+  checks.emplace_back("ranges on curves",
+                      [=](Device& device) { return rangesOnCurves(device, seeded); });
+  checks.back().callsPowOrLog = true;
+
+  const SeededSurface surface(size / 64 + 8);
+  checks.emplace_back("estimate shapes",
+                      [=](Device& device) { return estimatesAndSources(device, surface); });
+  checks.back().callsPowOrLog = true;
+  checks.emplace_back("nearest shapes", [=](Device& device) {
+    return downloadAll(device,
+                       findAnswerable(device, surface.on(device), surface.shapesOn(device)));
+  });
   return checks;
 }
 

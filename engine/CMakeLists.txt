@@ -27,7 +27,8 @@ target_link_libraries(batchscope_engine
 
 if(BATCHSCOPE_SANITIZE)
   # RapidJSON adds to a null pointer to learn that its empty stack has no room.
-  set_source_files_properties(core/json_writer.cpp formats/text/json_reader.cpp PROPERTIES
+  set_source_files_properties(core/json_writer.cpp formats/text/json_reader.cpp
+    formats/text/trace_events.cpp PROPERTIES
     COMPILE_OPTIONS -fno-sanitize=pointer-overflow)
 endif()
 

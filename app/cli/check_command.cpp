@@ -22,8 +22,9 @@ session::OpenInput openToCheck(Console& console) {
     // Runs are for `audit`. Here a folder is one dump, made of the npy files in it.
     input = session::OpenInput::of(session::readDump(path, console.settings(), console.progress()));
   }
-  if (input.profile) {
+  if (input.profile && !input.profile->isUnreadShelf()) {
     requireKnownLayout(*input.profile);
+    requireColumnsOfConditions(*input.profile);
     requirePoints(*input.profile, console.settings());
   }
   if (input.dump) {

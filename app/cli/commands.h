@@ -49,6 +49,7 @@ Command joinCommand();
 Command planCommand();
 Command positionsCommand();
 Command bevCommand();
+Command estimateCommand();
 Command latencyCommand();
 Command curvesCommand();
 Command accuracyCommand();

@@ -12,11 +12,14 @@ using profiling::timeText;
 
 constexpr size_t mostCurvesOfTable = 30;
 
-std::string estimateText(const profiling::Estimate& estimate, const Styles& styles) {
+std::string estimateText(const profiling::Estimate& estimate, const profiling::TimeRange& range,
+                         const Styles& styles) {
   if (estimate.isRefused()) {
     return styles.dim("out of range");
   }
-  return (estimate.isMeasured() ? "" : "~") + timeText(estimate.y);
+  const std::string ends =
+      range.high > range.low ? " (" + profiling::rangeText(range.low, range.high) + ")" : "";
+  return (estimate.isMeasured() ? "" : "~") + timeText(estimate.y) + styles.dim(ends);
 }
 
 std::string pointsText(const profiling::CurveValues& values, const Styles& styles) {
@@ -59,8 +62,8 @@ std::string curvesOfTableText(std::span<const profiling::CurveValues> curves,
     cells.insert(cells.end(), {grouped(std::ssize(points)),
                                numberText(points.front().x) + " to " + numberText(points.back().x),
                                timeText(points.front().y) + " to " + timeText(points.back().y)});
-    for (const profiling::Estimate& estimate : values.estimates) {
-      cells.push_back(estimateText(estimate, styles));
+    for (int64_t place = 0; place < values.estimates.size(); ++place) {
+      cells.push_back(estimateText(values.estimates[place], values.ranges[place], styles));
     }
     cells.emplace_back(at.empty() ? "" : nameOf(values.method));
     rows.add(cells);
@@ -86,7 +89,10 @@ std::string curvesText(const profiling::Profile& profile, const profiling::Curve
   if (listing.curves.size() == 1) {
     text += "\n" + pointsText(listing.curves.front(), styles);
   }
-  return text + (listing.at.empty() ? "" : styles.dim("\nA ~ marks an interpolated time.") + "\n");
+  return text +
+         (listing.at.empty()
+              ? ""
+              : styles.dim("\nA ~ marks an interpolated time, and its 90% range follows.") + "\n");
 }
 
 int runCurves(Console& console) {

@@ -1,7 +1,8 @@
 #include <fmt/core.h>
 
-#include "app/cli/commands.h"
+#include "app/cli/profiling_input.h"
 #include "engine/core/text.h"
+#include "engine/profiling/loading/table_file.h"
 #include "engine/tensors/diff.h"
 
 namespace batchscope::cli {
@@ -40,9 +41,25 @@ std::string diffText(const tensors::DumpDiff& diff, const Dump& a, const Dump& b
       diff.equal() ? "" : "\n" + table.text());
 }
 
+/// A CSV file without a header may as well hold a tensor.
+bool holdsTables(Console& console, const std::string& path) {
+  if (session::kindOf(path, console.settings()) != session::InputKind::Profile) {
+    return false;
+  }
+  return profiling::isFolder(path) || profiling::startsAsKnownTable(path, console.settings()) ||
+         (path != "-" && console.session().open({path}, console.progress()).profile);
+}
+
 int runDiff(Console& console) {
+  if (holdsTables(console, console.operand(0)) || holdsTables(console, console.operand(1))) {
+    return runDiffOfTables(console);
+  }
   const Dump a = console.readDump(console.operand(0));
   const Dump b = console.readDump(console.operand(1));
+  if (console.settings().isFrom(profiling::maxRatioOption, Source::Flag)) {
+    fail("--max-ratio is for profiling tables, and {} and {} are dumps. Use --rtol or --atol.",
+         a.source, b.source);
+  }
   const tensors::DumpDiff diff = console.run([&](const Context& context) {
     return tensors::diffDumps(context, a, b, console.settings());
   });
@@ -55,10 +72,13 @@ int runDiff(Console& console) {
 
 Command diffCommand() {
   return {{.name = "diff",
-           .summary = "Compare two dumps, tensor by tensor; exit 1 if they differ",
+           .summary = "Compare two dumps tensor by tensor, or profiling tables shape by shape",
            .example = "batchscope-cli diff before.pt after.pt --rtol 1e-3",
-           .operands = {{"A", "A dump"}, {"B", "The dump to compare it with"}},
-           .groups = {{"Comparing", tensors::diffOptions()},
+           .operands = {{"A", "A dump, or the old tables"},
+                        {"B", "The dump or the new tables to compare with it"}},
+           .groups = {{"Dumps", tensors::diffOptions()},
+                      {"Profiling tables",
+                       unionOf({&profiling::maxRatioOption}, profiling::tableOptions())},
                       {"Input", options::reading()},
                       generalOptions()}},
           runDiff};

@@ -25,6 +25,9 @@ class AnswerPrinter {
     std::string text =
         fmt::format("{:{}}{}  {}\n{}", "", indent, printable(title), verdictOf(answer),
                     wrapped(printable(answer.story()), indent + 2));
+    if (const std::string range = answer.rangeStory(); !range.empty()) {
+      text += wrapped(range, indent + 2);
+    }
     for (const Answer& part : answer.parts) {
       text += textOf(part.kernel, part, indent + 2);
     }
@@ -91,8 +94,13 @@ int runLatency(Console& console) {
   const std::vector<profiling::Query> queries =
       profiling::readQueries(settings.text(profiling::queriesOption), settings, console.progress());
   const profiling::Answers answers = console.run([&](const Context& context) {
-    return profiling::Answers(context, profile, queries, settings);
+    profiling::Answers found(context, profile, queries, settings);
+    found.addRanges(context, profile);
+    return found;
   });
+  for (const std::string& warning : answers.warnings()) {
+    console.note(warning);
+  }
   console.print(console.wantsJson() ? answers.toJson() + "\n"
                                     : latencyText(console, profile, queries, answers));
   return exitFine;

@@ -6,11 +6,7 @@
 
 namespace batchscope::cli {
 
-profiling::Profile readUsableProfile(Console& console) {
-  profiling::Profile profile = readProfile(console, console.settings());
-  requireNoFlatPointer(profile);
-  requirePoints(profile, console.settings());
-
+void noteWhatIsLeftOut(Console& console, const profiling::Profile& profile) {
   int64_t unusable = 0;
   int64_t badRows = 0;
   for (const profiling::Table& table : profile.tables) {
@@ -23,6 +19,13 @@ profiling::Profile readUsableProfile(Console& console) {
           fmt::format("{} left out; check says why.", countedWith(count, noun, "was", "were")));
     }
   }
+}
+
+profiling::Profile readUsableProfile(Console& console) {
+  profiling::Profile profile = readProfile(console, console.settings());
+  requireNoFlatPointer(profile);
+  requirePoints(profile, console.settings());
+  noteWhatIsLeftOut(console, profile);
   return profile;
 }
 

@@ -5,11 +5,13 @@
 #include "app/cli/commands.h"
 #include "engine/profiling/declarations.h"
 #include "engine/profiling/loading/load.h"
+#include "engine/profiling/loading/shelf.h"
 
 namespace batchscope::cli {
 
 inline Operand tablesOperand() {
-  return {"INPUT", "A folder with an op_mapping.yaml, or one CSV file"};
+  return {"INPUT",
+          "A table in CSV or Parquet, a profiler's output, a folder of those, or a database"};
 }
 
 inline OptionGroup tableOptionGroup() {
@@ -20,13 +22,21 @@ inline OptionGroup tableOptionGroup() {
 /// file of no known layout.
 inline profiling::Profile readProfile(Console& console, const Settings& settings) {
   profiling::Profile profile =
-      profiling::loadProfile(console.operand(0), settings, console.progress());
+      withChosenFilesRead(profiling::loadProfile(console.operand(0), settings, console.progress()),
+                          settings, console.progress());
   requireKnownLayout(profile);
+  requireColumnsOfConditions(profile);
   for (const std::string& note : profile.notes) {
     console.note(note);
   }
   return profile;
 }
+
+/// Mentions a profile's unusable tables and bad rows.
+void noteWhatIsLeftOut(Console& console, const profiling::Profile& profile);
+
+/// Compares the tables of both operands, and returns the exit code.
+int runDiffOfTables(Console& console);
 
 /// Reads the tables for the commands that pass over unusable tables and bad rows, which they
 /// mention.

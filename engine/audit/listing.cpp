@@ -15,6 +15,7 @@
 #include "engine/formats/output_file.h"
 #include "engine/formats/readers.h"
 #include "engine/formats/text/line_reader.h"
+#include "engine/session/open.h"
 #include "engine/session/run_detection.h"
 
 namespace batchscope::audit {
@@ -109,6 +110,11 @@ std::string tidiedPath(std::string_view path) {
 }
 
 bool isMeantAsDump(const std::string& path) {
+  // A profiler's trace is JSON too, and often lies among the dumps.
+  if (path.find(".json") != std::string::npos &&
+      session::kindOf(path, {}) == session::InputKind::Profile) {
+    return false;
+  }
   std::error_code ignored;
   if (session::isNamedAsDump(path) || isNamedAsCompressedDump(path) ||
       !fs::is_regular_file(path, ignored)) {

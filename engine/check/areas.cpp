@@ -77,7 +77,8 @@ OptionList storableOptions() {
   }
   std::ranges::replace(all, &positions::modelOption, &eitherModel);
   all.insert(all.end(), {&options::ignore, &options::failOn, &options::map, &options::batch,
-                         &options::tokenizer, &profiling::atOption, &profiling::queriesOption});
+                         &options::tokenizer, &profiling::atOption, &profiling::queriesOption,
+                         &profiling::setOption, &profiling::maxRatioOption});
   std::ranges::copy(options::reading(), std::back_inserter(all));
   all.insert(all.end(), {&options::device, &options::output, &options::json});
   return all;

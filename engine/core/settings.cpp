@@ -48,7 +48,7 @@ std::vector<std::string> checkedIntegerList(const Option& option,
   return values;
 }
 
-/// Reads a real value, which must be 0 or more, since every real option is a tolerance.
+/// Reads a real value, which must be 0 or more, since every real option is a tolerance or a ratio.
 double checkedReal(const Option& option, std::string_view text) {
   double value = -1;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), value);

@@ -6,24 +6,31 @@
 
 namespace batchscope::profiling {
 
-Verdicts checkTables(const Context& context, const Profile& profile) {
-  const std::vector<uint8_t> faults = batchOfCurves(context, profile).faults();
+void TableCheck::add(const Context& context, const Profile& profile) {
+  const std::vector<uint8_t> faults = faultsOfPoints(profile, batchOfCurves(context, profile));
   std::span<const uint8_t> remaining = faults;
-  Collector collector;
-  size_t longestCurve = 0;
+  if (profile.tables.empty() || std::ranges::any_of(profile.tables, &Table::isBenchmark)) {
+    longestBenchmark_ = longestBenchmark_.value_or(0);
+  }
   for (const Table& table : profile.tables) {
-    checkTable(table, collector);
-    checkCurves(table, remaining, collector);
+    checkTable(table, collector_);
+    checkCurves(table, remaining, collector_);
+    checkCollection(table, collector_);
     remaining = remaining.subspan(table.pointCount());
     for (const Curve& curve : table.curves) {
-      longestCurve = std::max(longestCurve, curve.set.points.size());
+      if (table.isBenchmark()) {
+        longestBenchmark_ = std::max(longestBenchmark_.value_or(0), curve.set.points.size());
+      }
     }
   }
   if (!profile.isOneTableChosen) {
-    checkMapping(profile, collector);
+    checkMapping(profile, collector_);
   }
-  skipCurveRules(longestCurve, collector);
-  return collector.finish();
+}
+
+Verdicts TableCheck::finish() {
+  skipCurveRules(longestBenchmark_, collector_);
+  return collector_.finish();
 }
 
 }  // namespace batchscope::profiling

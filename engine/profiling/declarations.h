@@ -26,16 +26,16 @@ inline constexpr auto unitNames = options::detail::words("ns", "us", "ms", "s");
 inline constexpr Option xOption{
     .name = "x",
     .label = "x column",
-    .help = "The column of a flat table that its curves run along",
-    .valueName = "COLUMN",
+    .help = "The column of a flat table that its curves run along; a list gives more axes",
+    .valueName = "COLUMN,...",
     .unsetLabel = "detect",
 };
 
 inline constexpr Option yOption{
     .name = "y",
     .label = "Time column",
-    .help = "The column that holds the times, with --x, in a table of any layout",
-    .valueName = "COLUMN",
+    .help = "With --x, the columns that hold times; without it, those that are named as times",
+    .valueName = "COLUMN,...",
     .unsetLabel = "detect",
 };
 
@@ -52,7 +52,7 @@ inline constexpr Option groupOption{
     .name = "group",
     .type = OptionType::TextList,
     .label = "Group by",
-    .help = "With --y, the columns that tell one curve from another",
+    .help = "In a tidy table, the columns that tell one curve from another",
     .valueName = "A,B",
     .unsetLabel = "none",
 };
@@ -60,7 +60,7 @@ inline constexpr Option groupOption{
 inline constexpr Option tableOption{
     .name = "table",
     .label = "Table",
-    .help = "Read only this table",
+    .help = "Read only this table; in a folder, those whose paths have these parts",
     .valueName = "NAME",
     .unsetLabel = "all",
 };
@@ -91,8 +91,22 @@ inline constexpr Option atOption{
 
 inline constexpr Option queriesOption{
     .name = "queries",
-    .help = "A JSON file that holds {\"queries\": [...]}, or - for standard input",
+    .help = "A file of queries, or - for standard input: CSV for estimate, and JSON for latency",
     .valueName = "FILE",
+};
+
+inline constexpr Option setOption{
+    .name = "set",
+    .type = OptionType::TextList,
+    .help = "An axis or a key of the shape to estimate; with --queries, of all of them",
+    .valueName = "COLUMN=VALUE",
+};
+
+inline constexpr Option maxRatioOption{
+    .name = "max-ratio",
+    .type = OptionType::Real,
+    .help = "Exit 1 if the rows of some key's value take over R times as long, in the median",
+    .valueName = "R",
 };
 
 inline constexpr Option gridOption{

@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include "engine/core/text.h"
+#include "engine/formats/text/sheet_numbers.h"
 #include "engine/profiling/declarations.h"
 
 namespace batchscope::profiling {
@@ -58,8 +59,10 @@ std::string_view nameOf(TableKind kind) {
 }
 
 std::string_view nameOf(Layout layout) {
-  static constexpr std::array<std::string_view, 5> names{
-      "profiling database", "tidy table", "aiconfigurator table", "Vidur table", "table"};
+  static constexpr std::array<std::string_view, 10> names{
+      "profiling database", "tidy table",  "aiconfigurator table", "Vidur table",
+      "nccl-tests output",  "nsys report", "ncu report",           "torch.profiler trace",
+      "folder of tables",   "table"};
   return names.at(static_cast<size_t>(layout));
 }
 
@@ -81,6 +84,9 @@ std::string Table::sharedKeysText() const {
 
 void Table::setCurves(std::vector<Curve> made) {
   curves = std::move(made);
+  if (axes.empty()) {
+    axes = {{xName}};
+  }
   tellingKeys.clear();
   std::vector<size_t> valueCounts(keyNames.size());
   std::set<std::vector<size_t>> laterGroupings;
@@ -94,6 +100,19 @@ void Table::setCurves(std::vector<Curve> made) {
     }
   }
   std::ranges::sort(tellingKeys, {}, [&](size_t key) { return std::pair(valueCounts[key], key); });
+}
+
+std::optional<size_t> Table::keyNamed(std::string_view keyName) const {
+  const auto found = std::ranges::find(keyNames, lowerCase(keyName), lowerCase);
+  return found != keyNames.end() ? std::optional<size_t>(found - keyNames.begin()) : std::nullopt;
+}
+
+bool Table::isAxis(size_t key) const {
+  return std::ranges::any_of(axes, [key](const Axis& axis) { return axis.key == key; });
+}
+
+size_t Table::xAxis() const {
+  return std::ranges::find_if(axes, [](const Axis& axis) { return !axis.key; }) - axes.begin();
 }
 
 int64_t Table::pointCount() const {
@@ -159,10 +178,28 @@ CurveBatch batchOfCurves(const Context& context, const Profile& profile) {
   return {context, sets};
 }
 
+std::vector<uint8_t> faultsOfPoints(const Profile& profile, const CurveBatch& batch) {
+  std::vector<uint8_t> faults = batch.faults();
+  auto first = faults.begin();
+  for (const Table& table : profile.tables) {
+    std::fill_n(first, table.isBenchmark() ? 0 : table.pointCount(), 0);
+    first += table.pointCount();
+  }
+  return faults;
+}
+
 Method methodFor(const Table& table, const Settings& settings) {
   const auto* named = std::ranges::find(methodNames, settings.text(methodOption));
   return named != methodNames.end() ? static_cast<Method>(named - methodNames.begin())
                                     : table.defaultMethod;
+}
+
+std::string assignmentsText(const std::vector<Assignment>& assignments) {
+  std::string text;
+  for (const auto& [column, value] : assignments) {
+    text += fmt::format("{}{}={}", text.empty() ? "" : ", ", column, value);
+  }
+  return text;
 }
 
 std::string numberText(double value) {
@@ -176,6 +213,22 @@ std::string timeText(double microseconds) {
   }
   return microseconds < 999'950 ? fmt::format("{:.4g} ms", microseconds / 1e3)
                                 : fmt::format("{:.4g} s", microseconds / 1e6);
+}
+
+std::string rangeText(double low, double high) {
+  return fmt::format("{} to {}", timeText(low), timeText(high));
+}
+
+std::string ratioText(double ratio) {
+  return fmt::format("{:.{}f}×", ratio, ratio < 0.1 ? 3 : 2);
+}
+
+std::string plainSpellingOf(std::string_view value) {
+  constexpr std::string_view torchNamespace = "c10::";
+  if (const std::optional<double> number = formats::parseGrouped(value, ',')) {
+    return fmt::to_string(*number);
+  }
+  return lowerCase(value.substr(value.starts_with(torchNamespace) ? torchNamespace.size() : 0));
 }
 
 std::string errorText(double fraction) {

@@ -9,7 +9,7 @@ namespace batchscope::profiling {
 
 const Area& area();
 
-/// Checks all tables. The result keeps a ProfileSummary.
-AreaCheck checkForReport(const Context& context, const Profile& profile);
+/// Checks all tables, and of an unread shelf one file at a time. The result keeps a ProfileSummary.
+AreaCheck checkForReport(const Context& context, const Profile& profile, const Settings& settings);
 
 }  // namespace batchscope::profiling

@@ -1,5 +1,7 @@
 #include "engine/samples/profiling_samples.h"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <vector>
 
@@ -125,6 +127,27 @@ std::string expertsTable() {
 }
 
 }  // namespace
+
+Files syntheticGemmTable() {
+  std::string text = "framework,version,device,op_name,kernel_source,gemm_dtype,m,n,k,latency\n";
+  Dice dice(7);
+  constexpr std::array widths{256, 512, 1024, 2048, 3072, 4096, 8192, 12288, 16384, 32768};
+  for (const auto& [dtype, bytes] : {std::pair{"bfloat16", 2.0}, {"fp8", 1.0}}) {
+    for (const int n : widths) {
+      for (const int k : widths) {
+        for (int m = 1; m <= 16384 && 1.0 * m * (n + k) < 4e8; m *= 2) {
+          const double tiles = std::ceil(m / 128.0) * std::ceil(n / 128.0);
+          const double computing = std::ceil(tiles / 132) * k * bytes * 3e-3;
+          const double reading = (1.0 * n * k + 1.0 * m * (n + k)) * bytes / 2.8e6;
+          const double time = (3 + std::max(computing, reading)) * (1 + 0.02 * dice.bell());
+          text += fmt::format("SYNTHETIC,1,SYNTHETIC,gemm,formula,{},{},{},{},{:.6f}\n", dtype, m,
+                              n, k, time / 1e3);
+        }
+      }
+    }
+  }
+  return {{"gemm_perf.csv", text}};
+}
 
 Files syntheticDatabase() {
   return {{"op_mapping.yaml", std::string(syntheticMapping)},

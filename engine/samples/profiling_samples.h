@@ -8,4 +8,8 @@ namespace batchscope::samples {
 /// noise and a few planted faults. Nothing in it was measured.
 Files syntheticDatabase();
 
+/// One table of matrix products in aiconfigurator's layout, from a formula too. Its largest shapes
+/// are missing, as they are where memory ran out.
+Files syntheticGemmTable();
+
 }  // namespace batchscope::samples

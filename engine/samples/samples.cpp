@@ -21,7 +21,7 @@
 namespace batchscope::samples {
 namespace {
 
-constexpr std::array<Sample, 25> sampleTable{{
+constexpr std::array<Sample, 26> sampleTable{{
     {"speech", "Speech batch",
      "32 utterances whose audio frames are spliced into a chat prompt, packed for 2 CP ranks.",
      speechBatch},
@@ -63,6 +63,9 @@ constexpr std::array<Sample, 25> sampleTable{{
     {"profiling", "Kernel timings (synthetic)",
      "A profiling database made from a formula. Ask it for a latency, and see how far to trust it.",
      nullptr, false, syntheticDatabase},
+    {"gemm", "Matrix products (synthetic)",
+     "A table over m, n and k, made from a formula. Estimate any shape, with its range.", nullptr,
+     false, syntheticGemmTable},
     {"trtllm", "TensorRT-LLM test resources",
      "Engines against their golden results, and each prompt with its beams. Some files are stale.",
      nullptr, true, resourceTree},

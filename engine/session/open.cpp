@@ -11,6 +11,7 @@
 #include "engine/positions/typed_layout.h"
 #include "engine/profiling/declarations.h"
 #include "engine/profiling/loading/load.h"
+#include "engine/profiling/loading/table_file.h"
 #include "engine/samples/samples.h"
 #include "engine/scan/detection.h"
 #include "engine/session/run_detection.h"
@@ -67,6 +68,11 @@ OpenInput openSample(const samples::Sample& sample, const Settings& settings, Pr
     return scan::isDataset(place.path, settings) ? OpenInput::ofDataset(place, name)
                                                  : OpenInput::ofRun(place, name);
   }
+  if (files.size() == 1) {
+    formats::Reading reading = formats::readingWith(settings, progress);
+    return OpenInput::of(profiling::loadTableFile(
+        formats::inputFromMemory(files.begin()->first, files.begin()->second), settings, reading));
+  }
   return files.contains(std::string(profiling::mappingFileName))
              ? OpenInput::of(
                    profiling::loadDatabase("synthetic database", files, settings, progress))
@@ -82,10 +88,14 @@ OpenInput OpenInput::of(Dump dump) {
 
 OpenInput OpenInput::of(profiling::Profile profile) {
   const auto kept = std::make_shared<const profiling::Profile>(std::move(profile));
+  std::vector<std::string> notes = kept->notes;
+  for (const std::string& column : kept->absentColumns) {
+    notes.push_back(fmt::format("It has no column {}, so --where leaves all its rows in.", column));
+  }
   return {.kind = InputKind::Profile,
           .name = kept->source,
           .format = std::string(nameOf(kept->layout)),
-          .notes = kept->notes,
+          .notes = notes,
           .profile = kept};
 }
 

@@ -169,7 +169,7 @@ CheckReport Session::check(const Context& context, const OpenInput& input) const
   };
   switch (input.kind) {
     case InputKind::Profile:
-      return reportOnWhole(profiling::checkForReport(context, *input.profile));
+      return reportOnWhole(profiling::checkForReport(context, *input.profile, settings_));
     case InputKind::Tree:
       return reportOnWhole(trtllm::checkForReport(context, *input.tree, settings_));
     case InputKind::Run:

@@ -15,6 +15,7 @@
 #include "engine/packing/pack.h"
 #include "engine/plan/plan.h"
 #include "engine/positions/compute.h"
+#include "engine/profiling/estimates/surface.h"
 #include "engine/profiling/loading/load.h"
 #include "engine/profiling/queries/lookup.h"
 #include "kernels/device/cpu_device.h"
@@ -78,6 +79,33 @@ Call lookUpIn(const Context& context, const std::string& folder) {
   };
 }
 
+/// Fits the table once, and estimates the shapes of input.safetensors in each call.
+Call estimateIn(const Context& context, const std::string& folder) {
+  const auto profile = std::make_shared<const profiling::Profile>(
+      profiling::loadProfile(folder + "/gemm_perf.csv", {}, context.progress));
+  const Dump dump = formats::readDump(folder + "/input.safetensors", {}, context.progress);
+  const Tensor& sizes = dump.tensors().front().tensor;
+  const profiling::ShapeArrays shapes(
+      HostArray<int32_t>::copyOf(std::vector<int32_t>(sizes.shape().front())),
+      context.realsOnHost(sizes));
+  return
+      [&context, profile, shapes, surface = profiling::Surface(context, profile->tables.front())] {
+        // Each row has a time, the ends of its range, and an integer that the peer does not read.
+        const HostArray<profiling::ShapeEstimate> estimates = surface.estimate(context, shapes);
+        return Tensors{
+            {"estimates", Tensor(DType::Float64, {estimates.size(), 4}, estimates.as<double>())}};
+      };
+}
+
+Call fitIn(const Context& context, const std::string& folder) {
+  return [&context,
+          profile = profiling::loadProfile(folder + "/gemm_perf.csv", {}, context.progress)] {
+    const profiling::Surface surface(context, profile.tables.front());
+    const auto points = HostArray<int64_t>::copyOf(std::array{std::ssize(surface.points())});
+    return Tensors{{"points", Tensor(DType::Int64, {}, points)}};
+  };
+}
+
 Call loadTokenizerIn(const Context& context, const std::string& folder) {
   return [&context, folder] {
     const chat::Lexicon lexicon(tokenizer::loadTokenizer(folder, context.progress), {});
@@ -89,6 +117,9 @@ Call loadTokenizerIn(const Context& context, const std::string& folder) {
 Call callNamed(const Context& context, const std::string& name, const std::string& folder) {
   if (name == "tokenizer") {
     return loadTokenizerIn(context, folder);
+  }
+  if (name == "estimate" || name == "fit") {
+    return name == "fit" ? fitIn(context, folder) : estimateIn(context, folder);
   }
   if (name == "lookup") {
     return lookUpIn(context, folder);
@@ -130,7 +161,7 @@ int main(int argc, char** argv) {
     benchmark::Initialize(&argc, argv);
     if (argc != 3) {
       throw std::invalid_argument(
-          "Usage: engine_bench pack|check|plan|positions|bev|lookup|tokenizer FOLDER");
+          "Usage: engine_bench pack|check|plan|positions|bev|lookup|estimate|fit|tokenizer FOLDER");
     }
     batchscope::timeCall(argv[1], argv[2]);
   } catch (const std::exception& error) {

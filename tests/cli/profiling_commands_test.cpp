@@ -61,12 +61,18 @@ class ProfilingCommandsTest : public CommandSuite {
     QCOMPARE(withoutMessage(results[0]), (QJsonObject{{"source", "MEASURED"},
                                                       {"latency_us", 10},
                                                       {"confidence", 1},
+                                                      {"best_us", 10},
+                                                      {"low_us", 10},
+                                                      {"high_us", 10},
                                                       {"kernel", "Gelu"},
                                                       {"row", 0},
                                                       {"padded", true}}));
     QCOMPARE(withoutMessage(results[1]), (QJsonObject{{"source", "INTERPOLATED"},
                                                       {"latency_us", 14},
                                                       {"confidence", 0.7},
+                                                      {"best_us", 14},
+                                                      {"low_us", QJsonValue()},
+                                                      {"high_us", QJsonValue()},
                                                       {"kernel", "Gelu"},
                                                       {"method", "linear"},
                                                       {"x", 12},
@@ -108,12 +114,21 @@ class ProfilingCommandsTest : public CommandSuite {
     QCOMPARE(curve["x"].toArray(), (QJsonArray{1, 2, 3}));
     QCOMPARE(curve["y_us"].toArray(), (QJsonArray{1, 4, 9}));
     QCOMPARE(curve["rows"].toArray(), (QJsonArray{1, 2, 0}));
-    QCOMPARE(curve["at"][0].toObject(),
-             (QJsonObject{{"x", 2}, {"source", "MEASURED"}, {"latency_us", 4}}));
-    QCOMPARE(
-        curve["at"][1].toObject(),
-        (QJsonObject{
-            {"x", 2.5}, {"source", "INTERPOLATED"}, {"latency_us", 6.5}, {"method", "linear"}}));
+    QCOMPARE(curve["at"][0].toObject(), (QJsonObject{{"x", 2},
+                                                     {"source", "MEASURED"},
+                                                     {"latency_us", 4},
+                                                     {"best_us", 4},
+                                                     {"low_us", 4},
+                                                     {"high_us", 4}}));
+    // The times are squares, which loglog finds exactly. So the table has no roughness.
+    QJsonObject between = curve["at"][1].toObject();
+    QCOMPARE(between.take("low_us").toDouble(), 6.5);
+    QCOMPARE(between.take("high_us").toDouble(), 6.5);
+    QCOMPARE(between, (QJsonObject{{"x", 2.5},
+                                   {"source", "INTERPOLATED"},
+                                   {"latency_us", 6.5},
+                                   {"method", "linear"},
+                                   {"best_us", 6.5}}));
     QCOMPARE(curve["at"][2]["reason"].toString(), "out_of_range");
     QCOMPARE(lackingFrom(cli("curves - --at 2.5,4 --method sqrt_y <gemm.csv").out,
                          {"1 curve", "~6.25 µs", "out of range", "sqrt_y"}),
@@ -156,8 +171,9 @@ class ProfilingCommandsTest : public CommandSuite {
   void badInputIsExitTwoAndNamesItsCause() {
     for (const auto& [arguments, cause] :
          {std::pair{"latency db", "--queries"},
+          {"curves db --where gpu=A", "no column gpu"},
           {"latency . --queries queries.json", "op_mapping.yaml"},
-          {"latency gemm.csv --queries queries.json", "curves --at"},
+          {"latency gemm.csv --queries queries.json", "use estimate"},
           {"latency db --queries cut.json", "cut.json"},
           {"latency db --queries half.json", "f16"},
           {"curves gemm.csv --method cubic", "--method"},
@@ -166,8 +182,8 @@ class ProfilingCommandsTest : public CommandSuite {
           {"curves absent.csv", "absent.csv"},
           {"curves pointer.csv", "LFS"},
           {"accuracy commas.csv", "column latency"},
-          {"check tidy.csv", "--x and --y"},
-          {"check gemm_perf.parquet", "read_parquet"}}) {
+          {"check tidy.csv", "Name its sizes with --x"},
+          {"check gemm_perf.parquet", "cut off or damaged"}}) {
       const ProgramResult result = cli(arguments);
       QVERIFY2(
           result.exitCode == 2 && result.out.isEmpty() && result.err.simplified().contains(cause),

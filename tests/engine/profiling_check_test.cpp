@@ -1,4 +1,3 @@
-#include "engine/profiling/check.h"
 #include "engine/profiling/loading/load.h"
 #include "engine/samples/profiling_samples.h"
 #include "tests/engine/profiling_case.h"
@@ -132,7 +131,8 @@ class ProfilingCheckTest : public QObject {
 
   void rulesThatHadTooFewPointsAreNotChecked() {
     const auto uncheckedIn = [](std::string_view content) {
-      return profiling::checkTables(strictContext(), flatProfile(content, "--x x --y y"))
+      return checkProfile(strictContext(), flatProfile(content, "--x x --y y"), {})
+          .batches.front()
           .unchecked.size();
     };
     QCOMPARE(uncheckedIn("x,y\n1,1\n"), 3U);

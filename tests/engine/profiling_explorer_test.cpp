@@ -1,8 +1,6 @@
 #include <QTest>
 
-#include "engine/profiling/curves/comparison.h"
 #include "engine/profiling/curves/traces.h"
-#include "engine/profiling/loading/load.h"
 #include "engine/profiling/queries/typed_query.h"
 #include "tests/support/builders.h"
 #include "tests/support/devices.h"
@@ -16,15 +14,6 @@ using profiling::Method;
 
 class ProfilingExplorerTest : public QObject {
   Q_OBJECT
-
-  Scratch scratch_;
-
-  std::shared_ptr<const profiling::Profile> tableOf(const std::string& name,
-                                                    const std::string& rows) {
-    Progress progress;
-    return std::make_shared<const profiling::Profile>(profiling::loadProfile(
-        scratch_.write(name, "op_name,device,m,n,latency\n" + rows), {}, progress));
-  }
 
  private Q_SLOTS:
 
@@ -50,26 +39,6 @@ class ProfilingExplorerTest : public QObject {
         RC_ASSERT(estimate.y == point.y);
       }
     }));
-  }
-
-  void curvesPairByKeyAndAreComparedWhereBothWereMeasured() {
-    const auto own = tableOf("a.csv", "g,A,1,7,1\ng,A,2,7,1\ng,A,3,7,1\ng,A,9,7,1\ng,A,1,8,1\n");
-    const auto other = tableOf("b.csv", "g,B,1,5,9\ng,B,1,7,2\ng,B,5,7,6\n");
-    const profiling::TablePair pair = compareProfiles(strictContext(), *own, other).tables.at(0);
-    QCOMPARE(pair.differences, std::vector<std::string>{"device A against B"});
-    QVERIFY(!pair.curves.at(1));
-    const profiling::CurvePair paired = pair.curves.at(0).value_or(profiling::CurvePair());
-    QCOMPARE(paired.other, 1);
-    QCOMPARE(paired.ratios, (std::vector<double>{2, 3, 4}));
-    QCOMPARE(paired.medianRatio, 3.0);
-  }
-
-  void aCurveThatCouldBeEitherOfTwoIsNotPaired() {
-    const auto own = tableOf("a.csv", "g,A,1,7,1\n");
-    const auto other = tableOf("b.csv", "g,B,1,7,2\ng,C,1,7,3\n");
-    const profiling::TablePair pair = compareProfiles(strictContext(), *own, other).tables.at(0);
-    QVERIFY(!pair.curves.at(0));
-    QCOMPARE(pair.ambiguous, 1);
   }
 
   void aTypedQueryReadsBackAsItWasWritten() {

@@ -45,9 +45,9 @@ class ProfilingTablesTest : public QObject {
 
   void aTidyTableIsReadByItsFlags() {
     QCOMPARE(curvesIn(flatProfile(tidyTimes, "--x batch --y ms")),
-             "times (all rows) 1:3000 4:2000");
+             "times (all rows) 1:1750 4:2050");
     QCOMPARE(curvesIn(flatProfile(tidyTimes, "--x batch --y MS --unit ms --group gpu")),
-             "times (gpu=A) 1:500 4:2000; times (gpu=B) 1:3000");
+             "times (gpu=A) 1:500 4:2050; times (gpu=B) 1:3000");
     QCOMPARE(curvesIn(flatProfile(tidyTimes, "--x batch --y ms --unit ns --where gpu=B")),
              "times (all rows) 1:0.003");
     QCOMPARE(curvesIn(flatProfile("Times\n\nX;S\n1,5;0,25\n", "--x x --y s --unit s")),
@@ -81,14 +81,15 @@ class ProfilingTablesTest : public QObject {
   void aNameThatIsNotThereIsRefused() {
     VERIFY_REFUSED(flatProfile(tidyTimes, "--x size --y ms"), "size", "--x", "gpu, batch");
     VERIFY_REFUSED(flatProfile(tidyTimes, "--x batch --y ms --group cpu"), "cpu", "--group");
-    VERIFY_REFUSED(flatProfile(vidurTimes, "--where gpu=A"), "gpu", "--where");
+    VERIFY_REFUSED((requireColumnsOfConditions(flatProfile(vidurTimes, "--where gpu=A")), 0), "gpu",
+                   "--where");
     VERIFY_REFUSED(flatProfile(vidurTimes, "--where heads"), "COLUMN=TEXT");
     VERIFY_REFUSED(flatProfile(vidurTimes, "--table mlp"), "mlp", "attn_decode");
     VERIFY_REFUSED((requireKnownLayout(flatProfile(tidyTimes)), 0), "times.csv", "--x", "--y");
   }
 
   void whatIsNoTableIsNamedForWhatItIs() {
-    VERIFY_REFUSED(flatProfile("PAR1\x15\x04"), "times.csv", "Parquet", "read_parquet");
+    VERIFY_REFUSED(flatProfile("PAR1\x15\x04"), "times.csv", "cut off or damaged");
     VERIFY_REFUSED(flatProfile(zipFile({{"xl/workbook.xml", ""}})), "workbook", "CSV");
     VERIFY_REFUSED(flatProfile("\n"), "empty");
     VERIFY_REFUSED((requireNoFlatPointer(flatProfile(lfsPointerFile)), 0), "LFS", "git lfs pull");

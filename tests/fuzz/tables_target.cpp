@@ -1,12 +1,15 @@
-// Profiling tables: CSV, shape lists, the mapping and queries.
+// Profiling tables: CSV, Parquet, the output of profilers, shape lists, the mapping and queries.
 
 #include <sys/mman.h>
 
 #include "engine/formats/descriptor.h"
+#include "engine/profiling/comparing/comparison.h"
 #include "engine/profiling/curves/accuracy.h"
 #include "engine/profiling/curves/curve_values.h"
 #include "engine/profiling/curves/survey.h"
 #include "engine/profiling/declarations.h"
+#include "engine/profiling/estimates/estimation.h"
+#include "engine/profiling/estimates/shape_view.h"
 #include "engine/profiling/loading/load.h"
 #include "engine/profiling/queries/example_query.h"
 #include "engine/profiling/queries/explanation.h"
@@ -44,6 +47,21 @@ void askForExamples(const Profile& profile) {
   }
 }
 
+void estimateAroundFirstPoints(const Survey& survey, const Settings& settings) {
+  for (const TableSurvey& table : survey.tables) {
+    if (table.surface) {
+      SweptShape shape = table.surface->points().front().shape;
+      std::ranges::transform(shape.sizes, shape.sizes.begin(),
+                             [](double size) { return 1.5 * size; });
+      const std::vector<Assignment> asked = table.surface->describe(shape);
+      viewShape(context(), table.surface, asked, {.quantity = MapQuantity::Throughput}, nullptr);
+      attempt([&] {
+        estimateQueries(context(), *survey.profile, ShapeQueries(asked), settings).toJson();
+      });
+    }
+  }
+}
+
 }  // namespace
 
 void takeTables(const std::string& input) {
@@ -59,15 +77,19 @@ void takeTables(const std::string& input) {
   test::checkProfile(context(), *profile, settings).toJson();
   accuracyJson(measureAccuracy(context(), *profile));
   listCurves(context(), *profile, settings).toJson();
-  surveyOf(context(), profile);
+  const Survey survey = surveyOf(context(), profile);
+  compareProfiles(*profile, profile, settings, progress).toJson(settings);
   if (isFlat) {
+    estimateAroundFirstPoints(survey, settings);
     return;
   }
   askForExamples(*profile);
   if (const auto queries = files.find("queries.json"); queries != files.end()) {
     settings.setText(gridOption, "2,8,2");
     const FileInMemory file(queries->second);
-    Answers(context(), *profile, readQueries(file.path(), settings, progress), settings).toJson();
+    Answers answers(context(), *profile, readQueries(file.path(), settings, progress), settings);
+    answers.addRanges(context(), *profile);
+    answers.toJson();
   }
 }
 

@@ -110,10 +110,10 @@ Inputs pickleSeeds() {
           testFile("data/kinds_legacy.pt")};
 }
 
-/// The sample's mapping with one table at a time, cut to a few rows.
+/// Two flat tables, and the sample's mapping with one table at a time, cut to a few rows.
 Inputs tableSeeds() {
   const Files files = samples::named("profiling").makeFiles();
-  Inputs inputs;
+  Inputs inputs{testFile("data/tables/gemm.parquet"), testFile("data/tables/gemm.csv")};
   for (const auto& [name, content] : files) {
     if (name.ends_with(".csv")) {
       inputs.push_back(inputOf({{"op_mapping.yaml", files.at("op_mapping.yaml")},

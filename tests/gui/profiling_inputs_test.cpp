@@ -62,22 +62,22 @@ class ProfilingInputsTest : public QObject {
     QCOMPARE(driver.window().message(), "gemm has no row 5400.");
   }
 
-  void aFlatTableIsAskedAboutASize() {
-    ProfilingDriver driver(flags("--at 25"));
+  void aFilterThatNothingPassesLeavesNothingDrawn() {
+    ProfilingDriver driver;
     driver.drop({scratch_.write("gemm.csv", manyCurves("A", 1))});
-    QCOMPARE(driver.label("answer-value"), "25 µs");
-    QCOMPARE(driver.marked("rows behind the answer"), (std::vector<double>{20, 40}));
-    driver.click(driver.plot().canvas(), driver.plot().pointOf(13, 35));
-    QCOMPARE(driver.marked("rows behind the answer"), (std::vector<double>{10, 20}));
-    driver.type("query-size", "41");
-    QCOMPARE(driver.label("answer-source"), "MISS · out_of_range");
+    driver.type("curve-filter", "int4");
+    QCOMPARE(driver.label("no-curves"), "No curve passes the filter.");
+    QCOMPARE(driver.child<QTableView>("profile-rows").model()->rowCount(), 0);
+    QCOMPARE(driver.child<QLineEdit>("curve-filter").text(), "int4");
+    driver.type("curve-filter", "fp8 n=8 k=16");
+    QCOMPARE(driver.lines().size(), 1U);
   }
 
   void twoDevicesAreOverlaid() {
     ProfilingDriver driver;
     driver.drop({scratch_.write("a.csv", manyCurves("A", 1)),
                  scratch_.write("b.csv", manyCurves("B", 1.5))});
-    QCOMPARE(driver.list("curve-pairs").model()->rowCount(), 1800);
+    QCOMPARE(driver.list("curve-pairs").model()->rowCount(), 900);
     VERIFY_HAS(ProfilingDriver::rowText(driver.list("curve-pairs"), 0), "1.50×|1.50×|1.50×|3");
     QCOMPARE(driver.lines().size(), 2U);
     QCOMPARE(driver.lines().back().ys.back(), 60.0);
@@ -135,7 +135,7 @@ class ProfilingInputsTest : public QObject {
     driver.openSample("profiling");
     const QString headline = driver.headline();
     driver.drop({scratch_.write("t_perf.parquet", "PAR1....")});
-    VERIFY_HAS(driver.window().message(), "is Parquet");
+    VERIFY_HAS(driver.window().message(), "cut off or damaged");
     driver.drop({scratch_.write("t.csv", "version https://git-lfs.github.com/spec/v1\n")});
     VERIFY_HAS(driver.window().message(), "Git LFS pointer");
     QCOMPARE(driver.headline(), headline);

@@ -1,5 +1,7 @@
 #include "widgets/common/layouts.h"
 
+#include <QFormLayout>
+
 namespace batchscope::widgets {
 
 QSplitter* splitterOf(Qt::Orientation orientation, QWidget* first, QWidget* second,
@@ -32,6 +34,18 @@ QWidget* paneOf(QWidget* head, QWidget* body) {
   column->addWidget(head);
   column->addWidget(body, 1);
   return pane;
+}
+
+void discardRows(QFormLayout& form) {
+  while (form.rowCount() > 0) {
+    const QFormLayout::TakeRowResult row = form.takeRow(0);
+    for (QLayoutItem* item : {row.labelItem, row.fieldItem}) {
+      item->widget()->setObjectName(QString());
+      item->widget()->hide();
+      item->widget()->deleteLater();
+      delete item;
+    }
+  }
 }
 
 QHBoxLayout* controlRow(const QWidget& page) {

@@ -12,6 +12,7 @@
 #include <cmath>
 
 #include "widgets/common/pointer.h"
+#include "widgets/common/telling_elision.h"
 #include "widgets/common/theme.h"
 
 namespace batchscope::widgets {
@@ -143,12 +144,20 @@ void Plot::setContent(const Axis& x, const Axis& y, const std::vector<Series>& s
   // Smooth edges on a crowded plot take most of the time, and cannot be seen.
   constexpr size_t mostSmoothMarks = 1500;
   size_t marks = 0;
+  QStringList names;
   for (const Series& each : series) {
+    names << each.name;
     marks += each.mark == Mark::None ? 0 : each.xs.size();
   }
   plot_->clearGraphs();
   for (const Series& each : series) {
-    addSeries(each, marks > mostSmoothMarks);
+    addSeries(each, marks > mostSmoothMarks, names);
+  }
+  for (int place = 0; place + 1 < std::ssize(series); ++place) {
+    if (series[place].fill.style() != Qt::NoBrush) {
+      plot_->graph(place)->setBrush(series[place].fill);
+      plot_->graph(place)->setChannelFillGraph(plot_->graph(place + 1));
+    }
   }
 
   legendEntries_.clear();
@@ -164,11 +173,11 @@ void Plot::setContent(const Axis& x, const Axis& y, const std::vector<Series>& s
   plot_->replot(QCustomPlot::rpQueuedReplot);
 }
 
-void Plot::addSeries(const Series& series, bool isCrowded) {
+void Plot::addSeries(const Series& series, bool isCrowded, const QStringList& names) {
   constexpr size_t mostPointsOfWideLine = 200;
   QCPGraph& graph = *plot_->addGraph();
   const int room = plot_->axisRect()->margins().right() - plot_->legend->iconSize().width() - 16;
-  graph.setName(QFontMetrics(plot_->legend->font()).elidedText(series.name, Qt::ElideMiddle, room));
+  graph.setName(elidedApart(series.name, names, QFontMetrics(plot_->legend->font()), room));
   graph.setData({series.xs.begin(), series.xs.end()}, {series.ys.begin(), series.ys.end()}, true);
   // A wide pen on dense data takes hundreds of times as long.
   const double usualWidth = series.xs.size() <= mostPointsOfWideLine ? 2 : 1;
@@ -254,6 +263,18 @@ void Plot::addBars(const std::vector<Bar>& bars) {
   }
 }
 
+void Plot::addPicture(const QImage& picture) {
+  auto* item = new QCPItemPixmap(plot_);
+  item->setLayer("grid");
+  item->setPixmap(QPixmap::fromImage(picture));
+  item->setScaled(true, Qt::IgnoreAspectRatio, Qt::FastTransformation);
+  item->topLeft->setType(QCPItemPosition::ptAxisRectRatio);
+  item->bottomRight->setType(QCPItemPosition::ptAxisRectRatio);
+  item->topLeft->setCoords(0, 0);
+  item->bottomRight->setCoords(1, 1);
+  bandItems_.push_back(item);
+}
+
 void Plot::setMarker(std::optional<double> x) {
   marker_->setVisible(x.has_value());
   standAt(*marker_, x.value_or(1));
@@ -298,6 +319,10 @@ void Plot::paintOn(QPaintDevice& device, QSize size, const QString& title) const
 
 double Plot::xAt(QPoint point) const {
   return plot_->xAxis->pixelToCoord(point.x());
+}
+
+double Plot::yAt(QPoint point) const {
+  return plot_->yAxis->pixelToCoord(point.y());
 }
 
 QPoint Plot::pointOf(double x, double y) const {

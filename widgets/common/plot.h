@@ -36,6 +36,7 @@ class Plot : public QWidget {
     double width = 0;     ///< of the line; 0 takes what suits the number of points
     QList<qreal> dashes;  ///< in place of `line`: dashes and gaps in turn, in widths
     bool leadsLegend = false;
+    QBrush fill;  ///< It paints the area between this series and the next. A y of NaN leaves a gap.
   };
 
   struct Axis {
@@ -79,6 +80,9 @@ class Plot : public QWidget {
   /// After setBands. They go when the bands do.
   void addBars(const std::vector<Bar>& bars);
 
+  /// After setBands. The picture covers the axes, and goes when the bands do.
+  void addPicture(const QImage& picture);
+
   /// A vertical line that stays.
   void setMarker(std::optional<double> x);
 
@@ -96,6 +100,7 @@ class Plot : public QWidget {
   void paintOn(QPaintDevice& device, QSize size, const QString& title) const;
 
   double xAt(QPoint point) const;
+  double yAt(QPoint point) const;
   QPoint pointOf(double x, double y) const;
 
   /// The widget that takes the mouse.
@@ -113,7 +118,7 @@ class Plot : public QWidget {
   void leaveEvent(QEvent* event) override;
 
  private:
-  void addSeries(const Series& series, bool isCrowded);
+  void addSeries(const Series& series, bool isCrowded, const QStringList& names = {});
   void fillLegend(int height) const;
   void applyColours();
 

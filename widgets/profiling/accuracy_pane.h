@@ -8,7 +8,9 @@
 
 namespace batchscope::widgets {
 
-/// How wrong each method is on the table, and where one more measurement would help most.
+/// How wrong each method is on the table, and where one more measurement would help most: for
+/// the user's own shapes if a file of them is open, and else in the gaps of the curves that pass
+/// the filter.
 class AccuracyPane : public QWidget {
   Q_OBJECT
 
@@ -18,6 +20,7 @@ class AccuracyPane : public QWidget {
  private:
   void showMethods();
   void showGaps();
+  void showProposals();
   void goToGap(int64_t item);
 
   ProfilingState& state_;
@@ -26,6 +29,7 @@ class AccuracyPane : public QWidget {
   ListTable* methods_;
   ListTable* gaps_;
   std::vector<profiling::Method> listed_;
+  std::vector<profiling::Gap> listedGaps_;
 };
 
 }  // namespace batchscope::widgets

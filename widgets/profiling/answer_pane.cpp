@@ -2,16 +2,12 @@
 
 #include <algorithm>
 
-#include <QEvent>
-#include <QLabel>
 #include <QTableView>
 #include <fmt/format.h>
 
 #include "engine/profiling/declarations.h"
 #include "widgets/common/layouts.h"
 #include "widgets/common/plain_text.h"
-#include "widgets/common/theme.h"
-#include "widgets/profiling/curve_labels.h"
 
 namespace batchscope::widgets {
 namespace {
@@ -28,9 +24,9 @@ ListTable::Row evidenceRow(size_t number, const QString& what, const std::string
           {text}};
 }
 
-/// A database's miss lists its nearest rows instead.
+/// A miss lists its nearest rows instead.
 std::vector<profiling::Sample> sourcesToList(const Answer& answer) {
-  if (answer.basis == Basis::Miss && answer.asked) {
+  if (answer.basis == Basis::Miss) {
     return {};
   }
   std::vector<profiling::Sample> sources = answer.sources;
@@ -63,38 +59,16 @@ std::string sourceText(const Answer& answer) {
 AnswerPane::AnswerPane(ProfilingState& state, QWidget* parent)
     : QWidget(parent),
       state_(state),
-      value_(plainLabel({})),
-      source_(plainLabel({})),
-      story_(plainLabel({})),
+      verdict_(new VerdictBox("answer")),
       evidence_(new ListTable(
           tr("Behind the answer"),
           {{tr("From"), false}, {tr("Table"), false}, {tr("Time")}, {tr("What it is"), false}})) {
-  value_->setObjectName("answer-value");
-  value_->setFont(scaledFont(font(), 1.7, QFont::DemiBold));
-  source_->setObjectName("answer-source");
-  source_->setFont(scaledFont(font(), 1, QFont::DemiBold));
-  source_->setMinimumWidth(1);
-  story_->setObjectName("answer-story");
-  story_->setWordWrap(true);
-  story_->setAlignment(Qt::AlignTop);
-  for (QLabel* label : {value_, story_}) {
-    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
-  }
   evidence_->setObjectName("evidence");
   // Where room is short, the story comes first.
   evidence_->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
 
-  auto* verdict = new QHBoxLayout;
-  verdict->setSpacing(14);
-  verdict->addWidget(value_);
-  verdict->addWidget(source_, 1);
-  auto* text = new QVBoxLayout;
-  text->setContentsMargins(12, 8, 12, 8);
-  text->setSpacing(3);
-  text->addLayout(verdict);
-  text->addWidget(story_);
   QVBoxLayout* column = tightColumn(this);
-  column->addLayout(text);
+  column->addWidget(verdict_);
   column->addWidget(evidence_, 1);
   column->addStretch();
 
@@ -110,13 +84,6 @@ void AnswerPane::showProblem(const QString& text) {
   state_.setExplanation(std::nullopt);
 }
 
-void AnswerPane::changeEvent(QEvent* event) {
-  if (event->type() == QEvent::PaletteChange) {
-    QMetaObject::invokeMethod(this, &AnswerPane::showExplanation, Qt::QueuedConnection);
-  }
-  QWidget::changeEvent(event);
-}
-
 void AnswerPane::showExplanation() {
   jumps_.clear();
   if (const std::optional<profiling::Explanation>& explanation = state_.explanation()) {
@@ -124,9 +91,8 @@ void AnswerPane::showExplanation() {
     showVerdict(*explanation);
     listEvidence(*explanation);
   } else {
-    value_->setText("–");
-    source_->clear();
-    story_->setText(problem_);
+    verdict_->setContent("–", {}, true, problem_);
+    verdict_->setWarning({});
     evidence_->setRows({});
   }
   evidence_->setVisible(!jumps_.empty());
@@ -135,27 +101,19 @@ void AnswerPane::showExplanation() {
 void AnswerPane::showVerdict(const profiling::Explanation& explanation) {
   const Answer& answer = explanation.answer;
   const QString time = shown(timeText(answer.microseconds));
-  if (answer.basis == Basis::Miss) {
-    value_->setText(tr("No answer"));
-  } else {
-    value_->setText(answer.basis == Basis::Partial ? tr("over %1").arg(time) : time);
-  }
-  const QColor ink = answer.miss == profiling::Miss::None ? theme().accent : theme().warningText;
-  source_->setStyleSheet("color: " + ink.name());
-  source_->setText(shown(sourceText(answer)));
-
+  const QString value = answer.basis == Basis::Partial ? tr("over %1").arg(time) : time;
   std::string story = answer.story();
   if (const auto missed = std::ranges::find(answer.parts, Basis::Miss, &Answer::basis);
       missed != answer.parts.end()) {
     story += fmt::format(" Part {}: {}", missed - answer.parts.begin() + 1, missed->story());
   }
-  if (explanation.byAuto) {
-    story += fmt::format(" By auto it would be {} ({:+.1f}%).", timeText(*explanation.byAuto),
-                         100 * (*explanation.byAuto / answer.microseconds - 1));
+  if (const std::string range = answer.rangeStory(); !range.empty()) {
+    story += " " + range;
   }
-  const bool isOnOneOfSeveral = !answer.asked && answer.set && state_.table().curves.size() > 1;
-  const std::optional<int64_t> curve = isOnOneOfSeveral ? state_.focusCurve() : std::nullopt;
-  story_->setText((curve ? curveLabel(state_.table(), *curve) + "\n" : "") + shown(story));
+  verdict_->setContent(answer.basis == Basis::Miss ? tr("No answer") : value,
+                       shown(sourceText(answer)), answer.miss == profiling::Miss::None,
+                       shown(story));
+  verdict_->setWarning(shown(answer.warning));
 }
 
 void AnswerPane::listEvidence(const profiling::Explanation& explanation) {

@@ -7,8 +7,7 @@
 
 #include "widgets/common/list_table.h"
 #include "widgets/profiling/profiling_state.h"
-
-class QLabel;
+#include "widgets/profiling/verdict_box.h"
 
 namespace batchscope::widgets {
 
@@ -22,18 +21,13 @@ class AnswerPane : public QWidget {
   /// In the place of an answer.
   void showProblem(const QString& text);
 
- protected:
-  void changeEvent(QEvent* event) override;
-
  private:
   void showExplanation();
   void showVerdict(const profiling::Explanation& explanation);
   void listEvidence(const profiling::Explanation& explanation);
 
   ProfilingState& state_;
-  QLabel* value_;
-  QLabel* source_;
-  QLabel* story_;
+  VerdictBox* verdict_;
   ListTable* evidence_;
   std::vector<std::function<void()>> jumps_;  ///< one for each row of the evidence
   QString problem_;

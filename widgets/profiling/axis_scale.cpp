@@ -94,10 +94,11 @@ Stretch Stretch::widened(double share) const {
                   : Stretch{-0.5, 1, false};
 }
 
-Plot::Axis sizeAxis(const Stretch& stretch, const QString& label) {
+Plot::Axis sizeAxis(const Stretch& stretch, const QString& label, int mostTicks) {
   const bool spansPowers = stretch.isLogarithmic && stretch.to > 8 * stretch.from;
   return axisWith(stretch, label,
-                  spansPowers ? powersIn(stretch, 2, 12, {1}) : roundValuesIn(stretch, 8),
+                  spansPowers ? powersIn(stretch, 2, mostTicks, {1})
+                              : roundValuesIn(stretch, mostTicks * 2 / 3),
                   sizeTickText);
 }
 
@@ -111,8 +112,28 @@ Plot::Axis timeAxis(const Stretch& stretch) {
                   [](double time) { return time == 0 ? "0" : shown(profiling::timeText(time)); });
 }
 
-Plot::Axis stripAxis(const Stretch& stretch, const QString& label, const QString& unit) {
-  return axisWith(stretch, label, roundValuesIn(stretch, 3),
+Plot::Axis rateAxis(const Stretch& stretch, const QString& unit) {
+  Plot::Axis axis = timeAxis(stretch);
+  axis.label = unit;
+  for (auto& [rate, text] : axis.ticks) {
+    text = shown(profiling::numberText(rate));
+  }
+  return axis;
+}
+
+QString rateText(double rate, const std::string& unit) {
+  const QString number =
+      rate < 1000 ? QString::number(rate, 'g', 3) : shown(profiling::numberText(std::round(rate)));
+  return number + " " + shown(unit);
+}
+
+Plot::Axis stripAxis(const Stretch& stretch, const QString& label, const QString& unit,
+                     size_t leastTicks) {
+  std::vector<double> ticks;
+  for (int most = 3; most < 12 && ticks.size() < leastTicks; ++most) {
+    ticks = roundValuesIn(stretch, most);
+  }
+  return axisWith(stretch, label, ticks,
                   [&unit](double value) { return QString::number(value, 'g', 4) + unit; });
 }
 

@@ -31,12 +31,19 @@ struct Stretch {
 };
 
 /// Sizes are most often powers of two, so a logarithmic axis has its ticks there.
-Plot::Axis sizeAxis(const Stretch& stretch, const QString& label);
+Plot::Axis sizeAxis(const Stretch& stretch, const QString& label, int mostTicks = 12);
 
 /// Of microseconds. Its ticks carry their units.
 Plot::Axis timeAxis(const Stretch& stretch);
 
+/// Of a throughput, whose unit is the label.
+Plot::Axis rateAxis(const Stretch& stretch, const QString& unit);
+
+/// Returns a text such as "612 TFLOP/s".
+QString rateText(double rate, const std::string& unit);
+
 /// With ticks such as "5%" or "1.5×".
-Plot::Axis stripAxis(const Stretch& stretch, const QString& label, const QString& unit);
+Plot::Axis stripAxis(const Stretch& stretch, const QString& label, const QString& unit,
+                     size_t leastTicks);
 
 }  // namespace batchscope::widgets

@@ -6,6 +6,7 @@
 #include "engine/formats/text/sheet.h"
 
 class QComboBox;
+class QFormLayout;
 class QListWidget;
 
 namespace batchscope::widgets {
@@ -21,7 +22,7 @@ class ColumnChooser : public QWidget {
   void setSheet(const formats::Sheet& sheet);
 
  Q_SIGNALS:
-  /// With --x, --y, --unit and perhaps --group.
+  /// With --x, and perhaps --y, --unit and --group.
   void chosen(const batchscope::Settings& settings);
 
  private:
@@ -30,7 +31,9 @@ class ColumnChooser : public QWidget {
   QComboBox* x_;
   QComboBox* y_;
   QComboBox* unit_;
+  QListWidget* moreAxes_;
   QListWidget* groups_;
+  QFormLayout* form_ = nullptr;
 };
 
 }  // namespace batchscope::widgets

@@ -6,11 +6,12 @@
 #include "widgets/common/view_heading.h"
 #include "widgets/profiling/profiling_state.h"
 
-class QPushButton;
+class QLabel;
 
 namespace batchscope::widgets {
 
-/// Each curve of the table against its counterpart in another version, or on another device.
+/// The table against its counterpart in another version, or on another device. It leads with the
+/// group of rows that has slowed down most, and lists the curves of the chosen group.
 class ComparisonPane : public QWidget {
   Q_OBJECT
 
@@ -21,12 +22,18 @@ class ComparisonPane : public QWidget {
   void otherRequested();
 
  private:
-  void showPairs();
+  void showPair();
+  void showHeading(const profiling::TablePair& pair);
+  void listCurves(const profiling::TablePair& pair, const profiling::KeyGroup& group);
+  void chooseGroup(int64_t item);
   void followCurves();
 
   ProfilingState& state_;
   ViewHeading* heading_;
+  QLabel* unpaired_;
+  ListTable* groups_;
   ListTable* pairs_;
+  QWidget* results_;
   QWidget* invitation_;
   std::vector<int64_t> listed_;
 };

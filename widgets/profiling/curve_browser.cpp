@@ -17,12 +17,14 @@
 #include "widgets/common/layouts.h"
 #include "widgets/common/natural_order.h"
 #include "widgets/common/plain_text.h"
+#include "widgets/common/telling_elision.h"
 
 namespace batchscope::widgets {
 
 CurveBrowser::CurveBrowser(ProfilingState& state, QWidget* parent)
     : QWidget(parent),
       state_(state),
+      shelf_(new ShelfChooser(state, this)),
       model_(new CurveTreeModel(this)),
       words_(filterField("curve-filter", tr("Filter curves"), tr("Filter, by words or KEY=VALUE"))),
       keyChoices_(new QFormLayout),
@@ -33,7 +35,7 @@ CurveBrowser::CurveBrowser(ProfilingState& state, QWidget* parent)
   tree_->setAccessibleName(tr("Tables and curves"));
   tree_->setModel(model_);
   tree_->setHeaderHidden(true);
-  tree_->setTextElideMode(Qt::ElideMiddle);
+  tree_->setItemDelegateForColumn(0, new TellingDelegate(this));
   tree_->setUniformRowHeights(true);
   tree_->setIndentation(line * 3 / 4);
   tree_->setIconSize(QSize(1, 1) * fontMetrics().ascent());
@@ -53,6 +55,7 @@ CurveBrowser::CurveBrowser(ProfilingState& state, QWidget* parent)
   keyChoices_->setHorizontalSpacing(8);
   // The keys come last, so that the tree stays under the pointer when another table has more.
   QVBoxLayout* column = tightColumn(this);
+  column->addWidget(shelf_);
   column->addLayout(filters);
   column->addWidget(tree_, 1);
   column->addLayout(keyChoices_);
@@ -82,15 +85,7 @@ void CurveBrowser::showSurvey() {
 
 void CurveBrowser::showKeyChoices() {
   constexpr int mostKeys = 7;
-  while (keyChoices_->rowCount() > 0) {
-    // Later, since one of them may be why the table has changed.
-    const QFormLayout::TakeRowResult row = keyChoices_->takeRow(0);
-    for (QLayoutItem* item : {row.labelItem, row.fieldItem}) {
-      item->widget()->hide();
-      item->widget()->deleteLater();
-      delete item;
-    }
-  }
+  discardRows(*keyChoices_);
   if (!state_.hasTable()) {
     return;
   }
@@ -110,6 +105,7 @@ void CurveBrowser::showKeyChoices() {
     box->setAccessibleName(shown(name));
     box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     box->setMinimumContentsLength(4);
+    box->setItemDelegate(new TellingDelegate(box));
     box->addItem(tr("any"));
     for (const std::string& value : values) {
       box->addItem(value.empty() ? tr("(blank)") : shown(value));
@@ -135,6 +131,7 @@ void CurveBrowser::rebuildTree() {
   constexpr int64_t fewCurves = 30;
   const QScopedValueRollback guard(isSyncing_, true);
   model_->setContent(state_.survey(), filter_);
+  state_.setFilter(filter_, !filter_.isEmpty() && model_->rowCount() == 0);
   if (model_->curveCount() <= fewCurves) {
     tree_->expandAll();
   }
@@ -160,6 +157,9 @@ void CurveBrowser::followState() {
     return;
   }
   const ProfilePlace& place = state_.place();
+  if (state_.isFilteredOut() && place.curves.empty()) {
+    return;
+  }
   if (!model_->indexOf(place.table, place.curves).isValid()) {
     filter_ = {};
     words_->clear();

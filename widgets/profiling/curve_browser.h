@@ -4,6 +4,7 @@
 
 #include "widgets/profiling/curve_tree_model.h"
 #include "widgets/profiling/profiling_state.h"
+#include "widgets/profiling/shelf_chooser.h"
 
 class QFormLayout;
 class QLabel;
@@ -21,6 +22,8 @@ class CurveBrowser : public QWidget {
 
   void focusFilter();
 
+  ShelfChooser& shelf() const { return *shelf_; }
+
  private:
   void showSurvey();
   void showKeyChoices();
@@ -31,6 +34,7 @@ class CurveBrowser : public QWidget {
 
   ProfilingState& state_;
   CurveFilter filter_;
+  ShelfChooser* shelf_;
   CurveTreeModel* model_;
   QLineEdit* words_;
   QFormLayout* keyChoices_;

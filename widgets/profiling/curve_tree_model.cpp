@@ -13,44 +13,6 @@
 namespace batchscope::widgets {
 namespace {
 
-bool hasWord(const profiling::Table& table, const profiling::Curve& curve, std::string_view word) {
-  const bool namesValue = word.find('=') != std::string_view::npos && !word.ends_with('=');
-  for (size_t key = 0; key < curve.key.size(); ++key) {
-    // A key's name may have spaces, so its last word stands for it.
-    const std::string pair = lowerCase(" " + table.keyNames[key] + "=" + curve.key[key]);
-    if (namesValue ? pair.ends_with(" " + std::string(word))
-                   : pair.find(word) != std::string::npos) {
-      return true;
-    }
-  }
-  return false;
-}
-
-/// Nothing if the table itself is hidden.
-std::optional<std::vector<int64_t>> curvesPassing(const profiling::Table& table,
-                                                  const CurveFilter& filter) {
-  const std::string lower = lowerCase(filter.words);
-  std::vector<std::string_view> words = splitAtAny(lower, " ");
-  std::erase_if(words, [name = lowerCase(table.name)](std::string_view word) {
-    return name.find(word) != std::string::npos;
-  });
-  std::vector<int64_t> passing;
-  for (int64_t number = 0; number < std::ssize(table.curves); ++number) {
-    const profiling::Curve& curve = table.curves[number];
-    bool passes = std::ranges::all_of(
-        words, [&](std::string_view word) { return hasWord(table, curve, word); });
-    for (size_t key = 0; passes && key < curve.key.size(); ++key) {
-      const auto wanted = filter.values.find(table.keyNames[key]);
-      passes = wanted == filter.values.end() || wanted->second == curve.key[key];
-    }
-    if (passes) {
-      passing.push_back(number);
-    }
-  }
-  const bool isShown = !passing.empty() || (table.curves.empty() && words.empty());
-  return isShown ? std::optional(passing) : std::nullopt;
-}
-
 std::optional<Severity> worstOnCurve(const profiling::TableSurvey& survey, int64_t curve) {
   using profiling::PointFault;
   for (int64_t place = 0; place < std::ssize(survey.table->curves[curve].set.points); ++place) {
@@ -81,7 +43,7 @@ void CurveTreeModel::setContent(std::shared_ptr<const profiling::Survey> survey,
   nodes_.assign(1, {});
   for (int64_t number = 0; survey_ && number < std::ssize(survey_->tables); ++number) {
     const profiling::Table& table = *survey_->tables[number].table;
-    if (auto curves = curvesPassing(table, filter)) {
+    if (auto curves = filter.curvesPassing(table)) {
       addBranches(
           addNode(0, {shown(table.name), number, std::move(*curves), worstBesideCurves(table)}));
     }

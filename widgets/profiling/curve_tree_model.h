@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -9,16 +8,9 @@
 #include <QAbstractItemModel>
 
 #include "engine/profiling/curves/survey.h"
+#include "widgets/profiling/curve_filter.h"
 
 namespace batchscope::widgets {
-
-struct CurveFilter {
-  /// Each word must be a whole KEY=VALUE of the curve, or a part of one or of the table's name.
-  std::string words;
-  std::map<std::string, std::string> values;  ///< by key, for the tables that have that key
-
-  bool isEmpty() const { return words.empty() && values.empty(); }
-};
 
 /// Tables, and below each its curves, nested by their keys so that no level is long.
 class CurveTreeModel : public QAbstractItemModel {

@@ -24,10 +24,7 @@ std::vector<DrawnSet> setsToDraw(const profiling::Survey& survey,
     }
     const profiling::TablePair& pair = comparison->tables[table];
     if (const std::optional<profiling::CurvePair>& paired = pair.curves[curve]) {
-      sets.push_back({{comparison->other, &pair.other->curves[paired->other].set},
-                      DrawnSet::Kind::Counterpart,
-                      curve,
-                      slot});
+      sets.push_back({paired->other, DrawnSet::Kind::Counterpart, curve, slot});
     }
   }
   return sets;

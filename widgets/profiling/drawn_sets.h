@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "engine/profiling/curves/comparison.h"
+#include "engine/profiling/comparing/comparison.h"
 #include "engine/profiling/curves/survey.h"
 #include "engine/profiling/curves/traces.h"
 

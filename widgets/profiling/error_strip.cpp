@@ -84,7 +84,7 @@ void ErrorStrip::showState() {
   const Stretch sizes = state_.stretch();
   const double ideal = showsRatios() ? 1 : 0;
   series_ = showsRatios() ? ratioLines(state_) : errorLines(state_);
-  Stretch values{ideal, showsRatios() ? 1.02 : 1};
+  Stretch values = showsRatios() ? Stretch{0.98, 1.02} : Stretch{0, 1};
   bool isEmpty = true;
   for (const Series& line : series_) {
     for (size_t place = 0; place < line.xs.size(); ++place) {
@@ -108,8 +108,8 @@ void ErrorStrip::showState() {
     lines.push_back({.name = words, .shape = Shape::MarksOnly});
   }
   setContent(across,
-             showsRatios() ? stripAxis(values.widened(0.1), tr("ratio"), "×")
-                           : stripAxis(values.widened(0.1), tr("error"), "%"),
+             showsRatios() ? stripAxis(values.widened(0.1), tr("ratio"), "×", 3)
+                           : stripAxis(values.widened(0.1), tr("error"), "%", 2),
              lines);
 }
 

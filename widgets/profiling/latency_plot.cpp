@@ -54,11 +54,9 @@ LatencyPlot::LatencyPlot(ProfilingState& state, QWidget* parent) : Plot(parent),
 
   connect(&state, &ProfilingState::plotChanged, this, &LatencyPlot::showState);
 
-  connect(this, &Plot::clicked, this, [this](double x, QPoint point) {
+  connect(this, &Plot::clicked, this, [this](double /*x*/, QPoint point) {
     const std::optional<Hit> hit = rowNear(point);
-    if (!hit) {
-      Q_EMIT placeClicked(x);
-    } else if (hit->drawn->kind != DrawnSet::Kind::Counterpart) {
+    if (hit && hit->drawn->kind != DrawnSet::Kind::Counterpart) {
       state_.selectRow(state_.place().table, hit->sample.row);
     }
   });
@@ -86,9 +84,12 @@ void LatencyPlot::showState() {
       })) {
     label = tr("%1 (a logarithmic axis has no place for the point at 0)").arg(label);
   }
-  setContent(sizeAxis(sizes, label),
-             timeAxis(timesInSight(series_, sizes, state_.axes().isLogarithmic(Qt::Vertical))),
-             series_);
+  const Stretch heights = timesInSight(series_, sizes, state_.axes().isLogarithmic(Qt::Vertical));
+  const profiling::Throughput* throughput = state_.throughput();
+  setContent(
+      sizeAxis(sizes, label),
+      throughput != nullptr ? rateAxis(heights, shown(throughput->unit())) : timeAxis(heights),
+      series_);
   setBands(bands_);
   const profiling::Answer* answer = state_.shownLookUp();
   setMarker(answer != nullptr && answer->set ? std::optional(answer->x) : std::nullopt);
@@ -100,8 +101,9 @@ std::optional<LatencyPlot::Hit> LatencyPlot::rowNear(QPoint point) const {
   std::optional<Hit> hit;
   for (const DrawnSet& drawn : state_.drawn()) {
     const auto consider = [&](const profiling::Sample& sample) {
+      const double height = state_.heightOf(drawn.curve, sample.x, sample.y);
       const double distance =
-          sizes.holds(sample.x) ? QLineF(pointOf(sample.x, sample.y), point).length() : HUGE_VAL;
+          sizes.holds(sample.x) ? QLineF(pointOf(sample.x, height), point).length() : HUGE_VAL;
       if (distance < nearest) {
         nearest = distance;
         hit = {&drawn, sample};
@@ -113,31 +115,43 @@ std::optional<LatencyPlot::Hit> LatencyPlot::rowNear(QPoint point) const {
   return hit;
 }
 
+QString LatencyPlot::headOf(const DrawnSet& drawn, double x) const {
+  return (state_.drawn().size() > 1 ? nameOfSet(state_, drawn) + "\n" : "") +
+         shown(state_.table().xName + " = " + numberText(x));
+}
+
+QString LatencyPlot::valueText(const DrawnSet& drawn, double x, double microseconds) const {
+  const profiling::Throughput* throughput = state_.throughput();
+  const QString time = shown(timeText(microseconds));
+  return throughput == nullptr
+             ? time
+             : tr("%1 in %2")
+                   .arg(rateText(state_.heightOf(drawn.curve, x, microseconds), throughput->unit()),
+                        time);
+}
+
+Plot::Readout LatencyPlot::readoutOfRow(const Hit& hit) const {
+  const auto& [x, y, row] = hit.sample;
+  QString origin = tr("MEASURED, row %1").arg(row);
+  if (hit.drawn->kind != DrawnSet::Kind::Counterpart) {
+    const profiling::RowPlace& stored = state_.tableSurvey().rows[row];
+    if (state_.isDatabase() && stored.isOnCurve() && stored.sample.y != y) {
+      origin = tr("scaled from %1 in row %2").arg(shown(timeText(stored.sample.y))).arg(row);
+    } else if (const std::string remark = state_.tableSurvey().remarkOn(row).text;
+               !remark.empty()) {
+      origin += ": " + shown(remark);
+    }
+  }
+  return {QStringList{headOf(*hit.drawn, x), valueText(*hit.drawn, x, y), origin}.join('\n'), x,
+          state_.heightOf(hit.drawn->curve, x, y)};
+}
+
 Plot::Readout LatencyPlot::readoutAt(QPoint point) const {
   if (state_.drawn().empty()) {
     return {};
   }
-  const auto headOf = [this](const DrawnSet& drawn, double x) {
-    return (state_.drawn().size() > 1 ? nameOfSet(state_, drawn) + "\n" : "") +
-           shown(state_.table().xName + " = " + numberText(x));
-  };
   if (const std::optional<Hit> hit = rowNear(point)) {
-    const auto& [x, y, row] = hit->sample;
-    std::string remark;
-    if (hit->drawn->kind != DrawnSet::Kind::Counterpart) {
-      const profiling::RowPlace& stored = state_.tableSurvey().rows[row];
-      if (stored.isOnCurve() && stored.sample.y != y) {
-        return {tr("%1\n%2\nscaled from %3 in row %4")
-                    .arg(headOf(*hit->drawn, x), shown(timeText(y)),
-                         shown(timeText(stored.sample.y)), QString::number(row)),
-                x, y};
-      }
-      remark = state_.tableSurvey().remarkOn(row).text;
-    }
-    return {tr("%1\n%2\nMEASURED, row %3%4")
-                .arg(headOf(*hit->drawn, x), shown(timeText(y)), QString::number(row),
-                     shown(remark.empty() ? "" : ": " + remark)),
-            x, y};
+    return readoutOfRow(*hit);
   }
 
   const double x = xAt(point);
@@ -154,15 +168,16 @@ Plot::Readout LatencyPlot::readoutAt(QPoint point) const {
     }
     const int64_t sample = trace->sampleNear(x);
     const profiling::Estimate& first = trace->estimateOf(0, sample);
-    if (const int distance = std::abs(pointOf(x, first.y).y() - point.y()); distance < nearest) {
+    const double height = state_.heightOf(drawn.curve, trace->xs[sample], first.y);
+    if (const int distance = std::abs(pointOf(x, height).y() - point.y()); distance < nearest) {
       nearest = distance;
       QStringList lines{headOf(drawn, trace->xs[sample])};
       for (int64_t method = 0; method < std::ssize(methods); ++method) {
         lines << tr("%1 by %2")
-                     .arg(shown(timeText(trace->estimateOf(method, sample).y)),
+                     .arg(valueText(drawn, trace->xs[sample], trace->estimateOf(method, sample).y),
                           methodText(methods[method], trace->used[method]));
       }
-      readout = {(lines << bracketText(*drawn.set, first)).join('\n'), trace->xs[sample], first.y};
+      readout = {(lines << bracketText(*drawn.set, first)).join('\n'), trace->xs[sample], height};
     }
   }
   return readout;

@@ -18,10 +18,6 @@ class LatencyPlot : public Plot {
 
   Readout readoutAt(QPoint point) const;
 
- Q_SIGNALS:
-  /// For a click on no point.
-  void placeClicked(double x);
-
  protected:
   void changeEvent(QEvent* event) override;
   void resizeEvent(QResizeEvent* event) override;
@@ -33,6 +29,9 @@ class LatencyPlot : public Plot {
   };
 
   std::optional<Hit> rowNear(QPoint point) const;
+  QString headOf(const DrawnSet& drawn, double x) const;
+  QString valueText(const DrawnSet& drawn, double x, double microseconds) const;
+  Readout readoutOfRow(const Hit& hit) const;
   void showState();
 
   ProfilingState& state_;

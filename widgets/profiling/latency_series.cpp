@@ -51,7 +51,8 @@ class SeriesList {
     for (size_t method = 0; trace != nullptr && method < methods.size(); ++method) {
       Plot::Series& line = all.emplace_back(lineOfSet(state_, drawn, method));
       for (int64_t sample = 0; sample < std::ssize(trace->xs); ++sample) {
-        append(line, trace->xs[sample], trace->estimateOf(static_cast<int64_t>(method), sample).y);
+        append(line, drawn.curve, trace->xs[sample],
+               trace->estimateOf(static_cast<int64_t>(method), sample).y);
       }
     }
   }
@@ -60,7 +61,7 @@ class SeriesList {
     Plot::Series& marks = all.emplace_back(marksOfSet(state_, drawn));
 
     for (const Sample& point : drawn.set->points) {
-      append(marks, point.x, point.y);
+      append(marks, drawn.curve, point.x, point.y);
     }
   }
 
@@ -110,14 +111,35 @@ class SeriesList {
     std::ranges::sort(samples);
     Plot::Series& marks = all.emplace_back(flag.series());
     for (const Sample& sample : samples) {
-      append(marks, sample.x, sample.y);
+      // Only a flat table's throughput depends on the curve, and there each mark is of a row.
+      const int64_t curve = state_.isDatabase() ? 0 : state_.tableSurvey().rows[sample.row].curve;
+      append(marks, curve, sample.x, sample.y);
+    }
+  }
+
+  /// Draws an answer's range as a bar, and our best estimate if that is another.
+  void addRange(const profiling::Answer& answer) {
+    const auto& [best, low, high] = answer.range;
+    if (high > low) {
+      Plot::Series& bar = all.emplace_back(Plot::Series{.name = QObject::tr("90% range"),
+                                                        .colour = translucent(theme().trained, 0.5),
+                                                        .width = 7,
+                                                        .leadsLegend = true});
+      append(bar, 0, answer.x, low);
+      append(bar, 0, answer.x, high);
+    }
+    if (best > 0 && best != answer.microseconds) {
+      addFlagged({QObject::tr("best: %1").arg(shown(profiling::timeText(best))), theme().trained,
+                  Mark::SolidDiamond, 9},
+                 {{answer.x, best}});
     }
   }
 
   std::vector<Plot::Series> all;
 
  private:
-  void append(Plot::Series& series, double x, double y) const {
+  void append(Plot::Series& series, int64_t curve, double x, double microseconds) const {
+    const double y = state_.heightOf(curve, x, microseconds);
     if ((x > 0 || !isLogarithmic_) && std::isfinite(y)) {
       series.xs.push_back(x);
       series.ys.push_back(y);
@@ -171,6 +193,7 @@ void addAnswer(SeriesList& list, const profiling::Answer& answer, bool isPart) {
     list.addFlagged({name.arg(shown(profiling::timeText(answer.microseconds))), theme().text,
                      Mark::SolidDiamond, 11},
                     {{answer.x, answer.microseconds}});
+    list.addRange(answer);
   }
 }
 
@@ -200,7 +223,9 @@ std::vector<Plot::Series> latencySeries(const ProfilingState& state) {
   list.addSetsToLegend();
   list.addMethodsToLegend();
   if (!repeats.empty()) {
-    list.all.emplace_back(repeat.series()).name = QObject::tr("repeat, not used");
+    list.all.emplace_back(repeat.series()).name = state.drawn().front().set->spreads.empty()
+                                                      ? QObject::tr("repeat, not used")
+                                                      : QObject::tr("one launch");
   }
   addFaults(list, state);
   if (const profiling::Answer* answer = state.shownLookUp()) {

@@ -29,7 +29,8 @@ PlotBar::PlotBar(ProfilingState& state, QWidget* parent)
     : QToolBar(parent),
       state_(state),
       logX_(addSwitch(tr("log x"), tr("Logarithmic sizes"), tr("A logarithmic axis of sizes"))),
-      logY_(addSwitch(tr("log y"), tr("Logarithmic times"), tr("A logarithmic axis of times"))) {
+      logY_(addSwitch(tr("log y"), tr("Logarithmic times"), tr("A logarithmic axis of times"))),
+      throughput_(addSwitch(tr("throughput"), tr("Throughput in the place of time"), {})) {
   setContentsMargins(fontMetrics().height() - 4, 0, 0, 0);
   addSeparator();
   QLabel* heading = mutedLabel(tr("Lines"));
@@ -50,6 +51,14 @@ PlotBar::PlotBar(ProfilingState& state, QWidget* parent)
           [this](bool on) { state_.axes().setLogarithmic(Qt::Horizontal, on); });
   connect(logY_, &QAction::triggered, this,
           [this](bool on) { state_.axes().setLogarithmic(Qt::Vertical, on); });
+  connect(throughput_, &QAction::triggered, &state, &ProfilingState::setShowsThroughput);
+  connect(&state, &ProfilingState::tableChanged, this, [this] {
+    if (state_.hasTable()) {
+      const profiling::Throughput throughput(state_.table());
+      throughput_->setToolTip(
+          tr("Show %1, counting %2").arg(shown(throughput.unit()), shown(throughput.meaning())));
+    }
+  });
   connect(&state, &ProfilingState::plotChanged, this, &PlotBar::showState);
 }
 
@@ -69,6 +78,7 @@ void PlotBar::showState() {
     methods_[place]->setChecked(std::ranges::count(drawn, static_cast<profiling::Method>(place)) >
                                 0);
   }
+  throughput_->setChecked(state_.throughput() != nullptr);
   logX_->setChecked(state_.axes().isLogarithmic(Qt::Horizontal));
   logY_->setChecked(state_.axes().isLogarithmic(Qt::Vertical));
 }

@@ -6,7 +6,7 @@
 
 namespace batchscope::widgets {
 
-/// Switches for each method's line, and for the logarithmic axes.
+/// Switches for each method's line, for the logarithmic axes, and for throughput.
 class PlotBar : public QToolBar {
   Q_OBJECT
 
@@ -21,6 +21,7 @@ class PlotBar : public QToolBar {
   QList<QAction*> methods_;
   QAction* logX_;
   QAction* logY_;
+  QAction* throughput_;
 };
 
 }  // namespace batchscope::widgets

@@ -1,6 +1,7 @@
 #include "widgets/profiling/profiling_details.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/format.h>
 
@@ -32,7 +33,9 @@ Details rowDetails(const ProfilingState& state, int64_t row) {
   if (const auto [text, severity] = survey.remarkOn(row); !text.empty()) {
     details.rows.push_back({"Remark", text, severity});
   }
-  details.add("Line in the file", grouped(table.sheet->lineOf(row)));
+  if (const int64_t line = table.sheet->lineOf(row); line > 0) {
+    details.add("Line in the file", grouped(line));
+  }
   if (!place.isOnCurve()) {
     for (size_t column = 0; column < table.sheet->columns().size(); ++column) {
       details.add(table.sheet->columns()[column], std::string(table.sheet->cell(row, column)));
@@ -42,7 +45,12 @@ Details rowDetails(const ProfilingState& state, int64_t row) {
   details.add(table.xName, numberText(place.sample.x));
   details.add("Time", timeText(place.sample.y));
   if (place.role != profiling::RowRole::Point) {
-    details.add("Used instead", timeText(table.curves[place.curve].set.points[place.place].y));
+    const profiling::PointSet& set = table.curves[place.curve].set;
+    details.add(set.spreads.empty() ? "Used instead" : "Median",
+                timeText(set.points[place.place].y));
+    if (const profiling::Spread spread = set.spreadAt(place.place); spread.count > 1) {
+      details.add("Spread", profiling::rangeText(spread.low, spread.high));
+    }
   } else {
     for (const Method method : state.methods()) {
       if (const std::optional<double> error = survey.errorOf(place.curve, place.place, method)) {
@@ -65,6 +73,25 @@ Details curveDetails(const ProfilingState& state, int64_t curve) {
   details.add("Times", timeText(quickest.y) + " to " + timeText(slowest.y));
   details.add("auto chooses", std::string(nameOf(state.tableSurvey().chosen[curve])));
   addCurveKey(details, table, curve);
+  return details;
+}
+
+Details shapeDetails(const profiling::ShapeAnswer& answer) {
+  const profiling::Surface& surface = *answer.surface;
+  Details details{"Asked shape"};
+  details.add("Table", surface.table().name);
+  for (const auto& [column, value] : fieldsOfShape(surface, answer.shape)) {
+    if (!value.empty()) {
+      details.add(column, value);
+    }
+  }
+  for (const size_t axis : surface.varyingAxes()) {
+    if (const profiling::AxisFit& fit = surface.fitOf(axis); std::isfinite(fit.meanError)) {
+      details.add(
+          "Rule of " + surface.axisName(axis),
+          fmt::format("{}, off by {}", nameOf(fit.rule), errorText(std::expm1(fit.meanError))));
+    }
+  }
   return details;
 }
 
@@ -109,6 +136,10 @@ Details detailsOf(const ProfilingState& state) {
   const ProfilePlace& place = state.place();
   if (place.row) {
     return rowDetails(state, *place.row);
+  }
+  if (state.showsEstimates()) {
+    const std::optional<profiling::ShapeView>& view = state.estimates().view();
+    return view && view->answer.isOnSurface() ? shapeDetails(view->answer) : tableDetails(state);
   }
   return place.curves.size() == 1 ? curveDetails(state, place.curves.front()) : tableDetails(state);
 }

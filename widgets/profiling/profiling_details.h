@@ -5,7 +5,7 @@
 
 namespace batchscope::widgets {
 
-/// Of the selected row, or else of the one curve or the table that is drawn.
+/// Of the selected row, or else of the asked shape, the one curve or the table that is drawn.
 Details detailsOf(const ProfilingState& state);
 
 }  // namespace batchscope::widgets

@@ -140,16 +140,27 @@ void stepThroughFindings(ProfilingState& state, const std::vector<Finding>& find
   state.selectRow(next->first, next->second);
 }
 
-void showPairedCurve(ProfilingState& state) {
-  const profiling::TablePair* pair = state.tablePair();
-  std::vector<int64_t> curves = state.drawnCurves();
-  for (int64_t curve = 0; pair != nullptr && curve < std::ssize(pair->curves); ++curve) {
-    curves.push_back(curve);
+void showTableThatKnows(ProfilingState& state, const std::vector<profiling::Assignment>& fields) {
+  const auto knownBy = [&fields](const profiling::Table& table) {
+    return std::ranges::count_if(fields, [&table](const profiling::Assignment& field) {
+      return !table.curves.empty() &&
+             (lowerCase(field.first) == lowerCase(table.xName) || table.keyNamed(field.first));
+    });
+  };
+  const std::vector<profiling::Table>& tables = state.survey()->profile->tables;
+  if (const auto best = std::ranges::max_element(tables, {}, knownBy);
+      knownBy(*best) > knownBy(state.table())) {
+    state.chooseTable(best - tables.begin());
   }
-  const auto paired = std::ranges::find_if(
-      curves, [pair](int64_t curve) { return pair != nullptr && pair->curves[curve]; });
-  if (paired != curves.end()) {
-    state.chooseCurves(state.place().table, {*paired});
+}
+
+void showWorstCurve(ProfilingState& state) {
+  if (const profiling::TablePair* worst = state.comparison()->worstTable()) {
+    state.chooseTable(worst - state.comparison()->tables.data());
+  }
+  const profiling::TablePair* pair = state.tablePair();
+  if (pair != nullptr && !pair->groups.empty()) {
+    state.chooseCurves(state.place().table, {typicalCurveOf(*pair, pair->groups.front())});
   }
 }
 

@@ -16,8 +16,11 @@ void performInProfile(Move move, ProfilingState& state);
 void stepThroughFindings(ProfilingState& state, const std::vector<Finding>& findings,
                          int direction);
 
-/// One that has a counterpart to be compared with, and if possible one that is drawn already.
-void showPairedCurve(ProfilingState& state);
+/// Of a file's several tables, shows the first whose axes and keys fit these fields best.
+void showTableThatKnows(ProfilingState& state, const std::vector<profiling::Assignment>& fields);
+
+/// Draws a curve that is typical of the comparison's slowest group.
+void showWorstCurve(ProfilingState& state);
 
 /// Takes ROW, TABLE or TABLE:ROW. Throws Error if there is no such place.
 void goToTableRow(ProfilingState& state, const std::string& place);

@@ -1,7 +1,6 @@
 #include "widgets/profiling/profiling_page.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include <QLabel>
 #include <QScrollArea>
@@ -17,6 +16,7 @@
 #include "widgets/profiling/comparison_pane.h"
 #include "widgets/profiling/curve_labels.h"
 #include "widgets/profiling/error_strip.h"
+#include "widgets/profiling/estimate_pane.h"
 #include "widgets/profiling/plot_bar.h"
 #include "widgets/profiling/rows_pane.h"
 
@@ -27,6 +27,9 @@ ProfilingPage::ProfilingPage(ProfilingState& state, QWidget* parent)
       state_(state),
       heading_(new ViewHeading),
       plot_(new LatencyPlot(state)),
+      estimatePlots_(new EstimatePlots(state)),
+      shapeForm_(new ShapeForm(state)),
+      queries_(new QStackedWidget),
       form_(new QueryForm(state)),
       answer_(new AnswerPane(state)),
       mapping_(new MappingPane(state)),
@@ -40,10 +43,12 @@ ProfilingPage::ProfilingPage(ProfilingState& state, QWidget* parent)
 
   reason_->setMargin(fontMetrics().height());
   upper_->addWidget(plots_);
+  upper_->addWidget(estimatePlots_);
   upper_->addWidget(reason_);
   upper_->addWidget(chooser_);
   chooser_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
   plots_->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
+  estimatePlots_->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
   fillTabs();
   tightColumn(this)->addWidget(splitter_);
   setFocusProxy(plot_);
@@ -55,14 +60,6 @@ ProfilingPage::ProfilingPage(ProfilingState& state, QWidget* parent)
   connect(tabs_, &QTabWidget::currentChanged, this,
           [this](int index) { state_.setView(static_cast<ProfilingView>(index)); });
   connect(chooser_, &ColumnChooser::chosen, this, &ProfilingPage::columnsChosen);
-  connect(plot_, &LatencyPlot::placeClicked, this, [this](double x) {
-    if (state_.view() == ProfilingView::Query &&
-        state_.table().kind == profiling::TableKind::Flat) {
-      const bool isCoarse = state_.stretch().to > 10;
-      form_->setSize(isCoarse ? QString::number(std::max(x, 0.0), 'f', 0)
-                              : QString::number(x, 'g', 3));
-    }
-  });
 }
 
 QWidget* ProfilingPage::makePlots() {
@@ -71,31 +68,49 @@ QWidget* ProfilingPage::makePlots() {
   column->addWidget(heading_);
   column->addWidget(new PlotBar(state_));
   column->addWidget(plot_, 5);
-  column->addWidget(new ErrorStrip(state_), 1);
+  auto* strip = new ErrorStrip(state_);
+  column->addWidget(strip, 1);
+  connect(&state_, &ProfilingState::plotChanged, box, [this, column, strip] {
+    const bool compares = state_.view() == ProfilingView::Compare && state_.tablePair() != nullptr;
+    column->setStretchFactor(strip, compares ? 2 : 1);
+  });
   return box;
 }
 
-/// In the order of ProfilingView.
-void ProfilingPage::fillTabs() {
+QWidget* ProfilingPage::besideAnswer(QWidget* form, QWidget* answer, int share) const {
   auto* scrolled = new QScrollArea;
   scrolled->setFrameShape(QFrame::NoFrame);
   scrolled->setFocusPolicy(Qt::NoFocus);
   scrolled->setWidgetResizable(true);
-  scrolled->setWidget(form_);
+  scrolled->setWidget(form);
   scrolled->setMinimumWidth(20 * fontMetrics().height());
+  return splitterOf(Qt::Horizontal, scrolled, answer, {share, 10000 - share});
+}
+
+/// In the order of ProfilingView.
+void ProfilingPage::fillTabs() {
+  queries_->addWidget(besideAnswer(shapeForm_, new EstimatePane(state_), 4800));
+  queries_->addWidget(besideAnswer(form_, answer_, 3800));
   auto* comparison = new ComparisonPane(state_);
   connect(comparison, &ComparisonPane::otherRequested, this, &ProfilingPage::otherRequested);
 
   tabs_->setObjectName("profiling-views");
   tabs_->tabBar()->setAccessibleName(tr("Views"));
   tabs_->addTab(new RowsPane(state_), tr("Rows"));
-  tabs_->addTab(splitterOf(Qt::Horizontal, scrolled, answer_, {3800, 6200}), tr("Query"));
+  tabs_->addTab(queries_, tr("Query"));
   tabs_->addTab(new AccuracyPane(state_), tr("Accuracy"));
   tabs_->addTab(comparison, tr("Compare"));
   tabs_->addTab(mapping_, tr("Mapping"));
 }
 
+const Plot& ProfilingPage::plot() const {
+  return state_.showsEstimates() ? estimatePlots_->plotInFocus() : *plot_;
+}
+
 QString ProfilingPage::plotTitle() const {
+  if (state_.showsEstimates()) {
+    return estimatePlots_->titleOfPlotInFocus();
+  }
   QStringList parts{state_.sourceName(false), shown(state_.table().name), subtitle()};
   parts.removeAll(QString());
   return parts.join(" · ");
@@ -120,6 +135,7 @@ void ProfilingPage::showSurvey() {
     return;
   }
   const profiling::Layout layout = state_.survey()->profile->layout;
+  queries_->setCurrentIndex(state_.isDatabase() ? 1 : 0);
   for (int tab = 1; tab < tabs_->count(); ++tab) {
     const bool fits = tabs_->widget(tab) == mapping_ ? layout == profiling::Layout::Database
                                                      : layout != profiling::Layout::Unknown;
@@ -144,6 +160,8 @@ void ProfilingPage::showSurvey() {
 void ProfilingPage::showCurves() {
   if (state_.survey() && state_.survey()->profile->layout == profiling::Layout::Unknown) {
     upper_->setCurrentWidget(chooser_);
+  } else if (state_.showsEstimates()) {
+    upper_->setCurrentWidget(estimatePlots_);
   } else if (state_.drawn().empty()) {
     reason_->setText(reasonForNoCurves());
     upper_->setCurrentWidget(reason_);
@@ -182,9 +200,12 @@ QString ProfilingPage::reasonForNoCurves() const {
   if (!state_.hasTable()) {
     return tr("There is no CSV file beside op_mapping.yaml.");
   }
+  if (state_.isFilteredOut()) {
+    return tr("No curve passes the filter.");
+  }
   const profiling::Table& table = state_.table();
   if (!table.isUsable()) {
-    return shown(table.name + ".csv " + table.defectText + ".") +
+    return shown(table.name + (state_.isDatabase() ? ".csv " : " ") + table.defectText + ".") +
            (table.defect == profiling::Defect::LfsPointer ? tr("\nRun git lfs pull, and reload.")
                                                           : "");
   }

@@ -4,9 +4,11 @@
 
 #include "widgets/profiling/answer_pane.h"
 #include "widgets/profiling/column_chooser.h"
+#include "widgets/profiling/estimate_plots.h"
 #include "widgets/profiling/latency_plot.h"
 #include "widgets/profiling/mapping_pane.h"
 #include "widgets/profiling/query_form.h"
+#include "widgets/profiling/shape_form.h"
 
 class QLabel;
 class QSplitter;
@@ -24,7 +26,10 @@ class ProfilingPage : public QWidget {
  public:
   explicit ProfilingPage(ProfilingState& state, QWidget* parent = nullptr);
 
-  LatencyPlot& plot() const { return *plot_; }
+  /// Returns the plot that a figure is made of.
+  const Plot& plot() const;
+
+  ShapeForm& shapeForm() const { return *shapeForm_; }
 
   QueryForm& form() const { return *form_; }
 
@@ -46,6 +51,7 @@ class ProfilingPage : public QWidget {
 
  private:
   QWidget* makePlots();
+  QWidget* besideAnswer(QWidget* form, QWidget* answer, int share) const;
   void fillTabs();
   void showSurvey();
   void showCurves();
@@ -55,6 +61,9 @@ class ProfilingPage : public QWidget {
   ProfilingState& state_;
   ViewHeading* heading_;
   LatencyPlot* plot_;
+  EstimatePlots* estimatePlots_;
+  ShapeForm* shapeForm_;
+  QStackedWidget* queries_;
   QueryForm* form_;
   AnswerPane* answer_;
   MappingPane* mapping_;

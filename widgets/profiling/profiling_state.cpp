@@ -14,22 +14,27 @@ ProfilingState::ProfilingState(QObject* parent) : QObject(parent) {
 }
 
 void ProfilingState::setSurvey(std::shared_ptr<const profiling::Survey> survey, bool keepsPlace) {
+  ProfilePlace place;
   if (survey && keepsPlace && hasTable()) {
-    place_ = samePlace(place_, table(), *survey);
-    if (survey->tables.empty() || survey->tables[place_.table].table->xName != table().xName) {
+    place = samePlace(place_, table(), *survey);
+    if (survey->tables.empty() || survey->tables[place.table].table->xName != table().xName) {
       axes_.forgetZoom();
     }
   } else {
-    place_ = survey ? openingPlace(*survey) : ProfilePlace();
+    place = survey ? openingPlace(*survey) : ProfilePlace();
+    showsThroughput_ = false;
     methods_.reset();
     axes_.forgetChoices();
   }
+  // The views may still read the old tables while they are told to let go of them.
+  estimates_.dropResults(survey && keepsPlace);
+  place_ = std::move(place);
   survey_ = std::move(survey);
   comparison_.reset();
   explanation_.reset();
   shownPart_.reset();
   gap_.reset();
-  axes_.suggestLogarithmic(hasTable() ? axesSuitingLogarithm(table()) : Qt::Orientations());
+  takeUpTable();
   history_ = {place_};
   placeInHistory_ = 0;
   chooseDrawnSets();
@@ -77,11 +82,8 @@ void ProfilingState::showLookUp(int64_t part) {
     if (table && !answer.sources.empty()) {
       shownPart_ = part;
       const profiling::RowPlace& source = survey_->tables[*table].rows[answer.sources.front().row];
-      // A flat table's question is about a curve that is drawn already.
-      if (answer.asked) {
-        place = {*table, source.isOnCurve() ? std::vector{source.curve} : std::vector<int64_t>()};
-        place.row = answer.set ? std::nullopt : std::optional(answer.sources.front().row);
-      }
+      place = {*table, source.isOnCurve() ? std::vector{source.curve} : std::vector<int64_t>()};
+      place.row = answer.set ? std::nullopt : std::optional(answer.sources.front().row);
       if (!stretch().holds(answer.x)) {
         axes_.forgetZoom();
       }
@@ -163,7 +165,8 @@ void ProfilingState::moveTo(ProfilePlace place) {
 void ProfilingState::announceMoveFrom(const ProfilePlace& earlier) {
   const bool isOtherTable = place_.table != earlier.table;
   if (isOtherTable) {
-    axes_.suggestLogarithmic(axesSuitingLogarithm(table()));
+    takeUpTable();
+    estimates_.setView(std::nullopt);
   }
   chooseDrawnSets();
   if (isOtherTable) {
@@ -180,6 +183,37 @@ void ProfilingState::announceMoveFrom(const ProfilePlace& earlier) {
   Q_EMIT plotChanged();
 }
 
+void ProfilingState::takeUpTable() {
+  const Qt::Orientations suiting = hasTable() ? axesSuitingLogarithm(table()) : Qt::Orientations();
+  axes_.suggestLogarithmic(showsThroughput_ ? suiting & Qt::Horizontal : suiting);
+  throughput_ = hasTable() && !table().curves.empty()
+                    ? std::optional(profiling::Throughput(table()))
+                    : std::nullopt;
+}
+
+void ProfilingState::setShowsThroughput(bool shows) {
+  showsThroughput_ = shows;
+  takeUpTable();
+  Q_EMIT plotChanged();
+}
+
+double ProfilingState::heightOf(int64_t curve, double x, double microseconds) const {
+  return throughput() != nullptr ? throughput()->along(table().curves[curve], x, microseconds)
+                                 : microseconds;
+}
+
+void ProfilingState::setFilter(CurveFilter filter, bool hidesAll) {
+  const bool isOther = filter != filter_;
+  filter_ = std::move(filter);
+  isFilteredOut_ = hidesAll;
+  if (hidesAll && hasTable()) {
+    chooseCurves(place_.table, {});
+  }
+  if (isOther) {
+    Q_EMIT filterChanged();
+  }
+}
+
 void ProfilingState::chooseDrawnSets() {
   drawn_ = hasTable() ? setsToDraw(*survey_, comparison_.get(), place_.table, place_.curves)
                       : std::vector<DrawnSet>();
@@ -191,7 +225,7 @@ void ProfilingState::chooseDrawnSets() {
   }
   // A query's candidates may come from several curves, or be scaled.
   const profiling::Answer* answer = shownLookUp();
-  if (answer != nullptr && answer->set && answer->asked &&
+  if (answer != nullptr && answer->set &&
       (drawn_.empty() || drawn_.front().set->points != answer->set->points)) {
     drawn_.push_back({answer->set, DrawnSet::Kind::Candidates});
   }

@@ -6,11 +6,14 @@
 
 #include <QObject>
 
-#include "engine/profiling/curves/comparison.h"
+#include "engine/profiling/comparing/comparison.h"
 #include "engine/profiling/curves/survey.h"
 #include "engine/profiling/curves/traces.h"
 #include "engine/profiling/queries/explanation.h"
+#include "engine/profiling/throughput.h"
+#include "widgets/profiling/curve_filter.h"
 #include "widgets/profiling/drawn_sets.h"
+#include "widgets/profiling/estimate_state.h"
 #include "widgets/profiling/latency_axes.h"
 
 namespace batchscope::widgets {
@@ -54,11 +57,30 @@ class ProfilingState : public QObject {
 
   const profiling::Table& table() const { return *tableSurvey().table; }
 
+  /// It is null unless the table is a flat one with a curve.
+  profiling::SharedSurface surface() const { return hasTable() ? tableSurvey().surface : nullptr; }
+
+  /// Returns whether the Query view is in sight, and asks a flat table.
+  bool showsEstimates() const { return view_ == ProfilingView::Query && surface(); }
+
+  EstimateState& estimates() { return estimates_; }
+
+  const EstimateState& estimates() const { return estimates_; }
+
+  const std::shared_ptr<const profiling::Comparison>& comparison() const { return comparison_; }
+
   /// Null unless profiles are compared.
   const profiling::TablePair* tablePair() const;
 
   /// As short as tells the two apart.
   QString sourceName(bool ofOther) const;
+
+  const CurveFilter& filter() const { return filter_; }
+
+  /// With `hidesAll`, no curve of any table passes, and none stays drawn.
+  void setFilter(CurveFilter filter, bool hidesAll);
+
+  bool isFilteredOut() const { return isFilteredOut_; }
 
   const ProfilePlace& place() const { return place_; }
 
@@ -87,6 +109,16 @@ class ProfilingState : public QObject {
 
   profiling::Method lookUpMethod() const;
   void setLookUpSettings(const Settings& settings);
+
+  /// It is null unless the curves show their throughput in the place of their times.
+  const profiling::Throughput* throughput() const {
+    return showsThroughput_ && throughput_ ? &*throughput_ : nullptr;
+  }
+
+  void setShowsThroughput(bool shows);
+
+  /// Returns how high a time is drawn at one x of a curve.
+  double heightOf(int64_t curve, double x, double microseconds) const;
 
   LatencyAxes& axes() { return axes_; }
 
@@ -122,6 +154,7 @@ class ProfilingState : public QObject {
   void surveyChanged();
   void comparisonChanged();
   void tableChanged();
+  void filterChanged();
   void curvesChanged();
   void rowChanged();
   void viewChanged();
@@ -133,6 +166,7 @@ class ProfilingState : public QObject {
   void moveTo(ProfilePlace place);
   void announceMoveFrom(const ProfilePlace& earlier);
   void chooseDrawnSets();
+  void takeUpTable();
 
   std::shared_ptr<const profiling::Survey> survey_;
   std::shared_ptr<const profiling::Comparison> comparison_;
@@ -148,6 +182,11 @@ class ProfilingState : public QObject {
   std::vector<int64_t> drawnCurves_;
   std::vector<DrawnSet> drawn_;
   LatencyAxes axes_;
+  EstimateState estimates_;
+  CurveFilter filter_;
+  bool isFilteredOut_ = false;
+  std::optional<profiling::Throughput> throughput_;
+  bool showsThroughput_ = false;
   std::optional<std::vector<profiling::Method>> methods_;  ///< once the user has chosen
   ProfilingView view_ = ProfilingView::Rows;
 };

@@ -1,12 +1,10 @@
 #include "widgets/profiling/query_form.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include <QComboBox>
 #include <QCompleter>
 #include <QFormLayout>
-#include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
 
@@ -45,8 +43,7 @@ QueryForm::QueryForm(ProfilingState& state, QWidget* parent)
       form_(new QFormLayout(this)),
       listed_(choiceBox("query-list", tr("Query from the file"))),
       op_(choiceBox("query-op", tr("Op of the query"))),
-      dtype_(choiceBox("query-dtype", tr("Dtype of the query"))),
-      size_(textField("query-size", tr("type a size, or click on the plot"))) {
+      dtype_(choiceBox("query-dtype", tr("Dtype of the query"))) {
   op_->setEditable(true);
   op_->setInsertPolicy(QComboBox::NoInsert);
   op_->completer()->setFilterMode(Qt::MatchContains);
@@ -61,7 +58,6 @@ QueryForm::QueryForm(ProfilingState& state, QWidget* parent)
   form_->setHorizontalSpacing(10);
   form_->addRow(tr("From file"), listed_);
   form_->addRow(tr("Op"), op_);
-  form_->addRow(tr("Size"), size_);
   addField(&TypedQuery::inputs, "inputs", tr("Inputs"), tr("128,4096; none; 4096 float32"));
   addField(&TypedQuery::output, "output", tr("Output"), tr("128,4096"));
   form_->addRow(tr("Dtype"), dtype_);
@@ -80,7 +76,6 @@ QueryForm::QueryForm(ProfilingState& state, QWidget* parent)
     Q_EMIT edited();
   });
   connect(dtype_, &QComboBox::activated, this, &QueryForm::edited);
-  connect(size_, &QLineEdit::textEdited, this, &QueryForm::edited);
   connect(&state, &ProfilingState::surveyChanged, this, &QueryForm::showSurvey);
   connect(&state, &ProfilingState::tableChanged, this, &QueryForm::showFields);
 }
@@ -102,7 +97,6 @@ QWidget* QueryForm::makeButtons() {
   auto* file = new QPushButton(tr("Open Queries…"));
   file->setToolTip(tr("Step through a file that batchscope-cli latency takes"));
   connect(file, &QPushButton::clicked, this, &QueryForm::fileRequested);
-  fileButton_ = file;
 
   auto* box = new QWidget;
   auto* row = new QHBoxLayout(box);
@@ -120,15 +114,6 @@ TypedQuery QueryForm::query() const {
     typed.*field = editor->isHidden() ? "" : editor->text().toStdString();
   }
   return typed;
-}
-
-QString QueryForm::size() const {
-  return size_->text();
-}
-
-void QueryForm::setSize(const QString& text) {
-  size_->setText(text);
-  Q_EMIT edited();
 }
 
 void QueryForm::setListed(std::vector<profiling::Query> queries,
@@ -155,16 +140,11 @@ void QueryForm::setListed(std::vector<profiling::Query> queries,
 }
 
 void QueryForm::fillInExample() {
-  const std::optional<int64_t> curve = state_.focusCurve();
-  if (state_.isDatabase()) {
-    startWith(opUsing(*state_.survey()->profile, state_.hasTable() ? state_.table().name : ""));
-  } else if (curve) {
-    setSize(QString::number(exampleSizeOn(state_.table().curves[*curve]), 'g', 15));
-  }
+  startWith(opUsing(*state_.survey()->profile, state_.hasTable() ? state_.table().name : ""));
 }
 
 bool QueryForm::isBlank() const {
-  return (state_.isDatabase() ? op_->currentText() : size()).isEmpty();
+  return op_->currentText().isEmpty();
 }
 
 void QueryForm::startWith(const profiling::OpEntry* entry) {
@@ -195,7 +175,6 @@ void QueryForm::showSurvey() {
       op_->addItem(QString::fromStdString(op));
     }
   } else {
-    size_->clear();
     setListed({}, {});
   }
   op_->setCurrentIndex(op_->findText(typed));
@@ -206,17 +185,9 @@ void QueryForm::showFields() {
   const std::vector<TypedQuery::Field> wanted =
       entry() != nullptr ? fieldsFor(*entry()) : std::vector{&TypedQuery::inputs};
   for (const auto& [field, editor] : fields_) {
-    form_->setRowVisible(editor, state_.isDatabase() && std::ranges::count(wanted, field) > 0);
+    form_->setRowVisible(editor, std::ranges::count(wanted, field) > 0);
   }
   form_->setRowVisible(listed_, !queries_.empty());
-  form_->setRowVisible(op_, state_.isDatabase());
-  form_->setRowVisible(dtype_, state_.isDatabase());
-  form_->setRowVisible(size_, !state_.isDatabase());
-  fileButton_->setVisible(state_.isDatabase());
-  if (auto* label = qobject_cast<QLabel*>(form_->labelForField(size_)); state_.hasTable()) {
-    label->setTextFormat(Qt::PlainText);
-    label->setText(withoutMnemonic(shown(state_.table().xName)));
-  }
 }
 
 const profiling::OpEntry* QueryForm::entry() const {

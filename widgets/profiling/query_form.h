@@ -13,7 +13,7 @@ class QLineEdit;
 
 namespace batchscope::widgets {
 
-/// Asks a database about an op, or a flat table about a size. It shows only the fields that count.
+/// Asks a database about an op. It shows only the fields that count.
 class QueryForm : public QWidget {
   Q_OBJECT
 
@@ -21,10 +21,6 @@ class QueryForm : public QWidget {
   explicit QueryForm(ProfilingState& state, QWidget* parent = nullptr);
 
   profiling::TypedQuery query() const;
-
-  /// For a flat table.
-  QString size() const;
-  void setSize(const QString& text);
 
   /// Those of a file, to choose from. It takes up the first.
   void setListed(std::vector<profiling::Query> queries,
@@ -56,8 +52,6 @@ class QueryForm : public QWidget {
   QComboBox* listed_;
   QComboBox* op_;
   QComboBox* dtype_;
-  QLineEdit* size_;
-  QWidget* fileButton_ = nullptr;
   std::vector<std::pair<profiling::TypedQuery::Field, QLineEdit*>> fields_;
   std::vector<profiling::Query> queries_;
 };

@@ -55,7 +55,7 @@ RowsPane::RowsPane(ProfilingState& state, QWidget* parent)
 }
 
 bool RowsPane::listsAll() const {
-  return allRows_->isChecked() || state_.place().curves.empty();
+  return allRows_->isChecked() || (state_.place().curves.empty() && !state_.isFilteredOut());
 }
 
 void RowsPane::showRows() {

@@ -4,6 +4,7 @@
 #include "engine/core/error.h"
 #include "engine/core/options.h"
 #include "engine/intake/dialect.h"
+#include "engine/profiling/declarations.h"
 #include "widgets/common/plain_text.h"
 
 namespace batchscope::gui {
@@ -207,11 +208,12 @@ void Document::close() {
 }
 
 void Document::compareWith(const session::Locator& locator) {
+  Settings settings = jobs_.isRunning(openJob) ? settingsFor(opening_) : settings_;
+  // The other's tables pair with the chosen one by themselves, whatever they are named.
+  settings.unset(profiling::tableOption);
   jobs_.submit(
       compareJob,
-      [locator,
-       session = session_.with(jobs_.isRunning(openJob) ? settingsFor(opening_) : settings_)](
-          const Context& context) {
+      [locator, session = session_.with(settings)](const Context& context) {
         return openForWindow(session, locator, context.progress).input;
       },
       [this, locator](session::OpenInput other) {

@@ -90,7 +90,7 @@ void Menus::fillFileMenu(QMenu& menu) {
   addAction(menu, tr("&Open…"), QKeySequence::Open, [this] { askForDump(); });
   addAction(menu, tr("Open &Folder…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, [this, &document] {
     dialogs().askForFolder(
-        tr("Open a Run, a Profiling Database or a TensorRT-LLM Tree"),
+        tr("Open a Run, Profiling Tables or a TensorRT-LLM Tree"),
         [&document](const QString& path) { document.open({path.toStdString()}); });
   });
   QMenu* recent = menu.addMenu(tr("Open &Recent"));

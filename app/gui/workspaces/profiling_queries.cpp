@@ -1,10 +1,7 @@
 #include "app/gui/workspaces/profiling_queries.h"
 
-#include <QRegularExpression>
-
 #include "app/gui/shell/file_dialogs.h"
 #include "engine/core/error.h"
-#include "engine/formats/text/sheet_numbers.h"
 #include "engine/profiling/declarations.h"
 #include "engine/profiling/queries/lookup.h"
 #include "widgets/common/plain_text.h"
@@ -14,13 +11,6 @@ namespace {
 
 constexpr const char* answerJob = "profiling answer";
 constexpr const char* queryFileJob = "profiling queries";
-
-/// Reads a size that the user typed. Commas may part thousands, since the window itself writes
-/// 4,096. A text with any other comma is no number.
-std::optional<double> typedSize(const QString& text) {
-  static const QRegularExpression thousandsMark(R"(,(?=\d{3}(\D|$)))");
-  return formats::parseDecimal(text.trimmed().remove(thousandsMark).toStdString());
-}
 
 }  // namespace
 
@@ -33,12 +23,6 @@ ProfilingQueries::ProfilingQueries(Document& document, JobRunner& jobs,
     jobs_.drop(queryFileJob);
   });
   connect(&state, &ProfilingState::viewChanged, this, &ProfilingQueries::start);
-  connect(&state, &ProfilingState::rowChanged, this, [this] {
-    // A flat table is asked about the curve in focus.
-    if (!state_.isDatabase()) {
-      ask();
-    }
-  });
   connect(&page.form(), &widgets::QueryForm::edited, this, &ProfilingQueries::ask);
   connect(&page.form(), &widgets::QueryForm::fileRequested, this, &ProfilingQueries::askForFile);
 }
@@ -49,9 +33,7 @@ void ProfilingQueries::refresh() {
 }
 
 void ProfilingQueries::startFromSettings() {
-  const Settings& settings = document_.userSettings();
-  if (settings.has(state_.isDatabase() ? profiling::queriesOption : profiling::atOption)) {
-    page_.form().setSize(widgets::shown(settings.text(profiling::atOption)).section(',', 0, 0));
+  if (state_.isDatabase() && document_.userSettings().has(profiling::queriesOption)) {
     state_.setView(widgets::ProfilingView::Query);
   }
 }
@@ -80,50 +62,30 @@ void ProfilingQueries::listQueries() {
 }
 
 void ProfilingQueries::start() {
-  if (state_.survey() && state_.view() == widgets::ProfilingView::Query && page_.form().isBlank()) {
+  if (state_.isDatabase() && state_.view() == widgets::ProfilingView::Query &&
+      page_.form().isBlank()) {
     page_.form().fillInExample();
   }
   ask();
 }
 
-template <class Work>
-void ProfilingQueries::submit(Work work) {
-  jobs_.submit(
-      answerJob, std::move(work),
-      [this](profiling::Explanation explanation) { state_.setExplanation(std::move(explanation)); },
-      [this](const QString& message) { page_.answer().showProblem(message); });
-}
-
 void ProfilingQueries::ask() {
   jobs_.drop(answerJob);
-  if (!state_.survey() || state_.view() != widgets::ProfilingView::Query) {
+  if (!state_.isDatabase() || state_.view() != widgets::ProfilingView::Query) {
     return;
   }
-  const Settings& settings = document_.userSettings();
-  if (!state_.isDatabase()) {
-    askCurve(settings);
-  } else if (page_.form().isBlank()) {
+  if (page_.form().isBlank()) {
     page_.answer().showProblem(tr("Choose an op."));
-  } else {
-    submit([profile = state_.survey()->profile, typed = page_.form().query(),
-            settings](const Context& context) {
-      return explainQuery(context, *profile, typed.parse(), settings);
-    });
-  }
-}
-
-void ProfilingQueries::askCurve(const Settings& settings) {
-  const std::optional<int64_t> curve = state_.focusCurve();
-  const std::optional<double> x = typedSize(page_.form().size());
-  if (!curve || !x) {
-    page_.answer().showProblem(curve ? tr("Type a number, or click on the plot.")
-                                     : tr("Choose a curve."));
     return;
   }
-  submit([survey = state_.survey(), table = &state_.table(), curve = *curve, x = *x,
-          settings](const Context& context) {
-    return explainPlace(context, *table, table->curves[curve], x, settings);
-  });
+  jobs_.submit(
+      answerJob,
+      [profile = state_.survey()->profile, typed = page_.form().query(),
+       settings = document_.userSettings()](const Context& context) {
+        return explainQuery(context, *profile, typed.parse(), settings);
+      },
+      [this](profiling::Explanation explanation) { state_.setExplanation(std::move(explanation)); },
+      [this](const QString& message) { page_.answer().showProblem(message); });
 }
 
 void ProfilingQueries::askForFile() {
@@ -135,16 +97,9 @@ void ProfilingQueries::askForFile() {
 }
 
 CliCommand ProfilingQueries::command() const {
-  if (state_.isDatabase()) {
-    return {.name = "latency",
-            .settings = Settings().setText(profiling::queriesOption, "-"),
-            .standardInput = queryFileOf(page_.form().query().parse())};
-  }
-  CliCommand command{.name = "curves"};
-  if (const std::optional<double> x = typedSize(page_.form().size())) {
-    command.settings.setText(profiling::atOption, fmt::format("{}", *x));
-  }
-  return command;
+  return {.name = "latency",
+          .settings = Settings().setText(profiling::queriesOption, "-"),
+          .standardInput = queryFileOf(page_.form().query().parse())};
 }
 
 }  // namespace batchscope::gui

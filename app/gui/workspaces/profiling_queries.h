@@ -8,7 +8,7 @@
 
 namespace batchscope::gui {
 
-/// Answers what the query form asks, while it is in sight.
+/// Answers what a database's query form asks, while it is in sight.
 class ProfilingQueries : public QObject {
   Q_OBJECT
 
@@ -19,7 +19,7 @@ class ProfilingQueries : public QObject {
   /// Lists the queries and asks again. Call it after the survey or the settings have changed.
   void refresh();
 
-  /// Takes up --at or --queries for a profile that has just opened.
+  /// Takes up --queries for a database that has just opened.
   void startFromSettings();
   /// Returns the command that asks what the form asks. Throws Error if the form holds no valid
   /// query.
@@ -32,11 +32,7 @@ class ProfilingQueries : public QObject {
   void listQueries();
   void start();
   void ask();
-  void askCurve(const Settings& settings);
   void askForFile();
-
-  template <class Work>
-  void submit(Work work);
 
   Document& document_;
   JobRunner& jobs_;

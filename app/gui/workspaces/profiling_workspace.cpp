@@ -8,6 +8,7 @@
 #include "engine/core/error.h"
 #include "engine/formats/output_file.h"
 #include "engine/profiling/declarations.h"
+#include "engine/profiling/loading/shelf.h"
 #include "widgets/common/layouts.h"
 #include "widgets/common/plain_text.h"
 #include "widgets/profiling/profiling_details.h"
@@ -56,7 +57,8 @@ ProfilingWorkspace::ProfilingWorkspace(Document& document, JobRunner& jobs, QWid
       state_(new ProfilingState(this)),
       page_(new widgets::ProfilingPage(*state_)),
       browser_(new widgets::CurveBrowser(*state_, this)),
-      queries_(new ProfilingQueries(document, jobs, *state_, *page_)) {
+      queries_(new ProfilingQueries(document, jobs, *state_, *page_)),
+      estimates_(new ProfilingEstimates(document, jobs, *state_, *page_)) {
   widgets::tightColumn(this)->addWidget(page_);
   browser_->hide();
   setFocusProxy(page_);
@@ -66,7 +68,21 @@ ProfilingWorkspace::ProfilingWorkspace(Document& document, JobRunner& jobs, QWid
   connect(&document, &Document::otherChanged, this, [this](bool reloaded) { compare(!reloaded); });
   connect(state_, &ProfilingState::plotChanged, this, &ProfilingWorkspace::trace);
   connect(state_, &ProfilingState::rowChanged, this, &Workspace::detailsChanged);
+  connect(state_, &ProfilingState::viewChanged, this, &Workspace::detailsChanged);
+  connect(&state_->estimates(), &widgets::EstimateState::viewChanged, this,
+          &Workspace::detailsChanged);
   connect(queries_, &ProfilingQueries::failed, this, &Workspace::failed);
+  connect(estimates_, &ProfilingEstimates::failed, this, &Workspace::failed);
+  connect(&browser_->shelf(), &widgets::ShelfChooser::entryChosen, this,
+          &ProfilingWorkspace::openShelfEntry);
+  connect(&browser_->shelf(), &widgets::ShelfChooser::counterpartChosen, this,
+          [this](const std::string& path) {
+            if (path.empty()) {
+              document_.stopComparing();
+            } else {
+              document_.compareWith({path});
+            }
+          });
   connect(page_, &widgets::ProfilingPage::otherRequested, this, &Workspace::otherRequested);
   connect(page_, &widgets::ProfilingPage::columnsChosen, this, [this](Settings settings) {
     settings.fillFrom(document_.userSettings());
@@ -93,10 +109,11 @@ Controls ProfilingWorkspace::controls() const {
                                            : OptionList{&xOption, &yOption, &unitOption,
                                                         &groupOption, &methodOption},
                    .browser = browser_};
-  if (document_.userSettings().has(tableOption)) {
+  const Layout layout = fits() ? document_.profile()->layout : Layout::Unknown;
+  if (document_.userSettings().has(tableOption) && layout != Layout::Shelf) {
     offered.options.push_back(&tableOption);
   }
-  if (!document_.userSettings().has(yOption)) {
+  if (layout != Layout::Tidy && !document_.userSettings().has(yOption)) {
     offered.inapplicable = {&unitOption, &groupOption};
   }
   return offered;
@@ -112,8 +129,14 @@ Exports ProfilingWorkspace::exports() {
 }
 
 CliCommand ProfilingWorkspace::command() const {
-  if (state_->view() == ProfilingView::Query) {
+  if (state_->showsEstimates()) {
+    return estimates_->command();
+  }
+  if (state_->view() == ProfilingView::Query && isDatabase()) {
     return queries_->command();
+  }
+  if (state_->view() == ProfilingView::Compare && document_.otherProfile()) {
+    return {.name = "diff"};
   }
   return {.name = state_->view() == ProfilingView::Accuracy ? "accuracy" : "check"};
 }
@@ -186,6 +209,9 @@ void ProfilingWorkspace::writeTable(const std::string& path) {
                    formats::requireOtherFile(
                        path, std::filesystem::path(profile->source) / (table.name + ".csv"));
                  }
+                 for (const profiling::ShelfEntry& entry : profile->shelf) {
+                   formats::requireOtherFile(path, entry.path);
+                 }
                  formats::OutputFile file(path);
                  file.write(traceCurves(context, request).toCsv(names));
                  file.commit();
@@ -214,9 +240,26 @@ void ProfilingWorkspace::takeProfile(bool reloaded) {
     state_->setSurvey(nullptr, false);
     Q_EMIT outcomeChanged();
   }
-  if (fits()) {
+  if (fits() && document_.profile()->isUnreadShelf()) {
+    openShelfEntry(
+        widgets::firstEntryToShow(chosenEntriesOf(*document_.profile(), document_.userSettings()))
+            .name);
+  } else if (fits()) {
     survey();
   }
+}
+
+/// The file is read by opening the folder again, with --table naming it.
+void ProfilingWorkspace::openShelfEntry(const std::string& name) {
+  const std::vector<profiling::ShelfEntry>& shelf = document_.profile()->shelf;
+  const auto chosen = std::ranges::find(shelf, name, &profiling::ShelfEntry::name);
+  const auto other =
+      std::ranges::find(shelf, document_.otherLocator().name, &profiling::ShelfEntry::path);
+  if (document_.isComparing() && chosen != shelf.end() && other != shelf.end() &&
+      (other == chosen || other->op() != chosen->op())) {
+    document_.stopComparing();
+  }
+  document_.changeSetting(profiling::tableOption, {name});
 }
 
 void ProfilingWorkspace::takeSettings() {
@@ -229,6 +272,7 @@ void ProfilingWorkspace::takeSettings() {
     survey();
   } else {
     queries_->refresh();
+    estimates_->takeSettings();
   }
 }
 
@@ -273,6 +317,7 @@ void ProfilingWorkspace::showSurvey(const std::shared_ptr<const profiling::Surve
   if (std::exchange(isNew_, false)) {
     page_->setFocus();
     queries_->startFromSettings();
+    estimates_->startFromSettings();
   }
   compare(false);
   queries_->refresh();
@@ -288,15 +333,16 @@ void ProfilingWorkspace::compare(bool showsIt) {
   }
   jobs_.submit(
       comparisonJob,
-      [survey = state_->survey(), other = document_.otherProfile()](const Context& context) {
+      [survey = state_->survey(), other = document_.otherProfile(),
+       settings = document_.userSettings()](const Context& context) {
         return std::make_shared<const profiling::Comparison>(
-            compareProfiles(context, *survey->profile, other));
+            compareProfiles(*survey->profile, other, settings, context.progress));
       },
       [this](std::shared_ptr<const profiling::Comparison> comparison) {
         state_->setComparison(std::move(comparison));
         if (std::exchange(otherIsNew_, false)) {
           state_->setView(ProfilingView::Compare);
-          showPairedCurve(*state_);
+          showWorstCurve(*state_);
         }
       },
       [this](const QString& message) { Q_EMIT failed(message); });

@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 
+#include "app/gui/workspaces/profiling_estimates.h"
 #include "app/gui/workspaces/profiling_queries.h"
 #include "app/gui/workspaces/workspace.h"
 #include "widgets/profiling/curve_browser.h"
@@ -32,6 +33,7 @@ class ProfilingWorkspace final : public Workspace {
  private:
   void takeProfile(bool reloaded);
   void takeSettings();
+  void openShelfEntry(const std::string& name);
   void survey();
   void showSurvey(const std::shared_ptr<const profiling::Survey>& survey,
                   const BatchReport& report);
@@ -51,6 +53,7 @@ class ProfilingWorkspace final : public Workspace {
   widgets::ProfilingPage* page_;
   widgets::CurveBrowser* browser_;
   ProfilingQueries* queries_;
+  ProfilingEstimates* estimates_;
   Outcome outcome_;
   Settings checkedWith_;
   profiling::TraceRequest traced_;

@@ -7,18 +7,13 @@
 #include "engine/core/element.h"
 #include "engine/core/error.h"
 #include "engine/core/text.h"
+#include "engine/formats/arrow/arrow_arrays.h"
 
 namespace batchscope::formats {
 namespace {
 
 std::optional<DType> numberTypeOf(const ArrowSchema& field) {
-  static const std::map<std::string_view, DType> types{
-      {"b", DType::Bool},   {"c", DType::Int8},    {"C", DType::UInt8},   {"s", DType::Int16},
-      {"S", DType::UInt16}, {"i", DType::Int32},   {"I", DType::UInt32},  {"l", DType::Int64},
-      {"L", DType::UInt64}, {"e", DType::Float16}, {"f", DType::Float32}, {"g", DType::Float64}};
-  const auto type = types.find(field.format);
-  return type != types.end() && field.dictionary == nullptr ? std::optional(type->second)
-                                                            : std::nullopt;
+  return field.dictionary == nullptr ? numberTypeNamed(field.format) : std::nullopt;
 }
 
 bool isArrowList(const ArrowSchema& field) {
@@ -53,18 +48,6 @@ ColumnInfo infoOfField(const ArrowSchema& field) {
     info.kind = ColumnInfo::Kind::Single;
   }
   return info;
-}
-
-bool bitAt(const void* bits, int64_t index) {
-  return (static_cast<const uint8_t*>(bits)[index / 8] >> (index % 8) & 1) != 0;
-}
-
-bool mayHoldNulls(const ArrowArray& array) {
-  return array.null_count != 0 && array.buffers[0] != nullptr;
-}
-
-bool isNullAt(const ArrowArray& array, int64_t index) {
-  return mayHoldNulls(array) && !bitAt(array.buffers[0], array.offset + index);
 }
 
 /// A record batch, with what must live as long as its memory.
@@ -208,7 +191,7 @@ class ArrowRowStream final : public RowStream {
         rows_(rows),
         batchRows_{firstRow, firstRow},
         request_(std::move(request)) {
-    require(stream_->get_schema(stream_.get(), schema_.get()));
+    requireSuccess(*stream_, stream_->get_schema(stream_.get(), schema_.get()));
   }
 
   std::optional<Parcel> next() override {
@@ -233,18 +216,11 @@ class ArrowRowStream final : public RowStream {
   }
 
  private:
-  void require(int status) const {
-    if (status != 0) {
-      const char* reason = stream_->get_last_error(stream_.get());
-      throw Error(reason != nullptr ? reason : systemReason(status));
-    }
-  }
-
   void fetch() {
     batch_ = std::make_shared<HeldBatch>();
     batch_->owner = owner_;
     batch_->schema = schema_;
-    require(stream_->get_next(stream_.get(), &batch_->array));
+    requireSuccess(*stream_, stream_->get_next(stream_.get(), &batch_->array));
     if (batch_->array.release == nullptr) {
       fail("it has fewer rows than it names");
     }

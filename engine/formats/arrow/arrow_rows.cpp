@@ -4,23 +4,12 @@
 
 #include "engine/core/error.h"
 #include "engine/core/options.h"
+#include "engine/formats/arrow/arrow_arrays.h"
 #include "engine/formats/arrow/arrow_columns.h"
 #include "engine/formats/arrow/module_loader.h"
 
 namespace batchscope::formats {
 namespace {
-
-/// Returns `work()`, and turns what the module throws into an Error.
-template <class Work>
-auto throughModule(const Work& work) {
-  try {
-    return work();
-  } catch (const Error&) {
-    throw;
-  } catch (const std::runtime_error& error) {
-    throw Error(error.what());
-  }
-}
 
 /// Opens the file whenever it is needed, since the footers of thousands of files would fill the
 /// memory. Streams that run side by side share one opening.

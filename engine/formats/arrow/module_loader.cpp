@@ -39,7 +39,7 @@ OpenArrowFile& arrowModule() {
   if (loaded.open == nullptr) {
     fail(
         "is read with Arrow's libraries. {}. Use a package of Batchscope or build it with ./run, "
-        "or save the dataset as JSON Lines.",
+        "or save a dataset as JSON Lines and a table as CSV.",
         loaded.lack);
   }
   return *loaded.open;

@@ -197,15 +197,29 @@ void Sheet::read(std::string_view text, const HeaderTest& isHeaderCell, bool has
     }
     const SheetRecord record = records.at(offset);
     if (record.filledCells() > 0) {
-      rows_.push_back({cellStarts_.size() - 1, record.cells.size(), line, record.hasOpenQuote});
-      for (const std::string& cell : record.cells) {
-        cellStarts_.push_back(letters_.append(cell).size());
-      }
+      addRow(record.cells, line);
+      rows_.back().hasOpenQuote = record.hasOpenQuote;
     }
     line += linesIn(text.substr(offset, record.end - offset));
     offset = record.end;
   }
   dropTotals();
+}
+
+void Sheet::addRow(std::span<const std::string> cells, int64_t line) {
+  rows_.push_back({cellStarts_.size() - 1, cells.size(), line});
+  for (const std::string& cell : cells) {
+    cellStarts_.push_back(letters_.append(cell).size());
+  }
+}
+
+void Sheet::addDamagedRow(std::string reason, int64_t line) {
+  damageOfRow_[rowCount()] = std::move(reason);
+  addRow({}, line);
+}
+
+std::string Sheet::placeOf(int64_t row) const {
+  return lineOf(row) > 0 ? fmt::format("line {}", lineOf(row)) : fmt::format("row {}", row);
 }
 
 void Sheet::dropTotals() {
@@ -235,6 +249,9 @@ std::string_view Sheet::cell(int64_t row, size_t column) const {
 }
 
 std::optional<std::string> Sheet::damageOf(int64_t row) const {
+  if (const auto damage = damageOfRow_.find(row); damage != damageOfRow_.end()) {
+    return damage->second;
+  }
   if (rows_[row].hasOpenQuote) {
     return "it opens a quote that never closes";
   }

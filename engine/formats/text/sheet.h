@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -30,6 +31,15 @@ class Sheet {
   /// Reads a table whose first line is a row like the others. Its columns are named 1, 2 and so on.
   static Sheet withoutHeader(std::string_view text, Progress& progress);
 
+  /// Starts a table that is no CSV. Its reader adds the rows.
+  explicit Sheet(std::vector<std::string> columns) : columns_(std::move(columns)) {}
+
+  /// `line` is 0 in a file that has no lines.
+  void addRow(std::span<const std::string> cells, int64_t line);
+
+  /// Adds a row that could not be read. `reason` completes "the row cannot be read: ...".
+  void addDamagedRow(std::string reason, int64_t line);
+
   const std::vector<std::string>& columns() const { return columns_; }
 
   /// In any letter case, if none has that very name.
@@ -46,8 +56,11 @@ class Sheet {
   /// Why the row's cells cannot be told to their columns, if they cannot.
   std::optional<std::string> damageOf(int64_t row) const;
 
-  /// Where the row starts in the file, counted from 1.
+  /// Where the row starts in the file, counted from 1. It is 0 in a file that has no lines.
   int64_t lineOf(int64_t row) const { return rows_[row].line; }
+
+  /// Returns a text such as "line 7", or "row 5" in a file that has no lines.
+  std::string placeOf(int64_t row) const;
 
   /// Returns the lines of the rows that were left out as totals of the others.
   const std::vector<int64_t>& linesOfTotals() const { return linesOfTotals_; }
@@ -72,6 +85,7 @@ class Sheet {
   std::vector<std::string> columns_;
   std::vector<Row> rows_;
   std::vector<int64_t> linesOfTotals_;
+  std::map<int64_t, std::string> damageOfRow_;
   std::string letters_;  ///< of all cells, end to end
   std::vector<size_t> cellStarts_{0};
 };

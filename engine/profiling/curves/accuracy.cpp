@@ -2,15 +2,16 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <numeric>
 
 #include "engine/core/json_writer.h"
+#include "engine/profiling/curves/quantile.h"
 #include "engine/profiling/declarations.h"
+#include "engine/profiling/estimates/measure_next.h"
 
 namespace batchscope::profiling {
 namespace {
-
-constexpr size_t mostGapsOfTable = 100;
 
 void summariseErrors(TableAccuracy& accuracy, CurveBatch& batch, int64_t firstCurve) {
   const HostArray<double>& errors = batch.errors();
@@ -36,6 +37,17 @@ void summariseErrors(TableAccuracy& accuracy, CurveBatch& batch, int64_t firstCu
   }
 }
 
+/// Returns the middle of a gap on a logarithmic axis. Between whole sizes, it is the roundest size
+/// that is near that middle and within the gap's middle half.
+double sizeBetween(double from, double to) {
+  const double middle = from > 0 ? std::sqrt(from) * std::sqrt(to) : to / 2;
+  if (from != std::floor(from) || to != std::floor(to)) {
+    return middle;
+  }
+  const double factor = std::min(std::sqrt(to / middle), std::numbers::sqrt2);
+  return roundestSizeIn(middle / factor, middle * factor).value_or(std::round(middle));
+}
+
 /// Sizes that are whole leave no room between neighbouring numbers.
 std::vector<Gap> placesBetweenPoints(const Table& table) {
   std::vector<Gap> gaps;
@@ -44,9 +56,7 @@ std::vector<Gap> placesBetweenPoints(const Table& table) {
     for (int64_t left = 0; left + 1 < std::ssize(points); ++left) {
       const double from = points[left].x;
       const double to = points[left + 1].x;
-      const double middle = from > 0 ? std::sqrt(from) * std::sqrt(to) : to / 2;
-      const double x =
-          from == std::floor(from) && to == std::floor(to) ? std::round(middle) : middle;
+      const double x = sizeBetween(from, to);
       if (from < x && x < to) {
         gaps.push_back({curve, left, x});
       }
@@ -79,7 +89,6 @@ void rankGaps(std::vector<TableAccuracy>& accuracies, CurveBatch& batch) {
     }
     std::erase_if(accuracy.gaps, [](const Gap& gap) { return !std::isgreater(gap.spread, 0); });
     std::ranges::stable_sort(accuracy.gaps, std::greater(), &Gap::spread);
-    accuracy.gaps.resize(std::min(accuracy.gaps.size(), mostGapsOfTable));
   }
 }
 
@@ -124,6 +133,28 @@ std::vector<TableAccuracy> measureAccuracy(const Context& context, const Profile
   return accuracies;
 }
 
+TableAccuracy errorsOfTable(const Context& context, const Table& table) {
+  std::vector<const PointSet*> sets(table.curves.size());
+  std::ranges::transform(table.curves, sets.begin(), [](const Curve& curve) { return &curve.set; });
+  CurveBatch batch(context, sets);
+  TableAccuracy accuracy{&table};
+  summariseErrors(accuracy, batch, 0);
+  return accuracy;
+}
+
+std::string warningAbout(Method method, const TableAccuracy& accuracy) {
+  constexpr int64_t leastPoints = 3;
+  constexpr double factor = 2;
+  constexpr double leastExcess = 0.05;
+  const double own = accuracy.of(method).median;
+  const double best = accuracy.of(Method::Auto).median;
+  if (accuracy.heldOut < leastPoints || own <= factor * best || own <= best + leastExcess) {
+    return {};
+  }
+  return fmt::format("On {}, {} is off by {} in the median, and auto by {}. Try --method auto.",
+                     accuracy.table->name, nameOf(method), errorText(own), errorText(best));
+}
+
 std::string accuracyJson(const std::vector<TableAccuracy>& accuracies) {
   JsonWriter json = JsonWriter::report();
   json.key("kernels").beginArray();
@@ -134,16 +165,6 @@ std::string accuracyJson(const std::vector<TableAccuracy>& accuracies) {
   }
   json.endArray();
   return json.finish();
-}
-
-double quantileOf(std::vector<double>& values, double share) {
-  const double position = share * static_cast<double>(values.size() - 1);
-  const auto below = values.begin() + static_cast<int64_t>(position);
-  std::ranges::nth_element(values, below);
-  const double fraction = position - std::floor(position);
-  return fraction == 0 || std::isinf(*below)
-             ? *below
-             : *below + fraction * (*std::min_element(below + 1, values.end()) - *below);
 }
 
 std::vector<Method> rankedMethods(const TableAccuracy& accuracy) {

@@ -20,7 +20,7 @@ struct ErrorSummary {
 struct Gap {
   int64_t curve = 0;
   int64_t left = 0;   ///< the place of the point before it
-  double x = 0;       ///< where to measure: about the geometric middle
+  double x = 0;       ///< where to measure: a round size near the middle
   double spread = 0;  ///< from the lowest of their values to the highest, over the linear one
 };
 
@@ -40,11 +40,14 @@ std::vector<TableAccuracy> measureAccuracy(const Context& context, const Profile
 std::vector<TableAccuracy> measureAccuracy(const Context& context, const Profile& profile,
                                            CurveBatch& batch);
 
+/// Measures each method's errors on one table, and ranks no gaps.
+TableAccuracy errorsOfTable(const Context& context, const Table& table);
+
+/// Says that a method is far worse than `auto` on a table, or returns an empty text if it is not.
+std::string warningAbout(Method method, const TableAccuracy& accuracy);
+
 /// What `accuracy --json` prints.
 std::string accuracyJson(const std::vector<TableAccuracy>& accuracies);
-
-/// Read linearly between neighbours. It reorders `values`, which must not be empty.
-double quantileOf(std::vector<double>& values, double share);
 
 /// The methods by rising median error.
 std::vector<Method> rankedMethods(const TableAccuracy& accuracy);

@@ -4,6 +4,7 @@
 #include "engine/core/json_writer.h"
 #include "engine/core/text.h"
 #include "engine/formats/text/sheet_numbers.h"
+#include "engine/profiling/curves/curve_doubts.h"
 #include "engine/profiling/declarations.h"
 #include "engine/profiling/queries/answer.h"
 
@@ -23,7 +24,8 @@ std::vector<double> placesAskedFor(const Settings& settings) {
   return places;
 }
 
-void writeEstimate(JsonWriter& json, double x, const Estimate& estimate, Method method) {
+void writeEstimate(JsonWriter& json, double x, const Estimate& estimate, const TimeRange& range,
+                   Method method) {
   json.beginObject();
   writeX(json.key("x"), x);
   if (estimate.isRefused()) {
@@ -33,6 +35,7 @@ void writeEstimate(JsonWriter& json, double x, const Estimate& estimate, Method 
   } else {
     json.key("source").text(nameOf(estimate.isMeasured() ? Basis::Measured : Basis::Interpolated));
     json.key("latency_us").number(estimate.y);
+    writeRange(json, range);
     if (!estimate.isMeasured()) {
       json.key("method").text(nameOf(method));
     }
@@ -64,7 +67,8 @@ std::string CurveListing::toJson() const {
     if (!at.empty()) {
       json.key("at").beginArray();
       for (int64_t index = 0; index < std::ssize(at); ++index) {
-        writeEstimate(json, at[index], values.estimates[index], values.method);
+        writeEstimate(json, at[index], values.estimates[index], values.ranges[index],
+                      values.method);
       }
       json.endArray();
     }
@@ -92,10 +96,19 @@ CurveListing listCurves(const Context& context, const Profile& profile, const Se
 
   CurveBatch batch = batchOfCurves(context, profile);
   const HostArray<Estimate> estimates = batch.estimates(probes);
+  std::vector<Doubt> doubts;
+  for (const Table& table : profile.tables) {
+    const CurveDoubts ofTable(context, table);
+    for (const Curve& curve : table.curves) {
+      ofTable.appendThoseOf(curve.set, doubts);
+    }
+  }
+  const HostArray<TimeRange> ranges = batch.ranges(probes, doubts);
   for (int64_t index = 0; index < std::ssize(listing.curves); ++index) {
     CurveValues& values = listing.curves[index];
     values.method = batch.resolved(index, values.method);
     values.estimates = estimates.slice(index * std::ssize(listing.at), std::ssize(listing.at));
+    values.ranges = ranges.slice(index * std::ssize(listing.at), std::ssize(listing.at));
   }
   return listing;
 }

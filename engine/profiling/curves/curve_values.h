@@ -13,6 +13,7 @@ struct CurveValues {
   const Curve* curve = nullptr;
   Method method = Method::Linear;  ///< for `auto`, the one chosen
   HostArray<Estimate> estimates;
+  HostArray<TimeRange> ranges;  ///< They lie around the values by `auto`.
 };
 
 struct CurveListing {

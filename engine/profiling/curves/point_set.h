@@ -18,11 +18,26 @@ struct Sample {
   auto operator<=>(const Sample&) const = default;
 };
 
-/// A row that lost to an earlier one of the same x.
+/// A row that has the x of another. It lost to an earlier one, or went into a median.
 struct Duplicate {
   Sample sample;
   int64_t place = 0;  ///< of the point that won
   bool conflicts = false;
+};
+
+/// What becomes of rows with the same x.
+enum class Repeats : uint8_t {
+  Earliest,  ///< The earliest is the point, as the table's own loader has it.
+  Median,    ///< Their median is the point, and rows conflict if no majority agrees with it.
+  Mixed,     ///< Their median is the point, but they may be of several cases, so all must agree.
+  Launches,  ///< Their median is the point, and they may differ as they like.
+};
+
+/// The times between which nine in ten of a point's launches lie, a cold first one aside.
+struct Spread {
+  double low = 0;
+  double high = 0;
+  int64_t count = 1;
 };
 
 /// Samples that can be interpolated between.
@@ -30,10 +45,20 @@ struct PointSet {
   PointSet() = default;
 
   /// `samples` are in the order of their rows.
-  explicit PointSet(std::vector<Sample> samples);
+  explicit PointSet(std::vector<Sample> samples, Repeats repeats = Repeats::Earliest);
 
-  std::vector<Sample> points;  ///< by rising x
-  std::vector<Duplicate> duplicates;
+  Spread spreadAt(int64_t place) const {
+    return spreads.empty() ? Spread{points[place].y, points[place].y} : spreads[place];
+  }
+
+  /// They are in the order of rising x. A median names the row that is nearest to it.
+  std::vector<Sample> points;
+  std::vector<Duplicate> duplicates;  ///< All the rows of a median are among these.
+  std::vector<Spread> spreads;        ///< There is one for each point, unless the earliest win.
+
+ private:
+  void addEarliest(std::span<const Sample> repeats);
+  void addMedian(std::span<const Sample> repeats, Repeats rule);
 };
 
 /// Point sets on the device, so that one launch serves all of them.
@@ -52,11 +77,17 @@ class CurveBatch {
 
   HostArray<Estimate> estimates(const std::vector<Probe>& probes);
 
+  /// Returns the value by `auto` at each probe, whatever its own method, with a range around it.
+  /// `doubts` has one for each point of each set.
+  HostArray<TimeRange> ranges(std::vector<Probe> probes, const std::vector<Doubt>& doubts);
+
   /// Each point's PointFault.
   std::vector<uint8_t> faults() const;
 
  private:
   void holdOut();
+  Buffer<const Estimate> estimateOnDevice(const std::vector<Probe>& probes,
+                                          Span<const Probe> uploaded);
 
   Device& device_;
   std::vector<const PointSet*> sets_;

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "engine/core/text.h"
+
 namespace batchscope::profiling {
 namespace {
 
@@ -26,7 +28,8 @@ std::vector<RowPlace> placesOfRows(const Table& table) {
       rows[set.points[place].row] = {RowRole::Point, curve, place, set.points[place]};
     }
     for (const auto& [sample, place, conflicts] : set.duplicates) {
-      rows[sample.row] = {conflicts ? RowRole::Conflict : RowRole::Duplicate, curve, place, sample};
+      const RowRole role = set.spreads.empty() ? RowRole::Duplicate : RowRole::Launch;
+      rows[sample.row] = {conflicts ? RowRole::Conflict : role, curve, place, sample};
     }
   }
   return rows;
@@ -46,6 +49,16 @@ Remark remarkOnPoint(uint8_t faults) {
                                              : Remark();
 }
 
+/// The row that a median is named after also bears its faults.
+Remark remarkOnLaunch(const PointSet& set, const RowPlace& at, uint8_t faults) {
+  const Sample& median = set.points[at.place];
+  if (Remark remark = remarkOnPoint(faults); median.row == at.sample.row && remark.severity) {
+    return remark;
+  }
+  return {fmt::format("one of {}, with the median {}", grouped(set.spreadAt(at.place).count),
+                      timeText(median.y))};
+}
+
 }  // namespace
 
 std::optional<double> TableSurvey::errorOf(int64_t curve, int64_t place, Method method) const {
@@ -63,6 +76,8 @@ Remark TableSurvey::remarkOn(int64_t row) const {
       return remarkOnPoint(faultsOf(at.curve, at.place));
     case RowRole::Duplicate:
       return {fmt::format("repeats row {}", winner())};
+    case RowRole::Launch:
+      return remarkOnLaunch(table->curves[at.curve].set, at, faultsOf(at.curve, at.place));
     case RowRole::Conflict:
       return {fmt::format("conflicts with row {}", winner()), Severity::Warning};
     case RowRole::Bad:
@@ -85,7 +100,7 @@ std::optional<int64_t> Survey::tableNamed(std::string_view name) const {
 
 Survey surveyOf(const Context& context, std::shared_ptr<const Profile> profile) {
   CurveBatch batch = batchOfCurves(context, *profile);
-  const auto faults = HostArray<uint8_t>::copyOf(batch.faults());
+  const auto faults = HostArray<uint8_t>::copyOf(faultsOfPoints(*profile, batch));
   Survey survey;
   int64_t set = 0;
   for (TableAccuracy& accuracy : measureAccuracy(context, *profile, batch)) {
@@ -95,6 +110,9 @@ Survey surveyOf(const Context& context, std::shared_ptr<const Profile> profile) 
                                                                .rows = placesOfRows(table),
                                                                .errors = batch.errors(),
                                                                .faults = faults});
+    if (table.kind == TableKind::Flat && !table.curves.empty()) {
+      made.surface = std::make_shared<const Surface>(context, table);
+    }
     for (const int64_t end = set + std::ssize(table.curves); set < end; ++set) {
       made.chosen.push_back(batch.resolved(set, Method::Auto));
       made.firstPoints.push_back(batch.firstPointOf(set));

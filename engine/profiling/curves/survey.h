@@ -9,6 +9,7 @@
 
 #include "engine/profiling/check.h"
 #include "engine/profiling/curves/accuracy.h"
+#include "engine/profiling/estimates/surface.h"
 
 namespace batchscope::profiling {
 
@@ -16,6 +17,7 @@ enum class RowRole : uint8_t {
   Elsewhere,  ///< in another table of the file, or left out by --where
   Point,
   Duplicate,
+  Launch,    ///< one of the rows whose median is a point
   Conflict,  ///< a duplicate that disagrees with its point
   Bad,
   Unmeasured,
@@ -55,6 +57,7 @@ struct TableSurvey {
   Remark remarkOn(int64_t row) const;
 
   const Table* table = nullptr;
+  SharedSurface surface;  ///< Only a flat table with a curve has one.
   TableAccuracy accuracy;
   std::vector<RowPlace> rows;  ///< one for each row of the sheet
   std::vector<Method> chosen;

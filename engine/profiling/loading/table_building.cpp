@@ -7,24 +7,59 @@
 #include "engine/profiling/declarations.h"
 
 namespace batchscope::profiling {
-namespace {
 
-std::vector<std::pair<std::string, std::string>> conditionsOf(const Settings& settings) {
-  std::vector<std::pair<std::string, std::string>> conditions;
-  for (const std::string& text : settings.texts(whereOption)) {
+std::vector<Assignment> assignmentsOf(const Option& option, const Settings& settings) {
+  std::vector<Assignment> assignments;
+  for (const std::string& text : settings.texts(option)) {
     const size_t sign = text.find('=');
     if (sign == std::string::npos) {
-      fail("--where takes COLUMN=TEXT, not \"{}\".", text);
+      fail("{} takes {}, not \"{}\".", option.flag(), option.valueName, text);
     }
-    conditions.emplace_back(trimmed(text.substr(0, sign)), trimmed(text.substr(sign + 1)));
+    assignments.emplace_back(trimmed(text.substr(0, sign)), trimmed(text.substr(sign + 1)));
   }
-  return conditions;
+  return assignments;
 }
 
-}  // namespace
+std::vector<std::string> dropAbsentConditions(const std::vector<const formats::Sheet*>& sheets,
+                                              Settings& settings) {
+  std::vector<std::string> absent;
+  std::vector<std::string> kept;
+  for (const Assignment& condition : assignmentsOf(whereOption, settings)) {
+    const auto hasColumn = [&condition](const formats::Sheet* sheet) {
+      return sheet->columnNamed(condition.first).has_value();
+    };
+    if (std::ranges::any_of(sheets, hasColumn)) {
+      kept.push_back(condition.first + "=" + condition.second);
+    } else {
+      absent.push_back(condition.first);
+    }
+  }
+  settings.unset(whereOption);
+  if (!kept.empty()) {
+    settings.set(whereOption, kept);
+  }
+  return absent;
+}
+
+void noteTotals(const formats::Sheet& sheet, const std::string& file,
+                std::vector<std::string>& notes) {
+  if (const std::vector<int64_t>& lines = sheet.linesOfTotals(); !lines.empty()) {
+    notes.push_back(
+        fmt::format("{}: {} left out, {}at line {}.", file,
+                    countedWith(std::ssize(lines), "row", "of totals was", "of totals were"),
+                    lines.size() > 1 ? "the first " : "", lines.front()));
+  }
+}
+
+void requireChosenTable(const std::vector<std::string>& names, const Settings& settings) {
+  if (settings.has(tableOption) && std::ranges::count(names, settings.text(tableOption)) == 0) {
+    fail("has no table {}, which --table names. Its tables are: {}.", settings.text(tableOption),
+         listed(names, 24));
+  }
+}
 
 RowFilter::RowFilter(const formats::Sheet& sheet, const Settings& settings) : sheet_(sheet) {
-  for (const auto& [column, text] : conditionsOf(settings)) {
+  for (const auto& [column, text] : assignmentsOf(whereOption, settings)) {
     wanted_.emplace_back(sheet.columnNamed(column), text);
   }
 }
@@ -36,33 +71,25 @@ bool RowFilter::keeps(int64_t row) const {
   });
 }
 
-void RowFilter::requireColumns(const std::vector<Table>& tables, const Settings& settings) {
-  for (const auto& condition : conditionsOf(settings)) {
-    const auto hasColumn = [&condition](const Table& table) {
-      return table.sheet && table.sheet->columnNamed(condition.first);
-    };
-    if (std::ranges::none_of(tables, hasColumn)) {
-      const auto readable =
-          std::ranges::find_if(tables, [](const Table& table) { return table.sheet != nullptr; });
-      fail("has no column {}, which --where names.{}", condition.first,
-           readable == tables.end() ? ""
-                                    : fmt::format(" Those of {} are: {}.", readable->name,
-                                                  listed(readable->sheet->columns(), 24)));
-    }
+void CurveCollector::add(const std::vector<std::string>& key, const Sample& sample,
+                         const std::array<double, mostAxes>& sizes) {
+  joinedKey_.clear();
+  for (const std::string& value : key) {
+    joinedKey_.append(value).push_back('\0');
   }
+  const auto [entry, isNew] = placeOfKey_.try_emplace(joinedKey_, curves_.size());
+  if (isNew) {
+    curves_.push_back({.key = key, .sizes = sizes});
+    samples_.emplace_back();
+  }
+  samples_[entry->second].push_back(sample);
 }
 
-void CurveCollector::add(std::vector<std::string> key, const Sample& sample) {
-  const auto [entry, isNew] = placeOfKey_.try_emplace(std::move(key), samples_.size());
-  (isNew ? samples_.emplace_back() : samples_[entry->second]).push_back(sample);
-}
-
-std::vector<Curve> CurveCollector::finish() {
-  std::vector<Curve> curves(samples_.size());
-  for (const auto& [key, place] : placeOfKey_) {
-    curves[place] = {key, PointSet(std::move(samples_[place]))};
+std::vector<Curve> CurveCollector::finish(Repeats repeats) {
+  for (size_t place = 0; place < curves_.size(); ++place) {
+    curves_[place].set = PointSet(std::move(samples_[place]), repeats);
   }
-  return curves;
+  return std::move(curves_);
 }
 
 void rejectCell(const formats::Sheet& sheet, int64_t row, size_t column,

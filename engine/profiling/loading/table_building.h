@@ -2,14 +2,29 @@
 
 // What reading a database's table and reading a flat one share.
 
-#include <map>
 #include <string>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
 #include "engine/profiling/profile.h"
 
 namespace batchscope::profiling {
+
+/// Reads the values of --where or --set. Throws Error for one without an equals sign.
+std::vector<Assignment> assignmentsOf(const Option& option, const Settings& settings);
+
+/// Takes the conditions on columns that none of the sheets has out of `settings`, and returns those
+/// columns.
+std::vector<std::string> dropAbsentConditions(const std::vector<const formats::Sheet*>& sheets,
+                                              Settings& settings);
+
+/// Notes the rows of totals that a sheet has left out.
+void noteTotals(const formats::Sheet& sheet, const std::string& file,
+                std::vector<std::string>& notes);
+
+/// Throws Error unless --table is absent or one of `names`.
+void requireChosenTable(const std::vector<std::string>& names, const Settings& settings);
 
 /// The rows that --where keeps.
 class RowFilter {
@@ -19,9 +34,6 @@ class RowFilter {
 
   bool keeps(int64_t row) const;
 
-  /// Throws Error for a condition on a column that none of the tables has.
-  static void requireColumns(const std::vector<Table>& tables, const Settings& settings);
-
  private:
   const formats::Sheet& sheet_;
   std::vector<std::pair<std::optional<size_t>, std::string>> wanted_;
@@ -30,13 +42,16 @@ class RowFilter {
 /// Sorts samples into curves by their keys.
 class CurveCollector {
  public:
-  /// In the order of the rows.
-  void add(std::vector<std::string> key, const Sample& sample);
+  /// Takes the samples in the order of their rows.
+  void add(const std::vector<std::string>& key, const Sample& sample,
+           const std::array<double, mostAxes>& sizes = {});
 
-  std::vector<Curve> finish();
+  std::vector<Curve> finish(Repeats repeats = Repeats::Earliest);
 
  private:
-  std::map<std::vector<std::string>, size_t> placeOfKey_;
+  std::string joinedKey_;
+  std::unordered_map<std::string, size_t> placeOfKey_;
+  std::vector<Curve> curves_;
   std::vector<std::vector<Sample>> samples_;
 };
 

@@ -34,6 +34,12 @@ void writeLookUp(JsonWriter& json, const Answer& answer, bool isPart) {
     json.key("latency_us").number(answer.microseconds);
   }
   json.key("confidence").number(answer.confidence);
+  if (answer.miss == Miss::None && !answer.isFree) {
+    writeRange(json, answer.range);
+  }
+  if (!answer.warning.empty()) {
+    json.key("warning").text(answer.warning);
+  }
   if (answer.miss != Miss::None) {
     json.key("reason").text(nameOf(answer.miss));
   }
@@ -86,6 +92,20 @@ std::string Answer::story() const {
   return text;
 }
 
+std::string Answer::rangeStory() const {
+  if (basis != Basis::Interpolated) {
+    return {};
+  }
+  const double change = range.best / microseconds - 1;
+  const std::string best =
+      std::abs(change) < 5e-4
+          ? ""
+          : fmt::format("By auto it would be {} ({:+.1f}%). ", timeText(range.best), 100 * change);
+  return best + (range.hasEnds()
+                     ? fmt::format("The 90% range is {}.", rangeText(range.low, range.high))
+                     : "There is no range, since that takes a curve of three points.");
+}
+
 std::string Answer::originText() const {
   if (!set || basis == Basis::Miss) {
     return remark;
@@ -127,6 +147,20 @@ std::string_view nameOf(Miss miss) {
 
 void writeAnswer(JsonWriter& json, const Answer& answer) {
   writeLookUp(json, answer, false);
+}
+
+void writeTimeOrNull(JsonWriter& json, double microseconds) {
+  if (microseconds > 0) {
+    json.number(microseconds);
+  } else {
+    json.null();
+  }
+}
+
+void writeRange(JsonWriter& json, const TimeRange& range) {
+  writeTimeOrNull(json.key("best_us"), range.best);
+  writeTimeOrNull(json.key("low_us"), range.low);
+  writeTimeOrNull(json.key("high_us"), range.high);
 }
 
 void writeX(JsonWriter& json, double x) {

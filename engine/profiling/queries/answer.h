@@ -53,10 +53,16 @@ struct Answer {
   /// Returns the part of the story that tells where the number comes from.
   std::string originText() const;
 
+  /// Tells the range, and our best estimate if that is another. It is empty for a measured answer.
+  std::string rangeStory() const;
+
   Basis basis = Basis::Miss;
   Miss miss = Miss::None;
   double microseconds = 0;
   double confidence = 0;
+  /// It lies around the value by `auto`, which is our best estimate whatever the method was.
+  TimeRange range;
+  std::string warning;  ///< It says that the method is far worse than `auto` on this table.
 
   /// It holds all of the story, but for what an estimate's own figures tell.
   std::string remark;
@@ -85,6 +91,12 @@ struct Answer {
 };
 
 void writeAnswer(JsonWriter& json, const Answer& answer);
+
+/// Writes a time, of which 0 means that there is none.
+void writeTimeOrNull(JsonWriter& json, double microseconds);
+
+/// Writes the keys best_us, low_us and high_us.
+void writeRange(JsonWriter& json, const TimeRange& range);
 
 /// Writes x, which is most often a count and is then written without a fraction.
 void writeX(JsonWriter& json, double x);

@@ -11,18 +11,12 @@ namespace batchscope::profiling {
 
 struct Explanation {
   Answer answer;
-  /// What the same query gives by `auto`, if it was interpolated by another method.
-  std::optional<double> byAuto;
   /// For the answer itself, or for each of its parts.
   std::vector<std::vector<NearRow>> nearRows;
 };
 
 /// Throws Error only for a bad --grid.
 Explanation explainQuery(const Context& context, const Profile& profile, const Query& query,
-                         const Settings& settings);
-
-/// At one x of one curve.
-Explanation explainPlace(const Context& context, const Table& table, const Curve& curve, double x,
                          const Settings& settings);
 
 }  // namespace batchscope::profiling

@@ -7,6 +7,8 @@
 
 #include "engine/core/error.h"
 #include "engine/core/text.h"
+#include "engine/profiling/curves/accuracy.h"
+#include "engine/profiling/curves/curve_doubts.h"
 #include "engine/profiling/declarations.h"
 #include "engine/profiling/queries/part_lookup.h"
 
@@ -77,6 +79,19 @@ void noteBadRows(const Profile& profile, Answer& answer) {
         answer.withBadRows.push_back(table);
       }
     }
+  }
+}
+
+/// The ends of the parts' ranges are added, which is wider than chance would have it.
+void sumUpRanges(Answer& whole) {
+  for (const Answer& part : whole.parts) {
+    whole.range.best += part.range.best;
+    whole.range.low += part.range.low;
+    whole.range.high += part.range.high;
+    whole.warning = whole.warning.empty() ? part.warning : whole.warning;
+  }
+  if (!std::ranges::all_of(whole.parts, &TimeRange::hasEnds, &Answer::range)) {
+    whole.range = {whole.range.best};
   }
 }
 
@@ -152,35 +167,50 @@ Answers::Answers(const Context& context, const Profile& profile, const std::vect
   for (Searcher& searcher : searchers) {
     searched_.push_back(std::move(searcher.searched));
   }
-  interpolate(context);
+  const Probes probes = listProbes();
+  CurveBatch batch(context, probes.sets);
+  estimates_ = batch.estimates(probes.all);
+  methods_.reserve(probes.all.size());
+  for (const Probe& probe : probes.all) {
+    methods_.push_back(batch.resolved(probe.curve, probe.method));
+  }
 }
 
-void Answers::interpolate(const Context& context) {
-  std::vector<const PointSet*> sets;
+Answers::Probes Answers::listProbes() {
+  Probes probes;
   std::unordered_map<const PointSet*, int64_t> placeOfSet;
-  std::vector<Probe> probes;
-  probes.reserve(size());
+  probes.all.reserve(size());
   for (Entry& entry : entries_) {
-    entry.firstEstimate = std::ssize(probes);
+    entry.firstEstimate = std::ssize(probes.all);
     for (const Answer& answer : entry.found.answer->lookUps()) {
       if (answer.basis != Basis::Interpolated) {
         continue;
       }
-      const auto [known, isNew] = placeOfSet.try_emplace(answer.set.get(), std::ssize(sets));
+      const auto [known, isNew] = placeOfSet.try_emplace(answer.set.get(), std::ssize(probes.sets));
       if (isNew) {
-        sets.push_back(answer.set.get());
+        probes.sets.push_back(answer.set.get());
+        probes.firstOfSet.push_back(&answer);
       }
       const double x = entry.found.x ? static_cast<double>(*entry.found.x) : answer.x;
-      probes.push_back({known->second, x, answer.method});
+      probes.all.push_back({known->second, x, answer.method});
     }
   }
+  return probes;
+}
 
-  CurveBatch batch(context, sets);
-  estimates_ = batch.estimates(probes);
-  methods_.reserve(probes.size());
-  for (const Probe& probe : probes) {
-    methods_.push_back(batch.resolved(probe.curve, probe.method));
+void Answers::addRanges(const Context& context, const Profile& profile) {
+  const Probes probes = listProbes();
+  std::map<std::string, CurveDoubts> doubtsOfTable;
+  std::vector<Doubt> doubts;
+  for (const Answer* answer : probes.firstOfSet) {
+    const Table& table = *profile.tableNamed(answer->tableOfSet);
+    const auto [ofTable, isNew] = doubtsOfTable.try_emplace(table.name, context, table);
+    ofTable->second.appendThoseOf(*answer->set, doubts);
+    if (isNew) {
+      warningOfTable_[table.name] = warningAbout(answer->method, errorsOfTable(context, table));
+    }
   }
+  ranges_ = CurveBatch(context, probes.sets).ranges(probes.all, doubts);
 }
 
 Answer Answers::operator[](size_t query) const {
@@ -193,11 +223,18 @@ Answer Answers::operator[](size_t query) const {
   for (Answer& answer : whole.parts.empty() ? std::span(&whole, 1) : std::span(whole.parts)) {
     if (answer.basis == Basis::Interpolated) {
       takeEstimate(estimates_[estimate], methods_[estimate], answer);
+      if (!ranges_.empty()) {
+        answer.range = ranges_[estimate];
+        answer.warning = warningOfTable_.at(answer.tableOfSet);
+      }
       ++estimate;
+    } else if (answer.basis == Basis::Measured) {
+      answer.range = {answer.microseconds, answer.microseconds, answer.microseconds};
     }
   }
   if (!whole.parts.empty()) {
     sumUpParts(whole);
+    sumUpRanges(whole);
   }
   return whole;
 }
@@ -206,6 +243,14 @@ double Answers::microsecondsOf(size_t query) const {
   const Entry& entry = entries_[query];
   return entry.found.answer->basis == Basis::Interpolated ? estimates_[entry.firstEstimate].y
                                                           : (*this)[query].microseconds;
+}
+
+std::vector<std::string> Answers::warnings() const {
+  std::vector<std::string> all;
+  for (const auto& [table, warning] : warningOfTable_) {
+    all.insert(all.end(), warning.empty() ? 0 : 1, warning);
+  }
+  return all;
 }
 
 std::string Answers::toJson() const {
@@ -220,7 +265,8 @@ std::string Answers::toJson() const {
 
 std::vector<Answer> lookUp(const Context& context, const Profile& profile,
                            const std::vector<Query>& queries, const Settings& settings) {
-  const Answers answers(context, profile, queries, settings);
+  Answers answers(context, profile, queries, settings);
+  answers.addRanges(context, profile);
   std::vector<Answer> all;
   all.reserve(answers.size());
   for (size_t query = 0; query < answers.size(); ++query) {

@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <list>
+#include <map>
 #include <vector>
 
 #include "engine/profiling/queries/known_curves.h"
@@ -21,11 +22,17 @@ class Answers {
   Answers(const Answers&) = delete;
   Answers(Answers&&) = default;
 
+  /// Also works out each answer's range, our best estimate, and any warning about its method.
+  void addRanges(const Context& context, const Profile& profile);
+
   size_t size() const { return entries_.size(); }
 
   Answer operator[](size_t query) const;
 
   double microsecondsOf(size_t query) const;
+
+  /// Returns each of the answers' warnings once.
+  std::vector<std::string> warnings() const;
 
   /// What `latency --json` prints.
   std::string toJson() const;
@@ -36,15 +43,24 @@ class Answers {
     int64_t firstEstimate = 0;  ///< each of its INTERPOLATED look-ups has one
   };
 
-  void interpolate(const Context& context);
+  /// The look-ups that have to be interpolated, in the order of the queries.
+  struct Probes {
+    std::vector<Probe> all;
+    std::vector<const PointSet*> sets;
+    std::vector<const Answer*> firstOfSet;
+  };
+
+  Probes listProbes();
 
   std::list<std::deque<Answer>> searched_;  ///< by thread, and without their estimates
   std::vector<Entry> entries_;
   std::vector<Method> methods_;  ///< of each estimate
   HostArray<Estimate> estimates_;
+  HostArray<TimeRange> ranges_;
+  std::map<std::string, std::string> warningOfTable_;
 };
 
-/// All of them, put together.
+/// All of them, put together and with their ranges.
 std::vector<Answer> lookUp(const Context& context, const Profile& profile,
                            const std::vector<Query>& queries, const Settings& settings);
 

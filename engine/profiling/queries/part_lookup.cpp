@@ -157,7 +157,7 @@ void PartLookup::chooseSet(std::vector<Candidates> sets, bool isCommunication, A
     return first.x <= each.x && each.x <= last.x;
   });
   const Candidates& chosen = holding != sets.end() ? *holding : sets.front();
-  std::shared_ptr<const PointSet>& set = sets_[chosen.samples];
+  std::shared_ptr<const PointSet>& set = sets_[chosen.table][chosen.samples];
   if (!set) {
     set = std::make_shared<const PointSet>(chosen.samples);
   }
@@ -175,24 +175,6 @@ void PartLookup::chooseSet(std::vector<Candidates> sets, bool isCommunication, A
   answer.kernel = chosen.table->name;
   answer.confidence = isCommunication ? 0.8 : usualConfidence;
   answer.remark = chosen.areScaled ? " Rows of other dtypes were scaled by their widths." : "";
-}
-
-Answer answerOnCurve(const Context& context, const Table& table, const Curve& curve, double x,
-                     Method method) {
-  Answer answer{.kernel = table.name,
-                .set = std::make_shared<const PointSet>(curve.set),
-                .tableOfSet = table.name,
-                .x = x,
-                .method = method};
-  CurveBatch batch(context, std::array{&curve.set});
-  const Estimate estimate = batch.estimates({{0, x, method}})[0];
-  if (estimate.isRefused()) {
-    refuseOutOfRange(table, answer);
-  } else {
-    answer.basis = estimate.isMeasured() ? Basis::Measured : Basis::Interpolated;
-    takeEstimate(estimate, batch.resolved(0, method), answer);
-  }
-  return answer;
 }
 
 }  // namespace batchscope::profiling

@@ -24,14 +24,10 @@ class PartLookup {
 
   const Profile& profile_;
   const Settings& settings_;
-  /// Point sets are kept here, since many queries fall on the same rows.
-  std::map<std::vector<Sample>, std::shared_ptr<const PointSet>> sets_;
+  /// Point sets are kept here, since many queries fall on the same rows of a table.
+  std::map<const Table*, std::map<std::vector<Sample>, std::shared_ptr<const PointSet>>> sets_;
 };
 
 void takeEstimate(const Estimate& estimate, Method used, Answer& answer);
-
-/// Returns the answer at one x of one curve, without padding or tolerance.
-Answer answerOnCurve(const Context& context, const Table& table, const Curve& curve, double x,
-                     Method method);
 
 }  // namespace batchscope::profiling

@@ -10,8 +10,11 @@ namespace rules {
 constexpr Rule duplicateConflict{
     .id = "profiling.duplicate-conflict",
     .severity = Severity::Warning,
-    .when = "A row repeats an earlier one's case, with a time that differs by over 20% and 2 µs.",
-    .why = "The earliest row wins, so the answer depends on the order of the file.",
+    .when =
+        "A row repeats another's case, with a time that differs by over 20% and 2 µs. In a tidy "
+        "table, a few such rows among many are launches like any other, unless a column tells them "
+        "apart.",
+    .why = "The answer then depends on the order of the file, or is a median that fits no row.",
     .advice = "Keep one run, or add a column for what differed between the runs.",
 };
 
@@ -104,7 +107,13 @@ void checkCurves(const Table& table, std::span<const uint8_t> faults, Collector&
   }
 }
 
-void skipCurveRules(size_t longestCurve, Collector& collector) {
+void skipCurveRules(std::optional<size_t> longestBenchmark, Collector& collector) {
+  if (!longestBenchmark) {
+    collector.skip({&rules::outlier, &rules::nonMonotone, &rules::wideGap},
+                   "a benchmark of rising sizes, which a trace of launches is not");
+    return;
+  }
+  const size_t longestCurve = *longestBenchmark;
   if (longestCurve < 2) {
     collector.skip({&rules::nonMonotone, &rules::wideGap}, "a curve of two points");
   }

@@ -12,6 +12,7 @@ namespace batchscope::profiling {
 
 RuleList tableRules();
 RuleList curveRules();
+RuleList collectionRules();
 RuleList mappingRules();
 
 /// Reports a table that cannot be used, or else the rows of it that cannot.
@@ -21,8 +22,12 @@ void checkTable(const Table& table, Collector& collector);
 /// may go on after them.
 void checkCurves(const Table& table, std::span<const uint8_t> faults, Collector& collector);
 
-/// Skips the rules on curves that need more points than the longest curve has.
-void skipCurveRules(size_t longestCurve, Collector& collector);
+/// Skips the rules on curves that need more points than the longest curve of a benchmark has. If
+/// there are only traces, there is no such curve.
+void skipCurveRules(std::optional<size_t> longestBenchmark, Collector& collector);
+
+/// Reports signs that a flat table was collected only in part, or on another device.
+void checkCollection(const Table& table, Collector& collector);
 
 void checkMapping(const Profile& profile, Collector& collector);
 

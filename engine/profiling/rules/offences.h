@@ -36,8 +36,9 @@ class Offences {
     finding.count = std::ssize(rows_);
     finding.row = lowest_;
     finding.offenders = HostArray<int64_t>::copyOf(rows_);
+    const int64_t line = table.sheet->lineOf(lowest_);
     finding.message = fmt::format(
-        "Row {} (line {}) {}{}", lowest_, table.sheet->lineOf(lowest_), first_,
+        "Row {} {}{}{}", lowest_, line > 0 ? fmt::format("(line {}) ", line) : "", first_,
         rows_.size() > 1 ? fmt::format("; {} like it", counted(finding.count - 1, "more row"))
                          : "");
   }

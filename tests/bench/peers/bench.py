@@ -13,6 +13,7 @@ import torch
 import frames
 import growth
 from chats import compare_check_with_turns, compare_tokenizer
+from estimates import compare_estimate, compare_fit
 from opening import compare_open
 from packing import compare_check, compare_packing
 from planning import compare_plan
@@ -37,6 +38,8 @@ COMPARISONS: dict[str, tuple[float, Callable[[Place], Timing]]] = {
     "bev-backward": (6, partial(compare_pooling, goes_backward=True)),
     "bev-geometry": (6, compare_geometry),
     "lookup": (10, compare_lookup),
+    "estimate": (8, compare_estimate),
+    "estimate-fit": (1, compare_fit),
     "open": (50, compare_open),
     "frame": (0.67, frames.compare_frame),
 }

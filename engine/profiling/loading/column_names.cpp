@@ -1,4 +1,4 @@
-#include "engine/profiling/loading/time_units.h"
+#include "engine/profiling/loading/column_names.h"
 
 #include <algorithm>
 #include <array>
@@ -16,9 +16,9 @@ bool isListedWord(std::string_view word, std::string_view list) {
 /// Returns the unit that a word spells, or an empty text.
 std::string_view unitSpeltBy(std::string_view word) {
   static constexpr std::array<std::pair<std::string_view, std::string_view>, 4> spellings{{
-      {"ns", "ns nsec nsecs nanos nanosecond nanoseconds"},
-      {"us", "us usec usecs micros microsecond microseconds"},
-      {"ms", "ms msec msecs millis millisecond milliseconds"},
+      {"ns", "ns nsec nsecs nanos nsecond nanosecond nanoseconds"},
+      {"us", "us usec usecs micros usecond microsecond microseconds"},
+      {"ms", "ms msec msecs millis msecond millisecond milliseconds"},
       {"s", "s sec secs second seconds"},
   }};
   for (const auto& [unit, spelt] : spellings) {
@@ -77,18 +77,26 @@ std::string withSpacedWords(std::string_view column) {
   return lowerCase(spaced);
 }
 
-/// Returns whether the unit at that index divides an amount, as in tokens/s. In time/s it is that
-/// of the values, as physicists write it.
+/// Returns whether the unit at that index divides an amount, as in tokens/s or tok_s. In time/s it
+/// is that of the values, as physicists write it.
 bool isOfRate(const std::vector<std::string_view>& words, size_t index) {
-  if (index == 0 || words[index - 1] != "/") {
-    return index > 0 && words[index - 1] == "per";
-  }
-  const std::string_view amount = index > 1 ? words[index - 2] : "";
-  const auto namesTime = [](std::string_view word) {
+  const auto isTimeWord = [](std::string_view word) {
     return isListedWord(word, "t time latency duration elapsed runtime ttft tpot zeit dauer");
   };
-  return isListedWord(amount, "tokens tok it iters samples steps bytes b kb mb gb tb flops ops") ||
-         (unitSpeltBy(words[index]) == "s" && std::ranges::none_of(words, namesTime));
+  constexpr std::string_view amounts =
+      "tokens toks tok it iters samples steps images imgs img frames requests reqs req bytes kb mb "
+      "gb tb flop flops gflop gflops tflop tflops ops";
+  const bool isOfPlainSeconds =
+      unitSpeltBy(words[index]) == "s" && std::ranges::none_of(words, isTimeWord);
+  if (index == 0 || words[index - 1] == "per") {
+    return index > 0;
+  }
+  if (words[index - 1] != "/") {
+    return isOfPlainSeconds && isListedWord(words[index - 1], amounts) &&
+           std::ranges::count(words, "per") == 0;
+  }
+  const std::string_view amount = index > 1 ? words[index - 2] : "";
+  return isOfPlainSeconds || isListedWord(amount, amounts) || amount == "b";
 }
 
 /// Returns the last unit that a name has, of those that divide an amount or of the others.
@@ -104,6 +112,12 @@ std::string_view lastUnitIn(std::string_view column, bool ofRate) {
   return {};
 }
 
+bool hasListedWord(std::string_view column, std::string_view list) {
+  const std::string spaced = withSpacedWords(column);
+  return std::ranges::any_of(splitAtAny(spaced, " "),
+                             [list](std::string_view word) { return isListedWord(word, list); });
+}
+
 }  // namespace
 
 std::string_view unitStatedIn(std::string_view text) {
@@ -116,7 +130,26 @@ std::string_view unitInName(std::string_view column) {
 }
 
 bool namesRate(std::string_view column) {
-  return unitStatedIn(column).empty() && !lastUnitIn(column, true).empty();
+  return unitStatedIn(column).empty() &&
+         (!lastUnitIn(column, true).empty() ||
+          hasListedWord(column,
+                        "tflops gflops pflops flops tops gbps mbps gibps bw busbw algbw bandwidth "
+                        "throughput qps rps tps fps speedup mfu"));
+}
+
+bool namesRepeat(std::string_view column) {
+  return hasListedWord(column,
+                       "run rep repeat repetition trial attempt iter iteration sample launch seed "
+                       "index id note notes comment date timestamp");
+}
+
+bool namesTime(std::string_view column) {
+  // By itself, s is more often a sequence's length than seconds.
+  const bool hasUnit = !unitStatedIn(column).empty() && lowerCase(column) != "s";
+  return (hasUnit || hasListedWord(column, "time latency duration elapsed runtime")) &&
+         !namesRate(column) &&
+         !hasListedWord(column, "std stddev stdev var err error start end stamp timestamp unit") &&
+         column.find('%') == std::string_view::npos;
 }
 
 double inMicroseconds(double time, std::string_view unit) {

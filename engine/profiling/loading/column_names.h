@@ -10,8 +10,15 @@ std::string_view unitInName(std::string_view column);
 /// Returns the unit that a name or a cell states, or an empty text if it states none.
 std::string_view unitStatedIn(std::string_view text);
 
-/// Returns whether a name such as tokens/s or samples_per_second is that of a rate, and of no time.
+/// Returns whether a name such as tokens/s, GB/s or TFLOPS is that of a rate, and of no time.
 bool namesRate(std::string_view column);
+
+/// Returns whether a name such as time_ms or latency is that of how long something took. That of a
+/// start or of a standard deviation is not.
+bool namesTime(std::string_view column);
+
+/// Returns whether a name such as run or seed tells repeated measurements apart, and no cases.
+bool namesRepeat(std::string_view column);
 
 double inMicroseconds(double time, std::string_view unit);
 

@@ -1,0 +1,42 @@
+#pragma once
+
+// The keys by which the rows of two tables pair.
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "engine/profiling/profile.h"
+
+namespace batchscope::profiling {
+
+/// What the keys of one of the two tables mean for the pairing. All are places among its keyNames.
+struct PairingSide {
+  /// Returns the values by which a curve pairs.
+  std::vector<std::string> sharedValuesOf(const Curve& curve) const;
+
+  bool takesPart(const Curve& curve) const;
+
+  /// Returns whether two curves differ in a key that the pairing passes over, the kernel aside.
+  bool areRivals(const Curve& a, const Curve& b) const;
+
+  std::string_view kernelOf(const Curve& curve) const {
+    return kernel ? std::string_view(curve.key[*kernel]) : std::string_view();
+  }
+
+  const Table* table = nullptr;
+  std::vector<size_t> shared;  ///< They stand in the same order on both sides.
+  std::vector<size_t> passedOver;
+  /// Of a key that the other table lacks, only the rows take part that leave it at 0 or blank.
+  std::vector<size_t> mustBeUnset;
+  std::optional<size_t> kernel;
+};
+
+struct PairingKeys {
+  std::array<PairingSide, 2> sides;
+  std::vector<std::string> differences;  ///< See TablePair.
+};
+
+PairingKeys pairingKeysOf(const Table& first, const Table& second);
+
+}  // namespace batchscope::profiling

@@ -4,8 +4,8 @@
 #include <cstdint>
 
 #include "kernels/bev/pooling.h"
-#include "kernels/bev/quad.cuh"
 #include "kernels/bev/ranks.cuh"
+#include "kernels/device/quad.cuh"
 
 namespace batchscope::bev {
 

@@ -19,7 +19,10 @@ BATCHSCOPE_CUDA_KERNEL(profiling::ChooseBlendRule);
 BATCHSCOPE_CUDA_KERNEL(profiling::TakePointErrors);
 BATCHSCOPE_CUDA_KERNEL(profiling::AverageErrorsByRank);
 BATCHSCOPE_CUDA_KERNEL(profiling::WriteRoughness);
-BATCHSCOPE_CUDA_KERNEL(profiling::EstimateShapes);
+BATCHSCOPE_CUDA_KERNEL(profiling::EstimateInWholeCells<2>);
+BATCHSCOPE_CUDA_KERNEL(profiling::EstimateInWholeCells<3>);
+BATCHSCOPE_CUDA_KERNEL(profiling::EstimateInWholeCells<4>);
+BATCHSCOPE_CUDA_KERNEL(profiling::FinishEstimates);
 BATCHSCOPE_CUDA_KERNEL(profiling::ListSources);
 BATCHSCOPE_CUDA_KERNEL(profiling::FindAnswerable);
 

@@ -47,8 +47,19 @@ SurfaceFit fitSurface(Device& device, const AxisValues& axes, const SweptPoints&
 Buffer<const ShapeEstimate> estimateShapes(Device& device, const SurfaceOnDevice& surface,
                                            const ShapesOnDevice& shapes) {
   const Buffer<ShapeEstimate> estimates(device, shapes.sweeps.size());
+  const SurfaceSpans spans = spansOf(surface);
+  const auto begin = [&]<int Count>(std::integral_constant<int, Count>) {
+    if (surface.axes.count == Count) {
+      launch(device, estimates.size(),
+             EstimateInWholeCells<Count>{spans, shapes.sweeps, shapes.sizes, estimates});
+    }
+    return surface.axes.count == Count;
+  };
+  const bool areBegun = begin(std::integral_constant<int, 2>()) ||
+                        begin(std::integral_constant<int, 3>()) ||
+                        begin(std::integral_constant<int, 4>());
   launch(device, estimates.size(),
-         EstimateShapes{spansOf(surface), shapes.sweeps, shapes.sizes, estimates});
+         FinishEstimates{spans, shapes.sweeps, shapes.sizes, estimates, areBegun});
   return estimates;
 }
 

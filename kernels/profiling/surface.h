@@ -60,7 +60,7 @@ SurfaceFit fitSurface(Device& device, const AxisValues& axes, const SweptPoints&
 /// The points form a tree. Its roots are the sweeps, and each level below has one more axis.
 struct TreeNode {
   int32_t rank = 0;
-  int32_t firstChild = 0;  ///< For a leaf, this is its point.
+  int32_t firstChild = 0;
   int32_t childCount = 0;
   /// If the children's ranks follow each other without a hole, this is the first. Else it is -1.
   int32_t firstRankOfRun = -1;

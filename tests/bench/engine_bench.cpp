@@ -84,7 +84,7 @@ Call estimateIn(const Context& context, const std::string& folder) {
   const auto profile = std::make_shared<const profiling::Profile>(
       profiling::loadProfile(folder + "/gemm_perf.csv", {}, context.progress));
   const Dump dump = formats::readDump(folder + "/input.safetensors", {}, context.progress);
-  const Tensor& sizes = dump.tensors().front().tensor;
+  const Tensor sizes = dump.tensors().front().tensor;
   const profiling::ShapeArrays shapes(
       HostArray<int32_t>::copyOf(std::vector<int32_t>(sizes.shape().front())),
       context.realsOnHost(sizes));

@@ -32,7 +32,8 @@ TimesByPlace anyTableWithHoles(int64_t axes) {
   std::vector<int64_t> laws(axes);
   std::ranges::generate(laws, [] { return anyBetween(0, 5); });
   samples::Dice dice(anyBetween(0, 1000));
-  const double values = axes > 3 ? 3 : 7;
+  // With few values the grid is nearly full, and most cells have all their corners.
+  const double values = axes > 3 || oneIn(3) ? 3 : 7;
   TimesByPlace times;
   for (int64_t points = anyBetween(1, 250); points > 0; --points) {
     ReferencePlace place{dice.uniform() < 0.2 ? 1.0 : 0.0};

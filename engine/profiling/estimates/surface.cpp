@@ -122,7 +122,7 @@ void Surface::growTree(const HostArray<int32_t>& ranks) {
         const bool goesOn = parent.firstRankOfRun + parent.childCount == rank;
         parent.firstRankOfRun = goesOn ? parent.firstRankOfRun : -1;
         ++parent.childCount;
-        nodes.push_back({rank, point});
+        nodes.push_back({rank});
       }
       nodeOfPoint[point] = static_cast<int32_t>(nodes.size() - 1);
     }

@@ -2,7 +2,7 @@
 
 #include "kernels/device/intrinsics.cuh"
 
-namespace batchscope::bev {
+namespace batchscope {
 
 /// Four floats. On a CPU they share a register, which compilers do not see for an array.
 #ifdef __CUDACC__
@@ -48,4 +48,4 @@ BATCHSCOPE_KERNEL Quad addRows(Quad sums, const Quad (&rows)[4]) {
          shuffled<2, 3, 6, 7>(upperRight, lowerRight);
 }
 
-}  // namespace batchscope::bev
+}  // namespace batchscope

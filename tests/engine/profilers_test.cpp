@@ -102,6 +102,8 @@ class ProfilersTest : public QObject {
           "2025-01-31T12:00:00.5Z 8 4 half sum -1 2 0 0 0 3 0 0 0\n2025-01-31T12:00:01Z 16 8 half "
           "sum -1 4 0 0 0 5 0 0 0\n",
           " 0:    8 4 half sum -1 2 0 0 0 3 0 0 0\r\n 0:   16 8 half sum -1 4 0 0 0 5 0 0 0\r\n",
+          "\x1b[1;32m8 4 half sum -1 2 0 0 0 3\x1b[0m 0 0 0\n\u00a0 16\u00a0 8 half sum -1 4 0 0 0 "
+          "5 0 0 0\n",
           "[1,0]<stdout>: 8 4 half sum -1 2 0 0 0 3 0 0 0\n[1,0]<stdout>:16 8 half sum -1 4 0 0 0 "
           "5 0 0 0\n"}) {
       QCOMPARE(curvesIn(flatProfile(ncclRun("", rows), "--where placement=in-place")).toStdString(),

@@ -119,9 +119,20 @@ class EstimatesViewsTest : public QObject {
     driver.settle();
     QCOMPARE(driver.list("gaps").model()->rowCount(), 1);
     QCOMPARE(ProfilingDriver::rowText(driver.list("gaps"), 0),
-             "no answer|2|1|gemm_dtype=bf16, n=64, m=3072");
+             "no answer|2|1|m=3072, n=64, gemm_dtype=bf16");
     driver.clickRow(driver.list("gaps"), 0);
     QCOMPARE(driver.child<QLineEdit>("axis-m").text(), "3000");
+    driver.openView("Accuracy");
+    driver.type("curve-filter", "bf16");
+    QCOMPARE(driver.list("gaps").model()->rowCount(), 2);
+    VERIFY_HAS(ProfilingDriver::rowText(driver.list("gaps"), 0), "no answer");
+  }
+
+  void aViewThatIsAskedForWinsOverTheQuery() {
+    ProfilingDriver driver(flags("--set gemm_dtype=fp8 --set n=12 --at 80"));
+    driver.window().workspaces().showView("accuracy");
+    driver.drop({scratch_.write("gemm.csv", gemmCsv())});
+    QVERIFY(driver.list("gaps").isVisible());
   }
 
   void curvesCanShowThroughput() {

@@ -85,13 +85,14 @@ void DetailsPanel::rebuild() {
     }
     QLabel* label = mutedLabel(breakable(row.label));
     // A wide label would squeeze the values of all other rows.
-    if (hasLongWord(row.label, 14) || hasLongWord(row.value)) {
+    if (hasLongWord(row.label, 14) || hasLongWord(row.value, 18)) {
       label->setWordWrap(true);
       for (QLabel* each : {label, value}) {
         each->setMinimumWidth(1);
         grid->addWidget(each, line++, 0, 1, 2);
       }
       value->setContentsMargins(12, 0, 0, 0);
+      value->setToolTip(plainToolTip(shown(row.value)));
     } else {
       grid->addWidget(label, line, 0, Qt::AlignTop);
       grid->addWidget(value, line++, 1);

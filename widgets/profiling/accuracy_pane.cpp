@@ -33,7 +33,6 @@ AccuracyPane::AccuracyPane(ProfilingState& state, QWidget* parent)
       gaps_(new ListTable(tr("Measure next"), {{tr("Spread")}})) {
   methods_->setObjectName("method-errors");
   gaps_->setObjectName("gaps");
-  gaps_->view().sortByColumn(0, Qt::DescendingOrder);
   gaps_->view().setItemDelegateForColumn(3, new TellingDelegate(this));
   tightColumn(this)->addWidget(splitterOf(Qt::Horizontal, paneOf(methodsHeading_, methods_),
                                           paneOf(gapsHeading_, gaps_), {4300, 5700}));
@@ -115,18 +114,21 @@ void AccuracyPane::showGaps() {
   gaps_->setColumns(
       {{tr("Spread")}, {tr("Measure at")}, {tr("Between"), false}, {tr("Curve"), false}});
   gaps_->setRows(std::move(rows));
+  gaps_->view().sortByColumn(0, Qt::DescendingOrder);
 }
 
 void AccuracyPane::showProposals() {
   std::vector<ListTable::Row> rows;
   for (const profiling::Proposal& proposal : state_.estimates().proposals()) {
+    // The sizes come first, since the keys may not all fit.
+    const std::vector<profiling::Assignment> shape(proposal.shape.rbegin(), proposal.shape.rend());
     rows.push_back(
         {{.text = shown(needText(proposal)),
           .number = -static_cast<double>(rows.size()),
           .icon = proposal.isMiss ? std::optional(Severity::Warning) : std::nullopt},
          {QString::number(proposal.query), static_cast<double>(proposal.query)},
          {QString::number(proposal.queryCount), static_cast<double>(proposal.queryCount)},
-         {shown(profiling::assignmentsText(proposal.shape))}});
+         {shown(profiling::assignmentsText(shape))}});
   }
   const QString within = state_.filter().isEmpty() ? QString() : tr(", within the filter");
   gapsHeading_->setContent(tr("Measure next"),
@@ -136,6 +138,7 @@ void AccuracyPane::showProposals() {
                            {});
   gaps_->setColumns({{tr("Now")}, {tr("Query")}, {tr("Serves")}, {tr("Measure at"), false}});
   gaps_->setRows(std::move(rows));
+  gaps_->view().sortByColumn(0, Qt::DescendingOrder);
 }
 
 void AccuracyPane::goToGap(int64_t item) {

@@ -44,4 +44,14 @@ QString curveLabel(const profiling::Table& table, int64_t curve) {
   return label.isEmpty() ? shown(table.name) : label;
 }
 
+QString facetsThatDiffer(const profiling::ShelfEntry& entry, const profiling::ShelfEntry& other) {
+  QStringList parts;
+  for (size_t facet = 0; facet < entry.facets.size(); ++facet) {
+    if (entry.facets.at(facet) != other.facets.at(facet) && !entry.facets.at(facet).empty()) {
+      parts << shown(entry.facets.at(facet));
+    }
+  }
+  return parts.isEmpty() ? shown(entry.name) : parts.join(' ');
+}
+
 }  // namespace batchscope::widgets

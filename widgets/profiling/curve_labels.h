@@ -22,4 +22,7 @@ QString labelByKeys(const profiling::Table& table, int64_t curve, std::span<cons
 /// By all telling keys, or else the table's name.
 QString curveLabel(const profiling::Table& table, int64_t curve);
 
+/// Returns a text such as "sglang 0.5.14", which tells one file of a folder from another.
+QString facetsThatDiffer(const profiling::ShelfEntry& entry, const profiling::ShelfEntry& other);
+
 }  // namespace batchscope::widgets

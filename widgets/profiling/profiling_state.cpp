@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "widgets/common/plain_text.h"
+#include "widgets/profiling/curve_labels.h"
 #include "widgets/profiling/first_sight.h"
 
 namespace batchscope::widgets {
@@ -102,9 +103,24 @@ const profiling::TablePair* ProfilingState::tablePair() const {
   return comparison_ && hasTable() ? &comparison_->tables[place_.table] : nullptr;
 }
 
+const profiling::ShelfEntry* ProfilingState::openEntry() const {
+  if (!hasTable()) {
+    return nullptr;
+  }
+  const std::vector<profiling::ShelfEntry>& shelf = survey()->profile->shelf;
+  const auto open = std::ranges::find(shelf, table().file, &profiling::ShelfEntry::path);
+  return open != shelf.end() ? &*open : nullptr;
+}
+
 QString ProfilingState::sourceName(bool ofOther) const {
   const std::string& own = survey_->profile->source;
   const std::string& other = comparison_ ? comparison_->other->source : own;
+  const std::vector<profiling::ShelfEntry>& shelf = survey_->profile->shelf;
+  const auto otherEntry = std::ranges::find(shelf, other, &profiling::ShelfEntry::path);
+  if (const profiling::ShelfEntry* open = openEntry();
+      open != nullptr && otherEntry != shelf.end()) {
+    return ofOther ? facetsThatDiffer(*otherEntry, *open) : facetsThatDiffer(*open, *otherEntry);
+  }
   return tellingEndOf(ofOther ? other : own, ofOther ? own : other);
 }
 

@@ -74,6 +74,8 @@ class ProfilingState : public QObject {
 
   /// As short as tells the two apart.
   QString sourceName(bool ofOther) const;
+  /// Returns the file that is open of a folder of tables, or null.
+  const profiling::ShelfEntry* openEntry() const;
 
   const CurveFilter& filter() const { return filter_; }
 

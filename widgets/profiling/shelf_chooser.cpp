@@ -11,6 +11,7 @@
 #include "engine/core/natural_order.h"
 #include "widgets/common/layouts.h"
 #include "widgets/common/plain_text.h"
+#include "widgets/profiling/curve_labels.h"
 
 namespace batchscope::widgets {
 namespace {
@@ -36,16 +37,6 @@ const ShelfEntry& likestEntry(const std::vector<ShelfEntry>& shelf, const ShelfE
   });
 }
 
-QString facetsThatDiffer(const ShelfEntry& entry, const ShelfEntry& open) {
-  QStringList parts;
-  for (size_t facet = 0; facet < entry.facets.size(); ++facet) {
-    if (entry.facets.at(facet) != open.facets.at(facet) && !entry.facets.at(facet).empty()) {
-      parts << shown(entry.facets.at(facet));
-    }
-  }
-  return parts.isEmpty() ? shown(entry.name) : parts.join(' ');
-}
-
 void fitPopup(QComboBox& list) {
   list.view()->setMinimumWidth(
       std::min(list.view()->sizeHintForColumn(0) + 24, 40 * list.fontMetrics().height()));
@@ -64,20 +55,11 @@ ShelfChooser::ShelfChooser(ProfilingState& state, QWidget* parent)
   connect(&state, &ProfilingState::comparisonChanged, this, &ShelfChooser::showShelf);
 }
 
-const ShelfEntry* ShelfChooser::openEntry() const {
-  if (!state_.hasTable()) {
-    return nullptr;
-  }
-  const std::vector<ShelfEntry>& shelf = state_.survey()->profile->shelf;
-  const auto open = std::ranges::find(shelf, state_.table().file, &ShelfEntry::path);
-  return open != shelf.end() ? &*open : nullptr;
-}
-
 void ShelfChooser::showShelf() {
   const QString focused =
       isAncestorOf(window()->focusWidget()) ? window()->focusWidget()->objectName() : QString();
   discardRows(*form_);
-  if (const ShelfEntry* open = openEntry()) {
+  if (const ShelfEntry* open = state_.openEntry()) {
     for (size_t facet = 0; facet < open->facets.size(); ++facet) {
       addFacet(*open, facet);
     }

@@ -23,9 +23,6 @@ class ShelfChooser : public QWidget {
   void counterpartChosen(const std::string& path);
 
  private:
-  /// Returns the entry whose file is open, or null.
-  const profiling::ShelfEntry* openEntry() const;
-
   void showShelf();
   void addFacet(const profiling::ShelfEntry& open, size_t facet);
   void addCounterparts(const profiling::ShelfEntry& open);

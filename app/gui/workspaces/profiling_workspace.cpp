@@ -182,6 +182,7 @@ bool ProfilingWorkspace::showView(std::string_view name) {
   const auto* found = std::ranges::find(names, name);
   if (found != names.end()) {
     state_->setView(static_cast<ProfilingView>(found - names.begin()));
+    viewIsChosen_ = true;
   }
   return found != names.end();
 }
@@ -316,8 +317,12 @@ void ProfilingWorkspace::showSurvey(const std::shared_ptr<const profiling::Surve
   state_->setSurvey(survey, !isNew_);
   if (std::exchange(isNew_, false)) {
     page_->setFocus();
+    const ProfilingView before = state_->view();
     queries_->startFromSettings();
     estimates_->startFromSettings();
+    if (std::exchange(viewIsChosen_, false)) {
+      state_->setView(before);
+    }
   }
   compare(false);
   queries_->refresh();

@@ -55,6 +55,9 @@ Remark remarkOnLaunch(const PointSet& set, const RowPlace& at, uint8_t faults) {
   if (Remark remark = remarkOnPoint(faults); median.row == at.sample.row && remark.severity) {
     return remark;
   }
+  if (median.row == at.sample.row && median.y == at.sample.y) {
+    return {fmt::format("the median of {}", grouped(set.spreadAt(at.place).count))};
+  }
   return {fmt::format("one of {}, with the median {}", grouped(set.spreadAt(at.place).count),
                       timeText(median.y))};
 }

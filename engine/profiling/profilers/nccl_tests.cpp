@@ -17,6 +17,25 @@ namespace {
 
 using Words = std::vector<std::string>;
 
+/// A log may have a terminal's colour codes, and one from a web page has no-break spaces.
+std::string withPlainSpacesAndNoColours(std::string_view line) {
+  constexpr std::string_view noBreakSpace = "\u00a0";
+  std::string plain;
+  while (!line.empty()) {
+    size_t length = 1;
+    if (line.starts_with("\x1b[")) {
+      length = std::min(line.find_first_not_of("0123456789;", 2), line.size() - 1) + 1;
+    } else if (line.starts_with(noBreakSpace)) {
+      length = noBreakSpace.size();
+      plain += ' ';
+    } else {
+      plain += line.front();
+    }
+    line.remove_prefix(length);
+  }
+  return plain;
+}
+
 /// Returns a line without what srun, mpirun or a container's log puts before it, as "0: ",
 /// "[1,0]<stdout>:" or "2025-01-31T12:00:00Z ".
 std::string_view withoutRankLabel(std::string_view line) {
@@ -197,7 +216,7 @@ std::vector<Launches> readNcclTests(std::string_view text, formats::Reading& /*r
   int64_t line = 0;
   for (size_t begin = 0; begin < text.size();) {
     const size_t end = std::min(text.find_first_of("\r\n", begin), text.size());
-    output.takeLine(text.substr(begin, end - begin), ++line);
+    output.takeLine(withPlainSpacesAndNoColours(text.substr(begin, end - begin)), ++line);
     begin = end + (text.substr(end, 2) == "\r\n" ? 2 : 1);
   }
   std::erase_if(output.runs, [](const NcclRun& run) { return run.rows.empty(); });

@@ -51,7 +51,8 @@ struct SeededSurface {
   static constexpr int32_t pointCount = side * side * side;
 
   explicit SeededSurface(int64_t shapeCount)
-      : sweeps(shapeCount, 0), sizes(seededArray<double>(shapeCount * axes, 1, 26 * side * side)) {
+      : sweeps(shapeCount, 0),
+        sizes(seededArray<double>(shapeCount * axes, 1, int64_t{26} * side * side)) {
     for (int32_t place = 0; place < axes * side; ++place) {
       values.push_back(24.0 * (place % side + 1) * (place % side + 1));
     }

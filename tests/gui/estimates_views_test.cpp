@@ -169,7 +169,7 @@ class EstimatesViewsTest : public QObject {
     for (const auto& [own, other] : {std::pair{"128", "256"}, {"64x128", "64x256"}}) {
       const QString elided =
           widgets::elidedApart(pattern.arg(own), {pattern.arg(other)}, metrics, width);
-      VERIFY_HAS(elided, "128");
+      QVERIFY2(elided.contains("128"), qPrintable(elided));
       QVERIFY(metrics.horizontalAdvance(elided) <= width);
     }
   }

@@ -88,7 +88,7 @@ void QueryForm::addField(TypedQuery::Field field, const QString& name, const QSt
   fields_.emplace_back(field, editor);
 }
 
-QWidget* QueryForm::makeButtons() {
+QWidget* QueryForm::makeButtons() const {
   auto* example = new QPushButton(tr("Example"));
   example->setObjectName("query-example");
   example->setAccessibleName(tr("Fill in an example query"));

@@ -38,7 +38,7 @@ class QueryForm : public QWidget {
  private:
   void addField(profiling::TypedQuery::Field field, const QString& name, const QString& label,
                 const QString& hint);
-  QWidget* makeButtons();
+  QWidget* makeButtons() const;
   void showSurvey();
   void showFields();
   void setQuery(const profiling::TypedQuery& query);

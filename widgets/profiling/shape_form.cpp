@@ -62,7 +62,7 @@ ShapeForm::ShapeForm(ProfilingState& state, QWidget* parent)
   column->addStretch();
   listed_->hide();
 
-  EstimateState& estimates = state.estimates();
+  const EstimateState& estimates = state.estimates();
   connect(file, &QPushButton::clicked, this, &ShapeForm::fileRequested);
   connect(listed_, &QComboBox::activated, &estimates, &EstimateState::askListed);
   connect(&state, &ProfilingState::tableChanged, this, &ShapeForm::makeFields);

@@ -132,9 +132,11 @@ void ShelfChooser::addCounterparts(const ShelfEntry& open) {
 }
 
 const ShelfEntry& firstEntryToShow(const std::vector<const ShelfEntry*>& entries) {
-  const auto gemm = std::find_if(entries.rbegin(), entries.rend(),
-                                 [](const ShelfEntry* entry) { return entry->op() == "gemm"; });
-  return gemm != entries.rend() ? **gemm : *entries.front();
+  const ShelfEntry* lastGemm = entries.front();
+  for (const ShelfEntry* entry : entries) {
+    lastGemm = entry->op() == "gemm" ? entry : lastGemm;
+  }
+  return *lastGemm;
 }
 
 }  // namespace batchscope::widgets

@@ -17,6 +17,7 @@ namespace {
 std::string columnsText(const Surface& surface) {
   std::vector<std::string> axes;
   std::vector<std::string> keys;
+  axes.reserve(surface.axisCount());
   for (size_t axis = 0; axis < surface.axisCount(); ++axis) {
     axes.push_back(surface.axisName(axis));
   }

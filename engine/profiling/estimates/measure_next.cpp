@@ -93,7 +93,7 @@ std::vector<Proposal> proposeMeasurements(const ShapeQueries& queries,
 
   std::vector<Proposal> proposals;
   std::map<std::vector<Assignment>, size_t> placeOfShape;
-  for (Proposal& proposal : needy) {
+  for (const Proposal& proposal : needy) {
     std::vector<Assignment> shape =
         shapeToMeasure(queries, proposal.query, answers[proposal.query]);
     if (const auto known = placeOfShape.find(shape); known != placeOfShape.end()) {

@@ -139,6 +139,18 @@ bool isParquetOfTimes(const formats::SharedByteSource& input, const Settings& se
          (isPlain && std::ranges::any_of(names, namesTime));
 }
 
+PlannedSheets sheetsOfLaunches(std::vector<Launches> all, const std::string& stem, Layout layout,
+                               const Settings& settings) {
+  PlannedSheets sheets;
+  for (Launches& launches : all) {
+    launches.name = launches.name.empty() ? stem : launches.name;
+    const FlatPlan plan = planOfLaunches(launches, layout, settings);
+    sheets.emplace_back(std::make_shared<const formats::Sheet>(std::move(launches.sheet)),
+                        std::vector{plan});
+  }
+  return sheets;
+}
+
 }  // namespace
 
 std::string textOfTable(std::string bytes) {
@@ -181,12 +193,7 @@ Profile loadTableFile(const formats::SharedByteSource& input, const Settings& se
     }
     if (const Profiler* profiler = profilerFor(text, settings)) {
       profile.layout = profiler->layout;
-      for (Launches& launches : profiler->read(text, reading)) {
-        launches.name = launches.name.empty() ? stem : launches.name;
-        const FlatPlan plan = planOfLaunches(launches, profile.layout, settings);
-        sheets.emplace_back(std::make_shared<const formats::Sheet>(std::move(launches.sheet)),
-                            std::vector{plan});
-      }
+      sheets = sheetsOfLaunches(profiler->read(text, reading), stem, profile.layout, settings);
     } else {
       sheet = std::make_shared<const formats::Sheet>(flatSheetOf(text, settings, reading.progress));
     }

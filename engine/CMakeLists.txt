@@ -1,5 +1,6 @@
 find_package(TBB REQUIRED)
 find_package(ZLIB REQUIRED)
+find_package(PNG REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_package(Iconv REQUIRED)
 find_path(UTF8PROC_INCLUDE_DIR utf8proc.h REQUIRED)
@@ -21,8 +22,8 @@ target_include_directories(batchscope_engine SYSTEM PRIVATE
 target_compile_definitions(batchscope_engine PRIVATE BATCHSCOPE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(batchscope_engine
   PUBLIC batchscope_kernels
-  PRIVATE Iconv::Iconv TBB::tbb ZLIB::ZLIB ${DEFLATE_LIBRARY} ${UTF8PROC_LIBRARY} ${ZSTD_LIBRARY}
-    ${CMAKE_DL_LIBS}
+  PRIVATE Iconv::Iconv PNG::PNG TBB::tbb ZLIB::ZLIB ${DEFLATE_LIBRARY} ${UTF8PROC_LIBRARY}
+    ${ZSTD_LIBRARY} ${CMAKE_DL_LIBS}
     $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 
 if(BATCHSCOPE_SANITIZE)
@@ -40,12 +41,13 @@ function(batchscope_compile_in resource variable header)
   # Comments would only slow every start.
   string(REGEX REPLACE "(^|\n) *#[^\n]*" "" ${variable} "${${variable}}")
   # The names of the entries are listed apart, so that a flag can offer them with nothing parsed.
-  string(REGEX MATCHALL "- name: [a-z0-9-]+" names "${${variable}}")
+  string(REGEX MATCHALL "- name: [a-z0-9.-]+" names "${${variable}}")
   list(TRANSFORM names REPLACE "- name: (.+)" "\"\\1\"")
   list(JOIN names ", " ${variable}_NAMES)
   configure_file(${header}.in generated/engine/${header} @ONLY)
 endfunction()
 batchscope_compile_in(mrope_models.yaml BATCHSCOPE_MODEL_PRESETS positions/model_presets.h)
+batchscope_compile_in(image_models.yaml BATCHSCOPE_IMAGE_MODELS pixels/model_table.h)
 batchscope_compile_in(trainers.yaml BATCHSCOPE_TRAINERS intake/trainer_table.h)
 batchscope_compile_in(chat_families.yaml BATCHSCOPE_CHAT_FAMILIES chat/family_table.h)
 target_include_directories(batchscope_engine PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)

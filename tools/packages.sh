@@ -8,7 +8,7 @@ export CCACHE_BASEDIR CCACHE_NOHASHDIR=1
 build_packages=(
   ca-certificates ccache cmake g++ ninja-build python3-pip
   libcli11-dev libdeflate-dev libfmt-dev libtbb-dev libutf8proc-dev libyaml-cpp-dev rapidjson-dev
-  libzstd-dev zlib1g-dev
+  libpng-dev libzstd-dev zlib1g-dev
   qt6-base-dev qt6-qpa-plugins qt6-svg-dev qt6-wayland libgl-dev libqcustomplot-dev
   fonts-dejavu-core fonts-inter
 )

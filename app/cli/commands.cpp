@@ -38,11 +38,11 @@ std::vector<OptionGroup> checkOptionGroups(bool ofBatchesOnly) {
 
 const std::vector<Command>& allCommands() {
   static const std::vector<Command> commands{
-      checkCommand(),    showCommand(),    auditCommand(),  mergeCommand(),     rulesCommand(),
-      packCommand(),     joinCommand(),    planCommand(),   positionsCommand(), bevCommand(),
-      estimateCommand(), latencyCommand(), curvesCommand(), accuracyCommand(),  trtllmCommand(),
-      infoCommand(),     convertCommand(), diffCommand(),   decodeCommand(),    sampleCommand(),
-      selftestCommand()};
+      checkCommand(),  showCommand(),     auditCommand(),   mergeCommand(),     rulesCommand(),
+      packCommand(),   joinCommand(),     planCommand(),    positionsCommand(), picturesCommand(),
+      bevCommand(),    estimateCommand(), latencyCommand(), curvesCommand(),    accuracyCommand(),
+      trtllmCommand(), infoCommand(),     convertCommand(), diffCommand(),      decodeCommand(),
+      sampleCommand(), selftestCommand()};
   return commands;
 }
 

@@ -48,6 +48,7 @@ Command packCommand();
 Command joinCommand();
 Command planCommand();
 Command positionsCommand();
+Command picturesCommand();
 Command bevCommand();
 Command estimateCommand();
 Command latencyCommand();

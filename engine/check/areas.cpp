@@ -8,6 +8,7 @@
 #include "engine/core/text.h"
 #include "engine/dataset/dataset.h"
 #include "engine/packing/packing.h"
+#include "engine/pixels/pixels.h"
 #include "engine/plan/plan.h"
 #include "engine/positions/declarations.h"
 #include "engine/positions/positions.h"
@@ -33,8 +34,8 @@ constexpr Option eitherModel{
 
 const std::vector<Area>& allAreas() {
   static const std::vector<Area> areas{
-      packing::area(), positions::area(), bev::area(), profiling::area(), trtllm::area(),
-      plan::area(),    tensors::area(),   run::area(), dataset::area(),
+      packing::area(), positions::area(), pixels::area(),  bev::area(), profiling::area(),
+      trtllm::area(),  plan::area(),      tensors::area(), run::area(), dataset::area(),
   };
   return areas;
 }

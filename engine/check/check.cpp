@@ -41,6 +41,17 @@ void placeInShards(const intake::Batch& batch, BatchReport& report) {
   }
 }
 
+void dropRepeatsOfOtherAreas(BatchReport& report) {
+  std::unordered_set<std::string_view> found;
+  for (const Finding& finding : report.findings) {
+    found.insert(finding.rule->id);
+  }
+  std::erase_if(report.findings, [&found](const Finding& finding) {
+    return std::ranges::any_of(finding.yieldsTo,
+                               [&found](std::string_view id) { return found.contains(id); });
+  });
+}
+
 void dropIgnored(BatchReport& report) {
   const int64_t found = std::ssize(report.findings);
   report.findings = withoutIgnored(std::move(report.findings), report.settings);
@@ -105,6 +116,7 @@ BatchReport checkBatch(const Context& context, const intake::Batch& batch) {
       report.refusals.push_back({area.name, error});
     }
   }
+  dropRepeatsOfOtherAreas(report);
   dropIgnored(report);
   placeInShards(batch, report);
   listUnused(batch, report);

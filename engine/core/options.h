@@ -211,6 +211,16 @@ inline constexpr Option videoTokenId{
     .dumpNames = detail::videoNames,
 };
 
+inline constexpr Option mergeSize{
+    .name = "merge-size",
+    .type = OptionType::Integer,
+    .label = "Merge size",
+    .help = "The patches along each side of one token",
+    .unsetLabel = "model's",
+    .least = 1,
+    .most = largestSize,
+};
+
 inline constexpr Option config{
     .name = "config",
     .label = "Config",

@@ -114,6 +114,8 @@ struct Batch {
   chat::SharedLexicon lexicon;  ///< It is null without a tokenizer.
   bool isCompared = false;      ///< An audit will hold it against others, and so needs its Traits.
 
+  /// If it is set, an area may leave out rules that read much, and mark its result as partial.
+  bool isWantedQuickly = false;
   std::shared_ptr<const Chunk> chunk;  ///< It is null unless the batch is a part of a dataset.
 
   /// Returns what a chunk is told of its dataset, or null if the batch stands for itself.

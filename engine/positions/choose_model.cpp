@@ -39,6 +39,15 @@ class IdRuns {
   Buffer<const int64_t> ids_;
 };
 
+/// Qwen3's patches are 16 pixels wide, and those of Qwen2 and Qwen2.5 are 14.
+bool hasPatchesOfQwen3(const intake::Batch& batch) {
+  constexpr int64_t valuesInPatch = int64_t{3} * 2 * 16 * 16;
+  return std::ranges::any_of(batch.fields, [](const intake::Field& field) {
+    return field.roleName().starts_with("pixel_values") && field.tensor() != nullptr &&
+           field.tensor()->rank() >= 2 && field.tensor()->shape().back() == valuesInPatch;
+  });
+}
+
 std::string_view guessModel(const intake::Batch& batch, const IdRuns& runs, const Grids& grids) {
   const SpecialIds& qwen = modelNamed("qwen2-vl").ids;
   const SpecialIds& qwen35 = modelNamed("qwen3.5").ids;
@@ -64,8 +73,12 @@ std::string_view guessModel(const intake::Batch& batch, const IdRuns& runs, cons
           "--config.");
     }
   }
+  const bool hasLargePatches = hasPatchesOfQwen3(batch);
   if (batch.find("video_second_per_grid") != nullptr) {
-    return "qwen2.5-omni";
+    return hasLargePatches ? "qwen3-omni" : "qwen2.5-omni";
+  }
+  if (hasLargePatches) {
+    return "qwen3-vl";
   }
   if (batch.find("second_per_grid_ts") != nullptr) {
     return "qwen2.5-vl";
@@ -97,7 +110,7 @@ std::optional<Model> namedModel(const Settings& settings, Progress& progress) {
 }
 
 Model withOverrides(Model model, const Settings& settings) {
-  model.mergeSize = settings.integerIfAny(mergeSizeOption).value_or(model.mergeSize);
+  model.mergeSize = settings.integerIfAny(options::mergeSize).value_or(model.mergeSize);
   if (model.isTimed()) {
     model.rate = settings.integerIfAny(rateOption).value_or(model.rate);
   }

@@ -50,16 +50,6 @@ inline constexpr Option textRowOption{
     .help = "Write a row 0 that counts each sequence's tokens, as packed rows need",
 };
 
-inline constexpr Option mergeSizeOption{
-    .name = "merge-size",
-    .type = OptionType::Integer,
-    .label = "Merge size",
-    .help = "The patches along each side of one token",
-    .unsetLabel = "model's",
-    .least = 1,
-    .most = options::largestSize,
-};
-
 inline constexpr Option rateOption{
     .name = "tokens-per-second",
     .type = OptionType::Integer,
@@ -97,7 +87,7 @@ inline constexpr Option endIdOption{
 /// Those of `check`. The `positions` command also takes textRowOption.
 inline OptionList positionOptions() {
   return {&modelOption,           &options::config, &variantOption, &expandOption,
-          &mergeSizeOption,       &rateOption,      &sectionOption, &options::imageTokenId,
+          &options::mergeSize,    &rateOption,      &sectionOption, &options::imageTokenId,
           &options::videoTokenId, &startIdOption,   &endIdOption};
 }
 

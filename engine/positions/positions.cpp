@@ -72,6 +72,15 @@ AreaCheck checkForReport(const Context& context, const intake::Batch& batch) {
 
 }  // namespace
 
+std::string nameOfGivenModel(const Settings& settings, Progress& progress) {
+  try {
+    const std::optional<Model> model = namedModel(settings, progress);
+    return model ? model->name : "";
+  } catch (const Unsupported&) {
+    return {};
+  }
+}
+
 const Area& area() {
   static const Area described{
       .name = "positions",

@@ -8,4 +8,7 @@ namespace batchscope::positions {
 
 const Area& area();
 
+/// Returns the preset that --model or --config names, or an empty text if they name none.
+std::string nameOfGivenModel(const Settings& settings, Progress& progress);
+
 }  // namespace batchscope::positions

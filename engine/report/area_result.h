@@ -38,6 +38,7 @@ struct AreaResult {
   /// It is set if the offenders of the area's findings are the batch's slots.
   bool marksSlots = false;
 
+  bool isPartial = false;          ///< See Batch::isWantedQuickly.
   std::vector<Stretch> stretches;  ///< They are in rising order.
 
   /// Writes the keys of the area's own object.

@@ -103,6 +103,9 @@ struct Finding {
   std::optional<int64_t> example;
   std::optional<Excerpt> excerpt;
   std::optional<Cure> cure;
+  /// These rules of other areas report the same fault. If one of them does, this finding is
+  /// dropped.
+  std::vector<std::string_view> yieldsTo;
   std::string batch;      ///< It names the finding's batch, if the input holds several.
   std::string_view area;  ///< This area's check has found it.
 };

@@ -13,6 +13,7 @@
 #include "engine/formats/input.h"
 #include "engine/formats/text/json_reader.h"
 #include "engine/formats/text/text_encoding.h"
+#include "engine/tokenizer/image_facts.h"
 
 namespace batchscope::tokenizer {
 namespace {
@@ -199,6 +200,15 @@ std::string readChatTemplate(const fs::path& folder, std::string ofConfig, JsonF
   return ofProcessor.empty() ? std::move(ofConfig) : std::move(ofProcessor);
 }
 
+/// transformers 5 keeps it within the config of the whole processor.
+Value readImageProcessor(const fs::path& folder, JsonFiles& files) {
+  const Value nested =
+      formats::valueAt(files.read(folder / "processor_config.json"), "image_processor");
+  return formats::as<formats::Dict>(nested) != nullptr
+             ? nested
+             : files.read(folder / "preprocessor_config.json");
+}
+
 ModelFiles readModelFiles(const fs::path& folder, const Tokenizer& tokenizer,
                           const Value& definition, JsonFiles& files) {
   Settings settings;
@@ -257,7 +267,8 @@ ModelFiles readModelFiles(const fs::path& folder, const Tokenizer& tokenizer,
           formats::valueAt(config, "is_encoder_decoder") == Value(true),
           readChatTemplate(folder, std::move(chatTemplate), files),
           templateBosId,
-          idsAt(generation, "eos_token_id")};
+          idsAt(generation, "eos_token_id"),
+          imageFactsOf(config, readImageProcessor(folder, files))};
 }
 
 }  // namespace

@@ -11,6 +11,16 @@
 
 namespace batchscope::tokenizer {
 
+/// What a model's files say of its images. What they leave out is empty or 0.
+struct ImageFacts {
+  /// A level from 0 to 1 is stored as (level - mean) / deviation. Each has three channels.
+  std::vector<double> mean;
+  std::vector<double> deviation;
+  std::string encoderType;
+  int64_t patchSize = 0;
+  int64_t mergeSize = 0;
+};
+
 /// What the files beside a tokenizer say, as plain facts. Each area draws its own conclusions.
 struct ModelFiles {
   Settings settings;  ///< These are the special ids and the size of the vocabulary.
@@ -23,6 +33,7 @@ struct ModelFiles {
   std::optional<int64_t> templateBosId;
   /// Generation stops at these. Unlike the EOS ids of the settings, they may include the pad id.
   std::vector<int64_t> generationStopIds;
+  ImageFacts images;
 };
 
 struct LoadedTokenizer {

@@ -29,6 +29,7 @@ std::vector<Check> collatedChecks(int64_t size);
 std::vector<Check> chatChecks(int64_t size);
 std::vector<Check> viewChecks(int64_t size);
 std::vector<Check> positionChecks(int64_t size);
+std::vector<Check> pixelChecks(int64_t size);
 std::vector<Check> bevChecks(int64_t size);
 std::vector<Check> profilingChecks(int64_t size);
 std::vector<Check> trtllmChecks(int64_t size);

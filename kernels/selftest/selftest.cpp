@@ -29,7 +29,7 @@ std::vector<selftest::Check> allChecks(int64_t size) {
   std::vector<Check> checks;
   for (const auto checksOfArea :
        {commonChecks, packingChecks, collatedChecks, chatChecks, viewChecks, positionChecks,
-        bevChecks, profilingChecks, trtllmChecks, tensorChecks}) {
+        pixelChecks, bevChecks, profilingChecks, trtllmChecks, tensorChecks}) {
     std::ranges::move(checksOfArea(size), std::back_inserter(checks));
   }
   return checks;

@@ -1,0 +1,233 @@
+#include "engine/pixels/patches.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "engine/core/text.h"
+#include "engine/pixels/declarations.h"
+
+namespace batchscope::pixels {
+namespace {
+
+/// A patch is square, has three channels, and holds one frame or two. So its size tells its side,
+/// unless that is given. Returns nothing if no such patch has that many values.
+std::optional<PixelLayout> layoutOfPatch(int64_t values, int64_t givenSide, std::string_view order) {
+  constexpr int64_t leastSide = 8;
+  const auto sideFor = [values](int64_t depth) {
+    const int64_t side =
+        std::llround(std::sqrt(static_cast<double>(values) / static_cast<double>(3 * depth)));
+    return side >= leastSide && 3 * depth * side * side == values ? side : 0;
+  };
+  const bool fitsGiven = givenSide > 0 && values > 0 && values % (3 * givenSide * givenSide) == 0;
+  const int64_t side = fitsGiven ? givenSide : std::max(sideFor(1), sideFor(2));
+  if (side == 0) {
+    return std::nullopt;
+  }
+  PixelLayout layout{.patchHeight = side, .patchWidth = side, .depth = values / (3 * side * side)};
+  const std::map<char, std::pair<int64_t*, int64_t>> axes{{'c', {&layout.channelStride, 3}}, {'t', {&layout.frameStride, layout.depth}}, {'y', {&layout.lineStride, side}}, {'x', {&layout.pixelStride, side}}};
+  for (const char axis : order) {
+    const auto [stride, size] = axes.at(axis);
+    values /= size;
+    *stride = values;
+  }
+  return layout;
+}
+
+PixelLayout withGrid(PixelLayout layout, int64_t down, int64_t across) {
+  layout.patchesDown = down;
+  layout.patchesAcross = across;
+  layout.height = down * layout.patchHeight;
+  layout.width = across * layout.patchWidth;
+  return layout;
+}
+
+/// PaddleOCR and Kimi keep each patch as [3, side, side].
+bool keepsPatchesWhole(const Shape& shape) {
+  return shape.size() >= 4 && shape[shape.size() - 3] == 3 &&
+         shape[shape.size() - 2] == shape.back();
+}
+
+int64_t valuesInPatchOf(const Shape& shape) {
+  if (keepsPatchesWhole(shape)) {
+    return 3 * shape.back() * shape.back();
+  }
+  return shape.size() >= 2 ? shape.back() : 0;
+}
+
+/// Hands out the rows of several tensors in their order.
+class PatchRows {
+ public:
+  PatchRows(const std::vector<const intake::Field*>& fields, int64_t width)
+      : fields_(fields), width_(width) {}
+
+  int64_t total() const {
+    int64_t rows = 0;
+    for (const intake::Field* field : fields_) {
+      rows += field->tensor()->size() / width_;
+    }
+    return rows;
+  }
+
+  /// Returns a picture that begins at the next rows, unless one tensor has fewer left than `rows`.
+  std::optional<Picture> take(int64_t rows, const PixelLayout& layout) {
+    while (field_ + 1 < fields_.size() && taken_ == fields_[field_]->tensor()->size() / width_) {
+      ++field_;
+      taken_ = 0;
+    }
+    const intake::Field& field = *fields_[field_];
+    if (rows > field.tensor()->size() / width_ - taken_) {
+      return std::nullopt;
+    }
+    taken_ += rows;
+    return Picture{.tensor = *field.tensor(),
+                   .origin = field.origin,
+                   .layout = layout,
+                   .first = (taken_ - rows) * width_};
+  }
+
+ private:
+  const std::vector<const intake::Field*>& fields_;
+  int64_t width_;
+  size_t field_ = 0;
+  int64_t taken_ = 0;
+};
+
+/// Returns 0 for a grid with a size below 1, and INT64_MAX if the product overflows.
+int64_t patchesOfGrid(int64_t steps, int64_t down, int64_t across) {
+  int64_t patches = 0;
+  if (std::min({steps, down, across}) > 0 && (__builtin_mul_overflow(steps, down, &patches) ||
+                                              __builtin_mul_overflow(patches, across, &patches))) {
+    return INT64_MAX;
+  }
+  return patches;
+}
+
+/// Returns whether the tensors are all the same kind of patches, and gives a note on each if not.
+bool requireKnownPatches(const std::vector<const intake::Field*>& fields, bool isKnown,
+                         Gallery& gallery) {
+  const int64_t width = valuesInPatchOf(fields.front()->tensor()->shape());
+  if (isKnown && std::ranges::all_of(fields, [width](const intake::Field* field) {
+        return valuesInPatchOf(field->tensor()->shape()) == width;
+      })) {
+    return true;
+  }
+  for (const intake::Field* field : fields) {
+    gallery.unread.push_back({field->origin, *field->tensor(),
+                              fmt::format("{} is {}, which are the patches of no known model",
+                                          field->origin, field->tensor()->typeText())});
+  }
+  return false;
+}
+
+}  // namespace
+
+void addGriddedPictures(const Context& context, const Settings& settings, const ImageModel* model,
+                        const std::vector<const intake::Field*>& fields, const Tensor& grids,
+                        PictureKind kind, Gallery& gallery) {
+  const intake::Field& leading = *fields.front();
+  const int64_t width = valuesInPatchOf(leading.tensor()->shape());
+  if (model == nullptr) {
+    model = keepsPatchesWhole(leading.tensor()->shape()) ? imageModelNamed("paddleocr-vl")
+                                                         : imageModelOfWidth(width);
+  }
+  std::optional<PixelLayout> patch =
+      model != nullptr ? layoutOfPatch(width, settings.integerIfAny(patchSizeOption).value_or(0),
+                                       model->order)
+                       : std::nullopt;
+  if (!requireKnownPatches(fields, patch.has_value(), gallery) || !patch) {
+    return;
+  }
+  const int64_t merge = settings.integerIfAny(options::mergeSize).value_or(model->merge);
+  patch->merge = model->isRaster ? 1 : merge;
+
+  const HostArray<int64_t> sizes = context.integersOnHost(grids);
+  PatchRows rows(fields, width);
+  int64_t wanted = 0;
+  bool fits = true;
+  for (int64_t number = 0; number < sizes.size() / 3; ++number) {
+    const auto [steps, down, across] =
+        std::array{sizes[3 * number], sizes[3 * number + 1], sizes[3 * number + 2]};
+    const int64_t patches = patchesOfGrid(steps, down, across);
+    wanted += std::min(patches, INT64_MAX - wanted);
+    std::optional<Picture> picture =
+        fits && patches > 0 ? rows.take(patches, *patch) : std::nullopt;
+    fits = picture.has_value();
+    if (picture && (down % merge != 0 || across % merge != 0)) {
+      gallery.unread.push_back(
+          {picture->origin, picture->tensor.part(picture->first, patches * width),
+           fmt::format(
+               "{} {} has {}×{} patches, which is no multiple of the {} that make a token each way",
+               nameOf(kind), number, down, across, merge),
+           true, true});
+    } else if (picture) {
+      picture->layout = withGrid(*patch, down, across);
+      picture->kind = kind;
+      picture->steps = steps;
+      picture->number = number;
+      picture->group = std::ssize(gallery.pictures);
+      picture->tokenCount = patches / merge / merge;
+      picture->tokenSide = merge * patch->patchWidth;
+      picture->likely = model->normalisation;
+      gallery.pictures.push_back(std::move(*picture));
+    }
+  }
+  if (!fits || wanted != rows.total()) {
+    gallery.unread.push_back(
+        {leading.origin, *leading.tensor(),
+         wanted == rows.total()
+             ? fmt::format("{} is not cut where the grids end", leading.origin)
+             : fmt::format("{} has {} patches, but the grids have {}", leading.origin,
+                           grouped(rows.total()), grouped(wanted)),
+         true});
+  }
+}
+
+bool addPaddedPatches(const Context& context, const intake::Batch& batch,
+                      const intake::Field& field, Gallery& gallery) {
+  const Shape& shape = field.tensor()->shape();
+  const std::optional<PixelLayout> patch =
+      shape.size() == 3 ? layoutOfPatch(shape[2], 0, "tyxc") : std::nullopt;
+  const intake::Field* sizes = batch.find("spatial_shapes");
+  const intake::Field* places = batch.find("image_position_ids");
+  const bool hasSizes = patch && sizes != nullptr && sizes->tensor()->shape() == Shape{shape[0], 2};
+  // Gemma 4's larger patches are merged ones, which are laid out in another way.
+  const bool hasPlaces = patch && patch->patchWidth == 16 && places != nullptr &&
+                         places->tensor()->shape() == Shape{shape[0], shape[1], 2};
+  if (!patch || patch->depth != 1 || (!hasSizes && !hasPlaces)) {
+    return false;
+  }
+  const HostArray<int64_t> values = context.integersOnHost(*(hasSizes ? sizes : places)->tensor());
+  for (int64_t image = 0; image < shape[0]; ++image) {
+    std::array<int64_t, 2> grid{};
+    if (hasSizes) {
+      grid = {values[2 * image], values[2 * image + 1]};
+    } else {
+      // The real patches come first, as (x, y), and the last of them is the far corner.
+      int64_t last = (image + 1) * shape[1] - 1;
+      while (last > image * shape[1] && values[2 * last] < 0) {
+        --last;
+      }
+      grid = {std::min(values[2 * last + 1], shape[1]) + 1,
+              std::min(values[2 * last], shape[1]) + 1};
+    }
+    if (const int64_t patches = patchesOfGrid(1, grid[0], grid[1]); patches > shape[1]) {
+      gallery.unread.push_back(
+          {field.origin, field.tensor()->at(image),
+           fmt::format("image {} has {}×{} patches, but {} has room for {}", image, grid[0],
+                       grid[1], field.origin, grouped(shape[1])),
+           true});
+    } else if (patches > 0) {
+      gallery.pictures.push_back({.tensor = *field.tensor(),
+                                  .origin = field.origin,
+                                  .layout = withGrid(*patch, grid[0], grid[1]),
+                                  .first = image * shape[1] * shape[2],
+                                  .number = image,
+                                  .group = std::ssize(gallery.pictures),
+                                  .likely = &normalisationNamed(hasSizes ? "half" : "none")});
+    }
+  }
+  return true;
+}
+
+}  // namespace batchscope::pixels

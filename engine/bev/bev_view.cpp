@@ -81,7 +81,7 @@ BevView viewOfPooling(const Context& context, const Problem& problem, const Batc
   // faulty.
   const std::shared_ptr<const PoolingSummary> kept = report.summary<PoolingSummary>();
   BevView view{.input = problem.input,
-               .summary = kept && kept->isKnown ? *kept : summarise(device, problem),
+               .summary = kept && kept->isKnown ? *kept : summariseWithCoverage(device, problem),
                .findings = report.findingsAsMarkedBy("bev"),
                .unchecked = report.unchecked,
                .isBlocked = problem.isBlocked};
@@ -98,7 +98,7 @@ BevView viewOfPooling(const Context& context, const Problem& problem, const Batc
     view.rig = problem.rig;
     view.fates = fatesOf(device, problem);
     for (int64_t image = 0; image < frustum.images(); ++image) {
-      view.wedges.push_back(wedgeOf(*view.rig, image));
+      view.wedges.push_back(wedgeOf(*view.rig, image, view.summary.forward));
     }
   }
   return view;

@@ -25,7 +25,8 @@ Coverage coverageOf(const Problem& problem) {
   Coverage coverage;
   for (const auto& [isJudged, part] :
        {std::pair{input.ranksBev != nullptr, "ranks"},
-        {input.geometryLacks().empty(), "calibration"},
+        {input.hasGeometry(),
+         input.notes.empty() ? "calibration" : "the calibration of the first samples"},
         {input.depth != nullptr, "values"},
         {input.output != nullptr, "output"},
         {input.gradOut && (input.gradDepth || input.gradFeat), "gradients"}}) {
@@ -48,7 +49,7 @@ AreaResult resultOf(const Problem& problem, const PoolingSummary& summary) {
 }  // namespace
 
 AreaCheck checkProblem(const Context& context, const Problem& problem) {
-  const PoolingSummary summary = summarise(context.device, problem);
+  const PoolingSummary summary = summariseWithCoverage(context.device, problem);
   Collector collector(problem.verdicts);
   if (problem.isBlocked) {
     skipAfterBlocking(*problem.verdicts.findings.front().rule, collector);
@@ -64,14 +65,9 @@ AreaCheck checkProblem(const Context& context, const Problem& problem) {
 }
 
 AreaCheck checkPooling(const Context& context, const intake::Batch& batch) {
-  AreaCheck checked =
-      checkProblem(context, prepare(context, findInput(context, batch), OnFault::Stop));
-  checked.result.usedFields = batch.fieldsNamed(detail::allNames);
-  for (const intake::Field& field : batch.fields) {
-    if (names::endsIn(names::parentOf(field.name), "grid_config")) {
-      checked.result.usedFields.push_back(field.name);
-    }
-  }
+  const PoolingInput input = findInput(context, batch);
+  AreaCheck checked = checkProblem(context, prepare(context, input, OnFault::Stop));
+  checked.result.usedFields = input.usedFields;
   return checked;
 }
 

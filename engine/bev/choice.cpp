@@ -44,6 +44,9 @@ std::vector<MapLayer> mapLayersOf(const BevView& view) {
   if (!view.input.depth) {
     return {Points, DominantCamera, Cameras};
   }
+  if (view.input.products) {
+    return {Maximum, Norm, Channel, Points};
+  }
   return {Maximum, Norm, Channel, Points, Weight, DominantCamera, Cameras};
 }
 

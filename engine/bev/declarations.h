@@ -17,6 +17,8 @@ inline constexpr auto edges = words("trunc", "floor");
 inline constexpr auto orders = words("bczyx", "bzcyx", "bzyxc", "bczxy", "bzcxy", "bzxyc");
 inline constexpr auto flips = words("x", "y");
 
+inline constexpr auto forwards = words("x", "y", "-x", "-y");
+inline constexpr auto commonGrids = words("bevdet", "bevfusion", "lss", "occ3d", "maptr");
 inline constexpr auto depth = words("depth");
 inline constexpr auto feat = words("feat");
 inline constexpr auto output = words("output");
@@ -36,13 +38,16 @@ inline constexpr auto cameraPoses = words("sensor2ego", "sensor2egos");
 inline constexpr auto cameraRotations = words("rots");
 inline constexpr auto intrinsics = words("intrins", "cam2imgs", "intrinsics");
 
+/// These are only drawn, so a dump is sound whatever they hold.
+inline constexpr auto sceneNames = words("imgs", "points", "gt_boxes", "cam_names");
+
 /// These are all the names that the area reads.
-inline constexpr auto allNames =
-    words("depth", "feat", "output", "ranks_depth", "ranks_feat", "ranks_bev", "interval_starts",
-          "interval_lengths", "grad_out", "grad_depth", "grad_feat", "sensor2ego", "sensor2egos",
-          "rots", "trans", "intrins", "cam2imgs", "intrinsics", "post_rots", "post_trans", "bda",
-          "bda_rot", "xbound", "ybound", "zbound", "dbound", "input_size", "downsample",
-          "bev_feat_shape", "grid_config");
+inline constexpr auto allNames = words(
+    "depth", "feat", "output", "ranks_depth", "ranks_feat", "ranks_bev", "interval_starts",
+    "interval_lengths", "grad_out", "grad_depth", "grad_feat", "sensor2ego", "sensor2egos", "rots",
+    "trans", "intrins", "cam2imgs", "intrinsics", "post_rots", "post_trans", "bda", "bda_rot",
+    "xbound", "ybound", "zbound", "dbound", "input_size", "downsample", "bev_feat_shape",
+    "grid_config", "coor", "geom_feats", "x", "imgs", "points", "gt_boxes", "cam_names");
 
 }  // namespace detail
 
@@ -85,9 +90,9 @@ inline constexpr Option edgeOption{
 };
 
 inline constexpr Option xBoundOption =
-    detail::numbers("xbound", "x bound", "LO,HI,STEP", "The grid along x, which points forward");
+    detail::numbers("xbound", "x bound", "LO,HI,STEP", "The grid along x");
 inline constexpr Option yBoundOption =
-    detail::numbers("ybound", "y bound", "LO,HI,STEP", "The grid along y, which points left");
+    detail::numbers("ybound", "y bound", "LO,HI,STEP", "The grid along y");
 inline constexpr Option zBoundOption =
     detail::numbers("zbound", "z bound", "LO,HI,STEP", "The grid along z, which points up");
 inline constexpr Option depthBoundOption =
@@ -160,6 +165,26 @@ inline constexpr Option swapFeatOption{
     .help = "Read feat channel-first where its shape says channel-last, and the reverse",
 };
 
+inline constexpr Option commonGridOption{
+    .name = "bev-grid",
+    .type = OptionType::Choice,
+    .label = "Common grid",
+    .help = "The model whose bounds stand in for those that the dump lacks",
+    .valueName = "NAME",
+    .unsetLabel = "automatic",
+    .choices = detail::commonGrids,
+};
+
+inline constexpr Option forwardOption{
+    .name = "forward",
+    .type = OptionType::Choice,
+    .label = "Forward axis",
+    .help = "The axis of the grid along which the car drives",
+    .valueName = "AXIS",
+    .unsetLabel = "detect",
+    .choices = detail::forwards,
+};
+
 inline constexpr Option collapseOption{
     .name = "collapse-z",
     .type = OptionType::Switch,
@@ -172,10 +197,11 @@ inline constexpr std::array boundOptions{&xBoundOption, &yBoundOption, &zBoundOp
 
 /// Returns the options that `bev` and `check` both take.
 inline OptionList inputOptions() {
-  return {&modeOption,       &xBoundOption,    &yBoundOption,     &zBoundOption,
-          &depthBoundOption, &inputSizeOption, &downsampleOption, &edgeOption,
-          &sidOption,        &rebuildOption,   &gridShapeOption,  &outputOrderOption,
-          &outputFlipOption, &gradOrderOption, &swapFeatOption};
+  return {&modeOption,       &commonGridOption,  &forwardOption,    &xBoundOption,
+          &yBoundOption,     &zBoundOption,      &depthBoundOption, &inputSizeOption,
+          &downsampleOption, &edgeOption,        &sidOption,        &rebuildOption,
+          &gridShapeOption,  &outputOrderOption, &outputFlipOption, &gradOrderOption,
+          &swapFeatOption};
 }
 
 /// Returns the options that only `bev` takes.

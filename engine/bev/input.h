@@ -8,6 +8,7 @@
 #include "engine/bev/declarations.h"
 #include "engine/bev/numbers.h"
 #include "engine/core/context.h"
+#include "kernels/bev/camera.h"
 
 namespace batchscope::bev {
 
@@ -43,6 +44,22 @@ struct PoolingInput {
   Numbers downsample;
   Numbers gridShape;
 
+  /// These are BEVFusion's ready-made products, which `depth`, `feat` and the ranks then stand for.
+  Given products;
+  /// If it is set, grid tensors have x before y, and the poses lead to a lidar's frame.
+  bool isBevFusion = false;
+  std::string_view
+      standInGrid;  ///< It names the common grid that some bounds come from, if any do.
+  bool isSizeGuessed = false;
+
+  Given photos;
+  std::vector<Given> lidarPoints;  ///< There is a tensor for each sample, or none, as of `boxes`.
+  std::vector<Given> boxes;
+  std::vector<std::string> cameraNames;
+  std::vector<std::string> notes;
+  std::vector<std::string> usedFields;  ///< These are the batch's own names for all of the above.
+
+  GridFrame gridFrame() const;
   Mode mode() const;
 
   /// Returns the names of what is still lacking for the geometry to be known.

@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "engine/bev/forms/usual_names.h"
 #include "engine/core/error.h"
 #include "engine/core/names.h"
 #include "engine/intake/list_items.h"
@@ -28,6 +29,8 @@ constexpr std::array<NumbersSource, 7> numbersSources{{{&xBoundOption, "xbound"}
                                                        {&inputSizeOption, "input_size"},
                                                        {&downsampleOption, "downsample"},
                                                        {&gridShapeOption, "bev_feat_shape"}}};
+
+}  // namespace
 
 /// A tensor, a plain number, or a list that has tensors among its numbers.
 Numbers storedNumbers(const Context& context, const intake::Batch& batch, std::string_view name) {
@@ -57,8 +60,6 @@ Numbers storedNumbers(const Context& context, const intake::Batch& batch, std::s
   return numbers;
 }
 
-}  // namespace
-
 bool Bound::isWhole() const {
   return std::abs(steps() - std::round(steps())) <= wholeTolerance;
 }
@@ -69,19 +70,6 @@ double Bound::cellCount() const {
 
 double Bound::binCount() const {
   return isWhole() ? std::round(steps()) : std::ceil(steps());
-}
-
-intake::Batch withBoundsNamed(intake::Batch batch) {
-  for (intake::Field& field : batch.fields) {
-    const std::string list(holderOf(field));
-    for (const std::string_view axis : {"x", "y", "z", "depth"}) {
-      if (!field.isMapped && names::endsIn(list, fmt::format("grid_config.{}", axis))) {
-        field.name = fmt::format("{}.{}bound{}", names::parentOf(list), axis.front(),
-                                 field.name.substr(list.size()));
-      }
-    }
-  }
-  return batch;
 }
 
 Numbers findNumbers(const Context& context, const intake::Batch& batch, const Option& option) {
@@ -97,7 +85,7 @@ Numbers findNumbers(const Context& context, const intake::Batch& batch, const Op
 }
 
 void copyStoredNumbers(const Context& context, intake::Batch& batch) {
-  const intake::Batch named = withBoundsNamed(batch);
+  const intake::Batch named = withUsualNames(batch).batch;
   for (const auto& [option, name] : numbersSources) {
     try {
       const Numbers stored = storedNumbers(context, named, name);

@@ -36,11 +36,11 @@ struct Bound : Numbers {
   double binCount() const;
 };
 
-/// BEVDet keeps its bounds as `grid_config = {x, y, z, depth}`, whose last is no depth tensor.
-intake::Batch withBoundsNamed(intake::Batch batch);
-
 /// `option` is that of a bound, the input size, the downsampling or the grid's shape.
 Numbers findNumbers(const Context& context, const intake::Batch& batch, const Option& option);
+
+/// Returns the numbers that the dump stores under a name, which may be none.
+Numbers storedNumbers(const Context& context, const intake::Batch& batch, std::string_view name);
 
 /// Gives each of those options that has no value the dump's numbers, shortened.
 void copyStoredNumbers(const Context& context, intake::Batch& batch);

@@ -172,8 +172,10 @@ Pictures picturesOf(const Context& context, const BevView& view, const Choice& w
   addMap(device, tables, isOn, pictures);
   if (earlier != nullptr && earlier->choice.sample == choice.sample) {
     pictures.pixelLayers = earlier->pixelLayers;
+    pictures.scene = earlier->scene;
   } else {
     addPixelLayers(device, view, tables, pictures);
+    pictures.scene = std::make_shared<const Scene>(sceneOf(context, view, choice.sample));
   }
   if (choice.page == Page::Side && view.rig) {
     const SidePlane plane = planeAround(*view.rig, choice.sample);

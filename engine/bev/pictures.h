@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "engine/bev/choice.h"
+#include "engine/bev/scene.h"
 
 namespace batchscope::bev {
 
@@ -38,6 +39,7 @@ struct Pictures {
   Layer map;
   HostArray<float> pointsOfPlaces;
   std::vector<std::pair<PixelLayer, Layer>> pixelLayers;
+  std::shared_ptr<const Scene> scene;
   std::optional<SidePicture> side;       ///< on its page
   std::optional<Comparison> comparison;  ///< on its page
 

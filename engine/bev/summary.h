@@ -9,6 +9,13 @@
 
 namespace batchscope::bev {
 
+/// So many of the grid's columns lie in a ring or a sector, and so many of those have points.
+struct Covered {
+  std::string name;
+  int64_t columns = 0;
+  int64_t hit = 0;
+};
+
 /// The figures of a pooling.
 struct PoolingSummary {
   bool isKnown = false;  ///< It is false if a blocking rule fired, and then nothing else is set.
@@ -21,6 +28,12 @@ struct PoolingSummary {
   int64_t mostPointsInCell = 0;
   HostArray<int64_t> pointsOfImages;
   std::optional<int64_t> edgePoints;  ///< They are counted only if there is geometry.
+
+  bool hasProducts = false;
+  int forward = 0;             ///< See forwardTurnsOf.
+  std::vector<Fact> standIns;  ///< They say what was taken in the place of what the dump lacks.
+  std::vector<Covered> byRange;
+  std::vector<Covered> byAngle;
 
   /// Returns a text such as "6 cameras · 179,098 points · 10,999 of 16,384 cells".
   std::string headline() const;
@@ -36,5 +49,8 @@ struct PoolingSummary {
 std::string shareOfFrustum(int64_t points, int64_t frustumPoints);
 
 PoolingSummary summarise(Device& device, const Problem& problem);
+
+/// Also counts how much of the grid has points, if there is geometry.
+PoolingSummary summariseWithCoverage(Device& device, const Problem& problem);
 
 }  // namespace batchscope::bev

@@ -4,6 +4,9 @@
 #include <cmath>
 #include <numbers>
 
+#include "engine/bev/matrices.h"
+#include "engine/core/text.h"
+
 namespace batchscope::bev {
 namespace {
 
@@ -18,8 +21,6 @@ bool Wedge::isFinite() const {
 }
 
 std::string_view Wedge::direction() const {
-  static constexpr std::array<std::string_view, 8> names{
-      "front", "front left", "left", "back left", "back", "back right", "right", "front right"};
   // Surround rigs have their diagonal cameras near 55 and 110 degrees.
   static constexpr std::array<double, 4> limits{22.5, 80, 100, 157.5};
   if (!isFinite()) {
@@ -27,10 +28,10 @@ std::string_view Wedge::direction() const {
   }
   const auto turns =
       std::ranges::count_if(limits, [this](double limit) { return std::abs(heading) > limit; });
-  return names.at(heading >= 0 ? turns : (names.size() - turns) % names.size());
+  return nameOfDirection(static_cast<int>(heading >= 0 ? turns : -turns));
 }
 
-Wedge wedgeOf(const Rig& rig, int64_t image) {
+Wedge wedgeOf(const Rig& rig, int64_t image, int forward) {
   const Camera& camera = rig.cameras[image];
   const double right = rig.us[rig.us.size() - 1];
   const double middle = rig.vs[rig.vs.size() - 1] / 2;
@@ -46,9 +47,46 @@ Wedge wedgeOf(const Rig& rig, int64_t image) {
   const Vector3 toLeft = wedge.corners[1] - wedge.position;
   const Vector3 toRight = wedge.corners[2] - wedge.position;
   const Vector3 normal = toLeft.cross(toRight);
-  wedge.heading = degreesOf(std::atan2(ahead.y, ahead.x));
+  wedge.heading = std::remainder(degreesOf(std::atan2(ahead.y, ahead.x)) - 90 * forward, 360);
   wedge.fieldOfView = degreesOf(std::atan2(std::sqrt(normal.dot(normal)), toLeft.dot(toRight)));
   return wedge;
+}
+
+int forwardTurnsOf(const PoolingInput& input, const Rig* rig) {
+  if (const auto* given = std::ranges::find(detail::forwards, input.settings.text(forwardOption));
+      given != detail::forwards.end() || rig == nullptr) {
+    return static_cast<int>(given - detail::forwards.begin()) % 4;
+  }
+  // A camera looks along its z.
+  Vector3 ahead;
+  for (int64_t camera = 0; camera < rig->frustum.cameras; ++camera) {
+    const Vector3 own = rig->cameras[camera].rotation * Vector3{0, 0, 1};
+    const std::string name =
+        camera < std::ssize(input.cameraNames) ? lowerCase(input.cameraNames[camera]) : "";
+    if (name.ends_with("front") || name.ends_with("front_center")) {
+      ahead = own;
+      break;
+    }
+    ahead = input.isBevFusion ? ahead + own : ahead;
+  }
+  const double along = std::max(std::abs(ahead.x), std::abs(ahead.y));
+  if (!std::isgreater(along, std::max(0.2, 2 * std::min(std::abs(ahead.x), std::abs(ahead.y))))) {
+    return 0;
+  }
+  return static_cast<int>(std::lround(degreesOf(std::atan2(ahead.y, ahead.x)) / 90) + 4) % 4;
+}
+
+std::string_view nameOfDirection(int eighths) {
+  static constexpr std::array<std::string_view, 8> names{
+      "front", "front left", "left", "back left", "back", "back right", "right", "front right"};
+  return names.at((eighths % 8 + 8) % 8);
+}
+
+Projection projectionOf(const Camera& camera) {
+  const Vector3 position = camera.toCar({});
+  const Vector3 corner = camera.lift({0, 0, 1});
+  return {position, inverseOf(transposed({camera.lift({1, 0, 1}) - corner,
+                                          camera.lift({0, 1, 1}) - corner, corner - position}))};
 }
 
 }  // namespace batchscope::bev

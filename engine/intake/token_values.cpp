@@ -34,6 +34,7 @@ std::vector<TokenValues> findTokenValues(const Batch& batch, const SlotFields& f
     if (tensor == nullptr || !isFloat(tensor->dtype()) || tensor->size() == 0 ||
         field.form != Entry::Form::Data || names::isIndex(names::lastPart(field.name)) ||
         roles::isOfSlots(field.roleName()) ||
+        field.roleName().find("second_per_grid") != std::string_view::npos ||
         std::ranges::count(roles::narrowingMasks, field.roleName()) > 0) {
       continue;
     }

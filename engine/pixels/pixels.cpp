@@ -137,6 +137,36 @@ void PixelsSummary::writeJson(JsonWriter& json) const {
   }
 }
 
+std::shared_ptr<const PixelsSummary> picturesInTensor(const Tensor& tensor,
+                                                      const PixelsSummary* ofBatch) {
+  PixelsSummary own;
+  if (ofBatch != nullptr) {
+    own.normalisation = ofBatch->normalisation;
+    std::ranges::copy_if(
+        ofBatch->gallery.pictures, std::back_inserter(own.gallery.pictures),
+        [&tensor](const Picture& picture) { return picture.tensor.sharesElementsWith(tensor); });
+  }
+  if (own.gallery.pictures.empty()) {
+    constexpr int64_t leastGreySide = 16;
+    const Shape& shape = tensor.shape();
+    std::optional<PixelLayout> layout = stackLayoutOf(shape);
+    if (!layout && shape.size() >= 4 && isFloat(tensor.dtype()) && tensor.size() > 0 &&
+        shape[shape.size() - 3] == 1 &&
+        std::min(shape[shape.size() - 2], shape.back()) >= leastGreySide) {
+      layout = layoutOfTable(shape[shape.size() - 2], shape.back());
+    }
+    if (!layout || std::max(layout->height, layout->width) > INT32_MAX) {
+      return nullptr;
+    }
+    own = {};
+    own.gallery.pictures.push_back({.tensor = tensor,
+                                    .layout = *layout,
+                                    .kind = PictureKind::Video,
+                                    .steps = tensor.size() / layout->stepSize()});
+  }
+  return std::make_shared<const PixelsSummary>(std::move(own));
+}
+
 const Area& area() {
   static const Area described{
       .name = "pixels",

@@ -22,4 +22,10 @@ struct PixelsSummary {
   std::optional<Normalisation> normalisation;
 };
 
+/// Returns the pictures that a tensor holds: those of `ofBatch`, which may be null, if they are in
+/// it. Otherwise a tensor that is shaped as images gives one video without an origin, and any other
+/// gives null.
+std::shared_ptr<const PixelsSummary> picturesInTensor(const Tensor& tensor,
+                                                      const PixelsSummary* ofBatch);
+
 }  // namespace batchscope::pixels

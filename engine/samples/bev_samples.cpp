@@ -111,6 +111,35 @@ std::vector<NamedTensor> geometryOf(const std::array<Mount, soundMounts.size()>&
           {"input_size", doubles({2}, {imageHeight, imageWidth})}};
 }
 
+/// They have half the size of the input, and are drawn when they are first read.
+Tensor streetPhotos() {
+  constexpr bev::Grid pixels{rigFrustum.cameras, 1, static_cast<int64_t>(imageHeight) / 2,
+                             static_cast<int64_t>(imageWidth) / 2};
+  return {
+      DType::UInt8, {1, pixels.samples, pixels.y, pixels.x, 3}, [pixels](Progress& /*progress*/) {
+        HostArray<uint8_t> photos(3 * pixels.cells());
+        for (int64_t pixel = 0; pixel < pixels.cells(); ++pixel) {
+          const bev::GridPlace at = pixels.placeOf(pixel);
+          const Mount& mount = soundMounts.at(at.sample);
+          const bev::Vector3 ray{
+              (static_cast<double>(2 * at.x + 1) - imageWidth / 2) / mount.focalLength,
+              (static_cast<double>(2 * at.y + 1) - horizonRow) / mount.focalLength, 1};
+          std::ranges::copy(colourAlong(mount.position, rotationOf(mount) * ray),
+                            photos.data() + 3 * pixel);
+        }
+        return photos.as<std::byte>();
+      }};
+}
+
+std::vector<NamedTensor> streetScene() {
+  const std::vector<float> points = lidarSweep();
+  const std::vector<double> boxes = streetBoxes();
+  return {
+      {"imgs", streetPhotos()},
+      {"points", {DType::Float32, {std::ssize(points) / 3, 3}, HostArray<float>::copyOf(points)}},
+      {"gt_boxes", doubles({std::ssize(boxes) / 7, 7}, boxes)}};
+}
+
 /// What the cameras truly see, with the calibration of `mounts`.
 std::vector<NamedTensor> rigCalibratedAs(const std::array<Mount, soundMounts.size()>& mounts) {
   HostArray<float> depth(rigFrustum.points());
@@ -128,6 +157,7 @@ std::vector<NamedTensor> rigCalibratedAs(const std::array<Mount, soundMounts.siz
       {"depth", {DType::Float32, {samples, cameras, bins, rows, columns}, depth}},
       {"feat", {DType::Float32, {samples, cameras, rows, columns, surfaceCount}, feat}}};
   std::ranges::move(geometryOf(mounts), std::back_inserter(tensors));
+  std::ranges::move(streetScene(), std::back_inserter(tensors));
   return tensors;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numbers>
 
 namespace batchscope::samples {
 namespace {
@@ -83,6 +84,71 @@ Sighting lookAlong(const bev::Vector3& from, const bev::Vector3& direction) {
     }
   }
   return nearest;
+}
+
+std::array<uint8_t, 3> colourAlong(const bev::Vector3& from, const bev::Vector3& direction) {
+  static constexpr std::array<std::array<double, 3>, surfaceCount> paints{{{92, 95, 102},
+                                                                           {236, 234, 222},
+                                                                           {176, 170, 158},
+                                                                           {206, 164, 128},
+                                                                           {62, 112, 186},
+                                                                           {64, 132, 70},
+                                                                           {214, 80, 62},
+                                                                           {172, 208, 238}}};
+  const Sighting seen = lookAlong(from, direction);
+  const double distance = std::min(seen.enters, 400.0);
+  const bev::Vector3 at{from.x + distance * direction.x, from.y + distance * direction.y,
+                        from.z + distance * direction.z};
+  const bool isWindow = seen.surface == Surface::Building
+                            ? std::fmod(at.x + at.y + 300, 3) < 1.4 && std::fmod(at.z, 3) > 1.2 &&
+                                  std::fmod(at.z, 3) < 2.5
+                            : seen.surface == Surface::Vehicle && at.z > 0.95 && at.z < 1.35;
+  // Walls that face along the street lie in the shade.
+  const bool isShaded = std::ranges::any_of(streetBlocks, [&at](const Block& block) {
+    return at.z > 0.01 && std::abs(std::abs(at.x - block.x) - block.length / 2) < 1e-6;
+  });
+  const double light = (isWindow ? 0.45 : 1) * (isShaded ? 0.78 : 1);
+  std::array<uint8_t, 3> colour{};
+  for (size_t channel = 0; channel < 3; ++channel) {
+    colour.at(channel) = static_cast<uint8_t>(
+        std::lerp(light * paints.at(static_cast<size_t>(seen.surface)).at(channel),
+                  paints.back().at(channel), distance / (distance + 150)));
+  }
+  return colour;
+}
+
+std::vector<float> lidarSweep() {
+  constexpr int beams = 20;
+  constexpr int steps = 540;
+  constexpr double reach = 50;
+  constexpr bev::Vector3 lidar{0.6, 0, 2.1};
+  std::vector<float> points;
+  for (int beam = 0; beam < beams; ++beam) {
+    for (int step = 0; step < steps; ++step) {
+      const double angle = 2 * std::numbers::pi * step / steps;
+      const bev::Vector3 along{std::cos(angle), std::sin(angle), 0.07 - 0.026 * beam};
+      if (const double distance = lookAlong(lidar, along).enters; distance < reach) {
+        for (const double coordinate : {lidar.x + distance * along.x, lidar.y + distance * along.y,
+                                        lidar.z + distance * along.z}) {
+          points.push_back(static_cast<float>(coordinate));
+        }
+      }
+    }
+  }
+  return points;
+}
+
+std::vector<double> streetBoxes() {
+  std::vector<double> boxes;
+  for (const Block& block : streetBlocks) {
+    if (block.surface == Surface::Vehicle || block.surface == Surface::Person) {
+      boxes.insert(boxes.end(),
+                   {block.x, block.y, block.height / 2, std::max(block.length, block.width),
+                    std::min(block.length, block.width), block.height,
+                    block.width > block.length ? std::numbers::pi / 2 : 0});
+    }
+  }
+  return boxes;
 }
 
 }  // namespace batchscope::samples

@@ -2,7 +2,9 @@
 
 // A crossroads made of boxes, for cameras to look at. The car stands at the origin, facing +x.
 
+#include <array>
 #include <cstdint>
+#include <vector>
 
 #include "kernels/bev/camera.h"
 
@@ -23,5 +25,14 @@ struct Sighting {
 };
 
 Sighting lookAlong(const bev::Vector3& from, const bev::Vector3& direction);
+
+/// Returns red, green and blue of what a ray meets.
+std::array<uint8_t, 3> colourAlong(const bev::Vector3& from, const bev::Vector3& direction);
+
+/// Returns x, y and z of each point that a lidar on the roof sees.
+std::vector<float> lidarSweep();
+
+/// Returns the middle, the sizes and the yaw of each vehicle and person.
+std::vector<double> streetBoxes();
 
 }  // namespace batchscope::samples

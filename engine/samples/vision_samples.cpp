@@ -6,6 +6,7 @@
 #include "engine/positions/compute.h"
 #include "engine/positions/declarations.h"
 #include "engine/samples/chats.h"
+#include "engine/samples/drawings.h"
 #include "kernels/device/cpu_device.h"
 
 namespace batchscope::samples {
@@ -22,6 +23,8 @@ class VisionRow {
     Ids prompt;
     for (const Grid& grid : grids) {
       appendSpan(prompt, imageToken, grid, images_);
+      drawnImages_.push_back(
+          {std::array{drawHouse, drawLighthouse, drawBalloon}.at(drawnImages_.size() % 3), grid});
     }
     return addChat(prompt);
   }
@@ -29,6 +32,7 @@ class VisionRow {
   VisionRow& addVideo(const Grid& grid, float seconds) {
     Ids prompt;
     appendSpan(prompt, videoToken, grid, videos_);
+    drawnVideos_.push_back({drawVoyage, grid});
     seconds_.push_back(seconds);
     return addChat(prompt);
   }
@@ -42,6 +46,12 @@ class VisionRow {
       misread(grids);
     }
     made.push_back(positionIdsOf(inputs(grids), variant));
+    for (const auto& [name, drawn] :
+         {std::pair{"pixel_values", &drawnImages_}, {"pixel_values_videos", &drawnVideos_}}) {
+      if (!drawn->empty()) {
+        made.push_back({name, patchesOfDrawings(*drawn)});
+      }
+    }
     return made;
   }
 
@@ -93,6 +103,8 @@ class VisionRow {
   Ids images_;
   Ids videos_;
   std::vector<float> seconds_;
+  std::vector<DrawnGrid> drawnImages_;
+  std::vector<DrawnGrid> drawnVideos_;
 };
 
 }  // namespace

@@ -1,5 +1,7 @@
+#include "kernels/bev/diagnosis.cuh"
 #include "kernels/bev/geometry.cuh"
 #include "kernels/bev/layers.cuh"
+#include "kernels/bev/other_forms.cuh"
 #include "kernels/bev/pooling.cuh"
 #include "kernels/bev/rank_faults.cuh"
 #include "kernels/bev/ranks.cuh"
@@ -25,6 +27,19 @@ BATCHSCOPE_CUDA_KERNEL(LaneLaunch<bev::PlacePoints>);
 BATCHSCOPE_CUDA_KERNEL(bev::FindPixels);
 BATCHSCOPE_CUDA_KERNEL(bev::FlagMisplaced);
 BATCHSCOPE_CUDA_KERNEL(bev::CountInSidePlane);
+BATCHSCOPE_CUDA_KERNEL(bev::CountCandidates);
+BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<bev::ListCandidate>);
+
+BATCHSCOPE_CUDA_KERNEL(bev::CellOfIndices);
+BATCHSCOPE_CUDA_KERNEL(bev::CellOfCoordinates);
+BATCHSCOPE_CUDA_KERNEL(bev::LayOutProduct);
+
+BATCHSCOPE_CUDA_KERNEL(bev::SurveyRow);
+BATCHSCOPE_CUDA_KERNEL(bev::ScaleCamera);
+BATCHSCOPE_CUDA_KERNEL(bev::ShortenInterval);
+BATCHSCOPE_CUDA_KERNEL(bev::FlagColumn);
+BATCHSCOPE_CUDA_KERNEL(bev::CountCoverage);
+BATCHSCOPE_CUDA_KERNEL(bev::ProjectPoint);
 
 BATCHSCOPE_CUDA_KERNEL(LaneLaunch<bev::SumTerms<bev::KeepFloat32>>);
 BATCHSCOPE_CUDA_KERNEL(LaneLaunch<bev::SumTerms<bev::RoundToFloat16>>);

@@ -97,4 +97,7 @@ struct GridFrame {
 /// Upstream computes in float32, which moves a point by far less than this many cells.
 inline constexpr double borderTolerance = 0.001;
 
+/// Matrix products in TF32 keep 11 bits, which moves a point by at most this share of its distance.
+inline constexpr double driftOfTf32 = 0.004;
+
 }  // namespace batchscope::bev

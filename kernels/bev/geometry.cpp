@@ -5,6 +5,7 @@
 #include "kernels/bev/geometry.cuh"
 #include "kernels/common/marks.h"
 #include "kernels/common/rows.h"
+#include "kernels/device/algorithms.h"
 
 namespace batchscope::bev {
 namespace {
@@ -55,11 +56,27 @@ Ranks ranksOf(Device& device, const Frustum& frustum, const PlacedPoints& placed
   return {sorted.indices, pixels, sorted.keys};
 }
 
-Buffer<const uint8_t> flagMisplaced(Device& device, const Rig& rig, const Ranks& ranks) {
+Buffer<const uint8_t> flagMisplaced(Device& device, const Rig& rig, const Ranks& ranks,
+                                    double drift) {
   const UploadedRig uploaded(device, rig);
   const Buffer<uint8_t> flags(device, ranks.size());
-  launch(device, flags.size(), FlagMisplaced{uploaded.view(), ranks.depth, ranks.bev, flags});
+  launch(device, flags.size(),
+         FlagMisplaced{uploaded.view(), ranks.depth, ranks.bev, drift, flags});
   return flags;
+}
+
+Ranks candidatesOnBorders(Device& device, const Rig& rig, double drift) {
+  const UploadedRig uploaded(device, rig);
+  const Buffer<int64_t> offsets(device, rig.frustum.points() + 1);
+  launch(device, offsets.size(), CountCandidates{uploaded.view(), drift, offsets});
+  exclusiveSum(device, offsets);
+  const int64_t count = downloadOne(device, offsets.span(), offsets.size() - 1);
+  const Buffer<int64_t> points(device, count);
+  const Buffer<int64_t> pixels(device, count);
+  const Buffer<int64_t> cells(device, count);
+  launchRagged(device, {offsets, count},
+               ListCandidate{uploaded.view(), drift, points, pixels, cells});
+  return {points, pixels, cells};
 }
 
 Buffer<const int64_t> countInSidePlane(Device& device, const Rig& rig, int64_t sample,

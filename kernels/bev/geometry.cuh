@@ -10,6 +10,11 @@ namespace batchscope::bev {
 
 /// What a kernel sees of a Rig.
 struct RigView {
+  struct Box {
+    Vector3 low;
+    Vector3 high;
+  };
+
   Frustum frustum;
   Grid grid;
   GridFrame frame;
@@ -20,6 +25,23 @@ struct RigView {
 
   BATCHSCOPE_KERNEL Vector3 lift(const FrustumPlace& place) const {
     return cameras[place.image].lift({us[place.column], vs[place.row], depths[place.bin]});
+  }
+
+  /// Returns the least and the most index on each axis that rounding may give a point. They are not
+  /// held within the grid.
+  BATCHSCOPE_KERNEL Box indicesOf(int64_t point, double drift) const {
+    constexpr double mostCells = 2;
+    const Vector3 place = lift(frustum.placeOf(point));
+    const Vector3 at = frame.coordinatesOf(place);
+    const double metres = drift * sqrt(place.dot(place));
+    const auto reach = [=](double step) {
+      return borderTolerance + lesser(mostCells, metres / step);
+    };
+    const Vector3 margin{reach(frame.step.x), reach(frame.step.y), reach(frame.step.z)};
+    const auto indexOf = [this](const Vector3& each) {
+      return Vector3{frame.indexOf(each.x), frame.indexOf(each.y), frame.indexOf(each.z)};
+    };
+    return {indexOf(at - margin), indexOf(at + margin)};
   }
 
   BATCHSCOPE_KERNEL Fate fateOf(const Vector3& coordinates) const {
@@ -114,19 +136,81 @@ struct FlagMisplaced {
   RigView rig;
   Span<const int64_t> ranksDepth;
   Span<const int64_t> ranksBev;
+  double drift;
   Span<uint8_t> flags;
 
   BATCHSCOPE_KERNEL void operator()(int64_t point) const {
-    const Vector3 at = rig.frame.coordinatesOf(rig.lift(rig.frustum.placeOf(ranksDepth[point])));
+    const auto [low, high] = rig.indicesOf(ranksDepth[point], drift);
     const GridPlace supplied = rig.grid.placeOf(ranksBev[point]);
-    const bool agrees =
-        isNear(supplied.x, at.x) && isNear(supplied.y, at.y) && isNear(supplied.z, at.z);
+    const bool agrees = isWithin(supplied.x, low.x, high.x) &&
+                        isWithin(supplied.y, low.y, high.y) && isWithin(supplied.z, low.z, high.z);
     flags[point] = agrees ? 0 : 1;
   }
 
-  BATCHSCOPE_KERNEL bool isNear(int64_t index, double coordinate) const {
-    return static_cast<double>(index) >= rig.frame.indexOf(coordinate - borderTolerance) &&
-           static_cast<double>(index) <= rig.frame.indexOf(coordinate + borderTolerance);
+  BATCHSCOPE_KERNEL static bool isWithin(int64_t index, double low, double high) {
+    return static_cast<double>(index) >= low && static_cast<double>(index) <= high;
+  }
+};
+
+/// The cells of the grid that rounding may give a point. There are none if it has only one choice.
+struct Candidates {
+  struct Axis {
+    BATCHSCOPE_KERNEL Axis(double low, double high, int64_t size) {
+      if (high >= 0 && low < static_cast<double>(size)) {
+        first = static_cast<int64_t>(greater(low, 0.0));
+        count = static_cast<int64_t>(lesser(high, static_cast<double>(size - 1))) - first + 1;
+      }
+    }
+
+    int64_t first = 0;
+    int64_t count = 0;
+  };
+
+  BATCHSCOPE_KERNEL Candidates(const RigView::Box& box, const Grid& grid)
+      : x(box.low.x, box.high.x, grid.x),
+        y(box.low.y, box.high.y, grid.y),
+        z(box.low.z, box.high.z, grid.z),
+        count(box.low.x < box.high.x || box.low.y < box.high.y || box.low.z < box.high.z
+                  ? x.count * y.count * z.count
+                  : 0) {}
+
+  Axis x;
+  Axis y;
+  Axis z;
+  int64_t count;
+};
+
+/// Runs over the frustum points, and once more, which leaves room for the total.
+struct CountCandidates {
+  static constexpr int weight = 16;
+
+  RigView rig;
+  double drift;
+  Span<int64_t> counts;
+
+  BATCHSCOPE_KERNEL void operator()(int64_t point) const {
+    counts[point] =
+        point + 1 < counts.size() ? Candidates(rig.indicesOf(point, drift), rig.grid).count : 0;
+  }
+};
+
+struct ListCandidate {
+  static constexpr int weight = 16;
+
+  RigView rig;
+  double drift;
+  Span<int64_t> points;
+  Span<int64_t> pixels;
+  Span<int64_t> cells;
+
+  BATCHSCOPE_KERNEL void operator()(RaggedItem item) const {
+    const Candidates all(rig.indicesOf(item.segment, drift), rig.grid);
+    const GridPlace nth = Grid{1, all.z.count, all.y.count, all.x.count}.placeOf(item.place);
+    points[item.index] = item.segment;
+    pixels[item.index] = rig.frustum.pixelOf(item.segment);
+    cells[item.index] =
+        rig.grid.cellAt({item.segment / rig.frustum.pointsPerSample(), all.z.first + nth.z,
+                         all.y.first + nth.y, all.x.first + nth.x});
   }
 };
 

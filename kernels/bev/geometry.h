@@ -41,8 +41,14 @@ PlacedPoints placePoints(Device& device, const Rig& rig);
 /// The kept points, by cell and then by their own number.
 Ranks ranksOf(Device& device, const Frustum& frustum, const PlacedPoints& placed);
 
-/// 1 for each point whose cell is not the one that the rig gives it, even nearly.
-Buffer<const uint8_t> flagMisplaced(Device& device, const Rig& rig, const Ranks& ranks);
+/// 1 for each point whose cell is not the one that the rig gives it, even nearly. Rounding may have
+/// moved a point by the border's tolerance, and by the share `drift` of its distance.
+Buffer<const uint8_t> flagMisplaced(Device& device, const Rig& rig, const Ranks& ranks,
+                                    double drift = 0);
+
+/// Lists each point that such rounding may put into one cell or another, once for each of those
+/// cells that the grid has.
+Ranks candidatesOnBorders(Device& device, const Rig& rig, double drift);
 
 /// The plane of range against height, cut into bins.
 struct SidePlane {

@@ -44,8 +44,12 @@ double largestSize(Device& device, Span<const double> values, Span<const float> 
 }
 
 Buffer<const uint8_t> findExcesses(Device& device, const StoredElements& supplied,
-                                   const Arrangement& arrangement, const ReferenceSums& reference) {
+                                   const Arrangement& arrangement, const ReferenceSums& reference,
+                                   const ReferenceSums& slack) {
   const Buffer<const int64_t> index = indexRows(device, reference.rows, 0, arrangement.rows());
+  const Buffer<const int64_t> slackIndex =
+      slack.rows.empty() ? Buffer<const int64_t>()
+                         : indexRows(device, slack.rows, 0, arrangement.rows());
   const Buffer<uint8_t> excesses(device, arrangement.size());
   launchLanes(device, arrangement.lines(), arrangement.lineLength(),
               FindExcesses{{supplied.bytes, supplied.dtype},
@@ -57,6 +61,8 @@ Buffer<const uint8_t> findExcesses(Device& device, const StoredElements& supplie
                            reference.productsPerPoint,
                            largestSize(device, reference.values),
                            storageErrorOf(supplied.dtype),
+                           slackIndex,
+                           slack.magnitudes,
                            excesses});
   return excesses;
 }

@@ -78,8 +78,10 @@ struct FindExcesses {
   Span<const double> magnitudes;
   Span<const int64_t> points;
   int64_t productsPerPoint;
-  double largest;       ///< of all reference values, in size
-  double storageError;  ///< relative, of the supplied dtype
+  double largest;                  ///< of all reference values, in size
+  double storageError;             ///< relative, of the supplied dtype
+  Span<const int64_t> slackIndex;  ///< It is empty if there is no slack.
+  Span<const double> slack;
   Span<uint8_t> excesses;
 
   template <int Width>
@@ -103,7 +105,10 @@ struct FindExcesses {
 
     const double tight = 1e-4 * magnitude + storageError * fabs(expected) + 1e-5 * largest + 1e-7;
     const double loose = tight + (products + 2) * 0x1p-11 * magnitude + 1e-3 * largest;
-    const double error = fabs(value - expected);
+    const int64_t slackPlace = slackIndex.empty() ? -1 : slackIndex[entry.row];
+    const double error =
+        fabs(value - expected) -
+        (slackPlace < 0 ? 0 : 1.001 * slack[slackPlace * arrangement.channels() + entry.channel]);
     return static_cast<uint8_t>((error > tight ? Excess::beyondFloat32 : 0) |
                                 (error > loose ? Excess::beyondFloat16 : 0));
   }

@@ -29,8 +29,10 @@ struct Excess {
   static constexpr uint8_t beyondFloat16 = 2;  ///< more than half-precision sums explain
 };
 
-/// For each element of a user's result, how far it is from the reference.
+/// For each element of a user's result, how far it is from the reference. It may be further off
+/// by the magnitudes of `slack`, which are those of the terms that may or may not belong to it.
 Buffer<const uint8_t> findExcesses(Device& device, const StoredElements& supplied,
-                                   const Arrangement& arrangement, const ReferenceSums& reference);
+                                   const Arrangement& arrangement, const ReferenceSums& reference,
+                                   const ReferenceSums& slack = {});
 
 }  // namespace batchscope::bev

@@ -1,7 +1,9 @@
 #include <cmath>
 #include <numbers>
 
+#include "kernels/bev/diagnosis.h"
 #include "kernels/bev/layers.h"
+#include "kernels/bev/other_forms.h"
 #include "kernels/bev/rank_faults.h"
 #include "kernels/bev/tables.h"
 #include "kernels/bev/value_faults.h"
@@ -152,6 +154,33 @@ Outputs checkLayers(Device& device, const bev::Rig& rig) {
                      depths.peakWeight, depths.keptShare);
 }
 
+Outputs checkRigDiagnosis(Device& device, const bev::Rig& rig) {
+  constexpr int64_t channels = 3;
+  const int64_t points = rig.frustum.points();
+  const bev::Ranks candidates = candidatesOnBorders(device, rig, bev::driftOfTf32);
+  const Buffer<const float> values = upload(device, seededArray<float>(channels * points, -30, 30));
+  const Buffer<const float> weights =
+      scaleCameras(device, upload(device, seededArray<float>(points, 0, 9)), rig.frustum,
+                   upload(device, std::vector{1.0F, 0.5F, 0.0F, 2.0F}));
+  const bev::ReferenceSums sums =
+      sumTermsExactly(device, bev::groupPoints(device, candidates.bev),
+                      bev::Terms{candidates.depth, candidates.feat, weights, values, channels});
+  const Buffer<const float> supplied = upload(device, seededArray<float>(sums.values.size(), 0, 3));
+  const bev::Agreement agreement = surveyAgreement(device, sums, supplied, supplied, 2);
+  const bev::LaidOutProducts products =
+      bev::layOutProducts(device, values, channels, countingUp(device, points),
+                          evenRows(device, 2, points / 2), points / 2 + 3);
+  return downloadAll(
+      device, candidates.depth, candidates.bev, weights, agreement.rows, agreement.wrongInChannels,
+      products.feat, products.pixels,
+      shortened(device, bev::runsOf(device, candidates.depth), 1, 2).lengths,
+      cellsOfCoordinates(device, values, rig.grid, rig.frame),
+      cellsOfIndices(device, upload(device, seededArray<int64_t>(4 * points, -1, 2)), rig.grid),
+      countCoverage(device, sums.rows, rig.grid, rig.frame, 6),
+      bev::projectPoints(device, values, channels, upload(device, std::vector<bev::Projection>(2)),
+                         4, 5));
+}
+
 }  // namespace
 
 Workload poolingWorkload(int64_t scale) {
@@ -176,6 +205,8 @@ std::vector<Check> bevChecks(int64_t size) {
   const bev::Rig rig = ringOfCameras(size);
   return {
       {"BEV geometry", [=](Device& device) { return checkGeometry(device, rig); }},
+      {"BEV borders, forms and coverage",
+       [=](Device& device) { return checkRigDiagnosis(device, rig); }},
       {"BEV rank faults", [=](Device& device) { return checkRankFaults(device, rig); }},
       {"BEV pooling, 16 channels", [=](Device& device) { return checkPooling(device, rig, 16); }},
       {"BEV pooling, 7 channels", [=](Device& device) { return checkPooling(device, rig, 7); }},

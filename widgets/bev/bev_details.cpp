@@ -6,8 +6,10 @@
 
 #include <fmt/format.h>
 
+#include "engine/bev/empty_cells.h"
 #include "engine/core/text.h"
 #include "widgets/bev/layer_colours.h"
+#include "widgets/common/plain_text.h"
 
 namespace batchscope::widgets {
 namespace {
@@ -19,7 +21,10 @@ std::string capitalised(std::string_view label) {
 }
 
 std::string metresText(const BevState& state, const bev::GridPlace& place) {
-  const QPointF at = state.viewport().frame().metresOf(centreOf(place));
+  const MapFrame& frame = state.viewport().frame();
+  const QPointF inGrid = frame.metresOf(centreOf(place));
+  const QPointF at(QPointF::dotProduct(inGrid, frame.forward),
+                   QPointF::dotProduct(inGrid, frame.left()));
   return fmt::format("{:.4g} m {}, {:.4g} m {}", std::abs(at.x()), at.x() < 0 ? "behind" : "ahead",
                      std::abs(at.y()), at.y() < 0 ? "right" : "left");
 }
@@ -69,10 +74,15 @@ Details detailsOfCell(const BevState& state) {
   const bool isMuted = !state.choice().camerasOff.empty() && !state.pictures().comparison;
   details.add("Points", grouped(std::ssize(focus.contributors)) +
                             (isMuted ? ", of the cameras that are on" : ""));
-  if (!cameras.empty()) {
+  const auto occupied = state.placeOfCell(cell);
+  if (occupied && state.choice().camerasOff.empty() &&
+      state.pictures().pointsOfPlaces[*occupied] == 0 && !state.view().input.products) {
+    details.add("Empty, since", whyCellIsEmpty(state.view(), cell, focus.cells.size() > 1));
+  }
+  if (!cameras.empty() && !state.view().input.products) {
     details.add("Seen by", fmt::format("{}", fmt::join(cameras, ", ")));
   }
-  if (state.view().input.depth) {
+  if (state.view().input.depth && !state.view().input.products) {
     details.add("Weight", fmt::format("{:.6g}", weight));
   }
   if (const std::optional<int64_t> place = state.placeOfCell(cell)) {
@@ -178,7 +188,12 @@ Details detailsOf(const BevState& state) {
   }
   Details details{"The pooling"};
   for (const Fact& fact : state.view().summary.facts()) {
-    details.add(capitalised(fact.label), fact.value);
+    // The parts of the coverage each get a line.
+    const bool isCoverage = fact.label.starts_with("covered ");
+    const std::vector<std::string_view> parts = splitAtAny(fact.value, isCoverage ? "," : "");
+    for (size_t part = 0; part < parts.size(); ++part) {
+      details.add(part == 0 ? capitalised(fact.label.substr(isCoverage ? fact.label.find(' ') + 1 : 0)) : "", std::string(trimmed(parts[part])));
+    }
   }
   return details;
 }
@@ -194,6 +209,10 @@ QString noteOnRig(const BevState& state) {
     return QObject::
         tr("Camera 0 is %1 m from the car. Is its pose in world coordinates, or in other units?")
             .arg(shortNumber(distance));
+  }
+  if (!view.input.standInGrid.empty()) {
+    return QObject::tr("The dump has no grid, so this is that of %1. Common grid has others.")
+        .arg(shown(view.input.standInGrid));
   }
   const bev::Matrix3& bda = view.rig->cameras[image].augmentation;
   return bda.x.x * bda.y.y < bda.x.y * bda.y.x ? QObject::tr("bda mirrors this sample") : QString();

@@ -20,7 +20,10 @@ bool isOnStrip(const BevState& state) {
 
 /// From a step on screen to one in x and y of the grid.
 QPoint stepInGrid(const BevState& state, QPoint onScreen) {
-  return state.viewport().isInArrayOrder() ? onScreen : -onScreen.transposed();
+  const MapFrame& frame = state.viewport().frame();
+  return state.viewport().isInArrayOrder()
+             ? onScreen
+             : -onScreen.y() * frame.forward - onScreen.x() * frame.left();
 }
 
 int64_t steppedIn(const bev::Grid& grid, int64_t number, QPoint step) {

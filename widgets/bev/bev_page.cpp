@@ -26,6 +26,7 @@ BevPage::BevPage(BevState& state, QWidget* parent)
       tabs_(new QTabBar),
       trial_(makeTrialButtons()),
       pixelLayer_(new QComboBox),
+      lidar_(new QCheckBox(tr("Lidar, boxes"))),
       besideCameras_(new QStackedWidget),
       bodies_(new QStackedWidget),
       placeholder_(placeholderLabel()),
@@ -59,7 +60,8 @@ QWidget* BevPage::makeViews() {
   auto* compare = new ComparePane(state_);
   connect(compare, &ComparePane::worstRequested, this, &BevPage::worstRequested);
   connect(compare, &ComparePane::cureRequested, this, &BevPage::cureRequested);
-  bodies_->addWidget(splitterOf(Qt::Horizontal, besideCameras_, makeCameraPane(), {5800, 4200}));
+  cameraPane_ = makeCameraPane();
+  bodies_->addWidget(splitterOf(Qt::Horizontal, besideCameras_, cameraPane_, {5800, 4200}));
   bodies_->addWidget(compare);
 
   return paneOf(top, bodies_);
@@ -114,14 +116,23 @@ QWidget* BevPage::makeCameraPane() {
   pixelLayer_->setAccessibleName(tr("What the camera panels show"));
   pixelLayer_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   connect(pixelLayer_, &QComboBox::activated, this, [this] {
-    state_.choose(&bev::Choice::pixelLayer,
-                  static_cast<bev::PixelLayer>(pixelLayer_->currentData().toInt()));
+    const QVariant layer = pixelLayer_->currentData();
+    state_.setSceneView({layer.isValid(), lidar_->isChecked()});
+    if (layer.isValid()) {
+      state_.choose(&bev::Choice::pixelLayer, static_cast<bev::PixelLayer>(layer.toInt()));
+    }
   });
+  lidar_->setObjectName("lidar");
+  lidar_->setChecked(state_.sceneView().hasLidar);
+  lidar_->setToolTip(tr("Draw the lidar's points and the boxes on the map and in the photos"));
+  connect(lidar_, &QCheckBox::toggled, this,
+          [this](bool isOn) { state_.setSceneView({state_.sceneView().hasLayer, isOn}); });
   QLabel* title = plainLabel(tr("Cameras"));
   title->setFont(scaledFont(font(), 1, QFont::DemiBold));
   QHBoxLayout* row = controlRow(*this);
   row->setContentsMargins(8, 4, 8, 4);
   row->addWidget(title, 1);
+  row->addWidget(lidar_);
   row->addWidget(pixelLayer_);
 
   auto* panels = new CameraPanels(state_, Shows::Own);
@@ -153,11 +164,20 @@ void BevPage::showResult() {
     setFocus();
   }
 
+  const bev::Scene& scene = *state_.pictures().scene;
+  cameraPane_->setVisible(!state_.view().input.products);
+  lidar_->setVisible(!scene.points.empty() || !scene.boxes.empty());
   pixelLayer_->clear();
+  if (!scene.photos.empty()) {
+    pixelLayer_->addItem(tr("photos"));
+  }
   for (const bev::PixelLayer layer : pixelLayersOf(state_.view())) {
     pixelLayer_->addItem(shown(nameOf(layer)), static_cast<int>(layer));
   }
-  pixelLayer_->setCurrentIndex(pixelLayer_->findData(static_cast<int>(state_.wanted().pixelLayer)));
+  pixelLayer_->setCurrentIndex(
+      !scene.photos.empty() && !state_.sceneView().hasLayer
+          ? 0
+          : pixelLayer_->findData(static_cast<int>(state_.wanted().pixelLayer)));
 }
 
 }  // namespace batchscope::widgets

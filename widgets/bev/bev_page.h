@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QLabel>
 #include <QStackedWidget>
@@ -44,6 +45,8 @@ class BevPage : public QWidget {
   QTabBar* tabs_;
   QWidget* trial_;
   QComboBox* pixelLayer_;
+  QCheckBox* lidar_;
+  QWidget* cameraPane_ = nullptr;
   QStackedWidget* besideCameras_;
   QStackedWidget* bodies_;
   QLabel* placeholder_;

@@ -33,6 +33,12 @@ struct BevMarks {
   }
 };
 
+/// What is drawn of the photos, the lidar and the boxes, where a dump has them.
+struct SceneView {
+  bool hasLayer = false;  ///< If it is set, the cameras' layer lies over their photos.
+  bool hasLidar = true;
+};
+
 /// What the BEV views show. Cells, pixels and points are no tokens, so it has a selection of its
 /// own.
 class BevState : public QObject {
@@ -97,6 +103,13 @@ class BevState : public QObject {
   std::optional<int64_t> placeOfCell(int64_t cell) const;
   int64_t cellOfPlace(int64_t place) const;
 
+  SceneView sceneView() const { return sceneView_; }
+
+  void setSceneView(SceneView view) {
+    sceneView_ = view;
+    Q_EMIT sceneViewChanged();
+  }
+
   MapViewport& viewport() { return viewport_; }
 
   const MapViewport& viewport() const { return viewport_; }
@@ -107,6 +120,7 @@ class BevState : public QObject {
   void choiceChanged();
   void resultChanged();
   void focusChanged();
+  void sceneViewChanged();
 
   /// A finding about a whole result has no offender, and is best shown where it differs most.
   void worstWanted();
@@ -122,6 +136,7 @@ class BevState : public QObject {
   SelectionModel selection_;
   BevFocus focus_;
   BevMarks marks_;
+  SceneView sceneView_;
   MapViewport viewport_;
   AxisView pointAxis_;
 };

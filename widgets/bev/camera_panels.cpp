@@ -8,6 +8,7 @@
 
 #include "widgets/bev/bev_details.h"
 #include "widgets/bev/map_painter.h"
+#include "widgets/bev/photo_painter.h"
 #include "widgets/common/move.h"
 #include "widgets/common/painting.h"
 #include "widgets/common/pointer.h"
@@ -40,6 +41,12 @@ CameraPanels::CameraPanels(BevState& state, Shows shows, QWidget* parent)
   setProperty(takesMovesProperty, true);
   setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
   connect(&state, &BevState::focusChanged, this, &CameraPanels::followFocus);
+  for (const auto signal : {&BevState::resultChanged, &BevState::sceneViewChanged}) {
+    connect(&state, signal, this, [this] {
+      still_.clear();
+      update();
+    });
+  }
 }
 
 QSize CameraPanels::minimumSizeHint() const {
@@ -143,19 +150,39 @@ void CameraPanels::paintEvent(QPaintEvent* /*event*/) {
   }
   QPainter painter(this);
   painter.setFont(scaledFont(font(), 0.92));
+  if (std::exchange(enlargedInStill_, enlarged_) != enlarged_) {
+    still_.clear();
+  }
+  still_.draw(painter, *this, [&](QPainter& cached) { paintStill(cached, colours); });
   const std::map<int64_t, double> shares = sharesOfPixels(state_.focus().contributors);
+  for (const Panel& panel : panels()) {
+    paintLitPixels(painter, panel, shares);
+  }
+  paintFocusEdge(painter, *this);
+}
+
+bool CameraPanels::showsPhotos() const {
+  return shows_ == Shows::Own && !state_.pictures().scene->photos.empty();
+}
+
+void CameraPanels::paintStill(QPainter& painter, const ColouredLayer& colours) const {
+  painter.fillRect(rect(), theme().canvas);
   QRect all;
   for (const Panel& panel : panels()) {
     paintTitle(painter, panel);
     paintPicture(painter, panel, colours);
-    paintLitPixels(painter, panel, shares);
     all |= panel.picture;
   }
   const int line = fontMetrics().height();
   const int keyWidth = std::min(12 * line, width() - 2 * panelGap);
-  colours.paintKey(
-      painter, QRect(std::max(all.right() - keyWidth, panelGap), all.bottom() + 5, keyWidth, line));
-  paintFocusEdge(painter, *this);
+  const QRect key(std::max(all.right() - keyWidth, panelGap), all.bottom() + 5, keyWidth, line);
+  if (!showsPhotos() || state_.sceneView().hasLayer) {
+    colours.paintKey(painter, key);
+  } else if (state_.sceneView().hasLidar && !state_.pictures().scene->seen.empty()) {
+    const ColourScale scale = scaleOfLidarDepths(state_.view());
+    const bev::Layer depths{.most = scale.high, .usual = scale.high};
+    ColouredLayer{.layer = &depths, .scale = scale, .unit = tr(" m")}.paintKey(painter, key);
+  }
 }
 
 void CameraPanels::paintTitle(QPainter& painter, const Panel& panel) const {
@@ -192,7 +219,15 @@ void CameraPanels::paintPicture(QPainter& painter, const Panel& panel,
       image.setPixel(column, row, colours.colourOf(colours.layer->values[place++]));
     }
   }
+  if (showsPhotos()) {
+    paintPhoto(painter, panel.picture, *state_.pictures().scene, panel.camera);
+    painter.setOpacity(state_.sceneView().hasLayer ? 0.6 : 0);
+  }
   painter.drawImage(panel.picture, image);
+  painter.setOpacity(1);
+  if (showsPhotos() && state_.sceneView().hasLidar) {
+    paintProjections(painter, panel.picture, state_, panel.camera);
+  }
   if (shows_ == Shows::Own && !state_.choice().isOn(panel.camera)) {
     painter.fillRect(panel.picture, translucent(theme().canvas, 0.75));
   }
@@ -230,6 +265,9 @@ void CameraPanels::paintLitPixels(QPainter& painter, const Panel& panel,
 }
 
 bool CameraPanels::event(QEvent* event) {
+  if (event->type() == QEvent::PaletteChange || event->type() == QEvent::FontChange) {
+    still_.clear();
+  }
   const auto tipAt = [this](QPoint point) {
     const std::optional<Panel> panel = panelAt(point);
     if (!panel) {

@@ -6,6 +6,7 @@
 #include <QWidget>
 
 #include "widgets/bev/layer_colours.h"
+#include "widgets/common/painting.h"
 
 namespace batchscope::widgets {
 
@@ -42,6 +43,8 @@ class CameraPanels : public QWidget {
   };
 
   void followFocus();
+  bool showsPhotos() const;
+  void paintStill(QPainter& painter, const ColouredLayer& colours) const;
   std::vector<Panel> panels() const;
   std::optional<Panel> panelAt(QPoint point) const;
   int64_t pixelAt(const Panel& panel, QPoint point) const;
@@ -54,6 +57,8 @@ class CameraPanels : public QWidget {
   BevState& state_;
   Shows shows_;
   std::optional<int64_t> enlarged_;
+  PaintCache still_;
+  std::optional<int64_t> enlargedInStill_;
 };
 
 }  // namespace batchscope::widgets

@@ -47,6 +47,10 @@ QColor cameraColour(int64_t camera) {
 
 QString cameraName(const BevState& state, int64_t camera) {
   const std::vector<bev::Wedge>& wedges = state.view().wedges;
+  if (const std::vector<std::string>& names = state.view().input.cameraNames;
+      camera < std::ssize(names)) {
+    return QString::number(camera) + ' ' + shown(names[camera]).remove(QRegularExpression("^CAM_"));
+  }
   if (wedges.empty()) {
     return QObject::tr("camera %1").arg(camera);
   }

@@ -14,6 +14,11 @@ namespace {
 
 constexpr QRgb haloColour = 0x14161a;
 
+QString nameOfGridAxis(QPoint direction) {
+  return (direction.x() + direction.y() < 0 ? QString(QChar(0x2212)) : QString()) +
+         (direction.x() != 0 ? 'x' : 'y');
+}
+
 QPainterPath pathOfRect(const QRectF& rect) {
   QPainterPath path;
   path.addRect(rect);
@@ -73,8 +78,8 @@ void outlineWithHalo(QPainter& painter, const QPolygonF& corners, const QColor& 
 
 QBrush emptyCellBrush() {
   // Near white, the many empty cells far from the car would outshine what is pooled.
-  const QColor ground = theme().dark ? theme().track : QColor(0xa9afb9);
-  return hatched(mixed(Qt::white, ground, theme().dark ? 0.1 : 0.3), ground);
+  const QColor ground = theme().dark ? QColor(0x50555e) : QColor(0xa9afb9);
+  return hatched(mixed(Qt::white, ground, theme().dark ? 0.16 : 0.3), ground);
 }
 
 void strokeWithHalo(QPainter& painter, const QPainterPath& path, const QColor& colour,
@@ -131,7 +136,10 @@ void MapPainter::paintCells(const ColouredLayer& colours) const {
   painter_.fillRect(frame_, emptyCellBrush());
   // Turned while it is small, the image then needs only scaling.
   if (!state_.viewport().isInArrayOrder()) {
-    image = image.transformed(QTransform().rotate(90)).mirrored(false, true);
+    const QPoint ahead = map_.forward;
+    image = ahead.x() != 0
+                ? image.transformed(QTransform().rotate(90)).mirrored(ahead.x() < 0, ahead.x() > 0)
+                : image.mirrored(ahead.y() < 0, ahead.y() > 0);
   }
   painter_.drawImage(toScreen_.mapRect(covered), image);
   paintValues(colours);
@@ -175,10 +183,12 @@ void MapPainter::paintAxes(bool withTitles) const {
   painter_.setPen(theme().text);
   painter_.drawText(
       QRect(captioned_.left(), frame_.top() - line - 3, 20 * line, line), Qt::AlignLeft,
-      isRaw ? QObject::tr("↓ y index") : QObject::tr("↑ forward: x, in %1").arg(unit));
-  painter_.drawText(QRect(captioned_.left(), frame_.bottom() + line + 7, 20 * line, line),
-                    Qt::AlignLeft,
-                    isRaw ? QObject::tr("→ x index") : QObject::tr("← left: y, in %1").arg(unit));
+      isRaw ? QObject::tr("↓ y index")
+            : QObject::tr("↑ forward: %1, in %2").arg(nameOfGridAxis(map_.forward), unit));
+  painter_.drawText(
+      QRect(captioned_.left(), frame_.bottom() + line + 7, 20 * line, line), Qt::AlignLeft,
+      isRaw ? QObject::tr("→ x index")
+            : QObject::tr("← left: %1, in %2").arg(nameOfGridAxis(map_.left()), unit));
 }
 
 void MapPainter::paintAxis(Qt::Orientation orientation) const {
@@ -187,7 +197,7 @@ void MapPainter::paintAxis(Qt::Orientation orientation) const {
   const auto numberAt = [&](const QPointF& point) {
     const QPointF cells = toScreen_.inverted().map(point);
     const QPointF place = isRaw ? cells : map_.metresOf(cells);
-    return isAcross == isRaw ? place.x() : place.y();
+    return isAcross == (isRaw || map_.forward.x() == 0) ? place.x() : place.y();
   };
   const QRectF frame(frame_);
   const double first = numberAt(frame.topLeft());
@@ -271,6 +281,30 @@ void MapPainter::paintName(int64_t camera, const QLineF& heading, QRegion& taken
   }
 }
 
+void MapPainter::paintScene() const {
+  const bev::Scene& scene = *state_.pictures().scene;
+  if (!map_.isInMetres) {
+    return;
+  }
+  QPolygonF dots;
+  for (int64_t first = 0; first < scene.points.size(); first += scene.pointWidth) {
+    if (const QPointF point =
+            toScreen_.map(map_.cellsOf({scene.points[first], scene.points[first + 1]}));
+        std::isfinite(point.manhattanLength()) && QRectF(frame_).contains(point)) {
+      dots << point;
+    }
+  }
+  painter_.setRenderHint(QPainter::Antialiasing, false);
+  painter_.setPen(QPen(translucent(Qt::white, 0.55), rectOf(0).width() > 12 ? 2 : 0));
+  painter_.drawPoints(dots);
+  painter_.setRenderHint(QPainter::Antialiasing);
+  for (const bev::BoxCorners& box : scene.boxes) {
+    const QPolygonF corners({pointOf(box[0]), pointOf(box[1]), pointOf(box[2]), pointOf(box[3])});
+    outlineWithHalo(painter_, corners, boxColour, 1.3);
+    painter_.drawLine((corners[0] + corners[2]) / 2, (corners[0] + corners[1]) / 2);
+  }
+}
+
 void MapPainter::paintCar() const {
   if (!map_.isInMetres) {
     return;
@@ -286,8 +320,9 @@ void MapPainter::paintCar() const {
   const auto shapeOf = [&](std::initializer_list<QPointF> metres) {
     QPolygonF shape;
     for (const QPointF& point : metres) {
-      shape << pointOf(any.augmentation * bev::Vector3{point.x() * size, point.y() * size, 0} +
-                       any.augmentationShift);
+      const QPointF at =
+          size * (point.x() * QPointF(map_.forward) + point.y() * QPointF(map_.left()));
+      shape << pointOf(any.augmentation * bev::Vector3{at.x(), at.y(), 0} + any.augmentationShift);
     }
     return shape;
   };

@@ -6,6 +6,8 @@
 
 namespace batchscope::widgets {
 
+inline constexpr QColor boxColour(0xff, 0x7a, 0xc8);
+
 /// Draws the parts of a map.
 class MapPainter {
  public:
@@ -21,6 +23,8 @@ class MapPainter {
   void paintCells(const ColouredLayer& colours) const;
   void paintAxes(bool withTitles) const;
   void paintWedges() const;
+  /// Paints the lidar's points and the boxes.
+  void paintScene() const;
   void paintCar() const;
   void paintMarks() const;
   void paintFocus() const;

@@ -21,6 +21,7 @@ MapView::MapView(BevState& state, Shows shows, QWidget* parent)
   setProperty(takesMovesProperty, true);
   setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
   connect(&state, &BevState::focusChanged, this, &MapView::repaintAll);
+  connect(&state, &BevState::sceneViewChanged, this, &MapView::repaintAll);
   connect(&state.viewport(), &MapViewport::changed, this, &MapView::repaintAll);
   connect(&state.selection(), &SelectionModel::hoverChanged, this, qOverload<>(&QWidget::update));
 }
@@ -91,11 +92,15 @@ void MapView::paintStill(QPainter& painter, const ColouredLayer& colours) const 
   painter.setClipRect(map.frame());
   map.paintCells(colours);
   painter.setRenderHint(QPainter::Antialiasing);
+  // In a comparison the car would hide the fullest cells, which are the likeliest to be wrong.
   if (isOwn) {
-    map.paintMarks();
+    if (state_.sceneView().hasLidar) {
+      map.paintScene();
+    }
     map.paintWedges();
+    map.paintCar();
+    map.paintMarks();
   }
-  map.paintCar();
   map.paintFocus();
   if (const QString note = noteOnRig(state_); isOwn && !note.isEmpty()) {
     paintNote(painter, map.captioned(), note);

@@ -10,11 +10,13 @@ MapFrame MapFrame::of(const bev::BevView& view) {
   const QSizeF cells(static_cast<double>(grid.x), static_cast<double>(grid.y));
   const bev::Bound& x = view.input.bounds[0];
   const bev::Bound& y = view.input.bounds[1];
+  const QPoint forward =
+      std::array<QPoint, 4>{{{1, 0}, {0, 1}, {-1, 0}, {0, -1}}}.at(view.summary.forward);
   if (!x.exist() || !y.exist() || x.cellCount() != cells.width() ||
       y.cellCount() != cells.height()) {
-    return {cells};
+    return {.cells = cells, .forward = forward};
   }
-  return {cells, {x.low(), y.low()}, {x.step(), y.step()}, true};
+  return {cells, {x.low(), y.low()}, {x.step(), y.step()}, true, forward};
 }
 
 void MapViewport::setFrame(const MapFrame& frame) {
@@ -28,9 +30,11 @@ void MapViewport::setArrayOrder(bool isOn) {
 }
 
 QTransform MapViewport::toScreen(const QRectF& room) const {
-  const QTransform turn =
-      isInArrayOrder_ ? QTransform()
-                      : QTransform(0, -1, -frame_.step.height() / frame_.step.width(), 0, 0, 0);
+  const double aspect = frame_.step.height() / frame_.step.width();
+  const QPoint ahead = frame_.forward;
+  const QTransform turn = isInArrayOrder_ ? QTransform()
+                                          : QTransform(ahead.y(), -ahead.x(), -ahead.x() * aspect,
+                                                       -ahead.y() * aspect, 0, 0);
   const QSizeF whole = turn.mapRect(QRectF({}, frame_.cells)).size();
   const double scale =
       zoom_ * std::min(room.width() / whole.width(), room.height() / whole.height());

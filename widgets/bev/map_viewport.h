@@ -15,7 +15,11 @@ struct MapFrame {
   QSizeF step{1, 1};
   bool isInMetres = false;  ///< else the bounds are unknown, and a cell is the unit
 
+  QPoint forward{1, 0};  ///< It is the direction in the grid along which the car drives.
+
   static MapFrame of(const bev::BevView& view);
+
+  QPoint left() const { return {-forward.y(), forward.x()}; }
 
   QPointF metresOf(QPointF inCells) const {
     return corner + QPointF(inCells.x() * step.width(), inCells.y() * step.height());

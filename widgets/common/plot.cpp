@@ -239,6 +239,27 @@ void Plot::setBands(const std::vector<Band>& bands) {
     pin(*area->bottomRight, part.upper, 1);
     bandItems_.push_back(area);
 
+    const QSize room(
+        static_cast<int>(axisWidth * (std::min(part.upper, 1.0) - std::max(part.lower, 0.0))) - 4,
+        height() / 3);
+    if (!band.picture.isNull() && room.width() > fontMetrics().height()) {
+      const bool isAtTop = band.hasPictureAtTop;
+      QPixmap pixmap = QPixmap::fromImage(band.picture.scaled(
+          room * devicePixelRatio(), Qt::KeepAspectRatio, Qt::SmoothTransformation));
+      pixmap.setDevicePixelRatio(devicePixelRatio());
+      const QSizeF size = pixmap.deviceIndependentSize();
+      auto* picture = new QCPItemPixmap(plot_);
+      picture->setLayer("grid");
+      picture->setPixmap(pixmap);
+      picture->topLeft->setTypeY(QCPItemPosition::ptAbsolute);
+      picture->topLeft->setParentAnchorY(isAtTop ? area->top : area->bottom);
+      picture->topLeft->setTypeX(QCPItemPosition::ptAxisRectRatio);
+      picture->topLeft->setCoords(
+          (std::min(part.upper, 1.0) + std::max(part.lower, 0.0) - size.width() / axisWidth) / 2,
+          isAtTop ? fontMetrics().height() + 4 : -size.height() - 4);
+      bandItems_.push_back(picture);
+    }
+
     if (QFontMetrics(small).horizontalAdvance(band.caption) < 0.95 * axisWidth * part.size()) {
       auto* caption = new QCPItemText(plot_);
       caption->setText(band.caption);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <QBrush>
+#include <QImage>
 #include <QWidget>
 
 class QCustomPlot;
@@ -54,6 +55,8 @@ class Plot : public QWidget {
     double to = 0;
     QBrush fill;
     QString caption;  ///< shown if it fits
+    QImage picture;
+    bool hasPictureAtTop = true;
   };
 
   struct Bar {

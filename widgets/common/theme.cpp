@@ -129,8 +129,9 @@ QBrush patternBrush(const QColor& ink, const QColor& background, const IsInked& 
 
 }  // namespace
 
-QColor Theme::segmentColour(int64_t number) const {
-  const std::array cycle{textToken, trained, spliced, QColor(0x0072b2), hit};
+QColor Theme::segmentColour(int64_t number) {
+  // None is near the blue, green and pink of t, h and w.
+  const std::array cycle{QColor(0xc9a227), QColor(0x8a6fd1), QColor(0xa9714b), QColor(0x6b8a99)};
   return cycle.at(number % std::ssize(cycle));
 }
 

@@ -35,7 +35,7 @@ struct Theme {
   QColor nonFinite{0xff00ff};
 
   /// For images and videos, in a cycle.
-  QColor segmentColour(int64_t number) const;
+  static QColor segmentColour(int64_t number);
 
   QColor fillOf(Severity severity) const;
   QColor textOf(Severity severity) const;

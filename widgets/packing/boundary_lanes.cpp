@@ -10,6 +10,7 @@
 #include "widgets/common/plain_text.h"
 #include "widgets/common/theme.h"
 #include "widgets/packing/lanes.h"
+#include "widgets/pixels/thumbnails.h"
 
 namespace batchscope::widgets {
 namespace {
@@ -223,11 +224,18 @@ Lane sequenceLane(const BatchView& view) {
           .paint = [&view](const LaneFrame& frame) { paintSequences(frame, view); }};
 }
 
-Lane visionLane(const BatchView& view) {
-  return {.title = QObject::tr("vision"),
-          .lines = 1.3,
-          .growth = 0.03,
-          .paint = [&view](const LaneFrame& frame) { paintStretches(frame, view.stretches); }};
+Lane visionLane(const BatchView& view, PictureStore& pictures) {
+  const pixels::Gallery& gallery = pictures.gallery();
+  const bool hasPictures = !gallery.bySlot.empty();
+  const bool hasOnlySounds =
+      hasPictures && gallery.pictures.front().kind == pixels::PictureKind::Audio;
+  return {.title = hasOnlySounds ? QObject::tr("audio") : QObject::tr("vision"),
+          .lines = hasPictures ? 2.6 : 1.3,
+          .growth = hasPictures ? 0.3 : 0.03,
+          .paint = [&view, &pictures](const LaneFrame& frame) {
+            paintStretches(frame, view.stretches);
+            paintPictureLane(frame, pictures);
+          }};
 }
 
 Lane rankLane(const BatchView& view) {

@@ -7,12 +7,13 @@
 #include "engine/packing/batch_view.h"
 #include "engine/tokenizer/tokenizer.h"
 #include "widgets/common/lane.h"
+#include "widgets/pixels/picture_store.h"
 
 namespace batchscope::widgets {
 
 Lane offsetsLane(const packing::BatchView& view);
 Lane sequenceLane(const packing::BatchView& view);
-Lane visionLane(const packing::BatchView& view);
+Lane visionLane(const packing::BatchView& view, PictureStore& pictures);
 Lane rankLane(const packing::BatchView& view);
 
 Lane tokenLane(const packing::BatchView& view, const tokenizer::Tokenizer* tokenizer);

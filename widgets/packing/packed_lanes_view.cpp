@@ -37,6 +37,7 @@ PackedLanesView::PackedLanesView(PackingState& state, QWidget* parent)
   setAccessibleDescription(tr("The arrow keys select slots, which the Details panel spells out."));
   connect(&state, &PackingState::viewChanged, this, &PackedLanesView::chooseLanes);
   connect(&state, &PackingState::seriesChanged, this, &PackedLanesView::chooseLanes);
+  connect(&state.pictures(), &PictureStore::changed, this, qOverload<>(&QWidget::update));
   connect(&state, &PackingState::hitsChanged, this, qOverload<>(&QWidget::update));
 }
 
@@ -48,8 +49,8 @@ void PackedLanesView::chooseLanes() {
     if (!view->turns.empty()) {
       lanes_.insert(lanes_.end() - 1, turnLane(view->turns));
     }
-    if (!view->stretches.empty()) {
-      lanes_.insert(lanes_.end() - 1, visionLane(*view));
+    if (!view->stretches.empty() || !state_.pictures().gallery().bySlot.empty()) {
+      lanes_.insert(lanes_.end() - 1, visionLane(*view, state_.pictures()));
     }
     if (!view->labels.empty()) {
       lanes_.push_back(labelLane(*view, state_.tokenizer()));

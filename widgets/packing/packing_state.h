@@ -10,6 +10,7 @@
 #include "engine/tokenizer/load.h"
 #include "widgets/common/axis_view.h"
 #include "widgets/common/selection.h"
+#include "widgets/pixels/picture_store.h"
 
 namespace batchscope::widgets {
 
@@ -33,6 +34,9 @@ class PackingState : public QObject {
   }
 
   SelectionModel& selection() const { return selection_; }
+
+  /// Returns the pictures of a batch that is shown as it was dumped.
+  PictureStore& pictures() const { return *pictures_; }
 
   AxisView& slotAxis() { return slotAxis_; }
 
@@ -73,6 +77,7 @@ class PackingState : public QObject {
   SelectionModel& selection_;
   std::shared_ptr<const packing::BatchView> view_;
   tokenizer::SharedTokenizer tokenizer_;
+  PictureStore* pictures_ = new PictureStore(this);
   AxisView slotAxis_;
   AxisView columnAxis_;
   HostArray<int64_t> hits_;

@@ -12,6 +12,7 @@
 #include "widgets/common/theme.h"
 #include "widgets/packing/packing_details.h"
 #include "widgets/packing/text_painter.h"
+#include "widgets/pixels/thumbnails.h"
 
 namespace batchscope::widgets {
 
@@ -24,6 +25,7 @@ TextCanvas::TextCanvas(PackingState& state, QWidget* parent)
 
   const auto repaintLater = qOverload<>(&QWidget::update);
   connect(&state, &PackingState::viewChanged, this, &TextCanvas::relayOut);
+  connect(&state.pictures(), &PictureStore::changed, this, repaintLater);
   connect(&state, &PackingState::seriesChanged, this, repaintLater);
   connect(&state.selection(), &SelectionModel::changed, this, &TextCanvas::revealSelection);
   connect(&state.selection(), &SelectionModel::hoverChanged, this, repaintLater);
@@ -57,7 +59,39 @@ int TextCanvas::lineHeight() const {
 }
 
 int TextCanvas::rightEdge() const {
-  return width() - rightMarginWidth(*this) - scrollBar_->sizeHint().width();
+  return width() - rightMarginWidth(*this) - scrollBar_->sizeHint().width() - pictureMargin();
+}
+
+int TextCanvas::pictureMargin() const {
+  return state_.pictures().gallery().bySlot.empty() ? 0 : std::min(14 * lineHeight(), width() / 3);
+}
+
+/// A picture stands level with its first token, or after the one before if that is in the way.
+void TextCanvas::paintPictures(QPainter& painter, const std::vector<PlacedLine>& lines) const {
+  constexpr int gap = 6;
+  PictureStore& store = state_.pictures();
+  const QRect margin(rightEdge() + gap, 0, pictureMargin() - gap, height());
+  const int tall = 7 * lineHeight() / 2;
+  QRect last(margin.left(), -tall - gap, 0, tall);
+  for (const PlacedLine& placed : lines) {
+    for (const int64_t place : store.gallery().beginningIn(placed.line.slots)) {
+      const pixels::Picture& picture = store.gallery().pictures[place];
+      const QSize size = thumbnailSize(picture, tall).boundedTo(margin.size());
+      QRect room(QPoint(margin.left(), std::max(placed.rect.top(), last.bottom() + gap)), size);
+      if (placed.rect.top() <= last.bottom() &&
+          last.right() + gap + size.width() <= margin.right()) {
+        room.moveTopLeft({last.right() + gap, std::max(placed.rect.top(), last.top())});
+      }
+      if (room.top() > height()) {
+        return;
+      }
+      const QRect painted = paintThumbnail(painter, room, store, {place});
+      if (!picture.slots.clippedTo(state_.slotsOf(state_.selection().current())).empty()) {
+        paintOutline(painter, painted.adjusted(-2, -2, 2, 2), theme().text, 2);
+      }
+      last = room;
+    }
+  }
 }
 
 bool TextCanvas::showsSlot(int64_t slot) const {
@@ -111,7 +145,9 @@ void TextCanvas::paintEvent(QPaintEvent* /*event*/) {
   const IndexRange selected = state_.slotsOf(state_.selection().current());
   const IndexRange hovered = state_.slotsOf(state_.selection().hovered());
 
-  for (const PlacedLine& placed : placedLines()) {
+  const std::vector<PlacedLine> lines = placedLines();
+  paintPictures(painter, lines);
+  for (const PlacedLine& placed : lines) {
     QRect selectedPart;
     QRect hoveredPart;
     for (const TextPiece& piece : placed.line.pieces) {

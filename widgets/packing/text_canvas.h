@@ -70,6 +70,9 @@ class TextCanvas : public QWidget {
   void leaveEvent(QEvent* event) override;
 
  private:
+  /// Returns the width of the margin at the right, in which pictures stand beside their tokens.
+  int pictureMargin() const;
+  void paintPictures(QPainter& painter, const std::vector<PlacedLine>& lines) const;
   std::vector<PlacedLine> placedLines() const;
   std::optional<IndexRange> slotsAt(QPoint point) const;
   void revealSelection();

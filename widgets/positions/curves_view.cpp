@@ -43,6 +43,7 @@ CurvesView::CurvesView(PositionsState& state, QWidget* parent) : Plot(parent), s
 
   AxisView& axis = state.tokenAxis();
   connect(&state, &PositionsState::viewChanged, this, &CurvesView::refresh);
+  connect(&state.pictures(), &PictureStore::changed, this, &CurvesView::refresh);
   connect(&axis, &AxisView::changed, this, &CurvesView::refresh);
   connect(&state.selection(), &SelectionModel::changed, this, &CurvesView::showSelection);
   connect(this, &Plot::zoomed, &axis,
@@ -115,11 +116,11 @@ void CurvesView::refresh() {
   setContent(
       {.least = window.first - 0.5, .most = window.first + window.span - 0.5, .isWhole = true},
       {.least = least - 1.2 * margin, .most = most, .isWhole = true}, series);
-  setBands(bandsOver(cells));
+  setBands(bandsOver(cells, (least + most) / 2));
   showSelection();
 }
 
-std::vector<Plot::Band> CurvesView::bandsOver(const std::vector<Cell>& cells) const {
+std::vector<Plot::Band> CurvesView::bandsOver(const std::vector<Cell>& cells, double middle) const {
   constexpr int leastWidth = 3;
   const positions::Prompt& prompt = state_.prompt();
   std::vector<Band> bands;
@@ -136,9 +137,14 @@ std::vector<Plot::Band> CurvesView::bandsOver(const std::vector<Cell>& cells) co
     covered = segment.tokens.end;
     if (segment.isVision()) {
       freeFrom = cell.left + leastWidth;
+      const std::optional<PictureKey> key = state_.pictureOf(segment);
+      const bool isWide = static_cast<double>(segment.tokens.size() * width()) >
+                          fontMetrics().height() * state_.tokenAxis().window().span;
       bands.push_back({static_cast<double>(segment.tokens.begin) - 0.5,
                        static_cast<double>(segment.tokens.end) - 0.5,
-                       translucent(colourOf(segment), 0.16), shown(captionOf(segment))});
+                       translucent(colourOf(segment), 0.16), shown(captionOf(segment)),
+                       key && isWide ? state_.pictures().image(*key) : QImage(),
+                       state_.view()->shown.positions[segment.tokens.begin].t < 0.9 * middle});
     }
   }
   return bands;

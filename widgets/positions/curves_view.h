@@ -25,7 +25,8 @@ class CurvesView : public Plot {
  private:
   void refresh();
   void showSelection();
-  std::vector<Band> bandsOver(const std::vector<Cell>& cells) const;
+  /// A band's picture stands above the curves if they begin below `middle`.
+  std::vector<Band> bandsOver(const std::vector<Cell>& cells, double middle) const;
   int64_t tokenNear(double x) const;
   QString readoutAt(double x) const;
 

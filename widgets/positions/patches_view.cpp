@@ -13,6 +13,7 @@
 #include "widgets/common/layouts.h"
 #include "widgets/common/plain_text.h"
 #include "widgets/common/theme.h"
+#include "widgets/positions/patch_picture.h"
 #include "widgets/positions/positions_details.h"
 
 namespace batchscope::widgets {
@@ -78,7 +79,8 @@ PatchesView::PatchesView(PositionsState& state, QWidget* parent)
       caption_(mutedLabel({})),
       frameLabel_(mutedLabel({})),
       slider_(new QSlider(Qt::Horizontal)),
-      table_(new QTableView) {
+      table_(new QTableView),
+      picture_(new PatchPicture(state)) {
   QLabel* title = plainLabel(tr("Patches"));
   title->setFont(scaledFont(font(), 1, QFont::DemiBold));
   caption_->setMinimumWidth(1);
@@ -106,9 +108,12 @@ PatchesView::PatchesView(PositionsState& state, QWidget* parent)
   QVBoxLayout* layout = tightColumn(this);
   layout->addLayout(head);
   layout->addWidget(table_, 1);
+  layout->addWidget(picture_, 1);
+  picture_->hide();
 
   connect(&state, &PositionsState::viewChanged, this, &PatchesView::refresh);
   connect(&state.selection(), &SelectionModel::changed, this, &PatchesView::refresh);
+  connect(&state.pictures(), &PictureStore::changed, this, &PatchesView::refresh);
   connect(model_, &PatchesModel::modelReset, this, &PatchesView::fitCells);
   connect(slider_, &QSlider::valueChanged, this, &PatchesView::chooseFrame);
   connect(table_->selectionModel(), &QItemSelectionModel::selectionChanged, this,
@@ -125,6 +130,7 @@ void PatchesView::refresh() {
   const std::optional<int64_t> current =
       state_.view() ? state_.currentVisionSegment() : std::nullopt;
   frames_.clear();
+  bool hasPicture = false;
   if (!current) {
     model_->setFrame(nullptr, {}, 1);
     caption_->setText(tr("this sequence is all text"));
@@ -142,9 +148,34 @@ void PatchesView::refresh() {
     slider_->setValue(static_cast<int>(frame - frames_.begin()));
     caption_->setText(tr("t,h,w of %1").arg(shown(captionOf(segment))));
     frameLabel_->setText(tr("frame %1").arg(slider_->value()));
+    hasPicture = showPicture(segment, slider_->value());
   }
+  table_->setVisible(!hasPicture);
+  picture_->setVisible(hasPicture);
   slider_->setVisible(frames_.size() > 1);
   frameLabel_->setVisible(frames_.size() > 1);
+}
+
+bool PatchesView::showPicture(const positions::Segment& segment, int64_t frame) {
+  std::optional<PictureKey> key = state_.pictureOf(segment);
+  if (!key || !segment.hasShape()) {
+    return false;
+  }
+  const pixels::Picture& picture = state_.pictures().gallery().pictures[key->place];
+  if (!segment.frame) {
+    key->frame =
+        std::min(frame * picture.frameCount() / segment.shape[0], picture.frameCount() - 1);
+  }
+  key->isLarge = true;
+  state_.pictures().ask(*key);
+  // The last frame stays until the next one is there, so that a drag does not flicker.
+  if (const QImage image = state_.pictures().image(*key);
+      !image.isNull() || picture.kind != pixels::PictureKind::Video) {
+    picture_->setPicture(image, QSize(static_cast<int>(picture.layout.width),
+                                      static_cast<int>(picture.layout.height)));
+  }
+  picture_->setTokens(model_->tokens(), segment.shape[1], segment.shape[2]);
+  return true;
 }
 
 /// They are the steps of one segment or, on a model that splits videos, the segments of one grid.

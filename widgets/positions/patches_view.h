@@ -13,6 +13,8 @@ class QTableView;
 
 namespace batchscope::widgets {
 
+class PatchPicture;
+
 /// One frame of an image or a video, with the three ids of each patch.
 class PatchesModel : public QAbstractTableModel {
   Q_OBJECT
@@ -44,7 +46,8 @@ class PatchesModel : public QAbstractTableModel {
   int64_t width_ = 1;
 };
 
-/// The current image or video as its grid of patches, with a slider for its frames.
+/// The current image or video as its grid of patches, over its picture if the batch has that, with
+/// a slider for its frames.
 class PatchesView : public QWidget {
   Q_OBJECT
 
@@ -54,6 +57,8 @@ class PatchesView : public QWidget {
  private:
   void refresh();
   void listFrames(int64_t segment);
+  /// Returns whether the frame has a picture, which then takes the place of the table.
+  bool showPicture(const positions::Segment& segment, int64_t frame);
   void fitCells();
   void chooseFrame(int frame);
 
@@ -63,6 +68,7 @@ class PatchesView : public QWidget {
   QLabel* frameLabel_;
   QSlider* slider_;
   QTableView* table_;
+  PatchPicture* picture_;
   std::vector<IndexRange> frames_;  ///< the tokens of each
   bool following_ = false;
 };

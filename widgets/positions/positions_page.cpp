@@ -33,7 +33,7 @@ PositionsPage::PositionsPage(PositionsState& state, QWidget* parent)
       against_(new QComboBox),
       verdict_(new ViewHeading),
       space_(new SpaceView(state)),
-      segmentsModel_(new SegmentsModel(this)),
+      segmentsModel_(new SegmentsModel(state, this)),
       segments_(makeRowTable(*segmentsModel_, tr("Segments"))),
       reason_(placeholderLabel()),
       layoutRow_(makeLayoutRow()),
@@ -45,6 +45,7 @@ PositionsPage::PositionsPage(PositionsState& state, QWidget* parent)
   column->addWidget(placeholder_, 1);
   showLayout(std::nullopt);
   segments_->setObjectName("segments");
+  segments_->setIconSize(QSize(12, 7) * (fontMetrics().height() / 6.0));
 
   connect(&state, &PositionsState::viewChanged, this, &PositionsPage::showView);
   connect(&state.selection(), &SelectionModel::changed, this, &PositionsPage::followSelection);
@@ -91,7 +92,7 @@ QWidget* PositionsPage::makePlaceholder() {
 }
 
 QWidget* PositionsPage::makeViews() {
-  QSplitter* tables = splitterOf(Qt::Vertical, segments_, new PatchesView(state_), {4200, 5800});
+  QSplitter* tables = splitterOf(Qt::Vertical, segments_, new PatchesView(state_), {3400, 6600});
   QSplitter* lower = splitterOf(Qt::Horizontal, makeSpacePane(), tables, {4700, 5300});
   auto* box = new QWidget;
   QVBoxLayout* column = tightColumn(box);

@@ -59,11 +59,27 @@ std::optional<int64_t> PositionsState::currentVisionSegment() const {
   return std::nullopt;
 }
 
+std::optional<PictureKey> PositionsState::pictureOf(const positions::Segment& segment) const {
+  const pixels::Gallery& gallery = pictures_->gallery();
+  const bool isVideo = segment.kind == positions::SegmentKind::Video;
+  const std::optional<int64_t> place =
+      segment.gridIndex
+          ? gallery.find(isVideo ? pixels::PictureKind::Video : pixels::PictureKind::Image,
+                         *segment.gridIndex)
+          : std::nullopt;
+  if (!place || gallery.pictures[*place].tokenSide == 0) {
+    return std::nullopt;
+  }
+  const pixels::Picture& picture = gallery.pictures[*place];
+  return PictureKey{
+      *place, std::min(segment.frame.value_or(0) * picture.layout.depth, picture.frameCount() - 1)};
+}
+
 QColor colourOf(const positions::Segment& segment) {
   // Images and videos are numbered apart, and the first of each must not look alike.
   const int64_t number =
       segment.gridIndex.value_or(0) + (segment.kind == positions::SegmentKind::Video ? 2 : 0);
-  return segment.isVision() ? theme().segmentColour(number) : theme().padding;
+  return segment.isVision() ? Theme::segmentColour(number) : theme().padding;
 }
 
 QColor colourOfAxis(int axis) {

@@ -9,6 +9,7 @@
 #include "engine/tokenizer/load.h"
 #include "widgets/common/axis_view.h"
 #include "widgets/common/selection.h"
+#include "widgets/pixels/picture_store.h"
 
 namespace batchscope::widgets {
 
@@ -37,6 +38,11 @@ class PositionsState : public QObject {
 
   AxisView& tokenAxis() { return tokenAxis_; }
 
+  PictureStore& pictures() const { return *pictures_; }
+
+  /// Returns the thumbnail that shows a segment, if its picture is in the batch.
+  std::optional<PictureKey> pictureOf(const positions::Segment& segment) const;
+
   IndexRange selectedTokens() const;
   void select(IndexRange tokens);
 
@@ -54,6 +60,7 @@ class PositionsState : public QObject {
   std::shared_ptr<const positions::PositionsView> view_;
   tokenizer::SharedTokenizer tokenizer_;
   AxisView tokenAxis_;
+  PictureStore* pictures_ = new PictureStore(this);
   int64_t mostTellingSegment_ = 0;
 };
 

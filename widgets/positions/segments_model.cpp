@@ -1,6 +1,8 @@
 #include "widgets/positions/segments_model.h"
 
 #include <QColor>
+#include <QIcon>
+#include <QPainter>
 
 #include "engine/core/text.h"
 #include "engine/positions/walk.h"
@@ -21,16 +23,41 @@ enum SegmentColumn : uint8_t {
   LastColumn
 };
 
+/// A stripe has the segment's colour. Its picture follows, or a sign if some of its ids differ.
+QIcon iconOfSegment(const QColor& colour, const QImage& picture, bool differs) {
+  QPixmap icon(96, 56);
+  icon.fill(Qt::transparent);
+  QPainter painter(&icon);
+  painter.setRenderHint(QPainter::SmoothPixmapTransform);
+  painter.fillRect(0, 0, 12, icon.height(), colour);
+  const QRect room = icon.rect().adjusted(18, 0, 0, 0);
+  painter.drawImage(fittedInto(room, picture.size()), picture);
+  if (differs) {
+    severityIcon(Severity::Error)
+        .paint(&painter, room.adjusted(picture.isNull() ? 0 : 30, 6, 0, -6), Qt::AlignLeft);
+  }
+  painter.end();
+  return icon;
+}
+
 }  // namespace
 
-SegmentsModel::SegmentsModel(QObject* parent)
+SegmentsModel::SegmentsModel(const PositionsState& state, QObject* parent)
     : SortedTableModel({{tr("No.")},
                         {tr("Seq.")},
                         {tr("Kind"), false},
                         {tr("Tokens")},
                         {tr("First"), false},
                         {tr("Last"), false}},
-                       parent) {}
+                       parent),
+      state_(state) {
+  connect(&state.pictures(), &PictureStore::changed, this, [this] {
+    if (rowCount() > 0) {
+      Q_EMIT dataChanged(index(0, KindColumn), index(rowCount() - 1, KindColumn),
+                         {Qt::DecorationRole});
+    }
+  });
+}
 
 void SegmentsModel::setView(std::shared_ptr<const positions::PositionsView> view) {
   beginResetModel();
@@ -75,8 +102,10 @@ QVariant SegmentsModel::decorationOf(int64_t segment, int column) const {
   if (column != KindColumn) {
     return {};
   }
-  return anyWithin(view_->differing, each.tokens) ? QVariant(severityIcon(Severity::Error))
-                                                  : QVariant(colourOf(each));
+  const std::optional<PictureKey> key =
+      view_ == state_.view() ? state_.pictureOf(each) : std::nullopt;
+  return iconOfSegment(colourOf(each), key ? state_.pictures().image(*key) : QImage(),
+                       anyWithin(view_->differing, each.tokens));
 }
 
 }  // namespace batchscope::widgets

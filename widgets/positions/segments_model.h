@@ -7,12 +7,14 @@
 
 namespace batchscope::widgets {
 
+class PositionsState;
+
 /// An item for each segment.
 class SegmentsModel : public SortedTableModel {
   Q_OBJECT
 
  public:
-  explicit SegmentsModel(QObject* parent = nullptr);
+  explicit SegmentsModel(const PositionsState& state, QObject* parent = nullptr);
 
   void setView(std::shared_ptr<const positions::PositionsView> view);
 
@@ -22,6 +24,7 @@ class SegmentsModel : public SortedTableModel {
   QVariant decorationOf(int64_t segment, int column) const override;
 
  private:
+  const PositionsState& state_;
   std::shared_ptr<const positions::PositionsView> view_;
 };
 

@@ -19,6 +19,8 @@
 namespace batchscope::widgets {
 namespace {
 
+constexpr int pictureForm = 2;
+
 void addChoice(QButtonGroup& group, QLayout& row, QToolButton* button) {
   button->setCheckable(true);
   button->setChecked(group.buttons().isEmpty());
@@ -39,12 +41,18 @@ TensorsPage::TensorsPage(TensorTreeModel& model, QWidget* parent)
       tree_(new TensorTreeView(model)),
       axes_(new AxesBar),
       viewer_(new SliceViewer),
+      pictures_(new PicturesViewer),
       sides_(new QButtonGroup(this)),
       forms_(new QButtonGroup(this)),
       comparing_(new QWidget) {
   QWidget* upper = paneOf(makeTreeRow(), tree_);
+  auto* forms = new QWidget;
+  QVBoxLayout* stack = tightColumn(forms);
+  stack->addWidget(viewer_);
+  stack->addWidget(pictures_);
+  pictures_->hide();
   QSplitter* splitter =
-      splitterOf(Qt::Vertical, upper, paneOf(makeViewerRow(), viewer_), {3500, 6500});
+      splitterOf(Qt::Vertical, upper, paneOf(makeViewerRow(), forms), {3500, 6500});
   splitter->setChildrenCollapsible(false);
   tightColumn(this)->addWidget(splitter);
   setFocusProxy(viewer_);
@@ -94,18 +102,43 @@ QLayout* TensorsPage::makeViewerRow() {
   row->setContentsMargins(14, 8, 14, 0);
   row->setSpacing(2);
   row->addWidget(axes_, 1);
+  QSizePolicy keepsRoom = axes_->sizePolicy();
+  keepsRoom.setRetainSizeWhenHidden(true);
+  axes_->setSizePolicy(keepsRoom);
   addChoice(*forms_, *row,
             toolButton("as-heat-map", tr("Heat map"), tr("Show as a heat map"),
                        tr("Show the values as colours (F6)")));
   addChoice(*forms_, *row,
             toolButton("as-table", tr("Table"), tr("Show as a table"),
                        tr("Show the values as numbers (F6)")));
+  addChoice(*forms_, *row,
+            toolButton("as-picture", tr("Picture"), tr("Show as a picture"),
+                       tr("Undo the normalisation, and show the images (F6)")));
+  forms_->button(pictureForm)->hide();
   for (QAbstractButton* button : forms_->buttons()) {
     row->setAlignment(button, Qt::AlignTop);
   }
-  connect(forms_, &QButtonGroup::idClicked, this,
-          [this](int form) { viewer_->showAsTable(form == 1); });
+  connect(forms_, &QButtonGroup::idClicked, this, [this](int form) {
+    wantsPictures_ = form == pictureForm || (wantsPictures_ && !pictures_->store().summary());
+    showForm(form);
+  });
   return row;
+}
+
+void TensorsPage::showForm(int form) {
+  forms_->button(form)->setChecked(true);
+  formOfValues_ = form == pictureForm ? formOfValues_ : form;
+  viewer_->showAsTable(formOfValues_ == 1);
+  viewer_->setVisible(form != pictureForm);
+  axes_->setVisible(form != pictureForm);
+  pictures_->setVisible(form == pictureForm);
+  setFocusProxy(form == pictureForm ? static_cast<QWidget*>(pictures_) : viewer_);
+}
+
+void TensorsPage::offerPictures(std::shared_ptr<const pixels::PixelsSummary> pictures) {
+  forms_->button(pictureForm)->setVisible(pictures != nullptr);
+  showForm(pictures && wantsPictures_ && !pendingIndex_ ? pictureForm : formOfValues_);
+  pictures_->setSummary(std::move(pictures));
 }
 
 void TensorsPage::paintEvent(QPaintEvent* /*event*/) {
@@ -202,7 +235,7 @@ void TensorsPage::perform(Move move) {
   if (move == Move::Find) {
     startTypingIn(*filter_);
   } else if (move == Move::NextView) {
-    forms_->button(1 - forms_->checkedId())->click();
+    forms_->button((forms_->checkedId() + 1) % (pictures_->store().summary() ? 3 : 2))->click();
   } else if (move == Move::NextFinding || move == Move::PreviousFinding) {
     stepToOddItem(directionOf(move));
   } else if (move == Move::FirstDifference || move == Move::WorstDifference) {

@@ -2,6 +2,7 @@
 
 #include <QWidget>
 
+#include "widgets/pixels/pictures_viewer.h"
 #include "widgets/tensors/axes_bar.h"
 #include "widgets/tensors/slice_viewer.h"
 #include "widgets/tensors/tensor_tree_view.h"
@@ -26,6 +27,12 @@ class TensorsPage : public QWidget {
   AxesBar& axes() const { return *axes_; }
 
   SliceViewer& viewer() const { return *viewer_; }
+
+  PicturesViewer& pictures() const { return *pictures_; }
+
+  /// Takes the pictures that the current tensor holds, or null. They show unless the user has asked
+  /// for values.
+  void offerPictures(std::shared_ptr<const pixels::PixelsSummary> pictures);
 
   const TensorItem& currentItem() const { return model_.items().at(tree_->currentItem()); }
 
@@ -58,6 +65,7 @@ class TensorsPage : public QWidget {
   QLayout* makeTreeRow();
   QLayout* makeViewerRow();
   void showCurrentItem();
+  void showForm(int form);
   QString reasonForNoValues() const;
   void stepToOddItem(int direction);
 
@@ -66,11 +74,14 @@ class TensorsPage : public QWidget {
   TensorTreeView* tree_;
   AxesBar* axes_;
   SliceViewer* viewer_;
+  PicturesViewer* pictures_;
   QButtonGroup* sides_;
   QButtonGroup* forms_;
   QWidget* comparing_;
   QList<QWidget*> needDifferences_;
   Side askedSide_ = Side::Difference;
+  bool wantsPictures_ = true;
+  int formOfValues_ = 0;
   std::string shownName_;
   std::optional<std::vector<int64_t>> pendingIndex_;
 };

@@ -34,6 +34,17 @@ Settings carriedOver(const Settings& settings, const session::Locator& from,
   return kept;
 }
 
+OptionList storableInDumps(const Settings& settings) {
+  OptionList options;
+  for (const auto& [name, setting] : settings.given()) {
+    if (!setting.option->dumpNames.empty() ||
+        std::ranges::count(areaNamed("bev").checkOptions, name, &Option::name) > 0) {
+      options.push_back(setting.option);
+    }
+  }
+  return options;
+}
+
 bool readsOtherwise(const Settings& before, const Settings& after, bool isProfile) {
   const auto differs = [&](const Option* option) {
     return before.text(*option) != after.text(*option);

@@ -10,6 +10,9 @@ namespace batchscope::gui {
 Settings carriedOver(const Settings& settings, const session::Locator& from,
                      const session::Locator& to);
 
+/// Returns those of the given options that a dump could store a value for.
+OptionList storableInDumps(const Settings& settings);
+
 /// Returns whether a file has to be read again when the settings change from `before` to `after`.
 bool readsOtherwise(const Settings& before, const Settings& after, bool isProfile);
 

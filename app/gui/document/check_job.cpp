@@ -8,14 +8,16 @@
 namespace batchscope::gui {
 namespace {
 
-std::shared_ptr<const BatchReport> sharedReportOn(const Context& context,
-                                                  const intake::Batch& batch) {
+std::shared_ptr<const BatchReport> sharedReportOn(const Context& context, intake::Batch batch,
+                                                  bool isQuick) {
+  batch.isWantedQuickly = isQuick;
   return std::make_shared<const BatchReport>(checkBatch(context, batch));
 }
 
 /// Checks each batch of a dump. A single batch is left for the caller to check, so that it is made
 /// only once.
-std::vector<BatchEntry> surveyBatches(const Context& context, const session::DumpSource& source) {
+std::vector<BatchEntry> surveyBatches(const Context& context, const session::DumpSource& source,
+                                      bool isQuick) {
   const std::vector<std::string>& names = source.names();
   if (names.size() == 1) {
     return {{names.front()}};
@@ -25,7 +27,8 @@ std::vector<BatchEntry> surveyBatches(const Context& context, const session::Dum
     context.progress.report("Checking the batches",
                             static_cast<double>(index) / static_cast<double>(names.size()));
     try {
-      entries.push_back({names[index], sharedReportOn(context, source.at(context, index))});
+      entries.push_back(
+          {names[index], sharedReportOn(context, source.at(context, index), isQuick)});
     } catch (const Error&) {
       entries.push_back({names[index]});
     }
@@ -54,9 +57,37 @@ std::optional<Severity> BatchEntry::worst() const {
   return report && report->refusals.empty() ? worstOf(report->findings) : Severity::Error;
 }
 
+bool CheckedDump::isPartial() const {
+  return std::ranges::any_of(batches, [](const BatchEntry& entry) {
+    return entry.report && std::ranges::any_of(entry.report->results, &AreaResult::isPartial);
+  });
+}
+
+OptionList optionsOfDumpAmong(const Context& context, const session::Session& session,
+                              const Dump& dump, const OptionList& carried) {
+  Settings settings = session.settings();
+  for (const Option* option : carried) {
+    settings.unset(*option);
+  }
+  OptionList own;
+  try {
+    if (!carried.empty()) {
+      const intake::Batch batch =
+          session.with(settings).batchesOf(dump, context.progress).at(context, 0);
+      std::ranges::copy_if(carried, std::back_inserter(own), [&batch](const Option* option) {
+        return batch.settings.isFrom(*option, Source::Dump);
+      });
+    }
+  } catch (const Error&) {
+    // The check says what is wrong with the dump.
+    return {};
+  }
+  return own;
+}
+
 CheckedDump checkForWindow(const Context& context, session::Session session,
                            const session::Locator& locator, const Dump* dump,
-                           const CheckedDump& earlier) {
+                           const CheckedDump& earlier, bool isQuick) {
   const Settings settings = session.settings();
   CheckedDump checked{.settings = settings};
   if (!settings.has(options::tokenizer) && locator.isSample &&
@@ -76,9 +107,10 @@ CheckedDump checkForWindow(const Context& context, session::Session session,
   }
 
   const session::DumpSource source = session.batchesOf(*dump, context.progress);
-  const bool reportsHold = earlier.batch && checked.tokenizer == earlier.tokenizer &&
+  const bool reportsHold = earlier.batch && !earlier.isPartial() &&
+                           checked.tokenizer == earlier.tokenizer &&
                            differOnlyInBatch(settings, earlier.settings);
-  checked.batches = reportsHold ? earlier.batches : surveyBatches(context, source);
+  checked.batches = reportsHold ? earlier.batches : surveyBatches(context, source, isQuick);
   size_t chosen = batchToOpen(checked.batches, earlier.batch.get());
   try {
     chosen = settings.has(options::batch) ? source.chosen() : chosen;
@@ -88,7 +120,7 @@ CheckedDump checkForWindow(const Context& context, session::Session session,
   checked.batch = std::make_shared<const intake::Batch>(source.at(context, chosen));
   BatchEntry& entry = checked.batches[chosen];
   if (!entry.report) {
-    entry.report = sharedReportOn(context, *checked.batch);
+    entry.report = sharedReportOn(context, *checked.batch, isQuick);
   }
   checked.report = entry.report;
   return checked;

@@ -21,6 +21,9 @@ struct BatchEntry {
 
 /// What the window keeps of a dump under its present settings. Every view is built from this.
 struct CheckedDump {
+  /// Returns whether a quick check has left rules out.
+  bool isPartial() const;
+
   tokenizer::SharedTokenizer tokenizer;
   Settings ofModel;  ///< What the files beside the tokenizer say.
   std::vector<BatchEntry> batches;
@@ -31,12 +34,16 @@ struct CheckedDump {
   std::vector<std::pair<const Option*, std::string>> refused;
 };
 
+/// Returns those of the carried options that a dump has its own value for.
+OptionList optionsOfDumpAmong(const Context& context, const session::Session& session,
+                              const Dump& dump, const OptionList& carried);
+
 /// Loads the tokenizer, checks each batch once, and opens one of them: that of --batch, else the
 /// one that is open, else the first with an error. Without a dump it only loads the tokenizer. If
 /// `earlier` has a batch, it must be of this very dump, and lends its reports where they still
-/// hold.
+/// hold. A quick check may leave out the rules that read much.
 CheckedDump checkForWindow(const Context& context, session::Session session,
                            const session::Locator& locator, const Dump* dump,
-                           const CheckedDump& earlier);
+                           const CheckedDump& earlier, bool isQuick);
 
 }  // namespace batchscope::gui

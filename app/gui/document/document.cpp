@@ -45,8 +45,14 @@ void Document::open(const session::Locator& locator) {
   opening_ = locator;
   jobs_.submit(
       openJob,
-      [locator, session = session_.with(settingsFor(locator))](const Context& context) {
-        return openWhole(context, session, locator);
+      [locator, session = session_.with(settingsFor(locator)),
+       carried = isOpen() && locator != locator_ ? storableInDumps(settingsFor(locator))
+                                                 : OptionList()](const Context& context) {
+        OpenedInput opened = openWhole(context, session, locator);
+        if (opened.input.dump) {
+          opened.ownOptions = optionsOfDumpAmong(context, session, *opened.input.dump, carried);
+        }
+        return opened;
       },
       [this, locator](OpenedInput opened) { takeInput(locator, std::move(opened)); },
       [this](const QString& message) {
@@ -89,6 +95,7 @@ void Document::setShowsShard(bool showsShard) {
 void Document::takeInput(const session::Locator& locator, OpenedInput opened) {
   const bool reloaded = locator == locator_ && opened.input.kind == input().kind;
   settings_ = settingsFor(locator);
+  unsetAll(settings_, opened.ownOptions);
   if (const auto source = std::exchange(tokenizerForNextDump_, std::nullopt)) {
     settings_.setText(options::tokenizer, *source);
   }
@@ -350,7 +357,7 @@ void Document::renewSession() {
   jobs_.setSession(session_);
 }
 
-void Document::startCheck() {
+void Document::startCheck(bool isQuick) {
   renewSession();
   if (!isOpen() || profile()) {
     jobs_.drop(checkJob);
@@ -358,9 +365,9 @@ void Document::startCheck() {
   }
   jobs_.submit(
       checkJob,
-      [session = session_, locator = locator_, dump = dump(),
-       earlier = checked_](const Context& context) {
-        return checkForWindow(context, session, locator, dump.get(), earlier);
+      [session = session_, locator = locator_, dump = dump(), earlier = checked_,
+       isQuick](const Context& context) {
+        return checkForWindow(context, session, locator, dump.get(), earlier, isQuick);
       },
       [this](CheckedDump checked) { takeCheck(std::move(checked)); },
       [this](const QString& message) {
@@ -383,6 +390,9 @@ void Document::takeCheck(CheckedDump checked) {
     Q_EMIT settingRefused(widgets::shown(message));
   }
   Q_EMIT batchChanged();
+  if (checked_.isPartial() && !jobs_.isRunning(checkJob)) {
+    startCheck(false);
+  }
 }
 
 }  // namespace batchscope::gui

@@ -175,7 +175,8 @@ class Document : public QObject {
   void takeInner(const InnerDump& inner, std::shared_ptr<const Dump> made);
   QString obstacleToComparing(const session::OpenInput& other) const;
   void renewSession();
-  void startCheck();
+  /// A quick check is followed by a whole one, if it has left rules out.
+  void startCheck(bool isQuick = true);
   void takeCheck(CheckedDump checked);
 
   JobRunner& jobs_;

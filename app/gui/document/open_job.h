@@ -15,6 +15,8 @@ struct OpenedInput {
   std::optional<trtllm::ModelSpec> spec;  ///< This is what the flags ask of a tree.
   std::shared_ptr<const RunOrigin> run;
   Settings settingsOfReport;
+  /// These settings were made for an earlier dump, and this one has its own values for them.
+  OptionList ownOptions;
 };
 
 /// Opens an input for the window. Throws Error if that fails, and also for an input that would

@@ -127,6 +127,11 @@ InputsPanel::InputsPanel(Document& document, QWidget* parent)
   list_->setTextElideMode(Qt::ElideMiddle);
   list_->setRootIsDecorated(false);
   list_->setUniformRowHeights(true);
+  connect(list_, &QTreeView::activated, this, [this](const QModelIndex& index) {
+    if (document_.dump() && index.row() < std::ssize(document_.dump()->entries)) {
+      Q_EMIT entryActivated(document_.dump()->entries[index.row()].name);
+    }
+  });
 
   list_->header()->setResizeContentsPrecision(100);
 

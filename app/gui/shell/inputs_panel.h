@@ -30,6 +30,10 @@ class InputsPanel : public QWidget {
   /// It takes the place of the list of tensors. Null brings that back.
   void setBrowser(QWidget* browser);
 
+ Q_SIGNALS:
+  /// The user has asked to see an entry of the dump.
+  void entryActivated(const std::string& name);
+
  protected:
   void resizeEvent(QResizeEvent* event) override;
 

@@ -176,6 +176,10 @@ void MainWindow::connectDocument() {
 
 void MainWindow::connectPanels() {
   connect(workspaces_, &QTabWidget::currentChanged, this, &MainWindow::showCurrentWorkspace);
+  connect(inputs_, &InputsPanel::entryActivated, this, [this](const std::string& name) {
+    workspaces_->choose("tensors");
+    qobject_cast<TensorsWorkspace*>(&workspace())->showEntry(name);
+  });
   connect(welcome_, &WelcomePage::openRequested, &document_, &Document::open);
   connect(welcome_, &WelcomePage::browseRequested, menus_, &Menus::askForDump);
   connect(status_, &StatusBar::findingsRequested, this, [this] { docks_->raiseFindings(); });

@@ -3,6 +3,7 @@
 #include <QVBoxLayout>
 #include <fmt/format.h>
 
+#include "app/gui/workspaces/picture_jobs.h"
 #include "engine/core/error.h"
 #include "engine/core/names.h"
 #include "engine/core/text.h"
@@ -72,6 +73,7 @@ PackingWorkspace::PackingWorkspace(Document& document, JobRunner& jobs,
       page_(new widgets::PackingPage(*state_)) {
   widgets::tightColumn(this)->addWidget(page_);
   setFocusProxy(page_);
+  servePictures(state_->pictures(), jobs, "pictures of packing");
 
   connect(&document, &Document::dumpChanged, this, [this](bool reloaded) {
     jobs_.drop(packJob);
@@ -329,6 +331,9 @@ void PackingWorkspace::showResult(std::shared_ptr<const BatchView> view) {
     state_->setView(nullptr);
   }
   result_ = std::move(view);
+  state_->pictures().setSummary(result_ && result_->dumped && document_.report()
+                                    ? document_.report()->summary<pixels::PixelsSummary>()
+                                    : nullptr);
   state_->setView(result_ && result_->slotCount() > 0 ? result_ : nullptr, document_.tokenizer());
   if (result_ && result_->dumped) {
     page_->assumptions().showAssumptions(result_->dumped->summary, document_.effectiveSettings());

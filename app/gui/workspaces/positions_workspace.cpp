@@ -4,6 +4,7 @@
 
 #include <QVBoxLayout>
 
+#include "app/gui/workspaces/picture_jobs.h"
 #include "engine/core/text.h"
 #include "engine/formats/write_tensors.h"
 #include "engine/positions/check.h"
@@ -45,6 +46,7 @@ PositionsWorkspace::PositionsWorkspace(Document& document, JobRunner& jobs,
       page_(new widgets::PositionsPage(*state_)) {
   widgets::tightColumn(this)->addWidget(page_);
   setFocusProxy(page_);
+  servePictures(state_->pictures(), jobs, "pictures of positions");
 
   connect(&document, &Document::dumpChanged, this, [this](bool reloaded) {
     jobs_.drop(positionsJob);
@@ -228,6 +230,8 @@ void PositionsWorkspace::showResult(std::shared_ptr<const positions::PositionsVi
                                     const QString& reason) {
   const bool isFirst = view && !hasResult();
   page_->setPlaceholder(reason);
+  state_->pictures().setSummary(
+      view && document_.report() ? document_.report()->summary<pixels::PixelsSummary>() : nullptr);
   state_->setView(std::move(view), document_.tokenizer());
   if (isFirst && isVisible()) {
     page_->setFocus();

@@ -4,6 +4,7 @@
 
 #include <QVBoxLayout>
 
+#include "app/gui/workspaces/picture_jobs.h"
 #include "engine/core/error.h"
 #include "engine/core/text.h"
 #include "engine/formats/write_tensors.h"
@@ -109,6 +110,8 @@ TensorsWorkspace::TensorsWorkspace(Document& document, JobRunner& jobs, QWidget*
       page_(new widgets::TensorsPage(*model_)) {
   widgets::tightColumn(this)->addWidget(page_);
   setFocusProxy(page_);
+  servePictures(page_->pictures().store(), jobs, "pictures of tensors");
+  connect(&document, &Document::batchChanged, this, &TensorsWorkspace::offerPictures);
 
   connect(&document, &Document::dumpChanged, this, &TensorsWorkspace::markStale);
   connect(&document, &Document::otherChanged, this, &TensorsWorkspace::markStale);
@@ -224,6 +227,13 @@ void TensorsWorkspace::goTo(const std::string& place) {
   page_->setFocus();
 }
 
+void TensorsWorkspace::showEntry(const std::string& name) {
+  chosenName_ = name;
+  if (const std::optional<int> item = model_->itemNamed(name)) {
+    page_->chooseItem(*item);
+  }
+}
+
 void TensorsWorkspace::showEvent(QShowEvent* /*event*/) {
   if (stale_) {
     refresh();
@@ -246,6 +256,7 @@ void TensorsWorkspace::markStale(bool keepsPlace) {
     chosenName_.clear();
     model_->setContent(nullptr, nullptr, nullptr);
     page_->startOver();
+    page_->offerPictures(nullptr);
     page_->showSlice({});
   }
   if (isVisible() && hasResult()) {
@@ -286,12 +297,21 @@ void TensorsWorkspace::showContent() {
   Q_EMIT outcomeChanged();
 }
 
+void TensorsWorkspace::offerPictures() {
+  const Tensor* tensor =
+      stale_ || page_->side() == Side::Difference ? nullptr : page_->shownTensor();
+  const auto ofBatch =
+      document_.report() ? document_.report()->summary<pixels::PixelsSummary>() : nullptr;
+  page_->offerPictures(tensor != nullptr ? picturesInTensor(*tensor, ofBatch.get()) : nullptr);
+}
+
 void TensorsWorkspace::loadSlice() {
   const TensorItem& item = page_->currentItem();
   const Side side = page_->side();
   if (!item.name.empty()) {
     chosenName_ = item.name;
   }
+  offerPictures();
   if (item.tensor() == nullptr) {
     jobs_.drop(sliceJob);
     jobs_.drop(blocksJob);

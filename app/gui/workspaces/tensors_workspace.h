@@ -25,6 +25,7 @@ class TensorsWorkspace final : public Workspace {
   bool isMoving() const override;
   void perform(widgets::Move move) override;
   void goTo(const std::string& place) override;
+  void showEntry(const std::string& name);
 
  protected:
   void showEvent(QShowEvent* event) override;
@@ -36,6 +37,7 @@ class TensorsWorkspace final : public Workspace {
   void markStale(bool keepsPlace);
   void refresh();
   void showContent();
+  void offerPictures();
   void loadSlice();
   void loadBlocks(const tensors::BlockGrid& grid);
   void summariseSome();

@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/bev/matrices.h"
 #include "engine/bev/rules/families.h"
 #include "engine/bev/rules/reporting.h"
 #include "engine/core/memory.h"
@@ -30,23 +31,6 @@ namespace {
 
 constexpr double leastDeterminant = 1e-12;
 
-double determinantOf(const Matrix3& matrix) {
-  return matrix.x.dot(matrix.y.cross(matrix.z));
-}
-
-Matrix3 transposed(const Matrix3& m) {
-  return {{m.x.x, m.y.x, m.z.x}, {m.x.y, m.y.y, m.z.y}, {m.x.z, m.y.z, m.z.z}};
-}
-
-Matrix3 inverseOf(const Matrix3& m) {
-  const double determinant = determinantOf(m);
-  const auto column = [determinant](const Vector3& a, const Vector3& b) {
-    const Vector3 normal = a.cross(b);
-    return Vector3{normal.x / determinant, normal.y / determinant, normal.z / determinant};
-  };
-  return transposed({column(m.y, m.z), column(m.z, m.x), column(m.x, m.y)});
-}
-
 /// One calibration tensor on the host. An absent one holds identities and zeros.
 class Calibrations {
  public:
@@ -59,9 +43,7 @@ class Calibrations {
 
   Matrix3 matrix(int64_t item) const {
     const int64_t side = itemSize_ == 16 ? 4 : 3;
-    return values_.empty()
-               ? Matrix3()
-               : Matrix3{three(item, 0, 1), three(item, side, 1), three(item, 2 * side, 1)};
+    return values_.empty() ? Matrix3() : matrixAt(values_.data() + item * itemSize_, side);
   }
 
   /// Returns an item's translation, which is stored as a vector or as the last column of a 4 x 4
@@ -161,16 +143,13 @@ Rig makeRig(const Context& context, const PoolingInput& input, const Sizes& size
   constexpr int64_t bytesPerPoint = 96;
   const Frustum& frustum = sizes.frustum;
   requireMemory(frustum.points(), bytesPerPoint, "Placing the frustum's points");
-  const auto& [x, y, z, depth] = input.bounds;
   return {.frustum = frustum,
           .grid = sizes.grid,
-          .frame = {.corner = {x.low(), y.low(), z.low()},
-                    .step = {x.step(), y.step(), z.step()},
-                    .truncates = input.settings.text(edgeOption) == "trunc"},
+          .frame = input.gridFrame(),
           .cameras = readCameras(context, input, frustum, collector),
           .us = pixelPlaces(frustum.columns, input.inputSize.values[1]),
           .vs = pixelPlaces(frustum.rows, input.inputSize.values[0]),
-          .depths = binDepths(depth, frustum.bins, input.settings.isOn(sidOption))};
+          .depths = binDepths(input.bounds.back(), frustum.bins, input.settings.isOn(sidOption))};
 }
 
 bool isRotation(const Matrix3& matrix) {

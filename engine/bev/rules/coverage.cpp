@@ -6,6 +6,7 @@
 #include "engine/bev/rules/families.h"
 #include "engine/bev/rules/reporting.h"
 #include "engine/bev/summary.h"
+#include "engine/bev/wedge.h"
 #include "engine/core/text.h"
 
 namespace batchscope::bev {
@@ -33,6 +34,31 @@ constexpr Rule notRigid{
     .why = "Its features land at wrong distances, or on the wrong side.",
     .advice =
         "Keep the intrinsics and the augmentation out of the pose, and normalise quaternions.",
+};
+
+constexpr Rule principalPoint{
+    .id = "bev.principal-point",
+    .severity = Severity::Error,
+    .when =
+        "After the image augmentation, a camera's principal point lies outside the input image, by "
+        "over a quarter of its size.",
+    .why =
+        "The intrinsics are those of a larger image, so all rays go through one corner of the "
+        "camera's view.",
+    .advice =
+        "Put the resize and the crop into post_rots and post_trans, or img_aug_matrix, or scale "
+        "the intrinsics.",
+};
+
+constexpr Rule posesInverted{
+    .id = "bev.poses-inverted",
+    .severity = Severity::Error,
+    .when =
+        "A camera lies on its side or looks up, and would stand upright if its pose were inverted.",
+    .why = "Its features land in wrong cells, and most of them above or below the grid.",
+    .advice =
+        "Give the poses from camera to car, as sensor2ego or camera2lidar, and not ego2sensor or "
+        "lidar2cam.",
 };
 
 constexpr Rule gridNotInteger{
@@ -90,12 +116,53 @@ void checkBounds(const PoolingInput& input, Collector& collector) {
   }
 }
 
+void checkPrincipalPoints(const Problem& problem, Collector& collector) {
+  if (!collector.canRun(rules::principalPoint, {{!problem.input.isSizeGuessed, "input_size"}})) {
+    return;
+  }
+  const double height = problem.input.inputSize.values[0];
+  const double width = problem.input.inputSize.values[1];
+  const auto pointOf = [&problem](int64_t image) {
+    const Camera& camera = problem.rig->cameras[image];
+    return projectionOf(camera).of(camera.toCar({0, 0, 1}));
+  };
+  const auto isNear = [](double place, double size) {
+    return !std::isgreater(std::abs(place - size / 2), 0.75 * size);
+  };
+  if (Finding* finding =
+          addCameras(collector, rules::principalPoint, "intrins", problem.sizes().frustum,
+                     "a principal point outside the image", [&](int64_t image) {
+                       return isNear(pointOf(image).x, width) && isNear(pointOf(image).y, height);
+                     })) {
+    const Vector3 point = pointOf(finding->offenders[0]);
+    finding->message += fmt::format(": it is at x {:.0f}, y {:.0f} of an image {} wide and {} high",
+                                    point.x, point.y, width, height);
+  }
+}
+
+/// An upright camera's y points down. The rule holds its peace unless that is so of every camera,
+/// as it is or once it is inverted, since the frame may otherwise have another up.
+void checkPosesUpright(const Problem& problem, Collector& collector) {
+  const HostArray<Camera>& cameras = problem.rig->cameras;
+  const auto isUpright = [](const Camera& camera) { return camera.rotation.z.y < -0.5; };
+  const auto isUprightInverted = [](const Camera& camera) {
+    return camera.rotation.y.z < -0.8 && isRotation(camera.rotation);
+  };
+  if (std::ranges::all_of(cameras, [&](const Camera& camera) {
+        return isUpright(camera) || isUprightInverted(camera);
+      })) {
+    addCameras(collector, rules::posesInverted, "sensor2ego", problem.sizes().frustum,
+               "a pose that stands upright only when it is inverted",
+               [&](int64_t image) { return isUpright(cameras[image]); });
+  }
+}
+
 void checkGeometry(Device& device, const Problem& problem, Collector& collector) {
   if (!problem.rig) {
     const std::string lack = listed(problem.input.geometryLacks());
     collector.skip(calibrationFamily().ruleList(), lack);
-    collector.skip({&rules::notRigid, &rules::gridNotInteger, &rules::gridSizeRounding,
-                    &rules::edgeTruncation},
+    collector.skip({&rules::notRigid, &rules::principalPoint, &rules::posesInverted,
+                    &rules::gridNotInteger, &rules::gridSizeRounding, &rules::edgeTruncation},
                    lack);
     return;
   }
@@ -103,6 +170,8 @@ void checkGeometry(Device& device, const Problem& problem, Collector& collector)
   addCameras(collector, rules::notRigid, "sensor2ego", frustum,
              "a pose that scales, shears or mirrors",
              [&](int64_t image) { return isRotation(problem.rig->cameras[image].rotation); });
+  checkPrincipalPoints(problem, collector);
+  checkPosesUpright(problem, collector);
   checkBounds(problem.input, collector);
   addMarked(collector, device, rules::edgeTruncation, {}, problem.placed.marks, FrustumMark::edge,
             [&](int64_t count, int64_t first) {
@@ -113,7 +182,9 @@ void checkGeometry(Device& device, const Problem& problem, Collector& collector)
 }
 
 void checkCoverage(const Subject& subject, Collector& collector) {
-  checkCamerasReach(subject.summary, collector);
+  if (!subject.problem.input.products || subject.summary.points == 0) {
+    checkCamerasReach(subject.summary, collector);
+  }
   checkGeometry(subject.context.device, subject.problem, collector);
 }
 
@@ -124,6 +195,8 @@ Family coverageFamily() {
           {{&rules::noPoints, Unit::Nothing},
            {&rules::cameraUnused, Unit::Camera},
            {&rules::notRigid, Unit::Camera},
+           {&rules::principalPoint, Unit::Camera},
+           {&rules::posesInverted, Unit::Camera},
            {&rules::gridNotInteger, Unit::Nothing},
            {&rules::gridSizeRounding, Unit::Nothing},
            {&rules::edgeTruncation, Unit::FrustumPoint}},

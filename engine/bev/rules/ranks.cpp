@@ -178,7 +178,17 @@ class RankRules {
                                     cellText(grid_, cellOf(point)),
                                     expected < 0 ? "outside the grid" : cellText(grid_, expected));
                });
-    if (misplaced != nullptr) {
+    // TF32 moves many points a little, while a fault moves points far, or only a few.
+    if (misplaced != nullptr && misplaced->count > std::max<int64_t>(ranks_.size() / 1000, 20) &&
+        countMarked(device_, flagMisplaced(device_, *problem_.rig, ranks_, driftOfTf32), 1) == 0) {
+      misplaced->severity = Severity::Info;
+      misplaced->cause = "tf32";
+      misplaced->message += ". All are as near as matrix products in TF32 would leave them";
+      if (countMarked(device_, flagMissing(device_, problem_.placed, firstListings), 1) <=
+          misplaced->count) {
+        return;
+      }
+    } else if (misplaced != nullptr) {
       misplaced->message += assumptions();
       misplaced->cure = Cure{"Rebuild the ranks", &rebuildOption, "true"};
     }

@@ -39,8 +39,9 @@ Finding* addMarkedItems(Collector& collector, Device& device, const Rule& rule, 
       });
 }
 
-void addCameras(Collector& collector, const Rule& rule, std::string tensor, const Frustum& frustum,
-                std::string_view fault, const std::function<bool(int64_t image)>& isSound) {
+Finding* addCameras(Collector& collector, const Rule& rule, std::string tensor,
+                    const Frustum& frustum, std::string_view fault,
+                    const std::function<bool(int64_t image)>& isSound) {
   std::vector<int64_t> images;
   for (int64_t image = 0; image < frustum.images(); ++image) {
     if (!isSound(image)) {
@@ -48,7 +49,7 @@ void addCameras(Collector& collector, const Rule& rule, std::string tensor, cons
     }
   }
   if (images.empty()) {
-    return;
+    return nullptr;
   }
   const int64_t sample = images.front() / frustum.cameras;
   const int64_t camera = images.front() % frustum.cameras;
@@ -60,6 +61,7 @@ void addCameras(Collector& collector, const Rule& rule, std::string tensor, cons
   finding.row = sample;
   finding.index = camera;
   finding.offenders = HostArray<int64_t>::copyOf(images);
+  return &finding;
 }
 
 }  // namespace batchscope::bev

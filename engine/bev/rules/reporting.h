@@ -25,8 +25,9 @@ Finding* addMarkedItems(Collector& collector, Device& device, const Rule& rule, 
                         std::string_view seen, const std::function<std::string(int64_t)>& detailOf);
 
 /// Reports the cameras, counted through all samples, that are not sound. The message says that each
-/// of them "has `fault`".
-void addCameras(Collector& collector, const Rule& rule, std::string tensor, const Frustum& frustum,
-                std::string_view fault, const std::function<bool(int64_t image)>& isSound);
+/// of them "has `fault`". Returns null if all are sound.
+Finding* addCameras(Collector& collector, const Rule& rule, std::string tensor,
+                    const Frustum& frustum, std::string_view fault,
+                    const std::function<bool(int64_t image)>& isSound);
 
 }  // namespace batchscope::bev

@@ -120,8 +120,10 @@ MaybeMisfit measureCalibration(const PoolingInput& input, Shape& cameras) {
                              {"sensor2ego", input.rotations, small, small},
                              {"sensor2ego", input.translations, vectors, vectors},
                              {"intrins", input.intrinsics, small, large},
-                             {"post_rots", input.imageRotations, small, small},
-                             {"post_trans", input.imageShifts, vectors, vectors},
+                             {"post_rots", input.imageRotations, small,
+                              input.imageRotations == input.imageShifts ? large : small},
+                             {"post_trans", input.imageShifts, vectors,
+                              input.imageRotations == input.imageShifts ? large : vectors},
                              {"bda", input.augmentation, {cameras[0], 3, 3}, {cameras[0], 4, 4}}}) {
     if (given && given->tensor.shape() != shape && given->tensor.shape() != otherShape) {
       Misfit misfit = misfitOf(given, shapeText(shape), takeOutNothing);
@@ -281,12 +283,22 @@ std::string orderByShape(const Shape& shape, const Sizes& sizes, bool prefersCha
   if (shape == Shape{b, c, z, y, x}) {
     return "bczyx";
   }
-  if (shape == Shape{b, z * c, y, x}) {
+  if (shape == Shape{b, z * c, y, x} || (b == 1 && shape == Shape{z * c, y, x})) {
     return "bzcyx";
   }
   const bool isLast = shape == Shape{b, z, y, x, c} || shape == Shape{sizes.grid.cells(), c} ||
                       (z == 1 && shape == Shape{b, y, x, c});
   return isLast ? "bzyxc" : "";
+}
+
+/// BEVFusion has x before y.
+std::string orderOfGridTensor(const Given& given, const PoolingInput& input, Sizes sizes,
+                              bool prefersChannelsLast) {
+  if (input.isBevFusion) {
+    std::swap(sizes.grid.x, sizes.grid.y);
+  }
+  std::string order = orderByShape(given->tensor.shape(), sizes, prefersChannelsLast);
+  return input.isBevFusion && !order.empty() ? order.replace(order.find("yx"), 2, "xy") : order;
 }
 
 MaybeMisfit measureGradOut(const PoolingInput& input, Sizes& sizes) {
@@ -295,7 +307,7 @@ MaybeMisfit measureGradOut(const PoolingInput& input, Sizes& sizes) {
   }
   sizes.gradOrder = input.settings.has(gradOrderOption)
                         ? input.settings.text(gradOrderOption)
-                        : orderByShape(input.gradOut->tensor.shape(), sizes, true);
+                        : orderOfGridTensor(input.gradOut, input, sizes, true);
   const Grid& grid = sizes.grid;
   if (sizes.gradOrder.empty()) {
     return misfitOf(input.gradOut,
@@ -311,7 +323,7 @@ MaybeMisfit measureResults(const PoolingInput& input, Sizes& sizes) {
   if (input.output) {
     sizes.outputOrder = input.settings.has(outputOrderOption)
                             ? input.settings.text(outputOrderOption)
-                            : orderByShape(input.output->tensor.shape(), sizes, false);
+                            : orderOfGridTensor(input.output, input, sizes, false);
     sizes.outputFlip = input.settings.text(outputFlipOption)[0];
   }
   for (MaybeMisfit misfit : {measureCount(input.output, sizes.grid.cells() * sizes.channels,

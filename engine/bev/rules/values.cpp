@@ -37,8 +37,8 @@ namespace {
 /// The inputs are judged as float32, which is what they are pooled as.
 void checkFinite(const Context& context, const PoolingInput& input, Collector& collector) {
   Device& device = context.device;
-  for (const Given* member : {&input.depth, &input.feat, &input.gradOut, &input.output,
-                              &input.gradDepth, &input.gradFeat}) {
+  for (const Given* member : {&input.depth, input.products ? &input.products : &input.feat,
+                              &input.gradOut, &input.output, &input.gradDepth, &input.gradFeat}) {
     if (!*member) {
       continue;
     }

@@ -1,0 +1,20 @@
+#pragma once
+
+// Other code than BEVDet's operator has other names for the same tensors, or none.
+
+#include "engine/intake/batch.h"
+
+namespace batchscope::bev {
+
+struct Renamed {
+  intake::Batch batch;            ///< Its fields have BEVDet's names, and keep their origins.
+  std::vector<std::string> used;  ///< These fields of the dump have been given such a name.
+  bool isBevFusion = false;
+};
+
+/// Returns quickly whether renaming could make a pooling of these fields.
+bool mayNeedRenaming(const std::vector<intake::Field>& fields);
+
+Renamed withUsualNames(const intake::Batch& dumped);
+
+}  // namespace batchscope::bev

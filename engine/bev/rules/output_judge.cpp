@@ -1,0 +1,218 @@
+#include "engine/bev/rules/output_judge.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <numeric>
+
+#include <fmt/core.h>
+
+#include "engine/core/text.h"
+#include "kernels/bev/tables.h"
+
+namespace batchscope::bev {
+namespace {
+
+/// A pattern needs so many wrong cells to be no chance.
+constexpr int64_t leastCellsOfPattern = 4;
+
+std::optional<Explanation> wrongChannels(const HostArray<int64_t>& wrong, int64_t cells) {
+  std::vector<int64_t> channels;
+  for (int64_t channel = 0; channel < wrong.size(); ++channel) {
+    if (wrong[channel] > 0 && wrong[channel] < std::max(cells / 20, leastCellsOfPattern)) {
+      return std::nullopt;
+    }
+    channels.insert(channels.end(), wrong[channel] > 0 ? 1 : 0, channel);
+  }
+  if (channels.empty() || std::ssize(channels) == wrong.size()) {
+    return std::nullopt;
+  }
+  const bool isRun =
+      channels.size() > 2 && channels.back() - channels.front() + 1 == std::ssize(channels);
+  return Explanation{"channels", fmt::format("All are in {}, and the others are right",
+                                             isRun ? fmt::format("channels {} to {}",
+                                                                 channels.front(), channels.back())
+                                                   : numbered("channel", channels))};
+}
+
+}  // namespace
+
+OutputJudge::OutputJudge(const Context& context, const Problem& problem,
+                         const ReferenceSums& reference)
+    : context_(context),
+      problem_(problem),
+      output_(*problem.input.output),
+      elements_(context.load(output_.tensor)),
+      reference_(reference),
+      borders_(context, problem, [&device = context.device](const Operands& candidates) {
+        return sumTermsExactly(device, groupPoints(device, candidates.ranks.bev),
+                               forwardTerms(candidates));
+      }) {}
+
+Trial OutputJudge::trialOf(const Sizes& sizes, const ReferenceSums& reference) const {
+  context_.progress.report("Checking the output", 0.7);
+  return borders_.fairestTrial(output_, elements_, sizes.outputArrangement(), reference);
+}
+
+std::optional<Explanation> OutputJudge::otherLayout() const {
+  const Sizes& declared = problem_.sizes();
+  for (const std::string_view choice : outputOrderOption.choices) {
+    Sizes sizes = declared;
+    sizes.outputOrder = choice;
+    if (choice != declared.outputOrder && trialOf(sizes, reference_).fits(Excess::beyondFloat16)) {
+      const std::string before = declared.outputOrder.empty()
+                                     ? "its shape names no order"
+                                     : "it was taken for " + declared.outputOrder;
+      return Explanation{
+          sizes.outputOrder,
+          fmt::format("{0} is right in the order {1}, while {2}. If that is intended, declare it "
+                      "with --output-order {1}",
+                      output_.name, choice, before),
+          Cure{"Read it as " + sizes.outputOrder, &outputOrderOption, sizes.outputOrder}};
+    }
+  }
+  for (const std::string_view axis : outputFlipOption.choices) {
+    Sizes sizes = declared;
+    sizes.outputFlip = axis.front();
+    if (trialOf(sizes, reference_).fits(Excess::beyondFloat16)) {
+      return Explanation{
+          fmt::format("flip-{}", axis),
+          fmt::format("{} is right once it is mirrored along {}", output_.name, axis),
+          Cure{fmt::format("Mirror it along {}", axis), &outputFlipOption, std::string(axis)}};
+    }
+  }
+  return std::nullopt;
+}
+
+bool OutputJudge::fitsSumOf(const Operands& operands, Mode mode) const {
+  Device& device = context_.device;
+  return !overlapsEndlessly(device, operands, mode) &&
+         trialOf(problem_.sizes(), sumTermsExactly(device, groupByCell(device, operands, mode),
+                                                   forwardTerms(operands)))
+             .fits(Excess::beyondFloat16);
+}
+
+std::optional<Explanation> OutputJudge::otherReading() const {
+  const PoolingInput& input = problem_.input;
+  Operands swapped = problem_.operands;
+  swapped.sizes.featIsChannelFirst = !swapped.sizes.featIsChannelFirst;
+  swapped.feat = loadFeat(context_, input, swapped.sizes);
+  if (fitsSumOf(swapped, input.mode())) {
+    const std::string layout = swapped.sizes.featIsChannelFirst ? "channel-first" : "channel-last";
+    return Explanation{
+        "feat-layout",
+        fmt::format("It is what reading the memory of {} {} gives", input.feat->name, layout),
+        Cure{"Read feat " + layout, &swapFeatOption,
+             input.settings.isOn(swapFeatOption) ? "false" : "true"}};
+  }
+  for (const Mode mode : allModes) {
+    const std::string name(nameOf(mode));
+    if (mode != input.mode() && fitsSumOf(problem_.operands, mode)) {
+      return Explanation{name, "It is what --mode " + name + " gives",
+                         Cure{"Pool in mode " + name, &modeOption, name}};
+    }
+  }
+  return std::nullopt;
+}
+
+Operands OutputJudge::withCamerasScaled(const std::vector<float>& factors) const {
+  Operands scaled = problem_.operands;
+  scaled.depth = scaleCameras(context_.device, scaled.depth, scaled.sizes.frustum,
+                              upload(context_.device, factors));
+  return scaled;
+}
+
+bool OutputJudge::fitsShortened(int64_t cut, int64_t most) const {
+  Operands shorter = problem_.operands;
+  shorter.intervals = shortened(context_.device, shorter.intervals, cut, most);
+  return fitsSumOf(shorter, Mode::Add);
+}
+
+std::optional<Explanation> OutputJudge::otherScale(const HostArray<RowAgreement>& rows) const {
+  double product = 0;
+  double square = 0;
+  for (const RowAgreement& row : rows) {
+    product += row.product;
+    square += row.square;
+  }
+  const auto factor = static_cast<float>(product / square);
+  if (!std::isfinite(factor) || !fitsSumOf(withCamerasScaled({factor}), problem_.input.mode())) {
+    return std::nullopt;
+  }
+  return Explanation{
+      "scale", factor == 0 ? "It is all zeros"
+                           : fmt::format("It is {:.3g} times the right sum everywhere", factor)};
+}
+
+std::optional<Explanation> OutputJudge::lostCamera() const {
+  constexpr int64_t mostCameras = 32;
+  const int64_t cameras = problem_.sizes().frustum.cameras;
+  for (int64_t camera = 0; cameras <= mostCameras && camera < cameras; ++camera) {
+    std::vector<float> factors(cameras, 1);
+    factors[camera] = 0;
+    if (fitsSumOf(withCamerasScaled(factors), problem_.input.mode())) {
+      return Explanation{"camera", fmt::format("It is the sum without camera {}", camera)};
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Explanation> OutputJudge::longIntervals(const HostArray<RowAgreement>& rows) const {
+  constexpr int64_t leastLong = 8;
+  const HostArray<int64_t> points = reference_.points.download(context_.device);
+  int64_t shortest = INT64_MAX;
+  int64_t wrong = 0;
+  for (int64_t row = 0; row < rows.size(); ++row) {
+    shortest = rows[row].wrong > 0 ? std::min(shortest, points[row]) : shortest;
+    wrong += rows[row].wrong > 0 ? 1 : 0;
+  }
+  if (wrong == 0 || shortest <= leastLong) {
+    return std::nullopt;
+  }
+  // Half precision may hide the loss of the first few points past a limit.
+  for (auto limit = static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(shortest - 1)));
+       4 * limit >= shortest; limit /= 2) {
+    if (fitsShortened(0, limit)) {
+      return Explanation{"long-intervals",
+                         fmt::format("It is the sum of at most {} points of each interval", limit)};
+    }
+  }
+  const int64_t asLong =
+      std::ranges::count_if(points, [shortest](int64_t count) { return count >= shortest; });
+  if (wrong < leastCellsOfPattern || 2 * wrong < asLong || 2 * asLong > rows.size()) {
+    return std::nullopt;
+  }
+  return Explanation{
+      "long-intervals",
+      fmt::format("All are in cells of {} points or more, and the shorter ones are right",
+                  shortest)};
+}
+
+std::optional<Explanation> OutputJudge::causeOf(const Trial& trial) const {
+  Device& device = context_.device;
+  const Arrangement arrangement = problem_.sizes().outputArrangement();
+  const Agreement agreement =
+      surveyAgreement(device, reference_, pickRows(device, elements_, arrangement, reference_.rows),
+                      pickRows(device, {trial.excesses().as<const std::byte>(), DType::UInt8},
+                               arrangement, reference_.rows),
+                      Excess::beyondFloat16);
+  const HostArray<RowAgreement> rows = agreement.rows.download(device);
+  const HostArray<int64_t> channels = agreement.wrongInChannels.download(device);
+  std::optional<Explanation> found = otherReading();
+  found = found ? found : otherScale(rows);
+  found = found ? found : lostCamera();
+  if (!found && fitsShortened(1, INT64_MAX)) {
+    return Explanation{"last-point", "It is the sum without the last point of each interval"};
+  }
+  const int64_t inCellsWithPoints = std::accumulate(channels.begin(), channels.end(), int64_t{0});
+  if (found || inCellsWithPoints < trial.count(Excess::beyondFloat16)) {
+    return found || inCellsWithPoints > 0
+               ? found
+               : Explanation{"empty-cells",
+                             "All are in cells without points, as if it was not zeroed first"};
+  }
+  found = wrongChannels(channels, rows.size());
+  return found ? found : longIntervals(rows);
+}
+
+}  // namespace batchscope::bev

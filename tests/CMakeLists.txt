@@ -1,4 +1,5 @@
 find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
+find_package(PNG REQUIRED)
 find_package(rapidcheck REQUIRED)
 find_package(ZLIB REQUIRED)
 
@@ -29,7 +30,7 @@ add_executable(core_tests core_main.cpp)
 batchscope_add_folders(core_tests cli engine kernels)
 batchscope_precompile(core_tests <QJsonDocument> <QProcess> <QTest> <rapidcheck.h>)
 batchscope_register_tests(core_tests)
-target_link_libraries(core_tests PRIVATE batchscope_fuzz_targets Batchscope::engine ZLIB::ZLIB)
+target_link_libraries(core_tests PRIVATE batchscope_fuzz_targets Batchscope::engine PNG::PNG ZLIB::ZLIB)
 target_compile_definitions(core_tests PRIVATE
   BATCHSCOPE_BUILD_DIR="${PROJECT_BINARY_DIR}"
   BATCHSCOPE_SANITIZE="${BATCHSCOPE_SANITIZE}")

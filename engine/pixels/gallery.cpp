@@ -143,6 +143,15 @@ std::vector<const intake::Field*> pixelFieldsOf(const intake::Batch& batch) {
   return fields;
 }
 
+const Tensor* companionOf(const intake::Batch& batch, std::string_view name) {
+  const auto isNamed = [name](const intake::Field& field) {
+    return field.roleName() == name && field.tensor() != nullptr;
+  };
+  return std::ranges::count_if(batch.fields, isNamed) == 1
+             ? std::ranges::find_if(batch.fields, isNamed)->tensor()
+             : nullptr;
+}
+
 std::optional<Normalisation> givenNormalisation(const Settings& settings) {
   if (settings.has(meanOption) != settings.has(deviationOption)) {
     fail("Give {} and {} together.", meanOption.flag(), deviationOption.flag());

@@ -79,6 +79,9 @@ struct Gallery {
 /// Returns the fields of a batch that hold pixels or the features of sounds.
 std::vector<const intake::Field*> pixelFieldsOf(const intake::Batch& batch);
 
+/// Returns the tensor of that name beside the pixels, or null unless there is exactly one.
+const Tensor* companionOf(const intake::Batch& batch, std::string_view name);
+
 /// Throws Error for settings that no batch could satisfy.
 std::optional<Normalisation> givenNormalisation(const Settings& settings);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <utility>
 
 #include "engine/core/text.h"
 #include "engine/pixels/declarations.h"
@@ -12,7 +13,8 @@ namespace {
 
 /// A patch is square, has three channels, and holds one frame or two. So its size tells its side,
 /// unless that is given. Returns nothing if no such patch has that many values.
-std::optional<PixelLayout> layoutOfPatch(int64_t values, int64_t givenSide, std::string_view order) {
+std::optional<PixelLayout> layoutOfPatch(int64_t values, int64_t givenSide,
+                                         std::string_view order) {
   constexpr int64_t leastSide = 8;
   const auto sideFor = [values](int64_t depth) {
     const int64_t side =
@@ -25,7 +27,11 @@ std::optional<PixelLayout> layoutOfPatch(int64_t values, int64_t givenSide, std:
     return std::nullopt;
   }
   PixelLayout layout{.patchHeight = side, .patchWidth = side, .depth = values / (3 * side * side)};
-  const std::map<char, std::pair<int64_t*, int64_t>> axes{{'c', {&layout.channelStride, 3}}, {'t', {&layout.frameStride, layout.depth}}, {'y', {&layout.lineStride, side}}, {'x', {&layout.pixelStride, side}}};
+  const std::map<char, std::pair<int64_t*, int64_t>> axes{
+      {'c', {&layout.channelStride, 3}},
+      {'t', {&layout.frameStride, layout.depth}},
+      {'y', {&layout.lineStride, side}},
+      {'x', {&layout.pixelStride, side}}};
   for (const char axis : order) {
     const auto [stride, size] = axes.at(axis);
     values /= size;
@@ -86,6 +92,9 @@ class PatchRows {
                    .first = (taken_ - rows) * width_};
   }
 
+  /// Leaves out the padding up to that row of the first tensor. Returns false if it is taken.
+  bool skipTo(int64_t row) { return std::exchange(taken_, row) <= row; }
+
  private:
   const std::vector<const intake::Field*>& fields_;
   int64_t width_;
@@ -120,6 +129,47 @@ bool requireKnownPatches(const std::vector<const intake::Field*>& fields, bool i
   return false;
 }
 
+/// Returns the patches of all grids, or nothing if one has a size below 0.
+std::optional<int64_t> patchesOfGrids(const HostArray<int64_t>& sizes) {
+  int64_t total = 0;
+  for (int64_t first = 0; first < sizes.size(); first += 3) {
+    total += std::min(patchesOfGrid(sizes[first], sizes[first + 1], sizes[first + 2]),
+                      INT64_MAX - total);
+  }
+  return std::ranges::any_of(sizes, [](int64_t size) { return size < 0; }) ? std::nullopt
+                                                                           : std::optional(total);
+}
+
+std::string misfitText(std::string_view origin, int64_t stored, std::optional<int64_t> wanted) {
+  if (!wanted || *wanted == INT64_MAX) {
+    return fmt::format("{} has {} patches, and a grid has a size that no picture can have", origin,
+                       grouped(stored));
+  }
+  return *wanted == stored ? fmt::format("{} is not cut where the grids end", origin)
+                           : fmt::format("{} has {} patches, but the grids have {}", origin,
+                                         grouped(stored), grouped(*wanted));
+}
+
+/// Adds a picture whose grid is [steps, down, across], or a remark if that cannot be merged.
+void addGridded(Picture picture, std::span<const int64_t> grid, int64_t merge, Gallery& gallery) {
+  const int64_t patches = grid[0] * grid[1] * grid[2];
+  if (grid[1] % merge != 0 || grid[2] % merge != 0) {
+    gallery.unread.push_back(
+        {picture.origin, picture.tensor.part(picture.first, patches * picture.layout.patchSize()),
+         fmt::format(
+             "{} has {}×{} patches, which is no multiple of the {} that make a token each way",
+             picture.name(), grid[1], grid[2], merge),
+         true, true});
+    return;
+  }
+  picture.layout = withGrid(picture.layout, grid[1], grid[2]);
+  picture.steps = grid[0];
+  picture.group = std::ssize(gallery.pictures);
+  picture.tokenCount = patches / merge / merge;
+  picture.tokenSide = merge * picture.layout.patchWidth;
+  gallery.pictures.push_back(std::move(picture));
+}
+
 }  // namespace
 
 void addGriddedPictures(const Context& context, const Settings& settings, const ImageModel* model,
@@ -132,9 +182,9 @@ void addGriddedPictures(const Context& context, const Settings& settings, const 
                                                          : imageModelOfWidth(width);
   }
   std::optional<PixelLayout> patch =
-      model != nullptr ? layoutOfPatch(width, settings.integerIfAny(patchSizeOption).value_or(0),
-                                       model->order)
-                       : std::nullopt;
+      model != nullptr
+          ? layoutOfPatch(width, settings.integerIfAny(patchSizeOption).value_or(0), model->order)
+          : std::nullopt;
   if (!requireKnownPatches(fields, patch.has_value(), gallery) || !patch) {
     return;
   }
@@ -143,43 +193,45 @@ void addGriddedPictures(const Context& context, const Settings& settings, const 
 
   const HostArray<int64_t> sizes = context.integersOnHost(grids);
   PatchRows rows(fields, width);
-  int64_t wanted = 0;
+  const std::optional<int64_t> wanted = patchesOfGrids(sizes);
+
+  // Some collators pad the patches of each sample to one length, as [samples, patches, width].
+  const Shape& shape = leading.tensor()->shape();
+  const bool isPadded =
+      fields.size() == 1 && shape.size() == 3 && shape[0] > 1 && wanted && *wanted < rows.total();
+  if (isPadded && (grids.rank() < 2 || grids.shape()[0] != shape[0])) {
+    gallery.unread.push_back(
+        {leading.origin, *leading.tensor(),
+         fmt::format(
+             "{} is {}, which seems padded, and the grids do not say which sample each is of",
+             leading.origin, leading.tensor()->typeText())});
+    return;
+  }
+  const int64_t gridsInSample = isPadded ? sizes.size() / 3 / shape[0] : 0;
   bool fits = true;
-  for (int64_t number = 0; number < sizes.size() / 3; ++number) {
-    const auto [steps, down, across] =
-        std::array{sizes[3 * number], sizes[3 * number + 1], sizes[3 * number + 2]};
-    const int64_t patches = patchesOfGrid(steps, down, across);
-    wanted += std::min(patches, INT64_MAX - wanted);
+  for (int64_t index = 0, number = 0; fits && index < sizes.size() / 3; ++index) {
+    if (gridsInSample > 0 && index % gridsInSample == 0) {
+      fits = rows.skipTo(index / gridsInSample * shape[1]);
+    }
+    const std::span<const int64_t> grid(sizes.data() + 3 * index, 3);
+    const int64_t patches = patchesOfGrid(grid[0], grid[1], grid[2]);
+    if (patches == 0 && grids.rank() == 3) {
+      continue;
+    }
     std::optional<Picture> picture =
         fits && patches > 0 ? rows.take(patches, *patch) : std::nullopt;
     fits = picture.has_value();
-    if (picture && (down % merge != 0 || across % merge != 0)) {
-      gallery.unread.push_back(
-          {picture->origin, picture->tensor.part(picture->first, patches * width),
-           fmt::format(
-               "{} {} has {}×{} patches, which is no multiple of the {} that make a token each way",
-               nameOf(kind), number, down, across, merge),
-           true, true});
-    } else if (picture) {
-      picture->layout = withGrid(*patch, down, across);
+    if (picture) {
       picture->kind = kind;
-      picture->steps = steps;
-      picture->number = number;
-      picture->group = std::ssize(gallery.pictures);
-      picture->tokenCount = patches / merge / merge;
-      picture->tokenSide = merge * patch->patchWidth;
+      picture->number = number++;
       picture->likely = model->normalisation;
-      gallery.pictures.push_back(std::move(*picture));
+      addGridded(std::move(*picture), grid, merge, gallery);
     }
   }
-  if (!fits || wanted != rows.total()) {
+  if (!fits || (!isPadded && wanted != rows.total())) {
     gallery.unread.push_back(
         {leading.origin, *leading.tensor(),
-         wanted == rows.total()
-             ? fmt::format("{} is not cut where the grids end", leading.origin)
-             : fmt::format("{} has {} patches, but the grids have {}", leading.origin,
-                           grouped(rows.total()), grouped(wanted)),
-         true});
+         misfitText(leading.origin, rows.total(), isPadded ? rows.total() : wanted), true});
   }
 }
 
@@ -188,16 +240,16 @@ bool addPaddedPatches(const Context& context, const intake::Batch& batch,
   const Shape& shape = field.tensor()->shape();
   const std::optional<PixelLayout> patch =
       shape.size() == 3 ? layoutOfPatch(shape[2], 0, "tyxc") : std::nullopt;
-  const intake::Field* sizes = batch.find("spatial_shapes");
-  const intake::Field* places = batch.find("image_position_ids");
-  const bool hasSizes = patch && sizes != nullptr && sizes->tensor()->shape() == Shape{shape[0], 2};
+  const Tensor* sizes = companionOf(batch, "spatial_shapes");
+  const Tensor* places = companionOf(batch, "image_position_ids");
+  const bool hasSizes = patch && sizes != nullptr && sizes->shape() == Shape{shape[0], 2};
   // Gemma 4's larger patches are merged ones, which are laid out in another way.
   const bool hasPlaces = patch && patch->patchWidth == 16 && places != nullptr &&
-                         places->tensor()->shape() == Shape{shape[0], shape[1], 2};
+                         places->shape() == Shape{shape[0], shape[1], 2};
   if (!patch || patch->depth != 1 || (!hasSizes && !hasPlaces)) {
     return false;
   }
-  const HostArray<int64_t> values = context.integersOnHost(*(hasSizes ? sizes : places)->tensor());
+  const HostArray<int64_t> values = context.integersOnHost(hasSizes ? *sizes : *places);
   for (int64_t image = 0; image < shape[0]; ++image) {
     std::array<int64_t, 2> grid{};
     if (hasSizes) {

@@ -11,21 +11,18 @@ namespace batchscope::pixels {
 namespace {
 
 /// Returns a tensor beside the pixels if it has so many elements, and else nothing.
-std::optional<Tensor> companionOf(const intake::Batch& batch, std::string_view name, int64_t size) {
-  const auto isNamed = [name](const intake::Field& field) {
-    return field.roleName() == name && field.tensor() != nullptr;
-  };
-  const auto found = std::ranges::find_if(batch.fields, isNamed);
-  return std::ranges::count_if(batch.fields, isNamed) == 1 && found->tensor()->size() == size
-             ? std::optional(*found->tensor())
-             : std::nullopt;
+std::optional<Tensor> companionOfSize(const intake::Batch& batch, std::string_view name,
+                                      int64_t size) {
+  const Tensor* found = companionOf(batch, name);
+  return found != nullptr && found->size() == size ? std::optional(*found) : std::nullopt;
 }
 
 /// Pixtral pads its images to one size, and lists their own. Other models list there the sizes that
 /// the images had before they were resized.
 void cropToSizes(const Context& context, const intake::Batch& batch, const ImageModel* model,
                  std::span<Picture> pictures) {
-  const std::optional<Tensor> stored = companionOf(batch, "image_sizes", 2 * std::ssize(pictures));
+  const std::optional<Tensor> stored =
+      companionOfSize(batch, "image_sizes", 2 * std::ssize(pictures));
   const HostArray<int64_t> sizes = stored ? context.integersOnHost(*stored) : HostArray<int64_t>();
   const PixelLayout whole = pictures.front().layout;
   std::array<int64_t, 2> largest{};
@@ -53,11 +50,13 @@ void cropToSizes(const Context& context, const intake::Batch& batch, const Image
 }
 
 /// InternVL's processor counts the tiles of each image.
-void groupByCounts(const Context& context, const intake::Batch& batch, std::span<Picture> pictures) {
-  const intake::Field* stored = batch.find("num_patches");
+void groupByCounts(const Context& context, const intake::Batch& batch,
+                   std::span<Picture> pictures) {
+  const Tensor* stored = companionOf(batch, "num_patches");
   const int64_t first = pictures.front().group;
   int64_t place = 0;
-  for (const int64_t count : stored != nullptr ? context.integersOnHost(*stored->tensor()) : HostArray<int64_t>()) {
+  for (const int64_t count :
+       stored != nullptr ? context.integersOnHost(*stored) : HostArray<int64_t>()) {
     const int64_t group = first + place;
     for (int64_t tile = 0; tile < count && place < std::ssize(pictures); ++tile) {
       pictures[place++].group = group;
@@ -70,14 +69,14 @@ void takeMasksAndFlags(const Context& context, const intake::Batch& batch,
   const int64_t count = std::ssize(pictures);
   const int64_t area = pictures.front().layout.height * pictures.front().layout.width;
   for (const char* name : {"pixel_attention_mask", "pixel_mask"}) {
-    if (const std::optional<Tensor> mask = companionOf(batch, name, count * area)) {
+    if (const std::optional<Tensor> mask = companionOfSize(batch, name, count * area)) {
       for (int64_t place = 0; place < count; ++place) {
         pictures[place].mask = mask->part(place * area, area);
       }
     }
   }
   // InternVL's trainer flags the tiles that count.
-  if (const std::optional<Tensor> stored = companionOf(batch, "image_flags", count)) {
+  if (const std::optional<Tensor> stored = companionOfSize(batch, "image_flags", count)) {
     const HostArray<int64_t> flags = context.integersOnHost(*stored);
     for (int64_t place = 0; place < count; ++place) {
       pictures[place].isDummy = flags[place] == 0;
@@ -156,9 +155,9 @@ void ungroupSeparateImages(const intake::Batch& batch, Gallery& gallery) {
     const auto end = std::find_if(first, gallery.pictures.end(), [&first](const Picture& picture) {
       return picture.group != first->group;
     });
-    // The tiles of an image follow each other with one token between them at most.
+    // The tiles of an image follow each other with a few marks between them at most.
     const auto areClose = [](const Picture& a, const Picture& b) {
-      return a.slots.empty() || b.slots.begin <= a.slots.end + 1;
+      return a.slots.empty() || b.slots.begin <= a.slots.end + 4;
     };
     const bool hasOneForEachRow =
         ids == nullptr || (ids->tensor()->rank() == 2 && ids->tensor()->shape()[0] == end - first);

@@ -1,4 +1,4 @@
-#include <array>
+#include <cmath>
 
 #include "kernels/profiling/curves.h"
 #include "kernels/selftest/checks.h"
@@ -44,20 +44,20 @@ Outputs exactOutputs(Device& device, const SeededCurves& seeded) {
                      chooseMethods(device, curves, errors), markPointFaults(device, curves));
 }
 
-/// One sweep over three axes, with a point at every place, and shapes in it and around it.
+/// One sweep over some axes, with a point at every place, and shapes in it and around it.
 struct SeededSurface {
-  static constexpr int axes = 3;
   static constexpr int32_t side = 9;
-  static constexpr int32_t pointCount = side * side * side;
 
-  explicit SeededSurface(int64_t shapeCount)
-      : sweeps(shapeCount, 0),
+  SeededSurface(int32_t axisCount, int64_t shapeCount)
+      : axes(axisCount),
+        pointCount(static_cast<int32_t>(std::pow(side, axes))),
+        sweeps(shapeCount, 0),
         sizes(seededArray<double>(shapeCount * axes, 1, int64_t{26} * side * side)) {
     for (int32_t place = 0; place < axes * side; ++place) {
       values.push_back(24.0 * (place % side + 1) * (place % side + 1));
     }
     // In this order, the children of node i are those from side * i + 1 on.
-    constexpr int32_t firstLeaf = 1 + side + side * side;
+    const int32_t firstLeaf = (pointCount - 1) / (side - 1);
     for (int32_t node = 0; node < firstLeaf + pointCount; ++node) {
       const int32_t rank = (node + side - 1) % side;
       nodes.push_back(node < firstLeaf
@@ -66,15 +66,19 @@ struct SeededSurface {
     }
     const HostArray<double> noise = seededArray<double>(pointCount, 900, 1000);
     for (int32_t point = 0; point < pointCount; ++point) {
-      const std::array own{point / (side * side), point / side % side, point % side};
-      ranks.insert(ranks.end(), own.begin(), own.end());
-      times.push_back(noise[point] * values[own[0]] * values[own[0]] * (own[1] + 1) *
-                      values[own[2]]);
+      times.push_back(noise[point]);
+      for (int32_t stride = pointCount / side; stride > 0; stride /= side) {
+        ranks.push_back(point / stride % side);
+        times.back() *= stride == side ? ranks.back() + 1 : values[ranks.back()];
+      }
     }
   }
 
   profiling::SurfaceOnDevice on(Device& device) const {
-    const std::vector<int64_t> offsets{0, side, int64_t{2} * side, int64_t{3} * side};
+    std::vector<int64_t> offsets{0};
+    while (std::ssize(offsets) <= axes) {
+      offsets.push_back(offsets.back() + side);
+    }
     const profiling::AxisValues uploaded{axes, upload(device, offsets), upload(device, values)};
     const profiling::SweptPoints points{
         upload(device, std::vector<int32_t>(pointCount)), upload(device, ranks),
@@ -86,6 +90,8 @@ struct SeededSurface {
     return {upload(device, sweeps), upload(device, sizes)};
   }
 
+  int32_t axes;
+  int32_t pointCount;
   std::vector<int32_t> sweeps;
   HostArray<double> sizes;
   std::vector<double> values;
@@ -94,7 +100,7 @@ struct SeededSurface {
   std::vector<double> times;
 };
 
-Outputs estimatesAndSources(Device& device, const SeededSurface& seeded) {
+HostArray<std::byte> estimatesAndSources(Device& device, const SeededSurface& seeded) {
   const profiling::SurfaceOnDevice surface = seeded.on(device);
   const profiling::ShapesOnDevice shapes = seeded.shapesOn(device);
   const HostArray<profiling::ShapeEstimate> estimates =
@@ -111,7 +117,7 @@ Outputs estimatesAndSources(Device& device, const SeededSurface& seeded) {
        listSources(device, surface, shapes, uploadSegments(device, offsets)).download(device)) {
     figures.insert(figures.end(), {static_cast<double>(point), weight});
   }
-  return {HostArray<double>::copyOf(figures).as<std::byte>()};
+  return HostArray<double>::copyOf(figures).as<std::byte>();
 }
 
 Outputs rangesOnCurves(Device& device, const SeededCurves& seeded) {
@@ -143,9 +149,12 @@ std::vector<Check> profilingChecks(int64_t size) {
                       [=](Device& device) { return rangesOnCurves(device, seeded); });
   checks.back().callsPowOrLog = true;
 
-  const SeededSurface surface(size / 64 + 8);
-  checks.emplace_back("estimate shapes",
-                      [=](Device& device) { return estimatesAndSources(device, surface); });
+  const SeededSurface surface(3, size / 64 + 8);
+  checks.emplace_back("estimate shapes", [=](Device& device) {
+    return Outputs{estimatesAndSources(device, surface),
+                   estimatesAndSources(device, SeededSurface(2, 64)),
+                   estimatesAndSources(device, SeededSurface(4, 64))};
+  });
   checks.back().callsPowOrLog = true;
   checks.emplace_back("nearest shapes", [=](Device& device) {
     return downloadAll(device,

@@ -47,7 +47,7 @@ class InstallationTest : public CommandSuite {
   }
 
   void bashCompletesCommandsFlagsAndValues() {
-    QCOMPARE(completionsOf({"p"}), "pack plan positions");
+    QCOMPARE(completionsOf({"p"}), "pack plan positions pictures");
     QCOMPARE(completionsOf({"pack", "--cp"}), "--cp --cp-rank");
     QCOMPARE(completionsOf({"check", "batch.pt", "--device", "c"}), "cpu cuda");
     QCOMPARE(completionsOf({"rules", "packing.label-le"}), "packing.label-leak");

@@ -101,7 +101,7 @@ class BatchFaultsTest : public JsonCases {
     addRow(
         "a dummy image",
         R"({"input_ids": [[91, 92, 17, 48]], "attention_mask": [[0, 0, 1, 1]], "pixel_values": [0.0, 0.0]})",
-        "", "");
+        "", "I layout pixel_values");
     addRow("no left padding",
            R"({"input_ids": [[0, 0, 17, 48]], "attention_mask": [[1, 1, 1, 1]]})",
            "--eos-id 2 --pad-id 0", "E padding-attended attention_mask 0:0");

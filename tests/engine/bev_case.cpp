@@ -51,27 +51,14 @@ Triple solved(const double* matrix, const Triple& vector) {
 
 }  // namespace
 
-Tensor floatTensor(Shape shape, const Floats& values) {
-  return {DType::Float32, std::move(shape), HostArray<float>::copyOf(values)};
-}
-
 Floats floatsOf(const Tensor& tensor) {
   return toVector(tensor.bytes(strictContext().progress).as<float>());
 }
 
 bev::Computed pooledFor(const std::vector<NamedTensor>& tensors, std::string_view flagWords,
                         Device& device) {
-  const Context context = contextOn(device);
-  return bev::computePooling(
-      context, intake::Intake(dumpOf(tensors), flags(flagWords)).makeBatch(context, 0),
-      bev::Output::Tensors);
-}
-
-std::vector<NamedTensor> with(std::vector<NamedTensor> tensors, const std::string& name,
-                              const Tensor& tensor) {
-  std::erase_if(tensors, [&name](const NamedTensor& each) { return each.name == name; });
-  tensors.push_back({name, tensor});
-  return tensors;
+  return bev::computePooling(contextOn(device), batchOfTensors(tensors, flagWords),
+                             bev::Output::Tensors);
 }
 
 BevCase BevCase::example() {

@@ -10,17 +10,10 @@
 
 namespace batchscope::test {
 
-using Floats = std::vector<float>;
-
-Tensor floatTensor(Shape shape, const Floats& values);
 Floats floatsOf(const Tensor& tensor);
 
 bev::Computed pooledFor(const std::vector<NamedTensor>& tensors, std::string_view flagWords = {},
                         Device& device = cpuDevice());
-
-/// Replaces the tensor of that name, if there is one.
-std::vector<NamedTensor> with(std::vector<NamedTensor> tensors, const std::string& name,
-                              const Tensor& tensor);
 
 struct BevCase {
   int64_t samples = 1;

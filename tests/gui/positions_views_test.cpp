@@ -114,11 +114,12 @@ class PositionsViewsTest : public QObject {
     VERIFY_HAS(driver.details(),
                "Finding: positions.mismatch\ndump: t, h, w = (11, 12, 11)\nhf-4.51: t, h, w = (11, "
                "11, 16)");
-    QCOMPARE(patchAt(driver, 0, 5), "11,12,11*");
+    auto& picture = driver.child<QWidget>("patch-picture");
+    const QImage withDumpsIds = picture.grab().toImage();
 
     driver.child<QComboBox>("shown").setFocus();
     driver.press(Qt::Key_Down);
-    QCOMPARE(patchAt(driver, 0, 5), "11,11,16");
+    QVERIFY(picture.grab().toImage() != withDumpsIds);
   }
 
   void curvesAndTheSegmentTableSelect() {

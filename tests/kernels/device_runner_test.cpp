@@ -115,6 +115,9 @@ class DeviceRunnerTest : public QObject {
         built << match.captured(1);
       }
     }
+    for (const QString& name : built) {
+      QVERIFY2(launched.contains(name), qPrintable(name));
+    }
     launched.sort();
     built.sort();
     QCOMPARE(launched, built);

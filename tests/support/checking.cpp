@@ -28,6 +28,17 @@ Tensor tensorOf(Shape shape, const Ints& values, DType dtype) {
   }
 }
 
+Tensor floatTensor(Shape shape, const Floats& values) {
+  return {DType::Float32, std::move(shape), HostArray<float>::copyOf(values)};
+}
+
+std::vector<NamedTensor> with(std::vector<NamedTensor> tensors, const std::string& name,
+                              const Tensor& tensor) {
+  std::erase_if(tensors, [&name](const NamedTensor& each) { return each.name == name; });
+  tensors.push_back({name, tensor});
+  return tensors;
+}
+
 std::string listingOf(const std::vector<NamedTensor>& tensors) {
   const Context context = contextOn(cpuDevice());
   std::string text;
@@ -48,6 +59,10 @@ Dump dumpOf(const std::vector<NamedTensor>& tensors) {
 
 Dump dumpOfJson(std::string_view json) {
   return readContent(Scratch(), json, "batch.json");
+}
+
+intake::Batch batchOfTensors(const std::vector<NamedTensor>& tensors, std::string_view flagWords) {
+  return intake::Intake(dumpOf(tensors), flags(flagWords)).makeBatch(contextOn(cpuDevice()), 0);
 }
 
 BatchReport reportOn(const Dump& dump, std::string_view flagWords, Device& device) {

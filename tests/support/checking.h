@@ -16,11 +16,22 @@ inline Device& cpuDevice() {
 /// `dtype` is Int64, Int32, Bool or Float32.
 Tensor tensorOf(Shape shape, const Ints& values, DType dtype = DType::Int64);
 
+using Floats = std::vector<float>;
+
+Tensor floatTensor(Shape shape, const Floats& values);
+
+/// Replaces the tensor of that name, if there is one.
+std::vector<NamedTensor> with(std::vector<NamedTensor> tensors, const std::string& name,
+                              const Tensor& tensor);
+
 /// A line for each, with its values, for the log of a property.
 std::string listingOf(const std::vector<NamedTensor>& tensors);
 
 Dump dumpOf(const std::vector<NamedTensor>& tensors);
 Dump dumpOfJson(std::string_view json);
+
+intake::Batch batchOfTensors(const std::vector<NamedTensor>& tensors,
+                             std::string_view flagWords = {});
 
 /// The report on the first batch.
 BatchReport reportOn(const Dump& dump, std::string_view flagWords = {},

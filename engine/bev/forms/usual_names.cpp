@@ -48,8 +48,10 @@ class Renamer {
     }
     nameImageInputs();
     nameFusionsTensors();
+    addBatchAxis();
     for (const auto& [usual, other] : {std::pair{"imgs", "img"},
                                        {"imgs", "images"},
+                                       {"feat", "tran_feat"},
                                        {"input_size", "image_size"},
                                        {"gt_boxes", "gt_bboxes_3d"},
                                        {"cam_names", "camera_names"}}) {
@@ -134,12 +136,15 @@ class Renamer {
       return;
     }
     const std::string list(names::parentOf(first->name));
-    nameItems(
-        list,
-        first[1].tensor()->shape().back() == 4
+    const bool hasPoses = first[1].tensor()->shape().back() == 4;
+    const auto itemNames =
+        hasPoses
             ? words("imgs", "sensor2ego", "ego2global", "intrins", "post_rots", "post_trans", "bda")
-            : words("imgs", "rots", "trans", "intrins", "post_rots", "post_trans", "bda"));
-    addBatchAxis();
+            : words("imgs", "rots", "trans", "intrins", "post_rots", "post_trans", "bda");
+    // BEVDepth has its depth maps in the last place.
+    const Field* last = fields().data() + fields().size() - first > 6 ? first + 6 : nullptr;
+    const bool hasBda = rankOfField(last) >= 2 && last->tensor()->shape().back() <= 4;
+    nameItems(list, std::span(itemNames).first(hasBda ? 7 : 6));
   }
 
   void nameFusionsTensors() {
@@ -164,7 +169,6 @@ class Renamer {
                                        {"bda", "lidar_aug_matrix"}}) {
       rename(other, usual);
     }
-    addBatchAxis();
   }
 
   /// A dataset's sample has not been collated yet.

@@ -40,8 +40,8 @@ constexpr Rule principalPoint{
     .id = "bev.principal-point",
     .severity = Severity::Error,
     .when =
-        "After the image augmentation, a camera's principal point lies outside the input image, by "
-        "over a quarter of its size.",
+        "After the image augmentation, a camera's principal point lies past the input image's far "
+        "corner, or beside or below the image by over a quarter of its size.",
     .why =
         "The intrinsics are those of a larger image, so all rays go through one corner of the "
         "camera's view.",
@@ -126,14 +126,15 @@ void checkPrincipalPoints(const Problem& problem, Collector& collector) {
     const Camera& camera = problem.rig->cameras[image];
     return projectionOf(camera).of(camera.toCar({0, 0, 1}));
   };
-  const auto isNear = [](double place, double size) {
-    return !std::isgreater(std::abs(place - size / 2), 0.75 * size);
+  const auto isPlausible = [&](int64_t image) {
+    const Vector3 point = pointOf(image);
+    // A crop that keeps the road may leave the point far above the image.
+    const bool isFarOut = point.x < -width / 4 || point.x > 1.25 * width || point.y > 1.25 * height;
+    return !isFarOut && !(point.x > width && point.y > height);
   };
   if (Finding* finding =
           addCameras(collector, rules::principalPoint, "intrins", problem.sizes().frustum,
-                     "a principal point outside the image", [&](int64_t image) {
-                       return isNear(pointOf(image).x, width) && isNear(pointOf(image).y, height);
-                     })) {
+                     "a principal point outside the image", isPlausible)) {
     const Vector3 point = pointOf(finding->offenders[0]);
     finding->message += fmt::format(": it is at x {:.0f}, y {:.0f} of an image {} wide and {} high",
                                     point.x, point.y, width, height);

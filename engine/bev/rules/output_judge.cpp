@@ -16,6 +16,9 @@ namespace {
 /// A pattern needs so many wrong cells to be no chance.
 constexpr int64_t leastCellsOfPattern = 4;
 
+/// An interval of up to so many points is not long.
+constexpr int64_t longestShort = 8;
+
 std::optional<Explanation> wrongChannels(const HostArray<int64_t>& wrong, int64_t cells) {
   std::vector<int64_t> channels;
   for (int64_t channel = 0; channel < wrong.size(); ++channel) {
@@ -38,20 +41,26 @@ std::optional<Explanation> wrongChannels(const HostArray<int64_t>& wrong, int64_
 }  // namespace
 
 OutputJudge::OutputJudge(const Context& context, const Problem& problem,
-                         const ReferenceSums& reference)
+                         const ReferenceSums& reference, Rounding coarsest)
     : context_(context),
       problem_(problem),
       output_(*problem.input.output),
       elements_(context.load(output_.tensor)),
       reference_(reference),
-      borders_(context, problem, [&device = context.device](const Operands& candidates) {
-        return sumTermsExactly(device, groupPoints(device, candidates.ranks.bev),
-                               forwardTerms(candidates));
-      }) {}
+      borders_(context, problem,
+               [&device = context.device](const Operands& candidates) {
+                 return sumTermsExactly(device, groupPoints(device, candidates.ranks.bev),
+                                        forwardTerms(candidates));
+               }),
+      coarsest_(coarsest) {}
 
-Trial OutputJudge::trialOf(const Sizes& sizes, const ReferenceSums& reference) const {
+Trial OutputJudge::trialOf(const Sizes& sizes, const Operands& operands,
+                           const ReferenceSums& reference) const {
   context_.progress.report("Checking the output", 0.7);
-  return borders_.fairestTrial(output_, elements_, sizes.outputArrangement(), reference);
+  const Trial strict(context_, output_, elements_, sizes.outputArrangement(), reference);
+  return coarsest_ == Rounding::Tf32
+             ? borders_.fairestTrial(strict, operands, manyValuesOf(reference))
+             : borders_.withSlack(strict, operands, coarsest_);
 }
 
 std::optional<Explanation> OutputJudge::otherLayout() const {
@@ -59,7 +68,8 @@ std::optional<Explanation> OutputJudge::otherLayout() const {
   for (const std::string_view choice : outputOrderOption.choices) {
     Sizes sizes = declared;
     sizes.outputOrder = choice;
-    if (choice != declared.outputOrder && trialOf(sizes, reference_).fits(Excess::beyondFloat16)) {
+    if (choice != declared.outputOrder &&
+        trialOf(sizes, problem_.operands, reference_).fits(Excess::beyondFloat16)) {
       const std::string before = declared.outputOrder.empty()
                                      ? "its shape names no order"
                                      : "it was taken for " + declared.outputOrder;
@@ -74,7 +84,7 @@ std::optional<Explanation> OutputJudge::otherLayout() const {
   for (const std::string_view axis : outputFlipOption.choices) {
     Sizes sizes = declared;
     sizes.outputFlip = axis.front();
-    if (trialOf(sizes, reference_).fits(Excess::beyondFloat16)) {
+    if (trialOf(sizes, problem_.operands, reference_).fits(Excess::beyondFloat16)) {
       return Explanation{
           fmt::format("flip-{}", axis),
           fmt::format("{} is right once it is mirrored along {}", output_.name, axis),
@@ -87,8 +97,9 @@ std::optional<Explanation> OutputJudge::otherLayout() const {
 bool OutputJudge::fitsSumOf(const Operands& operands, Mode mode) const {
   Device& device = context_.device;
   return !overlapsEndlessly(device, operands, mode) &&
-         trialOf(problem_.sizes(), sumTermsExactly(device, groupByCell(device, operands, mode),
-                                                   forwardTerms(operands)))
+         trialOf(
+             problem_.sizes(), operands,
+             sumTermsExactly(device, groupByCell(device, operands, mode), forwardTerms(operands)))
              .fits(Excess::beyondFloat16);
 }
 
@@ -128,15 +139,21 @@ bool OutputJudge::fitsShortened(int64_t cut, int64_t most) const {
   return fitsSumOf(shorter, Mode::Add);
 }
 
-std::optional<Explanation> OutputJudge::otherScale(const HostArray<RowAgreement>& rows) const {
-  double product = 0;
-  double square = 0;
-  for (const RowAgreement& row : rows) {
-    product += row.product;
-    square += row.square;
+std::optional<Explanation> OutputJudge::otherScale(const Survey& survey) const {
+  // The median is not swayed by the cells that have won or lost a point on a border.
+  std::vector<float> factors;
+  for (const RowAgreement& row : survey.rows) {
+    if (const auto factor = static_cast<float>(row.product / row.square); std::isfinite(factor)) {
+      factors.push_back(factor);
+    }
   }
-  const auto factor = static_cast<float>(product / square);
-  if (!std::isfinite(factor) || !fitsSumOf(withCamerasScaled({factor}), problem_.input.mode())) {
+  if (factors.empty()) {
+    return std::nullopt;
+  }
+  const auto middle = factors.begin() + std::ssize(factors) / 2;
+  std::ranges::nth_element(factors, middle);
+  const float factor = *middle;
+  if (!fitsSumOf(withCamerasScaled({factor}), problem_.input.mode())) {
     return std::nullopt;
   }
   return Explanation{
@@ -157,16 +174,21 @@ std::optional<Explanation> OutputJudge::lostCamera() const {
   return std::nullopt;
 }
 
-std::optional<Explanation> OutputJudge::longIntervals(const HostArray<RowAgreement>& rows) const {
-  constexpr int64_t leastLong = 8;
+int64_t OutputJudge::shortestWrong(const Survey& survey) const {
   const HostArray<int64_t> points = reference_.points.download(context_.device);
   int64_t shortest = INT64_MAX;
-  int64_t wrong = 0;
-  for (int64_t row = 0; row < rows.size(); ++row) {
-    shortest = rows[row].wrong > 0 ? std::min(shortest, points[row]) : shortest;
-    wrong += rows[row].wrong > 0 ? 1 : 0;
+  for (int64_t row = 0; row < points.size(); ++row) {
+    shortest = survey.rows[row].wrong > 0 ? std::min(shortest, points[row]) : shortest;
   }
-  if (wrong == 0 || shortest <= leastLong) {
+  return shortest == INT64_MAX ? 0 : shortest;
+}
+
+std::optional<Explanation> OutputJudge::lostPoints(const Survey& survey) const {
+  if (fitsShortened(1, INT64_MAX)) {
+    return Explanation{"last-point", "It is the sum without the last point of each interval"};
+  }
+  const int64_t shortest = shortestWrong(survey);
+  if (shortest <= longestShort) {
     return std::nullopt;
   }
   // Half precision may hide the loss of the first few points past a limit.
@@ -177,9 +199,18 @@ std::optional<Explanation> OutputJudge::longIntervals(const HostArray<RowAgreeme
                          fmt::format("It is the sum of at most {} points of each interval", limit)};
     }
   }
+  return std::nullopt;
+}
+
+std::optional<Explanation> OutputJudge::longIntervals(const Survey& survey) const {
+  const int64_t shortest = shortestWrong(survey);
+  const int64_t wrong =
+      std::ranges::count_if(survey.rows, [](const RowAgreement& row) { return row.wrong > 0; });
   const int64_t asLong =
-      std::ranges::count_if(points, [shortest](int64_t count) { return count >= shortest; });
-  if (wrong < leastCellsOfPattern || 2 * wrong < asLong || 2 * asLong > rows.size()) {
+      std::ranges::count_if(reference_.points.download(context_.device),
+                            [shortest](int64_t count) { return count >= shortest; });
+  if (shortest <= longestShort || wrong < leastCellsOfPattern || 2 * wrong < asLong ||
+      2 * asLong > survey.rows.size()) {
     return std::nullopt;
   }
   return Explanation{
@@ -188,7 +219,7 @@ std::optional<Explanation> OutputJudge::longIntervals(const HostArray<RowAgreeme
                   shortest)};
 }
 
-std::optional<Explanation> OutputJudge::causeOf(const Trial& trial) const {
+OutputJudge::Survey OutputJudge::surveyOf(const Trial& trial) const {
   Device& device = context_.device;
   const Arrangement arrangement = problem_.sizes().outputArrangement();
   const Agreement agreement =
@@ -196,23 +227,42 @@ std::optional<Explanation> OutputJudge::causeOf(const Trial& trial) const {
                       pickRows(device, {trial.excesses().as<const std::byte>(), DType::UInt8},
                                arrangement, reference_.rows),
                       Excess::beyondFloat16);
-  const HostArray<RowAgreement> rows = agreement.rows.download(device);
-  const HostArray<int64_t> channels = agreement.wrongInChannels.download(device);
+  return {agreement.rows.download(device), agreement.wrongInChannels.download(device)};
+}
+
+std::optional<Explanation> OutputJudge::subtleCauseOf(const Trial& trial) const {
+  const Survey survey = surveyOf(trial);
+  std::optional<Explanation> found = otherScale(survey);
+  found = found ? found : lostPoints(survey);
+  const HostArray<int64_t>& channels = survey.wrongInChannels;
+  const bool allHavePoints = std::accumulate(channels.begin(), channels.end(), int64_t{0}) ==
+                             trial.count(Excess::beyondFloat16);
+  return found || !allHavePoints ? found : wrongChannels(channels, survey.rows.size());
+}
+
+std::optional<Explanation> OutputJudge::causeOf(const Trial& trial) const {
   std::optional<Explanation> found = otherReading();
-  found = found ? found : otherScale(rows);
+  found = found ? found : subtleCauseOf(trial);
   found = found ? found : lostCamera();
-  if (!found && fitsShortened(1, INT64_MAX)) {
-    return Explanation{"last-point", "It is the sum without the last point of each interval"};
+  if (found) {
+    return found;
   }
-  const int64_t inCellsWithPoints = std::accumulate(channels.begin(), channels.end(), int64_t{0});
-  if (found || inCellsWithPoints < trial.count(Excess::beyondFloat16)) {
-    return found || inCellsWithPoints > 0
-               ? found
-               : Explanation{"empty-cells",
-                             "All are in cells without points, as if it was not zeroed first"};
+  const Survey survey = surveyOf(trial);
+  const int64_t inCellsWithPoints =
+      std::accumulate(survey.wrongInChannels.begin(), survey.wrongInChannels.end(), int64_t{0});
+  if (inCellsWithPoints == 0) {
+    return Explanation{"empty-cells",
+                       "All are in cells without points, as if it was not zeroed first"};
   }
-  found = wrongChannels(channels, rows.size());
-  return found ? found : longIntervals(rows);
+  if (inCellsWithPoints == trial.count(Excess::beyondFloat16)) {
+    found = longIntervals(survey);
+  }
+  if (found || problem_.input.ranksBev) {
+    return found;
+  }
+  // Under TF32, the right channels are a little off as well.
+  const Survey lenient = surveyOf(borders_.withSlack(trial, problem_.operands, Rounding::Tf32));
+  return wrongChannels(lenient.wrongInChannels, lenient.rows.size());
 }
 
 }  // namespace batchscope::bev

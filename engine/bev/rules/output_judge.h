@@ -15,25 +15,40 @@ struct Explanation {
 /// Holds a user's output against the reference, and against what faulty kernels would give.
 class OutputJudge {
  public:
-  OutputJudge(const Context& context, const Problem& problem, const ReferenceSums& reference);
+  /// With `coarsest` at Float32, no trial takes the slack of TF32.
+  OutputJudge(const Context& context, const Problem& problem, const ReferenceSums& reference,
+              Rounding coarsest);
 
-  Trial fairestTrial() const { return trialOf(problem_.sizes(), reference_); }
-
-  bool needsTf32() const { return borders_.hasUsedTf32(); }
+  Trial fairestTrial() const { return trialOf(problem_.sizes(), problem_.operands, reference_); }
 
   std::optional<Explanation> otherLayout() const;
+
   /// Says what the wrong elements of that trial have in common.
   std::optional<Explanation> causeOf(const Trial& trial) const;
 
+  /// Tries only the faults that are small enough to hide in the slack of TF32.
+  std::optional<Explanation> subtleCauseOf(const Trial& trial) const;
+
  private:
-  Trial trialOf(const Sizes& sizes, const ReferenceSums& reference) const;
+  /// How a trial went in each cell that has points, and in each channel.
+  struct Survey {
+    HostArray<RowAgreement> rows;
+    HostArray<int64_t> wrongInChannels;
+  };
+
+  Survey surveyOf(const Trial& trial) const;
+  Trial trialOf(const Sizes& sizes, const Operands& operands, const ReferenceSums& reference) const;
   bool fitsSumOf(const Operands& operands, Mode mode) const;
   Operands withCamerasScaled(const std::vector<float>& factors) const;
   bool fitsShortened(int64_t cut, int64_t most) const;
+
   std::optional<Explanation> otherReading() const;
-  std::optional<Explanation> otherScale(const HostArray<RowAgreement>& rows) const;
+  std::optional<Explanation> otherScale(const Survey& survey) const;
   std::optional<Explanation> lostCamera() const;
-  std::optional<Explanation> longIntervals(const HostArray<RowAgreement>& rows) const;
+  std::optional<Explanation> lostPoints(const Survey& survey) const;
+  std::optional<Explanation> longIntervals(const Survey& survey) const;
+  /// Returns the fewest points that a wrong cell has, or 0 if none is wrong.
+  int64_t shortestWrong(const Survey& survey) const;
 
   const Context& context_;
   const Problem& problem_;
@@ -41,6 +56,7 @@ class OutputJudge {
   StoredElements elements_;
   const ReferenceSums& reference_;
   Borders borders_;
+  Rounding coarsest_;
 };
 
 }  // namespace batchscope::bev

@@ -62,36 +62,74 @@ constexpr Rule gradMismatch{
 
 namespace {
 
-void checkOutput(const Context& context, const Problem& problem, const ReferenceSums& reference,
-                 Collector& collector) {
-  const OutputJudge judge(context, problem, reference);
-  const Trial asDeclared = judge.fairestTrial();
-  const std::string& name = problem.input.output->name;
-  if (!problem.sizes().outputOrder.empty() && asDeclared.fits(Excess::beyondFloat16)) {
-    if (asDeclared.report(collector, rules::outputPrecision, Excess::beyondFloat32,
-                          "further off than float32 sums would be") == nullptr &&
-        judge.needsTf32()) {
-      Finding& note =
-          collector.add(rules::outputPrecision, name,
-                        name +
-                            " is right if its points were placed by matrix products in TF32, which "
-                            "moves many to the next cell. Dump the ranks for a stricter check");
-      note.severity = Severity::Info;
-      note.cause = "tf32";
-    }
-  } else if (const std::optional<Explanation> layout = judge.otherLayout()) {
-    Finding& finding = collector.add(rules::outputLayout, name, layout->words);
-    finding.cause = layout->cause;
-    finding.cure = layout->cure;
-  } else if (Finding* finding = asDeclared.report(collector, rules::outputMismatch,
-                                                  Excess::beyondFloat16, "wrong")) {
-    finding->cause = "unknown";
-    if (const std::optional<Explanation> cause = judge.causeOf(asDeclared)) {
+void noteTf32(const std::string& name, Collector& collector) {
+  Finding note(rules::outputPrecision, name,
+               name +
+                   " is right if its points were placed by matrix products in TF32, which moves "
+                   "many to the next cell. "
+                   "A shift of the images by about a pixel looks the same, so dump with allow_tf32 "
+                   "off for a stricter check");
+  note.severity = Severity::Info;
+  note.cause = "tf32";
+  collector.add(std::move(note));
+}
+
+void reportMismatch(const Trial& trial, const std::optional<Explanation>& cause,
+                    Collector& collector) {
+  if (Finding* finding =
+          trial.report(collector, rules::outputMismatch, Excess::beyondFloat16, "wrong")) {
+    finding->cause = cause ? cause->cause : "unknown";
+    if (cause) {
       finding->message += ". " + cause->words;
-      finding->cause = cause->cause;
       finding->cure = cause->cure;
     }
   }
+}
+
+/// The slack of TF32 is wide, so a fault that explains the output without it comes first.
+bool reportFaultInFloat32(const Context& context, const Problem& problem,
+                          const ReferenceSums& reference, Collector& collector) {
+  const OutputJudge judge(context, problem, reference, Rounding::Float32);
+  const Trial trial = judge.fairestTrial();
+  const std::optional<Explanation> cause =
+      trial.fits(Excess::beyondFloat16) ? std::nullopt : judge.subtleCauseOf(trial);
+  if (cause) {
+    reportMismatch(trial, cause, collector);
+  }
+  return cause.has_value();
+}
+
+/// Returns how the points were placed, if the output is right and so tells it.
+std::optional<Rounding> checkOutput(const Context& context, const Problem& problem,
+                                    const ReferenceSums& reference, Collector& collector) {
+  const OutputJudge judge(context, problem, reference, Rounding::Tf32);
+  const Trial asDeclared = judge.fairestTrial();
+  const std::string& name = problem.input.output->name;
+  const bool needsTf32 = asDeclared.rounding() == Rounding::Tf32;
+  if (needsTf32 && reportFaultInFloat32(context, problem, reference, collector)) {
+    return std::nullopt;
+  }
+  if (!problem.sizes().outputOrder.empty() && asDeclared.fits(Excess::beyondFloat16)) {
+    if (asDeclared.report(collector, rules::outputPrecision, Excess::beyondFloat32,
+                          "further off than float32 sums would be") != nullptr) {
+      return std::nullopt;
+    }
+    if (needsTf32) {
+      noteTf32(name, collector);
+    }
+    // Half precision may hide the few points that TF32 moves in a coarse grid.
+    return needsTf32 || problem.input.output->tensor.dtype() == DType::Float32
+               ? std::optional(asDeclared.rounding())
+               : std::nullopt;
+  }
+  if (const std::optional<Explanation> layout = judge.otherLayout()) {
+    Finding& finding = collector.add(rules::outputLayout, name, layout->words);
+    finding.cause = layout->cause;
+    finding.cure = layout->cure;
+  } else if (!asDeclared.fits(Excess::beyondFloat16)) {
+    reportMismatch(asDeclared, judge.causeOf(asDeclared), collector);
+  }
+  return std::nullopt;
 }
 
 void checkOverflow(Device& device, const Problem& problem, const ReferenceSums& reference,
@@ -118,7 +156,8 @@ void checkOverflow(Device& device, const Problem& problem, const ReferenceSums& 
   finding.offenders = offenders;
 }
 
-void checkForward(const Context& context, const Problem& problem, Collector& collector) {
+std::optional<Rounding> checkForward(const Context& context, const Problem& problem,
+                                     Collector& collector) {
   Device& device = context.device;
   const PoolingInput& input = problem.input;
   const bool isHalf =
@@ -128,24 +167,24 @@ void checkForward(const Context& context, const Problem& problem, Collector& col
     collector.skipRemaining(outputRules, "your kernel's output");
   }
   if (!input.output && !isHalf) {
-    return;
+    return std::nullopt;
   }
   if (overlapsEndlessly(device, problem.operands, input.mode())) {
     collector.skipRemaining(outputRules, "intervals that overlap less");
     collector.skipRemaining({&rules::fp16Overflow}, "intervals that overlap less");
-    return;
+    return std::nullopt;
   }
   const ReferenceSums reference = sumTermsExactly(
       device, groupByCell(device, problem.operands, input.mode()), forwardTerms(problem.operands));
   if (isHalf) {
     checkOverflow(device, problem, reference, collector);
   }
-  if (input.output) {
-    checkOutput(context, problem, reference, collector);
-  }
+  return input.output ? checkOutput(context, problem, reference, collector) : std::nullopt;
 }
 
-void checkGradients(const Context& context, const Problem& problem, Collector& collector) {
+/// `rounding` is how the points were placed, if that is known.
+void checkGradients(const Context& context, const Problem& problem,
+                    std::optional<Rounding> rounding, Collector& collector) {
   const PoolingInput& input = problem.input;
   if (!input.gradOut || (!input.gradDepth && !input.gradFeat)) {
     collector.skipRemaining({&rules::gradMismatch}, "grad_out, with grad_depth or grad_feat");
@@ -169,10 +208,20 @@ void checkGradients(const Context& context, const Problem& problem, Collector& c
                    backwardTerms(device, candidates, groupPoints(device, candidates.ranks.bev).keys,
                                  gradOut));
     });
-    Finding* finding = borders
-                           .fairestTrial(*given, context.load(given->tensor), arrangement,
-                                         sumOf(problem.operands, backward))
-                           .report(collector, rules::gradMismatch, excess, "wrong");
+    const Trial strict(context, *given, context.load(given->tensor), arrangement,
+                       sumOf(problem.operands, backward));
+    // Each element of grad_depth is of one point, so that two on borders are already telling.
+    const int64_t leastOff = given == input.gradDepth ? 2 : manyValuesOf(strict.reference());
+    const Trial trial = rounding ? borders.withSlack(strict, problem.operands, *rounding)
+                                 : borders.fairestTrial(strict, problem.operands, leastOff);
+    Finding* finding = trial.report(collector, rules::gradMismatch, excess, "wrong");
+    if (finding == nullptr && trial.rounding() == Rounding::Tf32 &&
+        !collector.has(rules::outputPrecision)) {
+      noteTf32(given->name, collector);
+    }
+    rounding = finding == nullptr && !rounding && trial.rounding() == Rounding::Tf32
+                   ? Rounding::Tf32
+                   : rounding;
     if (finding != nullptr && given->tensor.shape() != original->tensor.shape()) {
       finding->message += fmt::format(". It is {}, and was read like {}, which is {}",
                                       shapeText(given->tensor.shape()), original->name,
@@ -195,8 +244,9 @@ void checkResults(const Subject& subject, Collector& collector) {
     collector.skip(resultFamily().ruleList(), hasValues ? "finite values" : "depth and feat");
     return;
   }
-  checkForward(subject.context, subject.problem, collector);
-  checkGradients(subject.context, subject.problem, collector);
+  const std::optional<Rounding> rounding =
+      checkForward(subject.context, subject.problem, collector);
+  checkGradients(subject.context, subject.problem, rounding, collector);
 }
 
 }  // namespace

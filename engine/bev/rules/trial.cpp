@@ -10,12 +10,20 @@
 namespace batchscope::bev {
 
 Trial::Trial(const Context& context, const NamedTensor& supplied, const StoredElements& elements,
-             const Arrangement& arrangement, ReferenceSums reference, const ReferenceSums& slack)
+             const Arrangement& arrangement, ReferenceSums reference)
     : context_(&context),
       supplied_(&supplied),
+      elements_(elements),
       arrangement_(arrangement),
       reference_(std::move(reference)),
-      excesses_(findExcesses(context.device, elements, arrangement, reference_, slack)) {}
+      excesses_(findExcesses(context.device, elements, arrangement, reference_, {})) {}
+
+Trial Trial::withSlack(const ReferenceSums& slack, Rounding rounding) const {
+  Trial lenient = *this;
+  lenient.excesses_ = findExcesses(context_->device, elements_, arrangement_, reference_, slack);
+  lenient.rounding_ = rounding;
+  return lenient;
+}
 
 int64_t Trial::count(uint8_t excess) const {
   return countMarked(context_->device, excesses_, excess);
@@ -43,36 +51,36 @@ double Trial::expectedAt(int64_t offset) const {
                                          entry.channel);
 }
 
-const ReferenceSums& Borders::slackOf(bool isTf32) const {
-  std::optional<ReferenceSums>& slack = slacks_.at(isTf32 ? 1 : 0);
-  if (!slack) {
-    constexpr int64_t bytesPerPoint = 320;
-    requireMemory(problem_.sizes().frustum.points(), bytesPerPoint,
-                  "Listing the points on borders");
-    Operands candidates = problem_.operands;
-    candidates.ranks =
-        candidatesOnBorders(context_.device, *problem_.rig, isTf32 ? driftOfTf32 : 0);
-    slack = sum_(candidates);
-  }
-  return *slack;
+int64_t manyValuesOf(const ReferenceSums& reference) {
+  const int64_t rows = reference.rows.size();
+  return std::max(rows / 100, std::clamp<int64_t>(rows / 4, 4, 20)) * reference.channels;
 }
 
-Trial Borders::fairestTrial(const NamedTensor& supplied, const StoredElements& elements,
-                            const Arrangement& arrangement, const ReferenceSums& reference) const {
-  constexpr int64_t leastRows = 20;
-  Trial strict(context_, supplied, elements, arrangement, reference);
+Trial Borders::withSlack(const Trial& strict, const Operands& operands, Rounding rounding) const {
   if (problem_.input.ranksBev || strict.fits(Excess::beyondFloat32)) {
     return strict;
   }
-  Trial inFloat32(context_, supplied, elements, arrangement, reference, slackOf(false));
+  std::optional<Ranks>& ranks = candidates_.at(static_cast<size_t>(rounding));
+  if (!ranks) {
+    constexpr int64_t bytesPerPoint = 320;
+    requireMemory(problem_.sizes().frustum.points(), bytesPerPoint,
+                  "Listing the points on borders");
+    ranks = candidatesOnBorders(context_.device, *problem_.rig,
+                                rounding == Rounding::Tf32 ? driftOfTf32 : 0);
+  }
+  Operands candidates = operands;
+  candidates.ranks = *ranks;
+  return strict.withSlack(sum_(candidates), rounding);
+}
+
+Trial Borders::fairestTrial(const Trial& strict, const Operands& operands, int64_t leastOff) const {
+  Trial inFloat32 = withSlack(strict, operands, Rounding::Float32);
   const int64_t off = inFloat32.count(Excess::beyondFloat32);
-  if (off < std::max(reference.values.size() / 100, leastRows * reference.channels)) {
+  if (off < leastOff) {
     return inFloat32;
   }
-  Trial inTf32(context_, supplied, elements, arrangement, reference, slackOf(true));
-  const bool clears = 10 * inTf32.count(Excess::beyondFloat32) < off;
-  hasUsedTf32_ = hasUsedTf32_ || clears;
-  return clears ? inTf32 : inFloat32;
+  Trial inTf32 = withSlack(strict, operands, Rounding::Tf32);
+  return 10 * inTf32.count(Excess::beyondFloat32) < off ? inTf32 : inFloat32;
 }
 
 }  // namespace batchscope::bev

@@ -8,11 +8,20 @@
 
 namespace batchscope::bev {
 
+/// How the user's code may have placed the points.
+enum class Rounding : uint8_t { Float32, Tf32 };
+
 /// A supplied tensor, read one way, beside one reference.
 class Trial {
  public:
   Trial(const Context& context, const NamedTensor& supplied, const StoredElements& elements,
-        const Arrangement& arrangement, ReferenceSums reference, const ReferenceSums& slack = {});
+        const Arrangement& arrangement, ReferenceSums reference);
+
+  Trial withSlack(const ReferenceSums& slack, Rounding rounding) const;
+
+  Rounding rounding() const { return rounding_; }
+
+  const ReferenceSums& reference() const { return reference_; }
 
   int64_t count(uint8_t excess) const;
 
@@ -30,37 +39,39 @@ class Trial {
 
   const Context* context_;
   const NamedTensor* supplied_;
+  StoredElements elements_;
   Arrangement arrangement_;
   ReferenceSums reference_;
   Buffer<const uint8_t> excesses_;
+  Rounding rounding_ = Rounding::Float32;
 };
 
+/// Returns how many values of a result must be off for TF32 to be likelier than a fault.
+int64_t manyValuesOf(const ReferenceSums& reference);
+
 /// Where we have built the ranks, the user's code may have put a point on a border into the next
-/// cell. So a result may be off by the terms of such points.
+/// cell. So a result may be off by the terms of such points, which are its slack.
 class Borders {
  public:
-  /// Given operands whose points are the candidates of candidatesOnBorders, it sums their terms.
-  using Sum = std::function<ReferenceSums(const Operands& candidates)>;
+  /// Returns the sums of the terms of these operands, which the result is held against.
+  using Sum = std::function<ReferenceSums(const Operands&)>;
 
   Borders(const Context& context, const Problem& problem, Sum sum)
       : context_(context), problem_(problem), sum_(std::move(sum)) {}
 
-  /// Returns the trial with the slack of float32. It has that of TF32 instead if very many elements
-  /// are off, and that slack clears nine in ten of them.
-  Trial fairestTrial(const NamedTensor& supplied, const StoredElements& elements,
-                     const Arrangement& arrangement, const ReferenceSums& reference) const;
+  /// Repeats a trial against the sum of `operands` with their slack, unless the ranks are the
+  /// user's own.
+  Trial withSlack(const Trial& strict, const Operands& operands, Rounding rounding) const;
 
-  /// Returns whether any trial so far has taken the slack of TF32.
-  bool hasUsedTf32() const { return hasUsedTf32_; }
+  /// Returns the trial with the slack of float32. It has that of TF32 instead if `leastOff`
+  /// elements or more are off, and that slack clears nine in ten of them.
+  Trial fairestTrial(const Trial& strict, const Operands& operands, int64_t leastOff) const;
 
  private:
-  const ReferenceSums& slackOf(bool isTf32) const;
-
   const Context& context_;
   const Problem& problem_;
   Sum sum_;
-  mutable std::array<std::optional<ReferenceSums>, 2> slacks_;
-  mutable bool hasUsedTf32_ = false;
+  mutable std::array<std::optional<Ranks>, 2> candidates_;
 };
 
 }  // namespace batchscope::bev

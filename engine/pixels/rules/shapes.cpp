@@ -97,8 +97,16 @@ RuleList shapeRules() {
 }
 
 bool lacksFeatures(const intake::Batch& batch) {
+  const auto holdsFeatures = [](const intake::Field& field) {
+    const bool isEmpty = field.tensor() != nullptr
+                             ? field.tensor()->size() == 0
+                             : std::holds_alternative<std::monostate>(*field.attribute());
+    return !isEmpty && intake::isNamedAsFeatures(field.origin);
+  };
   return batch.settings.isFrom(options::placeholderId, Source::Tokenizer) &&
-         !batch.mayHoldFeatures() && batch.find(intake::roles::ids) != nullptr;
+         std::ranges::none_of(batch.fields, holdsFeatures) &&
+         std::ranges::none_of(batch.leftOut, intake::isNamedAsFeatures, &intake::LeftOut::origin) &&
+         batch.find(intake::roles::ids) != nullptr;
 }
 
 void checkShapes(const intake::Batch& batch, const Gallery& gallery, Collector& collector) {

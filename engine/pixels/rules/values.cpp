@@ -22,9 +22,9 @@ constexpr Rule rangeRule{
     .id = "pixels.range",
     .severity = Severity::Error,
     .when =
-        "The values of an image or a video show that it was not rescaled, was rescaled twice, or "
-        "was normalised otherwise than the model's files say. It is a warning if the normalisation "
-        "is not known.",
+        "The values of an image or a video show that it was not rescaled, was rescaled or "
+        "normalised twice, or was normalised otherwise than the model's files say. It is a warning "
+        "if the normalisation is not known.",
     .why = "The encoder gets values far from any that it was trained on, and sees next to nothing.",
     .advice =
         "Give the processor levels from 0 to 255, or give it levels from 0 to 1 with "
@@ -60,6 +60,14 @@ void addNonFinite(const intake::Batch& batch, const Tensor& tensor, const NonFin
       .count = found.count;
 }
 
+/// Stacks are filled up with pictures of zeros, and LLaVA gives one to a row of text.
+bool mayBeFiller(const intake::Batch& batch, const Gallery& gallery, const Picture& picture) {
+  const bool isAmongGrids = picture.layout.patchCount() > 1 && gallery.pictures.size() > 1;
+  return picture.slots.empty() && !isAmongGrids &&
+         (picture.tensor.rank() >= 5 || batch.find(intake::roles::ids) != nullptr ||
+          batch.has("image_sizes"));
+}
+
 /// Measures each picture, and reports the values that are not finite.
 std::vector<MeasuredGroup> measureGroups(const Context& context, const intake::Batch& batch,
                                          const Gallery& gallery, Collector& collector) {
@@ -73,8 +81,8 @@ std::vector<MeasuredGroup> measureGroups(const Context& context, const intake::B
     const Measured measured = measurePicture(context, picture);
     nonFinite.add(measured.nonFinite);
     spoilt.insert(spoilt.end(), measured.nonFinite.count > 0 ? 1 : 0, &picture);
-    const bool isPadding =
-        isEmpty(measured.ranges) || (isAllZero(measured.ranges) && picture.slots.empty());
+    const bool isPadding = isEmpty(measured.ranges) ||
+                           (isAllZero(measured.ranges) && mayBeFiller(batch, gallery, picture));
     if (picture.kind == PictureKind::Audio || isPadding || picture.isDummy) {
       continue;
     }
@@ -113,6 +121,18 @@ bool isWithinOneLevel(const Normalisation& normalisation, const ChannelRanges& s
   return normalisation.name != "bytes" && leastOf(levels) >= -slack && mostOf(levels) <= 1 + slack;
 }
 
+/// Returns whether undoing the normalisation gives values that it has made.
+bool isAppliedTwice(const Normalisation& normalisation, const ChannelRanges& stored) {
+  ChannelRanges once = normalisation.levelsOf(stored);
+  for (int channel = 0; channel < 3; ++channel) {
+    once.least[channel] /= 255;
+    once.most[channel] /= 255;
+  }
+  return normalisation.made(once) && !isOneColour(stored) &&
+         std::ranges::none_of(usualNormalisations(),
+                              [&stored](const Normalisation& each) { return each.holds(stored); });
+}
+
 /// Returns the cause of a wrong range, or an empty text. `expected` may be null.
 std::string_view causeOfRange(const MeasuredGroup& group, const Normalisation* expected,
                               bool isGiven) {
@@ -132,6 +152,13 @@ std::string_view causeOfRange(const MeasuredGroup& group, const Normalisation* e
   if (!isOneColour(ranges) &&
       (isGiven ? isDarkFor(*expected) : std::ranges::any_of(usualNormalisations(), isDarkFor))) {
     return "rescaled-twice";
+  }
+  const auto isTwice = [&ranges](const Normalisation& each) {
+    return isAppliedTwice(each, ranges);
+  };
+  if (isGiven ? !expected->holds(ranges) && isTwice(*expected)
+              : std::ranges::any_of(usualNormalisations(), isTwice)) {
+    return "normalised-twice";
   }
   const auto madeIt = [&ranges](const Normalisation& each) { return each.made(ranges); };
   return isGiven && !isOneColour(ranges) && !expected->made(ranges) &&
@@ -158,6 +185,9 @@ std::string rangeMessage(const MeasuredGroup& group, const Normalisation* expect
   if (cause == "normalisation") {
     return fmt::format("{}: they were made with {}", text,
                        likeliestNormalisation(group.ranges, nullptr)->text());
+  }
+  if (cause == "normalised-twice") {
+    return text + ": it was normalised twice";
   }
   return fmt::format("{}: it was {}", text,
                      cause == "not-rescaled" ? "never divided by 255" : "divided by 255 twice");
@@ -198,12 +228,20 @@ std::string colourText(const MeasuredGroup& group, const Gallery& gallery) {
                      levels.least[2]);
 }
 
+/// A stack without placeholders does not tell images from tiles, and a page has white tiles.
+bool mayBeMargin(const MeasuredGroup& group, const Gallery& gallery) {
+  const Picture& picture = *group.picture;
+  return picture.kind == PictureKind::Image && picture.tensor.rank() == 4 &&
+         picture.tensor.shape()[0] > 1 && picture.slots.empty() && picture.tokenSide == 0 &&
+         colourText(group, gallery) == "all white";
+}
+
 void checkBlanks(const intake::Batch& batch, const Gallery& gallery,
                  const std::vector<MeasuredGroup>& groups, Collector& collector) {
   std::vector<const Picture*> blank;
   std::string colour;
   for (const MeasuredGroup& group : groups) {
-    if (isOneColour(group.ranges) && !group.hasNonFinite) {
+    if (isOneColour(group.ranges) && !group.hasNonFinite && !mayBeMargin(group, gallery)) {
       colour = blank.empty() ? colourText(group, gallery) : colour;
       blank.push_back(group.picture);
     }

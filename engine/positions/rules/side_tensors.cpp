@@ -43,28 +43,46 @@ constexpr Rule deltas{
 
 namespace {
 
-/// Holds the rows of a pixel tensor against the patches of the grids. Returns whether there was
-/// such a tensor.
-bool checkPixelRows(const intake::Field* pixels, const GridList& list, Inspection& check) {
-  if (pixels == nullptr || pixels->tensor()->rank() != 2) {
-    return false;
+/// verl keeps one tensor of pixels for each sample.
+using PixelFields = std::vector<const intake::Field*>;
+
+PixelFields pixelFieldsNamed(const intake::Batch& batch, std::string_view name) {
+  PixelFields fields;
+  for (const intake::Field& field : batch.fields) {
+    if (field.roleName() == name && field.tensor() != nullptr) {
+      fields.push_back(&field);
+    }
+  }
+  return fields;
+}
+
+/// Holds the rows of the pixels against the patches of the grids. Returns whether they have rows.
+bool checkPixelRows(const PixelFields& pixels, const GridList& list, Inspection& check) {
+  int64_t rows = 0;
+  for (const intake::Field* field : pixels) {
+    if (field->tensor()->rank() != 2) {
+      return false;
+    }
+    rows += field->tensor()->shape()[0];
   }
   int64_t patches = 0;
   for (const Grid& grid : list.grids) {
     patches += std::min(productOf(grid), INT64_MAX - patches);
   }
-  if (const int64_t rows = pixels->tensor()->shape()[0]; rows != patches) {
-    check.add(rules::pixelRows, pixels->origin,
-              fmt::format("{} has {}, but the grids have {} patches", pixels->origin,
+  if (!pixels.empty() && rows != patches) {
+    const intake::Field& first = *pixels.front();
+    check.add(rules::pixelRows, first.origin,
+              fmt::format("{} has {}, but the grids have {} patches",
+                          pixels.size() == 1 ? first.origin : first.roleName(),
                           counted(rows, "row"), grouped(patches)));
   }
-  return true;
+  return !pixels.empty();
 }
 
 void checkPixels(const intake::Batch& batch, const Grids& grids, Inspection& check) {
-  const intake::Field* images = batch.find("pixel_values");
-  const intake::Field* videos = batch.find("pixel_values_videos");
-  if (grids.areAbsent() && (images != nullptr || videos != nullptr)) {
+  const PixelFields images = pixelFieldsNamed(batch, "pixel_values");
+  const PixelFields videos = pixelFieldsNamed(batch, "pixel_values_videos");
+  if (grids.areAbsent() && (!images.empty() || !videos.empty())) {
     check.skip({&rules::pixelRows}, gridTensorNames);
     return;
   }

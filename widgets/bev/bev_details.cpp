@@ -192,7 +192,10 @@ Details detailsOf(const BevState& state) {
     const bool isCoverage = fact.label.starts_with("covered ");
     const std::vector<std::string_view> parts = splitAtAny(fact.value, isCoverage ? "," : "");
     for (size_t part = 0; part < parts.size(); ++part) {
-      details.add(part == 0 ? capitalised(fact.label.substr(isCoverage ? fact.label.find(' ') + 1 : 0)) : "", std::string(trimmed(parts[part])));
+      details.add(part == 0
+                      ? capitalised(fact.label.substr(isCoverage ? fact.label.find(' ') + 1 : 0))
+                      : "",
+                  std::string(trimmed(parts[part])));
     }
   }
   return details;

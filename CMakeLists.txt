@@ -3,6 +3,7 @@ project(Batchscope VERSION 0.1.0 LANGUAGES CXX
   DESCRIPTION "Shows what a model is really fed, and what is wrong with it")
 
 option(BATCHSCOPE_GUI "Build the window (needs Qt)" ON)
+option(BATCHSCOPE_PYTHON "Build the Python package (needs nanobind in Python_EXECUTABLE)" OFF)
 option(BATCHSCOPE_TESTS "Build the tests (need Qt Test and RapidCheck)" OFF)
 option(BATCHSCOPE_FUZZERS "Offer the fuzzer, even without the tests (needs clang)" OFF)
 option(BATCHSCOPE_WERROR "Treat compiler warnings as errors" OFF)
@@ -35,6 +36,9 @@ include(cmake/Layers.cmake)
 set(BATCHSCOPE_APP_ID org.batchscope.Batchscope)
 add_subdirectory(app/common)
 add_subdirectory(app/cli)
+if(BATCHSCOPE_PYTHON)
+  add_subdirectory(app/python)
+endif()
 
 if(BATCHSCOPE_GUI)
   find_package(Qt6 6.4 REQUIRED COMPONENTS PrintSupport Svg Widgets)

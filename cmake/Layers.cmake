@@ -27,7 +27,7 @@ endfunction()
 # Inside the engine, a folder may include only the folders before it. The areas, which are all the
 # other folders, stand between these two lists and see only each other's public header.
 set(below_areas core report formats tokenizer chat intake join area)
-set(above_areas check samples scan session audit include facade)
+set(above_areas check samples scan session audit showing page include facade)
 
 function(engine_rank folder rank)
   set(order ${below_areas} AREAS ${above_areas})
@@ -69,7 +69,7 @@ foreach(file IN LISTS files)
     forbid("." "qcustomplot" widgets/common/plot.cpp)
     forbid("kernels/" "engine/|fstream|filesystem")
     forbid("kernels/|engine/|widgets/" "app/")
-    forbid("kernels/|engine/|app/common/|app/cli/" "widgets/|app/gui/|Q[A-Zt]")
+    forbid("kernels/|engine/|app/common/|app/cli/|app/python/" "widgets/|app/gui/|Q[A-Zt]")
     forbid("engine/include/" "engine/|kernels/|fmt/")
     forbid("app/common/" "app/cli/")
     keep_engine_order()

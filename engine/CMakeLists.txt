@@ -50,9 +50,11 @@ batchscope_compile_in(mrope_models.yaml BATCHSCOPE_MODEL_PRESETS positions/model
 batchscope_compile_in(image_models.yaml BATCHSCOPE_IMAGE_MODELS pixels/model_table.h)
 batchscope_compile_in(trainers.yaml BATCHSCOPE_TRAINERS intake/trainer_table.h)
 batchscope_compile_in(chat_families.yaml BATCHSCOPE_CHAT_FAMILIES chat/family_table.h)
+batchscope_compile_in(page.css BATCHSCOPE_PAGE_STYLE page/style.h)
 target_include_directories(batchscope_engine PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
 add_subdirectory(facade)
-if(PROJECT_IS_TOP_LEVEL)
+# The wheel reads Arrow and Parquet through the user's pyarrow.
+if(PROJECT_IS_TOP_LEVEL AND NOT SKBUILD)
   add_subdirectory(formats/arrow/module)
 endif()

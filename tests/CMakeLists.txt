@@ -40,6 +40,13 @@ add_subdirectory(gpu)
 add_test(NAME slurm_submission
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/slurm/submission_test.sh ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 
+if(BATCHSCOPE_PYTHON)
+  add_test(NAME python COMMAND ${Python_EXECUTABLE} -B -m pytest --quiet WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(python PROPERTIES ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/site)
+  add_test(NAME python_types COMMAND ${Python_EXECUTABLE} -m mypy --cache-dir ${PROJECT_BINARY_DIR}/mypy WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  add_test(NAME python_lint COMMAND ${Python_EXECUTABLE} -m ruff check --no-cache WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endif()
+
 if(BATCHSCOPE_GUI)
   add_executable(window_tests window_main.cpp)
   batchscope_add_folders(window_tests gui widgets)

@@ -3,7 +3,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
 add_library(batchscope_commands STATIC)
 batchscope_add_sources(batchscope_commands ${sources})
-batchscope_configure_target(batchscope_commands views)
+batchscope_configure_library_part(batchscope_commands views)
 target_link_libraries(batchscope_commands PUBLIC batchscope_command_line)
 
 add_executable(batchscope-cli main.cpp)

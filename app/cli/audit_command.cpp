@@ -4,9 +4,11 @@
 #include "engine/audit/audit.h"
 #include "engine/audit/declarations.h"
 #include "engine/audit/merge.h"
+#include "engine/audit/run_source.h"
 #include "engine/core/error.h"
 #include "engine/core/text.h"
 #include "engine/formats/output_file.h"
+#include "engine/page/page.h"
 #include "engine/report/report_text.h"
 
 namespace batchscope::cli {
@@ -63,10 +65,19 @@ int runAuditCommand(Console& console) {
     return printFileList(console);
   }
   requireReportPath(settings);
+  console.requirePageCanBeWritten();
   const Tally summary = runAudit(console.operands(), settings, checker, console.progress());
   if (std::optional<std::string> notice = checker.takeNotice()) {
     console.note(std::move(*notice));
   }
+  console.writePage([&](const Context& context) {
+    const std::string report = settings.text(audit::reportOption);
+    // With nothing checked, any report at that path is an older one.
+    const audit::Run run = summary.checked() > 0
+                               ? *audit::watchReport(report)->advance({}, context.progress).run
+                               : audit::Run{.summary = summary};
+    return page::pageOfRun(context, console.session(), report, run, std::identity());
+  });
   return printAudit(console, summary, settings);
 }
 
@@ -83,8 +94,8 @@ Command auditCommand() {
   using namespace audit;
   std::vector<OptionGroup> groups = checkOptionGroups(true);
   groups.insert(groups.begin(), {"Audit",
-                                 {&reportOption, &filesFromOption, &resumeOption, &shardOption,
-                                  &jobsOption, &listOption}});
+                                 {&reportOption, &page::htmlOption, &filesFromOption, &resumeOption,
+                                  &shardOption, &jobsOption, &listOption}});
   return {{.name = "audit",
            .summary = "Check every dump of a training run, and write a report",
            .example = "batchscope-cli audit dumps/ -o report.jsonl --resume",

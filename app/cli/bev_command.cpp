@@ -65,7 +65,7 @@ std::string poolingText(Console& console, const std::string& source, const bev::
 
 int runBev(Console& console) {
   const Dump dump = console.readDump(console.operand(0));
-  const bool writes = console.settings().has(options::output);
+  const bool writes = console.wantsTensors();
   // Pooling has no use for a tokenizer that a settings file may name.
   const session::Session session = console.session().withTokenizer(nullptr);
   const bev::Computed result = console.run([&](const Context& context) {

@@ -1,4 +1,5 @@
 #include "app/cli/commands.h"
+#include "engine/page/page.h"
 #include "engine/profiling/loading/load.h"
 #include "engine/report/report_text.h"
 #include "engine/scan/detection.h"
@@ -17,7 +18,7 @@ session::OpenInput openToCheck(Console& console) {
     return session::OpenInput::of(console.joinOperands());
   }
   const std::string& path = console.operand(0);
-  session::OpenInput input = console.session().open({path}, console.progress());
+  session::OpenInput input = console.open(path);
   if (input.kind == session::InputKind::Run) {
     // Runs are for `audit`. Here a folder is one dump, made of the npy files in it.
     input = session::OpenInput::of(session::readDump(path, console.settings(), console.progress()));
@@ -34,18 +35,19 @@ session::OpenInput openToCheck(Console& console) {
   return input;
 }
 
-CheckReport checkOperands(Console& console) {
-  const session::OpenInput input = openToCheck(console);
+session::Checked checkOpened(Console& console, const session::OpenInput& input) {
   if (input.dataset) {
-    return console.session().checkDataset(console.openDataset(input.dataset->path),
-                                          console.progress());
+    const auto dataset =
+        std::make_shared<const scan::Dataset>(console.openDataset(input.dataset->path));
+    return {console.session().checkDataset(*dataset, console.progress()), nullptr, dataset};
   }
-  return console.run(
-      [&](const Context& context) { return console.session().check(context, input); });
+  return {
+      console.run([&](const Context& context) { return console.session().check(context, input); }),
+      input.dump};
 }
 
 int runCheck(Console& console) {
-  const CheckReport report = checkOperands(console);
+  const CheckReport report = checkOperands(console).report;
   console.printTrimmed(console.wantsJson()
                            ? report.toJson()
                            : reportText(report, console.deviceDescription(), console.styles(),
@@ -55,7 +57,18 @@ int runCheck(Console& console) {
 
 }  // namespace
 
+session::Checked checkOperands(Console& console) {
+  console.requirePageCanBeWritten();
+  session::Checked checked = checkOpened(console, openToCheck(console));
+  console.writePage([&](const Context& context) {
+    return page::pageOfCheck(context, console.session(), checked);
+  });
+  return checked;
+}
+
 Command checkCommand() {
+  std::vector<OptionGroup> groups = checkOptionGroups(false);
+  groups.insert(groups.end() - 1, {"Output", {&page::htmlOption}});
   return {
       {.name = "check",
        .summary =
@@ -66,7 +79,7 @@ Command checkCommand() {
                          "A dump, all shards of one, a dataset, profiling tables, a TensorRT-LLM "
                          "tree, or - for standard input",
                      .repeated = true}},
-       .groups = checkOptionGroups(false)},
+       .groups = std::move(groups)},
       runCheck};
 }
 

@@ -1,5 +1,7 @@
 #include "app/cli/commands.h"
 
+#include <csignal>
+
 #include "engine/check/areas.h"
 #include "engine/dataset/dataset.h"
 
@@ -50,6 +52,22 @@ std::vector<Usage> commandUsages() {
   std::vector<Usage> usages;
   std::ranges::transform(allCommands(), std::back_inserter(usages), &Command::usage);
   return usages;
+}
+
+int runCommandLine(std::span<char*> arguments) {
+  // A reader that has gone, such as `head`, ends the program quietly, even under a parent that
+  // ignores the signal.
+  std::ignore = std::signal(SIGPIPE, SIG_DFL);
+  return runProgram(programName, [arguments] {
+    std::optional<Invocation> invocation =
+        parseCommandLine(arguments, programUsage(), commandUsages());
+    if (!invocation) {
+      return exitFine;
+    }
+    const Command& command = allCommands().at(invocation->command);
+    Console console(std::move(*invocation));
+    return command.run(console);
+  });
 }
 
 Usage programUsage() {

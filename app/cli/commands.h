@@ -33,6 +33,12 @@ scan::SharedSplit chosenSplit(Console& console);
 /// inputs of their own kind are left out.
 std::vector<OptionGroup> checkOptionGroups(bool ofBatchesOnly);
 
+/// Does all that `check` does but print.
+session::Checked checkOperands(Console& console);
+
+/// Runs the command that the arguments name, and returns the exit code.
+int runCommandLine(std::span<char*> arguments);
+
 /// Returns all commands in the order in which --help lists them.
 const std::vector<Command>& allCommands();
 std::vector<Usage> commandUsages();

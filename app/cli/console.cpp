@@ -3,10 +3,12 @@
 #include <cerrno>
 #include <cstdio>
 
+#include "engine/audit/declarations.h"
 #include "engine/core/error.h"
 #include "engine/core/text.h"
 #include "engine/formats/output_file.h"
 #include "engine/formats/write_tensors.h"
+#include "engine/page/page.h"
 #include "engine/session/shards.h"
 #include "engine/tensors/conversion.h"
 
@@ -19,6 +21,28 @@ Console::Console(Invocation invocation)
       progress_(
           [this](std::string_view stage, double share) { progressLine_.show(stage, share); }) {}
 
+Console::Console(session::Session session, std::vector<std::string> operands, Host& host)
+    : operands_(std::move(operands)),
+      session_(std::move(session)),
+      styles_(host.styles),
+      progress_(host.listener),
+      host_(&host) {}
+
+bool Console::isDataset(const std::string& path) const {
+  if (host_ != nullptr && (host_->dump || host_->splits)) {
+    return host_->splits.has_value();
+  }
+  return session::kindOf(path, settings()) == session::InputKind::Dataset;
+}
+
+session::OpenInput Console::open(const std::string& path) {
+  if (host_ != nullptr && host_->dump) {
+    return session::OpenInput::of(session::selected(*host_->dump, settings()));
+  }
+  return host_ != nullptr && host_->splits ? session::OpenInput::ofDataset({path}, path)
+                                           : session_.open({path}, progress_);
+}
+
 void Console::noteReadingOf(const session::OpenInput& input) {
   for (const std::string& text : input.notes) {
     // The notes on tables name their own files.
@@ -30,14 +54,21 @@ Dump Console::readDump(const std::string& path, decltype(session::readDump)* rea
   if (settings().has(options::output)) {
     formats::requireOtherFile(settings().text(options::output), path);
   }
-  const auto input = session::OpenInput::of(read(path, settings(), progress_));
+  if (host_ != nullptr && host_->splits) {
+    throw Error(path, "is a dataset, where one batch is needed. Collate some of its rows first.");
+  }
+  const auto input = host_ != nullptr && host_->dump
+                         ? open(path)
+                         : session::OpenInput::of(read(path, settings(), progress_));
   noteReadingOf(input);
   session_.expectWorkOn(*input.dump);
   return *input.dump;
 }
 
 scan::Dataset Console::openDataset(const std::string& path) {
-  scan::Dataset dataset = session_.openDataset(path, progress_);
+  scan::Dataset dataset = host_ != nullptr && host_->splits
+                              ? session_.openDataset(path, *host_->splits, progress_)
+                              : session_.openDataset(path, progress_);
   for (const std::string& text : dataset.notes) {
     note(fmt::format("{}: {}", path, text));
   }
@@ -78,6 +109,12 @@ std::string Console::writeOutput(const Dump& dump) {
 }
 
 std::string Console::writeOutput(const std::vector<NamedTensor>& tensors) {
+  if (host_ != nullptr) {
+    host_->tensors = tensors;
+  }
+  if (!settings().has(options::output)) {
+    return {};
+  }
   const std::string path = settings().text(options::output);
   run([&](const Context& context) { formats::writeTensors(context, tensors, path); });
 
@@ -93,12 +130,43 @@ std::string Console::writeOutput(const std::vector<NamedTensor>& tensors) {
   return fmt::format("Wrote {}\n{}", styles_.bold(printable(path)), table.text());
 }
 
-void Console::print(std::string_view text) {
-  progressLine_.clear();
+void Console::requirePageCanBeWritten() const {
+  if (!settings().has(page::htmlOption)) {
+    return;
+  }
+  const std::string path = settings().text(page::htmlOption);
+  if (path == "-" || path == settings().text(audit::reportOption)) {
+    fail("--html needs a file of its own, as in --html report.html.");
+  }
+  const formats::OutputFile trial(path, page::pageKind());
+}
+
+void Console::writePage(const std::function<std::string(const Context&)>& make) {
+  if (host_ != nullptr && host_->wantsPage) {
+    host_->page = run(make);
+  }
+  if (settings().has(page::htmlOption)) {
+    formats::OutputFile file(settings().text(page::htmlOption), page::pageKind());
+    file.write(run(make));
+    file.commit();
+  }
+}
+
+std::vector<std::string> Console::takeNotes() {
   if (std::optional<std::string> notice = session_.takeNotice()) {
     notes_.push_back(std::move(*notice));
   }
-  for (const std::string& note : std::exchange(notes_, {})) {
+  return std::exchange(notes_, {});
+}
+
+void Console::print(std::string_view text) {
+  if (host_ != nullptr) {
+    host_->printed += text;
+    std::ranges::copy(takeNotes(), std::back_inserter(host_->notes));
+    return;
+  }
+  progressLine_.clear();
+  for (const std::string& note : takeNotes()) {
     complain(programName, note);
   }
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {

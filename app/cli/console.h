@@ -15,10 +15,28 @@ namespace batchscope::cli {
 
 inline constexpr std::string_view programName = "batchscope-cli";
 
+/// What a program that runs a command in its own process gives it in the place of files and a
+/// terminal, and what it gets back.
+struct Host {
+  /// One of these may stand for the first operand, which then only names it.
+  std::optional<Dump> dump;
+  std::optional<std::vector<scan::OpenSplit>> splits;
+  Styles styles;
+  Progress::Listener listener;
+  bool wantsPage = false;
+
+  std::string printed;
+  std::string page;
+  std::vector<std::string> notes;
+  std::vector<NamedTensor> tensors;
+};
+
 /// The operands, the session and the output that a command works with.
 class Console {
  public:
   explicit Console(Invocation invocation);
+
+  Console(session::Session session, std::vector<std::string> operands, Host& host);
 
   const session::Session& session() const { return session_; }
 
@@ -29,6 +47,8 @@ class Console {
   const std::vector<std::string>& operands() const { return operands_; }
 
   bool wantsJson() const { return settings().isOn(options::json); }
+
+  bool wantsTensors() const { return host_ != nullptr || settings().has(options::output); }
 
   const Styles& styles() const { return styles_; }
 
@@ -43,9 +63,10 @@ class Console {
   /// Reads a path as a dump, after making sure that -o would not replace it.
   Dump readDump(const std::string& path, decltype(session::readDump)* read = session::readDump);
 
-  bool isDataset(const std::string& path) const {
-    return session::kindOf(path, settings()) == session::InputKind::Dataset;
-  }
+  bool isDataset(const std::string& path) const;
+
+  /// Opens a path as whatever it is.
+  session::OpenInput open(const std::string& path);
 
   /// Opens a dataset, and keeps the notes on its reading.
   scan::Dataset openDataset(const std::string& path);
@@ -80,6 +101,15 @@ class Console {
   /// Writes to the path of -o, and returns lines that say what was written.
   std::string writeOutput(const std::vector<NamedTensor>& tensors);
 
+  /// Throws Error if --html names a file that may not be replaced, so that no work is done in vain.
+  void requirePageCanBeWritten() const;
+
+  /// Makes the page and writes it, if --html asks for one.
+  void writePage(const std::function<std::string(const Context&)>& make);
+
+  /// Returns the notes that have not been printed, and forgets them.
+  std::vector<std::string> takeNotes();
+
   /// Prints a command's whole result. Notes wait until here, so that a refusal is one message.
   void print(std::string_view text);
 
@@ -93,6 +123,7 @@ class Console {
   ProgressLine progressLine_;
   Progress progress_;
   std::vector<std::string> notes_;
+  Host* host_ = nullptr;
 };
 
 }  // namespace batchscope::cli

@@ -75,7 +75,7 @@ std::string packReport(Console& console, const std::string& title, const Setting
 
 int runPack(Console& console) {
   const Dump dump = console.readDump(console.operand(0));
-  const bool writes = console.settings().has(options::output);
+  const bool writes = console.wantsTensors();
   const auto [batch, packed] = console.runOnBatch(
       dump, "packing", [writes](const Context& context, const intake::Batch& chosen) {
         return std::pair(chosen,

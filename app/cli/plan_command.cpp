@@ -24,14 +24,13 @@ struct PlanResult {
 };
 
 PlanResult planLengths(const Context& context, const Settings& settings,
-                       const plan::Lengths& lengths) {
+                       const plan::Lengths& lengths, bool wantsTensors) {
   Planner planner(context, lengths.values, plan::PlanRules::of(settings));
   requireSomethingToPack(planner);
 
   std::vector<NamedTensor> tensors;
   for (const Strategy strategy : plan::allStrategies) {
-    const bool written =
-        settings.has(options::output) && strategy == plan::chosenStrategy(settings);
+    const bool written = wantsTensors && strategy == plan::chosenStrategy(settings);
     const plan::Bins bins =
         planner.pack(strategy, written ? Planner::Detail::Sequences : Planner::Detail::BinsOnly);
     planner.record(strategy, bins);
@@ -71,7 +70,7 @@ std::pair<std::string, PlanResult> planDataset(Console& console) {
       lengthsOfSamples(*split, dataset::chosenRows(console.settings()), console.progress())};
   return {split->source, aboutFile(split->source, [&] {
             return console.run([&](const Context& context) {
-              return planLengths(context, console.settings(), lengths);
+              return planLengths(context, console.settings(), lengths, console.wantsTensors());
             });
           })};
 }
@@ -87,7 +86,8 @@ std::pair<std::string, PlanResult> planDump(Console& console) {
                 return console.session().chosenBatch(context, dump, "plan");
               };
               return planLengths(context, console.settings(),
-                                 plan::findLengths(context, dump, console.settings(), makeBatch));
+                                 plan::findLengths(context, dump, console.settings(), makeBatch),
+                                 console.wantsTensors());
             });
           })};
 }
@@ -104,8 +104,7 @@ bool plansDataset(const Console& console) {
 int runPlan(Console& console) {
   plan::PlanRules::of(console.settings());
   const auto [source, result] = plansDataset(console) ? planDataset(console) : planDump(console);
-  const std::string written =
-      console.settings().has(options::output) ? console.writeOutput(result.tensors) : "";
+  const std::string written = console.wantsTensors() ? console.writeOutput(result.tensors) : "";
   console.print(console.wantsJson() ? result.summary.toJson() + "\n"
                                     : planText(source, result, console.styles()) + written);
   return exitFine;

@@ -63,7 +63,7 @@ std::string positionsText(Console& console, const std::string& source,
 
 int runPositions(Console& console) {
   const Dump dump = console.readDump(console.operand(0));
-  const bool writes = console.settings().has(options::output);
+  const bool writes = console.wantsTensors();
   const ComputedPositions result = console.runOnBatch(
       dump, "positions", [writes](const Context& context, const intake::Batch& batch) {
         return computePositions(context, batch,

@@ -2,5 +2,5 @@ find_package(CLI11 REQUIRED)
 
 add_library(batchscope_command_line STATIC)
 batchscope_add_folders(batchscope_command_line .)
-batchscope_configure_target(batchscope_command_line views)
+batchscope_configure_library_part(batchscope_command_line views)
 target_link_libraries(batchscope_command_line PUBLIC batchscope_engine PRIVATE CLI11::CLI11)

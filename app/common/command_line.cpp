@@ -78,18 +78,6 @@ Settings flagsOf(const CLI::App& app, const Usage& usage) {
   return settings;
 }
 
-void addWeakerSources(Settings& settings) {
-  if (settings.has(options::settings)) {
-    settings.fillFrom(
-        formats::readSettingsFile(settings.text(options::settings), storableOptions()));
-  }
-  const std::string device(environmentValue("BATCHSCOPE_DEVICE"));
-  if (!device.empty() && !settings.has(options::device)) {
-    aboutFile("BATCHSCOPE_DEVICE",
-              [&] { settings.setText(options::device, device, Source::Environment); });
-  }
-}
-
 Invocation invocationOf(const CLI::App& app, const Usage& usage, size_t command) {
   Invocation invocation{.command = command, .settings = flagsOf(app, usage)};
   for (const Operand& operand : usage.operands) {
@@ -113,6 +101,18 @@ Invocation invocationOf(const CLI::App& app, const Usage& usage, size_t command)
 }
 
 }  // namespace
+
+void addWeakerSources(Settings& settings) {
+  if (settings.has(options::settings)) {
+    settings.fillFrom(
+        formats::readSettingsFile(settings.text(options::settings), storableOptions()));
+  }
+  const std::string device(environmentValue("BATCHSCOPE_DEVICE"));
+  if (!device.empty() && !settings.has(options::device)) {
+    aboutFile("BATCHSCOPE_DEVICE",
+              [&] { settings.setText(options::device, device, Source::Environment); });
+  }
+}
 
 OptionList Usage::options() const {
   OptionList all;

@@ -44,6 +44,9 @@ std::string valueNameOf(const Option& option);
 /// Its help, with its choices and its default.
 std::string fullHelpOf(const Option& option);
 
+/// Completes the flags from the settings file, and then from the environment.
+void addWeakerSources(Settings& settings);
+
 struct Invocation {
   size_t command = 0;
   std::vector<std::string> operands;

@@ -70,7 +70,7 @@ std::vector<BoxCorners> cornersOfBoxes(const Context& context, const NamedTensor
 Buffer<const float> thinnedPoints(const Context& context, const Tensor& table) {
   constexpr int64_t mostPoints = 80'000;
   Device& device = context.device;
-  const Buffer<const float> all = toFloat32(device, context.load(table));
+  Buffer<const float> all = toFloat32(device, context.load(table));
   const int64_t step = divideRoundingUp(table.shape()[0], mostPoints);
   if (step <= 1) {
     return all;

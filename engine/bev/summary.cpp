@@ -38,6 +38,7 @@ void writeCoverage(JsonWriter& json, const std::vector<Covered>& parts) {
 
 std::vector<Fact> standInsOf(const PoolingInput& input) {
   std::vector<Fact> facts;
+  facts.reserve(input.notes.size());
   for (const std::string& note : input.notes) {
     facts.push_back({"samples", note});
   }

@@ -43,6 +43,13 @@ Dump readDumpFromInput(const std::string& name,
                 [&](Reading& reading) { return readInput(open(*reading.budget), reading); });
 }
 
+Dump readDumpFromValues(const std::string& name, const std::string& format,
+                        const std::function<Value(Tree&)>& build, const Settings& settings,
+                        Progress& progress) {
+  return dumpOf(name, settings, progress,
+                [&](Reading& reading) { return Parsed{format, build(reading.tree)}; });
+}
+
 Dump readDumpFromText(const std::string& name, const std::string& text, const Settings& settings,
                       Progress& progress) {
   return readDumpFromInput(

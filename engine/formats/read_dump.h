@@ -6,6 +6,7 @@
 #include "engine/core/dump.h"
 #include "engine/core/settings.h"
 #include "engine/formats/input.h"
+#include "engine/formats/tree.h"
 
 namespace batchscope::formats {
 
@@ -21,5 +22,11 @@ Dump readDumpFromInput(const std::string& name,
 /// The same for text that is in memory, such as the clipboard's.
 Dump readDumpFromText(const std::string& name, const std::string& text, const Settings& settings,
                       Progress& progress);
+
+/// The same for values that another program holds. `build` adds them to the tree, and returns the
+/// root.
+Dump readDumpFromValues(const std::string& name, const std::string& format,
+                        const std::function<Value(Tree&)>& build, const Settings& settings,
+                        Progress& progress);
 
 }  // namespace batchscope::formats

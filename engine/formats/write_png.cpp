@@ -8,8 +8,7 @@
 
 namespace batchscope::formats {
 
-void writePng(const HostArray<uint8_t>& rgb, int64_t height, int64_t width,
-              const std::string& path) {
+std::string encodePng(const HostArray<uint8_t>& rgb, int64_t height, int64_t width) {
   png_image image{};
   image.version = PNG_IMAGE_VERSION;
   image.width = static_cast<png_uint_32>(width);
@@ -20,11 +19,18 @@ void writePng(const HostArray<uint8_t>& rgb, int64_t height, int64_t width,
   png_alloc_size_t size = (rgb.size() + height) * 9 / 8 + 1024;
   std::string bytes(size, '\0');
   if (png_image_write_to_memory(&image, bytes.data(), &size, 0, rgb.data(), 0, nullptr) == 0) {
-    throw Error(path, fmt::format("cannot be written as a PNG: {}.", std::data(image.message)));
+    fail("cannot be written as a PNG: {}.", std::data(image.message));
   }
+  bytes.resize(size);
+  return bytes;
+}
+
+void writePng(const HostArray<uint8_t>& rgb, int64_t height, int64_t width,
+              const std::string& path) {
+  const std::string bytes = aboutFile(path, [&] { return encodePng(rgb, height, width); });
   OutputFile file(
       path, {"a PNG file", [](const std::string& old) { return headOfFile(old, 4) == "\x89PNG"; }});
-  file.write(std::string_view(bytes).substr(0, size));
+  file.write(bytes);
   file.commit();
 }
 

@@ -102,7 +102,7 @@ bool hasOffenders(const BatchView& view, int64_t sequence) {
 }
 
 Transcript transcribe(const BatchView& view, const tokenizer::Tokenizer* tokenizer,
-                      int64_t sequence) {
+                      int64_t sequence, IndexRange within) {
   const int64_t span = view.figures.spanOfSequence[sequence];
   const IndexRange whole = view.spans.slotsOf(span);
   // Padding is shown only where it offends.
@@ -110,8 +110,9 @@ Transcript transcribe(const BatchView& view, const tokenizer::Tokenizer* tokeniz
   const auto offends = [&view](int64_t begin, int64_t end) {
     return begin < end && (view.source.marks.over(begin, end).marks & SlotMark::Offender) != 0;
   };
-  const IndexRange slots{offends(whole.begin, text.begin) ? whole.begin : text.begin,
-                         offends(text.end, whole.end) ? whole.end : text.end};
+  const IndexRange slots = IndexRange{offends(whole.begin, text.begin) ? whole.begin : text.begin,
+                                      offends(text.end, whole.end) ? whole.end : text.end}
+                               .clippedTo(within);
 
   Transcript transcript{sequence, whole.begin / view.rowWidth, view.rowAround(whole.begin).begin,
                         view.spans.lengths[span], view.figures.trained[span]};

@@ -54,9 +54,12 @@ std::vector<int64_t> chosenSequences(const BatchView& view, const Settings& sett
 
 bool hasOffenders(const BatchView& view, int64_t sequence);
 
-/// The view must be as dumped. Without a tokenizer, the text is the ids.
+inline constexpr IndexRange allSlots{0, INT64_MAX};
+
+/// The view must be as dumped. Without a tokenizer, the text is the ids. Slots that are not
+/// `within` are left out.
 Transcript transcribe(const BatchView& view, const tokenizer::Tokenizer* tokenizer,
-                      int64_t sequence);
+                      int64_t sequence, IndexRange within = allSlots);
 
 /// Writes a transcript as one object.
 void writeJson(JsonWriter& json, const Transcript& transcript);

@@ -61,6 +61,12 @@ int64_t valuesInPatchOf(const Shape& shape) {
   return shape.size() >= 2 ? shape.back() : 0;
 }
 
+/// Returns the model that the shape of its patches gives away, or null.
+const ImageModel* modelOfPatches(const Shape& shape) {
+  return keepsPatchesWhole(shape) ? imageModelNamed("paddleocr-vl")
+                                  : imageModelOfWidth(valuesInPatchOf(shape));
+}
+
 /// Hands out the rows of several tensors in their order.
 class PatchRows {
  public:
@@ -177,10 +183,7 @@ void addGriddedPictures(const Context& context, const Settings& settings, const 
                         PictureKind kind, Gallery& gallery) {
   const intake::Field& leading = *fields.front();
   const int64_t width = valuesInPatchOf(leading.tensor()->shape());
-  if (model == nullptr) {
-    model = keepsPatchesWhole(leading.tensor()->shape()) ? imageModelNamed("paddleocr-vl")
-                                                         : imageModelOfWidth(width);
-  }
+  model = model != nullptr ? model : modelOfPatches(leading.tensor()->shape());
   std::optional<PixelLayout> patch =
       model != nullptr
           ? layoutOfPatch(width, settings.integerIfAny(patchSizeOption).value_or(0), model->order)
@@ -228,10 +231,10 @@ void addGriddedPictures(const Context& context, const Settings& settings, const 
       addGridded(std::move(*picture), grid, merge, gallery);
     }
   }
-  if (!fits || (!isPadded && wanted != rows.total())) {
-    gallery.unread.push_back(
-        {leading.origin, *leading.tensor(),
-         misfitText(leading.origin, rows.total(), isPadded ? rows.total() : wanted), true});
+  const std::optional<int64_t> withPadding = isPadded ? rows.total() : wanted;
+  if (!fits || withPadding != rows.total()) {
+    gallery.unread.push_back({leading.origin, *leading.tensor(),
+                              misfitText(leading.origin, rows.total(), withPadding), true});
   }
 }
 

@@ -26,13 +26,8 @@ void addMaskOfLaterFiles(Split& split) {
   }
 }
 
-Split openSplit(Split split, const formats::SplitFiles& listed, const std::vector<int64_t>& eosIds,
-                Progress& progress) {
-  for (const std::string& path : listed.paths) {
-    progress.report("Opening the files", static_cast<double>(split.files.size()) /
-                                             static_cast<double>(listed.paths.size()));
-    split.files.push_back(formats::openRowFile(path, split.settings, eosIds, progress));
-  }
+/// Decides how the columns of a split's files are read.
+Split withPlan(Split split, const std::vector<int64_t>& eosIds) {
   // A writer may leave a file without rows, and then also without columns.
   const auto filled =
       std::ranges::find_if(split.files, [](const auto& file) { return file->rowCount() != 0; });
@@ -47,6 +42,16 @@ Split openSplit(Split split, const formats::SplitFiles& listed, const std::vecto
     settings.set(options::padId, eosIds.front(), Source::Dump);
   }
   return split;
+}
+
+Split openSplit(Split split, const formats::SplitFiles& listed, const std::vector<int64_t>& eosIds,
+                Progress& progress) {
+  for (const std::string& path : listed.paths) {
+    progress.report("Opening the files", static_cast<double>(split.files.size()) /
+                                             static_cast<double>(listed.paths.size()));
+    split.files.push_back(formats::openRowFile(path, split.settings, eosIds, progress));
+  }
+  return withPlan(std::move(split), eosIds);
 }
 
 /// Returns whether EOS has cut a stream of tokens into rows, and may have cut chats into their
@@ -81,15 +86,15 @@ void takePadForEos(Settings& settings) {
   }
 }
 
-void keepChosenSplit(std::vector<formats::SplitFiles>& splits, const Settings& settings) {
+template <class Named>
+void keepChosenSplit(std::vector<Named>& splits, const Settings& settings) {
   if (!settings.has(options::batch)) {
     return;
   }
   std::vector<std::string> names;
-  std::ranges::transform(splits, std::back_inserter(names), &formats::SplitFiles::name);
-  std::erase_if(splits, [&](const formats::SplitFiles& split) {
-    return split.name != settings.text(options::batch);
-  });
+  std::ranges::transform(splits, std::back_inserter(names), &Named::name);
+  std::erase_if(splits,
+                [&](const Named& split) { return split.name != settings.text(options::batch); });
   if (splits.empty()) {
     fail("has no split named {}. {}.", settings.text(options::batch),
          names.front().empty() ? "It has no splits, so leave --batch out"
@@ -130,6 +135,27 @@ std::string Split::placeOf(int64_t row, int64_t line) const {
   return fmt::format(
       "{} {} of {}", line > 0 ? "line" : "row", line > 0 ? line : row,
       std::filesystem::path(files[file]->info().path).lexically_proximate(source).string());
+}
+
+Dataset datasetOf(const std::string& source, std::vector<OpenSplit> splits,
+                  const Settings& settings, const chat::SharedLexicon& lexicon) {
+  return aboutFile(source, [&] {
+    if (splits.empty()) {
+      fail("has no splits, so there is nothing to check.");
+    }
+    keepChosenSplit(splits, settings);
+    Dataset dataset{source};
+    for (const auto& [name, rows] : splits) {
+      dataset.splits.push_back(
+          std::make_shared<const Split>(withPlan({.source = source,
+                                                  .name = name,
+                                                  .files = {rows},
+                                                  .settings = settings,
+                                                  .lexicon = lexicon},
+                                                 settings.integers(options::eosId))));
+    }
+    return dataset;
+  });
 }
 
 Dataset openDataset(const std::string& path, const Settings& settings,

@@ -36,6 +36,16 @@ struct Dataset {
   std::vector<std::string> notes;   ///< The user should know these things about the reading.
 };
 
+/// Rows that lie in another program's memory.
+struct OpenSplit {
+  std::string name;
+  formats::SharedRowFile rows;
+};
+
+/// Throws Error, naming the source.
+Dataset datasetOf(const std::string& source, std::vector<OpenSplit> splits,
+                  const Settings& settings, const chat::SharedLexicon& lexicon);
+
 /// Opens the files of a dataset, and reads no more than their first rows. Throws Error, naming a
 /// file.
 Dataset openDataset(const std::string& path, const Settings& settings,

@@ -142,16 +142,28 @@ intake::Batch Session::chosenBatch(const Context& context, const Dump& dump,
   return batches.at(context, batches.chosen());
 }
 
-scan::Dataset Session::openDataset(const std::string& path, Progress& progress) const {
+Settings Session::settingsForDataset(const std::string& name, Progress& progress) const {
   requireSoundSettings(settings_);
   if (settings_.has(options::select)) {
-    throw Error(path,
+    throw Error(name,
                 "is a dataset, which has no names for --select to choose from. Choose a split with "
                 "--batch, or a column with --map.");
   }
   Settings settings = settings_;
   settings.fillFrom(modelSettings(progress));
+  return settings;
+}
+
+scan::Dataset Session::openDataset(const std::string& path, Progress& progress) const {
+  const Settings settings = settingsForDataset(path, progress);
   return scan::openDataset(path, settings, lexicon(progress), progress);
+}
+
+scan::Dataset Session::openDataset(const std::string& name,
+                                   const std::vector<scan::OpenSplit>& splits,
+                                   Progress& progress) const {
+  const Settings settings = settingsForDataset(name, progress);
+  return scan::datasetOf(name, splits, settings, lexicon(progress));
 }
 
 CheckReport Session::checkDataset(const scan::Dataset& dataset, Progress& progress) const {

@@ -12,6 +12,13 @@
 
 namespace batchscope::session {
 
+/// A report, with the dump or the dataset that it is about. Other inputs leave both null.
+struct Checked {
+  CheckReport report;
+  std::shared_ptr<const Dump> dump;
+  std::shared_ptr<const scan::Dataset> dataset;
+};
+
 /// The settings of some work, with the tokenizer and the device that they name. The CLI, the
 /// window, the library and the audit all open and check their inputs through one, so they cannot
 /// disagree.
@@ -72,6 +79,10 @@ class Session {
   /// Opens the files of a dataset. Throws Error, naming a file.
   scan::Dataset openDataset(const std::string& path, Progress& progress) const;
 
+  /// Does the same for a dataset whose splits are open already.
+  scan::Dataset openDataset(const std::string& name, const std::vector<scan::OpenSplit>& splits,
+                            Progress& progress) const;
+
   /// Checks a dataset as `check` does.
   CheckReport checkDataset(const scan::Dataset& dataset, Progress& progress) const;
 
@@ -84,6 +95,10 @@ class Session {
 
  private:
   struct TokenizerSlot;
+
+  /// Returns the settings that the rows of a dataset are judged with. Throws Error if they do not
+  /// fit one.
+  Settings settingsForDataset(const std::string& name, Progress& progress) const;
 
   /// Returns the markers of chats in the vocabulary of the tokenizer, or null without one.
   chat::SharedLexicon lexicon(Progress& progress) const;

@@ -292,6 +292,10 @@ void MainWindow::exportView(const QString& path) {
   });
 }
 
+void MainWindow::exportPage(const QString& path) {
+  workspace().exportPage(document_, jobs_, path.toStdString());
+}
+
 void MainWindow::chooseTheme(widgets::ThemeChoice choice) {
   theme_ = choice;
   preferences_.setTheme(choice);

@@ -71,6 +71,7 @@ class MainWindow : public QMainWindow {
   void loadSettings(const QString& path);
   void saveSettings(const QString& path);
   void exportView(const QString& path);
+  void exportPage(const QString& path);
   /// Puts the call of batchscope-cli that gives what is on screen on the clipboard.
   void copyCommand();
   void resetLayout();

@@ -158,6 +158,10 @@ void Menus::addExportActions(QMenu& menu) {
         tr("Export Figure"), "figure", {tr("PDF (*.pdf)"), tr("PNG image (*.png)")},
         [this](const QString& path) { window_.workspace().exportFigure(path.toStdString()); });
   });
+  needResult_ << addAction(menu, tr("Export Page to S&hare…"), {}, [this] {
+    dialogs().askWhereToSave(tr("Export Page"), "report", {tr("Web page (*.html)")},
+                             [this](const QString& path) { window_.exportPage(path); });
+  });
   needResult_ << addAction(menu, tr("Export &View…"), Qt::CTRL | Qt::SHIFT | Qt::Key_E, [this] {
     dialogs().askWhereToSave(tr("Export View"), "view", {tr("PNG image (*.png)")},
                              [this](const QString& path) { window_.exportView(path); });

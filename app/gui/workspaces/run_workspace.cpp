@@ -12,6 +12,7 @@
 #include "engine/core/text.h"
 #include "engine/formats/output_file.h"
 #include "engine/packing/declarations.h"
+#include "engine/page/page.h"
 #include "engine/run/run.h"
 #include "widgets/common/layouts.h"
 #include "widgets/common/plain_text.h"
@@ -125,7 +126,19 @@ Selected RunWorkspace::selected() const {
 }
 
 Exports RunWorkspace::exports() {
-  return {.table = writerIf(hasResult(), &RunWorkspace::writeTable)};
+  return {.table = writerIf(hasResult(), &RunWorkspace::writeTable),
+          .page = writerIf(hasResult(), &RunWorkspace::writePage)};
+}
+
+void RunWorkspace::writePage(const std::string& path) {
+  submitPage(
+      document_, jobs_, path,
+      [run = state_->run(), origin = document_.run(), name = document_.input().name,
+       session = document_.session().withTokenizer(document_.tokenizer())](const Context& context) {
+        return page::pageOfRun(context, session, name, *run, [&origin](const std::string& file) {
+          return origin->placeOf(file);
+        });
+      });
 }
 
 CliCommand RunWorkspace::command() const {

@@ -47,6 +47,7 @@ class RunWorkspace final : public Workspace {
   const Rule* selectedRule() const;
   widgets::Details details() const;
   void writeTable(const std::string& path);
+  void writePage(const std::string& path);
 
   Document& document_;
   JobRunner& jobs_;

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "engine/formats/output_file.h"
+#include "engine/page/page.h"
 #include "widgets/common/plain_text.h"
 
 namespace batchscope::gui {
@@ -47,6 +48,35 @@ void Workspace::exportFigure(const std::string& path) {
   if (const Exports::Writer write = exports().figure) {
     write(path);
   }
+}
+
+void Workspace::exportPage(const Document& document, JobRunner& jobs, const std::string& path) {
+  if (const Exports::Writer write = exports().page) {
+    write(path);
+    return;
+  }
+  const session::OpenInput input =
+      document.dump() ? session::OpenInput::of(*document.dump()) : document.input();
+  // The tokenizer of a sample is in no setting.
+  const session::Session session = document.session().withTokenizer(document.tokenizer());
+  submitPage(document, jobs, path, [input, session](const Context& context) {
+    const auto dataset = input.dataset ? std::make_shared<const scan::Dataset>(session.openDataset(
+                                             input.dataset->path, context.progress))
+                                       : nullptr;
+    return page::pageOfCheck(
+        context, session,
+        {dataset ? session.checkDataset(*dataset, context.progress) : session.check(context, input),
+         input.dump, dataset});
+  });
+}
+
+void Workspace::submitPage(const Document& document, JobRunner& jobs, const std::string& path,
+                           const std::function<std::string(const Context&)>& make) {
+  submitExport(document, jobs, path, [path, make](const Context& context) {
+    formats::OutputFile file(path);
+    file.write(make(context));
+    file.commit();
+  });
 }
 
 void Workspace::submitExport(const Document& document, JobRunner& jobs, const std::string& path,

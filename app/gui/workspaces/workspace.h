@@ -66,6 +66,7 @@ struct Exports {
   Writer tensors;
   Writer table;
   Writer figure;
+  Writer page;  ///< Without it, the page is that of the document's check.
 };
 
 /// One area's views of the document. It recomputes by itself when the document changes.
@@ -111,6 +112,7 @@ class Workspace : public QWidget {
   void exportTensors(const std::string& path);
   void exportTable(const std::string& path);
   void exportFigure(const std::string& path);
+  void exportPage(const Document& document, JobRunner& jobs, const std::string& path);
 
  Q_SIGNALS:
   void controlsChanged();
@@ -130,6 +132,9 @@ class Workspace : public QWidget {
   Exports::Writer writerIf(bool isPossible, void (Own::*write)(const std::string&)) {
     return isPossible ? Exports::Writer(std::bind_front(write, qobject_cast<Own*>(this))) : nullptr;
   }
+
+  void submitPage(const Document& document, JobRunner& jobs, const std::string& path,
+                  const std::function<std::string(const Context&)>& make);
 
   /// Runs `write` as a job. It refuses to write over an input that is open.
   void submitExport(const Document& document, JobRunner& jobs, const std::string& path,

@@ -73,7 +73,9 @@ class InfoReader {
 
     std::string name = camera + ".cam2img";
     for (const char* other : {".cam_intrinsic", ".camera_intrinsics"}) {
-      name = fields_.contains(camera + other) ? camera + other : name;
+      if (fields_.contains(camera + other)) {
+        name = camera + other;
+      }
     }
     const HostArray<double> stored = valuesOf(name, {9, 12, 16});
     const auto [a, b, c] = matrixAt(stored.data(), stored.size() == 9 ? 3 : 4);

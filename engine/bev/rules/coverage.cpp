@@ -130,7 +130,8 @@ void checkPrincipalPoints(const Problem& problem, Collector& collector) {
     const Vector3 point = pointOf(image);
     // A crop that keeps the road may leave the point far above the image.
     const bool isFarOut = point.x < -width / 4 || point.x > 1.25 * width || point.y > 1.25 * height;
-    return !isFarOut && !(point.x > width && point.y > height);
+    const bool isPastCorner = point.x > width && point.y > height;
+    return !isFarOut && !isPastCorner;
   };
   if (Finding* finding =
           addCameras(collector, rules::principalPoint, "intrins", problem.sizes().frustum,

@@ -79,7 +79,7 @@ Trial Borders::fairestTrial(const Trial& strict, const Operands& operands, int64
   if (off < leastOff) {
     return inFloat32;
   }
-  Trial inTf32 = withSlack(strict, operands, Rounding::Tf32);
+  const Trial inTf32 = withSlack(strict, operands, Rounding::Tf32);
   return 10 * inTf32.count(Excess::beyondFloat32) < off ? inTf32 : inFloat32;
 }
 

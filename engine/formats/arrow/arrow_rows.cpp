@@ -15,22 +15,19 @@ namespace {
 /// memory. Streams that run side by side share one opening.
 class ArrowOpener {
  public:
-  ArrowOpener(ArrowInput input, bool isParquet) : input_(std::move(input)), isParquet_(isParquet) {}
+  explicit ArrowOpener(MakeArrowFile make) : make_(std::move(make)) {}
 
   std::shared_ptr<const ArrowFile> open() const {
     const std::scoped_lock lock(mutex_);
     std::shared_ptr<const ArrowFile> file = opened_.lock();
     if (!file) {
-      std::unique_ptr<ArrowFile> made;
-      throughModule([&] { arrowModule()(input_, isParquet_, made); });
-      opened_ = file = std::move(made);
+      opened_ = file = throughModule(make_);
     }
     return file;
   }
 
  private:
-  ArrowInput input_;
-  bool isParquet_;
+  MakeArrowFile make_;
   mutable std::mutex mutex_;
   mutable std::weak_ptr<const ArrowFile> opened_;
 };
@@ -81,6 +78,15 @@ class ArrowRowFile final : public RowFile {
 
 }  // namespace
 
+SharedRowFile rowsOfArrowFile(RowFileInfo described, MakeArrowFile make) {
+  auto opener = std::make_unique<ArrowOpener>(std::move(make));
+  const std::shared_ptr<const ArrowFile> file = opener->open();
+  Owned<ArrowSchema> schema;
+  throughModule([&] { file->describe(schema); });
+  described.columns = columnsOfSchema(schema);
+  return std::make_shared<ArrowRowFile>(std::move(described), std::move(opener), file->pieces());
+}
+
 SharedRowFile openWithArrow(const SharedByteSource& input, const Settings& settings) {
   const std::string head = input->readString(0, std::min<int64_t>(input->size(), 8));
   if (!startsAsParquet(head) && !startsAsArrow(head)) {
@@ -88,20 +94,18 @@ SharedRowFile openWithArrow(const SharedByteSource& input, const Settings& setti
   }
   // That the module is missing is no damage to the file.
   arrowModule();
-  auto opener = std::make_unique<ArrowOpener>(
-      ArrowInput{
-          input->size(),
-          [input](int64_t offset, std::span<std::byte> target) { input->read(offset, target); },
-          settings.integer(options::maxBytes)},
-      startsAsParquet(head));
+  const ArrowInput source{
+      input->name(), input->size(),
+      [input](int64_t offset, std::span<std::byte> target) { input->read(offset, target); },
+      settings.integer(options::maxBytes)};
+  const bool isParquet = startsAsParquet(head);
   try {
-    const std::shared_ptr<const ArrowFile> file = opener->open();
-    Owned<ArrowSchema> schema;
-    throughModule([&] { file->describe(schema); });
-    return std::make_shared<ArrowRowFile>(
-        RowFileInfo{input->name(), startsAsParquet(head) ? "parquet" : "arrow", input->size(),
-                    columnsOfSchema(schema)},
-        std::move(opener), file->pieces());
+    return rowsOfArrowFile({input->name(), isParquet ? "parquet" : "arrow", input->size()},
+                           [source, isParquet] {
+                             std::unique_ptr<ArrowFile> made;
+                             arrowModule()(source, isParquet, made);
+                             return made;
+                           });
   } catch (const Error& error) {
     fail("is cut off or damaged: {}. Copy or save it again.", error.cause());
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/core/settings.h"
+#include "engine/formats/arrow/module_interface.h"
 #include "engine/formats/dataset/row_file.h"
 #include "engine/formats/input.h"
 
@@ -16,6 +17,11 @@ inline bool startsAsArrow(std::string_view head) {
   return head.starts_with("ARROW1") || (head.starts_with("\xff\xff\xff\xff") && head.size() >= 8 &&
                                         head[4] % 8 == 0 && head[7] == 0);
 }
+
+using MakeArrowFile = std::function<std::unique_ptr<ArrowFile>()>;
+
+/// Returns the rows of whatever `make` opens, and adds its columns to the description.
+SharedRowFile rowsOfArrowFile(RowFileInfo described, MakeArrowFile make);
 
 /// Opens a file of Parquet or Arrow through the Arrow module. Its Errors need not name the file.
 SharedRowFile openWithArrow(const SharedByteSource& input, const Settings& settings);

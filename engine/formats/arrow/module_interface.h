@@ -14,6 +14,7 @@
 namespace batchscope::formats {
 
 struct ArrowInput {
+  std::string name;  ///< It is the path, if the input is a file.
   int64_t size = 0;
   /// Fills the target from that offset on, or throws. Any thread may call it.
   std::function<void(int64_t offset, std::span<std::byte> target)> read;
@@ -52,6 +53,6 @@ class ArrowFile {
 /// The module exports one function of this type, under this name.
 using OpenArrowFile = void(const ArrowInput& input, bool isParquet,
                            std::unique_ptr<ArrowFile>& file);
-inline constexpr const char* arrowModuleEntry = "batchscopeOpenArrowFile1";
+inline constexpr const char* arrowModuleEntry = "batchscopeOpenArrowFile2";
 
 }  // namespace batchscope::formats

@@ -32,9 +32,18 @@ LoadedModule loadArrowModule() {
   return loaded;
 }
 
+OpenArrowFile& (*findOtherArrow)() = nullptr;
+
 }  // namespace
 
+void useOtherArrow(OpenArrowFile& (*find)()) {
+  findOtherArrow = find;
+}
+
 OpenArrowFile& arrowModule() {
+  if (findOtherArrow != nullptr) {
+    return findOtherArrow();
+  }
   static const LoadedModule loaded = loadArrowModule();
   if (loaded.open == nullptr) {
     fail(

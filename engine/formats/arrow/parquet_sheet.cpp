@@ -144,7 +144,7 @@ Sheet readParquetSheet(const SharedByteSource& input, const Settings& settings, 
   Owned<ArrowSchema> schema;
   double rows = 0;
   readingParquet([&] {
-    open({input->size(),
+    open({input->name(), input->size(),
           [input](int64_t offset, std::span<std::byte> target) { input->read(offset, target); },
           settings.integer(options::maxBytes)},
          true, file);

@@ -133,9 +133,9 @@ void exportBatches(std::shared_ptr<arrow::Schema> schema,
       std::make_shared<ValidatingReader>(std::move(schema), std::move(next)), &stream));
 }
 
-extern "C" [[gnu::visibility("default")]] OpenArrowFile batchscopeOpenArrowFile1;
+extern "C" [[gnu::visibility("default")]] OpenArrowFile batchscopeOpenArrowFile2;
 
-void batchscopeOpenArrowFile1(const ArrowInput& input, bool isParquet,
+void batchscopeOpenArrowFile2(const ArrowInput& input, bool isParquet,
                               std::unique_ptr<ArrowFile>& file) {
   file = isParquet ? openParquetFile(input) : openIpcFile(input);
 }

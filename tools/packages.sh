@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2034  # the lists are for the scripts that source this one
-# The Debian 12 packages that the project needs, how to get them, and how to build with them.
+# The Debian packages that the project needs, how to get them, and how to build with them.
 
 # Paths in the cache are then relative, so other build folders and other clones reuse it.
 CCACHE_BASEDIR=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -12,10 +12,11 @@ build_packages=(
   qt6-base-dev qt6-qpa-plugins qt6-svg-dev qt6-wayland libgl-dev libqcustomplot-dev
   fonts-dejavu-core fonts-inter
 )
-test_packages=(librapidcheck-dev)
-bench_packages=(libbenchmark-dev python3-venv time)
+test_packages=(librapidcheck-dev python3-dev python3-venv)
+browser_packages=(chromium)
+bench_packages=(libbenchmark-dev time)
 slurm_packages=(munge slurm-client slurmctld slurmd)
-packaging_packages=(dpkg-dev file xz-utils)
+packaging_packages=(dpkg-dev file python3-dev python3-venv xz-utils)
 package_test_packages=(appstream debootstrap desktop-file-utils git lintian zsh)
 fuzz_packages=(clang-19 libclang-rt-19-dev llvm-19)
 lint_packages=(clang-format-19 clang-tidy-19 git shellcheck)
@@ -37,7 +38,7 @@ is_installed() {
 }
 
 install_packages() {
-  local package missing=() as_root=()
+  local package missing=() offered=() as_root=()
   for package in "$@"; do
     is_installed "$package" || missing+=("$package")
   done
@@ -45,8 +46,8 @@ install_packages() {
     return
   fi
 
-  if ! grep -qsx 'ID=debian' /etc/os-release; then
-    echo "This is not Debian, so nothing is installed. The build needs a C++20 compiler, Qt 6.4" >&2
+  if ! command -v apt-get >/dev/null; then
+    echo "There is no apt here, so nothing is installed. The build needs a C++20 compiler, Qt 6.4" >&2
     echo "or later, and your distribution's counterparts of: ${missing[*]}" >&2
     return
   fi
@@ -59,6 +60,13 @@ install_packages() {
   fi
   echo "Installing ${missing[*]}" >&2
   "${as_root[@]}" apt-get update -qq >&2
+  for package in "${missing[@]}"; do
+    if [[ $(LC_ALL=C apt-cache policy "$package") == *"Candidate: "[0-9]* ]]; then
+      offered+=("$package")
+    else
+      echo "Your distribution has no package $package, so the build may lack it." >&2
+    fi
+  done
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-    apt-get install -qq --yes --no-install-recommends "${missing[@]}" >&2
+    apt-get install -qq --yes --no-install-recommends "${offered[@]}" >&2
 }

@@ -5,7 +5,7 @@
   <summary>See what a model is really fed</summary>
   <developer_name>The Batchscope developers</developer_name>
   <metadata_license>CC0-1.0</metadata_license>
-  <project_license>GPL-3.0-or-later</project_license>
+  <project_license>GPL-3.0-or-later AND Apache-2.0</project_license>
   <description>
     <p>
       Batchscope opens a batch from any trainer, checks its boundaries, labels, masks and positions,

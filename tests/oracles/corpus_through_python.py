@@ -36,7 +36,9 @@ def objects_in(path):
             return dict(np.load(path))
         if path.suffix == ".json":
             return json.loads(path.read_bytes())
-        if path.suffix == ".pt" and importlib.util.find_spec("torch"):
+        # Of a file that was saved to twice, torch.load gives only one object.
+        is_one_archive = path.read_bytes().count(b"PK\x05\x06") <= 1
+        if path.suffix == ".pt" and is_one_archive and importlib.util.find_spec("torch"):
             import torch
 
             lenient = types.SimpleNamespace(
@@ -61,9 +63,16 @@ def call_of(words):
     }
 
 
+def comparable(findings):
+    """Why a tensor cannot be read is told in the words of whatever held it."""
+    return [
+        each | {"message": each["message"].partition(" cannot be read: ")[0]} for each in findings
+    ]
+
+
 def findings_of(given, keywords):
     try:
-        return batchscope.check(given, **keywords).details["findings"]
+        return comparable(batchscope.check(given, **keywords).details["findings"])
     except batchscope.Error:
         return None
 
@@ -75,13 +84,12 @@ def main(cli, cases, folder):
             continue
         os.chdir(folder / case["name"])
         words = [
-            word.replace("$CORPUS", str(folder)).replace("$SHARED", str(cases.parent.parent))
-            for word in case["args"][1:]
+            word.replace("$TOKENIZERS", str(folder / "tokenizers")) for word in case["args"][1:]
         ]
         printed = subprocess.run(
             [cli, "check", *words, "--json"], capture_output=True, check=False
         ).stdout
-        expected = json.loads(printed)["findings"] if printed else None
+        expected = comparable(json.loads(printed)["findings"]) if printed else None
         operands, keywords = call_of(words)
         for kind, given in (
             ("paths", operands),

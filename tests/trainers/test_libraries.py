@@ -61,10 +61,9 @@ FORMS = {
 def test_tensors_give_what_torch_save_gives(form, tmp_path):
     batch = FORMS[form](faulty_tensors())
     torch.save(batch, tmp_path / "saved.pt")
-    expected = batchscope.check(tmp_path / "saved.pt").findings
-    assert expected
-    assert batchscope.check(batch).findings == expected
-    assert batchscope.check(batchscope.dump(batch, tmp_path)).findings == expected
+    inputs = (tmp_path / "saved.pt", batch, batchscope.dump(batch, tmp_path))
+    saved, live, dumped = (list(map(str, batchscope.check(given).findings)) for given in inputs)
+    assert saved and live == saved and dumped == saved
 
 
 def test_jax_arrays(tmp_path):

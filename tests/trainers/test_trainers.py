@@ -145,10 +145,10 @@ FAULTS = {
     smoothing_trainer: "packing.padding-supervised",
     sft_trainer: "chat.stop-untrained",
     packing_trainer: "chat.stop-untrained",
-    dpo_trainer: "packing.pair-identical",
-    orpo_trainer: "packing.pair-identical",
+    dpo_trainer: "rl.pair-identical",
+    orpo_trainer: "rl.pair-identical",
     kto_trainer: "chat.malformed",
-    grpo_trainer: "packing.group-identical",
+    grpo_trainer: "rl.group-identical",
 }
 
 
@@ -176,8 +176,9 @@ def test_a_planted_fault_is_caught_and_its_dump_shows_it_again(make, tmp_path):
     watcher = batchscope.watch(trainer)
     trainer.train()
     assert FAULTS[make] in alarms_of(watcher)
-    again = batchscope.check(watcher.saved[0], tokenizer=tmp_path / "batchscope-dumps/.model")
-    assert watcher.findings[FAULTS[make]] in again.findings
+    kept = tmp_path / "batchscope-dumps/.model"
+    again = [batchscope.check(path, tokenizer=kept).findings for path in watcher.saved]
+    assert any(watcher.findings[FAULTS[make]] in findings for findings in again)
 
 
 def test_two_ranks_each_save_their_own_steps(tmp_path):

@@ -20,6 +20,7 @@ from planning import compare_plan
 from pooling import compare_geometry, compare_pooling
 from positions import compare_positions
 from profiling import compare_lookup
+from python_package import compare_python_check, compare_python_import
 from scanning import compare_dataset_arrow, compare_dataset_parquet
 from workload import DisagreementError, Place, Timing, scratch_place
 
@@ -40,6 +41,8 @@ COMPARISONS: dict[str, tuple[float, Callable[[Place], Timing]]] = {
     "lookup": (10, compare_lookup),
     "estimate": (8, compare_estimate),
     "estimate-fit": (1, compare_fit),
+    "python-check": (1, compare_python_check),
+    "python-import": (1, compare_python_import),
     "open": (50, compare_open),
     "frame": (0.67, frames.compare_frame),
 }

@@ -23,12 +23,13 @@ copy_notices_of_compiled_in() {
   cp /usr/share/common-licenses/{Apache-2.0,GPL-2,LGPL-2.1,LGPL-3} "${notices:?}" 2>/dev/null || true
   if [[ $1 == *"with CUDA"* ]]; then
     toolkit=$(dirname "$(realpath "$(command -v nvcc || echo /usr/local/cuda/bin/nvcc)")")/..
-    for licence in "$toolkit"/{EULA.txt,LICENSE} /usr/share/doc/cuda-cudart-[0-9]*/copyright; do
-      if [[ -f $licence ]]; then
-        cp "$licence" "$notices/cuda"
-        return
-      fi
-    done
-    echo "The licence of the CUDA toolkit was not found. Add it before you pass this package on." >&2
+    # NVIDIA's installer, its Debian packages and its wheels each keep the licence in another place.
+    for licence in "$toolkit"/{EULA.txt,LICENSE} /usr/share/doc/cuda-{cudart,cccl}-[0-9]*/copyright \
+      "$toolkit"/dist-info/nvidia_cuda_{runtime,cccl}-*/licenses/*; do
+      if [[ -f $licence ]]; then cat "$licence"; fi
+    done >"$notices/cuda"
+    if [[ ! -s $notices/cuda ]]; then
+      echo "The licence of the CUDA toolkit was not found. Add it before you pass this package on." >&2
+    fi
   fi
 }

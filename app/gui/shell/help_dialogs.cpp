@@ -81,7 +81,7 @@ void showAbout(QMainWindow& window) {
       QObject::tr("<h3>Batchscope %1</h3>"
                   "<p>Shows what a model is really fed, and what is wrong with it.</p>"
                   "<p>Free software under the GNU General Public License, version 3 or later, with "
-                  "no warranty.</p>"
+                  "no warranty. The engine within it is under the Apache License 2.0.</p>"
                   "<p>It uses Qt (LGPL-3.0), QCustomPlot (GPL-3.0-or-later), oneTBB (Apache-2.0), "
                   "CLI11 (BSD-3-Clause), fmt, "
                   "RapidJSON and yaml-cpp (MIT), zlib (Zlib) and, in a build with CUDA, NVIDIA's "

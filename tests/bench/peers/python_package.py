@@ -24,7 +24,7 @@ def compare_python_check(place: Place) -> Timing:
         "vocab_size": 150_000,
     }
     report = batchscope.check(batch, **settings)
-    if not report.passed or "turns" not in report.verdict:
+    if not report.passed or "turns" not in report.details["judged"]:
         raise DisagreementError(str(report))
     return Timing(
         median_ms(lambda: batchscope.check(batch, **settings).passed, 501),
@@ -34,7 +34,7 @@ def compare_python_check(place: Place) -> Timing:
 
 
 def compare_python_import(place: Place) -> Timing:
-    script = "import time; start = time.perf_counter(); import batchscope; print(time.perf_counter() - start)"
+    script = "from time import perf_counter as now; a = now(); import batchscope; print(now() - a)"
     # An installed package has its byte code ready, as this one has after the first run.
     environment = {
         name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"

@@ -104,6 +104,8 @@ std::shared_ptr<void> StrictDevice::allocate(int64_t bytes) {
   if (address == MAP_FAILED) {
     throw DeviceError(fmt::format("out of device memory for {} bytes", bytes));
   }
+  // Each launch changes the protection of every page twice.
+  madvise(address, size, MADV_HUGEPAGE);
   std::memset(address, poisonByte, size);
   mprotect(address, size, PROT_NONE);
   {
@@ -146,10 +148,11 @@ int64_t StrictDevice::reduce(Span<const int64_t> values, Reduction reduction) {
 
 void StrictDevice::sortByKey(Span<int64_t> keys, Span<int64_t> values) {
   const MemoryAccess access;
-  std::multimap<int64_t, int64_t> sorted;
+  std::vector<std::pair<int64_t, int64_t>> sorted(keys.size());
   for (int64_t index = 0; index < keys.size(); ++index) {
-    sorted.emplace(keys[index], values[index]);
+    sorted[index] = {keys[index], values[index]};
   }
+  std::ranges::stable_sort(sorted, {}, &std::pair<int64_t, int64_t>::first);
   int64_t index = 0;
   for (const auto& [key, value] : sorted) {
     keys[index] = key;

@@ -48,19 +48,17 @@ OutputJudge::OutputJudge(const Context& context, const Problem& problem,
       elements_(context.load(output_.tensor)),
       reference_(reference),
       borders_(context, problem,
-               [&device = context.device](const Operands& candidates) {
-                 return sumTermsExactly(device, groupPoints(device, candidates.ranks.bev),
-                                        forwardTerms(candidates));
+               [&device = context.device](const Operands& candidates, const Groups& byCell) {
+                 return sumTermsExactly(device, byCell, forwardTerms(candidates));
                }),
       coarsest_(coarsest) {}
 
-Trial OutputJudge::trialOf(const Sizes& sizes, const Operands& operands,
+Trial OutputJudge::trialOf(const Sizes& sizes, const Borders& borders,
                            const ReferenceSums& reference) const {
   context_.progress.report("Checking the output", 0.7);
   const Trial strict(context_, output_, elements_, sizes.outputArrangement(), reference);
-  return coarsest_ == Rounding::Tf32
-             ? borders_.fairestTrial(strict, operands, manyValuesOf(reference))
-             : borders_.withSlack(strict, operands, coarsest_);
+  return coarsest_ == Rounding::Tf32 ? borders.fairestTrial(strict, manyValuesOf(reference))
+                                     : borders.withSlack(strict, coarsest_);
 }
 
 std::optional<Explanation> OutputJudge::otherLayout() const {
@@ -69,7 +67,7 @@ std::optional<Explanation> OutputJudge::otherLayout() const {
     Sizes sizes = declared;
     sizes.outputOrder = choice;
     if (choice != declared.outputOrder &&
-        trialOf(sizes, problem_.operands, reference_).fits(Excess::beyondFloat16)) {
+        trialOf(sizes, borders_, reference_).fits(Excess::beyondFloat16)) {
       const std::string before = declared.outputOrder.empty()
                                      ? "its shape names no order"
                                      : "it was taken for " + declared.outputOrder;
@@ -84,7 +82,7 @@ std::optional<Explanation> OutputJudge::otherLayout() const {
   for (const std::string_view axis : outputFlipOption.choices) {
     Sizes sizes = declared;
     sizes.outputFlip = axis.front();
-    if (trialOf(sizes, problem_.operands, reference_).fits(Excess::beyondFloat16)) {
+    if (trialOf(sizes, borders_, reference_).fits(Excess::beyondFloat16)) {
       return Explanation{
           fmt::format("flip-{}", axis),
           fmt::format("{} is right once it is mirrored along {}", output_.name, axis),
@@ -94,13 +92,17 @@ std::optional<Explanation> OutputJudge::otherLayout() const {
   return std::nullopt;
 }
 
-bool OutputJudge::fitsSumOf(const Operands& operands, Mode mode) const {
+bool OutputJudge::fitsSumOf(const Operands& operands, Mode mode, const Borders& borders) const {
   Device& device = context_.device;
   return !overlapsEndlessly(device, operands, mode) &&
          trialOf(
-             problem_.sizes(), operands,
+             problem_.sizes(), borders,
              sumTermsExactly(device, groupByCell(device, operands, mode), forwardTerms(operands)))
              .fits(Excess::beyondFloat16);
+}
+
+bool OutputJudge::fitsValuesOf(const Operands& operands) const {
+  return fitsSumOf(operands, problem_.input.mode(), borders_.withValuesOf(operands));
 }
 
 std::optional<Explanation> OutputJudge::otherReading() const {
@@ -108,7 +110,7 @@ std::optional<Explanation> OutputJudge::otherReading() const {
   Operands swapped = problem_.operands;
   swapped.sizes.featIsChannelFirst = !swapped.sizes.featIsChannelFirst;
   swapped.feat = loadFeat(context_, input, swapped.sizes);
-  if (fitsSumOf(swapped, input.mode())) {
+  if (fitsValuesOf(swapped)) {
     const std::string layout = swapped.sizes.featIsChannelFirst ? "channel-first" : "channel-last";
     return Explanation{
         "feat-layout",
@@ -118,7 +120,7 @@ std::optional<Explanation> OutputJudge::otherReading() const {
   }
   for (const Mode mode : allModes) {
     const std::string name(nameOf(mode));
-    if (mode != input.mode() && fitsSumOf(problem_.operands, mode)) {
+    if (mode != input.mode() && fitsSumOf(problem_.operands, mode, borders_)) {
       return Explanation{name, "It is what --mode " + name + " gives",
                          Cure{"Pool in mode " + name, &modeOption, name}};
     }
@@ -136,7 +138,7 @@ Operands OutputJudge::withCamerasScaled(const std::vector<float>& factors) const
 bool OutputJudge::fitsShortened(int64_t cut, int64_t most) const {
   Operands shorter = problem_.operands;
   shorter.intervals = shortened(context_.device, shorter.intervals, cut, most);
-  return fitsSumOf(shorter, Mode::Add);
+  return fitsSumOf(shorter, Mode::Add, borders_);
 }
 
 std::optional<Explanation> OutputJudge::otherScale(const Survey& survey) const {
@@ -153,7 +155,7 @@ std::optional<Explanation> OutputJudge::otherScale(const Survey& survey) const {
   const auto middle = factors.begin() + std::ssize(factors) / 2;
   std::ranges::nth_element(factors, middle);
   const float factor = *middle;
-  if (!fitsSumOf(withCamerasScaled({factor}), problem_.input.mode())) {
+  if (!fitsValuesOf(withCamerasScaled({factor}))) {
     return std::nullopt;
   }
   return Explanation{
@@ -167,7 +169,8 @@ std::optional<Explanation> OutputJudge::lostCamera() const {
   for (int64_t camera = 0; cameras <= mostCameras && camera < cameras; ++camera) {
     std::vector<float> factors(cameras, 1);
     factors[camera] = 0;
-    if (fitsSumOf(withCamerasScaled(factors), problem_.input.mode())) {
+    // The slack of all cameras covers that of the others, and is known already.
+    if (fitsSumOf(withCamerasScaled(factors), problem_.input.mode(), borders_)) {
       return Explanation{"camera", fmt::format("It is the sum without camera {}", camera)};
     }
   }
@@ -261,7 +264,7 @@ std::optional<Explanation> OutputJudge::causeOf(const Trial& trial) const {
     return found;
   }
   // Under TF32, the right channels are a little off as well.
-  const Survey lenient = surveyOf(borders_.withSlack(trial, problem_.operands, Rounding::Tf32));
+  const Survey lenient = surveyOf(borders_.withSlack(trial, Rounding::Tf32));
   return wrongChannels(lenient.wrongInChannels, lenient.rows.size());
 }
 

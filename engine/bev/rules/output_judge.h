@@ -19,7 +19,7 @@ class OutputJudge {
   OutputJudge(const Context& context, const Problem& problem, const ReferenceSums& reference,
               Rounding coarsest);
 
-  Trial fairestTrial() const { return trialOf(problem_.sizes(), problem_.operands, reference_); }
+  Trial fairestTrial() const { return trialOf(problem_.sizes(), borders_, reference_); }
 
   std::optional<Explanation> otherLayout() const;
 
@@ -37,8 +37,9 @@ class OutputJudge {
   };
 
   Survey surveyOf(const Trial& trial) const;
-  Trial trialOf(const Sizes& sizes, const Operands& operands, const ReferenceSums& reference) const;
-  bool fitsSumOf(const Operands& operands, Mode mode) const;
+  Trial trialOf(const Sizes& sizes, const Borders& borders, const ReferenceSums& reference) const;
+  bool fitsSumOf(const Operands& operands, Mode mode, const Borders& borders) const;
+  bool fitsValuesOf(const Operands& operands) const;
   Operands withCamerasScaled(const std::vector<float>& factors) const;
   bool fitsShortened(int64_t cut, int64_t most) const;
 

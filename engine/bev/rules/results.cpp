@@ -203,17 +203,15 @@ void checkGradients(const Context& context, const Problem& problem,
     const uint8_t excess = dtype == DType::Float16 || dtype == DType::BFloat16
                                ? Excess::beyondFloat16
                                : Excess::beyondFloat32;
-    const Borders borders(context, problem, [&](const Operands& candidates) {
-      return sumOf(candidates,
-                   backwardTerms(device, candidates, groupPoints(device, candidates.ranks.bev).keys,
-                                 gradOut));
+    const Borders borders(context, problem, [&](const Operands& candidates, const Groups& byCell) {
+      return sumOf(candidates, backwardTerms(device, candidates, byCell.keys, gradOut));
     });
     const Trial strict(context, *given, context.load(given->tensor), arrangement,
                        sumOf(problem.operands, backward));
     // Each element of grad_depth is of one point, so that two on borders are already telling.
     const int64_t leastOff = given == input.gradDepth ? 2 : manyValuesOf(strict.reference());
-    const Trial trial = rounding ? borders.withSlack(strict, problem.operands, *rounding)
-                                 : borders.fairestTrial(strict, problem.operands, leastOff);
+    const Trial trial =
+        rounding ? borders.withSlack(strict, *rounding) : borders.fairestTrial(strict, leastOff);
     Finding* finding = trial.report(collector, rules::gradMismatch, excess, "wrong");
     if (finding == nullptr && trial.rounding() == Rounding::Tf32 &&
         !collector.has(rules::outputPrecision)) {

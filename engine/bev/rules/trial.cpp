@@ -56,30 +56,57 @@ int64_t manyValuesOf(const ReferenceSums& reference) {
   return std::max(rows / 100, std::clamp<int64_t>(rows / 4, 4, 20)) * reference.channels;
 }
 
-Trial Borders::withSlack(const Trial& strict, const Operands& operands, Rounding rounding) const {
-  if (problem_.input.ranksBev || strict.fits(Excess::beyondFloat32)) {
-    return strict;
-  }
-  std::optional<Ranks>& ranks = candidates_.at(static_cast<size_t>(rounding));
-  if (!ranks) {
+Borders::Borders(const Context& context, const Problem& problem, Sum sum)
+    : context_(context),
+      problem_(problem),
+      sum_(std::move(sum)),
+      operands_(problem.operands),
+      candidates_(std::make_shared<ByRounding<Candidates>>()) {}
+
+Borders Borders::withValuesOf(const Operands& operands) const {
+  Borders other = *this;
+  other.operands_ = operands;
+  other.slacks_ = {};
+  return other;
+}
+
+const Borders::Candidates& Borders::candidatesUnder(Rounding rounding) const {
+  std::optional<Candidates>& known = candidates_->at(static_cast<size_t>(rounding));
+  if (!known) {
     constexpr int64_t bytesPerPoint = 320;
     requireMemory(problem_.sizes().frustum.points(), bytesPerPoint,
                   "Listing the points on borders");
-    ranks = candidatesOnBorders(context_.device, *problem_.rig,
-                                rounding == Rounding::Tf32 ? driftOfTf32 : 0);
+    const Ranks ranks = candidatesOnBorders(context_.device, *problem_.rig,
+                                            rounding == Rounding::Tf32 ? driftOfTf32 : 0);
+    known = Candidates{ranks, groupPoints(context_.device, ranks.bev)};
   }
-  Operands candidates = operands;
-  candidates.ranks = *ranks;
-  return strict.withSlack(sum_(candidates), rounding);
+  return *known;
 }
 
-Trial Borders::fairestTrial(const Trial& strict, const Operands& operands, int64_t leastOff) const {
-  Trial inFloat32 = withSlack(strict, operands, Rounding::Float32);
+const ReferenceSums& Borders::slackUnder(Rounding rounding) const {
+  std::optional<ReferenceSums>& known = slacks_.at(static_cast<size_t>(rounding));
+  if (!known) {
+    const Candidates& candidates = candidatesUnder(rounding);
+    Operands onBorders = operands_;
+    onBorders.ranks = candidates.ranks;
+    known = sum_(onBorders, candidates.byCell);
+  }
+  return *known;
+}
+
+Trial Borders::withSlack(const Trial& strict, Rounding rounding) const {
+  return problem_.input.ranksBev || strict.fits(Excess::beyondFloat32)
+             ? strict
+             : strict.withSlack(slackUnder(rounding), rounding);
+}
+
+Trial Borders::fairestTrial(const Trial& strict, int64_t leastOff) const {
+  Trial inFloat32 = withSlack(strict, Rounding::Float32);
   const int64_t off = inFloat32.count(Excess::beyondFloat32);
   if (off < leastOff) {
     return inFloat32;
   }
-  const Trial inTf32 = withSlack(strict, operands, Rounding::Tf32);
+  const Trial inTf32 = withSlack(strict, Rounding::Tf32);
   return 10 * inTf32.count(Excess::beyondFloat32) < off ? inTf32 : inFloat32;
 }
 

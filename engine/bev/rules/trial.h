@@ -53,25 +53,41 @@ int64_t manyValuesOf(const ReferenceSums& reference);
 /// cell. So a result may be off by the terms of such points, which are its slack.
 class Borders {
  public:
-  /// Returns the sums of the terms of these operands, which the result is held against.
-  using Sum = std::function<ReferenceSums(const Operands&)>;
+  /// Returns the sums of the terms of these operands, which the result is held against. The groups
+  /// are those of their points by cell.
+  using Sum = std::function<ReferenceSums(const Operands&, const Groups&)>;
 
-  Borders(const Context& context, const Problem& problem, Sum sum)
-      : context_(context), problem_(problem), sum_(std::move(sum)) {}
+  Borders(const Context& context, const Problem& problem, Sum sum);
 
-  /// Repeats a trial against the sum of `operands` with their slack, unless the ranks are the
-  /// user's own.
-  Trial withSlack(const Trial& strict, const Operands& operands, Rounding rounding) const;
+  /// Returns the same borders for operands with another depth or feat.
+  Borders withValuesOf(const Operands& operands) const;
+
+  /// Repeats a trial with the slack, unless the ranks are the user's own.
+  Trial withSlack(const Trial& strict, Rounding rounding) const;
 
   /// Returns the trial with the slack of float32. It has that of TF32 instead if `leastOff`
   /// elements or more are off, and that slack clears nine in ten of them.
-  Trial fairestTrial(const Trial& strict, const Operands& operands, int64_t leastOff) const;
+  Trial fairestTrial(const Trial& strict, int64_t leastOff) const;
 
  private:
+  struct Candidates {
+    Ranks ranks;
+    Groups byCell;
+  };
+
+  /// A diagnosis makes many trials, so each of these is worked out once, when it is first needed.
+  template <class Value>
+  using ByRounding = std::array<std::optional<Value>, 2>;
+
+  const Candidates& candidatesUnder(Rounding rounding) const;
+  const ReferenceSums& slackUnder(Rounding rounding) const;
+
   const Context& context_;
   const Problem& problem_;
   Sum sum_;
-  mutable std::array<std::optional<Ranks>, 2> candidates_;
+  Operands operands_;
+  std::shared_ptr<ByRounding<Candidates>> candidates_;
+  mutable ByRounding<ReferenceSums> slacks_;
 };
 
 }  // namespace batchscope::bev

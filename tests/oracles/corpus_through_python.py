@@ -12,6 +12,7 @@ import pickle
 import subprocess
 import sys
 import types
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -29,6 +30,15 @@ class AnyClassUnpickler(pickle.Unpickler):
             return type(name, (), {"__module__": module})
 
 
+def is_whole_to_torch(path):
+    """torch.load gives one object of a file that was saved to twice, and reads no checksums."""
+    archives = path.read_bytes().count(b"PK\x05\x06")
+    if archives != 1:
+        return archives == 0
+    with zipfile.ZipFile(path) as archive:
+        return all(each.CRC == 0 for each in archive.infolist()) or archive.testzip() is None
+
+
 def objects_in(path):
     """Returns None if this environment cannot load the file."""
     try:
@@ -36,9 +46,7 @@ def objects_in(path):
             return dict(np.load(path))
         if path.suffix == ".json":
             return json.loads(path.read_bytes())
-        # Of a file that was saved to twice, torch.load gives only one object.
-        is_one_archive = path.read_bytes().count(b"PK\x05\x06") <= 1
-        if path.suffix == ".pt" and is_one_archive and importlib.util.find_spec("torch"):
+        if path.suffix == ".pt" and is_whole_to_torch(path) and importlib.util.find_spec("torch"):
             import torch
 
             lenient = types.SimpleNamespace(

@@ -1,13 +1,18 @@
 # Decides whether CUDA is built in, and for which GPUs. Sets BATCHSCOPE_WITH_CUDA.
 
+function(batchscope_known_architectures variable nvcc)
+  execute_process(COMMAND ${nvcc} --list-gpu-code OUTPUT_VARIABLE listing ERROR_QUIET)
+  string(REGEX MATCHALL "[0-9]+" known "${listing}")
+  set(${variable} ${known} PARENT_SCOPE)
+endfunction()
+
 # Narrows the list in `variable` to the machine's own GPUs, if `nvcc` knows all of them. `native` is
 # what CMake found by asking the driver: a list such as "86-real", or words where no GPU is visible.
 function(batchscope_fit_architectures variable nvcc native)
   if(NOT native MATCHES "^[0-9]")
     return()
   endif()
-  execute_process(COMMAND ${nvcc} --list-gpu-code OUTPUT_VARIABLE listing ERROR_QUIET)
-  string(REGEX MATCHALL "[0-9]+" known "${listing}")
+  batchscope_known_architectures(known ${nvcc})
   string(REGEX MATCHALL "[0-9]+" present "${native}")
   foreach(architecture IN LISTS present)
     if(NOT architecture IN_LIST known)
@@ -19,8 +24,21 @@ function(batchscope_fit_architectures variable nvcc native)
   set(${variable} ${native} PARENT_SCOPE)
 endfunction()
 
+# Sets `variable` to the architectures of the common GPUs. The newest are there only if `nvcc` knows
+# them, as it does from CUDA 12.8 on. The PTX of the oldest serves all others.
+function(batchscope_common_architectures variable nvcc)
+  set(common 75 80-real 90-real)
+  batchscope_known_architectures(known ${nvcc})
+  foreach(architecture IN ITEMS 100 120)
+    if(architecture IN_LIST known)
+      list(APPEND common ${architecture}-real)
+    endif()
+  endforeach()
+  set(${variable} ${common} PARENT_SCOPE)
+endfunction()
+
 if(CMAKE_SCRIPT_MODE_FILE)
-  # A test wants only that function.
+  # A test wants only those functions.
   return()
 endif()
 
@@ -53,15 +71,16 @@ if(NOT nvcc_banner MATCHES "release ([0-9]+)" OR CMAKE_MATCH_1 LESS 12)
 endif()
 set(CMAKE_CUDA_COMPILER ${nvcc_path} CACHE FILEPATH "The CUDA compiler")
 
+option(BATCHSCOPE_FOR_OTHER_GPUS "Build for all common GPUs, whichever this machine has" OFF)
 set(architectures_were_given OFF)
 if(DEFINED CMAKE_CUDA_ARCHITECTURES OR DEFINED ENV{CUDAARCHS})
   set(architectures_were_given ON)
 else()
-  set(CMAKE_CUDA_ARCHITECTURES 75 80-real 90-real)
+  batchscope_common_architectures(CMAKE_CUDA_ARCHITECTURES ${nvcc_path})
 endif()
 
 enable_language(CUDA)
-if(NOT architectures_were_given)
+if(NOT architectures_were_given AND NOT BATCHSCOPE_FOR_OTHER_GPUS)
   batchscope_fit_architectures(CMAKE_CUDA_ARCHITECTURES
     ${nvcc_path} "${CMAKE_CUDA_ARCHITECTURES_NATIVE}")
 endif()
@@ -78,7 +97,8 @@ set(CMAKE_CUDA_EXTENSIONS OFF)
 set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
 
 # Always errors: a kernel that calls a host function is otherwise only a warning.
-set(BATCHSCOPE_CUDA_FLAGS --fmad=false --Werror=all-warnings -Xcompiler=-Wall,-Wextra)
+set(BATCHSCOPE_CUDA_FLAGS
+  --fmad=false --Werror=all-warnings -Xcompiler=-Wall,-Wextra -Xfatbin=-compress-all)
 if(BATCHSCOPE_WERROR)
   list(APPEND BATCHSCOPE_CUDA_FLAGS -Xcompiler=-Werror)
 endif()

@@ -27,7 +27,8 @@ if(BATCHSCOPE_WITH_CUDA)
   file(CONFIGURE OUTPUT all_kernels.cu CONTENT "${includes}")
   target_sources(batchscope_kernels PRIVATE
     ${CMAKE_CURRENT_BINARY_DIR}/all_kernels.cu device/cuda_algorithms.cu
-    device/cuda_context.cpp device/cuda_device.cpp device/cuda_driver.cpp device/cuda_stream.cpp)
+    device/cuda_context.cpp device/cuda_device.cpp device/cuda_driver.cpp device/cuda_stream.cpp
+    device/cuda_transfers.cpp)
   target_compile_options(batchscope_kernels PRIVATE
     "$<$<COMPILE_LANGUAGE:CUDA>:${BATCHSCOPE_CUDA_FLAGS}>")
   target_link_libraries(batchscope_kernels PRIVATE CUDA::cudart_static)

@@ -7,6 +7,9 @@ batchscope_configure_qt_target(batchscope_window glue)
 batchscope_precompile(batchscope_window <QApplication> <QMainWindow>)
 target_link_libraries(batchscope_window PUBLIC batchscope_widgets batchscope_commands)
 
+file(GLOB_RECURSE manual CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*)
+qt_add_resources(batchscope_window manual PREFIX /manual BASE ${PROJECT_SOURCE_DIR} FILES ${manual})
+
 add_executable(batchscope main.cpp)
 batchscope_configure_qt_target(batchscope glue)
 target_link_libraries(batchscope PRIVATE batchscope_window)

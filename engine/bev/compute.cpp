@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "engine/bev/plan.h"
 #include "engine/core/error.h"
 #include "engine/core/json_writer.h"
 #include "engine/core/memory.h"
@@ -50,61 +51,36 @@ std::vector<NamedTensor> rankTensors(Device& device, const Problem& problem) {
                              .reshaped({grid.samples, grid.z, grid.y, grid.x})}};
 }
 
-Tensor tensorOf(Device& device, const Sums& sums, const Arrangement& arrangement, Shape shape) {
-  return {DType::Float32, std::move(shape), spreadSums(device, sums, arrangement).download(device)};
-}
-
-Tensor outputTensor(Device& device, const Sums& sums, const Grid& grid, bool collapses) {
-  const auto& [b, z, y, x] = grid;
-  const int64_t c = sums.channels;
-  return collapses ? tensorOf(device, sums, {grid, c, "bzcyx"}, {b, z * c, y, x})
-                   : tensorOf(device, sums, {grid, c, channelsFirst}, {b, c, z, y, x});
-}
-
-void addGradients(const Context& context, const Problem& problem,
-                  std::vector<NamedTensor>& tensors) {
-  Device& device = context.device;
-  const PoolingInput& input = problem.input;
-  context.progress.report("Computing the gradients", 0.8);
-  const Operands& operands = problem.operands;
-  const Backward backward =
-      backwardTerms(device, operands, problem.ownCells.keys, context.load(input.gradOut->tensor));
-  tensors.push_back(
-      {"grad_depth", Tensor(DType::Float32, input.depth->tensor.shape(),
-                            depthGradient(device, operands, backward).download(device))});
-  tensors.push_back(
-      {"grad_feat", tensorOf(device, featGradient(device, operands, backward),
-                             problem.sizes().featArrangement(), input.feat->tensor.shape())});
-}
-
 void pool(const Context& context, const Problem& problem, Output output, Computed& result) {
   Device& device = context.device;
-  const Settings& settings = problem.input.settings;
-  const bool isHalf = settings.text(accumulateOption) == "fp16";
-  if (!isHalf && output == Output::Summary) {
+  const PoolingInput& input = problem.input;
+  const Operands& operands = problem.operands;
+  context.progress.report("Pooling", 0.5);
+  std::optional<Sums> halfSums;
+  if (input.settings.text(accumulateOption) == "fp16") {
+    requireSummableIntervals(device, problem);
+    const Groups groups = groupByCell(device, operands, input.mode());
+    const Terms terms = forwardTerms(operands);
+    halfSums = sumTerms(device, groups, terms, Accumulation::Float16);
+    result.largestHalfError =
+        largestSize(device, sumTermsExactly(device, groups, terms).values, halfSums->values);
+  }
+  if (output == Output::Summary) {
     return;
   }
-  if (overlapsEndlessly(device, problem.operands, problem.input.mode())) {
-    failPastLimit(
-        "The intervals overlap too much to be summed. See whether {} holds ends, or pool with "
-        "--mode points.",
-        problem.input.lengths->name);
+  const Plan plan(device, problem);
+  if (halfSums) {
+    const Buffer<const float> values = spreadSums(device, *halfSums, plan.outputArrangement());
+    result.tensors.push_back(
+        {"output", Tensor(DType::Float32, plan.outputShape(), values.download(device))});
+  } else {
+    result.tensors.push_back(plan.forward(device, operands.depth, operands.feat));
   }
-  context.progress.report("Pooling", 0.5);
-  const Groups groups = groupByCell(device, problem.operands, problem.input.mode());
-  const Terms terms = forwardTerms(problem.operands);
-  const Sums sums =
-      sumTerms(device, groups, terms, isHalf ? Accumulation::Float16 : Accumulation::Float32);
-  if (isHalf) {
-    result.largestHalfError =
-        largestSize(device, sumTermsExactly(device, groups, terms).values, sums.values);
-  }
-  if (output == Output::Tensors) {
-    result.tensors.push_back({"output", outputTensor(device, sums, problem.sizes().grid,
-                                                     settings.isOn(collapseOption))});
-    if (problem.input.gradOut) {
-      addGradients(context, problem, result.tensors);
-    }
+  if (input.gradOut) {
+    context.progress.report("Computing the gradients", 0.8);
+    std::ranges::move(
+        plan.backward(device, operands.depth, operands.feat, context.load(input.gradOut->tensor)),
+        std::back_inserter(result.tensors));
   }
 }
 
@@ -145,9 +121,7 @@ std::string Computed::toJson() const {
 
 Computed computePooling(const Context& context, const intake::Batch& batch, Output output) {
   Device& device = context.device;
-  PoolingInput input = findInput(context, batch);
-  input.output = input.gradDepth = input.gradFeat = nullptr;
-  const Problem problem = prepare(context, std::move(input), OnFault::Stop);
+  const Problem problem = problemToPool(context, batch);
   Computed result{summarise(device, problem), problem.verdicts.findings};
   const Sizes& sizes = problem.sizes();
   if (batch.settings.has(cellOption) && sizes.grid.cells() > 0) {

@@ -6,9 +6,8 @@
 
 namespace batchscope::bev {
 
-Buffer<const float> loadFeat(const Context& context, const PoolingInput& input,
-                             const Sizes& sizes) {
-  const StoredElements stored = context.load(input.feat->tensor);
+Buffer<const float> loadFeat(const Context& context, const Tensor& feat, const Sizes& sizes) {
+  const StoredElements stored = context.load(feat);
   return sizes.featIsChannelFirst ? pickRows(context.device, stored, sizes.featArrangement(),
                                              countingUp(context.device, sizes.frustum.pixels()))
                                   : toFloat32(context.device, stored);
@@ -52,22 +51,6 @@ Backward backwardTerms(Device& device, const Operands& operands, Span<const int6
       placesAmong(device, cells, ranks.bev, operands.sizes.grid.cells());
   return {.depth = {gradRanks, ranks.feat, grads, operands.feat, channels},
           .feat = {ranks.depth, gradRanks, operands.depth, grads, channels}};
-}
-
-Buffer<const float> depthGradient(Device& device, const Operands& operands,
-                                  const Backward& backward) {
-  return sumTermsByKey(device, operands.ranks.depth, backward.depth,
-                       operands.sizes.frustum.points());
-}
-
-Sums featGradient(Device& device, const Operands& operands, const Backward& backward) {
-  // Ranks in the order of their use spare each term two reads from far apart.
-  const Sorted byPixel = sortedBy(device, operands.ranks.feat);
-  Terms terms = backward.feat;
-  terms.weightRanks = gather(device, terms.weightRanks, byPixel.indices);
-  terms.rowRanks = gather(device, terms.rowRanks, byPixel.indices);
-  return sumTerms(device, groupIntervals(device, byPixel.keys, runsOf(device, byPixel.keys)),
-                  terms);
 }
 
 Arrangement flatArrangement(int64_t size) {

@@ -15,8 +15,8 @@ struct Operands {
   Buffer<const float> feat;   ///< with the channels last
 };
 
-/// An input's features, read as `sizes` says.
-Buffer<const float> loadFeat(const Context& context, const PoolingInput& input, const Sizes& sizes);
+/// Reads features as `sizes` says, and returns them with the channels last.
+Buffer<const float> loadFeat(const Context& context, const Tensor& feat, const Sizes& sizes);
 
 /// Whether intervals overlap so much that summing in this mode would seem to hang.
 bool overlapsEndlessly(Device& device, const Operands& operands, Mode mode);
@@ -38,12 +38,6 @@ struct Backward {
 /// `cells` are those that hold a point, rising.
 Backward backwardTerms(Device& device, const Operands& operands, Span<const int64_t> cells,
                        const StoredElements& gradOut);
-
-/// An element for each frustum point.
-Buffer<const float> depthGradient(Device& device, const Operands& operands,
-                                  const Backward& backward);
-
-Sums featGradient(Device& device, const Operands& operands, const Backward& backward);
 
 /// How a sum for each frustum point lies in grad_depth.
 Arrangement flatArrangement(int64_t size);

@@ -44,26 +44,50 @@ Buffer<const uint8_t> switchesOf(Device& device, const Choice& choice, int64_t c
   return upload(device, isOn);
 }
 
-void addMap(Device& device, const SampleTables& tables, Span<const uint8_t> isOn,
+/// Takes over what earlier pictures of the same sample have that still holds.
+void reuse(const Pictures& earlier, Pictures& pictures) {
+  const Choice& before = earlier.choice;
+  const Choice& choice = pictures.choice;
+  pictures.pixelLayers = earlier.pixelLayers;
+  pictures.scene = earlier.scene;
+  pictures.bags = earlier.bags;
+  if (before.camerasOff == choice.camerasOff &&
+      (before.page == Page::Compare) == (choice.page == Page::Compare)) {
+    pictures.output = earlier.output;
+    if (before.level == choice.level) {
+      pictures.pointsOfPlaces = earlier.pointsOfPlaces;
+    }
+  }
+}
+
+void addMap(Device& device, const SampleTables& tables, Mode mode, Span<const uint8_t> isOn,
             Pictures& pictures) {
   const Choice& choice = pictures.choice;
   const Operands& operands = tables.operands();
   const Slab slab = tables.slabOf(Pair::Output, choice.level);
-  const Coverage coverage = measureCoverage(
-      device, groupByCell(device, operands, Mode::Points, choice.sample), operands.ranks.depth,
-      operands.depth, operands.sizes.frustum, operands.sizes.grid, choice.sample, slab, isOn);
-  pictures.pointsOfPlaces = coverage.points.download(device);
-  if (!isOfOutput(choice.mapLayer)) {
-    const std::array layers{coverage.points, coverage.weight, coverage.dominantCamera,
-                            coverage.cameras};
-    pictures.map = layerOf(device, layers.at(static_cast<size_t>(choice.mapLayer) -
-                                             static_cast<size_t>(MapLayer::Points)));
-    return;
+  if (pictures.pointsOfPlaces.empty() || !isOfOutput(choice.mapLayer)) {
+    const Coverage coverage = measureCoverage(
+        device, groupByCell(device, operands, Mode::Points, choice.sample), operands.ranks.depth,
+        operands.depth, operands.sizes.frustum, operands.sizes.grid, choice.sample, slab, isOn);
+    pictures.pointsOfPlaces = coverage.points.download(device);
+    if (!isOfOutput(choice.mapLayer)) {
+      const std::array layers{coverage.points, coverage.weight, coverage.dominantCamera,
+                              coverage.cameras};
+      pictures.map = layerOf(device, layers.at(static_cast<size_t>(choice.mapLayer) -
+                                               static_cast<size_t>(MapLayer::Points)));
+      return;
+    }
   }
-  const Buffer<const float> output =
-      tables.output(choice.camerasOff.empty() ? Span<const uint8_t>() : isOn);
-  pictures.map = layerOf(
-      device, reduceChannels(device, output, slab, reductionOf(choice.mapLayer), choice.channel));
+  if (!pictures.bags) {
+    pictures.bags = tables.bagsOf(mode);
+  }
+  if (pictures.output.empty()) {
+    pictures.output =
+        tables.output(*pictures.bags, choice.camerasOff.empty() ? Span<const uint8_t>() : isOn)
+            .download(device);
+  }
+  pictures.map = layerOf(device, reduceChannels(device, upload(device, pictures.output), slab,
+                                                reductionOf(choice.mapLayer), choice.channel));
 }
 
 HostArray<double> depthsOfBins(const BevView& view) {
@@ -169,14 +193,13 @@ Pictures picturesOf(const Context& context, const BevView& view, const Choice& w
   const SampleTables tables(context, view, choice.sample);
   const Buffer<const uint8_t> isOn = switchesOf(device, choice, view.sizes().frustum.cameras);
   context.progress.report("Drawing the map", 0.9);
-  addMap(device, tables, isOn, pictures);
   if (earlier != nullptr && earlier->choice.sample == choice.sample) {
-    pictures.pixelLayers = earlier->pixelLayers;
-    pictures.scene = earlier->scene;
+    reuse(*earlier, pictures);
   } else {
     addPixelLayers(device, view, tables, pictures);
     pictures.scene = std::make_shared<const Scene>(sceneOf(context, view, choice.sample));
   }
+  addMap(device, tables, view.summary.mode, isOn, pictures);
   if (choice.page == Page::Side && view.rig) {
     const SidePlane plane = planeAround(*view.rig, choice.sample);
     pictures.side = {

@@ -4,6 +4,7 @@
 
 #include "engine/bev/choice.h"
 #include "engine/bev/scene.h"
+#include "kernels/bev/bags.h"
 
 namespace batchscope::bev {
 
@@ -38,6 +39,9 @@ struct Pictures {
   Choice choice;
   Layer map;
   HostArray<float> pointsOfPlaces;
+  /// Later pictures of the sample reuse this plan, and this output while the same cameras are on.
+  std::optional<Bags> bags;
+  HostArray<float> output;
   std::vector<std::pair<PixelLayer, Layer>> pixelLayers;
   std::shared_ptr<const Scene> scene;
   std::optional<SidePicture> side;       ///< on its page

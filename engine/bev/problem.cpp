@@ -72,15 +72,34 @@ Problem prepare(const Context& context, PoolingInput input, OnFault onFault) {
   if (!goesOnAfter(std::move(stage))) {
     return problem;
   }
-  problem.ownCells = groupByCell(context.device, problem.operands, Mode::Points);
+  // Ranks that we have built are sorted, and their intervals are the runs.
+  problem.ownCells =
+      problem.input.ranksBev || problem.input.starts
+          ? groupByCell(context.device, problem.operands, Mode::Points)
+          : groupRuns(context.device, problem.operands.ranks.bev, problem.operands.intervals);
   if (problem.input.depth) {
     constexpr int64_t bytesPerSum = 24;
     requireMemory(problem.ownCells.size(), bytesPerSum * problem.sizes().channels, "Pooling");
     problem.operands.depth = toFloat32(context.device, context.load(problem.input.depth->tensor));
-    problem.operands.feat = loadFeat(context, problem.input, problem.sizes());
+    problem.operands.feat = loadFeat(context, problem.input.feat->tensor, problem.sizes());
   }
   problem.hasOperands = true;
   return problem;
+}
+
+Problem problemToPool(const Context& context, const intake::Batch& batch) {
+  PoolingInput input = findInput(context, batch);
+  input.output = input.gradDepth = input.gradFeat = nullptr;
+  return prepare(context, std::move(input), OnFault::Stop);
+}
+
+void requireSummableIntervals(Device& device, const Problem& problem) {
+  if (overlapsEndlessly(device, problem.operands, problem.input.mode())) {
+    failPastLimit(
+        "The intervals overlap too much to be summed. See whether {} holds ends, or pool with "
+        "--mode points.",
+        problem.input.lengths->name);
+  }
 }
 
 }  // namespace batchscope::bev

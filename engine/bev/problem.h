@@ -30,4 +30,10 @@ struct Problem {
 /// Runs the blocking rules, and builds the ranks or the intervals that were not supplied.
 Problem prepare(const Context& context, PoolingInput input, OnFault onFault);
 
+/// Prepares a batch without its own results, and stops at a blocking finding.
+Problem problemToPool(const Context& context, const intake::Batch& batch);
+
+/// Throws Error if the intervals overlap so much that summing them would seem to hang.
+void requireSummableIntervals(Device& device, const Problem& problem);
+
 }  // namespace batchscope::bev

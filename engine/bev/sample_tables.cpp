@@ -34,12 +34,15 @@ SampleTables::SampleTables(const Context& context, const BevView& view, int64_t 
   }
 }
 
-Buffer<const float> SampleTables::output(Span<const uint8_t> isOn) const {
-  Terms terms = forwardTerms(operands_);
-  if (!isOn.empty()) {
-    terms.weights = muteCameras(device_, terms.weights, sizes_.frustum, isOn);
-  }
-  return spread(sumTerms(device_, groupsOf(view_.summary.mode), terms));
+Bags SampleTables::bagsOf(Mode mode) const {
+  return bagsOfCells(device_, operands_, view_.canSumIntervals ? mode : Mode::Points, sample_);
+}
+
+Buffer<const float> SampleTables::output(const Bags& bags, Span<const uint8_t> isOn) const {
+  return poolBags(
+      device_, bags,
+      isOn.empty() ? operands_.depth : muteCameras(device_, operands_.depth, sizes_.frustum, isOn),
+      operands_.feat, arrangement());
 }
 
 Buffer<const float> SampleTables::feat() const {
@@ -79,19 +82,18 @@ Slab SampleTables::slabOf(Pair pair, int64_t level) const {
           takesAll ? sizes_.grid.z : level + 1};
 }
 
-Groups SampleTables::groupsOf(Mode mode) const {
-  return groupByCell(device_, operands_, view_.canSumIntervals ? mode : Mode::Points, sample_);
+Arrangement SampleTables::arrangement() const {
+  Grid oneSample = sizes_.grid;
+  oneSample.samples = 1;
+  return {oneSample, sizes_.channels, channelsLast};
 }
 
 Buffer<const float> SampleTables::spread(const Sums& sums) const {
-  Grid oneSample = sizes_.grid;
-  oneSample.samples = 1;
-  return spreadSums(device_, sums, {oneSample, sizes_.channels, channelsLast},
-                    sample_ * oneSample.cells());
+  return spreadSums(device_, sums, arrangement(), sample_ * sizes_.grid.cellsPerSample());
 }
 
 Buffer<const float> SampleTables::pooled(Mode mode) const {
-  return spread(sumTerms(device_, groupsOf(mode), forwardTerms(operands_)));
+  return output(bagsOf(mode), {});
 }
 
 Buffer<const float> SampleTables::pixelRows(const StoredElements& tensor,
@@ -102,21 +104,19 @@ Buffer<const float> SampleTables::pixelRows(const StoredElements& tensor,
 
 std::pair<Buffer<const float>, Buffer<const float>> SampleTables::gradients(Pair pair) const {
   const PoolingInput& input = view_.input;
-  const Backward backward =
-      backwardTerms(device_, operands_, groupByCell(device_, operands_, Mode::Points).keys,
-                    context_.load(input.gradOut->tensor));
+  const GradientPlan::Gradients found =
+      GradientPlan(device_, operands_, groupByCell(device_, operands_, Mode::Points).keys)
+          .run(device_, operands_.depth, operands_.feat, context_.load(input.gradOut->tensor));
   const bool isOfDepth = pair == Pair::GradDepth;
   const Arrangement arrangement = isOfDepth ? sizes_.depthArrangement() : sizes_.featArrangement();
-  const Buffer<const float> recomputed =
-      isOfDepth ? depthGradient(device_, operands_, backward)
-                : spreadSums(device_, featGradient(device_, operands_, backward), arrangement);
   return {
       pixelRows(context_.load((isOfDepth ? input.gradDepth : input.gradFeat)->tensor), arrangement),
-      pixelRows(asStored(recomputed), arrangement)};
+      pixelRows(asStored(isOfDepth ? found.depth : found.feat), arrangement)};
 }
 
 std::pair<Buffer<const float>, Buffer<const float>> SampleTables::precisions() const {
-  const Groups groups = groupsOf(view_.summary.mode);
+  const Groups groups = groupByCell(
+      device_, operands_, view_.canSumIntervals ? view_.summary.mode : Mode::Points, sample_);
   const Terms terms = forwardTerms(operands_);
   const Buffer<const double> exact = sumTermsExactly(device_, groups, terms).values;
   return {spread(sumTerms(device_, groups, terms, Accumulation::Float16)),

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "engine/bev/choice.h"
+#include "engine/bev/plan.h"
 #include "kernels/bev/layers.h"
 
 namespace batchscope::bev {
@@ -14,8 +15,11 @@ class SampleTables {
 
   const Operands& operands() const { return operands_; }
 
-  /// A row for each cell, in the view's own mode. Only the cameras that `isOn` count.
-  Buffer<const float> output(Span<const uint8_t> isOn) const;
+  /// Returns the sample's plan in a mode.
+  Bags bagsOf(Mode mode) const;
+
+  /// A row for each cell. Only the cameras that `isOn` count.
+  Buffer<const float> output(const Bags& bags, Span<const uint8_t> isOn) const;
 
   /// A row for each pixel.
   Buffer<const float> feat() const;
@@ -27,7 +31,7 @@ class SampleTables {
   Slab slabOf(Pair pair, int64_t level) const;
 
  private:
-  Groups groupsOf(Mode mode) const;
+  Arrangement arrangement() const;
   Buffer<const float> spread(const Sums& sums) const;
   Buffer<const float> pooled(Mode mode) const;
   Buffer<const float> pixelRows(const StoredElements& tensor, const Arrangement& arrangement) const;

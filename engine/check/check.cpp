@@ -105,11 +105,12 @@ void completeBatch(const Context& context, intake::Batch& batch) {
 
 BatchReport checkBatch(const Context& context, const intake::Batch& batch) {
   BatchReport report{.name = batch.name, .origin = batch.origin, .settings = batch.settings};
+  const Context ofAllAreas = context.keepingUploads();
   for (const Area& area : allAreas()) {
     try {
       aboutFile(batch.origin.file, [&] {
         if (area.check != nullptr && area.appliesTo(batch)) {
-          addToReport(report, area.check(context, batch));
+          addToReport(report, area.check(ofAllAreas, batch));
         }
       });
     } catch (const Error& error) {

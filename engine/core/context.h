@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "engine/core/progress.h"
 #include "engine/core/tensor.h"
 #include "kernels/common/convert.h"
@@ -8,13 +10,18 @@ namespace batchscope {
 
 /// What an engine call works with.
 struct Context {
+  class Uploads;
+
   Device& device;
   Progress& progress;
+  std::shared_ptr<Uploads> uploads;  ///< It is null unless uploads are kept.
+
+  /// Returns a context in which each tensor goes to the device once, however often it is loaded. It
+  /// stays there while that context and the tensor's memory live. Only one thread may use it.
+  Context keepingUploads() const;
 
   /// Reads the tensor if nothing has yet, and hands it to the device.
-  StoredElements load(const Tensor& tensor) const {
-    return {upload(device, tensor.bytes(progress)), tensor.dtype()};
-  }
+  StoredElements load(const Tensor& tensor) const;
 
   /// Loads an integer or bool tensor as int64.
   Buffer<const int64_t> loadIntegers(const Tensor& tensor) const {
@@ -26,14 +33,10 @@ struct Context {
     return toWholeNumbers(device, load(tensor));
   }
 
-  HostArray<double> realsOnHost(const Tensor& tensor) const {
-    return toFloat64(device, load(tensor)).download(device);
-  }
+  // These convert on the CPU, whatever the device is.
 
-  HostArray<int64_t> integersOnHost(const Tensor& tensor) const {
-    return tensor.dtype() == DType::Int64 ? tensor.bytes(progress).as<int64_t>()
-                                          : loadWholeNumbers(tensor).download(device);
-  }
+  HostArray<double> realsOnHost(const Tensor& tensor) const;
+  HostArray<int64_t> integersOnHost(const Tensor& tensor) const;
 };
 
 }  // namespace batchscope

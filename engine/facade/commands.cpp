@@ -1,6 +1,7 @@
 // This file implements the facade's commands.
 
 #include "engine/bev/compute.h"
+#include "engine/bev/plan.h"
 #include "engine/core/version.h"
 #include "engine/facade/access.h"
 #include "engine/packing/pack.h"
@@ -30,7 +31,7 @@ Result resultOf(bool passed, const EngineFindings& findings,
 
 /// Returns `command(context, session, input)`, in a session that lasts for this one call.
 template <class Command>
-Result run(const Dump& dump, const Settings& settings, const Command& command) {
+auto run(const Dump& dump, const Settings& settings, const Command& command) {
   return guarded([&] {
     const session::Session session(engineSettings(settings));
     const auto input =
@@ -42,11 +43,12 @@ Result run(const Dump& dump, const Settings& settings, const Command& command) {
 }
 
 /// Returns `command(context, batch)` for the batch that the settings choose.
-Result runOnBatch(const Dump& dump, const Settings& settings, std::string_view area,
-                  Result (*command)(const Context&, const intake::Batch&)) {
+template <class Command>
+auto runOnBatch(const Dump& dump, const Settings& settings, std::string_view area,
+                const Command& command) {
   return run(dump, settings,
-             [command, area](const Context& context, const session::Session& session,
-                             const session::OpenInput& input) {
+             [&command, area](const Context& context, const session::Session& session,
+                              const session::OpenInput& input) {
                return aboutFile(input.name, [&] {
                  return command(context, session.chosenBatch(context, *input.dump, area));
                });
@@ -84,6 +86,31 @@ Result bev(const Dump& dump, const Settings& settings) {
   return runOnBatch(dump, settings, "bev", [](const Context& context, const intake::Batch& batch) {
     const auto pooled = computePooling(context, batch, batchscope::bev::Output::Tensors);
     return resultOf(pooled.isSound(), pooled.findings, pooled.tensors, pooled.toJson());
+  });
+}
+
+struct BevPlan::State {
+  batchscope::bev::Plan plan;
+  batchscope::Settings settings;
+};
+
+BevPlan::BevPlan(const Dump& dump, const Settings& settings)
+    : state_(guarded([&] {
+        return std::make_shared<const State>(
+            State{runOnBatch(dump, settings, "bev", batchscope::bev::Plan::of),
+                  engineSettings(settings)});
+      })) {}
+
+Dump BevPlan::pool(const Tensor& depth, const Tensor& feat,
+                   const std::optional<Tensor>& gradOut) const {
+  return guarded([&] {
+    Progress progress;
+    return Access::dumpOf(
+        session::Session(state_->settings).run(progress, [&](const Context& context) {
+          return state_->plan.pool(
+              context, Access::contentOf(depth), Access::contentOf(feat),
+              gradOut ? std::optional(Access::contentOf(*gradOut)) : std::nullopt);
+        }));
   });
 }
 

@@ -15,15 +15,15 @@ std::vector<AnswerSet> setsOfTwo(Device& device, const SequenceTexts& texts,
                                  const Buffer<const int64_t>& firsts,
                                  const Buffer<const int64_t>& seconds) {
   const PairLikeness likeness = compareSequences(device, texts, firsts, seconds);
-  const HostArray<int64_t> ones = firsts.download(device);
-  const HostArray<int64_t> others = seconds.download(device);
-  const HostArray<int64_t> lengths = texts.sequences.lengths.download(device);
-  const HostArray<int64_t> shared = likeness.sharedTokens.download(device);
-  const HostArray<int64_t> prompts = likeness.promptTokens.download(device);
-  const HostArray<int64_t> partings = likeness.partingSlots.download(device);
+  const Fetch<int64_t> ones(device, firsts);
+  const Fetch<int64_t> others(device, seconds);
+  const Fetch<int64_t> lengths(device, texts.sequences.lengths);
+  const Fetch<int64_t> shared(device, likeness.sharedTokens);
+  const Fetch<int64_t> prompts(device, likeness.promptTokens);
+  const Fetch<int64_t> partings(device, likeness.partingSlots);
   std::vector<AnswerSet> pairs;
-  pairs.reserve(ones.size());
-  for (int64_t pair = 0; pair < ones.size(); ++pair) {
+  pairs.reserve(firsts.size());
+  for (int64_t pair = 0; pair < firsts.size(); ++pair) {
     pairs.push_back(
         {.sequences = {ones[pair], others[pair]},
          .sharedTokens = shared[pair],
@@ -67,10 +67,15 @@ bool showPreferences(Device& device, const SequenceTexts& texts,
                                             sharesPrompt);
 }
 
-std::vector<AnswerSet> findGroups(Device& device, const SequenceTexts& texts, TextPart part) {
+GroupSearch::GroupSearch(Device& device, const SequenceTexts& texts, TextPart part) : part_(part) {
   const Sorted sorted = sortedBy(device, fingerprintSequences(device, texts, part));
-  const HostArray<int64_t> keys = sorted.keys.download(device);
-  const HostArray<int64_t> order = sorted.indices.download(device);
+  fingerprints_ = {device, sorted.keys};
+  sequences_ = {device, sorted.indices};
+}
+
+std::vector<AnswerSet> GroupSearch::finish(Device& device, const SequenceTexts& texts) const {
+  const HostArray<int64_t>& keys = fingerprints_.get();
+  const HostArray<int64_t>& order = sequences_.get();
   std::vector<int64_t> leaders;
   std::vector<int64_t> members;
   for (int64_t place = 1, leader = 0; place < keys.size(); ++place) {
@@ -88,7 +93,7 @@ std::vector<AnswerSet> findGroups(Device& device, const SequenceTexts& texts, Te
   std::map<int64_t, AnswerSet> groupOfLeader;
   for (const AnswerSet& pair :
        setsOfTwo(device, texts, upload(device, leaders), upload(device, members))) {
-    if (part == TextPart::Whole ? !pair.isIdentical : pair.promptTokens == 0) {
+    if (part_ == TextPart::Whole ? !pair.isIdentical : pair.promptTokens == 0) {
       continue;
     }
     const auto [entry, isNew] = groupOfLeader.try_emplace(pair.sequences.front(), pair);

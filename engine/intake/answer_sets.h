@@ -30,6 +30,24 @@ bool showPreferences(Device& device, const SequenceTexts& texts,
 
 /// Groups the sequences in which that part is the same, in the order of their first ones. A
 /// sequence that is like no other is left out.
-std::vector<AnswerSet> findGroups(Device& device, const SequenceTexts& texts, TextPart part);
+class GroupSearch {
+ public:
+  GroupSearch() = default;
+
+  /// It does not wait for the device.
+  GroupSearch(Device& device, const SequenceTexts& texts, TextPart part);
+
+  std::vector<AnswerSet> finish(Device& device, const SequenceTexts& texts) const;
+
+ private:
+  TextPart part_ = TextPart::Whole;
+  Fetch<int64_t> fingerprints_;  ///< They are in rising order.
+  Fetch<int64_t> sequences_;
+};
+
+inline std::vector<AnswerSet> findGroups(Device& device, const SequenceTexts& texts,
+                                         TextPart part) {
+  return GroupSearch(device, texts, part).finish(device, texts);
+}
 
 }  // namespace batchscope::intake

@@ -34,7 +34,8 @@ SlotFields fieldsFor(const Batch& batch, Reading reading) {
 
 /// Returns a StartMark for each slot, going by the position ids. The result is empty without
 /// position ids, and where offsets settle the matter.
-Buffer<const uint8_t> startsByPosition(Device& device, const Batch& stored, const Collated& batch) {
+Buffer<const uint8_t> startsByPosition(Device& device, const Batch& stored, const Collated& batch,
+                                       const PositionSurvey& survey) {
   const SlotTensors& tensors = batch.tensors;
   if (detectDialect(stored, batch.fields, {}).isPacked && !stored.settings.has(dialectOption)) {
     return {};
@@ -45,12 +46,27 @@ Buffer<const uint8_t> startsByPosition(Device& device, const Batch& stored, cons
   if (tensors.positions.empty()) {
     return {};
   }
-  return markResets(device, batch.storedRows, tensors.positions, tensors.mask, batch.base);
+  const Whole* whole = stored.whole();
+  return markResets(device, batch.storedRows, tensors.positions, tensors.mask,
+                    whole != nullptr ? upload(device, std::vector{whole->conventions.base})
+                                     : survey.baseOnDevice());
 }
 
+/// The spans that some StartMarks show.
+struct Starts {
+  Starts(Device& device, const Buffer<const uint8_t>& marks)
+      : counted(device, marks),
+        slots(marks.empty() ? MarkedList<uint8_t>()
+                            : MarkedList<uint8_t>(device, marks, StartMark::Starts)) {}
+
+  int64_t resets() const { return counted.count(StartMark::Resets); }
+
+  CountedMarks<uint8_t> counted;
+  MarkedList<uint8_t> slots;
+};
+
 /// Returns whether positions start again within a row. Those that never rise at all are broken.
-bool positionsReset(Device& device, const Collated& batch, Span<const uint8_t> starts) {
-  const int64_t resets = countMarked(device, starts, StartMark::Resets);
+bool positionsReset(Device& device, const Collated& batch, int64_t resets) {
   return resets > 0 && (8 * resets < batch.slotCount() || batch.tensors.positions.empty() ||
                         reduce(device, batch.tensors.positions, Reduction::Max) > batch.base);
 }
@@ -95,17 +111,50 @@ void layOutByOffsets(Device& device, const Batch& stored, const Offsets& offsets
   }
 }
 
-void layOutByStarts(Device& device, Buffer<const uint8_t> starts, Collated& batch) {
-  if (starts.empty()) {
-    starts = markRunStarts(device, batch.storedRows, batch.spanNumbers(), 0);
+/// Each row starts a span, and so does each change of the values that number the spans.
+void layOutByNumbers(Device& device, const Batch& stored, Collated& batch) {
+  if (const Buffer<const int64_t> numbers = batch.spanNumbers(); !numbers.empty()) {
+    const Buffer<const int64_t> starts =
+        listMarked(device, markRunStarts(device, batch.storedRows, numbers, 0), StartMark::Starts);
+    batch.spanOffsets = closedBy(starts.download(device), batch.slotCount());
+    return;
   }
-  batch.spanOffsets =
-      closedBy(listMarked(device, starts, StartMark::Starts).download(device), batch.slotCount());
+  std::vector<int64_t> offsets;
+  std::ranges::unique_copy(
+      stored.chunk ? stored.chunk->sampleOffsets : evenOffsets(batch.rows, batch.width),
+      std::back_inserter(offsets));
+  batch.spanOffsets = HostArray<int64_t>::copyOf(offsets);
 }
 
-void readShard(Device& device, const Batch& stored, std::optional<int64_t> cp, Collated& batch) {
+void layOutByStarts(Device& device, const Batch& stored, const Starts& starts, Collated& batch) {
+  if (starts.counted.marks().empty()) {
+    layOutByNumbers(device, stored, batch);
+  } else {
+    batch.spanOffsets = closedBy(starts.slots.indices(device).download(device), batch.slotCount());
+  }
+}
+
+/// Loads the tensors, and begins the passes over them that need nothing else.
+PositionSurvey loadAndSurvey(const Context& context, Reading reading, Collated& batch) {
+  Device& device = context.device;
+  SlotTensors& tensors = batch.tensors;
+  tensors = batch.fields.load(context, batch.storedRows);
+  batch.maskSurvey = {device, tensors.mask, tensors.ids};
+  if (const Field* lossMask = batch.fields.lossMask;
+      lossMask != nullptr && reading == Reading::AsTrained) {
+    batch.lossMaskSurvey = {device, context.loadWholeNumbers(*lossMask->tensor()), {}};
+  }
+  PositionSurvey positions(device, tensors.positions, tensors.mask);
+  if (batch.fields.axisPositions == nullptr) {
+    tensors.atZero = positions.atZero();
+  }
+  return positions;
+}
+
+void readShard(Device& device, const Batch& stored, const PositionSurvey& survey,
+               std::optional<int64_t> cp, Collated& batch) {
   const Buffer<const int64_t>& positions = batch.tensors.positions;
-  if (batch.dialect->showsShardInPositions) {
+  if (batch.dialect->showsShardInPositions && !survey.alwaysCountsFromZero()) {
     batch.shard = findShard(device, batch.storedRows, positions, cp);
   }
   const bool mayCutRow = stored.trainer != nullptr && stored.trainer->mayCutWholeRow();
@@ -164,10 +213,10 @@ void readLabelsAsSettled(const Conventions& conventions, Device& device, Collate
 
 void voteOnLabels(const Context& context, const Batch& stored, Collated& batch) {
   Device& device = context.device;
-  batch.sequences = findSequences(device, batch.tensors, batch.layout);
-
+  const SequenceSearch search(device, batch.tensors, batch.layout);
   const Buffer<const uint8_t> votes =
-      voteOnOffset(device, batch.tensors, batch.layout, batch.sequences.facts, batch.labels);
+      voteOnOffset(device, batch.tensors, batch.layout, search.facts(), batch.labels);
+  batch.sequences = search.finish(device);
   batch.task = settleTask(context, stored, votes, batch);
   if (batch.task.task == Task::Seq2seq && !votes.empty()) {
     batch.labels = notAligned(stored, *batch.dialect, batch.labels.origin,
@@ -234,27 +283,23 @@ Collated readCollated(const Context& context, const Batch& batch, Reading readin
                                     : evenRows(device, fields.rows, fields.width);
   collated.layout.rows = collated.storedRows;
   collated.layout.filledRows = collated.storedRows;
-  collated.tensors = fields.load(context, collated.storedRows);
+  const PositionSurvey positions = loadAndSurvey(context, reading, collated);
   context.progress.report("Finding the sequences", 0.2);
 
+  const Starts positionStarts(device, startsByPosition(device, batch, collated, positions));
+  const Starts squareStarts(device, reading == Reading::AsTrained
+                                        ? startsBySquareMask(device, batch, collated)
+                                        : Buffer<const uint8_t>());
   const Whole* whole = batch.whole();
-  if (whole != nullptr) {
-    collated.base = whole->conventions.base;
-  } else if (!collated.tensors.positions.empty()) {
-    collated.base = leastUnmasked(device, collated.tensors.positions, collated.tensors.mask);
-  }
-  const Buffer<const uint8_t> positionStarts = startsByPosition(device, batch, collated);
-  const Buffer<const uint8_t> squareStarts = reading == Reading::AsTrained
-                                                 ? startsBySquareMask(device, batch, collated)
-                                                 : Buffer<const uint8_t>();
+  collated.base = whole != nullptr ? whole->conventions.base : positions.base();
   collated.detected =
       whole != nullptr
           ? whole->conventions.dialect
           : &detectDialect(
                 batch, fields,
-                {.maskNumbersSegments = reduce(device, collated.tensors.mask, Reduction::Max) >= 2,
-                 .positionsReset = positionsReset(device, collated, positionStarts),
-                 .squareMaskRestarts = countMarked(device, squareStarts, StartMark::Resets) > 0});
+                {.maskNumbersSegments = collated.maskSurvey.greatest() >= 2,
+                 .positionsReset = positionsReset(device, collated, positionStarts.resets()),
+                 .squareMaskRestarts = squareStarts.resets() > 0});
   collated.dialect = reading == Reading::AsTrained
                          ? &chooseDialect(batch, fields, *collated.detected)
                          : collated.detected;
@@ -269,14 +314,14 @@ Collated readCollated(const Context& context, const Batch& batch, Reading readin
   if (collated.offsets) {
     layOutByOffsets(device, batch, *collated.offsets, givenCp, collated);
   } else if (boundaries == Boundaries::PositionResets) {
-    layOutByStarts(device, positionStarts, collated);
+    layOutByStarts(device, batch, positionStarts, collated);
+  } else if (boundaries == Boundaries::SquareBlocks) {
+    layOutByStarts(device, batch, squareStarts, collated);
   } else {
-    layOutByStarts(device,
-                   boundaries == Boundaries::SquareBlocks ? squareStarts : Buffer<const uint8_t>(),
-                   collated);
+    layOutByNumbers(device, batch, collated);
   }
   if (!batch.origin.joining && !batch.chunk) {
-    readShard(device, batch, givenCp, collated);
+    readShard(device, batch, positions, givenCp, collated);
   }
   collated.layout.spans = uploadSegments(device, collated.spanOffsets);
   readPadding(context, batch, reading, collated);

@@ -8,6 +8,7 @@
 #include "engine/intake/labels.h"
 #include "engine/intake/offsets.h"
 #include "engine/intake/shard.h"
+#include "kernels/intake/surveys.h"
 
 namespace batchscope::intake {
 
@@ -40,6 +41,8 @@ struct Collated {
   std::vector<AnswerSet>
       answerSets;  ///< They are the pairs of a preference batch, or a rollout's groups.
   SlotTensors tensors;
+  MaskSurvey maskSurvey;
+  MaskSurvey lossMaskSurvey;  ///< It is of the stored values, which `tensors` has only as flags.
   Segments storedRows;
   SpanLayout layout;
   HostArray<int64_t> spanOffsets;

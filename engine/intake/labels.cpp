@@ -228,13 +228,14 @@ Buffer<const uint8_t> voteOnOffset(Device& device, const SlotTensors& tensors,
   if (tensors.ids.empty() || tensors.labels.empty()) {
     return {};
   }
-  Buffer<const uint8_t> votes = voteOnShift(device, tensors, layout, facts);
-  reading.voters = countMarked(device, votes, Vote::Voter);
+  const CountedMarks<uint8_t> votes(device, voteOnShift(device, tensors, layout, facts),
+                                    static_cast<uint8_t>(~Vote::EdgeOfMarked));
+  reading.voters = votes.count(Vote::Voter);
   for (const int64_t offset : {reading.expected, 1 - reading.expected, int64_t{2}, int64_t{-1}}) {
     if (reading.agreeing == reading.voters) {
       break;
     }
-    const int64_t count = countMarked(device, votes, voteFor(offset));
+    const int64_t count = votes.count(voteFor(offset));
     reading.asExpected = offset == reading.expected ? count : reading.asExpected;
     if (reading.voters >= leastVoters && count > reading.agreeing && 2 * count > reading.voters) {
       reading.agreeing = count;
@@ -244,7 +245,7 @@ Buffer<const uint8_t> voteOnOffset(Device& device, const SlotTensors& tensors,
   if (reading.isEither && reading.offset && !reading.isMisshifted()) {
     reading.expected = *reading.offset;
   }
-  return votes;
+  return votes.marks();
 }
 
 }  // namespace batchscope::intake

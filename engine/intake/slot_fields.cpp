@@ -5,11 +5,19 @@
 #include "engine/intake/limits.h"
 #include "engine/intake/roles.h"
 #include "engine/intake/rows.h"
-#include "kernels/common/marks.h"
 #include "kernels/intake/starts.h"
 
 namespace batchscope::intake {
 namespace {
+
+/// Returns whether there is one label for each picture or clip of a stack, as for a classifier.
+bool areOfPictures(const Batch& batch, const Tensor& labels) {
+  return labels.rank() == 1 && std::ranges::any_of(batch.fields, [&](const Field& field) {
+           const Tensor* stack = field.tensor();
+           return stack != nullptr && stack->rank() >= 4 && stack->shape()[0] == labels.size() &&
+                  isNamedAsFeatures(field.origin);
+         });
+}
 
 /// What gives the batch its shape.
 const Field* shaperOf(const Batch& batch) {
@@ -17,7 +25,10 @@ const Field* shaperOf(const Batch& batch) {
   if (field == nullptr) {
     field = batch.find(roles::labels);
     // Alone, floats are the targets of a regression.
-    field = field != nullptr && isFloat(field->tensor()->dtype()) ? nullptr : field;
+    if (field != nullptr &&
+        (isFloat(field->tensor()->dtype()) || areOfPictures(batch, *field->tensor()))) {
+      return nullptr;
+    }
   }
   return field != nullptr && asRows(field->tensor()->shape()).size() == 2 ? field : nullptr;
 }
@@ -58,9 +69,9 @@ SlotTensors SlotFields::load(const Context& context, const Segments& storedRows)
   if (lossMask != nullptr) {
     tensors.lossMask = toFlags(device, context.load(*lossMask->tensor()));
   }
-  tensors.atZero = axisPositions != nullptr
-                       ? flagZeroOnAllAxes(device, storedRows, numbersOf(axisPositions), axes)
-                       : flagWithin(device, tensors.positions, 0, 0);
+  if (axisPositions != nullptr) {
+    tensors.atZero = flagZeroOnAllAxes(device, storedRows, numbersOf(axisPositions), axes);
+  }
   return tensors;
 }
 

@@ -2,19 +2,8 @@
 
 #include "engine/chat/declarations.h"
 #include "engine/intake/chunk.h"
-#include "kernels/device/algorithms.h"
 
 namespace batchscope::packing {
-namespace {
-
-/// The last rank's two chunks lie side by side, so only their first position gives them away.
-bool goesOnFromElsewhere(Device& device, const intake::Collated& batch) {
-  return !batch.tensors.positions.empty() &&
-         downloadOne(device, batch.tensors.positions.span(), 0) > intake::greatestBase &&
-         downloadOne(device, batch.sequences.firstSlots.span(), 0) == 0;
-}
-
-}  // namespace
 
 bool mayHoldChats(const intake::Batch& stored, const intake::Collated& batch) {
   return stored.lexicon && batch.fields.ids != nullptr && batch.task.task != intake::Task::Masked &&
@@ -27,35 +16,56 @@ bool areChatsStated(const Settings& settings) {
           settings.has(chat::markerOption));
 }
 
-ChatReading readChats(Device& device, const intake::Batch& stored, const intake::Collated& batch) {
+ChatSearch::ChatSearch(Device& device, const intake::Batch& stored, const intake::Collated& batch)
+    : device_(device), stored_(stored), batch_(batch) {
   if (!mayHoldChats(stored, batch) || batch.shard.count > 1 || batch.sequences.count() == 0) {
+    return;
+  }
+  markers_.emplace(device, stored.lexicon->alphabetFor(stored.settings), batch.layout.rows,
+                   batch.tensors.ids, batch.sequences.facts, batch.labels.shift());
+  if (!batch.tensors.positions.empty()) {
+    firstPosition_ = {device, batch.tensors.positions.slice(0, 1)};
+    firstRealSlot_ = {device, batch.sequences.firstSlots.slice(0, 1)};
+  }
+}
+
+void ChatSearch::matchMarkers() {
+  if (markers_) {
+    markers_->match(device_);
+  }
+}
+
+/// The last rank's two chunks lie side by side, so only their first position gives them away.
+bool ChatSearch::goesOnFromElsewhere() const {
+  return !stored_.chunk && !batch_.tensors.positions.empty() &&
+         firstPosition_[0] > intake::greatestBase && firstRealSlot_[0] == 0;
+}
+
+ChatReading ChatSearch::finish() {
+  if (!markers_) {
     return {};
   }
-  if (!stored.chunk && goesOnFromElsewhere(device, batch)) {
+  if (goesOnFromElsewhere()) {
     return {.isSlice = true};
   }
-  const Settings& settings = stored.settings;
-  const int64_t shift = batch.labels.shift();
-  const chat::FoundMarkers markers =
-      chat::findMarkers(device, stored.lexicon->alphabetFor(settings), batch.layout.rows,
-                        batch.tensors.ids, batch.sequences.facts, shift);
-  const intake::Whole* whole = stored.whole();
+  const Settings& settings = stored_.settings;
+  const chat::FoundMarkers markers = markers_->finish(device_);
+  const intake::Whole* whole = stored_.whole();
   const chat::Training training{
-      .sequences = batch.sequences,
-      .labels = batch.tensors.labels,
-      .rowOffsets = batch.layout.rows.offsets,
-      .shift = shift,
-      .tokens = reduce(device, batch.sequences.lengths, Reduction::Sum),
-      .longest = whole != nullptr ? whole->conventions.longest
-                                  : reduce(device, batch.sequences.lengths, Reduction::Max),
-      .isPacked = batch.dialect->isPacked,
-      .isRollout = batch.task.task == intake::Task::Rollout,
+      .sequences = batch_.sequences,
+      .labels = batch_.tensors.labels,
+      .rowOffsets = batch_.layout.rows.offsets,
+      .shift = batch_.labels.shift(),
+      .tokens = batch_.sequences.tokens,
+      .longest = whole != nullptr ? whole->conventions.longest : batch_.sequences.longest,
+      .isPacked = batch_.dialect->isPacked,
+      .isRollout = batch_.task.task == intake::Task::Rollout,
       .padId = settings.integerIfAny(options::padId)};
   ChatReading reading{.marks = markers.decoded.marks, .sighted = markers.sighted};
   if (whole == nullptr) {
-    reading.chats = findChats(device, *stored.lexicon, settings, markers, training);
+    reading.chats = findChats(device_, *stored_.lexicon, settings, markers, training);
   } else if (const std::optional<chat::Choice>& choice = whole->conventions.chats) {
-    reading.chats = findChatsAs(device, *choice, settings, markers, training);
+    reading.chats = findChatsAs(device_, *choice, settings, markers, training);
   }
   return reading;
 }

@@ -1,15 +1,11 @@
 #include "engine/packing/check.h"
 
-#include <algorithm>
-
 #include <fmt/core.h>
 
 #include "engine/core/names.h"
 #include "engine/intake/roles.h"
 #include "engine/packing/rules/families.h"
 #include "engine/packing/rules/inspection.h"
-#include "kernels/common/marks.h"
-#include "kernels/device/algorithms.h"
 #include "kernels/packing/rules/labels.h"
 
 namespace batchscope::packing {
@@ -28,33 +24,29 @@ void noteFloats(const intake::Batch& batch, const intake::Collated& collated,
   }
 }
 
-CheckSummary figuresOf(Device& device, const intake::Batch& batch,
-                       const intake::Collated& collated) {
+CheckSummary figuresOf(const intake::Batch& batch, const intake::Collated& collated) {
   const intake::FoundSequences& sequences = collated.sequences;
-  CheckSummary summary{
-      .dialect = collated.dialect,
-      .detected = collated.detected,
-      .possibleDialects = possibleDialects(batch, collated.fields),
-      .trainer = batch.trainer,
-      .trainerBecause = batch.trainerBecause,
-      .task = collated.task.task,
-      .taskBecause = collated.task.because,
-      .answerSets = collated.answerSets,
-      .labels = collated.labels,
-      .shard = collated.shard,
-      .isJoined = batch.origin.joining != nullptr,
-      .rows = collated.rows,
-      .width = collated.width,
-      .sequences = sequences.count(),
-      .tokens = reduce(device, sequences.lengths, Reduction::Sum),
-      .longest = std::max<int64_t>(reduce(device, sequences.lengths, Reduction::Max), 0),
-      .knowsPadding = collated.dialect->isPacked || collated.fields.mask != nullptr ||
-                      collated.layout.padId.has_value(),
-      .hasPositions = collated.fields.positions != nullptr,
-      .notes = batch.notes};
-  if (collated.labels.exist()) {
-    summary.supervised = countMarked(device, sequences.facts, intake::SlotFact::Live);
-  }
+  CheckSummary summary{.dialect = collated.dialect,
+                       .detected = collated.detected,
+                       .possibleDialects = possibleDialects(batch, collated.fields),
+                       .trainer = batch.trainer,
+                       .trainerBecause = batch.trainerBecause,
+                       .task = collated.task.task,
+                       .taskBecause = collated.task.because,
+                       .answerSets = collated.answerSets,
+                       .labels = collated.labels,
+                       .shard = collated.shard,
+                       .isJoined = batch.origin.joining != nullptr,
+                       .rows = collated.rows,
+                       .width = collated.width,
+                       .sequences = sequences.count(),
+                       .tokens = sequences.tokens,
+                       .longest = sequences.longest,
+                       .knowsPadding = collated.dialect->isPacked ||
+                                       collated.fields.mask != nullptr ||
+                                       collated.layout.padId.has_value(),
+                       .hasPositions = collated.fields.positions != nullptr,
+                       .notes = batch.notes};
   if (collated.labels.kind == intake::LabelReading::Kind::Derived) {
     summary.notes.push_back("labels derived from " + collated.labels.origin);
   }
@@ -99,11 +91,10 @@ intake::Conventions conventionsOf(Inspection& check, const CheckSummary& summary
 
 CheckedBatch checkCollated(const Context& context, const intake::Batch& batch,
                            const intake::Collated& collated) {
-  CheckSummary summary = figuresOf(context.device, batch, collated);
+  CheckSummary summary = figuresOf(batch, collated);
   Inspection check(context, batch, collated);
   check.own()[Counted::Sequences] = summary.sequences;
   check.own()[Counted::Tokens] = summary.tokens;
-  check.own()[Counted::Trained] = summary.supervised.value_or(0);
   const bool hasChunks = collated.labels.kind == intake::LabelReading::Kind::Stored &&
                          collated.fields.ids != nullptr && predictsNextToken(collated.task.task);
   Stage reached = Stage::Shapes;
@@ -119,17 +110,18 @@ CheckedBatch checkCollated(const Context& context, const intake::Batch& batch,
     }
     context.progress.report("Checking", 0.7);
     if (family.stage >= Stage::Slots) {
-      check.takeCensus();
+      check.scanSlots();
     }
     reached = family.stage;
     summary.lastStage = isPastShard ? summary.lastStage : reached;
     summary.judgesChunks = isPastShard;
     family.check(check);
   }
+  summary.supervised = check.trainedCount();
+  check.own()[Counted::Trained] = summary.supervised.value_or(0);
   if (summary.supervised && summary.hasFigures() && summary.tokens < summary.slotCount()) {
     summary.supervisedPadding =
-        *summary.supervised -
-        countMarked(context.device, check.labelFaults().evidence, LabelEvidence::LiveInSequence);
+        *summary.supervised - check.labelFaults().evidence.count(LabelEvidence::LiveInSequence);
   }
   if (summary.lastStage == Stage::Labels) {
     noteChats(check, summary);

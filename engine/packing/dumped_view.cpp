@@ -134,8 +134,8 @@ BatchView viewAsDumped(const Context& context, const intake::Batch& batch,
     view.stretches.insert(view.stretches.end(), result.stretches.begin(), result.stretches.end());
   }
   view.figures = figuresOf(device, marks.slots, view.spans, view.split);
-  if (const auto chats =
-          dumped.summary.chats ? readChats(device, batch, collated).chats : std::nullopt) {
+  if (const auto chats = dumped.summary.chats ? ChatSearch(device, batch, collated).finish().chats
+                                              : std::nullopt) {
     view.turns = showTurns(device, chats->found, view.spans, dumped.values.facts);
   }
   view.dumped = std::make_shared<const AsDumped>(std::move(dumped));

@@ -8,7 +8,7 @@
 namespace batchscope::tensors {
 
 /// A large tensor is taken this many elements at a time, so that it need not be in memory whole.
-inline constexpr int64_t elementsPerPart = int64_t{4096} * elementsPerTile;
+inline constexpr int64_t elementsPerPart = int64_t{1024} * elementsPerStretch;
 
 /// Calls `use(first, count, share)` for each part. `share` is that of the elements before it.
 template <class Use>

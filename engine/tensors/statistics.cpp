@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include <fmt/format.h>
 
@@ -72,10 +73,18 @@ void Statistics::write(JsonWriter& json) const {
 
 Statistics statisticsOf(const Context& context, const Tensor& tensor) {
   Statistics statistics{.dtype = tensor.dtype(), .count = tensor.size()};
+  // A GPU keeps so much for the later passes. The CPU reads the parts again, and so holds only one.
+  int64_t bytesToKeep = context.device.sharesHostMemory() ? 0 : int64_t{4} << 30U;
+  std::map<int64_t, StoredElements> kept;
   const auto passOver = [&](double progressBefore, const auto& use) {
     forEachPart(tensor.size(), [&](int64_t first, int64_t count, double share) {
       context.progress.report("Summarising", progressBefore + share / 2);
-      use(first, context.load(tensor.part(first, count)));
+      const StoredElements part =
+          kept.contains(first) ? kept.at(first) : context.load(tensor.part(first, count));
+      if (part.bytes.size() <= bytesToKeep && kept.emplace(first, part).second) {
+        bytesToKeep -= part.bytes.size();
+      }
+      use(first, part);
     });
   };
 
@@ -109,7 +118,7 @@ Statistics statisticsOf(const Context& context, const Tensor& tensor) {
   passOver(0.5, [&](int64_t /*first*/, const StoredElements& part) {
     addSpread(context.device, part, statistics.moments, statistics.mean, spread, scale);
   });
-  statistics.deviation = std::sqrt(spread.squaredDeviations / finite) / scale;
+  statistics.deviation = std::sqrt(spread.squaredDeviations.value / finite) / scale;
   statistics.histogram = spread.bins;
   return statistics;
 }

@@ -61,6 +61,11 @@ class Arrangement {
     return offset;
   }
 
+  /// Returns whether, in each channel, so many rows from `first` on are neighbours in memory.
+  BATCHSCOPE_KERNEL bool liesInLine(int64_t first, int64_t count) const {
+    return axes_[fastest].rowStep == 1 && takeDigit(first, lineLength()) + count <= lineLength();
+  }
+
  private:
   struct Axis {
     int64_t size = 1;

@@ -1,3 +1,4 @@
+#include "kernels/bev/bags.cuh"
 #include "kernels/bev/diagnosis.cuh"
 #include "kernels/bev/geometry.cuh"
 #include "kernels/bev/layers.cuh"
@@ -19,7 +20,7 @@ BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<bev::FlagChanges>);
 BATCHSCOPE_CUDA_KERNEL(bev::MeasureRuns);
 BATCHSCOPE_CUDA_KERNEL(bev::KeyIntervals);
 BATCHSCOPE_CUDA_KERNEL(bev::CountGroupedPoints);
-BATCHSCOPE_CUDA_KERNEL(bev::CountTileInBins);
+BATCHSCOPE_CUDA_KERNEL(ShareLaunch<bev::CountInBins>);
 BATCHSCOPE_CUDA_KERNEL(bev::NoteFirstPlaces);
 BATCHSCOPE_CUDA_KERNEL(bev::FlagListed);
 
@@ -44,6 +45,9 @@ BATCHSCOPE_CUDA_KERNEL(bev::ProjectPoint);
 BATCHSCOPE_CUDA_KERNEL(LaneLaunch<bev::SumTerms<bev::KeepFloat32>>);
 BATCHSCOPE_CUDA_KERNEL(LaneLaunch<bev::SumTerms<bev::RoundToFloat16>>);
 BATCHSCOPE_CUDA_KERNEL(LaneLaunch<bev::SumTermsExactly>);
+BATCHSCOPE_CUDA_KERNEL(bev::SizeBags);
+BATCHSCOPE_CUDA_KERNEL(bev::FillBags);
+BATCHSCOPE_CUDA_KERNEL(LaneLaunch<bev::PoolBags>);
 BATCHSCOPE_CUDA_KERNEL(bev::MultiplyRows);
 BATCHSCOPE_CUDA_KERNEL(bev::PlaceDots);
 BATCHSCOPE_CUDA_KERNEL(bev::SumGroupedDots);
@@ -65,7 +69,7 @@ BATCHSCOPE_CUDA_KERNEL(bev::FlagMissing);
 BATCHSCOPE_CUDA_KERNEL(bev::FlagNonFinite);
 BATCHSCOPE_CUDA_KERNEL(bev::FlagUnnormalised);
 BATCHSCOPE_CUDA_KERNEL(bev::FlagLargerThan);
-BATCHSCOPE_CUDA_KERNEL(bev::LargestInTile);
+BATCHSCOPE_CUDA_KERNEL(ShareLaunch<bev::FindLargestSize>);
 BATCHSCOPE_CUDA_KERNEL(LaneLaunch<bev::FindExcesses>);
 
 BATCHSCOPE_CUDA_KERNEL(bev::ReduceChannels);

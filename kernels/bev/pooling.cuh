@@ -164,7 +164,8 @@ struct MultiplyRows {
       products[lane] = loadQuad(terms.left, leftRows[lane] + channel, isAligned) *
                        loadQuad(terms.right, rightRows[lane] + channel, isAligned);
     }
-    return addRows(sums, products);
+    transpose(products);
+    return sums + products[0] + products[1] + products[2] + products[3];
   }
 };
 

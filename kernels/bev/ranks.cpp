@@ -67,6 +67,14 @@ Groups groupIntervals(Device& device, Span<const int64_t> keys, const Intervals&
           .numbers = sorted.indices};
 }
 
+Groups groupRuns(Device& device, Span<const int64_t> keys, const Intervals& runs) {
+  const Buffer<const int64_t> numbers = countingUp(device, runs.size());
+  return {.keys = gather(device, keys, runs.starts),
+          .members = {numbers, filled(device, runs.size(), 1)},
+          .intervals = runs,
+          .numbers = numbers};
+}
+
 Groups groupPoints(Device& device, Span<const int64_t> keys) {
   return groupIntervals(device, keys,
                         {countingUp(device, keys.size()), filled(device, keys.size(), 1)});
@@ -81,8 +89,7 @@ Buffer<const int64_t> countPoints(Device& device, const Groups& groups) {
 Buffer<const int64_t> countInBins(Device& device, Span<const int64_t> values, int64_t binWidth,
                                   int64_t bins) {
   const Buffer<int64_t> counts = filled(device, bins, 0);
-  launch(device, divideRoundingUp(values.size(), CountTileInBins::weight),
-         CountTileInBins{values, binWidth, counts});
+  launchShares(device, values.size(), CountInBins{values, binWidth, counts});
   return counts;
 }
 

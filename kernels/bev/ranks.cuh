@@ -6,7 +6,7 @@
 #include "kernels/bev/layout.h"
 #include "kernels/bev/ranks.h"
 #include "kernels/common/elements.cuh"
-#include "kernels/device/launch_shapes.cuh"
+#include "kernels/device/launch_shares.h"
 
 namespace batchscope::bev {
 
@@ -155,27 +155,29 @@ struct CountGroupedPoints {
   }
 };
 
-/// A tile adds each of its runs at once, since threads would queue for an atomic on every value.
-struct CountTileInBins {
-  static constexpr int weight = 256;
+/// It adds each run at once, since threads would queue for an atomic on every value.
+struct CountInBins {
+  static constexpr int itemsPerThread = 16;
 
   Span<const int64_t> values;
   int64_t binWidth;
   Span<int64_t> counts;
 
-  BATCHSCOPE_KERNEL void operator()(int64_t tile) const {
-    const int64_t end = lesser((tile + 1) * weight, values.size());
-    for (int64_t index = tile * weight; index < end;) {
-      const int64_t first = index++;
-      if (values[first] < 0) {
+  BATCHSCOPE_KERNEL void operator()(Share share) const {
+    for (int64_t index = share.begin; index < share.end;) {
+      const int64_t first = values[index];
+      index += share.step;
+      if (first < 0) {
         continue;
       }
-      const int64_t bin = quotientOf(values[first], binWidth);
-      while (index < end && static_cast<uint64_t>(values[index] - bin * binWidth) <
-                                static_cast<uint64_t>(binWidth)) {
-        ++index;
+      const int64_t bin = quotientOf(first, binWidth);
+      int64_t run = 1;
+      for (; index < share.end && static_cast<uint64_t>(values[index] - bin * binWidth) <
+                                      static_cast<uint64_t>(binWidth);
+           index += share.step) {
+        ++run;
       }
-      atomically<Atomic::Add>(counts[bin], index - first);
+      atomically<Atomic::Add>(counts[bin], run);
     }
   }
 };

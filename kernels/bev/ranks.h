@@ -63,6 +63,9 @@ struct Groups {
 Groups groupIntervals(Device& device, Span<const int64_t> keys, const Intervals& intervals,
                       int64_t least = 0, int64_t most = INT64_MAX);
 
+/// Does the same without a sort, for the runs of keys that rise and are not negative.
+Groups groupRuns(Device& device, Span<const int64_t> keys, const Intervals& runs);
+
 /// Each point is an interval by itself. One with a negative key gets no group.
 Groups groupPoints(Device& device, Span<const int64_t> keys);
 

@@ -1,10 +1,8 @@
 #include "kernels/bev/value_faults.h"
 
-#include <algorithm>
-
 #include "kernels/bev/tables.h"
 #include "kernels/bev/value_faults.cuh"
-#include "kernels/device/algorithms.h"
+#include "kernels/common/rows.h"
 
 namespace batchscope::bev {
 namespace {
@@ -38,9 +36,9 @@ Buffer<const uint8_t> flagLargerThan(Device& device, Span<const double> values, 
 }
 
 double largestSize(Device& device, Span<const double> values, Span<const float> others) {
-  const Buffer<int64_t> bits(device, divideRoundingUp(values.size(), LargestInTile::weight));
-  launch(device, bits.size(), LargestInTile{values, others, bits});
-  return bitCast<double>(std::max<int64_t>(0, reduce(device, bits, Reduction::Max)));
+  const Buffer<int64_t> bits = filled(device, 1, 0);
+  launchShares(device, values.size(), FindLargestSize{values, others, bits});
+  return bitCast<double>(downloadOne(device, bits.span(), 0));
 }
 
 Buffer<const uint8_t> findExcesses(Device& device, const StoredElements& supplied,

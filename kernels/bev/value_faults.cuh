@@ -5,6 +5,7 @@
 
 #include "kernels/bev/value_faults.h"
 #include "kernels/common/elements.cuh"
+#include "kernels/device/launch_shares.h"
 
 namespace batchscope::bev {
 
@@ -48,21 +49,20 @@ struct FlagLargerThan {
 };
 
 /// Doubles without a sign are ordered as their bits are, with NaN above all.
-struct LargestInTile {
-  static constexpr int weight = 64;
+struct FindLargestSize {
+  static constexpr int itemsPerThread = 16;
 
   Span<const double> values;
   Span<const float> others;
   Span<int64_t> largestBits;
 
-  BATCHSCOPE_KERNEL void operator()(int64_t tile) const {
+  BATCHSCOPE_KERNEL void operator()(Share share) const {
     int64_t largest = 0;
-    for (int64_t index = tile * weight; index < lesser((tile + 1) * weight, values.size());
-         ++index) {
+    share.forEach([&](int64_t index) {
       const double value = values[index] - (others.empty() ? 0 : others[index]);
       largest = greater(largest, bitCast<int64_t>(value) & INT64_MAX);
-    }
-    largestBits[tile] = largest;
+    });
+    atomically<Atomic::Max>(largestBits[0], largest);
   }
 };
 

@@ -54,35 +54,52 @@ Joint Trie::jointOf(std::string_view text) const {
   return joint;
 }
 
-FoundMarkers findMarkers(Device& device, const Alphabet& alphabet, const Segments& rows,
-                         const Buffer<const int64_t>& ids, Span<const uint8_t> facts,
-                         int64_t shift) {
+MarkerSearch::MarkerSearch(Device& device, const Alphabet& alphabet, const Segments& rows,
+                           const Buffer<const int64_t>& ids, Span<const uint8_t> facts,
+                           int64_t shift)
+    : spellingCount_(alphabet.trie.spellingCount) {
   const Buffer<uint8_t> marks(device, ids.size());
   const Buffer<const uint8_t> marksOfIds = upload(device, alphabet.marks);
   const Buffer<const Joint> joints = upload(device, alphabet.joints);
   launch(device, ids.size(), LookUpMarks{ids, marksOfIds, joints, marks});
   launchRagged(device, rows, MarkPlaces{facts, shift == 1, marks});
+  candidates_ = {device, marks, TokenMark::MayOpenMarker};
 
   const Trie& trie = alphabet.trie;
-  FoundMarkers found{{ids, marks, upload(device, alphabet.texts.offsets),
-                      upload(device, alphabet.texts.bytes), trie.columnCount,
-                      upload(device, trie.columns), upload(device, trie.steps),
-                      upload(device, trie.spellings), joints}};
-  const Buffer<const int64_t> candidates = listMarked(device, marks, TokenMark::MayOpenMarker);
-  const Buffer<Match> matches(device, candidates.size());
-  const Buffer<uint8_t> isCue(device, candidates.size());
-  const Buffer<uint8_t> sighted = filledMarks(device, 2 * (trie.spellingCount + 1), 0);
-  launch(device, candidates.size(),
-         MatchSpellings{TextReader::of(found.decoded), candidates, matches, isCue, sighted});
+  decoded_ = {ids,
+              marks,
+              upload(device, alphabet.texts.offsets),
+              upload(device, alphabet.texts.bytes),
+              trie.columnCount,
+              upload(device, trie.columns),
+              upload(device, trie.steps),
+              upload(device, trie.spellings),
+              joints};
+}
 
-  const Buffer<const int64_t> chosen = listMarked(device, isCue, 1);
+const MarkerSearch::Matched& MarkerSearch::match(Device& device) {
+  if (matched_) {
+    return *matched_;
+  }
+  const Buffer<const int64_t> slots = candidates_.indices(device);
+  const Buffer<Match> matches(device, slots.size());
+  const Buffer<uint8_t> isCue(device, slots.size());
+  const Buffer<uint8_t> sighted = filledMarks(device, 2 * (spellingCount_ + 1), 0);
+  launch(device, slots.size(),
+         MatchSpellings{TextReader::of(decoded_), slots, matches, isCue, sighted});
+  return matched_.emplace(Matched{slots, matches, {device, isCue, 1}, {device, sighted}});
+}
+
+FoundMarkers MarkerSearch::finish(Device& device) {
+  const Matched& matched = match(device);
+  const Buffer<const int64_t> chosen = matched.cues.indices(device);
   const Buffer<int64_t> cueSlots(device, chosen.size());
   const Buffer<Match> cueMatches(device, chosen.size());
-  launch(device, chosen.size(), GatherCues{chosen, candidates, matches, cueSlots, cueMatches});
-  found.cueSlots = cueSlots;
-  found.matches = cueMatches;
+  launch(device, chosen.size(),
+         GatherCues{chosen, matched.slots, matched.matches, cueSlots, cueMatches});
 
-  const HostArray<uint8_t> flags = sighted.download(device);
+  FoundMarkers found{decoded_, cueSlots, cueMatches};
+  const HostArray<uint8_t>& flags = matched.sighted.get();
   for (int64_t index = 0; index < flags.size(); index += 2) {
     found.sighted.push_back({flags[index] != 0, flags[index + 1] != 0});
   }

@@ -3,6 +3,7 @@
 // Finds the markers of all families in the decoded bytes of a batch. Devices agree exactly.
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -90,9 +91,30 @@ struct Alphabet {
   Trie trie;
 };
 
-/// The label at slot t asks for the token at t + `shift`.
-FoundMarkers findMarkers(Device& device, const Alphabet& alphabet, const Segments& rows,
-                         const Buffer<const int64_t>& ids, Span<const uint8_t> facts,
-                         int64_t shift);
+/// Finds the markers in three steps, with one wait for the device before each later one.
+class MarkerSearch {
+ public:
+  struct Matched {
+    Buffer<const int64_t> slots;
+    Buffer<const Match> matches;
+    MarkedList<uint8_t> cues;
+    Fetch<uint8_t> sighted;
+  };
+
+  /// The label at slot t asks for the token at t + `shift`.
+  MarkerSearch(Device& device, const Alphabet& alphabet, const Segments& rows,
+               const Buffer<const int64_t>& ids, Span<const uint8_t> facts, int64_t shift);
+
+  /// Holds the trie against the tokens in which a marker may begin, unless it has done so.
+  const Matched& match(Device& device);
+
+  FoundMarkers finish(Device& device);
+
+ private:
+  DecodedSlots decoded_;
+  int64_t spellingCount_;
+  MarkedList<uint8_t> candidates_;
+  std::optional<Matched> matched_;
+};
 
 }  // namespace batchscope::chat

@@ -17,9 +17,13 @@ struct MeasureTurns {
   Span<const Cue> cues;
   Span<const uint8_t> cueMarks;
   Span<const int64_t> openingCues;
+  Span<const int64_t> turnCount;  ///< The two lists beside it may have room for more.
   Span<Turn> turns;
 
   BATCHSCOPE_KERNEL void operator()(int64_t index) const {
+    if (index >= turnCount[0]) {
+      return;
+    }
     const int64_t first = openingCues[index];
     const bool hasHeader = (cueMarks[first] & Cue::OpensTurn) != 0;
     Turn turn;

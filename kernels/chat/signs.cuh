@@ -30,6 +30,7 @@ struct FindTurnSigns {
   Span<const int64_t> ids;
   Span<const uint8_t> marks;
   Span<const Turn> turns;
+  Span<const int64_t> turnCount;  ///< `turns` may have room for more.
   Span<const int64_t> stopIds;
   Traits traits;
   Span<const int64_t> firstSlots;
@@ -63,8 +64,8 @@ struct FindTurnSigns {
   };
 
   BATCHSCOPE_KERNEL void operator()(int64_t sequence) const {
-    const int64_t begin = turnsBefore(turns, firstSlots[sequence]);
-    const int64_t end = turnsBefore(turns, lastSlots[sequence] + 1);
+    const int64_t begin = turnsBefore(turns.first(turnCount[0]), firstSlots[sequence]);
+    const int64_t end = turnsBefore(turns.first(turnCount[0]), lastSlots[sequence] + 1);
     bool trainsAny = false;
     bool hasAnswer = false;
     for (int64_t index = begin; index < end; ++index) {

@@ -5,56 +5,34 @@
 #include <cstdint>
 
 #include "kernels/chat/signs.cuh"
-#include "kernels/common/marks.cuh"
+#include "kernels/device/launch_shares.h"
 
 namespace batchscope::chat {
 
-inline constexpr int64_t itemsPerTally = 256;
-
-/// Runs over tiles of marks, and adds the count of each bit to the 32 sums from `firstSum` on.
-struct CountEachBit {
-  static constexpr int weight = 4 * itemsPerTally;
-
-  Span<const uint32_t> marks;
-  int64_t firstSum;
-  Span<int64_t> sums;
-
-  BATCHSCOPE_KERNEL void operator()(int64_t tile) const {
-    const int64_t begin = tile * itemsPerTally;
-    const int64_t end = lesser(begin + itemsPerTally, marks.size());
-    uint32_t present = 0;
-    for (int64_t index = begin; index < end; ++index) {
-      present |= marks[index];
-    }
-    for (int bit = 0; present != 0; ++bit, present >>= 1U) {
-      if ((present & 1U) != 0) {
-        atomically<Atomic::Add>(sums[firstSum + bit], countMarkedIn(marks, 1U << bit, begin, end));
-      }
-    }
-  }
-};
-
-/// Runs over each role of each tile of turns, and adds to that role's three sums.
+/// Runs over the turns, and adds to the three sums of each role.
 struct SumRoles {
-  static constexpr int weight = 2 * itemsPerTally;
+  static constexpr int itemsPerThread = 8;
+  static constexpr int weight = 4 * roleCount;
 
   Span<const Turn> turns;
+  Span<const int64_t> turnCount;  ///< `turns` may have room for more.
   Span<int64_t> sums;
 
-  BATCHSCOPE_KERNEL void operator()(int64_t item) const {
-    const int64_t role = item % roleCount;
-    const int64_t begin = item / roleCount * itemsPerTally;
-    RoleCount count;
-    for (int64_t index = begin; index < lesser(begin + itemsPerTally, turns.size()); ++index) {
-      const int32_t own = static_cast<int64_t>(turns[index].role) == role ? 1 : 0;
-      count.turns += own;
-      count.tokens += int64_t{own} * turns[index].tokens;
-      count.trained += int64_t{own} * turns[index].trained;
-    }
-    if (count.turns > 0) {
-      atomically<Atomic::Add>(sums[3 * role], count.turns);
-      atomically<Atomic::Add>(sums[3 * role + 1], count.tokens);
-      atomically<Atomic::Add>(sums[3 * role + 2], count.trained);
+  BATCHSCOPE_KERNEL void operator()(Share share) const {
+    share.end = lesser(share.end, turnCount[0]);
+    for (int64_t role = 0; role < roleCount; ++role) {
+      RoleCount count;
+      share.forEach([&](int64_t index) {
+        const int32_t own = static_cast<int64_t>(turns[index].role) == role ? 1 : 0;
+        count.turns += own;
+        count.tokens += int64_t{own} * turns[index].tokens;
+        count.trained += int64_t{own} * turns[index].trained;
+      });
+      if (count.turns > 0) {
+        atomically<Atomic::Add>(sums[3 * role], count.turns);
+        atomically<Atomic::Add>(sums[3 * role + 1], count.tokens);
+        atomically<Atomic::Add>(sums[3 * role + 2], count.trained);
+      }
     }
   }
 };

@@ -40,24 +40,27 @@ void walkSequences(Device& device, const FoundMarkers& markers, const Grammar& g
   found.flaws = flaws;
 }
 
-Buffer<const Turn> measureTurns(Device& device, const FoundTurns& found) {
-  const Buffer<const int64_t> openingCues =
-      listMarked(device, found.cueMarks, Cue::OpensTurn | Cue::LeadsToTurn);
-  const Buffer<Turn> turns(device, openingCues.size());
+Buffer<const Turn> measureTurns(Device& device, const FoundTurns& found,
+                                const MarkedList<uint8_t>::Roomy& openingCues) {
+  const Buffer<Turn> turns(device, openingCues.indices.size());
   launch(device, turns.size(),
-         MeasureTurns{found.marks, found.cues, found.cueMarks, openingCues, turns});
+         MeasureTurns{found.marks, found.cues, found.cueMarks, openingCues.indices,
+                      openingCues.count, turns});
   return turns;
 }
 
 Buffer<const uint32_t> findSigns(Device& device, Span<const int64_t> ids, const Grammar& grammar,
-                                 const Training& training, const FoundTurns& found) {
+                                 const Training& training, const FoundTurns& found,
+                                 Span<const int64_t> turnCount) {
   const intake::FoundSequences& sequences = training.sequences;
-  const Buffer<uint32_t> signs(device, found.turns.size());
+  const Buffer<uint32_t> signs =
+      filledMarks(device, bytesOfArray<uint32_t>(found.turns.size()), 0).as<uint32_t>();
   const Buffer<const int64_t> stopIds = upload(device, grammar.stopIds);
   launch(device, sequences.count(),
          FindTurnSigns{.ids = ids,
                        .marks = found.marks,
                        .turns = found.turns,
+                       .turnCount = turnCount,
                        .stopIds = stopIds,
                        .traits = grammar.traits,
                        .firstSlots = sequences.firstSlots,
@@ -75,23 +78,21 @@ Buffer<const uint32_t> findSigns(Device& device, Span<const int64_t> ids, const 
   return signs;
 }
 
-TurnTally tallyOf(Device& device, const FoundTurns& found) {
-  TurnTally tally;
-  constexpr int64_t firstSign = int64_t{3} * roleCount;
-  const int64_t firstFlaw = firstSign + std::ssize(tally.signs);
-  const Buffer<int64_t> sums = filled(device, firstFlaw + std::ssize(tally.flaws), 0);
-  const int64_t tiles = divideRoundingUp(found.turns.size(), itemsPerTally);
-  launch(device, tiles * roleCount, SumRoles{found.turns, sums});
-  launch(device, tiles, CountEachBit{found.signs, firstSign, sums});
-  launch(device, divideRoundingUp(found.flaws.size(), itemsPerTally),
-         CountEachBit{found.flaws, firstFlaw, sums});
+TurnTally tallyOf(Device& device, const FoundTurns& found, Span<const int64_t> turnCount) {
+  const Buffer<int64_t> sums = filled(device, int64_t{3} * roleCount, 0);
+  launchShares(device, found.turns.size(), SumRoles{found.turns, turnCount, sums});
+  const Fetch<int64_t> all(device, sums);
+  const CountedMarks<uint32_t> signs(device, found.signs);
+  const CountedMarks<uint32_t> flaws(device, found.flaws);
 
-  const HostArray<int64_t> all = sums.download(device);
+  TurnTally tally;
   for (int64_t role = 0; role < roleCount; ++role) {
     tally.roles.at(role) = {all[3 * role], all[3 * role + 1], all[3 * role + 2]};
   }
-  std::copy(all.begin() + firstSign, all.begin() + firstFlaw, tally.signs.begin());
-  std::copy(all.begin() + firstFlaw, all.end(), tally.flaws.begin());
+  for (size_t bit = 0; bit < tally.signs.size(); ++bit) {
+    tally.signs.at(bit) = signs.count(1U << bit);
+    tally.flaws.at(bit) = flaws.count(1U << bit);
+  }
   return tally;
 }
 
@@ -119,9 +120,13 @@ FoundTurns findTurns(Device& device, const FoundMarkers& markers, const Grammar&
                      const Training& training) {
   FoundTurns found{.marks = markers.decoded.marks, .cueSlots = markers.cueSlots};
   walkSequences(device, markers, grammar, training.sequences, found);
-  found.turns = measureTurns(device, found);
-  found.signs = findSigns(device, markers.decoded.ids, grammar, training, found);
-  found.tally = tallyOf(device, found);
+  const MarkedList<uint8_t> openings(device, found.cueMarks, Cue::OpensTurn | Cue::LeadsToTurn);
+  const MarkedList<uint8_t>::Roomy openingCues = openings.indicesWithoutWaiting(device);
+  found.turns = measureTurns(device, found, openingCues);
+  found.signs = findSigns(device, markers.decoded.ids, grammar, training, found, openingCues.count);
+  found.tally = tallyOf(device, found, openingCues.count);
+  found.turns = found.turns.slice(0, openings.count());
+  found.signs = found.signs.slice(0, openings.count());
   return found;
 }
 

@@ -17,8 +17,10 @@ BATCHSCOPE_CUDA_KERNEL(RoundAwayFromZero);
 
 BATCHSCOPE_CUDA_KERNEL(CountMarkedInTile<uint8_t>);
 BATCHSCOPE_CUDA_KERNEL(CountMarkedInTile<uint32_t>);
-BATCHSCOPE_CUDA_KERNEL(ListMarkedInTile<uint8_t>);
-BATCHSCOPE_CUDA_KERNEL(ListMarkedInTile<uint32_t>);
+BATCHSCOPE_CUDA_KERNEL(ShareLaunch<CountEachBit<uint8_t>>);
+BATCHSCOPE_CUDA_KERNEL(ShareLaunch<CountEachBit<uint32_t>>);
+BATCHSCOPE_CUDA_KERNEL(ShareLaunch<ListMarked<uint8_t>>);
+BATCHSCOPE_CUDA_KERNEL(ShareLaunch<ListMarked<uint32_t>>);
 BATCHSCOPE_CUDA_KERNEL(TestMarks);
 BATCHSCOPE_CUDA_KERNEL(FlagWithin);
 BATCHSCOPE_CUDA_KERNEL(AddMarks);

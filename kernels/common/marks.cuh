@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "kernels/device/launch_shapes.cuh"
+#include "kernels/device/launch_shares.h"
 
 namespace batchscope {
 
@@ -55,22 +55,93 @@ struct CountMarkedInTile {
   }
 };
 
+/// Runs over words of 16 bytes, and adds the count of each wanted bit to its sum.
 template <class Mark>
-struct ListMarkedInTile {
-  static constexpr int weight = marksPerTile;
+struct CountEachBit {
+  static constexpr int itemsPerThread = 8;
+  static constexpr int weight = 4;
+  static constexpr unsigned bitCount = 8 * sizeof(Mark);
+  static constexpr int marksPerLoad = CountMarkedInTile<Mark>::marksPerLoad;
+
+  Span<const Mark> marks;
+  Mark wanted;
+  Span<int64_t> sums;
+
+  BATCHSCOPE_KERNEL void operator()(Share words) const {
+    constexpr uint64_t everyLane = CountMarkedInTile<Mark>::everyLane;
+    // Most bits are faults, which stand nowhere. Those that do stand cost a pass over the cache
+    // each.
+    uint64_t present = 0;
+    words.forEach([&](int64_t word) {
+      const Wide wide = wordAt(word);
+      present |= wide.low | wide.high;
+    });
+    present &= wanted * everyLane;
+    for (unsigned bit = 0; bit < bitCount; ++bit) {
+      if (const uint64_t lanes = everyLane << bit; (present & lanes) != 0) {
+        int64_t count = 0;
+        words.forEach([&](int64_t word) {
+          const Wide wide = wordAt(word);
+          count += countOnes((wide.low >> bit & everyLane) * 2 + (wide.high >> bit & everyLane));
+        });
+        atomically<Atomic::Add>(sums[bit], count);
+      }
+    }
+  }
+
+  BATCHSCOPE_KERNEL Wide wordAt(int64_t word) const {
+    const int64_t first = word * marksPerLoad;
+    if (first + marksPerLoad <= marks.size()) {
+      return bitCast<Wide>(loadLanes<marksPerLoad>(marks, first, true));
+    }
+    Wide rest;
+    for (int64_t index = first; index < marks.size(); ++index) {
+      rest = {rest.low << bitCount | marks[index],
+              rest.high << bitCount | rest.low >> (64 - bitCount)};
+    }
+    return rest;
+  }
+};
+
+/// On a GPU each mark has a thread, so that both the loads and the stores coalesce.
+template <class Mark>
+struct ListMarked {
+  static constexpr int itemsPerThread = 1;
 
   Span<const Mark> marks;
   Mark bits;
   Span<const int64_t> tileOffsets;
   Span<int64_t> indices;
 
-  BATCHSCOPE_KERNEL void operator()(int64_t tile) const {
-    const int64_t end = lesser(tileOffsets[tile + 1], indices.size());
-    int64_t next = tileOffsets[tile];
-    // An index that is not marked is written over by the next, which spares a branch.
-    for (int64_t index = tile * marksPerTile; next < end; ++index) {
+  BATCHSCOPE_KERNEL void operator()(Share share) const {
+    for (int64_t tile = share.begin / marksPerTile; tile * marksPerTile < share.end; ++tile) {
+      const int64_t first = tile * marksPerTile;
+      const int64_t end = lesser(tileOffsets[tile + 1], indices.size());
+      if (first >= share.begin && first + marksPerTile <= share.end) {
+        listWhole(first, tileOffsets[tile], end);
+      } else if (tileOffsets[tile] < end) {
+        listPart(first, greater(first, share.begin), lesser(first + marksPerTile, share.end), end);
+      }
+    }
+  }
+
+  /// An index that is not marked is written over by the next, which spares a branch.
+  BATCHSCOPE_KERNEL void listWhole(int64_t index, int64_t next, int64_t end) const {
+    for (; next < end; ++index) {
       indices[next] = index;
       next += (marks[index] & bits) != 0 ? 1 : 0;
+    }
+  }
+
+  BATCHSCOPE_KERNEL void listPart(int64_t first, int64_t from, int64_t upTo, int64_t end) const {
+    for (int64_t index = from; index < upTo; ++index) {
+      if ((marks[index] & bits) != 0) {
+        const int64_t place =
+            tileOffsets[first / marksPerTile] + countMarkedIn(marks, bits, first, index);
+        if (place < end) {
+          indices[place] = index;
+        }
+      }
     }
   }
 };

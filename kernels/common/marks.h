@@ -5,6 +5,7 @@
 // traffic counts, and 32 where a family of rules needs more. Devices agree exactly.
 
 #include <cstdint>
+#include <limits>
 
 #include "kernels/device/launch.h"
 
@@ -18,6 +19,60 @@ Buffer<const int64_t> listMarked(Device& device, Span<const uint8_t> marks, uint
                                  int64_t most = INT64_MAX);
 Buffer<const int64_t> listMarked(Device& device, Span<const uint32_t> marks, uint32_t bits,
                                  int64_t most = INT64_MAX);
+
+/// Counts the marked elements at once, and lists them when it is asked to. So whatever is begun in
+/// between shares the wait for their number.
+template <class Mark>
+class MarkedList {
+ public:
+  MarkedList() = default;
+
+  /// The marks must not change until they are listed.
+  MarkedList(Device& device, Buffer<const Mark> marks, Mark bits);
+
+  int64_t count() const { return marks_.empty() ? 0 : count_[0]; }
+
+  Buffer<const int64_t> indices(Device& device) const;
+
+  /// The indices, with room to spare if that saves a wait. Kernels find their number in `count`.
+  struct Roomy {
+    Buffer<const int64_t> indices;
+    Buffer<const int64_t> count;
+  };
+
+  Roomy indicesWithoutWaiting(Device& device) const;
+
+ private:
+  Buffer<const Mark> marks_;
+  Mark bits_ = 0;
+  Buffer<const int64_t> tileOffsets_;
+  Fetch<int64_t> count_;
+};
+
+/// Marks, with the number of elements that have each bit. One pass and one wait give them all.
+template <class Mark>
+class CountedMarks {
+ public:
+  CountedMarks() = default;
+
+  /// Only the `wanted` bits may be asked for.
+  CountedMarks(Device& device, Buffer<const Mark> marks,
+               Mark wanted = std::numeric_limits<Mark>::max());
+
+  const Buffer<const Mark>& marks() const { return marks_; }
+
+  /// An element with several of the bits counts for each.
+  int64_t count(Mark bits) const;
+
+  /// Lists the elements that have any of the bits. Where none has, it costs nothing.
+  Buffer<const int64_t> list(Device& device, Mark bits) const {
+    return count(bits) == 0 ? Buffer<const int64_t>() : listMarked(device, marks_.span(), bits);
+  }
+
+ private:
+  Buffer<const Mark> marks_;
+  Fetch<int64_t> counts_;
+};
 
 /// Returns 1 for each marked element, and 0 for any other.
 Buffer<const uint8_t> flagMarked(Device& device, Span<const uint8_t> marks, uint8_t bits);

@@ -2,10 +2,11 @@
 
 // Scan, reduce and sort. They take integers only, so every device gives the same bits.
 
+#include <array>
 #include <cstdint>
 #include <limits>
 
-#include "kernels/device/device.h"
+#include "kernels/device/buffer.h"
 
 namespace batchscope {
 
@@ -40,8 +41,19 @@ inline void exclusiveSum(Device& device, Span<int64_t> values) {
   }
 }
 
+/// The result has one element.
+inline Fetch<int64_t> beginReduce(Device& device, Span<const int64_t> values, Reduction reduction) {
+  if (values.empty()) {
+    return Fetch(HostArray<int64_t>::copyOf(std::array{identityOf(reduction)}));
+  }
+  const Buffer<int64_t> result(device, 1);
+  device.reduce(values, reduction, result);
+  return {device, result};
+}
+
+/// Waits for the device.
 inline int64_t reduce(Device& device, Span<const int64_t> values, Reduction reduction) {
-  return values.empty() ? identityOf(reduction) : device.reduce(values, reduction);
+  return beginReduce(device, values, reduction)[0];
 }
 
 /// Sorts both arrays by rising key. Equal keys keep their order.

@@ -11,6 +11,9 @@
 
 namespace batchscope {
 
+template <class T>
+class Fetch;
+
 /// An array in device memory. Copies share the elements. It converts to a Span, for kernels.
 template <class T>
 class Buffer {
@@ -34,7 +37,7 @@ class Buffer {
       memory_ = host.memory();
     } else if (size_ != 0) {
       memory_ = device.allocate(bytesOfArray<T>(size_));
-      device.copyToDevice(memory_.get(), host.data(), bytesOfArray<T>(size_));
+      device.copyToDevice(memory_.get(), host.template as<std::byte>());
     }
   }
 
@@ -54,6 +57,17 @@ class Buffer {
     return span();
   }
 
+  /// A part of this buffer, without a copy. Only one from its start is aligned for wide loads.
+  Buffer slice(int64_t first, int64_t count) const {
+    if (first < 0 || count < 0 || first > size_ - count) {
+      strict::failOutOfRange(first, count, size_);
+    }
+    Buffer part;
+    part.memory_ = std::shared_ptr<void>(memory_, static_cast<Element*>(memory_.get()) + first);
+    part.size_ = count;
+    return part;
+  }
+
   /// The same memory as elements of another type.
   template <class Other>
     requires(std::is_const_v<Other> || !std::is_const_v<T>)
@@ -64,22 +78,56 @@ class Buffer {
     return other;
   }
 
-  /// The CPU device hands over its own memory, so write no more to a downloaded buffer.
-  HostArray<Element> download(Device& device) const {
-    if (device.sharesHostMemory() || empty()) {
-      return {memory_, size_};
-    }
-    HostArray<Element> host(size_);
-    device.copyToHost(host.data(), memory_.get(), bytesOfArray<T>(size_));
-    return host;
-  }
+  /// Waits for the device. The CPU device hands over its own memory, so write no more to a
+  /// downloaded buffer.
+  HostArray<Element> download(Device& device) const { return Fetch<Element>(device, *this).get(); }
 
  private:
+  friend class Fetch<Element>;
+
   template <class>
   friend class Buffer;
 
   std::shared_ptr<void> memory_;
   int64_t size_ = 0;
+};
+
+/// A download that is under way. The first one that is read waits for the device, and so brings
+/// all the others that were begun before. It must not outlive the device.
+template <class T>
+class Fetch {
+ public:
+  Fetch() = default;
+
+  /// These values are on the host already.
+  explicit Fetch(HostArray<T> values) : values_(std::move(values)) {}
+
+  Fetch(Device& device, const Buffer<const T>& buffer) {
+    if (device.sharesHostMemory() || buffer.empty()) {
+      values_ = {buffer.memory_, buffer.size_};
+      return;
+    }
+    values_ = HostArray<T>(buffer.size());
+    device.copyToHost(values_.template as<std::byte>(), buffer.memory_.get());
+    device_ = &device;
+    waitsBefore_ = device.waits();
+  }
+
+  bool hasArrived() const { return device_ == nullptr || device_->waits() > waitsBefore_; }
+
+  const HostArray<T>& get() const {
+    if (!hasArrived()) {
+      device_->wait();
+    }
+    return values_;
+  }
+
+  T operator[](int64_t index) const { return get()[index]; }
+
+ private:
+  HostArray<T> values_;
+  Device* device_ = nullptr;
+  int64_t waitsBefore_ = 0;
 };
 
 template <class T>
@@ -92,15 +140,31 @@ Buffer<const T> upload(Device& device, const std::vector<T>& host) {
   return {device, HostArray<T>::copyOf(host)};
 }
 
+/// An upload that kernels may write to.
+template <std::ranges::sized_range Range>
+auto writableCopy(Device& device, const Range& values) {
+  using T = std::ranges::range_value_t<Range>;
+  Buffer<T> buffer(device, std::ranges::ssize(values));
+  if (!buffer.empty()) {
+    device.copyToDevice(buffer.span().address(),
+                        HostArray<T>::copyOf(values).template as<std::byte>());
+  }
+  return buffer;
+}
+
 /// Waits for the device, so keep it out of loops.
 template <class T>
 std::remove_const_t<T> downloadOne(Device& device, Span<T> span, int64_t index) {
   if (index < 0 || index >= span.size()) {
     strict::failOutOfRange(index, 1, span.size());
   }
-  std::remove_const_t<T> value{};
-  device.copyToHost(&value, span.address() + index, sizeof(T));
-  return value;
+  if (device.sharesHostMemory()) {
+    return span[index];
+  }
+  const HostArray<std::remove_const_t<T>> value(1);
+  device.copyToHost(value.template as<std::byte>(), span.address() + index);
+  device.wait();
+  return value[0];
 }
 
 }  // namespace batchscope

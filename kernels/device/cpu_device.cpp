@@ -46,12 +46,12 @@ class CpuDevice final : public Device {
 
   std::shared_ptr<void> allocate(int64_t bytes) override { return allocateHostMemory(bytes); }
 
-  void copyToDevice(void* target, const void* source, int64_t bytes) override {
-    std::memcpy(target, source, bytes);
+  void copyToDevice(void* target, const Bytes& source) override {
+    std::memcpy(target, source.data(), source.size());
   }
 
-  void copyToHost(void* target, const void* source, int64_t bytes) override {
-    std::memcpy(target, source, bytes);
+  void copyToHost(Bytes target, const void* source) override {
+    std::memcpy(target.data(), source, target.size());
   }
 
   void copyWithin(void* target, const void* source, int64_t bytes) override {
@@ -79,27 +79,37 @@ class CpuDevice final : public Device {
         std::plus<>());
   }
 
-  int64_t reduce(Span<const int64_t> values, Reduction reduction) override {
+  void reduce(Span<const int64_t> values, Reduction reduction, Span<int64_t> result) override {
     switch (reduction) {
       case Reduction::Min:
-        return reduceInChunks<Reduction::Min>(values.address(), values.size());
+        result[0] = reduceInChunks<Reduction::Min>(values.address(), values.size());
+        break;
       case Reduction::Max:
-        return reduceInChunks<Reduction::Max>(values.address(), values.size());
+        result[0] = reduceInChunks<Reduction::Max>(values.address(), values.size());
+        break;
       case Reduction::Sum:
+        result[0] = reduceInChunks<Reduction::Sum>(values.address(), values.size());
         break;
     }
-    return reduceInChunks<Reduction::Sum>(values.address(), values.size());
   }
 
   void sortByKey(Span<int64_t> keys, Span<int64_t> values) override {
     cpu::sortByKey(keys.address(), values.address(), keys.size());
   }
+
+ protected:
+  void finishWork() override {}
 };
 
 }  // namespace
 
 std::unique_ptr<Device> makeCpuDevice() {
   return std::make_unique<CpuDevice>();
+}
+
+Device& hostDevice() {
+  static CpuDevice device;
+  return device;
 }
 
 void cpu::forChunks(int64_t count, int64_t weight,

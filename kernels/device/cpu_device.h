@@ -10,6 +10,9 @@ namespace batchscope {
 
 std::unique_ptr<Device> makeCpuDevice();
 
+/// A CPU device that all threads may share, for work whose input and result are both on the host.
+Device& hostDevice();
+
 namespace cpu {
 
 /// Covers [0, count) with calls of `body(begin, end)` on all cores.

@@ -36,10 +36,9 @@ void exclusiveSum(Device& device, Span<int64_t> values) {
   });
 }
 
-int64_t reduce(Device& device, Span<const int64_t> values, Reduction reduction) {
-  const Buffer<int64_t> result(device, 1);
+void reduce(Device& device, Span<const int64_t> values, Reduction reduction, Span<int64_t> result) {
   const int64_t* input = values.address();
-  int64_t* output = result.span().address();
+  int64_t* output = result.address();
   callCub(device, "reducing", [&](void* storage, size_t& bytes, cudaStream_t stream) {
     switch (reduction) {
       case Reduction::Min:
@@ -51,7 +50,6 @@ int64_t reduce(Device& device, Span<const int64_t> values, Reduction reduction) 
     }
     return cub::DeviceReduce::Sum(storage, bytes, input, output, values.size(), stream);
   });
-  return downloadOne(device, result.span(), 0);
 }
 
 void sortByKey(Device& device, Span<int64_t> keys, Span<int64_t> values) {

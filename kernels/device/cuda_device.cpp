@@ -7,6 +7,7 @@
 
 #include "kernels/device/cuda_stream.h"
 #include "kernels/device/cuda_support.h"
+#include "kernels/device/cuda_transfers.h"
 
 namespace batchscope {
 namespace {
@@ -59,12 +60,14 @@ class CudaDevice final : public GpuDevice {
 
   void releaseSpareMemory() override { stream_->trimPool(); }
 
-  void copyToDevice(void* target, const void* source, int64_t bytes) override {
-    copyAndWait(target, source, bytes, cudaMemcpyHostToDevice, "copying to the GPU");
+  void copyToDevice(void* target, const Bytes& source) override {
+    const cuda::GpuScope scope(*this);
+    transfers_.upload(target, source);
   }
 
-  void copyToHost(void* target, const void* source, int64_t bytes) override {
-    copyAndWait(target, source, bytes, cudaMemcpyDeviceToHost, "copying from the GPU");
+  void copyToHost(Bytes target, const void* source) override {
+    const cuda::GpuScope scope(*this);
+    transfers_.download(std::move(target), source);
   }
 
   void copyWithin(void* target, const void* source, int64_t bytes) override {
@@ -75,8 +78,8 @@ class CudaDevice final : public GpuDevice {
 
   void exclusiveSum(Span<int64_t> values) override { cuda::exclusiveSum(*this, values); }
 
-  int64_t reduce(Span<const int64_t> values, Reduction reduction) override {
-    return cuda::reduce(*this, values, reduction);
+  void reduce(Span<const int64_t> values, Reduction reduction, Span<int64_t> result) override {
+    cuda::reduce(*this, values, reduction, result);
   }
 
   void sortByKey(Span<int64_t> keys, Span<int64_t> values) override {
@@ -93,17 +96,16 @@ class CudaDevice final : public GpuDevice {
     return end.millisecondsSince(start);
   }
 
- private:
-  /// An upload waits too: borrowed host memory may be pinned, and is then read after the call.
-  void copyAndWait(void* target, const void* source, int64_t bytes, cudaMemcpyKind direction,
-                   const char* action) {
+ protected:
+  void finishWork() override {
     const cuda::GpuScope scope(*this);
-    cuda::check(cudaMemcpyAsync(target, source, bytes, direction, scope.stream()), action);
-    cuda::check(cudaStreamSynchronize(scope.stream()), action);
+    transfers_.finish();
   }
 
+ private:
   /// Buffers share it, since they may outlive the device.
   std::shared_ptr<cuda::Stream> stream_;
+  cuda::Transfers transfers_{*stream_};
 };
 
 const cuda::Stream& streamOf(const Device& device) {

@@ -62,7 +62,7 @@ class GpuScope {
 
 // CUB takes long to compile, so cuda_algorithms.cu alone includes it.
 void exclusiveSum(Device& device, Span<int64_t> values);
-int64_t reduce(Device& device, Span<const int64_t> values, Reduction reduction);
+void reduce(Device& device, Span<const int64_t> values, Reduction reduction, Span<int64_t> result);
 void sortByKey(Device& device, Span<int64_t> keys, Span<int64_t> values);
 
 }  // namespace batchscope::cuda

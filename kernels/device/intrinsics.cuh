@@ -46,6 +46,14 @@ BATCHSCOPE_KERNEL To bitCast(From from) {
   return to;
 }
 
+BATCHSCOPE_KERNEL int countOnes(uint64_t bits) {
+#ifdef __CUDA_ARCH__
+  return __popcll(bits);
+#else
+  return __builtin_popcountll(bits);
+#endif
+}
+
 BATCHSCOPE_KERNEL bool isNan(float value) {
   return (bitCast<uint32_t>(value) & 0x7fffffffU) > 0x7f800000U;
 }

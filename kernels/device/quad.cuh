@@ -37,15 +37,15 @@ BATCHSCOPE_KERNEL Quad loadQuad(Span<const float> elements, int64_t first, bool 
   return bitCast<Quad>(loadLanes<4>(elements, first, isAligned));
 }
 
-/// Adds to each of `sums` the four numbers of its row, from left to right.
-BATCHSCOPE_KERNEL Quad addRows(Quad sums, const Quad (&rows)[4]) {
+BATCHSCOPE_KERNEL void transpose(Quad (&rows)[4]) {
   const Quad upperLeft = shuffled<0, 4, 1, 5>(rows[0], rows[1]);
   const Quad lowerLeft = shuffled<0, 4, 1, 5>(rows[2], rows[3]);
   const Quad upperRight = shuffled<2, 6, 3, 7>(rows[0], rows[1]);
   const Quad lowerRight = shuffled<2, 6, 3, 7>(rows[2], rows[3]);
-  return sums + shuffled<0, 1, 4, 5>(upperLeft, lowerLeft) +
-         shuffled<2, 3, 6, 7>(upperLeft, lowerLeft) + shuffled<0, 1, 4, 5>(upperRight, lowerRight) +
-         shuffled<2, 3, 6, 7>(upperRight, lowerRight);
+  rows[0] = shuffled<0, 1, 4, 5>(upperLeft, lowerLeft);
+  rows[1] = shuffled<2, 3, 6, 7>(upperLeft, lowerLeft);
+  rows[2] = shuffled<0, 1, 4, 5>(upperRight, lowerRight);
+  rows[3] = shuffled<2, 3, 6, 7>(upperRight, lowerRight);
 }
 
 }  // namespace batchscope

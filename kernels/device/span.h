@@ -56,13 +56,15 @@ class Span {
 
   BATCHSCOPE_KERNEL T* address() const { return data_; }
 
+  BATCHSCOPE_KERNEL Span first(int64_t count) const { return {address(0, count), count}; }
+
  private:
   template <class>
   friend class Buffer;
   template <class>
   friend class Span;
 
-  Span(T* data, int64_t size) : data_(data), size_(size) {}
+  BATCHSCOPE_KERNEL Span(T* data, int64_t size) : data_(data), size_(size) {}
 
   T* data_ = nullptr;
   int64_t size_ = 0;

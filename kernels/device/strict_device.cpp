@@ -116,12 +116,23 @@ std::shared_ptr<void> StrictDevice::allocate(int64_t bytes) {
   return {address, releaseGuarded};
 }
 
-void StrictDevice::copyToDevice(void* target, const void* source, int64_t bytes) {
-  copyAcross(target, source, bytes, target);
+void StrictDevice::copyToDevice(void* target, const Bytes& source) {
+  traffic_.uploadedBytes += source.size();
+  copyAcross(target, source.data(), source.size(), target);
 }
 
-void StrictDevice::copyToHost(void* target, const void* source, int64_t bytes) {
-  copyAcross(target, source, bytes, source);
+void StrictDevice::copyToHost(Bytes target, const void* source) {
+  traffic_.downloadedBytes += target.size();
+  Bytes values(target.size());
+  copyAcross(values.data(), source, values.size(), source);
+  std::memset(target.data(), poisonByte, target.size());
+  downloads_.push_back({std::move(target), std::move(values)});
+}
+
+void StrictDevice::finishWork() {
+  for (auto& [target, values] : std::exchange(downloads_, {})) {
+    std::memcpy(target.data(), values.data(), target.size());
+  }
 }
 
 void StrictDevice::copyWithin(void* target, const void* source, int64_t bytes) {
@@ -130,6 +141,7 @@ void StrictDevice::copyWithin(void* target, const void* source, int64_t bytes) {
 }
 
 void StrictDevice::exclusiveSum(Span<int64_t> values) {
+  ++traffic_.libraryCalls;
   const MemoryAccess access;
   int64_t sum = 0;
   for (int64_t index = 0; index < values.size(); ++index) {
@@ -137,16 +149,17 @@ void StrictDevice::exclusiveSum(Span<int64_t> values) {
   }
 }
 
-int64_t StrictDevice::reduce(Span<const int64_t> values, Reduction reduction) {
+void StrictDevice::reduce(Span<const int64_t> values, Reduction reduction, Span<int64_t> result) {
+  ++traffic_.libraryCalls;
   const MemoryAccess access;
-  int64_t result = identityOf(reduction);
+  result[0] = identityOf(reduction);
   for (int64_t index = 0; index < values.size(); ++index) {
-    result = combine(reduction, result, values[index]);
+    result[0] = combine(reduction, result[0], values[index]);
   }
-  return result;
 }
 
 void StrictDevice::sortByKey(Span<int64_t> keys, Span<int64_t> values) {
+  ++traffic_.libraryCalls;
   const MemoryAccess access;
   std::vector<std::pair<int64_t, int64_t>> sorted(keys.size());
   for (int64_t index = 0; index < keys.size(); ++index) {
@@ -165,7 +178,7 @@ void StrictDevice::launch(std::type_index kernel, int64_t count,
   launchedKernels_.insert(kernel);
   std::vector<int64_t> order(count);
   std::iota(order.begin(), order.end(), 0);
-  std::shuffle(order.begin(), order.end(), std::mt19937_64(++launches_));
+  std::shuffle(order.begin(), order.end(), std::mt19937_64(++traffic_.launches));
 
   const MemoryAccess access;
   std::async(std::launch::async, [&] {

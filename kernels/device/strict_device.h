@@ -4,6 +4,7 @@
 #include <functional>
 #include <set>
 #include <typeindex>
+#include <vector>
 
 #include "kernels/device/device.h"
 
@@ -12,6 +13,7 @@ namespace batchscope {
 /// Finds, without a GPU, the faults that only a GPU would show:
 ///  - its memory is unreadable outside launches and copies, so a host access crashes;
 ///  - its memory starts poisoned, so a read of what was never written spoils the result;
+///  - the target of a download stays poisoned until the host has waited;
 ///  - an index out of range or a misaligned access throws KernelFault;
 ///  - items run in shuffled order, with the GPU's lane width and its per-item search.
 class StrictDevice final : public Device {
@@ -24,11 +26,11 @@ class StrictDevice final : public Device {
   std::string description() const override { return "strict test device"; }
 
   std::shared_ptr<void> allocate(int64_t bytes) override;
-  void copyToDevice(void* target, const void* source, int64_t bytes) override;
-  void copyToHost(void* target, const void* source, int64_t bytes) override;
+  void copyToDevice(void* target, const Bytes& source) override;
+  void copyToHost(Bytes target, const void* source) override;
   void copyWithin(void* target, const void* source, int64_t bytes) override;
   void exclusiveSum(Span<int64_t> values) override;
-  int64_t reduce(Span<const int64_t> values, Reduction reduction) override;
+  void reduce(Span<const int64_t> values, Reduction reduction, Span<int64_t> result) override;
   void sortByKey(Span<int64_t> keys, Span<int64_t> values) override;
 
   void launch(std::type_index kernel, int64_t count, const std::function<void(int64_t)>& runItem);
@@ -38,9 +40,28 @@ class StrictDevice final : public Device {
 
   const std::set<std::type_index>& launchedKernels() const { return launchedKernels_; }
 
+  /// What a GPU would have been asked for, besides the waits.
+  struct Traffic {
+    int64_t launches = 0;
+    int64_t libraryCalls = 0;
+    int64_t uploadedBytes = 0;
+    int64_t downloadedBytes = 0;
+  };
+
+  const Traffic& traffic() const { return traffic_; }
+
+ protected:
+  void finishWork() override;
+
  private:
+  struct Download {
+    Bytes target;
+    Bytes values;
+  };
+
   int64_t allocationsUntilFailure_ = 0;
-  uint64_t launches_ = 0;
+  Traffic traffic_;
+  std::vector<Download> downloads_;
   std::set<std::type_index> launchedKernels_;
 };
 

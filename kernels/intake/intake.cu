@@ -5,6 +5,7 @@
 #include "kernels/intake/slot_facts.cuh"
 #include "kernels/intake/square_mask.cuh"
 #include "kernels/intake/starts.cuh"
+#include "kernels/intake/surveys.cuh"
 
 namespace batchscope {
 
@@ -16,11 +17,11 @@ BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::FlagZeroOnAllAxes>);
 BATCHSCOPE_CUDA_KERNEL(intake::MarkZeroResets);
 
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::StartSlotFacts>);
-BATCHSCOPE_CUDA_KERNEL(intake::FlagOpenEnds);
-BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::MarkRowEdges>);
+BATCHSCOPE_CUDA_KERNEL(ShareLaunch<intake::SurveyMask>);
+BATCHSCOPE_CUDA_KERNEL(intake::ReadFirstHiddenId);
+BATCHSCOPE_CUDA_KERNEL(ShareLaunch<intake::SurveyPositions>);
+BATCHSCOPE_CUDA_KERNEL(intake::TrimRow);
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::MarkZeroFiller>);
-BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::MarkFillerStarts>);
-BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::TrimFiller>);
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::TrimToText>);
 BATCHSCOPE_CUDA_KERNEL(intake::MarkSequenceEnds);
 BATCHSCOPE_CUDA_KERNEL(RaggedLaunch<intake::VoteOnShift>);

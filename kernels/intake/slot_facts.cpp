@@ -2,6 +2,7 @@
 
 #include "kernels/common/marks.h"
 #include "kernels/common/rows.h"
+#include "kernels/device/algorithms.h"
 #include "kernels/intake/slot_facts.cuh"
 #include "kernels/intake/starts.cuh"
 
@@ -23,62 +24,42 @@ Buffer<uint8_t> markSlotFacts(Device& device, const SlotTensors& tensors,
   return facts;
 }
 
-bool mayEndInFiller(Device& device, Span<const int64_t> ids, const Segments& rows,
-                    Span<const uint8_t> facts) {
-  const Buffer<uint8_t> flags(device, rows.count());
-  launch(device, rows.count(), FlagOpenEnds{ids, facts, rows.offsets, flags});
-  return countMarked(device, flags, 1) > 0;
-}
-
-/// Takes SlotFact::Real from runs of the pad id and from filler.
-void trimRows(Device& device, Span<const int64_t> ids, const SpanLayout& layout,
-              Span<uint8_t> facts) {
-  const Segments& rows = layout.filledRows;
-  if (!layout.padId && !mayEndInFiller(device, ids, rows, facts)) {
-    return;
-  }
-  const Buffer<uint8_t> edges(device, rows.items);
-  launchRagged(device, rows,
-               MarkRowEdges{ids, facts, rows.offsets, layout.padId.value_or(0), edges});
-
-  const MarkedInEach kept = surveyMarked(device, rows, edges, EdgeMark::NoFiller);
-  launchRagged(device, rows, MarkFillerStarts{facts, kept.last, edges});
-  const MarkedInEach filler = surveyMarked(device, rows, edges, EdgeMark::OpensFiller);
-  launchRagged(device, rows, TrimFiller{filler.first, facts});
-
-  if (layout.padId) {
-    const MarkedInEach text = surveyMarked(device, rows, edges, EdgeMark::NoPad);
-    launchRagged(device, rows,
-                 TrimToText{text.first, text.last, layout.padIsDistinct ? 0 : 1, facts});
-  }
-}
-
 void trimZeroFiller(Device& device, Span<const int64_t> ids, const Segments& rows,
                     Span<uint8_t> facts) {
   const MarkedInEach real = surveyMarked(device, rows, facts, SlotFact::Real);
   const Buffer<uint8_t> edges(device, rows.items);
   launchRagged(device, rows, MarkZeroFiller{ids, facts, real.first, real.last, edges});
-  const MarkedInEach kept = surveyMarked(device, rows, edges, EdgeMark::NoFiller);
-  launchRagged(device, rows, TrimToText{kept.first, kept.last, 0, facts});
+  const MarkedInEach kept = surveyMarked(device, rows, edges, 1);
+  launchRagged(device, rows, TrimToText{kept.first, kept.last, facts});
 }
 
 }  // namespace
 
-FoundSequences findSequences(Device& device, const SlotTensors& tensors, const SpanLayout& layout) {
-  FoundSequences found{.facts = markSlotFacts(device, tensors, layout)};
+SequenceSearch::SequenceSearch(Device& device, const SlotTensors& tensors, const SpanLayout& layout)
+    : facts_(markSlotFacts(device, tensors, layout)), rowOffsets_(layout.rows.offsets) {
+  const Segments& rows = layout.filledRows;
   if (!tensors.ids.empty() && layout.guess == PaddingGuess::Any) {
-    trimRows(device, tensors.ids, layout, found.facts);
+    launch(device, rows.count(),
+           TrimRow{tensors.ids, rows.offsets, layout.padId, layout.padIsDistinct ? 0 : 1, facts_});
   } else if (!tensors.ids.empty() && layout.guess == PaddingGuess::ZeroFiller) {
-    trimZeroFiller(device, tensors.ids, layout.filledRows, found.facts);
+    trimZeroFiller(device, tensors.ids, rows, facts_);
   }
+  real_ = surveyMarked(device, layout.spans, facts_, SlotFact::Real);
+  spans_ = {device, flagWithin(device, real_.counts, 1, INT64_MAX), 1};
+  tokens_ = beginReduce(device, real_.counts, Reduction::Sum);
+  longest_ = beginReduce(device, real_.counts, Reduction::Max);
+}
 
-  const MarkedInEach real = surveyMarked(device, layout.spans, found.facts, SlotFact::Real);
-  found.spans = listMarked(device, flagWithin(device, real.counts, 1, INT64_MAX), 1);
-  found.firstSlots = gather(device, real.first, found.spans);
-  found.lastSlots = gather(device, real.last, found.spans);
-  found.lengths = gather(device, real.counts, found.spans);
+FoundSequences SequenceSearch::finish(Device& device) const {
+  FoundSequences found{.facts = facts_,
+                       .spans = spans_.indices(device),
+                       .tokens = tokens_[0],
+                       .longest = greater<int64_t>(longest_[0], 0)};
+  found.firstSlots = gather(device, real_.first, found.spans);
+  found.lastSlots = gather(device, real_.last, found.spans);
+  found.lengths = gather(device, real_.counts, found.spans);
   launch(device, found.count(),
-         MarkSequenceEnds{found.firstSlots, found.lastSlots, layout.rows.offsets, found.facts});
+         MarkSequenceEnds{found.firstSlots, found.lastSlots, rowOffsets_, found.facts});
   return found;
 }
 

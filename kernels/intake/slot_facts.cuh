@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "kernels/common/maybe_id.h"
 #include "kernels/device/launch_shapes.cuh"
 #include "kernels/intake/marks.h"
 
@@ -21,50 +22,55 @@ struct StartSlotFacts {
   }
 };
 
-struct EdgeMark {
-  enum : uint8_t {
-    NoPad = 1,
-    NoFiller = 2,  ///< it ends the run of like, unmarked slots that closes its row
-    OpensFiller = 4,
-  };
-};
+/// Runs over the rows, and takes SlotFact::Real from their filler and from the runs of the pad id
+/// at their ends. It reads only those, so a row without any costs nothing.
+struct TrimRow {
+  static constexpr int weight = 64;
 
-/// Runs over the rows, and flags those whose last two slots do not rule out filler.
-struct FlagOpenEnds {
   Span<const int64_t> ids;
-  Span<const uint8_t> facts;
   Span<const int64_t> rowOffsets;
-  Span<uint8_t> flags;
+  MaybeId padId;
+  int64_t padsKept;  ///< So many stay real at either end of the text.
+  Span<uint8_t> facts;
 
   BATCHSCOPE_KERNEL void operator()(int64_t row) const {
-    const int64_t last = rowOffsets[row + 1] - 1;
-    if (last <= rowOffsets[row]) {
-      flags[row] = 0;
+    const int64_t begin = rowOffsets[row];
+    const int64_t end = rowOffsets[row + 1];
+    int64_t firstText = begin;
+    while (firstText < end && padId.is(ids[firstText])) {
+      ++firstText;
+    }
+    if (firstText == end) {
+      makePadding(begin, end);
       return;
     }
-    const bool restarts = (facts[last] & (SlotFact::StartsSpan | SlotFact::AtZero)) != 0;
-    const bool mayBeFiller =
-        (facts[last] & SlotFact::Marked) == 0 && (restarts || ids[last - 1] == ids[last]);
-    flags[row] = mayBeFiller ? 1 : 0;
+    int64_t endOfText = end;
+    while (padId.is(ids[endOfText - 1])) {
+      --endOfText;
+    }
+    makePadding(lesser(startOfFiller(begin, end), endOfText + padsKept), end);
+    makePadding(begin, firstText - padsKept);
+  }
+
+  /// Filler lies in the run of like, unmarked ids that closes a row, from its first restart on.
+  BATCHSCOPE_KERNEL int64_t startOfFiller(int64_t begin, int64_t end) const {
+    int64_t start = end;
+    for (int64_t slot = end - 1;
+         slot > begin && ids[slot] == ids[end - 1] && (facts[slot] & SlotFact::Marked) == 0;
+         --slot) {
+      start = (facts[slot] & (SlotFact::StartsSpan | SlotFact::AtZero)) != 0 ? slot : start;
+    }
+    return start;
+  }
+
+  BATCHSCOPE_KERNEL void makePadding(int64_t begin, int64_t end) const {
+    for (int64_t slot = begin; slot < end; ++slot) {
+      facts[slot] &= static_cast<uint8_t>(~SlotFact::Real);
+    }
   }
 };
 
-struct MarkRowEdges {
-  Span<const int64_t> ids;
-  Span<const uint8_t> facts;
-  Span<const int64_t> rowOffsets;
-  int64_t padId;
-  Span<uint8_t> marks;
-
-  BATCHSCOPE_KERNEL void operator()(RaggedItem slot) const {
-    const int64_t id = ids[slot.index];
-    const int64_t lastId = ids[rowOffsets[slot.segment + 1] - 1];
-    const uint8_t stays = bitsIf(!slot.reaches(-1)) | bitsIf(id != lastId) |
-                          bitsIf((facts[slot.index] & SlotFact::Marked) != 0);
-    marks[slot.index] = bitsIf(id != padId, EdgeMark::NoPad) | (stays & EdgeMark::NoFiller);
-  }
-};
-
+/// Flags the real slots that are no filler at position 0.
 struct MarkZeroFiller {
   Span<const int64_t> ids;
   Span<const uint8_t> facts;
@@ -77,41 +83,18 @@ struct MarkZeroFiller {
     const bool stays = (facts[at] & SlotFact::Real) != 0 &&
                        (at == firstReal[slot.segment] || (facts[at] & SlotFact::AtZero) == 0 ||
                         ids[at] != ids[lastReal[slot.segment]]);
-    marks[at] = stays ? EdgeMark::NoFiller : 0;
-  }
-};
-
-struct MarkFillerStarts {
-  Span<const uint8_t> facts;
-  Span<const int64_t> lastBeforeRun;
-  Span<uint8_t> marks;
-
-  BATCHSCOPE_KERNEL void operator()(RaggedItem slot) const {
-    const bool restarts = (facts[slot.index] & (SlotFact::StartsSpan | SlotFact::AtZero)) != 0;
-    marks[slot.index] |=
-        bitsIf(slot.index > lastBeforeRun[slot.segment], bitsIf(restarts, EdgeMark::OpensFiller));
-  }
-};
-
-struct TrimFiller {
-  Span<const int64_t> firstFiller;
-  Span<uint8_t> facts;
-
-  BATCHSCOPE_KERNEL void operator()(RaggedItem slot) const {
-    facts[slot.index] &=
-        static_cast<uint8_t>(~bitsIf(slot.index >= firstFiller[slot.segment], SlotFact::Real));
+    marks[at] = stays ? 1 : 0;
   }
 };
 
 struct TrimToText {
   Span<const int64_t> firstText;  ///< INT64_MAX for a row without any
   Span<const int64_t> lastText;
-  int64_t padsKept;  ///< at either end of the text
   Span<uint8_t> facts;
 
   BATCHSCOPE_KERNEL void operator()(RaggedItem slot) const {
-    const uint8_t outside = bitsIf(slot.index < firstText[slot.segment] - padsKept) |
-                            bitsIf(slot.index > lastText[slot.segment] + padsKept);
+    const uint8_t outside =
+        bitsIf(slot.index < firstText[slot.segment]) | bitsIf(slot.index > lastText[slot.segment]);
     facts[slot.index] &= static_cast<uint8_t>(~(outside & SlotFact::Real));
   }
 };

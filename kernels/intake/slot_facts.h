@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "kernels/device/launch.h"
+#include "kernels/common/marks.h"
 #include "kernels/intake/marks.h"
 
 namespace batchscope::intake {
@@ -56,11 +56,36 @@ struct FoundSequences {
   Buffer<const int64_t> lastSlots;
   Buffer<const int64_t> lengths;
 
+  int64_t tokens = 0;
+  int64_t longest = 0;
+
   int64_t count() const { return spans.size(); }
 };
 
-/// Sets every fact but SlotFact::Live.
-FoundSequences findSequences(Device& device, const SlotTensors& tensors, const SpanLayout& layout);
+/// Finds the sequences in two steps, with one wait for the device between them.
+class SequenceSearch {
+ public:
+  SequenceSearch(Device& device, const SlotTensors& tensors, const SpanLayout& layout);
+
+  /// They already tell which slots are real, and which are marked.
+  Span<const uint8_t> facts() const { return facts_; }
+
+  /// Sets every fact but SlotFact::Live.
+  FoundSequences finish(Device& device) const;
+
+ private:
+  Buffer<uint8_t> facts_;
+  Buffer<const int64_t> rowOffsets_;
+  MarkedInEach real_;
+  MarkedList<uint8_t> spans_;
+  Fetch<int64_t> tokens_;
+  Fetch<int64_t> longest_;
+};
+
+inline FoundSequences findSequences(Device& device, const SlotTensors& tensors,
+                                    const SpanLayout& layout) {
+  return SequenceSearch(device, tensors, layout).finish(device);
+}
 
 /// The marks are Vote. It needs ids and labels.
 Buffer<const uint8_t> voteOnShift(Device& device, const SlotTensors& tensors,

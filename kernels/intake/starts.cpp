@@ -2,7 +2,6 @@
 
 #include "kernels/common/convert.h"
 #include "kernels/common/marks.h"
-#include "kernels/device/algorithms.h"
 
 namespace batchscope::intake {
 
@@ -13,18 +12,9 @@ Buffer<uint8_t> markRunStarts(Device& device, const Segments& rows, Span<const i
   return marks;
 }
 
-int64_t leastUnmasked(Device& device, Span<const int64_t> values, Span<const int64_t> mask) {
-  if (mask.empty()) {
-    return reduce(device, values, Reduction::Min);
-  }
-  const Buffer<int64_t> visible(device, values.size());
-  launch(device, values.size(), HideMasked{values, mask, INT64_MAX, visible});
-  return reduce(device, visible, Reduction::Min);
-}
-
 Buffer<const uint8_t> markResets(Device& device, const Segments& rows,
                                  Span<const int64_t> positions, Span<const int64_t> mask,
-                                 int64_t base) {
+                                 Span<const int64_t> base) {
   const Buffer<uint8_t> marks(device, rows.items);
   launchRagged(device, rows, MarkResets{positions, mask, base, marks});
   return marks;

@@ -40,7 +40,7 @@ struct HideMasked {
 struct MarkResets {
   Span<const int64_t> positions;
   Span<const int64_t> mask;  ///< or empty
-  int64_t base;
+  Span<const int64_t> base;
   Span<uint8_t> marks;
 
   BATCHSCOPE_KERNEL void operator()(RaggedItem slot) const {
@@ -48,7 +48,8 @@ struct MarkResets {
       marks[slot.index] = StartMark::Starts;
       return;
     }
-    const uint8_t starts = bitsIf(positions[slot.index] == base) & bitsIf(isUnmasked(slot.index));
+    const uint8_t starts =
+        bitsIf(positions[slot.index] == base[0]) & bitsIf(isUnmasked(slot.index));
     marks[slot.index] =
         starts & (StartMark::Starts | bitsIf(isUnmasked(slot.index - 1), StartMark::Resets));
   }

@@ -14,13 +14,10 @@ namespace batchscope::intake {
 Buffer<uint8_t> markRunStarts(Device& device, const Segments& rows, Span<const int64_t> values,
                               int64_t step);
 
-/// INT64_MAX if the mask hides them all.
-int64_t leastUnmasked(Device& device, Span<const int64_t> values, Span<const int64_t> mask);
-
-/// Where an unmasked position is `base`.
+/// Where an unmasked position is the one number in `base`.
 Buffer<const uint8_t> markResets(Device& device, const Segments& rows,
                                  Span<const int64_t> positions, Span<const int64_t> mask,
-                                 int64_t base);
+                                 Span<const int64_t> base);
 
 Buffer<const uint8_t> flagZeroOnAllAxes(Device& device, const Segments& rows,
                                         Span<const int64_t> positions, AxisStrides strides);

@@ -1,6 +1,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "kernels/bev/bags.h"
 #include "kernels/bev/diagnosis.h"
 #include "kernels/bev/layers.h"
 #include "kernels/bev/other_forms.h"
@@ -110,12 +111,14 @@ Outputs checkPooling(Device& device, const bev::Rig& rig, int64_t channels) {
                            ranks.feat, sums.values, terms.table, channels};
   const bev::ReferenceSums exact = sumTermsExactly(device, groups, terms);
   const bev::ReferenceSums exactDots = sumTermsExactly(device, groups, dots);
-  return downloadAll(device, sums.values,
-                     sumTerms(device, groups, terms, bev::Accumulation::Float16).values,
-                     exact.values, exact.magnitudes,
-                     sumTermsByKey(device, ranks.depth, dots, rig.frustum.points()),
-                     sumTermsByKey(device, ranks.feat, dots, rig.frustum.pixels()),
-                     exactDots.values, exactDots.magnitudes);
+  const bev::Bags bags = makeBags(device, groups, ranks.depth, ranks.feat, 0, rig.grid.cells());
+  return downloadAll(
+      device, sums.values,
+      poolBags(device, bags, terms.weights, terms.table, {rig.grid, channels, bev::channelsFirst}),
+      sumTerms(device, groups, terms, bev::Accumulation::Float16).values, exact.values,
+      exact.magnitudes, sumTermsByKey(device, ranks.depth, dots, rig.frustum.points()),
+      sumTermsByKey(device, ranks.feat, dots, rig.frustum.pixels()), exactDots.values,
+      exactDots.magnitudes);
 }
 
 Outputs checkValueFaults(Device& device, const bev::Rig& rig) {
@@ -194,9 +197,11 @@ Workload poolingWorkload(int64_t scale) {
                 groupIntervals(device, ranks.bev, bev::runsOf(device, ranks.bev));
             const bev::Terms terms{ranks.depth, ranks.feat, upload(device, depth),
                                    upload(device, feat), channels};
+            const bev::Bags bags =
+                makeBags(device, groups, ranks.depth, ranks.feat, 0, rig.grid.cells());
             const bev::Arrangement arrangement(rig.grid, channels, bev::channelsFirst);
             return [=, &device] {
-              return resultsOf(spreadSums(device, sumTerms(device, groups, terms), arrangement));
+              return resultsOf(poolBags(device, bags, terms.weights, terms.table, arrangement));
             };
           }};
 }

@@ -69,7 +69,8 @@ std::vector<Check> chatChecks(int64_t size) {
     intake::markLive(device, table, false, sequences.facts);
 
     const chat::FoundMarkers markers =
-        findMarkers(device, tinyAlphabet(), table, tensors.ids, sequences.facts, 0);
+        chat::MarkerSearch(device, tinyAlphabet(), table, tensors.ids, sequences.facts, 0)
+            .finish(device);
     const chat::Grammar grammar = tinyGrammar();
     const chat::FoundTurns found = findTurns(
         device, markers, grammar, {sequences, tensors.labels, table.offsets, 0, ids.size(), width});

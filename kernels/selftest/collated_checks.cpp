@@ -7,6 +7,7 @@
 #include "kernels/intake/sequence_pairs.h"
 #include "kernels/intake/square_mask.h"
 #include "kernels/intake/starts.h"
+#include "kernels/intake/surveys.h"
 #include "kernels/packing/attention.h"
 #include "kernels/packing/rules/boundaries.h"
 #include "kernels/packing/rules/decoder.h"
@@ -72,10 +73,15 @@ Outputs startOutputs(Device& device, const SeededRows& seeded) {
       device, rows, upload(device, seeded.positions), {3, rows.items, seeded.width, 1});
   const auto [voters, own, next, countingUp, noFlags] =
       intake::countLikeness(device, rows, ids, ids, seeded.width, -1);
+  const intake::MaskSurvey ofMask(device, mask, ids);
+  const intake::PositionSurvey ofPositions(device, ids, mask);
   return downloadAll(
-      device, upload(device, std::vector{voters, own, next, countingUp, noFlags}),
-      intake::markRunStarts(device, rows, ids, 1),
-      intake::markResets(device, rows, ids, mask, intake::leastUnmasked(device, ids, mask)),
+      device,
+      upload(device,
+             std::vector{voters, own, next, countingUp, noFlags, ofMask.least(), ofMask.greatest(),
+                         ofMask.firstHiddenId().value_or(-1), ofPositions.base()}),
+      ofPositions.atZero(), intake::markRunStarts(device, rows, ids, 1),
+      intake::markResets(device, rows, ids, mask, ofPositions.baseOnDevice()),
       intake::markZeroResets(device, rows, atZero, mask));
 }
 
@@ -87,14 +93,18 @@ Outputs ruleOutputs(Device& device, const SeededRows& seeded) {
                                   .padIsDistinct = true,
                                   .padId = {0},
                                   .ids = {.lastToken = 5, .unknownId = {1}}};
-  const packing::LabelFaults found = findLabelFaults(device, batch.slots(), {{3}, {2}}, rules);
+  const packing::LabelFaults found =
+      packing::LabelScreening(device, batch.slots(), {{3}, {2}}, rules)
+          .finish(device, batch.slots());
   const packing::CollatedMarks marks = packing::markCollatedSlots(
       device, batch.layout.rows, batch.tensors.ids, batch.sequences.facts, placeholders, 1);
   return downloadAll(
-      device, found.evidence, found.faults, found.slotsWith(device, packing::LabelFault::Mismatch),
-      findPositionFaults(device, batch.slots(), 0), listDoubleBos(device, batch.slots(), 1),
+      device, found.evidence.marks(), found.faults.marks(),
+      found.slotsWith(device, packing::LabelFault::Mismatch),
+      findPositionFaults(device, batch.slots(), 0),
+      findDoubleBos(device, batch.slots(), 1).list(device),
       markEndings(device, batch.slots(), found.suspects, {.ids = {2}, .shift = 1, .mayPad = true}),
-      listUnsupervised(device, batch.slots(), found.evidence),
+      findUnsupervised(device, batch.slots(), found.evidence.marks()).list(device),
       listStrayChanges(device, batch.slots(), filled(device, seeded.rows, 100)), marks.slots,
       marks.tokens, packing::markSourceTokens(device, batch.sequences.facts));
 }
@@ -108,13 +118,14 @@ Outputs idOutputs(Device& device, const SeededRows& seeded) {
                                      .mask = batch.tensors.mask,
                                      .padId = {0},
                                      .startId = {1}};
-  return downloadAll(device, evidence, listBadIds(device, batch.slots(), evidence, {3}, {}),
-                     listUnknownTokens(device, batch.slots(), 1),
-                     listAttendedPadding(device, batch.slots(), 1, 1),
-                     listPaddingBeforeAnswers(device, batch.slots(), 1),
-                     markHiddenSlots(device, batch.slots(), {0}, seeded.width),
-                     listInnerResets(device, batch.slots()), findDecoderFaults(device, decoder),
-                     alignColumns(device, batch.layout.rows, batch.tensors.ids, -1));
+  return downloadAll(
+      device, evidence, listBadIds(device, batch.slots(), {device, evidence}, {3}, {}),
+      listUnknownTokens(device, batch.slots(), 1),
+      findAttendedPadding(device, batch.slots(), 1, 1).list(device),
+      findPaddingBeforeAnswers(device, batch.slots(), 1).list(device),
+      flagGaps(device, batch.slots()), markHiddenSlots(device, batch.slots(), {0}, seeded.width),
+      listInnerResets(device, batch.slots()), findDecoderFaults(device, decoder),
+      alignColumns(device, batch.layout.rows, batch.tensors.ids, -1));
 }
 
 Outputs answerOutputs(Device& device, const SeededRows& seeded) {

@@ -20,12 +20,6 @@ Bytes finiteBytes(int64_t size) {
   return bytes.as<std::byte>();
 }
 
-Buffer<int64_t> writableCopy(Device& device, const HostArray<int64_t>& values) {
-  Buffer<int64_t> copy(device, values.size());
-  device.copyToDevice(copy.span().address(), values.data(), bytesOfArray<int64_t>(values.size()));
-  return copy;
-}
-
 void addLibraryChecks(std::vector<Check>& checks, int64_t size) {
   const auto keys = seededArray<int64_t>(size, -1000, 1000);
   const auto values = seededArray<int64_t>(size, 0, int64_t{1} << 33);
@@ -77,7 +71,9 @@ void addElementChecks(std::vector<Check>& checks, int64_t size) {
     const Buffer<const int64_t> listed = listMarked(device, input, 0x11);
     const Buffer<uint8_t> added = filledMarks(device, size, 0);
     addMarks(device, listed, 0x80, added);
-    return downloadAll(device, listed, flagMarked(device, input, 0x40), added);
+    const CountedMarks<uint8_t> counted(device, input);
+    return downloadAll(device, listed, flagMarked(device, input, 0x40), added,
+                       upload(device, std::vector{counted.count(1), counted.count(0xfe)}));
   });
 }
 

@@ -115,10 +115,11 @@ Computation checkingOn(Device& device, const FlattenedBatch& batch) {
     const Buffer<const uint8_t> votes = voteOnShift(device, tensors, layout, found.facts);
     intake::markLive(device, layout.rows, false, found.facts);
     const packing::CollatedSlots slots{tensors, layout, found};
-    const packing::LabelFaults faults = findLabelFaults(device, slots, {}, {.followIds = true});
+    const packing::LabelFaults faults =
+        packing::LabelScreening(device, slots, {}, {.followIds = true}).finish(device, slots);
     return resultsOf(countMarkedInEach(device, layout.rows, votes, intake::Vote::Same),
                      listMarked(device, findPositionFaults(device, slots, 0), 0xff),
-                     listUnsupervised(device, slots, faults.evidence));
+                     findUnsupervised(device, slots, faults.evidence.marks()).list(device));
   };
 }
 

@@ -38,9 +38,7 @@ void addDifferences(Device& device, const StoredElements& a, const StoredElement
   const WidenedPairs widened(device, a, b, tolerance);
   const Buffer<Differences> tiles(device, tileCountOf(a.size()));
   launch(device, tiles.size(), CompareTile{widened.pairs(), firstIndex, tiles});
-  for (const Differences& tile : tiles.download(device)) {
-    found.merge(tile);
-  }
+  mergeTiles(device, tiles, found);
 }
 
 Buffer<const double> mapDifferences(Device& device, const StoredElements& a,

@@ -9,16 +9,14 @@ void addMoments(Device& device, const StoredElements& elements, Moments& moments
   const Buffer<Moments> tiles(device, tileCountOf(elements.size()));
   launch(device, tiles.size(),
          MeasureTile{{elements.bytes, elements.dtype}, firstIndex, scale, tiles});
-  for (const Moments& tile : tiles.download(device)) {
-    moments.merge(tile);
-  }
+  mergeTiles(device, tiles, moments);
 }
 
 void addSpread(Device& device, const StoredElements& elements, const Moments& moments, double mean,
                Spread& spread, double scale) {
   const double halfWidth = moments.most / 2 - moments.least / 2;
-  const Buffer<double> squares(device, tileCountOf(elements.size()));
-  const Buffer<uint16_t> bins(device, squares.size() * histogramBins);
+  const Buffer<SumOfSquares> squares(device, tileCountOf(elements.size()));
+  const Buffer<uint8_t> bins(device, squares.size() * histogramBins);
   launch(device, squares.size(),
          SpreadTile{.elements = {elements.bytes, elements.dtype},
                     .halfLeast = moments.least / 2,
@@ -28,10 +26,12 @@ void addSpread(Device& device, const StoredElements& elements, const Moments& mo
                     .squaredDeviations = squares,
                     .bins = bins});
 
-  for (const double tile : squares.download(device)) {
-    spread.squaredDeviations += tile;
-  }
-  const HostArray<uint16_t> counts = bins.download(device);
+  const Buffer<uint16_t> binsOfStretches(device, bins.size() / tilesPerStretch);
+  launchLanes(device, squares.size() / tilesPerStretch, histogramBins,
+              AddUpBins{bins, binsOfStretches});
+  const Fetch<uint16_t> fetched(device, binsOfStretches);
+  mergeTiles(device, squares, spread.squaredDeviations);
+  const HostArray<uint16_t>& counts = fetched.get();
   for (int64_t first = 0; first < counts.size(); first += histogramBins) {
     for (int bin = 0; bin < histogramBins; ++bin) {
       spread.bins.at(bin) += counts[first + bin];

@@ -34,7 +34,7 @@ struct Moments {
     }
   }
 
-  void merge(const Moments& other) {
+  BATCHSCOPE_KERNEL void merge(const Moments& other) {
     least = lesser(least, other.least);
     most = greater(most, other.most);
     sum += other.sum;
@@ -72,6 +72,12 @@ struct MeasureTile {
   }
 };
 
+struct SumOfSquares {
+  double value = 0;
+
+  BATCHSCOPE_KERNEL void merge(const SumOfSquares& other) { value += other.value; }
+};
+
 /// The second pass, once the range and the mean are known. Each tile has bins of its own, which
 /// spares the atomics that would all hit the same few bins.
 struct SpreadTile {
@@ -82,8 +88,8 @@ struct SpreadTile {
   double binsPerHalf;
   double scale;
   double scaledMean;
-  Span<double> squaredDeviations;
-  Span<uint16_t> bins;
+  Span<SumOfSquares> squaredDeviations;
+  Span<uint8_t> bins;
 
   BATCHSCOPE_KERNEL void operator()(int64_t tile) const {
     for (int bin = 0; bin < histogramBins; ++bin) {
@@ -101,7 +107,32 @@ struct SpreadTile {
         }
       });
     });
-    squaredDeviations[tile] = squares;
+    squaredDeviations[tile] = {squares};
+  }
+};
+
+static_assert(elementsPerTile <= UINT8_MAX && elementsPerStretch <= UINT16_MAX);
+
+/// A row of the launch is a stretch, and a column is a bin.
+struct AddUpBins {
+  using Lane = float;
+  static constexpr int weight = tilesPerStretch;
+
+  Span<const uint8_t> ofTiles;
+  Span<uint16_t> ofStretches;
+
+  template <int Width>
+  BATCHSCOPE_KERNEL void operator()(LaneItem<Width> item) const {
+    uint16_t sums[Width] = {};
+    for (int64_t tile = item.row * tilesPerStretch; tile < (item.row + 1) * tilesPerStretch;
+         ++tile) {
+      for (int lane = 0; lane < Width; ++lane) {
+        sums[lane] += ofTiles[tile * histogramBins + item.column + lane];
+      }
+    }
+    for (int lane = 0; lane < Width; ++lane) {
+      ofStretches[item.row * histogramBins + item.column + lane] = sums[lane];
+    }
   }
 };
 

@@ -16,7 +16,7 @@ void addMoments(Device& device, const StoredElements& elements, Moments& moments
                 int64_t firstIndex = 0, double scale = 1);
 
 struct Spread {
-  double squaredDeviations = 0;
+  SumOfSquares squaredDeviations;
   std::array<int64_t, histogramBins> bins{};  ///< equal parts of the finite range
 };
 

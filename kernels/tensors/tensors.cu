@@ -6,6 +6,10 @@ namespace batchscope {
 
 BATCHSCOPE_CUDA_KERNEL(tensors::MeasureTile);
 BATCHSCOPE_CUDA_KERNEL(tensors::SpreadTile);
+BATCHSCOPE_CUDA_KERNEL(LaneLaunch<tensors::AddUpBins>);
+BATCHSCOPE_CUDA_KERNEL(tensors::MergeTiles<tensors::Moments>);
+BATCHSCOPE_CUDA_KERNEL(tensors::MergeTiles<tensors::SumOfSquares>);
+BATCHSCOPE_CUDA_KERNEL(tensors::MergeTiles<tensors::Differences>);
 BATCHSCOPE_CUDA_KERNEL(tensors::MeasureBlock);
 BATCHSCOPE_CUDA_KERNEL(tensors::GatherSlice);
 

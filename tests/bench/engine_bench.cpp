@@ -8,6 +8,7 @@
 #include <benchmark/benchmark.h>
 
 #include "engine/bev/compute.h"
+#include "engine/bev/plan.h"
 #include "engine/check/areas.h"
 #include "engine/formats/read_dump.h"
 #include "engine/formats/text/settings_file.h"
@@ -67,6 +68,21 @@ Tensors callBev(const Context& context, const Dump& dump, const Settings& settin
       .tensors;
 }
 
+Tensors callBevPlan(const Context& context, const Dump& dump, const Settings& settings) {
+  const bev::Plan plan = bev::Plan::of(context, batchOf(context, dump, settings));
+  const HostArray<int64_t> shape = HostArray<int64_t>::copyOf(plan.outputShape());
+  return {{"shape", Tensor(DType::Int64, {shape.size()}, shape)}};
+}
+
+/// Plans once, and pools the values of input.safetensors in each call.
+Call poolWithPlan(const Context& context, const Dump& dump, const Settings& settings) {
+  const intake::Batch batch = batchOf(context, dump, settings);
+  return [&context, plan = bev::Plan::of(context, batch), input = bev::findInput(context, batch)] {
+    return plan.pool(context, input.depth->tensor, input.feat->tensor,
+                     input.gradOut ? std::optional(input.gradOut->tensor) : std::nullopt);
+  };
+}
+
 Call lookUpIn(const Context& context, const std::string& folder) {
   return [&context, profile = profiling::loadProfile(folder, {}, context.progress),
           queries = profiling::readQueries(folder + "/queries.json", {}, context.progress)] {
@@ -124,16 +140,16 @@ Call callNamed(const Context& context, const std::string& name, const std::strin
   if (name == "lookup") {
     return lookUpIn(context, folder);
   }
-  const std::map<std::string, DumpCall> calls{{"pack", callPack},
-                                              {"check", callCheck},
-                                              {"plan", callPlan},
-                                              {"positions", callPositions},
-                                              {"bev", callBev}};
-  return [&context, call = calls.at(name),
-          dump = formats::readDump(folder + "/input.safetensors", {}, context.progress),
-          settings = formats::readSettingsFile(folder + "/settings.yaml", storableOptions())] {
-    return call(context, dump, settings);
-  };
+  const std::map<std::string, DumpCall> calls{{"pack", callPack}, {"check", callCheck},
+                                              {"plan", callPlan}, {"positions", callPositions},
+                                              {"bev", callBev},   {"bev-plan", callBevPlan}};
+  const Dump dump = formats::readDump(folder + "/input.safetensors", {}, context.progress);
+  const Settings settings = formats::readSettingsFile(folder + "/settings.yaml", storableOptions());
+  if (name == "bev-planned") {
+    return poolWithPlan(context, dump, settings);
+  }
+  return
+      [&context, call = calls.at(name), dump, settings] { return call(context, dump, settings); };
 }
 
 void timeCall(const std::string& name, const std::string& folder) {
@@ -161,7 +177,8 @@ int main(int argc, char** argv) {
     benchmark::Initialize(&argc, argv);
     if (argc != 3) {
       throw std::invalid_argument(
-          "Usage: engine_bench pack|check|plan|positions|bev|lookup|estimate|fit|tokenizer FOLDER");
+          "Usage: engine_bench pack|check|plan|positions|bev|bev-plan|bev-planned|lookup|"
+          "estimate|fit|tokenizer FOLDER");
     }
     batchscope::timeCall(argv[1], argv[2]);
   } catch (const std::exception& error) {

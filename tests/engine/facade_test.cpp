@@ -53,6 +53,33 @@ class FacadeTest : public CommandSuite {
     }
   }
 
+  void aBevPlanPoolsOtherValuesAsBevDoes() {
+    const auto floats = [](const api::Shape& shape, const std::vector<float>& values) {
+      return api::Tensor::of(shape, values);
+    };
+    api::Dump call;
+    call.set("depth", floats({1, 1, 2, 1, 2}, {0, 0, 0, 0}))
+        .set("feat", floats({1, 1, 1, 2, 1}, {0, 0}))
+        .set("grad_out", floats({1, 1, 1, 1, 3}, {0, 0, 0}))
+        .set("ranks_depth", api::Tensor::of<int32_t>({3}, {0, 3, 1}))
+        .set("ranks_feat", api::Tensor::of<int32_t>({3}, {0, 1, 1}))
+        .set("ranks_bev", api::Tensor::of<int32_t>({3}, {0, 0, 2}));
+    const api::Settings settings{{"bev-shape", "1,1,1,3,1"}};
+    const api::BevPlan plan(call, settings);
+    const api::Tensor depth = floats({1, 1, 2, 1, 2}, {1, 2, 3, 4});
+    const api::Tensor feat = floats({1, 1, 1, 2, 1}, {10, 100});
+    const api::Dump pooled = plan.pool(depth, feat, floats({1, 1, 1, 1, 3}, {1, 5, 2}));
+    QCOMPARE(pooled.at("output").values<float>(), (std::vector<float>{410, 0, 200}));
+    QCOMPARE(pooled.at("grad_depth").values<float>(), (std::vector<float>{10, 200, 0, 100}));
+    QCOMPARE(pooled.at("grad_feat").values<float>(), (std::vector<float>{1, 8}));
+    QCOMPARE(plan.pool(depth, feat).names(), std::vector<std::string>{"output"});
+
+    QVERIFY(facadeErrorOf([&] { plan.pool(feat, feat); }).starts_with("depth is"));
+    call.set("ranks_bev", api::Tensor::of<int32_t>({3}, {0, 0, 3}));
+    QVERIFY(facadeErrorOf([&] { api::BevPlan(call, settings); }).find("not among the 3 cells") !=
+            std::string::npos);
+  }
+
   void aBatchInMemoryIsChecked() {
     const api::Result result = api::check(leakingBatch());
     QVERIFY(!result.passed);

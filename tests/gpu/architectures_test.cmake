@@ -10,6 +10,11 @@ function(expect_architectures native expected)
   endif()
 endfunction()
 
+batchscope_common_architectures(common ${CMAKE_CURRENT_LIST_DIR}/stand_ins/nvcc.sh)
+if(NOT common STREQUAL "75;80-real;90-real;100-real")
+  message(SEND_ERROR "The common architectures of that toolkit are not \"${common}\"")
+endif()
+
 expect_architectures("" "75;80-real")
 expect_architectures("No CUDA devices found.-real" "75;80-real")
 expect_architectures("86-real" "86-real")

@@ -75,7 +75,23 @@ class CudaDeviceTest : public QObject {
     for (const char* name : {"allocate", "copy", "destroy", "free", "launch", "record", "wait"}) {
       QVERIFY2(names.contains(name), name);
     }
-    QVERIFY(runtime->blocks.empty());
+    QVERIFY(runtime->blocks.empty() && runtime->pinnedBlocks.empty());
+  }
+
+  void downloadsOfAnySizeShareOneWait() {
+    Runtime::reset({});
+    const std::unique_ptr<GpuDevice> device = makeCudaDevice(0);
+    std::vector<Fetch<int32_t>> fetches;
+    // The third no longer fits into the pinned memory, and the fourth does again.
+    const std::vector<int32_t> sizes{3, 200'000, 100'000, 5};
+    fetches.reserve(sizes.size());
+    for (const int32_t size : sizes) {
+      fetches.emplace_back(*device, upload(*device, std::vector<int32_t>(size, size)));
+    }
+    for (size_t which = 0; which < sizes.size(); ++which) {
+      QCOMPARE(std::ranges::count(fetches[which].get(), sizes[which]), sizes[which]);
+    }
+    QCOMPARE(std::ranges::count(Runtime()->streamCalls, "wait", &GpuCall::name), 1);
   }
 
   void aHostProgramKeepsItsContexts() {

@@ -52,7 +52,7 @@ class AlgorithmsTest : public QObject {
         const Ints values = seededValues<int64_t>(size, -(int64_t{1} << 40), int64_t{1} << 40);
         Ints expected(size);
         std::exclusive_scan(values.begin(), values.end(), expected.begin(), int64_t{0});
-        const Buffer<int64_t> sums = writableBuffer(*device, values);
+        const Buffer<int64_t> sums = writableCopy(*device, values);
         exclusiveSum(*device, sums);
         QCOMPARE(toVector(*device, sums), expected);
 
@@ -73,8 +73,8 @@ class AlgorithmsTest : public QObject {
         // Falling values, so that sorting by value as well would show.
         Ints places(size);
         std::iota(places.rbegin(), places.rend(), 0);
-        const Buffer<int64_t> sortedKeys = writableBuffer(*device, keys);
-        const Buffer<int64_t> sortedPlaces = writableBuffer(*device, places);
+        const Buffer<int64_t> sortedKeys = writableCopy(*device, keys);
+        const Buffer<int64_t> sortedPlaces = writableCopy(*device, places);
         sortByKey(*device, sortedKeys, sortedPlaces);
 
         std::ranges::stable_sort(places, {}, [&](int64_t place) { return keys[size - 1 - place]; });
@@ -92,8 +92,8 @@ class AlgorithmsTest : public QObject {
         Ints keys(70'001);
         std::ranges::generate(
             keys, [&] { return static_cast<int64_t>(random()) / (INT64_MAX >> (bits - 1) | 1); });
-        const Buffer<int64_t> sortedKeys = writableBuffer(*device, keys);
-        const Buffer<int64_t> values = writableBuffer(*device, keys);
+        const Buffer<int64_t> sortedKeys = writableCopy(*device, keys);
+        const Buffer<int64_t> values = writableCopy(*device, keys);
         sortByKey(*device, sortedKeys, values);
 
         std::ranges::sort(keys);

@@ -29,6 +29,21 @@ Segments segmentsAt(Device& device, const Ints& offsets) {
   return uploadSegments(device, HostArray<int64_t>::copyOf(offsets));
 }
 
+template <class Mark>
+void requireCountsOfEachBit(const std::vector<Mark>& marks) {
+  for (Device* device : allDevices()) {
+    const CountedMarks<Mark> counted(*device, upload(*device, marks));
+    for (Mark bit = 1; bit != 0; bit = static_cast<Mark>(bit << 1U)) {
+      Ints expected;
+      for (int64_t index = 0; index < std::ssize(marks); ++index) {
+        expected.insert(expected.end(), (marks[index] & bit) != 0 ? 1 : 0, index);
+      }
+      QCOMPARE(counted.count(bit), std::ssize(expected));
+      QCOMPARE(toVector(*device, counted.list(*device, bit)), expected);
+    }
+  }
+}
+
 class MarksTest : public QObject {
   Q_OBJECT
 
@@ -46,6 +61,24 @@ class MarksTest : public QObject {
         QCOMPARE(wholeNumbersOf(*device, DType::Float32, floats), expected);
         QCOMPARE(wholeNumbersOf(*device, DType::Int64, integers), integers);
       }
+    }
+  }
+
+  void eachBitIsCountedAndListed() {
+    for (const int64_t size : awkwardSizes()) {
+      requireCountsOfEachBit(drawnFrom<uint8_t>({0, 0, 1, 0x82, 0xef}, size));
+      requireCountsOfEachBit(drawnFrom<uint32_t>({0, 0, 1, 0x80000100, 0x0000f0f0}, size));
+    }
+  }
+
+  void aListNeedsNoWaitIfItMayHaveRoomToSpare() {
+    for (Device* device : allDevices()) {
+      const int64_t waits = device->waits();
+      const MarkedList<uint8_t> list(*device, upload(*device, std::vector<uint8_t>{0, 3, 2, 1}), 1);
+      const auto [indices, count] = list.indicesWithoutWaiting(*device);
+      QCOMPARE(device->waits(), waits);
+      QCOMPARE(toVector(*device, count), Ints{2});
+      QCOMPARE(toVector(*device, indices.slice(0, 2)), (Ints{1, 3}));
     }
   }
 
@@ -155,7 +188,7 @@ class MarksTest : public QObject {
         expected[index] |= 12U;
       }
       for (Device* device : allDevices()) {
-        const Buffer<uint8_t> marks = writableBuffer(*device, before);
+        const Buffer<uint8_t> marks = writableCopy(*device, before);
         addMarks(*device, upload(*device, indices), 12, marks);
         QCOMPARE(toVector(*device, marks), expected);
       }

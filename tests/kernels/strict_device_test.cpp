@@ -94,11 +94,21 @@ class StrictDeviceTest : public QObject {
 
   void hostAccessCrashes() {
     StrictDevice device;
-    const Buffer<int64_t> buffer = writableBuffer<int64_t>(device, {7, 8});
+    const Buffer<int64_t> buffer = writableCopy(device, std::vector<int64_t>{7, 8});
     volatile int64_t* element = &buffer.span()[1];
     QCOMPARE(signalRaisedBy([element] { _exit(static_cast<int>(*element)); }), SIGSEGV);
     QCOMPARE(signalRaisedBy([element] { *element = 1; }), SIGSEGV);
     QCOMPARE(downloadOne(device, buffer.span(), 1), 8);
+  }
+
+  void aDownloadIsPoisonedUntilTheHostHasWaited() {
+    StrictDevice device;
+    const Buffer<const uint8_t> buffer = upload(device, std::vector<uint8_t>{7});
+    const HostArray<uint8_t> target(1);
+    device.copyToHost(target.as<std::byte>(), buffer.span().address());
+    QCOMPARE(target[0], StrictDevice::poisonByte);
+    device.wait();
+    QCOMPARE(target[0], 7);
   }
 
   void indexOutOfRangeThrows() {
@@ -126,12 +136,12 @@ class StrictDeviceTest : public QObject {
   void dependenceOnOrderSpoilsTheResult() {
     const std::vector<int64_t> ones(100, 1);
     const std::unique_ptr<Device> cpu = makeCpuDevice();
-    const Buffer<int64_t> inOrder = writableBuffer(*cpu, ones);
+    const Buffer<int64_t> inOrder = writableCopy(*cpu, ones);
     cpu::run(100, 1, cpu::FlatLoop<RunningSum>{{inOrder}});
     QCOMPARE(toVector(*cpu, inOrder).back(), 100);
 
     StrictDevice device;
-    const Buffer<int64_t> shuffled = writableBuffer(device, ones);
+    const Buffer<int64_t> shuffled = writableCopy(device, ones);
     launchStrictly(device, 100, RunningSum{shuffled});
     QVERIFY(toVector(device, shuffled).back() != 100);
   }

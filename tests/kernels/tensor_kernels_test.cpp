@@ -97,7 +97,7 @@ class TensorKernelsTest : public QObject {
       tensors::Spread expected;
       for (const float value : values) {
         if (std::isfinite(value)) {
-          expected.squaredDeviations += (value - 1) * (value - 1);
+          expected.squaredDeviations.value += (value - 1) * (value - 1);
           ++expected.bins.at(std::min(static_cast<int>(value) + 32, 63));
         }
       }
@@ -108,7 +108,7 @@ class TensorKernelsTest : public QObject {
         QVERIFY(areMomentsOf(moments, values));
         tensors::Spread spread;
         tensors::addSpread(*device, elements, {.least = -32, .most = 32}, 1, spread);
-        QCOMPARE(spread.squaredDeviations, expected.squaredDeviations);
+        QCOMPARE(spread.squaredDeviations.value, expected.squaredDeviations.value);
         QCOMPARE(spread.bins, expected.bins);
       }
     }

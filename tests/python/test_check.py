@@ -198,6 +198,13 @@ def count_of_faults(seed):
     return batchscope.check(batch).findings[0].count
 
 
+def test_the_classes_of_pictures_are_no_text():
+    pixels = np.random.default_rng(0).normal(size=(4, 3, 16, 16)).astype(np.float32)
+    report = batchscope.check({"pixel_values": pixels, "labels": np.array([0, 2, 1, 2])})
+    assert report.passed
+    assert "packing" not in report.details
+
+
 def test_threads_and_forked_workers_get_the_same_answers():
     with ThreadPoolExecutor(4) as threads:
         assert list(threads.map(count_of_faults, range(8))) == [12000] * 8

@@ -3,6 +3,8 @@ import gc
 import pickle
 import random
 import shlex
+import subprocess
+import sys
 import types
 from pathlib import Path
 
@@ -137,6 +139,35 @@ def test_a_loader_yields_its_own_batches():
     assert saved_steps("batchscope-dumps") == [7]
 
 
+def test_an_iterator_stays_one():
+    batches = batches_with_faults_at(1)
+    watched = batchscope.watch(iter(batches), first=0)
+    assert next(watched) is batches[0]
+    assert len(list(watched)) == 9
+    assert list(watched.findings) == [PADDING_TRAINED]
+
+
+def test_watchers_may_stop_in_any_order():
+    trainer = Trainer()
+    for watcher in [batchscope.watch(trainer), batchscope.watch(trainer)]:
+        watcher.stop()
+    assert "compute_loss" not in vars(trainer)
+
+
+def test_a_daemon_thread_that_checks_lets_the_program_exit():
+    program = """
+import itertools, threading, numpy, batchscope
+batches = itertools.repeat({"input_ids": numpy.arange(128).reshape(4, 32)})
+has_begun = threading.Event()
+def prefetch():
+    for _ in batchscope.watch(batches, max_disk_bytes=0):
+        has_begun.set()
+threading.Thread(target=prefetch, daemon=True).start()
+has_begun.wait()
+"""
+    assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0
+
+
 def test_watching_nothing_is_said(caplog):
     batchscope.watch(batches_with_faults_at())
     gc.collect()
@@ -150,6 +181,8 @@ def test_watching_nothing_is_said(caplog):
         (sound_batch(), {}),
         (Trainer(), {"padid": 0}),
         (Trainer(), {"every": 0}),
+        (Trainer(), {"every": "2"}),
+        (Trainer(), {"every": 1.5}),
         (Trainer(), {"tokenizer": "no/model"}),
     ],
 )

@@ -24,15 +24,6 @@ auto toVector(Device& device, const Buffer<T>& buffer) {
   return toVector(buffer.download(device));
 }
 
-template <class T>
-Buffer<T> writableBuffer(Device& device, const std::vector<T>& values) {
-  Buffer<T> buffer(device, std::ssize(values));
-  if (!values.empty()) {
-    device.copyToDevice(buffer.span().address(), values.data(), bytesOfArray<T>(buffer.size()));
-  }
-  return buffer;
-}
-
 /// Nothing, one, either side of a tile and of a GPU block, and several of the CPU's chunks.
 inline std::vector<int64_t> awkwardSizes() {
   return {0, 1, 63, 64, 65, 255, 256, 257, 40'001};

@@ -66,6 +66,15 @@ def test_tensors_give_what_torch_save_gives(form, tmp_path):
     assert saved and live == saved and dumped == saved
 
 
+def test_an_interrupt_is_not_lost(monkeypatch):
+    def interrupt(*_, **__):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(torch.Tensor, "__dlpack__", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        batchscope.check(faulty_tensors())
+
+
 def test_jax_arrays(tmp_path):
     batch = each(lambda tensor: jnp.asarray(tensor.numpy()))(faulty_tensors())
     batch["advantages"] = jnp.full(batch["labels"].shape, jnp.nan, jnp.bfloat16)

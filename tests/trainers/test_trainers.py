@@ -1,5 +1,6 @@
 """Runs real steps of real trainers, with and without `watch`."""
 
+import copy
 import json
 import pickle
 import subprocess
@@ -14,6 +15,8 @@ import torch
 import transformers
 import trl
 from trl.experimental import orpo
+from accelerate.data_loader import prepare_data_loader
+from lightning.pytorch.utilities.data import _update_dataloader
 
 import batchscope
 import tiny
@@ -85,6 +88,18 @@ def dpo_trainer(folder, is_faulty):
         trl.DPOConfig(**tiny.arguments(folder)),
         pairs(is_faulty),
         ref_model=reference,
+    )
+
+
+def reward_trainer(folder, is_faulty):
+    words = tiny.tokenizer()
+    config = tiny.model(words).config
+    config.num_labels = 1
+    return trl.RewardTrainer(
+        transformers.AutoModelForSequenceClassification.from_config(config),
+        args=trl.RewardConfig(**tiny.arguments(folder)),
+        train_dataset=datasets.Dataset.from_list(pairs(is_faulty)),
+        processing_class=words,
     )
 
 
@@ -181,6 +196,14 @@ def test_a_planted_fault_is_caught_and_its_dump_shows_it_again(make, tmp_path):
     assert any(watcher.findings[FAULTS[make]] in findings for findings in again)
 
 
+@pytest.mark.parametrize("is_faulty", [False, True])
+def test_the_rows_of_a_reward_model_are_pairs(tmp_path, is_faulty):
+    trainer = reward_trainer(tmp_path, is_faulty)
+    watcher = batchscope.watch(trainer)
+    trainer.train()
+    assert alarms_of(watcher) == (["rl.pair-identical"] if is_faulty else [])
+
+
 def test_two_ranks_each_save_their_own_steps(tmp_path):
     launch = [
         sys.executable,
@@ -239,7 +262,7 @@ def loader_of(words, is_faulty, **more):
     )
 
 
-def fit(task, folder, is_faulty):
+def fit(task, folder, is_faulty, wrap=lambda loader: loader):
     quiet = {
         "logger": False,
         "enable_checkpointing": False,
@@ -247,7 +270,7 @@ def fit(task, folder, is_faulty):
         "enable_model_summary": False,
     }
     lightning.Trainer(max_steps=3, default_root_dir=folder, accelerator="cpu", **quiet).fit(
-        task, loader_of(task.tokenizer, is_faulty)
+        task, wrap(loader_of(task.tokenizer, is_faulty))
     )
     return task.losses
 
@@ -269,6 +292,49 @@ def test_lightning(tmp_path, is_faulty):
         ).details["packing"]
     )
     assert pickle.loads(pickle.dumps(task)).losses == expected
+
+
+def test_a_watched_loader_keeps_its_order_under_lightning(tmp_path, caplog):
+    expected = fit(Task(), tmp_path, True)
+    assert fit(Task(), tmp_path, True, lambda own: batchscope.watch(own, folder=tmp_path)) == expected
+    assert "packing.padding-supervised" in caplog.text
+
+
+def test_a_watched_loader_can_still_be_sharded(tmp_path):
+    rows = [{"input_ids": torch.arange(8) + 10 * row} for row in range(8)]
+    loader = torch.utils.data.DataLoader(rows, batch_size=2)
+    with batchscope.watch(loader, folder=tmp_path) as watched:
+        shard = prepare_data_loader(watched, num_processes=2, process_index=1)
+        assert [batch["input_ids"][0, 0].item() for batch in shard] == [20, 60]
+        # This is how Lightning puts in its own sampler.
+        sampler = torch.utils.data.DistributedSampler(rows, num_replicas=2, rank=0)
+        assert len(list(_update_dataloader(watched, sampler))) == watched.checked == 2
+        watched.pin_memory = True
+        assert loader.pin_memory
+        assert len(pickle.loads(pickle.dumps(watched))) == 4
+    assert len(list(batchscope.watch(shard, folder=tmp_path))) == 2
+
+
+def test_a_whole_graph_still_compiles(tmp_path, caplog):
+    model = torch.nn.Sequential(torch.nn.Embedding(9, 2))
+    batchscope.watch(model, folder=tmp_path)
+    assert torch.compile(model, backend="eager", fullgraph=True)(torch.arange(4)).shape == (4, 2)
+    assert "within one whole graph" in caplog.text
+
+
+def test_tokens_that_are_added_later_are_known(tmp_path):
+    words = copy.deepcopy(tiny.tokenizer())
+    model = tiny.model(words)
+    watcher = batchscope.watch(model, tokenizer=words, folder=tmp_path)
+    for token in ("<one>", "<two>"):
+        words.add_tokens([token])
+        model.resize_token_embeddings(len(words))
+        ids = torch.tensor([[20, 21, 22, len(words) - 1]])
+        model(input_ids=ids)
+        assert token in batchscope.check({"input_ids": ids}, tokenizer=words).html().replace(
+            "&lt;", "<"
+        ).replace("&gt;", ">")
+    assert (watcher.checked, alarms_of(watcher)) == (2, [])
 
 
 @pytest.mark.parametrize("is_compiled", [False, True])

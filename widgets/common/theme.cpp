@@ -91,13 +91,14 @@ QString styleSheetOf(const Theme& colours) {
     QHeaderView::section {
       background: %5; color: %2; border: none; border-bottom: 1px solid %1; padding: 3px 5px; }
     QTabWidget::pane { border: none; border-top: 1px solid %1; top: -1px; background: %4; }
-    QTabBar::tab { padding: 7px 16px; color: %2; border: none; border-bottom: 2px solid transparent; }
+    QTabBar { color: %2; }
+    QTabBar::tab { padding: 7px 16px; border: none; border-bottom: 2px solid transparent; }
     QTabBar::tab:selected { color: %6; border-bottom-color: %3; }
     QProgressBar { border: none; border-radius: 3px; background: %1; max-height: 6px; }
     QProgressBar::chunk { border-radius: 3px; background: %3; }
     QLabel[muted="true"] { color: %2; }
     *[card="true"] { background: %4; border: 1px solid %1; border-radius: 8px; }
-    QPushButton[card="true"]:hover, QPushButton[card="true"]:focus { border-color: %3; }
+    QFrame[code="true"] { background: %5; border-radius: 5px; }
   )")
       .arg(colours.border.name(), colours.mutedText.name(), colours.accent.name(),
            colours.canvas.name(), colours.window.name(), colours.text.name(),
@@ -162,6 +163,14 @@ void applyTheme(ThemeChoice choice) {
   currentTheme() = dark ? darkTheme() : lightTheme();
   QApplication::setPalette(paletteOf(theme()));
   qApp->setStyleSheet(styleSheetOf(theme()));
+}
+
+StyleSheetPause::StyleSheetPause() : styleSheet_(qApp->styleSheet()) {
+  qApp->setStyleSheet({});
+}
+
+StyleSheetPause::~StyleSheetPause() {
+  qApp->setStyleSheet(styleSheet_);
 }
 
 QColor mixed(const QColor& colour, const QColor& base, double share) {

@@ -46,6 +46,20 @@ const Theme& theme();
 /// Sets the application's style, palette and font. Widgets then get a palette change event.
 void applyTheme(ThemeChoice choice);
 
+/// Takes the application's style sheet away while it lives. Under a style sheet, Qt styles a whole
+/// tree of widgets anew each time that it gets a parent, which is most of the time to build a
+/// window.
+class StyleSheetPause {
+ public:
+  StyleSheetPause();
+  StyleSheetPause(const StyleSheetPause&) = delete;
+  StyleSheetPause& operator=(const StyleSheetPause&) = delete;
+  ~StyleSheetPause();
+
+ private:
+  QString styleSheet_;
+};
+
 /// `share` of `colour`, and the rest of `base`.
 QColor mixed(const QColor& colour, const QColor& base, double share);
 QColor translucent(QColor colour, double opacity);

@@ -3,7 +3,6 @@
 #include <QCoreApplication>
 #include <QDockWidget>
 #include <QLabel>
-#include <QMainWindow>
 #include <QMouseEvent>
 
 #include "widgets/common/plain_text.h"
@@ -22,25 +21,24 @@ void releaseMouseOn(QWidget& widget) {
 
 }  // namespace
 
-Docks::Docks(QMainWindow& window, const Panels& panels, QByteArray savedState)
-    : window_(window),
-      inputs_(makeDock("inputs", QObject::tr("Inputs"), panels.inputs)),
-      settings_(makeDock("settings", QObject::tr("Settings"), panels.settings)),
-      details_(makeDock("details", QObject::tr("Details"), panels.details)),
-      findings_(makeDock("findings", QObject::tr("Findings"), panels.findings)),
-      stateWhenShown_(std::move(savedState)) {
-  window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
-  resetLayout();
+Docks::Docks(const Panels& panels, QByteArray savedState)
+    : inputs_(makeDock("inputs", tr("Inputs"), panels.inputs)),
+      settings_(makeDock("settings", tr("Settings"), panels.settings)),
+      details_(makeDock("details", tr("Details"), panels.details)),
+      findings_(makeDock("findings", tr("Findings"), panels.findings)),
+      savedState_(std::move(savedState)) {
+  setWindowFlags(Qt::Widget);
+  setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
 }
 
 QDockWidget* Docks::makeDock(const QString& name, const QString& title, QWidget* panel) {
   QLabel* heading = widgets::mutedLabel(title.toUpper());
-  QFont font = widgets::scaledFont(window_.font(), 0.85, QFont::DemiBold);
+  QFont font = widgets::scaledFont(this->font(), 0.85, QFont::DemiBold);
   font.setLetterSpacing(QFont::AbsoluteSpacing, 0.6);
   heading->setFont(font);
   heading->setContentsMargins(10, 9, 10, 6);
 
-  auto* dock = new QDockWidget(title, &window_);
+  auto* dock = new QDockWidget(title, this);
   dock->setObjectName(name);
   dock->setFeatures(QDockWidget::DockWidgetClosable | QDockWidget::DockWidgetMovable);
   dock->setTitleBarWidget(heading);
@@ -48,50 +46,46 @@ QDockWidget* Docks::makeDock(const QString& name, const QString& title, QWidget*
   return dock;
 }
 
-void Docks::setShown(bool shown) {
-  if (shown == shown_) {
+void Docks::arrangeOnce(QSize size) {
+  if (std::exchange(isArranged_, true)) {
     return;
   }
-  endDrags();
-  stateWhenShown_ = state();
-  shown_ = shown;
-  if (!shown) {
-    for (QDockWidget* dock : all()) {
-      dock->hide();
-    }
-  } else if (!window_.restoreState(stateWhenShown_, dockLayoutVersion)) {
-    resetLayout();
-  }
+  resize(size);
+  resetLayout();
+  restoreState(savedState_, dockLayoutVersion);
 }
 
 void Docks::resetLayout() {
+  if (!isArranged_) {
+    savedState_.clear();
+    return;
+  }
   endDrags();
-  window_.addDockWidget(Qt::LeftDockWidgetArea, inputs_);
-  window_.addDockWidget(Qt::RightDockWidgetArea, settings_);
-  window_.splitDockWidget(settings_, details_, Qt::Vertical);
-  window_.addDockWidget(Qt::BottomDockWidgetArea, findings_);
+  addDockWidget(Qt::LeftDockWidgetArea, inputs_);
+  addDockWidget(Qt::RightDockWidgetArea, settings_);
+  splitDockWidget(settings_, details_, Qt::Vertical);
+  addDockWidget(Qt::BottomDockWidgetArea, findings_);
   for (QDockWidget* dock : all()) {
-    dock->setVisible(shown_);
+    dock->show();
   }
 
-  const int line = window_.fontMetrics().height();
-  const int side = std::clamp(window_.width() / 6, 15 * line, 18 * line);
-  window_.resizeDocks({inputs_, settings_}, {side + line / 2, side + 2 * line}, Qt::Horizontal);
+  const int line = fontMetrics().height();
+  const int side = std::clamp(width() / 6, 15 * line, 18 * line);
+  resizeDocks({inputs_, settings_}, {side + line / 2, side + 2 * line}, Qt::Horizontal);
   const int settingsHeight = settings_->sizeHint().height() + line / 2;
-  window_.resizeDocks({settings_, details_, findings_},
-                      {settingsHeight, window_.height() - settingsHeight - 3 * line, 9 * line},
-                      Qt::Vertical);
+  resizeDocks({settings_, details_, findings_},
+              {settingsHeight, height() - settingsHeight - 3 * line, 9 * line}, Qt::Vertical);
 }
 
-// During a drag Qt keeps a copy of the layout, whose items a new layout deletes.
+/// During a drag Qt keeps a copy of the layout, whose items a new layout would delete.
 void Docks::endDrags() {
-  const bool wasAnimated = window_.isAnimated();
-  window_.setAnimated(false);
-  releaseMouseOn(window_);
+  const bool wasAnimated = isAnimated();
+  setAnimated(false);
+  releaseMouseOn(*this);
   for (QDockWidget* dock : all()) {
     releaseMouseOn(*dock);
   }
-  window_.setAnimated(wasAnimated);
+  setAnimated(wasAnimated);
 }
 
 void Docks::raiseFindings() {
@@ -101,7 +95,7 @@ void Docks::raiseFindings() {
 }
 
 QByteArray Docks::state() const {
-  return shown_ ? window_.saveState(dockLayoutVersion) : stateWhenShown_;
+  return isArranged_ ? saveState(dockLayoutVersion) : savedState_;
 }
 
 }  // namespace batchscope::gui

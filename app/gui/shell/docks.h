@@ -2,15 +2,17 @@
 
 #include <QByteArray>
 #include <QList>
+#include <QMainWindow>
 
 class QDockWidget;
-class QMainWindow;
-class QWidget;
 
 namespace batchscope::gui {
 
-/// The panels around the workspaces. They show only while something is open.
-class Docks {
+/// The page that shows while something is open: the workspaces, and the panels around them. It is
+/// shown and hidden as a whole, so that opening an input never touches the panels' layout.
+class Docks : public QMainWindow {
+  Q_OBJECT
+
  public:
   struct Panels {
     QWidget* inputs;
@@ -19,29 +21,28 @@ class Docks {
     QWidget* findings;
   };
 
-  /// `savedState` may be empty, or from another version; the layout is then the default one.
-  Docks(QMainWindow& window, const Panels& panels, QByteArray savedState);
+  /// `savedState` may be empty, or from another version. The layout is then the default one.
+  Docks(const Panels& panels, QByteArray savedState);
 
   QList<QDockWidget*> all() const { return {inputs_, settings_, details_, findings_}; }
 
-  void setShown(bool shown);
+  /// Lays the panels out for that size, unless they have been laid out before.
+  void arrangeOnce(QSize size);
   void resetLayout();
   void raiseFindings();
 
-  /// The layout as it is, or was, with something open.
   QByteArray state() const;
 
  private:
   void endDrags();
   QDockWidget* makeDock(const QString& name, const QString& title, QWidget* panel);
 
-  QMainWindow& window_;
   QDockWidget* inputs_;
   QDockWidget* settings_;
   QDockWidget* details_;
   QDockWidget* findings_;
-  QByteArray stateWhenShown_;
-  bool shown_ = false;
+  QByteArray savedState_;
+  bool isArranged_ = false;
 };
 
 }  // namespace batchscope::gui

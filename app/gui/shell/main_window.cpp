@@ -11,6 +11,7 @@
 #include <QVBoxLayout>
 
 #include "app/gui/shell/inputs_panel.h"
+#include "app/gui/shell/manual.h"
 #include "app/gui/shell/menus.h"
 #include "app/gui/shell/png_file.h"
 #include "app/gui/shell/reading_order.h"
@@ -68,14 +69,18 @@ MainWindow::MainWindow(Settings settings, Preferences& preferences, widgets::The
       findings_(new widgets::FindingsPanel),
       status_(new StatusBar(jobs_)),
       run_(new RunWorkspace(document_, jobs_)),
-      dataset_(new DatasetWorkspace(document_, jobs_)) {
-  pages_->addWidget(welcome_);
-  pages_->addWidget(workspaces_);
+      dataset_(new DatasetWorkspace(document_, jobs_)),
+      docks_(new Docks({inputs_, settings_, details_, findings_}, preferences.docks())) {
+  auto* startPage = new QWidget;
+  startColumn_ = widgets::tightColumn(startPage);
+  startColumn_->addWidget(welcome_, 1);
   auto* centre = new QWidget;
-  QVBoxLayout* layout = widgets::tightColumn(centre);
-  layout->addWidget(banner_);
-  layout->addWidget(pages_, 1);
-  setCentralWidget(centre);
+  workColumn_ = widgets::tightColumn(centre);
+  workColumn_->addWidget(workspaces_, 1);
+  docks_->setCentralWidget(centre);
+  pages_->addWidget(startPage);
+  pages_->addWidget(docks_);
+  setCentralWidget(pages_);
   setStatusBar(status_);
   setAcceptDrops(true);
   if (!restoreGeometry(preferences.geometry())) {
@@ -83,8 +88,6 @@ MainWindow::MainWindow(Settings settings, Preferences& preferences, widgets::The
     const int line = fontMetrics().height();
     resize(QSize(1500, 940).boundedTo(screen()->availableSize() - QSize(line, 3 * line)));
   }
-  docks_ = std::make_unique<Docks>(*this, Docks::Panels{inputs_, settings_, details_, findings_},
-                                   preferences.docks());
 
   workspaces_->setCornerWidget(&run_->stepper());
   run_->stepper().hide();
@@ -103,13 +106,14 @@ MainWindow::MainWindow(Settings settings, Preferences& preferences, widgets::The
   connectPanels();
   showCurrentWorkspace();
   showDump();
+  whileBuilding_.reset();
 }
 
 MainWindow::~MainWindow() {
   // The child widgets refer to the members, which would otherwise be destroyed before them.
   workspaces_->disconnect(this);
-  delete takeCentralWidget();
-  qDeleteAll(docks_->all());
+  delete docks_->centralWidget();
+  delete pages_;
 }
 
 void MainWindow::addWorkspace(Workspace* workspace) {
@@ -182,6 +186,8 @@ void MainWindow::connectPanels() {
   });
   connect(welcome_, &WelcomePage::openRequested, &document_, &Document::open);
   connect(welcome_, &WelcomePage::browseRequested, menus_, &Menus::askForDump);
+  connect(welcome_, &WelcomePage::manualRequested, this,
+          [this](const QString& page) { showManual(*this, page); });
   connect(status_, &StatusBar::findingsRequested, this, [this] { docks_->raiseFindings(); });
   connect(settings_, &widgets::SettingsForm::edited, &document_, &Document::editSetting);
   connect(findings_, &widgets::FindingsPanel::findingActivated, this,
@@ -351,9 +357,13 @@ void MainWindow::showDump() {
     preferences_.addRecentFile(path);
   }
   welcome_->setRecentFiles(preferences_.recentFiles());
+  if (isOpen) {
+    docks_->arrangeOnce(pages_->size());
+  }
+  if (QBoxLayout* column = isOpen ? workColumn_ : startColumn_; column->indexOf(banner_) < 0) {
+    column->insertWidget(0, banner_);
+  }
   pages_->setCurrentIndex(isOpen ? 1 : 0);
-
-  docks_->setShown(isOpen);
   setWindowTitle(QFileInfo(shown(document_.input().name)).fileName());
   menus_->refresh();
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <memory>
 #include <optional>
 
 #include <QMainWindow>
@@ -11,7 +10,9 @@
 #include "app/gui/shell/preferences.h"
 #include "app/gui/shell/workspace_tabs.h"
 #include "widgets/common/selection.h"
+#include "widgets/common/theme.h"
 
+class QBoxLayout;
 class QStackedWidget;
 
 namespace batchscope::widgets {
@@ -98,6 +99,7 @@ class MainWindow : public QMainWindow {
   void clearError();
   void attempt(const std::function<void()>& action);
 
+  std::optional<widgets::StyleSheetPause> whileBuilding_{std::in_place};
   Preferences& preferences_;
   widgets::ThemeChoice theme_;
   JobRunner jobs_;
@@ -120,7 +122,9 @@ class MainWindow : public QMainWindow {
   StatusBar* status_;
   RunWorkspace* run_;
   DatasetWorkspace* dataset_;
-  std::unique_ptr<Docks> docks_;
+  Docks* docks_;
+  QBoxLayout* startColumn_ = nullptr;
+  QBoxLayout* workColumn_ = nullptr;
   SplitterMemory* splitters_ = nullptr;
   Menus* menus_ = nullptr;
 };

@@ -9,6 +9,7 @@
 #include "app/gui/shell/control_menu.h"
 #include "app/gui/shell/help_dialogs.h"
 #include "app/gui/shell/main_window.h"
+#include "app/gui/shell/manual.h"
 #include "app/gui/shell/workspace_menu.h"
 #include "app/gui/workspaces/run_workspace.h"
 #include "engine/positions/typed_layout.h"
@@ -48,6 +49,7 @@ Menus::Menus(MainWindow& window) : QObject(&window), window_(window) {
   fillThemeMenu(*view.addMenu(tr("T&heme")));
   fillPanelMenu(*view.addMenu(tr("&Panels")));
 
+  addAction(help, tr("&Manual"), QKeySequence::HelpContents, [this] { showManual(window_); });
   addAction(help, tr("&Keys and Mouse"), Qt::Key_Question,
             [this] { showKeys(window_, window_.workspace().vocabulary().mouse); });
   addAction(help, tr("&About Batchscope"), {}, [this] { showAbout(window_); });

@@ -2,13 +2,14 @@
 
 #include <QScrollArea>
 
-#include "app/gui/document/document.h"
+#include "engine/session/locator.h"
 
-class QVBoxLayout;
+class QBoxLayout;
+class QLabel;
 
 namespace batchscope::gui {
 
-/// What an empty window shows: how to dump a batch, and things to open.
+/// The start page. It tells each kind of user how to bring their data, and offers them samples.
 class WelcomePage : public QScrollArea {
   Q_OBJECT
 
@@ -20,16 +21,19 @@ class WelcomePage : public QScrollArea {
  Q_SIGNALS:
   void openRequested(const batchscope::session::Locator& locator);
   void browseRequested();
+  void manualRequested(const QString& page);
 
  private:
-  QLayout* makeTitle() const;
-  QWidget* makeDumpLine();
-  QLayout* makeOpenRow() const;
-  QLayout* makeSamples();
-  QWidget* makeHeading(const QString& text) const;
+  struct Audience;
 
-  QWidget* recentHeading_;
-  QVBoxLayout* recent_;
+  static std::vector<Audience> audiences();
+
+  QLayout* makeTitle();
+  QWidget* makeCard(const Audience& audience);
+  QLayout* makeFooter();
+
+  QLabel* recentHeading_;
+  QBoxLayout* recent_;
 };
 
 }  // namespace batchscope::gui

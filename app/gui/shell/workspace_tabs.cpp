@@ -2,7 +2,11 @@
 
 #include <algorithm>
 
+#include <QEvent>
+#include <QTabBar>
+
 #include "engine/core/error.h"
+#include "widgets/common/theme.h"
 
 namespace batchscope::gui {
 
@@ -36,6 +40,7 @@ void WorkspaceTabs::offer(bool reloaded, bool isFirstDump) {
   if (!document_.isOpen()) {
     return;
   }
+  fadeUnfitting();
   // Qt moves on from a tab that is hidden, so new tabs must be shown before old ones are hidden.
   const bool staysOffered = current().fit() != Fit::NoTab;
   for (const bool shows : {true, false}) {
@@ -54,7 +59,25 @@ void WorkspaceTabs::offer(bool reloaded, bool isFirstDump) {
   }
 }
 
+void WorkspaceTabs::fadeUnfitting() {
+  const widgets::Theme& colours = widgets::theme();
+  for (int index = 0; index < all_.size(); ++index) {
+    const bool fits = all_[index]->fit() >= Fit::Fits;
+    tabBar()->setTabTextColor(
+        index, fits ? QColor() : widgets::mixed(colours.mutedText, colours.window, 0.5));
+    setTabToolTip(index, fits ? QString() : tr("This input has nothing for it."));
+  }
+}
+
+void WorkspaceTabs::changeEvent(QEvent* event) {
+  if (event->type() == QEvent::PaletteChange && document_.isOpen()) {
+    fadeUnfitting();
+  }
+  QTabWidget::changeEvent(event);
+}
+
 void WorkspaceTabs::showFitting() {
+  fadeUnfitting();
   for (const Fit least : {Fit::Leads, Fit::Fits}) {
     for (Workspace* candidate : all_) {
       if (!isChosen_ && candidate->fit() >= least) {

@@ -33,7 +33,13 @@ class WorkspaceTabs : public QTabWidget {
   /// Unless one has been chosen, shows the one that tells most of the batch.
   void showFitting();
 
+ protected:
+  void changeEvent(QEvent* event) override;
+
  private:
+  /// Fades the tabs of the workspaces that find nothing of their own in the document.
+  void fadeUnfitting();
+
   const Document& document_;
   QList<Workspace*> all_;
   bool isChosen_ = false;  ///< for the dump that is open, or about to be

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from . import _core
+from ._exit import before_exit
 from ._models import files_of
 from ._objects import describe, is_instance
 from ._reports import FindingsError, Report, Result, in_frame
@@ -91,6 +92,7 @@ def require_known_settings(tokenizer: object, settings: Mapping[str, object]) ->
     _call("check", "", files_of(tokenizer if is_path(tokenizer) else None).loaded, settings)
 
 
+@before_exit()
 def check_named(
     name: str, batch: object, tokenizer: object, settings: Mapping[str, object]
 ) -> Report:

@@ -1,17 +1,18 @@
 """Finds the place where a trainer, a module or a loader has its final batches."""
 
 import inspect
+import logging
+import numbers
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, Generic, TypeVar
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
 
 from . import _core
 from ._commands import require_known_settings
+from ._loaders import watch_loader
 from ._objects import inherits, is_instance
-from ._watcher import Options, Surroundings, Watcher
-
-Batch = TypeVar("Batch")
+from ._watcher import Options, Surroundings, Watcher, log
 
 
 def _model_within(module: Any) -> Any:
@@ -47,7 +48,11 @@ class _MethodHook:
     def detach(self) -> None:
         if vars(self.owner).get(self.method) is self:
             del vars(self.owner)[self.method]
-            vars(self.owner).update({self.method: self.earlier} if self.earlier else {})
+            earlier = self.earlier
+            # A hook that was stopped while a later one lay over it could not leave by itself.
+            while isinstance(earlier, _MethodHook) and earlier.watcher._detach is None:
+                earlier = earlier.earlier
+            vars(self.owner).update({self.method: earlier} if earlier else {})
 
 
 class _LossHook(_MethodHook):
@@ -69,11 +74,17 @@ class _LossHook(_MethodHook):
             tokenizer = vars(trainer).get("tokenizer") or getattr(
                 trainer.data_collator, "tokenizer", None
             )
+        if inherits(tokenizer, "ImageProcessingMixin", "FeatureExtractionMixin"):
+            tokenizer = None
         parallel = getattr(trainer.accelerator, "parallelism_config", None)
-        sizes = _parallel_sizes(
+        settings = _parallel_sizes(
             getattr(parallel, "cp_size", 1) or 1, getattr(parallel, "tp_size", 1) or 1
         )
-        return Surroundings(tokenizer, _model_within(trainer.model), sizes, trainer.args.output_dir)
+        if inherits(trainer, "RewardTrainer"):
+            # Its batches have no labels that would show their pairs.
+            settings["task"] = "preference"
+        model = _model_within(trainer.model)
+        return Surroundings(tokenizer, model, settings, trainer.args.output_dir)
 
 
 class _LightningHook(_MethodHook):
@@ -96,6 +107,26 @@ class _LightningHook(_MethodHook):
         return Surroundings(tokenizer, _model_within(self.owner), sizes, trainer.default_root_dir)
 
 
+def _may_leave_the_graph() -> bool:
+    """Returns whether what torch.compile is tracing may be interrupted, and says so if not."""
+    try:
+        tracer = sys.modules["torch._dynamo.symbolic_convert"].InstructionTranslator.current_tx()
+        may_leave = not tracer.one_graph
+    except (KeyError, AttributeError):
+        may_leave = False
+    if not may_leave:
+        log(
+            logging.WARNING,
+            "a model cannot be watched within one whole graph, so nothing is checked. Watch what "
+            "torch.compile returns, or the loader.",
+        )
+    return may_leave
+
+
+# torch.compile then calls it while tracing. Its decorator for this would take seconds to import.
+vars(_may_leave_the_graph)["_dynamo_marked_constant"] = True
+
+
 class _ForwardHook:
     """Takes the arguments of a model in training. Generation and evaluation are passed over."""
 
@@ -104,14 +135,12 @@ class _ForwardHook:
 
     def __call__(self, model: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
         torch = sys.modules["torch"]
-        if model.training and torch.is_grad_enabled():
-            # A compiled model must not trace the check.
-            observe = (
-                torch.compiler.disable(self.observe)
-                if torch.compiler.is_compiling()
-                else self.observe
-            )
-            observe(model, args, kwargs)
+        if not model.training or not torch.is_grad_enabled():
+            return
+        if not torch.compiler.is_compiling():
+            self.observe(model, args, kwargs)
+        elif _may_leave_the_graph():
+            torch.compiler.disable(self.observe)(model, args, kwargs)
 
     def observe(self, model: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
         def named_arguments() -> object:
@@ -135,43 +164,12 @@ class _ForwardHook:
         )
 
 
-class WatchedLoader(Watcher, Generic[Batch]):
-    """Yields the batches of a loader, and otherwise behaves as that does."""
-
-    def __init__(self, loader: Iterable[Batch], options: Options) -> None:
-        super().__init__(
-            options, "Iterate over what it returns: for batch in batchscope.watch(loader)."
-        )
-        self._loader = loader
-
-    def __iter__(self) -> Iterator[Batch]:
-        return map(self._pass_on, self._loader)
-
-    def _pass_on(self, batch: Batch) -> Batch:
-        self._observe(lambda: batch, lambda: self._counts.seen - 1, self._surroundings)
-        return batch
-
-    def _surroundings(self) -> Surroundings:
-        tokenizer = getattr(getattr(self._loader, "collate_fn", None), "tokenizer", None)
-        return Surroundings(tokenizer if hasattr(tokenizer, "save_pretrained") else None)
-
-    def __len__(self) -> int:
-        return len(self._loader)  # type: ignore[arg-type]
-
-    def __bool__(self) -> bool:
-        return True
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(vars(self).get("_loader"), name)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return WatchedLoader, (self._loader, self._options)
-
-
 def _require_sound(options: Options) -> None:
     """A slip in the call is the user's to see now, and not a line in the log of a long run."""
-    if options.every < 1 or options.first < 0 or options.max_disk_bytes < 0:
-        raise _core.Error("every must be 1 or more, and first and max_disk_bytes 0 or more.")
+    for name, least in (("every", 1), ("first", 0), ("max_disk_bytes", 0)):
+        value = getattr(options, name)
+        if not isinstance(value, numbers.Real) or not float(value).is_integer() or value < least:
+            raise _core.Error(f"{name} is {value!r}, and must be a whole number from {least} on.")
     require_known_settings(options.tokenizer, options.settings)
 
 
@@ -190,7 +188,7 @@ def watch(
     """Checks every batch of a run, logs each rule once, and saves the first and the faulty batches.
 
     `target` is a trainer of transformers or TRL, a Lightning module, any model, or a loader. For a
-    loader, iterate over the Watcher that is returned. No batch and no random state is changed, and
+    loader, iterate over what is returned. No batch and no random state is changed, and
     only `stop_on_error` can end the run. `folder` is `batchscope-dumps` in the trainer's output
     folder by default, and all ranks together put no more than `max_disk_bytes` into it.
     """
@@ -212,7 +210,7 @@ def watch(
             _ForwardHook(watcher), with_kwargs=True
         ).remove
     elif isinstance(target, Iterable) and not isinstance(target, str | Mapping):
-        watcher = WatchedLoader(target, options)
+        return watch_loader(target, options)
     else:
         raise _core.Error(
             f"watch cannot attach to a {type(target).__name__}. Give it a trainer of "

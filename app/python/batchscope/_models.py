@@ -129,8 +129,26 @@ def _files_named(source: str | None) -> ModelFiles:
 
 
 # The keys are ids, since tokenizers need not be hashable. Each entry keeps its tokenizer alive.
-_saved: dict[int, tuple[object, list[object], ModelFiles]] = {}
+_saved: dict[int, "_Saved"] = {}
 _MOST_SAVED = 8
+
+
+class _Saved:
+    def __init__(self, tokenizer: Any) -> None:
+        self.tokenizer = tokenizer
+        self.files = files_of_model(tokenizer)
+        self._inner = getattr(tokenizer, "tokenizer", tokenizer)
+        self._backend = getattr(self._inner, "backend_tokenizer", self._inner)
+        # Counting the tokens takes long. One that is added later gets the id past these.
+        self._size = getattr(self._backend, "get_vocab_size", int)()
+        self._state = self._present_state()
+
+    def _present_state(self) -> list[object]:
+        next_token = getattr(self._backend, "id_to_token", str)(self._size)
+        return [next_token, *(getattr(self._inner, name, None) for name in _CHANGEABLE)]
+
+    def is_current(self) -> bool:
+        return self._present_state() == self._state
 
 
 def files_of(tokenizer: object) -> ModelFiles:
@@ -141,16 +159,14 @@ def files_of(tokenizer: object) -> ModelFiles:
     if isinstance(tokenizer, str | os.PathLike):
         path = Path(tokenizer)
         return _files_named(str(path.absolute()) if path.exists() else os.fspath(tokenizer))
-    inner = getattr(tokenizer, "tokenizer", tokenizer)
-    state = [getattr(inner, name, None) for name in _CHANGEABLE]
     known = _saved.get(id(tokenizer))
-    if known is None or known[1] != state:
+    if known is None or not known.is_current():
         if not _is_tokenizer_object(tokenizer):
             raise _core.Error(
                 f"tokenizer is a {type(tokenizer).__name__}. Give a path, a model's name, or a "
                 "tokenizer or processor of transformers."
             )
-        known = _saved[id(tokenizer)] = (tokenizer, state, files_of_model(tokenizer))
+        known = _saved[id(tokenizer)] = _Saved(tokenizer)
         if len(_saved) > _MOST_SAVED:
             _saved.pop(next(iter(_saved)), None)
-    return known[2]
+    return known.files

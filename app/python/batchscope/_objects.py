@@ -130,9 +130,12 @@ def _describe_torch_tensor(tensor: Any) -> object:
             "_ragged_idx": tensor._ragged_idx,
         }
         return _core.Record(_JAGGED_CLASS, [parts], {})
-    source = (
-        tensor if tensor.is_cpu and tensor.is_contiguous() else lambda: tensor.cpu().contiguous()
-    )
+
+    def on_host() -> object:
+        # If the engine made this call, it would lose a KeyboardInterrupt that is raised in it.
+        return tensor.cpu().contiguous().__dlpack__()
+
+    source = on_host() if tensor.is_cpu and tensor.is_contiguous() else on_host
     return _core.Array(str(tensor.dtype).removeprefix("torch."), tuple(tensor.shape), source)
 
 

@@ -14,6 +14,7 @@ from typing import Any
 
 from ._commands import check_named, values_of_setting
 from ._dumps import Snapshot, rank_and_world
+from ._exit import before_exit
 from ._models import ModelFiles, files_of, files_of_model
 from ._reports import Finding, FindingsError, Report
 
@@ -26,7 +27,7 @@ _MOST_FAILURES_IN_A_ROW = 20
 _logger = logging.getLogger("batchscope")
 
 
-def _log(level: int, message: str) -> None:
+def log(level: int, message: str) -> None:
     if _logger.level == logging.NOTSET:
         _logger.setLevel(logging.INFO)
     if _logger.hasHandlers() or logging.lastResort is None:
@@ -64,9 +65,15 @@ class _Counts:
     checked: int = 0
 
 
+def _vocabulary_of(model: Any) -> object:
+    """A model may be resized for new tokens while it is watched."""
+    config = getattr(model, "config", None)
+    return getattr(getattr(config, "text_config", None) or config, "vocab_size", None)
+
+
 def _warn_if_idle(counts: _Counts, owner: int, hint: str) -> None:
     if counts.seen == 0 and os.getpid() == owner and hint:
-        _log(logging.WARNING, f"watch was given no batch, so nothing was checked. {hint}")
+        log(logging.WARNING, f"watch was given no batch, so nothing was checked. {hint}")
 
 
 class Watcher:
@@ -81,6 +88,8 @@ class Watcher:
         self._detach: Callable[[], object] | None = None
         self._is_on = True
         self._files: ModelFiles | None = None
+        self._model: Any = None
+        self._vocabulary: object = None
         self._settings = options.settings
         self._folder = Path()
         self._bytes_left = 0
@@ -123,7 +132,7 @@ class Watcher:
         if not self._is_on or (self._counts.seen - 1) % self._options.every != 0:
             return
         try:
-            if self._files is None:
+            if self._files is None or _vocabulary_of(self._model) != self._vocabulary:
                 self._prepare(surroundings())
             fault = self._judge(batch(), int(step()))
             self._failures_in_a_row = 0
@@ -134,7 +143,7 @@ class Watcher:
             self._failures_in_a_row += 1
             if self._failures_in_a_row == _MOST_FAILURES_IN_A_ROW:
                 self._is_on = False
-                _log(
+                log(
                     logging.WARNING,
                     f"{_MOST_FAILURES_IN_A_ROW} batches in a row were not checked, so watching "
                     "ends here.",
@@ -146,10 +155,12 @@ class Watcher:
     def _say_once(self, topic: str, message: str) -> None:
         if topic not in self._said:
             self._said.add(topic)
-            _log(logging.WARNING, message)
+            log(logging.WARNING, message)
 
     def _prepare(self, known: Surroundings) -> None:
         options = self._options
+        self._model = known.model
+        self._vocabulary = _vocabulary_of(known.model)
         tokenizer = options.tokenizer if options.tokenizer is not None else known.tokenizer
         try:
             self._files = (
@@ -177,6 +188,7 @@ class Watcher:
                 path.stat().st_size for path in self._folder.glob(f"step_*_rank_{rank}_*")
             )
 
+    @before_exit()
     def _judge(self, batch: object, step: int) -> FindingsError | None:
         rank, world = rank_and_world()
         place = f"step {step}" + (f", rank {rank}" if world > 1 else "")
@@ -199,7 +211,7 @@ class Watcher:
 
         if self.checked == 1 and rank == 0:
             level = logging.INFO if report._check.is_whole else logging.WARNING
-            _log(level, f"watching. The first batch has {report.verdict}.")
+            log(level, f"watching. The first batch has {report.verdict}.")
         self._tell_what_is_new(report, found, place, path)
         if self._options.stop_on_error and not report.passed:
             return FindingsError(f"{report}{self._pointer_to(path)}", report.findings)
@@ -217,7 +229,7 @@ class Watcher:
                     if (each.rule, each.severity) == (rule, severity)
                 )
                 text = report._check.text_of_rules([rule])
-                _log(_SEVERITIES[severity], f"at {place}:\n{text}{self._pointer_to(path)}")
+                log(_SEVERITIES[severity], f"at {place}:\n{text}{self._pointer_to(path)}")
 
     def _pointer_to(self, path: Path | None) -> str:
         if path is None:

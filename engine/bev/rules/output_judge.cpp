@@ -109,7 +109,7 @@ std::optional<Explanation> OutputJudge::otherReading() const {
   const PoolingInput& input = problem_.input;
   Operands swapped = problem_.operands;
   swapped.sizes.featIsChannelFirst = !swapped.sizes.featIsChannelFirst;
-  swapped.feat = loadFeat(context_, input, swapped.sizes);
+  swapped.feat = loadFeat(context_, input.feat->tensor, swapped.sizes);
   if (fitsValuesOf(swapped)) {
     const std::string layout = swapped.sizes.featIsChannelFirst ? "channel-first" : "channel-last";
     return Explanation{

@@ -145,6 +145,23 @@ Result pack(const Dump& dump, const Settings& settings = {});
 Result positions(const Dump& dump, const Settings& settings = {});
 Result bev(const Dump& dump, const Settings& settings = {});
 
+/// The ranks of a BEV dump, validated and grouped once, for pooling many values. Copies share it.
+class BevPlan {
+ public:
+  /// Takes what `bev` takes, and throws Error where that would not pass. Of depth, feat and
+  /// grad_out only the shapes count. Without a grad_out, the plan cannot go backward.
+  explicit BevPlan(const Dump& dump, const Settings& settings = {});
+
+  /// Returns "output", and for a `gradOut` also "grad_depth" and "grad_feat".
+  Dump pool(const Tensor& depth, const Tensor& feat,
+            const std::optional<Tensor>& gradOut = std::nullopt) const;
+
+ private:
+  struct State;
+
+  std::shared_ptr<const State> state_;
+};
+
 /// Such as "0.1.0 (with CUDA)".
 std::string version();
 

@@ -54,8 +54,7 @@ bool knowsEos(const intake::Batch& stored, const intake::Collated& batch) {
 void checkDoubleEos(Inspection& check) {
   const intake::Collated& batch = check.batch();
   Device& device = check.device();
-  const bool hasRepeats =
-      countMarked(device, check.labelFaults().faults, LabelFault::RepeatsStop) > 0;
+  const bool hasRepeats = check.labelFaults().faults.count(LabelFault::RepeatsStop) > 0;
   if (!hasRepeats && !check.stored().chunk) {
     return;
   }

@@ -34,6 +34,10 @@ struct Family {
   std::vector<FamilyRule> rules;
   void (*check)(Inspection& check) = nullptr;
   bool judgesChunks = false;  ///< It can judge the chunks of a context-parallel shard.
+
+  /// It begins the scans that the family needs of a sound batch, and waits for none. It may be
+  /// null.
+  void (*beginScans)(Inspection& check) = nullptr;
 };
 
 Family unreadFamily();

@@ -51,7 +51,7 @@ Expectation expectKnownToken(const SlotValues& values, int64_t slot) {
   return {{"a token of the text"}, {"the unknown token,", values.ids[slot], true}};
 }
 
-void checkIdRange(Inspection& check, Span<const uint8_t> evidence) {
+void checkIdRange(Inspection& check) {
   const intake::Batch& stored = check.stored();
   const bool hasFeatures = stored.mayHoldFeatures();
   const IdExemptions exemptions{.negativesArePlaceholders = hasFeatures,
@@ -59,7 +59,7 @@ void checkIdRange(Inspection& check, Span<const uint8_t> evidence) {
                                 .minusOneFillsHoles = stored.wasRagged && !stored.defects.empty()};
   Finding* finding =
       check.addAtSlots(rules::idRange, check.batch().fields.ids->origin,
-                       listBadIds(check.device(), check.slots(), evidence,
+                       listBadIds(check.device(), check.slots(), check.evidence(),
                                   check.settings().integers(options::placeholderId), exemptions),
                        {"id", "is no token", "are no tokens"});
   if (finding == nullptr) {
@@ -81,9 +81,9 @@ bool isMuchOfText(const Census& all) {
   return all[Unknown] >= fewest && 5 * all[Unknown] >= all[Counted::Tokens];
 }
 
-void checkUnknownTokens(Inspection& check, Span<const uint8_t> evidence, int64_t unknownId) {
+void checkUnknownTokens(Inspection& check, int64_t unknownId) {
   Device& device = check.device();
-  check.own()[Counted::UnknownIds] = countMarked(device, evidence, IdEvidence::Unknown);
+  check.own()[Counted::UnknownIds] = check.evidence().count(IdEvidence::Unknown);
   if (!check.holds(isMuchOfText<Counted::UnknownIds>)) {
     return;
   }
@@ -119,10 +119,9 @@ void checkIds(Inspection& check) {
   if (!ids.isMet) {
     return;
   }
-  const Buffer<const uint8_t> evidence = check.idEvidence();
-  checkIdRange(check, evidence);
+  checkIdRange(check);
   if (judgesUnknowns) {
-    checkUnknownTokens(check, evidence, unknownId.value_or(0));
+    checkUnknownTokens(check, unknownId.value_or(0));
   }
 }
 

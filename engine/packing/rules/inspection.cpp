@@ -7,8 +7,6 @@
 #include "engine/core/text.h"
 #include "engine/intake/roles.h"
 #include "engine/packing/rules/families.h"
-#include "kernels/common/marks.h"
-#include "kernels/common/rows.h"
 
 namespace batchscope::packing {
 namespace {
@@ -20,6 +18,36 @@ IdRules idRulesOf(const Settings& settings) {
 
 }  // namespace
 
+Inspection::Inspection(const Context& context, const intake::Batch& stored,
+                       const intake::Collated& collated)
+    : context_(context), stored_(stored), collated_(collated) {
+  if (collated.labels.exist()) {
+    facts_ = {context.device, collated.sequences.facts, intake::SlotFact::Live};
+  }
+}
+
+void Inspection::scanSlots() {
+  if (std::exchange(hasScanned_, true)) {
+    return;
+  }
+  beginScreening();
+  for (const Family& family : families()) {
+    if (family.beginScans != nullptr) {
+      family.beginScans(*this);
+    }
+  }
+  ChatSearch& search = chatSearch();
+  // One wait brings all of the above. These two steps then share a second one, in the census.
+  labelFaults();
+  search.matchMarkers();
+  takeCensus();
+}
+
+std::optional<int64_t> Inspection::trainedCount() const {
+  return collated_.labels.exist() ? std::optional(facts_.count(intake::SlotFact::Live))
+                                  : std::nullopt;
+}
+
 void Inspection::takeCensus() {
   if (std::exchange(hasCensus_, true)) {
     return;
@@ -28,9 +56,9 @@ void Inspection::takeCensus() {
   own_[Counted::Slots] = collated_.slotCount();
   if (collated_.labels.exist()) {
     const LabelFaults& found = labelFaults();
-    own_[Counted::UnmarkedInside] =
-        countMarked(device(), found.evidence, LabelEvidence::UnmarkedInside);
-    own_[Counted::TrainedStops] = countMarked(device(), found.faults, LabelFault::TrainsStop);
+    own_[Counted::Trained] = facts_.count(intake::SlotFact::Live);
+    own_[Counted::UnmarkedInside] = found.evidence.count(LabelEvidence::UnmarkedInside);
+    own_[Counted::TrainedStops] = found.faults.count(LabelFault::TrainsStop);
   }
 }
 
@@ -122,28 +150,22 @@ const SlotValues& Inspection::values() {
 }
 
 const LabelFaults& Inspection::labelFaults() {
-  findLabelFaultsOnce();
-  return labelFaults_;
+  beginScreening();
+  return labelFaults_ ? *labelFaults_
+                      : labelFaults_.emplace(screening_ ? screening_->finish(device(), slots())
+                                                        : LabelFaults());
 }
 
-Buffer<const uint8_t> Inspection::idEvidence() {
-  return collated_.labels.exist() ? labelFaults().evidence
-                                  : screenIds(device(), slots(), idRulesOf(settings()));
+const CountedMarks<uint8_t>& Inspection::evidence() {
+  beginScreening();
+  return evidence_;
 }
 
 std::optional<int64_t> Inspection::firstHiddenId() const {
   if (const intake::Whole* dataset = stored_.whole()) {
     return dataset->conventions.hiddenId;
   }
-  const intake::SlotTensors& tensors = collated_.tensors;
-  if (tensors.ids.empty()) {
-    return std::nullopt;
-  }
-  const Buffer<const int64_t> hidden =
-      listMarked(device(), flagWithin(device(), tensors.mask, 0, 0), 1, 1);
-  return hidden.empty() ? std::nullopt
-                        : std::optional(downloadOne(
-                              device(), gather(device(), tensors.ids, hidden).span(), 0));
+  return collated_.maskSurvey.firstHiddenId();
 }
 
 std::optional<int64_t> Inspection::padId() const {
@@ -151,7 +173,7 @@ std::optional<int64_t> Inspection::padId() const {
 }
 
 const std::vector<int64_t>& Inspection::stopIds() {
-  findLabelFaultsOnce();
+  beginScreening();
   return stopIds_;
 }
 
@@ -185,9 +207,13 @@ void Inspection::offerShiftedMask(Finding& finding) const {
   }
 }
 
+ChatSearch& Inspection::chatSearch() {
+  return chatSearch_ ? *chatSearch_ : chatSearch_.emplace(device(), stored_, collated_);
+}
+
 const ChatReading& Inspection::chatReading() {
   if (!chatReading_) {
-    chatReading_ = hidesText() ? ChatReading() : readChats(device(), stored_, collated_);
+    chatReading_ = hidesText() ? ChatReading() : chatSearch().finish();
     own_.sighted = chatReading_->sighted;
     if (chatReading_->chats) {
       own_.turns = chatReading_->chats->found.tally;
@@ -231,8 +257,12 @@ bool Inspection::hasBrokenBoundaries() {
          holds([](const Census& all) { return all.isHabit(all[Counted::RowsThatLeak]); });
 }
 
-void Inspection::findLabelFaultsOnce() {
-  if (std::exchange(hasLookedAtLabels_, true) || !collated_.labels.exist()) {
+void Inspection::beginScreening() {
+  if (std::exchange(hasBegunScreening_, true)) {
+    return;
+  }
+  if (!collated_.labels.exist()) {
+    evidence_ = {device(), screenIds(device(), slots(), idRulesOf(settings()))};
     return;
   }
   stopIds_ = settings().integers(options::eosId);
@@ -250,8 +280,8 @@ void Inspection::findLabelFaultsOnce() {
       .padIsDistinct = collated_.layout.padIsDistinct,
       .padId = padId(),
       .ids = idRulesOf(settings())};
-  labelFaults_ = findLabelFaults(device(), slots(),
-                                 {settings().integers(options::placeholderId), stopIds_}, rules);
+  const LabelLandmarks landmarks{settings().integers(options::placeholderId), stopIds_};
+  evidence_ = screening_.emplace(device(), slots(), landmarks, rules).evidence();
 }
 
 }  // namespace batchscope::packing

@@ -10,6 +10,7 @@
 #include "engine/packing/slot_values.h"
 #include "engine/report/collector.h"
 #include "kernels/packing/rules/labels.h"
+#include "kernels/packing/rules/offenders.h"
 
 namespace batchscope::packing {
 
@@ -24,11 +25,22 @@ struct Wording {
 using intake::Census;
 using intake::Counted;
 
+/// The scans that families begin before any of them reads one, so that a GPU is waited for once.
+/// One that a batch lacks the tensors for stays empty.
+struct Scans {
+  CountedMarks<uint8_t> gaps;
+  Offenders attendedPadding;
+  Offenders paddingBeforeAnswers;
+  CountedMarks<uint8_t> positionFaults;
+  Offenders doubleBos;
+  Offenders unsupervised;
+  intake::GroupSearch duplicates;
+};
+
 /// One check of one batch: what the rules look at, and the collector that they report to.
 class Inspection : public Collector {
  public:
-  Inspection(const Context& context, const intake::Batch& stored, const intake::Collated& collated)
-      : context_(context), stored_(stored), collated_(collated) {}
+  Inspection(const Context& context, const intake::Batch& stored, const intake::Collated& collated);
 
   const Context& context() const { return context_; }
 
@@ -42,8 +54,13 @@ class Inspection : public Collector {
 
   CollatedSlots slots() const { return {collated_.tensors, collated_.layout, collated_.sequences}; }
 
-  /// Counts what several families go by. It must come before the rules on slots.
-  void takeCensus();
+  /// Runs the scans of all families, and takes the census. It must come before the rules on slots.
+  void scanSlots();
+
+  Scans& scans() { return scans_; }
+
+  /// Returns how many labels the loss sees, if the batch has any.
+  std::optional<int64_t> trainedCount() const;
 
   /// Returns the census of this batch alone, to which the rules add what they count. What they add
   /// must not depend on which rows the batch happens to hold.
@@ -112,8 +129,9 @@ class Inspection : public Collector {
   /// batch has no labels.
   const LabelFaults& labelFaults();
 
-  /// Returns an IdEvidence for each slot. The batch must have ids.
-  Buffer<const uint8_t> idEvidence();
+  /// Returns an IdEvidence for each slot if the batch has ids, and a LabelEvidence if it has
+  /// labels. It does not wait for the device.
+  const CountedMarks<uint8_t>& evidence();
 
   std::optional<int64_t> firstHiddenId() const;
 
@@ -159,7 +177,10 @@ class Inspection : public Collector {
   bool hasBrokenBoundaries();
 
  private:
-  void findLabelFaultsOnce();
+  /// Counts what several families go by.
+  void takeCensus();
+  void beginScreening();
+  ChatSearch& chatSearch();
 
   const Context& context_;
   const intake::Batch& stored_;
@@ -169,8 +190,14 @@ class Inspection : public Collector {
   bool hasCensus_ = false;
   std::map<intake::Question, bool> answers_;
   std::optional<SlotValues> values_;
-  bool hasLookedAtLabels_ = false;
-  LabelFaults labelFaults_;
+  CountedMarks<uint8_t> facts_;
+  bool hasScanned_ = false;
+  Scans scans_;
+  bool hasBegunScreening_ = false;
+  std::optional<LabelScreening> screening_;
+  CountedMarks<uint8_t> evidence_;
+  std::optional<LabelFaults> labelFaults_;
+  std::optional<ChatSearch> chatSearch_;
   std::vector<int64_t> stopIds_;
   std::optional<ChatReading> chatReading_;
 };

@@ -71,15 +71,39 @@ bool isPaddedRollout(const intake::Batch& stored, const intake::Collated& batch)
          hasPlainMask(stored, batch);
 }
 
+void scanPadding(Inspection& check) {
+  const intake::Collated& batch = check.batch();
+  if (!hasPlainMask(check.stored(), batch)) {
+    return;
+  }
+  Device& device = check.device();
+  Scans& scans = check.scans();
+  scans.gaps = {device, flagGaps(device, check.slots())};
+  if (const std::optional<int64_t> padId = check.settings().integerIfAny(options::padId)) {
+    // A piece of a long text may open with the id that parts its documents, and then with BOS.
+    const bool isPadAlone =
+        batch.layout.padIsDistinct && padId != check.settings().integerIfAny(options::bosId);
+    scans.attendedPadding = findAttendedPadding(device, check.slots(), *padId, isPadAlone ? 2 : 3);
+  }
+  if (isPaddedRollout(check.stored(), batch)) {
+    scans.paddingBeforeAnswers =
+        findPaddingBeforeAnswers(device, check.slots(), batch.labels.shift());
+  }
+}
+
 void checkHiddenText(Inspection& check) {
   const intake::Collated& batch = check.batch();
   Device& device = check.device();
   // The mask of a joined answer is its loss mask, which may rightly leave out a tool's reply.
   const int64_t answerColumn = check.stored().answerColumn.value_or(0);
-  const Buffer<const uint8_t> hidden = markHiddenSlots(
-      device, check.slots(),
-      batch.layout.padIsDistinct ? check.settings().integerIfAny(options::padId) : std::nullopt,
-      answerColumn > 0 ? answerColumn : batch.width);
+  const Buffer<const uint8_t> hidden =
+      check.scans().gaps.count(1) == 0
+          ? Buffer<const uint8_t>()
+          : markHiddenSlots(device, check.slots(),
+                            batch.layout.padIsDistinct
+                                ? check.settings().integerIfAny(options::padId)
+                                : std::nullopt,
+                            answerColumn > 0 ? answerColumn : batch.width);
   check.own()[Counted::InnerPadding] = countMarked(device, hidden, HiddenSlot::InnerPadding);
   // Among runs of padding, a lone hidden slot is a short run. A collator hides a dummy image too.
   const uint8_t text =
@@ -99,12 +123,9 @@ void checkLeadingPadding(Inspection& check) {
                                              {padId.has_value(), "--pad-id"}})) {
     return;
   }
-  // A piece of a long text may open with the id that parts its documents, and then with BOS.
-  const bool isPadAlone =
-      batch.layout.padIsDistinct && padId != check.settings().integerIfAny(options::bosId);
   check.addAtSlots(
       rules::paddingAttended, batch.fields.mask->origin,
-      listAttendedPadding(check.device(), check.slots(), padId.value_or(0), isPadAlone ? 2 : 3),
+      check.scans().attendedPadding.list(check.device()),
       {"row", "opens with padding that is not masked", "open with padding that is not masked"});
 }
 
@@ -142,7 +163,7 @@ void checkPadding(Inspection& check) {
   checkLeadingPadding(check);
   if (isPaddedRollout(check.stored(), batch)) {
     check.addAtSlots(rules::paddingInside, batch.fields.mask->origin,
-                     listPaddingBeforeAnswers(check.device(), check.slots(), batch.labels.shift()),
+                     check.scans().paddingBeforeAnswers.list(check.device()),
                      {"row", "has padding between its prompt and its completion",
                       "have padding between their prompt and their completion"});
   }
@@ -158,7 +179,9 @@ Family paddingFamily() {
        {.rule = &rules::paddingInside,
         .expectationAt = expectCompletion,
         .canApply = isPaddedRollout}},
-      checkPadding};
+      checkPadding,
+      false,
+      scanPadding};
 }
 
 }  // namespace batchscope::packing

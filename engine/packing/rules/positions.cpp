@@ -48,6 +48,14 @@ Expectation expectNextPosition(const SlotValues& values, int64_t slot) {
           {"position", values.positions[slot]}};
 }
 
+void scanPositions(Inspection& check) {
+  const intake::Collated& batch = check.batch();
+  if (batch.fields.positions != nullptr && batch.fields.axisPositions == nullptr) {
+    check.scans().positionFaults = {check.device(),
+                                    findPositionFaults(check.device(), check.slots(), batch.base)};
+  }
+}
+
 void checkPositions(Inspection& check) {
   const intake::Collated& batch = check.batch();
   // Ids with several axes belong to the positions area.
@@ -76,20 +84,16 @@ void checkPositions(Inspection& check) {
   }
   Device& device = check.device();
   const std::string& name = batch.fields.positions->origin;
-  const Buffer<const uint8_t> faults = findPositionFaults(device, check.slots(), batch.base);
-  if (countMarked(device, faults, PositionFault::NotReset | PositionFault::Break) == 0) {
-    return;
-  }
-  check.excuseAcrossDocuments(check.addAtSlots(rules::positionNotReset, name,
-                                               listMarked(device, faults, PositionFault::NotReset),
-                                               notReset));
+  const CountedMarks<uint8_t>& faults = check.scans().positionFaults;
+  check.excuseAcrossDocuments(check.addAtSlots(
+      rules::positionNotReset, name, faults.list(device, PositionFault::NotReset), notReset));
   Finding* broken =
-      check.addAtSlots(rules::positionBreak, name, listMarked(device, faults, PositionFault::Break),
+      check.addAtSlots(rules::positionBreak, name, faults.list(device, PositionFault::Break),
                        {"position", "does not rise by 1 within its sequence",
                         "do not rise by 1 within their sequence"});
   if (broken != nullptr && !batch.offsets && !check.stored().chunk &&
       (check.settings().integer(options::cp) > 1 ||
-       countMarked(device, faults, PositionFault::BreakOffCentre) == 0)) {
+       faults.count(PositionFault::BreakOffCentre) == 0)) {
     broken->severity = Severity::Warning;
     broken->message += check.settings().has(options::cp)
                            ? ". This may be one CP rank's share"
@@ -103,7 +107,9 @@ Family positionFamily() {
   return {Stage::Slots,
           {{&rules::positionNotReset, expectFirstPosition},
            {&rules::positionBreak, expectNextPosition}},
-          checkPositions};
+          checkPositions,
+          false,
+          scanPositions};
 }
 
 }  // namespace batchscope::packing

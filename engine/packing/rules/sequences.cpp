@@ -70,6 +70,22 @@ bool shouldDiffer(const intake::Batch& stored, const intake::Collated& batch) {
          batch.fields.ids != nullptr && !stored.mayHoldFeatures() && !stored.chunk;
 }
 
+void scanSequences(Inspection& check) {
+  const intake::Collated& batch = check.batch();
+  Device& device = check.device();
+  Scans& scans = check.scans();
+  if (const std::optional<int64_t> bosId = check.settings().integerIfAny(options::bosId);
+      bosId && check.ids().isMet) {
+    scans.doubleBos = findDoubleBos(device, check.slots(), *bosId);
+  }
+  if (batch.labels.exist()) {
+    scans.unsupervised = findUnsupervised(device, check.slots(), check.evidence().marks());
+  }
+  if (shouldDiffer(check.stored(), batch)) {
+    scans.duplicates = {device, batch.texts(), intake::TextPart::Whole};
+  }
+}
+
 void checkDuplicates(Inspection& check) {
   // Shorter sequences are alike by chance, or are filler.
   constexpr int64_t shortest = 8;
@@ -79,8 +95,7 @@ void checkDuplicates(Inspection& check) {
   }
   Device& device = check.device();
   std::vector<int64_t> copies;
-  for (const intake::AnswerSet& group :
-       findGroups(device, batch.texts(), intake::TextPart::Whole)) {
+  for (const intake::AnswerSet& group : check.scans().duplicates.finish(device, batch.texts())) {
     if (group.sharedTokens >= shortest) {
       copies.insert(copies.end(), group.sequences.begin() + 1, group.sequences.end());
     }
@@ -106,8 +121,7 @@ void checkDoubleBos(Inspection& check) {
                     {bosId.has_value(), "--bos-id"},
                     {!mayPadWithBos, "--pad-id, to tell left padding from BOS"}})) {
     check.addAtSlots(
-        rules::doubleBos, batch.fields.ids->origin,
-        listDoubleBos(check.device(), check.slots(), bosId.value_or(0)),
+        rules::doubleBos, batch.fields.ids->origin, check.scans().doubleBos.list(check.device()),
         {"sequence", "opens with BOS twice, and not once", "open with BOS twice, and not once"});
   }
 }
@@ -123,8 +137,7 @@ void checkSupervision(Inspection& check) {
     return;
   }
   Finding* finding = check.addAtSlots(
-      rules::unsupervised, batch.labels.origin,
-      listUnsupervised(check.device(), check.slots(), check.labelFaults().evidence),
+      rules::unsupervised, batch.labels.origin, check.scans().unsupervised.list(check.device()),
       {"sequence", "has no trained token", "have no trained token"});
   if (finding == nullptr) {
     return;
@@ -153,7 +166,9 @@ Family sequenceFamily() {
            {.rule = &rules::duplicateSequences,
             .expectationAt = expectOwnText,
             .canApply = shouldDiffer}},
-          checkSequences};
+          checkSequences,
+          false,
+          scanSequences};
 }
 
 }  // namespace batchscope::packing

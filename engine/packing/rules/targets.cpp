@@ -210,9 +210,9 @@ void checkSeams(Inspection& check) {
                                            {batch.fields.positions != nullptr, "position_ids"}})) {
     return;
   }
-  const Buffer<const uint32_t>& faults = check.labelFaults().faults;
-  const int64_t count = countMarked(check.device(), faults, LabelFault::RepeatsFarChunk);
-  if (count == 0 || count != countMarked(check.device(), faults, LabelFault::AtSeam)) {
+  const CountedMarks<uint32_t>& faults = check.labelFaults().faults;
+  const int64_t count = faults.count(LabelFault::RepeatsFarChunk);
+  if (count == 0 || count != faults.count(LabelFault::AtSeam)) {
     return;
   }
   // With a vocabulary as small as that of DNA, a few shifted labels are those ids by chance.

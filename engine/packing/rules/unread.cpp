@@ -6,7 +6,6 @@
 #include "engine/packing/lookalikes.h"
 #include "engine/packing/rules/families.h"
 #include "engine/packing/rules/inspection.h"
-#include "kernels/device/algorithms.h"
 
 namespace batchscope::packing {
 
@@ -85,13 +84,13 @@ void checkEmptiness(Inspection& check) {
 }
 
 /// A model takes any value but 0 for true, so a mask that is padded like labels hides nothing.
-void checkMaskValues(Inspection& check, const intake::Field* mask, Span<const int64_t> values) {
-  const int64_t least = reduce(check.device(), values, Reduction::Min);
+void checkMaskValues(Inspection& check, const intake::Field* mask, int64_t least) {
   if (least >= 0 ||
       std::ranges::count(check.stored().defects, mask->origin, &intake::Defect::origin) > 0) {
     return;
   }
   Device& device = check.device();
+  const Buffer<const int64_t> values = check.context().loadWholeNumbers(*mask->tensor());
   const int64_t slot = downloadOne(
       device, listMarked(device, flagWithin(device, values, INT64_MIN, -1), 1, 1).span(), 0);
   check
@@ -116,11 +115,8 @@ void checkUnread(Inspection& check) {
     checkEmptiness(check);
   }
   const intake::SlotFields& fields = check.batch().fields;
-  checkMaskValues(check, fields.mask, check.batch().tensors.mask);
-  if (fields.lossMask != nullptr) {
-    checkMaskValues(check, fields.lossMask,
-                    check.context().loadWholeNumbers(*fields.lossMask->tensor()));
-  }
+  checkMaskValues(check, fields.mask, check.batch().maskSurvey.least());
+  checkMaskValues(check, fields.lossMask, check.batch().lossMaskSurvey.least());
   checkUnjudged(check);
 }
 

@@ -14,10 +14,10 @@ Buffer<const uint8_t> screenIds(Device& device, const CollatedSlots& batch, cons
 }
 
 Buffer<const int64_t> listBadIds(Device& device, const CollatedSlots& batch,
-                                 Span<const uint8_t> evidence,
+                                 const CountedMarks<uint8_t>& evidence,
                                  const std::vector<int64_t>& placeholderIds,
                                  IdExemptions exemptions) {
-  Buffer<const int64_t> suspects = listMarked(device, evidence, IdEvidence::OutOfRange);
+  Buffer<const int64_t> suspects = evidence.list(device, IdEvidence::OutOfRange);
   if (suspects.empty()) {
     return suspects;
   }

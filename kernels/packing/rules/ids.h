@@ -39,7 +39,7 @@ struct IdExemptions {
 
 /// Lists the slots whose id is out of range, and neither a placeholder nor exempt.
 Buffer<const int64_t> listBadIds(Device& device, const CollatedSlots& batch,
-                                 Span<const uint8_t> evidence,
+                                 const CountedMarks<uint8_t>& evidence,
                                  const std::vector<int64_t>& placeholderIds,
                                  IdExemptions exemptions);
 

@@ -22,11 +22,12 @@ IdRange rangeOf(const std::vector<int64_t>& ids) {
 }  // namespace
 
 Buffer<const int64_t> LabelFaults::slotsWith(Device& device, uint32_t fault) const {
-  return gather(device, suspects, listMarked(device, faults, fault));
+  return gather(device, suspects, faults.list(device, fault));
 }
 
-LabelFaults findLabelFaults(Device& device, const CollatedSlots& batch,
-                            const LabelLandmarks& landmarks, const LabelRules& rules) {
+LabelScreening::LabelScreening(Device& device, const CollatedSlots& batch, LabelLandmarks landmarks,
+                               const LabelRules& rules)
+    : landmarks_(std::move(landmarks)), rules_(rules) {
   const intake::SlotTensors& tensors = batch.tensors;
   const Buffer<uint8_t> evidence(device, batch.layout.rows.items);
   launchRagged(device, batch.layout.rows,
@@ -34,18 +35,23 @@ LabelFaults findLabelFaults(Device& device, const CollatedSlots& batch,
                             .labels = tensors.labels,
                             .facts = batch.sequences.facts,
                             .rules = rules,
-                            .placeholders = rangeOf(landmarks.placeholderIds),
-                            .stops = rangeOf(landmarks.stopIds),
+                            .placeholders = rangeOf(landmarks_.placeholderIds),
+                            .stops = rangeOf(landmarks_.stopIds),
                             .padOrNoToken = rules.padId.given ? rules.padId.value : -1,
                             .evidence = evidence});
   if (!batch.layout.seams.empty()) {
     launchRagged(device, batch.layout.rows, SuspectSeams{batch.layout.seams, evidence});
   }
+  evidence_ = {device, evidence, static_cast<uint8_t>(~LabelEvidence::Suspect)};
+  suspects_ = {device, evidence, LabelEvidence::Suspect};
+}
 
-  const Buffer<const int64_t> suspects = listMarked(device, evidence, LabelEvidence::Suspect);
+LabelFaults LabelScreening::finish(Device& device, const CollatedSlots& batch) const {
+  const intake::SlotTensors& tensors = batch.tensors;
+  const Buffer<const int64_t> suspects = suspects_.indices(device);
   const Buffer<uint32_t> faults(device, suspects.size());
-  const Buffer<const int64_t> placeholders = upload(device, landmarks.placeholderIds);
-  const Buffer<const int64_t> stops = upload(device, landmarks.stopIds);
+  const Buffer<const int64_t> placeholders = upload(device, landmarks_.placeholderIds);
+  const Buffer<const int64_t> stops = upload(device, landmarks_.stopIds);
   launch(device, suspects.size(),
          FindLabelFaults{.suspects = suspects,
                          .ids = tensors.ids,
@@ -55,9 +61,9 @@ LabelFaults findLabelFaults(Device& device, const CollatedSlots& batch,
                          .stopIds = stops,
                          .seams = batch.layout.seams,
                          .rowOffsets = batch.layout.rows.offsets,
-                         .rules = rules,
+                         .rules = rules_,
                          .faults = faults});
-  return {evidence, suspects, faults};
+  return {evidence_, suspects, {device, faults}};
 }
 
 }  // namespace batchscope::packing

@@ -55,16 +55,30 @@ struct LabelLandmarks {
 };
 
 struct LabelFaults {
-  Buffer<const uint8_t> evidence;  ///< Each slot has a LabelEvidence and an IdEvidence.
+  CountedMarks<uint8_t> evidence;  ///< Each slot has a LabelEvidence and an IdEvidence.
   Buffer<const int64_t> suspects;  ///< These are slots, in rising order.
-  Buffer<const uint32_t> faults;   ///< Each suspect has a LabelFault.
+  CountedMarks<uint32_t> faults;   ///< Each suspect has a LabelFault.
 
   /// Lists the slots that have the fault, in rising order.
   Buffer<const int64_t> slotsWith(Device& device, uint32_t fault) const;
 };
 
-/// Finds the faults of the labels, which the batch must have.
-LabelFaults findLabelFaults(Device& device, const CollatedSlots& batch,
-                            const LabelLandmarks& landmarks, const LabelRules& rules);
+/// Finds the faults of the labels, which the batch must have. It takes two steps, with one wait for
+/// the device between them.
+class LabelScreening {
+ public:
+  LabelScreening(Device& device, const CollatedSlots& batch, LabelLandmarks landmarks,
+                 const LabelRules& rules);
+
+  const CountedMarks<uint8_t>& evidence() const { return evidence_; }
+
+  LabelFaults finish(Device& device, const CollatedSlots& batch) const;
+
+ private:
+  LabelLandmarks landmarks_;
+  LabelRules rules_;
+  CountedMarks<uint8_t> evidence_;
+  MarkedList<uint8_t> suspects_;
+};
 
 }  // namespace batchscope::packing

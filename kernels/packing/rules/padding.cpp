@@ -1,7 +1,6 @@
 #include "kernels/packing/rules/padding.h"
 
 #include "kernels/common/marks.h"
-#include "kernels/common/rows.h"
 #include "kernels/packing/rules/padding.cuh"
 
 namespace batchscope::packing {
@@ -13,29 +12,29 @@ intake::SequenceWalk walkOf(const CollatedSlots& batch, int64_t shift = 0) {
 
 }  // namespace
 
-Buffer<const int64_t> listAttendedPadding(Device& device, const CollatedSlots& batch, int64_t padId,
-                                          int64_t leastRun) {
+Offenders findAttendedPadding(Device& device, const CollatedSlots& batch, int64_t padId,
+                              int64_t leastRun) {
   const Buffer<int64_t> offenders(device, batch.sequences.count());
   launch(device, offenders.size(), FindAttendedPadding{walkOf(batch), padId, leastRun, offenders});
-  return withoutNegatives(device, offenders);
+  return {device, offenders};
 }
 
-Buffer<const int64_t> listPaddingBeforeAnswers(Device& device, const CollatedSlots& batch,
-                                               int64_t shift) {
+Offenders findPaddingBeforeAnswers(Device& device, const CollatedSlots& batch, int64_t shift) {
   const Buffer<int64_t> offenders(device, batch.sequences.count());
   launch(device, offenders.size(), FindPaddingBeforeAnswers{walkOf(batch, shift), offenders});
-  return withoutNegatives(device, offenders);
+  return {device, offenders};
+}
+
+Buffer<const uint8_t> flagGaps(Device& device, const CollatedSlots& batch) {
+  const Buffer<uint8_t> gaps(device, batch.sequences.count());
+  launch(device, gaps.size(),
+         FlagGaps{walkOf(batch), batch.sequences.lengths, batch.layout.rows.offsets, gaps});
+  return gaps;
 }
 
 Buffer<const uint8_t> markHiddenSlots(Device& device, const CollatedSlots& batch,
                                       MaybeId distinctPadId, int64_t endColumn) {
   const intake::FoundSequences& sequences = batch.sequences;
-  const Buffer<uint8_t> gaps(device, sequences.count());
-  launch(device, gaps.size(),
-         FlagGaps{walkOf(batch), sequences.lengths, batch.layout.rows.offsets, gaps});
-  if (countMarked(device, gaps, 1) == 0) {
-    return {};
-  }
   const Segments& rows = batch.layout.rows;
   const MarkedInEach real = surveyMarked(device, rows, sequences.facts, intake::SlotFact::Real);
   const Buffer<uint8_t> marks(device, rows.items);

@@ -4,18 +4,18 @@
 
 #include "kernels/common/maybe_id.h"
 #include "kernels/packing/rules/collated_slots.h"
+#include "kernels/packing/rules/offenders.h"
 
 namespace batchscope::packing {
 
-/// Lists the first slot of each sequence that opens its row with at least `leastRun` pad ids, and
+/// Finds the first slot of each sequence that opens its row with at least `leastRun` pad ids, and
 /// then goes on with text.
-Buffer<const int64_t> listAttendedPadding(Device& device, const CollatedSlots& batch, int64_t padId,
-                                          int64_t leastRun);
+Offenders findAttendedPadding(Device& device, const CollatedSlots& batch, int64_t padId,
+                              int64_t leastRun);
 
-/// Lists, for each sequence that has padding right before its first trained token, the first slot
+/// Finds, for each sequence that has padding right before its first trained token, the first slot
 /// of that padding. The label at slot t asks for the token at t + shift.
-Buffer<const int64_t> listPaddingBeforeAnswers(Device& device, const CollatedSlots& batch,
-                                               int64_t shift);
+Offenders findPaddingBeforeAnswers(Device& device, const CollatedSlots& batch, int64_t shift);
 
 /// What a slot is that the mask hides, and that a token follows in its row.
 struct HiddenSlot {
@@ -26,8 +26,12 @@ struct HiddenSlot {
   };
 };
 
-/// Returns a HiddenSlot for each slot, or nothing if the mask plainly hides padding alone. Only the
-/// columns before `endColumn` are judged. The batch must have ids and a mask.
+/// Flags each sequence that has hidden slots within it, or varied ones before it. If none has, the
+/// mask plainly hides padding alone.
+Buffer<const uint8_t> flagGaps(Device& device, const CollatedSlots& batch);
+
+/// Returns a HiddenSlot for each slot. Only the columns before `endColumn` are judged. The batch
+/// must have ids and a mask.
 Buffer<const uint8_t> markHiddenSlots(Device& device, const CollatedSlots& batch,
                                       MaybeId distinctPadId, int64_t endColumn);
 

@@ -1,23 +1,22 @@
 #include "kernels/packing/rules/sequences.h"
 
 #include "kernels/common/marks.h"
-#include "kernels/common/rows.h"
 #include "kernels/packing/rules/labels.h"
 #include "kernels/packing/rules/sequences.cuh"
 
 namespace batchscope::packing {
 
-Buffer<const int64_t> listDoubleBos(Device& device, const CollatedSlots& batch, int64_t bosId) {
+Offenders findDoubleBos(Device& device, const CollatedSlots& batch, int64_t bosId) {
   const intake::FoundSequences& sequences = batch.sequences;
   const Buffer<int64_t> offenders(device, sequences.count());
   launch(device, sequences.count(),
          FindDoubleBos{batch.tensors.ids, sequences.facts, sequences.firstSlots, sequences.lengths,
                        bosId, offenders});
-  return withoutNegatives(device, offenders);
+  return {device, offenders};
 }
 
-Buffer<const int64_t> listUnsupervised(Device& device, const CollatedSlots& batch,
-                                       Span<const uint8_t> evidence) {
+Offenders findUnsupervised(Device& device, const CollatedSlots& batch,
+                           Span<const uint8_t> evidence) {
   const intake::FoundSequences& sequences = batch.sequences;
   const Buffer<const int64_t> liveLabels =
       countMarkedInEach(device, batch.layout.spans, evidence, LabelEvidence::LiveInSequence);
@@ -25,7 +24,7 @@ Buffer<const int64_t> listUnsupervised(Device& device, const CollatedSlots& batc
   launch(device, sequences.count(),
          FindUnsupervised{sequences.firstSlots, sequences.lengths, sequences.spans, liveLabels,
                           offenders});
-  return withoutNegatives(device, offenders);
+  return {device, offenders};
 }
 
 }  // namespace batchscope::packing

@@ -26,25 +26,25 @@ from workload import DisagreementError, Place, Timing, scratch_place
 
 # The least that the baseline's time over ours should be.
 COMPARISONS: dict[str, tuple[float, Callable[[Place], Timing]]] = {
-    "pack-ids": (15, partial(compare_packing, channels=0)),
-    "pack-embeds": (4, partial(compare_packing, channels=2048)),
-    "check": (0.25, compare_check),
+    "pack-ids": (40, partial(compare_packing, channels=0)),
+    "pack-embeds": (8, partial(compare_packing, channels=2048)),
+    "check": (0.6, compare_check),
     "check-turns": (0.67, compare_check_with_turns),
     "tokenizer": (2, compare_tokenizer),
     "dataset-parquet": (0.6, compare_dataset_parquet),
     "dataset-arrow": (50, compare_dataset_arrow),
-    "plan": (30, compare_plan),
-    "positions": (40, compare_positions),
+    "plan": (100, compare_plan),
+    "positions": (100, compare_positions),
     "bev-forward": (1.3, partial(compare_pooling, goes_backward=False)),
-    "bev-backward": (6, partial(compare_pooling, goes_backward=True)),
-    "bev-geometry": (6, compare_geometry),
-    "lookup": (10, compare_lookup),
+    "bev-backward": (10, partial(compare_pooling, goes_backward=True)),
+    "bev-geometry": (8, compare_geometry),
+    "lookup": (20, compare_lookup),
     "estimate": (8, compare_estimate),
     "estimate-fit": (1, compare_fit),
     "python-check": (1, compare_python_check),
     "python-import": (1, compare_python_import),
-    "open": (50, compare_open),
-    "frame": (0.67, frames.compare_frame),
+    "open": (200, compare_open),
+    "frame": (0.9, frames.compare_frame),
 }
 PARTS = [*COMPARISONS, "views", "growth"]
 

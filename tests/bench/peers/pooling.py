@@ -99,7 +99,8 @@ def compare_geometry(place: Place) -> Timing:
 
 
 def compare_pooling(place: Place, goes_backward: bool) -> Timing:
-    """PyTorch gets its indices ready: as int64, and with a bag for every cell."""
+    """PyTorch gets its indices ready: as int64, and with a bag for every cell. So ours has its
+    plan ready, and the time to make that is reported beside it."""
     ranks = build_ranks(calibration(1), torch.float64)
     inputs = features(1)
     gradient = {"grad_out": torch.randn(1, CHANNELS, 1, SIDE, SIDE)} if goes_backward else {}
@@ -118,7 +119,9 @@ def compare_pooling(place: Place, goes_backward: bool) -> Timing:
         grad_depth, grad_feat = torch.autograd.grad(output, (depth, feat), gradient["grad_out"])
         return {"output": output.detach(), "grad_depth": grad_depth, "grad_feat": grad_feat}
 
-    ours_ms, ours = place.time_engine("bev")
+    plan_ms, _ = place.time_engine("bev-plan")
+    ours_ms, ours = place.time_engine("bev-planned")
     require_same(ours, pool(), tolerance=1e-4)
     baseline = f"PyTorch {torch.__version__}, embedding_bag and permute"
-    return Timing(ours_ms, median_ms(pool), baseline + (", with autograd" if goes_backward else ""))
+    baseline += ", with autograd" if goes_backward else ""
+    return Timing(ours_ms, median_ms(pool), f"{baseline}; our plan took {plan_ms:.2f} ms")

@@ -221,6 +221,18 @@ STAND_IN(cudaFree, void* memory) {
   return cudaSuccess;
 }
 
+STAND_IN(cudaMallocHost, void** memory, size_t bytes) {
+  std::vector<char> block(bytes);
+  *memory = block.data();
+  onCurrentGpu()->pinnedBlocks[*memory] = std::move(block);
+  return cudaSuccess;
+}
+
+STAND_IN(cudaFreeHost, void* memory) {
+  onCurrentGpu()->pinnedBlocks.erase(memory);
+  return cudaSuccess;
+}
+
 STAND_IN(cudaMemcpyAsync, void* target, const void* source, size_t bytes, cudaMemcpyKind direction,
          cudaStream_t stream) {
   std::memcpy(target, source, bytes);

@@ -34,6 +34,7 @@ struct RuntimeState {
   std::set<const void*> nonBlockingStreams;
   std::set<int> poolLocations;
   std::map<void*, std::vector<char>> blocks;
+  std::map<void*, std::vector<char>> pinnedBlocks;
 
   /// As in a real pool, freed memory can be trimmed only after the stream has been waited for.
   int64_t bytesFreedUnseen = 0;

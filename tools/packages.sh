@@ -12,6 +12,10 @@ build_packages=(
   qt6-base-dev qt6-qpa-plugins qt6-svg-dev qt6-wayland libgl-dev libqcustomplot-dev
   fonts-dejavu-core fonts-inter
 )
+# From Qt 6.7 on, the plugin that draws our icons is a package of its own.
+if ! grep -qsxE 'VERSION_ID="(12|22.04|24.04)"' /etc/os-release; then
+  build_packages+=(qt6-svg-plugins)
+fi
 test_packages=(librapidcheck-dev python3-dev python3-venv)
 browser_packages=(chromium)
 bench_packages=(libbenchmark-dev time)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <memory_resource>
 
 #include "engine/plan/declarations.h"
 
@@ -93,7 +94,8 @@ class BestFit {
 
   int64_t capacity_;
   int64_t chosenRoom_ = 0;
-  std::map<int64_t, Queue> queues_;
+  std::pmr::unsynchronized_pool_resource nodes_;
+  std::pmr::map<int64_t, Queue> queues_{&nodes_};
   std::vector<int64_t> behind_;  ///< for each bin, the next in its queue
 };
 
@@ -104,6 +106,7 @@ std::vector<Placed> packFalling(std::span<const int64_t> sizes, Chooser chooser,
                                 Progress& progress) {
   constexpr size_t reportEvery = 1U << 16U;
   std::vector<Placed> placed;
+  placed.reserve(sizes.size());
   for (size_t item = 0; item < sizes.size();) {
     if (placed.size() % reportEvery == 0) {
       progress.report("Planning", static_cast<double>(item) / static_cast<double>(sizes.size()));

@@ -99,7 +99,10 @@ std::vector<NamedTensor> Bins::tensors() const {
 }
 
 Planner::Planner(const Context& context, HostArray<int64_t> lengths, PlanRules rules)
-    : progress_(context.progress), lengths_(std::move(lengths)), summary_{rules} {
+    : progress_(context.progress),
+      lengths_(std::move(lengths)),
+      summary_{rules},
+      longest_(rules.longest()) {
   constexpr int64_t bytesPerLength = 96;
   requireMemory(lengths_.size(), bytesPerLength, "the plan");
   sizes_ = HostArray<int64_t>(lengths_.size());
@@ -112,7 +115,7 @@ Planner::Planner(const Context& context, HostArray<int64_t> lengths, PlanRules r
       fail("length {} is {}, and no length can be negative.", index, length);
     }
     total = checkedSum(total, length);
-    summary_.overlong += length > rules.longest() ? 1 : 0;
+    summary_.overlong += length > longest_ ? 1 : 0;
     if (const int64_t size = sizeOf(length); size > 0) {
       sizes_[summary_.sequences] = size;
       sequences_[summary_.sequences++] = index;
@@ -133,8 +136,8 @@ Planner::Planner(const Context& context, HostArray<int64_t> lengths, PlanRules r
 
 int64_t Planner::sizeOf(int64_t length) const {
   const PlanRules& rules = summary_.rules;
-  if (length > rules.longest()) {
-    return rules.dropsOverlong ? 0 : rules.longest();
+  if (length > longest_) {
+    return rules.dropsOverlong ? 0 : longest_;
   }
   return rules.unit == 1 ? length : length + (rules.unit - length % rules.unit) % rules.unit;
 }

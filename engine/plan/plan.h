@@ -92,6 +92,7 @@ class Planner {
   Progress& progress_;
   HostArray<int64_t> lengths_;
   PlanSummary summary_;
+  int64_t longest_;  ///< It is that of the rules, which takes a division to work out.
 
   // Of the sequences that take part: as given, and by falling size.
   HostArray<int64_t> sizes_;

@@ -43,11 +43,13 @@ struct FillBags {
 
 /// A row of the launch is a bag, and a column is a channel.
 struct PoolBags {
+  static constexpr bool gainsFromAvx512 = true;
   using Lane = float;
   static constexpr int weight = 16;
 
   /// So many floats fill a cache line of a CPU.
   static constexpr int bagsPerBlock = 16;
+  static constexpr int termsAhead = 24;
 
   Span<const int64_t> offsets;
   Span<const TermRanks> terms;
@@ -68,12 +70,13 @@ struct PoolBags {
   template <int Width>
   BATCHSCOPE_KERNEL void sumInto(float (&result)[Width], LaneItem<Width> item) const {
     const int64_t channels = arrangement.channels();
-    // With `= {}`, GCC clears it by a slow string instruction.
     float sum[Width];
-    for (float& each : sum) {
-      each = 0;
+    BATCHSCOPE_UNROLLED
+    for (int lane = 0; lane < Width; ++lane) {
+      sum[lane] = 0;
     }
     for (int64_t index = offsets[item.row], end = offsets[item.row + 1]; index < end; ++index) {
+      prefetch(weights, terms[lesser(index + termsAhead, terms.size() - 1)].weight);
       const TermRanks term = terms[index];
       const float factor = weights[term.weight];
       const int64_t first = term.row * channels + item.column;
@@ -88,6 +91,7 @@ struct PoolBags {
         }
       }
     }
+    BATCHSCOPE_UNROLLED
     for (int lane = 0; lane < Width; ++lane) {
       result[lane] = sum[lane];
     }
@@ -121,15 +125,18 @@ struct PoolBags {
     }
     const int64_t first = arrangement.offsetOf(TableEntry{item.row, item.column});
     for (int lane = 0; lane < Width; lane += 4) {
-      for (int bag = 0; bag < bagsPerBlock; bag += 4) {
-        Quad square[4];
-        for (int row = 0; row < 4; ++row) {
-          memcpy(&square[row], &sums[bag + row][lane], sizeof(Quad));
-        }
+      Quad squares[bagsPerBlock / 4][4];
+      for (int bag = 0; bag < bagsPerBlock; ++bag) {
+        memcpy(&squares[bag / 4][bag % 4], &sums[bag][lane], sizeof(Quad));
+      }
+      for (auto& square : squares) {
         transpose(square);
-        for (int row = 0; row < 4; ++row) {
-          memcpy(tensor.address(first + (lane + row) * stride + bag, 4), &square[row],
-                 sizeof(Quad));
+      }
+      for (int row = 0; row < 4; ++row) {
+        float* line = tensor.address(first + (lane + row) * stride, bagsPerBlock);
+        for (const auto& square : squares) {
+          memcpy(line, &square[row], sizeof(Quad));
+          line += 4;
         }
       }
     }

@@ -54,6 +54,7 @@ struct RigView {
 
 /// A row of the launch is an image at one depth.
 struct PlacePoints {
+  static constexpr bool gainsFromAvx512 = true;
   using Lane = Lanes<double, 2>;  ///< so a GPU thread has one point; two would spill registers
   static constexpr int weight = 8;
 

@@ -16,7 +16,7 @@ namespace {
 template <class Mark>
 Buffer<int64_t> countByTile(Device& device, Span<const Mark> marks, Mark bits) {
   Buffer<int64_t> counts(device, divideRoundingUp(marks.size(), marksPerTile) + 1);
-  launch(device, counts.size(), CountMarkedInTile<Mark>{marks, bits, counts});
+  launch(device, counts.size(), CountMarkedInTile<Mark>{{marks, bits}, counts});
   return counts;
 }
 
@@ -33,7 +33,7 @@ Buffer<const int64_t> listFirst(Device& device, Span<const Mark> marks, Mark bit
                                 Span<const int64_t> tileOffsets, int64_t count) {
   const Buffer<int64_t> indices(device, count);
   launchShares(device, count == 0 ? 0 : marks.size(),
-               ListMarked<Mark>{marks, bits, tileOffsets, indices});
+               ListMarked<Mark>{{marks, bits}, tileOffsets, indices});
   return indices;
 }
 
@@ -131,7 +131,7 @@ MarkedInEach surveyMarked(Device& device, const Segments& segments, Span<const u
   const Buffer<int64_t> first(device, segments.count());
   const Buffer<int64_t> last(device, segments.count());
   launch(device, segments.count(),
-         SurveyMarked{marks, bits, tileOffsets, segments.offsets, counts, first, last});
+         SurveyMarked{{marks, bits}, tileOffsets, segments.offsets, counts, first, last});
   return {counts, first, last};
 }
 

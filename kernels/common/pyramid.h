@@ -46,14 +46,18 @@ class Pyramid {
   /// Takes what fills no block of the next level, and narrows the range to that level's blocks.
   template <class Take>
   static void takeEdges(int64_t& begin, int64_t& end, const Take& take) {
-    for (; begin < end && begin % pyramidFanOut != 0; ++begin) {
-      take(begin);
+    const int64_t firstBlock = divideRoundingUp(begin, pyramidFanOut);
+    const int64_t endBlock = end / pyramidFanOut;
+    const int64_t innerBegin = std::min(firstBlock * pyramidFanOut, end);
+    for (int64_t index = begin; index < innerBegin; ++index) {
+      take(index);
     }
-    while (begin < end && end % pyramidFanOut != 0) {
-      take(--end);
+    for (int64_t index = std::max({endBlock * pyramidFanOut, innerBegin, begin}); index < end;
+         ++index) {
+      take(index);
     }
-    begin /= pyramidFanOut;
-    end /= pyramidFanOut;
+    begin = firstBlock;
+    end = endBlock;
   }
 
   HostArray<Value> values_;

@@ -15,6 +15,13 @@
 #define BATCHSCOPE_INDEPENDENT_ITEMS _Pragma("GCC ivdep")
 #endif
 
+/// Keeps GCC from turning a short loop that clears or copies lanes into a slow string instruction.
+#if defined(__clang__) || defined(__CUDACC__)
+#define BATCHSCOPE_UNROLLED
+#else
+#define BATCHSCOPE_UNROLLED _Pragma("GCC unroll 80")
+#endif
+
 namespace batchscope::cpu {
 
 template <class Kernel>
@@ -105,6 +112,20 @@ template <class Loop>
 [[gnu::target("avx2"), gnu::flatten]] void runAvx2(const Loop& loop, int64_t begin, int64_t end) {
   runUnchecked(loop, begin, end);
 }
+
+/// A third copy of a loop takes long to compile, so a kernel must ask for it.
+template <class Loop>
+  requires(decltype(Loop::kernel)::gainsFromAvx512)
+[[gnu::target("avx512f,avx512bw,avx512dq,avx512vl"), gnu::flatten]] void runAvx512(const Loop& loop,
+                                                                                   int64_t begin,
+                                                                                   int64_t end) {
+  runUnchecked(loop, begin, end);
+}
+
+inline bool hasAvx512() {
+  return __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+         __builtin_cpu_supports("avx512vl");
+}
 #endif
 
 /// `weight` is roughly the number of elements that one of the `count` steps touches.
@@ -112,6 +133,12 @@ template <class Loop>
 void run(int64_t count, int64_t weight, const Loop& loop) {
   forChunks(count, weight, [&loop](int64_t begin, int64_t end) {
 #ifdef __x86_64__
+    if constexpr (requires { runAvx512(loop, begin, end); }) {
+      if (hasAvx512()) {
+        runAvx512(loop, begin, end);
+        return;
+      }
+    }
     if (__builtin_cpu_supports("avx2")) {
       runAvx2(loop, begin, end);
       return;

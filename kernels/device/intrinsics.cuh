@@ -54,6 +54,15 @@ BATCHSCOPE_KERNEL int countOnes(uint64_t bits) {
 #endif
 }
 
+/// The bits must not be 0.
+BATCHSCOPE_KERNEL int lowestOne(uint64_t bits) {
+#ifdef __CUDA_ARCH__
+  return __ffsll(static_cast<long long>(bits)) - 1;
+#else
+  return __builtin_ctzll(bits);
+#endif
+}
+
 BATCHSCOPE_KERNEL bool isNan(float value) {
   return (bitCast<uint32_t>(value) & 0x7fffffffU) > 0x7f800000U;
 }

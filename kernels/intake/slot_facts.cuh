@@ -118,6 +118,8 @@ struct MarkSequenceEnds {
 };
 
 struct VoteOnShift {
+  static constexpr bool gainsFromAvx512 = true;
+
   Span<const int64_t> ids;
   Span<const int64_t> labels;
   Span<const uint8_t> facts;

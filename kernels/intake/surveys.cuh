@@ -43,6 +43,7 @@ struct ReadFirstHiddenId {
 };
 
 struct SurveyPositions {
+  static constexpr bool gainsFromAvx512 = true;
   static constexpr int itemsPerThread = 32;
 
   Span<const int64_t> positions;

@@ -41,6 +41,7 @@ struct StoreTextRow {
 /// Runs over the segments.
 template <class Id>
 struct StorePositions {
+  static constexpr bool gainsFromAvx512 = true;
   static constexpr int weight = 4;
 
   Span<const SegmentLayout> layouts;
@@ -51,35 +52,49 @@ struct StorePositions {
   Span<Id> ids;
 
   BATCHSCOPE_KERNEL void operator()(RaggedRun run) const {
+    const int64_t firstSlot = slots[run.start + run.begin];
+    // Tokens mostly lie side by side. Their ids are then stored in whole vectors.
+    if (slotStride == 1 && slots[run.start + run.end - 1] - firstSlot == run.end - 1 - run.begin) {
+      storeRun(run,
+               [first = firstId + firstSlot - run.begin](int64_t token) { return first + token; });
+    } else {
+      storeRun(run, [&](int64_t token) { return firstId + slots[run.start + token] * slotStride; });
+    }
+  }
+
+  /// `placeOf(token)` is the index of a token's first id.
+  template <class PlaceOf>
+  BATCHSCOPE_KERNEL void storeRun(RaggedRun run, const PlaceOf& placeOf) const {
     const SegmentLayout layout = layouts[run.segment];
     if (layout.numbering == Numbering::Text) {
       run.forEach([&](int64_t token) {
         const Id id = idOf(layout.start + static_cast<double>(token));
-        store(run.start + token, id, id, id);
+        store(placeOf(token), id, id, id);
       });
     } else if (layout.numbering == Numbering::ConstantText) {
       const Id id = idOf(layout.start);
-      run.forEach([&](int64_t token) { store(run.start + token, id, id, id); });
+      run.forEach([&](int64_t token) { store(placeOf(token), id, id, id); });
     } else {
-      storeLines(run, layout);
+      storeLines(run, layout, placeOf);
     }
   }
 
   /// Along a line of an image, only w changes.
-  BATCHSCOPE_KERNEL void storeLines(RaggedRun run, const SegmentLayout& layout) const {
+  template <class PlaceOf>
+  BATCHSCOPE_KERNEL void storeLines(RaggedRun run, const SegmentLayout& layout,
+                                    const PlaceOf& placeOf) const {
     const int64_t width = layout.width;
     for (int64_t line = quotientOf(run.begin, width) * width; line < run.end; line += width) {
       const Position first = layout.positionOf(line);
       const Id t = idOf(first.t);
       const Id h = idOf(first.h);
       run.within(line, line + width).forEach([&](int64_t token) {
-        store(run.start + token, t, h, idOf(first.w + static_cast<double>(token - line)));
+        store(placeOf(token), t, h, idOf(first.w + static_cast<double>(token - line)));
       });
     }
   }
 
-  BATCHSCOPE_KERNEL void store(int64_t token, Id t, Id h, Id w) const {
-    const int64_t first = firstId + slots[token] * slotStride;
+  BATCHSCOPE_KERNEL void store(int64_t first, Id t, Id h, Id w) const {
     ids[first] = t;
     ids[first + axisStride] = h;
     ids[first + 2 * axisStride] = w;

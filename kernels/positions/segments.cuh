@@ -37,6 +37,8 @@ struct CountVideoBrackets {
 };
 
 struct ClassifyIds {
+  static constexpr bool gainsFromAvx512 = true;
+
   Span<const int64_t> ids;
   SpecialIds special;
   Span<uint8_t> classes;

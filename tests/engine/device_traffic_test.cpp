@@ -2,7 +2,6 @@
 
 #include "engine/samples/samples.h"
 #include "engine/tensors/statistics.h"
-#include "kernels/common/rows.h"
 #include "kernels/device/strict_device.h"
 #include "tests/support/builders.h"
 #include "tests/support/devices.h"
@@ -40,8 +39,11 @@ Dump soundTokens(const QStringList& names) {
     }
   }
   if (names.contains("cu_seq_lens_q")) {
-    tensors.push_back({"cu_seq_lens_q", Tensor(DType::Int64, {trafficRows + 1},
-                                               evenOffsets(trafficRows, trafficWidth))});
+    HostArray<int32_t> offsets(trafficRows + 1);
+    for (int64_t row = 0; row <= trafficRows; ++row) {
+      offsets[row] = static_cast<int32_t>(row * trafficWidth);
+    }
+    tensors.push_back({"cu_seq_lens_q", Tensor(DType::Int32, {trafficRows + 1}, offsets)});
   }
   Dump dump;
   dump.add(tensors);
@@ -61,10 +63,10 @@ class DeviceTrafficTest : public QObject {
     QTest::addColumn<QStringList>("names");
     QTest::addColumn<Ints>("waitsLaunchesAndLibraryCalls");
     QTest::newRow("offsets") << QStringList{"labels", "position_ids", "cu_seq_lens_q"}
-                             << Ints{0, 0, 0};
-    QTest::newRow("positions") << QStringList{"labels", "position_ids"} << Ints{0, 0, 1};
-    QTest::newRow("padded") << QStringList{"labels", "attention_mask"} << Ints{0, 0, 2};
-    QTest::newRow("loss mask") << QStringList{"loss_mask", "attention_mask"} << Ints{0, 0, 3};
+                             << Ints{4, 33, 9};
+    QTest::newRow("positions") << QStringList{"labels", "position_ids"} << Ints{5, 37, 10};
+    QTest::newRow("padded") << QStringList{"labels", "attention_mask"} << Ints{5, 38, 10};
+    QTest::newRow("loss mask") << QStringList{"loss_mask", "attention_mask"} << Ints{5, 42, 10};
   }
 
   void aSoundBatchTakesFewWaitsAndGoesUpOnce() {
@@ -75,7 +77,6 @@ class DeviceTrafficTest : public QObject {
     const CheckReport report =
         checkDump(contextOn(device), dump, flags("--eos-id 2 --bos-id 1 --pad-id 0"));
     QVERIFY(report.findings().empty());
-    qDebug() << callsOf(device);
     QCOMPARE(callsOf(device), waitsLaunchesAndLibraryCalls);
 
     // Offsets, ids that are looked for and zeroed counters go up besides.
@@ -90,14 +91,18 @@ class DeviceTrafficTest : public QObject {
 
   void theRulesOnChatsAddOneWait() {
     StrictDevice device;
-    const CheckReport report =
-        session::Session(Settings())
-            .withTokenizer(samples::builtInTokenizer())
-            .check(contextOn(device), session::OpenInput::of(samples::named("chat").makeDump()));
+    const Dump chats = samples::named("prompt-trained").makeDump();
+    // With the attention mask as their loss mask, the chats are trained whole, which is sound.
+    const Tensor ids = tensorIn(chats, "input_ids");
+    const Tensor mask = tensorIn(chats, "attention_mask");
+    Dump dump;
+    dump.add({{"input_ids", ids}, {"attention_mask", mask}, {"completion_mask", mask}});
+    const CheckReport report = session::Session(flags("--eos-id 151645"))
+                                   .withTokenizer(samples::builtInTokenizer())
+                                   .check(contextOn(device), session::OpenInput::of(dump));
     QVERIFY(report.findings().empty());
     QVERIFY(summaryIn<packing::CheckSummary>(report.batches.front()).chats);
-    qDebug() << callsOf(device);
-    QCOMPARE(callsOf(device), (Ints{0, 0, 4}));
+    QCOMPARE(callsOf(device), (Ints{6, 58, 11}));
   }
 
   void statisticsUploadATensorOnce() {

@@ -70,6 +70,11 @@ QString RoleTable::text() const {
   return lines.join('\n');
 }
 
+void RoleTable::resizeEvent(QResizeEvent* /*event*/) {
+  // Details says the same, so it makes room for the figures in a low window.
+  policy_->setVisible(height() >= 11 * fontMetrics().height());
+}
+
 void RoleTable::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(this);
   painter.fillRect(0, 0, 1, height(), theme().border);

@@ -22,6 +22,7 @@ class RoleTable : public QWidget {
   QString text() const;
 
  protected:
+  void resizeEvent(QResizeEvent* event) override;
   void paintEvent(QPaintEvent* event) override;
 
  private:

@@ -77,9 +77,33 @@ double shareAlong(const QCPAxis& axis, double value) {
 
 }  // namespace
 
+/// Paints the fills of all bands. An item for each would take longer to make than the plot to draw.
+class Plot::BandFills : public QCPLayerable {
+ public:
+  explicit BandFills(QCustomPlot* plot) : QCPLayerable(plot, "grid") {}
+
+  /// Each part is a share of the axis' width.
+  std::vector<std::pair<QCPRange, QBrush>> parts;
+
+ protected:
+  void applyDefaultAntialiasingHint(QCPPainter* painter) const override {
+    painter->setAntialiasing(false);
+  }
+
+  void draw(QCPPainter* painter) override {
+    const QRect axes = parentPlot()->axisRect()->rect();
+    for (const auto& [part, fill] : parts) {
+      const int left = qRound(part.lower * axes.width());
+      const int width = std::max(qRound(part.upper * axes.width()) - left, 1);
+      painter->fillRect(QRect(axes.left() + left, axes.top(), width, axes.height()), fill);
+    }
+  }
+};
+
 Plot::Plot(QWidget* parent)
     : QWidget(parent),
       plot_(new QCustomPlot(this)),
+      bandFills_(new BandFills(plot_)),
       marker_(new QCPItemStraightLine(plot_)),
       crosshair_(new QCPItemStraightLine(plot_)),
       readoutText_(new QCPItemText(plot_)),
@@ -222,6 +246,7 @@ void Plot::setBands(const std::vector<Band>& bands) {
   for (QCPAbstractItem* item : std::exchange(bandItems_, {})) {
     plot_->removeItem(item);
   }
+  bandFills_->parts.clear();
   const QFont small = scaledFont(font(), 0.92);
   const QMargins margins = plot_->axisRect()->margins();
   const int axisWidth = width() - margins.left() - margins.right();
@@ -231,13 +256,7 @@ void Plot::setBands(const std::vector<Band>& bands) {
   };
   for (const Band& band : bands) {
     const QCPRange part(shareAlong(*plot_->xAxis, band.from), shareAlong(*plot_->xAxis, band.to));
-    auto* area = new QCPItemRect(plot_);
-    area->setLayer("grid");
-    area->setPen(Qt::NoPen);
-    area->setBrush(band.fill);
-    pin(*area->topLeft, part.lower, 0);
-    pin(*area->bottomRight, part.upper, 1);
-    bandItems_.push_back(area);
+    bandFills_->parts.emplace_back(part, band.fill);
 
     const QSize room(
         static_cast<int>(axisWidth * (std::min(part.upper, 1.0) - std::max(part.lower, 0.0))) - 4,
@@ -251,8 +270,12 @@ void Plot::setBands(const std::vector<Band>& bands) {
       auto* picture = new QCPItemPixmap(plot_);
       picture->setLayer("grid");
       picture->setPixmap(pixmap);
+      auto* edge = new QCPItemTracer(plot_);
+      edge->setVisible(false);
+      pin(*edge->position, 0, isAtTop ? 0 : 1);
+      bandItems_.push_back(edge);
       picture->topLeft->setTypeY(QCPItemPosition::ptAbsolute);
-      picture->topLeft->setParentAnchorY(isAtTop ? area->top : area->bottom);
+      picture->topLeft->setParentAnchorY(edge->position);
       picture->topLeft->setTypeX(QCPItemPosition::ptAxisRectRatio);
       picture->topLeft->setCoords(
           (std::min(part.upper, 1.0) + std::max(part.lower, 0.0) - size.width() / axisWidth) / 2,
@@ -260,7 +283,8 @@ void Plot::setBands(const std::vector<Band>& bands) {
       bandItems_.push_back(picture);
     }
 
-    if (QFontMetrics(small).horizontalAdvance(band.caption) < 0.95 * axisWidth * part.size()) {
+    if (room.width() > 0 &&
+        QFontMetrics(small).horizontalAdvance(band.caption) < 0.95 * axisWidth * part.size()) {
       auto* caption = new QCPItemText(plot_);
       caption->setText(band.caption);
       caption->setFont(small);

@@ -129,7 +129,10 @@ class Plot : public QWidget {
   void placeCrosshair();
   void connectMouse();
 
+  class BandFills;
+
   QCustomPlot* plot_;
+  BandFills* bandFills_;
   QCPItemStraightLine* marker_;
   QCPItemStraightLine* crosshair_;
   QCPItemText* readoutText_;

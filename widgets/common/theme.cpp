@@ -98,6 +98,11 @@ QString styleSheetOf(const Theme& colours) {
     QProgressBar::chunk { border-radius: 3px; background: %3; }
     QLabel[muted="true"] { color: %2; }
     *[card="true"] { background: %4; border: 1px solid %1; border-radius: 8px; }
+    QPushButton[chip="true"] {
+      background: %4; color: %6; border: 1px solid %1; border-radius: 6px; padding: 5px 12px; }
+    QPushButton[chip="true"]:hover, QPushButton[chip="true"]:focus { border-color: %3; background: %7; }
+    QPushButton[chip="true"]::menu-indicator { image: none; }
+    QToolButton[link="true"] { color: %3; }
     QFrame[code="true"] { background: %5; border-radius: 5px; }
   )")
       .arg(colours.border.name(), colours.mutedText.name(), colours.accent.name(),

@@ -42,8 +42,8 @@ class RankRows {
 /// Marks that fall on one another are painted once, so that a run with a fault in every file costs
 /// by the pixel.
 template <class Dumps>
-void paintVerdicts(const LaneFrame& frame, const Run& run, const Dumps& dumps,
-                   const std::function<bool(Verdict)>& isWanted, double opacity) {
+void paintVerdicts(const LaneFrame& frame, const Run& run, const Dumps& dumps, double opacity) {
+  const bool marksClean = frame.scale.pixelsPerElement() >= leastChipWidth;
   constexpr int grain = 3;
   const RankRows rows(run, frame.rect);
   const int columns = frame.rect.width() / grain + 1;
@@ -52,7 +52,7 @@ void paintVerdicts(const LaneFrame& frame, const Run& run, const Dumps& dumps,
   std::array<std::vector<QPointF>, 5> marks;
   for (const int64_t dump : dumps) {
     const Verdict verdict = run.verdicts[dump];
-    if (!isWanted(verdict)) {
+    if (verdict == Verdict::Clean && !marksClean) {
       continue;
     }
     const QPointF middle(middleOfDump(frame.scale, dump), rows.yOf(dump));
@@ -87,16 +87,14 @@ void paintRunFindings(const LaneFrame& frame, const RunState& state) {
   const Run& run = *state.run();
   paintStepTrack(frame, run);
   const IndexRange visible = frame.scale.visible();
-  const auto isMarked = [roomy = frame.scale.pixelsPerElement() >= leastChipWidth](
-                            Verdict verdict) { return roomy || verdict != Verdict::Clean; };
   if (state.filter() != audit::RunFilter()) {
-    paintVerdicts(frame, run, std::views::iota(visible.begin, visible.end), isMarked, 0.25);
+    paintVerdicts(frame, run, std::views::iota(visible.begin, visible.end), 0.25);
   }
   const std::vector<int64_t>& listed = state.listed();
   paintVerdicts(frame, run,
                 std::span(std::ranges::lower_bound(listed, visible.begin),
                           std::ranges::lower_bound(listed, visible.end)),
-                isMarked, 1);
+                1);
 }
 
 RunLane::Limits limitsOfRanks(const Run& run) {

@@ -23,16 +23,52 @@ struct ValueRange {
   double sum = 0;
   int64_t count = 0;
 
-  ValueRange(std::span<const float> values, IndexRange range) {
-    for (const float value : values.subspan(range.begin, range.size())) {
+  void add(std::span<const float> values) {
+    for (const float value : values) {
       if (!std::isnan(value)) {
-        least = std::min(least, value);
-        most = std::max(most, value);
-        sum += value;
-        ++count;
+        merge({value, value, value, 1});
       }
     }
   }
+
+  void merge(const ValueRange& other) {
+    least = std::min(least, other.least);
+    most = std::max(most, other.most);
+    sum += other.sum;
+    count += other.count;
+  }
+};
+
+/// A measure of each dump, with the ranges of blocks of dumps, so that a frame need not read all.
+class MeasureValues {
+ public:
+  explicit MeasureValues(std::span<const float> values)
+      : values_(values), blocks_(values.size() / blockSize) {
+    for (size_t block = 0; block < blocks_.size(); ++block) {
+      blocks_[block].add(values.subspan(block * blockSize, blockSize));
+    }
+  }
+
+  float operator[](int64_t dump) const { return values_[dump]; }
+
+  ValueRange over(IndexRange dumps) const {
+    ValueRange range;
+    const int64_t innerBegin =
+        std::min((dumps.begin + blockSize - 1) / blockSize * blockSize, dumps.end);
+    const int64_t innerEnd = std::max(dumps.end / blockSize * blockSize, innerBegin);
+    range.add(values_.subspan(dumps.begin, innerBegin - dumps.begin));
+    range.add(values_.subspan(innerEnd, dumps.end - innerEnd));
+    for (int64_t block = innerBegin / blockSize; block < innerEnd / blockSize; ++block) {
+      range.merge(blocks_[block]);
+    }
+    return range;
+  }
+
+ private:
+  static constexpr int64_t blockSize = 32;
+
+  std::span<const float> values_;
+  std::vector<ValueRange> blocks_;
 };
 
 /// From the least value in sight at the bottom to the largest at the top.
@@ -40,8 +76,8 @@ struct ValueScale {
   ValueRange range;
   QRectF area;
 
-  ValueScale(std::span<const float> values, const QRect& lane, const AxisScale& scale)
-      : range(values, scale.visible()), area(QRectF(lane).adjusted(0, 6, 0, -6)) {}
+  ValueScale(const MeasureValues& values, const QRect& lane, const AxisScale& scale)
+      : range(values.over(scale.visible())), area(QRectF(lane).adjusted(0, 6, 0, -6)) {}
 
   double yOf(double value) const {
     const double span = range.most - range.least;
@@ -51,7 +87,7 @@ struct ValueScale {
   }
 };
 
-void paintStepMeans(const LaneFrame& frame, const Run& run, std::span<const float> values,
+void paintStepMeans(const LaneFrame& frame, const Run& run, const MeasureValues& values,
                     const ValueScale& scale, const QColor& colour) {
   constexpr double leastWidth = 3;
   const IndexRange visible = frame.scale.visible();
@@ -63,7 +99,7 @@ void paintStepMeans(const LaneFrame& frame, const Run& run, std::span<const floa
     // Narrow steps share a point.
     const IndexRange lastStep = run.stepAround(std::min(dumps.end + leastDumps, visible.end) - 1);
     dumps = {dumps.end, std::min(lastStep.end, visible.end)};
-    if (const ValueRange range(values, dumps); range.count > 0) {
+    if (const ValueRange range = values.over(dumps); range.count > 0) {
       const QPointF point(
           (middleOfDump(frame.scale, dumps.begin) + middleOfDump(frame.scale, dumps.end - 1)) / 2,
           scale.yOf(range.sum / static_cast<double>(range.count)));
@@ -74,17 +110,20 @@ void paintStepMeans(const LaneFrame& frame, const Run& run, std::span<const floa
 }
 
 /// A dot for each dump while they are few enough, and else the range that each pixel covers.
-void paintValues(const LaneFrame& frame, const Run& run, std::span<const float> values,
+void paintValues(const LaneFrame& frame, const Run& run, const MeasureValues& values,
                  const ValueScale& scale, const QColor& colour) {
   const double width = frame.scale.pixelsPerElement();
   if (width < 1) {
+    RectRuns bars;
     for (const Cell& cell : frame.cells) {
-      if (const ValueRange range(values, cell.range); range.count > 0) {
+      if (const ValueRange range = values.over(cell.range); range.count > 0) {
         const int top = qRound(scale.yOf(range.most)) - 1;
-        frame.painter.fillRect(cell.left, top, cell.width(),
-                               qRound(scale.yOf(range.least)) - top + 1, colour);
+        bars.add({cell.left, top, cell.width(), qRound(scale.yOf(range.least)) - top + 1});
       }
     }
+    frame.painter.setRenderHint(QPainter::Antialiasing, false);
+    bars.fill(frame.painter, colour);
+    frame.painter.setRenderHint(QPainter::Antialiasing);
     return;
   }
   const IndexRange visible = frame.scale.visible();
@@ -101,9 +140,9 @@ void paintValues(const LaneFrame& frame, const Run& run, std::span<const float> 
   }
 }
 
-void paintMeasure(const LaneFrame& frame, const Run& run, Measure measure) {
+void paintMeasure(const LaneFrame& frame, const Run& run, Measure measure,
+                  const MeasureValues& values) {
   paintStepTrack(frame, run);
-  const std::span<const float> values = run.valuesOf(measure);
   const ValueScale scale(values, frame.rect, frame.scale);
   if (scale.range.count == 0) {
     return;
@@ -118,8 +157,7 @@ void paintMeasure(const LaneFrame& frame, const Run& run, Measure measure) {
   frame.painter.restore();
 }
 
-RunLane::Limits limitsOfMeasure(const Run& run, Measure measure, const AxisScale& axis) {
-  const ValueRange range(run.valuesOf(measure), axis.visible());
+RunLane::Limits limitsOfMeasure(Measure measure, const ValueRange& range) {
   if (range.count == 0) {
     return {};
   }
@@ -135,20 +173,21 @@ RunLane::Limits limitsOfMeasure(const Run& run, Measure measure, const AxisScale
 }  // namespace
 
 RunLane measureLane(const Run& run, Measure measure, const QString& title) {
-  return {.lane = {.title = title,
-                   .lines = 1.75,
-                   .growth = 1,
-                   .paint = [&run, measure](
-                                const LaneFrame& frame) { paintMeasure(frame, run, measure); }},
+  const auto values = std::make_shared<const MeasureValues>(run.valuesOf(measure));
+  const auto paint = [&run, measure, values](const LaneFrame& frame) {
+    paintMeasure(frame, run, measure, *values);
+  };
+  return {.lane = {.title = title, .lines = 1.75, .growth = 1, .paint = paint},
           .placing =
-              [&run, measure](const QRect& lane, const AxisScale& axis) {
-                const std::span<const float> values = run.valuesOf(measure);
-                return [values, scale = ValueScale(values, lane, axis)](int64_t dump) {
-                  return scale.yOf(values[dump]);
+              [values](const QRect& lane, const AxisScale& axis) {
+                return [values, scale = ValueScale(*values, lane, axis)](int64_t dump) {
+                  return scale.yOf((*values)[dump]);
                 };
               },
-          .limits = [&run, measure](
-                        const AxisScale& axis) { return limitsOfMeasure(run, measure, axis); }};
+          .limits =
+              [measure, values](const AxisScale& axis) {
+                return limitsOfMeasure(measure, values->over(axis.visible()));
+              }};
 }
 
 }  // namespace batchscope::widgets

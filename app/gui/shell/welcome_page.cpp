@@ -25,6 +25,14 @@ QToolButton* flatButton(const QString& text) {
   auto* button = new QToolButton;
   button->setText(text);
   button->setAutoRaise(true);
+  button->setProperty("link", true);
+  button->setCursor(Qt::PointingHandCursor);
+  return button;
+}
+
+QPushButton* chipButton(const QString& text) {
+  auto* button = new QPushButton(text);
+  button->setProperty("chip", true);
   button->setCursor(Qt::PointingHandCursor);
   return button;
 }
@@ -140,7 +148,7 @@ QLayout* WelcomePage::makeTitle() {
   name->setFont(scaledFont(font(), 2.2, QFont::DemiBold));
   QLabel* motto = mutedLabel(tr("See what your model is really fed."));
   motto->setFont(scaledFont(font(), 1.2));
-  auto* open = new QPushButton(tr("Open a file…"));
+  QPushButton* open = chipButton(tr("Open a file…"));
   open->setMinimumSize(10 * fontMetrics().height(), 2 * fontMetrics().height());
   connect(open, &QPushButton::clicked, this, &WelcomePage::browseRequested);
 
@@ -173,7 +181,7 @@ QWidget* WelcomePage::makeCard(const Audience& audience) {
   offers->addWidget(mutedLabel(tr("Try a sample")));
   for (const std::string_view name : audience.samples) {
     const samples::Sample& sample = samples::named(name);
-    auto* button = new QPushButton(shown(sample.title));
+    QPushButton* button = chipButton(shown(sample.title));
     button->setObjectName("sample-" + shown(name));
     button->setToolTip(shown(sample.description));
     connect(button, &QPushButton::clicked, this,
@@ -195,7 +203,7 @@ QWidget* WelcomePage::makeCard(const Audience& audience) {
 }
 
 QLayout* WelcomePage::makeFooter() {
-  auto* all = new QPushButton(tr("All samples"));
+  QPushButton* all = chipButton(tr("All samples ▾"));
   auto* menu = new QMenu(all);
   menu->setToolTipsVisible(true);
   for (const samples::Sample& sample : samples::all()) {
@@ -204,13 +212,13 @@ QLayout* WelcomePage::makeFooter() {
         ->setToolTip(shown(sample.description));
   }
   all->setMenu(menu);
-  auto* typeLayout = new QPushButton(tr("Type a prompt's layout"));
+  QPushButton* typeLayout = chipButton(tr("Type a prompt's layout"));
   typeLayout->setObjectName("type-layout");
   typeLayout->setToolTip(tr("See the 3D position ids of a prompt that you describe."));
   connect(typeLayout, &QPushButton::clicked, this, [this] {
     Q_EMIT openRequested(session::Locator::ofLayout(std::string(positions::exampleLayout)));
   });
-  auto* walk = new QPushButton(tr("The first ten minutes"));
+  QPushButton* walk = chipButton(tr("The first ten minutes"));
   connect(walk, &QPushButton::clicked, this, [this] { Q_EMIT manualRequested("first-steps.md"); });
 
   auto* row = new QHBoxLayout;

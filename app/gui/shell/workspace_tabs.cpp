@@ -41,20 +41,21 @@ void WorkspaceTabs::offer(bool reloaded, bool isFirstDump) {
     return;
   }
   fadeUnfitting();
-  // Qt moves on from a tab that is hidden, so new tabs must be shown before old ones are hidden.
-  const bool staysOffered = current().fit() != Fit::NoTab;
-  for (const bool shows : {true, false}) {
-    for (int index = 0; index < count(); ++index) {
-      if ((all_[index]->fit() != Fit::NoTab) == shows) {
-        setTabVisible(index, shows);
-      }
+  // Qt would move on from each current tab that is hidden, and so show the workspaces one by one.
+  const auto isOffered = [](const Workspace* each) { return each->fit() != Fit::NoTab; };
+  for (int index = 0; index < count(); ++index) {
+    if (isOffered(all_[index])) {
+      setTabVisible(index, true);
     }
   }
-  for (int index = 0; !staysOffered && index < count(); ++index) {
-    if (isTabVisible(index)) {
-      setCurrentIndex(index);
-      isChosen_ = false;
-      return;
+  if (const auto first = std::ranges::find_if(all_, isOffered);
+      !isOffered(&current()) && first != all_.end()) {
+    setCurrentWidget(*first);
+    isChosen_ = false;
+  }
+  for (int index = 0; index < count(); ++index) {
+    if (!isOffered(all_[index])) {
+      setTabVisible(index, false);
     }
   }
 }
@@ -62,7 +63,7 @@ void WorkspaceTabs::offer(bool reloaded, bool isFirstDump) {
 void WorkspaceTabs::fadeUnfitting() {
   const widgets::Theme& colours = widgets::theme();
   for (int index = 0; index < all_.size(); ++index) {
-    const bool fits = all_[index]->fit() >= Fit::Fits;
+    const bool fits = all_[index]->fit() >= Fit::Useful;
     tabBar()->setTabTextColor(
         index, fits ? QColor() : widgets::mixed(colours.mutedText, colours.window, 0.5));
     setTabToolTip(index, fits ? QString() : tr("This input has nothing for it."));

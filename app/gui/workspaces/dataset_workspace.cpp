@@ -118,7 +118,7 @@ Fit DatasetWorkspace::fit() const {
   if (!document_.input().dataset) {
     return Fit::NoTab;
   }
-  return document_.showsInner() ? Fit::Offered : Fit::Leads;
+  return document_.showsInner() ? Fit::Useful : Fit::Leads;
 }
 
 Controls DatasetWorkspace::controls() const {

@@ -71,14 +71,18 @@ PlanWorkspace::PlanWorkspace(Document& document, JobRunner& jobs, QWidget* paren
 
 Fit PlanWorkspace::fit() const {
   if (document_.input().dataset) {
-    return Fit::Offered;
+    return Fit::Useful;
   }
   if (!document_.dump() || document_.tree()) {
     return Fit::NoTab;
   }
   const bool fits =
       plan::namesLengths(*document_.dump()) || document_.userSettings().has(plan::capacityOption);
-  return fits ? Fit::Fits : Fit::Offered;
+  if (fits) {
+    return Fit::Fits;
+  }
+  return document_.batch() && document_.batch()->find(intake::roles::ids) != nullptr ? Fit::Useful
+                                                                                     : Fit::Offered;
 }
 
 Controls PlanWorkspace::controls() const {

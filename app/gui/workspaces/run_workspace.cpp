@@ -113,7 +113,7 @@ Fit RunWorkspace::fit() const {
   if (!document_.run()) {
     return Fit::NoTab;
   }
-  return document_.showsInner() ? Fit::Offered : Fit::Leads;
+  return document_.showsInner() ? Fit::Useful : Fit::Leads;
 }
 
 Controls RunWorkspace::controls() const {

@@ -22,6 +22,7 @@ inline constexpr std::string_view exportTag = "export ";
 enum class Fit : uint8_t {
   NoTab,
   Offered,  ///< It has a tab, since a role or a setting could make it fit.
+  Useful,   ///< It has something to show, but is never the first to be shown.
   Fits,     ///< The document has what it is for.
   Leads,    ///< It tells more of the document than the workspaces before it.
 };

@@ -18,6 +18,8 @@ struct IdRange {
 
 /// Notes the evidence, and clears nearly all slots with tests so plain that they are vectorised.
 struct ScreenLabels {
+  static constexpr bool gainsFromAvx512 = true;
+
   Span<const int64_t> ids;  ///< Without ids, these are the labels again.
   Span<const int64_t> labels;
   Span<const uint8_t> facts;

@@ -7,6 +7,8 @@
 namespace batchscope::packing {
 
 struct FindPositionFaults {
+  static constexpr bool gainsFromAvx512 = true;
+
   Span<const int64_t> positions;
   Span<const uint8_t> facts;
   int64_t width;

@@ -59,4 +59,4 @@ def first_picture_ms(place: Place) -> float:
     """The whole process, so it also counts writing the picture and closing down."""
     picture = place.folder / "first.png"
     command = [place.programs / "batchscope", "--sample", "speech", "--screenshot", picture]
-    return median_ms(lambda: subprocess.run([str(word) for word in command], check=True))
+    return median_ms(lambda: subprocess.check_output([str(word) for word in command]))

@@ -92,11 +92,24 @@ class Plot::BandFills : public QCPLayerable {
 
   void draw(QCPPainter* painter) override {
     const QRect axes = parentPlot()->axisRect()->rect();
+    if (parts.empty() || axes.isEmpty()) {
+      return;
+    }
+    // Blending hundreds of narrow columns is slow, so one line of them is stretched over the axes.
+    QImage line(axes.width(), 1, QImage::Format_ARGB32_Premultiplied);
+    line.fill(Qt::transparent);
+    QPainter onLine(&line);
     for (const auto& [part, fill] : parts) {
       const int left = qRound(part.lower * axes.width());
-      const int width = std::max(qRound(part.upper * axes.width()) - left, 1);
-      painter->fillRect(QRect(axes.left() + left, axes.top(), width, axes.height()), fill);
+      const QRect band(left, 0, std::max(qRound(part.upper * axes.width()) - left, 1), 1);
+      if (fill.style() == Qt::SolidPattern) {
+        onLine.fillRect(band, fill);
+      } else {
+        painter->fillRect(QRect(axes.left() + left, axes.top(), band.width(), axes.height()), fill);
+      }
     }
+    onLine.end();
+    painter->drawImage(axes, line);
   }
 };
 

@@ -176,6 +176,24 @@ void addGridded(Picture picture, std::span<const int64_t> grid, int64_t merge, G
   gallery.pictures.push_back(std::move(picture));
 }
 
+int64_t mergeSizeOf(const ImageModel& model, const Settings& settings) {
+  return settings.integerIfAny(options::mergeSize).value_or(model.merge);
+}
+
+/// Returns nothing without a model, or if its patches cannot have that width.
+std::optional<PixelLayout> patchLayoutOf(const ImageModel* model, int64_t width,
+                                         const Settings& settings) {
+  if (model == nullptr) {
+    return std::nullopt;
+  }
+  std::optional<PixelLayout> patch =
+      layoutOfPatch(width, settings.integerIfAny(patchSizeOption).value_or(0), model->order);
+  if (patch) {
+    patch->merge = model->isRaster ? 1 : mergeSizeOf(*model, settings);
+  }
+  return patch;
+}
+
 }  // namespace
 
 void addGriddedPictures(const Context& context, const Settings& settings, const ImageModel* model,
@@ -184,15 +202,11 @@ void addGriddedPictures(const Context& context, const Settings& settings, const 
   const intake::Field& leading = *fields.front();
   const int64_t width = valuesInPatchOf(leading.tensor()->shape());
   model = model != nullptr ? model : modelOfPatches(leading.tensor()->shape());
-  std::optional<PixelLayout> patch =
-      model != nullptr
-          ? layoutOfPatch(width, settings.integerIfAny(patchSizeOption).value_or(0), model->order)
-          : std::nullopt;
+  const std::optional<PixelLayout> patch = patchLayoutOf(model, width, settings);
   if (!requireKnownPatches(fields, patch.has_value(), gallery) || !patch) {
     return;
   }
-  const int64_t merge = settings.integerIfAny(options::mergeSize).value_or(model->merge);
-  patch->merge = model->isRaster ? 1 : merge;
+  const int64_t merge = mergeSizeOf(*model, settings);
 
   const HostArray<int64_t> sizes = context.integersOnHost(grids);
   PatchRows rows(fields, width);

@@ -111,7 +111,7 @@ struct PoolBags {
   /// can then write each cache line at once, which is several times quicker than a float at a time.
   template <int Width>
   BATCHSCOPE_KERNEL void poolBlock(LaneItem<Width> item) const {
-    const int64_t bags = lesser<int64_t>(bagsPerBlock, arrangement.rows() - item.row);
+    const auto bags = lesser<int64_t>(bagsPerBlock, arrangement.rows() - item.row);
     const int64_t stride = arrangement.channelStride();
     if (bags < bagsPerBlock || !arrangement.liesInLine(item.row, bagsPerBlock)) {
       for (int64_t bag = item.row; bag < item.row + bags; ++bag) {

@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 #include <oneapi/tbb/global_control.h>
 
+#include "tests/fuzz/line_mutator.h"
 #include "tests/fuzz/targets.h"
 
 namespace batchscope::fuzz {
@@ -62,6 +63,19 @@ extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   batchscope::fuzz::chosenTarget->run(std::string(reinterpret_cast<const char*>(data), size));
   return 0;
+}
+
+extern "C" size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t room);
+
+/// Most changes to an input of `check` keep its structure. All others are libFuzzer's own.
+extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t room, unsigned seed) {
+  using namespace batchscope::fuzz;
+  if (chosenTarget->name != "check" || seed % 4 == 0) {
+    return LLVMFuzzerMutate(data, size, room);
+  }
+  static const std::vector<std::string> donors = chosenTarget->seeds();
+  auto* text = reinterpret_cast<char*>(data);
+  return mutateLines(std::string(text, size), donors, seed).copy(text, room);
 }
 
 // NOLINTEND(readability-identifier-naming,readability-non-const-parameter)

@@ -39,5 +39,6 @@ void attempt(const Step& step) {
 void takeDataset(const std::string& input);
 void takeTables(const std::string& input);
 void takeTensors(const std::string& input);
+void takeTurns(const std::string& input);
 
 }  // namespace batchscope::fuzz

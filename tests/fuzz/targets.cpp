@@ -146,7 +146,22 @@ Inputs datasetSeeds() {
           saved("a.arrow", "saved/train/data-00000-of-00002.arrow")};
 }
 
-constexpr std::array<Target, 11> targets{{
+/// The bytes from 0x80 on are the added tokens of that target.
+Inputs chatSeeds() {
+  const std::string chatMl =
+      "\202user\nHi\203\n\202assistant\n~\204So\205Yes\203~\n`\202user\nGo\203\n";
+  const std::string harmony =
+      "<|start|>user<|message|>Hi<|end|><|start|>assistant~<|channel|>final<|message|>Yes<|return|"
+      ">";
+  const std::string llama =
+      "\200<|start_header_id|>user<|end_header_id|>\n\nHi\207"
+      "<|start_header_id|>assistant<|end_header_id|>\n\n~Yes\207";
+  return {chatMl, harmony, llama,
+          "\200\206 Hi [/INST]~ Yes\201~\206 And? [/INST]~ No\201~^\201\201",
+          "USER: Hi ASSISTANT:~ Yes\201~`### Instruction:\nHi\n\n### Response:\n~Yes\201"};
+}
+
+constexpr std::array<Target, 12> targets{{
     {"npy", [](const std::string& input) { takeDumpThatStarts(formats::npyMagic, input); },
      npySeeds},
     {"zip", [](const std::string& input) { takeDumpThatStarts("PK\3\4", input); }, zipSeeds},
@@ -159,6 +174,7 @@ constexpr std::array<Target, 11> targets{{
     {"trtllm-names", takeTrtllmNames, nameSeeds},
     {"trtllm-tree", takeTrtllmTree, treeSeeds},
     {"check", takeTensors},
+    {"turns", takeTurns, chatSeeds},
     {"dataset", takeDataset, datasetSeeds},
 }};
 

@@ -14,9 +14,9 @@ import pytest
 import torch
 import transformers
 import trl
-from trl.experimental import orpo
 from accelerate.data_loader import prepare_data_loader
 from lightning.pytorch.utilities.data import _update_dataloader
+from trl.experimental import orpo
 
 import batchscope
 import tiny
@@ -296,7 +296,9 @@ def test_lightning(tmp_path, is_faulty):
 
 def test_a_watched_loader_keeps_its_order_under_lightning(tmp_path, caplog):
     expected = fit(Task(), tmp_path, True)
-    assert fit(Task(), tmp_path, True, lambda own: batchscope.watch(own, folder=tmp_path)) == expected
+    assert (
+        fit(Task(), tmp_path, True, lambda own: batchscope.watch(own, folder=tmp_path)) == expected
+    )
     assert "packing.padding-supervised" in caplog.text
 
 

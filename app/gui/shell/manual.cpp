@@ -16,7 +16,7 @@
 namespace batchscope::gui {
 namespace {
 
-constexpr const char* root = "qrc:/manual/docs/";
+constexpr const char* manualFolder = "qrc:/manual/docs/";
 constexpr int textWidth = 860;
 
 /// Returns the name by which a link leads to a heading, as on GitHub.
@@ -25,18 +25,26 @@ QString anchorOf(const QString& heading) {
   return heading.toLower().remove(dropped).replace(' ', '-');
 }
 
+bool isCode(const QTextBlock& block) {
+  return block.isValid() && block.blockFormat().hasProperty(QTextFormat::BlockCodeLanguage);
+}
+
 void styleBlock(QTextCursor cursor) {
+  constexpr int gap = 10;
   const QTextBlock block = cursor.block();
   QTextBlockFormat format = block.blockFormat();
-  const bool isCode = format.hasProperty(QTextFormat::BlockCodeLanguage);
-  const bool hasPicture = block.text().contains(QChar::ObjectReplacementCharacter);
-  format.setLineHeight(hasPicture ? 100 : 125, QTextBlockFormat::ProportionalHeight);
-  if (isCode) {
+  if (isCode(block)) {
+    // Each line of code is a block of its own.
     format.setBackground(widgets::theme().window);
     format.setNonBreakableLines(false);
-  } else if (format.headingLevel() > 1) {
-    format.setTopMargin(22);
-    format.setBottomMargin(6);
+    format.setTopMargin(isCode(block.previous()) ? 0 : gap);
+    format.setBottomMargin(isCode(block.next()) ? 0 : gap);
+  } else if (cursor.currentTable() == nullptr) {
+    const bool hasPicture = block.text().contains(QChar::ObjectReplacementCharacter);
+    const int margin = block.textList() != nullptr ? gap / 3 : gap;
+    format.setLineHeight(hasPicture ? 100 : 120, QTextBlockFormat::ProportionalHeight);
+    format.setTopMargin(format.headingLevel() > 1 ? 2 * gap : margin);
+    format.setBottomMargin(margin);
   }
   cursor.setBlockFormat(format);
 }
@@ -45,6 +53,8 @@ void styleTable(QTextTable& table) {
   QTextTableFormat format = table.format();
   format.setBorder(1);
   format.setBorderCollapse(true);
+  format.setBorderStyle(QTextFrameFormat::BorderStyle_Solid);
+  format.setCellSpacing(0);
   format.setBorderBrush(widgets::theme().border);
   format.setCellPadding(5);
   table.setFormat(format);
@@ -153,7 +163,7 @@ void showManual(QWidget& owner, const QString& page) {
   browser = browser != nullptr ? browser : makeManual(owner);
   browser->window()->show();
   browser->window()->raise();
-  browser->setSource(QUrl(root + page), QTextDocument::MarkdownResource);
+  browser->setSource(QUrl(manualFolder + page), QTextDocument::MarkdownResource);
 }
 
 }  // namespace batchscope::gui

@@ -37,7 +37,7 @@ Tensor borrowedTensor(DType dtype, const Shape& shape, nb::handle array) {
 }
 
 std::string textOfString(nb::handle string) {
-  const nb::bytes encoded =
+  const auto encoded =
       nb::steal<nb::bytes>(PyUnicode_AsEncodedString(string.ptr(), "utf-8", "backslashreplace"));
   if (!encoded.is_valid()) {
     throw nb::python_error();

@@ -16,8 +16,8 @@ namespace batchscope::trtllm {
 /// Several specs lead to the same file, so they add their findings with addOnce.
 class Inspection : public Collector {
  public:
-  Inspection(const Context& context, const ResourceTree& tree, const Settings& settings)
-      : context_(context), tree_(tree), settings_(settings) {}
+  Inspection(Context context, const ResourceTree& tree, const Settings& settings)
+      : context_(std::move(context)), tree_(tree), settings_(settings) {}
 
   const Context& context() const { return context_; }
 

@@ -1,5 +1,6 @@
 #include "engine/bev/plan.h"
 
+#include "engine/core/error.h"
 #include "engine/core/memory.h"
 #include "kernels/bev/tables.h"
 #include "kernels/common/rows.h"

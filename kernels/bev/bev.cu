@@ -24,6 +24,7 @@ BATCHSCOPE_CUDA_KERNEL(ShareLaunch<bev::CountInBins>);
 BATCHSCOPE_CUDA_KERNEL(bev::NoteFirstPlaces);
 BATCHSCOPE_CUDA_KERNEL(bev::FlagListed);
 
+BATCHSCOPE_CUDA_KERNEL(bev::TraceRay);
 BATCHSCOPE_CUDA_KERNEL(LaneLaunch<bev::PlacePoints>);
 BATCHSCOPE_CUDA_KERNEL(bev::FindPixels);
 BATCHSCOPE_CUDA_KERNEL(bev::FlagMisplaced);

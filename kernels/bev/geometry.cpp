@@ -1,6 +1,7 @@
 #include "kernels/bev/geometry.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "kernels/bev/geometry.cuh"
 #include "kernels/common/marks.h"
@@ -36,15 +37,15 @@ PlacedPoints placePoints(Device& device, const Rig& rig) {
   const UploadedRig uploaded(device, rig);
   const Buffer<int64_t> cells(device, rig.frustum.points());
   const Buffer<uint8_t> marks(device, cells.size());
-  const int64_t pixels = rig.frustum.pixelsPerImage();
-  HostArray<double> us(pixels);
-  HostArray<double> vs(pixels);
-  for (int64_t row = 0; row < rig.frustum.rows; ++row) {
-    std::ranges::copy(rig.us, us.data() + row * rig.frustum.columns);
-    std::fill_n(vs.data() + row * rig.frustum.columns, rig.frustum.columns, rig.vs[row]);
+  double reach = 1;
+  for (const double depth : rig.depths) {
+    reach = std::max(reach, std::abs(depth));
   }
-  launchLanes(device, cells.size() / pixels, pixels,
-              PlacePoints{uploaded.view(), upload(device, us), upload(device, vs), cells, marks});
+  const int64_t pixels = rig.frustum.images() * rig.frustum.pixelsPerImage();
+  const Buffer<double> rays(device, RayTable::rows * pixels);
+  launch(device, pixels, TraceRay{uploaded.view(), reach, rays});
+  launchLanes(device, rig.frustum.images() * rig.frustum.bins, rig.frustum.pixelsPerImage(),
+              PlacePoints{uploaded.view(), reach, rays, cells, marks});
   return {cells, marks};
 }
 

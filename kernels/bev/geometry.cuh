@@ -52,39 +52,93 @@ struct RigView {
   }
 };
 
-/// A row of the launch is an image at one depth.
+/// The coordinates of a pixel's points are a quadratic in their depth, so all its bins share one
+/// ray. The table of rays is [powers, axes, pixels of all images], and measures depth in `reach`es.
+struct RayTable {
+  static constexpr int rows = 9;
+
+  BATCHSCOPE_KERNEL static int64_t at(int power, int axis, int64_t pixel, int64_t pixels) {
+    return (3 * power + axis) * pixels + pixel;
+  }
+};
+
+struct TraceRay {
+  static constexpr int weight = 48;
+
+  RigView rig;
+  double reach;
+  Span<double> rays;
+
+  BATCHSCOPE_KERNEL void operator()(int64_t pixel) const {
+    const int64_t line = quotientOf(pixel, rig.frustum.columns);
+    const int64_t image = quotientOf(line, rig.frustum.rows);
+    const double u = rig.us[pixel - line * rig.frustum.columns];
+    const double v = rig.vs[line - image * rig.frustum.rows];
+    const Vector3 behind = rig.frame.coordinatesOf(rig.cameras[image].lift({u, v, -reach}));
+    const Vector3 start = rig.frame.coordinatesOf(rig.cameras[image].lift({u, v, 0}));
+    const Vector3 ahead = rig.frame.coordinatesOf(rig.cameras[image].lift({u, v, reach}));
+    fit(pixel, 0, behind.x, start.x, ahead.x);
+    fit(pixel, 1, behind.y, start.y, ahead.y);
+    fit(pixel, 2, behind.z, start.z, ahead.z);
+  }
+
+  /// A ray that is too long to be precise is made to lie on a border, where no ray is trusted.
+  BATCHSCOPE_KERNEL void fit(int64_t pixel, int axis, double behind, double start,
+                             double ahead) const {
+    constexpr double mostCells = 1e9;
+    const bool isPrecise = fabs(behind) + fabs(start) + fabs(ahead) < mostCells;
+    const int64_t pixels = rays.size() / RayTable::rows;
+    rays[RayTable::at(0, axis, pixel, pixels)] = isPrecise ? start : 0;
+    rays[RayTable::at(1, axis, pixel, pixels)] = isPrecise ? (ahead - behind) / 2 : 0;
+    rays[RayTable::at(2, axis, pixel, pixels)] = isPrecise ? (ahead + behind) / 2 - start : 0;
+  }
+};
+
+/// A row of the launch is an image at one depth. A point is read off its ray, unless that puts it
+/// near the border of a cell. Then it goes through all the camera's steps, so the rounding of the
+/// rays decides no cell.
 struct PlacePoints {
   static constexpr bool gainsFromAvx512 = true;
   using Lane = Lanes<double, 2>;  ///< so a GPU thread has one point; two would spill registers
-  static constexpr int weight = 8;
+  static constexpr int weight = 4;
 
   RigView rig;
-  Span<const double> usOfPixels;
-  Span<const double> vsOfPixels;
+  double reach;
+  Span<const double> rays;
   Span<int64_t> cells;
   Span<uint8_t> marks;
+
+  /// Where a point lies along one axis. The flags are integers, so that they are vectorised.
+  struct OnAxis {
+    uint32_t index;
+    int isInside;
+    int isBelow;
+    int isNearBorder;
+  };
 
   template <int Width>
   BATCHSCOPE_KERNEL void operator()(LaneItem<Width> item) const {
     const int64_t first = item.row * rig.frustum.pixelsPerImage() + item.column;
     const int64_t image = quotientOf(item.row, rig.frustum.bins);
-    const Camera& camera = rig.cameras[image];
-    const double depth = rig.depths[item.row - image * rig.frustum.bins];
+    const int64_t firstPixel = image * rig.frustum.pixelsPerImage() + item.column;
+    const double depth = rig.depths[item.row - image * rig.frustum.bins] / reach;
     // With no branch, and with numbers of 32 bits, the whole of this loop is vectorised.
-    int32_t cellsInSample[Width];
-    int32_t found[Width];
+    uint32_t cellsInSample[Width];
+    int found[Width];
+    int isNearBorder[Width];
+    int anyIsNearBorder = 0;
     for (int lane = 0; lane < Width; ++lane) {
-      const Vector3 seen{usOfPixels[item.column + lane], vsOfPixels[item.column + lane], depth};
-      const Vector3 at = rig.frame.coordinatesOf(camera.lift(seen));
-      const Vector3 margin{borderTolerance, borderTolerance, borderTolerance};
-      const int kept = holds(at, at);
-      const int isEdge = flagOf(at.x < 0) | flagOf(at.y < 0) | flagOf(at.z < 0);
-      found[lane] = -kept & (FrustumMark::kept | isEdge * FrustumMark::edge |
-                             holds(at - margin, at + margin) * FrustumMark::surelyKept);
-      cellsInSample[lane] = (indexOf(at.z, rig.grid.z) * static_cast<int32_t>(rig.grid.y) +
-                             indexOf(at.y, rig.grid.y)) *
-                                static_cast<int32_t>(rig.grid.x) +
-                            indexOf(at.x, rig.grid.x);
+      const OnAxis x = follow(firstPixel + lane, 0, depth, rig.grid.x);
+      const OnAxis y = follow(firstPixel + lane, 1, depth, rig.grid.y);
+      const OnAxis z = follow(firstPixel + lane, 2, depth, rig.grid.z);
+      found[lane] = -(x.isInside & y.isInside & z.isInside) &
+                    (FrustumMark::kept | FrustumMark::surelyKept |
+                     (x.isBelow | y.isBelow | z.isBelow) * FrustumMark::edge);
+      cellsInSample[lane] = (z.index * static_cast<uint32_t>(rig.grid.y) + y.index) *
+                                static_cast<uint32_t>(rig.grid.x) +
+                            x.index;
+      isNearBorder[lane] = x.isNearBorder | y.isNearBorder | z.isNearBorder;
+      anyIsNearBorder |= isNearBorder[lane];
     }
     const int64_t firstCell = quotientOf(image, rig.frustum.cameras) * rig.grid.cellsPerSample();
     for (int lane = 0; lane < Width; ++lane) {
@@ -93,22 +147,47 @@ struct PlacePoints {
     for (int lane = 0; lane < Width; ++lane) {
       marks[first + lane] = static_cast<uint8_t>(found[lane]);
     }
+    for (int lane = 0; anyIsNearBorder != 0 && lane < Width; ++lane) {
+      if (isNearBorder[lane] != 0) {
+        placeStepByStep(first + lane);
+      }
+    }
   }
 
-  BATCHSCOPE_KERNEL static int flagOf(bool condition) { return static_cast<int>(condition); }
-
-  /// 1 if GridFrame::holds all from one corner to the other.
-  BATCHSCOPE_KERNEL int holds(const Vector3& low, const Vector3& high) const {
-    // The double next above -1.
-    const double least = rig.frame.truncates ? -1 + 0x1p-53 : 0;
-    return flagOf(low.x >= least) & flagOf(high.x < static_cast<double>(rig.grid.x)) &
-           flagOf(low.y >= least) & flagOf(high.y < static_cast<double>(rig.grid.y)) &
-           flagOf(low.z >= least) & flagOf(high.z < static_cast<double>(rig.grid.z));
+  BATCHSCOPE_KERNEL OnAxis follow(int64_t pixel, int axis, double depth, int64_t size) const {
+    const int64_t pixels = rig.frustum.images() * rig.frustum.pixelsPerImage();
+    const double onRay = rays[RayTable::at(0, axis, pixel, pixels)] +
+                         depth * (rays[RayTable::at(1, axis, pixel, pixels)] +
+                                  depth * rays[RayTable::at(2, axis, pixel, pixels)]);
+    // What lies far outside is moved to the middle of the nearest cell that is outside.
+    const double coordinate = lesser(greater(-1.5, onRay), static_cast<double>(size) + 0.5);
+    const auto index = static_cast<int32_t>(coordinate);
+    const double least = rig.frame.truncates ? -1 : 0;
+    return {static_cast<uint32_t>(index),
+            static_cast<int>(coordinate > least) &
+                static_cast<int>(coordinate < static_cast<double>(size)),
+            static_cast<int>(coordinate < 0),
+            static_cast<int>(fabs(fabs(coordinate - index) - 0.5) > 0.5 - 1.1 * borderTolerance)};
   }
 
-  /// Inside the grid, the cast gives the index under either way of rounding.
-  BATCHSCOPE_KERNEL static int32_t indexOf(double coordinate, int64_t size) {
-    return static_cast<int32_t>(lesser(greater(0.0, coordinate), static_cast<double>(size - 1)));
+  BATCHSCOPE_KERNEL void placeStepByStep(int64_t point) const {
+    const Vector3 at = rig.frame.coordinatesOf(rig.lift(rig.frustum.placeOf(point)));
+    const Fate fate = rig.fateOf(at);
+    if (fate == Fate::Dropped) {
+      cells[point] = -1;
+      marks[point] = 0;
+      return;
+    }
+    const Vector3 margin{borderTolerance, borderTolerance, borderTolerance};
+    const bool isSure =
+        rig.frame.holds(at - margin, rig.grid) && rig.frame.holds(at + margin, rig.grid);
+    // Inside the grid, the cast gives the index under either way of rounding.
+    cells[point] = rig.grid.cellAt({quotientOf(point, rig.frustum.pointsPerSample()),
+                                    static_cast<int64_t>(at.z), static_cast<int64_t>(at.y),
+                                    static_cast<int64_t>(at.x)});
+    marks[point] =
+        static_cast<uint8_t>(FrustumMark::kept | (fate == Fate::Edge ? FrustumMark::edge : 0) |
+                             (isSure ? FrustumMark::surelyKept : 0));
   }
 };
 

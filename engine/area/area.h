@@ -15,11 +15,11 @@ namespace batchscope {
 /// has no use for stays null.
 struct Area {
   std::string_view name;   ///< Its folders have this name, and so do most of its rules' ids.
-  std::string_view title;  ///< The heading of its flags in --help.
+  std::string_view title;  ///< It is the heading of its flags in --help.
 
-  OptionList options;            ///< All of its options that a settings file may hold.
-  OptionList checkOptions;       ///< Those that `check` takes.
-  OptionList optionsOfOneInput;  ///< Those that the window forgets when another input opens.
+  OptionList options;            ///< A settings file may hold any of these.
+  OptionList checkOptions;       ///< `check` takes these.
+  OptionList optionsOfOneInput;  ///< The window forgets these when another input opens.
   std::vector<const intake::Role*> roles;
   /// These are all the names under which it reads something, and so the roles that --map takes.
   std::vector<std::string_view> names;
@@ -29,7 +29,8 @@ struct Area {
   /// unreadable, and not as skipped, if the check fails.
   std::vector<const intake::Role*> leadingRoles;
 
-  /// What a batch lacks if the area does not apply, for the message that nothing can be checked.
+  /// It says what a batch lacks if the area does not apply, for the message that nothing can be
+  /// checked.
   std::string_view lack;
 
   /// Throws Error for settings that no batch could satisfy. An audit asks once, before any file.
@@ -38,7 +39,8 @@ struct Area {
   /// Adds the settings that follow from the files beside a tokenizer.
   void (*adoptModel)(const tokenizer::ModelFiles& model, Settings& settings) = nullptr;
 
-  /// Whether the tensors are the area's own, so that intake must not look for (x, y) pairs in them.
+  /// Returns whether the tensors are the area's own, so that intake must not look for (x, y) pairs
+  /// in them.
   bool (*claims)(const std::vector<intake::Field>& fields) = nullptr;
 
   /// Adds the settings that the area can tell from a batch, before any area checks it.

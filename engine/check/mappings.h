@@ -1,6 +1,7 @@
 #pragma once
 
-// A --map that does nothing would leave the user sure that a tensor was checked.
+// These functions refuse a --map that does nothing, which would leave the user sure that a tensor
+// was checked.
 
 #include "engine/report/report.h"
 

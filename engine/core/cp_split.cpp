@@ -58,7 +58,8 @@ IndexRange ranksOf(const CpSplit& split, IndexRange slots) {
   const int64_t first = opening.piece * 2 * cp + opening.number;
   const int64_t last = closing.piece * 2 * cp + closing.number;
 
-  // The rank turns round at every multiple of cp: at its top at the odd ones, at 0 at the even.
+  // Along a zigzag the rank changes direction at every multiple of cp chunks. It is at its highest
+  // at the odd multiples, and 0 at the even ones.
   const int64_t turns = last / cp - first / cp;
   const bool rising = first / cp % 2 == 0;
   const bool reachesTop = turns > 1 || (turns == 1 && rising);

@@ -59,12 +59,13 @@ struct Dump {
   std::vector<RecordEntry> records;
   std::vector<std::string> notes;  ///< The user should know these things about the reading.
 
-  /// This is the class of the record that --select chose, which has no name left to be listed
-  /// under.
+  /// If --select chose a record, this is its class. That record is now the root, so it has no name
+  /// under which `records` could list it.
   std::string selectedClass;
   /// In JSON Lines, item i of the root stands in this line of the file, counted from 1.
   std::vector<int64_t> lineOfItem;
-  /// It says how bare numbers may have been meant otherwise than they were read, or it is empty.
+  /// If a text of bare numbers is ambiguous, as "1,024" is, this says where and how. Otherwise it
+  /// is empty.
   std::string doubt;
 
   std::shared_ptr<const Joining> joining;  ///< It is null unless the dump was joined from shards.
@@ -85,7 +86,7 @@ struct Dump {
   std::string tensorList() const;
 };
 
-/// Returns a value as Python would print it, but for the spelling of null, true and false.
+/// Returns a value as Python would print it, except that null, true and false are spelt as in JSON.
 std::string attributeText(const Attribute& attribute);
 
 }  // namespace batchscope

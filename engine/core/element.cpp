@@ -34,7 +34,8 @@ struct SmallFloat {
       return std::isnan(value) ? nan : sign | overflow;
     }
 
-    // Counted in steps of its binade, a mantissa that rounds up carries into the exponent.
+    // The mantissa is counted in units of the last place at this exponent, and is added to the
+    // exponent's bits. So one that rounds up carries into the exponent.
     const int leastExponent = 2 - (1 << (exponentBits - 1));
     const int exponent = value == 0 ? leastExponent : std::max(std::ilogb(value), leastExponent);
     const auto steps =
@@ -56,7 +57,8 @@ std::string floatText(double value, DType dtype) {
     const std::string text = fmt::format("{:.{}g}", value, digits);
     double read = 0;
     std::from_chars(text.data(), text.data() + text.size(), read);
-    // From 100 on, fewer digits would only look like another number: 256 as 260.
+    // From 100 on the value is printed in full, since fewer digits would look like another number,
+    // as 260 for 256.
     if (std::abs(value) < 100 && nearestFloatBits(read, dtype) == nearestFloatBits(value, dtype)) {
       return fmt::format("{}", read);
     }

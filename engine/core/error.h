@@ -44,7 +44,7 @@ template <class... Args>
   throw LimitError(fmt::format(format, std::forward<Args>(args)...));
 }
 
-/// Returns `work()`, and has any Error of it name the file.
+/// Returns `work()`. An Error that it throws is made to name the file, unless it names one already.
 template <class Work>
 auto aboutFile(std::string_view file, const Work& work) {
   try {

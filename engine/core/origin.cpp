@@ -82,8 +82,8 @@ std::optional<RankName::Axis> axisOfNumber(std::string_view path, const NamedNum
   return found != axisWords.end() ? std::optional(found->second) : std::nullopt;
 }
 
-/// Calls `use(number, axis)` for the number of the global rank, which has no axis. A path without
-/// one has it called for the number of each axis.
+/// Calls `use(number, axis)` for the number of the global rank, with no axis. If the path names no
+/// global rank, it calls it for each number that is a rank along an axis.
 template <class Use>
 void visitRankNumbers(std::string_view path, const Use& use) {
   const std::vector<NamedNumber> numbers = numbersIn(path);
@@ -122,7 +122,8 @@ Place placeInName(std::string_view path) {
 }
 
 RankName rankInName(std::string_view path) {
-  // No cluster has more, and below it the ranks of all axes can be multiplied.
+  // No cluster has more ranks along one axis, and below this limit the ranks of all axes can be
+  // multiplied without overflow.
   constexpr int64_t mostAlongAxis = 1 << 15;
   RankName rank;
   visitRankNumbers(path, [&rank](const NamedNumber& number, std::optional<RankName::Axis> axis) {

@@ -22,15 +22,16 @@ struct Place {
   auto operator<=>(const Place&) const = default;
 };
 
-/// Reads names such as step_4012/rank2.pt or rank-2/iter_0004012.pt. Without a word for it, the
-/// step is the one other number of the file's name.
+/// Reads names such as step_4012/rank2.pt or rank-2/iter_0004012.pt. If no word marks the step, and
+/// the file's name has just one number besides its ranks, that number is the step.
 Place placeInName(std::string_view path);
 
 /// What a name says of a rank along each axis of parallelism, as dp0_cp1 and cp_rank_1 do.
 struct RankName {
   enum Axis : uint8_t { Tensor, Context, Data, Pipeline };
 
-  std::optional<int64_t> global;  ///< It is set only if no axis stands before it.
+  /// It is set only for a rank that is not named after an axis, as in rank_3.
+  std::optional<int64_t> global;
   std::array<std::optional<int64_t>, 4> along;
 
   bool isKnown() const { return *this != RankName(); }

@@ -13,7 +13,8 @@ class Cancelled : public std::exception {
   const char* what() const noexcept override { return "cancelled"; }
 };
 
-/// The line between long work and whoever waits for it. News goes one way, and a cancel the other.
+/// Connects long work with whoever waits for it. The work reports its progress here, and the one
+/// who waits can cancel it.
 class Progress {
  public:
   /// A listener is called on the working thread, with the share of that stage that is done.

@@ -65,8 +65,8 @@ Utf8Step nextUtf8BeyondAscii(std::string_view text) {
   if (const Utf8Step whole = wholeCharacterAt(text); whole.character) {
     return whole;
   }
-  // Tokenizers put one U+FFFD for all the bytes that could have begun a character, and so must we.
-  // Those are the bytes that more continuation bytes would complete.
+  // Tokenizers put a single U+FFFD for all the bytes of a character that is cut off, and we must do
+  // the same. Those are the longest prefix that more continuation bytes would make valid.
   for (size_t length = std::min<size_t>(text.size(), 3); length > 1; --length) {
     if (wholeCharacterAt(std::string(text.substr(0, length)) + "\x80\x80").character) {
       return {std::nullopt, length};

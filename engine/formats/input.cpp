@@ -45,7 +45,7 @@ class FileInput final : public ByteSource {
         failToRead(errno);
       }
     }
-    // Asked after the read, this also notices a write that overlapped it.
+    // The status is taken after the read, so that a write during the read is noticed too.
     FileStatus now{};
     if (!target.empty() || fstat(file.number(), &now) != 0 ||
         identityOfFile(now) != identityOfFile(opened_)) {

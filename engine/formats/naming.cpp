@@ -16,7 +16,8 @@
 namespace batchscope::formats {
 namespace {
 
-/// Names and strings up to this length are bounded well enough by their number.
+/// Names and strings up to this length do not count as repeated text, since --max-names limits
+/// their memory well enough.
 constexpr int64_t shortTextBytes = 256;
 
 std::string keyText(const Value& key, size_t position) {
@@ -44,7 +45,8 @@ bool isPositional(const Record& record) {
   return record.items.empty() && !record.state;
 }
 
-/// What a record shows of itself: the first of these that it has.
+/// Returns the children that are listed under a record. They are the first of these that it has:
+/// the dict that it wraps, its items, its state, or its arguments.
 Dict childrenOf(const Record& record) {
   const Value state = record.state.value_or(Value());
   const Dict* data = as<Dict>(valueAt(state, "data"));
@@ -79,8 +81,9 @@ Dict childrenOf(const Record& record) {
   return children;
 }
 
-/// Finds how many names a tree has at least, in time that goes by its nodes. References let a
-/// small file stand for billions, and making even the first million would take seconds.
+/// Finds a lower bound on the number of names in a tree, in time that is linear in its nodes.
+/// References let a small file stand for billions of names, and making even the first million would
+/// take seconds.
 class NameCounter {
  public:
   NameCounter(PlainLists& plainLists, int64_t limit) : plainLists_(plainLists), limit_(limit) {}
@@ -95,7 +98,8 @@ class NameCounter {
     if (!hasChildren || depth == maxNesting) {
       return 1;
     }
-    // A node within itself finds this 1, and a cycle is one name.
+    // The count is 1 until the children have been counted. A node that contains itself reads that
+    // value, so a cycle counts as one name.
     const auto [entry, isNew] = counts_.try_emplace(std::get<Node*>(value), 1);
     int64_t& known = entry->second;
     if (isNew) {
@@ -216,8 +220,9 @@ class Namer {
     }
   }
 
-  /// Says of the list of numbers that is being visited whether an unknown object keeps it as a
-  /// tuple, in a tuple or as an argument. That is how objects keep their shapes and strides.
+  /// Returns whether the list of numbers that is being visited lies in an object of an unknown
+  /// class, and is a tuple, lies in a tuple, or is an argument. That is how objects keep their
+  /// shapes and strides.
   bool isObjectDetail() const {
     if (unknownRecords_ == 0) {
       return false;
@@ -227,7 +232,8 @@ class Namer {
     return path_.back()->isTuple || holder.isTuple || (record != nullptr && isPositional(*record));
   }
 
-  /// Bytes that hold a torch file or a pickle give way to its content. Each is tried only once.
+  /// Replaces bytes that hold a torch file or a pickle by the content of that file. Each node is
+  /// tried only once.
   void openIfFile(Node& node) {
     const auto* string = std::get_if<ByteString>(&node.content);
     if (string != nullptr && triedAsFiles_.insert(&node).second) {
@@ -249,7 +255,8 @@ class Namer {
     --depth_;
   }
 
-  /// A pickle may name one long string a million times.
+  /// Charges a string to the limits at each use, since a pickle may refer to one long string a
+  /// million times.
   void countString(const std::string& text) {
     reading_.budget->spend(std::ssize(text));
     if (std::ssize(text) > shortTextBytes && !longStrings_.insert(&text).second) {
@@ -257,7 +264,8 @@ class Namer {
     }
   }
 
-  /// The byte budget alone would let a small file fill the memory before it is refused.
+  /// Limits the text that long names and strings repeat. The byte budget alone would let a small
+  /// file fill the memory before it is refused.
   void countRepeated(int64_t bytes) {
     repeatedBytes_ += std::max<int64_t>(0, bytes - shortTextBytes);
     if (repeatedBytes_ / shortTextBytes > reading_.maxNames) {

@@ -12,7 +12,7 @@
 namespace batchscope::formats {
 namespace {
 
-/// A link is written through, not replaced.
+/// Returns the path of the file to replace. For a link, that is the file to which it leads.
 std::filesystem::path resolvedTarget(const std::string& path, const OutputKind& kind) {
   std::error_code ignored;
   const std::filesystem::file_status status = std::filesystem::status(path, ignored);
@@ -35,7 +35,8 @@ void requireReplaceable(const std::string& path, const OutputKind& kind) {
   if (!is_regular_file(status)) {
     return;
   }
-  // Renaming over a file needs no right to it, and root has the right to any file.
+  // A rename would replace even a read-only file, so the permissions are checked here. The mode is
+  // read too, since `access` allows root to write any file.
   constexpr fs::perms anyWrite =
       fs::perms::owner_write | fs::perms::group_write | fs::perms::others_write;
   if ((status.permissions() & anyWrite) == fs::perms::none || access(path.c_str(), W_OK) != 0) {

@@ -13,7 +13,7 @@
 
 namespace batchscope::formats {
 
-/// How the name of a file starts until it is whole.
+/// While a file is being written, it has a temporary name with this prefix.
 inline constexpr std::string_view temporaryPrefix = ".batchscope-";
 
 /// A kind of file that a command writes. It may replace only a file of the same kind, so that a
@@ -56,7 +56,7 @@ class OutputFile {
 /// Throws Error if writing to `output` would replace `input`.
 void requireOtherFile(const std::string& output, const std::string& input);
 
-/// The fields' bytes, end to end.
+/// Returns the bytes of the fields, end to end.
 template <class... Fields>
 std::string littleEndianBytes(Fields... fields) {
   std::string bytes;

@@ -68,7 +68,8 @@ Tensor PlainLists::makeTensor(const List& list, const Form& form) {
     elementsMade_ += count;
     return Tensor(dtype, form.shape, numbersOf(list, dtype, count)).asPlainList();
   }
-  // Rows that are referred to again let a tiny file stand for gigabytes. Those wait until used.
+  // Rows that are referred to again let a tiny file stand for gigabytes. So a tensor with more
+  // elements than the lists really hold is filled only when it is first used.
   const auto load = [nodes = reading_.tree.keepAlive(), &list, dtype, count](Progress&) {
     return numbersOf(list, dtype, count);
   };

@@ -12,7 +12,8 @@ class PlainLists {
  public:
   explicit PlainLists(Reading& reading) : reading_(reading) {}
 
-  /// Nothing for any other list. One that is referred to again shares its elements.
+  /// Returns the tensor of such a list, or nothing for any other list. All references to one list
+  /// share the same elements.
   std::optional<Tensor> toTensor(const List& list);
 
   bool isTensor(const List& list) { return formOf(list, 1).has_value(); }

@@ -14,17 +14,17 @@ namespace batchscope::formats {
 /// input. Obeys --max-bytes and --max-names. Throws Error, naming the file.
 Dump readDump(const std::string& path, const Settings& settings, Progress& progress);
 
-/// The same for one input, which `open` gives.
+/// Does the same for one input, which `open` gives.
 Dump readDumpFromInput(const std::string& name,
                        const std::function<SharedByteSource(ByteBudget&)>& open,
                        const Settings& settings, Progress& progress);
 
-/// The same for text that is in memory, such as the clipboard's.
+/// Does the same for text that is in memory, such as the clipboard's.
 Dump readDumpFromText(const std::string& name, const std::string& text, const Settings& settings,
                       Progress& progress);
 
-/// The same for values that another program holds. `build` adds them to the tree, and returns the
-/// root.
+/// Does the same for values that another program holds. `build` adds them to the tree, and returns
+/// the root.
 Dump readDumpFromValues(const std::string& name, const std::string& format,
                         const std::function<Value(Tree&)>& build, const Settings& settings,
                         Progress& progress);

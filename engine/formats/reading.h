@@ -44,7 +44,7 @@ struct Reading {
   }
 };
 
-/// Within --max-bytes and --max-names.
+/// Starts a reading that obeys --max-bytes and --max-names.
 inline Reading readingWith(const Settings& settings, Progress& progress) {
   return {progress, std::make_shared<ByteBudget>(settings.integer(options::maxBytes)),
           settings.integer(options::maxNames)};

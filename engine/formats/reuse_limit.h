@@ -10,7 +10,7 @@ namespace batchscope::formats {
 /// calls, each of which would copy or parse it again.
 class ReuseLimit {
  public:
-  /// Enough for any pickle that uses each of its values once.
+  /// This is enough for any pickle that uses each of its values once.
   static constexpr int64_t bytesPerPickleByte = 64;
 
   void allowFor(int64_t pickleBytes) { limit_ += bytesPerPickleByte * pickleBytes; }

@@ -22,12 +22,12 @@ class Stream {
   /// Fills all of `target`, or throws Error.
   virtual void read(std::span<std::byte> target) = 0;
 
-  /// Passes over bytes. Unless a stream knows better, it reads them.
+  /// Passes over bytes. By default it reads them and throws them away.
   virtual void skip(int64_t count);
 
   std::string readString(int64_t count);
 
-  /// Reads a tensor's worth, with progress, and charges it to the budget.
+  /// Reads the bytes of a tensor, reports the progress, and charges them to the budget.
   Bytes readBytes(int64_t count, ByteBudget& budget, Progress& progress);
 };
 
@@ -41,13 +41,13 @@ struct StreamSource {
   /// Reads a range and charges it to the budget. An Error names the file.
   Bytes load(int64_t offset, int64_t count, ByteBudget& budget, Progress& progress) const;
 
-  /// The whole content, in memory.
+  /// Reads the whole content into memory, and charges it to the budget.
   SharedByteSource toInput(ByteBudget& budget) const;
 };
 
 StreamSource streamOf(const SharedByteSource& input, int64_t offset, int64_t size);
 
-/// A tensor whose elements lie at `offset`, just as they do in memory.
+/// Returns a lazy tensor whose elements lie at `offset` of the source, just as they do in memory.
 Tensor storedTensor(DType dtype, Shape shape, const StreamSource& source, int64_t offset,
                     const std::shared_ptr<ByteBudget>& budget);
 

@@ -7,13 +7,13 @@
 
 namespace batchscope::formats {
 
-/// In elements, one for each axis.
+/// There is one stride for each axis, and it is counted in elements.
 using Strides = std::vector<int64_t>;
 
 Strides fortranStrides(const Shape& shape);
 Strides cStrides(const Shape& shape);
 
-/// Whether the elements lie in C order, with no gaps.
+/// Returns whether the elements lie in C order, with no gaps.
 bool isContiguous(const Shape& shape, const Strides& strides);
 
 /// Copies the elements that `strides` pick from `stored` into C order. All must lie within it.

@@ -16,7 +16,7 @@ std::optional<Shape> sizesIn(const Value& value) {
   Shape sizes;
   for (const Value& item : *list) {
     const auto* size = std::get_if<int64_t>(&item);
-    // With this much room to spare, a file offset can be added to any of them.
+    // The upper bound leaves room to add a file offset to any size without overflow.
     if (size == nullptr || *size < 0 || *size > INT64_MAX / 2) {
       return std::nullopt;
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-// What a reader makes of a file, before it is given names.
+// A reader turns a file into a tree of these values, which is given its names later.
 
 #include <cstdint>
 #include <deque>
@@ -22,7 +22,7 @@ inline constexpr int maxNesting = 128;
 
 struct Node;
 
-/// Small, since a text file holds one for each number. The monostate is null.
+/// A value is kept small, since a text file needs one for each number. The monostate is null.
 using Value = std::variant<std::monostate, bool, int64_t, double, Node*>;
 
 using List = std::vector<Value>;
@@ -41,7 +41,7 @@ struct Global {
 struct Record {
   std::string className;
   List arguments;
-  Dict items;  ///< those that were appended have their index as key
+  Dict items;  ///< An item that was appended has its index as its key.
   std::optional<Value> state;
 };
 
@@ -59,14 +59,14 @@ struct Node {
   bool isTuple = false;  ///< Only a pickle tells a tuple from a list.
 };
 
-/// The content of a node, if `value` is one of that kind.
+/// Returns the content of a node, or null unless `value` is a node of that kind.
 template <class Content>
 Content* as(const Value& value) {
   Node* const* node = std::get_if<Node*>(&value);
   return node != nullptr ? std::get_if<Content>(&(*node)->content) : nullptr;
 }
 
-/// Nothing unless `value` is a list of integers that are 0 or more.
+/// Returns the numbers of a list of integers that are 0 or more, and nothing for any other value.
 std::optional<Shape> sizesIn(const Value& value);
 
 /// Returns the last value under a string key, or nothing if there is none.
@@ -77,7 +77,8 @@ Value valueAt(const Value& dict, std::string_view key);
 /// Returns the last value under a string key if it is a string, and else `otherwise`.
 std::string textAt(const Value& dict, std::string_view key, std::string_view otherwise = {});
 
-/// Owns nodes side by side, so that sharing, cycles and depth cost nothing to free.
+/// Owns all nodes in one flat container, so that freeing them needs no walk over shared, cyclic or
+/// deep values.
 class Tree {
  public:
   template <class Content>

@@ -13,8 +13,8 @@ bool wantsSafetensors(const std::string& path) {
   return path.ends_with(".safetensors");
 }
 
-/// An npz is a zip whose first member is an array, or an empty one. What torch.save writes is a zip
-/// too.
+/// An npz is a zip that is empty or whose first member is an npy file. The member's name tells it
+/// from what torch.save writes, which is a zip too.
 bool isNpzFile(const std::string& path) {
   constexpr size_t nameLengthOffset = 26;
   constexpr size_t nameOffset = 30;

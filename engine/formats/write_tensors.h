@@ -12,7 +12,7 @@ namespace batchscope::formats {
 void writeTensors(const Context& context, const std::vector<NamedTensor>& tensors,
                   const std::string& path);
 
-/// The dtype in which writeTensors stores `dtype`.
+/// Returns the dtype in which writeTensors stores `dtype`.
 DType dtypeWhenWritten(DType dtype, const std::string& path);
 
 }  // namespace batchscope::formats

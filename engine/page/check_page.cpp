@@ -87,7 +87,8 @@ void addRowsOfDataset(const Context& context, const session::Checked& checked,
   }
 }
 
-/// A fault of the collator is in every batch, and a few show it as well as all.
+/// Returns cards for only a few findings of each rule. A fault of the collator is in every batch,
+/// and a few show it as well as all.
 Html cardsOf(const std::vector<Finding>& findings, const BatchSections& sections) {
   constexpr int64_t mostOfRule = 3;
   Html cards;

@@ -22,7 +22,7 @@ class Html {
   /// Escapes a text of tokens, and makes its line ends visible. Past `mostBytes` it is cut.
   static Html ofLines(std::string_view text, size_t mostBytes);
 
-  /// Returns the address of a PNG file that holds its own content.
+  /// Returns a data: URL that holds the bytes of a PNG file.
   static Html addressOfPng(std::string_view bytes);
 
   /// Returns the rules of the page's style.
@@ -38,7 +38,7 @@ class Html {
   bool empty() const { return markup_.empty(); }
 
  private:
-  /// No name or message needs more.
+  /// A longer text is cut. No name or message needs more than this.
   static constexpr size_t mostBytesOfText = 2000;
 
   static std::string escaped(std::string_view text, size_t mostBytes);

@@ -19,7 +19,7 @@ struct Rectangle {
 };
 
 void extendBy(std::vector<Rectangle>& rectangles, int64_t column, const Patch& patch) {
-  // Whatever is there at all must stay visible.
+  // A patch is never thinner than this, so that even the smallest share stays visible.
   constexpr int64_t leastHeight = 3;
   const int64_t top =
       std::min<int64_t>(std::llround(patch.top * laneHeight), laneHeight - leastHeight);

@@ -44,10 +44,10 @@ struct AreaResult {
   /// Writes the keys of the area's own object.
   std::function<void(JsonWriter&)> writeJson;
 
-  /// It holds a `std::shared_ptr<const T>` to the area's own account of its check, for its views.
+  /// It holds a `std::shared_ptr<const T>` to the area's own summary of its check, for its views.
   std::any summary;
 
-  /// Keeps the area's own account of its check, whose `writeJson` then gives the area's keys.
+  /// Keeps the area's own summary of its check, whose `writeJson` then gives the area's keys.
   template <class T>
   void keep(std::string_view areaName, T own) {
     const auto kept = std::make_shared<const T>(std::move(own));

@@ -62,7 +62,8 @@ struct PlaceInShard {
   int64_t index = 0;  ///< It counts within its row of that shard.
 };
 
-/// Tells apart the findings of one check. Those of a dataset's chunks that share it are one.
+/// Tells apart the findings of one check. Findings from several chunks of a dataset are merged if
+/// they have the same key.
 struct FindingKey {
   std::string_view rule;
   std::string tensor;

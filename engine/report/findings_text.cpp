@@ -16,7 +16,7 @@ std::string shownToken(int64_t id, const TokenText& tokenText) {
   if (!known) {
     return std::to_string(id);
   }
-  // A space decides which token a word is, so it has to be seen.
+  // A word is another token with a space in front than without, so spaces are made visible.
   std::string text;
   for (const char letter : printable(*known)) {
     text += letter == ' ' ? std::string("·") : std::string(1, letter);

@@ -69,7 +69,7 @@ struct BatchReport {
 
   bool anyAreaApplies() const { return !results.empty(); }
 
-  /// Returns the account of that type that an area has kept, or null if none has.
+  /// Returns the summary of that type that an area has kept, or null if none has.
   template <class T>
   std::shared_ptr<const T> summary() const {
     for (const AreaResult& result : results) {

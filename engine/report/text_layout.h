@@ -24,7 +24,7 @@ class Styles {
 
   std::string of(Severity severity, std::string_view text) const;
 
-  /// The line under trained text is a cue that needs no colour vision.
+  /// Trained text is also underlined, which is a cue that needs no colour vision.
   std::string trained(std::string_view text) const { return styled("4;32", text); }
 
   /// It fills the background, so that white space shows too.

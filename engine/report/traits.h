@@ -9,8 +9,8 @@ namespace batchscope {
 
 /// What the rules across files need to know of some batches, besides their figures.
 struct Traits {
-  /// It is the same wherever the samples are. Batches that train nothing have none, since trainers
-  /// rightly repeat such dummies.
+  /// It is a hash of the samples that does not depend on where they lie. Batches that train nothing
+  /// have none, since trainers rightly repeat such dummies.
   std::optional<uint64_t> digest;
   std::optional<int64_t> attention;  ///< Causal attention relates so many pairs of tokens.
   std::string task;

@@ -26,7 +26,8 @@ bool isBareMatrix(const formats::Sheet& sheet) {
   });
 }
 
-/// What is named as a table may be a tensor, or a list of lengths.
+/// Opens profiling tables. A file that is named as a table may also turn out to be a tensor, or a
+/// list of lengths.
 OpenInput openTables(const std::string& path, const Settings& settings, Progress& progress) {
   profiling::Profile profile = profiling::loadProfile(path, settings, progress);
   const formats::Sheet* unknown =

@@ -50,27 +50,27 @@ struct TensorDiff {
   Tensor b;
   DiffStatus status = DiffStatus::Equal;
   Differences differences;
-  Element firstA;  ///< the values of the first pair that differs
+  Element firstA;  ///< These two are the values of the first pair that differs.
   Element firstB;
 
-  /// "3 of 64 differ, by up to 0.5"
+  /// Returns a text such as "3 of 64 differ, by up to 0.5".
   std::string text() const;
 };
 
 struct DumpDiff {
-  std::vector<TensorDiff> tensors;  ///< in A's order
+  std::vector<TensorDiff> tensors;  ///< They are in A's order.
   std::vector<std::string> onlyInA;
   std::vector<std::string> onlyInB;
-  std::vector<std::string> attributes;   ///< those that both have, with unequal values
+  std::vector<std::string> attributes;   ///< Both dumps have these, with unequal values.
   std::vector<std::string> notCompared;  ///< These cannot be read, in one dump or in both.
 
   int64_t differingTensors() const;
   bool equal() const;
 
-  /// "2 of 5 tensors differ, 1 only in A"
+  /// Returns a text such as "2 of 5 tensors different, 1 only in A".
   std::string headline() const;
 
-  /// What `diff --json` prints.
+  /// Returns what `diff --json` prints.
   std::string toJson() const;
 };
 
@@ -78,10 +78,12 @@ struct DumpDiff {
 /// nothing to compare or to miss.
 DumpDiff diffDumps(const Context& context, const Dump& a, const Dump& b, const Settings& settings);
 
-/// a - b, as a comparison with no tolerance sees it: 0 for two NaNs or two like infinities.
+/// Returns a - b as a comparison with no tolerance sees it. It is 0 for two NaNs, and for two
+/// infinities of the same sign.
 double gapBetween(const Element& a, const Element& b);
 
-/// a - b where they differ, else 0, as float64. The two must have one shape.
+/// Returns a float64 tensor that has a - b where they differ, and 0 elsewhere. The two must have
+/// the same shape.
 Tensor differenceMap(const Context& context, const Tensor& a, const Tensor& b, Tolerance tolerance);
 
 }  // namespace batchscope::tensors

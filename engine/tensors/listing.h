@@ -8,7 +8,7 @@
 
 namespace batchscope::tensors {
 
-/// What `info --json` prints. `statistics` is empty, or has one item for each tensor.
+/// Returns what `info --json` prints. `statistics` is empty, or has one item for each tensor.
 std::string listingJson(const Dump& dump, const std::vector<Statistics>& statistics = {});
 
 }  // namespace batchscope::tensors

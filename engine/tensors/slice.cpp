@@ -38,7 +38,8 @@ Tensor sliceOf(const Context& context, const Tensor& tensor, const SliceChoice& 
     first += choice.index.at(axis) * strides[axis];
   }
   const int64_t extent = (table[0] - 1) * steps[0] + (table[1] - 1) * steps[1] + 1;
-  // A slider would read a slice that spans most of the tensor again at every step.
+  // If the slice spans most of the tensor, the whole is loaded and kept. Otherwise each step of a
+  // slider would read nearly all of it again.
   if (extent > tensor.size() / 2) {
     tensor.bytes(context.progress);
   }

@@ -16,18 +16,19 @@ inline constexpr int noAxis = -1;
 struct SliceChoice {
   int rowAxis = noAxis;
   int columnAxis = noAxis;
-  std::vector<int64_t> index;  ///< by axis; 0 on the two above
+  std::vector<int64_t> index;  ///< It has an item for each axis, which is 0 for the two above.
 
-  /// The last two axes, at the start of the others.
+  /// Chooses the last two axes, and index 0 on the others.
   static SliceChoice initial(const Shape& shape);
 
-  /// The tensor's index of a cell.
+  /// Returns the index in the tensor of a cell of the table.
   std::vector<int64_t> indexOf(int64_t row, int64_t column) const;
 
   bool operator==(const SliceChoice&) const = default;
 };
 
-/// The chosen part, of shape [rows, columns]. Of a large tensor, little more than it is read.
+/// Returns the chosen part, of shape [rows, columns]. Of a large tensor, little more than that part
+/// is read.
 Tensor sliceOf(const Context& context, const Tensor& tensor, const SliceChoice& choice);
 
 /// Summaries of blocks of cells, as many as a view has pixels for.
@@ -56,7 +57,7 @@ class Table {
     return elementText(at(row, column), statistics_.dtype);
   }
 
-  /// One line, without its end, with numbers that read back exactly.
+  /// Returns a row as one line without a line end. Its numbers read back exactly.
   std::string rowText(int64_t row, IndexRange columns, char separator) const;
 
   BlockMap measure(const Context& context, const BlockGrid& grid) const;
@@ -70,7 +71,8 @@ class Table {
   Statistics statistics_;
 };
 
-/// Blocks over these rows and columns, no more of them than the picture has pixels.
+/// Returns a grid of blocks over these rows and columns, with no more blocks than the picture has
+/// pixels.
 BlockGrid gridFor(IndexRange rows, IndexRange columns, int64_t height, int64_t width);
 
 }  // namespace batchscope::tensors

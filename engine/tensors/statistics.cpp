@@ -73,7 +73,8 @@ void Statistics::write(JsonWriter& json) const {
 
 Statistics statisticsOf(const Context& context, const Tensor& tensor) {
   Statistics statistics{.dtype = tensor.dtype(), .count = tensor.size()};
-  // A GPU keeps so much for the later passes. The CPU reads the parts again, and so holds only one.
+  // A GPU keeps up to 4 GiB of parts for the later passes. The CPU reads the parts again, and so
+  // holds only one at a time.
   int64_t bytesToKeep = context.device.sharesHostMemory() ? 0 : int64_t{4} << 30U;
   std::map<int64_t, StoredElements> kept;
   const auto passOver = [&](double progressBefore, const auto& use) {

@@ -16,12 +16,12 @@ struct Statistics {
   DType dtype = DType::Float64;
   int64_t count = 0;
   Moments moments;
-  double mean = 0;  ///< of the finite values, as are the deviation and the histogram
+  double mean = 0;  ///< The mean, the deviation and the histogram are those of the finite values.
   double deviation = 0;
   std::array<int64_t, histogramBins> histogram{};
-  std::string onlyValue;  ///< if there is just one element
+  std::string onlyValue;  ///< It is set if there is just one element.
 
-  /// "-1.2 to 3.4, mean 0.1, std 1.02, 3 NaN"
+  /// Returns a text such as "3 NaN, -1.2 to 3.4, mean 0.1, std 1.02".
   std::string text() const;
 
   void write(JsonWriter& json) const;

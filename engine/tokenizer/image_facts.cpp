@@ -57,7 +57,8 @@ ImageFacts imageFactsOf(const formats::Value& config, const formats::Value& proc
   std::vector<double> deviation =
       normalises ? channelsAt(processor, "image_std") : std::vector{1.0, 1.0, 1.0};
   const double factor = 255 * realIn(valueAt(processor, "rescale_factor")).value_or(1.0 / 255);
-  // A processor that does not rescale may be given levels of either scale.
+  // A processor that does not rescale may be given levels up to 1 or up to 255, so its mean and
+  // deviation are left out.
   if (isOff("do_rescale") || mean.empty() || deviation.empty() ||
       std::ranges::min(deviation) <= 0 || factor <= 0) {
     return facts;

@@ -5,7 +5,8 @@
 
 namespace batchscope::tokenizer {
 
-/// Takes them from a parsed config.json and the config of its image processor. Either may be null.
+/// Takes the facts about images from a parsed config.json and the config of its image processor.
+/// Either may be null.
 ImageFacts imageFactsOf(const formats::Value& config, const formats::Value& processor);
 
 }  // namespace batchscope::tokenizer

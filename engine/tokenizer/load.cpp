@@ -200,7 +200,8 @@ std::string readChatTemplate(const fs::path& folder, std::string ofConfig, JsonF
   return ofProcessor.empty() ? std::move(ofConfig) : std::move(ofProcessor);
 }
 
-/// transformers 5 keeps it within the config of the whole processor.
+/// Reads the config of the image processor, which transformers 5 keeps within that of the whole
+/// processor.
 Value readImageProcessor(const fs::path& folder, JsonFiles& files) {
   const Value nested =
       formats::valueAt(files.read(folder / "processor_config.json"), "image_processor");

@@ -1,6 +1,6 @@
 #pragma once
 
-// What the readers of datasets and of tables both need of Arrow's C interface.
+// The readers of datasets and of tables share these helpers for Arrow's C interface.
 
 #include <map>
 #include <optional>

@@ -227,7 +227,8 @@ class ArrowRowStream final : public RowStream {
     batchRows_ = {batchRows_.end, batchRows_.end + batch_->array.length};
   }
 
-  /// Goes by the lengths in the first wanted column.
+  /// Returns the rows of the present batch that make the next parcel. Their size, which is put in
+  /// `tokens`, is judged by the lengths in the first wanted column.
   IndexRange nextRowsOfBatch(int64_t& tokens) const {
     const std::optional<int64_t> index = indexOfField(*schema_, request_.columns.front().name);
     const std::optional<ListColumn> lists =
@@ -239,7 +240,8 @@ class ArrowRowStream final : public RowStream {
       return end - begin + (lists ? lists->startOf(end) - lists->startOf(begin) : 0);
     };
     int64_t end = std::min(rows_.end, batchRows_.end) - batchRows_.begin;
-    // What is a little too large stays whole, so that no crumbs are left.
+    // Rows that are only a little too many for one parcel stay together, so that no tiny parcel
+    // follows.
     if (weightUpTo(end) > request_.tokensPerParcel * 3 / 2) {
       const auto ends = std::views::iota(begin + 1, end);
       end = *std::ranges::partition_point(

@@ -92,7 +92,8 @@ SharedRowFile openWithArrow(const SharedByteSource& input, const Settings& setti
   if (!startsAsParquet(head) && !startsAsArrow(head)) {
     fail("starts neither as Parquet nor as Arrow does, so no row was read. Copy or save it again.");
   }
-  // That the module is missing is no damage to the file.
+  // The module is loaded outside the try block, so that its absence is not reported as damage to
+  // the file.
   arrowModule();
   const ArrowInput source{
       input->name(), input->size(),

@@ -31,7 +31,8 @@ struct ArrowReading {
   int64_t firstPiece = 0;
   int64_t pieces = 0;
   std::vector<std::string> columns;  ///< Those that the file lacks are left out.
-  int64_t valuesPerBatch = 0;        ///< It is an aim, for a format that leaves the choice.
+  /// It is the size to aim for, in a format that lets the reader choose the size of a batch.
+  int64_t valuesPerBatch = 0;
 };
 
 /// A file of Arrow or Parquet. Any thread may use it, and it must outlive its streams. What is

@@ -87,16 +87,19 @@ std::vector<std::string> filesOfSavedSplit(const fs::path& folder) {
 
 using FilesByFormat = std::map<RowFormat, std::vector<std::string>>;
 
-/// Writers keep their own records under such names, and loaders pass them over.
+/// Returns whether a name starts with a dot or an underscore. Writers keep their own records under
+/// such names, and loaders pass them over.
 bool isHiddenName(const fs::path& path) {
   const std::string name = path.filename().string();
   return name.starts_with('.') || name.starts_with('_');
 }
 
-/// Returns nothing for a folder that holds dumps, without listing the rest of it.
+/// Finds the files of rows under a folder. It stops at the first dump that it sees, and then
+/// returns none.
 FilesByFormat findRowFiles(const std::string& folder, const Settings& settings) {
   constexpr int deepest = 6;
-  // A dataset has a few configs beside it, while a run may have a million dumps in JSON.
+  // Only this many JSON files are opened to see whether they hold rows. A dataset has just a few
+  // configs beside it, while a run may have a million dumps in JSON.
   int configsToPass = 200;
   FilesByFormat found;
   std::error_code error;
@@ -249,7 +252,7 @@ SharedRowFile openRowFile(const std::string& path, const Settings& settings,
 
 DatasetFiles listDatasetFiles(const std::string& path, const Settings& settings) {
   if (std::error_code ignored; !fs::is_directory(path, ignored)) {
-    // Megatron's own flags name its two files by what they share.
+    // Megatron's own flags name a dataset by the prefix that its .bin and .idx files share.
     const std::string file = !isThere(path) && isThere(path + ".idx") ? path + ".idx" : path;
     return rowFormatOf(file, settings) ? DatasetFiles{{{"", {file}}}} : DatasetFiles();
   }

@@ -25,11 +25,12 @@ enum class RowFormat : uint8_t {
 /// which only its columns tell.
 std::optional<RowFormat> rowFormatOf(const std::string& path, const Settings& settings);
 
-/// Returns whether a file is named .json and is no JSON Lines, which Spark and `datasets` name so
-/// too.
+/// Returns whether a file named .json holds a single value. Spark and `datasets` also give that
+/// extension to JSON Lines.
 bool isOneJsonValue(const std::string& path);
 
-/// Returns why a file beside those of a dataset is not one to read, or an empty text if it may be.
+/// Returns why a file that lies beside those of a dataset is not itself to be read, or an empty
+/// text if it may be read.
 std::string_view whyOnlyBesideRows(const std::string& path);
 
 /// See openTokenStream for `eosIds`. Throws Error, naming the file.

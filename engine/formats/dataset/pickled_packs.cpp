@@ -63,7 +63,8 @@ class PickledPacksFile final : public RowFile {
 }  // namespace
 
 bool holdsPickledPacks(const ByteSource& input) {
-  // The key follows the ids and the mask of the first pack.
+  // The key seq_start_id comes after the ids and the mask of the first pack, so it may lie this far
+  // into the file.
   constexpr int64_t firstPack = int64_t{8} << 20U;
   constexpr int64_t header = 128;
   const std::string head = input.readString(0, std::min(input.size(), header));

@@ -162,7 +162,8 @@ std::vector<ColumnInfo> columnsOfRecords(std::span<const Value> rows) {
   std::vector<ColumnInfo> columns;
   for (const KeySurvey& survey : keys) {
     const ColumnInfo info = survey.commonest();
-    // A single value may be a setting, which a line of its own gives.
+    // A key with a single value is kept however rare it is, since it may be a setting that stands
+    // in a line of its own.
     if (2 * survey.rows >= rowsWithLists || info.kind == ColumnKind::Single) {
       columns.push_back(info);
     }

@@ -21,7 +21,7 @@ class RecordBlockBuilder {
   explicit RecordBlockBuilder(const std::vector<WantedColumn>& wanted)
       : wanted_(wanted), columns_(wanted.size()) {}
 
-  /// A row that is Skipped is a flaw, with that reason.
+  /// Adds a row. One that is Skipped becomes a flaw, with the same reason.
   void add(const Value& row);
 
   RowBlock finish();

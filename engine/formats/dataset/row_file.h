@@ -10,10 +10,11 @@ namespace batchscope::formats {
 struct RowRequest {
   std::vector<WantedColumn> columns;
   int64_t tokensPerParcel = int64_t{1} << 17U;  ///< It is only an aim, since a row is never cut.
-  bool needsValues = true;  ///< If it does not, a reader may give the offsets alone.
+  bool needsValues = true;  ///< Unless it is set, a reader may give the offsets alone.
 };
 
-/// Rows that have been fetched. What is left to do for them can be done beside other parcels.
+/// Rows that have been fetched. `unpack` does the rest of the work on them, and may run in parallel
+/// with that of other parcels.
 struct Parcel {
   int64_t firstRow = 0;  ///< It counts within the file.
   int64_t rows = 0;
@@ -31,7 +32,7 @@ class RowStream {
   RowStream& operator=(const RowStream&) = delete;
   virtual ~RowStream() = default;
 
-  /// Throws Error if the file is damaged. So may the parcel.
+  /// Throws Error if the file is damaged, and so may the parcel's `unpack`.
   virtual std::optional<Parcel> next() = 0;
 };
 
@@ -59,7 +60,8 @@ class RowFile {
 
   const RowFileInfo& info() const { return info_; }
 
-  /// Some formats know it only once they have been read to their end.
+  /// Returns the number of rows, which some formats know only once they have been read to their
+  /// end.
   virtual std::optional<int64_t> rowCount() const = 0;
 
   /// Returns the rows at which a stream can begin without reading what comes before. They rise
@@ -75,7 +77,7 @@ class RowFile {
 
 using SharedRowFile = std::shared_ptr<const RowFile>;
 
-/// Returns every `step`th of so many rows.
+/// Returns the entrances 0, `step`, 2 * `step` and so on, for a file of that many rows.
 inline std::vector<int64_t> evenEntrances(int64_t rows, int64_t step) {
   std::vector<int64_t> entrances{0};
   while (entrances.back() + step < rows) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// The readers of datasets that are our own. Their Errors need not name the file.
+// These readers of datasets do without Arrow. Their Errors need not name the file.
 
 #include "engine/core/settings.h"
 #include "engine/formats/dataset/row_file.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-// What the readers of datasets hand out.
+// The readers of datasets hand out their rows in these types.
 
 #include <optional>
 #include <string>

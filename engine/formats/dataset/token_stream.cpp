@@ -61,7 +61,8 @@ DType guessTokenType(const SharedByteSource& input) {
     for (int64_t index = 0; index < first.size(); ++index) {
       strays += IndexRange{0, largestVocabulary}.contains(first.at(index)) ? 0 : 1;
     }
-    // A few may be the very faults that are looked for.
+    // Under 1% of the ids may be out of range, since those may be the very faults that the check
+    // looks for.
     if (100 * strays < first.size()) {
       return dtype;
     }
@@ -86,7 +87,7 @@ std::vector<int64_t> endsOfDocumentsIn(const Values& values, const std::vector<i
   return ends;
 }
 
-/// Returns where the documents end that are followed by another.
+/// Returns the end of each document that is followed by another.
 std::vector<int64_t> endsOfDocuments(const Values& values, const std::vector<int64_t>& eosIds) {
   switch (sizeOf(values.dtype)) {
     case 1:

@@ -5,7 +5,7 @@
 
 namespace batchscope::formats {
 
-/// One array, from a file of its own or from a member of an npz.
+/// Reads one array, from a file of its own or from a member of an npz.
 Value readNpyArray(const StreamSource& source, Reading& reading);
 
 Parsed readNpy(const SharedByteSource& input, Reading& reading);

@@ -11,13 +11,13 @@ struct NumpyArray {
   /// Throws Error for an impossible shape.
   NumpyArray(std::string_view descr, Shape lengths, bool fortranOrder);
 
-  /// Whether it holds numbers of a dtype of ours, or Unicode strings.
+  /// Returns whether it holds numbers of a dtype of ours, or Unicode strings.
   bool isReadable() const;
 
-  /// For a readable array.
+  /// Returns the size of the data. The array must be readable.
   int64_t byteCount() const;
 
-  /// A tensor, which is read when it is first used, or nested lists of strings.
+  /// Returns a tensor, which is read when it is first used, or nested lists of strings.
   Value toValue(const StreamSource& source, int64_t offset, Reading& reading) const;
 
   NumpyType type;

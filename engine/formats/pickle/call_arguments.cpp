@@ -27,7 +27,8 @@ SharedByteSource CallArguments::bytes(size_t index) const {
   }
   const std::string_view text = get<std::string>(index);
   reading.budget->spend(std::ssize(text));
-  // It is UTF-8, in which only 0xc2 and 0xc3 open a character that is one byte's.
+  // The text is UTF-8, in which the characters U+0080 to U+00FF are those that start with 0xc2 or
+  // 0xc3.
   std::string latin1(text.size(), '\0');
   char* next = latin1.data();
   for (size_t place = 0; place < text.size(); ++place) {

@@ -14,7 +14,7 @@ struct CallArguments {
   const std::string& fileName;
   Reading& reading;
 
-  /// Null past the end.
+  /// Returns an argument, or null if there are not that many.
   Value optional(size_t index) const { return index < values.size() ? values[index] : Value(); }
 
   template <class Content>
@@ -29,10 +29,10 @@ struct CallArguments {
   int64_t size(size_t index) const;
   Shape sizes(size_t index) const;
 
-  /// Bytes, or a string whose characters each stand for one.
+  /// Returns an argument that is bytes, or a string in which each character stands for one byte.
   SharedByteSource bytes(size_t index) const;
 
-  /// Counts them, with the text and the items that they hold, against the limit on reuse.
+  /// Counts the arguments, with the text and the items that they hold, against the limit on reuse.
   void countAsUsed() const;
 
   [[noreturn]] void refuse() const;

@@ -40,8 +40,7 @@ Value makeOrderedDict(const CallArguments& call) {
   return call.reading.tree.add(std::move(dict));
 }
 
-/// A deque's items are appended to it afterwards, but for those of Python 2, which are its
-/// argument.
+/// Python 3 appends a deque's items after this call, while Python 2 passes them as its argument.
 Value makeDeque(const CallArguments& call) {
   return call.reading.tree.add(call.values.empty() ? List() : call.get<List>(0));
 }

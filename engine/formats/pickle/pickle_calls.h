@@ -1,6 +1,6 @@
 #pragma once
 
-// What the calls in a pickle would give, worked out from their arguments alone.
+// These functions work out what the calls in a pickle would return, from their arguments alone.
 
 #include <string>
 
@@ -8,10 +8,10 @@
 
 namespace batchscope::formats {
 
-/// Under the module's present name.
+/// Returns a global under the present name of its module, such as builtins for __builtin__.
 Global globalNamed(std::string_view module, std::string_view name);
 
-/// A call that we do not understand makes a Record.
+/// Returns the value of a call. A call that we do not understand makes a Record.
 Value interpretCall(const Value& callee, const List& arguments, const std::string& fileName,
                     Reading& reading);
 

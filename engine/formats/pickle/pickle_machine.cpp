@@ -218,7 +218,7 @@ class PickleMachine {
         marks_.push_back(stack_.size());
         return true;
       case Opcode::Pop:
-        // With nothing above the mark, it is the mark that goes.
+        // If the stack has nothing above the last mark, POP removes that mark.
         std::ignore = !marks_.empty() && marks_.back() == stack_.size() ? popToMark() : popItems(1);
         return true;
       case Opcode::PopMark:

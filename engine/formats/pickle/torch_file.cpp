@@ -43,7 +43,7 @@ class StorageTable {
         locate_(*storage);
       }
     } else if (storage->typeName != described.typeName) {
-      // Only empty storages share a key across types.
+      // Storages of different types share a key only if they are empty.
       described.count = 0;
       return reading_.tree.add(std::make_shared<TorchStorage>(std::move(described)));
     }

@@ -54,7 +54,8 @@ struct StorageView {
   bool negated;
   std::shared_ptr<ByteBudget> budget;
 
-  /// The elements from its first to its last. Throws Error if they reach outside the storage.
+  /// Counts the elements of the storage from the tensor's first to its last. Throws Error if they
+  /// reach outside the storage.
   int64_t checkedExtent() const {
     if (checkedByteCount(dtype, shape) == 0) {
       return 0;
@@ -74,7 +75,7 @@ struct StorageView {
     return roomAtFirst - room + 1;
   }
 
-  /// Elements of the storage, counted from the tensor's first.
+  /// Reads bytes of the storage. `firstByte` counts from the tensor's first element.
   Bytes loadStored(int64_t firstByte, int64_t bytes, Progress& progress) const {
     const std::optional<StreamSource>& data = storage->data;
     if (bytes == 0 || !data) {
@@ -96,7 +97,8 @@ struct StorageView {
     if (stored.empty() || isContiguous(shape, strides)) {
       return stored;
     }
-    // With strides of 0, a few bytes can stand for any number.
+    // The copy is charged at its full size, since with strides of 0 a few stored bytes can stand
+    // for any number of elements.
     const int64_t bytes = checkedByteCount(dtype, shape);
     budget->refund(extentBytes);
     const std::optional<StreamSource>& data = storage->data;

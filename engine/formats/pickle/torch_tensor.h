@@ -10,27 +10,27 @@ namespace batchscope::formats {
 
 /// The memory that torch tensors are views of.
 struct TorchStorage {
-  /// From a persistent id: ("storage", type, key, location, count).
+  /// Reads a persistent id, which is ("storage", type, key, location, count).
   static TorchStorage describe(const CallArguments& id);
 
   std::string key;
   std::string typeName;
-  std::optional<DType> dtype;  ///< nothing for complex and quantized types
+  std::optional<DType> dtype;  ///< Complex and quantized types have none.
   int64_t elementBytes = 1;
   int64_t count = 0;
   std::string device;
 
-  // A legacy file says where the data is only after its tensors.
+  // These are set later for a legacy file, in which the data comes after the tensors.
   std::optional<StreamSource> data;
   bool bigEndian = false;
 
   int64_t byteCount() const { return count * elementBytes; }
 };
 
-/// (storage, offset, shape, strides[, requires_grad, hooks[, flags]])
+/// Takes the arguments (storage, offset, shape, strides[, requires_grad, hooks[, flags]]).
 Value rebuildTensor(const CallArguments& call);
 
-/// The first six of those, then dtype[, flags].
+/// Takes the first six of those arguments, and then dtype[, flags].
 Value rebuildTensorOfDType(const CallArguments& call);
 
 }  // namespace batchscope::formats

@@ -177,7 +177,8 @@ Value unwrapSubclass(const CallArguments& call, const List& wrapperArguments, co
     return localPartOf(attributes, shape, call.reading);
   }
 
-  // A wrapper of a single tensor like itself, such as AsyncCollectiveTensor, has that one's values.
+  // A subclass that wraps just one tensor of its own shape and dtype, as AsyncCollectiveTensor
+  // does, has the values of that tensor.
   List inner;
   for (const auto& [name, value] : *as<Dict>(attributes)) {
     if (as<Tensor>(value) != nullptr) {

@@ -97,7 +97,8 @@ void noteFirstDoubt(std::string_view text, const std::vector<std::string_view>& 
 std::optional<Value> readBareNumbers(std::string_view text, Reading& reading) {
   const std::vector<std::string_view> lines = rowsOfText(text);
   const std::optional<char> mark = thousandsMarkOf(lines);
-  // No number of a list starts with 0 as the 024 of 1,024 does. After a point, it proves nothing.
+  // A group that starts with 0, as in 1,024, proves that the mark parts thousands, since nobody
+  // writes 024 in a list. After a point it proves nothing, since it may be a fraction.
   const bool hasThousands =
       mark && mark != '.' && std::ranges::any_of(lines, [&mark](std::string_view line) {
         return line.find(std::string{*mark, '0'}) != std::string_view::npos;

@@ -11,7 +11,7 @@ namespace batchscope::formats {
 
 struct JsonResult {
   std::optional<Value> root;
-  std::string problem;  ///< if there is no root: what is wrong at `offset`
+  std::string problem;  ///< If there is no root, it says what is wrong at `offset`.
   size_t offset = 0;
 };
 
@@ -20,15 +20,17 @@ struct JsonResult {
 struct JsonBulk {
   std::string_view owner;    ///< This is the root's key for that object.
   std::string_view skipped;  ///< Nothing is kept of this member.
-  /// This member numbers texts: as an object of numbers, or by their order in a list, where each is
-  /// a text or a list that opens with one.
+  /// This member gives each of some texts a number. It is either an object from texts to numbers,
+  /// or a list in which the place is the number, and each item is a text or a list that opens with
+  /// one.
   std::string_view table;
   /// It is given each entry of the table. The text is missing, or the number null, if there is
   /// none.
   std::function<void(std::optional<std::string_view> text, const Value& number)> take;
 };
 
-/// JSON, with the NaN, Infinity and -Infinity that Python writes. Throws only past a limit.
+/// Parses JSON, with the NaN, Infinity and -Infinity that Python writes. It throws only past a
+/// limit.
 JsonResult parseJson(std::string_view text, Reading& reading, const JsonBulk* bulk = nullptr);
 
 /// Returns the value of one line of JSON Lines, or a Skipped that says why it has none.

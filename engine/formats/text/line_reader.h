@@ -16,18 +16,19 @@ class LineReader {
   /// `-` is standard input.
   explicit LineReader(const std::string& path);
 
-  /// The next that is not empty, without its ending. It holds until the next call.
+  /// Returns the next line that is not empty, without its ending. It is valid until the next call.
   std::optional<std::string_view> next();
 
-  /// Of that line, from 1.
+  /// Returns the number of that line, counted from 1.
   int64_t lineNumber() const { return lineNumber_; }
 
-  /// Where that line's text ends in the file, unless the file is UTF-16.
+  /// Returns the offset in the file at which that line's text ends. It is no such offset if the
+  /// file is UTF-16.
   int64_t endOfLine() const { return dropped_ + static_cast<int64_t>(place_); }
 
   bool isUtf16() const { return isUtf16_; }
 
-  /// How much of the file has been read; 0 for a pipe.
+  /// Returns the share of the file that has been read, or 0 for a pipe.
   double share() const;
 
  private:
@@ -37,7 +38,7 @@ class LineReader {
   int64_t size_ = 0;
   std::string buffer_;
   size_t place_ = 0;
-  int64_t dropped_ = 0;  ///< the bytes before the buffer
+  int64_t dropped_ = 0;  ///< So many bytes of the file come before the buffer.
   int64_t lineNumber_ = 1;
   bool isUtf16_ = false;
 };

@@ -56,7 +56,7 @@ Value integerOfBytes(std::string_view bytes, Tree& tree) {
     return value;
   }
 
-  std::string digits = "0";  // the least significant first
+  std::string digits = "0";  // The least significant digit comes first.
   const auto multiplyAndAdd = [&digits](int factor, int carry) {
     for (char& digit : digits) {
       carry += (digit - '0') * factor;

@@ -104,7 +104,7 @@ DType impliedDType(const Leaves& leaves, DType floatType) {
   return leaves.anyIs<int64_t>() ? DType::Int64 : DType::Bool;
 }
 
-/// Python prints the shape of an empty tensor apart.
+/// Python prints the shape of an empty tensor as a keyword, since its brackets cannot show it.
 Shape printedShape(const Leaves& leaves, const Value& keywords) {
   for (const char* keyword : {"size", "shape"}) {
     const std::optional<Shape> stated = sizesIn(valueAt(keywords, keyword));

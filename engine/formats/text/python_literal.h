@@ -6,7 +6,7 @@
 
 namespace batchscope::formats {
 
-/// Whether a text starts as something that Python printed.
+/// Returns whether a text starts as something that Python printed.
 bool startsAsPythonLiteral(std::string_view text);
 
 /// Reads what a Python prompt prints for containers, numbers, tensors and arrays. Throws Error.

@@ -8,7 +8,8 @@
 
 namespace batchscope::formats {
 
-/// A flag's name, with or without its dashes, and with `_` for `-`. Throws Error, listing `known`.
+/// Finds an option by the name of its flag, with or without its dashes, and with `_` allowed for
+/// `-`. Throws Error, listing `known`, if there is none.
 const Option& optionForKey(std::string key, const OptionList& known);
 
 /// `known` are the options that the file may hold. Throws Error, naming the file and the line.

@@ -14,14 +14,15 @@ namespace {
 
 constexpr std::string_view lineEnds = "\r\n";
 
-/// As many as a spreadsheet has.
+/// A spreadsheet has no more columns than this.
 constexpr int64_t mostSheetColumns = 16384;
 
 struct SheetRecord {
   std::vector<std::string> cells;
-  size_t end = 0;  ///< past its line end
+  size_t end = 0;  ///< This is the offset past its line end.
   bool hasOpenQuote = false;
-  std::optional<size_t> textAfterQuote;  ///< the last place where text follows a closing quote
+  /// This is the last offset at which text follows a closing quote.
+  std::optional<size_t> textAfterQuote;
 
   int64_t filledCells() const { return std::ssize(cells) - std::ranges::count(cells, ""); }
 };

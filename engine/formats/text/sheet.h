@@ -1,6 +1,6 @@
 #pragma once
 
-// CSV, as programs write it and as spreadsheets save it again.
+// Reads and writes CSV, as programs write it and as spreadsheets save it again.
 
 #include <algorithm>
 #include <cstdint>
@@ -42,7 +42,7 @@ class Sheet {
 
   const std::vector<std::string>& columns() const { return columns_; }
 
-  /// In any letter case, if none has that very name.
+  /// Returns the column of exactly that name, or else the first that has it in another letter case.
   std::optional<size_t> columnNamed(std::string_view name) const;
 
   int64_t rowCount() const { return std::ssize(rows_); }
@@ -50,10 +50,10 @@ class Sheet {
   /// Counts the cells of a row that stand under a column.
   size_t cellCountOf(int64_t row) const { return std::min(rows_[row].cellCount, columns_.size()); }
 
-  /// Empty past the end of a short row.
+  /// Returns a cell, which is empty past the end of a short row.
   std::string_view cell(int64_t row, size_t column) const;
 
-  /// Why the row's cells cannot be told to their columns, if they cannot.
+  /// Returns why the row's cells cannot be assigned to their columns, or nothing for a sound row.
   std::optional<std::string> damageOf(int64_t row) const;
 
   /// Where the row starts in the file, counted from 1. It is 0 in a file that has no lines.
@@ -86,7 +86,7 @@ class Sheet {
   std::vector<Row> rows_;
   std::vector<int64_t> linesOfTotals_;
   std::map<int64_t, std::string> damageOfRow_;
-  std::string letters_;  ///< of all cells, end to end
+  std::string letters_;  ///< It holds the text of all cells, end to end.
   std::vector<size_t> cellStarts_{0};
 };
 

@@ -11,7 +11,8 @@
 namespace batchscope::formats {
 namespace {
 
-/// "1,234" or "12,345,678.9", with a comma as `mark`.
+/// Returns whether `mark` parts the thousands of a cell, as a comma does in "1,234" and
+/// "12,345,678.9".
 bool isInThousands(std::string_view cell, char mark) {
   return isWholeInThousands(cell.substr(0, cell.find(mark == ',' ? '.' : ',')), mark);
 }
@@ -67,8 +68,9 @@ std::vector<size_t> columnsButShapes(const Sheet& sheet) {
       sheet.cell(cell.row, cell.column), sheet.lineOf(cell.row), sheet.columns()[cell.column]);
 }
 
-/// Throws Error if a cell such as 1.024 may as well be a thousand. Semicolons are a sign of a
-/// spreadsheet that writes so. With tabs, it takes a column that has whole numbers besides.
+/// Throws Error if a cell such as 1.024 may just as well mean 1024. In a file of semicolons it
+/// always may, since spreadsheets that write those also write such points. In a file of tabs it may
+/// only if its column also has plain whole numbers.
 void requirePlainPoints(const Sheet& sheet, const std::vector<size_t>& columns) {
   const auto isGrouped = [](std::string_view cell) { return isWholeInThousands(cell, '.'); };
   const auto isFraction = [&isGrouped](std::string_view cell) {
@@ -202,7 +204,7 @@ SheetNumbers::SheetNumbers(const Sheet& sheet, const std::vector<size_t>& column
   const std::optional<SheetCell> withComma = findCell(sheet, columns, [](std::string_view cell) {
     return cell.find(',') != std::string_view::npos && parseWithMarks(cell, ',');
   });
-  // The columns that are read speak first, and the others only if those leave it open.
+  // The columns that are read decide. The others are consulted only if those leave it open.
   const bool hasDecimalPoints = !withComma || isProven('.', columns);
   if (isProven(',', columns) ||
       (!isProven('.', columns) && isProven(',', columnsButShapes(sheet)))) {

@@ -8,7 +8,7 @@
 
 namespace batchscope::formats {
 
-/// Digits, with an optional sign, fraction and exponent. Never NaN or infinite.
+/// Reads digits with an optional sign, fraction and exponent. It never returns NaN or an infinity.
 std::optional<double> parseDecimal(std::string_view text);
 
 inline bool startsWithDigit(std::string_view cell) {

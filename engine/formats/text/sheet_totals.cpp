@@ -122,8 +122,8 @@ class RunningSums {
            holdsForAll(ofAll_, isMean) || holdsForAll(ofGroup_, isMean);
   }
 
-  /// Returns whether the next row is the sum of all above, and could hardly be so by chance. It
-  /// could after equal numbers, and after numbers that double.
+  /// Returns whether the next row is the sum of all above, and could hardly be so by chance. That
+  /// can happen by chance after equal numbers and after numbers that double, so those do not count.
   bool isSurelySum() const {
     return holdsForAll(ofAll_, [](const ColumnSum& above, double number, double rounding) {
       return above.terms >= fewestTermsWithoutLabel && above.least < above.most &&
@@ -132,7 +132,8 @@ class RunningSums {
   }
 
  private:
-  /// Whole numbers add up exactly. Each of any others may have been rounded as the sum was.
+  /// Whole numbers must add up exactly. Fractions get some slack, since each term may have been
+  /// rounded as the sum was.
   static bool isSum(const ColumnSum& above, double number, double rounding) {
     const double slack =
         rounding < 0.5 ? rounding * std::sqrt(static_cast<double>(above.terms)) : 0;
@@ -219,8 +220,8 @@ class TotalsFinder {
     return std::nullopt;
   }
 
-  /// Returns whether a row has such a word where its neighbour has a number, or is among the last
-  /// and the only one with that word.
+  /// Returns whether a row has a word for a total in a column where its neighbour or the first row
+  /// has a number, or is among the last rows and is the only one with that word.
   bool isTotalByPlace(int64_t row) const {
     const int64_t neighbour = row > 0 ? row - 1 : std::min<int64_t>(1, sheet_.rowCount() - 1);
     for (size_t column = 0; column < sheet_.cellCountOf(row); ++column) {
@@ -257,7 +258,8 @@ class TotalsFinder {
     return outgrowsRowAbove(row) && holdsEitherWay(row, &RunningSums::isSurelySum);
   }
 
-  /// It is a quick test that spares most tables the adding up.
+  /// Returns whether each number of a row is at least twice the one above it. This quick test
+  /// spares most tables the adding up.
   bool outgrowsRowAbove(int64_t row) const {
     return std::ranges::any_of(std::array{',', '.'}, [&](char mark) {
       return std::ranges::none_of(

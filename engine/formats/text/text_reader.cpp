@@ -54,7 +54,8 @@ std::optional<Value> readJsonLines(std::string_view text, bool isNamedSo, bool h
        json.problem);
 }
 
-/// For a file that was meant to be JSON, what is wrong with it as JSON is the better message.
+/// Reads what Python printed. If that fails for a file that was meant to be JSON, the message says
+/// what is wrong with it as JSON.
 Value readPrinted(std::string_view text, bool meantAsJson, const JsonResult& json,
                   Reading& reading) {
   try {

@@ -7,8 +7,8 @@
 
 namespace batchscope::formats {
 
-/// YAML by the 1.2 core schema. Nothing if its root is neither a mapping nor a sequence. Throws
-/// Error for text that is no YAML, with a message that goes on with `otherwise`.
+/// Reads YAML by the 1.2 core schema. Returns nothing if its root is neither a mapping nor a
+/// sequence. Throws Error for text that is no YAML, with a message that ends with `otherwise`.
 std::optional<Value> readYaml(const std::string& text, Reading& reading,
                               std::string_view otherwise);
 

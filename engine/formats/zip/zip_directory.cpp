@@ -12,7 +12,8 @@ namespace {
 struct DirectoryPlace {
   int64_t offset = 0;
   int64_t size = 0;
-  /// The directory really ends here. Its offset counts from the start of its own archive.
+  /// The directory ends at this offset of the file, whereas `offset` counts from the start of its
+  /// own archive.
   int64_t end = 0;
   int64_t spareBytes = 0;  ///< So many bytes follow the archive.
 };
@@ -45,8 +46,8 @@ DirectoryPlace findDirectory(const ByteSource& input) {
     return {littleEndian<uint32_t>(tail, end + 16), littleEndian<uint32_t>(tail, end + 12),
             endRecord, spare};
   }
-  // The locator counts from the start of its own archive, so the record is taken from where all
-  // writers put it.
+  // The offset in the locator counts from the start of its own archive, which is not known yet. So
+  // the record is read from just before the locator, where all writers put it.
   const int64_t endRecord64 = endRecord - locatorBytes - endRecord64Bytes;
   const std::string record = endRecord64 < 0 ? "" : input.readString(endRecord64, endRecord64Bytes);
   if (!record.starts_with(zip::endRecord64Magic)) {

@@ -20,8 +20,8 @@ struct ZipMember {
 
 struct ZipArchive {
   SharedByteSource bytes;  ///< The offsets of the members count from the start of these.
-  /// They are the central directory, in its order. Local headers may hold 0 for the sizes; it does
-  /// not.
+  /// They come from the central directory, in its order. It always has the true sizes, where local
+  /// headers may hold 0.
   std::vector<ZipMember> members;
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// What the zip reader and the zip writer share.
+// The zip reader and the zip writer share these constants.
 
 #include <cstdint>
 #include <string_view>

@@ -69,7 +69,7 @@ class CheckedStream final : public Stream {
     if (mode_ == Crc::Checked) {
       Stream::skip(count);
     } else {
-      // What is read then never adds up to the member's size.
+      // The bytes that are read then never add up to the member's size, so the CRC is not compared.
       content_->skip(count);
     }
   }

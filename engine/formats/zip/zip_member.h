@@ -5,13 +5,15 @@
 
 namespace batchscope::formats {
 
-/// When a member's CRC is compared with its content, once that has been read to its end.
+/// Says when a member's CRC is checked. In either case that happens once its last byte has been
+/// read.
 enum class Crc : uint8_t {
-  Checked,        ///< What is skipped is read for it.
-  WhenReadWhole,  ///< A part can be read alone, and a CRC of 0 is one that torch.save left out.
+  Checked,  ///< It is always checked, so even bytes that are skipped have to be read.
+  /// A part can be read alone, unchecked. A CRC of 0 means that torch.save left it out.
+  WhenReadWhole,
 };
 
-/// The content of a stored or deflated member.
+/// Returns the content of a stored or deflated member.
 StreamSource streamOfMember(const SharedByteSource& input, const ZipMember& member, Crc crc);
 
 }  // namespace batchscope::formats

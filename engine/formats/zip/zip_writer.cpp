@@ -10,7 +10,7 @@ namespace {
 
 constexpr uint16_t zip64Version = 45;
 
-/// The run of fields that a local header and a directory entry have in common.
+/// Returns the run of fields that a local header and a directory entry have in common.
 std::string sharedFields(uint32_t crc, const std::string& name, const std::string& extra) {
   constexpr uint16_t namesAreUtf8 = 0x800;
   constexpr uint16_t midnight = 0;
@@ -72,7 +72,8 @@ void ZipWriter::finish() {
                                 members_, members_, uint64_t{directory_.size()}, directoryOffset));
   file_.write(std::string(zip::locator64Magic) +
               littleEndianBytes(firstDisk, recordOffset, diskCount));
-  // All ones, in the two member counts and in the directory's size and offset, point to zip64.
+  // The two member counts and the directory's size and offset have all bits set, which refers a
+  // reader to the zip64 record.
   file_.write(std::string(zip::endRecordMagic) +
               littleEndianBytes(firstDisk, zip::seeZip64, zip::seeZip64, zip::seeZip64, noComment));
 }

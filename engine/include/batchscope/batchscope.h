@@ -32,7 +32,7 @@ using Settings = std::multimap<std::string, std::string>;
 
 using Shape = std::vector<int64_t>;
 
-/// The dtype whose elements are `T`.
+/// Returns the name of the dtype whose elements are `T`.
 template <class T>
 std::string dtypeOf() {
   static_assert(std::is_arithmetic_v<T> && sizeof(T) <= 8, "there is no such dtype");
@@ -64,10 +64,11 @@ class Tensor {
 
   std::string_view dtype() const;
   const Shape& shape() const;
-  /// Valid while a copy of this tensor lives. A file's tensor is read now, if it has not been yet.
+  /// Returns the elements, which stay valid while a copy of this tensor lives. A file's tensor is
+  /// read now, if it has not been yet.
   std::span<const std::byte> bytes() const;
 
-  /// A copy of the elements. Throws Error unless they are of that very type.
+  /// Returns a copy of the elements. Throws Error unless they are of that very type.
   template <class T>
   std::vector<T> values() const {
     if (dtype() != dtypeOf<T>()) {
@@ -93,16 +94,17 @@ class Dump {
  public:
   Dump();
 
-  /// Any format that the command line reads. Of the settings it obeys "max-bytes" and "max-names".
+  /// Reads any format that the command line reads. Of the settings it obeys "max-bytes" and
+  /// "max-names".
   static Dump read(const std::string& path, const Settings& settings = {});
-  /// As safetensors if the path ends so, else as npz. The file appears whole or not at all. Both
-  /// hold only tensors, so a plain number such as a pad_token_id becomes one, and texts are left
-  /// out. It replaces only a file of the same format.
+  /// Writes safetensors if the path ends in .safetensors, and else npz. The file appears whole or
+  /// not at all. Both formats hold only tensors, so a plain number such as a pad_token_id becomes
+  /// one, and texts are left out. It replaces only a file of the same format.
   void write(const std::string& path) const;
 
-  /// Takes the place of anything of that name.
+  /// Adds a tensor, which takes the place of anything of that name.
   Dump& set(const std::string& name, const Tensor& tensor);
-  /// Of its tensors, in their order.
+  /// Returns the names of its tensors, in their order.
   std::vector<std::string> names() const;
   /// Throws Error if there is no tensor of that name.
   Tensor at(std::string_view name) const;
@@ -117,24 +119,24 @@ class Dump {
 enum class Severity : uint8_t { Info, Warning, Error };
 
 struct Finding {
-  std::string rule;  ///< such as "packing.label-leak"
+  std::string rule;  ///< It is an id such as "packing.label-leak".
   Severity severity = Severity::Info;
   std::string message;
   std::string advice;
   int64_t count = 0;
-  std::string batch;   ///< its name, if the dump holds several
-  std::string tensor;  ///< empty if it is about no single one
+  std::string batch;   ///< It names the batch, if the dump holds several.
+  std::string tensor;  ///< It is empty if the finding is about no single tensor.
   std::optional<int64_t> row;
   std::optional<int64_t> index;
 };
 
 struct Result {
-  /// Whether the command of the same name would exit with 0.
+  /// It is set if the command of the same name would exit with 0.
   bool passed = false;
   std::vector<Finding> findings;
-  /// What that command writes with `-o`.
+  /// These are what that command writes with `-o`.
   Dump tensors;
-  /// What it prints with `--json`.
+  /// This is what that command prints with `--json`.
   std::string json;
 };
 
@@ -162,7 +164,7 @@ class BevPlan {
   std::shared_ptr<const State> state_;
 };
 
-/// Such as "0.1.0 (with CUDA)".
+/// Returns a text such as "0.1.0 (with CUDA)".
 std::string version();
 
 }  // namespace batchscope::api

@@ -70,7 +70,7 @@ class ParquetFile final : public ArrowFile {
       reader->set_batch_size(rowsPerBatch(groups, leaves, reading.valuesPerBatch));
       const std::shared_ptr<arrow::RecordBatchReader> batches =
           required(reader->GetRecordBatchReader(groups, leaves));
-      // The batches need their reader, and so must go first.
+      // The batches need their reader, so they come second in the pair and are destroyed first.
       exportBatches(
           batches->schema(),
           [readers = std::pair(reader, batches)] { return required(readers.second->Next()); },

@@ -52,7 +52,8 @@ class PartOfSource final : public arrow::io::RandomAccessFile {
     return buffer;
   }
 
-  /// On one of Arrow's own threads, a buffer could outlive the pool that it came from.
+  /// Reads at once, on the calling thread. On one of Arrow's own threads, a buffer could outlive
+  /// the pool that it came from.
   arrow::Future<std::shared_ptr<arrow::Buffer>> ReadAsync(const arrow::io::IOContext& /*context*/,
                                                           int64_t position, int64_t count,
                                                           bool mayBeShort) override {

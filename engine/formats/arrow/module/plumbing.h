@@ -1,6 +1,6 @@
 #pragma once
 
-// What both formats of the module need of Arrow.
+// The module's readers of Arrow and of Parquet share these helpers.
 
 #include <arrow/c/bridge.h>
 #include <arrow/io/interfaces.h>
@@ -10,7 +10,8 @@
 
 #include <stdexcept>
 
-// It must follow Arrow's own declaration of the C interface, which has more than ours.
+// Arrow's own declaration of the C interface must come before ours in module_interface.h, since it
+// declares more under the same guards.
 #include <arrow/c/abi.h>
 
 #include "engine/formats/arrow/module_interface.h"

@@ -5,16 +5,16 @@
 
 namespace batchscope::widgets {
 
-/// Of the selection, or without one of the whole pooling.
+/// Returns the details of the selection, or those of the whole pooling if nothing is selected.
 Details detailsOf(const BevState& state);
 
 Details detailsOfPixel(const BevState& state, int64_t pixel);
 Details detailsOfPoint(const BevState& state, int64_t point);
 
-/// Why the map looks odd, if the rig explains it.
+/// Returns a note that explains why the map looks odd, or an empty text if the rig gives no reason.
 QString noteOnRig(const BevState& state);
 
-/// What a map says of the place under the pointer.
+/// Returns the text that a map shows for the place under the pointer.
 QString readoutOfPlace(const BevState& state, int64_t place, float value);
 
 }  // namespace batchscope::widgets

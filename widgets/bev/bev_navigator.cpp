@@ -18,7 +18,7 @@ bool isOnStrip(const BevState& state) {
   return state.wanted().page == bev::Page::Intervals;
 }
 
-/// From a step on screen to one in x and y of the grid.
+/// Converts a step on screen into a step along the grid's x and y.
 QPoint stepInGrid(const BevState& state, QPoint onScreen) {
   const MapFrame& frame = state.viewport().frame();
   return state.viewport().isInArrayOrder()
@@ -60,7 +60,8 @@ void stepSelection(BevState& state, QPoint step) {
   }
 }
 
-/// On the strip from interval to interval, and elsewhere from camera to camera.
+/// Steps to the next or previous interval on the strip, or to the next or previous camera
+/// elsewhere.
 void stepSegment(BevState& state, int direction) {
   if (isOnStrip(state)) {
     selectPoint(state,
@@ -78,7 +79,7 @@ void stepSegment(BevState& state, int direction) {
   state.selection().select({Space::Pixels, {first, first + frustum.pixelsPerImage()}});
 }
 
-/// Through the first offenders of a finding, and then on to the next finding.
+/// Steps through the first offenders of a finding, and then on to the next finding.
 void stepFinding(BevState& state, int direction) {
   constexpr int64_t mostVisited = 20;
   const std::vector<Finding>& findings = state.view().findings;

@@ -11,14 +11,14 @@
 
 namespace batchscope::widgets {
 
-/// All BEV views. The cameras stay in sight beside the map, the side view and the intervals.
+/// Holds all BEV views. The cameras stay in sight beside the map, the side view and the intervals.
 class BevPage : public QWidget {
   Q_OBJECT
 
  public:
   explicit BevPage(BevState& state, QWidget* parent = nullptr);
 
-  /// Shown while there is no result.
+  /// Sets the text that is shown while there is no result.
   void setPlaceholder(const QString& text) { placeholder_->setText(text); }
 
   /// Offers to keep or drop the bounds that were dragged to.

@@ -13,18 +13,20 @@
 
 namespace batchscope::widgets {
 
-/// What is lit in all views, because of the selection.
+/// What all views highlight because of the selection.
 struct BevFocus {
-  std::vector<int64_t> cells;  ///< one, or while all levels are shown its whole column
-  IndexRange pixels;           ///< one, or all of a camera's
+  /// This is one cell, or its whole column while all levels are shown.
+  std::vector<int64_t> cells;
+  IndexRange pixels;  ///< This is one pixel, or all pixels of a camera.
   IndexRange points;
-  std::vector<bev::Contributor> contributors;  ///< of the cells, from the cameras that are on
+  /// These points feed the cells. Cameras that are off are left out, except in a comparison.
+  std::vector<bev::Contributor> contributors;
 };
 
 /// The offenders of the finding that was shown last.
 struct BevMarks {
   std::optional<Finding> finding;
-  size_t current = 0;  ///< among its offenders
+  size_t current = 0;  ///< This is an index into the finding's offenders.
   std::vector<int64_t> cells;
   std::vector<int64_t> pixels;
 
@@ -39,15 +41,15 @@ struct SceneView {
   bool hasLidar = true;
 };
 
-/// What the BEV views show. Cells, pixels and points are no tokens, so it has a selection of its
-/// own.
+/// Holds what the BEV views show. Cells, pixels and points are not tokens, so it has a selection of
+/// its own.
 class BevState : public QObject {
   Q_OBJECT
 
  public:
   explicit BevState(QObject* parent = nullptr);
 
-  /// Without one, nothing below it may be asked.
+  /// The accessors of the view and the pictures may be called only if this is true.
   bool hasResult() const { return pictures_ != nullptr; }
 
   const bev::BevView& view() const { return *view_; }
@@ -58,10 +60,10 @@ class BevState : public QObject {
 
   const bev::Frustum& frustum() const { return view_->sizes().frustum; }
 
-  /// What is on screen.
+  /// Returns the choice that is on screen.
   const bev::Choice& choice() const { return pictures_->choice; }
 
-  /// What will be, once its pictures are made.
+  /// Returns the choice that will be on screen once its pictures are made.
   const bev::Choice& wanted() const { return wanted_; }
 
   template <class Member, class Value>
@@ -71,14 +73,15 @@ class BevState : public QObject {
     choose(choice);
   }
 
-  /// A selected cell or pixel goes along to another sample or level.
+  /// If the sample or the level changes, a selected cell or pixel moves along to the new one.
   void choose(const bev::Choice& choice);
   void toggleCamera(int64_t camera);
 
   void setResult(std::shared_ptr<const bev::BevView> view,
                  std::shared_ptr<const bev::Pictures> pictures);
 
-  /// For another dump.
+  /// Drops the result, the selection, the zoom and all choices but the page, ready for another
+  /// dump.
   void forget();
 
   SelectionModel& selection() { return selection_; }
@@ -93,13 +96,14 @@ class BevState : public QObject {
   void showOffender(const Finding& finding, size_t number);
   void clearMarks();
 
-  /// Selects the most exact thing that is given.
+  /// Selects the point if one is given, or else the cell, or else the pixels.
   void select(const bev::Whereabouts& whereabouts);
 
-  /// Selects the most exact thing that is given, and turns to its level and channel.
+  /// Does what `select` does, and also turns to the level and the channel that are given.
   void show(const bev::Whereabouts& whereabouts);
 
-  /// A *place* is y * X + x. Nothing for a cell of a sample or a level that is not on screen.
+  /// Returns a cell's *place*, which is y * X + x. Returns nothing if the cell's sample or level is
+  /// not on screen.
   std::optional<int64_t> placeOfCell(int64_t cell) const;
   int64_t cellOfPlace(int64_t place) const;
 

@@ -19,7 +19,7 @@ namespace {
 
 constexpr int panelGap = 8;
 
-/// Each pixel's weight, as a share of the heaviest one's.
+/// Returns each pixel's weight as a share of the heaviest pixel's.
 std::map<int64_t, double> sharesOfPixels(const std::vector<bev::Contributor>& contributors) {
   std::map<int64_t, double> shares;
   double peak = 0;
@@ -53,7 +53,7 @@ QSize CameraPanels::minimumSizeHint() const {
   return QSize(10, 7) * fontMetrics().height();
 }
 
-/// A camera stays alone only while a pixel or a camera is selected, and is that one.
+/// The enlarged view lasts only while a pixel or a camera is selected, and it shows that camera.
 void CameraPanels::followFocus() {
   const BevFocus& focus = state_.focus();
   const bool staysAlone = enlarged_ && !focus.pixels.empty() && focus.cells.empty();
@@ -63,7 +63,7 @@ void CameraPanels::followFocus() {
   update();
 }
 
-/// In as many columns as make them largest.
+/// Lays the panels out in the number of columns that makes them largest.
 std::vector<CameraPanels::Panel> CameraPanels::panels() const {
   if (!state_.hasResult()) {
     return {};

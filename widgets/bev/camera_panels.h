@@ -10,15 +10,15 @@
 
 namespace batchscope::widgets {
 
-/// A picture of each camera's feature pixels, under its switch and its name. A click selects a
-/// pixel, and a double click shows its camera alone, or all of them again.
+/// Shows a picture of each camera's feature pixels, under its switch and its name. A click selects
+/// a pixel, and a double click shows its camera alone, or all of them again.
 class CameraPanels : public QWidget {
   Q_OBJECT
 
  public:
   CameraPanels(BevState& state, Shows shows, QWidget* parent = nullptr);
 
-  /// `pixel` counts through all samples.
+  /// Returns where a pixel is drawn. `pixel` counts through all samples.
   QPoint pointOfPixel(int64_t pixel) const;
   QPoint pointOfSwitch(int64_t camera) const;
 

@@ -14,7 +14,7 @@ namespace batchscope::widgets {
 
 class ViewHeading;
 
-/// Two results and their difference: as linked maps, or for gradients as camera panels.
+/// Shows two results and their difference as linked maps, or as camera panels for gradients.
 class ComparePane : public QWidget {
   Q_OBJECT
 
@@ -31,7 +31,7 @@ class ComparePane : public QWidget {
   void showResult();
   void showVerdict();
 
-  /// The one on the supplied tensor that is shown, or null.
+  /// Returns the finding about the supplied tensor that is shown, or null.
   const Finding* finding() const;
 
   BevState& state_;

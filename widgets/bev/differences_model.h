@@ -7,7 +7,7 @@
 
 namespace batchscope::widgets {
 
-/// The places on screen at which a pair differs most.
+/// Lists the places on screen at which a pair differs most.
 class DifferencesModel final : public SortedTableModel {
   Q_OBJECT
 

@@ -20,7 +20,7 @@ double extentOf(const bev::Bound& bound) {
   return bound.high() - bound.low();
 }
 
-/// An even number of whole cells, about the old centre.
+/// Returns the text of a bound that has an even number of whole cells, and the old bound's centre.
 std::string boundText(const bev::Bound& old, double reach, double step) {
   const double centre = (old.low() + old.high()) / 2;
   const double half = std::max(std::round(reach / step), 1.0) * step;
@@ -72,7 +72,7 @@ void GridSliders::showGrid() {
   const QSignalBlocker reachBlocker(reach_);
   const QSignalBlocker cellBlocker(cell_);
   aspect_ = extentOf(state_.view().input.bounds[1]) / extentOf(x);
-  // A step of the slider may be less than a cell, and must not be undone.
+  // One step of the slider may be less than a cell, and rounding to cells must not undo it.
   if (std::abs(reach_->value() - extentOf(x) / 2) > x.step()) {
     reach_->setValue(qRound(std::min<double>(extentOf(x) / 2, reach_->maximum())));
   }

@@ -8,7 +8,8 @@
 
 namespace batchscope::widgets {
 
-/// Try another grid: how far it reaches from its centre, and how large a cell is.
+/// Lets the user try another grid, by choosing how far it reaches from its centre and how large a
+/// cell is.
 class GridSliders : public QWidget {
   Q_OBJECT
 
@@ -16,7 +17,7 @@ class GridSliders : public QWidget {
   explicit GridSliders(BevState& state, QWidget* parent = nullptr);
 
  Q_SIGNALS:
-  /// For xbound and ybound.
+  /// `bounds` holds values for xbound and ybound.
   void boundsChosen(const Settings& bounds);
 
  private:
@@ -28,7 +29,8 @@ class GridSliders : public QWidget {
   QSlider* cell_;
   QLabel* reachText_;
   QLabel* cellText_;
-  double aspect_ = 1;  ///< y's extent over x's, which rounding must not wear away during a drag
+  /// This is y's extent divided by x's. It is kept during a drag, so that rounding cannot shift it.
+  double aspect_ = 1;
 };
 
 }  // namespace batchscope::widgets

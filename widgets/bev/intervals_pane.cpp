@@ -71,7 +71,7 @@ void IntervalsPane::changeEvent(QEvent* event) {
   QWidget::changeEvent(event);
 }
 
-/// About a dozen intervals.
+/// Returns the number of points in about a dozen intervals.
 double IntervalsPane::closeSpan() const {
   const bev::PoolingSummary& summary = state_.view().summary;
   return 12.0 * static_cast<double>(summary.points + 1) /

@@ -11,7 +11,7 @@ class Plot;
 class StripView;
 class ViewHeading;
 
-/// The strip of points, over a histogram of the intervals' lengths.
+/// Shows the strip of points above a histogram of the intervals' lengths.
 class IntervalsPane : public QWidget {
   Q_OBJECT
 

@@ -30,7 +30,7 @@ ColouredLayer comparedLayer(const BevState& state, Shows shows, bool onPixels) {
             .scale = {-largest, largest, true},
             .noise = 1e-5 * comparison->second.usual};
   }
-  // One scale for both, from the one that is trusted.
+  // Both sides share one scale, which comes from the second, since that is the trusted one.
   return {shows == Shows::First ? &comparison->first : &comparison->second,
           usualScaleOf(comparison->second, state.choice().mapLayer == bev::MapLayer::Channel)};
 }
@@ -38,7 +38,8 @@ ColouredLayer comparedLayer(const BevState& state, Shows shows, bool onPixels) {
 }  // namespace
 
 QColor cameraColour(int64_t camera) {
-  // Light enough to stand out on the dark end of viridis, and none is a colour of findings.
+  // These are light enough to stand out on the dark end of viridis, and none is a colour of
+  // findings.
   static constexpr std::array<QRgb, 12> colours{0x56b4e9, 0xf0e442, 0xe08fbc, 0x1fbf92,
                                                 0xa79bf5, 0xd9b48f, 0x9adfe0, 0xaab74a,
                                                 0xf7c9d4, 0x6f8fd8, 0xb9f0b0, 0xc76fd0};

@@ -11,10 +11,11 @@ namespace batchscope::widgets {
 
 QColor cameraColour(int64_t camera);
 
-/// "2 front right", or without geometry "camera 2". It is of the sample on screen.
+/// Returns a name such as "2 front right" for a camera of the sample on screen. Without geometry it
+/// is "camera 2".
 QString cameraName(const BevState& state, int64_t camera);
 
-/// Few enough digits to read at a glance.
+/// Formats a number with few enough digits to read at a glance.
 QString shortNumber(double value);
 
 /// Which numbers a map or the camera panels show.
@@ -28,14 +29,15 @@ struct ColouredLayer {
   ColourScale scale;
   Kind kind = Kind::Linear;
   QString unit;
-  double noise = 0;  ///< a difference larger than this is tinted, however small beside the largest
+  /// A difference larger than this is tinted, however small it is beside the largest.
+  double noise = 0;
 
   static ColouredLayer ofMap(const BevState& state, Shows shows);
   static ColouredLayer ofPixels(const BevState& state, Shows shows);
 
   QRgb colourOf(float value) const;
 
-  /// The ramp, between the numbers at its ends. Cameras need none.
+  /// Paints the colour ramp between the numbers at its ends. A layer of cameras has no such key.
   void paintKey(QPainter& painter, const QRect& area) const;
 };
 

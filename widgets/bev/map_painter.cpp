@@ -31,7 +31,8 @@ QRectF atLeast(const QRectF& rect, double size) {
   return rect.adjusted(-across, -down, across, down);
 }
 
-/// Of the cells that share a pixel, the largest in size shows, and NaN before any number.
+/// Returns the value to show for cells that share a pixel: a NaN if there is one, or else the
+/// largest in magnitude. Returns nothing if all of them are empty.
 std::optional<float> mostTellingIn(const QRect& block, int64_t rowLength,
                                    const HostArray<float>& values, const HostArray<float>& points,
                                    bool showsStrays) {
@@ -48,7 +49,7 @@ std::optional<float> mostTellingIn(const QRect& block, int64_t rowLength,
   return telling;
 }
 
-/// With as many digits as fit.
+/// Paints a cell's value with as many digits as fit.
 void paintCellNumber(QPainter& painter, const QRect& cell, float value, const QColor& ink) {
   paintOutline(painter, cell, translucent(ink, 0.08), 1);
   for (const QString& text : {shortNumber(value), QString::number(value, 'g', 1),
@@ -63,7 +64,7 @@ std::array<QPen, 2> haloPens(const QColor& colour, double width) {
   return {QPen(translucent(haloColour, 0.55 * colour.alphaF()), width + 1.6), QPen(colour, width)};
 }
 
-/// Qt smooths long single lines several times quicker than a path of them.
+/// Draws each edge by itself, since Qt smooths long single lines several times faster than a path.
 void outlineWithHalo(QPainter& painter, const QPolygonF& corners, const QColor& colour,
                      double width) {
   for (const QPen& pen : haloPens(colour, width)) {
@@ -109,7 +110,8 @@ QRectF MapPainter::rectOf(int64_t place) const {
   return toScreen_.mapRect(QRectF(static_cast<double>(at.x), static_cast<double>(at.y), 1, 1));
 }
 
-/// Qt's rasteriser takes no coordinates that are far off, as those of a pose in world units are.
+/// Qt's rasteriser cannot take very distant coordinates, such as those of a pose in world units, so
+/// these are pulled in.
 QPointF MapPainter::pointOf(const bev::Vector3& place) const {
   constexpr double farthest = 1e6;
   const QPointF point = toScreen_.map(map_.cellsOf(place));
@@ -134,7 +136,7 @@ void MapPainter::paintCells(const ColouredLayer& colours) const {
   const QRectF covered(cells.topLeft(), QSizeF(1.0 * image.width() * block.width(),
                                                1.0 * image.height() * block.height()));
   painter_.fillRect(frame_, emptyCellBrush());
-  // Turned while it is small, the image then needs only scaling.
+  // The image is turned while it is still small, so that drawing it needs only scaling.
   if (!state_.viewport().isInArrayOrder()) {
     const QPoint ahead = map_.forward;
     image = ahead.x() != 0
@@ -259,7 +261,7 @@ void MapPainter::paintWedges() const {
   }
 }
 
-/// As far out along the heading as is in sight, and free.
+/// Paints a camera's name as far out along its heading as is in sight and free of other names.
 void MapPainter::paintName(int64_t camera, const QLineF& heading, QRegion& taken) const {
   constexpr int steps = 100;
   const bool isRoomy = frame_.width() > 20 * painter_.fontMetrics().height();
@@ -369,7 +371,7 @@ void MapPainter::paintOutlineOf(int64_t place, double width) const {
   strokeWithHalo(painter_, pathOfRect(atLeast(rectOf(place), 5 + 3 * width)), Qt::white, width);
 }
 
-/// A dot for each bin that is pooled, whose area follows its weight.
+/// Paints a pixel's ray, with a dot for each pooled bin. A dot's area follows the bin's weight.
 void MapPainter::paintRay(int64_t pixel) const {
   const bev::BevView& view = state_.view();
   const bev::Frustum& frustum = state_.frustum();

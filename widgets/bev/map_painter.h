@@ -11,13 +11,13 @@ inline constexpr QColor boxColour(0xff, 0x7a, 0xc8);
 /// Draws the parts of a map.
 class MapPainter {
  public:
-  /// `room` is without the axes.
+  /// `room` is the space for the map itself, without its axes.
   MapPainter(QPainter& painter, const BevState& state, const QRect& room);
 
-  /// What the grid fills of the room.
+  /// Returns the part of the room that the grid fills.
   const QRect& frame() const { return frame_; }
 
-  /// The frame, widened to hold the titles and the keys above and below it.
+  /// Returns the frame, widened to hold the titles and the keys above and below it.
   const QRect& captioned() const { return captioned_; }
 
   void paintCells(const ColouredLayer& colours) const;
@@ -31,7 +31,7 @@ class MapPainter {
   void paintOutlineOf(int64_t place, double width) const;
 
  private:
-  /// The cells in sight, with x as their x.
+  /// Returns the cells in sight, in the grid's own x and y, however the map is turned.
   QRect visibleCells() const;
   QRectF rectOf(int64_t place) const;
   QPointF pointOf(const bev::Vector3& place) const;
@@ -48,10 +48,10 @@ class MapPainter {
   QRect captioned_;
 };
 
-/// For cells that no point falls in.
+/// Returns the brush for cells that no point falls in.
 QBrush emptyCellBrush();
 
-/// A light line on a dark one, which shows on any colour.
+/// Strokes a light line over a dark one, so that it shows on any colour.
 void strokeWithHalo(QPainter& painter, const QPainterPath& path, const QColor& colour,
                     double width);
 

@@ -142,7 +142,7 @@ void MapView::paintNote(QPainter& painter, const QRect& frame, const QString& te
   painter.drawText(box, Qt::TextWordWrap, text);
 }
 
-/// In the corner that the pointer is not in.
+/// Paints the readout in a corner that the pointer is not in.
 void MapView::paintReadout(QPainter& painter, const QRect& frame, const QString& text) const {
   QRect box =
       painter.fontMetrics().boundingRect(QRect(), Qt::AlignLeft, text).adjusted(0, 0, 12, 8);

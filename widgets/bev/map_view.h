@@ -9,14 +9,14 @@
 
 namespace batchscope::widgets {
 
-/// The grid from above. A click selects a cell, a drag pans, and the wheel zooms.
+/// Shows the grid from above. A click selects a cell, a drag pans, and the wheel zooms.
 class MapView : public QWidget {
   Q_OBJECT
 
  public:
   MapView(BevState& state, Shows shows, QWidget* parent = nullptr);
 
-  /// The centre of the cell at these indices.
+  /// Returns where the centre of the cell with these indices is drawn.
   QPoint pointOfCell(int64_t y, int64_t x) const;
 
   QSize minimumSizeHint() const override;
@@ -42,7 +42,7 @@ class MapView : public QWidget {
 
   BevState& state_;
   Shows shows_;
-  PaintCache still_;  ///< all but what follows the pointer
+  PaintCache still_;  ///< This caches all that does not follow the pointer.
   QPointF lastPoint_;
   bool isDragging_ = false;
 };

@@ -13,9 +13,10 @@ struct MapFrame {
   QSizeF cells{1, 1};
   QPointF corner;
   QSizeF step{1, 1};
-  bool isInMetres = false;  ///< else the bounds are unknown, and a cell is the unit
+  /// If this is false, the bounds are unknown and the unit is a cell.
+  bool isInMetres = false;
 
-  QPoint forward{1, 0};  ///< It is the direction in the grid along which the car drives.
+  QPoint forward{1, 0};  ///< The car drives along this direction of the grid.
 
   static MapFrame of(const bev::BevView& view);
 
@@ -34,7 +35,7 @@ inline QPointF centreOf(const bev::GridPlace& place) {
   return {static_cast<double>(place.x) + 0.5, static_cast<double>(place.y) + 0.5};
 }
 
-/// Which part of the grid is on screen, and which way up. All maps share it.
+/// Holds which part of the grid is on screen, and which way up it is. All maps share it.
 class MapViewport : public QObject {
   Q_OBJECT
 
@@ -45,12 +46,12 @@ class MapViewport : public QObject {
 
   void setFrame(const MapFrame& frame);
 
-  /// With x to the right and y down, as imshow draws the array. Else forward is up.
+  /// In array order, x runs to the right and y down, as imshow draws it. Otherwise forward is up.
   bool isInArrayOrder() const { return isInArrayOrder_; }
 
   void setArrayOrder(bool isOn);
 
-  /// From cells to a widget that has `room` for the map.
+  /// Returns the transform from cells to the pixels of a widget that has `room` for the map.
   QTransform toScreen(const QRectF& room) const;
 
   /// A factor above 1 zooms in. `anchor`, in cells, stays where it is on screen.
@@ -77,7 +78,8 @@ class MapViewport : public QObject {
 
   MapFrame frame_;
   bool isInArrayOrder_ = false;
-  QPointF centre_{0.5, 0.5};  ///< in shares of the grid, so that it outlasts new bounds
+  /// This is in shares of the grid's size, so that it survives a change of bounds.
+  QPointF centre_{0.5, 0.5};
   double zoom_ = 1;
 };
 

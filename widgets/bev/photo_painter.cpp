@@ -8,7 +8,7 @@
 namespace batchscope::widgets {
 namespace {
 
-/// Paints the part of an edge that lies before the camera.
+/// Paints the part of an edge that lies in front of the camera.
 void paintEdgeOfBox(QPainter& painter, const QTransform& toPanel, const bev::Projection& camera,
                     bev::Vector3 from, bev::Vector3 to) {
   constexpr double nearest = 0.3;
@@ -26,7 +26,7 @@ void paintEdgeOfBox(QPainter& painter, const QTransform& toPanel, const bev::Pro
                  std::lerp(from.z, to.z, share)});
   const bev::Vector3 last = camera.of(to);
   const QLineF line = toPanel.map(QLineF(first.x, first.y, last.x, last.y));
-  // Qt's rasteriser takes no coordinates that are far off.
+  // Qt's rasteriser cannot take very distant coordinates.
   if (line.p1().manhattanLength() + line.p2().manhattanLength() < 1e6) {
     painter.drawLine(line);
   }

@@ -6,7 +6,7 @@
 
 namespace batchscope::widgets {
 
-/// The side view, over each camera's totals.
+/// Shows the side view above a table of each camera's totals.
 class SidePane : public QWidget {
   Q_OBJECT
 

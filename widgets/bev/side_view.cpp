@@ -116,7 +116,7 @@ void SideView::paintAxes(QPainter& painter) const {
                    tr("→ range from the car, in m"));
 }
 
-/// A bin takes the colour of most of its points, and is the stronger the more it has.
+/// A bin takes the colour of the most common fate among its points. More points make it stronger.
 void SideView::paintPoints(QPainter& painter) const {
   const auto& [plane, counts] = *picture();
   const double fullest = std::log1p(static_cast<double>(std::ranges::max(counts)));

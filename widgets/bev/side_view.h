@@ -11,14 +11,14 @@ namespace batchscope::widgets {
 QColor colourOf(bev::Fate fate);
 QString nameOfFate(bev::Fate fate);
 
-/// The frustum points by range and height, with the z bounds as two lines to drag.
+/// Shows the frustum points by range and height, with the z bounds as two lines to drag.
 class SideView : public QWidget {
   Q_OBJECT
 
  public:
   explicit SideView(BevState& state, QWidget* parent = nullptr);
 
-  /// There must be a side picture.
+  /// Returns where a range and a height are drawn. There must be a side picture.
   QPointF pointOf(double range, double height) const;
 
  Q_SIGNALS:
@@ -31,7 +31,7 @@ class SideView : public QWidget {
   void mouseReleaseEvent(QMouseEvent* event) override;
 
  private:
-  /// Null if there is none.
+  /// Returns the side picture, or null if there is none.
   const bev::SidePicture* picture() const;
   QRect plotRect() const;
   std::array<double, 2> bounds() const;
@@ -41,7 +41,7 @@ class SideView : public QWidget {
   void paintBounds(QPainter& painter) const;
   void paintRay(QPainter& painter, int64_t pixel) const;
 
-  /// The plane follows the bounds, so a drag keeps the one that it began in.
+  /// The plotted plane changes with the bounds, so a drag keeps using the plane that it began in.
   struct Drag {
     size_t bound = 0;
     bev::SidePlane plane;

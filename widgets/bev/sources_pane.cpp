@@ -35,7 +35,7 @@ void ContributorsModel::setContributors(std::vector<bev::Contributor> contributo
 double ContributorsModel::sortKeyOf(int64_t item, int column) const {
   const auto& [point, source, pixel, weight] = contributors_[item];
   if (column == Weight) {
-    // NaN has no place in an order.
+    // NaN cannot be ordered, so it sorts as infinity.
     return weight && std::isnan(*weight) ? HUGE_VAL : weight.value_or(0);
   }
   return static_cast<double>(

@@ -35,7 +35,7 @@ class ContributorsModel final : public SortedTableModel {
 };
 
 /// Explains the selection: the points that feed a cell, or how a pixel's weight is spread over
-/// depth. Each leads to the other.
+/// depth. From either one the user can jump to the other.
 class SourcesPane : public QWidget {
   Q_OBJECT
 

@@ -118,7 +118,7 @@ void StripView::paintIntervals(const LaneFrame& frame) const {
   }
 }
 
-/// From the least rank in sight to the largest, so that even a step of one shows.
+/// The lane spans only the ranks in sight, so that even a step of one shows.
 void StripView::paintRanks(const LaneFrame& frame) const {
   const Pyramid<IntegerExtent>& ranks = state_.view().strip.cells;
   const IntegerExtent whole = ranks.over(frame.scale.visible().begin, frame.scale.visible().end);

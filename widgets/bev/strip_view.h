@@ -6,7 +6,7 @@
 
 namespace batchscope::widgets {
 
-/// The point array, cut into its intervals, over a lane for each kind of fault.
+/// Shows the point array cut into its intervals, above a lane for each kind of fault.
 class StripView final : public AxisCanvas {
   Q_OBJECT
 
@@ -15,7 +15,7 @@ class StripView final : public AxisCanvas {
 
   QSize minimumSizeHint() const override;
 
-  /// For a minimap.
+  /// Paints the faults of the whole array, for a minimap.
   void paintOverview(const LaneFrame& frame) const;
 
  protected:

@@ -27,7 +27,7 @@ class DatasetPage : public QWidget {
 
   void showSplits(const std::vector<SharedPicture>& splits, int current);
 
-  /// `status` says how far a scan is, or why it has stopped. It is empty after a whole one.
+  /// `status` says how far a scan is, or why it has stopped. It is empty after a complete scan.
   void showStatus(const QString& status, bool isScanning);
 
   void showRows(SharedPicture picture, ListedRows rows, bool keepsPlace);

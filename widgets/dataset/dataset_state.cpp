@@ -9,7 +9,8 @@
 namespace batchscope::widgets {
 namespace {
 
-/// Returns marks in the bits of a later picture, which may have given them out in another order.
+/// Translates marks into the bits of a later profile, which may have assigned them in another
+/// order.
 uint64_t marksIn(const scan::RowProfile& later, const scan::RowProfile& earlier, uint64_t marks) {
   uint64_t moved = 0;
   for (const FindingKey& key : earlier.keyOfBit) {

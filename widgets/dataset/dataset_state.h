@@ -21,7 +21,7 @@ struct SplitPicture {
 
   explicit SplitPicture(scan::SplitScan scanned);
 
-  /// Returns the findings that some rows with these marks offend, the worst first.
+  /// Returns the findings whose bits are set in `marks`, the worst first.
   std::vector<const Finding*> findingsWith(uint64_t marks) const;
 
   const scan::RowProfile& profile() const { return *scan.profile; }
@@ -30,8 +30,10 @@ struct SplitPicture {
   std::shared_ptr<const dataset::Summary> summary;
   scan::RowOverview overview;
   std::vector<MarkedFinding> findings;
-  int64_t rowsToCome = 0;  ///< It counts the rows read so far too, and all if the files tell.
-  int64_t faultyRows = 0;  ///< These have an error or a warning.
+  /// This counts all rows that were asked for if the files tell their number, or else those read so
+  /// far.
+  int64_t rowsToCome = 0;
+  int64_t faultyRows = 0;  ///< This counts the rows with an error or a warning.
   uint64_t faultyMarks = 0;
 };
 
@@ -53,7 +55,8 @@ class DatasetState : public QObject {
 
   void setQuery(scan::RowQuery query);
 
-  /// Lists the rows with these marks, whatever else the query has asked for.
+  /// Lists the rows with these marks, and drops any choice of lengths or shares. The search and the
+  /// order stay.
   void showMarked(uint64_t marks);
 
   AxisView& axis() { return axis_; }

@@ -15,7 +15,7 @@ namespace {
 constexpr int mostFindingLanes = 8;
 constexpr int leastMarkWidth = 3;
 
-/// Returns the bottom part of a cell, which is that share of a lane high.
+/// Returns a bar that stands on the bottom of a cell, and is `share` of the lane's height.
 QRect barIn(const Cell& cell, const QRect& lane, double share) {
   const int height = share > 0 ? std::max(qRound(share * lane.height()), 1) : 0;
   return {cell.left, lane.bottom() + 1 - height,

@@ -22,7 +22,7 @@ class RowsPlot : public AxisCanvas {
   QRect laneOfFinding(int64_t index) const;
 
  Q_SIGNALS:
-  /// The row is to be opened, at its offender of that rule if there is one.
+  /// Asks to open a row. If `rule` is not null, the row opens at its offender of that rule.
   void openRequested(int64_t row, const batchscope::Rule* rule);
 
  protected:

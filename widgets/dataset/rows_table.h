@@ -10,8 +10,8 @@ namespace batchscope::widgets {
 
 using ListedRows = std::shared_ptr<const std::vector<int32_t>>;
 
-/// Lists millions of rows. It neither sorts nor filters them, but changes the query, and is then
-/// given the rows.
+/// Lists millions of rows. It does not sort or filter them itself: it changes the state's query,
+/// and is then given the resulting rows.
 class RowsTable : public QWidget {
   Q_OBJECT
 

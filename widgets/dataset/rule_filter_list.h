@@ -17,7 +17,7 @@ class RuleFilterList : public ListTable {
   void showChoice();
 
   DatasetState& state_;
-  std::vector<uint64_t> marks_;  ///< Each item lists the rows with these.
+  std::vector<uint64_t> marks_;  ///< For each item, these are the marks that it filters by.
 };
 
 }  // namespace batchscope::widgets

@@ -11,7 +11,7 @@
 
 namespace batchscope::widgets {
 
-/// One frame of one of a gallery's pictures, at one of two sizes.
+/// Names one frame of one of a gallery's pictures, at one of two sizes.
 struct PictureKey {
   auto operator<=>(const PictureKey&) const = default;
 
@@ -24,16 +24,16 @@ inline size_t qHash(const PictureKey& key, size_t seed = 0) {
   return qHashMulti(seed, key.place, key.frame, key.isLarge);
 }
 
-/// The pictures of a batch, as far as views have asked for them. They are restored elsewhere, since
-/// painting runs no kernel.
+/// Holds the pictures of a batch that views have asked for. Its owner restores them, since painting
+/// runs no kernel.
 class PictureStore : public QObject {
   Q_OBJECT
 
  public:
   explicit PictureStore(QObject* parent = nullptr);
 
-  /// Restores one picture, whose text "undone" then names its normalisation. Any thread may call
-  /// it.
+  /// Restores one picture. The image's text under the key "undone" names the normalisation that was
+  /// undone. Any thread may call this.
   static QImage restore(const Context& context, const pixels::PixelsSummary& summary,
                         PictureKey key);
 

@@ -74,7 +74,7 @@ void paintPictureLane(const LaneFrame& frame, PictureStore& store) {
     const IndexRange slots = gallery.pictures[place].slots;
     const QRect rect = rectOf(slots, frame.scale, frame.rect, 2) & frame.rect;
     paintPictureOverSlots(frame.painter, rect, store, place);
-    // Those that end within this pixel would not show.
+    // Pictures that end within this pixel would not show, so they are skipped.
     slot = std::max(slots.end, frame.scale.indexAt(rect.right() + 1));
   }
 }

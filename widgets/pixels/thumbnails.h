@@ -1,6 +1,6 @@
 #pragma once
 
-// Thumbnails beside the tokens that stand for them.
+// These functions paint thumbnails beside the tokens that stand for them.
 
 #include "widgets/common/lane.h"
 #include "widgets/pixels/picture_store.h"

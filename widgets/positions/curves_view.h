@@ -8,8 +8,8 @@
 
 namespace batchscope::widgets {
 
-/// t, h and w against the token, with the segments as bands. The plot is given only as many points
-/// as it has pixels.
+/// Plots t, h and w against the token, with the segments as bands. The plot is given only as many
+/// points as it has pixels.
 class CurvesView : public Plot {
   Q_OBJECT
 

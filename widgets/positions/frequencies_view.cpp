@@ -47,7 +47,7 @@ void FrequenciesView::paintEvent(QPaintEvent* /*event*/) {
 
   const int64_t count = std::ssize(axes_);
   painter.setFont(scaledFont(font(), 0.8));
-  // Cells differ by a pixel, and a letter must not come and go with that.
+  // Cells differ in width by a pixel, so one decision about letters holds for all of them.
   const bool hasLetters = strip.width() / count > painter.fontMetrics().horizontalAdvance('w');
   for (const Cell& cell :
        AxisScale{{0, static_cast<double>(count)}, count, strip.left(), strip.width()}.cells()) {

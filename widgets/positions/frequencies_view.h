@@ -6,7 +6,7 @@
 
 namespace batchscope::widgets {
 
-/// Which axis each rotary frequency takes its position from.
+/// Shows which axis each rotary frequency takes its position from.
 class FrequenciesView : public QWidget {
   Q_OBJECT
 

@@ -67,7 +67,7 @@ QRect PatchPicture::rectOf(int64_t token) const {
   return {pointOf(place.topLeft()), pointOf(place.bottomRight()) - QPoint(1, 1)};
 }
 
-/// The ids along the first line and the first column stand at the edges, as many as there is room
+/// Paints the ids of the first line and the first column at the edges, as many as there is room
 /// for.
 void PatchPicture::paintRulers(QPainter& painter) const {
   const QRect area = room() & pictureRect().toAlignedRect();
@@ -133,7 +133,7 @@ void PatchPicture::paintOver(QPainter& painter) const {
       partsInSight(whole.top(), whole.height(), lines_, area.top(), area.bottom());
   const IndexRange columns =
       partsInSight(whole.left(), whole.width(), columns_, area.left(), area.right());
-  // Ids that fill their cells would hide the picture. The rulers then tell them.
+  // Ids that fill their cells would hide the picture. In that case only the rulers show them.
   const bool hasRoomForIds = 3 * fontMetrics().horizontalAdvance(idsOf(tokens_.end - 1)) <
                              2 * rectOf(tokens_.begin).width();
   const QColor gridColour(

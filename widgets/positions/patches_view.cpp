@@ -178,7 +178,8 @@ bool PatchesView::showPicture(const positions::Segment& segment, int64_t frame) 
   return true;
 }
 
-/// They are the steps of one segment or, on a model that splits videos, the segments of one grid.
+/// The frames are the steps of one segment or, on a model that splits videos, the segments of one
+/// grid.
 void PatchesView::listFrames(int64_t segment) {
   const std::vector<positions::Segment>& all = state_.prompt().segments;
   const positions::Segment& own = all[segment];
@@ -199,7 +200,7 @@ void PatchesView::listFrames(int64_t segment) {
   }
 }
 
-/// The last patch has the largest ids, but for a fault.
+/// Cells are sized for the last patch, which has the largest ids unless the batch is faulty.
 void PatchesView::fitCells() {
   const QString longest = model_->indexOf(model_->tokens().end - 1).data().toString() + "*";
   table_->horizontalHeader()->setDefaultSectionSize(
@@ -208,7 +209,7 @@ void PatchesView::fitCells() {
   table_->verticalHeader()->setDefaultSectionSize(table_->fontMetrics().height() + 6);
 }
 
-/// The selection goes to the same patch of that frame.
+/// Moves the selection to the same patch of the chosen frame.
 void PatchesView::chooseFrame(int frame) {
   if (following_ || frame >= std::ssize(frames_)) {
     return;

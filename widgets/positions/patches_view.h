@@ -28,7 +28,7 @@ class PatchesModel : public QAbstractTableModel {
 
   IndexRange tokens() const { return tokens_; }
 
-  /// It may be past the frame's tokens.
+  /// Returns the token of a cell. In a short last line, it may lie past the frame's tokens.
   int64_t tokenAt(const QModelIndex& index) const {
     return tokens_.begin + index.row() * width_ + index.column();
   }
@@ -46,8 +46,8 @@ class PatchesModel : public QAbstractTableModel {
   int64_t width_ = 1;
 };
 
-/// The current image or video as its grid of patches, over its picture if the batch has that, with
-/// a slider for its frames.
+/// Shows the current image or video as its grid of patches, over its picture if the batch has that,
+/// with a slider for its frames.
 class PatchesView : public QWidget {
   Q_OBJECT
 
@@ -69,7 +69,7 @@ class PatchesView : public QWidget {
   QSlider* slider_;
   QTableView* table_;
   PatchPicture* picture_;
-  std::vector<IndexRange> frames_;  ///< the tokens of each
+  std::vector<IndexRange> frames_;  ///< These are the tokens of each frame.
   bool following_ = false;
 };
 

@@ -14,7 +14,7 @@ using positions::Position;
 constexpr int64_t mostPoints = 40'000;
 constexpr int64_t mostDiffering = 10'000;
 
-/// 0, stride, 2 * stride, ..., and always the last.
+/// Calls `take` with 0, stride, 2 * stride and so on, and always with the last index.
 template <class Take>
 void forEvery(int64_t stride, int64_t count, const Take& take) {
   for (int64_t index = 0; index < count - 1; index += stride) {
@@ -29,7 +29,7 @@ class CloudMaker {
  public:
   explicit CloudMaker(const positions::PositionsView& view) : view_(view) {}
 
-  /// `share` of its tokens are wanted.
+  /// Adds about `share` of the segment's tokens.
   void addSegment(const positions::Segment& segment, double share) {
     const QRgb colour = colourOf(segment).rgb();
     const IndexRange tokens = segment.tokens;
@@ -93,7 +93,7 @@ struct BallPixel {
   int x;
   int y;
   float rise;  ///< towards the eye, in pixels
-  int light;   ///< of 256
+  int light;   ///< 256 leaves the colour as it is.
 };
 
 std::vector<BallPixel> ballOf(double radius) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// Tokens as points in space, projected and painted without OpenGL.
+// This file projects and paints tokens as points in space, without OpenGL.
 
 #include <vector>
 
@@ -17,7 +17,7 @@ struct Camera {
   double yaw = 0;    ///< It is in radians. At 0 the camera looks along t.
   double pitch = 0;  ///< It is in radians. Above 0 the camera looks from above.
   positions::Position centre;
-  double scale = 1;  ///< pixels for one position
+  double scale = 1;  ///< This many pixels stand for one position.
   QPointF origin;    ///< where the centre is drawn
 
   struct Projected {
@@ -25,7 +25,7 @@ struct Camera {
     double depth = 0;  ///< in positions; larger is further away
   };
 
-  /// With its sines worked out.
+  /// Projects through a camera, whose sines and cosines it works out only once.
   class Projector {
    public:
     explicit Projector(const Camera& camera);
@@ -41,7 +41,7 @@ struct CloudPoint {
   positions::Position position;
   int64_t token = 0;
   QRgb colour = 0;
-  bool isGhost = false;  ///< where the other ids put a token that differs
+  bool isGhost = false;  ///< A ghost marks where the compared ids put a token that differs.
 };
 
 struct PointCloud {
@@ -51,17 +51,19 @@ struct PointCloud {
   bool isThinned = false;
 };
 
-/// The tokens of some segments. Past a budget each segment is thinned evenly along each of its
-/// axes, and keeps its edges. Tokens that differ have a budget of their own.
+/// Returns the tokens of some segments as points. If they exceed a budget, each segment is thinned
+/// evenly along each of its axes, and keeps its edges. Tokens that differ have a budget of their
+/// own.
 PointCloud cloudOf(const positions::PositionsView& view, IndexRange segments);
 
-/// The points as shaded balls on a clear ground, nearest on top.
+/// The points, drawn as shaded balls on a transparent ground, with the nearest on top.
 struct CloudPicture {
   QImage image;
-  std::vector<int32_t> points;  ///< for each pixel: the point that shows there, or -1
-  double pixelsPerUnit = 1;     ///< of the image, for each of the widget's
+  /// For each pixel, this is the point that shows there, or -1.
+  std::vector<int32_t> points;
+  double pixelsPerUnit = 1;  ///< The image has this many pixels for each of the widget's.
 
-  /// The point that shows nearest to a place, within a few pixels. -1 if there is none.
+  /// Returns the visible point that is nearest to a place, or -1 if none is within a few pixels.
   int32_t pointNear(QPoint place) const;
 };
 

@@ -6,11 +6,11 @@
 
 namespace batchscope::widgets {
 
-/// Spells out a token or a range of them. For none, the whole batch.
+/// Returns the details of a token or a range of them, or of the whole batch for an empty range.
 Details detailsOf(const positions::PositionsView& view, const tokenizer::Tokenizer* tokenizer,
                   IndexRange tokens);
 
-/// "the dump matches hf-4.51, vllm · 12 tokens differ"
+/// Returns a text such as "the dump matches hf-4.51, vllm · dump equals hf-4.51".
 std::string verdictOf(const positions::PositionsView& view);
 
 }  // namespace batchscope::widgets

@@ -23,7 +23,7 @@ void stepToken(PositionsState& state, int64_t distance) {
   selectToken(state, tokens.empty() ? 0 : tokens.begin + distance);
 }
 
-/// In an image or a video, to the patch above or below.
+/// In an image or a video this steps to the patch above or below, and in text by one token.
 void stepLine(PositionsState& state, int direction) {
   const positions::Segment& segment = state.prompt().segments[state.currentSegment()];
   stepToken(
@@ -42,7 +42,8 @@ void stepOffender(PositionsState& state, int direction) {
   const IndexRange from = prompt.slotsOfTokens(state.selectedTokens());
   std::optional<int64_t> slot = nextOffender(state.view()->findings, from, direction);
   if (slot && direction < 0 && prompt.tokensOfSlots(IndexRange::one(*slot)).empty()) {
-    // Padding has no token here, and the next real one may be where this started.
+    // The offender is padding, which has no token here. The next real token may be the one that
+    // this step started from, so take the one before.
     selectToken(state, prompt.tokensOfSlots({0, *slot}).end - 1);
   } else if (slot) {
     goToPromptSlot(state, *slot);

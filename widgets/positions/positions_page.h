@@ -19,7 +19,7 @@ class SegmentsModel;
 class SpaceView;
 class ViewHeading;
 
-/// All views of a batch's position ids, linked through their state.
+/// Holds all views of a batch's position ids, which are linked through their state.
 class PositionsPage : public QWidget {
   Q_OBJECT
 
@@ -28,10 +28,11 @@ class PositionsPage : public QWidget {
 
   void perform(Move move);
 
-  /// The field for a typed layout shows only if there is one, and then takes the page's focus.
+  /// Shows the field for a typed layout only if there is such a layout. The field then takes the
+  /// page's focus.
   void showLayout(const std::optional<std::string>& typed);
 
-  /// What stands in for the views while there is no result.
+  /// Sets the text that is shown while there is no result.
   void setPlaceholder(const QString& text);
 
  Q_SIGNALS:

@@ -13,15 +13,15 @@
 
 namespace batchscope::widgets {
 
-/// What the position views show. They count *tokens*, the real ones, and this turns them into the
-/// selection that all workspaces share.
+/// Holds what the position views show. They count only real *tokens*, without padding, and this
+/// converts those to and from the selection that all workspaces share.
 class PositionsState : public QObject {
   Q_OBJECT
 
  public:
   explicit PositionsState(SelectionModel& selection, QObject* parent = nullptr);
 
-  /// Null while there is no result. A result has at least one token.
+  /// Returns null while there is no result. A result has at least one token.
   const std::shared_ptr<const positions::PositionsView>& view() const { return view_; }
 
   const positions::Prompt& prompt() const { return view_->prompt; }
@@ -29,7 +29,7 @@ class PositionsState : public QObject {
   void setView(std::shared_ptr<const positions::PositionsView> view,
                tokenizer::SharedTokenizer loaded = nullptr);
 
-  /// Null if there is none.
+  /// Returns the tokenizer, or null if there is none.
   const tokenizer::Tokenizer* tokenizer() const {
     return tokenizer_ ? &tokenizer_->tokenizer : nullptr;
   }
@@ -46,10 +46,12 @@ class PositionsState : public QObject {
   IndexRange selectedTokens() const;
   void select(IndexRange tokens);
 
-  /// The selected segment. Without one, that of the first difference, or the first image or video.
+  /// Returns the selected segment. Without a selection, returns that of the first difference, or
+  /// else the first image or video.
   int64_t currentSegment() const;
 
-  /// That, or for text the nearest image or video of its sequence.
+  /// Returns the current segment if it is an image or a video, or else one that is next to it in
+  /// its sequence.
   std::optional<int64_t> currentVisionSegment() const;
 
  Q_SIGNALS:

@@ -23,7 +23,8 @@ enum SegmentColumn : uint8_t {
   LastColumn
 };
 
-/// A stripe has the segment's colour. Its picture follows, or a sign if some of its ids differ.
+/// Returns an icon with a stripe in the segment's colour, then its picture, and a sign if some of
+/// its ids differ.
 QIcon iconOfSegment(const QColor& colour, const QImage& picture, bool differs) {
   QPixmap icon(96, 56);
   icon.fill(Qt::transparent);

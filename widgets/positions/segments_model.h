@@ -9,7 +9,7 @@ namespace batchscope::widgets {
 
 class PositionsState;
 
-/// An item for each segment.
+/// Has one row for each segment.
 class SegmentsModel : public SortedTableModel {
   Q_OBJECT
 

@@ -193,7 +193,8 @@ void SpaceView::paintBox(QPainter& painter) const {
   }
 }
 
-/// Along the edge of the box that is furthest to the left, or for a level one, furthest down.
+/// Paints an axis along the leftmost edge of the box that runs in its direction. If the axis is
+/// nearer to level on screen, it takes the lowest edge.
 void SpaceView::paintAxis(QPainter& painter, int axis) const {
   const Camera::Projector project(camera_);
   const int line = fontMetrics().height();

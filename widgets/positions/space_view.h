@@ -9,18 +9,18 @@
 
 namespace batchscope::widgets {
 
-/// One sequence's tokens at (t, h, w): text is the diagonal, and each image or video a block. A
-/// drag turns it, Shift+drag pans, the wheel zooms, and a click picks a token.
+/// Shows one sequence's tokens at (t, h, w): text is the diagonal, and each image or video a block.
+/// A drag turns it, Shift+drag pans, the wheel zooms, and a click picks a token.
 class SpaceView : public QWidget {
   Q_OBJECT
 
  public:
   explicit SpaceView(PositionsState& state, QWidget* parent = nullptr);
 
-  /// Looks along an axis, or with none from a corner, and fits the tokens in.
+  /// Looks along `axis`, or from a corner if none is given, and fits the tokens in.
   void snapTo(std::optional<int> axis);
 
-  /// From the corner to t, h and w, and round again.
+  /// Cycles through the views from the corner, along t, along h and along w.
   void snapToNext();
 
   /// Shows the current segment alone.
@@ -61,7 +61,7 @@ class SpaceView : public QWidget {
   std::optional<int> snappedTo_;
   IndexRange segments_;
   PointCloud cloud_;
-  CloudPicture picture_;  ///< without an image when it is stale
+  CloudPicture picture_;  ///< Its image is null while it is stale.
   bool isolating_ = false;
   QPointF pressPoint_;
   QPointF lastPoint_;

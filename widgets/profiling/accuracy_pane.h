@@ -8,7 +8,7 @@
 
 namespace batchscope::widgets {
 
-/// How wrong each method is on the table, and where one more measurement would help most: for
+/// Shows how wrong each method is on the table, and where one more measurement would help most: for
 /// the user's own shapes if a file of them is open, and else in the gaps of the curves that pass
 /// the filter.
 class AccuracyPane : public QWidget {

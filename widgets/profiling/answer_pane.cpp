@@ -24,7 +24,7 @@ ListTable::Row evidenceRow(size_t number, const QString& what, const std::string
           {text}};
 }
 
-/// A miss lists its nearest rows instead.
+/// Returns the distinct rows behind an answer. A miss has none, and lists its nearest rows instead.
 std::vector<profiling::Sample> sourcesToList(const Answer& answer) {
   if (answer.basis == Basis::Miss) {
     return {};
@@ -74,7 +74,7 @@ AnswerPane::AnswerPane(ProfilingState& state, QWidget* parent)
 
   connect(&state, &ProfilingState::explanationChanged, this, &AnswerPane::showExplanation);
   connect(evidence_, &ListTable::chosen, this, [this](int64_t item) {
-    // A copy, since the jump may bring another answer.
+    // This calls a copy, since the jump may bring another answer, which clears `jumps_`.
     std::function(jumps_.at(item))();
   });
 }

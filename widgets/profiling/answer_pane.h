@@ -11,14 +11,15 @@
 
 namespace batchscope::widgets {
 
-/// A query's answer, how it came about, and the rows or parts behind it. Each leads to the plot.
+/// Shows a query's answer, how it came about, and the rows or parts behind it. Choosing one of
+/// those shows it on the plot.
 class AnswerPane : public QWidget {
   Q_OBJECT
 
  public:
   explicit AnswerPane(ProfilingState& state, QWidget* parent = nullptr);
 
-  /// In the place of an answer.
+  /// Shows a text in the place of an answer.
   void showProblem(const QString& text);
 
  private:

@@ -10,13 +10,13 @@
 namespace batchscope::widgets {
 namespace {
 
-/// Far enough from the ends of a double that margins and ticks cannot overflow.
+/// Clamps a value far enough from the ends of a double that margins and ticks cannot overflow.
 double drawable(double value, bool isLogarithmic) {
   constexpr double largest = 1e100;
   return std::clamp(value, isLogarithmic ? 1 / largest : -largest, largest);
 }
 
-/// At most about `most` multiples of a round number.
+/// Returns the multiples of a round number that lie in the stretch, at most about `most` of them.
 std::vector<double> roundValuesIn(const Stretch& stretch, int most) {
   const double rough = (stretch.to - stretch.from) / most;
   const double decade = std::pow(10, std::floor(std::log10(rough)));
@@ -60,7 +60,7 @@ Plot::Axis axisWith(const Stretch& stretch, const QString& label, const std::vec
   return axis;
 }
 
-/// "4,096", but "16 Mi" where the digits would crowd the axis.
+/// Returns a text such as "4,096", or "16 Mi" where the digits would crowd the axis.
 QString sizeTickText(double size) {
   for (const auto& [unit, name] :
        {std::pair{1e9, " G"}, {1e6, " M"}, {0x1p30, " Gi"}, {0x1p20, " Mi"}}) {

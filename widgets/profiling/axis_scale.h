@@ -1,6 +1,6 @@
 #pragma once
 
-// The axes of the latency plots.
+// These functions make the axes of the latency plots.
 
 #include <QString>
 
@@ -8,9 +8,9 @@
 
 namespace batchscope::widgets {
 
-/// A stretch of values, which moves and zooms evenly as it is drawn.
+/// A range of values on a linear or logarithmic axis. Shares of it are even on screen.
 struct Stretch {
-  /// The value so far along, from 0 to 1 within the stretch.
+  /// Returns the value at `share` of the way along, where 0 is `from` and 1 is `to`.
   double at(double share) const;
   double shareOf(double value) const;
 
@@ -18,7 +18,7 @@ struct Stretch {
     return {at(fromShare), at(toShare), isLogarithmic};
   }
 
-  /// With room to both sides, also if it is a single value.
+  /// Returns the stretch with room added on both sides, even if it is a single value.
   Stretch widened(double share) const;
 
   bool holds(double value) const { return value >= from && value <= to; }
@@ -33,16 +33,16 @@ struct Stretch {
 /// Sizes are most often powers of two, so a logarithmic axis has its ticks there.
 Plot::Axis sizeAxis(const Stretch& stretch, const QString& label, int mostTicks = 12);
 
-/// Of microseconds. Its ticks carry their units.
+/// Returns an axis of microseconds, whose ticks carry their units.
 Plot::Axis timeAxis(const Stretch& stretch);
 
-/// Of a throughput, whose unit is the label.
+/// Returns an axis of throughput, with the unit as its label.
 Plot::Axis rateAxis(const Stretch& stretch, const QString& unit);
 
 /// Returns a text such as "612 TFLOP/s".
 QString rateText(double rate, const std::string& unit);
 
-/// With ticks such as "5%" or "1.5×".
+/// Returns an axis with ticks such as "5%" or "1.5×".
 Plot::Axis stripAxis(const Stretch& stretch, const QString& label, const QString& unit,
                      size_t leastTicks);
 

@@ -98,7 +98,7 @@ void ColumnChooser::setSheet(const formats::Sheet& sheet) {
     time = y_->count();
     y_->addItem(tr("all %1 columns of times").arg(timeCount));
   }
-  // Only a column that is named as a time is taken for one unasked.
+  // A column is preselected as the time only if its name says that it is one.
   y_->setCurrentIndex(time);
   form_->setRowVisible(moreAxes_, moreAxes_->count() > 1);
 }

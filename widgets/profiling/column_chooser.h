@@ -11,18 +11,18 @@ class QListWidget;
 
 namespace batchscope::widgets {
 
-/// For a table of no known layout: which columns make its curves.
+/// Asks which columns make the curves of a table that has no known layout.
 class ColumnChooser : public QWidget {
   Q_OBJECT
 
  public:
   explicit ColumnChooser(QWidget* parent = nullptr);
 
-  /// It starts from a guess.
+  /// Offers the sheet's columns, with a guess preselected.
   void setSheet(const formats::Sheet& sheet);
 
  Q_SIGNALS:
-  /// With --x, and perhaps --y, --unit and --group.
+  /// `settings` has --x, and perhaps --y, --unit and --group.
   void chosen(const batchscope::Settings& settings);
 
  private:

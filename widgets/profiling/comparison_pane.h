@@ -10,8 +10,8 @@ class QLabel;
 
 namespace batchscope::widgets {
 
-/// The table against its counterpart in another version, or on another device. It leads with the
-/// group of rows that has slowed down most, and lists the curves of the chosen group.
+/// Compares the table with its counterpart in another version, or on another device. It leads with
+/// the group of rows that has slowed down most, and lists the curves of the chosen group.
 class ComparisonPane : public QWidget {
   Q_OBJECT
 

@@ -143,7 +143,7 @@ void CurveBrowser::rebuildTree() {
   }
 }
 
-/// What passes is drawn, so the filters are also a way to choose curves.
+/// The curves that pass are drawn, so the filters are also a way to choose curves.
 void CurveBrowser::applyFilter() {
   rebuildTree();
   const QModelIndex current = model_->indexOf(state_.place().table, {});
@@ -172,7 +172,7 @@ void CurveBrowser::followState() {
       index, QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
   tree_->expand(index);
   tree_->scrollTo(index);
-  // Again once the keys below the tree have taken their room.
+  // Scroll again once the lists of keys below the tree have taken their room.
   QTimer::singleShot(0, tree_, [this] { tree_->scrollTo(tree_->currentIndex()); });
 }
 

@@ -13,7 +13,7 @@ class QTreeView;
 
 namespace batchscope::widgets {
 
-/// The tree of tables and curves, under its filters. What is selected in it is drawn.
+/// Shows the tree of tables and curves, with its filters. What is selected in it is drawn.
 class CurveBrowser : public QWidget {
   Q_OBJECT
 

@@ -21,7 +21,8 @@ struct CurveFilter {
 
   /// Each word must be a whole KEY=VALUE of the curve, or a part of one or of the table's name.
   std::string words;
-  std::map<std::string, std::string> values;  ///< They hold for the tables that have those keys.
+  /// Each value applies only to tables that have its key.
+  std::map<std::string, std::string> values;
 };
 
 }  // namespace batchscope::widgets

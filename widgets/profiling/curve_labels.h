@@ -10,16 +10,16 @@
 
 namespace batchscope::widgets {
 
-/// Those of the table's telling keys in which these curves differ.
+/// Returns those of the table's telling keys in which these curves differ.
 std::vector<size_t> keysThatDiffer(const profiling::Table& table, std::span<const int64_t> curves);
 
-/// In the order in which the tree lists them.
+/// Sorts curves into the order in which the tree lists them.
 void sortByKeys(const profiling::Table& table, std::vector<int64_t>& curves);
 
-/// "n=4096 · k=512", of those keys that have a value. It may be empty.
+/// Returns a label such as "n=4096 · k=512" from those keys that have a value. It may be empty.
 QString labelByKeys(const profiling::Table& table, int64_t curve, std::span<const size_t> keys);
 
-/// By all telling keys, or else the table's name.
+/// Returns a label made of all telling keys, or the table's name if that would be empty.
 QString curveLabel(const profiling::Table& table, int64_t curve);
 
 /// Returns a text such as "sglang 0.5.14", which tells one file of a folder from another.

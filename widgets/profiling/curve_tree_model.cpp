@@ -78,7 +78,8 @@ void CurveTreeModel::addBranches(size_t parent) {
     groups[table.curves[curve].key[keys.front()]].push_back(curve);
   }
   for (const auto& [value, group] : groups) {
-    // Keys that follow from this one would each make a level with one entry.
+    // Keys whose values follow from this one join its label, since each would make a level with one
+    // entry.
     std::vector<size_t> settled = keys;
     std::erase_if(settled, [open = keysThatDiffer(table, group)](size_t key) {
       return std::ranges::count(open, key) > 0;

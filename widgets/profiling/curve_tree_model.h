@@ -12,7 +12,7 @@
 
 namespace batchscope::widgets {
 
-/// Tables, and below each its curves, nested by their keys so that no level is long.
+/// Lists the tables and their curves, which are nested by their keys so that no level is long.
 class CurveTreeModel : public QAbstractItemModel {
   Q_OBJECT
 
@@ -23,12 +23,12 @@ class CurveTreeModel : public QAbstractItemModel {
 
   int64_t tableAt(const QModelIndex& index) const { return nodeAt(index).table; }
 
-  /// Those at or below it.
+  /// Returns the curves at or below a node.
   const std::vector<int64_t>& curvesAt(const QModelIndex& index) const {
     return nodeAt(index).curves;
   }
 
-  /// The deepest that has all these curves. It is invalid if the filter hides any.
+  /// Returns the deepest node that has all these curves. It is invalid if the filter hides any.
   QModelIndex indexOf(int64_t table, std::span<const int64_t> curves) const;
 
   int64_t curveCount() const;

@@ -9,7 +9,7 @@ namespace batchscope::widgets {
 std::vector<DrawnSet> setsToDraw(const profiling::Survey& survey,
                                  const profiling::Comparison* comparison, int64_t table,
                                  std::vector<int64_t> curves) {
-  // More would be a tangle.
+  // More curves than these would be a tangle.
   const int64_t mostCurves = comparison != nullptr ? 6 : 12;
   const profiling::Table& own = survey.profile->tables[table];
   sortByKeys(own, curves);

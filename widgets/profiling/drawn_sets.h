@@ -14,12 +14,12 @@ struct DrawnSet {
 
   profiling::SharedSet set;
   Kind kind = Kind::Curve;
-  int64_t curve = 0;  ///< that it is, or is compared with
+  int64_t curve = 0;  ///< This is the curve that the set is, or is compared with.
   int64_t slot = 0;   ///< that curve's place among those that are drawn
 };
 
-/// The chosen curves in the order of their keys, each followed by its counterpart, if it has one.
-/// Of many, only some are drawn, evenly spread.
+/// Returns the chosen curves in the order of their keys, each followed by its counterpart if it has
+/// one. If there are many, it returns only some, evenly spread.
 std::vector<DrawnSet> setsToDraw(const profiling::Survey& survey,
                                  const profiling::Comparison* comparison, int64_t table,
                                  std::vector<int64_t> curves);

@@ -5,7 +5,8 @@
 
 namespace batchscope::widgets {
 
-/// Under each point, how wrong the methods are without it. Beside a comparison, the ratio there.
+/// Shows under each point how wrong the methods are when it is left out. In the Compare view it
+/// shows the ratio of the times instead.
 class ErrorStrip : public Plot {
   Q_OBJECT
 

@@ -8,8 +8,8 @@
 
 namespace batchscope::widgets {
 
-/// A shape's estimate and its range, with the rows behind it. A miss lists the nearest shapes that
-/// can be answered, and a click on one asks there.
+/// Shows a shape's estimate and its range, with the rows behind it. For a miss it lists the nearest
+/// shapes that can be answered, and a click on one asks about that shape.
 class EstimatePane : public QWidget {
   Q_OBJECT
 

@@ -12,7 +12,7 @@ class QSplitter;
 
 namespace batchscope::widgets {
 
-/// The slice and the heat map through the asked shape, under the choice of their axes.
+/// Shows the slice and the heat map through the asked shape, with lists to choose their axes.
 class EstimatePlots : public QWidget {
   Q_OBJECT
 

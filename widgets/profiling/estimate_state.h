@@ -43,7 +43,7 @@ class EstimateState : public QObject {
 
   void choose(profiling::ViewChoices choices);
 
-  /// It lags what is asked by a job.
+  /// A job computes the view, so it may still answer an earlier question.
   const std::optional<profiling::ShapeView>& view() const { return view_; }
 
   void setView(std::optional<profiling::ShapeView> view);
@@ -58,7 +58,8 @@ class EstimateState : public QObject {
 
   void setProposals(std::vector<profiling::Proposal> proposals);
 
-  /// Drops all that points into a table, before that goes. It may also forget what was asked.
+  /// Drops all results that point into a table, before that table is freed. Without `keepsShape`,
+  /// it also forgets what was asked.
   void dropResults(bool keepsShape);
 
  Q_SIGNALS:

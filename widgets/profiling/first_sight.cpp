@@ -20,7 +20,8 @@ double weightOf(const profiling::Table& table) {
   return time * static_cast<double>(table.pointCount());
 }
 
-/// One of the longest, and slow enough to show more than the cost of a launch.
+/// Returns a curve that is among the longest, and slow enough to show more than the cost of a
+/// launch.
 int64_t typicalCurveOf(const profiling::Table& table) {
   const size_t most = pointCountOf(*std::ranges::max_element(table.curves, {}, pointCountOf));
   std::vector<int64_t> longest;

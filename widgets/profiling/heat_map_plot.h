@@ -5,8 +5,8 @@
 
 namespace batchscope::widgets {
 
-/// One quantity over two axes, with the measured points marked and what has no answer hatched. A
-/// click asks there.
+/// Shows one quantity over two axes, with the measured points marked and what has no answer
+/// hatched. A click asks about the shape there.
 class HeatMapPlot final : public ShapePlot {
   Q_OBJECT
 

@@ -11,7 +11,7 @@
 
 namespace batchscope::widgets {
 
-/// Which axes of the latency plots are logarithmic, and which sizes are in sight.
+/// Holds which axes of the latency plots are logarithmic, and which sizes are in sight.
 class LatencyAxes : public QObject {
   Q_OBJECT
 
@@ -20,7 +20,7 @@ class LatencyAxes : public QObject {
 
   // These four emit nothing, since they are part of a larger change.
 
-  /// Those that are logarithmic unless the user has chosen.
+  /// Sets the axes that are logarithmic unless the user has chosen otherwise.
   void suggestLogarithmic(Qt::Orientations axes) { suggested_ = axes; }
 
   /// `asked` is the x of a query. The zoom stays if it shows some of the sets.
@@ -33,7 +33,7 @@ class LatencyAxes : public QObject {
   bool isLogarithmic(Qt::Orientation axis) const;
   void setLogarithmic(Qt::Orientation axis, bool on);
 
-  /// From the first point to the last, and to the x of a query.
+  /// Returns the stretch that covers all points and the x of a query, with a margin.
   Stretch wholeStretch() const;
 
   Stretch stretch() const { return zoomed_ ? *zoomed_ : wholeStretch(); }
@@ -45,7 +45,7 @@ class LatencyAxes : public QObject {
   /// Centres a size that the zoom hides.
   void reveal(double x);
 
-  /// Zooms to these places among `points`, as far as there are such.
+  /// Zooms to the points from index `first` to `last`, which are clamped to those that exist.
   void frame(std::span<const profiling::Sample> points, int64_t first, int64_t last);
 
  Q_SIGNALS:

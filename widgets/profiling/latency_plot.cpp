@@ -16,7 +16,7 @@ namespace {
 using profiling::numberText;
 using profiling::timeText;
 
-/// What the points and the answer within sight take up.
+/// Returns the stretch of times that the series take up within these sizes.
 Stretch timesInSight(const std::vector<Plot::Series>& all, const Stretch& sizes,
                      bool isLogarithmic) {
   Stretch times{HUGE_VAL, 0, isLogarithmic};
@@ -69,7 +69,7 @@ void LatencyPlot::changeEvent(QEvent* event) {
   Plot::changeEvent(event);
 }
 
-/// A band has its caption only where that fits.
+/// A band shows its caption only if that fits, so a new width needs the bands set again.
 void LatencyPlot::resizeEvent(QResizeEvent* /*event*/) {
   setBands(bands_);
 }

@@ -5,7 +5,8 @@
 
 namespace batchscope::widgets {
 
-/// The measured points, the methods' lines, and what is marked among them.
+/// Plots the measured points, the methods' lines, and the marks on faults, answers and the
+/// selection.
 class LatencyPlot : public Plot {
   Q_OBJECT
 

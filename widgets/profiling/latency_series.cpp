@@ -117,7 +117,7 @@ class SeriesList {
     }
   }
 
-  /// Draws an answer's range as a bar, and our best estimate if that is another.
+  /// Draws an answer's range as a bar, and our best estimate if that differs from the answer.
   void addRange(const profiling::Answer& answer) {
     const auto& [best, low, high] = answer.range;
     if (high > low) {
@@ -213,7 +213,7 @@ std::vector<Plot::Series> latencySeries(const ProfilingState& state) {
   for (const DrawnSet& drawn : state.drawn()) {
     list.addLines(drawn);
   }
-  // They are many, and must not hide the points that they repeat.
+  // Repeats are many, so they are drawn first, and cannot hide the points that they repeat.
   const Flag repeat{{}, theme().padding, Mark::Cross, 5};
   const std::vector<Sample> repeats = duplicatesDrawn(state, false);
   list.addFlagged(repeat, repeats);

@@ -8,14 +8,15 @@
 
 namespace batchscope::widgets {
 
-/// The ops of op_mapping.yaml, and every key that it has, with or without an effect.
+/// Lists the ops of op_mapping.yaml, and every key that the file has, whether or not it has an
+/// effect.
 class MappingPane : public QWidget {
   Q_OBJECT
 
  public:
   explicit MappingPane(ProfilingState& state, QWidget* parent = nullptr);
 
-  /// The op of that name, or else the first that names that table.
+  /// Selects the first op that has that name, or that uses a table of that name.
   void showEntryAbout(const std::string& name);
 
  private:
@@ -25,7 +26,8 @@ class MappingPane : public QWidget {
   ProfilingState& state_;
   ListTable* ops_;
   DetailsPanel* keys_;
-  std::vector<const profiling::OpEntry*> entries_;  ///< the first is null, for the file's own keys
+  /// The first is null, and stands for the file's own keys.
+  std::vector<const profiling::OpEntry*> entries_;
 };
 
 }  // namespace batchscope::widgets

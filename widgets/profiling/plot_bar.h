@@ -6,7 +6,7 @@
 
 namespace batchscope::widgets {
 
-/// Switches for each method's line, for the logarithmic axes, and for throughput.
+/// Holds the switches for each method's line, for the logarithmic axes, and for throughput.
 class PlotBar : public QToolBar {
   Q_OBJECT
 

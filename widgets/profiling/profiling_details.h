@@ -5,7 +5,8 @@
 
 namespace batchscope::widgets {
 
-/// Of the selected row, or else of the asked shape, the one curve or the table that is drawn.
+/// Returns the details of the selected row, or else those of the asked shape, of the one curve that
+/// is drawn, or of the table.
 Details detailsOf(const ProfilingState& state);
 
 }  // namespace batchscope::widgets

@@ -34,7 +34,8 @@ void stepAlongCurve(ProfilingState& state, int64_t steps) {
   }
 }
 
-/// Among the drawn curves, or through the table's if one is drawn. A selection keeps its size.
+/// Steps among the drawn curves, or through all of the table's if only one is drawn. A selected
+/// point moves to the nearest size on the new curve.
 void stepAcrossCurves(ProfilingState& state, int steps) {
   const std::optional<int64_t> focus = state.focusCurve();
   if (!focus) {

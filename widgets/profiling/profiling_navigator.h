@@ -1,6 +1,7 @@
 #pragma once
 
-// Keys, findings and typed places, as changes of the state. It must have a table.
+// These functions turn keys, findings and typed places into changes of the state, which must have a
+// table.
 
 #include <string>
 #include <vector>
@@ -12,7 +13,7 @@ namespace batchscope::widgets {
 
 void performInProfile(Move move, ProfilingState& state);
 
-/// The next offender of `findings` by table and row, going round.
+/// Selects the next or previous offender of `findings` by table and row, and wraps around.
 void stepThroughFindings(ProfilingState& state, const std::vector<Finding>& findings,
                          int direction);
 

@@ -87,7 +87,7 @@ QWidget* ProfilingPage::besideAnswer(QWidget* form, QWidget* answer, int share) 
   return splitterOf(Qt::Horizontal, scrolled, answer, {share, 10000 - share});
 }
 
-/// In the order of ProfilingView.
+/// Adds the tabs in the order of ProfilingView.
 void ProfilingPage::fillTabs() {
   queries_->addWidget(besideAnswer(shapeForm_, new EstimatePane(state_), 4800));
   queries_->addWidget(besideAnswer(form_, answer_, 3800));

@@ -19,7 +19,8 @@ namespace batchscope::widgets {
 
 class ViewHeading;
 
-/// The plots, over the rows, the query, the accuracy, the comparison and the mapping.
+/// Shows the plots above the tabs for the rows, the query, the accuracy, the comparison and the
+/// mapping.
 class ProfilingPage : public QWidget {
   Q_OBJECT
 
@@ -37,10 +38,10 @@ class ProfilingPage : public QWidget {
 
   MappingPane& mapping() const { return *mapping_; }
 
-  /// The table, and what the drawn curves have in common.
+  /// Returns a title that names the table, and what the drawn curves have in common.
   QString plotTitle() const;
 
-  /// What it says while there is no survey.
+  /// Sets the text that is shown while there is no survey.
   void setPlaceholder(const QString& text);
 
   void showNextView();

@@ -29,19 +29,20 @@ struct ProfilePlace {
   bool operator==(const ProfilePlace&) const = default;
 };
 
-/// What the profiling views show, and what is selected in them. They talk only to this.
+/// Holds what the profiling views show, and what is selected in them. They talk only to this.
 class ProfilingState : public QObject {
   Q_OBJECT
 
  public:
   explicit ProfilingState(QObject* parent = nullptr);
 
-  /// Null empties it. With `keepsPlace` the same curves stay in sight, if they are still there.
+  /// A null survey empties the state. With `keepsPlace` the same curves stay in sight, if they are
+  /// still there.
   void setSurvey(std::shared_ptr<const profiling::Survey> survey, bool keepsPlace);
   void setComparison(std::shared_ptr<const profiling::Comparison> comparison);
   void setTraces(profiling::Traces traces);
 
-  /// Also shows the first of its look-ups that has rows.
+  /// Sets the explanation, and shows the first of its look-ups that has rows.
   void setExplanation(std::optional<profiling::Explanation> explanation);
 
   const std::shared_ptr<const profiling::Survey>& survey() const { return survey_; }
@@ -69,12 +70,12 @@ class ProfilingState : public QObject {
 
   const std::shared_ptr<const profiling::Comparison>& comparison() const { return comparison_; }
 
-  /// Null unless profiles are compared.
+  /// Returns null unless profiles are compared.
   const profiling::TablePair* tablePair() const;
 
-  /// As short as tells the two apart.
+  /// Returns the name of this profile or of the compared one, cut to what tells the two apart.
   QString sourceName(bool ofOther) const;
-  /// Returns the file that is open of a folder of tables, or null.
+  /// Returns the open file if it belongs to a folder of tables, and else null.
   const profiling::ShelfEntry* openEntry() const;
 
   const CurveFilter& filter() const { return filter_; }
@@ -86,17 +87,17 @@ class ProfilingState : public QObject {
 
   const ProfilePlace& place() const { return place_; }
 
-  /// The selected row's curve, or else the first that is drawn.
+  /// Returns the selected row's curve, or else the first that is drawn.
   std::optional<int64_t> focusCurve() const;
 
   void chooseCurves(int64_t table, std::vector<int64_t> curves);
   void chooseTable(int64_t table);
 
-  /// Brings its curve into sight.
+  /// Selects a row, and brings its curve into sight.
   void selectRow(int64_t table, int64_t row);
   void clearRow();
 
-  /// Back or forward through the places that were shown.
+  /// Goes back or forward through the places that were shown.
   void walkHistory(int steps);
 
   /// Of many chosen curves, only some are drawn.
@@ -104,8 +105,9 @@ class ProfilingState : public QObject {
 
   const std::vector<int64_t>& drawnCurves() const { return drawnCurves_; }
 
-  /// The method of look-ups and `auto`, until the user chooses. A marked gap brings those that
-  /// disagree in it, and an answer its own.
+  /// Returns the methods whose lines are drawn. Until the user chooses, they are the method of
+  /// look-ups and `auto`. A marked gap shows those that disagree in it instead, and an answer adds
+  /// its own.
   std::vector<profiling::Method> methods() const;
   void setMethods(std::vector<profiling::Method> methods);
 
@@ -130,14 +132,15 @@ class ProfilingState : public QObject {
 
   void zoom(double x, double factor) { axes_.zoom(x, factor); }
 
-  /// It is of the one curve that is drawn, and goes with that.
+  /// Marks a gap of the one curve that is drawn. The mark is cleared when other curves are chosen.
   void markGap(const profiling::Gap& gap);
 
   const std::optional<profiling::Gap>& markedGap() const { return gap_; }
 
   profiling::TraceRequest wantedTraces() const;
 
-  /// Those that came last. They lag the wanted ones by a job.
+  /// Returns the traces that came last. A job computes them, so they may lag behind the wanted
+  /// ones.
   const profiling::Traces& traces() const { return traces_; }
 
   ProfilingView view() const { return view_; }
@@ -146,10 +149,10 @@ class ProfilingState : public QObject {
 
   const std::optional<profiling::Explanation>& explanation() const { return explanation_; }
 
-  /// `part` is a place in the answer's lookUps.
+  /// Shows one of the answer's look-ups on the plot. `part` is an index into its lookUps.
   void showLookUp(int64_t part);
 
-  /// Null unless the plot is marked with one.
+  /// Returns the look-up that is marked on the plot, or null.
   const profiling::Answer* shownLookUp() const;
 
  Q_SIGNALS:
@@ -161,7 +164,7 @@ class ProfilingState : public QObject {
   void rowChanged();
   void viewChanged();
   void explanationChanged();
-  /// After any change that the plots show.
+  /// This is emitted after any change that the plots show.
   void plotChanged();
 
  private:
@@ -189,7 +192,8 @@ class ProfilingState : public QObject {
   bool isFilteredOut_ = false;
   std::optional<profiling::Throughput> throughput_;
   bool showsThroughput_ = false;
-  std::optional<std::vector<profiling::Method>> methods_;  ///< once the user has chosen
+  /// This is set once the user has chosen.
+  std::optional<std::vector<profiling::Method>> methods_;
   ProfilingView view_ = ProfilingView::Rows;
 };
 

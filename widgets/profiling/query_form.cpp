@@ -119,7 +119,7 @@ TypedQuery QueryForm::query() const {
 void QueryForm::setListed(std::vector<profiling::Query> queries,
                           const std::vector<profiling::Answer>& answers) {
   const auto kept = static_cast<size_t>(std::max(listed_->currentIndex(), 0));
-  // What has been typed over it stays, unless the file's own query has changed.
+  // The user's edits stay in the form, unless the file's own query has changed.
   const bool isUnchanged = kept < std::min(queries.size(), queries_.size()) &&
                            TypedQuery::of(queries[kept]) == TypedQuery::of(queries_[kept]);
   queries_ = std::move(queries);

@@ -22,7 +22,8 @@ class QueryForm : public QWidget {
 
   profiling::TypedQuery query() const;
 
-  /// Those of a file, to choose from. It takes up the first.
+  /// Offers the queries of a file. The one at the same place stays chosen if there is one, and else
+  /// the first is.
   void setListed(std::vector<profiling::Query> queries,
                  const std::vector<profiling::Answer>& answers);
 
@@ -44,7 +45,7 @@ class QueryForm : public QWidget {
   void setQuery(const profiling::TypedQuery& query);
   void startWith(const profiling::OpEntry* entry);
 
-  /// Null if the mapping has none for the op that is typed.
+  /// Returns the mapping's entry for the op that is typed, or null if it has none.
   const profiling::OpEntry* entry() const;
 
   ProfilingState& state_;

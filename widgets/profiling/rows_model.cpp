@@ -18,7 +18,8 @@ std::vector<SortedTableModel::Column> ownColumns() {
   return {{QObject::tr("Row")}, {QObject::tr("Time")}, {QObject::tr("Remark"), false}};
 }
 
-/// Those that tell curves apart come early, and those that never change last.
+/// Returns the columns in their order: those that tell curves apart come early, and those that
+/// never change come last.
 std::vector<size_t> columnsToList(const profiling::Table& table) {
   std::vector<size_t> columns = table.columns;
   if (columns.empty()) {

@@ -16,13 +16,13 @@ class RowsModel : public SortedTableModel {
  public:
   explicit RowsModel(QObject* parent);
 
-  /// `rows` are rising. `survey` may be null, with no rows.
+  /// `rows` must be in rising order. `survey` may be null if there are no rows.
   void setContent(std::shared_ptr<const profiling::Survey> survey, int64_t table,
                   std::vector<int64_t> rows);
 
   int64_t sheetRowAt(int row) const { return rows_[itemOfRow(row)]; }
 
-  /// -1 if it is not listed.
+  /// Returns the model's row for a row of the sheet, or -1 if that is not listed.
   int rowOfSheetRow(int64_t sheetRow) const;
 
  protected:

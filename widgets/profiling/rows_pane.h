@@ -11,7 +11,8 @@ class QTableView;
 
 namespace batchscope::widgets {
 
-/// The rows of the chosen curves, or of the whole table. A row and its point are selected together.
+/// Lists the rows of the chosen curves, or of the whole table. A row and its point are selected
+/// together.
 class RowsPane : public QWidget {
   Q_OBJECT
 

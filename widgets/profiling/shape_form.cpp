@@ -133,7 +133,8 @@ void ShapeForm::addRow(QFormLayout& form, const std::string& name, QWidget* fiel
   form.addRow(label, field);
 }
 
-/// Keys go together, as a model's sizes do. So the others follow, as far as they must.
+/// Keys depend on each other, as a model's sizes do. So this picks the measured combination that
+/// has the new value and changes the fewest other keys.
 void ShapeForm::chooseKey(size_t key, const std::string& value) {
   const profiling::SharedSurface surface = state_.surface();
   const auto agreementOf = [&](const std::vector<std::string>& values) {
@@ -163,7 +164,7 @@ void ShapeForm::showShape() {
     }
   }
   for (const auto& [name, list] : keyLists_) {
-    // A value that no row has stands there as a placeholder.
+    // A value that no row has is shown as the list's placeholder.
     list->setPlaceholderText(shown(textOf(name).toStdString()));
     list->setCurrentIndex(list->findData(textOf(name)));
     list->setToolTip(plainToolTip(list->currentText()));

@@ -6,8 +6,8 @@
 
 namespace batchscope::widgets {
 
-/// What the slice and the heat map share. Each is drawn anew with the answer, the theme and its
-/// width.
+/// The base of the slice and the heat map. Each is drawn anew when the answer, the theme or its
+/// size changes.
 class ShapePlot : public Plot {
   Q_OBJECT
 
@@ -35,7 +35,7 @@ class ShapePlot : public Plot {
   Axis axisOf(const profiling::Surface& surface, const profiling::DrawnAxis& drawn, int room) const;
 
   /// Returns the size that a click asks for: a measured one if that is within a few pixels, and
-  /// else one of three digits.
+  /// else the clicked one, rounded to three significant digits.
   double sizeClicked(const profiling::Surface& surface, const profiling::DrawnAxis& drawn,
                      Qt::Orientation direction, QPoint point) const;
 

@@ -22,7 +22,7 @@ bool agreesBefore(size_t facet, const ShelfEntry& a, const ShelfEntry& b) {
   return std::equal(a.facets.begin(), a.facets.begin() + facet, b.facets.begin());
 }
 
-/// Returns the entry that has this value of a facet, and is otherwise likest the open one. Of
+/// Returns the entry that has this value of a facet, and is otherwise most like the open one. Of
 /// several it takes the newest.
 const ShelfEntry& likestEntry(const std::vector<ShelfEntry>& shelf, const ShelfEntry& open,
                               size_t facet, const std::string& value) {

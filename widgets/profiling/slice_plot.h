@@ -4,8 +4,8 @@
 
 namespace batchscope::widgets {
 
-/// The estimates along one axis through the asked shape, with their range as a band and the rows
-/// behind the answer. A click asks there.
+/// Plots the estimates along one axis through the asked shape, with their range as a band and the
+/// rows behind the answer. A click asks about the shape there.
 class SlicePlot final : public ShapePlot {
   Q_OBJECT
 

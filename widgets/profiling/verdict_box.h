@@ -6,7 +6,7 @@ class QLabel;
 
 namespace batchscope::widgets {
 
-/// An answer in large letters, its source beside it, and its story below.
+/// Shows an answer in large letters, with its source beside it and its story below.
 class VerdictBox : public QWidget {
   Q_OBJECT
 

@@ -8,7 +8,7 @@ class QTableView;
 
 namespace batchscope::widgets {
 
-/// The files that pass the filter. The keys select one, and a click or Enter asks for it.
+/// Lists the files that pass the filter. The keys select one, and a click or Enter asks to open it.
 class FilesTable : public QWidget {
   Q_OBJECT
 

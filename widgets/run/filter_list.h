@@ -5,7 +5,7 @@
 
 namespace batchscope::widgets {
 
-/// What a run can be filtered by, each with its number of files.
+/// Lists the filters of a run, each with its number of files.
 class FilterList : public ListTable {
   Q_OBJECT
 

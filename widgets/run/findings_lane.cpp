@@ -67,7 +67,7 @@ void paintVerdicts(const LaneFrame& frame, const Run& run, const Dumps& dumps, d
   }
   for (size_t level = 0; level < marks.size(); ++level) {
     const auto verdict = static_cast<Verdict>(level);
-    // Size tells them apart too, and not colour alone.
+    // Verdicts differ in size too, so that colour is not the only cue.
     const double share = std::array{0.35, 0.45, 0.65, 1.0, 1.0}.at(level);
     const QSizeF size(std::max(frame.scale.pixelsPerElement() - 2, 3 + 3 * share),
                       std::max(rows.height() * share, 3 + 4 * share));

@@ -1,4 +1,4 @@
-// What the lanes of a run share.
+// These functions are shared by the lanes of a run.
 #pragma once
 
 #include "engine/audit/run.h"
@@ -9,7 +9,7 @@ namespace batchscope::widgets {
 QColor colourOfVerdict(audit::Verdict verdict);
 double middleOfDump(const AxisScale& scale, int64_t dump);
 
-/// The lane's ground, with a line between steps that are wide enough to tell apart.
+/// Paints the lane's ground, with a line between steps that are wide enough to tell apart.
 void paintStepTrack(const LaneFrame& frame, const audit::Run& run);
 
 }  // namespace batchscope::widgets

@@ -71,7 +71,7 @@ class MeasureValues {
   std::vector<ValueRange> blocks_;
 };
 
-/// From the least value in sight at the bottom to the largest at the top.
+/// Maps values to heights, from the least in sight at the bottom to the largest at the top.
 struct ValueScale {
   ValueRange range;
   QRectF area;
@@ -109,7 +109,7 @@ void paintStepMeans(const LaneFrame& frame, const Run& run, const MeasureValues&
   }
 }
 
-/// A dot for each dump while they are few enough, and else the range that each pixel covers.
+/// Paints a dot for each dump while they are few enough, and else the range that each pixel covers.
 void paintValues(const LaneFrame& frame, const Run& run, const MeasureValues& values,
                  const ValueScale& scale, const QColor& colour) {
   const double width = frame.scale.pixelsPerElement();

@@ -5,10 +5,10 @@
 
 namespace batchscope::widgets {
 
-/// "66.7%", or empty for a NaN.
+/// Returns a text such as "66.7%", or an empty one for NaN.
 std::string shareText(double share);
 
-/// Of one file, of several, or with an empty range of the whole run.
+/// Returns the details of one file or of several, or of the whole run for an empty range.
 Details detailsOfFiles(const audit::Run& run, IndexRange files);
 
 }  // namespace batchscope::widgets

@@ -42,7 +42,7 @@ void paintStepRuler(const LaneFrame& frame, const Run& run) {
   int free = frame.rect.left();
   for (int64_t round = stepAt(visible.begin) / every; round <= stepAt(end - 1) / every; ++round) {
     const int64_t dump = firstFrom(round * every);
-    // A step that fills the view has begun long before it.
+    // A step that fills most of the view may begin far to its left, so its label stays at the edge.
     const int x = run.stepAround(dump).size() > visible.size() / 2
                       ? std::max(frame.scale.xOf(dump), frame.rect.left())
                       : frame.scale.xOf(dump);

@@ -8,17 +8,17 @@
 
 namespace batchscope::widgets {
 
-/// A strip of the run's plot. Its dumps lie along the axis, and up it as `yOf` says.
+/// A strip of the run's plot. Its dumps lie along the axis, at the heights that `placing` gives.
 struct RunLane {
-  /// What its two ends stand for.
+  /// The labels of the lane's top and bottom.
   struct Limits {
     QString top;
     QString bottom;
-    QString both;  ///< for a lane that is too low to have one at each end
+    QString both;  ///< This is for a lane that is too low for a label at each end.
   };
 
   Lane lane;
-  /// For a lane of that rectangle and scale: each dump's y, or NaN.
+  /// Given the lane's rectangle and scale, this returns a function from a dump to its y, or to NaN.
   std::function<std::function<double(int64_t dump)>(const QRect&, const AxisScale&)> placing;
   std::function<Limits(const AxisScale&)> limits;
   bool showsFindings = false;

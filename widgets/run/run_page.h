@@ -8,7 +8,7 @@ class QCheckBox;
 
 namespace batchscope::widgets {
 
-/// A run's plot above its files.
+/// Shows a run's plot above its files.
 class RunPage : public QWidget {
   Q_OBJECT
 
@@ -19,7 +19,7 @@ class RunPage : public QWidget {
 
   RunPlot& plot() const { return *plot_; }
 
-  /// How far the work is. Without one, the heading says what a click does.
+  /// `status` says how far the work is. If it is empty, the heading says what a click does.
   void showStatus(const QString& status);
 
  Q_SIGNALS:

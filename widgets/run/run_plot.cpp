@@ -12,7 +12,7 @@ namespace batchscope::widgets {
 
 namespace {
 
-/// The lane's title and its scale.
+/// Paints the lane's title and its scale.
 void paintRunGutter(QPainter& painter, const RunLane& lane, const QRect& area,
                     const AxisScale& axis) {
   const RunLane::Limits limits = lane.limits ? lane.limits(axis) : RunLane::Limits();

@@ -6,18 +6,18 @@
 
 namespace batchscope::widgets {
 
-/// A run's findings and figures, over its dumps. A click asks for the dump nearest to the pointer,
-/// and a drag zooms.
+/// Plots a run's findings and figures along its dumps. A click asks to open the dump nearest to the
+/// pointer, and a drag zooms.
 class RunPlot : public AxisCanvas {
   Q_OBJECT
 
  public:
   explicit RunPlot(RunState& state, QWidget* parent = nullptr);
 
-  /// Shown while there are no dumps.
+  /// Sets the text that is shown while there are no dumps.
   void setPlaceholder(const QString& text);
 
-  /// Where a dump is drawn in the lane of that title.
+  /// Returns where a dump is drawn in the lane of that title.
   QPoint pointOf(int64_t dump, const QString& lane) const;
 
   QSize minimumSizeHint() const override;
@@ -43,7 +43,8 @@ class RunPlot : public AxisCanvas {
   void paintCursor(QPainter& painter, IndexRange dumps, const QColor& colour) const;
 
   RunState& state_;
-  std::shared_ptr<const audit::Run> run_;  ///< what the lanes refer to
+  /// This keeps alive the run that the lanes refer to.
+  std::shared_ptr<const audit::Run> run_;
   std::vector<RunLane> lanes_;
   PaintCache cache_;
   QString placeholder_;

@@ -21,7 +21,7 @@ void RunState::setRun(std::shared_ptr<const audit::Run> run) {
   if (follows && !axis_.showsAll()) {
     window = axis_.target();
     const auto first = static_cast<int64_t>(window->first);
-    // A view of the newest files stays one.
+    // A view that shows the newest files moves on with them.
     const bool showsEnd = window->first + window->span >= static_cast<double>(axis_.length());
     window->first += static_cast<double>(showsEnd ? run->dumpCount() - run_->dumpCount()
                                                   : indexInNew(first).value_or(first) - first);

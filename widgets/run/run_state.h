@@ -23,31 +23,33 @@ class RunState : public QObject {
   /// The selection and the zoom stay with their files, unless either run is null.
   void setRun(std::shared_ptr<const audit::Run> run);
 
-  /// It may be null.
+  /// Returns the run, which may be null.
   const std::shared_ptr<const audit::Run>& run() const { return run_; }
 
   void setFilter(audit::RunFilter filter);
 
   audit::RunFilter filter() const { return filter_; }
 
-  /// The files that pass, rising.
+  /// Returns the files that pass the filter, in rising order.
   const std::vector<int64_t>& listed() const { return listed_; }
 
   AxisView& axis() { return axis_; }
 
   SelectionModel& selection() { return selection_; }
 
-  /// If exactly one is.
+  /// Returns the selected file, if exactly one is selected.
   std::optional<int64_t> selectedFile() const;
 
-  /// And brings it into sight.
+  /// Selects a file, and brings it into sight.
   void selectFile(int64_t index);
 
-  /// The nearest listed file on from the selection that `suits`. It does not go round.
+  /// Returns the next listed file in that direction from the selection for which `suits` is true.
+  /// It does not wrap around.
   std::optional<int64_t> nextListed(int direction,
                                     const std::function<bool(int64_t)>& suits = {}) const;
 
-  /// The nearest listed batch that can be opened; with `ofSameRank`, of the selection's rank.
+  /// Returns the next listed batch that can be opened. With `ofSameRank`, it must have the rank of
+  /// the selected one.
   std::optional<int64_t> nextBatch(int direction, bool ofSameRank) const;
 
   void perform(Move move);

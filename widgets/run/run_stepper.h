@@ -15,7 +15,7 @@ class RunStepper : public QWidget {
  public:
   explicit RunStepper(QWidget* parent = nullptr);
 
-  /// It hides unless `run` has that file.
+  /// Shows the label of a file. The stepper hides unless `run` has that file.
   void showFile(const audit::Run* run, const std::string& file);
 
  Q_SIGNALS:

@@ -34,7 +34,7 @@ void AxesBar::showIndex(const std::vector<int64_t>& index) {
 
 void AxesBar::rebuild() {
   if (content_ != nullptr) {
-    // It may be one of its own widgets that asked for this.
+    // One of the content's own widgets may have asked for this, so it is deleted later.
     content_->hide();
     content_->deleteLater();
   }
@@ -106,7 +106,7 @@ void AxesBar::addSlider(QHBoxLayout& row, int axis) {
   row.addSpacing(6);
 }
 
-/// Choosing the other one's axis swaps the two.
+/// Choosing the columns' axis for the rows, or the other way round, swaps the two.
 void AxesBar::chooseAxis(int SliceChoice::* role, int axis) {
   if (axis == choice_.rowAxis || axis == choice_.columnAxis) {
     if (axis != choice_.*role) {

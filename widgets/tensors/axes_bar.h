@@ -8,7 +8,7 @@ class QHBoxLayout;
 
 namespace batchscope::widgets {
 
-/// Which two axes are the rows and the columns, and a slider for each of the others.
+/// Chooses which two axes are the rows and the columns, and has a slider for each of the others.
 class AxesBar : public QWidget {
   Q_OBJECT
 

@@ -20,7 +20,8 @@ IndexRange spanning(IndexRange a, IndexRange b) {
   return {std::min(a.begin, b.begin), std::max(a.end, b.end)};
 }
 
-/// For a cell too small for its value.
+/// Returns a sign for a value that is not finite or is beyond the scale, for when the number does
+/// not fit its cell.
 QString glyphOf(double value, const ColourScale& scale) {
   if (!std::isfinite(value)) {
     return nonFiniteGlyphOf(value);
@@ -211,7 +212,7 @@ void HeatMapView::askForBlocks() {
   if (!hasValues() || readsCellsDirectly()) {
     return;
   }
-  // For where a glide will end, so that one answer serves all of it.
+  // The grid is for where a glide will end, so that one answer serves the whole glide.
   const tensors::BlockGrid grid =
       tensors::gridFor(AxisScale{rows_.target(), rows_.length()}.visible(),
                        AxisScale{columns_.target(), columns_.length()}.visible(), rowScale().width,

@@ -13,9 +13,9 @@
 
 namespace batchscope::widgets {
 
-/// A table in colour, from all of it down to single values. Where cells share a pixel it shows the
-/// most unusual of them. Those summaries come from kernels, so it asks for them and draws what it
-/// has until they arrive.
+/// Shows a table in colour, from all of it down to single values. Where cells share a pixel it
+/// shows the most unusual of them. Those summaries come from kernels, so it asks for them and draws
+/// what it has until they arrive.
 class HeatMapView : public QWidget {
   Q_OBJECT
 
@@ -29,12 +29,12 @@ class HeatMapView : public QWidget {
 
   bool hasValues() const { return table_ && table_->statistics().count > 0; }
 
-  /// Shown while it has no values.
+  /// Sets the text that is shown while there are no values.
   void setPlaceholder(const QString& text);
 
   void setColourScale(const ColourScale& scale);
 
-  /// The answer to blocksWanted.
+  /// Takes the answer to blocksWanted.
   void setBlocks(tensors::BlockMap blocks);
 
   const CellRange& selection() const { return selection_; }
@@ -84,7 +84,8 @@ class HeatMapView : public QWidget {
   AxisView rows_;
   AxisView columns_;
   tensors::BlockGrid wanted_;
-  tensors::BlockMap widest_;  ///< the map that covered most, to stand in while panning
+  /// This map covered the most cells, and fills in while panning.
+  tensors::BlockMap widest_;
   tensors::BlockMap latest_;
   HeatPicture widestPicture_;
   HeatPicture latestPicture_;

@@ -7,8 +7,8 @@ namespace {
 
 constexpr size_t mostOddities = 100;
 
-/// For each pixel along an axis its block, or -1. Blocks are at least a pixel wide, so none is
-/// lost.
+/// Returns the block of each pixel along an axis, or -1. Blocks are at least a pixel wide, so none
+/// is lost.
 std::vector<int64_t> blocksOfPixels(const AxisScale& scale, int pixels, IndexRange covered,
                                     int64_t blockSize) {
   std::vector<int64_t> blocks(pixels, -1);

@@ -17,7 +17,7 @@ class HeatPicture {
   HeatPicture() = default;
   HeatPicture(const tensors::BlockMap& map, const ColourScale& scale);
 
-  /// One pixel for each cell, read straight from the table. For few cells only.
+  /// Makes one pixel for each cell, read straight from the table. This is only for few cells.
   HeatPicture(const tensors::Table& table, IndexRange rows, IndexRange columns,
               const ColourScale& scale);
 
@@ -31,8 +31,8 @@ class HeatPicture {
     double value;
   };
 
-  /// The blocks that hold NaN or Inf, which a single pixel would hardly show. None if there are so
-  /// many that they show by themselves.
+  /// Returns the blocks that hold NaN or Inf, which a single pixel would hardly show. Returns none
+  /// if there are so many that they show by themselves.
   std::span<const Oddity> oddities() const;
 
  private:

@@ -135,7 +135,7 @@ void RangeBar::setRange(double low, double high) {
   setScale(scale);
 }
 
-/// What is no number goes back to what it was.
+/// A field that holds no finite number goes back to its last value.
 void RangeBar::takeTypedRange() {
   const auto typed = [](const QLineEdit& field, double before) {
     bool isNumber = false;

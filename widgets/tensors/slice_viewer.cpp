@@ -24,7 +24,7 @@ namespace {
 
 constexpr int64_t mostCellsToCopy = 1'000'000;
 
-/// As Python would index it: `[3, :, 10:20]`.
+/// Returns a subscript as Python would write it, such as `[3, :, 10:20]`.
 std::string subscriptOf(const tensors::SliceChoice& choice, const std::string& rows,
                         const std::string& columns) {
   std::vector<std::string> parts;
@@ -92,7 +92,8 @@ void SliceViewer::setSlice(ShownSlice slice) {
 
 void SliceViewer::showAsTable(bool table) {
   wantsTable_ = table;
-  // The map says why there are no values.
+  // Without values the map is shown even if the table was asked for, since it says why there are
+  // none.
   pages_->setCurrentIndex(table && heatMap_->hasValues() ? 1 : 0);
   range_->setVisible(!table && heatMap_->hasValues());
   setFocusProxy(pages_->currentWidget());

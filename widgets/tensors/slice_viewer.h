@@ -28,7 +28,7 @@ struct ShownSlice {
   std::shared_ptr<const tensors::Table> b;
 };
 
-/// A slice as a heat map with its range bar, or as a table. The two share one selection.
+/// Shows a slice as a heat map with its range bar, or as a table. The two share one selection.
 class SliceViewer : public QWidget {
   Q_OBJECT
 
@@ -44,7 +44,7 @@ class SliceViewer : public QWidget {
   void showAsTable(bool table);
   void perform(Move move);
 
-  /// Of the selected cell or cells. Without a selection, nothing.
+  /// Returns the details of the selected cells, which are empty without a selection.
   Details selectionDetails() const;
 
  private:

@@ -17,20 +17,20 @@ namespace batchscope::widgets {
 /// A name in one dump or in two, or a group of names.
 struct TensorItem {
   std::string name;
-  std::string label;  ///< the part of it that its group does not say
+  std::string label;  ///< This is the name without its group's prefix.
   int parent = -1;
   int row = 0;
   std::vector<int> children;
 
   std::optional<Tensor> a;
   std::optional<Tensor> b;
-  std::string remark;  ///< for what is no tensor, or cannot be read
+  std::string remark;  ///< This describes an entry that is not a tensor, or cannot be read.
   std::shared_ptr<const tensors::Statistics> statistics;
   std::shared_ptr<const tensors::TensorDiff> diff;
   std::string verdict;
   bool differs = false;
 
-  /// Null for what is no tensor.
+  /// Returns A's tensor, or else B's, or null if the item is not a tensor.
   const Tensor* tensor() const;
 };
 
@@ -53,7 +53,7 @@ class TensorTreeModel : public QAbstractItemModel {
 
   using QAbstractItemModel::QAbstractItemModel;
 
-  /// Any of them may be null.
+  /// Any of the three arguments may be null.
   void setContent(const Dump* dump, const Dump* other, const tensors::DumpDiff* diff);
   void setStatistics(int item, std::shared_ptr<const tensors::Statistics> statistics,
                      std::string problem);

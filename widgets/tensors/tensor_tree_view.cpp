@@ -10,7 +10,7 @@ namespace batchscope::widgets {
 
 namespace {
 
-/// Long names most often differ at their ends.
+/// Elides names in the middle, since long ones most often differ at their ends.
 class NameDelegate final : public QStyledItemDelegate {
  public:
   using QStyledItemDelegate::QStyledItemDelegate;

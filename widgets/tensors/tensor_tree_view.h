@@ -14,7 +14,8 @@ class TensorTreeView : public QTreeView {
  public:
   explicit TensorTreeView(TensorTreeModel& model, QWidget* parent = nullptr);
 
-  /// 0 if there is none. It stays the current one while the filter hides it.
+  /// Returns the current item, or 0 if there is none. An item stays current while the filter hides
+  /// it.
   int currentItem() const { return current_; }
 
   bool showsItem(int item) const;

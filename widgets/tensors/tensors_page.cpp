@@ -145,7 +145,8 @@ void TensorsPage::paintEvent(QPaintEvent* /*event*/) {
   QPainter(this).fillRect(rect(), theme().canvas);
 }
 
-/// Once it has shown a page, a tab widget gives the focus to the page's first field.
+/// Once it has shown a page, a tab widget gives the focus to the page's first field. This moves it
+/// on to the viewer.
 void TensorsPage::showEvent(QShowEvent* event) {
   if (!event->spontaneous()) {
     QTimer::singleShot(0, this, [this] {
@@ -187,7 +188,7 @@ void TensorsPage::showCurrentItem() {
     button->setEnabled(item.diff && item.diff->differences.count > 0);
   }
   const bool isNew = std::exchange(shownName_, item.name) != item.name;
-  // Any other slice may be all equal.
+  // Open the slice of the first difference, since any other slice may be all equal.
   if (isNew && item.diff && item.diff->differences.count > 0) {
     axes_->setShape(item.diff->a.shape());
     axes_->showIndex(indexOfFlat(item.diff->differences.first, item.diff->a.shape()));
@@ -248,7 +249,8 @@ void TensorsPage::perform(Move move) {
   }
 }
 
-/// To the next tensor that differs; without a comparison, to the next one's first NaN or Inf.
+/// Steps to the next tensor that differs. Without a comparison, it steps to the first NaN or Inf of
+/// the next tensor that has one.
 void TensorsPage::stepToOddItem(int direction) {
   const std::vector<TensorItem>& items = model_.items();
   const bool comparing = !tree_->isColumnHidden(TensorTreeModel::VerdictColumn);

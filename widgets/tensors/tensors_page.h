@@ -15,7 +15,7 @@ namespace batchscope::widgets {
 /// Which of two compared tensors to show.
 enum class Side : uint8_t { A, B, Difference };
 
-/// The tree of tensors, above the chosen one's values.
+/// Shows the tree of tensors above the chosen one's values.
 class TensorsPage : public QWidget {
   Q_OBJECT
 
@@ -36,16 +36,16 @@ class TensorsPage : public QWidget {
 
   const TensorItem& currentItem() const { return model_.items().at(tree_->currentItem()); }
 
-  /// The side that was asked for, or the nearest that the current item has.
+  /// Returns the side that was asked for, or another one if the current item lacks that.
   Side side() const;
 
-  /// The current item's tensor on that side. Null if it is none.
+  /// Returns the current item's tensor on that side, or null if the item is not a tensor.
   const Tensor* shownTensor() const;
 
   /// The next item that is chosen counts as new, whatever its name.
   void startOver() { shownName_.clear(); }
 
-  /// Clears the filter if it hides the item.
+  /// Chooses an item, and clears the filter if that hides it.
   void chooseItem(int item);
 
   /// Selects an element of the current tensor, once its slice is there.
@@ -54,7 +54,7 @@ class TensorsPage : public QWidget {
   void perform(Move move);
 
  Q_SIGNALS:
-  /// The item, the side or the slice is another.
+  /// The item, the side or the slice has changed.
   void sliceWanted();
 
  protected:

@@ -9,18 +9,18 @@
 
 namespace batchscope::widgets {
 
-/// Of the selected token and its row; with none, of the spec.
+/// Returns the details of the selected token and its row, or those of the spec if none is selected.
 Details detailsOf(const BeamsState& state);
 
 Details detailsOfToken(const BeamsState& state, TokenPlace place);
 
-/// The tokens of a prompt or of a beam, decoded, or else as a Python list.
+/// Returns the tokens of a prompt or of a beam as text, or as a Python list without a tokenizer.
 std::string textOfRow(const BeamsState& state, TokenPlace place);
 
-/// "parts at step 4 · ends after 7"
+/// Returns a text such as "parts at step 4 · ends after 7".
 std::string courseOfBeam(const trtllm::Results& results, int64_t row);
 
-/// "−0.42"
+/// Returns a text such as "−0.42".
 QString logProbText(float logProb);
 
 }  // namespace batchscope::widgets

@@ -12,22 +12,22 @@
 
 namespace batchscope::widgets {
 
-/// Sets prompts and beams as a score sets voices: rows that belong together share their columns,
-/// and wrap together.
+/// Lays out prompts and beams like the staves of a musical score: rows that belong together share
+/// their columns, and wrap together.
 class BeamsLayout {
  public:
   struct Row {
     int64_t beam = TokenPlace::promptItself;
-    int64_t end = 0;  ///< of the columns that it shows
+    int64_t end = 0;  ///< The row shows the columns before this one.
   };
 
-  /// A prompt, with those copies of it that differ; or its beams.
+  /// A block holds either a prompt, with those copies of it that differ, or the prompt's beams.
   struct Block {
     int64_t prompt = 0;
     bool holdsBeams = false;
     IndexRange columns;
     std::vector<Row> rows;
-    std::vector<uint16_t> widths;  ///< of the columns
+    std::vector<uint16_t> widths;  ///< Each column has one, in pixels.
     int rowHeight = 0;
 
     int widthOf(int64_t column) const { return widths[column - columns.begin]; }
@@ -48,7 +48,7 @@ class BeamsLayout {
     int leftOf(int64_t column) const;
   };
 
-  /// From the left of the first column, and from the top of everything.
+  /// A token's rectangle, measured from the left of the first column and the top of the layout.
   struct Box {
     int left = 0;
     int64_t top = 0;
@@ -77,7 +77,7 @@ class BeamsLayout {
   int64_t height_ = 0;
 };
 
-/// What a chip says.
+/// Returns the text on a token's chip.
 QString chipTextAt(const BeamsState& state, TokenPlace place);
 
 }  // namespace batchscope::widgets

@@ -12,12 +12,13 @@
 namespace batchscope::widgets {
 namespace {
 
-/// A token's place within its own row: its column in a prompt, its step in a beam.
+/// Returns a token's place within its own row: its column in a prompt, or its step in a beam.
 int64_t placeInRow(const BeamsState& state, TokenPlace place) {
   return place.isOfResults() && state.stepOf(place) >= 0 ? state.stepOf(place) : place.column;
 }
 
-/// The token at that place in a row, or the last one before it. Nothing if the row has none.
+/// Returns the token at that place in a row, or the row's last one if it is shorter. Returns
+/// nothing if the row is empty.
 std::optional<TokenPlace> nearestInRow(const BeamsState& state, TokenPlace row, int64_t place) {
   const int64_t first = row.isOfResults() ? state.prompts()->lengths[row.prompt] : 0;
   const int64_t count = state.endOfRow(row) - first;
@@ -25,7 +26,8 @@ std::optional<TokenPlace> nearestInRow(const BeamsState& state, TokenPlace row, 
   return count > 0 ? std::optional(row) : std::nullopt;
 }
 
-/// Counts through each prompt and then its beams.
+/// Steps to the next row that has a token. The rows are in the order of each prompt and then its
+/// beams.
 std::optional<TokenPlace> inNextRow(const BeamsState& state, TokenPlace from, int direction,
                                     int64_t place) {
   const int64_t rowsEach = state.beamCount() + 1;

@@ -14,7 +14,7 @@ void performInBeams(Move move, BeamsState& state);
 /// Selects the finding's first offender, if it is in a file that is on screen.
 void selectOffender(BeamsState& state, const Finding& finding);
 
-/// `place` is PROMPT, PROMPT,BEAM or PROMPT,BEAM,STEP. Throws Error if there is none such.
+/// `place` is PROMPT, PROMPT,BEAM or PROMPT,BEAM,STEP. Throws Error if there is no such place.
 void goToBeam(BeamsState& state, const std::string& place);
 
 }  // namespace batchscope::widgets

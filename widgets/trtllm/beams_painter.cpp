@@ -66,7 +66,7 @@ ChipKind kindAt(const BeamsState& state, TokenPlace place) {
   return parting >= 0 && state.stepOf(place) >= parting ? ChipKind::Parted : ChipKind::Shared;
 }
 
-/// A wedge that points into the first token of its own.
+/// Paints a wedge that points into the first token in which a beam departs from beam 0.
 void paintParting(QPainter& painter, const QRect& chip) {
   const QRectF edge(chip.left(), chip.top(), 2.5, chip.height());
   const double middle = edge.center().y();
@@ -208,7 +208,7 @@ void BeamsPainter::paintToken(TokenPlace place, const QRect& cell) {
                   style.ink);
 }
 
-/// The bar is as long as the token was likely.
+/// Paints the number and a bar, whose length is the token's probability.
 void BeamsPainter::paintLogProb(float logProb, const QRect& cell, const QColor& ink) {
   const QRect track = cell.adjusted(4, cell.height() - 4, -4, -2);
   const double probability = std::isnan(logProb) ? 0 : std::exp(std::min(logProb, 0.0F));

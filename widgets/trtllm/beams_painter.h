@@ -12,12 +12,13 @@ namespace batchscope::widgets {
 /// Paints the lines of a layout that are in sight.
 class BeamsPainter {
  public:
-  /// `area` is where the first column and the height `scrolled` of the layout appear.
+  /// The first column is drawn at the left of `area`, and the layout's height `scrolled` at its
+  /// top.
   BeamsPainter(QPainter& painter, const BeamsState& state, const QRect& area, int64_t scrolled);
 
   void paint(const BeamsLayout& layout);
 
-  /// Only what this resolution has.
+  /// Returns legend entries for only those kinds of token that this resolution has.
   static std::vector<LegendEntry> legendOf(const BeamsState& state);
 
  private:

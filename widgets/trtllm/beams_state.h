@@ -56,16 +56,16 @@ class BeamsState : public QObject {
   // These take a place that exists.
   int64_t rowOf(TokenPlace place) const { return place.prompt * beamCount() + place.beam; }
 
-  /// Negative within the prompt.
+  /// Returns the step of generation, which is negative within the prompt.
   int64_t stepOf(TokenPlace place) const { return place.column - prompts()->lengths[place.prompt]; }
 
   int64_t idAt(TokenPlace place) const;
   uint8_t marksAt(TokenPlace place) const;
 
-  /// Where the row of that place stops being worth a look: only filler comes after.
+  /// Returns the column from which the row of that place holds only filler.
   int64_t endOfRow(TokenPlace place) const;
 
-  /// Whether the row's copy of its prompt is not the prompt.
+  /// Returns whether the row's copy of its prompt differs from the prompt.
   bool hasWrongPrompt(TokenPlace place) const;
 
   bool has(TokenPlace place) const;

@@ -24,7 +24,8 @@ BeamsView::BeamsView(BeamsState& state, QWidget* parent)
   setProperty(takesMovesProperty, true);
   setFrameShape(QFrame::NoFrame);
   setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-  // If it came and went, the lines would wrap anew, and it might then go and come.
+  // The scroll bar always shows. If it came and went, the lines would wrap anew, which might toggle
+  // it again.
   setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
   connect(&state, &BeamsState::resolutionChanged, this, &BeamsView::layOut);
   connect(&state, &BeamsState::selectionChanged, this, &BeamsView::revealSelection);

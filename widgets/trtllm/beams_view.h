@@ -8,17 +8,17 @@
 
 namespace batchscope::widgets {
 
-/// Each prompt, with its beams under it.
+/// Shows each prompt with its beams under it.
 class BeamsView : public QAbstractScrollArea {
   Q_OBJECT
 
  public:
   explicit BeamsView(BeamsState& state, QWidget* parent = nullptr);
 
-  /// Shown while there are no prompts.
+  /// Sets the text that is shown while there are no prompts.
   void setPlaceholder(const QString& text);
 
-  /// In the viewport. Empty if no such token is drawn.
+  /// Returns a token's rectangle in the viewport, which is empty if no such token is drawn.
   QRect rectOf(TokenPlace place) const;
 
  protected:

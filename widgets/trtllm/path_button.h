@@ -6,7 +6,7 @@
 
 namespace batchscope::widgets {
 
-/// A path, marked present or missing. If it is a file that is there, a click asks to see it.
+/// Shows a path, marked present or missing. If it is a file that is there, a click asks to see it.
 class PathButton : public QAbstractButton {
   Q_OBJECT
 
@@ -17,7 +17,7 @@ class PathButton : public QAbstractButton {
   void showPath(const trtllm::ResolvedPath& resolved, const QString& label, const QString& whole,
                 bool isFile);
 
-  /// "present", "missing", or "absent" for one that no test of this spec needs.
+  /// Returns "present", "missing", or "absent" for a missing path that no test of this spec needs.
   QString state() const;
 
   QSize sizeHint() const override;

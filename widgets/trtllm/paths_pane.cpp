@@ -16,7 +16,7 @@
 namespace batchscope::widgets {
 namespace {
 
-/// Without what the row, or the path before it, already says.
+/// Returns a path without the part that its row, or the path before it, already shows.
 std::string labelOfPath(const trtllm::Resolution& resolution,
                         const trtllm::ResolvedPath& resolved) {
   for (const trtllm::Content content : trtllm::sidecars) {

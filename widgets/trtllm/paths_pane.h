@@ -13,7 +13,7 @@ namespace batchscope::widgets {
 
 class PathButton;
 
-/// Where the spec leads, and the command that says the same.
+/// Shows the paths that the spec leads to, and the command that prints them.
 class PathsPane : public QScrollArea {
   Q_OBJECT
 
@@ -34,7 +34,8 @@ class PathsPane : public QScrollArea {
   QGridLayout* grid_;
   QLineEdit* command_;
   std::map<std::string_view, PathButton*> buttons_;
-  std::map<std::string_view, std::string> files_;  ///< those that can be shown
+  /// The path is empty for a file that cannot be shown.
+  std::map<std::string_view, std::string> files_;
 };
 
 }  // namespace batchscope::widgets

@@ -14,17 +14,17 @@ namespace batchscope::widgets {
 
 class OptionField;
 
-/// A field for each flag of a model spec, and the presets.
+/// Has a field for each flag of a model spec, and a list of presets.
 class SpecForm : public QScrollArea {
   Q_OBJECT
 
  public:
   explicit SpecForm(QWidget* parent = nullptr);
 
-  /// Those that the model's field suggests.
+  /// Sets the names that the model's field suggests.
   void setModels(const std::vector<std::string>& models);
 
-  /// Emits nothing.
+  /// Fills the form from a spec, and emits nothing.
   void showSpec(const trtllm::ModelSpec& spec);
 
   QSize minimumSizeHint() const override;

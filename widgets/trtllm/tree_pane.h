@@ -14,17 +14,18 @@ namespace batchscope::widgets {
 
 class ListTable;
 
-/// The scanned tree, as a table of engines against results.
+/// Shows the scanned tree as a table of engines against results.
 class TreePane : public QWidget {
   Q_OBJECT
 
  public:
   explicit TreePane(QWidget* parent = nullptr);
 
-  /// For the page to place. It narrows the table to the rows that have all its words.
+  /// Returns the filter field, which the page places. It narrows the table to the rows that have
+  /// all its words.
   QLineEdit& filter() const { return *filter_; }
 
-  /// `reason` is shown if there are none.
+  /// `reason` is shown if there are no pairings.
   void showPairings(std::shared_ptr<const trtllm::Pairings> pairings, const QString& reason);
 
   /// Selects the row that this spec leads to.

@@ -17,7 +17,7 @@ namespace batchscope::widgets {
 class BeamsView;
 class ViewHeading;
 
-/// The tree or the spec's paths above, and the prompts with their beams below.
+/// Shows the tree or the spec's paths above, and the prompts with their beams below.
 class TrtllmPage : public QWidget {
   Q_OBJECT
 
@@ -33,7 +33,7 @@ class TrtllmPage : public QWidget {
   void showNextView();
   void focusFilter();
 
-  /// Shown while there is no resolution.
+  /// Sets the text that is shown while there is no resolution.
   void setPlaceholder(const QString& text);
 
   /// Offers the tokenizer of that name, unless it is empty.

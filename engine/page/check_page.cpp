@@ -136,12 +136,8 @@ Html detailsOf(const CheckReport& report, const BatchReport& first) {
   if (!first.unused.empty()) {
     facts.emplace_back("unused", listed(first.unused));
   }
-  std::vector<Unchecked> unchecked;
-  for (const BatchReport& batch : report.batches) {
-    unchecked.insert(unchecked.end(), batch.unchecked.begin(), batch.unchecked.end());
-  }
   std::vector<std::pair<std::string, std::string>> lacks;
-  for (const auto& [lack, rules] : byLack(unchecked)) {
+  for (const auto& [lack, rules] : byLack(report.unchecked())) {
     lacks.emplace_back(listed(rules, rules.size()), "for lack of " + lack);
   }
   Html details = foldedTable(
@@ -154,10 +150,7 @@ std::string pageOfReport(const CheckReport& report, const BatchSections& section
   sortWorstFirst(findings);
   const BatchReport& first = *std::ranges::find_if(report.batches, &BatchReport::anyAreaApplies);
   const bool isOne = report.batches.size() == 1;
-  int64_t ignored = 0;
-  for (const BatchReport& batch : report.batches) {
-    ignored += batch.ignored;
-  }
+  const int64_t ignored = report.ignored();
   std::string verdict = verdictText(findings, report.coverage()) +
                         (ignored > 0 ? fmt::format(" ({} ignored)", ignored) : "");
   verdict.front() = static_cast<char>(std::toupper(verdict.front()));

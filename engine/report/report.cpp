@@ -64,6 +64,22 @@ std::vector<Finding> CheckReport::findings() const {
   return all;
 }
 
+std::vector<Unchecked> CheckReport::unchecked() const {
+  std::vector<Unchecked> all;
+  for (const BatchReport& batch : batches) {
+    all.insert(all.end(), batch.unchecked.begin(), batch.unchecked.end());
+  }
+  return all;
+}
+
+int64_t CheckReport::ignored() const {
+  int64_t sum = 0;
+  for (const BatchReport& batch : batches) {
+    sum += batch.ignored;
+  }
+  return sum;
+}
+
 Figures CheckReport::figures() const {
   Figures sum;
   for (const BatchReport& batch : batches) {

@@ -104,6 +104,8 @@ struct CheckReport {
   std::optional<AreaResult> total;  ///< It sums up the splits of a dataset that has some.
 
   std::vector<Finding> findings() const;
+  std::vector<Unchecked> unchecked() const;
+  int64_t ignored() const;
   Figures figures() const;
   Coverage coverage() const;
   bool anyAreaApplies() const;

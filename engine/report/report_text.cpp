@@ -95,12 +95,7 @@ std::string uncheckedRulesText(const Tally& tally, const Styles& styles) {
 std::string reportText(const CheckReport& report, const std::string& device, const Styles& styles,
                        const TokenText& tokenText) {
   const std::vector<Finding> findings = report.findings();
-  std::vector<Unchecked> unchecked;
-  int64_t ignored = 0;
-  for (const BatchReport& batch : report.batches) {
-    unchecked.insert(unchecked.end(), batch.unchecked.begin(), batch.unchecked.end());
-    ignored += batch.ignored;
-  }
+  const int64_t ignored = report.ignored();
 
   std::string text = fmt::format("{}: {}{}\n", styles.bold(printable(report.source)),
                                  verdictOf(findings, report.coverage(), styles),
@@ -113,7 +108,8 @@ std::string reportText(const CheckReport& report, const std::string& device, con
   text += first.remark().empty() ? "" : first.remark() + "\n";
   text += report.batches.size() > 1 ? "" : "\n";
   text += factsText(first, device, styles) + "\n";
-  return text + abridgedFindings(findings, styles, tokenText) + uncheckedText(unchecked, styles);
+  return text + abridgedFindings(findings, styles, tokenText) +
+         uncheckedText(report.unchecked(), styles);
 }
 
 std::string tallyReportText(const std::string& name, const Tally& tally, const Styles& styles) {

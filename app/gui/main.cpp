@@ -56,8 +56,9 @@ void goToOnceReady(MainWindow& window, const std::string& place) {
       Qt::QueuedConnection);
 }
 
-/// Asking for the TensorRT-LLM workspace with no input opens the tree that the CLI would. Where no
-/// tree is opened, --model is an M-RoPE family.
+/// Fills in the input that the flags imply. Asking for the TensorRT-LLM workspace with no input
+/// opens the tree that the CLI would open. Where no tree is opened, --model must name an M-RoPE
+/// family.
 Invocation completed(Invocation invocation) {
   Settings& settings = invocation.settings;
   trtllm::specOf(settings);

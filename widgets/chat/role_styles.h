@@ -7,8 +7,8 @@
 
 namespace batchscope::widgets {
 
-/// None of these is green, which says that a token is trained. Text beside the colour always names
-/// the role.
+/// Returns a role's colour. None is green, because green means that a token is trained. Text beside
+/// the colour always names the role.
 QColor colourOf(chat::Role role);
 
 QString titleOf(chat::Role role);

@@ -71,7 +71,8 @@ QString RoleTable::text() const {
 }
 
 void RoleTable::resizeEvent(QResizeEvent* /*event*/) {
-  // Details says the same, so it makes room for the figures in a low window.
+  // In a low window the policy gives its room to the figures, since the Details panel also states
+  // it.
   policy_->setVisible(height() >= 11 * fontMetrics().height());
 }
 

@@ -26,7 +26,7 @@ QColor fillOf(Tag tag) {
   return mixed(colourOf(tag.role), theme().canvas, tag.part == Part::Thinking ? 0.38 : 0.22);
 }
 
-/// From the most to the least wordy.
+/// Returns the captions to try, from the longest to the shortest.
 QStringList captionsOf(Tag tag) {
   const QString role = titleOf(tag.role);
   if (tag.part == Part::Body) {

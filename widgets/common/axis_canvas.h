@@ -9,7 +9,8 @@
 
 namespace batchscope::widgets {
 
-/// The room left of a canvas's axis, for names. It is the same everywhere, so that views line up.
+/// Returns the room for names, left of a canvas's axis. It is the same in all views, so that they
+/// line up.
 int gutterWidth(const QWidget& widget);
 int rightMarginWidth(const QWidget& widget);
 
@@ -27,19 +28,20 @@ class AxisCanvas : public QWidget {
 
   bool isDragging() const { return dragAnchor_.has_value(); }
 
-  /// The span at which each element has room for its id.
+  /// Returns the largest span of the axis at which each element has room for its id.
   double readableSpan() const;
 
  protected:
-  /// The element at a point. With `nearest`, there is one for any point.
+  /// Returns the element at a point. With `nearest`, a point beside the elements gives the nearest
+  /// one.
   virtual std::optional<int64_t> elementAt(QPoint point, bool nearest) const = 0;
   virtual IndexRange segmentAround(int64_t element) const = 0;
   virtual QString toolTipOf(int64_t element) const = 0;
 
-  /// The wheel without a modifier. It pans, unless a view has rows to scroll.
+  /// Handles the wheel when no modifier is held. It pans, unless a view has rows to scroll.
   virtual void scrollBy(double notches);
 
-  /// For when the content changes under a drag, whose anchor then means nothing.
+  /// Call it when the content changes during a drag, since the drag's anchor then means nothing.
   void endDrag() { dragAnchor_.reset(); }
 
   bool event(QEvent* event) override;

@@ -1,7 +1,7 @@
 #pragma once
 
-// From indices on a long axis to pixels. Pure functions, whose cost follows the width in pixels
-// and not the length of the axis. Painting and hit testing both use them.
+// These pure functions map indices on a long axis to pixels, both for painting and for hit testing.
+// Their cost follows the width in pixels, and not the length of the axis.
 
 #include <cstdint>
 #include <span>
@@ -49,29 +49,29 @@ struct AxisScale {
 
   double positionAt(double x) const { return window.first + (x - left) / pixelsPerElement(); }
 
-  /// The pixel column in which an element begins. Far outside the window it is clamped.
+  /// Returns the pixel column in which an element begins. Far outside the window it is clamped.
   int xOf(int64_t index) const;
 
-  /// The element under a pixel column, or the nearest one.
+  /// Returns the element under a pixel column, or the nearest one.
   int64_t indexAt(int x) const;
 
   IndexRange visible() const;
 
-  /// One cell for each element, or for each pixel column if elements are narrower than that.
-  /// Every visible element is in exactly one.
+  /// Returns a cell for each element, or for each pixel column if elements are narrower than that.
+  /// Every visible element is in exactly one cell.
   std::vector<Cell> cells() const;
 
   /// `offsets` must rise strictly, from 0 to the axis's length.
   std::vector<SegmentCell> segmentCells(std::span<const int64_t> offsets, int leastWidth) const;
 
-  /// 1, 2 or 5 times a power of ten, and at least `leastWidth` pixels.
+  /// Returns a step of 1, 2 or 5 times a power of ten that is at least `leastWidth` pixels wide.
   int64_t tickStep(int leastWidth) const;
 };
 
-/// 1, 2 or 5 times a power of ten, and at least `least`.
+/// Returns the smallest number of 1, 2 or 5 times a power of ten that is at least `least`.
 double roundStep(double least);
 
-/// Whether any of the rising `indices` lies in `range`.
+/// Returns whether any of the rising `indices` lies in `range`.
 bool anyWithin(std::span<const int64_t> indices, IndexRange range);
 
 }  // namespace batchscope::widgets

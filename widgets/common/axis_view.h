@@ -20,7 +20,7 @@ class AxisView : public QObject {
 
   AxisWindow window() const { return window_; }
 
-  /// Where a glide will end. Moves start from here, so that quick ones add up.
+  /// Returns where a glide will end. Moves start from there, so that quick ones add up.
   AxisWindow target() const { return target_; }
 
   bool showsAll() const { return target_.span >= static_cast<double>(length_); }
@@ -35,7 +35,7 @@ class AxisView : public QObject {
 
   /// A factor below 1 zooms in. `position` stays where it is on screen.
   void zoomAbout(double position, double factor);
-  /// About what is in sight of `range`, or else about the middle.
+  /// Zooms about the part of `range` that is in sight, or else about the middle of the window.
   void zoomAround(IndexRange range, double factor);
 
   void panBy(double elements, Motion motion);

@@ -5,15 +5,15 @@
 
 namespace batchscope::widgets {
 
-/// `meaning` names it where its text says too little alone, as in a menu. It is also the tool tip,
-/// unless there is a `tip`.
+/// Makes a button. `meaning` is its name where its text alone says too little, as in a menu. It is
+/// also the tool tip, unless there is a `tip`.
 QToolButton* toolButton(const QString& objectName, const QString& text, const QString& meaning,
                         const QString& tip = {});
 
-/// For words that narrow a list or are searched for.
+/// Makes a field for words that narrow a list or are searched for.
 QLineEdit* filterField(const QString& objectName, const QString& meaning, const QString& hint);
 
-/// Gives it the focus, so that typing replaces its text.
+/// Gives the field the focus and selects its text, so that typing replaces it.
 void startTypingIn(QLineEdit& field);
 
 }  // namespace batchscope::widgets

@@ -52,7 +52,7 @@ void DetailsPanel::setDetails(Details details) {
 
 void DetailsPanel::changeEvent(QEvent* event) {
   if (event->type() == QEvent::PaletteChange) {
-    // Later, since the style is still walking over the labels that this would delete.
+    // The rebuild is queued, since the style is still walking over the labels that it would delete.
     QMetaObject::invokeMethod(this, &DetailsPanel::rebuild, Qt::QueuedConnection);
   }
   QScrollArea::changeEvent(event);

@@ -29,7 +29,7 @@ struct Details {
     rows.push_back({std::move(label), std::move(value), severity});
   }
 
-  /// One line for the title and for each row, as for a tool tip or the clipboard.
+  /// Returns a line for the title and one for each row, as for a tool tip or the clipboard.
   QString text() const;
 };
 

@@ -24,8 +24,8 @@ namespace batchscope::widgets {
 
 namespace {
 
-/// The engine says what a rule lacks by the flag that gives it. This names the flag's control
-/// instead.
+/// The engine names what a rule lacks by the flag that supplies it. This replaces each such flag
+/// with the name of its field in the Settings panel.
 QString withControlsForFlags(QString lack) {
   static const QRegularExpression flag("--([a-z-]+)");
   const OptionList options = storableOptions();
@@ -164,7 +164,8 @@ void FindingsPanel::showUnchecked(const std::vector<Unchecked>& unchecked) {
   uncheckedButton_->setVisible(!unchecked.empty());
 }
 
-/// The dock grows by the list as far as the views can spare the room. The rest of it scrolls.
+/// Grows the dock by the height of the list of unchecked rules, as far as the views can spare the
+/// room. The rest of the list scrolls.
 void FindingsPanel::toggleUnchecked(bool expanded) {
   auto* dock = qobject_cast<QDockWidget*>(parentWidget());
   auto* mainWindow = qobject_cast<QMainWindow*>(window());
@@ -176,14 +177,15 @@ void FindingsPanel::toggleUnchecked(bool expanded) {
   }
 }
 
-/// A dock does not ask its wrapped text how high it is.
+/// Sets the heights of the parts, since a dock does not ask wrapped text how high it is.
 void FindingsPanel::fitHeight() {
   const bool expanded = uncheckedButton_->isChecked() && uncheckedCount_ > 0;
   uncheckedButton_->setText(
       tr("%1 Not checked: %2").arg(expanded ? "▾" : "▸", shown(counted(uncheckedCount_, "rule"))));
   unchecked_->setVisible(expanded);
 
-  // What the unchecked rules insist on, the others give up.
+  // While the unchecked rules are shown, the other parts insist on fewer lines to make room for
+  // them.
   const int line = fontMetrics().height();
   const int cureWidth = cureButton_->isHidden() ? 0 : cureButton_->sizeHint().width();
   explanation_->fitTo(width() - 2 * line - cureWidth, expanded ? 2 : 3);
@@ -241,7 +243,7 @@ void FindingsPanel::setUpList() {
 
   const auto activate = [this](const QModelIndex& index) {
     if (const Finding* finding = findingAt(index)) {
-      // A copy, since showing it may bring other findings.
+      // The finding is copied, since showing it may replace the list of findings.
       Q_EMIT findingActivated(Finding(*finding));
     }
   };
@@ -257,7 +259,7 @@ const Finding* FindingsPanel::findingAt(const QModelIndex& index) const {
   return row >= 0 && row < model_->rowCount() ? &model_->finding(row) : nullptr;
 }
 
-/// What the list has no room for must be readable without a mouse.
+/// Returns the end of a message that the list has cut off, so that it can be read without a mouse.
 QString FindingsPanel::restOfMessage(const Finding& finding) const {
   const QString message = shown(finding.message);
   const int room = list_->columnWidth(FindingsModel::MessageColumn) - fontMetrics().height();

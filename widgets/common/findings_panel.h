@@ -24,12 +24,13 @@ class FindingsPanel : public QWidget {
  public:
   explicit FindingsPanel(QWidget* parent = nullptr);
 
-  /// `emptyText` stands in for an empty list: not checked is not clean.
+  /// `emptyText` is shown in the place of an empty list, so that a batch that was not checked does
+  /// not pass for clean.
   void setFindings(const std::vector<Finding>& findings, const QString& emptyText,
                    const std::vector<Unchecked>& unchecked = {});
 
-  /// Makes a rule's row the current one, without activating it.
-  /// With a `tensor`, only a finding on that.
+  /// Makes a rule's row the current one, without activating it. If `tensor` is not empty, only a
+  /// finding on that tensor matches.
   void highlight(const Rule& rule, std::string_view tensor);
 
  Q_SIGNALS:

@@ -21,9 +21,9 @@ struct LaneFrame {
 /// One strip along a token axis.
 struct Lane {
   QString title;
-  QString caption;    ///< under the title, if there is room
-  double lines = 1;   ///< its least height, in lines of text
-  double growth = 0;  ///< its share of any spare height
+  QString caption;    ///< It stands under the title, if there is room.
+  double lines = 1;   ///< This is the least height, in lines of text.
+  double growth = 0;  ///< This is the lane's share of any spare height.
   std::function<void(const LaneFrame&)> paint;
 };
 
@@ -32,7 +32,7 @@ std::vector<QRect> laneRects(std::span<const Lane> lanes, const QRect& area, int
 
 int leastLanesHeight(std::span<const Lane> lanes, int lineHeight);
 
-/// The lane's name, in the gutter left of `rect`.
+/// Paints the lane's name in the gutter, left of `rect`.
 void paintLaneTitle(QPainter& painter, const Lane& lane, const QRect& rect);
 
 }  // namespace batchscope::widgets

@@ -10,17 +10,18 @@ namespace batchscope::widgets {
 QSplitter* splitterOf(Qt::Orientation orientation, QWidget* first, QWidget* second,
                       const QList<int>& shares);
 
-/// Without margins or gaps.
+/// Gives `owner` a vertical layout without margins or gaps.
 QVBoxLayout* tightColumn(QWidget* owner);
 
-/// `body` takes the room that its head leaves.
+/// Returns a pane with `head` on top, in which `body` takes the rest of the room.
 QWidget* paneOf(QLayout* head, QWidget* body);
 QWidget* paneOf(QWidget* head, QWidget* body);
 
-/// Empties a form. Its widgets are deleted later, since one of them may be why it is emptied.
+/// Empties a form. Its widgets are deleted later, since the call may come from a signal of one of
+/// them.
 void discardRows(QFormLayout& form);
 
-/// For the controls above a view. Its margins follow the font of `page`.
+/// Returns a row for the controls above a view. Its margins follow the font of `page`.
 QHBoxLayout* controlRow(const QWidget& page);
 
 }  // namespace batchscope::widgets

@@ -95,7 +95,8 @@ ListTable::ListTable(const QString& name, const std::vector<SortedTableModel::Co
   };
   connect(view_, &QTableView::clicked, this, choose);
   connect(view_, &QTableView::activated, this, choose);
-  // Not the current row, which Qt also sets when the table merely gets the focus.
+  // This follows the selection and not the current row, which Qt also sets when the table merely
+  // gets the focus.
   connect(view_->selectionModel(), &QItemSelectionModel::selectionChanged, this,
           [choose](const QItemSelection& selected) { choose(selected.indexes().value(0)); });
 }

@@ -19,10 +19,10 @@ class ListTable : public QWidget {
  public:
   struct Entry {
     QString text;
-    std::optional<double> number;  ///< what it sorts by; without one, by the order of the texts
+    std::optional<double> number;  ///< The entry sorts by this number, or without one by its text.
     std::optional<Severity> icon;
     bool isBold = false;
-    bool hasTick = false;  ///< unless it has an icon
+    bool hasTick = false;  ///< The tick is shown only if there is no icon.
     bool isMuted = false;
   };
 
@@ -31,12 +31,13 @@ class ListTable : public QWidget {
   ListTable(const QString& name, const std::vector<SortedTableModel::Column>& columns,
             QWidget* parent = nullptr);
 
-  /// It drops the rows.
+  /// Replaces the columns, and drops all rows.
   void setColumns(const std::vector<SortedTableModel::Column>& columns);
 
   void setRows(std::vector<Row> rows);
 
-  /// Without a signal. An item that it does not have clears the selection.
+  /// Selects an item without emitting `chosen`. An item that the table does not have clears the
+  /// selection.
   void select(int64_t item);
 
   QTableView& view() const { return *view_; }

@@ -18,7 +18,7 @@ class MessageBanner : public QWidget {
   void showMessage(Severity severity, const QString& text);
   void clear();
 
-  /// Empty while it is hidden.
+  /// Returns the message, or an empty text while the banner is hidden.
   QString text() const;
 
   Severity severity() const { return severity_; }

@@ -42,7 +42,8 @@ class Minimap : public QWidget {
   AxisView& axis_;
   Lane overview_;
   PaintCache cache_;
-  double grabOffset_ = 0;  ///< from the window's start to where it is held
+  /// This is the distance from the window's start to where the pointer holds it.
+  double grabOffset_ = 0;
 };
 
 }  // namespace batchscope::widgets

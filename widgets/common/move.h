@@ -4,7 +4,8 @@
 
 namespace batchscope::widgets {
 
-/// Set to true on a widget whose plain keys, such as the arrows, are to be moves.
+/// Set this property to true on a widget in which plain keys, such as the arrows, are to trigger
+/// moves.
 inline constexpr const char* takesMovesProperty = "takesMoves";
 
 /// What the user can ask of any view by key or menu.

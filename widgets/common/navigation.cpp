@@ -8,9 +8,11 @@ int directionOf(Move move) {
     case Move::PanLeft:
     case Move::PreviousElement:
     case Move::PreviousSegment:
+    case Move::PreviousTurn:
     case Move::RowAbove:
     case Move::First:
     case Move::PreviousFinding:
+    case Move::PreviousPeak:
     case Move::PreviousHit:
     case Move::Back:
       return -1;

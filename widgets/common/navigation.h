@@ -7,7 +7,7 @@
 
 namespace batchscope::widgets {
 
-/// -1 for the one of a pair of moves that goes left, up, back or out, and else 1.
+/// Returns -1 for a move that goes left, up, back or out, and 1 for any other.
 int directionOf(Move move);
 
 /// Zooms, pans or fits; it ignores other moves. It zooms about `selected` if that is in sight.

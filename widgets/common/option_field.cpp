@@ -38,7 +38,8 @@ class ChoiceField final : public OptionField {
   QComboBox* box_;
 };
 
-/// For sizes and ranks. One step below the least value stands for "unset", if that is possible.
+/// A spin box for sizes and ranks. If the option has no default, one step below its least value
+/// stands for "unset".
 class CountField final : public OptionField {
  public:
   CountField(const Option& option, QWidget* parent)
@@ -59,7 +60,8 @@ class CountField final : public OptionField {
     const auto value = static_cast<int>(settings.integerIfAny(option_).value_or(box_->minimum()));
     const int64_t most =
         option_.below != nullptr ? settings.integer(*option_.below) - 1 : option_.most;
-    // Setting either anew would wipe out what is being typed.
+    // The maximum and the value are set only if they change, since setting either wipes out what is
+    // being typed.
     if (const int maximum = std::max(static_cast<int>(most), value); maximum != box_->maximum()) {
       box_->setMaximum(maximum);
     }
@@ -108,7 +110,7 @@ class TextField final : public OptionField {
     if (!edit_->isModified()) {
       edit_->setText(shown(settings.text(option_)));
       if (!edit_->hasFocus()) {
-        // Of a long value, the start is to show.
+        // A long value is to show its start, and not its end.
         edit_->setCursorPosition(0);
       }
     }

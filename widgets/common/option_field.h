@@ -18,7 +18,7 @@ class OptionField : public QObject {
 
   virtual QWidget* editor() const = 0;
 
-  /// Emits nothing.
+  /// Shows the option's value without emitting `edited`.
   virtual void showValue(const Settings& settings) = 0;
 
  Q_SIGNALS:
@@ -29,7 +29,7 @@ class OptionField : public QObject {
   using QObject::QObject;
 };
 
-/// Its flag and its help, as a tool tip.
+/// Returns an option's flag and its help, as a tool tip.
 QString helpOf(const Option& option);
 
 }  // namespace batchscope::widgets

@@ -30,10 +30,10 @@ inline QRect rectOf(const Cell& cell, const QRect& lane) {
   return {cell.left, lane.top(), cell.width(), lane.height()};
 }
 
-/// The pixels of a range, at least `leastWidth` wide.
+/// Returns the rectangle of a range in a lane, at least `leastWidth` pixels wide.
 QRect rectOf(IndexRange range, const AxisScale& scale, const QRect& lane, int leastWidth = 1);
 
-/// One element, with its text if that fits.
+/// Paints one element, with its text if that fits.
 void paintChip(QPainter& painter, const QRect& cell, const QBrush& fill, const QString& text = {},
                const QColor& ink = {});
 
@@ -44,19 +44,19 @@ bool paintTextIfFits(QPainter& painter, const QRect& rect, const QString& text, 
 void paintOutline(QPainter& painter, const QRect& rect, const QColor& colour, double width,
                   Qt::PenStyle style = Qt::SolidLine);
 
-/// The blue edge of a view, if it has the focus.
+/// Paints a blue line at the left edge of a view, if the view has the focus.
 void paintFocusEdge(QPainter& painter, const QWidget& view);
 
-/// A triangle at the bottom of `area` that points down at `x`.
+/// Paints a triangle at the bottom of `area` that points down at `x`.
 void paintPointer(QPainter& painter, double x, const QRect& area, const QColor& fill);
 
-/// Round numbers along the axis.
+/// Paints ticks with round numbers along the axis.
 void paintRuler(QPainter& painter, const AxisScale& scale, const QRect& area);
 
 /// Splits `height` by `counts`. Any count above 0 gets a few pixels, however small its share.
 void shareHeight(std::span<const int64_t> counts, int height, std::span<int> heights);
 
-/// What a widget paints seldom, kept between its repaints.
+/// Keeps the part of a widget's picture that seldom changes, so that a repaint only copies it.
 class PaintCache {
  public:
   void clear() { pixmap_ = {}; }

@@ -12,22 +12,22 @@ class QWidget;
 
 namespace batchscope::widgets {
 
-/// With control characters as escapes.
+/// Converts a text for display, with its control characters as escapes.
 QString shown(std::string_view text);
 
-/// For tool tips, which cannot be told to take plain text.
+/// Escapes a text for a tool tip, which cannot be told to take plain text.
 QString plainToolTip(const QString& text);
 
-/// For buttons, menus and the labels of fields, which would take an ampersand for a key.
+/// Escapes ampersands, which buttons, menus and the labels of fields would take for a mnemonic.
 QString withoutMnemonic(QString text);
 
-/// The shortest end of `path` that tells it from `otherPath`.
+/// Returns the shortest end of `path` that tells it from `otherPath`.
 QString tellingEndOf(const std::string& path, const std::string& otherPath);
 
 QLabel* plainLabel(const QString& text, QWidget* parent = nullptr);
 QLabel* mutedLabel(const QString& text, QWidget* parent = nullptr);
 
-/// Muted, centred and wrapped, to stand in for a view that has nothing to show.
+/// Returns a muted, centred and wrapped label, to stand in for a view that has nothing to show.
 QLabel* placeholderLabel(const QString& text = {});
 
 }  // namespace batchscope::widgets

@@ -1,7 +1,7 @@
 #include "widgets/common/plot.h"
 
 #include <QVBoxLayout>
-// Its header is written with Qt's keywords, which the project turns off.
+// QCustomPlot's header is written with Qt's keywords, which the project turns off.
 #define signals Q_SIGNALS
 #define foreach Q_FOREACH
 #include <qcustomplot.h>
@@ -58,7 +58,7 @@ QCPScatterStyle marksOf(const Plot::Series& series) {
     return {Style::ssSquare, series.colour, series.colour, 4};
   }
   if (series.mark == Plot::Mark::Disc && series.markSize <= 2) {
-    // So small, a square looks the same and is drawn several times as fast.
+    // At this size a square looks the same as a disc, and is drawn several times as fast.
     return {Style::ssSquare, QPen(Qt::NoPen), series.colour, series.markSize + 1};
   }
   return {shapes.at(static_cast<size_t>(series.mark)),
@@ -66,7 +66,7 @@ QCPScatterStyle marksOf(const Plot::Series& series) {
           isSolid ? QBrush(series.colour) : QBrush(), series.markSize};
 }
 
-/// How far along the axis a value lies, from 0 to 1.
+/// Returns how far along the axis a value lies, from 0 to 1.
 double shareAlong(const QCPAxis& axis, double value) {
   const QCPRange range = axis.range();
   const double inSight = std::clamp(value, range.lower, range.upper);
@@ -142,7 +142,7 @@ Plot::Plot(QWidget* parent)
 
   connectMouse();
   connect(plot_, &QCustomPlot::beforeReplot, this, [this] { fillLegend(plot_->height()); });
-  // What is under a pointer that rests may change.
+  // A new layout may change what lies under the pointer, even if that has not moved.
   connect(plot_, &QCustomPlot::afterLayout, this, &Plot::placeCrosshair);
 }
 
@@ -352,7 +352,7 @@ void Plot::showLegend(int leftMargin, int legendWidth) {
   plot_->legend->setIconSize(22, 18);
   plot_->legend->setIconTextPadding(5);
   plot_->legend->setMargins({8, 0, 0, 0});
-  // A free place may lie outside the axes, and grows to the size that the legend needs.
+  // A freely placed inset may lie outside the axes, and grows to the size that the legend needs.
   plot_->axisRect()->insetLayout()->setMargins({});
   plot_->axisRect()->insetLayout()->setInsetPlacement(0, QCPLayoutInset::ipFree);
   plot_->axisRect()->insetLayout()->setInsetRect(0, {1, 0, 0, 0});

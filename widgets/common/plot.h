@@ -27,15 +27,16 @@ class Plot : public QWidget {
 
   struct Series {
     QString name;
-    std::vector<double> xs;  ///< rising
+    std::vector<double> xs;  ///< They must be in rising order.
     std::vector<double> ys;
     QColor colour;
     Qt::PenStyle line = Qt::SolidLine;
     Shape shape = Shape::Line;
     Mark mark = Mark::None;
     double markSize = 6;
-    double width = 0;     ///< of the line; 0 takes what suits the number of points
-    QList<qreal> dashes;  ///< in place of `line`: dashes and gaps in turn, in widths
+    double width = 0;  ///< This is the line's width. With 0, it is chosen by the number of points.
+    /// If given, these replace `line`. They are dashes and gaps in turn, in line widths.
+    QList<qreal> dashes;
     bool leadsLegend = false;
     QBrush fill;  ///< It paints the area between this series and the next. A y of NaN leaves a gap.
   };
@@ -45,8 +46,8 @@ class Plot : public QWidget {
     double least = 0;
     double most = 1;
     bool isLogarithmic = false;
-    std::vector<std::pair<double, QString>> ticks;  ///< automatic if there are none
-    bool isWhole = false;                           ///< automatic ticks are at whole numbers
+    std::vector<std::pair<double, QString>> ticks;  ///< If there are none, they are automatic.
+    bool isWhole = false;                           ///< It puts automatic ticks at whole numbers.
   };
 
   /// A stretch of the x axis.
@@ -54,7 +55,7 @@ class Plot : public QWidget {
     double from = 0;
     double to = 0;
     QBrush fill;
-    QString caption;  ///< shown if it fits
+    QString caption;  ///< It is shown only if it fits.
     QImage picture;
     bool hasPictureAtTop = true;
   };
@@ -77,43 +78,44 @@ class Plot : public QWidget {
 
   void setContent(const Axis& x, const Axis& y, const std::vector<Series>& series);
 
-  /// After setContent, which says where they are.
+  /// Replaces the bands. Call it after setContent, since the axes decide where the bands lie.
   void setBands(const std::vector<Band>& bands);
 
-  /// After setBands. They go when the bands do.
+  /// Call it after setBands, whose next call removes the bars.
   void addBars(const std::vector<Bar>& bars);
 
-  /// After setBands. The picture covers the axes, and goes when the bands do.
+  /// Adds a picture that covers the axes. Call it after setBands, whose next call removes it.
   void addPicture(const QImage& picture);
 
-  /// A vertical line that stays.
+  /// Sets or removes a vertical line that, unlike the crosshair, stays in its place.
   void setMarker(std::optional<double> x);
 
-  /// What the crosshair says at a place on the x axis.
+  /// Sets what the crosshair says at each place on the x axis.
   void setReadout(const std::function<QString(double x)>& readout);
 
-  /// For a crosshair that snaps to what is near the pointer.
+  /// Sets a readout that also places the crosshair, so that it can snap to what is near the
+  /// pointer.
   void setSnappingReadout(std::function<Readout(QPoint)> readout) { readout_ = std::move(readout); }
 
   /// Lists the series that have a name, to the right of the axes, as far as there is room. Both
   /// margins are fixed, so that the x axes of plots above each other line up.
   void showLegend(int leftMargin, int legendWidth);
 
-  /// Paints it afresh, so a PDF gets lines and text and no pixels.
+  /// Paints the plot afresh on the device, so that a PDF gets lines and text instead of pixels.
   void paintOn(QPaintDevice& device, QSize size, const QString& title) const;
 
   double xAt(QPoint point) const;
   double yAt(QPoint point) const;
   QPoint pointOf(double x, double y) const;
 
-  /// The widget that takes the mouse.
+  /// Returns the widget that gets the mouse events.
   QWidget& canvas() const;
 
  Q_SIGNALS:
   void clicked(double x, QPoint point);
-  /// The plot itself does not move. A factor below 1 zooms in.
+  /// The user asks to zoom, and the plot leaves that to its owner. A factor below 1 zooms in.
   void zoomed(double x, double factor);
-  /// `share` is of the width of the x axis.
+  /// `distance` is in units of the x axis, and `share` is the same as a share of the axis's width.
   void dragged(double distance, double share);
 
  protected:
@@ -140,7 +142,8 @@ class Plot : public QWidget {
   std::function<Readout(QPoint)> readout_;
   std::vector<QCPAbstractItem*> bandItems_;
   std::vector<QCPGraph*> legendEntries_;
-  QCPGraph* lastLegendEntry_ = nullptr;  ///< counts those that there is no room for
+  /// This entry counts the series that the legend has no room for.
+  QCPGraph* lastLegendEntry_ = nullptr;
   QPoint pointer_{-1, -1};
   QPointF pressPoint_;
   double lastX_ = 0;

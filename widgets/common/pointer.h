@@ -1,4 +1,4 @@
-// What the painted views make of the mouse.
+// These functions read the mouse for the painted views.
 #pragma once
 
 #include <functional>
@@ -12,14 +12,15 @@ class QWidget;
 
 namespace batchscope::widgets {
 
-/// Returns false unless `event` asks for a tool tip. The text is plain, and an empty one hides it.
+/// Shows a tool tip if `event` asks for one, and returns whether it does. The text is plain, and an
+/// empty one hides the tip.
 bool answerToolTip(QWidget& view, const QEvent& event,
                    const std::function<QString(QPoint)>& textAt);
 
-/// How far the wheel was turned. A touchpad sends small parts of a notch.
+/// Returns how far the wheel was turned, in notches. A touchpad sends small parts of a notch.
 QPointF notchesOf(const QWheelEvent& event);
 
-/// A hand that shakes during a click does not drag.
+/// Returns whether the pointer has moved too far for a click with a shaking hand.
 bool isDrag(QPointF pressed, QPointF now);
 
 }  // namespace batchscope::widgets

@@ -14,7 +14,8 @@ class ScrolledText : public QScrollArea {
 
   QLabel& label() const { return *label_; }
 
-  /// At that width, it takes no more height than its text, and insists on no more than `lines`.
+  /// Sets the limits of the height for that width. It takes no more height than its text needs, and
+  /// insists on no more than `lines` lines.
   void fitTo(int width, int lines);
 
  private:

@@ -50,7 +50,8 @@ bool SearchBar::eventFilter(QObject* watched, QEvent* event) {
   if (!isEnter && !isEscape) {
     return QWidget::eventFilter(watched, event);
   }
-  // Accepting a shortcut override too keeps Escape from clearing the selection.
+  // This also accepts the key's ShortcutOverride event, which keeps Escape from clearing the
+  // selection.
   event->accept();
   if (event->type() == QEvent::KeyPress && isEscape) {
     Q_EMIT left();

@@ -18,7 +18,7 @@ class SearchBar : public QWidget {
   void clear();
   void takeFocus();
 
-  /// Such as "3 of 41".
+  /// Shows a text such as "3 of 41" beside the field.
   void setStatus(const QString& status);
   QString status() const;
 

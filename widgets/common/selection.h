@@ -33,13 +33,13 @@ class SelectionModel : public QObject {
 
   Selection current() const { return history_[place_]; }
 
-  /// What the pointer is over, in any view.
+  /// Returns what the pointer is over, in any view.
   Selection hovered() const { return hovered_; }
 
-  /// The input tokens that a selection stands for, if any.
+  /// Returns the input tokens that a selection stands for, if any.
   IndexRange tokensOf(Selection selection) const;
 
-  /// For whoever lays out the slots.
+  /// The state that lays out the slots calls this, to say how they map to input tokens.
   void setTokensOfSlots(std::function<IndexRange(IndexRange)> mapping) {
     tokensOfSlots_ = std::move(mapping);
   }
@@ -50,7 +50,7 @@ class SelectionModel : public QObject {
   void adjust(Selection selection);
   void hover(Selection selection);
 
-  /// For a new result, in which the old indices mean nothing.
+  /// Clears the history. Call it for a new result, in which the old indices mean nothing.
   void restart(Selection selection = {});
 
   void goBack();

@@ -21,7 +21,7 @@ class SortedTableModel : public QAbstractTableModel {
 
   int64_t itemOfRow(int row) const { return order_.at(row); }
 
-  /// -1 if there is no such item.
+  /// Returns -1 if there is no such item.
   int rowOfItem(int64_t item) const;
 
   int rowCount(const QModelIndex& parent = {}) const override;
@@ -38,7 +38,7 @@ class SortedTableModel : public QAbstractTableModel {
   /// stays if its column does.
   void setColumns(std::vector<Column> columns);
 
-  /// For items that do not come in the order of the first column.
+  /// Call it if the items do not come in the order of the first column.
   void sortFirstColumnToo() { comesSorted_ = false; }
 
   virtual double sortKeyOf(int64_t item, int column) const = 0;

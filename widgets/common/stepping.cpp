@@ -5,7 +5,7 @@
 namespace batchscope::widgets {
 namespace {
 
-/// Going on from a range finds what is at its start, too.
+/// A step forward from a range of several elements also finds an index at the range's start.
 template <class Next>
 std::optional<int64_t> stepRound(IndexRange from, int direction, const Next& next) {
   const int64_t start = from.size() > 1 && direction > 0 ? from.begin - 1 : from.begin;

@@ -1,6 +1,7 @@
 #pragma once
 
-// Stepping through rising indices from a selection. Both go round at the ends.
+// These functions step through rising indices. `nextIndex` and `nextOffender` start from a
+// selection, and wrap round at the ends.
 
 #include <optional>
 #include <span>
@@ -16,7 +17,7 @@ std::optional<int64_t> nextIndex(std::span<const int64_t> indices, IndexRange fr
 std::optional<int64_t> nextOffender(const std::vector<Finding>& findings, IndexRange from,
                                     int direction);
 
-/// The nearest index past `from` in a direction, without going round.
+/// Returns the nearest index past `from` in a direction, without wrapping round.
 std::optional<int64_t> nextAmong(std::span<const int64_t> indices, int64_t from, int direction);
 
 }  // namespace batchscope::widgets

@@ -27,7 +27,8 @@ QTableView* makeRowTable(QAbstractItemModel& model, const QString& name) {
   stretchLastColumn(*table);
   table->setSortingEnabled(true);
   table->sortByColumn(0, Qt::AscendingOrder);
-  // Qt would draw it over a title that is aligned to the right. The model puts it in the title.
+  // Qt would draw the sort arrow over a title that is aligned to the right, so the model puts an
+  // arrow in the title instead.
   header.setSortIndicatorShown(false);
   return table;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-// Names such as those of kernels are long, and differ in a few letters. Shortening one must keep
-// those.
+// Names such as those of kernels are long, and differ in only a few letters. A shortened name must
+// keep those letters.
 
 #include <QFontMetrics>
 #include <QStringList>
@@ -9,7 +9,8 @@
 
 namespace batchscope::widgets {
 
-/// Shortens a text to a width, and keeps the part in which it differs from the likest of `others`.
+/// Shortens a text to a width, and keeps the part in which it differs from the most similar of
+/// `others`.
 QString elidedApart(const QString& text, const QStringList& others, const QFontMetrics& metrics,
                     int width);
 

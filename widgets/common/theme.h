@@ -17,7 +17,7 @@ struct Theme {
   bool dark = false;
   QColor window;
   QColor canvas;
-  QColor track;  ///< an empty lane
+  QColor track;  ///< This is the colour of an empty lane.
   QColor border;
   QColor text;
   QColor mutedText;
@@ -34,7 +34,7 @@ struct Theme {
   QColor warning{0xe69f00};
   QColor nonFinite{0xff00ff};
 
-  /// For images and videos, in a cycle.
+  /// Returns the colour of an image or a video by its number. The colours repeat.
   static QColor segmentColour(int64_t number);
 
   QColor fillOf(Severity severity) const;
@@ -60,17 +60,18 @@ class StyleSheetPause {
   QString styleSheet_;
 };
 
-/// `share` of `colour`, and the rest of `base`.
+/// Returns a mix that has `share` of `colour`, and the rest of `base`.
 QColor mixed(const QColor& colour, const QColor& base, double share);
 QColor translucent(QColor colour, double opacity);
 
-/// It gives a light fill, such as that of warnings, enough contrast on white.
+/// Returns a colour for the outline of a fill, which gives a light one, such as that of warnings,
+/// enough contrast on white.
 QColor outlineOf(const QColor& fill);
 
-/// Black or white, whichever reads better on `fill`.
+/// Returns black or white, whichever reads better on `fill`.
 QColor inkOn(const QColor& fill);
 
-/// An opaque pattern, so that colour is never the only cue.
+/// These return opaque patterns, so that colour is never the only cue.
 QBrush hatched(const QColor& lines, const QColor& background);
 QBrush dotted(const QColor& dots, const QColor& background);
 

@@ -17,7 +17,7 @@ void ViewHeading::setContent(QString title, QString subtitle,
   subtitle_ = std::move(subtitle);
   legend_ = std::move(legend);
   setAccessibleName(title_ + ", " + subtitle_);
-  // It may be elided.
+  // The subtitle may be elided, so the tool tip has it in full.
   setToolTip(plainToolTip(subtitle_));
   update();
 }

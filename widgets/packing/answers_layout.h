@@ -14,7 +14,7 @@ struct AnswerIndex {
   int64_t answer = 0;
 };
 
-/// For each set that is unfolded, the answer whose copy of the shared tokens is shown.
+/// Maps each unfolded set to the answer whose copy of the shared tokens is shown.
 using UnfoldedSets = std::map<int64_t, int64_t>;
 
 /// Returns the words on the button that folds a set's shared tokens.
@@ -59,7 +59,8 @@ class AnswersLayout {
 
   int64_t positionOfSet(int64_t set) const;
 
-  /// A shared slot counts as one of the answer that is unfolded, or else as the fold.
+  /// Returns the position of a slot. A shared slot is placed in the unfolded copy of the shared
+  /// tokens, or at the fold if that is shut.
   int64_t positionOf(AnswerIndex index, int64_t slot) const;
 
   int64_t setAt(int64_t position) const { return bands_[stretchAt(starts_, position)].set; }

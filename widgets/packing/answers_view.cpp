@@ -43,7 +43,7 @@ uint8_t offenderMarksIn(const packing::BatchView& view, IndexRange slots) {
   return view.source.marks.over(slots.begin, slots.end).marks & packing::SlotMark::Offender;
 }
 
-/// The ground of a fold's button or a column's head, which takes on the colour of any offender.
+/// Paints the background of a fold's button or a column's head, in the colour of any offender.
 void paintPlate(QPainter& painter, const QRect& rect, uint8_t offenderMarks) {
   const Theme& colours = theme();
   painter.setRenderHint(QPainter::Antialiasing);
@@ -264,7 +264,7 @@ void AnswersView::paintHead(QPainter& painter, const AnswersLayout::Column& colu
     }
   };
 
-  // What comes first here is the last to give way in a narrow column.
+  // The texts are written in order of importance, so a narrow column drops the later ones.
   if (answer.advantage) {
     paintAdvantage(painter, column.head, column.index);
     write(advantageText(*answer.advantage), QFont::DemiBold, Qt::AlignRight);
@@ -281,7 +281,8 @@ void AnswersView::paintHead(QPainter& painter, const AnswersLayout::Column& colu
   }
 }
 
-/// A bar along the bottom of the head, from its middle, on a scale that the whole set shares.
+/// Paints the advantage as a bar along the bottom of the head. It starts in the middle, and the
+/// whole set shares its scale.
 void AnswersView::paintAdvantage(QPainter& painter, const QRect& head, AnswerIndex index) const {
   constexpr int thickness = 3;
   const Advantage advantage = answerAt(index).advantage.value_or(Advantage());
@@ -334,7 +335,7 @@ void AnswersView::mousePressEvent(QMouseEvent* event) {
   TextCanvas::mousePressEvent(event);
 }
 
-/// Enter works the fold of the selection's set, or else that of the top set.
+/// Enter folds or unfolds the set that holds the selection, or else the set at the top.
 void AnswersView::keyPressEvent(QKeyEvent* event) {
   if (!layout_ || (event->key() != Qt::Key_Return && event->key() != Qt::Key_Enter)) {
     TextCanvas::keyPressEvent(event);

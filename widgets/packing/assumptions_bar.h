@@ -18,7 +18,7 @@ class AssumptionsBar : public QWidget {
  public:
   explicit AssumptionsBar(QWidget* parent = nullptr);
 
-  /// The options that it has a control for.
+  /// Returns the options that the bar has a control for.
   static OptionList options();
 
   void showAssumptions(const packing::CheckSummary& summary, const Settings& settings);

@@ -26,7 +26,8 @@ QColor crossingColour(const packing::BatchView& view) {
   return attentionSourceOf(view) == AttentionSource::PlainMask ? theme().warning : theme().error;
 }
 
-/// Or the first of the slots, if there is none.
+/// Returns the first of the slots that offends a rule on attention, or the first of all if none
+/// does.
 int64_t firstLeakIn(const packing::BatchView& view, IndexRange slots) {
   for (const Finding& finding : view.findings) {
     if (packing::concernsAttention(finding) && anyWithin(finding.offenders, slots)) {
@@ -53,7 +54,8 @@ QImage imageOf(const packing::BatchView& view, const packing::AttentionPicture& 
   return image;
 }
 
-/// Its name goes between the two indices if it fits there, and else after them.
+/// Paints the axis of the keys. Its name goes between the two indices if it fits there, and else
+/// after them.
 void paintKeyAxis(QPainter& painter, const QRect& area, const QString& first, const QString& last) {
   const QFontMetrics metrics = painter.fontMetrics();
   const int gap = metrics.height() / 2;
@@ -117,8 +119,9 @@ void AttentionView::forget() {
   update();
 }
 
-/// The row is that of the selection. The close-up is what the lanes show of it, or while they show
-/// all of it, the sequence and its neighbour.
+/// Returns the squares of the whole row and of the close-up. The row is that of the selection. The
+/// close-up is what the lanes show of the row, or if they show all of it, one sequence and its
+/// neighbour.
 std::array<AttentionView::Square, 2> AttentionView::squares() const {
   const packing::BatchView& view = *state_.view();
   const IndexRange selected = state_.slotsOf(state_.selection().current());

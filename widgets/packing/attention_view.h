@@ -19,7 +19,7 @@ class AttentionView : public QWidget {
  public:
   explicit AttentionView(PackingState& state, QWidget* parent = nullptr);
 
-  /// The middle of a pair's cell in the picture of the whole row.
+  /// Returns the middle of a pair's cell in the picture of the whole row.
   QPoint pointOfPair(int64_t query, int64_t key) const;
 
   static QString subtitleOf(const packing::BatchView& view);

@@ -67,7 +67,7 @@ void paintOffsets(const LaneFrame& frame, const Spans& spans, int64_t rowWidth) 
   }
 }
 
-/// From the most to the least wordy.
+/// Returns the captions to try, from the longest to the shortest.
 QStringList sequenceCaptions(const BatchView& view, int64_t span) {
   const int64_t sequence = view.spans.sequences[span];
   const int64_t length = view.spans.lengths[span];
@@ -132,7 +132,7 @@ void paintStretches(const LaneFrame& frame, const std::vector<Stretch>& stretche
     if (!paintTextIfFits(frame.painter, rect, caption, theme().text)) {
       paintTextIfFits(frame.painter, rect, caption.section(' ', 0, 0), theme().text);
     }
-    // Those that end within this pixel would not show.
+    // Stretches that end within this pixel are skipped, since they would not show.
     slot = std::max(stretch->slots.end, frame.scale.indexAt(rect.right() + 1));
   }
 }

@@ -10,19 +10,19 @@
 
 namespace batchscope::widgets {
 
-/// "4", or "4 to 7".
+/// Returns a text such as "4" or "4 to 7".
 std::string rangeText(IndexRange range);
 
-/// Each finding that a token is an offender of, with what was expected beside what is there.
+/// Adds each finding that a token is an offender of, with the expected and the actual value.
 void addFindings(Details& details, const packing::BatchView& view,
                  const tokenizer::Tokenizer* tokenizer, int64_t token);
 
 void addRank(Details& details, const packing::BatchView& view, int64_t slot);
 
-/// What each of the batch's other tensors holds for a slot.
+/// Adds what each of the batch's other tensors holds for a slot.
 void addValues(Details& details, const packing::BatchView& view, int64_t slot);
 
-/// How many of these slots are of each kind.
+/// Adds how many of these slots are of each kind.
 void addTotals(Details& details, const packing::BatchView& view, IndexRange slots);
 
 }  // namespace batchscope::widgets

@@ -91,7 +91,7 @@ void FiguresView::paintEvent(QPaintEvent* /*event*/) {
   int rankHeight =
       std::max(captionHeight, std::min(area.height() * 3 / 5, (ranks + 2) * captionHeight));
   if (ranks == 0) {
-    // That there are none is not worth the histogram's room.
+    // The note that there are no ranks is left out if the histogram needs its room.
     rankHeight = area.height() >= 7 * line ? captionHeight : 0;
   }
   paintHistogram(painter, area.adjusted(0, 0, 0, rankHeight > 0 ? -rankHeight - line / 2 : 0));
@@ -100,7 +100,7 @@ void FiguresView::paintEvent(QPaintEvent* /*event*/) {
   }
 }
 
-/// Takes its line off the top of `area`.
+/// Paints a caption at the top of `area`, and takes that line off `area`.
 void FiguresView::paintCaption(QPainter& painter, QRect& area, const QString& title,
                                const QString& note) const {
   QRect text(area.topLeft(), QSize(area.width(), fontMetrics().height() + 4));

@@ -13,7 +13,7 @@ class FiguresView : public QWidget {
  public:
   explicit FiguresView(PackingState& state, QWidget* parent = nullptr);
 
-  /// The figures of each rank, a line each.
+  /// Returns the figures of the ranks, one line for each.
   QString rankText() const;
 
   QSize sizeHint() const override;

@@ -23,10 +23,10 @@ Lane positionLane(const packing::BatchView& view);
 Lane normLane(const packing::BatchView& view);
 Lane seriesLane(const packing::ValueSeries& series);
 
-/// A band along the top of the frame, over each offender.
+/// Paints a band along the top of the frame, over each offender.
 void paintOffenders(const LaneFrame& frame, const packing::BatchView& view);
 
-/// Pointers at findings, search hits, NaN and Inf, along the bottom of the frame.
+/// Paints pointers at findings, search hits, NaN and Inf, along the bottom of the frame.
 void paintPointers(const LaneFrame& frame, const packing::BatchView& view,
                    std::span<const int64_t> hits);
 

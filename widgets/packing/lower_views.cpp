@@ -69,7 +69,8 @@ QWidget* LowerViews::makeTextPage() {
   return page;
 }
 
-/// In a narrow window the text needs the room, and the Details panel has the shares.
+/// Shows the table of roles, except in a narrow window. There the text needs the room, and the
+/// Details panel still has the shares.
 void LowerViews::showRoles() {
   const bool hasChats = state_.view() && !state_.view()->turns.empty();
   roles_->setVisible(hasChats && width() >= 3 * roles_->width());
@@ -84,7 +85,8 @@ void LowerViews::offerTabs() {
   if (state_.view()) {
     const bool hasAnswers = !state_.view()->answerSets.empty();
     if (isFirst || hasAnswers != tabs_->isTabVisible(AnswersTab)) {
-      // What is done here is no choice of the user's.
+      // Changing the tab sets `chosen_`, which is restored because the user has not made this
+      // choice.
       const std::optional<int> chosen = chosen_;
       tabs_->setTabVisible(AnswersTab, hasAnswers);
       tabs_->setCurrentIndex(chosen && tabs_->isTabVisible(*chosen) ? *chosen : mostTelling());

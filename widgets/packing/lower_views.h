@@ -24,7 +24,8 @@ class LowerViews : public QWidget {
 
   SourceRowsView& rows() const { return *rows_; }
 
-  /// Returns false for a name that no view has. The choice then stays from batch to batch.
+  /// Shows the view of that name, and keeps to it from batch to batch. Returns false if no view has
+  /// the name.
   bool choose(std::string_view name);
 
   void chooseNext();

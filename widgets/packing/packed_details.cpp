@@ -30,7 +30,7 @@ std::string kindText(const BatchView& view, int64_t slot) {
   return (marks & SlotMark::KeptPad) != 0 ? "a pad id that was kept" : "text";
 }
 
-/// Why the model learns nothing at a slot.
+/// Says why the model learns nothing at a slot.
 std::string whyUntrained(const BatchView& view, int64_t slot) {
   const IndexRange sequence =
       view.packed->summary.slotsOfSequence(view.packed->summary.sequenceAt(slot));

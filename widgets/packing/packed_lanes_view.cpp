@@ -166,7 +166,7 @@ void PackedLanesView::paintSelection(const LaneFrame& frame) const {
   }
 }
 
-/// An arrow from the label that the slot is trained on to the token that it names.
+/// Paints an arrow from the label that the slot is trained on to the token that it names.
 void PackedLanesView::paintPrediction(const LaneFrame& frame, int64_t slot) const {
   const packing::BatchView& view = *state_.view();
   const std::optional<int64_t> predicted = view.predictedSlot(slot);

@@ -15,7 +15,7 @@ class PackedLanesView : public AxisCanvas {
  public:
   explicit PackedLanesView(PackingState& state, QWidget* parent = nullptr);
 
-  /// Empty if there is no lane of that title.
+  /// Returns an empty rectangle if there is no lane of that title.
   QRect laneRect(const QString& title) const;
 
   QSize minimumSizeHint() const override;

@@ -14,7 +14,7 @@ using packing::SlotMark;
 using packing::Spans;
 using tokenizer::Tokenizer;
 
-/// What the loss makes of the label in a slot.
+/// Says what the loss does with the label in a slot.
 std::string labelUse(const BatchView& view, int64_t slot) {
   if (view.labels[slot] == view.ignoreIndex) {
     return "ignored";

@@ -7,7 +7,8 @@
 
 namespace batchscope::widgets {
 
-/// Spells out a slot, a token, or a range of either. For no selection, the whole batch.
+/// Spells out a slot, a token, or a range of either. An empty selection gives the details of the
+/// whole batch.
 Details detailsOf(const packing::BatchView& view, const tokenizer::Tokenizer* tokenizer,
                   Selection selection);
 

@@ -35,7 +35,7 @@ void PackingNavigator::perform(Move move) {
       break;
     case Move::PreviousTurn:
     case Move::NextTurn:
-      stepTurn(move == Move::NextTurn ? 1 : -1);
+      stepTurn(directionOf(move));
       break;
     case Move::RowAbove:
     case Move::RowBelow:
@@ -51,7 +51,7 @@ void PackingNavigator::perform(Move move) {
       break;
     case Move::PreviousPeak:
     case Move::NextPeak:
-      stepPeak(move == Move::NextPeak ? 1 : -1);
+      stepPeak(directionOf(move));
       break;
     case Move::PreviousHit:
     case Move::NextHit:
@@ -167,7 +167,7 @@ void PackingNavigator::stepTurn(int direction) {
   }
 }
 
-/// To the same place in the neighbouring row or sequence.
+/// Moves the selection to the same place in the neighbouring row or sequence.
 void PackingNavigator::stepRow(int direction) {
   const IndexRange range = selected();
   if (range.empty()) {
@@ -187,7 +187,8 @@ void PackingNavigator::stepFinding(int direction) {
   }
 }
 
-/// From anywhere but a peak, either direction leads to the highest.
+/// Goes to the next or the previous peak. If no peak is selected, either direction leads to the
+/// highest.
 void PackingNavigator::stepPeak(int direction) {
   if (state_.series() == nullptr || state_.series()->peaks.empty()) {
     return;

@@ -27,7 +27,8 @@ class PackingNavigator {
 
   AxisCanvas& focusedView() const;
 
-  /// The selection in the focused view's own indices, and on its axis.
+  /// These return the selection in the focused view's own indices, and as a range on that view's
+  /// axis.
   IndexRange selected() const;
   IndexRange selectedOnAxis() const;
   std::span<const int64_t> segmentOffsets() const;

@@ -47,7 +47,7 @@ void paintOverview(const LaneFrame& frame, const PackingState& state) {
   paintPointers(partOf(0, frame.rect.top() - 1), view, state.hits());
 }
 
-/// Nothing if a word is no id.
+/// Returns the ids in a query, or nothing if any of its words is no id.
 std::optional<std::vector<int64_t>> idsIn(const std::string& query) {
   std::vector<int64_t> ids;
   for (const std::string_view word : splitAtAny(query, " ,[]")) {
@@ -190,7 +190,7 @@ void PackingPage::perform(Move move) {
   }
 }
 
-/// Empty unless a view of text has the focus.
+/// Returns the text of the selected tokens. It is empty unless a view of text has the focus.
 QString PackingPage::selectedText() const {
   const IndexRange slots = state_.slotsOf(state_.selection().current());
   if (slots.empty() || state_.tokenizer() == nullptr || state_.view()->ids.empty() ||

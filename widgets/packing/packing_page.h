@@ -18,7 +18,7 @@ class SearchBar;
 class TokenizerOffer;
 class ViewHeading;
 
-/// Ids in a row, or else a text.
+/// What to search for: consecutive ids, or else a text.
 struct SearchQuery {
   std::vector<int64_t> ids;
   std::string text;
@@ -43,13 +43,14 @@ class PackingPage : public QWidget {
 
   LowerViews& lowerViews() const { return *lower_; }
 
-  /// The Pack switch stays even where there is nothing to show, so that it always leads back.
+  /// Shows the controls of the mode. The Pack switch stays even if there is nothing to show, so
+  /// that the user can always switch back.
   void showMode(bool packs, const QString& placeholder);
 
   /// Offers the switch between a shard and its whole batch, if the user has opened one.
   void showShardSwitch(bool isOffered, bool showsWhole);
 
-  /// The answer to searchRequested.
+  /// Takes the result of the search that searchRequested asked for.
   void showHits(HostArray<int64_t> slots);
 
  Q_SIGNALS:
@@ -88,7 +89,7 @@ class PackingPage : public QWidget {
   PackingNavigator navigator_;
   std::vector<QWidget*> zoomButtons_;
   bool searching_ = false;
-  int stepAfterSearch_ = 0;  ///< Enter may come before the hits do
+  int stepAfterSearch_ = 0;  ///< It keeps the direction of an Enter that came before the hits did.
 };
 
 }  // namespace batchscope::widgets

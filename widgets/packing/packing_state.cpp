@@ -7,7 +7,7 @@ namespace {
 
 using packing::BatchView;
 
-/// The slot that holds in `after` what `slot` held in `before`, or one close to it.
+/// Returns the slot that holds in `after` what `slot` held in `before`, or one close to it.
 int64_t slotAfterRepack(const BatchView& before, int64_t slot, const BatchView& after) {
   const int64_t token = before.tokenAt(slot);
   int64_t moved = slot;
@@ -68,7 +68,8 @@ void PackingState::setView(std::shared_ptr<const BatchView> view,
   columnAxis_.reset(view_ ? view_->source.width : 0);
   Q_EMIT viewChanged();
   selection_.restart(selection.empty() ? Selection() : selection);
-  // Last, since views go to a selection, though the user may have moved away from this one.
+  // The zoom is restored last. Setting the selection makes the views go to it, although the user
+  // may have moved away from it.
   if (slotsZoomed) {
     slotAxis_.moveTo(slotWindow, Motion::Jump);
   }

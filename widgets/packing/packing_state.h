@@ -21,14 +21,14 @@ class PackingState : public QObject {
  public:
   explicit PackingState(SelectionModel& selection, QObject* parent = nullptr);
 
-  /// Null while there is no result.
+  /// Returns null while there is no result.
   const std::shared_ptr<const packing::BatchView>& view() const { return view_; }
 
   /// The zoom and the selection follow their tokens into the new result, unless it is null.
   void setView(std::shared_ptr<const packing::BatchView> view,
                tokenizer::SharedTokenizer loaded = nullptr);
 
-  /// Null if there is none.
+  /// Returns null if there is no tokenizer.
   const tokenizer::Tokenizer* tokenizer() const {
     return tokenizer_ ? &tokenizer_->tokenizer : nullptr;
   }
@@ -42,15 +42,16 @@ class PackingState : public QObject {
 
   AxisView& columnAxis() { return columnAxis_; }
 
-  /// Another workspace may select what this result does not have.
+  /// Returns the part of a selection that lies in this result. Another workspace may select what
+  /// this result does not have.
   Selection ownPartOf(Selection selection) const;
 
-  /// A selection as either view sees it.
+  /// These return a selection as slots of the lanes, and as tokens of the source rows.
   IndexRange slotsOf(Selection selection) const;
   IndexRange tokensOf(Selection selection) const;
 
-  /// The slot whose prediction to show for a selected one. In a dumped batch it is the one that is
-  /// scored against the selected slot's label, since that is where findings point.
+  /// Returns the slot whose prediction to show when `slot` is selected. In a dumped batch it is the
+  /// one that is scored against the selected slot's label, since that is where findings point.
   int64_t predictorOf(int64_t slot) const;
 
   IndexRange slotsInSight() const;

@@ -55,7 +55,7 @@ class SeriesBars {
   }
 
  private:
-  /// A lone pixel column is easy to miss.
+  /// Widens a column of one pixel, which would be easy to miss.
   static QRect widened(const QRect& column) {
     return column.width() < 2 ? column.adjusted(-1, 0, 1, 0) : column;
   }

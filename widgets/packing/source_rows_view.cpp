@@ -35,7 +35,8 @@ QSize SourceRowsView::minimumSizeHint() const {
   return {3 * gutterWidth(*this), 4 * fontMetrics().height()};
 }
 
-/// Rows shrink to fit, down to a floor. They grow as the zoom nears the point where ids show.
+/// Rows shrink to fit the view, down to a least height. They grow as the zoom nears the point where
+/// ids show.
 void SourceRowsView::relayOut() {
   const int64_t rows = state_.view() ? source().rowCount() : 0;
   const QRect area = rowsArea();
@@ -61,7 +62,8 @@ void SourceRowsView::relayOut() {
   update();
 }
 
-/// The row that stays in place while rows grow: the one under the pointer, else the selected one.
+/// Returns the row that stays in place while rows grow: the one under the pointer, or else the
+/// selected one.
 std::optional<int64_t> SourceRowsView::rowToKeep() const {
   const SelectionModel& selection = state_.selection();
   const IndexRange tokens =
@@ -208,7 +210,7 @@ void SourceRowsView::paintRow(QPainter& painter, int64_t row, std::span<const Ce
   }
 }
 
-/// A bar in the gutter, beside the rows that the lanes are zoomed in on.
+/// Paints a bar in the gutter, beside the rows that the lanes are zoomed in on.
 void SourceRowsView::paintRowsInLanes(QPainter& painter) const {
   const IndexRange slots = state_.slotsInSight();
   const IndexRange tokens = state_.view()->tokensOfSlots(slots);

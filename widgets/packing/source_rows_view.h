@@ -16,7 +16,7 @@ class SourceRowsView : public AxisCanvas {
  public:
   explicit SourceRowsView(PackingState& state, QWidget* parent = nullptr);
 
-  /// Where a token is drawn. It may be out of sight.
+  /// Returns where a token is drawn, which may be out of sight.
   QRect tokenRect(int64_t token) const;
 
   /// Scrolls and pans until the token shows.
@@ -47,7 +47,7 @@ class SourceRowsView : public AxisCanvas {
   void paintRowsInLanes(QPainter& painter) const;
   void paintSelection(QPainter& painter) const;
 
-  /// One rectangle for each visible row that has any of the tokens.
+  /// Returns a rectangle for each visible row that has any of the tokens.
   std::vector<QRect> rectsOf(IndexRange tokens) const;
 
   PackingState& state_;

@@ -18,10 +18,10 @@ class TextCanvas : public QWidget {
   Q_OBJECT
 
  public:
-  /// What is in sight, a line for each line.
+  /// Returns the text that is in sight, with the line breaks that it has on screen.
   QString text() const;
 
-  /// Empty if it is out of sight.
+  /// Returns an empty rectangle if the slot is out of sight.
   QRect rectOfSlot(int64_t slot) const;
 
  protected:
@@ -29,7 +29,7 @@ class TextCanvas : public QWidget {
 
   PackingState& state() const { return state_; }
 
-  /// Its value is the subclass's to define. One step should be about one slot.
+  /// The subclass defines what the scroll bar's value means. One step should be about one slot.
   QScrollBar& scrollBar() const { return *scrollBar_; }
 
   int lineHeight() const;

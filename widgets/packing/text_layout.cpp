@@ -14,7 +14,7 @@ using packing::SlotMark;
 constexpr int64_t blockSlots = 4096;
 constexpr size_t mostKeptLines = 4000;
 
-/// Where a line may be wrapped without cutting a word.
+/// Returns whether a line may be wrapped before this piece without cutting a word.
 bool opensWord(const TextPiece& piece) {
   return piece.kind != TextPiece::Kind::Text || piece.text.startsWith(' ');
 }
@@ -72,7 +72,7 @@ TextLine TextLayout::endOf(IndexRange part, int width) const {
   return lineOfPieces({first, pieces.end()});
 }
 
-/// Moves on past a run that is folded, which no block may cut.
+/// Returns the first slot from `slot` on at which a block may begin. No block may cut a folded run.
 int64_t TextLayout::blockBoundary(int64_t slot, IndexRange part) const {
   if (slot >= part.end) {
     return part.end;
@@ -165,7 +165,8 @@ void TextLayout::layOut(IndexRange block) {
     }
     used += piece.width;
     line.push_back(std::move(piece));
-    // A line end stays with the padding after it, and one that opens a block with the text.
+    // A line end does not break the line if padding follows it. In a chat it also does not if it is
+    // the block's first token, which would then stand on a line alone.
     const bool breaks = line.back().endsLine && slot < block.end &&
                         !view_.has(slot, SlotMark::Padding) &&
                         (slot > block.begin + 1 || view_.turns.empty());

@@ -84,7 +84,7 @@ class TextLayout {
   QFontMetrics plainMetrics_;
   QFontMetrics smallMetrics_;
   int width_;
-  std::map<int64_t, TextLine> lines_;  ///< by their first slots
+  std::map<int64_t, TextLine> lines_;  ///< The key is each line's first slot.
 };
 
 }  // namespace batchscope::widgets

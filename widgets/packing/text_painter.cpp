@@ -13,7 +13,8 @@ QColor trainedTint() {
   return mixed(theme().trained, theme().canvas, theme().dark ? 0.38 : 0.24);
 }
 
-/// Of the piece's tokens, where Trained says that a label asks for one.
+/// Returns the marks of the piece's source tokens. There, Trained means that a label asks for the
+/// token.
 uint8_t marksOfPiece(const packing::BatchView& view, const TextPiece& piece) {
   const IndexRange tokens = view.tokensOfSlots(piece.slots);
   return view.source.marks.over(tokens.begin, tokens.end).marks;

@@ -149,7 +149,8 @@ void paintOffenders(const LaneFrame& frame, const BatchView& view) {
   for (const uint8_t mark : {SlotMark::Warned, SlotMark::Faulty}) {
     RectRuns offenders;
     for (const Cell& cell : all.of(mark) > 0 ? frame.cells : std::span<const Cell>()) {
-      // A stray offender among many sound slots has to shout.
+      // A stray offender among many sound slots gets a wide column of full height, so that it is
+      // not missed.
       if (const int64_t count = view.marks.over(cell.range.begin, cell.range.end).of(mark);
           count > 0) {
         const QRect column = rectOf(cell, frame.rect);

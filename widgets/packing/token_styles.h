@@ -19,19 +19,20 @@ struct KindStyle {
   QColor ink;
 };
 
-/// By SlotMark: text, spliced, kept pad, padding.
+/// Returns the styles of text, spliced slots, kept pads and padding, in that order.
 std::vector<KindStyle> slotStyles(const packing::BatchView& view);
 
 /// Where tokens share a pixel, the first style that any of them has wins.
 std::vector<KindStyle> sourceStyles(const packing::BatchView& view);
 
-/// That of the worst finding among the SlotMarks.
+/// Returns the colour of the worst finding among the SlotMarks.
 QColor offenderColour(uint8_t marks);
 
-/// The index of the first style whose mark is among `marks`, else of the last.
+/// Returns the index of the first style whose mark is among `marks`, or else that of the last
+/// style.
 size_t styleIndexOf(const std::vector<KindStyle>& styles, uint8_t marks);
 
-/// Only what the batch has.
+/// These legends list only the kinds that the batch has.
 std::vector<LegendEntry> slotLegend(const packing::BatchView& view);
 std::vector<LegendEntry> sourceLegend(const packing::BatchView& view);
 

@@ -51,7 +51,7 @@ class ExtentBars {
 
   const LaneFrame& frame_;
   double largest_;
-  int footer_;  ///< the room for values, below the line of 0
+  int footer_;  ///< This is the room for values, below the line of 0.
   int gap_;
   RectRuns bars_;
   RectRuns bands_;

@@ -29,7 +29,7 @@ class BinsView : public QWidget {
 
   QRect rectOfBin(Place place) const;
 
-  /// Of the selected bin, else of the whole plan.
+  /// Returns the details of the selected bin, or else those of the whole plan.
   Details details() const;
 
   /// Moves the selection, or starts one.

@@ -24,7 +24,7 @@ std::vector<Plot::Series> seriesOf(const plan::EfficiencyCurve& curve) {
   std::vector<Plot::Series> series;
   series.reserve(plan::allStrategies.size() + 1);
   for (const plan::Strategy strategy : plan::allStrategies) {
-    // The last two nearly coincide, and one must show through the other.
+    // The last two strategies nearly coincide, so one is dashed and lets the other show through.
     series.push_back({shown(nameOf(strategy)), curve.capacities,
                       curve.efficiencies.at(static_cast<size_t>(strategy)), colourOf(strategy),
                       strategy == plan::Strategy::BestFit ? Qt::DashLine : Qt::SolidLine});

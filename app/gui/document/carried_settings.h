@@ -6,7 +6,7 @@
 namespace batchscope::gui {
 
 /// Returns the settings that carry over from one input to the next, which are all but those that
-/// speak of one file alone. A sample brings its own settings, and leaves none behind.
+/// apply to one file only. A sample brings its own settings, and passes none on to the next input.
 Settings carriedOver(const Settings& settings, const session::Locator& from,
                      const session::Locator& to);
 
@@ -16,7 +16,8 @@ OptionList storableInDumps(const Settings& settings);
 /// Returns whether a file has to be read again when the settings change from `before` to `after`.
 bool readsOtherwise(const Settings& before, const Settings& after, bool isProfile);
 
-/// Returns whether the settings may find other shards beside that dump than before.
+/// Returns whether the change from `before` to `after` may change which shards are joined with the
+/// file at `locator`.
 bool joinsOtherwise(const Settings& before, const Settings& after, const session::Locator& locator);
 
 }  // namespace batchscope::gui

@@ -34,14 +34,14 @@ struct CheckedDump {
   std::vector<std::pair<const Option*, std::string>> refused;
 };
 
-/// Returns those of the carried options that a dump has its own value for.
+/// Returns those of the `carried` options for which the dump stores a value of its own.
 OptionList optionsOfDumpAmong(const Context& context, const session::Session& session,
                               const Dump& dump, const OptionList& carried);
 
 /// Loads the tokenizer, checks each batch once, and opens one of them: that of --batch, else the
 /// one that is open, else the first with an error. Without a dump it only loads the tokenizer. If
-/// `earlier` has a batch, it must be of this very dump, and lends its reports where they still
-/// hold. A quick check may leave out the rules that read much.
+/// `earlier` has a batch, it must come from the same dump, and its reports are reused where they
+/// still hold. A quick check may leave out the rules that read much data.
 CheckedDump checkForWindow(const Context& context, session::Session session,
                            const session::Locator& locator, const Dump* dump,
                            const CheckedDump& earlier, bool isQuick);

@@ -54,7 +54,7 @@ std::string flagsOfCommand(const Document& document, const CliCommand& command) 
   return flags;
 }
 
-/// Collects what has to run before the command, as its operands are named.
+/// Turns inputs into operands, and collects the commands that must run first to make those inputs.
 class LineStart {
  public:
   const std::string& text() const { return text_; }
@@ -77,7 +77,8 @@ class LineStart {
     return path;
   }
 
-  /// Has the shards joined first, and returns the operand that names the whole.
+  /// Adds a command that joins the shards into a temporary file, and returns the operand that names
+  /// it.
   std::string join(const std::string& shards, const std::string& flags) {
     text_ +=
         fmt::format(R"sh(whole=$(mktemp --suffix=.safetensors); {} join {}{} -o "$whole" >&2; )sh",

@@ -6,7 +6,8 @@
 
 namespace batchscope::gui {
 
-/// The call of batchscope-cli that gives what a workspace shows, less what the document knows.
+/// The call of batchscope-cli that gives what a workspace shows. The input and the user's settings
+/// are not part of it, since the document supplies them.
 struct CliCommand {
   std::string name;
   Settings settings;   ///< These win over the document's settings.

@@ -26,7 +26,7 @@ class DatasetWatcher : public QObject {
   void look(const std::shared_ptr<const session::LargeInput>& dataset, const Settings& settings,
             const tokenizer::SharedTokenizer& loaded);
 
-  /// Calls off the scan without a word, and forgets what it was asked.
+  /// Calls off the scan without emitting a signal, so that the next `look` starts a new one.
   void forget();
 
   /// Stops the scan, which then counts as failed.

@@ -107,13 +107,15 @@ void Document::takeInput(const session::Locator& locator, OpenedInput opened) {
     inner_ = {};
     innerDump_.reset();
     showsShard_ = false;
-    // A report's flags give way only to those that were typed with it.
+    // The flags that a report was made with replace the settings, except for flags that were typed
+    // on the command line that opened the report.
     for (const auto& [name, setting] : opened.settingsOfReport.given()) {
       if (isOpen() || !settings_.has(*setting.option)) {
         settings_.set(*setting.option, setting.values, setting.source);
       }
     }
-    // The flags speak of the first input. What a dump has left behind says nothing of a tree.
+    // The command line's flags describe only the first input, and settings that are left over from
+    // a dump must not be read as the spec of a tree.
     spec_ = !isOpen() ? opened.spec : std::nullopt;
     if (opened.input.tree) {
       unsetAll(settings_, trtllm::specOptions());
@@ -163,7 +165,8 @@ void Document::takeInner(const InnerDump& inner, std::shared_ptr<const Dump> mad
   if (!inner.keepsView) {
     other_ = {};
     showsShard_ = false;
-    // The dumps of a run are alike, and the files of a tree are not.
+    // The dumps of a run are alike, so --map and --dialect stay. The files of a tree differ, so
+    // there they are dropped.
     unsetAll(settings_, tree() ? OptionList{&options::map, &intake::dialectOption} : OptionList());
   }
   Q_EMIT dumpChanged(inner.keepsView);
@@ -216,7 +219,8 @@ void Document::close() {
 
 void Document::compareWith(const session::Locator& locator) {
   Settings settings = jobs_.isRunning(openJob) ? settingsFor(opening_) : settings_;
-  // The other's tables pair with the chosen one by themselves, whatever they are named.
+  // The tables of the other input are paired with the chosen table whatever their names are, so
+  // --table must not filter them.
   settings.unset(profiling::tableOption);
   jobs_.submit(
       compareJob,
@@ -229,7 +233,8 @@ void Document::compareWith(const session::Locator& locator) {
                                 .arg(widgets::shown(other.name), obstacle));
         } else if (isOpen()) {
           const bool reloaded = isComparing() && locator == otherLocator_;
-          // The other dump is taken as it is, and so it is held against the shard.
+          // The other dump is never joined with its group, so it is compared with the opened shard
+          // and not with the whole batch.
           setShowsShard(true);
           otherLocator_ = locator;
           other_ = std::move(other);
@@ -288,7 +293,7 @@ void Document::changeSetting(const Option& option, const std::vector<std::string
     return;
   }
 
-  // Lowering cp gives up a rank that then no longer exists.
+  // Lowering cp unsets a rank that then no longer exists.
   for (const auto& [name, setting] : settings_.given()) {
     if (setting.option->below == &option &&
         changed.integer(*setting.option) >= changed.integer(option)) {
@@ -319,7 +324,7 @@ void Document::replaceSettings(Settings settings) {
   settings_ = std::move(settings);
   renewSession();
   Q_EMIT settingsChanged();
-  // A typed layout is made of its model's ids.
+  // The ids of a typed layout depend on the model, so any change of the settings makes it anew.
   if (needsReading || locator_.layout) {
     reload();
   } else {
@@ -338,7 +343,7 @@ Settings Document::settingsOnScreen() const {
   if (spec_) {
     unsetAll(settings, trtllm::specOptions());
     settings.fillFrom(settingsOf(*spec_));
-    // Without any spec flag, the CLI would scan.
+    // Without any spec flag, the CLI would scan the whole tree instead of resolving this spec.
     settings.setText(trtllm::modelOption, spec_->model);
   }
   return settings;

@@ -41,8 +41,8 @@ class Document : public QObject {
  public:
   Document(JobRunner& jobs, Settings settings, QObject* parent = nullptr);
 
-  /// Opens an input. The present one stays open until the new one has been read, and for good if
-  /// that cannot be read.
+  /// Opens an input. The present one stays open until the new one has been read, and is kept if the
+  /// new one cannot be read.
   void open(const session::Locator& locator);
   /// Opens files as one batch if they are the shards of one, and else compares the first two.
   void openSeveral(const std::vector<std::string>& paths);
@@ -102,7 +102,7 @@ class Document : public QObject {
   const std::string& innerName() const { return inner_.name; }
 
   /// Returns the chosen spec of a tree, or nothing until one is chosen. It is kept apart from the
-  /// settings, where --model, --tp and --cp speak of a batch.
+  /// settings, because there --model, --tp and --cp describe a batch.
   const std::optional<trtllm::ModelSpec>& spec() const { return spec_; }
 
   void setSpec(const trtllm::ModelSpec& spec);
@@ -117,7 +117,7 @@ class Document : public QObject {
 
   const std::vector<BatchEntry>& batches() const { return checked_.batches; }
 
-  /// Opens the batch so many places on in the list, if there is one.
+  /// Opens the batch that lies `steps` places further on in the list, if there is one.
   void stepBatch(int steps);
 
   const tokenizer::SharedTokenizer& tokenizer() const { return checked_.tokenizer; }
@@ -143,7 +143,7 @@ class Document : public QObject {
   /// Takes the settings of a file. It may throw Error.
   void takeStoredSettings(Settings settings);
 
-  /// Uses the tokenizer for the dump that is open, or about to be.
+  /// Uses the tokenizer for the dump that is being opened, or else for the one that is open.
   void useTokenizer(const std::string& source);
 
  Q_SIGNALS:

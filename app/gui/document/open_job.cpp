@@ -45,7 +45,7 @@ OpenedInput openForWindow(const session::Session& session, session::Locator loca
   }
   OpenedInput opened{session.open(locator, progress)};
   session::OpenInput& input = opened.input;
-  // A stray Ctrl+V must not put nothing in the place of what is open.
+  // A stray Ctrl+V must not replace what is open with an empty dump.
   if (locator.text && input.dump->tensors().empty()) {
     fail("The pasted text holds no tensor. Copy one as Python prints it.");
   }
@@ -69,7 +69,7 @@ OpenedInput openForWindow(const session::Session& session, session::Locator loca
 
 OpenedInput openWhole(const Context& context, const session::Session& session,
                       const session::Locator& locator) {
-  // The tokenizer says nothing of how a batch was cut, and the check tells if it cannot be loaded.
+  // Joining needs no tokenizer. If it cannot be loaded, the check reports that later.
   const session::Session plain = session.withTokenizer(nullptr);
   if (!locator.otherShards.empty()) {
     std::vector<std::string> paths = locator.otherShards;
@@ -85,7 +85,7 @@ OpenedInput openWhole(const Context& context, const session::Session& session,
 
 std::string obstacleToJoining(const Context& context, const session::Session& session,
                               const std::vector<std::string>& paths) {
-  // A pipe could not be read again.
+  // Pipes are ruled out, since the files are read here and then again when they are opened.
   const auto isDump = [&session](const std::string& path) {
     std::error_code ignored;
     return path != "-" && !std::filesystem::is_other(path, ignored) &&
@@ -94,7 +94,8 @@ std::string obstacleToJoining(const Context& context, const session::Session& se
   if (!std::ranges::all_of(paths, isDump)) {
     return "They are not all files of batches, and so are no shards.";
   }
-  // A --cp that is left over must not make shards of two steps that are to be compared.
+  // A --cp that is left over from an earlier input must not make the dumps of two steps, which are
+  // to be compared, pass for shards.
   Settings settings = session.settings();
   if (!std::ranges::all_of(paths, &RankName::isKnown, rankInName)) {
     settings.unset(options::cp);

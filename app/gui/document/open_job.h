@@ -15,7 +15,7 @@ struct OpenedInput {
   std::optional<trtllm::ModelSpec> spec;  ///< This is what the flags ask of a tree.
   std::shared_ptr<const RunOrigin> run;
   Settings settingsOfReport;
-  /// These settings were made for an earlier dump, and this one has its own values for them.
+  /// These options were set for an earlier dump, and this dump stores its own values for them.
   OptionList ownOptions;
 };
 
@@ -24,7 +24,7 @@ struct OpenedInput {
 OpenedInput openForWindow(const session::Session& session, session::Locator locator,
                           Progress& progress);
 
-/// Opens an input as the other function does, and joins a shard with the others of its group.
+/// Opens an input as `openForWindow` does, and joins a shard with the others of its group.
 OpenedInput openWhole(const Context& context, const session::Session& session,
                       const session::Locator& locator);
 

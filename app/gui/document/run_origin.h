@@ -24,7 +24,8 @@ struct RunOrigin : session::LargeInput {
 
 using DumpReader = std::function<Dump(const Context&, const session::Session&)>;
 
-/// Returns what reads a file of a run, and joins it with the shards that it was checked with.
+/// Returns a function that reads a file of a run, and joins it with the shards that it was checked
+/// with.
 DumpReader readerOfRunFile(std::shared_ptr<const RunOrigin> origin, const audit::Run& run,
                            int64_t index);
 

@@ -68,8 +68,8 @@ void RunWatcher::advance() {
       });
 }
 
-/// Schedules the next look while the run is followed. The more files there are to ask about, the
-/// less often they are asked.
+/// Schedules the next look while the run is followed. The longer the last look took, the longer is
+/// the pause, so a folder with many files is polled less often.
 void RunWatcher::lookAgainLater() {
   constexpr double leastPause = 500;
   if (follows_) {

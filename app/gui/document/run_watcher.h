@@ -9,8 +9,8 @@
 
 namespace batchscope::gui {
 
-/// Keeps a run's source at work, on a thread of its own, so that a batch opens at once while
-/// thousands are being checked.
+/// Checks the files of a run on a thread of its own, so that a batch opens at once while thousands
+/// are being checked.
 class RunWatcher : public QObject {
   Q_OBJECT
 

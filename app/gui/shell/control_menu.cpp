@@ -12,7 +12,7 @@
 namespace batchscope::gui {
 namespace {
 
-/// A name from an input may hold an ampersand.
+/// Shortens a name for a menu, and escapes any ampersand, which a name from an input may hold.
 QString entryText(QString name) {
   constexpr qsizetype longest = 60;
   if (name.size() > longest) {
@@ -24,7 +24,7 @@ QString entryText(QString name) {
 void addButton(QAbstractButton& button, QMenu& menu, QWidget& owner) {
   const QString name =
       button.accessibleName().isEmpty() ? button.text() : entryText(button.accessibleName());
-  // A tab bar's arrows and a field's clear button are Qt's own.
+  // Qt's own buttons, such as a tab bar's arrows and a field's clear button, get no entry.
   if (name.isEmpty() || qobject_cast<QTabBar*>(button.parent()) != nullptr) {
     return;
   }
@@ -98,7 +98,8 @@ QChar mnemonicOf(QString text) {
   return mark >= 0 && mark + 1 < text.size() ? text[mark + 1].toLower() : QChar();
 }
 
-/// The start of a word if one is free, else any letter, else -1.
+/// Returns the place of a letter that is not `taken`, preferably at the start of a word. Returns -1
+/// if there is none.
 qsizetype freeLetterIn(const QString& text, const QString& taken) {
   for (const bool startsWord : {true, false}) {
     for (qsizetype place = 0; place < text.size(); ++place) {

@@ -11,7 +11,7 @@
 namespace batchscope::gui {
 namespace {
 
-/// Raise it when docks are added or renamed.
+/// Raise this number when docks are added or renamed, so that saved layouts are ignored.
 constexpr int dockLayoutVersion = 1;
 
 void releaseMouseOn(QWidget& widget) {
@@ -77,7 +77,8 @@ void Docks::resetLayout() {
               {settingsHeight, height() - settingsHeight - 3 * line, 9 * line}, Qt::Vertical);
 }
 
-/// During a drag Qt keeps a copy of the layout, whose items a new layout would delete.
+/// Ends any drag of a dock or a separator. During a drag Qt keeps a copy of the layout, and a new
+/// layout would delete the items that the copy points to.
 void Docks::endDrags() {
   const bool wasAnimated = isAnimated();
   setAnimated(false);

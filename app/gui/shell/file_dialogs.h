@@ -9,12 +9,12 @@ class QWidget;
 
 namespace batchscope::gui {
 
-/// Asks for paths without blocking. A filter ends as `(*.png)` does.
+/// Asks for paths without blocking. Each filter must end in a pattern such as `(*.png)`.
 class FileDialogs {
  public:
   using OnChosen = std::function<void(const QString& path)>;
 
-  /// They start in the folder of the file `near`, if that is given.
+  /// The dialogs start in the folder of the file `near`, if that is given.
   explicit FileDialogs(QWidget& parent, QString near = {})
       : parent_(parent), near_(std::move(near)) {}
 

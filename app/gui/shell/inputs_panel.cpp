@@ -27,7 +27,7 @@ namespace {
 
 using widgets::shown;
 
-/// A list of more names than this is no help. --map still takes any.
+/// A drop-down with more names than this is of no help. --map can still name any tensor.
 constexpr int mostChoices = 500;
 
 /// A combo box that elides a long name, which Qt's own would cut off without a sign.
@@ -54,7 +54,8 @@ QComboBox* narrowComboBox() {
   return box;
 }
 
-/// Returns the tensor that plays a role by its own name. A tie is for the workspace to report.
+/// Returns the name of the tensor that plays a role without --map, or an empty text. If several
+/// could, the workspace reports that.
 QString nameFoundFor(const intake::Role& role, const intake::Batch* batch) {
   try {
     const intake::Field* field = batch != nullptr ? batch->find(role) : nullptr;

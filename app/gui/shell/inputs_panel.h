@@ -27,7 +27,7 @@ class InputsPanel : public QWidget {
 
   void setRoles(const std::vector<const intake::Role*>& roles);
 
-  /// It takes the place of the list of tensors. Null brings that back.
+  /// Shows `browser` in the place of the list of tensors. Null brings the list back.
   void setBrowser(QWidget* browser);
 
  Q_SIGNALS:

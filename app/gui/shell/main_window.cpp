@@ -326,7 +326,7 @@ bool MainWindow::focusNextPrevChild(bool forward) {
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
   if (!localFilesIn(*event->mimeData()).empty()) {
-    // The drop is never a move, after which the file manager would delete the file.
+    // The drop is always a copy, since after a move the file manager would delete the file.
     event->setDropAction(Qt::CopyAction);
     event->accept();
   }

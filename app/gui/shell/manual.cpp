@@ -110,7 +110,7 @@ class ManualBrowser : public QTextBrowser {
     }
     edit.endEditBlock();
     if (wanted.isValid()) {
-      // Coming from below leaves the heading at the top.
+      // Scrolling up to the heading from the end leaves it at the top of the view.
       moveCursor(QTextCursor::End);
       setTextCursor(QTextCursor(wanted));
     }

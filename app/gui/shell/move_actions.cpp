@@ -99,7 +99,8 @@ MoveActions::MoveActions(QMenu& viewMenu, QMenu& goMenu, QWidget& views,
     for (const MoveAction& move : moves) {
       Entry entry{move.move, move.text, {menu->addAction(move.text)}};
       if (move.inViewsOnly) {
-        // The menu only names the key. On its own action, the key would beat the menu's mnemonics.
+        // The menu's entry only displays the key, and a second action handles it. As a shortcut of
+        // the entry itself, the key would win over the menu's mnemonics.
         entry.text += '\t' + move.keys.front().toString(QKeySequence::NativeText);
         entry.actions << actionOfViews(views);
       }
@@ -121,7 +122,7 @@ void MoveActions::offer(const Vocabulary& vocabulary, bool enabled) {
     const QString worded = QString(text)
                                .replace("{element}", vocabulary.element)
                                .replace("{segment}", vocabulary.segment);
-    // The same words keep the mnemonic that the menu has given them.
+    // An entry whose words have not changed is left alone, so that it keeps its mnemonic.
     if (actions.front()->text().remove('&') != QString(worded).remove('&')) {
       actions.front()->setText(worded);
     }

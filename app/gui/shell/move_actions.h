@@ -20,14 +20,14 @@ class MoveActions {
   MoveActions(QMenu& viewMenu, QMenu& goMenu, QWidget& views,
               const std::function<void(widgets::Move)>& perform);
 
-  /// Offers the moves that a workspace has, in its words.
+  /// Offers the moves that a workspace has, and names them in that workspace's vocabulary.
   void offer(const Vocabulary& vocabulary, bool enabled);
 
  private:
   struct Entry {
     widgets::Move move;
     QString text;
-    QList<QAction*> actions;  ///< the first is in the menu
+    QList<QAction*> actions;  ///< The first of these is the one in the menu.
   };
 
   QList<Entry> entries_;

@@ -7,7 +7,7 @@ namespace {
 
 constexpr qsizetype mostRecentFiles = 10;
 
-/// In the order of ThemeChoice.
+/// Returns the names in the order of ThemeChoice.
 QStringList themeNames() {
   return {"system", "light", "dark"};
 }

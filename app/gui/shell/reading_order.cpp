@@ -20,7 +20,8 @@ void addWidgetsOf(const QLayout& layout, QList<QWidget*>& widgets) {
   }
 }
 
-/// In the order of its layout. Panes that have none between them go by their places.
+/// Returns a widget's children in the order of its layout. Children that are in no layout follow,
+/// from the top left.
 QList<QWidget*> childrenInOrder(const QWidget& parent) {
   QList<QWidget*> ordered;
   const bool isMainWindow = qobject_cast<const QMainWindow*>(&parent) != nullptr;
@@ -34,7 +35,8 @@ QList<QWidget*> childrenInOrder(const QWidget& parent) {
   return ordered + rest;
 }
 
-/// Qt leaves all but one of a group of exclusive buttons to the arrow keys, which views take.
+/// In a group of exclusive buttons, Qt lets Tab reach only one, and the arrow keys the rest. The
+/// views take the arrow keys, so here each such button is a tab stop.
 bool isExclusiveButton(const QWidget& widget) {
   const auto* button = qobject_cast<const QAbstractButton*>(&widget);
   return button != nullptr && (button->autoExclusive() || button->group() != nullptr);

@@ -6,11 +6,11 @@ class QWidget;
 
 namespace batchscope::gui {
 
-/// `root` and all that is visible in it, as one reads it: pane by pane, from the top left.
+/// Returns `root` and all that is visible in it, in reading order: pane by pane, from the top left.
 QList<QWidget*> inReadingOrder(QWidget& root);
 
 /// Moves the focus to the next or the previous control in that order. Qt's own order is that of
-/// creation, and it leaps over whatever lies between a page and the view that takes its focus.
+/// creation, and it skips the controls that lie between a page and the page's focus proxy.
 bool moveFocusWithin(QWidget& window, bool forward);
 
 }  // namespace batchscope::gui

@@ -15,7 +15,7 @@ class SplitterMemory : public QObject {
  public:
   SplitterMemory(const QList<Workspace*>& workspaces, Preferences& preferences, QObject* parent);
 
-  /// Puts them back where they are in a first run.
+  /// Puts the splitters back where they are in a first run.
   void reset();
 
  private:

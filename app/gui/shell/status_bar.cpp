@@ -25,7 +25,8 @@ StatusBar::StatusBar(JobRunner& jobs, QWidget* parent)
   findings_->setToolTip(tr("Show the findings"));
   connect(findings_, &QToolButton::clicked, this, &StatusBar::findingsRequested);
 
-  // In a widget of their own they stay hidden when the status bar ends a passing message.
+  // These two are wrapped in a widget, so that the status bar does not show a hidden one again when
+  // a passing message ends.
   auto* summary = new QWidget;
   auto* row = new QHBoxLayout(summary);
   row->setContentsMargins({});
@@ -69,7 +70,7 @@ QWidget* StatusBar::makeProgress(JobRunner& jobs) {
   row->addWidget(cancel);
   box->hide();
 
-  // Quick work would only make it flicker.
+  // The progress bar appears after a delay, since quick work would only make it flicker.
   progressDelay_.setSingleShot(true);
   progressDelay_.setInterval(150);
   connect(&progressDelay_, &QTimer::timeout, box, &QWidget::show);

@@ -12,7 +12,8 @@ class QToolButton;
 
 namespace batchscope::gui {
 
-/// The batch in a line, its findings, running work with a way to cancel it, and the device.
+/// Shows the batch's headline and verdict, any running work with a button to cancel it, and the
+/// device.
 class StatusBar : public QStatusBar {
   Q_OBJECT
 

@@ -8,7 +8,7 @@
 
 namespace batchscope::gui {
 
-/// The workspaces on offer, and then every control of the one that shows.
+/// A menu that lists the workspaces on offer, and then every control of the current one.
 class WorkspaceMenu : public QMenu {
   Q_OBJECT
 
@@ -16,7 +16,7 @@ class WorkspaceMenu : public QMenu {
   /// `findings` is the panel whose controls go last.
   WorkspaceMenu(WorkspaceTabs& tabs, QWidget& findings, QWidget* parent);
 
-  /// Numbers the workspaces as their tabs stand.
+  /// Lists the workspaces that have a tab, and gives them Alt+1, Alt+2 and so on in that order.
   void refresh();
 
  private:
@@ -25,7 +25,7 @@ class WorkspaceMenu : public QMenu {
   WorkspaceTabs& tabs_;
   QWidget& findings_;
   QList<QAction*> switches_;
-  std::unique_ptr<QWidget> controlEntries_;  ///< the owner of those that were listed last
+  std::unique_ptr<QWidget> controlEntries_;  ///< It owns the entries that were listed last.
 };
 
 }  // namespace batchscope::gui

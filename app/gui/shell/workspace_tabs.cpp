@@ -41,7 +41,8 @@ void WorkspaceTabs::offer(bool reloaded, bool isFirstDump) {
     return;
   }
   fadeUnfitting();
-  // Qt would move on from each current tab that is hidden, and so show the workspaces one by one.
+  // Tabs are hidden last. Each time the current tab is hidden, Qt moves on to the next, and so
+  // would show the workspaces one by one.
   const auto isOffered = [](const Workspace* each) { return each->fit() != Fit::NoTab; };
   for (int index = 0; index < count(); ++index) {
     if (isOffered(all_[index])) {

@@ -15,22 +15,23 @@ class WorkspaceTabs : public QTabWidget {
  public:
   explicit WorkspaceTabs(const Document& document, QWidget* parent = nullptr);
 
-  /// Those that come first are preferred.
+  /// Adds a workspace. Among those that fit equally well, the one that was added first is shown.
   void add(Workspace* workspace);
 
   const QList<Workspace*>& all() const { return all_; }
 
   Workspace& current() const { return *all_.at(currentIndex()); }
 
-  /// It then stays when a dump opens, whether it fits that or not.
+  /// Shows the workspace of an area. It stays when the dump has been checked, whether it fits or
+  /// not.
   void choose(std::string_view area);
   /// Throws Error if no workspace has a view of that name.
   void showView(std::string_view name);
 
-  /// For another dump, or none. After a reload the workspace stays, and so does one that was chosen
-  /// before anything was open.
+  /// Shows the tabs that suit the document. Call it when the dump changes or closes. The current
+  /// workspace stays after a reload, and so does one that was chosen before anything was open.
   void offer(bool reloaded, bool isFirstDump);
-  /// Unless one has been chosen, shows the one that tells most of the batch.
+  /// Shows the workspace that tells most about the batch, unless one has been chosen.
   void showFitting();
 
  protected:
@@ -42,7 +43,8 @@ class WorkspaceTabs : public QTabWidget {
 
   const Document& document_;
   QList<Workspace*> all_;
-  bool isChosen_ = false;  ///< for the dump that is open, or about to be
+  /// It is set once a workspace is chosen for the dump that is open or opening.
+  bool isChosen_ = false;
 };
 
 }  // namespace batchscope::gui

@@ -296,7 +296,7 @@ void BevWorkspace::showResult(std::shared_ptr<const bev::BevView> view, SharedPi
   view_ = std::move(view);
   failedChoice_.reset();
   if (!pictures) {
-    // Without views there is no button to drop a trial with.
+    // A trial ends here, since without the views there would be no button to end it with.
     trialBounds_ = {};
     jobs_.drop(worstJob);
   }

@@ -68,7 +68,7 @@ DatasetWorkspace::DatasetWorkspace(Document& document, JobRunner& jobs, QWidget*
   }
 
   connect(&document, &Document::inputChanged, this, &DatasetWorkspace::takeInput);
-  // By then the tokenizer is loaded, which the scan needs.
+  // The scan needs the tokenizer, which is loaded by the time that either signal comes.
   connect(&document, &Document::batchChanged, this, &DatasetWorkspace::look);
   connect(&document, &Document::intakeFailed, this, &DatasetWorkspace::look);
   connect(&watcher_, &DatasetWatcher::advanced, this, &DatasetWorkspace::showNews);
@@ -124,7 +124,7 @@ Fit DatasetWorkspace::fit() const {
 Controls DatasetWorkspace::controls() const {
   OptionList offered =
       unionOf({&dataset::rowsOption, &options::maxLength}, packing::checkOptions());
-  // A collator is yet to give the rows their sizes.
+  // These options describe collated batches, and the rows of a dataset are not collated yet.
   for (const Option* ofBatches : {&options::cp, &options::cut, &options::tp, &options::pp,
                                   &options::tokenAlignment, &options::decoderStartId}) {
     std::erase(offered, ofBatches);
@@ -209,7 +209,8 @@ void DatasetWorkspace::showFinding(const Finding& finding) {
   if (split == news_.splits.end()) {
     return;
   }
-  // The finding may be one of the list that a change of the split replaces.
+  // What is needed of the finding is copied, since changing the split replaces the list that it may
+  // lie in.
   const FindingKey key = finding.key();
   const std::optional<int64_t> row = finding.row;
   chosenSplit_ = finding.batch;
@@ -323,7 +324,8 @@ void DatasetWorkspace::showStatus(const QString& progress) {
 }
 
 void DatasetWorkspace::list(bool keepsPlace) {
-  // A scan brings news faster than millions of rows are sorted, so it waits for its turn.
+  // A scan brings news faster than millions of rows can be sorted, so a list that is being made is
+  // finished before the next one starts.
   isListStale_ = keepsPlace && listJobs_.isBusy();
   if (isListStale_ || !hasResult()) {
     return;
@@ -382,7 +384,8 @@ void DatasetWorkspace::open(int64_t index, const Rule* rule) {
   document_.openInner(inner);
 }
 
-/// The open row is judged by its dataset, which has just been read anew.
+/// Opens the open row again. It is judged by the conventions of its dataset, which has just been
+/// read anew.
 void DatasetWorkspace::reopenRow() {
   for (const widgets::SharedPicture& picture : news_.splits) {
     if (openRow_ && document_.showsInner() && picture->scan.report.name == openRow_->split) {

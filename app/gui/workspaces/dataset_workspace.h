@@ -65,7 +65,7 @@ class DatasetWorkspace final : public Workspace {
   std::optional<OpenRow> openRow_;
   QTimer searchDelay_;
   DatasetWatcher watcher_;
-  JobRunner sideJobs_;  ///< A search reads the whole split, and must keep nothing else waiting.
+  JobRunner sideJobs_;  ///< Searches have their own runner, since each reads the whole split.
   JobRunner listJobs_;
   bool isListStale_ = false;
 };

@@ -143,7 +143,7 @@ Controls PackingWorkspace::controls() const {
   for (const Option* option : widgets::AssumptionsBar::options()) {
     std::erase(offered, option);
   }
-  // It speaks only of the ranks of a run.
+  // --pp matters only among the ranks of a run.
   std::erase(offered, &options::pp);
   return {.options = offered, .roles = packing::checkRoles()};
 }
@@ -247,7 +247,7 @@ bool PackingWorkspace::wantsPacking() const {
     return settings.has(packing::layoutOption) || settings.has(packing::unpadOption) ||
            settings.has(packing::cpRankOption) || packing::hasReplacements(*document_.batch());
   } catch (const Error&) {
-    // Two tensors could be the replacements, which packing will say.
+    // Two tensors could be the replacements. Packing then reports that.
     return true;
   }
 }

@@ -30,8 +30,8 @@ void restoreNextPictures(PictureStore& store, JobRunner& jobs, const std::string
         return images;
       },
       take,
-      // A file that has changed is reported by the window, and must not be asked for again and
-      // again.
+      // After a failure, as when the file has changed, empty pictures are kept, so that the store
+      // does not ask again and again. The window reports a changed file elsewhere.
       [take, count = keys.size()](const QString& /*message*/) {
         take(std::vector<QImage>(count));
       });

@@ -7,8 +7,8 @@
 
 namespace batchscope::gui {
 
-/// Restores what the store asks for, a few pictures at a time, for as long as the store lives.
-/// `tag` must be the store's own.
+/// Restores the pictures that the store asks for, a few at a time, for as long as the store lives.
+/// No other job may use `tag`.
 void servePictures(widgets::PictureStore& store, JobRunner& jobs, const std::string& tag);
 
 }  // namespace batchscope::gui

@@ -16,7 +16,8 @@ namespace {
 
 constexpr const char* planJob = "plan";
 
-/// A batch's own `seq_lens` may be padded with negative numbers, so its sequences come first.
+/// Prefers the lengths of the batch's sequences to a tensor of lengths, unless --map names one. A
+/// batch's own `seq_lens` may be padded with negative numbers.
 plan::Lengths lengthsToPlan(const Context& context, const Dump& dump, const intake::Batch& batch) {
   const intake::Field* named = batch.find(plan::lengthsRole);
   if (batch.find(intake::roles::ids) != nullptr && (named == nullptr || !named->isMapped)) {
@@ -45,10 +46,8 @@ PlanWorkspace::PlanWorkspace(Document& document, JobRunner& jobs, QWidget* paren
       document_(document),
       jobs_(jobs),
       page_(new widgets::PlanPage),
-      placeholder_(widgets::mutedLabel({})),
+      placeholder_(widgets::placeholderLabel()),
       pages_(new QStackedLayout(this)) {
-  placeholder_->setAlignment(Qt::AlignCenter);
-  placeholder_->setWordWrap(true);
   placeholder_->setMargin(4 * fontMetrics().height());
   pages_->addWidget(placeholder_);
   pages_->addWidget(page_);

@@ -75,13 +75,13 @@ bool PositionsWorkspace::fits() const {
   try {
     return document_.batch() && positions::hasPositionsToCheck(*document_.batch());
   } catch (const Error&) {
-    // Two tensors could play one role, which computing will say.
+    // Two tensors could play one role. Computing the positions then reports that.
     return true;
   }
 }
 
-/// Returns whether the batch is a vision batch. A model that a tokenizer names does not make text
-/// one.
+/// Returns whether the batch is a vision batch. A batch of text is none, even if the files beside
+/// the tokenizer name a vision model.
 bool PositionsWorkspace::leads() const {
   const auto isVisual = [](const intake::Field& field) {
     return field.tensor() != nullptr && field.tensor()->size() > 0 &&
@@ -144,7 +144,8 @@ Outcome PositionsWorkspace::outcome() const {
       counted(std::ranges::count_if(prompt.segments, &positions::Segment::isVision),
               "vision segment"));
   Outcome outcome = outcomeOfCheck(document_, headline, view.findings, view.unchecked, device_);
-  // Here the dumped position ids are what labels are to Packing.
+  // The verdict is green only if dumped position ids were compared, as in Packing it is only if
+  // labels were judged.
   const auto summary =
       document_.report() ? document_.report()->summary<positions::PositionsSummary>() : nullptr;
   outcome.isVouchedFor = summary && summary->wasCompared && outcome.problem.isEmpty();

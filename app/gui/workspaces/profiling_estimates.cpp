@@ -111,8 +111,8 @@ void ProfilingEstimates::takeTable() {
   listShapes();
 }
 
-/// A curve that is chosen in the tree gives the query all but its x. The curve of a selected row
-/// does not, since that row may be one of those behind the answer.
+/// Fills in the query from the curve that is chosen in the tree, except for x. Selecting a row
+/// leaves the query alone, since that row may be one of those that the answer was made from.
 void ProfilingEstimates::followCurve() {
   const widgets::ProfilePlace& place = state_.place();
   if (std::exchange(isTakingTable_, false) || !state_.surface() || place.row ||

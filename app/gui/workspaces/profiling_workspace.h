@@ -57,9 +57,10 @@ class ProfilingWorkspace final : public Workspace {
   Outcome outcome_;
   Settings checkedWith_;
   profiling::TraceRequest traced_;
-  bool isNew_ = false;         ///< The profile has not been shown yet.
-  bool otherIsNew_ = false;    ///< The comparison has not been shown yet.
-  bool viewIsChosen_ = false;  ///< If it is set, --view wins over the Query that flags open.
+  bool isNew_ = false;       ///< The profile has not been shown yet.
+  bool otherIsNew_ = false;  ///< The comparison has not been shown yet.
+  /// If it is set, --view wins over the Query view, which flags such as --queries open.
+  bool viewIsChosen_ = false;
 };
 
 }  // namespace batchscope::gui

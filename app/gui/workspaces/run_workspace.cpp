@@ -74,7 +74,8 @@ RunWorkspace::RunWorkspace(Document& document, JobRunner& jobs, QWidget* parent)
   setFocusProxy(page_);
 
   connect(&document, &Document::inputChanged, this, &RunWorkspace::takeOrigin);
-  // By then the tokenizer is loaded, whose settings the check needs.
+  // The check needs the tokenizer's settings, which are loaded by the time that either signal
+  // comes.
   connect(&document, &Document::batchChanged, this, &RunWorkspace::look);
   connect(&document, &Document::intakeFailed, this, &RunWorkspace::look);
   connect(&document, &Document::dumpChanged, this, &RunWorkspace::showStatus);
@@ -142,7 +143,8 @@ void RunWorkspace::writePage(const std::string& path) {
 }
 
 CliCommand RunWorkspace::command() const {
-  // Any fixed name might be that of a report that the user wants to keep.
+  // The report goes to a temporary file, since a fixed name might overwrite one that the user wants
+  // to keep.
   return {.name = "audit",
           .without = {&options::batch},
           .words = R"sh(-o "$(mktemp --suffix=.jsonl)")sh"};
@@ -334,7 +336,7 @@ void RunWorkspace::open(int64_t index, bool keepsView) {
   InnerDump inner{.make = readerOfRunFile(document_.run(), *state_->run(), index),
                   .name = record.file,
                   .keepsView = keepsView};
-  // A finding across files points at no token.
+  // Findings across files are left out, since they point at no token.
   auto ofBatch = record.findings | std::views::filter([](const Finding& each) {
                    return std::ranges::count(run::area().rules, each.rule) == 0;
                  });

@@ -28,7 +28,8 @@ auto identityOf(const Finding& finding) {
   return std::tuple(finding.rule->id, finding.tensor, finding.field);
 }
 
-/// The list has no column for the path. Each message gets as much of it as tells it from others.
+/// Appends the path to a finding's message, since the list has no column for it. The folders that
+/// paths have in common are left out.
 Finding withPathInMessage(Finding finding, const std::string& resources) {
   std::string path = trtllm::pathBelow(resources, finding.tensor);
   for (const std::string_view folder : {trtllm::enginesFolder, trtllm::dataFolder}) {

@@ -41,7 +41,7 @@ class TrtllmWorkspace final : public Workspace {
     std::string tokenizerPath;      ///< It names a tokenizer that lies with the model.
   };
 
-  /// All that a resolution depends on, but for the files.
+  /// Everything that a resolution depends on, except for the files.
   struct Request {
     trtllm::ModelSpec spec;
     Settings settings;

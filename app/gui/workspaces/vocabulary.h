@@ -12,7 +12,7 @@ namespace batchscope::gui {
 /// Keys or gestures, each with its effect.
 using Gestures = QList<std::pair<QString, QString>>;
 
-/// How the menus and the list of keys speak of a workspace.
+/// The words that the menus and the list of keys use for a workspace.
 struct Vocabulary {
   QString element;      ///< An arrow key moves by one of these, such as a "Token".
   QString segment;      ///< The keys `,` and `.` move by one of these.

@@ -57,7 +57,7 @@ void Workspace::exportPage(const Document& document, JobRunner& jobs, const std:
   }
   const session::OpenInput input =
       document.dump() ? session::OpenInput::of(*document.dump()) : document.input();
-  // The tokenizer of a sample is in no setting.
+  // The tokenizer is passed on as it is, since no setting names that of a sample.
   const session::Session session = document.session().withTokenizer(document.tokenizer());
   submitPage(document, jobs, path, [input, session](const Context& context) {
     const auto dataset = input.dataset ? std::make_shared<const scan::Dataset>(session.openDataset(

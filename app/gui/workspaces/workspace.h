@@ -50,13 +50,14 @@ struct Outcome {
   QString device;   ///< It says where the result was computed, and how long that took.
 };
 
-/// Returns the sentence that stands in the place of the findings, if a check of that much has none.
+/// Returns the sentence that is shown in the place of the findings if there are none. It says what
+/// was judged, and what was not.
 QString sentenceOnJudged(const Coverage& coverage);
 
 /// What the user has selected in a workspace.
 struct Selected {
   widgets::Details details;
-  const Rule* rule = nullptr;  ///< The selection is an offender of this rule's finding, if of any.
+  const Rule* rule = nullptr;  ///< If the selection is an offender of a finding, this is its rule.
   std::string tensor;  ///< It names what that finding is about, since a rule may have several.
 };
 
@@ -67,7 +68,7 @@ struct Exports {
   Writer tensors;
   Writer table;
   Writer figure;
-  Writer page;  ///< Without it, the page is that of the document's check.
+  Writer page;  ///< If it is null, the page is made from the document's check.
 };
 
 /// One area's views of the document. It recomputes by itself when the document changes.

@@ -14,7 +14,8 @@ enum class Backing : uint8_t { None, UnknownRoles, Words, Text, Model, Tokens, S
 struct Claim {
   Backing backing = Backing::None;
   int64_t templateSigns = 0;
-  int64_t headerBytes = 0;  ///< Where one header opens another, the longer one tells more.
+  /// Where one header is a prefix of another, the longer one is the stronger evidence.
+  int64_t headerBytes = 0;
   int64_t otherMarkers = 0;
   const Format* format = nullptr;
 
@@ -94,8 +95,10 @@ std::vector<Claim> claimsOn(const Lexicon& lexicon, const Settings& settings,
   return claims;
 }
 
-/// Ordinary text may quote markers. Those that are no tokens must open most sequences. Tokens may
-/// also stand within a few documents, all of whose text is trained, as they do in code.
+/// Returns whether the turns bear out a claim, since ordinary text may only quote markers. Markers
+/// that are no tokens must open at least half of the sequences. Even markers that are tokens may be
+/// mere quotes, as in source code: they then stand within a few documents, all of whose text is
+/// trained.
 bool isUpheld(const Claim& claim, const TurnTally& tally, Extent extent) {
   const int64_t conversations = tally.withSigns(TurnSign::OpensConversation);
   if (claim.backing == Backing::Words || claim.backing == Backing::Text) {

@@ -35,13 +35,13 @@ Chats findChatsAs(Device& device, const Choice& choice, const Settings& settings
 std::optional<Choice> choiceByTokens(const Lexicon& lexicon, const Settings& settings,
                                      const std::vector<Sighted>& sighted);
 
-/// How much text a family's turns were looked for in.
+/// The size of the text in which a family's turns were looked for.
 struct Extent {
   int64_t sequences = 0;
   int64_t tokens = 0;
 };
 
-/// Returns whether the turns that were found bear out such a choice.
+/// Returns whether the turns that were found bear out a choice that choiceByTokens made.
 bool isUpheldByTurns(const Choice& choice, const TurnTally& tally, Extent extent);
 
 }  // namespace batchscope::chat

@@ -27,7 +27,8 @@ inline constexpr Option familyOption{
     .listChoices = familyChoices,
 };
 
-/// It has no label, and so no field in the window: its several lines belong in a settings file.
+/// This option has no label, and so no field in the window, because its several entries belong in a
+/// settings file.
 inline constexpr Option markerOption{
     .name = "chat-marker",
     .type = OptionType::TextList,

@@ -11,7 +11,7 @@ namespace batchscope::chat {
 
 struct Marker {
   std::string text;
-  uint16_t acts = 0;  ///< It is an Act.
+  uint16_t acts = 0;  ///< These are the bits of Act.
   Role role = Role::None;
 };
 

@@ -105,7 +105,8 @@ void Lexicon::addFormats(const Settings& settings) {
 }
 
 void Lexicon::markTokens() {
-  // A shorter added token, such as a line end, says nothing of the markers that begin with it.
+  // An added token of fewer bytes, such as a line end, says nothing about the markers that begin
+  // with it.
   constexpr size_t shortestLead = 3;
   const int64_t entries = tokenizer().texts().offsets.size();
   alphabet_ = {tokenizer().texts(), HostArray<uint8_t>(entries), HostArray<Joint>(entries),

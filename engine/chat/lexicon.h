@@ -36,7 +36,7 @@ class Lexicon {
   /// Returns the format that the model's template writes, or null if that is not known.
   const Format* ofTemplate() const;
 
-  /// Returns whether the model has a chat template, and that may be of no known family.
+  /// Returns whether the model has a chat template that may belong to no known family.
   bool hasUnknownTemplate() const;
 
   /// Returns the text of a spelling.
@@ -54,8 +54,9 @@ class Lexicon {
   tokenizer::SharedTokenizer tokenizer_;
   std::vector<std::string> customEntries_;
   std::vector<Format> formats_;
-  std::vector<std::string> texts_;   ///< They are sorted.
-  std::vector<int64_t> leadingIds_;  ///< Each text begins with this added token, or has -1.
+  std::vector<std::string> texts_;  ///< They are sorted.
+  /// For each text, this is the id of the added token that it begins with, or -1.
+  std::vector<int64_t> leadingIds_;
   Alphabet alphabet_;
 };
 

@@ -37,7 +37,7 @@ struct Summary {
 
   int64_t turnCount() const;
 
-  /// Returns a text such as "ChatML, 4 chats of 18 turns".
+  /// Returns a text such as "ChatML: 4 chats of 18 turns".
   std::string formatText() const;
 
   /// Returns a text such as "answers and their stop tokens".

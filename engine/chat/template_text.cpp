@@ -17,8 +17,8 @@ bool opensWithAny(std::string_view text, std::string_view letters) {
   return !text.empty() && letters.find(text.front()) != std::string_view::npos;
 }
 
-/// Takes the white space that opens the rest of a literal, and that of any literal that is added to
-/// it.
+/// `rest` is what is left of a string literal in a template. This removes and returns the white
+/// space that opens it, and goes on into any literal that is joined to it with + or ~.
 std::string takeGap(std::string_view& rest) {
   std::string gap;
   while (true) {

@@ -13,7 +13,7 @@ namespace batchscope::intake {
 /// The answers to one prompt: the chosen and the rejected one of a pair, or a rollout's group.
 struct AnswerSet {
   std::vector<int64_t> sequences;
-  int64_t sharedTokens = 0;  ///< So many tokens open all of them alike.
+  int64_t sharedTokens = 0;  ///< All the sequences open with the same tokens for this long.
   bool isIdentical = false;
   /// It is set for a pair whose prompts differ, to the slot where the second one departs.
   std::optional<int64_t> promptsPartAt;
@@ -28,8 +28,8 @@ std::vector<AnswerSet> findPairs(Device& device, const SequenceTexts& texts);
 bool showPreferences(Device& device, const SequenceTexts& texts,
                      const std::vector<AnswerSet>& pairs);
 
-/// Groups the sequences in which that part is the same, in the order of their first ones. A
-/// sequence that is like no other is left out.
+/// Groups the sequences whose given TextPart is the same. The groups are ordered by their first
+/// sequences. A sequence that is like no other is left out.
 class GroupSearch {
  public:
   GroupSearch() = default;

@@ -19,21 +19,22 @@ namespace batchscope::intake {
 /// What a tensor is for, and the names under which trainers store it.
 struct Role {
   std::string_view label;
-  std::span<const std::string_view> names;  ///< the first that exists is taken
-  std::string_view mapsAs;                  ///< if not the first of them
+  std::span<const std::string_view> names;  ///< The first of these that the batch has is taken.
+  std::string_view mapsAs;  ///< It is empty if --map calls the role by its first name.
 
-  /// What --map calls it.
+  /// Returns what --map calls the role.
   std::string_view name() const { return mapsAs.empty() ? names.front() : mapsAs; }
 
-  /// Whether a dotted name ends in one of its names.
+  /// Returns whether a dotted name ends in one of the role's names.
   bool goesBy(std::string_view dottedName) const;
 };
 
 /// How the ids and labels of an (x, y) pair were stored.
 enum class Pairing : uint8_t {
   None,
-  Bare,   ///< as nanoGPT does. A transformers (input_ids, labels) tuple looks the same.
-  Keyed,  ///< as torchtitan does
+  /// They are a plain pair, as in nanoGPT. A transformers (input_ids, labels) tuple looks the same.
+  Bare,
+  Keyed,  ///< The ids are in a dict and the labels beside it, as in torchtitan.
   /// They are among the tensors of a longer tuple, whose values must tell which is which.
   Unnamed,
 };
@@ -46,9 +47,10 @@ struct LeftOut {
 
 /// An entry of a dump as a batch sees it.
 struct Field : Entry {
-  std::string origin;         ///< its full name in the dump, which is what users are told
-  bool isMapped = false;      ///< named by --map, and so preferred to the other names of its role
-  bool isInEncoding = false;  ///< an entry of a BatchEncoding or a BatchFeature
+  std::string origin;  ///< This is its full name in the dump, which messages use.
+  /// It is set if --map named the field, which is then preferred to the other names of its role.
+  bool isMapped = false;
+  bool isInEncoding = false;  ///< It is set for an entry of a BatchEncoding or a BatchFeature.
   Pairing pairing = Pairing::None;
 
   /// Returns its last name that is no list index, which says what role it has.
@@ -57,7 +59,7 @@ struct Field : Entry {
   /// Returns it as a tensor that is left out, by the name of its list if it is in one.
   LeftOut asLeftOut() const;
 
-  /// Another tensor in its place, from the same origin.
+  /// Returns a field with another name and tensor, but the same origin.
   Field replacedBy(std::string newName, Tensor tensor) const;
 };
 
@@ -65,7 +67,7 @@ struct Field : Entry {
 struct SquareMask {
   std::string origin;
   int64_t side = 0;
-  HostArray<uint8_t> sees;    ///< a square for each row, or one for all
+  HostArray<uint8_t> sees;    ///< It holds a square for each row, or one for all rows.
   bool isFloatFlags = false;  ///< It was stored with rank 4, as floats that are never negative.
   bool isInverted = false;    ///< It was stored as flags that are true where a slot does not see.
 };
@@ -94,10 +96,10 @@ using RaggedRows = std::vector<const Field*>;
 
 /// Ids with their labels, masks and settings. Every area starts from one of these.
 struct Batch {
-  std::string name;  ///< empty if the dump is one batch
+  std::string name;  ///< It is empty if the dump is one batch.
   std::vector<Field> fields;
-  Settings settings;               ///< the user's, completed from the dump
-  std::vector<std::string> notes;  ///< what intake did, for the user
+  Settings settings;               ///< These are the user's settings, completed from the dump.
+  std::vector<std::string> notes;  ///< They tell the user what intake did.
   std::vector<Defect> defects;
   std::vector<LeftOut> leftOut;
   /// It names labels that are no numbers, such as the names of classes, or it is empty.
@@ -108,7 +110,8 @@ struct Batch {
   std::optional<FoundTask> taskOfParts;
   std::optional<int64_t> answerColumn;  ///< The answers of joined parts begin here.
   bool wasRagged = false;
-  bool maskWasMade = false;  ///< by intake, so that the model is never given it
+  /// It is set if intake made the attention mask, so that the model is never given it.
+  bool maskWasMade = false;
   std::optional<SquareMask> squareMask;
   Origin origin;
   chat::SharedLexicon lexicon;  ///< It is null without a tokenizer.
@@ -124,25 +127,27 @@ struct Batch {
   /// Returns how the batch was cut, or null unless it was joined from shards.
   const CpSplit* joinedSplit() const;
 
-  /// The tensor of that name, else the one whose name ends in it with the fewest parts. A tie is
-  /// an Error. Null if there is none.
+  /// Returns the tensor of that name, or else the one with the fewest parts whose name ends in it.
+  /// Returns null if there is none, and throws Error for a tie.
   const Field* find(std::string_view wanted) const;
   const Field* find(const Role& role) const;
 
-  /// A tensor, or an integer attribute as a tensor of rank 0.
+  /// Finds a tensor as `find` does, or else an integer attribute, which it returns as a tensor of
+  /// rank 0.
   std::optional<Field> findNumbers(std::string_view wanted) const;
 
-  /// For each X, the tensors `X.0`, `X.1`, ..., in numeric order.
+  /// Returns, for each name X, the tensors `X.0`, `X.1` and so on, in numeric order.
   std::map<std::string_view, std::vector<const Field*>> lists() const;
 
-  /// One of those, found as a tensor would be. Empty if there is none.
+  /// Returns the list whose name matches as a tensor's does in `find`. It is empty if there is
+  /// none.
   std::vector<const Field*> findList(std::string_view wanted) const;
   std::vector<const Field*> findList(const Role& role) const;
 
-  /// Such a list, if all its tensors have rank 1.
+  /// Returns what findList does if all its tensors have rank 1, and else nothing.
   RaggedRows findRagged(std::string_view wanted) const;
 
-  /// Whether there is a tensor or a ragged field of that name.
+  /// Returns whether there is a tensor or a ragged field of that name.
   bool has(std::string_view wanted) const;
 
   /// Returns the names of the fields that go by any of these names, or are items of such a list.
@@ -151,14 +156,15 @@ struct Batch {
   /// Returns whether it has tensors that may be images, audio or their grids.
   bool mayHoldFeatures() const;
 
-  /// "input_ids, labels", for messages.
+  /// Returns a text such as "input_ids, labels", for messages.
   std::string tensorList() const;
 };
 
 /// Returns whether a tensor of that name may hold images, audio or their grids.
 bool isNamedAsFeatures(std::string_view name);
 
-/// Of the names that end in `wanted`, those with the fewest parts, each once and in their order.
+/// Returns those of the names ending in `wanted` that have the fewest parts, each once and in their
+/// order.
 std::vector<std::string_view> bestMatches(const std::vector<std::string_view>& candidates,
                                           std::string_view wanted);
 

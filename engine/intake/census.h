@@ -11,7 +11,7 @@
 namespace batchscope::intake {
 
 enum class Counted : uint8_t {
-  Rows,  ///< Each sample of a dataset that lists them is one.
+  Rows,  ///< Where the rows of a dataset list several samples, each sample counts as a row.
   Slots,
   Sequences,
   Tokens,
@@ -65,7 +65,8 @@ struct Census {
 
   int64_t operator[](Counted what) const { return counts.at(static_cast<size_t>(what)); }
 
-  /// Returns whether so many cases are a habit of the whole, and no stray among very many rows.
+  /// Returns whether this many cases make a habit of the whole batch or dataset, which takes at
+  /// least one for every 100 rows. Fewer are strays.
   bool isHabit(int64_t cases) const {
     constexpr int64_t rowsForOneStray = 100;
     return cases > 0 && rowsForOneStray * cases >= (*this)[Counted::Rows];

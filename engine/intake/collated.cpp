@@ -186,7 +186,8 @@ void readPadding(const Context& context, const Batch& stored, Reading reading, C
   }
 }
 
-/// Lays a loss mask that is one slot short over the labels. Derived labels have their mask in them.
+/// Aligns a loss mask that is one slot short with the labels. If the labels were derived from the
+/// loss mask, it drops the mask, since they hold it already.
 void alignLossMask(const Context& context, const Batch& stored, Collated& batch) {
   const Field* mask = stored.find(roles::lossMask);
   if (batch.labels.kind == LabelReading::Kind::Derived && mask != nullptr &&

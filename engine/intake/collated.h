@@ -26,23 +26,25 @@ enum class Reading : uint8_t {
 struct Collated {
   SlotFields fields;
   const Dialect* detected = &paddedDialect();
-  const Dialect* dialect =
-      &paddedDialect();  ///< It is the detected one, unless --dialect is given.
+  /// This is the detected dialect, unless --dialect is given.
+  const Dialect* dialect = &paddedDialect();
   std::optional<Offsets> offsets;
   Shard shard;
   int64_t base = 0;  ///< This is the least unmasked position.
 
-  /// One row of offsets joins all stored rows into one.
+  /// This is the shape as it is read. Offsets that have only one row join all the stored rows into
+  /// one.
   int64_t rows = 0;
   int64_t width = 0;
 
   LabelReading labels;
   FoundTask task;
-  std::vector<AnswerSet>
-      answerSets;  ///< They are the pairs of a preference batch, or a rollout's groups.
+  /// These are the pairs of a preference batch, or the groups of a rollout.
+  std::vector<AnswerSet> answerSets;
   SlotTensors tensors;
   MaskSurvey maskSurvey;
-  MaskSurvey lossMaskSurvey;  ///< It is of the stored values, which `tensors` has only as flags.
+  /// This surveys the loss mask's stored values, which `tensors` has only as flags.
+  MaskSurvey lossMaskSurvey;
   Segments storedRows;
   SpanLayout layout;
   HostArray<int64_t> spanOffsets;

@@ -31,7 +31,8 @@ constexpr int64_t maxStackedBatches = 100'000;
 /// Each batch lists the tensors that it leaves out, so there is a bound on those that all share.
 constexpr size_t mostNamed = 32;
 
-/// The tensors or ragged fields that mark a batch each.
+/// Returns the *anchors*, which are the names of the tensors or ragged fields that each mark one
+/// batch.
 std::vector<std::string> findAnchors(const std::vector<Field>& fields) {
   std::vector<std::string_view> candidates;
   for (const Field& field : fields) {
@@ -48,7 +49,7 @@ std::vector<std::string> findAnchors(const std::vector<Field>& fields) {
   return {};
 }
 
-/// Each anchor's name, up to the last part in which the anchors differ.
+/// Returns each anchor's name, up to the last part in which the anchors differ.
 std::vector<std::string> batchNamesOf(std::vector<std::string> anchors) {
   const auto endsAsFirst = [&](const std::string& name) {
     return names::lastPart(name) == names::lastPart(anchors.front());
@@ -133,7 +134,7 @@ FoundBatches splitList(std::vector<Field> fields, const std::vector<std::string>
   return found;
 }
 
-/// Ids of shape [n, B, S] are n batches. Anything else is one.
+/// Appends n batches for ids of shape [n, B, S], and one batch for any other ids.
 void appendUnstacked(FoundBatch found, CutBudget& budget, std::vector<FoundBatch>& batches) {
   const Batch whole{.fields = found.fields};
   const Field* ids = whole.find(roles::ids);

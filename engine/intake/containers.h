@@ -12,7 +12,7 @@ namespace batchscope::intake {
 struct FoundBatch {
   std::string name;
   std::vector<Field> fields;
-  Settings ofLeftOut;  ///< what the fields that it leaves out store
+  Settings ofLeftOut;  ///< These settings are stored in the fields that the batch leaves out.
   std::vector<std::string> notes;
   std::vector<Defect> defects;
   std::vector<LeftOut> leftOut;
@@ -21,9 +21,9 @@ struct FoundBatch {
 };
 
 struct FoundBatches {
-  std::vector<FoundBatch> batches;  ///< at least one
-  Settings ofOutside;               ///< what the fields in no batch store
-  std::vector<LeftOut> outside;     ///< These are some of the tensors in no batch.
+  std::vector<FoundBatch> batches;  ///< There is at least one.
+  Settings ofOutside;            ///< These settings are stored in fields that belong to no batch.
+  std::vector<LeftOut> outside;  ///< These are some of the tensors in no batch.
   Recognition recognition;
 };
 

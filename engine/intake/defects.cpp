@@ -98,7 +98,8 @@ class Unread {
 
   bool isNull() const { return std::ranges::all_of(fields_, &Field::isNull); }
 
-  /// Says how it is broken, whatever it was meant for, or returns an empty text.
+  /// Says how the fields are broken in a way that no use of them could excuse, or returns an empty
+  /// text.
   std::string damage() const {
     const bool hasNumbers = std::ranges::any_of(fields_, isNumeric);
     for (const Field* field : fields_) {
@@ -161,7 +162,9 @@ class Unread {
            holds<bool>(field);
   }
 
-  /// Returns whether a text is a printed list, or one of more numbers than a classifier's labels.
+  /// Returns whether a text spells numbers: it is a printed list, or holds only digits and
+  /// separators. A lone number counts only within a nested list, since it could otherwise be a
+  /// classifier's label.
   bool spellsNumbers(std::string_view text) const {
     const size_t digit = text.find_first_of("0123456789");
     const bool isPrinted = text.substr(0, digit).find('[') != std::string_view::npos ||
@@ -195,8 +198,8 @@ bool isFilled(const Batch& batch, std::string_view role) {
          (isSpare && (has("loss_mask") || std::ranges::any_of(roles::labels.names, has)));
 }
 
-/// Returns the tensor that gives the batch its rows, or null. Of several it takes any, since a tie
-/// is refused later, and only by what needs the ids.
+/// Returns the tensor that gives the batch its rows, or null. If several tie, it takes the first,
+/// since a tie is refused later, and only by code that needs the ids.
 const Field* anyIdsOf(const Batch& batch) {
   const Field* best = nullptr;
   for (const Field& field : batch.fields) {
@@ -260,7 +263,6 @@ Dump withoutLookalikes(Dump dump, const Settings& settings) {
   std::unordered_map<std::string_view, std::string_view> classOfTensor;
   for (const RecordEntry& record : dump.records) {
     const bool isTensor = record.className.starts_with("torch._utils._rebuild_") ||
-
                           record.className.ends_with("Tensor");
     if (isTensor && roles::isOfSlotsOrOffsets(names::lastPart(record.name))) {
       classOfTensor.emplace(record.name, names::lastPart(record.className));

@@ -29,11 +29,13 @@ enum class Boundaries : uint8_t {
 /// The names of a dialect's offset tensors. A name is empty if the dialect has no such tensor.
 struct OffsetNames {
   std::string_view plain;
-  std::string_view
-      padded;  ///< If it is there, it bounds the spans, and `plain` gives real lengths.
-  std::string_view paddedWhenLenient;  ///< It takes the place of `padded` when ids are numbered.
+  /// If the batch has this tensor, it bounds the spans, and `plain` gives their real lengths.
+  std::string_view padded;
+  /// It takes the place of `padded` when the batch is read to compute or check M-RoPE ids.
+  std::string_view paddedWhenLenient;
   std::string_view unpadded;
-  std::array<std::string_view, 2> twins;  ///< They are for keys, where the others are for queries.
+  /// These are the offsets of the keys. The others are those of the queries.
+  std::array<std::string_view, 2> twins;
 };
 
 /// How a batch says where its sequences end, and what its trainer then does with it. Code asks for
@@ -42,7 +44,8 @@ struct Dialect {
   std::string_view name;
   std::string_view needs;  ///< It says in words what `hasTensors` looks for.
   bool (*hasTensors)(const Batch&, const SlotFields&) = nullptr;
-  /// Tells it from later dialects that have the same tensors. It is null if the tensors suffice.
+  /// Tells this dialect from later ones that have the same tensors. It is null if the tensors
+  /// suffice.
   bool (*showsItsSign)(const Batch&, DialectSigns) = nullptr;
 
   OffsetNames offsets;

@@ -16,10 +16,11 @@ class Intake {
   /// `fallbacks`, such as a tokenizer's, count where neither `settings` nor the dump has a value.
   Intake(const Dump& dump, Settings settings, Settings fallbacks = {}, Claim isClaimed = nullptr);
 
-  /// One empty name if the dump is one batch.
+  /// Returns the names of the batches, or one empty name if the dump is one batch.
   std::vector<std::string> batchNames() const;
 
-  /// The batch that --batch names, or the only one. Throws Error, listing the names, otherwise.
+  /// Returns the index of the batch that --batch names, or of the only one. Otherwise it throws an
+  /// Error that lists the names.
   size_t chosenBatch() const;
 
   Batch makeBatch(const Context& context, size_t index) const;

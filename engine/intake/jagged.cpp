@@ -15,7 +15,7 @@ namespace {
 struct Jagged {
   const Tensor* values = nullptr;
   const Tensor* offsets = nullptr;
-  const Tensor* lengths = nullptr;  ///< without them, a row ends where the next begins
+  const Tensor* lengths = nullptr;  ///< Without lengths, a row ends where the next begins.
   const Tensor* strides = nullptr;  ///< Only the strided layout has these.
   int64_t raggedAxis = 1;           ///< It counts the axis of the rows too.
   bool isListed = false;
@@ -84,7 +84,7 @@ JaggedByName findJagged(const Dump& dump) {
   return found;
 }
 
-/// As doubles, in which absurd values cannot overflow.
+/// Returns a tensor's first numbers as doubles, so that absurd values cannot overflow.
 std::vector<double> firstNumbersOf(const Tensor& tensor, int64_t most) {
   Progress unwatched;
   const Bytes bytes = tensor.bytes(unwatched);

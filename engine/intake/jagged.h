@@ -5,8 +5,9 @@
 
 namespace batchscope::intake {
 
-/// The dump with each jagged nested tensor X of flat rows, or of rows of 3D position ids, as the
-/// tensors `X.0`, `X.1`, ... One whose offsets do not fit its values is skipped.
+/// Returns the dump with each jagged nested tensor X cut into the tensors `X.0`, `X.1` and so on,
+/// if its rows are flat or hold 3D position ids. One whose offsets do not fit its values is marked
+/// as skipped.
 Dump withJaggedRows(const Dump& dump, CutBudget& budget);
 
 }  // namespace batchscope::intake

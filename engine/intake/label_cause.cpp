@@ -17,7 +17,7 @@ namespace {
 constexpr int64_t shortestRun = 4;
 constexpr int64_t longestRun = 256;
 
-/// Tells a filler that was written in place of the ignore index.
+/// Recognises labels in which another filler value was written in place of the ignore index.
 LabelCause findFiller(Device& device, const Collated& batch, Span<const int64_t> voters,
                       Span<const uint8_t> votes) {
   const Buffer<const int64_t> labels = gather(device, batch.tensors.labels, voters);
@@ -50,7 +50,7 @@ IndexRange firstStrangeRun(const HostArray<uint8_t>& votes, int64_t width, uint8
   return {};
 }
 
-/// Tells labels that are ids from elsewhere in the batch.
+/// Recognises labels that are ids from elsewhere in the batch.
 LabelCause findElsewhere(Device& device, const Collated& batch,
                          const Buffer<const uint8_t>& votes) {
   const int64_t shift = batch.labels.expected;

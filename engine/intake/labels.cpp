@@ -67,8 +67,8 @@ void chooseConvention(LabelReading& reading, const Batch& batch, const Dialect& 
   }
 }
 
-/// Returns the origin of labels that are left out for being ragged, if they come before any that
-/// are not. Otherwise it returns an empty text.
+/// Returns the origin of labels that are left out for being ragged, if their name ranks before that
+/// of the `stored` labels. Otherwise it returns an empty text.
 std::string raggedLabelsOf(const Batch& batch, const Field* stored) {
   for (const std::string_view name : roles::labels.names) {
     if (stored != nullptr && (stored->isMapped || names::endsIn(stored->name, name))) {

@@ -8,7 +8,7 @@
 
 namespace batchscope::intake {
 
-/// With fewer labels, their offset stays unknown.
+/// The offset of the labels stays unknown if fewer than this many of them vote.
 inline constexpr int64_t leastVoters = 4;
 
 /// Returns whether labels are so small beside the ids that they number classes, and are no tokens.
@@ -21,23 +21,23 @@ struct LabelReading {
   enum class Kind : uint8_t {
     Absent,
     Stored,
-    Derived,     ///< from a mask
-    NotAligned,  ///< they do not belong to the slots, as in seq2seq or classification
-    Misfit,      ///< they should, but have another shape
-    Unusable,    ///< they are one of the batch's defects
+    Derived,     ///< They are derived from a mask.
+    NotAligned,  ///< They do not belong to the slots, as in seq2seq or classification.
+    Misfit,      ///< They should belong to the slots, but have another shape.
+    Unusable,    ///< They are one of the batch's defects.
   };
 
   Kind kind = Kind::Absent;
-  std::string origin;  ///< of the labels, or of the mask that they are derived from
-  std::string why;     ///< they are not aligned
+  std::string origin;  ///< This names the labels, or the mask that they are derived from.
+  std::string why;     ///< It says why they are not aligned, if they are not.
 
-  int64_t expected = 0;  ///< 1 if the loss expects them shifted, else 0
+  int64_t expected = 0;  ///< It is 1 if the loss expects them shifted, and else 0.
   bool isStated = false;
-  bool isEither =
-      false;            ///< Trainers with these names differ, so the vote decides what is expected.
-  std::string because;  ///< completes "expected so because ..."
+  /// It is set if trainers with these names differ, so that the vote decides what is expected.
+  bool isEither = false;
+  std::string because;  ///< These words complete "expected so because ...".
 
-  /// The label at t mostly equals the id at t + offset. Nothing if no offset wins the vote.
+  /// The label at t mostly equals the id at t + offset. It is not set if no offset wins the vote.
   std::optional<int64_t> offset;
   int64_t voters = 0;
   int64_t agreeing = 0;
@@ -49,7 +49,7 @@ struct LabelReading {
 
   bool exist() const { return kind == Kind::Stored || kind == Kind::Derived; }
 
-  /// Whether the offset is one that no loss expects.
+  /// Returns whether the offset is one that no loss expects.
   bool isMisshifted() const { return offset == 2 || offset == -1; }
 
   /// The label at t asks for the token at t + shift.
@@ -60,10 +60,10 @@ struct LabelReading {
 
 struct FoundLabels {
   LabelReading reading;
-  Buffer<const int64_t> values;  ///< empty unless they exist
+  Buffer<const int64_t> values;  ///< It is empty unless the labels exist.
 };
 
-/// All but the vote.
+/// Finds the labels, and fills in all of their reading but the result of voteOnOffset.
 FoundLabels findLabels(const Context& context, const Batch& batch, const SlotFields& fields,
                        const Dialect& dialect, Span<const int64_t> ids);
 
@@ -75,7 +75,7 @@ Buffer<const uint8_t> voteOnOffset(Device& device, const SlotTensors& tensors,
 /// Returns the vote of a label that equals the id at an offset from -1 to 2.
 uint8_t voteFor(int64_t offset);
 
-/// The reading of a batch whose labels are set aside.
+/// Returns the reading of a batch whose labels are set aside.
 LabelReading notAligned(const Batch& batch, const Dialect& dialect, std::string origin,
                         std::string why);
 

@@ -10,8 +10,8 @@ namespace batchscope::intake {
 /// for each row only tells its padding.
 bool listsLengths(const Batch& batch, int64_t rows);
 
-/// Sums those lengths into offsets. Negative entries fill the lists. Without `seq_lens_padded`,
-/// what the lengths leave of a row is padding.
+/// Sums those lengths into offsets. Negative entries are filler, and are passed over. Without
+/// `seq_lens_padded`, what the lengths leave of a row is padding.
 Offsets offsetsOfLengths(const Context& context, const Batch& batch, int64_t rows, int64_t width);
 
 }  // namespace batchscope::intake

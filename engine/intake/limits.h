@@ -1,7 +1,7 @@
 #pragma once
 
-// What keeps a small dump from costing much. The readers bound its bytes and names, but an empty
-// tensor may have axes of any length, and one tensor may be cut into many.
+// These limits keep a small dump from costing much time or memory. The readers bound its bytes and
+// names, but an empty tensor may have axes of any length, and one tensor may be cut into many.
 
 #include <cstdint>
 #include <string_view>
@@ -14,16 +14,16 @@ namespace batchscope::intake {
 /// Throws Error for a name of very many parts. Looking up all its ancestors takes quadratic time.
 void requireShallowNames(const Dump& dump);
 
-/// For ids or labels of rank 1 or 2. Throws Error for too many tokens, or for too many rows of
-/// none.
+/// Throws Error if ids or labels, of rank 1 or 2, have too many tokens, or too many rows without
+/// any.
 void requireBoundedRows(std::string_view origin, const Tensor& tensor);
 
-/// Holds the tensors that are cut from stacks and jagged tensors to --max-names.
+/// Limits to --max-names the number of tensors that are cut from stacks and jagged tensors.
 class CutBudget {
  public:
   explicit CutBudget(const Settings& settings);
 
-  /// Throws Error if the tensor of that name may not be cut into `count`.
+  /// Throws Error if the tensor of that name may not be cut into `count` pieces.
   void charge(std::string_view name, int64_t count);
 
  private:

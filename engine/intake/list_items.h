@@ -10,7 +10,7 @@
 
 namespace batchscope::intake {
 
-/// The name of a field, or of the list that it is an item of.
+/// Returns the name of a field, or that of its list if it is an item of one.
 inline std::string_view holderOf(const Field& field) {
   return names::isIndex(names::lastPart(field.name)) ? names::parentOf(field.name) : field.name;
 }

@@ -11,7 +11,7 @@
 namespace batchscope::intake {
 namespace {
 
-/// For the item of a list, the list's name. Else empty.
+/// Returns the name of the list that a name is an item of, or an empty text if it is no item.
 std::string_view listNameOf(std::string_view name) {
   return names::isIndex(names::lastPart(name)) ? names::parentOf(name) : std::string_view();
 }
@@ -28,7 +28,8 @@ std::string_view withinBatch(std::string_view source) {
   return source;
 }
 
-/// The entries and lists that a mapping's source names: one in each batch.
+/// Returns the entries and lists that a mapping's source names, of which there is one in each
+/// batch.
 std::unordered_set<std::string_view> sourcesOf(const Mapping& mapping, const Dump& dump) {
   std::vector<std::string_view> candidates;
   for (const Entry& entry : dump.entries) {
@@ -43,7 +44,7 @@ std::unordered_set<std::string_view> sourcesOf(const Mapping& mapping, const Dum
   return {matches.begin(), matches.end()};
 }
 
-/// The records that a transformers tokenizer or processor made.
+/// Returns the names of the records that a transformers tokenizer or processor made.
 std::unordered_set<std::string_view> encodingsIn(const Dump& dump) {
   const auto isEncoding = [](std::string_view className) {
     return names::endsIn(className, "BatchEncoding") || names::endsIn(className, "BatchFeature");

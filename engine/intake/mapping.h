@@ -15,7 +15,8 @@ struct Mapping {
 
 std::vector<Mapping> mappingsOf(const Settings& settings);
 
-/// The dump's entries, renamed as --map asks. What held a mapped name before gives way.
+/// Returns the dump's entries, renamed as --map asks. An entry that had the name of a mapped role
+/// before is dropped.
 std::vector<Field> mappedFields(const Dump& dump, const Settings& settings);
 
 }  // namespace batchscope::intake

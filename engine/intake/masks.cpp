@@ -15,7 +15,8 @@
 namespace batchscope::intake {
 namespace {
 
-/// As Qwen's flattening collator stores them.
+/// Returns whether a mask really holds offsets, which Qwen's flattening collator stores under that
+/// name.
 bool holdsOffsets(const Context& context, const Tensor& mask, const Shape& rows) {
   if (rows[0] != 1 || rows[1] <= 1 || mask.rank() != 1 || mask.size() < 2 ||
       !isInteger(mask.dtype())) {
@@ -89,7 +90,8 @@ Tensor headOf(const Tensor& mask, int64_t head) {
   return concatenate(std::move(squares), mask.dtype(), {shape[0] * square});
 }
 
-/// A slot sees another if it does so in any head.
+/// Stores a square mask in the batch, and puts the 0/1 mask that it amounts to in its field. A slot
+/// sees another if it does so in any head.
 void takeSquareMask(const Context& context, Batch& batch, Field& mask, const Tensor& squares,
                     const Shape& shape, int64_t firstKey) {
   Device& device = context.device;

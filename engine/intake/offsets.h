@@ -13,25 +13,26 @@ namespace batchscope::intake {
 
 using OffsetRow = std::span<const int64_t>;
 
-/// The length that entry 1 or a later one closes, in a row that is in order. 0 past the row's end.
+/// Returns the length of the span that ends at `entry`, or 0 past the row's end. The entry must be
+/// 1 or more, and the row must be in order.
 inline int64_t stepTo(OffsetRow entries, size_t entry) {
   return entry < entries.size() ? entries[entry] - entries[entry - 1] : 0;
 }
 
 struct OffsetTensor {
-  std::string_view role;  ///< the name that it was looked up by
+  std::string_view role;  ///< This is the name that it was looked up by.
   const Field* field = nullptr;
-  /// 0 unless it is [n], [1, n], or has a row for each of the batch's.
+  /// It is 0 unless the tensor is [n], is [1, n], or has a row for each row of the batch.
   int64_t rowCount = 0;
   HostArray<int64_t> values;
   bool isSummed = false;  ///< The field holds lengths, and these are their running sums.
 
   OffsetRow storedRow(int64_t index) const;
 
-  /// Without the negative entries that close it.
+  /// Returns a row without the negative entries that close it.
   OffsetRow row(int64_t index) const;
 
-  /// Whether each row starts at 0, has two entries or more, and never falls.
+  /// Returns whether each row starts at 0, has two entries or more, and never falls.
   bool isOrdered() const;
 
   bool hasSameRowsAs(const OffsetTensor& other) const;
@@ -45,24 +46,28 @@ struct LengthList {
 
 struct Offsets {
   OffsetTensor spans;
-  std::optional<OffsetTensor> real;  ///< its steps are the spans' real lengths
-  std::vector<OffsetTensor> twins;   ///< for keys, where the others are for queries
+  std::optional<OffsetTensor> real;  ///< Its steps are the real lengths of the spans.
+  /// These are the offsets of the keys. The others are those of the queries.
+  std::vector<OffsetTensor> twins;
   std::optional<LengthList> seqLens;
   std::optional<LengthList> seqLensPadded;
   bool seqLensMayExceed = false;
 
   std::vector<const OffsetTensor*> all() const;
 
-  /// Whether `seqLens` has an entry for each span, and none exceeds it.
+  /// Returns whether `seqLens` has an entry for each span, and, unless `seqLensMayExceed` is set,
+  /// none is longer than its span.
   bool seqLensFit() const;
 };
 
-/// Nothing if the dialect has none. `isLenient` takes padded offsets and `seq_lens` in any dialect,
-/// and holds the latter to their spans.
+/// Returns the batch's offsets, or nothing if it lacks those of the dialect. With `isLenient`,
+/// padded offsets and `seq_lens` are taken in any dialect, and a length that exceeds its span is
+/// cut to it.
 std::optional<Offsets> readOffsets(const Context& context, const Batch& batch,
                                    const Dialect& dialect, int64_t rows, bool isLenient);
 
-/// k, if the rows are one of k context-parallel shards of what the offsets describe. Else 1.
+/// Returns k if the rows are one of k context-parallel shards of what the offsets describe, and
+/// else 1.
 int64_t shardCountOf(const Offsets& offsets, int64_t width, std::optional<int64_t> cp,
                      Cut cut = Cut::Sequences);
 
@@ -72,7 +77,8 @@ struct OffsetSpans {
   HostArray<int64_t> realLengths;
 };
 
-/// Broken offsets are held to the row and kept from falling, so that there is something to draw.
+/// Returns the spans that the offsets describe. Broken offsets are clamped to the row and kept from
+/// falling, so that there is something to draw.
 OffsetSpans spansOf(const Offsets& offsets, int64_t rows, int64_t width, int64_t shardCount);
 
 }  // namespace batchscope::intake

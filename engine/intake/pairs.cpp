@@ -18,7 +18,7 @@ bool mayBeLabels(const Field& field) {
          tensor->rank() >= 1 && tensor->rank() <= 3;
 }
 
-/// The fields that may be labels, and whose node has no child other than `0` and `1`.
+/// Returns the fields that may be labels, and whose parent has no child other than `0` and `1`.
 std::vector<Field*> labelCandidates(std::vector<Field>& fields) {
   std::unordered_set<std::string_view> crowded;
   for (const Field& field : fields) {

@@ -16,7 +16,8 @@ void nameLabelsOfKeyedPairs(std::vector<Field>& fields);
 /// Renames the tensors of each plain pair to `input_ids` and `labels`.
 void namePairs(std::vector<Field>& fields);
 
-/// For a batch that was a pair: notes that, and takes -1 as the ignore index if it uses that.
+/// If the batch was a pair, this adds a note that says so. It also takes -1 as the ignore index if
+/// the labels use that and never -100.
 void describePair(const Context& context, Batch& batch);
 
 }  // namespace batchscope::intake

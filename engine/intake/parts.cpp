@@ -85,8 +85,8 @@ RowPiece readPart(const Context& context, const Batch& batch, const std::string&
                   ofItsShape(maskName).has_value()};
 }
 
-/// Notes what the batch has under a name of the part, other than null, if the part has not taken
-/// it.
+/// Adds a name to those that the part stands for. If the batch has something other than null under
+/// that name, and the part has not read it, that becomes a defect of the part.
 void noteIfUnread(const Batch& batch, const std::string& name, bool isRead, RowPiece& part) {
   part.roleNames.push_back(name);
   const auto unread = std::ranges::find_if(batch.fields, [&name](const Field& field) {
@@ -122,8 +122,8 @@ std::optional<RowPiece> findPart(const Context& context, const Batch& batch,
   return part;
 }
 
-/// Takes the parts' defects into the batch, and leaves out its fields but for the values of the
-/// answers, such as advantages, and a mask that narrows theirs.
+/// Moves the parts' defects into the batch, and removes its fields. It keeps only the values of the
+/// answers, such as advantages, and a mask that narrows the answers' own.
 void giveWayTo(const std::vector<RowPiece>& parts, Batch& batch) {
   std::set<std::string_view> taken;
   for (const RowPiece& part : parts) {
@@ -166,7 +166,8 @@ void requireSameRows(const RowPiece& part, const RowPiece& other) {
   }
 }
 
-/// Lays each answer's rows under the last one's, all behind the same prompts.
+/// Stacks the rows of the answers, such as the rejected ones below the chosen ones, and puts the
+/// same prompts in front of each answer's rows.
 class PartJoiner {
  public:
   using Getter = Buffer<const int64_t> (*)(const Context&, const RowPiece&);

@@ -26,7 +26,8 @@ HostArray<int64_t> offsetsOf(const RaggedRows& rows) {
   return offsets;
 }
 
-/// Neighbouring rows of one dtype as one tensor each, so that they take one conversion.
+/// Joins each run of neighbouring rows of one dtype into a tensor, so that the run takes only one
+/// conversion.
 std::vector<Tensor> runsOfOneDType(const RaggedRows& rows) {
   std::vector<Tensor> runs;
   for (auto row = rows.begin(); row != rows.end();) {
@@ -44,7 +45,7 @@ std::vector<Tensor> runsOfOneDType(const RaggedRows& rows) {
   return runs;
 }
 
-/// The rows end to end, as float64 if any holds floats, else as int64.
+/// Returns the rows end to end, as float64 if any holds floats, and else as int64.
 Tensor joinedRows(const Context& context, const RaggedRows& rows, int64_t total) {
   std::vector<Tensor> runs = runsOfOneDType(rows);
   const bool floats = std::ranges::any_of(runs, isFloat, &Tensor::dtype);

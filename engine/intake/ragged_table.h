@@ -5,12 +5,12 @@
 
 namespace batchscope::intake {
 
-/// The table that ragged ids span: a row for each, as wide as the longest.
+/// The table that ragged ids fill. It has a row for each of theirs, and is as wide as the longest.
 class RaggedTable {
  public:
   RaggedTable(const Context& context, const RaggedRows& ids);
 
-  /// Whether these rows are as long as the ids'.
+  /// Returns whether each of these rows is as long as the same row of the ids.
   bool fits(const RaggedRows& rows) const;
 
   const Shape& shape() const { return shape_; }
@@ -20,10 +20,11 @@ class RaggedTable {
 
   int64_t byteCount() const { return checkedByteCount(DType::Int64, shape_); }
 
-  /// As float64 if any row holds floats, else as int64.
+  /// Returns the rows filled on the right to the table's width, as float64 if any row holds floats,
+  /// and else as int64.
   Tensor fill(const RaggedRows& rows, int64_t filler) const;
 
-  /// 1 on all but the added columns.
+  /// Returns a mask that is 0 on the slots that filling adds, and 1 elsewhere.
   Tensor mask() const;
 
  private:
@@ -36,15 +37,16 @@ class RaggedTable {
   Shape shape_;
 };
 
-/// What a field of that name is filled with.
+/// Returns the value that a field of that name is filled with.
 int64_t fillerFor(std::string_view name, const Settings& settings);
 
-/// If the ids are ragged, fills them on the right to the longest row, and so every field with the
-/// same row lengths. A mask of the answers alone is first widened on the left.
-/// An attention mask, if there is none, marks what was added.
+/// If the ids are ragged, this fills them on the right to the longest row, and does the same for
+/// every field with the same row lengths. A mask that covers only the answers is first widened on
+/// the left. If the batch has no attention mask, it gets one that hides what was added.
 void fillRaggedRows(const Context& context, Batch& batch);
 
-/// If the ids are one table, makes one of each role that is a list of as many rows of their width.
+/// If the ids are one table, this makes a table of each role that is stored as a list of rows,
+/// provided that their number and width are those of the ids.
 void stackListedRows(const Context& context, Batch& batch);
 
 }  // namespace batchscope::intake

@@ -24,7 +24,7 @@ class NameSet {
             tensor != nullptr && isInteger(tensor->dtype());
       }
     }
-    // Beside input_ids, they are only another column of a dataset.
+    // Beside input_ids, a tensor named tokens is only another column of a dataset.
     if (has("input_ids")) {
       holdsIntegers_.erase("tokens");
     }
@@ -54,8 +54,8 @@ class NameSet {
   std::unordered_map<std::string, bool> holdsIntegers_;
 };
 
-/// Renames the tensors, lists and objects that have one of the names and lie beside a tensor of
-/// one.
+/// Gives the usual names to the tensors, lists and objects that have one of the naming's own. Each
+/// must lie beside the ids, or beside a tensor with such a name, which may be itself.
 void giveUsualNames(const Naming& naming, const NameSet& present, std::vector<Field>& fields) {
   auto usualNames = naming.usualNames;
   std::erase_if(usualNames, [&present](const auto& names) { return present.has(names.second); });

@@ -33,7 +33,7 @@ inline constexpr Role attentionMask{"Attention mask", detail::attentionMask};
 /// Without labels, the first of these masks says which ids are trained.
 inline constexpr Role trainedMask{"Loss mask", detail::trainedMasks};
 
-/// These masks multiply that one.
+/// These masks are multiplied into `trainedMask`.
 inline constexpr auto narrowingMasks = options::detail::words("assistant_masks", "tool_mask");
 
 /// These list the lengths of the sequences in each row.

@@ -75,7 +75,7 @@ class PositionRuns {
     int64_t length;
   };
 
-  /// What is left of the run that holds `slot`.
+  /// Returns the part of the run that holds `slot`, from that slot on.
   Run runFrom(int64_t slot) const {
     const int64_t run = stretchAt(starts_, slot);
     const int64_t end = run + 1 < starts_.size() ? starts_[run + 1] : slots_;
@@ -84,7 +84,8 @@ class PositionRuns {
 
   bool opensHalf(int64_t run) const { return 2 * (starts_[run] % width_) % width_ == 0; }
 
-  /// Returns nothing unless the runs are those of that rank.
+  /// Returns the offsets of the whole batch if the runs are those of that rank out of `count`, and
+  /// else nothing.
   std::vector<int64_t> wholeOffsetsAs(int64_t rank, int64_t count) const {
     if (rank < 0 || rank >= count) {
       return {};

@@ -24,9 +24,9 @@ struct Shard {
 bool followUncutOffsets(Device& device, const Segments& rows,
                         const Buffer<const int64_t>& positions, const OffsetTensor& offsets);
 
-/// Returns a Seam for each slot. One is certain where positions jump to another value than 0. One
-/// is possible at the middle of each stretch that was cut, and at its start unless the position is
-/// 0.
+/// Returns a Seam for each slot. A seam is certain where positions jump to another value than 0.
+/// One is possible at the middle of each stretch that was cut, and at its start unless the position
+/// is 0.
 Buffer<const uint8_t> markSeams(Device& device, const Segments& rows, Span<const int64_t> positions,
                                 const HostArray<int64_t>& cutOffsets);
 
@@ -41,11 +41,12 @@ Shard findShard(Device& device, const Segments& rows, const Buffer<const int64_t
 
 /// What the positions of a batch without offsets show of how it may have been cut.
 struct CutByPositions {
-  Shard zigzag;  ///< Where no row jumps, it is only what the positions may be.
+  Shard zigzag;  ///< If no row jumps, this is only a shard that the positions could belong to.
   /// In such a shard, these are the offsets of the whole batch's sequences, over all its rows.
   std::vector<int64_t> wholeOffsets;
   bool restartInRows = false;
-  /// They jump to more than `greatestBase` elsewhere than at the start or the middle of a row.
+  /// It is set if the positions jump to more than `greatestBase` elsewhere than at the start or the
+  /// middle of a row.
   bool jumpElsewhere = false;
 };
 

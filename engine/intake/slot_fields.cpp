@@ -19,12 +19,12 @@ bool areOfPictures(const Batch& batch, const Tensor& labels) {
          });
 }
 
-/// What gives the batch its shape.
+/// Returns the field that gives the batch its shape, or null if none does.
 const Field* shaperOf(const Batch& batch) {
   const Field* field = batch.find(roles::ids);
   if (field == nullptr) {
     field = batch.find(roles::labels);
-    // Alone, floats are the targets of a regression.
+    // Without ids, labels that are floats are the targets of a regression.
     if (field != nullptr &&
         (isFloat(field->tensor()->dtype()) || areOfPictures(batch, *field->tensor()))) {
       return nullptr;
@@ -33,7 +33,7 @@ const Field* shaperOf(const Batch& batch) {
   return field != nullptr && asRows(field->tensor()->shape()).size() == 2 ? field : nullptr;
 }
 
-/// How a `position_ids` of this shape holds 3 or 4 axes for each slot, if it does.
+/// Returns how a `position_ids` of this shape holds 3 or 4 axes for each slot, if it does.
 std::optional<AxisStrides> axisStridesOf(const Shape& shape, int64_t rows, int64_t width) {
   for (const int64_t axes : {3, 4}) {
     if (shape == Shape{axes, rows, width} || (rows == 1 && shape == Shape{axes, width})) {

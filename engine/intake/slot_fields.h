@@ -19,12 +19,12 @@ struct SlotFields {
   const Field* paddingMask = nullptr;
   const Field* seqIdx = nullptr;
   const Field* positions = nullptr;
-  const Field* axisPositions = nullptr;  ///< M-RoPE ids, in the place of `positions`
+  const Field* axisPositions = nullptr;  ///< It is set in place of `positions` for M-RoPE ids.
   AxisStrides axes;
 
   bool fits(const Field& field) const;
 
-  /// All but the labels and the padding mask, whose use depends on the dialect.
+  /// Loads all tensors but the labels and the padding mask, whose use depends on the dialect.
   SlotTensors load(const Context& context, const Segments& storedRows) const;
 };
 
@@ -32,10 +32,10 @@ struct SlotFields {
 /// or that are flattened.
 void spreadPositions(Batch& batch);
 
-/// Whether the batch has ids, or else integer labels, of rank 1 or 2.
+/// Returns whether the batch has ids, or else integer labels, of rank 1 or 2.
 bool isCollated(const Batch& batch);
 
-/// Throws Error unless isCollated.
+/// Throws Error unless isCollated holds for the batch.
 SlotFields findSlotFields(const Batch& batch);
 
 }  // namespace batchscope::intake

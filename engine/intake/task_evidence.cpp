@@ -124,7 +124,8 @@ class LabelWitness {
            (batch_.fields.mask != nullptr || !isOneRunInEachRow() || count < 2 * leastVoters);
   }
 
-  /// Any model's batch may have input_ids, but a trainer's own names come with its shifted labels.
+  /// Returns whether the batch is from a trainer that shifts its labels, and so is causal. The ids
+  /// must go by that trainer's own name, since any model's batch may have input_ids.
   bool isOfCausalTrainer() const {
     return stored_.trainer != nullptr && stored_.trainer->labels == Convention::Shifted &&
            !names::endsIn(batch_.fields.ids->origin, "input_ids");
@@ -190,7 +191,7 @@ FoundTask settleTask(const Context& context, const Batch& stored,
     const LabelCause cause = findLabelCause(device, batch, votes);
     found = found ? found : taskOfStrangeLabels(stored, batch, cause, witness.isOneRunInEachRow());
     labels.areUnrelated = predictsNextToken(found->task);
-    // The causes speak of the rows of a table.
+    // The causes are worded for the rows of a table, and a chunk is one long row.
     labels.cause = stored.chunk ? "" : cause.text;
   }
 

@@ -10,13 +10,14 @@ namespace batchscope::intake {
 /// or advantages.
 struct TokenValues {
   const Field* field = nullptr;
-  /// Its first column is about the token in this column of the ids, and its last about their last.
+  /// Its first column is about the token in this column of the ids, and its last column is about
+  /// their last.
   int64_t firstColumn = 0;
   bool isOfRows = false;
 };
 
-/// Finds those that have no other role. One that is narrower than the ids counts if it is one slot
-/// short, as log-probabilities are, or as wide as the answers.
+/// Finds the TokenValues among the tensors that have no other role. One that is narrower than the
+/// ids counts if it is one slot short, as log-probabilities are, or as wide as the answers.
 std::vector<TokenValues> findTokenValues(const Batch& batch, const SlotFields& fields);
 
 }  // namespace batchscope::intake

@@ -29,7 +29,8 @@ uint8_t causalCell(const Line& queries, const Line& keys, bool ignoresBoundaries
   return ignoresBoundaries ? PairMark::Crosses : 0;
 }
 
-/// From the level whose blocks are just no larger than the cell.
+/// Reads a cell of the stored mask from the level of summaries with the largest blocks that are no
+/// larger than the cell.
 uint8_t storedCell(const AsDumped& dumped, IndexRange queries, IndexRange keys) {
   const int64_t row = queries.begin / dumped.squareSide;
   const int64_t rowStart = row * dumped.squareSide;

@@ -1,6 +1,7 @@
 #pragma once
 
-// Who may attend to whom, at the cost of the picture and never of the batch.
+// Pictures of which slot may attend to which. Their cost follows the size of the picture, and never
+// that of the batch.
 
 #include <vector>
 
@@ -9,11 +10,11 @@
 
 namespace batchscope::packing {
 
-/// A square of cells over some slots of one row: queries down, keys across.
+/// A square of cells over some slots of one row. Queries run down, and keys run across.
 struct AttentionPicture {
   IndexRange slots;
-  int64_t side = 0;            ///< at most one cell for each slot
-  std::vector<uint8_t> cells;  ///< the PairMarks of any pair in each
+  int64_t side = 0;  ///< It counts the cells along a side, which are at most one for each slot.
+  std::vector<uint8_t> cells;  ///< Each cell has the PairMarks of all the pairs in it.
 
   IndexRange slotsOfLine(int64_t line) const {
     return {slots.begin + line * slots.size() / side,
@@ -24,7 +25,8 @@ struct AttentionPicture {
 enum class AttentionSource : uint8_t {
   Boundaries,
   StoredMask,
-  PlainMask,  ///< one that hides the boundaries, in case the model obeys it
+  /// A 0/1 mask hides the boundaries. The picture shows what follows if the model obeys it.
+  PlainMask,
 };
 
 inline bool concernsAttention(const Finding& finding) {
@@ -33,13 +35,13 @@ inline bool concernsAttention(const Finding& finding) {
 
 AttentionSource attentionSourceOf(const BatchView& view);
 
-/// The slots that a picture around `slot` can show.
+/// Returns the row of slots that a picture around `slot` can show.
 IndexRange attentionRowAround(const BatchView& view, int64_t slot);
 
-/// `slots` must lie in one such row.
+/// `slots` must lie in one row, as attentionRowAround gives it.
 AttentionPicture pictureOfAttention(const BatchView& view, IndexRange slots, int64_t mostCells);
 
-/// The PairMark of two slots of one such row, or 0.
+/// Returns the PairMark of two slots of one such row, or 0 if the query does not see the key.
 uint8_t attentionBetween(const BatchView& view, int64_t query, int64_t key);
 
 }  // namespace batchscope::packing

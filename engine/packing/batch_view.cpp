@@ -8,7 +8,7 @@
 namespace batchscope::packing {
 namespace {
 
-/// The slots of a packed sequence that are not the layout's padding.
+/// Returns the slots of a packed sequence that are not the layout's padding.
 IndexRange filledSlots(const PackSummary& summary, int64_t sequence) {
   const IndexRange all = summary.slotsOfSequence(sequence);
   const int64_t length = summary.lengths[sequence];

@@ -35,7 +35,8 @@ void ChatSearch::matchMarkers() {
   }
 }
 
-/// The last rank's two chunks lie side by side, so only their first position gives them away.
+/// The two chunks of the last CP rank lie side by side, so only their first position shows that
+/// they are a shard.
 bool ChatSearch::goesOnFromElsewhere() const {
   return !stored_.chunk && !batch_.tensors.positions.empty() &&
          firstPosition_[0] > intake::greatestBase && firstRealSlot_[0] == 0;

@@ -11,8 +11,8 @@ namespace batchscope::packing {
 struct ChatReading {
   Buffer<const uint8_t> marks;  ///< Each slot has a chat::TokenMark, unless the text was not read.
   std::optional<chat::Chats> chats;
-  bool isSlice =
-      false;  ///< Its positions show that it goes on with a text that another rank holds.
+  /// It is set if the positions show that the batch goes on with a text that another rank holds.
+  bool isSlice = false;
   std::vector<chat::Sighted> sighted;
 };
 

@@ -14,7 +14,7 @@ Geometry bshdGeometry(const Settings& settings) {
   if (settings.has(cpRankOption)) {
     fail("--layout bshd has no CP ranks. Leave --cp-rank out, or use --layout thd.");
   }
-  // What a dump stores is how its trainer packs THD, and asks nothing of this layout.
+  // Sizes that a dump stores describe how its trainer packs THD, so they do not conflict with BSHD.
   for (const Option* size : {&options::cp, &options::tp, &options::tokenAlignment}) {
     if (settings.integer(*size) > 1 && !settings.isFrom(*size, Source::Dump)) {
       fail("--layout bshd takes no {} above 1. Leave it out, or use --layout thd.", size->flag());

@@ -27,7 +27,7 @@ struct Geometry {
 /// Throws Error, naming the flag, for settings that do not go together.
 Geometry geometryOf(const Settings& settings);
 
-/// The options that can have no effect under these settings.
+/// Returns the options that can have no effect under these settings.
 OptionList inapplicableOptions(const Settings& settings);
 
 }  // namespace batchscope::packing

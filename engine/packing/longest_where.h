@@ -4,8 +4,8 @@
 
 namespace batchscope::packing {
 
-/// The largest count up to `most` for which `holds`. It holds for 0, and for all below one that
-/// does.
+/// Returns the largest count up to `most` for which `holds` is true, by bisection. It must be true
+/// for 0, and for every count below one for which it is true.
 template <class Holds>
 int64_t longestWhere(int64_t most, const Holds& holds) {
   int64_t least = 0;

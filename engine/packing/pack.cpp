@@ -102,8 +102,8 @@ class TensorMaker {
   const Packer& packer_;
   const PackSummary& summary_;
   Slots slots_;
-  RankSlots rank_;  ///< empty unless one rank was asked for
-  Shape shape_;     ///< of a tensor with one element for each slot
+  RankSlots rank_;  ///< It is empty unless one rank was asked for.
+  Shape shape_;     ///< This is the shape of a tensor with one element for each slot.
   std::vector<NamedTensor> tensors_;
 };
 

@@ -10,16 +10,17 @@ namespace batchscope::packing {
 
 struct PackedTensors {
   PackSummary summary;
-  std::vector<NamedTensor> tensors;  ///< what the model is fed
+  std::vector<NamedTensor> tensors;  ///< These are what the model is fed.
 };
 
 /// Packs a batch under its settings. Throws Error for one that cannot be packed.
 PackedTensors pack(const Context& context, const intake::Batch& batch);
 
-/// The figures and findings alone. It reads no embeddings and fills no slots.
+/// Returns only the figures and findings of a pack. It reads no embeddings and fills no slots.
 PackSummary summarisePack(const Context& context, const intake::Batch& batch);
 
-/// Whether it has replacements or their lengths, and so is not yet what the model is fed.
+/// Returns whether a batch has replacements or their lengths, and so is not yet what the model is
+/// fed.
 bool hasReplacements(const intake::Batch& batch);
 
 }  // namespace batchscope::packing

@@ -18,7 +18,8 @@ namespace {
 using intake::Batch;
 using intake::Field;
 
-/// Whether a name is that of an item of the list `wanted`, or of an item of one of its items.
+/// Returns whether a name is that of an item of the list `wanted`, or of an item of one of its
+/// items.
 bool isWithinList(std::string_view name, std::string_view wanted) {
   for (; names::isIndex(names::lastPart(name)); name = names::parentOf(name)) {
     if (names::endsIn(names::parentOf(name), wanted)) {
@@ -28,7 +29,8 @@ bool isWithinList(std::string_view name, std::string_view wanted) {
   return false;
 }
 
-/// A role's tensor that is there but cannot be used must not pass for one that is absent.
+/// Returns a role's tensor, or null if it is absent. Throws Error for one that is there but cannot
+/// be used, so that it does not pass for absent.
 const Field* findUsable(const Batch& batch, const intake::Role& role) {
   if (const Field* field = batch.find(role)) {
     return field;

@@ -13,10 +13,11 @@ namespace batchscope::packing {
 struct PackInput {
   NamedTensor ids;
   HostArray<int64_t> rowOffsets;
-  bool rowsWereCut = false;  ///< by text_cu_seqlens, so that they have no padding to drop
+  /// It is set if text_cu_seqlens cut the rows, so that they have no padding to drop.
+  bool rowsWereCut = false;
   std::optional<Tensor> targets;
   std::optional<Tensor> lossMask;
-  std::optional<Tensor> keepMask;  ///< the attention mask, if the rows are unpadded by it
+  std::optional<Tensor> keepMask;  ///< This is the attention mask, if the rows are unpadded by it.
   bool hasAttentionMask = false;
   std::optional<Tensor> embeds;
   Replacements replacements;
@@ -26,13 +27,13 @@ struct PackInput {
   std::vector<int64_t> placeholderIds;
   int64_t ignoreIndex = 0;
 
-  std::vector<std::string> notes;  ///< what was assumed, for the user
+  std::vector<std::string> notes;  ///< They tell the user what was assumed.
 
   int64_t vectorWidth() const { return embeds ? embeds->shape().back() : 0; }
 };
 
-/// Skipping it gives each placeholder one slot and reads no vectors. That is for drawing what can
-/// be drawn of a batch whose replacements are at fault.
+/// Skipping the splicing gives each placeholder one slot and reads no vectors. That is for drawing
+/// what can be drawn of a batch whose replacements are at fault.
 enum class Splicing : uint8_t { Done, Skipped };
 
 /// Throws Error for a batch that cannot be packed.

@@ -10,8 +10,8 @@
 namespace batchscope::packing {
 namespace {
 
-/// All that a NeMo Automodel model is to be given, and what then reaches TransformerEngine. An
-/// attention mask would override the offsets, cu_seqlens_padded selects another kernel path, and
+/// Writes all that a NeMo Automodel model is to be given, and what then reaches TransformerEngine.
+/// An attention mask would override the offsets, cu_seqlens_padded selects another kernel path, and
 /// max_seqlen_q or max_seqlen_kv are dropped unread.
 void writeAttentionContract(JsonWriter& json, const PackSummary& summary) {
   json.key("model_keys").beginArray();

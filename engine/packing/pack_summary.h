@@ -13,16 +13,17 @@ namespace batchscope::packing {
 /// The figures of a packed batch. They are those of all CP ranks together.
 struct PackSummary {
   Geometry geometry;
-  HostArray<int64_t> lengths;  ///< without the layout's padding
-  HostArray<int64_t> offsets;  ///< cu_seqlens; in BSHD, where each row begins in the flat table
+  HostArray<int64_t> lengths;  ///< They leave out the layout's padding.
+  /// In THD these are cu_seqlens. In BSHD they say where each row begins in the flat table.
+  HostArray<int64_t> offsets;
   int64_t tokens = 0;
-  int64_t keptPads = 0;  ///< pad ids that count among the tokens
+  int64_t keptPads = 0;  ///< This many pad ids count among the tokens.
   int64_t maxPaddedLength = 0;
   int64_t thdSlots = 0;
   int64_t bshdSlots = 0;
   int64_t thdPairs = 0;
   int64_t bshdPairs = 0;
-  std::vector<Finding> findings;  ///< their offenders are tokens
+  std::vector<Finding> findings;  ///< Their offenders are tokens, and not slots.
   std::vector<std::string> notes;
 
   bool isThd() const { return geometry.layout == Layout::Thd; }
@@ -40,10 +41,10 @@ struct PackSummary {
   int64_t sequenceAt(int64_t slot) const;
   std::vector<int64_t> paddedLengths() const;
 
-  /// "2 sequences · 16 tokens · 20.0% padding added"
+  /// Returns a text such as "2 sequences · 16 tokens · 20.0% padding added".
   std::string headline() const;
 
-  /// What `pack --json` prints.
+  /// Returns what `pack --json` prints.
   std::string toJson() const;
 };
 

@@ -5,8 +5,8 @@
 
 namespace batchscope::packing {
 
-/// Packs a batch for looking at. `previous`, if given, lends what it knows of the same tensors.
-/// Throws Error if nothing can be drawn of it.
+/// Packs a batch for the views. If `previous` is given, the norms that it has of the same tensors
+/// are reused. Throws Error if nothing can be drawn of the batch.
 BatchView packForView(const Context& context, const intake::Batch& batch,
                       const BatchView* previous = nullptr);
 

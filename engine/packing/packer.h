@@ -6,8 +6,8 @@
 
 namespace batchscope::packing {
 
-/// One run of the packing kernels, with what they leave on the device. Making it takes time and
-/// memory by the token; only layOut() takes them by the slot.
+/// One run of the packing kernels, with what they leave on the device. The constructor's time and
+/// memory follow the number of tokens. Only those of layOut() follow the number of slots.
 class Packer {
  public:
   /// Throws Error for a batch that cannot be packed.
@@ -23,7 +23,8 @@ class Packer {
 
   Slots layOut() const;
 
-  /// Each slot's row among the embeddings, followed by the replacements' vectors.
+  /// Returns the row of each slot's vector, in a table that holds the embeddings and then the
+  /// replacements' vectors.
   Buffer<const int64_t> vectorRows(const Slots& slots) const;
 
  private:

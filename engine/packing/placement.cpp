@@ -12,8 +12,8 @@ int64_t roundedUp(int64_t value, int64_t multiple) {
   return divideRoundingUp(value, multiple) * multiple;
 }
 
-/// What the total must be a multiple of. Once that is past maxSlots it grows no more, since it
-/// could overflow and the batch is refused anyway.
+/// Returns what the total must be a multiple of. Once that is past maxSlots it grows no more, since
+/// it could overflow and the batch is refused anyway.
 int64_t totalMultiple(const Geometry& geometry) {
   int64_t multiple = geometry.tokenAlignment * geometry.cp;
   for (const int64_t factor : {geometry.unit(), geometry.tp}) {
@@ -58,7 +58,7 @@ Placement placeSequences(const HostArray<int64_t>& lengths, const Geometry& geom
     placement.firstSlots[row] = thd ? start : start + padded - lengths[row];
     start += padded;
   }
-  // The last sequence alone takes what the total needs.
+  // The last sequence takes all the padding that rounds up the total.
   placement.offsets[rows] = total;
   return placement;
 }

@@ -5,10 +5,11 @@
 
 namespace batchscope::packing {
 
-/// cu_seqlens is int32.
+/// A pack can have no more slots than this, since cu_seqlens is int32.
 inline constexpr int64_t maxSlots = 2'147'483'647;
 
-/// The slots that sequences of these lengths take in either layout. It may be past maxSlots.
+/// These return how many slots sequences of these lengths take in each layout. The count may be
+/// past maxSlots.
 int64_t thdSlotCount(const HostArray<int64_t>& lengths, const Geometry& geometry);
 int64_t bshdSlotCount(const HostArray<int64_t>& lengths);
 

@@ -62,7 +62,7 @@ void requireSameVectors(const Field& vectors, const Field& embeds) {
   }
 }
 
-/// `replacements.0`, `replacements.1`, ...
+/// Reads replacements that are stored as the list `replacements.0`, `replacements.1` and so on.
 Replacements fromList(const std::vector<const Field*>& items, const Field* embeds) {
   Lengths lengths;
   std::vector<Tensor> parts;
@@ -88,7 +88,8 @@ Replacements fromList(const std::vector<const Field*>& items, const Field* embed
   return replacements;
 }
 
-/// [K, W, H], of which block k's first length[k] rows count.
+/// Finds the replacements in vectors of shape [K, W, H], where only the first length[k] rows of
+/// block k count.
 void placeInBlocks(Replacements& replacements, const Field& vectors) {
   const Shape& shape = vectors.tensor()->shape();
   if (shape[0] != replacements.count()) {
@@ -123,8 +124,8 @@ void attachVectors(Replacements& replacements, const Field& vectors, const Field
   }
 }
 
-/// Without a tensor of lengths. A plain list whose items happen to be equally long was read as one
-/// [K, W, H] tensor, and still means a list.
+/// Returns the lengths of replacements that have no tensor of lengths. A plain list whose items
+/// happen to be equally long was read as one [K, W, H] tensor, and still means a list.
 Lengths impliedLengths(const Field& vectors) {
   const Tensor& tensor = *vectors.tensor();
   if (tensor.isPlainList() && tensor.rank() == 3) {

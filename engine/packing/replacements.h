@@ -10,10 +10,11 @@ namespace batchscope::packing {
 
 /// What takes the place of the placeholders, in whichever of its three forms it was stored.
 struct Replacements {
-  std::string origin;             ///< the tensor that gave the lengths; empty if there is none
-  HostArray<int64_t> offsets;     ///< 0, then the running sums of the lengths
-  HostArray<int64_t> firstRows;   ///< where each one's vectors begin
-  std::optional<Tensor> vectors;  ///< its last axis is H; the others are rows
+  /// It names the tensor that gave the lengths, and is empty if there is none.
+  std::string origin;
+  HostArray<int64_t> offsets;     ///< They are 0, and then the running sums of the lengths.
+  HostArray<int64_t> firstRows;   ///< The vectors of each replacement begin at this row.
+  std::optional<Tensor> vectors;  ///< Its last axis is H, and the others count rows.
 
   int64_t count() const { return offsets.size() - 1; }
 

@@ -12,8 +12,8 @@ struct Spans {
   static constexpr int64_t noSequence = -1;
 
   HostArray<int64_t> offsets;
-  HostArray<int64_t> lengths;    ///< without padding
-  HostArray<int64_t> sequences;  ///< the number of each one's sequence, or noSequence
+  HostArray<int64_t> lengths;    ///< They leave out padding.
+  HostArray<int64_t> sequences;  ///< Each span has the number of its sequence, or noSequence.
 
   int64_t count() const { return lengths.size(); }
 

@@ -20,7 +20,7 @@ IndexRange withoutPadding(const BatchView& view, IndexRange slots) {
   return slots;
 }
 
-/// The findings come worst first.
+/// Returns the worst finding that a slot offends, or null. A view lists its findings worst first.
 const Finding* worstFindingAt(const BatchView& view, int64_t slot) {
   const auto found = std::ranges::find_if(view.findings, [slot](const Finding& finding) {
     return std::ranges::binary_search(finding.offenders, slot);

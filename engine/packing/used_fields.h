@@ -9,8 +9,8 @@
 namespace batchscope::packing {
 
 /// Returns the advantages, rewards and log-probabilities that the loss of a pair or a rollout
-/// reads.
-/// One that is of rows may have a number for each pair instead.
+/// reads. In a preference batch, a signal with `isOfRows` may have a number for each pair, and not
+/// for each row.
 std::vector<intake::TokenValues> rewardSignalsOf(const intake::Batch& batch,
                                                  const intake::Collated& collated);
 

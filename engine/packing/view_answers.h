@@ -12,8 +12,8 @@ namespace batchscope::packing {
 struct BatchView;
 struct ValueSeries;
 
-/// An answer's advantage. Its ends differ if its tokens have several, and are the same NaN or Inf
-/// if any token has one.
+/// An answer's advantage. `least` and `most` differ if its tokens have different advantages. If any
+/// token has NaN or an infinity, both hold that.
 struct Advantage {
   float least = 0;
   float most = 0;

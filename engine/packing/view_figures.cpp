@@ -29,7 +29,8 @@ LengthHistogram histogramOf(std::vector<int64_t> lengths) {
   return histogram;
 }
 
-/// Wherever a span or a chunk starts.
+/// Returns, in rising order, each slot at which a span or a CP chunk starts, and then the end of
+/// the last span.
 HostArray<int64_t> cutsOf(const Spans& spans, const CpSplit& split) {
   std::vector<int64_t> chunks;
   for (int64_t piece = 0; piece + 1 < split.pieces.size(); ++piece) {
@@ -52,7 +53,7 @@ std::vector<RankLoad> rankLoadsOf(Device& device, Span<const uint8_t> marks, con
 
   std::vector<RankLoad> loads(split.cp);
   int64_t nextSpan = 0;
-  int64_t earlier = 0;  // the tokens of the sequence so far
+  int64_t earlier = 0;  // It counts the tokens of the sequence so far.
   for (int64_t part = 0; part < parts.count(); ++part) {
     if (cuts[part] == spans.offsets[nextSpan]) {
       ++nextSpan;

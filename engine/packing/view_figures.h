@@ -13,11 +13,12 @@ namespace batchscope::packing {
 struct RankLoad {
   int64_t tokens = 0;
   int64_t trained = 0;
-  int64_t attention = 0;  ///< pairs of a query and a key that it sees, under causal attention
+  /// It counts the pairs of a query and a key that it sees, under causal attention.
+  int64_t attention = 0;
 };
 
 struct LengthHistogram {
-  int64_t binWidth = 1;  ///< the first bin starts at 0
+  int64_t binWidth = 1;  ///< The first bin starts at 0.
   std::vector<int64_t> counts;
   int64_t shortest = 0;
   int64_t median = 0;
@@ -27,12 +28,12 @@ struct LengthHistogram {
 struct ViewFigures {
   HostArray<int64_t> spanOfSequence;
 
-  // For each span.
+  // Each of these has a count for each span.
   HostArray<int64_t> trained;
   HostArray<int64_t> offenders;
 
   LengthHistogram histogram;
-  std::vector<RankLoad> ranks;  ///< empty if cp is 1
+  std::vector<RankLoad> ranks;  ///< It is empty if cp is 1.
 };
 
 /// `marks` has the SlotMark of each slot.

@@ -14,7 +14,7 @@ struct ShownTurns {
 
   HostArray<chat::Tag> tags;  ///< Each slot has one.
   HostArray<chat::Turn> turns;
-  HostArray<int64_t> offsets;  ///< These are the paragraphs'.
+  HostArray<int64_t> offsets;  ///< These are the offsets of the paragraphs.
   HostArray<int64_t> turnOfParagraph;
 
   bool empty() const { return turns.empty(); }

@@ -68,7 +68,7 @@ void addFinitePeaks(ValueSeries& series, const Spans& spans) {
   }
 }
 
-/// A lower number is shown sooner.
+/// Returns a series' rank in the list. One with a lower number is shown sooner.
 int precedenceOfSeries(const ValueSeries& series) {
   if (series.hasNonFinite()) {
     return -1;

@@ -139,8 +139,9 @@ class FormJudge {
     }
   }
 
-  /// Looks at a cue that is nothing to this family. Text may quote any marker, so another family's
-  /// count only as a chat that opens a text: a prompt's header, and later that of an answer.
+  /// Looks at a cue that is no marker of this family. Text may quote any marker, so those of
+  /// another family count only if they form a chat: a prompt's header near the start of a text, and
+  /// later an answer's header.
   BATCHSCOPE_KERNEL void passForeign(int64_t cue, const Sighting& seen, const Sighting& last) {
     if (seen.isToken) {
       return;
@@ -169,7 +170,8 @@ class FormJudge {
 
  private:
   static constexpr int64_t noCue = -1;
-  static constexpr int64_t longestHeader = 16;  ///< It is counted in tokens, where it is spelled.
+  /// A header that is spelled in pieces takes at most this many tokens.
+  static constexpr int64_t longestHeader = 16;
 
   struct Thinking {
     int64_t opener = noCue;

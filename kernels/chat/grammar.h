@@ -13,12 +13,13 @@ namespace batchscope::chat {
 
 /// What a family makes of a spelling that is the longest match at some place.
 struct Meaning {
-  uint16_t acts = 0;      ///< It is an Act, and 0 if the family has no marker there.
-  uint16_t spelling = 0;  ///< It is the family's own marker, which may be a start of the match.
+  uint16_t acts = 0;  ///< These are the bits of Act. They are 0 if the family has no marker there.
+  /// This is the spelling of the family's own marker, which may be only a prefix of the match.
+  uint16_t spelling = 0;
   Role role = Role::None;
   bool hasToken = false;  ///< The vocabulary has an added token for the start of the marker.
 
-  // These say what the spelling is to other families, with a bit for each family.
+  // These say what the spelling is to other families. The last two have a bit for each family.
   bool isForeignStop = false;
   uint32_t foreignPrompts = 0;
   uint32_t foreignAnswers = 0;

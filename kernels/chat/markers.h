@@ -16,13 +16,16 @@ namespace batchscope::chat {
 /// No marker is longer than this many bytes.
 inline constexpr int64_t longestMarker = 100;
 
-/// How a token may join the next within a marker. Each byte has one of 32 bits, which it shares
-/// with others.
+/// How a token may join the next one within a marker. Each byte value has one of 32 bits, which it
+/// shares with other values. A marker can begin in a token only if its `takes` and the next token's
+/// `offers` have a bit in common.
 struct Joint {
-  uint32_t takes = 0;  ///< A marker that begins in the token is whole, or goes on with such a byte.
-  uint32_t offers = 0;  ///< This is the token's first byte.
-  /// The whole token leads to this node of the trie, and past no spelling but one that ends there.
-  /// It is 0 otherwise.
+  /// It has the bits of the bytes with which a marker that begins in the token can go on. It has
+  /// all bits if a whole marker lies in the token.
+  uint32_t takes = 0;
+  uint32_t offers = 0;  ///< This is the bit of the token's first byte.
+  /// This is the node of the trie that the whole token leads to. It is 0 if the token leaves the
+  /// trie, or passes the end of a spelling before its own end.
   uint16_t node = 0;
 };
 
@@ -31,7 +34,8 @@ struct Trie {
   /// The texts must differ, and none may be empty or longer than `longestMarker`.
   explicit Trie(const std::vector<std::string>& texts = {});
 
-  /// Its `takes` is 0 if no marker can begin within a token of that text.
+  /// Returns the Joint of a token with that text. Its `takes` is 0 if no marker can begin within
+  /// the token.
   Joint jointOf(std::string_view text) const;
 
   int64_t spellingCount = 0;

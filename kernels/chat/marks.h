@@ -29,7 +29,8 @@ struct Tag {
   bool operator==(const Tag&) const = default;
 };
 
-/// What is known of a token. All but the last two follow from its id.
+/// What is known of a token. The last two bits come from its place in the batch, and the others
+/// from its id.
 struct TokenMark {
   enum : uint8_t {
     MayOpenMarker = 1,  ///< It is also set at the start of each sequence, and for EOS and BOS.
@@ -91,9 +92,10 @@ struct TurnSign {
     PromptUntrained = 1U << 3U,  ///< It is not trained from its start, or mostly not.
 
     AnswerTrained = 1U << 4U,
-    EarlierTrained = 1U << 5U,    ///< It is trained, and a later user turn has an answer too.
-    Inverted = 1U << 6U,          ///< Its chat trains prompts, and no answer.
-    Skipped = 1U << 7U,           ///< It is untrained after a trained answer, or beside its stop.
+    EarlierTrained = 1U << 5U,  ///< It is trained, and a later user turn has an answer too.
+    Inverted = 1U << 6U,        ///< Its chat trains prompts, and no answer.
+    /// It is untrained after a trained answer, or in a chat that trains only markers.
+    Skipped = 1U << 7U,
     EarlierUntrained = 1U << 8U,  ///< It is untrained, and comes before all trained answers.
     InUntrainedChat = 1U << 9U,   ///< Its chat trains nothing, though its sequence does.
 

@@ -17,7 +17,7 @@ struct MeasureTurns {
   Span<const Cue> cues;
   Span<const uint8_t> cueMarks;
   Span<const int64_t> openingCues;
-  Span<const int64_t> turnCount;  ///< The two lists beside it may have room for more.
+  Span<const int64_t> turnCount;  ///< `openingCues` and `turns` may have room for more.
   Span<Turn> turns;
 
   BATCHSCOPE_KERNEL void operator()(int64_t index) const {
@@ -63,7 +63,8 @@ struct MeasureTurns {
         turn.trained += (marks[turn.stop] & TokenMark::Trained) != 0 ? 1 : 0;
       }
     }
-    // The tags around thinking are free, as part of a generation prompt. A tool call's are not.
+    // The tags around thinking need not be trained, since they may be part of a generation prompt.
+    // The tags of a tool call count as text.
     const Part part = cue.own.part == Part::Thinking ? Part::Between : cue.own.part;
     takeStretch(turn, cue.begin, cue.end, part,
                 part == Part::Call ? TokenMark::Blank : TokenMark::NoText);

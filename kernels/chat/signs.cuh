@@ -159,7 +159,8 @@ struct FindTurnSigns {
     }
   }
 
-  /// After a question, a header may also be the last that a length limit has left of the text.
+  /// Returns whether a header without text ends its chat as a generation prompt. After a question,
+  /// such a header may instead be the last text that a length limit has left.
   BATCHSCOPE_KERNEL bool isGenerationPrompt(const Chat& chat, int64_t index) const {
     const Turn& turn = turns[index];
     if (index + 1 < chat.end || !turn.hasHeader() || !chat.trainsAny() || isRollout) {
@@ -251,7 +252,8 @@ struct FindTurnSigns {
     return turn.lost == 1 ? late | TurnSign::LosesOne : late;
   }
 
-  /// A trainer may pad with another id than the tokenizer's files say, so the padding counts too.
+  /// Returns whether a stop token has the pad id. A trainer may pad with another id than the
+  /// tokenizer's files say, so the id of the padding beside the sequence counts too.
   BATCHSCOPE_KERNEL bool isPadId(const Chat& chat, int64_t stop) const {
     const int64_t id = ids[stop];
     const int64_t row = lastAtMost(rowOffsets, stop);

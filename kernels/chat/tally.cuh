@@ -57,7 +57,8 @@ struct FlagOffenders {
     raiseFlag(flags[slot == Turn::none ? turn.begin : lesser(slot, flags.size() - 1)]);
   }
 
-  /// Returns whether it has flagged any.
+  /// Flags the trained or the untrained text of a turn, if that is the offence. Returns whether it
+  /// flagged any slot.
   BATCHSCOPE_KERNEL bool flagText(const Turn& turn) const {
     if (offence != Offence::TrainedText && offence != Offence::UntrainedText) {
       return false;

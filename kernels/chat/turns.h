@@ -1,6 +1,6 @@
 #pragma once
 
-// From the markers of a batch to its turns, and to what each turn shows. Devices agree exactly.
+// Finds the turns of a batch from its markers, and what each turn shows. Devices agree exactly.
 
 #include <array>
 #include <cstdint>
@@ -128,12 +128,13 @@ enum class Offence : uint8_t { TrainedText, UntrainedText, FirstText, Stop, Last
 Buffer<const int64_t> listOffenders(Device& device, const FoundTurns& found, uint32_t signs,
                                     Offence offence);
 
-/// Returns those of some slots, which rise, that neither lie in a turn nor follow right after one.
+/// Returns the slots that neither lie in a turn nor follow right after one. `slots` must be in
+/// rising order.
 Buffer<const int64_t> keepOutsideTurns(Device& device, const FoundTurns& found,
                                        Span<const int64_t> slots);
 
-/// Returns some slots of labels without those that stop an answer which has no stop token of its
-/// own, or whose stop token is a header.
+/// Returns these slots of labels, without those whose label is a stop id at the end of an answer.
+/// Such a label stops an answer that has no stop token of its own, or whose stop token is a header.
 Buffer<const int64_t> dropStopLabels(Device& device, const FoundTurns& found,
                                      Span<const int64_t> labels, Span<const int64_t> stopIds,
                                      int64_t shift, Span<const int64_t> slots);

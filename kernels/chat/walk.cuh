@@ -330,7 +330,8 @@ class Walk {
     }
   }
 
-  /// Takes a marker that stands in no turn. One more EOS ends the chat.
+  /// Takes a marker that stands in no turn. An EOS there ends the chat, unless it stops an answer
+  /// that was paused for a tool's result.
   BATCHSCOPE_KERNEL void takeStray(const Sighting& seen) {
     if (place_ == Place::Stopped && !seen.does(Act::Eos)) {
       form_.note(cue_, Flaw::Between);

@@ -1,7 +1,6 @@
 #include "kernels/intake/likeness.h"
 
 #include "kernels/common/marks.h"
-#include "kernels/device/launch.h"
 #include "kernels/intake/likeness.cuh"
 
 namespace batchscope::intake {

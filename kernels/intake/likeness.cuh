@@ -9,8 +9,8 @@ namespace batchscope::intake {
 /// What a value of an unnamed tensor shows of the tensor's role.
 struct LikenessMark {
   enum : uint8_t {
-    Voter =
-        1,  ///< It is no ignore index, and does not repeat the value before it, as padding would.
+    /// It is not negative, and does not repeat the value before it, as padding would.
+    Voter = 1,
     EchoesOwn = 2,   ///< It is a voter, and equals the id in its slot.
     EchoesNext = 4,  ///< It is a voter, and equals the id in the next slot.
     CountsUp = 8,    ///< It is the value before it plus 1.

@@ -9,13 +9,13 @@ namespace batchscope::intake {
 struct SlotFact {
   enum : uint8_t {
     StartsSpan = 1,
-    Marked = 2,  ///< neither the ignore index nor the loss mask turns its label off
-    Real = 4,    ///< not padding
-    AtZero = 8,  ///< its position is 0
+    Marked = 2,  ///< Neither the ignore index nor the loss mask turns its label off.
+    Real = 4,    ///< It is not padding.
+    AtZero = 8,  ///< Its position is 0.
     OpensSequence = 16,
-    OpensLater = 32,  ///< a sequence that is not the first of its row
-    ClosesRow = 64,   ///< the last real slot of its row
-    Live = 128,       ///< the loss sees its label
+    OpensLater = 32,  ///< It opens a sequence that is not the first of its row.
+    ClosesRow = 64,   ///< It is the last real slot of its row.
+    Live = 128,       ///< The loss sees its label.
   };
 };
 
@@ -23,15 +23,15 @@ struct SlotFact {
 struct StartMark {
   enum : uint8_t {
     Starts = 1,
-    Resets = 2,  ///< the positions start again right after another token
+    Resets = 2,  ///< The positions start again right after another token.
   };
 };
 
 /// Where the chunks of a context-parallel shard meet.
 struct Seam {
   enum : uint8_t {
-    Certain =
-        StartMark::Starts,  ///< In the whole batch, the slot does not follow the one before it.
+    /// In the whole batch, the slot does not follow the one before it.
+    Certain = StartMark::Starts,
     Possible = 2,
   };
 };
@@ -44,7 +44,7 @@ struct Vote {
     AfterNext = 4,
     Previous = 8,
     Voter = 16,
-    EdgeOfMarked = 32,  ///< this slot or the one before it is marked, but not both
+    EdgeOfMarked = 32,  ///< This slot or the one before it is marked, but not both.
   };
 };
 

@@ -34,7 +34,7 @@ enum class TextPart : uint8_t { Whole, Prompt };
 Buffer<const int64_t> fingerprintSequences(Device& device, const SequenceTexts& texts,
                                            TextPart part);
 
-/// Lists the slots from which on the ids of one row are `run`.
+/// Lists the slots at which `run` begins among the ids, and ends within the same row.
 Buffer<const int64_t> listOccurrences(Device& device, const Segments& rows, Span<const int64_t> ids,
                                       Span<const int64_t> run);
 

@@ -9,7 +9,8 @@
 namespace batchscope::intake {
 namespace {
 
-/// Padding that only its place in the row gives away is left to the trimming.
+/// Marks the facts that the offsets and tensors give. Padding that shows only by its place in the
+/// row is trimmed later.
 Buffer<uint8_t> markSlotFacts(Device& device, const SlotTensors& tensors,
                               const SpanLayout& layout) {
   Buffer<uint8_t> facts(device, layout.rows.items);

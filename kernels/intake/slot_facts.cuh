@@ -8,10 +8,10 @@
 
 namespace batchscope::intake {
 
-/// Runs over the spans. It gives each slot all that it may be, and each tensor then takes some
-/// away.
+/// Runs over the spans, and gives each slot all the facts that it may have. Later passes take away
+/// those that a tensor rules out.
 struct StartSlotFacts {
-  Span<const int64_t> realLengths;  ///< or empty
+  Span<const int64_t> realLengths;  ///< It is empty if no offsets tell them.
   uint8_t presumed;
   Span<uint8_t> facts;
 
@@ -52,7 +52,9 @@ struct TrimRow {
     makePadding(begin, firstText - padsKept);
   }
 
-  /// Filler lies in the run of like, unmarked ids that closes a row, from its first restart on.
+  /// Returns the slot at which a row's filler starts, or `end` if it has none. Filler lies in the
+  /// run of equal, unmarked ids that closes the row, from the first slot of that run that starts a
+  /// span or has position 0.
   BATCHSCOPE_KERNEL int64_t startOfFiller(int64_t begin, int64_t end) const {
     int64_t start = end;
     for (int64_t slot = end - 1;
@@ -88,7 +90,7 @@ struct MarkZeroFiller {
 };
 
 struct TrimToText {
-  Span<const int64_t> firstText;  ///< INT64_MAX for a row without any
+  Span<const int64_t> firstText;  ///< It is INT64_MAX for a row without text.
   Span<const int64_t> lastText;
   Span<uint8_t> facts;
 

@@ -1,7 +1,7 @@
 #pragma once
 
-// From the spans of a collated batch to its padding, its sequences and the shift of its labels.
-// Devices agree exactly.
+// Finds the padding, the sequences and the shift of the labels of a collated batch, given its
+// spans. Devices agree exactly.
 
 #include <cstdint>
 #include <optional>
@@ -11,7 +11,7 @@
 
 namespace batchscope::intake {
 
-/// One element for each slot. What the batch lacks is empty.
+/// Each of these buffers has one element for each slot, or is empty if the batch lacks it.
 struct SlotTensors {
   Buffer<const int64_t> ids;
   Buffer<const int64_t> labels;
@@ -27,19 +27,21 @@ struct SlotTensors {
 /// What counts as padding, besides what masks and offsets say.
 enum class PaddingGuess : uint8_t {
   Nothing,
-  ZeroFiller,  ///< the run of one id, at position 0, that closes a row's real slots
-  Any,         ///< filler, and runs of the pad id
+  ZeroFiller,  ///< The run of one id at position 0 that closes a row's real slots is padding.
+  Any,         ///< Filler and runs of the pad id are padding.
 };
 
 struct SpanLayout {
   Segments rows;   ///< They are all of one width, unless they are those of a dataset.
-  Segments spans;  ///< each lies in one row
+  Segments spans;  ///< Each of them lies in one row.
   /// The rows that may end in filler. Rows that are joined were still filled one by one.
   Segments filledRows;
-  Buffer<const int64_t> realLengths;  ///< of each span; empty if no offsets tell them
-  /// Set if runs of it that open or close a row are padding.
+  /// It has the real length of each span, and is empty if no offsets tell them.
+  Buffer<const int64_t> realLengths;
+  /// If this is set, runs of that id that open or close a row are padding.
   std::optional<int64_t> padId;
-  /// Whether the pad id cannot be BOS or EOS. If it can, the pad beside the text is real.
+  /// It is set if the pad id is known to differ from EOS. Otherwise the pad on either side of the
+  /// text is real, since it may be BOS or EOS.
   bool padIsDistinct = false;
   PaddingGuess guess = PaddingGuess::Any;
 
@@ -48,9 +50,9 @@ struct SpanLayout {
 };
 
 struct FoundSequences {
-  Buffer<uint8_t> facts;  ///< SlotFact
+  Buffer<uint8_t> facts;  ///< Each slot has a SlotFact.
 
-  // For each sequence.
+  // Each of these has an entry for each sequence.
   Buffer<const int64_t> spans;
   Buffer<const int64_t> firstSlots;
   Buffer<const int64_t> lastSlots;
@@ -67,7 +69,7 @@ class SequenceSearch {
  public:
   SequenceSearch(Device& device, const SlotTensors& tensors, const SpanLayout& layout);
 
-  /// They already tell which slots are real, and which are marked.
+  /// Returns the facts so far, which already tell which slots are real, and which are marked.
   Span<const uint8_t> facts() const { return facts_; }
 
   /// Sets every fact but SlotFact::Live.
@@ -87,14 +89,15 @@ inline FoundSequences findSequences(Device& device, const SlotTensors& tensors,
   return SequenceSearch(device, tensors, layout).finish(device);
 }
 
-/// The marks are Vote. It needs ids and labels.
+/// Returns a Vote for each slot. The batch must have ids and labels.
 Buffer<const uint8_t> voteOnShift(Device& device, const SlotTensors& tensors,
                                   const SpanLayout& layout, Span<const uint8_t> facts);
 
-/// Unless the labels are shifted, the loss never sees the first column of a stored row.
+/// Sets SlotFact::Live on the marked slots whose label the loss sees. Unless the labels are
+/// shifted, it never sees the first column of a stored row.
 void markLive(Device& device, const Segments& storedRows, bool shifted, Span<uint8_t> facts);
 
-/// The ids where the mask is not 0, and the ignore index elsewhere.
+/// Returns the ids where the mask is not 0, and the ignore index elsewhere.
 Buffer<const int64_t> deriveLabels(Device& device, Span<const int64_t> ids,
                                    Span<const int64_t> mask, int64_t ignoreIndex);
 

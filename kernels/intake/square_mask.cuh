@@ -70,7 +70,7 @@ struct Squares {
   Span<const uint8_t> sees;
   int64_t side;
 
-  /// Where the entries of a query begin.
+  /// Returns where the entries of a query begin.
   BATCHSCOPE_KERNEL int64_t lineOf(int64_t row, int64_t query) const {
     return ((sees.size() > side * side ? row * side : 0) + query) * side;
   }
@@ -122,12 +122,13 @@ struct FlagAttending {
     const int64_t own = squares.lineOf(slot.segment, slot.place);
     const int64_t last = squares.lineOf(slot.segment, squares.side - 1);
     const bool seesItself = squares.sees[own + slot.place] != 0;
-    // transformers opens the lines of padding, so that their softmax is finite.
+    // transformers lets a padding slot see every key, so that its softmax is finite.
     const bool opened = squares.sees[last + slot.place] == 0 && seesAll(own);
     flags[slot.index] = seesItself && !opened ? 1 : 0;
   }
 
-  /// From the end, where a causal mask says no at once.
+  /// Returns whether a query sees every key. It looks from the last key on, where a causal mask
+  /// ends the search at once.
   BATCHSCOPE_KERNEL bool seesAll(int64_t line) const {
     int64_t key = squares.side - 1;
     while (key >= 0 && squares.sees[line + key] != 0) {

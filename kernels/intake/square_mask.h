@@ -33,7 +33,8 @@ SquareReading readSquareMask(Device& device, const StoredElements& entries, Squa
 Buffer<const uint8_t> markSquareStarts(Device& device, const Segments& rows,
                                        Span<const uint8_t> sees, Span<const int64_t> mask);
 
-/// The ordinary 0/1 mask that it amounts to. `sees` has a square for each row, or one for all.
+/// Returns the ordinary 0/1 mask that a square mask amounts to. `sees` has a square for each row,
+/// or one for all rows.
 Buffer<const uint8_t> flagAttending(Device& device, const Segments& rows, Span<const uint8_t> sees,
                                     int64_t side);
 

@@ -7,14 +7,14 @@
 
 namespace batchscope::intake {
 
-/// Whether `value` is `previous + step`. Absurd values must not overflow.
+/// Returns whether `value` is `previous + step`, without overflowing on absurd values.
 BATCHSCOPE_KERNEL bool followsBy(int64_t step, int64_t previous, int64_t value) {
   const uint64_t rise = static_cast<uint64_t>(value) - static_cast<uint64_t>(previous);
   return (bitsIf(value >= previous) & bitsIf(rise == static_cast<uint64_t>(step))) != 0;
 }
 
 struct MarkRunStarts {
-  Span<const int64_t> values;  ///< or empty, for one run a row
+  Span<const int64_t> values;  ///< If it is empty, each row is one run.
   int64_t step;
   Span<uint8_t> marks;
 
@@ -39,7 +39,7 @@ struct HideMasked {
 
 struct MarkResets {
   Span<const int64_t> positions;
-  Span<const int64_t> mask;  ///< or empty
+  Span<const int64_t> mask;  ///< An empty mask hides nothing.
   Span<const int64_t> base;
   Span<uint8_t> marks;
 
@@ -82,7 +82,7 @@ struct FlagZeroOnAllAxes {
 
 /// Runs over the unmasked slots.
 struct MarkZeroResets {
-  Span<const int64_t> unmasked;  ///< or empty, for all slots
+  Span<const int64_t> unmasked;  ///< If it is empty, all slots are unmasked.
   Span<const uint8_t> atZero;
   int64_t width;
   Span<uint8_t> marks;

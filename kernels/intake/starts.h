@@ -10,11 +10,12 @@
 
 namespace batchscope::intake {
 
-/// Where a value is not the one before it plus `step`. Without values, each row is one run.
+/// Marks a start where a value is not the one before it plus `step`. Without values, each row is
+/// one run.
 Buffer<uint8_t> markRunStarts(Device& device, const Segments& rows, Span<const int64_t> values,
                               int64_t step);
 
-/// Where an unmasked position is the one number in `base`.
+/// Marks a start where an unmasked position equals the one number in `base`.
 Buffer<const uint8_t> markResets(Device& device, const Segments& rows,
                                  Span<const int64_t> positions, Span<const int64_t> mask,
                                  Span<const int64_t> base);
@@ -22,7 +23,8 @@ Buffer<const uint8_t> markResets(Device& device, const Segments& rows,
 Buffer<const uint8_t> flagZeroOnAllAxes(Device& device, const Segments& rows,
                                         Span<const int64_t> positions, AxisStrides strides);
 
-/// Where an unmasked slot is at zero, and the unmasked slot before it in its row is not.
+/// Marks a start where an unmasked slot is at zero, and the unmasked slot before it in its row is
+/// not.
 Buffer<const uint8_t> markZeroResets(Device& device, const Segments& rows,
                                      Span<const uint8_t> atZero, const Buffer<const int64_t>& mask);
 

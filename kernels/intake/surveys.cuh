@@ -30,7 +30,7 @@ struct SurveyMask {
   }
 };
 
-/// It has one item.
+/// Runs once, after SurveyMask, and looks up the id of the first hidden slot.
 struct ReadFirstHiddenId {
   Span<const int64_t> ids;
   Span<int64_t> found;
@@ -47,7 +47,7 @@ struct SurveyPositions {
   static constexpr int itemsPerThread = 32;
 
   Span<const int64_t> positions;
-  Span<const int64_t> mask;  ///< or empty
+  Span<const int64_t> mask;  ///< An empty mask hides nothing.
   Span<uint8_t> atZero;
   Span<int64_t> found;  ///< It has the least unmasked position, and the number of jumps.
 

@@ -17,7 +17,7 @@ class MaskSurvey {
   /// The ids may be empty.
   MaskSurvey(Device& device, Span<const int64_t> mask, Span<const int64_t> ids);
 
-  /// Both are 1 without a mask.
+  /// These return the extremes of the mask, which are both 1 if there is no mask.
   int64_t least() const;
   int64_t greatest() const;
 
@@ -35,14 +35,14 @@ class PositionSurvey {
   /// An empty mask hides nothing.
   PositionSurvey(Device& device, Span<const int64_t> positions, Span<const int64_t> mask);
 
-  /// It has 1 for each slot whose position is 0.
+  /// Returns a flag for each slot, which is 1 where its position is 0.
   const Buffer<const uint8_t>& atZero() const { return atZero_; }
 
   /// Returns the least unmasked position, or INT64_MAX if the mask hides them all. It is 0 without
   /// positions.
   int64_t base() const { return found_[0]; }
 
-  /// It has that one number.
+  /// Returns a buffer that holds only the base. It is empty without positions.
   const Buffer<const int64_t>& baseOnDevice() const { return base_; }
 
   /// Returns whether each position is 0, or 1 more than the one before it.

@@ -138,7 +138,8 @@ void checkSeqIdx(Inspection& check, const intake::OffsetTensor& spans) {
   finding.example = slot;
 }
 
-/// Trainers that store lengths make their offsets from those, and their positions apart from them.
+/// Reports positions that start again within a span. Trainers that store lengths make their offsets
+/// from those, but make their positions separately, so the two can disagree.
 void checkResets(Inspection& check, const intake::OffsetTensor& lengths) {
   const intake::Collated& batch = check.batch();
   const Buffer<const int64_t> resets = listInnerResets(check.device(), check.slots());

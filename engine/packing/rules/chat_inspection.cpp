@@ -5,8 +5,8 @@
 namespace batchscope::packing {
 namespace {
 
-/// Returns what a batch without chats lacks to have them found, or an empty text if it is just no
-/// chat.
+/// Returns what a batch lacks for its chats to be found, or an empty text if it simply holds no
+/// chats.
 std::string_view lackOfChats(Inspection& check) {
   const intake::Batch& stored = check.stored();
   if (check.hidesText() && mayApplyToChats(stored, check.batch())) {

@@ -25,7 +25,8 @@ Finding* addAtTurns(Inspection& check, const Rule& rule, uint32_t signs, chat::O
 /// Returns whether the chats are meant to be trained as whole texts, or show that they are.
 bool trainsWholeTexts(Inspection& check, const chat::Summary& chats);
 
-/// Returns whether turns with these signs are a habit, whose finding stands for related ones too.
+/// Returns whether turns with these signs are a habit of the whole. Their finding then stands for
+/// related findings too, which are left out.
 template <uint32_t Signs>
 bool areUsual(Inspection& check) {
   return check.holds([](const Census& all) { return all.isHabit(all.turns.withSigns(Signs)); });

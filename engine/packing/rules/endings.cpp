@@ -70,14 +70,16 @@ void checkDoubleEos(Inspection& check) {
   if (!hasRepeats) {
     return;
   }
-  // Within a row, two may also be an empty document, or an EOS and then a BOS with the same id.
+  // Within a row, two EOS side by side may also be an empty document, or an EOS and then a BOS with
+  // the same id.
   const bool isBosToo =
       std::ranges::count(eosIds, check.settings().integerIfAny(options::bosId)) > 0;
   const bool areAllWrong =
       !isBosToo && (check.chats() != nullptr || check.holds([](const Census& all) {
         return 2 * all[Counted::EosDoubles] >= all[Counted::EosRuns];
       }));
-  // Rows that are cut from a stream of such documents end in both by chance.
+  // Where BOS and EOS share an id, a row that is cut from a stream of documents may end in both by
+  // chance.
   if (isBosToo && check.holds([](const Census& all) {
         return 2 * all[Counted::EosAtEnds] <= all[Counted::Sequences];
       })) {

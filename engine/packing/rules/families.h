@@ -93,7 +93,7 @@ extern const Rule paddingSupervised;
 extern const Rule maskHidesPacking;
 extern const Rule maskCrossesBoundary;
 
-// What this finds would make the rules on chats report it again.
+// The rules on chats look for this one's findings, so as not to report the same fault again.
 extern const Rule boundariesDisagree;
 // The check of a dataset reports its rows under these two.
 extern const Rule unusable;

@@ -37,7 +37,8 @@ void Inspection::scanSlots() {
     }
   }
   ChatSearch& search = chatSearch();
-  // One wait brings all of the above. These two steps then share a second one, in the census.
+  // One wait for the device brings the results of all the scans above. The next two steps then
+  // share a second wait, in the census.
   labelFaults();
   search.matchMarkers();
   takeCensus();

@@ -138,14 +138,15 @@ class Inspection : public Collector {
   /// Returns the pad id, or else the first id that the mask hides.
   std::optional<int64_t> padId() const;
 
-  /// Returns the EOS ids, or else what the batch pads with, which is so often EOS.
+  /// Returns the EOS ids, or else the first id that the mask hides, since batches are often padded
+  /// with EOS.
   const std::vector<int64_t>& stopIds();
 
   /// Returns whether the batch trains all its tokens, for a trainer that then means to go across
   /// its documents.
   bool goesAcrossDocuments();
 
-  /// Makes a note of a finding that goesAcrossDocuments explains. The finding may be null.
+  /// Lowers a finding to a note if goesAcrossDocuments explains it. The finding may be null.
   void excuseAcrossDocuments(Finding* finding);
 
   /// Returns whether the model's config.json says that it is a causal transformers model, and the

@@ -80,7 +80,8 @@ void scanPadding(Inspection& check) {
   Scans& scans = check.scans();
   scans.gaps = {device, flagGaps(device, check.slots())};
   if (const std::optional<int64_t> padId = check.settings().integerIfAny(options::padId)) {
-    // A piece of a long text may open with the id that parts its documents, and then with BOS.
+    // A piece of a long text may open with the id that parts its documents, and then with BOS. So
+    // if the pad id may be one of those, it takes three to show padding.
     const bool isPadAlone =
         batch.layout.padIsDistinct && padId != check.settings().integerIfAny(options::bosId);
     scans.attendedPadding = findAttendedPadding(device, check.slots(), *padId, isPadAlone ? 2 : 3);
@@ -105,7 +106,8 @@ void checkHiddenText(Inspection& check) {
                                 : std::nullopt,
                             answerColumn > 0 ? answerColumn : batch.width);
   check.own()[Counted::InnerPadding] = countMarked(device, hidden, HiddenSlot::InnerPadding);
-  // Among runs of padding, a lone hidden slot is a short run. A collator hides a dummy image too.
+  // Where padding within rows is a habit, a lone hidden slot is only a short run of it. In a batch
+  // with features, varied hidden ids may be a dummy image that the collator hides.
   const uint8_t text =
       (check.stored().mayHoldFeatures() ? 0 : HiddenSlot::Varied) |
       (check.holds([](const Census& all) { return all.isHabit(all[Counted::InnerPadding]); })

@@ -96,11 +96,11 @@ class BestFit {
   int64_t chosenRoom_ = 0;
   std::pmr::unsynchronized_pool_resource nodes_;
   std::pmr::map<int64_t, Queue> queues_{&nodes_};
-  std::vector<int64_t> behind_;  ///< for each bin, the next in its queue
+  std::vector<int64_t> behind_;  ///< For each bin, it names the next one in its queue.
 };
 
-/// Under either rule, a bin that was chosen for an item is chosen for the next of that size too, as
-/// long as it has room. So one search places many.
+/// Under first fit and best fit alike, the bin that was chosen for an item is also chosen for the
+/// next item of that size, as long as it has room. So one search places many items.
 template <class Chooser>
 std::vector<Placed> packFalling(std::span<const int64_t> sizes, Chooser chooser,
                                 Progress& progress) {

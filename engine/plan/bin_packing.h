@@ -12,7 +12,7 @@
 
 namespace batchscope::plan {
 
-/// In the order of strategyOption's choices.
+/// The strategies are in the order of strategyOption's choices.
 enum class Strategy : uint8_t { None, Sequential, FirstFit, BestFit };
 
 inline constexpr std::array allStrategies{Strategy::None, Strategy::Sequential, Strategy::FirstFit,
@@ -20,7 +20,7 @@ inline constexpr std::array allStrategies{Strategy::None, Strategy::Sequential, 
 
 std::string_view nameOf(Strategy strategy);
 
-/// "best fit decreasing, as in TRL"
+/// Returns a text such as "best fit decreasing, as in TRL".
 std::string_view descriptionOf(Strategy strategy);
 
 inline bool wantsFallingSizes(Strategy strategy) {
@@ -33,7 +33,8 @@ struct Placed {
   int64_t count = 0;
 };
 
-/// Takes the sizes in their order, each from 1 to `capacity`. Bins are numbered as they open.
+/// Packs the sizes into bins in the order given. Each size must be from 1 to `capacity`. Bins are
+/// numbered as they open.
 std::vector<Placed> packBins(std::span<const int64_t> sizes, int64_t capacity, Strategy strategy,
                              Progress& progress);
 

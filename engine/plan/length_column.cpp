@@ -23,8 +23,8 @@ std::optional<int64_t> wholeNumberIn(std::string_view cell, char thousandsMark) 
 /// What the cells of a column show about one mark that stands before three digits.
 struct MarkEvidence {
   std::optional<int64_t> firstGrouped;  ///< This is the first row that the mark leaves in doubt.
-  bool isDecimal = false;               ///< A cell such as 1024.000 proves that.
-  bool isThousands = false;             ///< A cell such as 1.024.000 proves that.
+  bool isDecimal = false;               ///< A cell such as 1024.000 proves a decimal mark.
+  bool isThousands = false;             ///< A cell such as 1.024.000 proves a thousands separator.
   bool hasPlain = false;                ///< Some length other than 0 has no mark.
   bool hasPlainThousands = false;
   bool allEndInZeros = true;
@@ -45,9 +45,10 @@ struct MarkEvidence {
     }
   }
 
-  /// A format with three decimals gives them to every cell, and any other drops the zeros at their
-  /// end. No mean length is as small as 1.024. `isUsual` says that files with this one's separator
-  /// mostly part their thousands with the mark.
+  /// Returns whether the cells show that the mark separates thousands. A number format with three
+  /// decimals gives them to every cell, and any other format drops trailing zeros. And no mean
+  /// length is as small as 1.024. `isUsual` says that files with this file's field separator mostly
+  /// use the mark for thousands.
   bool showsThousands(bool isUsual) const {
     if (isThousands || (allEndInZeros && !hasPlain)) {
       return isThousands;

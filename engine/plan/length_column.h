@@ -8,7 +8,7 @@
 
 namespace batchscope::plan {
 
-/// Reads the cells of one column as lengths, however their thousands are parted.
+/// Reads the cells of one column as lengths, whichever thousands separator they have.
 class LengthColumn {
  public:
   LengthColumn(const formats::Sheet& sheet, size_t column) : sheet_(sheet), column_(column) {}
@@ -23,14 +23,14 @@ class LengthColumn {
   HostArray<int64_t> read() const;
 
  private:
-  /// A table of one column needs no quotes, so the comma of 1,024 has split its cell.
+  /// Returns the text of a row's cell. A table of one column needs no quotes, so the comma of 1,024
+  /// may have split its cell. The pieces are then joined again.
   std::string cellOf(int64_t row) const;
 
   bool holdsLength(int64_t row) const;
   char usualMark() const;
 
-  /// Returns the mark that parts the column's thousands. Throws Error if the cells leave that in
-  /// doubt.
+  /// Returns the column's thousands separator. Throws Error if the cells leave that in doubt.
   char thousandsMark() const;
 
   const formats::Sheet& sheet_;

@@ -23,7 +23,7 @@ namespace {
 
 using formats::Sheet;
 
-/// A column may be named #.
+/// Returns whether a text starts with a comment. A # before a separator is a column's name instead.
 bool startsWithComment(std::string_view text) {
   return text.starts_with('#') && text.substr(1, 1).find_first_of(",;\t") == std::string_view::npos;
 }
@@ -92,7 +92,9 @@ struct LengthSheet {
   bool hasHeader = true;
 };
 
-/// A text in a row may have a word such as "length" too. Then no numbers stand below it.
+/// Reads a text as a sheet, whose header is the line that names a length. A cell of a data row may
+/// have a word such as "length" too. If no numbers stand below the word, the text is read again
+/// without looking for it.
 LengthSheet lengthSheetOf(std::string_view text, Progress& progress) {
   Sheet sheet(text, namesLength, progress);
   const auto holdsLengths = [&sheet](size_t column) {

@@ -42,7 +42,8 @@ std::optional<HostArray<int64_t>> withoutRowNumbers(const HostArray<int64_t>& va
   return second;
 }
 
-/// A table may be a mistake, so its shape is told.
+/// Reads a tensor as lengths. One with several rows and columns is flattened. That may not be what
+/// the user meant, so the origin then gives its shape.
 Lengths lengthsIn(const Context& context, const intake::Field& field, bool isBareText) {
   const Tensor& tensor = *field.tensor();
   if (isBareText && tensor.rank() == 2 && tensor.shape().back() == 2) {
@@ -56,7 +57,8 @@ Lengths lengthsIn(const Context& context, const intake::Field& field, bool isBar
           wholeLengthsOf(context, field)};
 }
 
-/// One item that is no number keeps a list from being a tensor.
+/// Throws Error for a list of lengths that was not read as a tensor because one of its items is no
+/// whole number.
 void refuseStrayItem(const intake::Batch& whole) {
   const bool hasTensors = std::ranges::any_of(whole.fields, &Entry::tensor);
   for (const intake::Field& field : whole.fields) {

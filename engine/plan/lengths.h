@@ -10,19 +10,20 @@
 namespace batchscope::plan {
 
 struct Lengths {
-  std::string origin;  ///< for the user
+  std::string origin;  ///< It tells the user where the lengths were found.
   HostArray<int64_t> values;
 };
 
-/// Whether the dump has a tensor that is named as lengths are.
+/// Returns whether the dump has a tensor under one of the names for lengths.
 bool namesLengths(const Dump& dump);
 
-/// The lengths that the dump names so, else those of its batch's sequences, else its only tensor.
-/// `makeBatch` is called only if it is needed. Throws Error if there are none.
+/// Returns the tensor that is named as lengths, or else the lengths of the batch's sequences, or
+/// else the dump's only tensor. `makeBatch` is called only if it is needed. Throws Error if there
+/// are none.
 Lengths findLengths(const Context& context, const Dump& dump, const Settings& settings,
                     const std::function<intake::Batch()>& makeBatch);
 
-/// Those of a batch's sequences, with any replacements spliced in.
+/// Returns the lengths of a batch's sequences, with any replacements spliced in.
 Lengths lengthsOfBatch(const Context& context, const intake::Batch& batch);
 
 }  // namespace batchscope::plan

@@ -15,7 +15,7 @@ namespace batchscope::plan {
 
 struct PlanRules {
   int64_t capacity = 0;
-  int64_t unit = 1;  ///< each sequence is padded to a multiple of this
+  int64_t unit = 1;  ///< Each sequence is padded to a multiple of this.
   bool dropsOverlong = false;
 
   /// Throws Error, naming the flag, if there is no capacity or it holds no sequence.
@@ -47,10 +47,10 @@ struct PlanSummary {
     return strategies.at(static_cast<size_t>(strategy));
   }
 
-  /// "7 sequences · 32 tokens", and what overlong ones lose
+  /// Returns a text such as "7 sequences · 32 tokens", followed by what overlong sequences lose.
   std::string headline() const;
 
-  /// What `plan --json` prints.
+  /// Returns what `plan --json` prints.
   std::string toJson() const;
 };
 
@@ -59,11 +59,12 @@ struct Bins {
   HostArray<int64_t> fills;
   HostArray<int64_t> costs;
 
-  // For each length, or -1 if it takes no part. Empty unless they were asked for.
+  // These have an entry for each length, which is -1 if the sequence is not packed. They are empty
+  // unless Detail::Sequences was asked for.
   HostArray<int64_t> binOfSequence;
   HostArray<int64_t> offsetOfSequence;
 
-  /// What `plan -o` writes.
+  /// Returns the tensors that `plan -o` writes.
   std::vector<NamedTensor> tensors() const;
 };
 
@@ -76,7 +77,7 @@ class Planner {
 
   bool isEmpty() const { return sizes_.empty(); }
 
-  /// The slots that a length takes. 0 if it takes no part.
+  /// Returns how many slots a sequence of this length takes, or 0 if it is not packed.
   int64_t sizeOf(int64_t length) const;
 
   Bins pack(Strategy strategy, Detail detail) const;
@@ -92,19 +93,20 @@ class Planner {
   Progress& progress_;
   HostArray<int64_t> lengths_;
   PlanSummary summary_;
-  int64_t longest_;  ///< It is that of the rules, which takes a division to work out.
+  int64_t longest_;  ///< It caches PlanRules::longest(), which takes a division.
 
-  // Of the sequences that take part: as given, and by falling size.
+  // These are the sizes and the indices of the sequences that are packed: first in the order given,
+  // and then sorted by falling size.
   HostArray<int64_t> sizes_;
   HostArray<int64_t> sequences_;
   HostArray<int64_t> fallingSizes_;
   HostArray<int64_t> fallingSequences_;
 };
 
-/// Throws Error if no sequence takes part.
+/// Throws Error if every sequence is empty or dropped.
 void requireSomethingToPack(const Planner& planner);
 
-/// The one that --strategy names.
+/// Returns the strategy that --strategy names.
 Strategy chosenStrategy(const Settings& settings);
 
 const Area& area();

@@ -35,7 +35,8 @@ StrategyView viewOfBins(Device& device, const Planner& planner, const HostArray<
   return view;
 }
 
-/// From an eighth of the capacity to eight times it, in half octaves.
+/// Returns capacities from an eighth of the rules' capacity to eight times it, in two steps for
+/// each doubling.
 std::set<int64_t> capacitiesAround(const PlanRules& rules) {
   std::set<int64_t> capacities;
   for (int step = -6; step <= 6; ++step) {

@@ -19,7 +19,8 @@ struct BinnedSequence {
 struct StrategyView {
   Pyramid<IntegerExtent> fills;
   HostArray<int64_t> costs;
-  std::vector<BinnedSequence> sequences;  ///< by bin and offset; empty if they are too many to draw
+  /// They are sorted by bin and offset. The list is empty if there are too many to draw.
+  std::vector<BinnedSequence> sequences;
 
   std::span<const BinnedSequence> sequencesOf(int64_t bin) const;
 };
@@ -27,8 +28,8 @@ struct StrategyView {
 struct EfficiencyCurve {
   std::vector<double> capacities;
   std::array<std::vector<double>, allStrategies.size()> efficiencies;
-  std::vector<double> tokensKept;  ///< as a share
-  int64_t stride = 1;              ///< the curve takes one length in this many
+  std::vector<double> tokensKept;  ///< These are shares of all tokens.
+  int64_t stride = 1;              ///< The curve samples one length in this many.
 };
 
 /// A plan with all that views need to draw it.
@@ -43,8 +44,8 @@ struct PlanView {
   }
 };
 
-/// Without --capacity, it takes the least power of two that holds the longest sequence. Throws
-/// Error if there is nothing to pack.
+/// Plans all strategies for the views. Without --capacity, it takes the least power of two that
+/// holds the longest sequence. Throws Error if there is nothing to pack.
 PlanView planForView(const Context& context, Lengths lengths, Settings settings);
 
 }  // namespace batchscope::plan

@@ -22,17 +22,18 @@ inline bool isCommunication(std::string_view kernel) {
 
 /// In what ways a kernel's rows may differ from a query that they fit.
 struct Traits {
-  bool isMatmul = false;     ///< weights may be stored transposed
-  bool mixesFloats = false;  ///< it may have been measured in bfloat16 or in float32
-  bool foldsFront = false;   ///< (a, b, c) may be stored as (a * b, c)
-  bool foldsBack = false;    ///< or as (a, b * c)
+  bool isMatmul = false;     ///< Its weights may be stored transposed.
+  bool mixesFloats = false;  ///< It may have been measured in bfloat16 or in float32.
+  bool foldsFront = false;   ///< The shape (a, b, c) may be stored as (a * b, c).
+  bool foldsBack = false;    ///< The shape (a, b, c) may be stored as (a, b * c).
 
   bool dtypesAgree(std::string_view a, std::string_view b) const;
 };
 
 Traits traitsOf(std::string_view kernel);
 
-/// A query's inputs as the kernel gets them, for the rows that have so many inputs.
+/// A query's inputs in the form in which the kernel gets them. It applies to the rows that have
+/// from `leastRowInputs` to `mostRowInputs` inputs.
 struct Rewrite {
   std::vector<Operand> inputs;
   int64_t leastRowInputs = 0;
@@ -45,18 +46,19 @@ struct Rewrite {
 
 std::optional<Rewrite> rewriteFor(std::string_view kernel, const std::vector<Operand>& inputs);
 
-/// Gives an input in the blocked format FRACTAL_NZ its plain shape. False if its rank is too low.
+/// Gives an input in the blocked format FRACTAL_NZ its plain shape. Returns false if its rank is
+/// too low.
 bool undoBlocking(Operand& input);
 
-/// What the layout column must say for a Q of that rank, if anything.
+/// Returns what the layout column must say for a Q of that rank, or nothing if any layout will do.
 std::optional<std::string> layoutOfRank(size_t rank);
 
 bool hasRecipe(std::string_view op);
 
-/// Throws InvalidQuery.
+/// Splits a query into the look-ups of its op's built-in recipe. Throws InvalidQuery.
 std::vector<OpPart> partsByRecipe(std::string_view op, const Query& query);
 
-/// Inputs that the op's recipe can read, as a TypedQuery takes them.
+/// Returns example inputs that the op's recipe can read, as a TypedQuery takes them.
 std::string_view exampleInputsOf(std::string_view op);
 
 }  // namespace batchscope::profiling::ascend

@@ -9,7 +9,7 @@ namespace batchscope::profiling {
 /// turn.
 class TableCheck {
  public:
-  /// With --table, a database's mapping is left out.
+  /// Checks a profile's tables, and a database's mapping too unless --table is given.
   void add(const Context& context, const Profile& profile);
 
   /// Returns whether the rules on curves had any to judge.

@@ -12,7 +12,7 @@ namespace batchscope::profiling {
 
 inline constexpr std::string_view mappingFileName = "op_mapping.yaml";
 
-/// In the order of Method.
+/// The names are in the order of Method.
 inline constexpr std::array<std::string_view, methodCount> methodNames{
     "linear",  "pchip", "sqrt_y",  "loglog",     "tile64",
     "tile128", "sqrt",  "nearest", "alpha_beta", "auto"};
@@ -132,7 +132,7 @@ inline constexpr Option noPaddingOption{
     .help = "Never take a size for a smaller one that was rounded up",
 };
 
-/// What decides which curves an input has.
+/// Returns the options that decide which curves an input has.
 inline OptionList tableOptions() {
   return {&xOption, &yOption, &unitOption, &groupOption, &tableOption, &whereOption};
 }

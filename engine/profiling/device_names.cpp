@@ -62,7 +62,7 @@ bool GpuModel::contradicts(const GpuModel& other) const {
 
 GpuModel gpuOfDevice(std::string_view name) {
   GpuModel gpu = readGpuName(name).first;
-  // Of the H100s, only that for SXM is named after its memory.
+  // Of the H100 boards, only the SXM one has its memory type in its name.
   if (gpu.model == "h100" && gpu.board.empty() && lowerCase(name).ends_with("hbm3")) {
     gpu.board = "sxm";
   }

@@ -66,7 +66,7 @@ struct Table {
   /// Returns the keys that have a value, as in "n=4096, k=512", or "all rows" if none has.
   std::string labelOf(const Curve& curve) const;
 
-  /// Returns a curve's label with the telling keys alone, or the table's name if they have no
+  /// Returns a curve's label with only the `tellingKeys`, or the table's name if they have no
   /// values.
   std::string shortLabelOf(const Curve& curve) const;
 
@@ -110,7 +110,7 @@ struct Table {
   std::vector<std::string> keyNames;
   std::vector<Axis> axes;     ///< The outermost comes first.
   std::vector<Curve> curves;  ///< They are in the order of their first usable rows.
-  /// It takes these keys to tell the curves apart. Those with the fewest values come first.
+  /// These keys are needed to tell the curves apart. Those with the fewest values come first.
   std::vector<size_t> tellingKeys;
 
   std::shared_ptr<const formats::Sheet> sheet;  ///< It is null if the file cannot be read.

@@ -1,6 +1,6 @@
 #pragma once
 
-// The rest of the engine, other areas included, may use this much of profiling tables.
+// The public header of profiling tables. The rest of the engine, other areas included, may use it.
 
 #include "engine/area/area.h"
 #include "engine/profiling/profile.h"

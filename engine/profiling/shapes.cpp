@@ -26,7 +26,7 @@ constexpr std::array<QueryDtype, 12> dtypesOfQueries{{
     {"float64", "", 8},
 }};
 
-/// 0 if it has none.
+/// Returns the bytes of a table dtype by which times are scaled, or 0 if they are not known.
 int scalingWidthOf(std::string_view dtype) {
   using Width = std::pair<std::string_view, int>;
   static constexpr std::array<Width, 11> widths{{{"INT8", 1},

@@ -14,13 +14,13 @@ namespace batchscope::profiling {
 
 using Sizes = std::span<const int64_t>;
 
-/// Products stop here, which leaves room to add two of them.
+/// Products of sizes are capped at this value, which leaves room to add two of them.
 inline constexpr int64_t largestProduct = INT64_MAX / 4;
 
 /// The most that padding adds to a size.
 inline constexpr int64_t mostPadding = 63;
 
-/// A tensor of a row or of a query. The dtype is by its name in tables.
+/// A tensor of a row or of a query. The dtype has the name that tables use for it.
 struct Operand {
   Shape shape;
   std::string dtype;
@@ -32,30 +32,30 @@ int64_t elementsOf(Sizes shape);
 
 bool areEqual(Sizes a, Sizes b);
 
-/// Without one leading 1, if another size is left.
+/// Returns the shape without one leading 1, provided that another size is left.
 Sizes strip(Sizes shape);
 
-/// Without one leading 1, if two sizes are left.
+/// Returns the shape without one leading 1, provided that two sizes are left.
 Sizes core(Sizes shape);
 
 bool pads(int64_t padded, int64_t size);
 
-/// Whether each size equals or pads the other's.
+/// Returns whether each size of `padded` equals that of `shape`, or is that size after padding.
 bool pads(Sizes padded, Sizes shape);
 
-/// The row's first size, if it differs from `wanted` in nothing else but a leading 1.
+/// Returns the row's first size, if it differs from `wanted` in nothing else but a leading 1.
 std::optional<int64_t> alignedSize(Sizes row, Sizes wanted);
 
-/// (a, b, c) as (a * b, c).
+/// Turns the shape (a, b, c) into (a * b, c).
 Shape foldFront(Sizes shape);
 
-/// "128,4096 DT_BF16; 4096 FLOAT"
+/// Returns a text such as "128,4096 DT_BF16; 4096 FLOAT".
 std::string operandsText(std::span<const Operand> operands);
 
 /// A dtype of queries.
 struct QueryDtype {
   std::string_view name;
-  std::string_view inTables;  ///< empty if tables have no name for it
+  std::string_view inTables;  ///< It is empty if tables have no name for the dtype.
   int64_t bytes = 0;
 };
 
@@ -64,7 +64,8 @@ std::span<const QueryDtype> queryDtypes();
 /// Throws Error, listing the dtypes, for an unknown one.
 const QueryDtype& queryDtypeNamed(std::string_view name);
 
-/// What a time is multiplied by to stand for another table dtype. Nothing if either has no width.
+/// Returns the factor that turns the time of one table dtype into that of another, or nothing if
+/// the width of either is not known.
 std::optional<double> scaleBetween(std::string_view rowDtype, std::string_view wantedDtype);
 
 }  // namespace batchscope::profiling

@@ -43,13 +43,13 @@ struct NamedValues {
     return std::max(bytesOfDtype(text("nccl_dtype")), bytesOfDtype(text("allreduce_dtype")));
   }
 
-  /// Returns how many keys the last of so many tokens attends to.
+  /// Returns how many keys the last of `tokens` tokens attends to.
   double attendedOf(double tokens) const {
     const double window = number("window_size");
     return window > 0 ? std::min(window, tokens) : tokens;
   }
 
-  /// Returns how many pairs of a query and a key the first so many tokens have.
+  /// Returns how many pairs of a query and a key the first `tokens` tokens have.
   double causalPairsOf(double tokens) const {
     const double attended = attendedOf(tokens);
     return attended * (attended + 1) / 2 + (tokens - attended) * attended;

@@ -21,7 +21,7 @@ constexpr Option switchOption(std::string_view name, std::string_view label,
   return {.name = name, .type = OptionType::Switch, .label = label, .help = help};
 }
 
-/// Its default is its least value, 0 or 1.
+/// Declares an option for a count. `least` must be 0 or 1, and is also its default.
 constexpr Option countOption(std::string_view name, std::string_view label, std::string_view help,
                              int64_t least) {
   return {.name = name,
@@ -148,7 +148,8 @@ inline constexpr Option endIdOption{
     .unsetLabel = "pad id",
 };
 
-/// Giving any of them asks for one spec to be resolved.
+/// Returns the options of a spec. If any is given, the command resolves that spec and does not
+/// scan.
 inline OptionList specOptions() {
   return {&modelOption,        &baseOption,        &beamOption,        &dtypeOption,
           &gptPluginOption,    &mambaPluginOption, &packedOption,      &kvCacheOption,

@@ -1,6 +1,6 @@
 #pragma once
 
-// What an engine is fed. Both throw Error unless the prompts are usable.
+// What an engine is fed. Both functions throw Error unless the prompts are usable.
 
 #include <vector>
 
@@ -9,12 +9,14 @@
 
 namespace batchscope::trtllm {
 
-/// The tensors of the spec's own layout, and with usable results those of the output.
+/// Returns the input tensors in the spec's own layout, and the output tensors too if the results
+/// are usable.
 std::vector<NamedTensor> engineTensorsOf(const Context& context, const Resolution& resolution);
 
 enum class InputLayout : uint8_t { Packed, Padded };
 
-/// The input, with the offsets or the mask by which a batch says where its sequences are.
+/// Returns the input as a dump, with the offsets or the mask by which a batch says where its
+/// sequences are.
 Dump dumpOfEngineInput(const Context& context, const Resolution& resolution, InputLayout layout);
 
 }  // namespace batchscope::trtllm

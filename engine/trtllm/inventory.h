@@ -18,7 +18,7 @@ struct EngineEntry {
 
 struct ResultsEntry {
   std::string path;
-  ModelSpec spec;  ///< with the model and the beam width of its folders
+  ModelSpec spec;  ///< Its model and its beam width come from the file's folders.
   Content content = Content::Tokens;
 };
 
@@ -34,17 +34,18 @@ struct Inventory {
   std::vector<std::string> unknown;
   std::vector<UnlistedFolder> unlisted;
 
-  /// Sorted, and each once.
+  /// Returns the names of the models, sorted and each only once.
   std::vector<std::string> models() const;
 
-  /// "3 engines · 12 results files · 2 models"
+  /// Returns a text such as "2 models · 3 engines · 12 results files".
   std::string headline() const;
 
   /// Returns what a scan of these entries judges.
   Coverage coverage() const;
 };
 
-/// It opens no file. Every entry lies at a fixed depth, so links cannot lead it round in circles.
+/// Lists a tree's engines and results, and opens no file. Every entry lies at a fixed depth, so
+/// links cannot lead it round in circles.
 Inventory takeInventory(const ResourceTree& tree, Progress& progress,
                         const std::optional<std::string>& onlyModel = std::nullopt);
 

@@ -8,7 +8,7 @@
 
 namespace batchscope::trtllm {
 
-/// Where a model's prompts are, and how they and its beams are filled up.
+/// Where a model's prompts are, and which ids pad them and end its beams.
 struct ModelFacts {
   std::string promptsPath;
   std::optional<int64_t> padId;
@@ -16,11 +16,12 @@ struct ModelFacts {
   bool idsAreTokenizers = false;
 };
 
-/// Where the build scripts left the model's tokenizer.json on the disk. Empty if there is none.
+/// Returns the path on the disk where the build scripts left the model's tokenizer.json, or an
+/// empty text if there is none.
 std::string tokenizerPlaceOf(const ResourceTree& tree, const ModelSpec& spec);
 
-/// Obeys --prompts, --pad-id and --end-id. `fallbacks`, a tokenizer's settings, supply the ids of a
-/// model that is not known.
+/// Returns the facts of a spec's model. Obeys --prompts, --pad-id and --end-id. `fallbacks`, a
+/// tokenizer's settings, supply the ids of a model that is not known.
 ModelFacts factsOf(const ResourceTree& tree, const ModelSpec& spec, const Settings& settings,
                    const Settings& fallbacks = {});
 

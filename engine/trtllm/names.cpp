@@ -37,7 +37,8 @@ std::string_view wordOf(std::string_view choice) {
   return choice == "lookahead" ? "la-decoding" : choice;
 }
 
-/// Puts a name together. With WordReader it lets one function spell each name both ways.
+/// Puts a name together. It has the same methods as WordReader, so that one function both writes a
+/// name and reads it.
 class WordWriter {
  public:
   explicit WordWriter(char separator) : separator_(separator) {}
@@ -72,8 +73,8 @@ class WordWriter {
   std::string name_;
 };
 
-/// Takes the words that it finds in their order, and passes over the others. Whether the name was
-/// a true one shows when it is written again.
+/// Reads a name. It consumes each expected word that comes next, and skips those that are absent.
+/// The caller checks the name by writing it again from the spec that was read.
 class WordReader {
  public:
   WordReader(std::string_view name, char separator) : rest_(name), separator_(separator) {}

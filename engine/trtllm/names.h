@@ -1,6 +1,6 @@
 #pragma once
 
-// The names that TensorRT-LLM's tests make of a spec, and the way back.
+// The names that TensorRT-LLM's tests make of a spec, and their decoding into a spec.
 
 #include <array>
 #include <optional>
@@ -20,39 +20,40 @@ enum class Content : uint8_t { Tokens, ContextLogits, GenerationLogits, LogProbs
 inline constexpr std::array sidecars{Content::ContextLogits, Content::GenerationLogits,
                                      Content::LogProbs, Content::CumLogProbs};
 
-/// "tokens", "context_logits"
+/// Returns a key such as "tokens" or "context_logits".
 std::string_view keyOf(Content content);
 
-/// "fp16_plugin_packed_paged"
+/// Returns a name such as "fp16_plugin_packed_paged".
 std::string modelPathOf(const ModelSpec& spec);
 
-/// "tp1-pp1-cp1-gpu"
+/// Returns a name such as "tp1-pp1-cp1-gpu".
 std::string parallelDirOf(const ModelSpec& spec);
 
-/// "output_tokens_fp16_plugin_packed_paged_tp1_pp1_cp1.npy"
+/// Returns a name such as "output_tokens_fp16_plugin_packed_paged_tp1_pp1_cp1.npy".
 std::string resultsFileOf(const ModelSpec& spec);
 
-/// "sampling", "beam_search_2"
+/// Returns a name such as "sampling" or "beam_search_2".
 std::string resultsFolderOf(int64_t beam);
 
-/// The name or path of a sidecar, from that of its results.
+/// Returns the name or path of a sidecar, given that of its results.
 std::string sidecarOf(std::string_view results, Content content);
 
-/// The way back, for a name that has been decoded.
+/// Undoes sidecarOf. The name must have been decoded as one with that content.
 std::string tokensFileOf(std::string_view sidecar, Content content);
 
-/// Below the resources folder.
+/// These two return paths relative to the resources folder.
 std::string enginePathOf(const ModelSpec& spec);
 std::string resultsPathOf(const ModelSpec& spec);
 
-/// The words of the results' name that the engine's does not settle, such as "long out128".
+/// Returns the words of the results' name that the engine's name does not settle, such as "long
+/// out128".
 std::string ownWordsOfResults(const ModelSpec& spec);
 
-/// "sampling", "beam 2"
+/// Returns a text such as "sampling" or "beam 2".
 std::string beamWidthText(int64_t beam);
 
-/// Nothing for names that no spec has. What they cannot carry keeps its default. Names from before
-/// context parallelism read as cp 1.
+/// Returns the spec that has these names, or nothing if none has. The fields that the names cannot
+/// carry keep their defaults. Names from before context parallelism read as cp 1.
 std::optional<ModelSpec> decodeEngineName(std::string_view modelPath, std::string_view parallelDir);
 
 struct ResultsName {
@@ -62,7 +63,8 @@ struct ResultsName {
 
 std::optional<ResultsName> decodeResultsName(std::string_view fileName);
 
-/// Nothing for a folder that holds no results. It may be 0, which no spec has.
+/// Returns the beam width that a folder's name gives, or nothing if it is no folder of results. The
+/// width is 0 if the name has a number that no spec can have.
 std::optional<int64_t> beamOfFolder(std::string_view folder);
 
 }  // namespace batchscope::trtllm

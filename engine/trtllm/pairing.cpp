@@ -7,7 +7,7 @@
 namespace batchscope::trtllm {
 namespace {
 
-/// Equal for an engine and all results that fit it.
+/// Returns a key that is equal for an engine and for all results that fit it.
 std::string meetingPointOf(const ModelSpec& spec) {
   return joinedPath(spec.model, resultsFileOf(withResultsOf(spec, {})));
 }

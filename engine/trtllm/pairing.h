@@ -12,29 +12,31 @@ namespace batchscope::trtllm {
 /// A results file with its sidecars. Any of them may be absent, but not all.
 struct ResultsSet {
   ModelSpec spec;
-  std::string path;  ///< of the tokens
+  std::string path;  ///< It is the path of the file of tokens.
   std::vector<Content> contents;
-  std::optional<Severity> worst;  ///< of the findings on them
-  bool wasChecked = true;         ///< against its prompts
+  std::optional<Severity> worst;  ///< It is the worst severity of the findings on these files.
+  bool wasChecked = true;         ///< It says whether the files were checked against their prompts.
 
   bool hasTokens() const { return !contents.empty() && contents.front() == Content::Tokens; }
 };
 
-/// What to resolve, in order to see a part of the tree.
+/// The spec to resolve in order to show one part of the tree.
 struct Choice {
   ModelSpec spec;
-  std::string olderResults;  ///< their path, if the spec now gives them another name
+  /// It is the path of the results, if they have an older name than the spec now gives them.
+  std::string olderResults;
 };
 
 /// An engine and one name of results that a test of it would read, at each beam width. Either side
 /// may be absent.
 struct Pairing {
-  ModelSpec spec;          ///< of both
-  std::string enginePath;  ///< or empty
+  ModelSpec spec;          ///< It fits both the engine and the results.
+  std::string enginePath;  ///< It is empty if there is no engine.
   std::optional<Severity> engineWorst;
-  std::map<int64_t, ResultsSet> results;  ///< by beam width
+  std::map<int64_t, ResultsSet> results;  ///< The key is the beam width.
 
-  /// At that width if it has results of it, or has none at all; else at its narrowest.
+  /// Returns the choice for that beam width. If there are results, but none of that width, it takes
+  /// the smallest width that has some.
   Choice choiceAt(int64_t beam) const;
 
   bool answersTo(const ModelSpec& wanted) const;
@@ -44,12 +46,13 @@ struct Pairing {
 struct Pairings {
   std::vector<int64_t> beamWidths;
   std::vector<Pairing> rows;
-  std::map<std::string, std::string> firstUsers;  ///< as in the scan
+  std::map<std::string, std::string> firstUsers;  ///< See Scan::firstUsers.
 
-  /// The base spec where the tree has it whole, else the first that it has whole.
+  /// Returns the choice to show first. That is the base spec if the tree has both its engine and
+  /// its results, and else the first spec that has both.
   Choice firstSight() const;
 
-  /// One that leads to a finding's path. Nothing for a name that no spec has.
+  /// Returns a choice that leads to a finding's path, or nothing for a name that no spec has.
   std::optional<Choice> choiceConcerning(const std::string& path) const;
 };
 

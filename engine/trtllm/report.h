@@ -1,6 +1,7 @@
 #pragma once
 
-// A resolution for other programs. With a tokenizer, which may be null, both also have the text.
+// These functions write a resolution for other programs. If the tokenizer is not null, they also
+// write the text of the tokens.
 
 #include <string>
 
@@ -9,10 +10,10 @@
 
 namespace batchscope::trtllm {
 
-/// What `trtllm --json` prints with a spec.
+/// Returns what `trtllm --json` prints with a spec.
 std::string jsonOf(const Resolution& resolution, const tokenizer::Tokenizer* tokenizer);
 
-/// One line for each generated token, and for each end id.
+/// Returns CSV with one line for each generated token, and for each end id.
 std::string csvOfBeams(const Resolution& resolution, const tokenizer::Tokenizer* tokenizer);
 
 }  // namespace batchscope::trtllm

@@ -48,7 +48,8 @@ std::vector<SpecKey> resultsKeysAndBeamOf(const ModelSpec& spec) {
   return keys;
 }
 
-/// A name that is one word off is hard to see among fifty like it.
+/// Says which entry is nearest to a spec, and how it differs. A name that is one word off is hard
+/// to see among fifty like it.
 template <class Entry>
 std::string nearestAmong(const std::vector<Entry>& entries, const ModelSpec& spec, KeysOf keysOf) {
   const std::vector<SpecKey> wanted = keysOf(spec);

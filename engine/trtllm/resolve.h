@@ -9,10 +9,10 @@
 namespace batchscope::trtllm {
 
 struct ResolvedPath {
-  std::string_view key;  ///< as in the JSON: "engine", "log_probs"
+  std::string_view key;  ///< It is the path's key in the JSON, such as "engine" or "log_probs".
   std::string path;
   bool exists = false;
-  bool isNeeded = false;  ///< a test of this spec fails without it
+  bool isNeeded = false;  ///< It is set if a test of this spec fails without the path.
 };
 
 /// Where one spec leads, and what is there.
@@ -20,8 +20,9 @@ struct Resolution {
   ModelSpec spec;
   ModelFacts facts;
   std::vector<ResolvedPath> paths;
-  SharedPrompts prompts;                   ///< null unless they can be drawn; see isUsable
-  std::shared_ptr<const Results> results;  ///< null unless they are usable
+  /// It is null unless the prompts can be drawn. Even then they may not be usable.
+  SharedPrompts prompts;
+  std::shared_ptr<const Results> results;  ///< It is null unless the results are usable.
   LogProbs logProbs;
   LogProbs cumLogProbs;
   Verdicts verdicts;
@@ -30,10 +31,11 @@ struct Resolution {
 
   bool hasUsablePrompts() const { return prompts && prompts->isUsable; }
 
-  /// "8 prompts · 2 beams · up to 8 new tokens"
+  /// Returns a text such as "8 prompts · 2 beams each · up to 8 new tokens".
   std::string headline() const;
 
-  /// Each completes a sentence, and is empty if they are usable.
+  /// These say why the prompts or the beams are not usable, in words that follow "since". They
+  /// return an empty text if they are usable.
   std::string whyNoPrompts() const;
   std::string whyNoBeams() const;
 };

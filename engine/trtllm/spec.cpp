@@ -43,7 +43,7 @@ constexpr std::array<Member<bool>, 6> switchMembers{{
     {&fmhaFp32AccOption, &ModelSpec::fmhaFp32Acc},
 }};
 
-/// Those that both names carry.
+/// Returns the keys that the names of both engines and results carry, followed by `more`.
 std::vector<SpecKey> commonKeysAnd(const ModelSpec& spec, const std::vector<SpecKey>& more) {
   std::vector<SpecKey> keys{{"dtype", spec.dtype},
                             {"plugin", spec.hasPlugin()},

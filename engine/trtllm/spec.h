@@ -19,7 +19,8 @@ struct ModelSpec {
   std::string inputFile{inputFileOption.defaultValue};
   int64_t maxOutputLen = 0;
   std::string dtype{dtypeOption.defaultValue};
-  Plugin plugin = Plugin::None;  ///< a name does not say which, and is read as Gpt
+  /// A file's name does not say which plugin it means, and is read as Gpt.
+  Plugin plugin = Plugin::None;
   bool packed = false;
   std::string kvCache{kvCacheOption.defaultValue};
   int64_t maxInputLen = 0;
@@ -47,10 +48,11 @@ bool hasSpecFlag(const Settings& settings);
 /// Throws Error if both plugins are asked for.
 ModelSpec specOf(const Settings& settings);
 
-/// What differs from the defaults, with --base spelt out.
+/// Returns the settings in which a spec differs from the defaults. --base is spelt out as its
+/// parts.
 Settings settingsOf(const ModelSpec& spec);
 
-/// As they would be typed, such as "--base --beam 2".
+/// Returns a spec's flags as they would be typed, such as "--base --beam 2".
 std::string flagsOf(const ModelSpec& spec);
 
 struct Preset {
@@ -58,7 +60,7 @@ struct Preset {
   ModelSpec spec;
 };
 
-/// The base spec alone, and with each of the changes that most tests make to it.
+/// Returns the base spec alone, and with each of the changes that most tests make to it.
 std::vector<Preset> presetsFor(const std::string& model);
 
 /// One fact of a spec, under its JSON key.
@@ -69,11 +71,12 @@ struct SpecKey {
   bool operator==(const SpecKey&) const = default;
 };
 
-/// What an engine's path and a results file's name can each carry.
+/// These return the facts of a spec that an engine's path, or a results file's name, can carry.
 std::vector<SpecKey> engineKeysOf(const ModelSpec& spec);
 std::vector<SpecKey> resultsKeysOf(const ModelSpec& spec);
 
-/// `engine`, with what only the name and the folder of `results` say.
+/// Returns `engine`, with the fields of `results` that only the name and the folder of results
+/// carry.
 ModelSpec withResultsOf(ModelSpec engine, const ModelSpec& results);
 
 }  // namespace batchscope::trtllm

@@ -1,6 +1,7 @@
 #pragma once
 
-// The rest of the engine, other areas included, may use this much of TensorRT-LLM's resources.
+// The public header of TensorRT-LLM's resources. The rest of the engine, other areas included, may
+// use it.
 
 #include "engine/area/area.h"
 #include "engine/report/report.h"

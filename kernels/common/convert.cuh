@@ -25,8 +25,8 @@ struct Convert {
   }
 };
 
-/// For the conversions that are common enough to be worth vectorising, which Convert's choice of a
-/// dtype for each element prevents.
+/// Does the conversions that are common enough to be worth vectorising. Convert cannot be
+/// vectorised, since it looks at the dtype for each element.
 template <class Source, class Target>
 struct Cast {
   Span<const Source> source;
@@ -37,7 +37,7 @@ struct Cast {
   }
 };
 
-/// As toWholeNumbers describes it.
+/// Rounds one value as toWholeNumbers describes.
 BATCHSCOPE_KERNEL int64_t wholeNumberOf(double value) {
   constexpr double limit = 0x1p62;
   if (!(fabs(value) < limit)) {

@@ -53,8 +53,9 @@ struct MarkReader {
     return flagsOfWord(wide.low) | flagsOfWord(wide.high) << marksPerWord;
   }
 
-  /// The addition carries any of a lane's lower bits into its highest. The multiplication then
-  /// moves those of all lanes side by side, to the top of the word.
+  /// Returns a bit for each lane of a word, which is set if that lane is marked. The addition
+  /// carries any of a lane's lower bits into its highest bit. The multiplication then moves the
+  /// highest bits of all lanes side by side, to the top of the word.
   BATCHSCOPE_KERNEL uint64_t flagsOfWord(uint64_t word) const {
     constexpr uint64_t lowerBits = (fullLane >> 1U) * everyLane;
     constexpr uint64_t gatherer = sizeof(Mark) == 1 ? 0x0002040810204081 : 0x80000001;
@@ -95,7 +96,8 @@ struct CountEachBit {
   Span<int64_t> sums;
 
   BATCHSCOPE_KERNEL void operator()(Share groups) const {
-    // Most bits are faults, which stand nowhere. Only those that do stand get a pass of their own.
+    // Most bits stand for faults, and no element has them. Only a bit that occurs gets its own
+    // pass.
     Mark present = 0;
     forEachMark(groups, [&](Mark mark) { present = static_cast<Mark>(present | mark); });
     for (unsigned bit = 0; bit < bitCount; ++bit) {
@@ -212,7 +214,8 @@ struct SurveyMarked {
     return tileOffsets[tile] + countOnes(flagsBefore(reader.flagsOf(tile), tile, index));
   }
 
-  /// That marked element must lie between `begin` and `end`.
+  /// Returns the index of the `nth` marked element, counted from 0 over all segments. That element
+  /// must lie between `begin` and `end`.
   BATCHSCOPE_KERNEL int64_t indexOfNth(int64_t nth, int64_t begin, int64_t end) const {
     const int64_t tile =
         lastAtMost(tileOffsets, nth, begin / marksPerTile, (end - 1) / marksPerTile + 1);

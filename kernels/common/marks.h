@@ -20,8 +20,8 @@ Buffer<const int64_t> listMarked(Device& device, Span<const uint8_t> marks, uint
 Buffer<const int64_t> listMarked(Device& device, Span<const uint32_t> marks, uint32_t bits,
                                  int64_t most = INT64_MAX);
 
-/// Counts the marked elements at once, and lists them when it is asked to. So whatever is begun in
-/// between shares the wait for their number.
+/// Counts the marked elements at once, and lists them when it is asked to. So the host waits only
+/// once for the count and for any other work that is begun in between.
 template <class Mark>
 class MarkedList {
  public:
@@ -34,7 +34,8 @@ class MarkedList {
 
   Buffer<const int64_t> indices(Device& device) const;
 
-  /// The indices, with room to spare if that saves a wait. Kernels find their number in `count`.
+  /// The indices, in a buffer that may be longer than needed if that saves waiting for their
+  /// number. Kernels find that number in `count`.
   struct Roomy {
     Buffer<const int64_t> indices;
     Buffer<const int64_t> count;

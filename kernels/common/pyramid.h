@@ -43,7 +43,8 @@ class Pyramid {
   Summary overAll() const { return over(0, values_.size()); }
 
  private:
-  /// Takes what fills no block of the next level, and narrows the range to that level's blocks.
+  /// Calls `take` for the indices at both ends of the range that fill no whole block of the next
+  /// level. It then turns the range into one of that level's blocks.
   template <class Take>
   static void takeEdges(int64_t& begin, int64_t& end, const Take& take) {
     const int64_t firstBlock = divideRoundingUp(begin, pyramidFanOut);

@@ -12,7 +12,7 @@ namespace batchscope {
 
 Buffer<int64_t> filled(Device& device, int64_t size, int64_t value);
 
-/// `first`, `first + 1`, and so on.
+/// Returns `first`, `first + 1`, and so on.
 Buffer<int64_t> countingUp(Device& device, int64_t size, int64_t first = 0);
 
 Buffer<const int64_t> gather(Device& device, Span<const int64_t> source,
@@ -20,13 +20,13 @@ Buffer<const int64_t> gather(Device& device, Span<const int64_t> source,
 
 struct Sorted {
   Buffer<const int64_t> keys;
-  Buffer<const int64_t> indices;  ///< where each key stood
+  Buffer<const int64_t> indices;  ///< These are the indices that the keys had before.
 };
 
-/// Equal keys keep their order.
+/// Sorts the keys. Equal keys keep their order.
 Sorted sortedBy(Device& device, Span<const int64_t> keys);
 
-/// Only the keys at `indices`.
+/// Sorts only the keys at `indices`.
 Sorted sortedBy(Device& device, Span<const int64_t> keys, Span<const int64_t> indices);
 
 struct Commonest {
@@ -54,7 +54,7 @@ Buffer<const int64_t> alignColumns(Device& device, const Segments& target,
 /// Returns the values that are not negative, in their order.
 Buffer<const int64_t> withoutNegatives(Device& device, Span<const int64_t> values);
 
-/// The offsets of `rows` rows of one width.
+/// Returns the offsets of `rows` rows of one width.
 HostArray<int64_t> evenOffsets(int64_t rows, int64_t width);
 
 inline Segments evenRows(Device& device, int64_t rows, int64_t width) {
@@ -67,7 +67,8 @@ Buffer<const std::byte> gatherRows(Device& device, Span<const std::byte> firstTa
                                    Span<const std::byte> secondTable, int64_t rowBytes,
                                    Span<const int64_t> sourceRows);
 
-/// The Euclidean norm of each of the `rows` equal parts of `table`, summed in double precision.
+/// Returns the Euclidean norm of each of the `rows` equal parts of `table`, summed in double
+/// precision.
 Buffer<const float> rowNorms(Device& device, const StoredElements& table, int64_t rows);
 
 }  // namespace batchscope

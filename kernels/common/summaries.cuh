@@ -40,7 +40,7 @@ struct MarkCounts {
     }
   }
 
-  /// `mark` has one bit set.
+  /// Returns the count of one mark, which must have exactly one bit set.
   int64_t of(uint8_t mark) const { return counts[__builtin_ctz(mark)]; }
 };
 
@@ -60,7 +60,7 @@ struct IntegerExtent {
   bool empty() const { return least > most; }
 };
 
-/// Of the finite values only.
+/// The least and the greatest of the finite values.
 struct FloatExtent {
   using Value = float;
 

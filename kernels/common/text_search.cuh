@@ -6,12 +6,12 @@
 
 namespace batchscope {
 
-/// Whether `wanted` begins within a token's text. It may run on through the tokens after it.
+/// Tests whether `wanted` begins within a token's text. It may run on through the tokens after it.
 struct MatchText {
   static constexpr int weight = 8;
 
   Span<const int64_t> ids;
-  Span<const int64_t> textOffsets;  ///< by id
+  Span<const int64_t> textOffsets;  ///< They are indexed by id.
   Span<const uint8_t> texts;
   Span<const uint8_t> wanted;
   Span<uint8_t> matches;

@@ -13,7 +13,8 @@ struct TokenTexts {
   HostArray<uint8_t> bytes;
 };
 
-/// The tokens in which `wanted` begins, rising. ASCII letters match in either case.
+/// Returns the indices of the tokens in which `wanted` begins, in rising order. ASCII letters match
+/// in either case.
 Buffer<const int64_t> findText(Device& device, Span<const int64_t> ids, const TokenTexts& texts,
                                std::string_view wanted);
 

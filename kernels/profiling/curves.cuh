@@ -48,8 +48,8 @@ struct HoldOut {
   }
 };
 
-/// For each point and contender, the sum of the errors up to that point, and from it on. Two sums
-/// spare a subtraction, in which one wild error would swamp the rest.
+/// For each point and contender, the sum of the errors up to that point, and from it on. Keeping
+/// two sums avoids a subtraction, in which one wild error would swamp the rest.
 struct RunningErrors {
   Span<double> upTo;
   Span<double> fromOn;
@@ -78,8 +78,9 @@ struct SumErrors {
   }
 };
 
-/// Runs over the points. `auto` must choose without the point. No contender looks farther than
-/// two points, so only the errors that near to it are worked out again.
+/// Runs over the points. `auto` must choose its method without the point that is held out. No
+/// contender looks farther than two points, so only the errors within two points of it are worked
+/// out again.
 struct HoldOutForAuto {
   static constexpr int weight = 512;
   static constexpr int64_t reach = 2;

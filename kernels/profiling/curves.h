@@ -33,11 +33,11 @@ struct Curves {
   Buffer<const double> ys;
 };
 
-/// For each point, the leave-one-out error of each method in turn. A curve's ends have zeros.
-/// The work is linear in the number of points, also for `auto`.
+/// Returns, for each point, the leave-one-out error of each method in turn. A curve's ends have
+/// zeros. The work is linear in the number of points, also for `auto`.
 Buffer<const double> leaveOneOut(Device& device, const Curves& curves);
 
-/// What `auto` stands for on each curve. `errors` are those of leaveOneOut.
+/// Returns the method that `auto` chooses on each curve. `errors` are those of leaveOneOut.
 Buffer<const Method> chooseMethods(Device& device, const Curves& curves, Span<const double> errors);
 
 struct Probe {
@@ -57,7 +57,8 @@ struct Estimate {
   bool isMeasured() const { return left >= 0 && left == right; }
 };
 
-/// `chosen` is of chooseMethods. It may be empty if no probe asks for `auto`.
+/// Returns an estimate for each probe. `chosen` is the result of chooseMethods. It may be empty if
+/// no probe asks for `auto`.
 Buffer<const Estimate> interpolate(Device& device, const Curves& curves, Span<const Method> chosen,
                                    Span<const Probe> probes);
 
@@ -79,10 +80,12 @@ struct PointFault {
   enum : uint8_t { Outlier = 1, NonMonotone = 2, WideGap = 4, ConflictingDuplicate = 8 };
 };
 
-/// Each point's PointFault, but for the last, which takes the rows that are no points.
+/// Returns the PointFault bits of each point. It never sets ConflictingDuplicate, since that needs
+/// the rows that are no points.
 Buffer<const uint8_t> markPointFaults(Device& device, const Curves& curves);
 
-/// With a margin, so that rounding never decides a finding.
+/// Returns whether a value is over a limit by a small margin, so that rounding never decides a
+/// finding.
 BATCHSCOPE_KERNEL bool exceeds(double value, double limit) {
   return value > limit * (1 + 1e-9);
 }

@@ -35,7 +35,7 @@ struct Line {
   }
 };
 
-/// One curve's points, less up to two that are left out.
+/// One curve's points, of which up to two may be left out.
 struct CurveView {
   Span<const double> xs;
   Span<const double> ys;
@@ -141,7 +141,7 @@ BATCHSCOPE_KERNEL double shareInTiles(double x, double from, double to, double t
                                : shareOf(ceil(x / tile), firstTile, lastTile);
 }
 
-/// The value at an x between the point `left` and the next. Only alpha_beta reads `line`.
+/// Returns the value at an x between the point `left` and the next. Only alpha_beta reads `line`.
 BATCHSCOPE_KERNEL double valueBetween(const CurveView& curve, int64_t left, double x, Method method,
                                       const Line& line) {
   const Point from = curve[left];
@@ -174,7 +174,7 @@ BATCHSCOPE_KERNEL double valueBetween(const CurveView& curve, int64_t left, doub
   return blend(from.y, to.y, share);
 }
 
-/// How far an inner point is from what the others say, as a share of its y.
+/// Returns how far an inner point is from what the others say, as a share of its y.
 BATCHSCOPE_KERNEL double errorWithout(const CurveView& curve, int64_t place, Method method,
                                       const Line& lineOfOthers = {}) {
   const Point held = curve[place];
@@ -183,7 +183,8 @@ BATCHSCOPE_KERNEL double errorWithout(const CurveView& curve, int64_t place, Met
          held.y;
 }
 
-/// `totals` are the contenders' summed leave-one-out errors on a curve of so many points.
+/// Returns the method that `auto` chooses. `totals` are the contenders' summed leave-one-out errors
+/// on a curve that has `points` points.
 BATCHSCOPE_KERNEL Method bestContender(const double (&totals)[contenderCount], int64_t points) {
   constexpr int64_t leastPointsToChoose = 5;
   if (points < leastPointsToChoose) {

@@ -29,8 +29,9 @@ SurfaceFit fitSurface(Device& device, const AxisValues& axes, const SweptPoints&
   const Buffer<RuleErrors> ofTiles(device, divideRoundingUp(count, SumRuleErrors::tile));
   launch(device, count, StartSurfaceFit{points.spreads, order, doubts});
 
-  // The points come with the lines of the last axis together. The stable sort by an axis, which
-  // its means need anyway, then brings the lines of the axis before it together.
+  // The points arrive in an order that keeps each line of the last axis together. Averaging by rank
+  // needs a stable sort by the axis, and that sort also brings the lines of the axis before it
+  // together.
   for (int axis = axes.count - 1; axis >= 0; --axis) {
     const LinesOfAxis lines{spansOf(axes), points.sweeps, points.ranks, points.times, order, axis};
     launch(device, ofTiles.size(), SumRuleErrors{lines, ofTiles});

@@ -90,7 +90,7 @@ struct ShapeEstimate {
   /// These are the ends of the 90% range. They are 0 if an axis was blended that has no fit.
   double low = 0;
   double high = 0;
-  int64_t sourceCount = 0;  ///< So many points went into it.
+  int64_t sourceCount = 0;  ///< This many points went into it.
 };
 
 Buffer<const ShapeEstimate> estimateShapes(Device& device, const SurfaceOnDevice& surface,

@@ -9,7 +9,8 @@
 
 namespace batchscope::profiling {
 
-/// Roughness counts only on an axis along which a point is blended, and so has its bit set here.
+/// Returns a doubt without the roughness of the axes that have no bit in `blendedAxes`. Roughness
+/// counts only on an axis along which a point is blended.
 BATCHSCOPE_KERNEL Doubt doubtAlong(uint32_t blendedAxes, Doubt doubt) {
   for (int axis = 0; axis < mostAxes; ++axis) {
     doubt.parts[axis] = (blendedAxes & 1U << axis) != 0 ? doubt.parts[axis] : 0;
@@ -47,8 +48,8 @@ struct DoubtSum {
   Quad second = {};
 };
 
-/// Runs over the shapes of a surface with so many axes. It leaves their estimates unfinished, and
-/// calls those a miss that need a Descent.
+/// Runs over the shapes of a surface with `Count` axes. It leaves their estimates unfinished. A
+/// shape that needs a Descent is left as a miss.
 template <int Count>
 struct EstimateInWholeCells {
   static constexpr int weight = 64;
@@ -144,7 +145,7 @@ struct ListSources {
 /// Runs over each axis of each shape, and once more for each shape.
 struct FindAnswerable {
   static constexpr int weight = 4096;
-  /// An axis is searched for so many values, the nearest first.
+  /// At most this many values of an axis are tried, the nearest first.
   static constexpr int mostTries = 128;
 
   SurfaceSpans surface;

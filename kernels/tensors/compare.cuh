@@ -16,7 +16,7 @@ struct Tolerance {
 struct PairVerdict {
   bool differs = false;
   bool finite = true;
-  double difference = 0;  ///< a - b
+  double difference = 0;  ///< It is a - b.
   double b = 0;
 };
 
@@ -64,9 +64,10 @@ struct Pairs {
 struct Differences {
   int64_t count = 0;
   int64_t first = -1;
-  int64_t worst = -1;  ///< the first of the differing pairs that are furthest apart
+  int64_t worst = -1;  ///< This is the first of the differing pairs that are furthest apart.
   double worstGap = -1;
-  double maxAbsolute = 0;  ///< over all finite pairs, differing or not
+  /// Both maxima are taken over all finite pairs, whether or not they differ.
+  double maxAbsolute = 0;
   double maxRelative = 0;
 
   BATCHSCOPE_KERNEL void merge(const Differences& other) {

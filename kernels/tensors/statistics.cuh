@@ -10,7 +10,7 @@ namespace batchscope::tensors {
 
 inline constexpr int histogramBins = 64;
 
-/// What a first pass learns. All but the counts of the non-finite are of the finite values.
+/// What a first pass learns. `least`, `most` and `sum` cover only the finite values.
 struct Moments {
   double least = DBL_MAX;
   double most = -DBL_MAX;
@@ -18,7 +18,7 @@ struct Moments {
   int64_t nans = 0;
   int64_t positiveInfinities = 0;
   int64_t negativeInfinities = 0;
-  int64_t firstNonFinite = INT64_MAX;  ///< its index; only MeasureTile notes it
+  int64_t firstNonFinite = INT64_MAX;  ///< It is an index, and only MeasureTile sets it.
 
   BATCHSCOPE_KERNEL void add(double value) {
     if (isFinite(value)) {
@@ -84,7 +84,7 @@ struct SpreadTile {
   static constexpr int weight = elementsPerTile;
 
   ElementView elements;
-  double halfLeast;  ///< halves, since the width of the whole range may overflow
+  double halfLeast;  ///< The range is kept in halves, since its whole width may overflow.
   double binsPerHalf;
   double scale;
   double scaledMean;
@@ -142,7 +142,7 @@ struct BlockGrid {
   int64_t firstColumn = 0;
   int64_t rows = 0;
   int64_t columns = 0;
-  int64_t blockRows = 1;  ///< elements in each block
+  int64_t blockRows = 1;  ///< A block has this many rows of elements.
   int64_t blockColumns = 1;
 
   BATCHSCOPE_KERNEL int64_t height() const { return divideRoundingUp(rows, blockRows); }

@@ -17,14 +17,14 @@ void addMoments(Device& device, const StoredElements& elements, Moments& moments
 
 struct Spread {
   SumOfSquares squaredDeviations;
-  std::array<int64_t, histogramBins> bins{};  ///< equal parts of the finite range
+  std::array<int64_t, histogramBins> bins{};  ///< They are equal parts of the finite range.
 };
 
-/// The deviations are multiplied by `scale` before they are squared.
+/// Adds the elements to `spread`. The deviations are multiplied by `scale` before they are squared.
 void addSpread(Device& device, const StoredElements& elements, const Moments& moments, double mean,
                Spread& spread, double scale = 1);
 
-/// Row after row of the grid.
+/// Returns the moments of each block of the grid, row after row.
 Buffer<const Moments> measureBlocks(Device& device, const StoredElements& table,
                                     int64_t tableColumns, const BlockGrid& grid);
 

@@ -10,7 +10,7 @@ namespace batchscope::tensors {
 /// is one GPU thread.
 inline constexpr int elementsPerTile = 128;
 
-/// So many neighbouring tiles take the elements of one stretch in turns. Then neighbouring GPU
+/// This many neighbouring tiles take the elements of one stretch in turns. Then neighbouring GPU
 /// threads read neighbouring memory.
 inline constexpr int tilesPerStretch = 32;
 inline constexpr int elementsPerStretch = tilesPerStretch * elementsPerTile;

@@ -9,10 +9,10 @@ struct TokenMark {
   enum : uint8_t {
     Prompt = 1,
     Generated = 2,
-    End = 4,       ///< the end id that stops a beam
-    Tail = 8,      ///< anything after a prompt's first pad id, or after a beam
-    Differs = 16,  ///< in a result's copy of its prompt: another id than the prompt's
-    Stray = 32,    ///< in a tail: an id that is no filler
+    End = 4,       ///< It is the end id that stops a beam.
+    Tail = 8,      ///< It lies in a prompt's padding, from the first pad id on, or after a beam.
+    Differs = 16,  ///< It lies in a result's copy of its prompt, and differs from the prompt's id.
+    Stray = 32,    ///< It lies in a tail, and is not an id that may fill one.
     Offender = Differs | Stray,
   };
 };

@@ -14,7 +14,8 @@ struct FindFirstPads {
   Span<int64_t> lengths;
 
   BATCHSCOPE_KERNEL void operator()(RaggedItem token) const {
-    // Only the first of a run asks, so that padding does not queue at one address.
+    // Only the first pad id of a run uses the atomic, so that padding does not queue at one
+    // address.
     if (ids[token.index] == padId && (token.place == 0 || ids[token.index - 1] != padId)) {
       atomically<Atomic::Min>(lengths[token.segment], token.place);
     }
@@ -48,7 +49,7 @@ struct BeamRows {
   int64_t padId;
   int64_t endId;
 
-  /// Negative within the prompt.
+  /// Returns the step at which a token was generated, which is negative within the prompt.
   BATCHSCOPE_KERNEL int64_t stepOf(RaggedItem token) const {
     return token.place - promptLengths[token.segment / beam];
   }
@@ -76,7 +77,7 @@ struct MeasureBeams {
       }
       return;
     }
-    // As with padding, only the first of a run asks.
+    // As in FindFirstPads, only the first token of a run uses the atomic.
     RaggedItem previous = token;
     --previous.index;
     --previous.place;
@@ -120,7 +121,8 @@ struct MarkBeamTokens {
 struct FindPartings {
   Span<const int64_t> generated;
   int64_t steps;
-  Span<int64_t> differences;  ///< the first of each row, and then its parting
+  /// Each row's first difference from beam 0 is replaced by its parting.
+  Span<int64_t> differences;
 
   BATCHSCOPE_KERNEL void operator()(int64_t row) const {
     // Beams that agree up to their end id have not parted, whatever fills their tails.

@@ -10,23 +10,27 @@
 namespace batchscope::trtllm {
 
 struct MeasuredPrompts {
-  Buffer<const int64_t> lengths;  ///< the column of each row's first pad id, or the width
-  Buffer<const uint8_t> marks;    ///< TokenMark
+  /// Each is the column of a row's first pad id, or else the width.
+  Buffer<const int64_t> lengths;
+  Buffer<const uint8_t> marks;  ///< Each id has a TokenMark.
 };
 
-/// The rows are of one width.
+/// All rows must have the same width.
 MeasuredPrompts measurePrompts(Device& device, const Segments& rows, Span<const int64_t> ids,
                                int64_t padId);
 
 struct MeasuredBeams {
-  Buffer<const int64_t> generated;  ///< the tokens before each row's end id, at most `steps`
-  Buffer<const int64_t> partings;   ///< the step at which each row leaves beam 0, or -1
-  Buffer<const uint8_t> marks;      ///< TokenMark; a row with a wrong prompt has no strays
+  /// Each counts the tokens before a row's end id, up to `steps`.
+  Buffer<const int64_t> generated;
+  Buffer<const int64_t> partings;  ///< Each is the step at which a row leaves beam 0, or else -1.
+  /// Each id has a TokenMark. A row with a wrong prompt has no strays.
+  Buffer<const uint8_t> marks;
 };
 
 MeasuredBeams measureBeams(Device& device, const Segments& rows, const BeamRows& beams);
 
-/// Each slot's column; from its row's length on, `onPadding` if that is given.
+/// Returns the column of each slot. If `onPadding` is given, the slots from a row's length on get
+/// that value instead.
 Buffer<const int64_t> numberColumns(Device& device, const Segments& rows,
                                     Span<const int64_t> lengths, MaybeId onPadding);
 

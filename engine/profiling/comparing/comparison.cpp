@@ -27,7 +27,8 @@ bool hasRows(const Table& table) {
   return !table.curves.empty() || !table.badRows.empty() || !table.unmeasuredRows.empty();
 }
 
-/// A table that --where has left empty is no loss, and one that cannot be read is.
+/// Lists a table that has no counterpart, or that cannot be read. One that --where has left empty
+/// is not listed.
 void noteUnpairedTable(const Table& table, std::vector<std::string>& names) {
   if (!table.isUsable()) {
     names.push_back(fmt::format("{}, which {}", table.name, table.defectText));
@@ -55,7 +56,8 @@ void addPairsOfTables(const Profile& first, const Profile& second, Comparison& c
   }
 }
 
-/// A file that was named by itself stands in a shelf's place.
+/// Returns the shelf entry of a profile's file. A file that was opened without a shelf gets an
+/// entry of its own, so that it can be paired in the same way.
 ShelfEntry entryOfProfile(const Profile& profile) {
   const std::string& file = profile.tables.empty() ? profile.source : profile.tables.front().file;
   const auto entry = std::ranges::find(profile.shelf, file, &ShelfEntry::path);
@@ -114,7 +116,7 @@ class InputFiles {
   InputFiles& operator=(const InputFiles&) = delete;
   ~InputFiles() = default;
 
-  /// The result holds until the next call.
+  /// Returns the profile of one file. The reference is valid until the next call.
   const Profile& read(const ShelfEntry& entry, const Settings& settings) {
     if (!profile_.isUnreadShelf()) {
       return profile_;

@@ -1,6 +1,6 @@
 #pragma once
 
-// Two versions, or two devices, table by table.
+// Compares the tables of two versions, or of two devices, one pair of tables at a time.
 
 #include <memory>
 #include <string>
@@ -16,10 +16,11 @@ struct Comparison {
 
   int64_t paired() const;
 
-  /// Returns whether the slowest group's ratio is over that of --max-ratio, if that is given.
+  /// Returns whether the slowest group's ratio exceeds --max-ratio. Without that flag it returns
+  /// false.
   bool fails(const Settings& settings) const;
 
-  /// What `diff --json` prints.
+  /// Returns what `diff --json` prints.
   std::string toJson(const Settings& settings) const;
 
   std::shared_ptr<const Profile> other;  ///< It keeps the counterparts of the tables alive.
@@ -28,8 +29,8 @@ struct Comparison {
   std::array<std::vector<std::string>, 2> unpairedTables;
 };
 
-/// Tables pair by name, or as the only ones of their files. Of an unread shelf, the counterpart of
-/// the first profile's file is read.
+/// Compares a profile with another. Tables pair by name, or because each is the only one of its
+/// file. If `other` is an unread shelf, only the counterpart of the first profile's file is read.
 Comparison compareProfiles(const Profile& profile, std::shared_ptr<const Profile> other,
                            const Settings& settings, Progress& progress);
 

@@ -69,7 +69,7 @@ std::vector<std::string> PairingSide::sharedValuesOf(const Curve& curve) const {
     if (axis != table->axes.end()) {
       values.push_back(fmt::to_string(curve.sizes.at(axis - table->axes.begin())));
     } else {
-      // The commas of a database's shapes part no thousands.
+      // The commas in a database's shapes are not thousands separators.
       values.push_back(table->kind == TableKind::Flat ? plainSpellingOf(curve.key[key])
                                                       : curve.key[key]);
     }

@@ -10,7 +10,8 @@
 
 namespace batchscope::profiling {
 
-/// What the keys of one of the two tables mean for the pairing. All are places among its keyNames.
+/// What the keys of one of the two tables mean for the pairing. Each key is given by its index in
+/// the table's keyNames.
 struct PairingSide {
   /// Returns the values by which a curve pairs.
   std::vector<std::string> sharedValuesOf(const Curve& curve) const;
@@ -27,7 +28,7 @@ struct PairingSide {
   const Table* table = nullptr;
   std::vector<size_t> shared;  ///< They stand in the same order on both sides.
   std::vector<size_t> passedOver;
-  /// Of a key that the other table lacks, only the rows take part that leave it at 0 or blank.
+  /// The other table lacks these keys. A row takes part only if it leaves them at 0 or blank.
   std::vector<size_t> mustBeUnset;
   std::optional<size_t> kernel;
 };

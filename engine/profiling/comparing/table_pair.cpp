@@ -22,7 +22,8 @@ struct CurvePoint {
 /// The curves of one table that have the same values of the shared keys.
 using AlikeCurves = std::vector<int64_t>;
 
-/// Each size has a point from each kernel that was measured at it, the earliest first.
+/// Groups the curves' points by size. A size has a point from each kernel that was measured at it,
+/// and the earliest row comes first.
 std::map<double, std::vector<CurvePoint>> pointsBySize(const Table& table,
                                                        const AlikeCurves& curves) {
   std::map<double, std::vector<CurvePoint>> points;
@@ -120,8 +121,9 @@ class Pairing {
     }
   }
 
-  /// Where a shape was measured with several kernels, one that both tables have is compared with
-  /// itself. Otherwise the earliest rows are, which the tables' loaders use.
+  /// Chooses the two rows to compare for one shape. If it was measured with several kernels, a
+  /// kernel that both tables have is compared with itself. Otherwise the earliest rows are
+  /// compared, since the tables' own loaders use those.
   std::pair<CurvePoint, CurvePoint> chooseRows(const std::vector<CurvePoint>& own,
                                                const std::vector<CurvePoint>& theirs) const {
     for (const CurvePoint& a : own) {
@@ -219,7 +221,8 @@ class Pairing {
     std::ranges::stable_sort(pair_.groups, std::greater(), &KeyGroup::ratio);
   }
 
-  /// Returns a point's telling keys and its size, the kernel aside.
+  /// Returns the keys that tell a point's curve from the others, except for the kernel, and then
+  /// its size.
   std::vector<Assignment> shapeOf(size_t side, const CurvePoint& point) const {
     const Table& table = tableOf(side);
     std::vector<Assignment> shape;
@@ -230,7 +233,8 @@ class Pairing {
     return shape;
   }
 
-  /// Keys come before axes, since a whole dtype that is missing says more than a size.
+  /// Finds the keys by which unpaired rows are described. Plain keys come before axes, since a
+  /// whole dtype that is missing says more than a size.
   void findNamingKeys(size_t side) {
     const PairingSide& keys = keys_.sides.at(side);
     const Table& table = tableOf(side);

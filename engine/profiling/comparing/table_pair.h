@@ -43,13 +43,13 @@ struct Unpaired {
   int64_t unusableRows = 0;  ///< These are bad or have no time, and are not among `rows`.
 };
 
-/// It does not point into the tables, but for `other`.
+/// The comparison of two tables. Only `other` points into one of them.
 struct TablePair {
   std::string name;
   bool hasCounterpart = false;
   const Table* other = nullptr;  ///< It is the counterpart, as long as that is kept in memory.
 
-  /// These tell of the keys that rows were paired without, as one that only one table has.
+  /// These describe the keys that the pairing ignored, such as one that only one table has.
   std::vector<std::string> differences;
   std::vector<std::optional<CurvePair>> curves;  ///< There is one for each of the first table's.
 
@@ -61,8 +61,8 @@ struct TablePair {
   double ratio = 0;  ///< It is the median over all paired rows.
   std::array<Unpaired, 2> unpaired;
 
-  /// So many of the first table's rows stay unpaired because several of the second could be meant,
-  /// or the other way round.
+  /// This counts the first table's rows that stay unpaired because several of the second could be
+  /// meant, or the other way round.
   int64_t ambiguous = 0;
 };
 

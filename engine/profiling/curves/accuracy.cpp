@@ -48,7 +48,8 @@ double sizeBetween(double from, double to) {
   return roundestSizeIn(middle / factor, middle * factor).value_or(std::round(middle));
 }
 
-/// Sizes that are whole leave no room between neighbouring numbers.
+/// Returns the gaps between neighbouring points that have room for another size. There is none
+/// between two consecutive whole sizes.
 std::vector<Gap> placesBetweenPoints(const Table& table) {
   std::vector<Gap> gaps;
   for (int64_t curve = 0; curve < std::ssize(table.curves); ++curve) {

@@ -19,9 +19,10 @@ struct ErrorSummary {
 /// A place between two points at which the methods that `auto` chooses from disagree.
 struct Gap {
   int64_t curve = 0;
-  int64_t left = 0;   ///< the place of the point before it
-  double x = 0;       ///< where to measure: a round size near the middle
-  double spread = 0;  ///< from the lowest of their values to the highest, over the linear one
+  int64_t left = 0;  ///< This is the index, in the curve, of the point before the gap.
+  double x = 0;      ///< This is the size to measure: a round one near the middle.
+  /// This is the highest of the methods' values minus the lowest, divided by the linear value.
+  double spread = 0;
 };
 
 struct TableAccuracy {
@@ -29,8 +30,8 @@ struct TableAccuracy {
 
   const Table* table = nullptr;
   int64_t heldOut = 0;
-  std::array<ErrorSummary, methodCount> methods;  ///< zeros if nothing is held out
-  std::vector<Gap> gaps;                          ///< the widest first
+  std::array<ErrorSummary, methodCount> methods;  ///< They are zeros if no point is held out.
+  std::vector<Gap> gaps;                          ///< The one with the largest spread comes first.
 };
 
 /// Measures the accuracy of each table, even an unusable one. The results point into `profile`.
@@ -46,10 +47,10 @@ TableAccuracy errorsOfTable(const Context& context, const Table& table);
 /// Says that a method is far worse than `auto` on a table, or returns an empty text if it is not.
 std::string warningAbout(Method method, const TableAccuracy& accuracy);
 
-/// What `accuracy --json` prints.
+/// Returns what `accuracy --json` prints.
 std::string accuracyJson(const std::vector<TableAccuracy>& accuracies);
 
-/// The methods by rising median error.
+/// Returns the methods, sorted by rising median error.
 std::vector<Method> rankedMethods(const TableAccuracy& accuracy);
 
 }  // namespace batchscope::profiling

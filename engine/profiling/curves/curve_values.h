@@ -11,16 +11,16 @@ namespace batchscope::profiling {
 struct CurveValues {
   const Table* table = nullptr;
   const Curve* curve = nullptr;
-  Method method = Method::Linear;  ///< for `auto`, the one chosen
+  Method method = Method::Linear;  ///< In the place of `auto`, it is the method that was chosen.
   HostArray<Estimate> estimates;
   HostArray<TimeRange> ranges;  ///< They lie around the values by `auto`.
 };
 
 struct CurveListing {
   std::vector<double> at;
-  std::vector<CurveValues> curves;  ///< they point into the profile
+  std::vector<CurveValues> curves;  ///< They point into the profile.
 
-  /// What `curves --json` prints.
+  /// Returns what `curves --json` prints.
   std::string toJson() const;
 };
 

@@ -9,7 +9,7 @@
 
 namespace batchscope::profiling {
 
-/// What one row says: at this x, so many microseconds.
+/// The measurement of one row: at the size x, the time was y microseconds.
 struct Sample {
   double x = 0;
   double y = 0;
@@ -21,7 +21,7 @@ struct Sample {
 /// A row that has the x of another. It lost to an earlier one, or went into a median.
 struct Duplicate {
   Sample sample;
-  int64_t place = 0;  ///< of the point that won
+  int64_t place = 0;  ///< This is the index of the point that stands for the row.
   bool conflicts = false;
 };
 
@@ -44,7 +44,7 @@ struct Spread {
 struct PointSet {
   PointSet() = default;
 
-  /// `samples` are in the order of their rows.
+  /// `samples` must be in the order of their rows.
   explicit PointSet(std::vector<Sample> samples, Repeats repeats = Repeats::Earliest);
 
   Spread spreadAt(int64_t place) const {
@@ -54,7 +54,7 @@ struct PointSet {
   /// They are in the order of rising x. A median names the row that is nearest to it.
   std::vector<Sample> points;
   std::vector<Duplicate> duplicates;  ///< All the rows of a median are among these.
-  std::vector<Spread> spreads;        ///< There is one for each point, unless the earliest win.
+  std::vector<Spread> spreads;  ///< There is one for each point, except under Repeats::Earliest.
 
  private:
   void addEarliest(std::span<const Sample> repeats);
@@ -66,13 +66,13 @@ class CurveBatch {
  public:
   CurveBatch(const Context& context, std::span<const PointSet* const> sets);
 
-  /// Where a set's points start in what the other functions return.
+  /// Returns the index at which a set's points start in what errors() and faults() return.
   int64_t firstPointOf(int64_t set) const { return offsets_[set]; }
 
-  /// For each point, the leave-one-out error of each method.
+  /// Returns, for each point, the leave-one-out error of each method.
   const HostArray<double>& errors();
 
-  /// `method` itself, or what `auto` stands for on that set.
+  /// Returns `method`, or for `auto` the method that it chooses on that set.
   Method resolved(int64_t set, Method method);
 
   HostArray<Estimate> estimates(const std::vector<Probe>& probes);
@@ -81,7 +81,7 @@ class CurveBatch {
   /// `doubts` has one for each point of each set.
   HostArray<TimeRange> ranges(std::vector<Probe> probes, const std::vector<Doubt>& doubts);
 
-  /// Each point's PointFault.
+  /// Returns the PointFault bits of each point.
   std::vector<uint8_t> faults() const;
 
  private:

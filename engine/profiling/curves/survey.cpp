@@ -49,7 +49,8 @@ Remark remarkOnPoint(uint8_t faults) {
                                              : Remark();
 }
 
-/// The row that a median is named after also bears its faults.
+/// Returns the remark on one of the rows behind a median. The faults of the median are shown on the
+/// row that the point names.
 Remark remarkOnLaunch(const PointSet& set, const RowPlace& at, uint8_t faults) {
   const Sample& median = set.points[at.place];
   if (Remark remark = remarkOnPoint(faults); median.row == at.sample.row && remark.severity) {

@@ -14,14 +14,14 @@
 namespace batchscope::profiling {
 
 enum class RowRole : uint8_t {
-  Elsewhere,  ///< in another table of the file, or left out by --where
+  Elsewhere,  ///< The row belongs to another table of the file, or --where leaves it out.
   Point,
   Duplicate,
-  Launch,    ///< one of the rows whose median is a point
-  Conflict,  ///< a duplicate that disagrees with its point
+  Launch,    ///< The row is one of several whose median is a point.
+  Conflict,  ///< The row is a duplicate that disagrees with its point.
   Bad,
   Unmeasured,
-  OffCurve,  ///< it can be matched, but lacks what curves run along
+  OffCurve,  ///< A query can match the row, but it lacks the size that curves run along.
 };
 
 struct RowPlace {
@@ -29,7 +29,8 @@ struct RowPlace {
 
   RowRole role = RowRole::Elsewhere;
   int64_t curve = -1;
-  int64_t place = 0;  ///< of its point, or of the point that it duplicates
+  /// This is the index in the curve of its point, or of the point that it duplicates.
+  int64_t place = 0;
   Sample sample;
 };
 
@@ -40,34 +41,36 @@ struct Remark {
 };
 
 struct TableSurvey {
-  /// A point's PointFault.
+  /// Returns the PointFault bits of a point.
   uint8_t faultsOf(int64_t curve, int64_t place) const {
     return faults[firstPoints[curve] + place];
   }
 
-  /// A point's leave-one-out error. A curve's ends have none.
+  /// Returns a point's leave-one-out error. A curve's ends have none.
   std::optional<double> errorOf(int64_t curve, int64_t place, Method method) const;
 
-  /// `method` itself, or what `auto` stands for on that curve.
+  /// Returns `method`, or for `auto` the method that it chooses on that curve.
   Method resolved(int64_t curve, Method method) const {
     return method == Method::Auto ? chosen[curve] : method;
   }
 
-  /// Empty for a row that is a point like any other.
+  /// Returns the remark on a row, which is empty for a point without faults.
   Remark remarkOn(int64_t row) const;
 
   const Table* table = nullptr;
   SharedSurface surface;  ///< Only a flat table with a curve has one.
   TableAccuracy accuracy;
-  std::vector<RowPlace> rows;  ///< one for each row of the sheet
+  std::vector<RowPlace> rows;  ///< There is one for each row of the sheet.
   std::vector<Method> chosen;
-  std::vector<int64_t> firstPoints;  ///< where each curve starts in the two arrays of all tables
+  /// These are the indices of each curve's first point. `errors` and `faults` cover the points of
+  /// all tables, and so do these indices.
+  std::vector<int64_t> firstPoints;
   HostArray<double> errors;
   HostArray<uint8_t> faults;
 };
 
 struct Survey {
-  /// Its place in `tables`.
+  /// Returns the index in `tables` of the table that has this name.
   std::optional<int64_t> tableNamed(std::string_view name) const;
 
   std::shared_ptr<const Profile> profile;

@@ -24,22 +24,24 @@ struct TraceRequest {
 
 /// One set's values between `from` and `to`, never past its ends.
 struct Trace {
-  /// The place in `xs` that is nearest to x. Where all points are at whole sizes, so is that.
+  /// Returns the index in `xs` that is nearest to x. If all points are at whole sizes, x is rounded
+  /// first.
   int64_t sampleNear(double x) const;
 
-  /// `method` is a place in the request's methods.
+  /// `method` is an index into the request's methods.
   const Estimate& estimateOf(int64_t method, int64_t sample) const {
     return estimates[method * std::ssize(xs) + sample];
   }
 
-  std::vector<double> xs;  ///< rising; the points are among them
+  std::vector<double> xs;  ///< They rise, and include the sizes of the measured points.
   bool isWhole = false;
-  std::vector<Method> used;  ///< the request's methods, with what `auto` chose in its place
+  /// These are the request's methods, with `auto` replaced by its choice.
+  std::vector<Method> used;
   std::vector<Estimate> estimates;
 };
 
 struct Traces {
-  /// Every sample of every method, as CSV. `names` has one for each set.
+  /// Returns every sample of every method as CSV. `names` has a name for each set.
   std::string toCsv(const std::vector<std::string>& names) const;
 
   TraceRequest request;

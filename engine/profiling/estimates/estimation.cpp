@@ -28,7 +28,8 @@ std::string columnsText(const Surface& surface) {
                      keys.empty() ? "" : "; its keys are " + listed(keys));
 }
 
-/// A mistyped column must not pass for one that is ignored.
+/// Throws Error if --set names a column that is no axis or key of any table. A mistyped name would
+/// otherwise be ignored in silence.
 void requireColumnsOfSet(const std::vector<SharedSurface>& surfaces, const Settings& settings) {
   for (const Assignment& given : assignmentsOf(setOption, settings)) {
     const std::string name = lowerCase(given.first);
@@ -46,7 +47,8 @@ void requireColumnsOfSet(const std::vector<SharedSurface>& surfaces, const Setti
   }
 }
 
-/// What is wrong with every query is wrong with the command, and not with a row.
+/// Throws Error if every query is itself at fault, since the command is then wrong, and not one
+/// row.
 void requireSoundQueries(const ShapeQueries& queries, const std::vector<ShapeAnswer>& answers) {
   if (!std::ranges::all_of(answers, [](const ShapeAnswer& answer) {
         return answer.refusal && answer.refusal->isOfQuery();
@@ -66,7 +68,7 @@ void requireSoundQueries(const ShapeQueries& queries, const std::vector<ShapeAns
   throw Error(queries.source(), refusal.message + advice);
 }
 
-/// Says of a row behind the answers that it is the median of launches which a column tells apart.
+/// Returns a note if an answer rests on the median of launches that differ in some column.
 std::optional<std::string> noteOnMixedLaunches(const Surface& surface,
                                                const std::vector<ShapeAnswer>& answers) {
   const Table& table = surface.table();
@@ -95,7 +97,7 @@ std::optional<std::string> noteOnMixedLaunches(const Surface& surface,
   return std::nullopt;
 }
 
-/// Tells of what would make the answers other than they seem.
+/// Returns notes on anything that could make the answers misleading.
 std::vector<std::string> notesOnAnswers(const std::vector<ShapeAnswer>& answers,
                                         const Settings& settings) {
   std::set<const Surface*> used;

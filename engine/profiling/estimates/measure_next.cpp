@@ -9,8 +9,9 @@
 namespace batchscope::profiling {
 namespace {
 
-/// A size is rounded by at most this factor, and never onto one that the table has. That of a miss
-/// is rounded outwards, so that the new row brings it within the table.
+/// Returns a round size near the query's size on one axis. It differs by at most the factor
+/// `leeway`, and is never rounded onto a size that the table has. The size of a miss is rounded
+/// outwards, so that the new row brings the query within the table.
 double sizeToMeasure(const ShapeAnswer& answer, size_t axis) {
   constexpr double leeway = 1.1;
   const double size = answer.shape.sizes.at(axis);
@@ -38,7 +39,7 @@ std::vector<Assignment> shapeToMeasure(const ShapeQueries& queries, int64_t quer
   }
   std::vector<Assignment> described = surface.describe(shape);
   if (answer.refusal && answer.refusal->reason == Refusal::Reason::UnknownKey) {
-    // The shape has the keys of the nearest sweep, and it is the query's own that are wanted.
+    // The shape has the keys of the nearest sweep, but the query's own keys should be measured.
     for (size_t key = 0; key < surface.sweeps().keys.size(); ++key) {
       for (const Assignment& own : queries.cellsOf(query, {surface.keyName(key)})) {
         if (const auto told = std::ranges::find(described, own.first, &Assignment::first);

@@ -12,7 +12,7 @@ namespace batchscope::profiling {
 
 struct Proposal {
   std::vector<Assignment> shape;  ///< Its sizes are round, and near those of the query.
-  int64_t query = 0;              ///< This is the neediest of the queries that it serves.
+  int64_t query = 0;              ///< Of the queries that it serves, this one ranks first.
   int64_t queryCount = 1;
   bool isMiss = false;
   double reach = 0;  ///< See ShapeAnswer.
@@ -27,7 +27,7 @@ bool meetsConditions(const ShapeQueries& queries, int64_t query,
                      const std::vector<Assignment>& conditions);
 
 /// Ranks the queries that `isWanted` takes: the misses first, and then those with the widest
-/// ranges. Those that were measured need nothing.
+/// ranges. Queries whose shapes were measured are left out.
 std::vector<Proposal> proposeMeasurements(const ShapeQueries& queries,
                                           const std::vector<ShapeAnswer>& answers,
                                           const std::function<bool(int64_t query)>& isWanted,

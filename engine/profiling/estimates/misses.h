@@ -8,7 +8,7 @@
 
 namespace batchscope::profiling {
 
-/// Gives each of these misses, which all have a sweep of this surface, its nearest shapes.
+/// Finds the nearest answerable shapes for each miss. Each miss must have a sweep of this surface.
 void findNearShapes(Device& device, const SurfaceOnDevice& surface,
                     std::span<ShapeAnswer* const> misses);
 

@@ -14,10 +14,11 @@ namespace {
 
 constexpr size_t shapesPerLaunch = 65536;
 
-/// A search for the nearest shapes is the work of many queries, and this many show the cause.
+/// A search for the nearest shapes costs as much as many queries, so only this many misses get one.
+/// That is enough to show why they miss.
 constexpr size_t mostMissesWithNearShapes = 10'000;
 
-/// Of two surfaces, a query means the one on which this is greater.
+/// Returns how well a query fits a surface. The query is answered from the one that it fits best.
 std::pair<int, int> fitnessOf(const AskedShape& asked) {
   const Refusal::Reason reason =
       asked.refusal ? asked.refusal->reason : Refusal::Reason::OutOfRange;

@@ -19,7 +19,8 @@ std::shared_ptr<const Refusal> refusalFor(Refusal::Reason reason, std::string co
   return std::make_shared<const Refusal>(Refusal{reason, std::move(column), std::move(message)});
 }
 
-/// Two values that differ are 1 apart. Numbers are a little less so, the nearer they are.
+/// Returns the distance of two values of a key: 0 if they are equal, and else 1. Two numbers get a
+/// little less than 1, and the nearer they are, the less.
 double distanceOfValues(const std::string& a, const std::string& b) {
   if (a == b) {
     return 0;
@@ -144,7 +145,8 @@ ShapeReader::KeyMatch ShapeReader::matchKeys(const GivenKeys& given) const {
   std::iota(fitting.begin(), fitting.end(), 0);
   for (size_t key = 0; key < given.size(); ++key) {
     if (const std::optional<std::string>& wanted = given[key]) {
-      // The very text comes first, since the versions 1.1 and 1.10 are the same number.
+      // An exact match of the text is preferred, since the versions 1.1 and 1.10 are the same
+      // number.
       const bool hasText = std::ranges::any_of(
           values, [&](const std::vector<std::string>& each) { return each[key] == *wanted; });
       const std::string plain = plainSpellingOf(*wanted);

@@ -42,8 +42,8 @@ struct AskedShape {
   int cellsUsed = 0;
 };
 
-/// An axis or a key may be left out where the table, or the other keys, leave it one value. An axis
-/// that curves run along may also be called x.
+/// Reads queries as shapes of one surface. An axis or a key may be left out where the table, or the
+/// other keys, leave it one value. An axis that curves run along may also be called x.
 class ShapeReader {
  public:
   ShapeReader(const Surface& surface, const ShapeQueries& queries);
@@ -69,7 +69,8 @@ class ShapeReader {
   const ShapeQueries& queries_;
   std::vector<std::optional<size_t>> axisColumns_;
   std::vector<std::optional<size_t>> keyColumns_;
-  std::vector<std::vector<std::string>> plainValues_;  ///< These are each sweep's values.
+  /// These are each sweep's key values, spelt plainly.
+  std::vector<std::vector<std::string>> plainValues_;
   std::vector<bool> mayBeBlank_;
   std::optional<std::string> onlyTiedValue_;
   std::map<GivenKeys, KeyMatch> matches_;

@@ -13,7 +13,7 @@ namespace batchscope::profiling {
 
 /// The stretch of an axis that is drawn.
 struct DrawnAxis {
-  /// Returns the size so far along, from 0 to 1.
+  /// Returns the size at a share of the way along the axis, where 0 is `from` and 1 is `to`.
   double at(double share) const;
 
   /// Returns the size that a query at that place would ask for, which is whole where the table's
@@ -54,7 +54,7 @@ struct HeatMap {
   DrawnAxis across;
   DrawnAxis up;
   MapQuantity quantity = MapQuantity::Time;
-  std::string unit;  ///< It is that of a throughput.
+  std::string unit;  ///< It is the unit of the values if they are a throughput.
   std::vector<double> values;
   double least = 0;
   double most = 0;
@@ -74,7 +74,7 @@ struct ViewChoices {
 struct ShapeView {
   ShapeAnswer answer;
   std::optional<Slice> slice;  ///< There is none if the query names no place on the surface.
-  std::optional<HeatMap> map;  ///< It takes two axes that vary.
+  std::optional<HeatMap> map;  ///< There is none unless two axes vary.
 };
 
 /// `pair` is the table's comparison, for a map of ratios. It may be null.

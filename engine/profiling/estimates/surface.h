@@ -41,7 +41,7 @@ struct ShapeArrays {
 /// Returns a name such as "loglog".
 std::string_view nameOf(BlendRule rule);
 
-/// It points into its table, which must have a curve, and holds host memory only.
+/// A surface points into its table, which must have a curve, and holds host memory only.
 class Surface {
  public:
   struct MeasuredPoint {
@@ -108,8 +108,8 @@ class Surface {
   Sweeps sweeps_;
   std::vector<size_t> tellingKeys_;
   std::vector<Axis> axes_;
-  std::vector<MeasuredPoint>
-      points_;  ///< They are sorted by their sweeps, and then by their sizes.
+  /// They are sorted by their sweeps, and then by their sizes.
+  std::vector<MeasuredPoint> points_;
   std::vector<AxisSizes> least_;
   std::vector<AxisSizes> most_;
   HostArray<int64_t> valueOffsets_;

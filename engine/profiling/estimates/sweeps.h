@@ -41,7 +41,7 @@ Sweeps sweepsOf(const Table& table);
 /// Finds the sweeps as sweepsOf does, but never takes the kernel for a key.
 Sweeps sweepsAcrossKernelsOf(const Table& table);
 
-/// Returns the places in `keys` of those in which the sweeps differ.
+/// Returns the indices in `keys` of the keys in which the sweeps differ.
 std::vector<size_t> tellingKeysOf(const Sweeps& sweeps);
 
 }  // namespace batchscope::profiling

@@ -13,11 +13,11 @@ std::string_view unitStatedIn(std::string_view text);
 /// Returns whether a name such as tokens/s, GB/s or TFLOPS is that of a rate, and of no time.
 bool namesRate(std::string_view column);
 
-/// Returns whether a name such as time_ms or latency is that of how long something took. That of a
-/// start or of a standard deviation is not.
+/// Returns whether a name such as time_ms or latency means how long something took. The name of a
+/// start time or of a standard deviation does not.
 bool namesTime(std::string_view column);
 
-/// Returns whether a name such as run or seed tells repeated measurements apart, and no cases.
+/// Returns whether a name such as run or seed tells repeated measurements of one case apart.
 bool namesRepeat(std::string_view column);
 
 double inMicroseconds(double time, std::string_view unit);

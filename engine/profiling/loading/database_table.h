@@ -6,7 +6,7 @@
 
 namespace batchscope::profiling {
 
-/// Without its rows: what the mapping says of the table of that name.
+/// Returns a table without rows, whose kind and keys follow from its name and the mapping.
 Table describeTable(const std::string& name, const Mapping& mapping);
 
 /// Fills a table that has its sheet, or gives it a defect. Throws Error for ambiguous numbers.

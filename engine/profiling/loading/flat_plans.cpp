@@ -17,7 +17,7 @@ using formats::Sheet;
 
 constexpr std::string_view vidurPrefix = "time_stats.";
 
-/// Each column of times reads all rows again.
+/// All rows are read again for each column of times, so the number of those columns is limited.
 constexpr size_t mostTimeColumns = 100;
 
 /// Returns the stage S of a column named time_stats.S.median, or nothing for any other column.
@@ -89,7 +89,7 @@ size_t usualXOf(const Sheet& sheet, const std::vector<std::string>& usual) {
   return *first;
 }
 
-/// A column that some rows leave blank is no size of theirs, and stays a key.
+/// Returns whether a column can be an axis. One that some rows leave blank cannot, and stays a key.
 bool holdsSizes(const Sheet& sheet, size_t column) {
   return anySoundCellOf(sheet, column, formats::startsWithDigit) &&
          !anySoundCellOf(sheet, column, [](std::string_view cell) { return cell.empty(); });

@@ -15,7 +15,7 @@ namespace {
 
 using formats::Sheet;
 
-/// Each curve's label repeats the names of the columns.
+/// Each curve's label repeats the names of the columns, so their length is limited.
 constexpr size_t longestColumnName = 1000;
 
 void requireShortColumnNames(const Sheet& sheet) {

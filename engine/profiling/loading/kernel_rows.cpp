@@ -5,7 +5,7 @@
 namespace batchscope::profiling {
 namespace {
 
-/// A hash of all sizes but the first.
+/// Returns a hash of all sizes but the first.
 int64_t tailKeyOf(Sizes shape) {
   const std::span<const std::byte> bytes = std::as_bytes(shape.subspan(1));
   return static_cast<int64_t>(

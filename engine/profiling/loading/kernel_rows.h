@@ -11,7 +11,8 @@
 
 namespace batchscope::profiling {
 
-/// An absent column and a blank cell both give nothing.
+/// One row of a database table. An optional field is empty if its column is absent or its cell
+/// blank.
 struct KernelRow {
   int64_t number = 0;
   double microseconds = 0;
@@ -27,20 +28,20 @@ struct KernelRow {
   std::optional<std::string> layout;
 };
 
-/// Places in KernelRows::all, in any order and perhaps twice.
+/// Indices into KernelRows::all. They may be in any order, and may repeat.
 using Places = std::vector<int64_t>;
 
-/// Places, sorted by a pair of numbers.
+/// Finds the indices of rows by a pair of numbers.
 class PairIndex {
  public:
   void add(int64_t first, int64_t second, int64_t place) {
     entries_.push_back({first, second, place});
   }
 
-  /// After the last add.
+  /// This must be called after the last add, and before collect.
   void sort();
 
-  /// Adds the places of `first` whose second number is in [least, most].
+  /// Appends the places whose first number is `first`, and whose second is in [least, most].
   void collect(Places& places, int64_t first, int64_t least = INT64_MIN,
                int64_t most = INT64_MAX) const;
 
@@ -51,19 +52,20 @@ class PairIndex {
 /// Finds rows by one of their tensors. It may give too many, never too few.
 class ShapeIndex {
  public:
-  /// `companion` is any number that narrows collectAligned.
+  /// Adds a row's shape. `companion` is any number by which collectAligned can narrow its result.
   void add(Sizes shape, int64_t companion, int64_t place);
   void sort();
 
-  /// Shapes that end in `lastSize`, and have from `least` to `most` elements.
+  /// Appends the rows whose shapes end in `lastSize`, and have from `least` to `most` elements.
   void collectSized(Places& places, int64_t lastSize, int64_t least, int64_t most) const {
     bySize_.collect(places, lastSize, least, most);
   }
 
-  /// Shapes that `form` equals or, if allowed, pads, leading ones aside.
+  /// Appends the rows whose shapes equal `form` or, if `mayPad` is set, can be padded to it.
+  /// Leading sizes of 1 are ignored.
   void collectAlike(Places& places, Sizes form, bool mayPad) const;
 
-  /// Shapes that align to `wanted`.
+  /// Appends the rows whose shapes differ from `wanted` only in the first size, or in a leading 1.
   void collectAligned(Places& places, Sizes wanted, std::optional<int64_t> companion = {}) const;
 
  private:
@@ -74,12 +76,13 @@ class ShapeIndex {
 struct KernelRows {
   KernelRows(std::vector<KernelRow> rows, bool withEpSize);
 
-  /// In the table's order, and each once.
+  /// Returns the rows at these places, in the table's order and each only once.
   std::vector<const KernelRow*> at(Places places) const;
 
   std::vector<KernelRow> all;
   bool hasEpSize = false;
-  ShapeIndex byInput;  ///< by the first, with the second's number of elements as its companion
+  /// It indexes the first input. The companion is the second input's number of elements.
+  ShapeIndex byInput;
   ShapeIndex byOutput;
   PairIndex byDevices;
 };

@@ -19,7 +19,7 @@ using formats::as;
 using formats::Value;
 using formats::valueAt;
 
-/// Empty for null and for containers.
+/// Returns a scalar as text, or an empty text for null and for containers.
 std::string scalarText(const Value& value) {
   if (const auto* text = as<std::string>(value)) {
     return std::string(trimmed(*text));
@@ -41,7 +41,7 @@ bool isTrue(const Value& value) {
   return word == "true" || word == "yes" || word == "on";
 }
 
-/// One name may stand for a list of one.
+/// Returns the names in a list. A single name counts as a list of one.
 std::vector<std::string> namesIn(const Value& value) {
   const auto* list = as<formats::List>(value);
   std::vector<std::string> names;

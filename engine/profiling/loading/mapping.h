@@ -32,13 +32,14 @@ struct OpEntry {
   std::string op;
   Mode mode = Mode::Compute;
   bool isBad = false;
-  std::vector<std::string> kernels;  ///< kernel_type, then its alternates
+  std::vector<std::string> kernels;  ///< The kernel_type comes first, and then its alternates.
   std::vector<std::string> subKernels;
   std::optional<int64_t> inputCount;
   std::string queryMode;
-  KeyTexts keys;  ///< all of them, also those that have no effect
+  KeyTexts keys;  ///< These are all of the entry's keys, even those that have no effect.
 
-  /// The tables that each of its look-ups may use. A built-in recipe names its own.
+  /// Returns, for each look-up of the op, the tables that it may use. It returns none for a
+  /// built-in recipe, which names its own tables.
   std::vector<std::vector<std::string>> kernelLists() const;
 
   /// Returns the words that say what a bad entry lacks.
@@ -51,9 +52,9 @@ struct Mapping {
   std::map<std::string, OpEntry, std::less<>> entries;
   std::string communicationFolder;
   std::set<std::string> sqrtTables;
-  KeyTexts keys;  ///< those outside the entries
+  KeyTexts keys;  ///< These are the keys outside the entries.
 
-  /// Whether an entry of that mode has the table in its kernel list.
+  /// Returns whether an entry of that mode has the table in its kernel list.
   bool lists(std::string_view table, Mode mode) const;
 };
 

@@ -9,10 +9,10 @@
 
 namespace batchscope::profiling {
 
-/// Whether a column name, in lower case, is that of a duration.
+/// Returns whether a column name, in lower case, is that of a duration.
 bool isDurationColumn(std::string_view name);
 
-/// Where a database table has what.
+/// The columns in which a database table holds each of its fields.
 struct KernelColumns {
   using Column = std::optional<size_t>;
 
@@ -26,7 +26,7 @@ struct KernelColumns {
 
   std::vector<size_t> holdingNumbers() const;
 
-  std::vector<size_t> durations;  ///< the one to prefer first
+  std::vector<size_t> durations;  ///< They are in the order of preference.
   Tensors inputs;
   Tensors outputs;
   Column messageBytes;
@@ -45,7 +45,8 @@ class RowParser {
   /// Throws Error if the sheet's numbers are ambiguous.
   RowParser(const formats::Sheet& sheet, TableKind kind);
 
-  /// An unmeasured row takes 0 microseconds. Throws RowProblem for a bad one.
+  /// Parses one row. An unmeasured row gets a time of 0 microseconds. Throws RowProblem for a bad
+  /// one.
   KernelRow parse(int64_t row) const;
 
  private:

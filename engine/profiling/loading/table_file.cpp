@@ -16,7 +16,7 @@ namespace {
 
 using SharedSheet = std::shared_ptr<const formats::Sheet>;
 
-/// So many bytes show what a file is.
+/// A file's layout is judged by this many bytes at its start.
 constexpr int64_t tableHeadBytes = 65536;
 
 /// The sheets of a file, each with the plans for reading it.
@@ -210,7 +210,7 @@ Profile loadTableFile(const formats::SharedByteSource& input, const Settings& se
     } catch (const LimitError&) {
       throw;
     } catch (const Error& error) {
-      // A column that is missed may be one of those that were left out.
+      // The missing column may be one that the reader left out, which its note then says.
       fail("{}{}", error.what(), profile.notes.empty() ? "" : " " + profile.notes.front());
     }
   }

@@ -96,7 +96,8 @@ struct NcclRun {
     return {};
   }
 
-  /// Old versions do not name the collective. Those of different ones still differ in these.
+  /// Returns a text that tells the runs of different collectives apart, for old versions that do
+  /// not name the collective.
   std::string signature() const {
     const Row& row = rows.back();
     const auto ratioOf = [&](std::string_view above, std::string_view below) {
@@ -168,7 +169,8 @@ class NcclOutput {
   NcclRun next_;
 };
 
-/// Numbers the runs that have no name, unless all of as many ranks look like one collective.
+/// Gives numbered names to the runs that name no collective. They stay unnamed if all such runs
+/// with the same number of ranks look like one collective.
 void nameUnnamedRuns(std::vector<NcclRun>& runs) {
   std::map<size_t, std::map<std::string, size_t>> ofRankCount;
   for (const NcclRun& run : runs) {

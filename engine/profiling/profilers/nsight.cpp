@@ -166,8 +166,9 @@ std::vector<Launches> readNsys(std::string_view text, formats::Reading& reading)
   return launches.finish();
 }
 
-/// ncu parts thousands as the user's locale does, and its fractions never have three digits. A
-/// spreadsheet may shorten one to three, but not in a count or in nanoseconds, which have none.
+/// Parses a number that ncu wrote. ncu separates thousands as the user's locale does, and its
+/// fractions never have three digits. A spreadsheet may shorten a fraction to three digits, but
+/// counts and nanoseconds (`isWhole`) have no fraction.
 std::optional<double> ncuNumber(std::string_view cell, bool isWhole, char separator) {
   const size_t last = cell.find_last_of(",.");
   if (last == std::string_view::npos) {

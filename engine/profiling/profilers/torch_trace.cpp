@@ -71,7 +71,7 @@ struct HostEvent {
   std::string op;
   std::string dtype;
   std::optional<MatrixProduct> product;
-  double elements = 0;  ///< It counts those of the largest input.
+  double elements = 0;  ///< This is the number of elements of the largest input.
   std::string shapes;
   int64_t parent = -1;
   double kernelTime = 0;

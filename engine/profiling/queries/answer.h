@@ -53,7 +53,8 @@ struct Answer {
   /// Returns the part of the story that tells where the number comes from.
   std::string originText() const;
 
-  /// Tells the range, and our best estimate if that is another. It is empty for a measured answer.
+  /// Tells the range, and our best estimate if that differs from the answer. It is empty for a
+  /// measured answer.
   std::string rangeStory() const;
 
   Basis basis = Basis::Miss;
@@ -64,11 +65,11 @@ struct Answer {
   TimeRange range;
   std::string warning;  ///< It says that the method is far worse than `auto` on this table.
 
-  /// It holds all of the story, but for what an estimate's own figures tell.
+  /// It holds the text of story(), except for the part that is made from an estimate's own figures.
   std::string remark;
   bool isFree = false;
 
-  std::optional<OpPart> asked;  ///< It is set if it came to a look-up.
+  std::optional<OpPart> asked;  ///< It is set if the query got as far as a look-up in the tables.
 
   /// It names the table that answered, or after a miss the first that might have.
   std::string kernel;

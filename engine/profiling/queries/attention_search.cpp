@@ -18,7 +18,7 @@ bool isEligible(const KernelRow& row, const AttentionNeed& need, bool mayPad) {
          allows(row.keyHeads, {need.keyHeads}) && allows(row.layout, need.layout);
 }
 
-/// Calls `visit(row, length)` for each, in the table's order.
+/// Calls `visit(row, length)` for each eligible row, in the table's order.
 template <class Visit>
 void visitEligibleRows(const AttentionNeed& need, const Table& table, bool mayPad,
                        const Visit& visit) {

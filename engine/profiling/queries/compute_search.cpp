@@ -12,7 +12,7 @@ bool isTransposeOf(Sizes one, Sizes other) {
   return one.size() == 2 && other.size() == 2 && one[0] == other[1] && one[1] == other[0];
 }
 
-/// One need, held against the rows of one table.
+/// Compares one need with the rows of one table.
 class ComputeComparison {
  public:
   ComputeComparison(const ComputeNeed& need, const Table& table)
@@ -123,7 +123,7 @@ class ComputeComparison {
            (traits_.foldsFront && wanted.size() == 3 && areEqual(foldFront(wanted), stored));
   }
 
-  /// The row's x, if it differs from the query in nothing else.
+  /// Returns the row's x, if it differs from the query in nothing else.
   std::optional<int64_t> placeOnCurve(const KernelRow& row) const {
     const OperandSpan wanted = wantedOf(row);
     if (!isComparable(row) ||

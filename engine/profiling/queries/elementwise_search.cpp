@@ -3,7 +3,7 @@
 namespace batchscope::profiling {
 namespace {
 
-/// What the row's time is multiplied by, if the row can stand for that dtype in this pass.
+/// Returns the factor for the row's time, if the row can stand for that dtype in this pass.
 std::optional<double> scaleFor(const Operand& stored, const Operand& wanted, bool mayScale) {
   if (stored.dtype == wanted.dtype) {
     return 1;

@@ -42,7 +42,8 @@ QueryTensor tensorLike(const Operand& operand) {
   return {operand.shape, named != queryDtypes().end() ? &*named : &queryDtypes().front()};
 }
 
-/// Those tensors that run along with the first get the size too.
+/// Returns the operands as tensors, and gives the first one this size along its curve. Unless
+/// `firstAlone` is set, the tensors that have the first one's shape get the size too.
 std::vector<std::optional<QueryTensor>> resized(const std::vector<Operand>& operands, int64_t size,
                                                 bool firstAlone) {
   std::vector<std::optional<QueryTensor>> tensors;
@@ -88,7 +89,7 @@ double exampleSizeOn(const Curve& curve) {
   const size_t place = examplePlaceOn(curve);
   const double below = curve.set.points[std::max<size_t>(place, 1) - 1].x;
   const double above = curve.set.points[place].x;
-  // Not the very middle, which is too often the edge of a tile.
+  // The exact middle is avoided, since it is too often the edge of a tile.
   const double size = std::lerp(below, above, 0.4);
   return above - below >= 1 ? std::round(size) : size;
 }

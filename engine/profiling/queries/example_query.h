@@ -7,14 +7,14 @@
 
 namespace batchscope::profiling {
 
-/// An op that the table answers, or else any that has a table. Null if there is none.
+/// Returns an op that the table answers, or else any op that has a table, or else null.
 const OpEntry* opUsing(const Profile& profile, std::string_view table);
 
-/// Between two of the curve's points, and whole if they leave room for that.
+/// Returns a size between two of the curve's points. It is whole if they leave room for that.
 double exampleSizeOn(const Curve& curve);
 
-/// A query to start from. Where the op's table has a curve, it falls between two of its points: of
-/// `preferred`, if that is one of them.
+/// Returns a query to start from. If the op's tables have curves, the query falls between two
+/// points of one. That is `preferred`, if it is among them.
 TypedQuery exampleFor(const Profile& profile, const OpEntry& entry, const Curve* preferred);
 
 }  // namespace batchscope::profiling

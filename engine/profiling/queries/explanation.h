@@ -11,7 +11,7 @@ namespace batchscope::profiling {
 
 struct Explanation {
   Answer answer;
-  /// For the answer itself, or for each of its parts.
+  /// There is one list for each of the answer's parts, or for the answer itself if it has none.
   std::vector<std::vector<NearRow>> nearRows;
 };
 

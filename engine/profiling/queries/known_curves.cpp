@@ -84,7 +84,7 @@ bool KnownCurves::dependsOnXAlone(const OpPart& part, const std::string& table) 
     return ascend::rewriteFor(kernel, need->inputs) ||
            (ascend::traitsOf(kernel).foldsFront && need->inputs.front().shape.size() >= 3);
   };
-  // An earlier table might hold another x.
+  // The answer must come from the first table, since an earlier one might cover another x.
   return need != nullptr && profile_.firstTableOf(kernels) == profile_.tableNamed(table) &&
          std::ranges::none_of(kernels, changesShapes);
 }

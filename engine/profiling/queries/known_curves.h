@@ -20,40 +20,43 @@ struct AnswerAt {
   std::optional<int64_t> x;
 };
 
-/// For compute ops. Each thread needs its own.
+/// Remembers the curves on which compute ops were interpolated. Each thread needs its own.
 class KnownCurves {
  public:
   explicit KnownCurves(const Profile& profile) : profile_(profile) {}
 
-  /// Nothing unless a search is sure to give the same but for x.
+  /// Returns an earlier answer with this query's x, if a search would surely give that answer but
+  /// for x. Otherwise it returns nothing.
   std::optional<AnswerAt> recall(const Query& query);
 
-  /// `answer` is of the query that was last recalled in vain, and must stay where it is.
+  /// Keeps the answer to the query for which recall has just returned nothing. Only a pointer is
+  /// kept, so `answer` must not move.
   void remember(const Answer& answer);
 
  private:
   struct Known {
     const Answer* answer = nullptr;
     const std::vector<std::string>* kernels = nullptr;
-    const std::vector<int64_t>* rowSizes = nullptr;  ///< listed on the first recall
+    const std::vector<int64_t>* rowSizes = nullptr;  ///< They are listed on the first recall.
   };
 
   /// Sets key_, and returns x.
   std::optional<int64_t> makeKey(const Query& query);
 
-  /// Whether nothing but x decides which rows of that table the part falls between.
+  /// Returns whether nothing but x decides which rows of that table the part falls between.
   bool dependsOnXAlone(const OpPart& part, const std::string& table) const;
 
-  /// The sizes that a query's x is held against when rows are matched, rising.
+  /// Returns, in rising order, the sizes that a query's x is compared with when rows are matched.
   const std::vector<int64_t>& rowSizesOf(const std::vector<std::string>& kernels);
 
   const Profile& profile_;
-  std::string key_;  ///< all of a query but its x; empty if it has none
+  /// It encodes the last query without its x, and is empty if that query has no x.
+  std::string key_;
   std::unordered_map<std::string, Known> known_;
   std::map<std::vector<std::string>, std::vector<int64_t>> rowSizes_;
 };
 
-/// Makes a copy of an INTERPOLATED compute answer that of another x, but for its estimate.
+/// Changes the x of a copy of an INTERPOLATED compute answer. Its estimate is left to the caller.
 void moveTo(int64_t x, Answer& answer);
 
 }  // namespace batchscope::profiling

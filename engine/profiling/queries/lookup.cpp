@@ -82,7 +82,8 @@ void noteBadRows(const Profile& profile, Answer& answer) {
   }
 }
 
-/// The ends of the parts' ranges are added, which is wider than chance would have it.
+/// Adds up the ends of the parts' ranges. The result is wider than it would be for independent
+/// errors.
 void sumUpRanges(Answer& whole) {
   for (const Answer& part : whole.parts) {
     whole.range.best += part.range.best;

@@ -18,7 +18,7 @@ class Answers {
   Answers(const Context& context, const Profile& profile, const std::vector<Query>& queries,
           const Settings& settings);
 
-  // The entries point into it.
+  // The entries point into searched_, so a copy would point into the original.
   Answers(const Answers&) = delete;
   Answers(Answers&&) = default;
 
@@ -34,13 +34,13 @@ class Answers {
   /// Returns each of the answers' warnings once.
   std::vector<std::string> warnings() const;
 
-  /// What `latency --json` prints.
+  /// Returns what `latency --json` prints.
   std::string toJson() const;
 
  private:
   struct Entry {
     AnswerAt found;
-    int64_t firstEstimate = 0;  ///< each of its INTERPOLATED look-ups has one
+    int64_t firstEstimate = 0;  ///< Each of its INTERPOLATED look-ups has an estimate.
   };
 
   /// The look-ups that have to be interpolated, in the order of the queries.
@@ -52,15 +52,16 @@ class Answers {
 
   Probes listProbes();
 
-  std::list<std::deque<Answer>> searched_;  ///< by thread, and without their estimates
+  /// These are the answers that each thread has searched for. They lack their estimates.
+  std::list<std::deque<Answer>> searched_;
   std::vector<Entry> entries_;
-  std::vector<Method> methods_;  ///< of each estimate
+  std::vector<Method> methods_;  ///< There is one for each estimate.
   HostArray<Estimate> estimates_;
   HostArray<TimeRange> ranges_;
   std::map<std::string, std::string> warningOfTable_;
 };
 
-/// All of them, put together and with their ranges.
+/// Answers all queries, and returns the complete answers with their ranges.
 std::vector<Answer> lookUp(const Context& context, const Profile& profile,
                            const std::vector<Query>& queries, const Settings& settings);
 

@@ -9,7 +9,8 @@
 namespace batchscope::profiling {
 namespace {
 
-// Distances count in factors of e. A size that could be interpolated counts for little.
+// A distance of 1 stands for sizes that differ by a factor of e. A size that could be interpolated
+// counts for little.
 constexpr double runningWeight = 0.1;
 constexpr double otherKindDistance = 0.5;
 constexpr double otherRankDistance = 20;

@@ -16,8 +16,8 @@ struct NearRow {
   std::string text;
 };
 
-/// For a miss on its shapes or its range, the few rows that come closest. Unlike a look-up, this
-/// reads every row of the kernel list.
+/// Returns the few rows that come closest to a query that missed on its shapes or its range. Unlike
+/// a look-up, this reads every row of the kernel list.
 std::vector<NearRow> nearestRows(const Profile& profile, const Answer& answer);
 
 }  // namespace batchscope::profiling

@@ -70,7 +70,8 @@ CommunicationNeed communicationNeedOf(const Query& query, int64_t bytes, Sizes g
   return need;
 }
 
-/// The product of a matmul is what gets sent, and a quantised one gives 16-bit values.
+/// Returns the bytes of a matmul's product, which is what gets sent. A quantised matmul gives
+/// 16-bit values.
 int64_t bytesOfProduct(const Query& query) {
   const QueryTensor& left = inputAt(query, 0);
   const QueryTensor& right = inputAt(query, 1);

@@ -14,7 +14,7 @@ namespace batchscope::profiling {
 
 struct ComputeNeed {
   std::vector<Operand> inputs;
-  std::optional<int64_t> inputCount;  ///< So many of a row's inputs are compared.
+  std::optional<int64_t> inputCount;  ///< Only this many of a row's inputs are compared.
   bool isMoe = false;
   std::optional<int64_t> epSize;
 };
@@ -29,8 +29,8 @@ struct QShape {
   int64_t headSize = 0;
 };
 
-/// Reads the shape of a Q tensor, or returns nothing if it is none. `headSize` is for a Q of rank
-/// 2.
+/// Reads the shape of a Q tensor, or returns nothing if it is none. `headSize` is used only to
+/// split the last size of a Q of rank 2.
 std::optional<QShape> readQShape(Sizes shape, int64_t headSize);
 
 struct AttentionNeed {

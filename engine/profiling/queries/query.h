@@ -16,7 +16,7 @@ struct QueryTensor {
   Operand asOperand() const { return {shape, std::string(dtype->inTables)}; }
 };
 
-/// "How long does this op take?" Each mode reads only what it needs.
+/// A query asks how long an op takes. Each mode reads only the fields that it needs.
 struct Query {
   std::string op;
   std::vector<std::optional<QueryTensor>> inputs;
@@ -27,11 +27,11 @@ struct Query {
   std::optional<int64_t> tier;
   std::optional<int64_t> epSize;
 
-  /// The op as a mapping names it.
+  /// Returns the op's name as a mapping spells it.
   std::string_view mappedOp() const;
 };
 
-/// A file of queries that holds this one.
+/// Returns the text of a file of queries that holds only this one.
 std::string queryFileOf(const Query& query);
 
 /// Throws Error, naming the file and the query.

@@ -1,6 +1,7 @@
 #pragma once
 
-// For each kind of need: the row that matches it, or else the rows to interpolate between.
+// For each kind of need, these functions find the row that matches it, or else the rows to
+// interpolate between.
 
 #include <optional>
 #include <vector>
@@ -11,10 +12,11 @@
 namespace batchscope::profiling {
 
 struct Search {
-  std::vector<const Table*> tables;  ///< the usable ones of the kernel list, in its order
+  /// These are the usable tables of the kernel list, in its order.
+  std::vector<const Table*> tables;
   bool mayPad = true;
 
-  /// Whether each pass takes padded sizes.
+  /// Returns, for each pass of the search, whether it accepts padded sizes.
   std::vector<bool> passes() const {
     return mayPad ? std::vector{false, true} : std::vector{false};
   }
@@ -25,7 +27,7 @@ struct Match {
   const KernelRow* row = nullptr;
   double confidence = 1;
   bool isPadded = false;
-  std::optional<double> scale;  ///< for a row of another dtype
+  std::optional<double> scale;  ///< For a row of another dtype, this is the factor for its time.
 };
 
 struct Candidates {
@@ -39,7 +41,8 @@ struct Candidates {
   }
 };
 
-/// A filter on an absent column or a blank cell passes.
+/// Returns whether a row's cell fits what is wanted. An absent column or a blank cell fits
+/// anything, and so does any cell if nothing is wanted.
 template <class Cell>
 bool allows(const std::optional<Cell>& cell, const std::optional<Cell>& wanted) {
   return !cell || !wanted || *cell == *wanted;
@@ -50,13 +53,13 @@ std::optional<Match> findMatch(const ElementwiseNeed& need, const Search& search
 std::optional<Match> findMatch(const AttentionNeed& need, const Search& search);
 std::optional<Match> findMatch(const CommunicationNeed& need, const Search& search);
 
-/// In the order in which they are tried.
+/// Each of these returns the sets of rows to interpolate in, in the order in which they are tried.
 std::vector<Candidates> findCandidates(const ComputeNeed& need, const Search& search);
 std::vector<Candidates> findCandidates(const ElementwiseNeed& need, const Search& search);
 std::vector<Candidates> findCandidates(const AttentionNeed& need, const Search& search);
 std::vector<Candidates> findCandidates(const CommunicationNeed& need, const Search& search);
 
-/// The tiers of the rows that fit, rising.
+/// Returns the tiers of the rows that fit, in rising order.
 std::vector<int64_t> tiersFor(const CommunicationNeed& need, const Search& search);
 
 }  // namespace batchscope::profiling

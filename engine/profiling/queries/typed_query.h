@@ -19,10 +19,10 @@ struct TypedQuery {
   Query parse() const;
 
   std::string op;
-  std::string dtype = "bfloat16";  ///< of the tensors that name none
-  std::string inputs;              ///< "128,4096; none; 4096 float32"
+  std::string dtype = "bfloat16";  ///< It applies to the tensors that name no dtype.
+  std::string inputs;              ///< It is a text such as "128,4096; none; 4096 float32".
   std::string output;
-  std::string seqLens;  ///< "1000, 2000", or "0-7" for a run
+  std::string seqLens;  ///< It is a text such as "1000, 2000", or "0-7" for a run of numbers.
   std::string queryLens;
   std::string rankGroup;
   std::string tier;
@@ -31,7 +31,7 @@ struct TypedQuery {
   bool operator==(const TypedQuery&) const = default;
 };
 
-/// The fields that an op's mode reads, besides its name and dtype.
+/// Returns the fields that an op's mode reads, besides its name and dtype.
 std::vector<TypedQuery::Field> fieldsFor(const OpEntry& entry);
 
 }  // namespace batchscope::profiling

@@ -1,4 +1,4 @@
-// The rules on how a flat table was collected: all of it, and on the device that it claims.
+// The rules on whether a flat table was collected completely, and on the device that it claims.
 
 #include <filesystem>
 #include <map>
@@ -69,7 +69,8 @@ std::vector<SweepDensity> densitiesOf(const Table& table, const Sweeps& sweeps) 
   return densities;
 }
 
-/// A step of decoding has one token, and a prefill has no cache. Such rows sweep another axis.
+/// Returns whether a sweep is meant to stay at a length of 0 or 1. A step of decoding has one
+/// token, and a prefill has no cache. Such rows sweep another axis.
 bool keepsLengthByDesign(const Table& table, const SweepDensity& density) {
   const std::string x = lowerCase(table.xName);
   return density.largestX <= 1 && (x == "isl" || x == "seq_len" || x == "step" ||

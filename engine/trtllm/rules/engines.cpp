@@ -52,7 +52,8 @@ int64_t rankCountOf(const ModelSpec& spec) {
   return __builtin_mul_overflow(spec.tp * spec.pp, spec.cp, &ranks) ? most : std::min(ranks, most);
 }
 
-/// A build that was killed, or that ran out of disk, leaves such a file.
+/// Returns whether a file is empty. A build that was killed, or that ran out of disk, leaves such a
+/// file.
 bool isEmptyFile(const std::string& place) {
   std::error_code ignored;
   return std::filesystem::file_size(place, ignored) == 0;

@@ -4,6 +4,7 @@
 
 #include "engine/core/names.h"
 #include "engine/core/text.h"
+#include "engine/profiling/word_list.h"
 
 namespace batchscope::profiling {
 namespace {
@@ -15,14 +16,10 @@ constexpr std::string_view gpuModels =
 
 constexpr std::string_view wordsAboutBoards = "nvidia amd rtx pro server dgx hgx oam ada";
 
-bool isAmongWords(std::string_view word, std::string_view words) {
-  return std::ranges::count(splitAtAny(words, " "), word) > 0;
-}
-
 /// Takes in what a word says, and returns whether it is one about a GPU.
 bool takeWordOfName(std::string_view word, bool isRtx, GpuModel& gpu) {
   const bool isModel =
-      isAmongWords(word, gpuModels) || (isRtx && word.size() == 4 && names::isIndex(word));
+      isListedWord(word, gpuModels) || (isRtx && word.size() == 4 && names::isIndex(word));
   if (isModel && gpu.model.empty()) {
     gpu.model = word;
     return true;
@@ -34,7 +31,7 @@ bool takeWordOfName(std::string_view word, bool isRtx, GpuModel& gpu) {
       return true;
     }
   }
-  return isAmongWords(word, wordsAboutBoards) ||
+  return isListedWord(word, wordsAboutBoards) ||
          (word.ends_with("gb") && names::isIndex(word.substr(0, word.size() - 2)));
 }
 

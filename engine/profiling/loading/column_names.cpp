@@ -5,13 +5,10 @@
 #include <cctype>
 
 #include "engine/core/text.h"
+#include "engine/profiling/word_list.h"
 
 namespace batchscope::profiling {
 namespace {
-
-bool isListedWord(std::string_view word, std::string_view list) {
-  return std::ranges::count(splitAtAny(list, " "), word) > 0;
-}
 
 /// Returns the unit that a word spells, or an empty text.
 std::string_view unitSpeltBy(std::string_view word) {

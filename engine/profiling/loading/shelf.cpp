@@ -10,6 +10,7 @@
 #include "engine/profiling/loading/load.h"
 #include "engine/profiling/loading/table_building.h"
 #include "engine/profiling/loading/table_file.h"
+#include "engine/profiling/word_list.h"
 
 namespace batchscope::profiling {
 namespace {
@@ -22,7 +23,7 @@ constexpr std::string_view perfSuffix = "_perf";
 constexpr int64_t mostEntriesOfShelf = 100'000;
 
 bool hasExtensionOf(const fs::path& path, std::string_view extensions) {
-  return std::ranges::count(splitAtAny(extensions, " "), lowerCase(path.extension().string())) > 0;
+  return isListedWord(lowerCase(path.extension().string()), extensions);
 }
 
 bool isNamedAsPerfTable(const fs::path& path) {

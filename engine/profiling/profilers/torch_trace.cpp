@@ -11,6 +11,7 @@
 #include "engine/core/text.h"
 #include "engine/formats/text/trace_events.h"
 #include "engine/profiling/profilers/profilers.h"
+#include "engine/profiling/word_list.h"
 
 namespace batchscope::profiling {
 namespace {
@@ -32,9 +33,7 @@ double productOfFirst(const std::vector<double>& sizes, size_t count) {
 
 /// Returns the place of the left matrix among the inputs of an op that multiplies two.
 std::optional<size_t> leftMatrixOf(std::string_view op) {
-  const auto isOneOf = [op](std::string_view names) {
-    return std::ranges::count(splitAtAny(names, " "), op) > 0;
-  };
+  const auto isOneOf = [op](std::string_view names) { return isListedWord(op, names); };
   if (isOneOf("aten::mm aten::bmm aten::matmul aten::linear aten::_scaled_mm aten::_int_mm")) {
     return 0;
   }

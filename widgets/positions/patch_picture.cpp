@@ -103,14 +103,8 @@ void PatchPicture::paintRulers(QPainter& painter) const {
   }
 }
 
-/// The asterisk is a cue that needs no colour vision.
-QString PatchPicture::idsOf(int64_t token) const {
-  return shown(positionText(state_.view()->shown.positions[token])).mid(1).chopped(1).remove(' ') +
-         (state_.view()->differsAt(token) ? "*" : "");
-}
-
 void PatchPicture::paintIds(QPainter& painter, int64_t token) const {
-  const QString text = idsOf(token);
+  const QString text = patchIdsText(*state_.view(), token);
   QRect label(rectOf(token).topLeft() + QPoint(1, 1),
               QSize(fontMetrics().horizontalAdvance(text) + 4, fontMetrics().height()));
   label.moveRight(std::min(label.right(), (room() & pictureRect().toRect()).right()));
@@ -134,8 +128,9 @@ void PatchPicture::paintOver(QPainter& painter) const {
   const IndexRange columns =
       partsInSight(whole.left(), whole.width(), columns_, area.left(), area.right());
   // Ids that fill their cells would hide the picture. In that case only the rulers show them.
-  const bool hasRoomForIds = 3 * fontMetrics().horizontalAdvance(idsOf(tokens_.end - 1)) <
-                             2 * rectOf(tokens_.begin).width();
+  const bool hasRoomForIds =
+      3 * fontMetrics().horizontalAdvance(patchIdsText(*state_.view(), tokens_.end - 1)) <
+      2 * rectOf(tokens_.begin).width();
   const QColor gridColour(
       255, 255, 255, whole.width() / static_cast<double>(columns_) < leastCellWithLines ? 0 : 110);
   for (int64_t column = columns.begin; column < columns.end; ++column) {

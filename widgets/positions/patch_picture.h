@@ -28,7 +28,6 @@ class PatchPicture : public PictureCanvas {
   QRectF placeOf(int64_t token) const;
   QRect rectOf(int64_t token) const;
   void paintRulers(QPainter& painter) const;
-  QString idsOf(int64_t token) const;
   void paintIds(QPainter& painter, int64_t token) const;
 
   PositionsState& state_;

@@ -52,9 +52,7 @@ QVariant PatchesModel::data(const QModelIndex& index, int role) const {
   const bool differs = view_->differsAt(token);
   switch (role) {
     case Qt::DisplayRole:
-      // The asterisk is a cue that needs no colour vision.
-      return shown(positionText(view_->shown.positions[token])).mid(1).chopped(1).remove(' ') +
-             (differs ? "*" : "");
+      return patchIdsText(*view_, token);
     case Qt::BackgroundRole:
       return mixed(differs ? theme().error
                            : colourOf(view_->prompt.segments[view_->prompt.segmentAt(token)]),

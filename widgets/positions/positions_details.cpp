@@ -8,6 +8,7 @@
 #include "engine/positions/comparison.h"
 #include "engine/positions/walk.h"
 #include "widgets/common/axis_layout.h"
+#include "widgets/common/plain_text.h"
 #include "widgets/common/token_text.h"
 
 namespace batchscope::widgets {
@@ -121,6 +122,11 @@ std::string verdictOf(const PositionsView& view) {
                           view.against.name));
   }
   return fmt::format("{}", fmt::join(parts, " · "));
+}
+
+QString patchIdsText(const PositionsView& view, int64_t token) {
+  return shown(positionText(view.shown.positions[token])).mid(1).chopped(1).remove(' ') +
+         (view.differsAt(token) ? "*" : "");
 }
 
 }  // namespace batchscope::widgets

@@ -13,4 +13,8 @@ Details detailsOf(const positions::PositionsView& view, const tokenizer::Tokeniz
 /// Returns a text such as "the dump matches hf-4.51, vllm · dump equals hf-4.51".
 std::string verdictOf(const positions::PositionsView& view);
 
+/// Returns a token's ids as "t,h,w". An asterisk follows if they differ, as a cue that needs no
+/// colour vision.
+QString patchIdsText(const positions::PositionsView& view, int64_t token);
+
 }  // namespace batchscope::widgets

@@ -8,6 +8,7 @@
 #include "widgets/common/theme.h"
 #include "widgets/profiling/curve_labels.h"
 #include "widgets/profiling/set_styles.h"
+#include "widgets/profiling/shape_plot.h"
 
 namespace batchscope::widgets {
 namespace {
@@ -265,7 +266,7 @@ std::vector<Plot::Band> latencyBands(const ProfilingState& state) {
                      translucent(theme().accent, 0.12),
                      QObject::tr("measure at %1").arg(shown(profiling::numberText(gap->x)))});
   }
-  const QBrush refused = hatched(mixed(theme().padding, theme().canvas, 0.45), theme().track);
+  const QBrush refused = ShapePlot::refusedBrush();
   bands.push_back({-HUGE_VAL, first, refused});
   bands.push_back({last, HUGE_VAL, refused, QObject::tr("refused")});
   return bands;

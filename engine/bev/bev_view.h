@@ -48,7 +48,7 @@ struct BevView {
 
   Strip strip;
 
-  /// It is null without geometry, and then `wedges` and `fates` are empty.
+  /// The rig is null without geometry, and then `wedges` and `fates` are empty.
   std::shared_ptr<const Rig> rig;
 
   std::vector<Wedge> wedges;  ///< There is one for each image.

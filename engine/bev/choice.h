@@ -16,7 +16,7 @@ enum class MapLayer : uint8_t { Maximum, Norm, Channel, Points, Weight, Dominant
 
 enum class PixelLayer : uint8_t { ExpectedDepth, PeakWeight, Entropy, KeptShare, FeatureNorm };
 
-/// Two things to hold against each other.
+/// Names the two results that the Compare page holds against each other.
 enum class Pair : uint8_t {
   Output,
   GradDepth,
@@ -34,7 +34,7 @@ struct Choice {
   int64_t sample = 0;
   int64_t level = everyLevel;
   MapLayer mapLayer = MapLayer::Maximum;
-  int64_t channel = 0;  ///< for MapLayer::Channel
+  int64_t channel = 0;  ///< It is the channel that MapLayer::Channel shows.
   PixelLayer pixelLayer = PixelLayer::ExpectedDepth;
   Pair pair = Pair::Output;
   std::set<int64_t> camerasOff;
@@ -55,22 +55,22 @@ struct PairNames {
 
 PairNames namesOf(Pair pair);
 
-/// Whether it is shown on the cameras' pixels, and not on the map.
+/// Returns whether a pair is shown on the cameras' pixels, and not on the map.
 inline bool isGradient(Pair pair) {
   return pair == Pair::GradDepth || pair == Pair::GradFeat;
 }
 
-/// Whether it is made of the pooled features.
+/// Returns whether a layer is made of the pooled features.
 inline bool isOfOutput(MapLayer layer) {
   return layer <= MapLayer::Channel;
 }
 
-// What a view has the tensors for. Only the pairs may be none.
+// These list what a view has the tensors for. Only the list of pairs may be empty.
 std::vector<MapLayer> mapLayersOf(const BevView& view);
 std::vector<PixelLayer> pixelLayersOf(const BevView& view);
 std::vector<Pair> pairsOf(const BevView& view);
 
-/// The nearest choice that a view can show.
+/// Returns the nearest choice that a view can show.
 Choice fitted(Choice choice, const BevView& view);
 
 }  // namespace batchscope::bev

@@ -34,7 +34,7 @@ std::vector<NamedTensor> rankTensors(Device& device, const Problem& problem) {
   const auto narrowed = [&](const Buffer<const int64_t>& values) {
     return Tensor(DType::Int32, {values.size()}, toInt32(device, values).download(device));
   };
-  // Sound ranks were read as they are.
+  // Reading changes no sound rank, so supplied int32 ranks are passed on as they are.
   const auto ranksOf = [&](const Given& given, const Buffer<const int64_t>& values) {
     return given && given->tensor.dtype() == DType::Int32 ? given->tensor.reshaped({values.size()})
                                                           : narrowed(values);

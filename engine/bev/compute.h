@@ -14,9 +14,9 @@ enum class Output : uint8_t { Summary, Tensors };
 /// What the `bev` command gives.
 struct Computed {
   PoolingSummary summary;
-  std::vector<Finding> findings;  ///< of the blocking rules
+  std::vector<Finding> findings;  ///< These come only from the blocking rules.
   std::optional<double> largestHalfError;
-  std::optional<int64_t> cell;  ///< of --cell
+  std::optional<int64_t> cell;  ///< It is the cell that --cell names.
   std::vector<Contributor> contributors;
   std::vector<NamedTensor> tensors;
 

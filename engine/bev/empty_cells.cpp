@@ -7,7 +7,7 @@
 namespace batchscope::bev {
 namespace {
 
-/// The later it stands here, the nearer a camera comes to feeding the cell.
+/// Says why a camera does not feed a cell. With a later value, it comes nearer to doing so.
 enum class Obstacle : uint8_t { OutsideView, OtherHeight, TooNear, TooFar, BetweenPoints };
 
 Obstacle obstacleOf(const Rig& rig, const Vector3& seen) {

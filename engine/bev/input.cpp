@@ -57,7 +57,7 @@ void findGeometry(const Context& context, const intake::Batch& batch, PoolingInp
   input.intrinsics = givenOf(batch.find(intrinsicsRole));
   input.imageRotations = givenOf(batch.find("post_rots"));
   input.imageShifts = givenOf(batch.find("post_trans"));
-  // BEVFusion keeps both in one matrix.
+  // BEVFusion keeps the image's rotation and its shift in one matrix.
   if (input.isBevFusion && !input.imageShifts) {
     input.imageShifts = input.imageRotations;
   }
@@ -141,7 +141,8 @@ void findScene(const intake::Batch& batch, PoolingInput& input) {
   }
 }
 
-/// A model also has later maps of these names, so only one with the grid's size is its output.
+/// A model also calls later maps `out` or `bev_feat`, so such a tensor is taken for the output only
+/// if it has the grid's size.
 void findOutputByOtherNames(const intake::Batch& batch, PoolingInput& input) {
   const auto& [x, y, z, depth] = input.bounds;
   const std::vector<double>& sizes = input.gridShape.values;

@@ -48,12 +48,12 @@ struct PoolingInput {
   Given products;
   /// If it is set, grid tensors have x before y, and the poses lead to a lidar's frame.
   bool isBevFusion = false;
-  std::string_view
-      standInGrid;  ///< It names the common grid that some bounds come from, if any do.
+  /// It names the common grid that some bounds come from, if any do.
+  std::string_view standInGrid;
   bool isSizeGuessed = false;
 
   Given photos;
-  std::vector<Given> lidarPoints;  ///< There is a tensor for each sample, or none, as of `boxes`.
+  std::vector<Given> lidarPoints;  ///< Like `boxes`, it has a tensor for each sample, or is empty.
   std::vector<Given> boxes;
   std::vector<std::string> cameraNames;
   std::vector<std::string> notes;

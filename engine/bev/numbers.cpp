@@ -32,7 +32,7 @@ constexpr std::array<NumbersSource, 7> numbersSources{{{&xBoundOption, "xbound"}
 
 }  // namespace
 
-/// A tensor, a plain number, or a list that has tensors among its numbers.
+/// The dump may store them as a tensor, a plain number, or a list that mixes the two.
 Numbers storedNumbers(const Context& context, const intake::Batch& batch, std::string_view name) {
   Numbers numbers{std::string(name)};
   const auto take = [&](const intake::Field& field) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// The bounds and sizes, which a flag or the dump may give.
+// These find the bounds and sizes, which a flag or the dump may give.
 
 #include <string>
 #include <vector>
@@ -12,14 +12,14 @@ namespace batchscope::bev {
 
 /// A few numbers, from a flag or else from the dump.
 struct Numbers {
-  std::string name;            ///< of the tensor, whether or not they came from one
-  std::vector<double> values;  ///< empty if there are none
+  std::string name;            ///< It is the tensor's name, even if they came from a flag.
+  std::vector<double> values;  ///< It is empty if neither a flag nor the dump has them.
   bool areFloat64 = true;
 
   bool exist() const { return !values.empty(); }
 };
 
-/// LO, HI and STEP.
+/// The three numbers LO, HI and STEP of an axis.
 struct Bound : Numbers {
   double low() const { return values.at(0); }
 
@@ -31,18 +31,20 @@ struct Bound : Numbers {
 
   bool isWhole() const;
 
-  /// A fraction of a step makes a bin of depth, but no cell.
+  /// A last, partial step counts as a depth bin, but not as a cell.
   double cellCount() const;
   double binCount() const;
 };
 
-/// `option` is that of a bound, the input size, the downsampling or the grid's shape.
+/// Returns the numbers of a flag, or else the dump's. `option` must be that of a bound, the input
+/// size, the downsampling or the grid's shape.
 Numbers findNumbers(const Context& context, const intake::Batch& batch, const Option& option);
 
 /// Returns the numbers that the dump stores under a name, which may be none.
 Numbers storedNumbers(const Context& context, const intake::Batch& batch, std::string_view name);
 
-/// Gives each of those options that has no value the dump's numbers, shortened.
+/// Gives the dump's numbers, rounded to seven digits, to each option of findNumbers that has no
+/// value yet.
 void copyStoredNumbers(const Context& context, intake::Batch& batch);
 
 }  // namespace batchscope::bev

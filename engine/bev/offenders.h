@@ -11,7 +11,7 @@ namespace batchscope::bev {
 struct Whereabouts {
   std::optional<int64_t> point;
   std::optional<int64_t> cell;
-  IndexRange pixels;  ///< one, or all of a camera's
+  IndexRange pixels;  ///< It is one pixel, or all pixels of a camera.
   std::optional<int64_t> channel;
 };
 
@@ -19,13 +19,14 @@ Whereabouts whereaboutsOfPoint(const BevView& view, int64_t point);
 
 Whereabouts whereaboutsOf(Pair pair, PairElement element);
 
-/// Nowhere if the view has left out what the finding is about.
+/// Returns empty whereabouts if the view has left out what the finding is about.
 Whereabouts whereaboutsOf(const BevView& view, const Finding& finding, int64_t offender);
 
-/// The first finding that is shown by comparing `pair`, or any pair. Null if there is none.
+/// Returns the first finding that is shown by comparing `pair`, or by comparing any pair if none is
+/// given. Returns null if there is no such finding.
 const Finding* comparedFinding(const BevView& view, std::optional<Pair> pair = std::nullopt);
 
-/// The choice that shows a finding best.
+/// Returns the choice that shows a finding best.
 Choice choiceFor(const BevView& view, const Finding& finding, Choice choice);
 
 }  // namespace batchscope::bev

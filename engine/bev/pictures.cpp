@@ -115,7 +115,7 @@ void addPixelLayers(Device& device, const BevView& view, const SampleTables& tab
   }
 }
 
-/// It holds the z bounds, and the frustums, which reach furthest at their corners.
+/// Returns a plane that holds the z bounds and the frustums, which reach furthest at their corners.
 SidePlane planeAround(const Rig& rig, int64_t sample) {
   constexpr int64_t columns = 400;
   constexpr int64_t rows = 300;

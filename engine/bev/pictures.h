@@ -11,9 +11,9 @@ namespace batchscope::bev {
 /// A number for each place of one sample's map, by y and x, or for each pixel of its cameras.
 struct Layer {
   HostArray<float> values;
-  double least = 0;  ///< of the finite ones, as are the two below
+  double least = 0;  ///< Like `most` and `usual`, it goes by the finite values only.
   double most = 0;
-  double usual = 0;  ///< the size that all but a hundredth of those other than 0 stay within
+  double usual = 0;  ///< It is the 99th percentile of the absolute values that are not 0.
   int64_t nonFinite = 0;
 };
 
@@ -22,16 +22,16 @@ struct Comparison {
   Layer first;
   Layer second;
   Layer difference;
-  HostArray<int64_t> elements;   ///< in a table of [levels, places, channels]
-  int64_t channels = 0;          ///< of that table; for grad_depth, they are the bins
-  HostArray<float> firstValues;  ///< of those elements
+  HostArray<int64_t> elements;  ///< These index a table of [levels, places, channels].
+  int64_t channels = 0;  ///< That table has this many channels. For grad_depth, they are the bins.
+  HostArray<float> firstValues;  ///< These are the first result's values at `elements`.
   HostArray<float> secondValues;
-  std::vector<int64_t> worstPlaces;  ///< a few hundred at most, in no order
+  std::vector<int64_t> worstPlaces;  ///< There are a few hundred at most, in no order.
 };
 
 struct SidePicture {
   SidePlane plane;
-  HostArray<int64_t> counts;  ///< by row, column and Fate
+  HostArray<int64_t> counts;  ///< It is indexed by row, column and Fate.
 };
 
 /// What the views draw of one choice.
@@ -39,13 +39,14 @@ struct Pictures {
   Choice choice;
   Layer map;
   HostArray<float> pointsOfPlaces;
-  /// Later pictures of the sample reuse this plan, and this output while the same cameras are on.
+  /// Later pictures of the sample reuse `bags`. They also reuse `output` while the same cameras are
+  /// on.
   std::optional<Bags> bags;
   HostArray<float> output;
   std::vector<std::pair<PixelLayer, Layer>> pixelLayers;
   std::shared_ptr<const Scene> scene;
-  std::optional<SidePicture> side;       ///< on its page
-  std::optional<Comparison> comparison;  ///< on its page
+  std::optional<SidePicture> side;       ///< It is made only for Page::Side.
+  std::optional<Comparison> comparison;  ///< It is made only for Page::Compare.
 
   const Layer& pixels() const;
 };
@@ -56,11 +57,12 @@ Pictures picturesOf(const Context& context, const BevView& view, const Choice& w
 
 /// One element of a pair.
 struct PairElement {
-  int64_t row = 0;  ///< its cell, or for a gradient its pixel, through all samples
+  int64_t row = 0;  ///< It is the cell, or for a gradient the pixel, counted through all samples.
   int64_t channel = 0;
 };
 
-/// Where a pair differs most, over all samples, levels and channels. Nothing if it does not.
+/// Returns where a pair differs most, over all samples, levels and channels, or nothing if the two
+/// are equal.
 std::optional<PairElement> worstDifference(const Context& context, const BevView& view, Pair pair);
 
 }  // namespace batchscope::bev

@@ -1,6 +1,7 @@
 #pragma once
 
-// What pooling needs of the ranks, worked out once. Calls with other values reuse it.
+// A plan holds what pooling needs of the ranks, and is worked out once. Calls with other values
+// reuse it.
 
 #include <optional>
 
@@ -43,7 +44,7 @@ class GradientPlan {
 class Plan {
  public:
   /// The problem must be sound, and have depth and feat. With a grad_out, the plan also goes
-  /// backward. The values of these three do not matter.
+  /// backward. Only the shapes of depth, feat and grad_out matter, not their values.
   Plan(Device& device, const Problem& problem);
 
   /// Throws Error if a blocking rule objects to the batch.

@@ -25,20 +25,20 @@ class PointList {
 
   int64_t size() const { return cells.size(); }
 
-  /// By position.
+  /// Returns the points that fall in a cell, in the order of the point array.
   std::vector<Contributor> contributorsOf(int64_t cell) const;
 
   Sizes sizes;
-  HostArray<int64_t> sources;  ///< ranks_depth
-  HostArray<int64_t> pixels;   ///< ranks_feat
-  HostArray<int64_t> cells;    ///< ranks_bev
+  HostArray<int64_t> sources;  ///< These are the ranks_depth.
+  HostArray<int64_t> pixels;   ///< These are the ranks_feat.
+  HostArray<int64_t> cells;    ///< These are the ranks_bev.
   HostArray<int64_t> starts;
   HostArray<int64_t> lengths;
   HostArray<float> depth;
   HostArray<float> feat;
 
  private:
-  // The runs of points that share a cell, by cell.
+  // These are the runs of points that share a cell, sorted by that cell.
   HostArray<int64_t> runStarts_;
   HostArray<int64_t> runLengths_;
 };

@@ -42,7 +42,7 @@ void findRanks(const Context& context, Problem& problem, Collector& collector) {
 
 Problem prepare(const Context& context, PoolingInput input, OnFault onFault) {
   Problem problem{.input = std::move(input)};
-  // Only the first stage that finds anything is heard.
+  // Only the findings of the first stage that has any are kept.
   const auto goesOnAfter = [&](Collector stage) {
     if (problem.verdicts.findings.empty()) {
       problem.verdicts = stage.finish();

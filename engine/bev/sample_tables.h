@@ -18,16 +18,17 @@ class SampleTables {
   /// Returns the sample's plan in a mode.
   Bags bagsOf(Mode mode) const;
 
-  /// A row for each cell. Only the cameras that `isOn` count.
+  /// Returns the output, with a row for each cell. Only the cameras for which `isOn` is not 0
+  /// count, or all if it is empty.
   Buffer<const float> output(const Bags& bags, Span<const uint8_t> isOn) const;
 
-  /// A row for each pixel.
+  /// Returns the features, with a row for each pixel.
   Buffer<const float> feat() const;
 
-  /// A row for each cell, or for a gradient each pixel.
+  /// Returns the two tables of a pair, with a row for each cell, or for a gradient each pixel.
   std::pair<Buffer<const float>, Buffer<const float>> both(Pair pair) const;
 
-  /// What is seen of such a pair from above.
+  /// Returns the part of a pair's tables that is seen from above at that level.
   Slab slabOf(Pair pair, int64_t level) const;
 
  private:

@@ -7,11 +7,11 @@
 
 namespace batchscope::bev {
 
-/// The corners of a box: first those of its bottom in a round, starting with the two at its front,
-/// and then those of its top.
+/// The corners of a box: first the four around its bottom, starting with the two at its front, and
+/// then those of its top.
 using BoxCorners = std::array<Vector3, 8>;
 
-/// It is of one sample. What the dump lacks is empty.
+/// The scene of one sample. Whatever the dump lacks is left empty.
 struct Scene {
   int64_t pointCount() const { return points.size() / pointWidth; }
 

@@ -9,7 +9,7 @@
 
 namespace batchscope::bev {
 
-/// So many of the grid's columns lie in a ring or a sector, and so many of those have points.
+/// Counts the grid's columns that lie in a ring or a sector, and those among them that have points.
 struct Covered {
   std::string name;
   int64_t columns = 0;

@@ -10,11 +10,11 @@
 
 namespace batchscope::bev {
 
-/// "3 elements of feat are `seen`; first at [0, 2, 5]"
+/// Returns a text such as "3 elements of feat are `seen`; first at [0, 2, 5]".
 std::string elementsText(const NamedTensor& given, int64_t count, int64_t first,
                          std::string_view seen);
 
-/// One element, exactly as the dump has it.
+/// Returns the text of one element, exactly as the dump has it.
 std::string storedText(const Context& context, const Tensor& tensor, int64_t index);
 
 /// Returns a text such as "b,z,y,x = 0,0,64,70".

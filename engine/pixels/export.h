@@ -21,7 +21,7 @@ struct RealPictures {
   std::string toJson() const;
 
   std::vector<RealPicture> pictures;  ///< They are numbered anew, without the padding.
-  int64_t width = 1;                  ///< It is that of the batch's rows.
+  int64_t width = 1;                  ///< It is the width of the batch's rows.
   std::vector<std::string> notes;     ///< They say which pixels gave no picture, and why.
   bool fitsGrids = true;
 };

@@ -38,13 +38,14 @@ struct Picture {
   int64_t first = 0;  ///< It is the picture's first element in the tensor.
   int64_t steps = 1;
   int64_t number = 0;  ///< It counts the pictures of its kind.
-  /// Tiles of one image share this, and are judged together. It is the place of the first of them.
+  /// The tiles of one image share a group, and are judged together. The group is the place of the
+  /// first tile in the gallery.
   int64_t group = 0;
   std::optional<Tensor> mask;  ///< If there is one, it tells the picture from its padding.
-  int64_t tokenCount = 0;      ///< So many placeholders stand for it. It is 0 if that is unknown.
-  int64_t tokenSide = 0;       ///< A token covers so many pixels each way, if that is known.
-  IndexRange slots;            ///< They are empty unless its placeholders were found.
-  bool isDummy = false;        ///< No token attends to it.
+  int64_t tokenCount = 0;  ///< It counts the picture's placeholders, or is 0 if that is unknown.
+  int64_t tokenSide = 0;  ///< A token covers this many pixels each way. It is 0 if that is unknown.
+  IndexRange slots;       ///< They are empty unless its placeholders were found.
+  bool isDummy = false;   ///< No token attends to it.
   /// Its model is thought to normalise in this way, unless this is null.
   const Normalisation* likely = nullptr;
 };
@@ -67,7 +68,8 @@ struct Gallery {
   std::optional<int64_t> atSlot(int64_t slot) const;
 
   std::vector<Picture> pictures;
-  std::vector<int64_t> bySlot;  ///< These are the places of those that have slots, in their order.
+  /// These are the places of the pictures that have slots, sorted by their first slot.
+  std::vector<int64_t> bySlot;
   std::vector<Unread> unread;
   std::optional<Normalisation> given;  ///< The model's files or the user have stated it.
   bool knowsPlaceholders = false;

@@ -116,7 +116,7 @@ const Normalisation* likeliestNormalisation(const ChannelRanges& stored,
   }
   for (const auto test : {&Normalisation::made, &Normalisation::holds}) {
     for (const Normalisation* candidate : candidates) {
-      // Bytes hold small values too, and would make a black picture of them.
+      // The normalisation "bytes" holds small values too, but would make a black picture of them.
       if ((candidate->*test)(stored) && (candidate->name != "bytes" || mostOf(stored) > 3)) {
         return candidate;
       }

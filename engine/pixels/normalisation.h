@@ -31,7 +31,8 @@ struct Normalisation {
   ChannelRanges levelsOf(const ChannelRanges& stored) const;
   /// Returns whether all these values are levels, but for the rounding of half precision.
   bool holds(const ChannelRanges& stored) const;
-  /// Returns whether the ends of the ranges are also whole levels, as they are if it made them.
+  /// Returns whether the ends of the ranges are also whole levels, as they are if this
+  /// normalisation made the values.
   bool made(const ChannelRanges& stored) const;
   /// Returns a text such as "CLIP's mean and deviation".
   std::string text() const;

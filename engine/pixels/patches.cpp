@@ -81,7 +81,7 @@ class PatchRows {
     return rows;
   }
 
-  /// Returns a picture that begins at the next rows, unless one tensor has fewer left than `rows`.
+  /// Returns a picture of the next `rows` rows, or nothing if the current tensor has fewer left.
   std::optional<Picture> take(int64_t rows, const PixelLayout& layout) {
     while (field_ + 1 < fields_.size() && taken_ == fields_[field_]->tensor()->size() / width_) {
       ++field_;
@@ -98,7 +98,8 @@ class PatchRows {
                    .first = (taken_ - rows) * width_};
   }
 
-  /// Leaves out the padding up to that row of the first tensor. Returns false if it is taken.
+  /// Leaves out the padding up to that row of the first tensor. Returns false if that row has
+  /// already been handed out.
   bool skipTo(int64_t row) { return std::exchange(taken_, row) <= row; }
 
  private:

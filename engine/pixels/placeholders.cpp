@@ -28,7 +28,8 @@ struct Placeholders {
 
 using Pictures = std::vector<Picture*>;
 
-/// Pairs pictures whose numbers of tokens are known, or can only be equal shares of all.
+/// Gives each picture as many placeholders as it is known to have. With `sharesEvenly`, no count
+/// may be known, and each picture gets an equal share of all.
 bool pairByCounts(const Pictures& pictures, const Placeholders& all, bool sharesEvenly) {
   int64_t wanted = 0;
   const auto countOf = [&](const Picture& picture) {

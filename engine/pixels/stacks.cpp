@@ -10,15 +10,15 @@
 namespace batchscope::pixels {
 namespace {
 
-/// Returns a tensor beside the pixels if it has so many elements, and else nothing.
+/// Returns a tensor beside the pixels if it has `size` elements, and else nothing.
 std::optional<Tensor> companionOfSize(const intake::Batch& batch, std::string_view name,
                                       int64_t size) {
   const Tensor* found = companionOf(batch, name);
   return found != nullptr && found->size() == size ? std::optional(*found) : std::nullopt;
 }
 
-/// Pixtral pads its images to one size, and lists their own. Other models list there the sizes that
-/// the images had before they were resized.
+/// Pixtral pads its images to one size, and lists their own sizes in `image_sizes`. Other models
+/// list there the sizes that the images had before they were resized.
 void cropToSizes(const Context& context, const intake::Batch& batch, const ImageModel* model,
                  std::span<Picture> pictures) {
   const std::optional<Tensor> stored =

@@ -22,7 +22,7 @@ struct Attempt {
 };
 
 /// Returns whether the dumped ids lay out a run of one id as an image, in a batch that has neither
-/// grids nor the placeholders of the guessed model. The guess is then wrong.
+/// grids nor the placeholders of the guessed model. The guessed model is then the wrong one.
 bool showsUnknownPlaceholders(Device& device, const Prompt& prompt, const Comparison& comparison) {
   return prompt.model.isGuessed && prompt.grids.areAbsent() && prompt.markers.empty() &&
          countMarked(device, comparison.stepMarks(), StepMark::SpreadsOneId) > 0;

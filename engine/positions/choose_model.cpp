@@ -170,7 +170,8 @@ void addModelPlaceholders(const Context& context, intake::Batch& batch) {
                    joinsTokenizer ? Source::Tokenizer : Source::Model);
     }
   } catch (const Error&) {
-    // Working on the position ids says why. What does not need them goes on.
+    // The error is reported when the position ids are worked on. Work that does not need them can
+    // go on.
     return;
   }
 }

@@ -71,7 +71,8 @@ bool giveSameIds(Device& device, const PreparedPrompt& prepared, const Walk& one
         return false;
       }
     }
-    // Text and single frames rise evenly from end to end. Time need not.
+    // Text and single frames rise evenly, so their two ends settle all that lies between. The time
+    // of a video need not rise evenly.
     isSettled = isSettled && layout.steps == 1;
   }
   if (isSettled) {

@@ -14,18 +14,19 @@ struct ComputedPositions {
   Walk walk;
   std::vector<Finding> findings;
   std::vector<const Variant*> sameAs;
-  std::vector<NamedTensor> tensors;  ///< if they were asked for
+  std::vector<NamedTensor> tensors;  ///< It is empty unless Output::Tensors was asked for.
 
-  /// If not, only the findings mean anything.
+  /// Returns whether there is no error. If there is one, only the findings mean anything.
   bool isSound() const { return worstOf(findings) != Severity::Error; }
 
-  /// What `positions --json` prints.
+  /// Returns what `positions --json` prints.
   std::string toJson() const;
 };
 
 enum class Output : uint8_t { Summary, Tensors };
 
-/// It ignores any dumped ids. Throws Error for a batch or settings that it cannot work with.
+/// Computes the position ids, and ignores any that were dumped. Throws Error for a batch or
+/// settings that it cannot work with.
 ComputedPositions computePositions(const Context& context, const intake::Batch& batch,
                                    Output output);
 

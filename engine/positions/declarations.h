@@ -84,7 +84,7 @@ inline constexpr Option endIdOption{
     .unsetLabel = "model's",
 };
 
-/// Those of `check`. The `positions` command also takes textRowOption.
+/// Returns the options of `check`. The `positions` command also takes textRowOption.
 inline OptionList positionOptions() {
   return {&modelOption,           &options::config, &variantOption, &expandOption,
           &options::mergeSize,    &rateOption,      &sectionOption, &options::imageTokenId,

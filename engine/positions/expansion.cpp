@@ -44,7 +44,7 @@ class PieceList {
   std::vector<int64_t> offsets_{0};
 };
 
-/// Whatever lies in a span gives way to the placeholders of the next grid.
+/// Replaces whatever lies between each pair of markers with the placeholders of the next grid.
 Tensor expandedIds(Device& device, const PromptOnDevice& compact, bool forTgi) {
   const Prompt& prompt = compact.prompt;
   PieceList pieces;

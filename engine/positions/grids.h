@@ -33,11 +33,11 @@ template <class... Args>
   throw Unsupported(Unsupported::Cause::Tensor, fmt::format(format, std::forward<Args>(args)...));
 }
 
-/// In patches: t, h and w.
+/// The sizes t, h and w of an image or a video, counted in patches.
 using Grid = std::array<int64_t, 3>;
 
 struct GridList {
-  std::string origin;  ///< empty if there is no such tensor
+  std::string origin;  ///< It is empty if there is no such tensor.
   std::vector<Grid> grids;
 
   int64_t count() const { return std::ssize(grids); }
@@ -46,7 +46,7 @@ struct GridList {
 struct Grids {
   GridList images;
   GridList videos;
-  std::string secondsOrigin;  ///< empty if there are none
+  std::string secondsOrigin;  ///< It is empty if the batch has no seconds.
   std::vector<float> seconds;
 
   int64_t count() const { return images.count() + videos.count(); }
@@ -54,7 +54,7 @@ struct Grids {
   /// Returns whether the batch has no tensor of grids at all, not even an empty one.
   bool areAbsent() const { return images.origin.empty() && videos.origin.empty(); }
 
-  /// 1 if there is no such entry.
+  /// Returns an entry of the seconds, or 1 if there is no such entry.
   float secondsOf(int64_t index) const { return index < std::ssize(seconds) ? seconds[index] : 1; }
 
   bool anyVideoHasSteps() const;
@@ -63,10 +63,11 @@ struct Grids {
 /// Throws Unsupported for a tensor that holds no grids.
 Grids readGrids(const Context& context, const intake::Batch& batch);
 
-/// "1×8×12"
+/// Returns a text such as "1×8×12".
 std::string gridText(const Grid& grid);
 
-/// INT64_MAX if it would overflow. The entries must not be negative.
+/// Returns the product of the entries, or INT64_MAX if it would overflow. They must not be
+/// negative.
 int64_t productOf(const Grid& grid);
 
 }  // namespace batchscope::positions

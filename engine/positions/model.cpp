@@ -12,7 +12,7 @@
 namespace batchscope::positions {
 namespace {
 
-/// yaml-cpp leaves merges to its caller.
+/// Looks a key up, and follows YAML's merge key `<<`, which yaml-cpp leaves to its caller.
 YAML::Node entryOf(const YAML::Node& preset, const char* key) {
   return preset[key] || !preset["<<"] ? preset[key] : entryOf(preset["<<"], key);
 }

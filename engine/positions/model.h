@@ -20,7 +20,8 @@ struct Model {
   bool splitsFrames = false;
   int64_t mergeSize = 2;
   int64_t temporalMerge = 1;
-  int64_t rate = 0;  ///< 0 unless it is timed
+  /// It counts the positions for each second, and is 0 unless the model is timed.
+  int64_t rate = 0;
   std::string rateKey;
   int64_t unsetRate = 0;
   std::array<int64_t, 3> section{};
@@ -30,13 +31,13 @@ struct Model {
 
   bool isTimed() const { return rate > 0; }
 
-  /// The omni models, whose videos may hold audio.
+  /// Returns whether it is one of the omni models, whose videos may hold audio.
   bool hearsVideos() const { return variants.front()->name == "omni"; }
 
-  /// The id that stands for a video's patches.
+  /// Returns the id that stands for a video's patches.
   int64_t videoId() const { return ids.video.given ? ids.video.value : ids.image.value; }
 
-  /// `t`, `h` or `w` for each rotary frequency, the fastest first.
+  /// Returns `t`, `h` or `w` for each rotary frequency, the fastest first.
   std::string frequencyAxes() const;
 };
 
@@ -47,7 +48,7 @@ std::span<const std::string_view> modelNames();
 /// Throws Error, listing the models, for an unknown name.
 const Model& modelNamed(std::string_view name);
 
-/// By the `model_type` of a config.json. Null for an unknown one.
+/// Returns the model with this `model_type` of a config.json, or null for an unknown type.
 const Model* modelOfType(std::string_view type);
 
 /// Returns a clause that says why no Model can describe a `model_type` that has M-RoPE, or else an

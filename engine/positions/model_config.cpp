@@ -32,7 +32,7 @@ class Config {
     return *type;
   }
 
-  /// Nothing if the key is missing or null.
+  /// Returns nothing if the key is missing or null.
   std::optional<int64_t> integer(std::string_view key, int64_t least) const {
     const Entry* entry = entryNamed(names::join(root_, key));
     if (entry == nullptr || std::get_if<std::monostate>(entry->attribute()) != nullptr) {

@@ -7,8 +7,9 @@
 
 namespace batchscope::positions {
 
-/// The preset of a Hugging Face config.json's `model_type`, with the values that the file has.
-/// Throws Unsupported as requireSupportedType does, and otherwise an Error that names the file.
+/// Returns the preset of a Hugging Face config.json's `model_type`, with the values that the file
+/// has. Throws Unsupported as requireSupportedType does, and otherwise an Error that names the
+/// file.
 Model readModelConfig(const std::string& path, Progress& progress);
 
 /// Throws Unsupported for a `model_type` that is listed as one whose position ids we cannot

@@ -22,23 +22,23 @@ struct Sequence {
   IndexRange segments;
 };
 
-/// A longest run of one kind in a sequence.
+/// A whole run of tokens of one kind within a sequence.
 struct Segment {
   IndexRange tokens;
   int64_t sequence = 0;
   SegmentKind kind = SegmentKind::Text;
 
-  std::optional<int64_t> gridIndex;  ///< nothing for text, and if no grid was left
-  std::optional<int64_t> frame;      ///< on a model that splits videos
-  Grid grid{};                       ///< as given
-  Grid shape{};                      ///< in tokens; zeros unless its grid is a sound one
+  std::optional<int64_t> gridIndex;  ///< It is unset for text, and if no grid was left.
+  std::optional<int64_t> frame;      ///< It is set only for a model that splits videos into frames.
+  Grid grid{};                       ///< It is the grid as the batch gives it, in patches.
+  Grid shape{};  ///< It is the grid in tokens, or zeros unless the grid is sound.
 
   bool isVision() const { return kind != SegmentKind::Text; }
 
   bool hasShape() const { return shape[0] > 0; }
 };
 
-/// In host memory.
+/// A batch's tokens, sequences and segments, in host memory.
 struct Prompt {
   ChosenModel model;
   Grids grids;
@@ -49,16 +49,16 @@ struct Prompt {
   bool hasInferredBoundary = false;
   bool wasExpanded = false;
 
-  // For each token.
+  // These have an entry for each token.
   HostArray<int64_t> slots;
   HostArray<int64_t> ids;
   HostArray<uint8_t> classes;
 
-  std::vector<Sequence> sequences;  ///< empty ones too
+  std::vector<Sequence> sequences;  ///< They include the empty ones.
   std::vector<Segment> segments;
-  HostArray<int64_t> markers;  ///< tokens
+  HostArray<int64_t> markers;  ///< These tokens are start or end markers.
 
-  // The first grid of each kind that is not used up.
+  // These are the indices of the first grid of each kind that is not used up.
   int64_t nextImage = 0;
   int64_t nextVideo = 0;
 
@@ -78,7 +78,7 @@ struct Prompt {
   IndexRange tokensOfSlots(IndexRange range) const;
   IndexRange slotsOfTokens(IndexRange tokens) const;
 
-  /// The model's variants that can number this batch.
+  /// Returns the model's variants that can number this batch.
   std::vector<const Variant*> applyingVariants() const;
 };
 
@@ -89,7 +89,7 @@ struct PromptOnDevice {
   Buffer<const int64_t> slots;
   Buffer<const int64_t> ids;
   Buffer<const uint8_t> classes;
-  Segments sequences;  ///< those that are not empty
+  Segments sequences;  ///< They leave out the empty ones.
   Segments segments;
   std::optional<intake::AxisStrides> dumpedAxes;
 };
@@ -98,14 +98,14 @@ struct PromptOnDevice {
 PromptOnDevice readPrompt(const Context& context, const intake::Batch& batch, ChosenModel model,
                           Grids grids, intake::Reading reading);
 
-/// The batch's ids. Throws Unsupported unless they are integers of rank 1 or 2.
+/// Returns the batch's ids. Throws Unsupported unless they are integers of rank 1 or 2.
 const intake::Field& idsOf(const intake::Batch& batch);
 
 /// Returns whether the batch's trainer keeps position ids with the rows first, and transposes them
 /// for the model by itself.
 bool trainerStoresRowsFirst(const intake::Batch& batch);
 
-/// A grid in tokens, or zeros if it is a bad one.
+/// Returns a grid in tokens, or zeros if it is a bad one.
 Grid shapeOfGrid(const Model& model, const Grid& grid, SegmentKind kind);
 
 /// Returns a text such as "image 1×8×12", "video 4×4×4, frame 2" or "text".

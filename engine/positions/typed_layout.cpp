@@ -118,7 +118,7 @@ class PromptWriter {
     const int64_t spans = model_.splitsFrames ? shape[0] : 1;
     add(special.opensVideo);
     for (int64_t span = 0; span < spans; ++span) {
-      addText(model_.splitsFrames ? 1 : 0);  // the frame's timestamp
+      addText(model_.splitsFrames ? 1 : 0);  // This stands for the frame's timestamp.
       add(special.videoStart.given ? special.videoStart : special.start);
       add({model_.videoId()}, productOf(shape) / spans);
       add(special.videoEnd.given ? special.videoEnd : special.end);

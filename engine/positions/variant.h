@@ -13,9 +13,9 @@ namespace batchscope::positions {
 
 /// How far the next position is past a vision segment's start.
 enum class Advance : uint8_t {
-  Full,     ///< past the largest position that it uses
-  Spatial,  ///< by its height or width, whatever its time
-  Width,    ///< by its width, but in full after the last image
+  Full,     ///< It advances past the largest position that the segment uses.
+  Spatial,  ///< It advances by the larger of height and width, whatever the time is.
+  Width,    ///< It advances by the width, but as `Full` does after the last image.
 };
 
 struct Variant {
@@ -25,7 +25,7 @@ struct Variant {
   Advance advance = Advance::Full;
   double padValue = 0;
   bool deltaCountsPadding = false;
-  bool isAccepted = false;  ///< as right, when no variant is named
+  bool isAccepted = false;  ///< If it is set, the variant counts as right when none is named.
   bool hasConstantText = false;
 
   /// TGI takes one compact prompt of text and images, and gives int32 [S, 3].
@@ -80,7 +80,7 @@ inline constexpr std::array variantNames = [] {
   return names;
 }();
 
-/// Null for an unknown name.
+/// Returns null for an unknown name.
 inline const Variant* variantNamed(std::string_view name) {
   for (const Variant& variant : variants) {
     if (variant.name == name) {

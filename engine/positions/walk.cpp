@@ -7,7 +7,7 @@
 namespace batchscope::positions {
 namespace {
 
-/// `visionSegments` is how many come before it in the batch.
+/// `visionSegments` counts the vision segments that come before this one in the batch.
 SegmentLayout visionLayout(const Prompt& prompt, const Variant& variant, const Segment& segment,
                            int64_t visionSegments) {
   const Model& model = prompt.model;

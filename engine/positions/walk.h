@@ -11,24 +11,26 @@ namespace batchscope::positions {
 struct Walk {
   const Variant* variant = nullptr;
   std::vector<SegmentLayout> layouts;
-  std::vector<double> ends;  ///< each sequence's largest position + 1, or 0 if it is empty
+  std::vector<double> ends;  ///< Each is a sequence's largest position + 1, or 0 if it is empty.
 
   /// A vision segment without a sound grid is numbered as text, so that it can be drawn.
   Walk(const Prompt& prompt, const Variant& followed);
 
-  /// The next generated token's position, less the length that it is counted from.
+  /// Returns the position of the next generated token, less the sequence's length. With
+  /// `countsPadding`, that length is the width of the row.
   double deltaOf(const Prompt& prompt, int64_t sequence, bool countsPadding) const;
 
-  /// As the variant has them.
+  /// Returns each sequence's delta, counting the padding if the variant does and the batch is not
+  /// packed.
   std::vector<double> deltas(const Prompt& prompt) const;
 
   Buffer<const Position> fill(Device& device, const PromptOnDevice& prompt) const;
 };
 
-/// On any axis.
+/// Returns the largest position, on any axis, of a segment with that many tokens.
 double largestPositionOf(const SegmentLayout& layout, int64_t tokens);
 
-/// "(2, 3, 4)"
+/// Returns a text such as "(2, 3, 4)".
 std::string positionText(const Position& position);
 
 }  // namespace batchscope::positions

@@ -14,12 +14,13 @@ struct TableEntry {
   int64_t channel = 0;
 };
 
-/// How such a table lies in a tensor's memory.
+/// Says how a table of rows and channels lies in a tensor's memory.
 class Arrangement {
  public:
   Arrangement() = default;
 
-  /// `order` names the axes, slowest first, as in "bczyx". One of them may run backwards.
+  /// `order` names the axes, slowest first, as in "bczyx". The axis named by `mirrored`, if any,
+  /// runs backwards.
   Arrangement(const Grid& grid, int64_t channels, std::string_view order, char mirrored = 0);
 
   BATCHSCOPE_KERNEL int64_t rows() const { return rows_; }
@@ -61,7 +62,7 @@ class Arrangement {
     return offset;
   }
 
-  /// Returns whether, in each channel, so many rows from `first` on are neighbours in memory.
+  /// Returns whether, in each channel, `count` rows from `first` on are neighbours in memory.
   BATCHSCOPE_KERNEL bool liesInLine(int64_t first, int64_t count) const {
     return axes_[fastest].rowStep == 1 && takeDigit(first, lineLength()) + count <= lineLength();
   }
@@ -69,7 +70,7 @@ class Arrangement {
  private:
   struct Axis {
     int64_t size = 1;
-    int64_t rowStep = 0;  ///< 0 for the channels, and negative for a mirrored axis
+    int64_t rowStep = 0;  ///< It is 0 for the channel axis, and negative for a mirrored axis.
 
     BATCHSCOPE_KERNEL TableEntry advanced(TableEntry entry, int64_t steps) const {
       return {entry.row + steps * rowStep, entry.channel + (rowStep == 0 ? steps : 0)};

@@ -8,7 +8,7 @@
 
 namespace batchscope::bev {
 
-/// Runs over the groups. The sizes start as 0.
+/// Runs over the groups. `sizes` must be filled with 0 beforehand.
 struct SizeBags {
   Span<const int64_t> keys;
   Span<const int64_t> points;
@@ -47,7 +47,7 @@ struct PoolBags {
   using Lane = float;
   static constexpr int weight = 16;
 
-  /// So many floats fill a cache line of a CPU.
+  /// A block has as many bags as there are floats in a cache line of a CPU.
   static constexpr int bagsPerBlock = 16;
   static constexpr int termsAhead = 24;
 
@@ -107,8 +107,9 @@ struct PoolBags {
     }
   }
 
-  /// A CPU's item for the first bag of a block does the whole block. With the channels first, it
-  /// can then write each cache line at once, which is several times quicker than a float at a time.
+  /// On a CPU, the item for the first bag of a block pools the whole block. With the channels
+  /// first, it can then write each cache line at once, which is several times quicker than a float
+  /// at a time.
   template <int Width>
   BATCHSCOPE_KERNEL void poolBlock(LaneItem<Width> item) const {
     const auto bags = lesser<int64_t>(bagsPerBlock, arrangement.rows() - item.row);

@@ -1,7 +1,7 @@
 #pragma once
 
-// The terms of each row of a result, listed once, so that pooling is a single pass. The sums are
-// those of sumTerms, bit for bit, on every device.
+// A *bag* lists the terms of one row of a result. With the bags made once, pooling is a single
+// pass. The sums are those of sumTerms, bit for bit, on every device.
 
 #include <cstdint>
 
@@ -15,14 +15,14 @@ struct TermRanks {
   int32_t row;
 };
 
-/// They are in host memory, so that they outlast a change of the device.
+/// The bags are kept in host memory, so that they outlast a change of the device.
 struct Bags {
   HostArray<int64_t> offsets;  ///< The terms of row r lie from `offsets[r]` to `offsets[r + 1]`.
   HostArray<TermRanks> terms;
 };
 
-/// Makes a bag for each of `rows` keys from `firstKey` on, between which all those of the groups
-/// lie.
+/// Makes a bag for each of `rows` keys from `firstKey` on. The keys of all groups must lie in that
+/// range.
 Bags makeBags(Device& device, const Groups& groups, Span<const int64_t> weightRanks,
               Span<const int64_t> rowRanks, int64_t firstKey, int64_t rows);
 

@@ -1,6 +1,7 @@
 #pragma once
 
-// From a place in an image to a cell around the car, in float64 and with nothing fused.
+// These types take a place in an image to a cell around the car. They compute in float64, and fuse
+// no operations.
 
 #include <cmath>
 #include <cstdint>
@@ -30,11 +31,11 @@ struct Vector3 {
     return {y * other.z - z * other.y, z * other.x - x * other.z, x * other.y - y * other.x};
   }
 
-  /// Also false if it is too long to be squared.
+  /// Returns false for NaN and Inf, and also for a vector whose squared length overflows.
   bool hasFiniteLength() const { return std::isfinite(dot(*this)); }
 };
 
-/// By rows.
+/// The members x, y and z are the rows of the matrix.
 struct Matrix3 {
   Vector3 x{1, 0, 0};
   Vector3 y{0, 1, 0};
@@ -47,12 +48,12 @@ struct Matrix3 {
 
 /// One camera of one sample.
 struct Camera {
-  Vector3 imageShift;  ///< post_trans
+  Vector3 imageShift;  ///< It is the dump's post_trans.
   Matrix3 undoImageTransform;
   Matrix3 undoIntrinsics;
   Matrix3 rotation;
   Vector3 translation;
-  Matrix3 augmentation;  ///< bda
+  Matrix3 augmentation;  ///< It is the dump's bda.
   Vector3 augmentationShift;
 
   BATCHSCOPE_KERNEL Vector3 toCar(const Vector3& inCamera) const {
@@ -70,9 +71,9 @@ struct Camera {
 struct GridFrame {
   Vector3 corner;
   Vector3 step{1, 1, 1};
-  bool truncates = true;  ///< toward zero, so that cell 0 reaches from -1 to 1
+  bool truncates = true;  ///< If set, indices are cut toward zero, so cell 0 reaches from -1 to 1.
 
-  /// In cells.
+  /// Returns a place's distance from the grid's corner, measured in cells.
   BATCHSCOPE_KERNEL Vector3 coordinatesOf(const Vector3& place) const {
     const Vector3 offset = place - corner;
     return {offset.x / step.x, offset.y / step.y, offset.z / step.z};
@@ -82,7 +83,7 @@ struct GridFrame {
     return truncates ? trunc(coordinate) : floor(coordinate);
   }
 
-  /// NaN is outside.
+  /// Returns whether a coordinate lies within an axis of `size` cells. NaN does not.
   BATCHSCOPE_KERNEL bool holds(double coordinate, int64_t size) const {
     return (truncates ? coordinate > -1 : coordinate >= 0) &&
            coordinate < static_cast<double>(size);

@@ -1,17 +1,17 @@
 #pragma once
 
-// What helps to explain a result or a rig. Devices agree exactly.
+// These measurements help to explain a wrong result, or to describe a rig. Devices agree exactly.
 
 #include "kernels/bev/camera.h"
 #include "kernels/bev/pooling.h"
 
 namespace batchscope::bev {
 
-/// How a supplied result stands to the reference, in one row of that.
+/// Says how well a supplied result agrees with the reference, in one row of the reference.
 struct RowAgreement {
-  double product;  ///< It is the dot product of the two.
-  double square;   ///< It is that of the reference with itself.
-  int64_t wrong;   ///< So many of its channels are marked.
+  double product;  ///< It is the dot product of the supplied row and the reference's.
+  double square;   ///< It is the dot product of the reference's row with itself.
+  int64_t wrong;   ///< It counts the row's channels that are marked as wrong.
 };
 
 struct Agreement {
@@ -19,8 +19,8 @@ struct Agreement {
   Buffer<const int64_t> wrongInChannels;
 };
 
-/// `supplied` and `marks` have a value for each of the reference's. A mark of at least `leastMark`
-/// is wrong.
+/// `supplied` and `marks` have a value for each of the reference's. A value counts as wrong if its
+/// mark is at least `leastMark`.
 Agreement surveyAgreement(Device& device, const ReferenceSums& reference,
                           Span<const float> supplied, Span<const float> marks, float leastMark);
 
@@ -28,14 +28,14 @@ Agreement surveyAgreement(Device& device, const ReferenceSums& reference,
 Buffer<const float> scaleCameras(Device& device, Span<const float> depth, const Frustum& frustum,
                                  Span<const float> factors);
 
-/// Takes `cut` points off the end of each interval, and leaves it `most` at most.
+/// Takes `cut` points off the end of each interval, and then limits its length to `most`.
 Intervals shortened(Device& device, const Intervals& intervals, int64_t cut, int64_t most);
 
 inline constexpr int coverageRings = 5;
 inline constexpr int coverageSectors = 8;
 
-/// Counts the columns of the grid by [ring, sector, has points]. Sector 0 is centred on +x, and
-/// they go on toward +y. The last ring takes all that is farther.
+/// Counts the columns of the grid by [ring, sector, has points]. Sector 0 is centred on +x, and the
+/// later sectors turn toward +y. The last ring takes all that is farther.
 Buffer<const int64_t> countCoverage(Device& device, Span<const int64_t> cellsHit, const Grid& grid,
                                     const GridFrame& frame, double ringWidth);
 
@@ -52,7 +52,7 @@ struct Projection {
 };
 
 struct SeenPoint {
-  float across;  ///< These are shares of the image's width and height.
+  float across;  ///< It is a share of the image's width, as `down` is of its height.
   float down;
   float depth;  ///< It is 0 for a point that the camera does not see.
 };

@@ -8,7 +8,7 @@
 
 namespace batchscope::bev {
 
-/// Whether `value` is larger than `best`, or the first NaN.
+/// Returns whether `value` is larger than `best`. NaN beats any number, and nothing beats NaN.
 BATCHSCOPE_KERNEL bool outdoes(float value, float best) {
   return !isNan(best) && (isNan(value) || value > best);
 }
@@ -80,7 +80,7 @@ struct MeasureCoverage {
   static constexpr int weight = 128;
 
   GroupedPoints groups;
-  Span<const int64_t> groupOfCell;  ///< within the sample
+  Span<const int64_t> groupOfCell;  ///< Its index counts the cells within the sample.
   Span<const int64_t> ranksDepth;
   Span<const float> depth;
   Frustum frustum;

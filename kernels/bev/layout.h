@@ -1,6 +1,6 @@
 #pragma once
 
-// How cells, pixels and frustum points are numbered. There are fewer than 2^31 of each, so their
+// This file numbers cells, pixels and frustum points. There are fewer than 2^31 of each, so their
 // numbers are taken apart by 32-bit division, which is several times quicker.
 
 #include <cstdint>
@@ -11,7 +11,7 @@ namespace batchscope::bev {
 
 inline constexpr int64_t mostNumbered = INT32_MAX;
 
-/// Returns `number % size`, and leaves the quotient.
+/// Returns `number % size`, and leaves the quotient in `number`.
 BATCHSCOPE_KERNEL int64_t takeDigit(int64_t& number, int64_t size) {
   const auto whole = static_cast<uint32_t>(number);
   number = whole / static_cast<uint32_t>(size);
@@ -101,7 +101,7 @@ struct Frustum {
     return (pixel * bins + bin) * pixelsPerImage() + inImage;
   }
 
-  /// The feature maps as a grid of one level, whose cells are the pixels.
+  /// Returns the feature maps as a grid of one level, whose cells are the pixels.
   BATCHSCOPE_KERNEL Grid pixelGrid() const { return {images(), 1, rows, columns}; }
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// Ranks from the arguments of other operators than bev_pool_v2. Devices agree exactly.
+// These make ranks from the arguments of operators other than bev_pool_v2. Devices agree exactly.
 
 #include "kernels/bev/camera.h"
 #include "kernels/device/launch.h"
@@ -21,7 +21,8 @@ struct LaidOutProducts {
   Buffer<const int64_t> pixels;  ///< There is one for each point.
 };
 
-/// `order` lists the rows of `products` sample by sample, as `samples` divides it.
+/// `order` lists the rows of `products` sample by sample, and `samples` says where each sample
+/// begins in `order`.
 LaidOutProducts layOutProducts(Device& device, Span<const float> products, int64_t channels,
                                Span<const int64_t> order, const Segments& samples, int64_t room);
 

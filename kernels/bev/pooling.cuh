@@ -21,7 +21,8 @@ struct RoundToFloat16 {
     const uint32_t sign = bitCast<uint32_t>(value) & 0x80000000U;
     const auto size = bitCast<float>(bitCast<uint32_t>(value) ^ sign);
     const auto power = bitCast<float>(bitCast<uint32_t>(value) & exponentBits);
-    // Beside this, the adder keeps just the bits that float16 has, and rounds ties to even.
+    // When `large` is added to the value, the sum keeps just those bits of the value that float16
+    // has, and rounds ties to even.
     const float large = lesser(greater(power, 0x1p-14F), 0x1p15F) * 0x1p13F;
     const float cut = (size + large) - large;
     return bitCast<float>((cut > 65504 ? exponentBits : bitCast<uint32_t>(cut)) | sign);
@@ -116,8 +117,8 @@ struct DotTermsView {
   int64_t channels;
 };
 
-/// The term of each point. Each addition of a dot product waits for the one before, so an item
-/// works on several points at once.
+/// Computes the dot product of each point. Each addition of a dot product waits for the one before,
+/// so an item works on several points at once.
 struct MultiplyRows {
   static constexpr int points = 8;
   static constexpr int weight = 64 * points;
@@ -155,7 +156,7 @@ struct MultiplyRows {
     }
   }
 
-  /// Takes four points four channels further.
+  /// Adds the products of four channels, from `channel` on, to the sums of four points.
   BATCHSCOPE_KERNEL Quad addProducts(Quad sums, const int64_t* leftRows, const int64_t* rightRows,
                                      int64_t channel) const {
     const bool isAligned = terms.channels % 4 == 0;
@@ -169,7 +170,8 @@ struct MultiplyRows {
   }
 };
 
-/// For keys that are distinct. A dot product starts at +0 too, so it is the sum as it stands.
+/// Stores each dot product at its key, and needs the keys to be distinct. A dot product starts at
+/// +0 as a sum does, so it already equals the sum of that one term.
 struct PlaceDots {
   Span<const int64_t> keys;
   Span<const float> dots;
@@ -180,7 +182,7 @@ struct PlaceDots {
 
 struct SumGroupedDots {
   GroupedPoints groups;
-  Span<const int64_t> keys;  ///< of the groups
+  Span<const int64_t> keys;  ///< Each group has one key.
   Span<const float> dots;
   Span<float> sums;
 

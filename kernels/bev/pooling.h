@@ -1,7 +1,7 @@
 #pragma once
 
-// The sums of pooling and of its gradients. Each starts at +0 and takes its terms one by one, so
-// devices and thread counts agree bit for bit. There is no array of points by channels.
+// These compute the sums of pooling and of its gradients. Each starts at +0 and takes its terms one
+// by one, so devices and thread counts agree bit for bit. There is no array of points by channels.
 
 #include <cstdint>
 
@@ -29,18 +29,18 @@ struct DotTerms {
 
 /// Some rows of a table whose other rows are zero.
 struct Sums {
-  Buffer<const int64_t> rows;  ///< rising
+  Buffer<const int64_t> rows;  ///< These are the numbers of the rows, in rising order.
   int64_t channels = 0;
   Buffer<const float> values;
 };
 
-/// The same in float64, with what it takes to bound the rounding errors of other precisions.
+/// Sums in float64, with what it takes to bound the rounding errors of other precisions.
 struct ReferenceSums {
   Buffer<const int64_t> rows;
   int64_t channels = 0;
   Buffer<const double> values;
-  Buffer<const double> magnitudes;  ///< the sum of each value's products, taken absolute
-  Buffer<const int64_t> points;     ///< of each row
+  Buffer<const double> magnitudes;  ///< Each is the sum of the absolute products of a value.
+  Buffer<const int64_t> points;     ///< It counts the points of each row.
   int64_t productsPerPoint = 1;
 };
 
@@ -50,7 +50,8 @@ Sums sumTerms(Device& device, const Groups& groups, const Terms& terms,
               Accumulation accumulation = Accumulation::Float32);
 ReferenceSums sumTermsExactly(Device& device, const Groups& groups, const Terms& terms);
 
-/// `size` sums, of which each point's term goes to that of its key, unless that is negative.
+/// Returns `size` sums. Each point's term is added to the sum that its key names, and a point with
+/// a negative key is left out.
 Buffer<const float> sumTermsByKey(Device& device, Span<const int64_t> keys, const DotTerms& terms,
                                   int64_t size);
 ReferenceSums sumTermsExactly(Device& device, const Groups& groups, const DotTerms& terms);

@@ -7,12 +7,13 @@
 
 namespace batchscope::bev {
 
-/// Orders places by cell first.
+/// Returns a key that sorts by cell first, and then by point.
 BATCHSCOPE_KERNEL int64_t placeInCell(int64_t cell, int64_t point, int64_t points) {
   return cell * (points + 1) + point;
 }
 
-/// A scan of `steps` then says how many intervals hold each point.
+/// Adds 1 to `steps` where an interval begins, and -1 where it ends. A scan of `steps` then says
+/// how many intervals hold each point.
 struct NoteIntervalEnds {
   Span<const int64_t> ranksBev;
   Span<const int64_t> starts;
@@ -30,14 +31,15 @@ struct NoteIntervalEnds {
   }
 };
 
-/// A point is among its own kind if as many intervals of its cell hold it as intervals at all.
+/// Runs over the points. A point has the fault `mixedCells` unless every interval that holds it
+/// begins in the point's own cell.
 struct FindCoverFaults {
   static constexpr int weight = 16;
 
   Span<const int64_t> ranksBev;
   Span<const int64_t> holdersOfPrevious;
-  Span<const int64_t> openings;  ///< rising
-  Span<const int64_t> closings;  ///< rising
+  Span<const int64_t> openings;  ///< They are in rising order.
+  Span<const int64_t> closings;  ///< They are in rising order.
   Span<uint8_t> faults;
 
   BATCHSCOPE_KERNEL void operator()(int64_t point) const {

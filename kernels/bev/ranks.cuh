@@ -62,7 +62,8 @@ struct ReadRanks {
   }
 };
 
-/// The same for the dtype that the operator takes, in a form that is vectorised.
+/// Does what ReadRanks does for int32, the dtype that the operator takes, in a form that is
+/// vectorised.
 struct ReadInt32Ranks {
   Span<const int32_t> stored;
   uint32_t limit;
@@ -132,7 +133,7 @@ struct MeasureRuns {
   }
 };
 
-/// An empty interval gets -1.
+/// Gives each interval the key of its first point, or -1 if it is empty.
 struct KeyIntervals {
   Span<const int64_t> keys;
   Span<const int64_t> starts;
@@ -155,7 +156,8 @@ struct CountGroupedPoints {
   }
 };
 
-/// It adds each run at once, since threads would queue for an atomic on every value.
+/// Adds each run of values in one bin at once, since threads would queue for an atomic on every
+/// value.
 struct CountInBins {
   static constexpr int itemsPerThread = 16;
 

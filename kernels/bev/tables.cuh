@@ -46,7 +46,8 @@ struct SpreadSums {
     }
   }
 
-  /// Lines that differ only in their channel come one after another, since they read the same rows.
+  /// Returns the line that a row of the launch writes. Lines that differ only in their channel come
+  /// one after another, since they read the same rows.
   BATCHSCOPE_KERNEL int64_t lineOf(int64_t turn) const {
     const int64_t linesPerChannel =
         quotientOf(arrangement.channelStride(), arrangement.lineLength());

@@ -78,8 +78,8 @@ struct FindExcesses {
   Span<const double> magnitudes;
   Span<const int64_t> points;
   int64_t productsPerPoint;
-  double largest;                  ///< of all reference values, in size
-  double storageError;             ///< relative, of the supplied dtype
+  double largest;                  ///< It is the largest absolute value of the reference.
+  double storageError;             ///< It is the relative rounding error of the supplied dtype.
   Span<const int64_t> slackIndex;  ///< It is empty if there is no slack.
   Span<const double> slack;
   Span<uint8_t> excesses;

@@ -1,6 +1,6 @@
 #pragma once
 
-// What can be wrong with weights, features and results. Devices agree exactly.
+// These find the faults of weights, features and results. Devices agree exactly.
 
 #include <cstdint>
 
@@ -13,24 +13,26 @@ Buffer<const uint8_t> flagNonFinite(Device& device, const StoredElements& elemen
 
 inline constexpr double normalisationTolerance = 0.01;
 
-/// For each pixel: 1 if its weights are neither all zero nor a distribution.
+/// Returns 1 for each pixel whose weights are neither all zero nor a distribution.
 Buffer<const uint8_t> flagUnnormalised(Device& device, Span<const float> depth,
                                        const Frustum& frustum);
 
-/// 1 for each value that is larger in size than `limit`.
+/// Returns 1 for each value that is larger in size than `limit`.
 Buffer<const uint8_t> flagLargerThan(Device& device, Span<const double> values, double limit);
 
-/// The largest size of a value, or of its difference from its counterpart among `others` if there
-/// are any. It is NaN if one is.
+/// Returns the largest absolute value, or the largest absolute difference from `others` if those
+/// are given. A single NaN makes the result NaN.
 double largestSize(Device& device, Span<const double> values, Span<const float> others = {});
 
 struct Excess {
-  static constexpr uint8_t beyondFloat32 = 1;  ///< more than float32 sums in any order explain
-  static constexpr uint8_t beyondFloat16 = 2;  ///< more than half-precision sums explain
+  /// Float32 sums in any order cannot explain the error.
+  static constexpr uint8_t beyondFloat32 = 1;
+  static constexpr uint8_t beyondFloat16 = 2;  ///< Half-precision sums cannot explain the error.
 };
 
-/// For each element of a user's result, how far it is from the reference. It may be further off
-/// by the magnitudes of `slack`, which are those of the terms that may or may not belong to it.
+/// Returns an Excess for each element of a user's result, which says how far it is from the
+/// reference. An element may be further off by the magnitudes of `slack`, which are those of the
+/// terms that may or may not belong to it.
 Buffer<const uint8_t> findExcesses(Device& device, const StoredElements& supplied,
                                    const Arrangement& arrangement, const ReferenceSums& reference,
                                    const ReferenceSums& slack = {});

@@ -17,7 +17,7 @@ struct FindCrossings {
   Span<const uint8_t> facts;
   Span<const int64_t> spanOffsets;
   Span<int64_t> firstSeen;
-  Span<uint8_t> pairs;  ///< or empty
+  Span<uint8_t> pairs;  ///< It is empty if the pairs are not wanted.
 
   template <int Width>
   BATCHSCOPE_KERNEL void operator()(LaneItem<Width> item) const {

@@ -14,7 +14,7 @@ struct TokenMark {
     Text = 2,
     Placeholder = 4,
     KeptPad = 8,
-    Target = 16,  ///< text whose target is not the ignore index
+    Target = 16,  ///< It is text whose target is not the ignore index.
     AllPaddingRow = 32,
     TrailingPadKept = 64,
     PadTargetDropped = 128,
@@ -26,13 +26,14 @@ struct TokenMark {
 struct SlotMark {
   enum : uint8_t {
     Text = 1,
-    Spliced = 2,  ///< the vector of a placeholder
+    Spliced = 2,  ///< It holds a vector that replaces a placeholder.
     KeptPad = 4,
-    Padding = 8,  ///< when packing, added by the layout: alignment in THD, left padding in BSHD
+    /// In packing, the layout adds it: as alignment in THD, and as left padding in BSHD.
+    Padding = 8,
     Trained = 16,
-    Warned = 32,     ///< an offender of a warning
-    NonFinite = 64,  ///< its vector has no finite norm
-    Faulty = 128,    ///< an offender of an error
+    Warned = 32,     ///< It is an offender of a warning.
+    NonFinite = 64,  ///< Its vector has no finite norm.
+    Faulty = 128,    ///< It is an offender of an error.
 
     Offender = Warned | Faulty,
   };
@@ -42,7 +43,7 @@ struct SlotMark {
 struct PairMark {
   enum : uint8_t {
     Sees = 1,
-    Crosses = 2,  ///< it sees it, though it is of another sequence
+    Crosses = 2,  ///< The query sees the key, though the key is of another sequence.
   };
 };
 

@@ -9,8 +9,9 @@ namespace batchscope::packing {
 struct PlacedPiece {
   int64_t firstToken;
   int64_t firstSlot;
-  int64_t firstPosition;  ///< among its sequence's slots
-  int64_t nextToken;      ///< of the slot after its last, or noToken at the end of a sequence
+  int64_t firstPosition;  ///< It counts from the first slot of the piece's sequence.
+  /// It is the token in the slot after the piece, or noToken at the end of a sequence.
+  int64_t nextToken;
   bool isText;
 };
 
@@ -58,7 +59,7 @@ struct SlotColumns {
   Span<int32_t> tokens;
   Span<int64_t> ids;
   Span<int64_t> labels;
-  Span<int64_t> positions;  ///< THD only
+  Span<int64_t> positions;  ///< It is empty unless the layout is THD.
   Span<uint8_t> marks;
 };
 
@@ -222,7 +223,7 @@ struct GatherNorms {
 
 struct MatchIds {
   Span<const int64_t> ids;
-  Span<const int32_t> tokenOfSlot;  ///< or empty
+  Span<const int32_t> tokenOfSlot;  ///< It may be empty.
   Span<const int64_t> pattern;
   Span<uint8_t> matches;
 

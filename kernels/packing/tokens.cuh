@@ -86,7 +86,8 @@ struct FlagPieceEnds {
   }
 };
 
-/// Runs for one item past the pieces, whose width of 0 a scan turns into the total.
+/// Runs over the pieces and one more item. That item gets a width of 0, which a scan then turns
+/// into the total.
 struct MeasurePieces {
   Span<const int64_t> lastTokens;
   Span<const uint8_t> marks;
@@ -114,12 +115,12 @@ struct PiecesView {
   Span<const int64_t> firstTokens;
   Span<const int64_t> starts;
 
-  /// The slots that all tokens take before one that opens a piece.
+  /// Returns how many slots are taken by all tokens before `token`, which must open a piece.
   BATCHSCOPE_KERNEL int64_t startAt(int64_t token) const {
     return starts[lastAtMost(firstTokens, token)];
   }
 
-  /// The token of the slot at which a piece starts.
+  /// Returns the token in the slot `start`, at which a piece must start.
   BATCHSCOPE_KERNEL int64_t tokenAt(int64_t start) const {
     return firstTokens[lastAtMost(starts, start)];
   }

@@ -1,7 +1,7 @@
 #pragma once
 
-// The first half of packing, which knows no layout yet: which tokens stay, and how many slots each
-// takes. Devices agree exactly.
+// This is the first half of packing, which knows no layout yet. It decides which tokens stay, and
+// how many slots each takes. Devices agree exactly.
 
 #include <cstdint>
 #include <optional>
@@ -16,8 +16,8 @@ struct TokenRows {
   Segments rows;
   Buffer<const int64_t> ids;
   Buffer<const int64_t> targets;
-  Buffer<const uint8_t> lossMask;  ///< or empty
-  Buffer<const uint8_t> keepMask;  ///< if not empty, it alone says which tokens stay
+  Buffer<const uint8_t> lossMask;  ///< It may be empty.
+  Buffer<const uint8_t> keepMask;  ///< Unless it is empty, it alone says which tokens stay.
   std::vector<int64_t> placeholderIds;
   std::optional<int64_t> padId;
   bool dropsLeadingPads = true;
@@ -25,8 +25,8 @@ struct TokenRows {
 };
 
 struct MarkedTokens {
-  Buffer<const uint8_t> marks;         ///< TokenMark
-  Buffer<const int64_t> placeholders;  ///< the tokens that are kept placeholders
+  Buffer<const uint8_t> marks;         ///< Each token has a TokenMark.
+  Buffer<const int64_t> placeholders;  ///< These tokens are placeholders that are kept.
 };
 
 MarkedTokens markTokens(Device& device, const TokenRows& tokens);
@@ -34,7 +34,7 @@ MarkedTokens markTokens(Device& device, const TokenRows& tokens);
 /// A *piece* is a placeholder, or a run of a row's other tokens that are all kept or all dropped.
 struct SplicedRows {
   Segments tokensOfPieces;
-  Segments slotsOfPieces;  ///< end to end, as if there were no padding
+  Segments slotsOfPieces;  ///< They lie end to end, as if there were no padding.
   HostArray<int64_t> lengths;
   HostArray<uint8_t> opensWithTarget;
 };

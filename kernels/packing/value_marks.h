@@ -4,7 +4,7 @@
 
 namespace batchscope::packing {
 
-/// What stands under a slot. It has at most one of the first four.
+/// Classifies the number that is shown under a slot. It has at most one of the first four.
 struct ValueMark {
   enum : uint8_t {
     Finite = 1,

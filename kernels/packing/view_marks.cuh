@@ -29,7 +29,7 @@ struct MarkSourceTokens {
 };
 
 struct MarkCollatedSlots {
-  Span<const int64_t> ids;  ///< or empty
+  Span<const int64_t> ids;  ///< It is empty if the batch has no ids.
   Span<const uint8_t> facts;
   Span<const int64_t> placeholderIds;
   int64_t shift;

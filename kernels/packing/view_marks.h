@@ -9,10 +9,12 @@
 
 namespace batchscope::packing {
 
-/// For the rows that were packed. Padding is what was dropped, and Trained is a target.
+/// Returns a SlotMark for each token of the rows that were packed. A dropped token is marked
+/// Padding, and a target is marked Trained.
 Buffer<const uint8_t> markSourceTokens(Device& device, Span<const uint8_t> tokenMarks);
 
-/// They differ only in Trained: a slot has it if its label is live, a token if one asks for it.
+/// The two sets of marks differ only in Trained. A slot has it if its own label is live, and a
+/// token has it if a live label asks for that token.
 struct CollatedMarks {
   Buffer<uint8_t> slots;
   Buffer<uint8_t> tokens;

@@ -28,7 +28,8 @@ struct PixelLayout {
            x % patchWidth * pixelStride;
   }
 
-  /// The picture has this size. If it is one patch, that may be larger, and the rest is padding.
+  /// The picture has this size. If it is stored as one patch, the patch may be larger, and the rest
+  /// of it is padding.
   int64_t height = 0;
   int64_t width = 0;
   int64_t patchHeight = 1;
@@ -50,7 +51,7 @@ struct Levels {
   float offset[3];
 };
 
-/// The range of the finite values in each channel. One without any has least > most.
+/// The range of the finite values in each channel. A channel without any has least > most.
 struct ChannelRanges {
   float least[3];
   float most[3];

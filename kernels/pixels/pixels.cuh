@@ -81,7 +81,7 @@ struct MarkNonFinite {
 /// Runs over the pixels of the result.
 struct RestorePixel {
   static constexpr int weight = 32;
-  /// A pixel is the mean of at most so many stored ones along each side.
+  /// A pixel is the mean of at most this many stored ones along each side.
   static constexpr int64_t mostSamples = 4;
 
   PixelLayout layout;

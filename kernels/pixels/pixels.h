@@ -15,7 +15,7 @@ Buffer<const ChannelRanges> measureBands(Device& device, const PixelLayout& layo
 Buffer<const uint8_t> markNonFinite(Device& device, Span<const float> values);
 
 /// Returns one frame of a step as [height, width, 3] bytes. If that is smaller than the picture,
-/// each pixel is a mean. One that is not finite is magenta.
+/// each pixel is a mean. A pixel that is not finite comes out magenta.
 Buffer<const uint8_t> restoreFrame(Device& device, const PixelLayout& layout,
                                    Span<const float> step, int64_t frame, const Levels& levels,
                                    int64_t height, int64_t width);

@@ -20,7 +20,7 @@ struct FillPositions {
   }
 };
 
-/// Where a slot's id on the first stored axis is.
+/// Returns the index of a slot's id on the first stored axis.
 BATCHSCOPE_KERNEL int64_t firstIdOf(const StoredAxes& stored, int64_t slot) {
   const int64_t row = slot / stored.width;
   return row * stored.strides.row + (slot - row * stored.width) * stored.strides.column;

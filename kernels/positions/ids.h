@@ -23,10 +23,10 @@ struct StoredAxes {
 
 /// A `position_ids` tensor that is to be made.
 struct IdTensor {
-  int64_t axes = 3;  ///< a fourth comes first, and counts each sequence
+  int64_t axes = 3;  ///< With 4, the first axis is a text row, which counts each sequence's tokens.
   int64_t slots = 0;
   bool hasAxesLast = false;
-  int padValue = 0;  ///< wherever no token is
+  int padValue = 0;  ///< It fills the slots that hold no token.
 };
 
 /// `Id` is int64_t or float. `slots` has the slot of each token.
@@ -37,7 +37,8 @@ Buffer<const Id> storePositions(Device& device, const Segments& sequences, const
 
 struct LoadedPositions {
   Buffer<const Position> positions;
-  Buffer<const int64_t> miscounted;  ///< the tokens at which a text row does not count them
+  /// At these tokens, the text row is not the token's place in its sequence.
+  Buffer<const int64_t> miscounted;
   bool textRowCopiesTime = false;
 };
 
@@ -47,13 +48,14 @@ LoadedPositions loadPositions(Device& device, const Segments& sequences, Span<co
 struct Difference {
   enum : uint8_t {
     Differs = 1,
-    BeyondOffset = 2,     ///< by more or less than its sequence's first token does in t
-    ActualIsSpatial = 4,  ///< its three ids are not all the same
+    /// It differs by another amount than the t of its sequence's first token does.
+    BeyondOffset = 2,
+    ActualIsSpatial = 4,  ///< Its three actual ids are not all the same.
     ExpectedIsSpatial = 8,
   };
 };
 
-/// The marks are Difference. Fractional ids are compared with a tolerance.
+/// Returns a Difference for each token. `isTolerant` allows a small error, as fractional ids need.
 Buffer<const uint8_t> comparePositions(Device& device, const Segments& sequences,
                                        Span<const Position> actual, Span<const Position> expected,
                                        bool isTolerant);
@@ -67,13 +69,13 @@ struct StepMark {
   };
 };
 
-/// The marks are StepMark, and `classes` has the TokenClass of each token. Fractional positions are
-/// compared with a tolerance.
+/// Returns a StepMark for each token. `classes` has the TokenClass of each token. Fractional
+/// positions are compared with a tolerance.
 Buffer<const uint8_t> markSteps(Device& device, const Segments& sequences,
                                 Span<const Position> positions, Span<const int64_t> ids,
                                 Span<const uint8_t> classes, bool isTolerant);
 
-/// 0 is t, 1 is h and 2 is w.
+/// Returns one axis of each position. Axis 0 is t, 1 is h and 2 is w.
 Buffer<const float> takeAxis(Device& device, Span<const Position> positions, int axis);
 
 }  // namespace batchscope::positions

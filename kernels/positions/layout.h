@@ -1,7 +1,7 @@
 #pragma once
 
-// What the host's walk over the segments and the kernels that fill in the ids share. A *token* here
-// is a real one: padding is taken out first.
+// These types are shared by the host's walk over the segments and the kernels that fill in the ids.
+// A *token* here is a real one: padding is taken out first.
 
 #include <cmath>
 #include <cstdint>
@@ -26,13 +26,13 @@ struct TokenClass {
 /// How a segment's tokens are numbered.
 enum class Numbering : uint8_t {
   Text,
-  ConstantText,    ///< as TGI's CUDA kernel has it
+  ConstantText,    ///< All tokens get one position, as in TGI's CUDA kernel.
   Frames,          ///< Here t counts the steps.
   Binary32Time,    ///< Here t follows the seconds.
   FractionalTime,  ///< Here t follows the seconds, and is not rounded down.
   WholeSeconds,
   Binary64Time,
-  Released53,        ///< the bug of transformers 5.3.0
+  Released53,        ///< This is the bug of transformers 5.3.0.
   Binary32Interval,  ///< Here the seconds are multiplied by the rate first.
 };
 
@@ -65,7 +65,8 @@ struct SegmentLayout {
 
   bool operator==(const SegmentLayout&) const = default;
 
-  /// How far t is past the start at a time step. Each rounding is part of a variant's definition.
+  /// Returns how far t is past the start at a time step. Each rounding is part of a variant's
+  /// definition.
   BATCHSCOPE_KERNEL double timeOf(int64_t step) const {
     const float product = static_cast<float>(step) * seconds * static_cast<float>(rate);
     const auto count = static_cast<double>(step);

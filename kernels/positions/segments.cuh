@@ -12,13 +12,13 @@ namespace batchscope::positions {
 struct FlagSequenceStarts {
   Span<const int64_t> slots;
   Span<const uint8_t> facts;
-  Span<const int64_t> numbers;  ///< or empty
+  Span<const int64_t> numbers;  ///< It may be empty.
   Span<uint8_t> flags;
 
   BATCHSCOPE_KERNEL void operator()(int64_t token) const {
     const int64_t slot = slots[token];
     const bool opens = (facts[slot] & intake::SlotFact::OpensSequence) != 0;
-    // A sequence goes on behind padding if its number does.
+    // A sequence goes on after padding if the tokens on both sides have the same number.
     const bool resumes = (facts[slot] & intake::SlotFact::OpensLater) != 0 && !numbers.empty() &&
                          numbers[slot] == numbers[slots[token - 1]];
     flags[token] = opens && !resumes ? 1 : 0;
@@ -48,7 +48,7 @@ struct ClassifyIds {
     const auto is = [id](const MaybeId& wanted) -> uint8_t {
       return bitsIf(wanted.given) & bitsIf(id == wanted.value);
     };
-    // Where ids coincide, the last line wins.
+    // If two special ids are equal, the class that is assigned last wins.
     uint8_t result = (is(special.end) | is(special.videoEnd)) & TokenClass::End;
     result =
         (is(special.start) | is(special.videoStart)) != 0 ? uint8_t{TokenClass::Start} : result;
@@ -59,7 +59,7 @@ struct ClassifyIds {
 
 /// Runs over the sequences, of a model whose image id stands for video between brackets.
 struct FindFramesOfVideos {
-  Span<const int64_t> openVideos;  ///< before each token
+  Span<const int64_t> openVideos;  ///< It counts the videos that are open before each token.
   Span<uint8_t> classes;
 
   BATCHSCOPE_KERNEL void operator()(RaggedItem token) const {
@@ -102,7 +102,7 @@ struct FlagWrongTypes {
 
   BATCHSCOPE_KERNEL void operator()(int64_t token) const {
     constexpr int64_t audio = 3;
-    // The classes of images and videos are their types.
+    // TokenClass::Image and TokenClass::Video have the values of those token types.
     const int64_t expected = classes[token] & TokenClass::Placeholder;
     flags[token] = types[token] == expected || (expected == 0 && types[token] == audio) ? 0 : 1;
   }

@@ -1,6 +1,7 @@
 #pragma once
 
-// From ids to segments: runs of text, image or video tokens. Devices agree exactly.
+// These cut the ids into segments, which are runs of text, image or video tokens. Devices agree
+// exactly.
 
 #include <cstdint>
 
@@ -15,31 +16,32 @@ struct SpecialIds {
   MaybeId video;
   MaybeId start;
   MaybeId end;
-  MaybeId videoStart;  ///< a second pair of markers
+  MaybeId videoStart;  ///< With `videoEnd`, it is a second pair of markers.
   MaybeId videoEnd;
-  MaybeId opensVideo;  ///< text, between which the image id stands for video
+  /// It and `closesVideo` are text tokens, between which the image id stands for video.
+  MaybeId opensVideo;
   MaybeId closesVideo;
 };
 
-/// The real tokens that open a sequence. `slots` has the slot of each real token, and `numbers`, if
-/// not empty, the number that a mask or `seq_idx` gives each slot.
+/// Lists the real tokens that open a sequence. `slots` has the slot of each real token, and
+/// `numbers`, if not empty, the number that a mask or `seq_idx` gives each slot.
 Buffer<const int64_t> listSequenceStarts(Device& device, Span<const int64_t> slots,
                                          Span<const uint8_t> facts, Span<const int64_t> numbers);
 
-/// The TokenClass of each token.
+/// Returns the TokenClass of each token.
 Buffer<const uint8_t> classifyTokens(Device& device, const Segments& sequences,
                                      Span<const int64_t> ids, const SpecialIds& special);
 
 /// A stretch of an expanded prompt.
 struct Piece {
-  int64_t value = 0;  ///< the first token to copy, or the id to repeat
+  int64_t value = 0;  ///< It is the first token to copy, or else the id to repeat.
   bool isCopied = false;
 };
 
 Buffer<const int64_t> copyPieces(Device& device, const Segments& lengths, Span<const Piece> pieces,
                                  Span<const int64_t> ids);
 
-/// The tokens whose `mm_token_type_ids` are not those of their class.
+/// Lists the tokens whose `mm_token_type_ids` are not those of their class.
 Buffer<const int64_t> listWrongTypes(Device& device, Span<const int64_t> types,
                                      Span<const uint8_t> classes);
 

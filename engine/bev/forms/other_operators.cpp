@@ -26,8 +26,8 @@ Given madeValues(const std::string& name, Shape shape, const HostArray<float>& v
       NamedTensor{name, Tensor(DType::Float32, std::move(shape), values)});
 }
 
-/// Returns the grid of B, Z, Y and X. Throws Error unless they are counts of a grid that can be
-/// numbered.
+/// Returns the grid of B, Z, Y and X. Throws Error unless they are whole numbers from 1 on, and the
+/// grid has at most `mostNumbered` cells.
 Grid gridOfSizes(const std::vector<double>& sizes, std::string_view madeOf) {
   double cells = 1;
   for (const double size : sizes) {

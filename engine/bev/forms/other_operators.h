@@ -1,6 +1,6 @@
 #pragma once
 
-// The arguments of operators that are given other things than ranks.
+// These take the arguments of operators that are given indices or coordinates instead of ranks.
 
 #include "engine/bev/input.h"
 
@@ -12,7 +12,7 @@ namespace batchscope::bev {
 void takeProducts(const Context& context, const intake::Batch& batch, PoolingInput& input);
 
 /// Makes the ranks from BEVDet's `coor`, the place of each frustum point in metres. The input must
-/// have its bounds. Throws Error if it has not, or if the shape is another.
+/// have its bounds. Throws Error if it has not, or if the shape is not [B, N, D, fH, fW, 3].
 void takeCoordinates(const Context& context, const intake::Field& coordinates, PoolingInput& input);
 
 }  // namespace batchscope::bev

@@ -102,7 +102,8 @@ class Renamer {
     }
   }
 
-  /// BEVDet keeps its bounds as `grid_config = {x, y, z, depth}`, whose last is no depth tensor.
+  /// BEVDet keeps its bounds as `grid_config = {x, y, z, depth}`, where `depth` is a bound and not
+  /// the tensor of weights.
   void nameBounds() {
     for (Field& field : fields()) {
       const std::string list(holderOf(field));
@@ -127,8 +128,8 @@ class Renamer {
     }
   }
 
-  /// BEVDet's tuple has poses of 4 × 4 and those of the car since version 2.1, and before that
-  /// rotations and translations.
+  /// Since version 2.1, BEVDet's `img_inputs` has 4 × 4 poses of the cameras and of the car.
+  /// Earlier versions have rotations and translations in those two places.
   void nameImageInputs() {
     const Field* first = fieldNamed("img_inputs");
     if (first == nullptr || first + 1 == fields().data() + fields().size() ||
@@ -171,7 +172,7 @@ class Renamer {
     }
   }
 
-  /// A dataset's sample has not been collated yet.
+  /// A dataset's sample has not been collated yet, so its calibration lacks the batch axis.
   void addBatchAxis() {
     if (rankOfField(fieldNamed("sensor2ego")) != 3 && rankOfField(fieldNamed("rots")) != 3) {
       return;

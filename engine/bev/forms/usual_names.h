@@ -1,6 +1,7 @@
 #pragma once
 
-// Other code than BEVDet's operator has other names for the same tensors, or none.
+// Other code gives the tensors of BEVDet's operator other names, or passes them in a list without
+// names. This file gives them BEVDet's names.
 
 #include "engine/intake/batch.h"
 

@@ -142,8 +142,9 @@ void checkPrincipalPoints(const Problem& problem, Collector& collector) {
   }
 }
 
-/// An upright camera's y points down. The rule holds its peace unless that is so of every camera,
-/// as it is or once it is inverted, since the frame may otherwise have another up.
+/// An upright camera's y points down. The rule reports nothing unless every camera is upright,
+/// either as given or once its pose is inverted. Otherwise the frame's up may be another axis than
+/// z.
 void checkPosesUpright(const Problem& problem, Collector& collector) {
   const HostArray<Camera>& cameras = problem.rig->cameras;
   const auto isUpright = [](const Camera& camera) { return camera.rotation.z.y < -0.5; };

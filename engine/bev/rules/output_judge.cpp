@@ -13,10 +13,10 @@
 namespace batchscope::bev {
 namespace {
 
-/// A pattern needs so many wrong cells to be no chance.
+/// A pattern in fewer wrong cells than this may be chance.
 constexpr int64_t leastCellsOfPattern = 4;
 
-/// An interval of up to so many points is not long.
+/// An interval counts as long only if it has more points than this.
 constexpr int64_t longestShort = 8;
 
 std::optional<Explanation> wrongChannels(const HostArray<int64_t>& wrong, int64_t cells) {

@@ -15,7 +15,7 @@ struct Explanation {
 /// Holds a user's output against the reference, and against what faulty kernels would give.
 class OutputJudge {
  public:
-  /// With `coarsest` at Float32, no trial takes the slack of TF32.
+  /// If `coarsest` is Float32, no trial is allowed the slack of TF32.
   OutputJudge(const Context& context, const Problem& problem, const ReferenceSums& reference,
               Rounding coarsest);
 

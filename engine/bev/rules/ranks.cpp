@@ -134,7 +134,8 @@ class RankRules {
     return addMarkedItems(collector_, device_, rule, tensor, marks, bits, unit, seen, detailOf);
   }
 
-  /// Of 32 ranks that were never rounded, all are even only once in four billion times.
+  /// Past 2^24, a rank that went through float32 is even. The chance that 32 distinct ranks are all
+  /// even without having been rounded is one in four billion.
   void checkRounding(Span<const uint8_t> faults) {
     constexpr int64_t leastDistinct = 32;
     const int64_t distinct = countMarked(

@@ -99,7 +99,8 @@ bool reportFaultInFloat32(const Context& context, const Problem& problem,
   return cause.has_value();
 }
 
-/// Returns how the points were placed, if the output is right and so tells it.
+/// Checks the output. If it is right, it may show in which precision the points were placed, and
+/// that is returned.
 std::optional<Rounding> checkOutput(const Context& context, const Problem& problem,
                                     const ReferenceSums& reference, Collector& collector) {
   const OutputJudge judge(context, problem, reference, Rounding::Tf32);
@@ -208,7 +209,8 @@ void checkGradients(const Context& context, const Problem& problem,
     });
     const Trial strict(context, *given, context.load(given->tensor), arrangement,
                        sumOf(problem.operands, backward));
-    // Each element of grad_depth is of one point, so that two on borders are already telling.
+    // Each element of grad_depth belongs to one point, so two wrong ones on borders are already a
+    // sign of TF32.
     const int64_t leastOff = given == input.gradDepth ? 2 : manyValuesOf(strict.reference());
     const Trial trial =
         rounding ? borders.withSlack(strict, *rounding) : borders.fairestTrial(strict, leastOff);

@@ -11,7 +11,7 @@ namespace batchscope::bev {
 /// How the user's code may have placed the points.
 enum class Rounding : uint8_t { Float32, Tf32 };
 
-/// A supplied tensor, read one way, beside one reference.
+/// Compares a supplied tensor, read in one arrangement, with one reference.
 class Trial {
  public:
   Trial(const Context& context, const NamedTensor& supplied, const StoredElements& elements,

@@ -121,7 +121,8 @@ bool isWithinOneLevel(const Normalisation& normalisation, const ChannelRanges& s
   return normalisation.name != "bytes" && leastOf(levels) >= -slack && mostOf(levels) <= 1 + slack;
 }
 
-/// Returns whether undoing the normalisation gives values that it has made.
+/// Returns whether undoing the normalisation once gives values that the same normalisation has
+/// made.
 bool isAppliedTwice(const Normalisation& normalisation, const ChannelRanges& stored) {
   ChannelRanges once = normalisation.levelsOf(stored);
   for (int channel = 0; channel < 3; ++channel) {
@@ -228,7 +229,8 @@ std::string colourText(const MeasuredGroup& group, const Gallery& gallery) {
                      levels.least[2]);
 }
 
-/// A stack without placeholders does not tell images from tiles, and a page has white tiles.
+/// Returns whether a white picture may be a tile of a page's margin. In a stack without
+/// placeholders, tiles cannot be told from whole images.
 bool mayBeMargin(const MeasuredGroup& group, const Gallery& gallery) {
   const Picture& picture = *group.picture;
   return picture.kind == PictureKind::Image && picture.tensor.rank() == 4 &&

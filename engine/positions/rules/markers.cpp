@@ -48,8 +48,8 @@ constexpr Rule strayPlaceholder{
 
 namespace {
 
-/// Returns whether nothing but placeholders lies between a marker and the end of the sequence that
-/// it faces.
+/// Returns whether only placeholders lie between a start marker and the end of its sequence, or
+/// between the start of the sequence and an end marker.
 bool isCutOff(const Prompt& prompt, int64_t token) {
   const int64_t own = prompt.segmentAt(token);
   const Segment& text = prompt.segments[own];

@@ -133,7 +133,8 @@ void checkSteps(Inspection& check, const Comparison& comparison) {
     reportOneDimensional(check, comparison.tensor(), "t, h and w rise together", flat);
     return;
   }
-  // The faulty releases, which must be named, take steps of their own.
+  // A faulty release is the closest only if --variant names it. It advances in its own way, which
+  // cannot be judged without grids.
   const VariantMatch& match = comparison.closest();
   if (!match.variant->isAccepted) {
     check.skip({&rules::noRestart, &rules::offset, &rules::mismatch}, gridTensorNames);

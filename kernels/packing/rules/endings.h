@@ -11,7 +11,7 @@ namespace batchscope::packing {
 struct Ending {
   enum : uint8_t {
     OpensRun = 1,  ///< It is one of the ids, and the token before it is another.
-    IsDouble = 2,  ///< It is the second of just two alike.
+    IsDouble = 2,  ///< It is the second token of a run of exactly two equal ids.
     IsInRun = 4,   ///< It has a neighbour with its id.
     Closes = 8,    ///< It is the last token of its sequence.
     IsTrained = 16,
@@ -24,7 +24,8 @@ struct EndingIds {
   std::vector<int64_t> ids;
   bool areExcluded = false;  ///< All tokens but those with the ids are looked at.
   int64_t shift = 0;
-  /// A second one that is not trained may then be padding, and is no double.
+  /// If it is set, a repeated token that is not trained may be padding, and is not marked as
+  /// double.
   bool mayPad = false;
 };
 

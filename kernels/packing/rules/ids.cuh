@@ -49,7 +49,8 @@ struct FindBadIds {
   }
 };
 
-/// Runs over the spans. It leaves its flag to the slots between the first and the last given ones.
+/// Runs over the spans. It clears the flags of all slots but those strictly between the span's
+/// `first` and `last`.
 struct KeepBetween {
   Span<const int64_t> first;
   Span<const int64_t> last;

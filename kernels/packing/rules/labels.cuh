@@ -6,7 +6,7 @@
 
 namespace batchscope::packing {
 
-/// The ids from the least to the greatest of some. It is empty by default.
+/// The range from the least to the greatest of some ids. It is empty by default.
 struct IdRange {
   int64_t least = 0;
   uint64_t count = 0;
@@ -53,7 +53,8 @@ struct ScreenLabels {
     }
     const int shift = rules.shift == 1 ? 1 : 0;
     const int64_t label = labels[slot.index];
-    // The wide comparisons are joined before they are narrowed, which costs more than they do.
+    // The wide comparisons are joined before they are narrowed to a byte, since narrowing costs
+    // more than a comparison.
     const int isStrange =
         static_cast<int>(!rules.ids.holds(label)) | static_cast<int>(placeholders.holds(label)) |
         static_cast<int>(label == padOrNoToken) |
@@ -149,8 +150,8 @@ struct FindLabelFaults {
     return row.has(slot, intake::SlotFact::Real) && rules.padId.is(ids[slot]);
   }
 
-  /// Tells padding that no mask hides. One pad id may part documents, and a chat's last EOS may be
-  /// followed by one more.
+  /// Returns whether a slot is padding that no mask hides. It takes a run of pad ids, since a
+  /// single one may separate documents, and a chat's last EOS may be followed by one more.
   BATCHSCOPE_KERNEL bool isInPadRun(const RowFacts& row, int64_t slot) const {
     if (ids.empty() || !isPadAt(row, slot) ||
         !(rules.padId.is(ids[row.begin]) || rules.padId.is(ids[row.end - 1]))) {

@@ -41,7 +41,7 @@ struct LabelRules {
   int64_t shift = 0;                ///< The label at slot t asks for the token at t + shift.
   bool followIds = false;           ///< Most labels equal the id that they ask for.
   bool lastLabelIsIgnored = false;  ///< This trainer ignores the last label of every sequence.
-  bool knowsStops = false;          ///< The stop ids are EOS, and no guess at it.
+  bool knowsStops = false;          ///< The stop ids are known to be EOS, and were not guessed.
   bool maskMayHideStop = false;     ///< The loss mask is the attention mask too, as in a rollout.
   bool padIsDistinct = false;       ///< The pad id is known to be no stop id.
   MaybeId padId;

@@ -17,7 +17,7 @@ Offenders findAttendedPadding(Device& device, const CollatedSlots& batch, int64_
 /// of that padding. The label at slot t asks for the token at t + shift.
 Offenders findPaddingBeforeAnswers(Device& device, const CollatedSlots& batch, int64_t shift);
 
-/// What a slot is that the mask hides, and that a token follows in its row.
+/// Classifies a slot that the mask hides, if a real token follows it in its row.
 struct HiddenSlot {
   enum : uint8_t {
     Varied = 1,        ///< Its id differs from those of its hidden neighbours, as in a text.

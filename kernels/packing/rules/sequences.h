@@ -5,7 +5,7 @@
 
 namespace batchscope::packing {
 
-// Both return slots in rising order, and pass over sequences of a single token. Devices agree
+// Both scans return slots in rising order, and pass over sequences of a single token. Devices agree
 // exactly.
 
 /// Finds the second token of each sequence that opens with BOS twice.

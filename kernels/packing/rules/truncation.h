@@ -13,7 +13,7 @@ namespace batchscope::packing {
 struct CutLoss {
   enum : uint8_t {
     Tokens = 1,
-    Training = 2,  ///< It trains something now, and would train nothing.
+    Training = 2,  ///< The sequence has trained tokens, and the cut would leave it none.
   };
 };
 

@@ -33,7 +33,7 @@ scan::SharedSplit chosenSplit(Console& console);
 /// inputs of their own kind are left out.
 std::vector<OptionGroup> checkOptionGroups(bool ofBatchesOnly);
 
-/// Does all that `check` does but print.
+/// Does everything that `check` does, except printing the result.
 session::Checked checkOperands(Console& console);
 
 /// Runs the command that the arguments name, and returns the exit code.

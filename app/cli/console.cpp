@@ -86,7 +86,7 @@ Dump Console::joinOperands() {
   shards.reserve(operands_.size());
   for (const std::string& path : operands_) {
     shards.push_back(readDump(path));
-    // They are told already, and the notes of the whole are to be those on joining it.
+    // readDump has kept these notes already. The joined dump is to carry only those on the joining.
     shards.back().notes.clear();
   }
   const Dump whole =

@@ -15,8 +15,8 @@ namespace batchscope::cli {
 
 inline constexpr std::string_view programName = "batchscope-cli";
 
-/// What a program that runs a command in its own process gives it in the place of files and a
-/// terminal, and what it gets back.
+/// A program that runs a command in its own process, as Python does, supplies this in the place of
+/// files and a terminal. The command's output is stored here too.
 struct Host {
   /// One of these may stand for the first operand, which then only names it.
   std::optional<Dump> dump;

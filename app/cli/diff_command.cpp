@@ -41,7 +41,8 @@ std::string diffText(const tensors::DumpDiff& diff, const Dump& a, const Dump& b
       diff.equal() ? "" : "\n" + table.text());
 }
 
-/// A CSV file without a header may as well hold a tensor.
+/// Returns whether a path holds profiling tables. Its name is not enough to tell, since a CSV file
+/// without a header may as well hold a tensor.
 bool holdsTables(Console& console, const std::string& path) {
   if (session::kindOf(path, console.settings()) != session::InputKind::Profile) {
     return false;

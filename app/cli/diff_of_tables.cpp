@@ -1,4 +1,4 @@
-// What `diff` does for profiling tables.
+// This file holds the part of `diff` that compares profiling tables.
 
 #include <fmt/ranges.h>
 

@@ -19,7 +19,7 @@ struct SelftestRun {
   int64_t size = 0;
   std::vector<SelftestResult> results;
   Speeds speeds;
-  std::vector<std::string> untested;  ///< sentences on the GPUs that were left out
+  std::vector<std::string> untested;  ///< Each sentence tells of GPUs that were not tested.
 
   int64_t failures() const { return std::ranges::count(results, false, &SelftestResult::agrees); }
 };

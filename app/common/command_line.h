@@ -19,7 +19,8 @@ struct Operand {
   std::string help;
   bool required = true;
   bool repeated = false;
-  std::vector<std::string> suggestions;  ///< for a shell to complete, if it is no file
+  /// A shell offers these as completions, if the operand is not a file.
+  std::vector<std::string> suggestions;
 };
 
 struct OptionGroup {
@@ -35,13 +36,14 @@ struct Usage {
   std::vector<Operand> operands;
   std::vector<OptionGroup> groups;
 
-  /// Of all groups.
+  /// Returns the options of all groups.
   OptionList options() const;
 };
 
-/// "FILE", "auto|cpu", or nothing for a switch.
+/// Returns the placeholder for an option's value, such as "FILE" or "auto|cpu". It is empty for a
+/// switch.
 std::string valueNameOf(const Option& option);
-/// Its help, with its choices and its default.
+/// Returns an option's help text, with its choices and its default.
 std::string fullHelpOf(const Option& option);
 
 /// Completes the flags from the settings file, and then from the environment.
@@ -50,12 +52,12 @@ void addWeakerSources(Settings& settings);
 struct Invocation {
   size_t command = 0;
   std::vector<std::string> operands;
-  /// The flags, completed from the settings file and then from the environment.
+  /// These are the flags, completed from the settings file and then from the environment.
   Settings settings;
 };
 
-/// Nothing if --help or --version was answered. Throws Error for bad usage. If there are
-/// `commands`, exactly one must be named.
+/// Parses the arguments, and returns nothing if --help or --version was answered. Throws Error for
+/// bad usage. If there are `commands`, exactly one must be named.
 std::optional<Invocation> parseCommandLine(std::span<char*> arguments, const Usage& program,
                                            const std::vector<Usage>& commands = {});
 

@@ -3,12 +3,13 @@
 #include <functional>
 #include <string_view>
 
-// How both programs end.
+// Both programs share these exit codes, and this way of reporting a failure.
 
 namespace batchscope {
 
 inline constexpr int exitFine = 0;
-inline constexpr int exitFound = 1;  ///< an error-level finding, or a difference
+/// This code means that there is an error-level finding, or a difference.
+inline constexpr int exitFound = 1;
 inline constexpr int exitBadInput = 2;
 
 /// Prints "program: message" on stderr, with nothing in it that a terminal would obey.

@@ -57,9 +57,9 @@ std::string obstacleToResuming(const ReportHeader& earlier, const ReportHeader& 
              : fmt::format("is an audit of {}", listed(earlier.paths, 3));
 }
 
-/// Returns whether a file is to be checked again. One that was unreadable is, since the cause may
-/// have lain elsewhere, and so is one of which an earlier release kept too little. The line of a
-/// file that is gone stays, as trainers remove their old dumps.
+/// Returns whether a file is to be checked again. That holds if it has changed, if it was
+/// unreadable (the cause may have lain elsewhere), or if an earlier release recorded no traits for
+/// it. The record of a file that is gone stays, as trainers remove their old dumps.
 bool isOutdated(const Record& record) {
   const Stamp now = stampOf(record.file);
   return now != Stamp() && (record.status == Status::Unreadable || now.text() != record.stamp ||
@@ -161,8 +161,9 @@ class Audit {
     }
   }
 
-  /// Lines wait until a file has been checked, so that an audit of nothing leaves the old report. A
-  /// step is written at once, so that being killed seldom leaves half of one.
+  /// Appends the lines of a step. They are held back until some file has been checked, so that an
+  /// audit that checks nothing leaves the old report as it is. A step goes out in one write, so
+  /// that a killed audit seldom leaves half of one.
   void write(const CheckedStep& step) {
     std::string lines;
     for (const CheckedFile& file : step.files) {
@@ -217,7 +218,8 @@ class Audit {
                                      "out --resume to check all dumps again.",
                                      tokenizer_->source));
     }
-    // What a step lacks depends on the ranks of the whole run, so with new ranks none of it holds.
+    // Which shards a step lacks depends on the ranks of the whole run. So if new ranks have
+    // appeared, no earlier record counts as done.
     for (const int32_t file :
          earlier.ranks.includes(names_.ranks) ? current : std::vector<int32_t>()) {
       steps_.markAsDone(file);

@@ -15,8 +15,8 @@
 namespace batchscope::audit {
 namespace {
 
-/// An exception that left a stage would have oneTBB cancel the kernels of the other files midway,
-/// without telling them. So the first one is kept until the pipeline has drained.
+/// Keeps the first exception until the pipeline has drained. If an exception left a stage, oneTBB
+/// would cancel the kernels of the other files midway, without telling their callers.
 class FirstFailure {
  public:
   bool hasHappened() const { return hasHappened_; }
@@ -99,8 +99,8 @@ struct Checker::Workers {
 
 Checker::Checker(const session::Session& session, Progress& progress)
     : workers_(std::make_unique<Workers>(session)), tokenizer_(session.tokenizer(progress)) {
-  // Like the tokenizer, these are tried once here. Otherwise each dump would fail on them, and
-  // count as unreadable.
+  // Like the tokenizer, the settings and the device are tried once here. Otherwise each dump would
+  // fail on them, and count as unreadable.
   requireSoundSettings(session.settings());
   deviceDescription();
 }

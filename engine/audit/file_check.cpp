@@ -24,7 +24,7 @@ namespace fs = std::filesystem;
 /// long, only to find that it is no dump.
 constexpr uintmax_t largestUnnamedText = uintmax_t{4} << 20U;
 
-/// A file is no batch, and that is no fault.
+/// Is thrown for a file that holds no batch and was not meant to, so that it counts as skipped.
 class Skip : public Error {
  public:
   using Error::Error;
@@ -66,8 +66,8 @@ bool holdsBatch(const Dump& dump, const Settings& settings) {
 }
 
 /// Returns whether a file with nothing to check in it was meant as a batch all the same. Configs
-/// and metrics are JSON too, so of JSON it takes a step or a rank in the name, or a table of
-/// integers.
+/// and metrics are JSON too, so a JSON file counts only if it has a step or a rank in its name, or
+/// holds a table of integers.
 bool isMeantAsBatch(const std::string& path, const Dump& dump) {
   if (const bool isDump = isMeantAsDump(path);
       !isDump || !fs::path(path).extension().native().starts_with(".json")) {
@@ -120,7 +120,7 @@ std::nullopt_t sayNothing(const std::exception& /*exception*/) {
 
 const Dump& AuditedFile::open(const Context& context, const session::Session& session) {
   if (!dump_) {
-    // It is taken first, so that a file that changes while it is read counts as changed.
+    // The stamp is taken before reading, so that a file that changes meanwhile counts as changed.
     stamp_ = stamp_ == Stamp() ? stampOf(path_) : stamp_;
     if (const std::string_view reason = reasonToSkip(path_); !reason.empty()) {
       throw Skip(std::string(reason));

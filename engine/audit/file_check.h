@@ -37,7 +37,7 @@ class AuditedFile {
   /// Runs `check` on it, and closes it. It also gets a record if it cannot be read or is no dump.
   Record check(const Context& context, const session::Session& session);
 
-  /// Returns its record as a file that has been checked, with all that a report says but its
+  /// Returns a record that marks the file as checked. It has everything from `report` except the
   /// findings.
   Record recordOf(const CheckReport& report) const;
 

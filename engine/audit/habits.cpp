@@ -42,7 +42,8 @@ void learnFrom(const join::MicroBatch& batch, RunNames& names) {
     if (group.fault == join::Group::Fault::None && std::ranges::any_of(group.members(), showsCut)) {
       join::Habit& habit =
           names.habits[seriesInName(names.shortNameOf(batch.members.front().file))];
-      // A group whose middle seam shows nothing looks like two of half the size.
+      // The largest group wins, since one whose middle seam shows nothing looks like two of half
+      // the size.
       if (group.count() > habit.count) {
         habit = {group.count(), group.cut};
       }

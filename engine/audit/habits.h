@@ -4,7 +4,7 @@
 
 namespace batchscope::audit {
 
-/// The habits of a run are learnt from so many of its first steps.
+/// The habits of a run are learnt from this many of its first steps.
 inline constexpr int64_t stepsThatShowHabits = 3;
 
 /// Returns what the names of a run say, with the habits that its first steps show. Throws as

@@ -51,15 +51,16 @@ bool hasPlaceInName(const fs::path& path) {
   return placeInName(path.filename().native()) != Place();
 }
 
-/// Returns whether a name ends as those of dumps may, and those of weights and datasets too.
+/// Returns whether a name has an extension that dumps may have, but that weights and datasets have
+/// too.
 bool hasBinaryEnding(const fs::path& path) {
   static constexpr std::array extensions{".bin", ".ckpt",   ".dump", ".torch", ".tensors",
                                          ".pk",  ".joblib", ".h5",   ".hdf5",  ".msgpack"};
   return std::ranges::count(extensions, lowerCase(path.extension().native())) > 0;
 }
 
-/// Returns whether a name is like step_1.pt.gz. Compressed JSON is more often a log, so it takes a
-/// step or a rank in the name.
+/// Returns whether a name is like step_1.pt.gz. Compressed JSON is more often a log, so it counts
+/// only with a step or a rank in its name.
 bool isNamedAsCompressedDump(const fs::path& path) {
   static constexpr std::array extensions{".gz", ".bz2", ".xz", ".zst", ".lz4"};
   const fs::path inner = path.stem();
@@ -147,7 +148,8 @@ void Lister::addListed(const std::string& listPath) {
   aboutFile(listPath, [&] {
     formats::LineReader lines(listPath);
     while (const std::optional<std::string_view> line = lines.next()) {
-      // Asking after each name would have every shard ask a cluster's file server about them all.
+      // A name that looks like a dump is not tested for being a folder. Otherwise every shard would
+      // ask a cluster's file server about every file.
       std::error_code ignored;
       if (const std::string_view path = trimmed(*line); !path.empty()) {
         add(tidiedPath(path), !session::isNamedAsDump(path) && fs::is_directory(path, ignored));

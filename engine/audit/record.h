@@ -36,7 +36,8 @@ struct Record {
   RuleList unchecked;
   std::string missed;              ///< It says what was not judged, as in "no labels in this dump".
   std::vector<std::string> notes;  ///< The user should know these things about the reading.
-  std::string stamp;               ///< It is the file's when it was read. Older reports have none.
+  /// It is the stamp that the file had when it was read. Older reports have none.
+  std::string stamp;
   int64_t batches = 0;
   std::optional<Traits> traits;  ///< A checked file has them, unless its report is an older one.
   std::optional<ShardOfGroup> shard;

@@ -24,7 +24,7 @@ constexpr std::string_view endingKind = "finished";
 constexpr int64_t formatVersion = 1;
 
 void writeTraits(JsonWriter& json, const Traits& traits) {
-  // It is a text, so that no reader of JSON rounds it.
+  // The digest is written as text, so that no reader of JSON rounds it.
   json.key("digest").text(traits.digest ? fmt::format("x{:016x}", *traits.digest) : "none");
   json.key("attention").integerOrNull(traits.attention);
   for (const auto& [key, text] : {std::pair{"task", traits.task}, {"trains", traits.policy}}) {
@@ -285,7 +285,8 @@ std::string lineOf(const ReportEnding& ending) {
 std::string lineOf(const Record& record) {
   JsonWriter json;
   json.key("file").text(record.file);
-  // JSON has no way to spell such a name, and without it the file could not be found again.
+  // JSON cannot hold a name that is not UTF-8, and without its bytes the file could not be found
+  // again.
   if (!isValidUtf8(record.file)) {
     const std::basic_string<unsigned char> bytes(record.file.begin(), record.file.end());
     json.key("file_bytes").integers(std::vector<int64_t>(bytes.begin(), bytes.end()));

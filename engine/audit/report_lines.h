@@ -38,7 +38,8 @@ struct ReportHeader {
   std::string filesFrom;
   Flags flags;  ///< These are the flags of `check`.
   Shard shard;
-  /// It is that of the tokenizer's files. It is empty without a tokenizer, and in older reports.
+  /// It is the checksum of the tokenizer's files. It is empty without a tokenizer, and in older
+  /// reports.
   std::string tokenizerChecksum;
 
   static Flags flagsOf(const Settings& settings);
@@ -50,7 +51,7 @@ struct ReportHeader {
   /// Returns the flags that differ, as in "--cp, --pad-id", or an empty text if none does.
   std::string flagsThatDiffer(const ReportHeader& other) const;
 
-  /// Returns whether both audits say what their tokenizer's files held, and that differs.
+  /// Returns whether both audits have a checksum of their tokenizer, and the two differ.
   bool hadOtherTokenizer(const ReportHeader& other) const;
 
   /// Returns whether `file` is still where this audit found it, while from the directory of `other`
@@ -74,8 +75,8 @@ std::string lineOf(const Record& record);
 /// The monostate is a line about the report that this release has no use for.
 using ReportLine = std::variant<std::monostate, ReportHeader, Record, ReportEnding>;
 
-/// Parses one line of a report. Throws Error, saying what the line is not, if no audit wrote it,
-/// and LimitError for a header of a later format.
+/// Parses one line of a report. Throws Error, with a clause such as "is no JSON object", if no
+/// audit wrote it, and LimitError for a header of a later format.
 ReportLine parseReportLine(std::string_view line);
 
 }  // namespace batchscope::audit

@@ -37,7 +37,8 @@ bool isWorthReport(const Tally& tally, const std::string& path) {
 void requireRoomForReport(const std::string& path) {
   const formats::OutputKind report{"an audit's report", session::mayBecomeReport};
   formats::requireReplaceable(path, report);
-  // A dump that a trainer has only just opened is as empty as a report that was only just begun.
+  // An empty file may be a report that was only just begun, or a dump that a trainer has only just
+  // opened. So its name decides.
   if (std::error_code ignored; session::isNamedAsDump(path) &&
                                !lowerCase(path).ends_with(".jsonl") &&
                                std::filesystem::exists(path, ignored) && !session::isReport(path)) {

@@ -110,7 +110,8 @@ struct Run {
   std::string csvOf(const std::vector<int64_t>& indices) const;
 };
 
-/// Obeys --ignore. Unless `isWhole`, the records are only some steps, and those are not compared.
+/// Sorts the records and judges them as a run. Obeys --ignore. Unless `isWhole`, the records cover
+/// only some of the steps, so the rules across steps do not run.
 Run makeRun(std::vector<SharedRecord> records, const Settings& settings, bool isWhole);
 
 }  // namespace batchscope::audit

@@ -52,7 +52,7 @@ class FolderSource final : public RunSource {
     size_t lineHash = 0;
     int64_t lastSeen = 0;  ///< This is the number of the last listing that had the file.
     bool isStale = true;
-    bool lacksShards = false;       ///< It is set for all files of a step that does.
+    bool lacksShards = false;       ///< It is set for all files of a step that lacks shards.
     Clock::time_point stepStamped;  ///< A file of its step was last seen to change then.
     fs::file_time_type stepWritten;
   };
@@ -205,10 +205,11 @@ class FolderSource final : public RunSource {
   Entries entries_;
   int64_t listings_ = 0;
   RunNames names_;
-  int64_t stepsLearntFrom_ = 0;  ///< The run had so many steps when its habits were learnt.
+  /// This is how many steps the run had when its habits were learnt.
+  int64_t stepsLearntFrom_ = 0;
   std::deque<Step> pending_;
   int64_t pendingFiles_ = 0;
-  int64_t found_ = 0;  ///< So many files were pending at first.
+  int64_t found_ = 0;  ///< This is how many files were pending just after the last listing.
   Clock::time_point started_;
   bool hasChanged_ = true;
   std::shared_ptr<const Run> run_;

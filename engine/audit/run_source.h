@@ -22,8 +22,8 @@ struct Look {
 
 struct RunNews {
   std::shared_ptr<const Run> run;  ///< It is the same pointer as last time if nothing has changed.
-  int64_t pending = 0;             ///< So many files are yet to be checked.
-  int64_t waiting = 0;             ///< So many files are still being written.
+  int64_t pending = 0;             ///< It counts the files that are yet to be checked.
+  int64_t waiting = 0;             ///< It counts the files that are still being written.
   std::string remark;              ///< It says how far the work is, or what the report lacks.
   std::string device;
 };

@@ -27,8 +27,8 @@ class ShardSteps {
   /// Takes note that a file of the list has a record which still holds.
   void markAsDone(int32_t file) { isDone_[file] = true; }
 
-  /// Settles what is to do: every file of each step that has one without such a record. The record
-  /// of a file that is gone stays, as trainers remove their old dumps.
+  /// Decides which files are to be checked: all files of each step in which some file is not marked
+  /// as done. The record of a file that is gone stays, as trainers remove their old dumps.
   void settle();
 
   /// Returns whether a file's record is to stay in this shard's report.
@@ -37,10 +37,12 @@ class ShardSteps {
   /// Returns the files of the next step that has any to do, or none after the last.
   std::vector<std::string> next();
 
-  /// Counts a file as listed if it has come since, unless other shards must agree on the list.
+  /// Adds a file that appeared after the listing to the list that the ending counts. It does
+  /// nothing if there are other shards, since they must all agree on the list.
   void addIfLate(const std::string& file);
 
-  /// Returns the ending of the report, but for what the records tell, and forgets the list.
+  /// Returns the ending of the report, with only the size and the digest of the list filled in, and
+  /// forgets the list.
   ReportEnding finish();
 
  private:

@@ -5,8 +5,8 @@
 
 namespace batchscope::audit {
 
-/// What changes when a file is written. Files are asked, and not watched, since what another node
-/// writes to a shared disk raises no event here.
+/// A file's size and time, which change when it is written. Files are polled, and not watched,
+/// since what another node writes to a shared disk raises no event here.
 struct Stamp {
   uintmax_t bytes = 0;
   std::filesystem::file_time_type written = std::filesystem::file_time_type::min();

@@ -21,7 +21,7 @@ using session::Session;
 /// twice.
 constexpr uintmax_t mostBytesWaiting = uintmax_t{64} << 20U;
 
-/// Returns whether the sizes say that other ranks must hold the same as this batch.
+/// Returns whether the parallel sizes say that other ranks must hold the same data as this batch.
 bool mustBeShared(const join::Signs& signs) {
   return signs.sizes.integer(options::tp) > 1 || signs.sizes.integer(options::pp) > 1 ||
          (signs.statedCount() > 1 && !signs.isSurelyCut);
@@ -112,7 +112,8 @@ class StepCheck {
     });
   }
 
-  /// Files that differ at their edges are no copies of each other, and need no digest to show it.
+  /// Computes digests for the files whose edges equal those of another. Files that differ at their
+  /// edges cannot be copies of each other, so they need none.
   void digestLookalikes() {
     // A first slice looks like a whole batch, and may have been checked as one already.
     const bool hasShards = std::ranges::any_of(

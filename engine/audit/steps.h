@@ -17,16 +17,17 @@ namespace batchscope::audit {
 struct RunNames {
   std::string folder;  ///< All names start with it, and steps and ranks are read from the rest.
   join::RunRanks ranks;
-  /// The names say nothing of these. They are learnt from the first steps, for each series of
-  /// names.
+  /// The habits cannot be read from the names. They are learnt from the first steps, for each
+  /// series of names.
   std::map<std::string, join::Habit> habits;
 
   std::string_view shortNameOf(std::string_view file) const {
     return file.starts_with(folder) ? file.substr(folder.size()) : file;
   }
 
-  /// Returns a number that the files of one step share: that step, or else a negative one for the
-  /// names that differ only in their rank. A name with neither has none.
+  /// Returns a key that the files of one step share. It is the step in the name. For a name with
+  /// only a rank, it is a negative hash that all names share which differ only in their rank. A
+  /// name with neither has no key.
   std::optional<int64_t> stepKeyOf(std::string_view file) const;
 
   std::optional<int64_t> rankOf(std::string_view file) const {
@@ -57,7 +58,7 @@ class StepList {
 
   std::optional<int32_t> indexOf(const std::string& file) const;
 
-  /// Returns the greatest key of a step, which a trainer may still be writing.
+  /// Returns the key of the latest step, which a trainer may still be writing.
   std::optional<int64_t> newestKey() const { return newestKey_; }
 
  private:

@@ -16,7 +16,7 @@ namespace batchscope::audit {
 void Summary::add(const Record& record) {
   const int64_t index = tally_.files();
   record.addTo(tally_);
-  // A file that is damaged or has no rows is there all the same.
+  // A file that is damaged or has no rows still counts as present in its numbered series.
   if (record.figures.rows || record.status == Status::Unreadable ||
       record.reason == reasonForNoRows) {
     series_.add(record.file);
@@ -70,7 +70,7 @@ std::vector<run::FindingOnSteps> Summary::finish(const Settings& settings, bool 
     }
   }
   std::ranges::transform(onSteps, std::back_inserter(findings), &run::FindingOnSteps::finding);
-  // One file of a series may well be named by itself.
+  // A series needs two files to be judged, since the user may well have named one file by itself.
   for (const std::optional<Finding>& onFiles : {series_.judge(2), policies_.judge()}) {
     if (onFiles && !isIgnored(*onFiles)) {
       findings.push_back(*onFiles);

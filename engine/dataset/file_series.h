@@ -13,7 +13,8 @@ class FileSeries {
  public:
   void add(const std::string& path);
 
-  /// Reports the series that lack some files. It passes over those with fewer than `least`.
+  /// Reports the series that lack some files. It passes over a series of which fewer than `least`
+  /// files are present.
   std::optional<Finding> judge(int64_t least) const;
 
  private:

@@ -4,7 +4,8 @@
 
 namespace batchscope::dataset {
 
-/// Returns whether an id parts the documents of some text. Padding stands in runs instead.
+/// Returns whether an id nearly always stands alone, as a separator of documents does. Padding
+/// comes in runs instead.
 bool standsAlone(const formats::Values& ids, int64_t id);
 
 }  // namespace batchscope::dataset

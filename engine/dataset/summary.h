@@ -28,7 +28,7 @@ struct Summary {
   void addSample(int64_t length, int64_t trainedTokens);
   void add(const Summary& other);
 
-  /// Returns the least length that this share of the samples does not pass, or 0 without samples.
+  /// Returns the length at a quantile, such as the median for 0.5, or 0 if there are no samples.
   int64_t lengthAt(double share) const;
 
   /// Returns a text such as "300 rows · 28,678 tokens · 41.2% trained".

@@ -79,7 +79,8 @@ class BareMembers {
     return evidence;
   }
 
-  /// Returns the layouts in which the ranks may lie, but for the usual one of a known size.
+  /// Returns the layouts to try if the group size is unknown, or if the usual layout for that size
+  /// does not fit.
   std::vector<Layout> otherLayouts(int64_t copies) const {
     // Where only the first rank of each tensor-parallel group writes, the ranks have gaps.
     int64_t gap = 0;

@@ -111,7 +111,8 @@ Lineup Block::lineup() const {
   return shards;
 }
 
-/// Slices that are all padding are rightly alike.
+/// Counts a member that repeats an earlier shard as a holder of that shard, and leaves its own
+/// place empty. Slices that are all padding are rightly alike, so they stay where they are.
 void Block::moveRepeatsToTheirOriginals() {
   for (auto later = group_.holders.begin(); later != group_.holders.end(); ++later) {
     if (later->empty()) {

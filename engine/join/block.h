@@ -10,9 +10,9 @@ namespace batchscope::join {
 
 /// How the ranks of a group lie among all.
 struct Layout {
-  int64_t count = 1;   ///< A group has so many shards.
-  int64_t stride = 1;  ///< The ranks of two shards are so far apart.
-  int64_t copies = 1;  ///< So many neighbouring ranks hold the same shard.
+  int64_t count = 1;   ///< This is the number of shards in a group.
+  int64_t stride = 1;  ///< This is the distance between the ranks of two neighbouring shards.
+  int64_t copies = 1;  ///< This is the number of neighbouring ranks that hold the same shard.
 };
 
 /// The members without offsets that make one group, if the ranks lie as a layout says.
@@ -22,7 +22,7 @@ class Block {
 
   bool hasOneShape() const;
 
-  /// The members must have one shape.
+  /// Returns the cut that suits the members best. They must all have one shape.
   Fit fit() const;
 
   /// Returns whether several ranks are there, and all hold what may be one whole batch.

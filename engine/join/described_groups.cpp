@@ -67,7 +67,7 @@ class Family {
         bestShare = share;
       }
     }
-    // Padding may have any positions, so a third of them is enough.
+    // Padding may have any positions, so it is enough if a third of the positions fit.
     return !signs().hasPositions || 3 * bestShare > 1 ? best : std::nullopt;
   }
 
@@ -93,8 +93,9 @@ class Family {
     return unplaced.empty() ? std::optional(group) : std::nullopt;
   }
 
-  /// Makes a group of the first content of each shard, another of the second, and so on. That holds
-  /// however the ranks are laid out, but only if no file is missing.
+  /// Forms groups by order: the first distinct holder of each shard goes into the first group, the
+  /// second into the second, and so on. That is right however the ranks are laid out, but only if
+  /// no file is missing, so otherwise it returns nothing.
   std::optional<std::vector<Group>> pairedInOrder(const Group& all) const {
     std::vector<Group> groups;
     for (int64_t shard = 0; shard < all.count(); ++shard) {
@@ -135,7 +136,8 @@ void requireNamedOrder(const MicroBatch& batch, int64_t stride, Group& group) {
   }
 }
 
-/// Parts of groups that fill one block of ranks between them should have been one group.
+/// Merges the faulty groups that lie in the same block of ranks, and marks the result as
+/// disagreeing. Those ranks should have been one group.
 void mergeDisagreeing(const MicroBatch& batch, int64_t stride, std::vector<Group>& groups) {
   std::map<std::pair<int64_t, int64_t>, size_t> firstInBlock;
   for (size_t index = 0; index < groups.size() && batch.hasRanks(); ++index) {
@@ -200,7 +202,8 @@ std::vector<Group> groupDescribed(const MicroBatch& batch) {
   }
   const int64_t stride = strideAmong(batch, described);
   std::vector<Group> groups = groupFamilies(batch, families, stride);
-  // Neighbours that hold the same shard are copies by right only if some group is then complete.
+  // Without --tp, neighbours that hold the same shard count as tensor-parallel copies only if that
+  // makes some group complete.
   const bool areCopiesInDoubt =
       !batch.tp && stride > 1 && std::ranges::count(groups, Group::Fault::None, &Group::fault) == 0;
   return areCopiesInDoubt ? groupFamilies(batch, families, 1) : groups;

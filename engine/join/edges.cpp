@@ -29,7 +29,8 @@ class SlotReader {
       return positions_.at(axis * axes_.axis + row * axes_.row + column * axes_.column);
     };
     const std::optional<int64_t> label = labels_.at(slot);
-    // Of four axes, the first counts the tokens. Three are equal in a text.
+    // With four axes, the first one counts the tokens. With three, a token is text if all three are
+    // equal.
     return {.position = positionOn(0),
             .countsOn = positions_.exist() && (axes_.axes != 3 || (positionOn(0) == positionOn(1) &&
                                                                    positionOn(0) == positionOn(2))),

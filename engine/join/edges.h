@@ -23,7 +23,7 @@ class FewValues {
   Bytes bytes_;
 };
 
-/// So many slots are tried, where a sample is enough.
+/// This many slots are probed where a sample of the slots is enough.
 inline constexpr int64_t probeCount = 32;
 
 inline int64_t probeSlot(int64_t probe, int64_t width) {
@@ -32,7 +32,7 @@ inline int64_t probeSlot(int64_t probe, int64_t width) {
 
 /// What stands in one slot. A value is absent where the batch lacks it, or ignores the label.
 struct Slot {
-  std::optional<int64_t> position;  ///< Of several axes, it is the first.
+  std::optional<int64_t> position;  ///< Where positions have several axes, this is the first.
   /// It is set if the next token's position is one more, which does not hold within a picture.
   bool countsOn = false;
   std::optional<int64_t> id;

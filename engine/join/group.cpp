@@ -48,7 +48,8 @@ int64_t strideAmong(const MicroBatch& batch, const std::vector<size_t>& chosen) 
   if (batch.tp) {
     return *batch.tp;
   }
-  // Copies show by coming in runs, all of which start at multiples of their length.
+  // Copies come in runs of neighbouring ranks, and each run starts at a multiple of its length. So
+  // the stride is the greatest common divisor of the ranks at which the content changes.
   int64_t stride = 0;
   bool hasCopies = false;
   for (size_t index = 1; index < chosen.size(); ++index) {

@@ -33,7 +33,8 @@ struct Group {
   /// Returns all its members, in the order of their ranks.
   std::vector<size_t> members() const;
 
-  /// Sets the fault that the holders show. `copies` ranks rightly hold each shard.
+  /// Sets the fault if some shard has no holder. `copies` is the number of ranks that may rightly
+  /// hold the same shard.
   void judgeHolders(const MicroBatch& batch, int64_t copies);
 };
 

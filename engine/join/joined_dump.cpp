@@ -21,7 +21,8 @@ struct SlotAxes {
   std::optional<size_t> rows;
 };
 
-/// These names have an entry for each sequence or picture, however many those are.
+/// Returns whether a name is that of a tensor with an entry for each sequence or picture. It is
+/// never joined, even if its length happens to equal the number of slots.
 bool countsOtherThings(std::string_view name) {
   return std::ranges::any_of(options::detail::words("seqlen", "seq_len", "grid", "pixel"),
                              [name](std::string_view word) {
@@ -57,7 +58,8 @@ int64_t productOf(const Shape& shape, size_t first, size_t end) {
                          shape.begin() + static_cast<int64_t>(end), int64_t{1}, std::multiplies());
 }
 
-/// `listedRow` is the row of a tensor that has no axis of rows.
+/// Returns the whole tensor, which is copied together from the parts when it is first read. If it
+/// has no axis of rows, `listedRow` says which row of the batch it belongs to.
 Tensor joinAlong(std::vector<Tensor> parts, const CpSplit& split, SlotAxes axes,
                  int64_t listedRow) {
   const DType dtype = parts.front().dtype();

@@ -9,7 +9,8 @@
 namespace batchscope::join {
 namespace {
 
-/// With hybrid context parallelism the sizes differ from rank to rank, and none holds for all.
+/// Returns the size on which all members that state one agree, or nothing. With hybrid context
+/// parallelism the sizes differ from rank to rank.
 std::optional<int64_t> sharedSize(const std::vector<Member>& members, const Option& option) {
   std::set<int64_t> sizes;
   for (const Member& member : members) {

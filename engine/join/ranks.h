@@ -52,8 +52,8 @@ struct Member {
   }
 };
 
-/// How the first steps of a run have cut rows that have no offsets. A single step may not show it,
-/// if its seams fall into padding or between two sequences.
+/// How the first steps of a run have cut rows that have no offsets. It is remembered because a
+/// single step may not show the cut, if its seams fall into padding or between two sequences.
 struct Habit {
   int64_t count = 1;
   Cut cut = Cut::Slices;
@@ -67,7 +67,9 @@ struct MicroBatch {
   std::optional<int64_t> pp;
   int64_t world = 0;            ///< It is one more than the greatest rank of the run.
   std::vector<int64_t> absent;  ///< These ranks of the run have no member.
-  bool namesAxes = false;       ///< The names then say which ranks make a group, and in what order.
+  /// It is set if the names have a context-parallel index. They then say which ranks make a group,
+  /// and in what order.
+  bool namesAxes = false;
   std::optional<Habit> habit;
   /// The user has named these files as the shards of one group. Messages then name files, not
   /// ranks.

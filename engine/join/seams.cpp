@@ -119,7 +119,7 @@ class OrderSearch {
   std::optional<std::vector<size_t>> best_;
   Seams bestSeams_;
   bool isTied_ = false;
-  /// Shards that fit in so many ways show no order.
+  /// It limits the search. Shards that use up these tries fit in too many ways to show an order.
   int64_t triesLeft_ = 100'000;
 };
 

@@ -16,7 +16,8 @@ struct Seams {
   int64_t positionsClash = 0;
   int64_t labelsFit = 0;
   int64_t labelsClash = 0;
-  /// A mask changes at so many seams. It seldom does so at the very slot where a row is cut.
+  /// It counts the seams at which a mask changes. That seldom happens at the very slot where a row
+  /// is cut.
   int64_t masksChange = 0;
 
   Seams& operator+=(const Seams& other);

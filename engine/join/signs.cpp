@@ -73,7 +73,8 @@ void voteOn(Cut cut, const CpSplit& split, const std::vector<Probe>& probes, Sig
   signs.votes.insert(signs.votes.end(), {voteOf(cut, inSequence), voteOf(cut, inRow)});
 }
 
-/// The first slice looks just like a row that was cut off, and only its neighbours can tell.
+/// Returns whether the votes show that the batch is a shard. A best vote for the first slice does
+/// not, since that looks just like a row that was cut off, and only its neighbours can tell.
 bool showCut(const std::vector<Vote>& votes) {
   const double best = std::ranges::max(votes, {}, &Vote::share).share;
   const auto isBestSlice = [best](const Vote& vote) {
@@ -121,8 +122,8 @@ void describeByOffsets(const intake::Offsets& offsets, const FewValues& position
       spansOf(offsets, signs.rows, signs.count * signs.width, 1).offsets;
   signs.spans.assign(spans.begin(), spans.end());
   const std::vector<Probe> probes = probesOf(positions, signs);
-  // There is one order for each usual cut. A trainer that may cut a whole row cuts each sequence
-  // where their lengths allow it.
+  // The trainer's usual cut chooses the order in which the cuts are tried. A trainer that may cut a
+  // whole row still cuts each sequence where their lengths allow it.
   constexpr std::array likeliestFirst{std::array{Cut::Sequences, Cut::Slices, Cut::Row}, allCuts,
                                       std::array{Cut::Slices, Cut::Sequences, Cut::Row}};
   for (const Cut cut : likeliestFirst.at(static_cast<size_t>(signs.usualCut))) {

@@ -15,7 +15,7 @@ namespace batchscope::join {
 /// How well a shard's positions suit one cut and one way of numbering.
 struct Vote {
   Cut cut = Cut::Sequences;
-  double share = 0;              ///< So much of the positions that were tried is as expected.
+  double share = 0;              ///< This share of the probed positions is as expected.
   std::optional<int64_t> shard;  ///< It is set if one shard suits them better than all others.
 };
 
@@ -30,13 +30,15 @@ struct Signs {
   Kind kind = Kind::Uncut;
   int64_t rows = 0;
   int64_t width = 0;
-  int64_t count = 1;  ///< Of a bare batch it is a guess, if it is above 1.
+  /// This is the number of shards. For a bare batch, a number above 1 is only a guess.
+  int64_t count = 1;
   bool isSurelyCut = false;
 
   /// Of a described shard, these are the offsets of the whole batch's sequences, over all rows.
   std::vector<int64_t> spans;
   std::optional<uint64_t> boundaries;  ///< It is a digest of the offsets, or else of the spans.
-  /// Shards of the same shape and boundaries have them in the same order, the likeliest first.
+  /// Shards of the same shape and boundaries list their votes in the same order, with the likeliest
+  /// cut first.
   std::vector<Vote> votes;
 
   bool hasOffsets = false;

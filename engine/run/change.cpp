@@ -61,8 +61,9 @@ class Levels {
     return std::ranges::is_sorted(levels_) && 4 * rises >= 3 * (levels_.size() - 1);
   }
 
-  /// The noise is the scatter about the two levels, or about a smooth course if that is less. Few
-  /// blocks say little of it, so the bar is higher for them.
+  /// Returns whether the change is well above the noise. The noise is the scatter about the two
+  /// levels, or about a smooth course if that is less. Few blocks say little of it, so the bar is
+  /// higher for them.
   bool standOutOfNoise() const {
     double aboutLevels = 0;
     double aboutCourse = 0;
@@ -97,7 +98,7 @@ class Levels {
   }
 
   std::vector<double> levels_;
-  size_t earlier_ = 0;  ///< So many blocks lie before the change.
+  size_t earlier_ = 0;  ///< This is the number of blocks before the change.
 };
 
 }  // namespace

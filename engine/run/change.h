@@ -13,7 +13,7 @@ struct Change {
 };
 
 /// Returns the largest change, if it is at least `leastSize`, stands well out of the noise, and
-/// lasts to the end. It takes three values on either side.
+/// lasts to the end. It needs at least three values on either side.
 std::optional<Change> findLastingChange(std::span<const double> values, double leastSize);
 
 }  // namespace batchscope::run

@@ -18,7 +18,8 @@ float figureOrNan(std::optional<int64_t> figure) {
   return figure ? static_cast<float>(*figure) : NAN;
 }
 
-/// A fault that several series have is one finding, which tells of the first.
+/// Adds a finding of one series to `all`. If several series have the same fault, they share one
+/// finding, whose message describes the first.
 void gatherFinding(FindingOnSteps found, const std::string& series,
                    std::vector<FindingOnSteps>& all) {
   const auto known = std::ranges::find_if(all, [&found](const FindingOnSteps& each) {

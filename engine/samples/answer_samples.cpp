@@ -9,7 +9,7 @@
 namespace batchscope::samples {
 namespace {
 
-/// A user's turn, and the opening of the assistant's.
+/// Returns a user's turn, followed by the opening of the assistant's.
 Chat anyOpenPrompt(Dice& dice) {
   Ids words = anySentences(dice, dice.between(12, 36));
   std::ranges::copy(anyQuestion(dice), std::back_inserter(words));

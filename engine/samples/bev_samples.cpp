@@ -14,9 +14,9 @@ namespace batchscope::samples {
 namespace {
 
 struct Mount {
-  double heading;  ///< in degrees
+  double heading;  ///< It is in degrees.
   bev::Vector3 position;
-  double focalLength;  ///< in pixels of the input image
+  double focalLength;  ///< It is in pixels of the input image.
 };
 
 constexpr std::array<Mount, 6> soundMounts{{{55, {1.5, 0.5, 1.9}, 520},
@@ -49,12 +49,14 @@ Sighting sightingOf(const bev::FrustumPlace& pixel) {
                                                     (v - horizonRow) / mount.focalLength, 1});
 }
 
-/// How far a depth may be off. Rows of pixels lie ever further apart on the ground.
+/// Returns how far a predicted depth may be off. On the ground this grows with the distance, since
+/// the rows of pixels lie ever further apart.
 double spreadOf(const Sighting& sighting) {
   return sighting.leaves > sighting.enters ? 0.2 : 0.2 + sighting.enters * sighting.enters / 200;
 }
 
-/// The weight lies evenly within what the pixel sees, as a network guesses a car's far side.
+/// Fills in the depth weights of one pixel. They are even from the front to the back of what the
+/// pixel sees, since a network also guesses where a car's far side is.
 void weighBins(const Sighting& sighting, int64_t pixel, HostArray<float>& depth) {
   constexpr double farthest = nearestDepth + (rigFrustum.bins - 1) * depthStep;
   const double enters = std::min(sighting.enters, farthest);
@@ -72,7 +74,8 @@ void weighBins(const Sighting& sighting, int64_t pixel, HostArray<float>& depth)
   }
 }
 
-/// It grows with the room that a pixel stands for, so that a surface looks alike near and far.
+/// Returns the value of a pixel's feature. It grows with the volume that the pixel stands for, so
+/// that a surface looks alike near and far.
 float strengthOf(const Sighting& sighting, const Mount& mount) {
   constexpr std::array<double, surfaceCount> brightness{1.4, 6, 3.2, 2, 8, 3.5, 9, 0};
   constexpr double farthest = nearestDepth + rigFrustum.bins * depthStep;
@@ -111,7 +114,8 @@ std::vector<NamedTensor> geometryOf(const std::array<Mount, soundMounts.size()>&
           {"input_size", doubles({2}, {imageHeight, imageWidth})}};
 }
 
-/// They have half the size of the input, and are drawn when they are first read.
+/// Returns the cameras' photos, which have half the size of the input. They are drawn when they are
+/// first read.
 Tensor streetPhotos() {
   constexpr bev::Grid pixels{rigFrustum.cameras, 1, static_cast<int64_t>(imageHeight) / 2,
                              static_cast<int64_t>(imageWidth) / 2};
@@ -140,7 +144,8 @@ std::vector<NamedTensor> streetScene() {
       {"gt_boxes", doubles({std::ssize(boxes) / 7, 7}, boxes)}};
 }
 
-/// What the cameras truly see, with the calibration of `mounts`.
+/// Returns depths and features as seen from the correct mounts, together with a calibration that is
+/// made from `mounts`.
 std::vector<NamedTensor> rigCalibratedAs(const std::array<Mount, soundMounts.size()>& mounts) {
   HostArray<float> depth(rigFrustum.points());
   HostArray<float> feat(rigFrustum.pixels() * surfaceCount);

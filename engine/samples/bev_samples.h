@@ -10,7 +10,8 @@ namespace batchscope::samples {
 
 std::vector<NamedTensor> streetRig();
 
-/// One camera's pose is turned, and the output has x and y swapped.
+/// Returns the same rig with two faults: one camera's pose is turned, and the output has x and y
+/// swapped.
 std::vector<NamedTensor> faultyStreetRig();
 
 }  // namespace batchscope::samples

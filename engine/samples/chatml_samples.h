@@ -4,7 +4,7 @@
 
 namespace batchscope::samples {
 
-/// Chats in ChatML, masked by the length of their first prompt, so that later questions are
+/// Returns chats in ChatML in which only the first prompt is masked, so that later questions are
 /// trained.
 std::vector<NamedTensor> promptTrainedBatch();
 

@@ -19,7 +19,7 @@ struct Chat {
   void addTurn(int64_t speaker, Ids words);
 };
 
-/// Questions and answers, some of several turns.
+/// Returns chats of questions and answers, some of which have several rounds.
 std::vector<Chat> anyChats(Dice& dice, int64_t count);
 
 /// The tensors of a batch while it is being made.
@@ -31,16 +31,16 @@ struct Collation {
   Ids positions;
   Ids offsets;
 
-  /// input_ids and labels.
+  /// Returns input_ids and labels.
   std::vector<NamedTensor> tensors() const;
 
-  /// Those, and attention_mask.
+  /// Returns input_ids, labels and attention_mask.
   std::vector<NamedTensor> paddedTensors() const;
 
-  /// Those, and position_ids.
+  /// Returns input_ids, labels and position_ids.
   std::vector<NamedTensor> flatTensors() const;
 
-  /// A collator's fault: it pads the labels with the pad id too.
+  /// Plants a common fault of collators, by padding the labels with the pad id too.
   void trainPadding();
 };
 
@@ -48,7 +48,7 @@ enum class PadSide : uint8_t { Left, Right };
 
 Collation padChats(const std::vector<Chat>& chats, int64_t padId, PadSide side);
 
-/// In one row, end to end.
+/// Puts the chats end to end in one row.
 Collation flattenChats(const std::vector<Chat>& chats);
 
 /// Adds the ids of padding, EOS and BOS as settings.

@@ -16,7 +16,7 @@ std::vector<NamedTensor> maskLeakBatch();
 std::vector<NamedTensor> microBatches();
 std::vector<NamedTensor> longContextBatch();
 
-/// No batch, but the lengths of a data set.
+/// Returns the lengths of a dataset's samples, and not a batch.
 std::vector<NamedTensor> dataSetLengths();
 
 }  // namespace batchscope::samples

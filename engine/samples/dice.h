@@ -12,15 +12,15 @@ class Dice {
  public:
   explicit Dice(uint64_t seed) : engine_(seed) {}
 
-  /// In [0, 1).
+  /// Returns a number in [0, 1).
   double uniform() { return static_cast<double>(engine_() >> 11U) * 0x1p-53; }
 
-  /// In [least, most].
+  /// Returns a whole number in [least, most].
   int64_t between(int64_t least, int64_t most) {
     return least + static_cast<int64_t>(engine_() % static_cast<uint64_t>(most - least + 1));
   }
 
-  /// Roughly normal, with mean 0 and deviation 1.
+  /// Returns a number that is roughly normal, with mean 0 and deviation 1.
   double bell() {
     double sum = 0;
     for (int term = 0; term < 3; ++term) {
@@ -29,7 +29,7 @@ class Dice {
     return 2 * sum - 3;
   }
 
-  /// A length with a long tail, as real ones have.
+  /// Returns a length from a distribution with a long tail, as real lengths have.
   int64_t length(double median, double spread, int64_t least, int64_t most) {
     return std::clamp<int64_t>(std::llround(median * std::exp(spread * bell())), least, most);
   }

@@ -31,7 +31,8 @@ struct Spot {
     return std::max({left - x, x - right, top - y, y - bottom});
   }
 
-  /// It is a triangle with its tip at (atX, top), and a base that reaches so far to each side.
+  /// Returns the distance from a triangle whose tip is at (atX, top), and whose base extends by
+  /// `reach` to each side.
   double peak(double atX, double top, double bottom, double reach) const {
     return std::max(y - bottom, 0.7 * (std::abs(x - atX) - reach * (y - top) / (bottom - top)));
   }

@@ -9,7 +9,7 @@
 
 namespace batchscope::samples {
 
-/// The values must fit.
+/// Each value must fit into 32 bits.
 HostArray<int32_t> narrowedToInt32(std::span<const int64_t> values);
 
 Tensor integerTensor(Shape shape, const std::vector<int64_t>& values);

@@ -18,7 +18,7 @@ void appendVector(std::vector<uint16_t>& bfloats, Dice& dice, double norm) {
   }
 }
 
-/// An id has one vector wherever it stands.
+/// Returns made-up embeddings, in which an id has the same vector wherever it stands.
 Tensor embeddingsOf(const Tensor& ids) {
   Progress unwatched;
   std::vector<uint16_t> bfloats;
@@ -32,7 +32,7 @@ Tensor embeddingsOf(const Tensor& ids) {
   return {DType::BFloat16, shape, HostArray<uint16_t>::copyOf(bfloats)};
 }
 
-/// Frames that swell and fade with the speech, and start and end in silence.
+/// Returns audio frames whose norms swell and fade with the speech, and start and end in silence.
 Tensor audioFrames(Dice& dice, const Ids& lengths) {
   std::vector<uint16_t> bfloats;
   for (const int64_t length : lengths) {

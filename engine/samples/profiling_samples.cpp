@@ -76,7 +76,7 @@ std::string matmulTable() {
   return table.text();
 }
 
-/// Each token's `width` values are read and written once.
+/// Returns the table of a kernel that reads and writes each token's values once.
 std::string streamingTable(std::string_view rowPattern, const std::vector<int>& tokenCounts,
                            uint64_t seed) {
   SyntheticTable table(tensorColumns, seed);

@@ -4,8 +4,9 @@
 
 namespace batchscope::samples {
 
-/// A dump for each of 120 steps and 4 ranks. From step 3,990 on the batches grow longer, one batch
-/// trains its padding, one rank's data loses its EOS for a while, and the last file is cut off.
+/// Returns a dump for each of 120 steps and 4 ranks. From step 3,990 on the batches grow longer,
+/// one batch trains its padding, one rank's data loses its EOS for a while, and the last file is
+/// cut off.
 Files trainingRun();
 
 }  // namespace batchscope::samples

@@ -17,23 +17,23 @@ struct Sample {
   std::string_view description;
   std::vector<NamedTensor> (*makeTensors)();
 
-  bool hasText = true;  ///< whether the samples' tokenizer fits its ids
+  bool hasText = true;  ///< It is set if the samples' tokenizer fits its ids.
 
-  /// For a sample that is a folder of files, and has no tensors.
+  /// A sample that is a folder of files has this in the place of `makeTensors`.
   Files (*makeFiles)() = nullptr;
   bool isReadFromDisk = false;  ///< It is set if those files are a run or a dataset.
 
-  /// Its settings are in it, as one-element tensors.
+  /// Returns the sample as a dump, which holds its settings as one-element tensors.
   Dump makeDump() const;
 };
 
 /// Returns the tokenizer of the samples that have text. It is made once.
 tokenizer::SharedTokenizer builtInTokenizer();
 
-/// The first is the one to show when the user names none.
+/// Returns all samples. The first is the one to show when the user names none.
 std::span<const Sample> all();
 
-/// Throws Error, listing the names, for an unknown one.
+/// Returns the sample of that name. Throws Error, listing the names, if there is none.
 const Sample& named(std::string_view name);
 
 }  // namespace batchscope::samples

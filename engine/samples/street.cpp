@@ -12,7 +12,7 @@ constexpr double roadHalfWidth = 7;
 constexpr double crossingAt = 17;
 constexpr double crossingHalfWidth = 5;
 
-/// It stands on the ground.
+/// A box that stands on the ground, with the middle of its footprint at (x, y).
 struct Block {
   Surface surface;
   double x;

@@ -10,7 +10,7 @@
 
 namespace batchscope::samples {
 
-/// Each has a feature channel.
+/// Each kind of surface has a feature channel of its own.
 enum class Surface : uint8_t { Road, Marking, Pavement, Building, Vehicle, Tree, Person, Sky };
 
 inline constexpr int64_t surfaceCount = 8;

@@ -75,7 +75,7 @@ class ModelWriter {
     return files_[trtllm::joinedPath(resourcesFolder, path)];
   }
 
-  /// `built` is what its config says.
+  /// Adds an engine in the folder of `spec`, whose config says that it was built as `built`.
   void addEngine(const ModelSpec& spec, const ModelSpec& built, int64_t ranks) {
     const std::string folder = trtllm::enginePathOf(spec);
     file(trtllm::joinedPath(folder, trtllm::configFileName)) = configOf(built);
@@ -131,7 +131,7 @@ class ModelWriter {
   }
 
  private:
-  /// It finishes the prompt's sentence, and then may go on with another.
+  /// Returns a beam that finishes the prompt's sentence, and then may go on with another.
   static Ids anyBeam(Dice& dice, Ids beam, int64_t number) {
     if (number % 2 == 1 || dice.between(0, 2) > 0) {
       std::ranges::copy(anySentences(dice, 1), std::back_inserter(beam));

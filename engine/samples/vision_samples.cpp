@@ -37,8 +37,8 @@ class VisionRow {
     return addChat(prompt);
   }
 
-  /// With the position ids of a variant. `misread` may change the image grids that they are made
-  /// from.
+  /// Returns the batch, with the position ids that a variant computes. `misread` may change the
+  /// image grids from which those are made.
   std::vector<NamedTensor> tensors(const char* variant, void (*misread)(Ids&) = nullptr) const {
     std::vector<NamedTensor> made = inputs(images_);
     Ids grids = images_;

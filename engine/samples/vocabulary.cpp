@@ -9,7 +9,7 @@
 namespace batchscope::samples {
 namespace {
 
-// One text a line. A bar cuts a word into pieces, as a real tokenizer would.
+// Each line is one text. A bar cuts a word into pieces, as a real tokenizer would.
 
 constexpr std::string_view requestLines = R"(Trans|cribe this record|ing|:
 Write down what is said|:

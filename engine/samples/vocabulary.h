@@ -20,7 +20,7 @@ inline constexpr int64_t userToken = 4;
 inline constexpr int64_t assistantToken = 5;
 inline constexpr int64_t firstWord = 6;
 
-// As in Qwen2.5-VL, so that the model is recognised.
+// These ids are those of Qwen2.5-VL, so that the model is recognised.
 inline constexpr int64_t visionStart = 151652;
 inline constexpr int64_t visionEnd = 151653;
 inline constexpr int64_t imageToken = 151655;
@@ -28,10 +28,10 @@ inline constexpr int64_t videoToken = 151656;
 inline constexpr int64_t chatMlStart = 151644;
 inline constexpr int64_t chatMlEnd = 151645;
 
-// As in GPT-2, whose tests pad with it.
+// This id is that of GPT-2, whose tests in TensorRT-LLM pad with it.
 inline constexpr int64_t endOfText = 50256;
 
-/// Whole sentences, as few as have `count` tokens.
+/// Returns whole sentences, and stops as soon as they have at least `count` tokens.
 Ids anySentences(Dice& dice, int64_t count);
 
 Ids anyTranscriptionRequest(Dice& dice);
@@ -42,7 +42,7 @@ Ids systemPrompt();
 /// Returns the id of a role's name, or of a line end.
 int64_t chatMlToken(std::string_view text);
 
-/// In the format of Hugging Face's tokenizers.
+/// Returns the vocabulary as a tokenizer.json of Hugging Face's tokenizers.
 std::string tokenizerJson();
 
 }  // namespace batchscope::samples

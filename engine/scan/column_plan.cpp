@@ -156,7 +156,8 @@ class ColumnPlanner {
     return fitsOverMisfits_.contains(field.origin) && fitsOverMisfits_.at(field.origin) >= 0;
   }
 
-  /// Returns whether the column of that name is read. One that is there and is not, is a defect.
+  /// Plans the column of that name if it fits the ids, and returns whether it did. A column that is
+  /// there and does not fit becomes a defect.
   bool takeIfThere(std::string_view name) {
     const intake::Field* field = firstOf({&name, 1});
     // Until a collator replaces it, torchtune's `mask` marks the tokens that are not trained.

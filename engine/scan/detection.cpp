@@ -22,7 +22,8 @@ bool isCompressed(const std::string& path) {
   return formats::compressionOf(formats::headOfFile(path, 4)) != formats::Compression::None;
 }
 
-/// A line that holds offsets, grids or settings is a batch, which more areas than ours read.
+/// Returns whether a field shows that each line is a whole batch. Offsets, grids and settings do,
+/// and areas that a scan does not run would have to read them.
 bool isOfBatches(const intake::Field& field) {
   return !isPlannedName(field.name) && std::ranges::any_of(allAreas(), [&field](const Area& area) {
     return area.check != nullptr && std::ranges::count(area.names, field.name) > 0;

@@ -16,7 +16,8 @@ bool isDataset(const std::string& path, const Settings& settings);
 /// a run also holds logs, weights, and samples that a step has dumped.
 bool isFileOfDataset(const std::string& path, const Settings& settings);
 
-/// Returns whether a file opens, and has no column that may be meant for tokens, as a log has not.
+/// Returns whether a file opens as a table and has no column that may be meant for tokens, as is
+/// the case with a log.
 bool isTableWithoutTokens(const std::string& path, const Settings& settings);
 
 /// Returns whether a dataset is also a dump that is small enough to list tensor by tensor.

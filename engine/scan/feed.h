@@ -30,9 +30,11 @@ class Feed {
   /// A stream, and where its rows lie.
   struct Lane {
     const formats::RowFile* file = nullptr;
-    int64_t rowsBefore = 0;  ///< The earlier files have so many.
+    int64_t rowsBefore = 0;  ///< This is the number of rows in the earlier files.
     IndexRange rows;         ///< These count within the file, and are yet to be read.
-    bool endsFile = false;   ///< The file does not know its rows, so no later one can be numbered.
+    /// It is set if the file's row count is unknown. The rows of later files cannot be numbered
+    /// until this lane has ended.
+    bool endsFile = false;
     bool isBusy = false;
     std::unique_ptr<formats::RowStream> stream;
   };
@@ -56,7 +58,8 @@ class Feed {
   std::unique_ptr<formats::RowStream> lastStream_;
   size_t file_ = 0;
   int64_t rowsBefore_ = 0;
-  std::vector<int64_t> entrances_;  ///< They are those of that file, closed by its row count.
+  /// These are the rows at which the current file can be entered, followed by its row count.
+  std::vector<int64_t> entrances_;
   size_t entrance_ = 0;
   bool waitsForCount_ = false;
   bool isStopped_ = false;

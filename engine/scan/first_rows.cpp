@@ -6,8 +6,8 @@
 namespace batchscope::scan {
 namespace {
 
-/// Returns the first rows up to the one that reaches so many tokens. Chunks without any are left
-/// out, so the rows may not have their own numbers.
+/// Returns the first rows, up to the one with which they reach `tokens`. Chunks without tokens are
+/// left out, so the rows may not have the numbers that they have in the split.
 AlignedRows rowsUpTo(const Split& split, const ColumnPlan& plan, int64_t tokens) {
   Feed feed(split, plan, plan.request(), dataset::allRows);
   std::vector<AlignedRows> parts;

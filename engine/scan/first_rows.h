@@ -12,8 +12,8 @@ struct FirstRows {
   AlignedRows few;  ///< It has no tokens only if the whole split has none that can be used.
   bool mayBePadded = false;
   intake::Whole whole;
-  std::vector<Finding>
-      lookalikes;  ///< They are on columns that seem to have a role, and have none.
+  /// These findings are about columns that seem to have a role, and were given none.
+  std::vector<Finding> lookalikes;
 
   Settled settledAs(intake::Whole assumed) const {
     return {mayBePadded, std::make_shared<const intake::Whole>(std::move(assumed))};

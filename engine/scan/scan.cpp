@@ -15,8 +15,9 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-/// Reads a split by what its first rows suggest of the whole. Nearly always that holds, and it is
-/// read once. Where the whole answers a rule's question otherwise, it is read again.
+/// Checks a split on the assumption that the whole is like its first rows. Nearly always that
+/// holds, and it is read once. If the census of the whole answers a rule's question otherwise, the
+/// split is read again.
 class SplitScanner {
  public:
   SplitScanner(SharedSplit split, const ScanOptions& options, const DatasetScan& earlier,
@@ -205,7 +206,8 @@ CheckReport DatasetScan::report() const {
 }
 
 DatasetScan scanDataset(const Dataset& dataset, const ScanOptions& options, Progress& progress) {
-  // The other splits are held against that for training, and not the other way round.
+  // The training split goes first, so that the others are compared with it, and not the other way
+  // round.
   std::vector<SharedSplit> splits = dataset.splits;
   std::ranges::stable_partition(splits,
                                 [](const SharedSplit& split) { return split->name == "train"; });

@@ -37,8 +37,8 @@ Finding findingOnWholeRows(const Split& split, const Offence& offence, int64_t t
   return finding;
 }
 
-/// The rules word a finding by the whole, which no chunk knew. So they are run again on the row of
-/// its first offender, and are told the final census and counts.
+/// Returns the final form of a finding. Its message depends on the whole split, which no chunk
+/// knew. So the rules run again on the row of its first offender, with the final census and counts.
 Finding findingOnTokens(const Split& split, const Settled& settled, const Offence& offence) {
   Finding finding = offence.first;
   if (offence.witness.tokens() == 0) {

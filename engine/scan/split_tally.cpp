@@ -88,7 +88,8 @@ struct ChunkTally {
   }
 };
 
-/// Shorter samples are alike by chance. A chat that trains other turns is another sample.
+/// Returns a sample's digest, or 0 if it is so short that copies occur by chance. The number of
+/// trained tokens is mixed in, since a chat that trains other turns is another sample.
 uint64_t digestOfSample(int64_t sum, int64_t length, int64_t trained) {
   constexpr int64_t shortest = 8;
   return length < shortest

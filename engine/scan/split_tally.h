@@ -29,7 +29,7 @@ struct SplitTally {
   std::map<int64_t, HostArray<int64_t>> lengthsByFirstRow;  ///< It is kept with a profile.
 };
 
-/// The variants of the findings that a scan makes itself, which no rule's own have.
+/// This variant marks the findings on whole rows, which the scan makes itself. No rule uses it.
 inline constexpr uint32_t variantOfRows = UINT32_MAX;
 
 /// Returns whether two samples with the same ids are the same sample.

@@ -25,7 +25,8 @@ HostArray<double> evenSteps(int64_t count, double first, double step) {
   return values;
 }
 
-/// Two samples of cameras that look outwards, with about `size` frustum points in all.
+/// Returns a rig with two samples of cameras that look outwards, and about `size` frustum points in
+/// all.
 bev::Rig ringOfCameras(int64_t size) {
   const bev::Frustum frustum{2, ringCameras, size / 2048 + 2, 5, 23};
   HostArray<bev::Camera> cameras(frustum.images());
@@ -54,7 +55,7 @@ Buffer<const float> seededFloats(Device& device, int64_t size, int64_t least, in
   return upload(device, values);
 }
 
-/// The ring's points, with weights and features.
+/// The ranked points of a rig, with seeded weights and features.
 struct Scene {
   Scene(Device& device, const bev::Rig& rig, int64_t channels)
       : ranks(ranksOf(device, rig.frustum, placePoints(device, rig))),
@@ -76,7 +77,7 @@ Outputs checkGeometry(Device& device, const bev::Rig& rig) {
                      countInSidePlane(device, rig, 1, isOn, {45, -12, 12, 90, 48}));
 }
 
-/// On seeded ranks and intervals, which have every fault.
+/// Looks for faults in random ranks and intervals, in which every kind of fault occurs.
 Outputs checkRankFaults(Device& device, const bev::Rig& rig) {
   const int64_t points = rig.frustum.points() / 2;
   const auto stored = [&](int64_t count, int64_t least, int64_t most) {

@@ -19,7 +19,7 @@ struct Check {
 
   std::string name;
   std::function<Outputs(Device&)> run;
-  /// Its outputs are then doubles, which may differ in the last digits.
+  /// If this is set, the outputs are doubles, which may differ in the last digits.
   bool callsPowOrLog = false;
 };
 
@@ -40,7 +40,7 @@ Outputs downloadAll(Device& device, const Buffers&... buffers) {
   return {buffers.download(device).template as<std::byte>()...};
 }
 
-/// Whole numbers in [least, most], the same on every run.
+/// Returns random whole numbers in [least, most], which are the same on every run.
 template <class T>
 HostArray<T> seededArray(int64_t size, int64_t least, int64_t most) {
   std::mt19937_64 random(size + most);
@@ -51,7 +51,7 @@ HostArray<T> seededArray(int64_t size, int64_t least, int64_t most) {
   return values;
 }
 
-/// The offsets of `count` segments of seeded lengths in [least, most].
+/// Returns the offsets of `count` segments, whose seeded lengths are in [least, most].
 inline HostArray<int64_t> seededOffsets(int64_t count, int64_t least, int64_t most) {
   const HostArray<int64_t> lengths = seededArray<int64_t>(count, least, most);
   HostArray<int64_t> offsets(count + 1);

@@ -23,7 +23,8 @@
 namespace batchscope::selftest {
 namespace {
 
-/// Values from tiny ranges, so that every kind of boundary, padding and fault turns up.
+/// Rows whose values come from tiny ranges, so that every kind of boundary, padding and fault turns
+/// up.
 struct SeededRows {
   SeededRows(int64_t rowCount, int64_t rowWidth)
       : rows(rowCount),

@@ -11,7 +11,8 @@
 namespace batchscope::selftest {
 namespace {
 
-/// No float of any dtype is NaN or infinite in these bytes, whose payloads devices may change.
+/// Returns seeded bytes that hold no NaN or infinity when read as any dtype. Devices may change the
+/// payload of a NaN, so their results would differ.
 Bytes finiteBytes(int64_t size) {
   HostArray<uint8_t> bytes = seededArray<uint8_t>(size, 0, 255);
   for (uint8_t& byte : bytes.writable()) {

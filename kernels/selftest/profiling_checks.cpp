@@ -27,7 +27,8 @@ struct SeededCurves {
   HostArray<double> ys;
 };
 
-/// One beside each point, by all methods in turn but those that may call pow and log.
+/// Interpolates once beside each point. The methods take turns, except those that may call pow or
+/// log.
 Outputs exactOutputs(Device& device, const SeededCurves& seeded) {
   using profiling::Method;
   std::vector<profiling::Probe> probes;

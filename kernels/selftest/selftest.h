@@ -12,7 +12,7 @@ namespace batchscope {
 struct SelftestResult {
   std::string name;
   bool agrees = false;
-  double deviceMs = 0;  ///< transfers included
+  double deviceMs = 0;  ///< The time includes the transfers.
   double cpuMs = 0;
 };
 

@@ -10,13 +10,16 @@ namespace batchscope {
 
 struct Speed {
   std::string name;
-  double residentMs = 0;     ///< with the inputs on the device, and the outputs left there
-  double transferredMs = 0;  ///< from host memory to host memory
-  double rate = 0;           ///< GB/s of inputs and outputs, each counted once, without transfers
+  /// This is the time with the inputs already on the device, and the outputs left there.
+  double residentMs = 0;
+  double transferredMs = 0;  ///< This is the time from host memory to host memory.
+  /// This is the speed without transfers, in GB/s. Each input and output is counted once.
+  double rate = 0;
 };
 
 struct Speeds {
-  double copyRate = 0;  ///< GB/s, read and written, of a copy within the device
+  /// This is the speed of a copy within the device, in GB/s, counting both reads and writes.
+  double copyRate = 0;
   std::vector<Speed> workloads;
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// The kernels behind the benchmarks, on inputs like theirs.
+// A workload runs the kernels behind one of the benchmarks, on inputs like the benchmark's.
 
 #include <cstdint>
 #include <functional>
@@ -17,12 +17,13 @@ inline constexpr int64_t fullScale = 64;
 
 using Results = std::vector<Buffer<const std::byte>>;
 
-/// Holds its inputs on a device.
+/// A computation runs a workload's kernels, on inputs that it already holds on a device.
 using Computation = std::function<Results()>;
 
 struct Workload {
   std::string name;
-  int64_t bytesRead = 0;  ///< the least that any program would have to
+  /// Any program that did this work would have to read at least this many bytes.
+  int64_t bytesRead = 0;
   std::function<Computation(Device&)> upload;
 };
 

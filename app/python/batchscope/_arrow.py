@@ -100,7 +100,7 @@ class _TableSource(Source):
 
 
 def open_file(name: bytes, size: int, read_all: Callable[[], bytes], is_parquet: bool) -> Source:
-    """`read_all` serves an input that is no file, such as a pipe."""
+    """Opens Arrow or Parquet. If the input is not a file, as with a pipe, `read_all` reads it."""
     path = Path(os.fsdecode(name))
     if path.is_file() and path.stat().st_size == size:
         return (

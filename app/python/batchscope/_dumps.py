@@ -47,7 +47,7 @@ class Snapshot:
     def __init__(self, batch: object) -> None:
         self.has_torch_tensors = False
         self.size = 0
-        """It is about that of the file, in bytes."""
+        """This is roughly the size that the file will have, in bytes."""
         self._open: set[int] = set()
         self._content = self._plain(batch)
 
@@ -90,8 +90,8 @@ class Snapshot:
         return tensor.as_subclass(sys.modules["torch"].Tensor).to("cpu", copy=True)
 
     def save(self, folder: Path, step: int, rank: int) -> Path:
-        """Takes the first free number, so that no file is replaced. It appears whole or not at
-        all."""
+        """Writes the batch under the first free number, so that no file is replaced. The file
+        appears whole or not at all."""
         folder.mkdir(parents=True, exist_ok=True)
         data = sys.modules.get("torch.utils.data")
         worker = data.get_worker_info() if data else None

@@ -56,7 +56,7 @@ class _MethodHook:
 
 
 class _LossHook(_MethodHook):
-    """At the loss, a batch still has its labels, and a rollout has its advantages."""
+    """Watches `compute_loss`, where a batch still has its labels, and a rollout its advantages."""
 
     method = "compute_loss"
 
@@ -123,7 +123,8 @@ def _may_leave_the_graph() -> bool:
     return may_leave
 
 
-# torch.compile then calls it while tracing. Its decorator for this would take seconds to import.
+# This mark has torch.compile call the function while tracing. PyTorch's own decorator for that
+# would take seconds to import.
 vars(_may_leave_the_graph)["_dynamo_marked_constant"] = True
 
 
@@ -165,7 +166,7 @@ class _ForwardHook:
 
 
 def _require_sound(options: Options) -> None:
-    """A slip in the call is the user's to see now, and not a line in the log of a long run."""
+    """Raises Error for bad arguments now, so that they do not end up as a line in a long log."""
     for name, least in (("every", 1), ("first", 0), ("max_disk_bytes", 0)):
         value = getattr(options, name)
         if not isinstance(value, numbers.Real) or not float(value).is_integer() or value < least:

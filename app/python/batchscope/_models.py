@@ -62,7 +62,8 @@ def _copy_missing(model: str, names: tuple[str, ...], folder: Path) -> None:
 
 
 def _make_room_for_added_tokens(config_path: Path, tokens: int) -> None:
-    """A stored config does not know that the model has been resized for them."""
+    """Raises `vocab_size` to the tokenizer's size, since a stored config does not know that the
+    model has been resized for added tokens."""
     if config_path.exists():
         config = json.loads(config_path.read_bytes())
         for holder in (config, config.get("text_config") or {}):
@@ -139,7 +140,8 @@ class _Saved:
         self.files = files_of_model(tokenizer)
         self._inner = getattr(tokenizer, "tokenizer", tokenizer)
         self._backend = getattr(self._inner, "backend_tokenizer", self._inner)
-        # Counting the tokens takes long. One that is added later gets the id past these.
+        # Counting the tokens takes long, so it is done once. A token that is added later gets the
+        # next id, so looking that id up shows whether there is one.
         self._size = getattr(self._backend, "get_vocab_size", int)()
         self._state = self._present_state()
 

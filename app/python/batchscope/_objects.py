@@ -15,7 +15,7 @@ _PLAIN_KINDS = "biuf"
 
 
 def is_instance(value: object, module: str, name: str) -> bool:
-    """Nothing can be of a class whose module has not been imported."""
+    """Tests for a class without importing its module, which any instance would have loaded."""
     kind = getattr(sys.modules.get(module), name, None)
     return isinstance(kind, type) and isinstance(value, kind)
 

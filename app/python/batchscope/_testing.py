@@ -37,8 +37,8 @@ def assert_clean(
 ) -> None:
     """Raises FindingsError, an AssertionError, at the first batch that has an error or a warning.
 
-    `loader` is anything that yields batches, of which so many are taken, or all with None. It may
-    also be one batch, a dataset or a path. With `fail_on="error"`, warnings are let through.
+    `loader` is anything that yields batches, or else one batch, a dataset or a path. `batches` says
+    how many are taken, and None takes all. With `fail_on="error"`, warnings are let through.
     """
     __tracebackhide__ = True  # pytest then points at the caller.
     if batches is not None and batches < 1:

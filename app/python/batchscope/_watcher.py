@@ -66,7 +66,7 @@ class _Counts:
 
 
 def _vocabulary_of(model: Any) -> object:
-    """A model may be resized for new tokens while it is watched."""
+    """Returns a model's vocabulary size, which changes if it is resized while it is watched."""
     config = getattr(model, "config", None)
     return getattr(getattr(config, "text_config", None) or config, "vocab_size", None)
 
@@ -100,7 +100,7 @@ class Watcher:
 
     @property
     def checked(self) -> int:
-        """So many batches have been checked."""
+        """This is the number of batches that have been checked."""
         return self._counts.checked
 
     def stop(self) -> None:

@@ -60,7 +60,7 @@ class Call {
   void setBatch(nb::handle batch, const nb::callable& adapt);
   void setSplits(const nb::dict& sources);
 
-  // These two are called without it.
+  // These two are called without the GIL.
   Check check();
   bool run(bool hasColours, bool wantsPage);
 

@@ -13,8 +13,8 @@ namespace {
 
 constexpr const char* arrowHelpers = "batchscope._arrow";
 
-/// Returns `work()`, which may use Python. What Python raises becomes a clause, as the engine
-/// expects it of Arrow.
+/// Returns `work()`, which may use Python. A Python exception becomes a runtime_error with the same
+/// message, which is how the engine expects Arrow to fail.
 template <class Work>
 auto inPython(const Work& work) {
   const nb::gil_scoped_acquire gil;

@@ -10,7 +10,8 @@ namespace batchscope::python {
 /// Has the engine open all such files with batchscope._arrow.
 void readFilesWithPyarrow();
 
-/// `source` has the methods of a Source of batchscope._arrow. The caller must hold the GIL.
+/// Returns the rows of a Python object that has the methods of batchscope._arrow.Source. The caller
+/// must hold the GIL.
 formats::SharedRowFile rowsOfSource(const std::string& name, nb::handle source);
 
 }  // namespace batchscope::python

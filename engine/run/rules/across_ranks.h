@@ -31,7 +31,8 @@ struct CheckedRanks {
 
 std::vector<FindingOnRanks> findBrokenGroups(const CheckedRanks& ranks);
 
-/// The members must have their digests wherever the sizes say that they hold the same.
+/// Finds the ranks that should hold the same data and do not. Members need their digests wherever
+/// the parallel sizes say that they hold the same.
 std::vector<FindingOnRanks> findDisagreements(const CheckedRanks& ranks);
 
 std::vector<FindingOnRanks> findDuplicates(const CheckedRanks& ranks);

@@ -36,7 +36,8 @@ struct DriftMeasure {
   std::string_view cause;
   std::string_view name;
   Weighted (*of)(const Sighting& file);
-  /// A smaller change is not worth a warning. Among n steps, it must also be `leastAmongFew` / n.
+  /// A change below `least` is not worth a warning. In a run of n steps, it must also be at least
+  /// `leastAmongFew` / n.
   double least = 0;
   double leastAmongFew = 0;
   bool isLength = false;  ///< Lengths are compared by their ratio, and the rest are shares.

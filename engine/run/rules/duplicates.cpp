@@ -23,8 +23,8 @@ constexpr Rule rules::ranksDuplicate{
 
 namespace {
 
-/// Returns how many ranks hold one batch by the right of its group: all its shards, and their
-/// copies where those are neighbours, as tensor-parallel ranks are.
+/// Returns how many ranks may rightly hold the batch of a group: all its shards, and their copies
+/// where those are neighbours, as tensor-parallel ranks are.
 int64_t ranksOfGroup(const join::MicroBatch& batch, const join::Group& group) {
   const int64_t shown = group.fault == join::Group::Fault::None ? group.count() : 1;
   return shown * strideAmong(batch, group.members());
@@ -59,7 +59,7 @@ std::vector<FindingOnRanks> findDuplicates(const CheckedRanks& ranks) {
   std::vector<FindingOnRanks> found;
   for (auto& [digest, members] : holders) {
     const join::Group* group = groupOf[members.front()];
-    // Each factor is cut to the members, so that the product cannot overflow.
+    // The first factor is limited to the number of members, so that the product cannot overflow.
     const int64_t count = std::ssize(members);
     const int64_t explained =
         std::min(count, group != nullptr ? ranksOfGroup(batch, *group)

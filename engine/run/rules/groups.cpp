@@ -1,4 +1,4 @@
-// The rules on ranks that must hold one batch between them, or each the same one.
+// These rules are about ranks that must each hold a shard of one batch, or all hold the same batch.
 
 #include <algorithm>
 #include <map>
@@ -89,7 +89,8 @@ class Agreement {
   }
 
  private:
-  /// Without positions, only a complete group shows whether its members are shards.
+  /// Returns whether a member holds a whole batch, and not a shard. Without positions, that can be
+  /// told only if all ranks of its group are there.
   bool isWhole(size_t member, bool isComplete) const {
     using Kind = join::Signs::Kind;
     const join::Signs& signs = batch_.members[member].signs;
@@ -142,7 +143,8 @@ class Agreement {
         lonely.insert(lonely.end(), members.begin(), members.end());
       }
     }
-    // A size that is merely stored also fits a run in which one stage alone writes dumps.
+    // If the size comes only from the dump, one stage alone may be writing dumps. Then every rank
+    // is lonely, and that is no fault.
     if (!lonely.empty() && (lonely.size() < all_.size() || !isFromDump(options::pp))) {
       add(lonely, options::pp,
           fmt::format("the {} of {} are not on all {} stages of the pipeline",

@@ -109,8 +109,9 @@ class Track {
     return rank_ ? std::ranges::equal_range(files, *rank_, {}, &Sighting::rank) : files;
   }
 
-  /// A shuffled epoch also has every batch again, if a batch is one sample or one packed row. It
-  /// has them in another order, though. A lone step may be a sample that the dataset holds twice.
+  /// Returns whether a stretch of repeats points to a fault. A shuffled epoch also has every batch
+  /// again, if a batch is one sample or one packed row, but in another order. A lone step may be a
+  /// sample that the dataset holds twice.
   bool isBeyondChance(IndexRange stretch) {
     if (stretch.size() > 1) {
       int64_t inOrder = 0;
@@ -131,8 +132,8 @@ class Track {
     if (originals_[stretch.begin] == before) {
       return true;
     }
-    // Only its neighbour can show that it is not a part of a later epoch. The first such step
-    // answers for all, since the question takes a look at every file.
+    // A lone repeat may be part of a later epoch, unless the step just before it is new. That test
+    // looks at every earlier file, so the answer for the first lone repeat is used for all.
     if (!areLoneRepeatsOdd_) {
       areLoneRepeatsOdd_ =
           series_.numberAt(before) == series_.numberAt(stretch.begin) - 1 && isNew(before);
@@ -149,7 +150,8 @@ class Track {
 
   const Series& series_;
   std::optional<int32_t> rank_;
-  std::vector<int32_t> originals_;  ///< Each step repeats this one, unless it is negative.
+  /// For each step, this is the earlier step that it repeats, or -1.
+  std::vector<int32_t> originals_;
   std::optional<bool> areLoneRepeatsOdd_;
 };
 

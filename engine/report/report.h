@@ -69,7 +69,7 @@ struct BatchReport {
 
   bool anyAreaApplies() const { return !results.empty(); }
 
-  /// Returns the account of that type that an area has kept, or null if none has.
+  /// Returns the summary of that type that an area has kept, or null if none has.
   template <class T>
   std::shared_ptr<const T> summary() const {
     for (const AreaResult& result : results) {
@@ -104,6 +104,8 @@ struct CheckReport {
   std::optional<AreaResult> total;  ///< It sums up the splits of a dataset that has some.
 
   std::vector<Finding> findings() const;
+  std::vector<Unchecked> unchecked() const;
+  int64_t ignored() const;
   Figures figures() const;
   Coverage coverage() const;
   bool anyAreaApplies() const;

@@ -52,9 +52,7 @@ QVariant PatchesModel::data(const QModelIndex& index, int role) const {
   const bool differs = view_->differsAt(token);
   switch (role) {
     case Qt::DisplayRole:
-      // The asterisk is a cue that needs no colour vision.
-      return shown(positionText(view_->shown.positions[token])).mid(1).chopped(1).remove(' ') +
-             (differs ? "*" : "");
+      return patchIdsText(*view_, token);
     case Qt::BackgroundRole:
       return mixed(differs ? theme().error
                            : colourOf(view_->prompt.segments[view_->prompt.segmentAt(token)]),
@@ -178,7 +176,8 @@ bool PatchesView::showPicture(const positions::Segment& segment, int64_t frame) 
   return true;
 }
 
-/// They are the steps of one segment or, on a model that splits videos, the segments of one grid.
+/// The frames are the steps of one segment or, on a model that splits videos, the segments of one
+/// grid.
 void PatchesView::listFrames(int64_t segment) {
   const std::vector<positions::Segment>& all = state_.prompt().segments;
   const positions::Segment& own = all[segment];
@@ -199,7 +198,7 @@ void PatchesView::listFrames(int64_t segment) {
   }
 }
 
-/// The last patch has the largest ids, but for a fault.
+/// Cells are sized for the last patch, which has the largest ids unless the batch is faulty.
 void PatchesView::fitCells() {
   const QString longest = model_->indexOf(model_->tokens().end - 1).data().toString() + "*";
   table_->horizontalHeader()->setDefaultSectionSize(
@@ -208,7 +207,7 @@ void PatchesView::fitCells() {
   table_->verticalHeader()->setDefaultSectionSize(table_->fontMetrics().height() + 6);
 }
 
-/// The selection goes to the same patch of that frame.
+/// Moves the selection to the same patch of the chosen frame.
 void PatchesView::chooseFrame(int frame) {
   if (following_ || frame >= std::ssize(frames_)) {
     return;

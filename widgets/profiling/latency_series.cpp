@@ -8,6 +8,7 @@
 #include "widgets/common/theme.h"
 #include "widgets/profiling/curve_labels.h"
 #include "widgets/profiling/set_styles.h"
+#include "widgets/profiling/shape_plot.h"
 
 namespace batchscope::widgets {
 namespace {
@@ -117,7 +118,7 @@ class SeriesList {
     }
   }
 
-  /// Draws an answer's range as a bar, and our best estimate if that is another.
+  /// Draws an answer's range as a bar, and our best estimate if that differs from the answer.
   void addRange(const profiling::Answer& answer) {
     const auto& [best, low, high] = answer.range;
     if (high > low) {
@@ -213,7 +214,7 @@ std::vector<Plot::Series> latencySeries(const ProfilingState& state) {
   for (const DrawnSet& drawn : state.drawn()) {
     list.addLines(drawn);
   }
-  // They are many, and must not hide the points that they repeat.
+  // Repeats are many, so they are drawn first, and cannot hide the points that they repeat.
   const Flag repeat{{}, theme().padding, Mark::Cross, 5};
   const std::vector<Sample> repeats = duplicatesDrawn(state, false);
   list.addFlagged(repeat, repeats);
@@ -265,7 +266,7 @@ std::vector<Plot::Band> latencyBands(const ProfilingState& state) {
                      translucent(theme().accent, 0.12),
                      QObject::tr("measure at %1").arg(shown(profiling::numberText(gap->x)))});
   }
-  const QBrush refused = hatched(mixed(theme().padding, theme().canvas, 0.45), theme().track);
+  const QBrush refused = ShapePlot::refusedBrush();
   bands.push_back({-HUGE_VAL, first, refused});
   bands.push_back({last, HUGE_VAL, refused, QObject::tr("refused")});
   return bands;

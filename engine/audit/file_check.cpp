@@ -174,6 +174,23 @@ join::Digests AuditedFile::readDigests(const Context& context, const session::Se
       .value_or(join::Digests());
 }
 
+join::DigestsByBatch AuditedFile::readLaterDigests(const Context& context,
+                                                   const session::Session& session) {
+  if (session.settings().has(options::batch)) {
+    return {};
+  }
+  return attemptOnFile(
+      [&] {
+        const session::DumpSource& source = batches(context, session);
+        join::DigestsByBatch digests;
+        for (size_t index = 1; index < source.names().size(); ++index) {
+          digests[source.names()[index]] = join::digestsOf(context, source.at(context, index));
+        }
+        return digests;
+      },
+      [](const std::exception& /*exception*/) { return join::DigestsByBatch(); });
+}
+
 bool AuditedFile::isOfDataset(const Settings& settings) {
   if (!isOfDataset_) {
     isOfDataset_ = !formats::whyOnlyBesideRows(path_).empty() ||

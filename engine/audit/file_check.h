@@ -29,6 +29,9 @@ class AuditedFile {
   /// Returns the digests of its first batch, or none.
   join::Digests readDigests(const Context& context, const session::Session& session);
 
+  /// Returns the digests of its other batches, or none.
+  join::DigestsByBatch readLaterDigests(const Context& context, const session::Session& session);
+
   /// Returns its dump after --select. Throws Error.
   const Dump& open(const Context& context, const session::Session& session);
 

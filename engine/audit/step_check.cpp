@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <map>
+#include <tuple>
 
 #include "engine/audit/file_check.h"
 #include "engine/audit/report_lines.h"
@@ -25,6 +26,28 @@ constexpr uintmax_t mostBytesWaiting = uintmax_t{64} << 20U;
 bool mustBeShared(const join::Signs& signs) {
   return signs.sizes.integer(options::tp) > 1 || signs.sizes.integer(options::pp) > 1 ||
          (signs.statedCount() > 1 && !signs.isSurelyCut);
+}
+
+/// The check of a batch that was joined from one holder of each shard.
+struct CheckedWhole {
+  CheckReport report;
+  std::vector<Finding> findings;
+  std::vector<std::string> notes;
+};
+
+/// Returns the holder of a shard that goes into the whole of that copy. A shard with fewer copies
+/// than others lends its first.
+size_t holderInCopy(const std::vector<size_t>& holders, size_t copy) {
+  return holders[copy < holders.size() ? copy : 0];
+}
+
+/// Messages name ranks, so the findings of two copies are compared by their places.
+bool isSameFault(const Finding& one, const Finding& other) {
+  const auto keyOf = [](const Finding& each) {
+    return std::tie(each.rule, each.severity, each.batch, each.tensor, each.variant, each.row,
+                    each.index, each.count);
+  };
+  return keyOf(one) == keyOf(other);
 }
 
 class StepCheck {
@@ -70,6 +93,7 @@ class StepCheck {
     AuditedFile source;
     std::optional<join::Signs> signs;
     std::optional<join::Digests> digests;
+    join::DigestsByBatch laterDigests;
     std::optional<Record> record;
   };
 
@@ -88,6 +112,10 @@ class StepCheck {
 
   File& fileOf(const join::Member& member) { return files_[indexOfFile_.at(member.file)]; }
 
+  bool mayHaveCopies(const join::Signs& signs) const {
+    return signs.sizes.integer(options::tp) > 1 || names_.ranks.sizeAlong(RankName::Tensor) > 1;
+  }
+
   /// Most files are plainly no shards, and are checked as soon as they are read.
   void readAll() {
     const bool namesAxes = names_.ranks.sizeAlong(RankName::Data).has_value();
@@ -103,6 +131,9 @@ class StepCheck {
                                             mostBytesWaiting;
       if (file.signs && (namesAxes || mustBeShared(*file.signs) || (mayWait && !staysOpen))) {
         file.digests = file.source.readDigests(context, session);
+      }
+      if (file.signs && mayHaveCopies(*file.signs)) {
+        file.laterDigests = file.source.readLaterDigests(context, session);
       }
       if (!staysOpen && !mayBeShard) {
         file.record = file.source.check(context, session);
@@ -143,7 +174,7 @@ class StepCheck {
       if (file.signs) {
         const std::string& path = file.source.path();
         all.push_back({path, names_.rankOf(path), std::move(*file.signs),
-                       file.digests.value_or(join::Digests())});
+                       file.digests.value_or(join::Digests()), std::move(file.laterDigests)});
       }
     }
     return all;
@@ -175,43 +206,73 @@ class StepCheck {
     });
   }
 
-  /// The figures of the whole batch go to the first shard, and each finding to the shard that holds
-  /// its first offender, so that the totals of a run count them once.
+  /// Copies are known by some tensors of their first batch only, so each is joined and checked too.
+  /// A fault that an earlier copy has shown is not counted again.
   void checkWhole(const Context& context, const Session& session, const join::MicroBatch& batch,
                   const Group& group) {
+    const size_t copies =
+        std::ranges::max_element(group.holders, {}, &std::vector<size_t>::size)->size();
+    std::vector<CheckedWhole> wholes;
+    std::vector<Finding> known;
+    for (size_t copy = 0; copy < copies; ++copy) {
+      CheckedWhole& whole = wholes.emplace_back(checkCopy(context, session, batch, group, copy));
+      std::erase_if(whole.findings, [&known](const Finding& finding) {
+        return std::ranges::any_of(
+            known, [&finding](const Finding& other) { return isSameFault(finding, other); });
+      });
+      std::ranges::copy(whole.findings, std::back_inserter(known));
+    }
+    for (int64_t shard = 0; shard < group.count(); ++shard) {
+      recordShard(batch, group, shard, wholes);
+    }
+  }
+
+  CheckedWhole checkCopy(const Context& context, const Session& session,
+                         const join::MicroBatch& batch, const Group& group, size_t copy) {
     std::vector<join::ShardDump> shards;
     for (const std::vector<size_t>& holders : group.holders) {
-      const join::Member& member = batch.members[holders.front()];
+      const join::Member& member = batch.members[holderInCopy(holders, copy)];
       shards.push_back({&fileOf(member).source.open(context, session),
                         member.rank.value_or(std::ssize(shards))});
     }
     const Dump whole = joinInOrder(context, session, shards, group.cut);
     session::DumpSource source = session.batchesOf(whole, context.progress);
     source.markAsCompared();
-    const CheckReport report = session.check(context, whole, source);
-    const std::vector<Finding> findings = report.findings();
+    CheckedWhole checked{session.check(context, whole, source), {}, whole.notes};
+    checked.findings = checked.report.findings();
+    for (const std::vector<size_t>& holders : group.holders) {
+      fileOf(batch.members[holderInCopy(holders, copy)]).source.close();
+    }
+    return checked;
+  }
 
+  /// The figures of the whole batch go to the first shard, and each finding to the shard that holds
+  /// its first offender, so that the totals of a run count them once.
+  void recordShard(const join::MicroBatch& batch, const Group& group, int64_t shard,
+                   const std::vector<CheckedWhole>& wholes) {
     const std::string& leader = batch.members[group.holders.front().front()].file;
-    for (int64_t shard = 0; shard < group.count(); ++shard) {
-      for (const size_t member : group.holders[shard]) {
-        File& file = fileOf(batch.members[member]);
-        Record record = file.source.recordOf(report);
-        record.shard = ShardOfGroup{shard, group.count(), group.cut, leader};
-        if (record.traits && record.traits->attention) {
-          *record.traits->attention /= group.count();
-        }
-        if (record.file == leader) {
-          record.notes = whole.notes;
-        } else {
-          record.figures = {};
-        }
-        std::ranges::copy_if(findings, std::back_inserter(record.findings),
+    const std::vector<size_t>& holders = group.holders[shard];
+    for (size_t copy = 0; copy < holders.size(); ++copy) {
+      File& file = fileOf(batch.members[holders[copy]]);
+      Record record = file.source.recordOf(wholes[copy].report);
+      record.shard = ShardOfGroup{shard, group.count(), group.cut, leader};
+      if (record.traits && record.traits->attention) {
+        *record.traits->attention /= group.count();
+      }
+      if (record.file == leader) {
+        record.notes = wholes[copy].notes;
+      } else {
+        record.figures = {};
+      }
+      for (size_t each = 0; each < wholes.size(); ++each) {
+        std::ranges::copy_if(wholes[each].findings, std::back_inserter(record.findings),
                              [&](const Finding& finding) {
-                               return member == group.holders[shard].front() &&
+                               return holderInCopy(holders, each) == holders[copy] &&
                                       finding.inShard.value_or(PlaceInShard()).shard == shard;
                              });
-        file.record = std::move(record);
       }
+      sortWorstFirst(record.findings);
+      file.record = std::move(record);
     }
   }
 

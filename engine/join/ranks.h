@@ -45,6 +45,8 @@ struct Member {
   std::optional<int64_t> rank;
   Signs signs;
   Digests digests;  ///< They may be left out where the edges are like no other member's.
+  /// They are of the batches after the first, and are read only among tensor-parallel ranks.
+  DigestsByBatch laterDigests;
 
   bool holdsSameAs(const Member& other) const {
     return signs.edges == other.signs.edges && signs.boundaries == other.signs.boundaries &&

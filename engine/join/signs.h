@@ -3,7 +3,9 @@
 // What one batch shows of being a context-parallel shard. It is small, so that the signs of all
 // ranks of a step can be held against each other.
 
+#include <map>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "engine/core/context.h"
@@ -74,6 +76,9 @@ struct Digests {
 
   bool operator==(const Digests&) const = default;
 };
+
+/// The key is the name that a batch has in its file.
+using DigestsByBatch = std::map<std::string, Digests>;
 
 Digests digestsOf(const Context& context, const intake::Batch& batch);
 

@@ -147,6 +147,30 @@ class AcrossRanksTest : public QObject {
     }
   }
 
+  void everyBatchOfEveryCopyIsChecked() {
+    const auto alarmsIfSpoilt = [](const Ints& ranks, const char* flagWords) {
+      const Scratch scratch;
+      for (int64_t rank = 0; rank < 4; ++rank) {
+        Tables second = WholeBatch::ofSeed(2).shard(Cut::Sequences, 2, rank / 2);
+        if (std::ranges::count(ranks, rank) > 0) {
+          second["shift_labels"][0][1] = -7;
+        }
+        scratch.write(
+            dumpName(0, rank),
+            fmt::format("[{},{}]",
+                        jsonOfTables(WholeBatch::ofSeed(1).shard(Cut::Sequences, 2, rank / 2)),
+                        jsonOfTables(second)));
+      }
+      return alarmsOf(scratch, flagWords);
+    };
+    QCOMPARE(alarmsIfSpoilt({}, "--tp 2 --cp 2"), "");
+    QCOMPARE(alarmsIfSpoilt({1}, ""), "E label-range 1");
+    QCOMPARE(alarmsIfSpoilt({0, 1}, "--tp 2 --cp 2"), "E label-range 1");
+    for (const int64_t rank : {0, 1, 3}) {
+      QCOMPARE(alarmsIfSpoilt({rank}, "--tp 2 --cp 2"), "E ranks-disagree 2; E label-range 1");
+    }
+  }
+
   void slicesWithTensorParallelCopiesAreJoined() {
     const Scratch scratch;
     writeHalves(scratch, {10, 10, 11, 11, 40, 40, 41, 41}, Cut::Slices, false);

@@ -45,16 +45,42 @@ using join::Group;
 using join::Member;
 using Members = std::vector<size_t>;
 
-/// Returns what two members both have and differ in, or an empty text.
-std::string_view differenceBetween(const Member& one, const Member& other) {
-  for (const auto& [own, theirs, name] :
-       {std::tuple{one.digests.ids, other.digests.ids, "token ids"},
-        {one.signs.boundaries, other.signs.boundaries, "offsets"},
-        {one.digests.labels, other.digests.labels, "labels"},
-        {one.digests.lossMask, other.digests.lossMask, "loss masks"},
-        {one.digests.positions, other.digests.positions, "position ids"}}) {
+/// Returns what two batches both have and differ in, or an empty text.
+std::string_view differenceBetween(const join::Digests& one, const join::Digests& other) {
+  for (const auto& [own, theirs, name] : {std::tuple{one.ids, other.ids, "token ids"},
+                                          {one.labels, other.labels, "labels"},
+                                          {one.lossMask, other.lossMask, "loss masks"},
+                                          {one.positions, other.positions, "position ids"}}) {
     if (own && theirs && own != theirs) {
       return name;
+    }
+  }
+  return {};
+}
+
+/// Returns what the first batches of two members both have and differ in, or an empty text.
+std::string differenceInFirstBatch(const Member& one, const Member& other) {
+  const auto differ = [](std::optional<uint64_t> own, std::optional<uint64_t> theirs) {
+    return own && theirs && own != theirs;
+  };
+  if (!differ(one.digests.ids, other.digests.ids) &&
+      differ(one.signs.boundaries, other.signs.boundaries)) {
+    return "offsets";
+  }
+  return std::string(differenceBetween(one.digests, other.digests));
+}
+
+/// Also compares the later batches that both members have.
+std::string differenceInAnyBatch(const Member& one, const Member& other) {
+  if (std::string what = differenceInFirstBatch(one, other); !what.empty()) {
+    return what;
+  }
+  for (const auto& [name, own] : one.laterDigests) {
+    const auto theirs = other.laterDigests.find(name);
+    const std::string_view what =
+        theirs != other.laterDigests.end() ? differenceBetween(own, theirs->second) : "";
+    if (!what.empty()) {
+      return fmt::format("{} in batch {}", what, name);
     }
   }
   return {};
@@ -72,14 +98,15 @@ class Agreement {
   std::vector<FindingOnRanks> find() {
     const int64_t tp = batch_.tp.value_or(1);
     for (const Members& block : batch_.inBlocks(all_, tp)) {
-      requireSame(block, options::tp, "tensor");
+      requireSame(block, options::tp, "tensor", differenceInAnyBatch);
     }
     const int64_t size = tp * batch_.cp.value_or(1);
     for (const Members& block :
          found_.empty() && size > tp ? batch_.inBlocks(all_, size) : std::vector<Members>()) {
       if (std::ranges::all_of(
               block, [&](size_t member) { return isWhole(member, std::ssize(block) == size); })) {
-        requireSame(block, options::cp, "context");
+        // Only the first batch is known to be whole. A later one may be the rank's shard of it.
+        requireSame(block, options::cp, "context", differenceInFirstBatch);
       }
     }
     if (found_.empty() && batch_.pp > 1) {
@@ -109,10 +136,10 @@ class Agreement {
     found_.push_back({std::move(finding), members});
   }
 
-  void requireSame(const Members& block, const Option& size, std::string_view kind) {
+  void requireSame(const Members& block, const Option& size, std::string_view kind,
+                   std::string (*differenceOf)(const Member&, const Member&)) {
     for (const size_t member : block) {
-      const std::string_view what =
-          differenceBetween(batch_.members[block.front()], batch_.members[member]);
+      const std::string what = differenceOf(batch_.members[block.front()], batch_.members[member]);
       if (!what.empty()) {
         add(block, size,
             fmt::format("{} are in one {}-parallel group, but have different {}",

@@ -1,6 +1,7 @@
 #include "engine/scan/aligned_rows.h"
 
 #include <numeric>
+#include <ranges>
 
 #include "engine/core/text.h"
 #include "engine/intake/roles.h"
@@ -115,11 +116,49 @@ class RowAligner {
       }
     }
     for (size_t index = 0; index < plan_.watched.size(); ++index) {
-      if (!isAbsentAt(block_.columns[firstWatched() + index], row)) {
+      const std::optional<Column>& column = block_.columns[firstWatched() + index];
+      if (column && !isAbsentAt(column, row) && !addsNothing(plan_.watched[index], *column, row)) {
         return fmt::format("it has {}, which the first rows lack", plan_.watched[index]);
       }
     }
     return {};
+  }
+
+  /// Returns whether a watched column says of a row only what is assumed without it.
+  bool addsNothing(const std::string& name, const Column& column, int64_t row) const {
+    const bool isList = flawAt(column.flaws, row) == nullptr;
+    if (isSampleListName(name)) {
+      return !isList || column.rangeOf(row).size() <= 1;
+    }
+    if (!isList || column.rangeOf(row).size() != ids_.rangeOf(row).size()) {
+      return false;
+    }
+    const Values values = column.values.slice(column.rangeOf(row));
+    const auto holds = [&values](const auto& isAssumed) {
+      return std::ranges::all_of(std::views::iota(int64_t{0}, values.size()), isAssumed);
+    };
+    if (intake::roles::attentionMask.goesBy(name)) {
+      return holds([&](int64_t slot) { return values.at(slot) == 1; });
+    }
+    if (intake::roles::positions.goesBy(name)) {
+      return holds([&](int64_t slot) { return values.at(slot) == slot; });
+    }
+    if (name == "seq_idx") {
+      return holds([&](int64_t slot) { return values.at(slot) == values.at(0); });
+    }
+    // Beside labels, only a loss mask is left. It may hide what the labels ignore anyway.
+    const std::optional<Values> labels = labelsOf(row);
+    return labels && holds([&](int64_t slot) {
+             return values.at(slot) != 0 || labels->at(slot) == plan_.ignoreIndex;
+           });
+  }
+
+  std::optional<Values> labelsOf(int64_t row) const {
+    if (plan_.slots.size() < 2 || !intake::roles::labels.goesBy(plan_.slots[1].role)) {
+      return std::nullopt;
+    }
+    const std::optional<Column>& labels = block_.columns[1];
+    return labels ? std::optional(labels->values.slice(labels->rangeOf(row))) : std::nullopt;
   }
 
   std::string firstHoleOf(int64_t row) const {

@@ -79,6 +79,10 @@ class ColumnPlanner {
       plan_.samples = samples->origin;
       plan_.listsStarts = samples->name == sampleListNames.front();
     }
+    watch(boundaryNames);
+    if (plan_.samples.empty()) {
+      watch(sampleListNames);
+    }
     listUnused();
     return std::move(plan_);
   }
@@ -187,6 +191,7 @@ class ColumnPlanner {
     if (labels != nullptr && (fits(*labels) || (isStatedCausal_ && infoOf(*labels).holdsLists()))) {
       plan_.slots.push_back(planned(*labels));
       takeIfThere(roles::lossMask.name());
+      watch(std::array{roles::lossMask.name()});
       return;
     }
     if (labels != nullptr) {
@@ -200,14 +205,18 @@ class ColumnPlanner {
     if (hasMask) {
       takeIfThere("tool_mask");
     }
-    for (const std::span<const std::string_view> names :
-         {roles::labels.names, roles::trainedMask.names}) {
-      std::ranges::copy_if(std::vector<std::string>(names.begin(), names.end()),
-                           std::back_inserter(plan_.watched), [this](const std::string& name) {
-                             return !file_.info().isBareText &&
-                                    std::ranges::count(file_.info().columns, name,
-                                                       &ColumnInfo::name) == 0;
-                           });
+    watch(roles::labels.names);
+    watch(roles::trainedMask.names);
+  }
+
+  /// Watches those of the names that no column has, and whose role no other column has taken.
+  void watch(std::span<const std::string_view> names) {
+    for (const std::string_view name : names) {
+      if (!file_.info().isBareText &&
+          std::ranges::count(file_.info().columns, name, &ColumnInfo::name) == 0 &&
+          std::ranges::count(plan_.slots, name, &PlannedColumn::role) == 0) {
+        plan_.watched.emplace_back(name);
+      }
     }
   }
 
@@ -271,9 +280,13 @@ std::vector<intake::Field> nameColumns(const std::vector<ColumnInfo>& columns,
   return fields;
 }
 
+bool isSampleListName(std::string_view name) {
+  return std::ranges::count(sampleListNames, name) > 0;
+}
+
 bool isPlannedName(std::string_view name) {
   return (roles::isOfSlots(name) && name != "padding_mask") || name == "tool_mask" ||
-         std::ranges::count(sampleListNames, name) > 0;
+         isSampleListName(name);
 }
 
 ColumnPlan planColumns(const formats::RowFile& file, const Settings& settings) {

@@ -18,7 +18,7 @@ struct ColumnPlan {
   /// It names the column that lists the samples of a packed row, or it is empty.
   std::string samples;
   bool listsStarts = false;  ///< That column has their starts, and not their lengths.
-  /// The first rows lack these labels and masks. A later row that has one must not pass unjudged.
+  /// The first rows lack these columns. A later row that has one must not pass unjudged.
   std::vector<std::string> watched;
   std::vector<PlannedColumn> spares;  ///< They are as long as the ids, and have no role.
   std::vector<intake::LeftOut> unused;
@@ -37,6 +37,9 @@ struct ColumnPlan {
 /// Returns the columns as fields under the usual names of their roles. Obeys --map and --trainer.
 std::vector<intake::Field> nameColumns(const std::vector<formats::ColumnInfo>& columns,
                                        const Settings& settings, intake::Recognition& recognition);
+
+/// Returns whether a column of that name lists the samples of a packed row.
+bool isSampleListName(std::string_view name);
 
 /// Returns whether the plan of a dataset has a use for a column of that usual name.
 bool isPlannedName(std::string_view name);

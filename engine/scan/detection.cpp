@@ -84,7 +84,13 @@ bool isDataset(const std::string& path, const Settings& settings) {
   if (files.splits.empty() || files.isSavedToDisk) {
     return files.isSavedToDisk;
   }
-  const std::string& first = files.splits.front().paths.front();
+  // A shard that is lost, or that has a single row, does not show what its folder is.
+  const std::vector<std::string>& paths = files.splits.front().paths;
+  const auto telling = std::ranges::find_if(paths, [](const std::string& each) {
+    std::error_code ignored;
+    return std::filesystem::exists(each, ignored) && !formats::isOneJsonValue(each);
+  });
+  const std::string& first = telling != paths.end() ? *telling : paths.front();
   if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) {
     return isFileOfDataset(first, settings) ||
            (formats::rowFormatOf(first, settings) == RowFormat::JsonLines &&

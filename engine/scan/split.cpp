@@ -14,15 +14,25 @@
 namespace batchscope::scan {
 namespace {
 
-/// Rows that lack an attention mask get the one that a model assumes, so any file may bring one.
-void addMaskOfLaterFiles(Split& split) {
-  const std::string name(intake::roles::attentionMask.name());
-  const auto hasMask = [&name](const formats::SharedRowFile& file) {
+/// Plans a column that the first file lacks, if a later one has it.
+void addColumnOfLaterFiles(Split& split, const std::string& name,
+                           formats::WantedColumn::Floats floats) {
+  const auto hasIt = [&name](const formats::SharedRowFile& file) {
     return std::ranges::count(file->info().columns, name, &formats::ColumnInfo::name) > 0;
   };
-  if (std::ranges::count(split.plan.slots, name, &PlannedColumn::role) == 0 &&
-      !hasMask(split.files.front()) && std::ranges::any_of(split.files, hasMask)) {
-    split.plan.slots.push_back({{name, formats::WantedColumn::Floats::Rounded}, name});
+  if (std::ranges::any_of(split.files, hasIt) && std::erase(split.plan.watched, name) > 0) {
+    split.plan.slots.push_back({{name, floats}, name});
+  }
+}
+
+/// Rows that lack a mask or positions get those that a model assumes, so any file may bring them.
+/// Assumed positions would contradict the columns that cut a row into samples.
+void addColumnsOfLaterFiles(Split& split) {
+  using Floats = formats::WantedColumn::Floats;
+  addColumnOfLaterFiles(split, std::string(intake::roles::attentionMask.name()), Floats::Rounded);
+  if (split.plan.samples.empty() &&
+      std::ranges::count(split.plan.slots, "seq_idx", &PlannedColumn::role) == 0) {
+    addColumnOfLaterFiles(split, std::string(intake::roles::positions.name()), Floats::IfWhole);
   }
 }
 
@@ -34,7 +44,7 @@ Split withPlan(Split split, const std::vector<int64_t>& eosIds) {
   const formats::RowFile& first = filled != split.files.end() ? **filled : *split.files.front();
   split.plan = aboutFile(first.info().path, [&] { return planColumns(first, split.settings); });
 
-  addMaskOfLaterFiles(split);
+  addColumnsOfLaterFiles(split);
   // NeMo fills its samples with EOS, whatever the tokenizer pads with.
   if (Settings& settings = split.settings;
       split.plan.listsStarts && !eosIds.empty() &&

@@ -177,6 +177,37 @@ class DatasetScanTest : public QObject {
     QCOMPARE(findingsInDataset(write(rows)), "E unusable x20");
   }
 
+  void aColumnThatTheFirstRowsLackIsNotPassedOver() {
+    const Ints packed{0, 1, 2, 3, 4, 5, 0, 1, 2, 3, 4, 5};
+    const Ints padded{1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 0, 0};
+    for (const auto& [name, idle, telling] : std::vector<std::tuple<std::string, Ints, Ints>>{
+             {"attention_mask", Ints(12, 1), padded},
+             {"loss_mask", {0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1, 1}, padded},
+             {"position_ids", {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}, packed},
+             {"seq_idx", Ints(12, 0), {0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1}},
+             {"seq_lengths", {12}, {6, 6}}}) {
+      const Scratch scratch;
+      DatasetRows rows = soundRows(5000);
+      rows.push_back(soundRow(5000));
+      rows.back()[name] = idle;
+      QCOMPARE(findingsInDataset(scratch.write("idle.jsonl", jsonLinesOf(rows))), "");
+      rows.back()[name] = telling;
+      QCOMPARE(findingsInDataset(scratch.write("telling.jsonl", jsonLinesOf(rows))), "E unusable");
+    }
+  }
+
+  void thePositionsOfALaterFileAreJudged() {
+    const Scratch scratch;
+    scratch.write("rows/a.jsonl", jsonLinesOf(soundRows(50)));
+    DatasetRow row = soundRow(50);
+    row["position_ids"] = {0, 1, 2, 3, 4, 5, 0, 1, 2, 3, 4, 5};
+    scratch.write("rows/b.jsonl", jsonLinesOf({row}));
+    QCOMPARE(findingsInDataset(scratch.path("rows")), "E label-leak labels 50:6");
+    row["labels"][6] = -100;
+    scratch.write("rows/b.jsonl", jsonLinesOf({row}));
+    QCOMPARE(findingsInDataset(scratch.path("rows")), "");
+  }
+
   void torchtunesMaskHidesNothing() {
     DatasetRow row = soundRow(1, 6);
     row["tokens"] = row.extract("input_ids").mapped();

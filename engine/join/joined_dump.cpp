@@ -235,7 +235,9 @@ class Joiner {
     const CpSplit& split = *use.splits.front();
     if (use.splits.front() == use.splits.back() || shape.front() != std::ssize(use.splits)) {
       const std::optional<SlotAxes> axes = slotAxesOf(shape, split.rows, split.localWidth());
-      const int64_t listedRow = parseInteger(names::lastPart(name)).value_or(0) % split.rows;
+      const std::string_view last = names::lastPart(name);
+      const int64_t listedRow =
+          names::isIndex(last) ? parseInteger(last).value_or(0) % split.rows : 0;
       return axes ? std::optional(joinAlong(parts, split, *axes, listedRow)) : std::nullopt;
     }
     std::vector<Tensor> stack;

@@ -198,6 +198,18 @@ class JoinTest : public QObject {
     }
   }
 
+  void aNegativeNumberInANameIsNoRow() {
+    WholeBatch batch({{32}, {32}}, 1);
+    batch.hasOffsets = false;
+    std::vector<Dump> shards = shardsOf(batch, Cut::Slices, 2);
+    for (const int64_t index : {0, 1}) {
+      shards[index].add({{"x.-1", tensorOf({16}, Ints(16, index))}});
+    }
+    Ints expected(16, 0);
+    expected.resize(32, 1);
+    QCOMPARE(intsOf(tensorIn(joined(shards), "x.-1")), expected);
+  }
+
   void whatTheShardsDoNotShareIsLeftOutWithANote() {
     std::vector<Dump> shards = shardsOf(WholeBatch::ofSeed(1), Cut::Sequences, 2);
     for (const int64_t index : {0, 1}) {

@@ -105,6 +105,29 @@ def test_a_batch_its_file_and_the_cli_agree(sample, name):
     assert (f"{report}\n", report.passed) == (printed.stdout, printed.returncode == 0)
 
 
+def test_a_range_of_rows_has_no_step(sample):
+    for rows in (range(0, 100, 10), slice(None, None, -1)):
+        with pytest.raises(batchscope.Error, match=f"has a step of {rows.step}"):
+            batchscope.check(sample("dataset"), rows=rows)
+    assert batchscope.check(sample("dataset"), rows=range(100)).passed
+
+
+@pytest.mark.parametrize("source", ["model", "model/tokenizer.json"])
+def test_a_tokenizer_is_loaded_again_when_its_files_change(source):
+    Path("model").mkdir()
+    vocabulary = ", ".join(f'"w{index}": {index}' for index in range(1000))
+    Path("model/tokenizer.json").write_text(
+        '{"model": {"type": "WordLevel", "vocab": {' + vocabulary + "}}}"
+    )
+    ids = np.arange(2000, 2016).reshape(1, 16)
+    batch = {"input_ids": ids, "labels": ids}
+    batchscope.check(batch, tokenizer=source)
+    for size, is_too_small in ((200000, False), (1500, True), (30000, False)):
+        Path("model/config.json").write_text(f'{{"vocab_size": {size}}}')
+        rules = rules_of(batchscope.check(batch, tokenizer=source))
+        assert ("packing.id-range" in rules) == is_too_small
+
+
 def test_settings_are_keywords():
     batch = faulty_batch()
     assert batchscope.check(batch, ignore="padding-supervised", cp=None).passed

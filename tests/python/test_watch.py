@@ -189,3 +189,9 @@ def test_watching_nothing_is_said(caplog):
 def test_a_slip_in_the_call_is_raised_at_once(target, settings):
     with pytest.raises(batchscope.Error):
         batchscope.watch(target, **settings)
+
+
+def test_a_setting_of_none_is_not_given():
+    loader = batchscope.watch([faulty_batch()], ignore=None, max_disk_bytes=0, stop_on_error=True)
+    with pytest.raises(batchscope.FindingsError, match=PADDING_TRAINED):
+        list(loader)

@@ -26,6 +26,8 @@ def values_of_setting(value: Any) -> list[str]:
     if isinstance(value, Mapping):
         return [f"{key}={_text_of(item)}" for key, item in value.items()]
     if isinstance(value, slice | range):
+        if value.step not in (None, 1):
+            raise _core.Error(f"{value} has a step of {value.step}. Give a range without a step.")
         return [f"{value.start or 0}:{'' if value.stop is None else value.stop}"]
     if (
         isinstance(value, Iterable)

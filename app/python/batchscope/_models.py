@@ -125,8 +125,30 @@ def files_of_model(tokenizer: Any, model: Any = None) -> ModelFiles:
 
 
 @functools.lru_cache(maxsize=8)
-def _files_named(source: str | None) -> ModelFiles:
+def _files_named(source: str | None, _stamps: object = None) -> ModelFiles:
+    """The stamps are only a part of the cache's key."""
     return ModelFiles(source)
+
+
+def _stamp_of(path: str) -> tuple[int, int, int] | None:
+    try:
+        status = os.stat(path)  # noqa: PTH116
+    except (OSError, ValueError):
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns
+
+
+def _files_at(source: str) -> ModelFiles:
+    """Loads again once a file that the engine reads has changed, come or gone."""
+    path = Path(source).absolute()
+    if path.is_dir():
+        folder, own = str(path), None
+    elif own := _stamp_of(source):
+        folder = str(path.parent)
+    else:
+        return _files_named(source)
+    beside = [_stamp_of(f"{folder}/{name}") for name in _TOKENIZER_FILES + _CONFIG_FILES]
+    return _files_named(str(path), (own, *beside))
 
 
 # The keys are ids, since tokenizers need not be hashable. Each entry keeps its tokenizer alive.
@@ -159,8 +181,7 @@ def files_of(tokenizer: object) -> ModelFiles:
     if tokenizer is None:
         return _files_named(None)
     if isinstance(tokenizer, str | os.PathLike):
-        path = Path(tokenizer)
-        return _files_named(str(path.absolute()) if path.exists() else os.fspath(tokenizer))
+        return _files_at(os.fspath(tokenizer))
     known = _saved.get(id(tokenizer))
     if known is None or not known.is_current():
         if not _is_tokenizer_object(tokenizer):

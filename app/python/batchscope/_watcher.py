@@ -171,10 +171,11 @@ class Watcher:
         except Exception as error:
             self._say_once("tokenizer", f"the batches are checked without a tokenizer. {error}")
             self._files = files_of(None)
-        self._settings = known.settings | options.settings
+        given = {key: value for key, value in options.settings.items() if value is not None}
+        self._settings = known.settings | given
         ignored = [
             rule
-            for each in (known.settings, options.settings)
+            for each in (known.settings, given)
             for rule in values_of_setting(each.get("ignore", ()))
         ]
         self._settings["ignore"] = ignored

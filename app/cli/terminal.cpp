@@ -31,7 +31,7 @@ void ProgressLine::show(std::string_view stage, double share) {
   }
   nextUpdate_ = Clock::now() + std::chrono::milliseconds(100);
   shown_ = true;
-  std::cerr << fmt::format("{}{} {:.0f}%", eraseLine, stage, 100 * share) << std::flush;
+  std::cerr << fmt::format("{}{} {:.0f}%", eraseLine, printable(stage), 100 * share) << std::flush;
 }
 
 void ProgressLine::clear() {

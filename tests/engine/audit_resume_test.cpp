@@ -87,6 +87,17 @@ class AuditResumeTest : public QObject {
     QCOMPARE(auditInto(audit.report, {audit.run}, "--resume").toJson(), audit.summary);
   }
 
+  void deletingAnUnreadableDumpDoesNotClearIt() {
+    const Scratch scratch;
+    const std::string run = writeCleanRun(scratch, 2);
+    scratch.write("run/step_0/rank_0.json", cutDump());
+    const std::string report = scratch.path("report.jsonl");
+    QCOMPARE(auditInto(report, {run}).unreadable().files, 1);
+    std::filesystem::remove(run + "/step_0/rank_0.json");
+    QCOMPARE(auditInto(report, {run}, "--resume").unreadable().files, 1);
+    QCOMPARE(auditInto(report, {run}).unreadable().files, 0);
+  }
+
   void aNameThatIsNoUtf8IsKnownAgain() {
     const Scratch scratch;
     const std::string run = writeCleanRun(scratch, 1);

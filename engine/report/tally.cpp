@@ -60,24 +60,6 @@ void Tally::addUncompared(const std::string& file, const std::string& reason) {
   uncompared_.merge({1, file, reason});
 }
 
-void Tally::merge(const Tally& other) {
-  checked_ += other.checked_;
-  unreadable_.merge(other.unreadable_);
-  skipped_.merge(other.skipped_);
-  unjudged_.merge(other.unjudged_);
-  withNotes_.merge(other.withNotes_);
-  uncompared_.merge(other.uncompared_);
-  acrossFiles_.clear();
-  std::ranges::transform(byWorst_, other.byWorst_, byWorst_.begin(), std::plus());
-  totals_.add(other.totals_);
-  for (const auto& [id, tally] : other.rules_) {
-    mergeRule(tally);
-  }
-  for (const auto& [id, count] : other.unchecked_) {
-    unchecked_[id] += count;
-  }
-}
-
 void Tally::mergeRule(const RuleTally& other) {
   RuleTally& tally = rules_[other.rule->id];
   tally.rule = other.rule;

@@ -24,8 +24,7 @@ struct RuleTally : FileCount {
   Severity worst = Severity::Info;
 };
 
-/// What the checks of many files add up to. The result does not depend on the order of the files,
-/// nor on how they are split among tallies that are merged later.
+/// What the checks of many files add up to. The result does not depend on the order of the files.
 class Tally {
  public:
   /// Adds a file that was checked. Its findings must have the worst first.
@@ -42,13 +41,10 @@ class Tally {
   /// Adds that a checked file could not be held against the other steps, and why.
   void addUncompared(const std::string& file, const std::string& reason);
 
-  /// Takes what the rules across files have found, once all files are added. A merge drops it.
+  /// Takes what the rules across files have found, once all files are added.
   void setFindingsAcrossFiles(std::vector<Finding> findings) { acrossFiles_ = std::move(findings); }
 
   const std::vector<Finding>& findingsAcrossFiles() const { return acrossFiles_; }
-
-  /// Adds a tally of other files.
-  void merge(const Tally& other);
 
   int64_t files() const { return checked_ + unreadable_.files + skipped_.files; }
 

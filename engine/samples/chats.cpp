@@ -14,6 +14,18 @@ void Chat::addTurn(int64_t speaker, Ids words) {
   }
 }
 
+void Chat::addChatMlTurn(std::string_view role, Ids words, bool isTrained) {
+  ids.insert(ids.end(), {chatMlStart, chatMlToken(role), chatMlToken("\n")});
+  labels.resize(ids.size(), ignored);
+  words.push_back(chatMlEnd);
+  ids.insert(ids.end(), words.begin(), words.end());
+  if (isTrained) {
+    labels.insert(labels.end(), words.begin(), words.end());
+  }
+  ids.push_back(chatMlToken("\n"));
+  labels.resize(ids.size(), ignored);
+}
+
 std::vector<Chat> anyChats(Dice& dice, int64_t count) {
   std::vector<Chat> chats(count);
   for (Chat& chat : chats) {

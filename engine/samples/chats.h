@@ -2,6 +2,7 @@
 
 // Conversations, and the collators that the samples put them through.
 
+#include <string_view>
 #include <vector>
 
 #include "engine/samples/made_tensors.h"
@@ -17,6 +18,9 @@ struct Chat {
   Ids labels;
 
   void addTurn(int64_t speaker, Ids words);
+
+  /// Adds a turn in the markers of ChatML. If it is trained, then its words and its end are.
+  void addChatMlTurn(std::string_view role, Ids words, bool isTrained);
 };
 
 /// Returns chats of questions and answers, some of which have several rounds.

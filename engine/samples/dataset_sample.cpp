@@ -8,29 +8,17 @@
 namespace batchscope::samples {
 namespace {
 
-void addMaskedTurn(Chat& chat, std::string_view role, Ids words, bool isTrained) {
-  chat.ids.insert(chat.ids.end(), {chatMlStart, chatMlToken(role), chatMlToken("\n")});
-  chat.labels.resize(chat.ids.size(), ignored);
-  words.push_back(chatMlEnd);
-  chat.ids.insert(chat.ids.end(), words.begin(), words.end());
-  if (isTrained) {
-    chat.labels.insert(chat.labels.end(), words.begin(), words.end());
-  }
-  chat.ids.push_back(chatMlToken("\n"));
-  chat.labels.resize(chat.ids.size(), ignored);
-}
-
 std::string lineOfRow(int64_t row) {
   constexpr int64_t rowThatTrainsQuestion = 4217;
   const bool isOfLongSource = row >= 1500 && row < 2300;
   const bool losesStops = row >= 3100 && row < 3260;
   Dice dice(row);
   Chat chat;
-  addMaskedTurn(chat, "system", systemPrompt(), false);
+  chat.addChatMlTurn("system", systemPrompt(), false);
   for (int64_t questions = dice.between(1, 3); questions > 0; --questions) {
-    addMaskedTurn(chat, "user", anyQuestion(dice), row == rowThatTrainsQuestion);
-    addMaskedTurn(chat, "assistant",
-                  anySentences(dice, dice.length(isOfLongSource ? 70 : 36, 0.4, 30, 200)), true);
+    chat.addChatMlTurn("user", anyQuestion(dice), row == rowThatTrainsQuestion);
+    chat.addChatMlTurn(
+        "assistant", anySentences(dice, dice.length(isOfLongSource ? 70 : 36, 0.4, 30, 200)), true);
   }
   if (losesStops) {
     std::ranges::replace(chat.labels, chatMlEnd, ignored);

@@ -7,56 +7,15 @@
 #include "engine/report/collector.h"
 #include "engine/report/report_text.h"
 #include "tests/support/checking.h"
-#include "tests/support/random.h"
 #include "tests/support/suite.h"
 
 namespace batchscope::test {
 namespace {
 
-void addAnyFile(const std::string& file, Tally& whole, Tally& part) {
-  const RuleList some{&ruleNamed("label-leak"), &ruleNamed("cu-end"), &ruleNamed("bev.no-points")};
-  std::vector<Finding> findings;
-  for (int64_t left = anyBetween(0, 4); left > 0; --left) {
-    findings.emplace_back(*anyOf(some), "", "seen in " + file).severity =
-        static_cast<Severity>(anyBetween(0, 2));
-  }
-  sortWorstFirst(findings);
-  const RuleList unchecked(oneIn(2) ? 1 : 0, anyOf(some));
-  const Figures figures{
-      .sequences = anyBetween(0, 9), .tokens = anyBetween(0, 99), .longest = anyBetween(0, 9)};
-  const int64_t fate = anyBetween(0, 5);
-  for (Tally* tally : {&whole, &part}) {
-    if (fate == 0) {
-      tally->addUnreadable(file, file + " is cut off");
-    } else if (fate == 1) {
-      tally->addSkipped(file, file + " is a log");
-    } else {
-      tally->addChecked(file, findings, unchecked, figures);
-    }
-  }
-}
-
 class ReportTest : public QObject {
   Q_OBJECT
 
  private Q_SLOTS:
-
-  void mergedTalliesEqualOneOverAllFiles() {
-    QVERIFY(rc::check([] {
-      Tally whole;
-      std::vector<Tally> parts(anyBetween(1, 4));
-      for (int64_t step = anyBetween(0, 20); step > 0; --step) {
-        addAnyFile(fmt::format("step_{}.pt", step), whole,
-                   parts[anyBetween(0, std::ssize(parts) - 1)]);
-      }
-      Tally merged;
-      for (const Tally& part : parts) {
-        merged.merge(part);
-      }
-      RC_ASSERT(merged.toJson() == whole.toJson());
-      RC_ASSERT(tallyReportText("r", merged, Styles()) == tallyReportText("r", whole, Styles()));
-    }));
-  }
 
   void aRuleIsListedOnceForEachLack() {
     const Rule& leak = ruleNamed("label-leak");

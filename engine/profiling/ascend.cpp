@@ -3,17 +3,15 @@
 #include <algorithm>
 #include <array>
 
+#include "engine/core/text.h"
+
 namespace batchscope::profiling::ascend {
 namespace {
 
 using Operands = std::vector<Operand>;
 
-bool isAmong(std::string_view kernel, std::initializer_list<std::string_view> group) {
-  return std::ranges::count(group, kernel) > 0;
-}
-
 bool isRope(std::string_view kernel) {
-  return isAmong(kernel, {"ApplyRotaryPosEmb", "_triton_rope", "split_qkv_rmsnorm_rope_kernel"});
+  return isAnyOf(kernel, {"ApplyRotaryPosEmb", "_triton_rope", "split_qkv_rmsnorm_rope_kernel"});
 }
 
 /// The kernel takes the key before the query, with tokens before heads.
@@ -154,16 +152,16 @@ const Recipe& recipeOf(std::string_view op) {
 
 bool Traits::dtypesAgree(std::string_view a, std::string_view b) const {
   return a == b ||
-         (mixesFloats && isAmong(a, {"DT_BF16", "FLOAT"}) && isAmong(b, {"DT_BF16", "FLOAT"}));
+         (mixesFloats && isAnyOf(a, {"DT_BF16", "FLOAT"}) && isAnyOf(b, {"DT_BF16", "FLOAT"}));
 }
 
 Traits traitsOf(std::string_view kernel) {
-  const bool foldsBack = isAmong(kernel, {"AscendQuantV2", "DynamicQuant"});
+  const bool foldsBack = isAnyOf(kernel, {"AscendQuantV2", "DynamicQuant"});
   return {
-      .isMatmul = isAmong(kernel, {"MatMul", "MatMulV2", "MatMulV3", "MatMulCommon",
+      .isMatmul = isAnyOf(kernel, {"MatMul", "MatMulV2", "MatMulV3", "MatMulCommon",
                                    "QuantBatchMatmulV3", "BatchMatMulV2", "TransposeBatchMatMul"}),
-      .mixesFloats = isRope(kernel) || isAmong(kernel, {"MatMulV2", "PadV3", "PadV3AiCore"}),
-      .foldsFront = foldsBack || isAmong(kernel, {"RmsNorm", "AddRmsNorm", "AddRmsNormBias",
+      .mixesFloats = isRope(kernel) || isAnyOf(kernel, {"MatMulV2", "PadV3", "PadV3AiCore"}),
+      .foldsFront = foldsBack || isAnyOf(kernel, {"RmsNorm", "AddRmsNorm", "AddRmsNormBias",
                                                   "DispatchFFNCombine"}),
       .foldsBack = foldsBack};
 }
@@ -175,7 +173,7 @@ std::optional<Rewrite> rewriteFor(std::string_view kernel, const Operands& input
   if (kernel == "SwiGlu" && inputs.size() == 2) {
     return swiGluRewrite(inputs);
   }
-  if (isAmong(kernel, {"ReshapeAndCacheNdKernel", "reshape_and_cache_200000000"}) &&
+  if (isAnyOf(kernel, {"ReshapeAndCacheNdKernel", "reshape_and_cache_200000000"}) &&
       inputs.size() == 4) {
     return cacheRewrite(inputs);
   }

@@ -15,9 +15,21 @@ class TableCheck {
   /// Returns whether the rules on curves had any to judge.
   bool hasJudgedCurves() const { return longestBenchmark_.has_value(); }
 
+  /// Lists the entries of a shelf's folder that were not searched for tables as not checked.
+  void skipLeftOutOf(const Profile& shelf);
+
+  /// Returns words such as "empty tables" for the first thing that no rule could judge, or none.
+  const std::string& missed() const { return missed_; }
+
   Verdicts finish();
 
  private:
+  /// Lists what a table lacks without breaking a rule: any rows, or what places a row on a curve.
+  void skipGapsOf(const Table& table, const Profile& profile);
+
+  void skipPart(const RuleList& skipped, std::string_view part, std::string_view lack);
+
+  std::string missed_;
   Collector collector_;
   std::optional<size_t> longestBenchmark_;  ///< It counts the points of the longest curve.
 };

@@ -21,7 +21,7 @@ inline std::string_view nameOf(Method method) {
   return methodNames.at(static_cast<size_t>(method));
 }
 
-inline constexpr auto unitNames = options::detail::words("ns", "us", "ms", "s");
+inline constexpr auto unitNames = options::detail::words("ns", "us", "ms", "s", "min", "h");
 
 inline constexpr Option xOption{
     .name = "x",

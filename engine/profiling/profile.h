@@ -119,6 +119,8 @@ struct Table {
   std::vector<size_t> pooledColumns;
   std::vector<BadRow> badRows;
   std::vector<int64_t> unmeasuredRows;
+  /// These rows of an attention table are sound, but have no inputs or no length of 0 or more.
+  std::vector<int64_t> unplacedRows;
   std::shared_ptr<const KernelRows> kernelRows;  ///< Only a usable table of a database has these.
 };
 
@@ -174,6 +176,8 @@ struct Profile {
   /// These are all files of a shelf, in the order of their names. They are read on demand, and
   /// `tables` holds only those that have been.
   std::vector<ShelfEntry> shelf;
+  /// These entries of a shelf's folder were not searched for tables. Each has its reason after it.
+  std::vector<std::string> leftOut;
   /// No table has these columns, which --where names. Those conditions have left all rows in.
   std::vector<std::string> absentColumns;
   bool isOneTableChosen = false;

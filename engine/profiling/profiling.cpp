@@ -43,10 +43,13 @@ AreaCheck checkForReport(const Context& context, const Profile& profile, const S
   } else {
     check.add(context, profile);
   }
-  AreaResult result{
-      .headline = summary.headline(),
-      .facts = {{"read as", std::string(nameOf(summary.layout))}},
-      .coverage = summary.points > 0 ? Coverage{{"rows"}} : Coverage{.missed = "rows"}};
+  if (!settings.has(tableOption)) {
+    check.skipLeftOutOf(profile);
+  }
+  AreaResult result{.headline = summary.headline(),
+                    .facts = {{"read as", std::string(nameOf(summary.layout))}},
+                    .coverage = summary.points > 0 ? Coverage{{"rows"}, check.missed()}
+                                                   : Coverage{.missed = "rows"}};
   if (summary.points > 0 && check.hasJudgedCurves()) {
     result.coverage.judged.emplace_back("curves");
   }

@@ -75,6 +75,31 @@ class DiffOfTablesTest : public CommandSuite {
     QCOMPARE(result.json()["paired"].toInt(), 1);
   }
 
+  void theKernelThatSlowedMostStandsForItsShape() {
+    const ProgramResult result = diffOf(
+        "kernel_source,m,latency\ng,a,1,1\ng,b,1,1\ng,c,1,1\n",
+        "kernel_source,m,latency\ng,a,1,1\ng,b,1,10\ng,c,1,1\ng,d,1,50\n", "--max-ratio 1.2");
+    QCOMPARE(result.exitCode, 1);
+    QCOMPARE(result.json().value("worst")["ratio"].toDouble(), 10.0);
+    QCOMPARE(result.json()["paired"].toInt(), 1);
+    QCOMPARE(result.json().value("tables")[0]["differences"].toArray(),
+             QJsonArray{"the kernel d, which only the second has for 1 paired shape (those rows "
+                        "were not compared)"});
+  }
+
+  void keysPairByTheirTextBeforeTheirValue() {
+    const std::string first = "lib,m,latency\ng,1.1,1,1\ng,1.10,1,1\ng,2,1,1\n";
+    const ProgramResult result =
+        diffOf(first, "lib,m,latency\ng,1.1,1,1\ng,1.10,1,10\ng,2.0,1,1\n", "--max-ratio 1.2");
+    QCOMPARE(result.exitCode, 1);
+    QCOMPARE(result.json()["paired"].toInt(), 3);
+    QCOMPARE(result.json().value("worst")["value"].toString(), "1.10");
+    QCOMPARE(result.json().value("worst")["ratio"].toDouble(), 10.0);
+    const ProgramResult unsure = diffOf(first, "lib,m,latency\ng,1.100,1,1\ng,2,1,1\n");
+    QCOMPARE(unsure.json()["paired"].toInt(), 1);
+    QCOMPARE(unsure.json().value("tables")[0]["only_in_old"]["rows"].toInt(), 2);
+  }
+
   void ifNothingPairsNothingPasses() {
     for (const char* second : {"dtype,m,latency\ng,b,1,1\n", "dtype,m,latency\ng,a,2,1\n",
                                "dtype,isl,latency\ng,a,1,1\n"}) {

@@ -1,4 +1,5 @@
 #include <QJsonArray>
+#include <fmt/core.h>
 
 #include "tests/cli/command_suite.h"
 #include "tests/engine/profiling_case.h"
@@ -166,6 +167,37 @@ class ProfilingCommandsTest : public CommandSuite {
     QCOMPARE(strict.exitCode, 1);
     QCOMPARE(lackingFrom(strict.out, {"profiling.unmeasured-row", "Row 1 (line 3)"}),
              QStringList());
+  }
+
+  void aNegativeLengthIsRefused() {
+    for (const std::string key : {"seq_lens", "query_lens"}) {
+      scratch().write("lengths.json",
+                      fmt::format(R"({{"queries": [{{"op": "view", "{}": [9, -4]}}]}})", key));
+      const ProgramResult result = cli("latency db --queries lengths.json");
+      QCOMPARE(result.exitCode, 2);
+      QCOMPARE(
+          lackingFrom(result.err, {QString::fromStdString(key + " has the negative length -4")}),
+          QStringList());
+    }
+  }
+
+  void aShelfPassesOverNothingInSilence() {
+    const std::string table = "op_name,m,latency\ngemm,1,1\n";
+    scratch().write("shelf/gemm_perf.txt", table);
+    scratch().write("shelf/1/2/3/4/5/6/7/8/9/gemm_perf.txt", table);
+    QCOMPARE(run("ln -s nowhere shelf/newest").exitCode, 0);
+    const ProgramResult partial = cli("check shelf");
+    QCOMPARE(partial.exitCode, 0);
+    QCOMPARE(
+        lackingFrom(partial.out, {"skipped files and folders not judged", "8/9 (nested too deep)",
+                                  "newest (a link that leads nowhere)"}),
+        QStringList());
+    QCOMPARE(run("ln -s nowhere shelf/moe_perf.txt && mkfifo shelf/pipe_perf.txt").exitCode, 0);
+    const ProgramResult broken = cli("check shelf");
+    QCOMPARE(broken.exitCode, 1);
+    QCOMPARE(
+        lackingFrom(broken.out, {"profiling.bad-table", "moe_perf is gone", "pipe_perf is a pipe"}),
+        QStringList());
   }
 
   void badInputIsExitTwoAndNamesItsCause() {

@@ -124,6 +124,10 @@ class SavedTablesTest : public CommandSuite {
                                                {"timeMs", 2e3},
                                                {"latency [ns]", 2e-3},
                                                {"seconds", 2e6},
+                                               {"time_minutes", 120e6},
+                                               {"Time (hours)", 7200e6},
+                                               {"time_ms_last_hour", 2e3},
+                                               {"time_ms_min", 2e3},
                                                {"µs", 2.0},
                                                {"p50ms", 2e3},
                                                {"耗时ms", 2e3},
@@ -140,6 +144,14 @@ class SavedTablesTest : public CommandSuite {
     }
     scratch().write("unit.csv", "m,time_ms\n1,2\n");
     QCOMPARE(timesOf("unit.csv --x m --y time_ms --unit us"), QJsonArray{2});
+  }
+
+  void aBareMinIsNoUnitButIsNoted() {
+    scratch().write("min.csv", "m,time_min\n1,2\n");
+    VERIFY_EXIT(cli("curves min.csv --x m"), 0, "time_min were taken for us");
+    QCOMPARE(timesOf("min.csv --x m --unit min"), QJsonArray{120e6});
+    scratch().write("min.csv", "m,t,unit\n1,2,min\n");
+    QCOMPARE(timesOf("min.csv --x m --y t"), QJsonArray{120e6});
   }
 
   void aRowOrAColumnOfUnitsGivesTheUnit() {

@@ -120,6 +120,17 @@ class ProfilersTest : public QObject {
         "times (type=float, placement=in-place) 64:8.5");
   }
 
+  void aBlankRedopShiftsNoColumn() {
+    const std::string log =
+        "# nThread 1 nGpus 2\n"
+        "# size count type redop time algbw busbw error time algbw busbw error\n"
+        " 64 8 float  100 10.5 5.2 0e+00 101.5 10.4 5.1 0e+00\n"
+        " 128 16 float\n 150 14 7 0e+00 151.5 13.9 6.9 0e+00\n";
+    QCOMPARE(curvesIn(flatProfile(log)),
+             "times (type=float, placement=out-of-place) 64:100 128:150; "
+             "times (type=float, placement=in-place) 64:101.5 128:151.5");
+  }
+
   void ncclRunsOfOneCollectiveArePooledAndOthersAreNot() {
     const std::string reduce = ncclRun("", "64 16 float sum -1 10 4 7 0 10 4 7 0\n");
     const std::string again = ncclRun("", "64 16 float sum -1 20 4 7 0 20 4 7 0\n");

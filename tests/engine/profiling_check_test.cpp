@@ -75,6 +75,28 @@ class ProfilingCheckTest : public QObject {
     QCOMPARE(faultsOfCurve("1,0.001"), "");
   }
 
+  void aRowThatSeveralTablesShareNeedsOneTime() {
+    QCOMPARE(faultsIn(flatProfile("m,a_ms,b_ms\n1,1,\n2,0,0\n3,,\n4,0,2\n", "--x m")),
+             "W unmeasured-row a_ms x2 [1, 2]; W unmeasured-row b_ms x2 [1, 2]");
+    QCOMPARE(faultsIn(flatProfile("time_stats.add.median,size\n1,1\n,2\n")), "");
+  }
+
+  void whatAnswersNoQueryAndBreaksNoRuleIsNotVouchedFor() {
+    const std::string sound = kernelCsv({"1 INT8 1", "2 INT8 2", "3 INT8 3"});
+    const auto missedWith = [&sound](const std::string& kernel, const std::string& content) {
+      const auto profile = databaseOfOp("kernel_type: K, alternate_kernel_types: [L]",
+                                        {{"K", sound}, {kernel, content}});
+      return QString::fromStdString(checkProfile(strictContext(), profile, {}).coverage().missed);
+    };
+    QCOMPARE(missedWith("L", kernelCsv({})), "empty tables");
+    QCOMPARE(missedWith("Unmapped", kernelCsv({})), "");
+    for (const auto& [row, missed] : {std::pair{"5,32 INT8 1 -", "rows without inputs or a length"},
+                                      {"5,32 INT8 1 -1", "rows without inputs or a length"},
+                                      {"5,32 INT8 1 0", ""}}) {
+      QCOMPARE(missedWith("FusedInferAttentionScore", kernelCsv({row}, "avg_seq_len")), missed);
+    }
+  }
+
   void duplicateConflict() {
     QCOMPARE(faultsOfCurve("1,100 1,121 1,110 1,83"), "W duplicate-conflict times x2 [1, 3]");
     QCOMPARE(faultsOfCurve("1,100 1,120"), "");

@@ -139,6 +139,21 @@ class TrtllmRulesTest : public QObject {
              "E sidecar-shape base_cum_log_probs.npy; E sidecar-shape base_logits_context.npy");
   }
 
+  void aSidecarMustHoldNumbers() {
+    const TreeCase tree;
+    tree.write(sidecarOf(TreeCase::results, Content::CumLogProbs), npyOfZeros({2, 1}, "|S4"));
+    QCOMPARE(tree.findings(), "E unreadable base_cum_log_probs.npy");
+  }
+
+  void aFolderIsNoEngineFile() {
+    const TreeCase tree;
+    const std::string file = trtllm::joinedPath(TreeCase::engine, "rank0.engine");
+    tree.remove(file);
+    tree.write(file + "/part", "engine");
+    QCOMPARE(tree.findings(), "E engine-incomplete rank0.engine");
+    QVERIFY(tree.scan().verdicts.findings.at(0).message.starts_with("rank0.engine is a folder"));
+  }
+
   void anEngineNeedsAFileForEachRank() {
     const TreeCase tree;
     const std::string folder = "models/rt_engine/gpt2/fp16_plugin_paged/tp2-pp2-cp1-gpu";

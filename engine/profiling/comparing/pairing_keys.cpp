@@ -20,6 +20,28 @@ std::vector<std::string> distinctValuesOf(const Table& table, size_t key) {
   return {values.begin(), values.end()};
 }
 
+std::set<std::string> textsOfKey(const Table& table, size_t key) {
+  std::set<std::string> texts;
+  for (const Curve& curve : table.curves) {
+    texts.insert(curve.key[key]);
+  }
+  return texts;
+}
+
+void findCommonTexts(PairingSide& own, PairingSide& theirs) {
+  for (size_t place = 0; place < own.shared.size(); ++place) {
+    // An axis pairs by its number, also where the other table has it as a plain key.
+    if (own.table->isAxis(own.shared[place]) || theirs.table->isAxis(theirs.shared[place])) {
+      continue;
+    }
+    std::set<std::string>& common = own.commonTexts[own.shared[place]];
+    std::ranges::set_intersection(textsOfKey(*own.table, own.shared[place]),
+                                  textsOfKey(*theirs.table, theirs.shared[place]),
+                                  std::inserter(common, common.end()));
+    theirs.commonTexts[theirs.shared[place]] = common;
+  }
+}
+
 bool isUnset(const std::string& value) {
   return value.empty() || plainSpellingOf(value) == "0";
 }
@@ -70,8 +92,12 @@ std::vector<std::string> PairingSide::sharedValuesOf(const Curve& curve) const {
       values.push_back(fmt::to_string(curve.sizes.at(axis - table->axes.begin())));
     } else {
       // The commas in a database's shapes are not thousands separators.
-      values.push_back(table->kind == TableKind::Flat ? plainSpellingOf(curve.key[key])
-                                                      : curve.key[key]);
+      const std::string& text = curve.key[key];
+      const auto common = commonTexts.find(key);
+      const bool isExact = table->kind != TableKind::Flat ||
+                           (common != commonTexts.end() && common->second.contains(text));
+      // The mark keeps an exact 1.1 apart from the plain spelling of 1.10.
+      values.push_back(isExact ? '\0' + text : plainSpellingOf(text));
     }
   }
   return values;
@@ -82,7 +108,10 @@ bool PairingSide::takesPart(const Curve& curve) const {
 }
 
 bool PairingSide::areRivals(const Curve& a, const Curve& b) const {
-  return std::ranges::any_of(passedOver, [&](size_t key) { return a.key[key] != b.key[key]; });
+  const auto differs = [&](size_t key) { return a.key[key] != b.key[key]; };
+  return std::ranges::any_of(passedOver, differs) || std::ranges::any_of(shared, [&](size_t key) {
+           return differs(key) && !table->isAxis(key);
+         });
 }
 
 PairingKeys pairingKeysOf(const Table& first, const Table& second) {
@@ -113,6 +142,7 @@ PairingKeys pairingKeysOf(const Table& first, const Table& second) {
       passOverOwnKey(key, "second", theirs, keys.differences);
     }
   }
+  findCommonTexts(own, theirs);
   return keys;
 }
 

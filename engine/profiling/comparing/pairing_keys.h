@@ -3,6 +3,8 @@
 // The keys by which the rows of two tables pair.
 
 #include <array>
+#include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -18,7 +20,8 @@ struct PairingSide {
 
   bool takesPart(const Curve& curve) const;
 
-  /// Returns whether two curves differ in a key that the pairing passes over, the kernel aside.
+  /// Returns whether two curves that pair by the same values differ in the text of a key. The
+  /// kernel and the axes do not count.
   bool areRivals(const Curve& a, const Curve& b) const;
 
   std::string_view kernelOf(const Curve& curve) const {
@@ -27,6 +30,9 @@ struct PairingSide {
 
   const Table* table = nullptr;
   std::vector<size_t> shared;  ///< They stand in the same order on both sides.
+  /// For each shared key, these are the texts that both tables have. They pair as they are spelt,
+  /// since the versions 1.1 and 1.10 are the same number. Other texts pair by their plain spelling.
+  std::map<size_t, std::set<std::string>> commonTexts;
   std::vector<size_t> passedOver;
   /// The other table lacks these keys. A row takes part only if it leaves them at 0 or blank.
   std::vector<size_t> mustBeUnset;

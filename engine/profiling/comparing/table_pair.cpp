@@ -98,6 +98,7 @@ class Pairing {
       pair_.unpaired.at(side).unusableRows =
           std::ssize(tableOf(side).badRows) + std::ssize(tableOf(side).unmeasuredRows);
       summariseUnpaired(side);
+      noteSpareKernels(side);
     }
     return std::move(pair_);
   }
@@ -121,20 +122,53 @@ class Pairing {
     }
   }
 
-  /// Chooses the two rows to compare for one shape. If it was measured with several kernels, a
-  /// kernel that both tables have is compared with itself. Otherwise the earliest rows are
-  /// compared, since the tables' own loaders use those.
+  std::string_view kernelAt(size_t side, const CurvePoint& point) const {
+    return keys_.sides.at(side).kernelOf(curveOf(side, point.curve));
+  }
+
+  /// Returns the earliest of a shape's rows that has this kernel, or null.
+  const CurvePoint* rowOfKernel(size_t side, const std::vector<CurvePoint>& rows,
+                                std::string_view kernel) const {
+    const auto found =
+        std::ranges::find(rows, kernel, [&](const CurvePoint& row) { return kernelAt(side, row); });
+    return found != rows.end() ? &*found : nullptr;
+  }
+
+  /// Chooses the two rows that stand for one shape. Each kernel that both tables have for it is
+  /// compared with itself, and the highest ratio counts. Without such a kernel the earliest rows
+  /// are compared, since the tables' own loaders use those.
   std::pair<CurvePoint, CurvePoint> chooseRows(const std::vector<CurvePoint>& own,
                                                const std::vector<CurvePoint>& theirs) const {
+    std::pair chosen{own.front(), theirs.front()};
+    double highest = -1;
     for (const CurvePoint& a : own) {
-      for (const CurvePoint& b : theirs) {
-        if (keys_.sides[0].kernelOf(curveOf(0, a.curve)) ==
-            keys_.sides[1].kernelOf(curveOf(1, b.curve))) {
-          return {a, b};
-        }
+      const CurvePoint* b = rowOfKernel(1, theirs, kernelAt(0, a));
+      if (b != nullptr && rowOfKernel(0, own, kernelAt(0, a)) == &a &&
+          b->sample.y / a.sample.y > highest) {
+        highest = b->sample.y / a.sample.y;
+        chosen = {a, *b};
       }
     }
-    return {own.front(), theirs.front()};
+    return chosen;
+  }
+
+  /// Counts those of a paired shape's rows that were compared with none of `others`.
+  void countSpareKernels(size_t side, const std::vector<CurvePoint>& rows, const CurvePoint& chosen,
+                         const std::vector<CurvePoint>& others) {
+    for (const CurvePoint& row : rows) {
+      const std::string_view kernel = kernelAt(side, row);
+      if (kernel != kernelAt(side, chosen) && rowOfKernel(1 - side, others, kernel) == nullptr) {
+        ++rowsOfSpareKernel_.at(side)[kernel];
+      }
+    }
+  }
+
+  void noteSpareKernels(size_t side) {
+    for (const auto& [kernel, rows] : rowsOfSpareKernel_.at(side)) {
+      pair_.differences.push_back(
+          fmt::format("the kernel {}, which only the {} has for {} (those rows were not compared)",
+                      kernel, side == 0 ? "first" : "second", counted(rows, "paired shape")));
+    }
   }
 
   void pairAlike(const std::array<AlikeCurves, 2>& curves) {
@@ -159,6 +193,8 @@ class Pairing {
         continue;
       }
       const auto [a, b] = chooseRows(node.mapped(), theirs);
+      countSpareKernels(0, node.mapped(), a, theirs);
+      countSpareKernels(1, theirs, b, node.mapped());
       counterpart->points.push_back(b.sample);
       if (std::optional<CurvePair>& paired = pair_.curves[a.curve]) {
         paired->otherCurve = b.curve;
@@ -295,6 +331,7 @@ class Pairing {
   std::array<std::vector<CurvePoint>, 2> unpaired_;
   std::array<std::set<int64_t>, 2> pairedCurves_;
   std::array<std::vector<size_t>, 2> namingKeys_;
+  std::array<std::map<std::string_view, int64_t>, 2> rowsOfSpareKernel_;
   std::set<double> pairedXs_;
 };
 

@@ -49,7 +49,8 @@ struct TablePair {
   bool hasCounterpart = false;
   const Table* other = nullptr;  ///< It is the counterpart, as long as that is kept in memory.
 
-  /// These describe the keys that the pairing ignored, such as one that only one table has.
+  /// These describe the keys and kernels that the pairing ignored, such as one that only one table
+  /// has.
   std::vector<std::string> differences;
   std::vector<std::optional<CurvePair>> curves;  ///< There is one for each of the first table's.
 

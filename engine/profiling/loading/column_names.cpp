@@ -26,6 +26,14 @@ std::string_view unitSpeltBy(std::string_view word) {
   return {};
 }
 
+/// Returns "min" or "h" if a word spells that unit out. A bare min more often means the minimum.
+std::string_view longUnitSpeltBy(std::string_view word) {
+  if (isListedWord(word, "mins minute minutes")) {
+    return "min";
+  }
+  return isListedWord(word, "hr hrs hour hours") ? "h" : "";
+}
+
 /// Returns whether a text ends in a word such as p50. A bare number such as 100 is a value, and the
 /// unit after it is not that of the column.
 bool endsInNumberedWord(std::string_view text) {
@@ -96,14 +104,17 @@ bool isOfRate(const std::vector<std::string_view>& words, size_t index) {
   return isOfPlainSeconds || isListedWord(amount, amounts) || amount == "b";
 }
 
-/// Returns the last unit that a name has, of those that divide an amount or of the others.
+/// Returns the last unit that a name has, of those that divide an amount or of the others. Minutes
+/// and hours count only if it has no shorter one, since latency_ms_last_hour is in ms.
 std::string_view lastUnitIn(std::string_view column, bool ofRate) {
   const std::string spaced = withSpacedWords(column);
   const std::vector<std::string_view> words = splitAtAny(spaced, " ");
-  for (size_t index = words.size(); index-- > 0;) {
-    if (const std::string_view unit = unitSpeltBy(words[index]);
-        !unit.empty() && isOfRate(words, index) == ofRate) {
-      return unit;
+  for (const auto speltBy : {unitSpeltBy, longUnitSpeltBy}) {
+    for (size_t index = words.size(); index-- > 0;) {
+      if (const std::string_view unit = speltBy(words[index]);
+          !unit.empty() && isOfRate(words, index) == ofRate) {
+        return unit;
+      }
     }
   }
   return {};
@@ -126,6 +137,11 @@ std::string_view unitInName(std::string_view column) {
   return unit.empty() ? "us" : unit;
 }
 
+bool hintsAtOtherUnit(std::string_view column) {
+  return unitStatedIn(column).empty() &&
+         hasListedWord(column, "min h day days ps picoseconds cycles ticks clocks");
+}
+
 bool namesRate(std::string_view column) {
   return unitStatedIn(column).empty() &&
          (!lastUnitIn(column, true).empty() ||
@@ -141,8 +157,8 @@ bool namesRepeat(std::string_view column) {
 }
 
 bool namesTime(std::string_view column) {
-  // By itself, s is more often a sequence's length than seconds.
-  const bool hasUnit = !unitStatedIn(column).empty() && lowerCase(column) != "s";
+  // By itself, s is more often a sequence's length than seconds, and an hour is part of a date.
+  const bool hasUnit = unitStatedIn(column).ends_with('s') && lowerCase(column) != "s";
   return (hasUnit || hasListedWord(column, "time latency duration elapsed runtime")) &&
          !namesRate(column) &&
          !hasListedWord(column, "std stddev stdev var err error start end stamp timestamp unit") &&
@@ -155,6 +171,9 @@ double inMicroseconds(double time, std::string_view unit) {
   }
   if (unit == "ms") {
     return time * 1e3;
+  }
+  if (unit == "min" || unit == "h") {
+    return time * (unit == "h" ? 3600e6 : 60e6);
   }
   return unit == "s" ? time * 1e6 : time;
 }

@@ -10,6 +10,10 @@ std::string_view unitInName(std::string_view column);
 /// Returns the unit that a name or a cell states, or an empty text if it states none.
 std::string_view unitStatedIn(std::string_view text);
 
+/// Returns whether a name such as time_min or time_cycles states no unit, yet may mean another one
+/// than microseconds.
+bool hintsAtOtherUnit(std::string_view column);
+
 /// Returns whether a name such as tokens/s, GB/s or TFLOPS is that of a rate, and of no time.
 bool namesRate(std::string_view column);
 

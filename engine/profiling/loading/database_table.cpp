@@ -131,6 +131,8 @@ void readDatabaseTable(Table& table, const Settings& settings) {
     } else if (table.kind != TableKind::Attention || (!row.inputs.empty() && row.length >= 0)) {
       addToCurve(curves, row, table.kind, traits);
       rows.push_back(std::move(row));
+    } else {
+      table.unplacedRows.push_back(number);
     }
   });
   table.setCurves(curves.finish());

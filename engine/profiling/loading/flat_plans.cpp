@@ -108,12 +108,17 @@ void addOtherColumnsAsKeys(FlatPlan& plan, const Sheet& sheet, const Test& isLef
   }
 }
 
+/// In a column of units, even a bare min or h is one.
+std::string_view unitInCell(std::string_view cell) {
+  return cell == "min" || cell == "h" ? cell : unitStatedIn(cell);
+}
+
 /// Returns the unit that a column of units gives, or an empty text. Throws Error if it gives two.
 std::string_view unitInCells(const Sheet& sheet, size_t column) {
   std::string_view unit;
   for (int64_t row = 0; row < sheet.rowCount(); ++row) {
     const bool isAsAbove = row > 0 && sheet.cell(row, column) == sheet.cell(row - 1, column);
-    const std::string_view own = isAsAbove ? "" : unitStatedIn(sheet.cell(row, column));
+    const std::string_view own = isAsAbove ? "" : unitInCell(sheet.cell(row, column));
     if (!own.empty() && !unit.empty() && own != unit) {
       fail(
           "has times in {} and in {} ({}), going by the column {}. Save them in one unit, or "

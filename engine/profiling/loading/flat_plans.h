@@ -21,7 +21,7 @@ struct FlatPlan {
   std::vector<size_t> pooled;  ///< See Table::pooledColumns.
   Repeats repeats = Repeats::Earliest;
   bool isPart = false;      ///< See Table.
-  bool sharesRows = false;  ///< If it is set, a row without a time belongs to another table.
+  bool sharesRows = false;  ///< If it is set, a row without a time may be another table's.
 };
 
 /// Returns whether a column's name, in lower case, shows its line to be a flat table's header.

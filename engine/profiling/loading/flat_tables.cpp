@@ -59,8 +59,20 @@ Table describeFlatTable(const FlatPlan& plan, const std::shared_ptr<const Sheet>
   return table;
 }
 
-void readFlatRows(Table& table, const FlatPlan& plan, const formats::SheetNumbers& numbers,
-                  const Settings& settings) {
+/// Returns whether a table should report a row for which it has no time. Vidur's stages never do,
+/// and a part leaves that to its whole. Others that share their rows do if none of them has a time.
+bool missesTimeOfRow(const FlatPlan& plan, const std::vector<FlatPlan>& plans, const Sheet& sheet,
+                     const formats::SheetNumbers& numbers, int64_t row) {
+  const auto lacksTime = [&](const FlatPlan& each) {
+    const std::string_view time = sheet.cell(row, each.y);
+    return time.empty() || numbers.parse(time) == 0.0;
+  };
+  return !plan.sharesRows ||
+         (plan.layout != Layout::Vidur && !plan.isPart && std::ranges::all_of(plans, lacksTime));
+}
+
+void readFlatRows(Table& table, const FlatPlan& plan, const std::vector<FlatPlan>& plans,
+                  const formats::SheetNumbers& numbers, const Settings& settings) {
   const Sheet& sheet = *table.sheet;
   const auto sizeIn = [&](int64_t row, size_t column) {
     const double size = numbers.parse(sheet.cell(row, column)).value_or(-1);
@@ -87,7 +99,7 @@ void readFlatRows(Table& table, const FlatPlan& plan, const formats::SheetNumber
         key[place] = sheet.cell(row, plan.keys[place]);
       }
       curves.add(key, {x, y, row}, sizes);
-    } else if (!plan.sharesRows) {
+    } else if (missesTimeOfRow(plan, plans, sheet, numbers, row)) {
       table.unmeasuredRows.push_back(row);
     }
   });
@@ -115,7 +127,8 @@ std::vector<Table> readFlatTables(const std::shared_ptr<const Sheet>& sheet,
     progress.report("Reading tables",
                     static_cast<double>(tables.size()) / static_cast<double>(plans.size()));
     if (!settings.has(tableOption) || plan.name == settings.text(tableOption)) {
-      readFlatRows(tables.emplace_back(describeFlatTable(plan, sheet)), plan, numbers, settings);
+      readFlatRows(tables.emplace_back(describeFlatTable(plan, sheet)), plan, plans, numbers,
+                   settings);
     }
   }
   return tables;

@@ -1,5 +1,7 @@
 #include "engine/profiling/loading/shelf.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <map>
 
@@ -30,32 +32,67 @@ bool isNamedAsPerfTable(const fs::path& path) {
   return hasExtensionOf(path, ".parquet .csv .txt") && path.stem().string().ends_with(perfSuffix);
 }
 
-bool isTableOfShelf(const fs::path& path, const Settings& settings) {
-  return isNamedAsPerfTable(path) ||
-         (hasExtensionOf(path, ".parquet .csv .tsv .txt .log .out .json .gz") &&
-          startsAsKnownTable(path, settings));
+bool hasExtensionOfTable(const fs::path& path) {
+  return hasExtensionOf(path, ".parquet .csv .tsv .txt .log .out .json .gz");
 }
 
-/// Calls `visit` for the files below a folder until it returns false. Hidden files and databases
-/// are passed over. Returns whether it came to the end within `mostEntries`.
+bool isTableOfShelf(const fs::path& path, const Settings& settings) {
+  return isNamedAsPerfTable(path) ||
+         (hasExtensionOfTable(path) && startsAsKnownTable(path, settings));
+}
+
+/// Returns why a walk cannot look into an entry that may hold tables, or an empty text. A file that
+/// is named as a table has no such obstacle: if it cannot be read, it is a bad table.
+std::string_view obstacleAt(const fs::directory_entry& entry, int depth) {
+  constexpr int deepest = 8;
+  const fs::path& path = entry.path();
+  std::error_code ignored;
+  if (entry.is_directory(ignored)) {
+    if (access(path.c_str(), R_OK | X_OK) != 0) {
+      return "cannot be listed";
+    }
+    if (isDatabasePath(path)) {
+      return "a database, to be named by itself";
+    }
+    return depth >= deepest && !fs::is_empty(path, ignored) ? "nested too deep" : "";
+  }
+  if (isNamedAsPerfTable(path)) {
+    return {};
+  }
+  if (!entry.exists(ignored)) {
+    return "a link that leads nowhere";
+  }
+  return hasExtensionOfTable(path) && access(path.c_str(), R_OK) != 0 ? "cannot be read" : "";
+}
+
+/// Calls `visit` for the files below a folder until it returns false. Hidden files are passed over,
+/// and what cannot be looked into is added to `leftOut`. Returns whether it came to the end within
+/// `mostEntries`.
 template <class Visit>
-bool walkFiles(const std::string& folder, int64_t mostEntries, const Visit& visit) {
+bool walkFiles(const std::string& folder, int64_t mostEntries, std::vector<std::string>& leftOut,
+               const Visit& visit) {
   std::error_code error;
   fs::recursive_directory_iterator entry(folder,
                                          fs::directory_options::skip_permission_denied |
                                              fs::directory_options::follow_directory_symlink,
                                          error);
-  constexpr int deepest = 8;
   for (; !error && entry != fs::recursive_directory_iterator(); entry.increment(error)) {
     std::error_code ignored;
     if (--mostEntries < 0) {
       return false;
     }
-    if (entry->path().filename().string().starts_with('.') || entry.depth() > deepest ||
-        (entry->is_directory(ignored) && isDatabasePath(entry->path()))) {
+    const fs::path& path = entry->path();
+    if (path.filename().string().starts_with('.')) {
       entry.disable_recursion_pending();
-    } else if (entry->is_regular_file(ignored) && !visit(entry->path())) {
-      break;
+    } else if (const std::string_view obstacle = obstacleAt(*entry, entry.depth());
+               !obstacle.empty()) {
+      leftOut.push_back(fmt::format("{} ({})", path.lexically_relative(folder).string(), obstacle));
+      entry.disable_recursion_pending();
+    } else if (!entry->is_directory(ignored)) {
+      entry.disable_recursion_pending();
+      if ((entry->is_regular_file(ignored) || isNamedAsPerfTable(path)) && !visit(path)) {
+        break;
+      }
     }
   }
   if (error) {
@@ -125,6 +162,17 @@ bool hasPathParts(const ShelfEntry& entry, const std::string& wanted) {
   });
 }
 
+/// Reading a pipe would never end.
+void requirePlainFileOfShelf(const fs::path& path) {
+  std::error_code ignored;
+  if (fs::is_other(path, ignored)) {
+    fail("is a pipe or a device, not a file.");
+  }
+  if (fs::status(path, ignored).type() == fs::file_type::not_found) {
+    fail("is gone, or is a link that leads nowhere.");
+  }
+}
+
 Profile profileOfUnreadableFile(const ShelfEntry& entry, const Error& error) {
   Profile profile{.source = entry.path};
   markUnreadable(profile.tables.emplace_back(Table{.name = entry.name, .file = entry.path}), error);
@@ -153,7 +201,8 @@ bool isShelfFolder(const std::string& folder, const Settings& settings) {
     return !hasBatches && (tables > 0 || others < mostOtherFilesToOpen);
   };
   try {
-    walkFiles(folder, entriesToJudge, judge);
+    std::vector<std::string> leftOut;
+    walkFiles(folder, entriesToJudge, leftOut, judge);
   } catch (const Error&) {
     return false;
   }
@@ -163,15 +212,16 @@ bool isShelfFolder(const std::string& folder, const Settings& settings) {
 Profile openShelf(const std::string& folder, const Settings& settings, Progress& progress) {
   Profile profile{.source = folder, .layout = Layout::Shelf};
   std::vector<std::string> unknown;
-  const bool isWhole = walkFiles(folder, mostEntriesOfShelf, [&](const fs::path& path) {
-    progress.report("Listing tables", 0);
-    if (isTableOfShelf(path, settings)) {
-      profile.shelf.push_back(entryOfFile(path, folder));
-    } else if (hasExtensionOf(path, ".csv .tsv .parquet")) {
-      unknown.push_back(path.lexically_relative(folder));
-    }
-    return true;
-  });
+  const bool isWhole =
+      walkFiles(folder, mostEntriesOfShelf, profile.leftOut, [&](const fs::path& path) {
+        progress.report("Listing tables", 0);
+        if (isTableOfShelf(path, settings)) {
+          profile.shelf.push_back(entryOfFile(path, folder));
+        } else if (hasExtensionOf(path, ".csv .tsv .parquet")) {
+          unknown.push_back(path.lexically_relative(folder));
+        }
+        return true;
+      });
   if (!isWhole) {
     failPastLimit("holds more than {} files and folders. Name one that is nearer to the tables.",
                   grouped(mostEntriesOfShelf));
@@ -187,6 +237,11 @@ Profile openShelf(const std::string& folder, const Settings& settings, Progress&
     profile.notes.push_back(fmt::format("{} of no known layout, and left out: {}.",
                                         countedWith(std::ssize(unknown), "file", "is", "are"),
                                         listed(unknown, 3)));
+  }
+  if (!profile.leftOut.empty()) {
+    std::ranges::sort(profile.leftOut);
+    profile.notes.push_back(
+        fmt::format("Not searched for tables: {}.", listed(profile.leftOut, 3)));
   }
   dropFoldersOfOps(profile.shelf);
   tellTwinsApart(profile.shelf);
@@ -227,6 +282,7 @@ Profile loadShelfEntry(const ShelfEntry& entry, const Settings& settings, Progre
   ofFile.unset(tableOption);
   Profile profile;
   try {
+    requirePlainFileOfShelf(entry.path);
     formats::Reading reading = formats::readingWith(settings, progress);
     profile = loadTableFile(formats::openInput(entry.path, *reading.budget), ofFile, reading);
     requireKnownLayout(profile);

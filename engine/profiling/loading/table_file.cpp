@@ -75,6 +75,19 @@ FlatPlan planOfLaunches(const Launches& launches, Layout layout, const Settings&
   return plan;
 }
 
+void noteDoubtfulUnit(const std::string& column, const std::string& unit,
+                      std::vector<std::string>& notes) {
+  if (!namesTime(column)) {
+    notes.push_back(fmt::format(
+        "The name {} does not say that it is a time. Its values were taken for {}; give --unit "
+        "if they are times, and name another column if they are a throughput.",
+        column, unit));
+  } else if (unit == "us" && hintsAtOtherUnit(column)) {
+    notes.push_back(fmt::format(
+        "The values of {} were taken for us. Give --unit if they are in another unit.", column));
+  }
+}
+
 void noteFlagsAndUnits(const PlannedSheets& sheets, const Settings& settings, Profile& profile) {
   for (const Option* option : {&yOption, &unitOption, &groupOption}) {
     if (profile.layout != Layout::Tidy && settings.has(*option)) {
@@ -92,12 +105,8 @@ void noteFlagsAndUnits(const PlannedSheets& sheets, const Settings& settings, Pr
     }
     noteTotals(*sheet, profile.source, profile.notes);
     for (const FlatPlan& plan : plans) {
-      const std::string& column = sheet->columns()[plan.y];
-      if (plan.layout == Layout::Tidy && !settings.has(unitOption) && !namesTime(column)) {
-        profile.notes.push_back(fmt::format(
-            "The name {} does not say that it is a time. Its values were taken for {}; give --unit "
-            "if they are times, and name another column if they are a throughput.",
-            column, plan.unit));
+      if (plan.layout == Layout::Tidy && !settings.has(unitOption)) {
+        noteDoubtfulUnit(sheet->columns()[plan.y], plan.unit, profile.notes);
       }
     }
   }

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <map>
 
+#include <fmt/format.h>
+
 #include "engine/core/error.h"
 #include "engine/core/names.h"
 #include "engine/core/text.h"
@@ -96,6 +98,20 @@ struct NcclRun {
     return {};
   }
 
+  /// Adds words to the last row. A collective that reduces nothing may leave its redop blank, so a
+  /// number in that place belongs to the next column.
+  void extendLastRow(const Words& words) {
+    Words& cells = rows.back().words;
+    for (const std::string& word : words) {
+      const bool isAtRedop = cells.size() < columns.size() &&
+                             (columns[cells.size()] == "redop" || columns[cells.size()] == "op");
+      if (isAtRedop && formats::parseDecimal(word)) {
+        cells.emplace_back();
+      }
+      cells.push_back(word);
+    }
+  }
+
   /// Returns a text that tells the runs of different collectives apart, for old versions that do
   /// not name the collective.
   std::string signature() const {
@@ -159,10 +175,10 @@ class NcclOutput {
     const bool startsRow = words.size() > 2 && names::isIndex(words[0]) &&
                            names::isIndex(words[1]) && !formats::parseDecimal(words[2]);
     if (startsRow) {
-      run.rows.push_back({words, line});
+      run.rows.push_back({{}, line});
+      run.extendLastRow(words);
     } else if (!run.rows.empty() && run.rows.back().words.size() < run.columns.size()) {
-      Words& begun = run.rows.back().words;
-      begun.insert(begun.end(), words.begin(), words.end());
+      run.extendLastRow(words);
     }
   }
 

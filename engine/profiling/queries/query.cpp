@@ -50,6 +50,16 @@ std::vector<int64_t> integersAt(const Value& object, std::string_view key) {
   return integers;
 }
 
+std::vector<int64_t> lengthsAt(const Value& object, std::string_view key) {
+  std::vector<int64_t> lengths = integersAt(object, key);
+  for (const int64_t length : lengths) {
+    if (length < 0) {
+      fail("{} has the negative length {}.", key, length);
+    }
+  }
+  return lengths;
+}
+
 std::optional<QueryTensor> tensorIn(const Value& value) {
   if (value == Value()) {
     return std::nullopt;
@@ -72,8 +82,8 @@ Query queryIn(const Value& value) {
   }
   Query query{.op = *op,
               .output = tensorIn(valueAt(value, "output")),
-              .seqLens = integersAt(value, "seq_lens"),
-              .queryLens = integersAt(value, "query_lens"),
+              .seqLens = lengthsAt(value, "seq_lens"),
+              .queryLens = lengthsAt(value, "query_lens"),
               .rankGroup = integersAt(value, "rank_group"),
               .tier = integerAt(value, "topology_tier"),
               .epSize = integerAt(value, "ep_size")};

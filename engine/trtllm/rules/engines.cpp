@@ -52,11 +52,22 @@ int64_t rankCountOf(const ModelSpec& spec) {
   return __builtin_mul_overflow(spec.tp * spec.pp, spec.cp, &ranks) ? most : std::min(ranks, most);
 }
 
-/// Returns whether a file is empty. A build that was killed, or that ran out of disk, leaves such a
-/// file.
-bool isEmptyFile(const std::string& place) {
+/// Returns whether a path may hold an engine. A build that was killed, or that ran out of disk,
+/// leaves an empty file. What is barred to us is taken on trust.
+bool mayHoldEngine(const ResourceTree& tree, const std::string& path) {
+  const ResourceTree::Kind kind = tree.kindOf(path);
   std::error_code ignored;
-  return std::filesystem::file_size(place, ignored) == 0;
+  return kind == ResourceTree::Kind::Barred ||
+         (kind == ResourceTree::Kind::File &&
+          std::filesystem::file_size(tree.placeOnDisk(path), ignored) != 0);
+}
+
+std::string_view lackOfEngineAt(const ResourceTree& tree, const std::string& path) {
+  const ResourceTree::Kind kind = tree.kindOf(path);
+  if (kind == ResourceTree::Kind::Folder) {
+    return "a folder";
+  }
+  return kind == ResourceTree::Kind::Special ? "a pipe or a device" : "absent";
 }
 
 /// Returns the ranks that have an engine file. A name can ask for billions of ranks, so this goes
@@ -68,8 +79,7 @@ std::set<int64_t> ranksWithFiles(const ResourceTree& tree, const std::string& fo
     const std::vector<std::string_view> digits = splitAtAny(name, "rank.engine");
     const int64_t rank = digits.size() == 1 ? parseInteger(digits[0]).value_or(-1) : -1;
     if (rank >= 0 && rank < ranks && name == rankFileOf(rank) &&
-        tree.has(joinedPath(folder, name)) &&
-        !isEmptyFile(tree.placeOnDisk(joinedPath(folder, name)))) {
+        mayHoldEngine(tree, joinedPath(folder, name))) {
       present.insert(rank);
     }
   }
@@ -92,10 +102,11 @@ void checkFiles(Inspection& inspection, const EngineEntry& engine) {
   }
   const std::string first =
       hasConfig ? joinedPath(engine.path, rankFileOf(firstAbsentRank)) : config;
-  Finding finding(rules::engineIncomplete, first,
-                  fmt::format("{} is absent{}; {} has {}", fileNameOf(first),
-                              absent > 1 ? fmt::format(", and {} more", grouped(absent - 1)) : "",
-                              fileNameOf(engine.path), counted(ranks, "rank")));
+  Finding finding(
+      rules::engineIncomplete, first,
+      fmt::format("{} is {}{}; {} has {}", fileNameOf(first), lackOfEngineAt(tree, first),
+                  absent > 1 ? fmt::format(", and {} more", grouped(absent - 1)) : "",
+                  fileNameOf(engine.path), counted(ranks, "rank")));
   finding.count = absent;
   inspection.addOnce(std::move(finding));
 }

@@ -61,6 +61,12 @@ std::optional<StoredArray> readSidecar(Inspection& inspection, const ResultsCase
   if (!array) {
     return std::nullopt;
   }
+  if (!array->tensor) {
+    inspection.addUnreadable(
+        given.entry.path,
+        fmt::format("holds values of the type {}, where float32 belongs", array->dtypeName));
+    return std::nullopt;
+  }
   if (!given.hasUsablePrompts()) {
     if (given.isSampling) {
       addUncheckedFor(inspection, given, {&rules::sidecarShape});

@@ -46,6 +46,7 @@ struct PoolingInput {
 
   /// These are BEVFusion's ready-made products, which `depth`, `feat` and the ranks then stand for.
   Given products;
+  Given coordinates;  ///< It is set if the ranks were made from these places of the points.
   /// If it is set, grid tensors have x before y, and the poses lead to a lidar's frame.
   bool isBevFusion = false;
   /// It names the common grid that some bounds come from, if any do.

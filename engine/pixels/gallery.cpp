@@ -82,9 +82,8 @@ void addPicturesOfKind(const Context& context, const intake::Batch& batch, Pictu
   }
   const size_t before = gallery.pictures.size();
   for (const intake::Field* field : fields) {
-    if (field->tensor()->rank() >= 3 && field->tensor()->shape().front() > mostPictures) {
-      failPastLimit("{} has more than {} pictures. Dump fewer at a time.", field->origin,
-                    grouped(mostPictures));
+    if (field->tensor()->rank() >= 3) {
+      requireFewPictures(*field, field->tensor()->shape().front());
     }
     if (kind == PictureKind::Audio) {
       addSpectrograms(*field, gallery);
@@ -150,6 +149,13 @@ const Tensor* companionOf(const intake::Batch& batch, std::string_view name) {
   return std::ranges::count_if(batch.fields, isNamed) == 1
              ? std::ranges::find_if(batch.fields, isNamed)->tensor()
              : nullptr;
+}
+
+void requireFewPictures(const intake::Field& field, int64_t count) {
+  if (count > mostPictures) {
+    failPastLimit("{} has more than {} pictures. Dump fewer at a time.", field.origin,
+                  grouped(mostPictures));
+  }
 }
 
 std::optional<Normalisation> givenNormalisation(const Settings& settings) {

@@ -59,6 +59,14 @@ struct Unread {
   bool hasOddSize = false;  ///< A grid is no multiple of the merged patch.
 };
 
+/// The patches that fill up the images of a tensor. They belong to no picture, but the encoder is
+/// given them too.
+struct PatchPadding {
+  std::string origin;
+  Tensor tensor;
+  std::vector<IndexRange> elements;
+};
+
 struct Gallery {
   /// Returns the place of the picture with that kind and number, if there is one.
   std::optional<int64_t> find(PictureKind kind, int64_t number) const;
@@ -71,6 +79,7 @@ struct Gallery {
   /// These are the places of the pictures that have slots, sorted by their first slot.
   std::vector<int64_t> bySlot;
   std::vector<Unread> unread;
+  std::vector<PatchPadding> paddings;
   std::optional<Normalisation> given;  ///< The model's files or the user have stated it.
   bool knowsPlaceholders = false;
   int64_t attendedPlaceholders = 0;
@@ -83,6 +92,9 @@ std::vector<const intake::Field*> pixelFieldsOf(const intake::Batch& batch);
 
 /// Returns the tensor of that name beside the pixels, or null unless there is exactly one.
 const Tensor* companionOf(const intake::Batch& batch, std::string_view name);
+
+/// Throws Error if a tensor has more than `mostPictures`.
+void requireFewPictures(const intake::Field& field, int64_t count);
 
 /// Throws Error for settings that no batch could satisfy.
 std::optional<Normalisation> givenNormalisation(const Settings& settings);

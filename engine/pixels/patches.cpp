@@ -5,8 +5,10 @@
 #include <map>
 #include <utility>
 
+#include "engine/core/error.h"
 #include "engine/core/text.h"
 #include "engine/pixels/declarations.h"
+#include "engine/positions/positions.h"
 
 namespace batchscope::pixels {
 namespace {
@@ -109,14 +111,15 @@ class PatchRows {
   int64_t taken_ = 0;
 };
 
-/// Returns 0 for a grid with a size below 1, and INT64_MAX if the product overflows.
-int64_t patchesOfGrid(int64_t steps, int64_t down, int64_t across) {
-  int64_t patches = 0;
-  if (std::min({steps, down, across}) > 0 && (__builtin_mul_overflow(steps, down, &patches) ||
-                                              __builtin_mul_overflow(patches, across, &patches))) {
-    return INT64_MAX;
+/// Throws Error if the user has given another side than that of the patches. The model's files may
+/// differ, since their patch size need not be that of the stored patches.
+void requireGivenSide(const Settings& settings, const intake::Field& field, int64_t side) {
+  const int64_t given = settings.integerIfAny(patchSizeOption).value_or(side);
+  if (given != side && !settings.isInferred(patchSizeOption)) {
+    fail(
+        "{} is {}, whose patches have {} pixels each way, and not {}. Correct {}, or leave it out.",
+        field.origin, field.tensor()->typeText(), side, given, patchSizeOption.flag());
   }
-  return patches;
 }
 
 /// Returns whether the tensors are all the same kind of patches, and gives a note on each if not.
@@ -140,7 +143,7 @@ bool requireKnownPatches(const std::vector<const intake::Field*>& fields, bool i
 std::optional<int64_t> patchesOfGrids(const HostArray<int64_t>& sizes) {
   int64_t total = 0;
   for (int64_t first = 0; first < sizes.size(); first += 3) {
-    total += std::min(patchesOfGrid(sizes[first], sizes[first + 1], sizes[first + 2]),
+    total += std::min(positions::productOf({sizes[first], sizes[first + 1], sizes[first + 2]}),
                       INT64_MAX - total);
   }
   return std::ranges::any_of(sizes, [](int64_t size) { return size < 0; }) ? std::nullopt
@@ -195,6 +198,16 @@ std::optional<PixelLayout> patchLayoutOf(const ImageModel* model, int64_t width,
   return patch;
 }
 
+/// Returns the patches down and across an image that has room for that many. Its real patches come
+/// first, as (x, y), and the last of them is the far corner.
+std::array<int64_t, 2> gridOfPlaces(const HostArray<int64_t>& places, int64_t image, int64_t room) {
+  int64_t last = (image + 1) * room - 1;
+  while (last > image * room && places[2 * last] < 0) {
+    --last;
+  }
+  return {std::min(places[2 * last + 1], room) + 1, std::min(places[2 * last], room) + 1};
+}
+
 }  // namespace
 
 void addGriddedPictures(const Context& context, const Settings& settings, const ImageModel* model,
@@ -207,6 +220,7 @@ void addGriddedPictures(const Context& context, const Settings& settings, const 
   if (!requireKnownPatches(fields, patch.has_value(), gallery) || !patch) {
     return;
   }
+  requireGivenSide(settings, leading, patch->patchWidth);
   const int64_t merge = mergeSizeOf(*model, settings);
 
   const HostArray<int64_t> sizes = context.integersOnHost(grids);
@@ -232,7 +246,7 @@ void addGriddedPictures(const Context& context, const Settings& settings, const 
       fits = rows.skipTo(index / gridsInSample * shape[1]);
     }
     const std::span<const int64_t> grid(sizes.data() + 3 * index, 3);
-    const int64_t patches = patchesOfGrid(grid[0], grid[1], grid[2]);
+    const int64_t patches = positions::productOf({grid[0], grid[1], grid[2]});
     if (patches == 0 && grids.rank() == 3) {
       continue;
     }
@@ -267,21 +281,18 @@ bool addPaddedPatches(const Context& context, const intake::Batch& batch,
   if (!patch || patch->depth != 1 || (!hasSizes && !hasPlaces)) {
     return false;
   }
+  requireGivenSide(batch.settings, field, patch->patchWidth);
   const HostArray<int64_t> values = context.integersOnHost(hasSizes ? *sizes : *places);
+  PatchPadding padding{field.origin, *field.tensor()};
   for (int64_t image = 0; image < shape[0]; ++image) {
-    std::array<int64_t, 2> grid{};
-    if (hasSizes) {
-      grid = {values[2 * image], values[2 * image + 1]};
-    } else {
-      // The real patches come first, as (x, y), and the last of them is the far corner.
-      int64_t last = (image + 1) * shape[1] - 1;
-      while (last > image * shape[1] && values[2 * last] < 0) {
-        --last;
-      }
-      grid = {std::min(values[2 * last + 1], shape[1]) + 1,
-              std::min(values[2 * last], shape[1]) + 1};
+    const std::array grid = hasSizes ? std::array{values[2 * image], values[2 * image + 1]}
+                                     : gridOfPlaces(values, image, shape[1]);
+    const int64_t patches = positions::productOf({1, grid[0], grid[1]});
+    if (patches < shape[1]) {
+      padding.elements.push_back(
+          {(image * shape[1] + patches) * shape[2], (image + 1) * shape[1] * shape[2]});
     }
-    if (const int64_t patches = patchesOfGrid(1, grid[0], grid[1]); patches > shape[1]) {
+    if (patches > shape[1]) {
       gallery.unread.push_back(
           {field.origin, field.tensor()->at(image),
            fmt::format("image {} has {}×{} patches, but {} has room for {}", image, grid[0],
@@ -297,6 +308,7 @@ bool addPaddedPatches(const Context& context, const intake::Batch& batch,
                                   .likely = &normalisationNamed(hasSizes ? "half" : "none")});
     }
   }
+  gallery.paddings.push_back(std::move(padding));
   return true;
 }
 

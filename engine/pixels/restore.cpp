@@ -16,8 +16,11 @@ PixelLayout layoutWithoutPadding(const Context& context, const Picture& picture)
         measureMask(device, toFlags(device, context.load(*picture.mask)), layout.patchHeight,
                     layout.patchWidth)
             .download(device);
-    layout.height = reach[1] > 0 ? reach[0] : 0;
-    layout.width = reach[1];
+    const int64_t top = std::min(layout.patchHeight - reach[2], reach[0]);
+    const int64_t left = std::min(layout.patchWidth - reach[3], reach[1]);
+    layout.height = reach[0] - top;
+    layout.width = reach[1] - left;
+    layout.corner = top * layout.lineStride + left * layout.pixelStride;
   }
   return layout;
 }

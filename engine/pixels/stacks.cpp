@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "engine/core/error.h"
-#include "engine/core/text.h"
 #include "engine/intake/roles.h"
 #include "engine/pixels/declarations.h"
 
@@ -118,10 +116,7 @@ bool addStackedPictures(const Context& context, const intake::Batch& batch, cons
     return false;
   }
   const int64_t count = tensor.size() / layout->stepSize();
-  if (count > mostPictures) {
-    failPastLimit("{} has more than {} pictures. Dump fewer at a time.", field.origin,
-                  grouped(mostPictures));
-  }
+  requireFewPictures(field, count);
   // The axis before the channels counts the frames of a video, or the tiles of an image.
   const int64_t inner = tensor.rank() >= 4 ? tensor.shape()[tensor.rank() - 4] : 1;
   const int64_t steps = kind == PictureKind::Video ? inner : 1;

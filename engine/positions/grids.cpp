@@ -56,6 +56,9 @@ std::string gridText(const Grid& grid) {
 }
 
 int64_t productOf(const Grid& grid) {
+  if (std::ranges::min(grid) < 1) {
+    return 0;
+  }
   int64_t product = 1;
   for (const int64_t entry : grid) {
     if (__builtin_mul_overflow(product, entry, &product)) {

@@ -7,6 +7,7 @@
 #include "engine/core/context.h"
 #include "engine/core/error.h"
 #include "engine/intake/batch.h"
+#include "engine/positions/positions.h"
 
 namespace batchscope::positions {
 
@@ -32,9 +33,6 @@ template <class... Args>
 [[noreturn]] void failUnsupported(fmt::format_string<Args...> format, Args&&... args) {
   throw Unsupported(Unsupported::Cause::Tensor, fmt::format(format, std::forward<Args>(args)...));
 }
-
-/// The sizes t, h and w of an image or a video, counted in patches.
-using Grid = std::array<int64_t, 3>;
 
 struct GridList {
   std::string origin;  ///< It is empty if there is no such tensor.
@@ -65,9 +63,5 @@ Grids readGrids(const Context& context, const intake::Batch& batch);
 
 /// Returns a text such as "1×8×12".
 std::string gridText(const Grid& grid);
-
-/// Returns the product of the entries, or INT64_MAX if it would overflow. They must not be
-/// negative.
-int64_t productOf(const Grid& grid);
 
 }  // namespace batchscope::positions

@@ -1,5 +1,7 @@
 #include "kernels/bev/value_faults.h"
 
+#include <algorithm>
+
 #include "kernels/bev/tables.h"
 #include "kernels/bev/value_faults.cuh"
 #include "kernels/common/rows.h"
@@ -12,6 +14,18 @@ double storageErrorOf(DType dtype) {
     return 0x1p-10;
   }
   return dtype == DType::BFloat16 ? 0x1p-7 : 0;
+}
+
+/// Float16 loses values below about this size to underflow.
+constexpr double halfUnderflow = 1e-7;
+
+/// Returns the error that any element may have. Other dtypes than float16 keep small values, so
+/// for them it shrinks with the reference, unless that is all zeros and so has no scale.
+double errorFloorOf(DType dtype, double largest) {
+  constexpr double floatUnderflow = 1e-30;
+  return dtype != DType::Float16 && largest > 0
+             ? std::clamp(1e-5 * largest, floatUnderflow, halfUnderflow)
+             : halfUnderflow;
 }
 
 }  // namespace
@@ -48,6 +62,8 @@ Buffer<const uint8_t> findExcesses(Device& device, const StoredElements& supplie
   const Buffer<const int64_t> slackIndex =
       slack.rows.empty() ? Buffer<const int64_t>()
                          : indexRows(device, slack.rows, 0, arrangement.rows());
+  const double largest = largestSize(device, reference.values);
+  const double tightFloor = errorFloorOf(supplied.dtype, largest);
   const Buffer<uint8_t> excesses(device, arrangement.size());
   launchLanes(device, arrangement.lines(), arrangement.lineLength(),
               FindExcesses{{supplied.bytes, supplied.dtype},
@@ -57,8 +73,10 @@ Buffer<const uint8_t> findExcesses(Device& device, const StoredElements& supplie
                            reference.magnitudes,
                            reference.points,
                            reference.productsPerPoint,
-                           largestSize(device, reference.values),
+                           largest,
                            storageErrorOf(supplied.dtype),
+                           tightFloor,
+                           supplied.dtype == DType::BFloat16 ? tightFloor : halfUnderflow,
                            slackIndex,
                            slack.magnitudes,
                            excesses});

@@ -78,8 +78,10 @@ struct FindExcesses {
   Span<const double> magnitudes;
   Span<const int64_t> points;
   int64_t productsPerPoint;
-  double largest;                  ///< It is the largest absolute value of the reference.
-  double storageError;             ///< It is the relative rounding error of the supplied dtype.
+  double largest;       ///< It is the largest absolute value of the reference.
+  double storageError;  ///< It is the relative rounding error of the supplied dtype.
+  double tightFloor;    ///< An error up to this size always passes for that of float32 sums.
+  double looseFloor;    ///< An error up to this size always passes for that of half-precision sums.
   Span<const int64_t> slackIndex;  ///< It is empty if there is no slack.
   Span<const double> slack;
   Span<uint8_t> excesses;
@@ -103,8 +105,10 @@ struct FindExcesses {
     const double magnitude = place < 0 ? 0 : magnitudes[at];
     const auto products = static_cast<double>(place < 0 ? 0 : points[place] * productsPerPoint);
 
-    const double tight = 1e-4 * magnitude + storageError * fabs(expected) + 1e-5 * largest + 1e-7;
-    const double loose = tight + (products + 2) * 0x1p-11 * magnitude + 1e-3 * largest;
+    const double relative = 1e-4 * magnitude + storageError * fabs(expected) + 1e-5 * largest;
+    const double tight = relative + tightFloor;
+    const double loose =
+        relative + looseFloor + (products + 2) * 0x1p-11 * magnitude + 1e-3 * largest;
     const int64_t slackPlace = slackIndex.empty() ? -1 : slackIndex[entry.row];
     const double error =
         fabs(value - expected) -

@@ -24,7 +24,7 @@ struct PixelLayout {
     const int64_t across = x / patchWidth;
     const int64_t block = down / merge * (patchesAcross / merge) + across / merge;
     const int64_t patch = (block * merge + down % merge) * merge + across % merge;
-    return patch * patchSize() + frame * frameStride + y % patchHeight * lineStride +
+    return corner + patch * patchSize() + frame * frameStride + y % patchHeight * lineStride +
            x % patchWidth * pixelStride;
   }
 
@@ -43,6 +43,8 @@ struct PixelLayout {
   int64_t frameStride = 0;
   int64_t lineStride = 0;
   int64_t pixelStride = 1;
+  /// This many values of padding come before the first pixel. It is 0 unless there is one patch.
+  int64_t corner = 0;
 };
 
 /// Turns a stored value into a level from 0 to 255, for each channel.

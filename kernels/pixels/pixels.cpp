@@ -34,8 +34,8 @@ Buffer<const uint8_t> restoreFrame(Device& device, const PixelLayout& layout,
 
 Buffer<const int64_t> measureMask(Device& device, Span<const uint8_t> mask, int64_t height,
                                   int64_t width) {
-  const Buffer<int64_t> reach = filled(device, 2, 0);
-  launch(device, height + width, MeasureMask{mask, height, width, reach});
+  const Buffer<int64_t> reach = filled(device, 4, 0);
+  launch(device, height, MeasureMask{mask, height, width, reach});
   return reach;
 }
 

@@ -33,7 +33,8 @@ struct MeasureBand {
 
   BATCHSCOPE_KERNEL void operator()(int64_t band) const {
     const int64_t top = band % bandsPerPatch * linesPerBand;
-    const int64_t first = band / bandsPerPatch * layout.patchSize() + top * layout.lineStride;
+    const int64_t first =
+        layout.corner + band / bandsPerPatch * layout.patchSize() + top * layout.lineStride;
     int64_t lines = lesser(linesPerBand, lesser(layout.patchHeight, layout.height) - top);
     int64_t length = lesser(layout.patchWidth, layout.width);
     if (layout.lineStride == length * layout.pixelStride) {
@@ -116,19 +117,31 @@ struct RestorePixel {
   }
 };
 
-/// Runs over the first column, and then over the first line.
+/// Runs over the lines.
 struct MeasureMask {
+  static constexpr int weight = 256;
+
   Span<const uint8_t> mask;
   int64_t height;
   int64_t width;
   Span<int64_t> reach;
 
-  BATCHSCOPE_KERNEL void operator()(int64_t item) const {
-    const bool isDown = item < height;
-    const int64_t place = isDown ? item : item - height;
-    if (mask[isDown ? place * width : place] != 0) {
-      atomically<Atomic::Max>(reach[isDown ? 0 : 1], place + 1);
+  BATCHSCOPE_KERNEL void operator()(int64_t line) const {
+    int64_t end = width;
+    while (end > 0 && mask[line * width + end - 1] == 0) {
+      --end;
     }
+    if (end == 0) {
+      return;
+    }
+    int64_t begin = 0;
+    while (mask[line * width + begin] == 0) {
+      ++begin;
+    }
+    atomically<Atomic::Max>(reach[0], line + 1);
+    atomically<Atomic::Max>(reach[1], end);
+    atomically<Atomic::Max>(reach[2], height - line);
+    atomically<Atomic::Max>(reach[3], width - begin);
   }
 };
 

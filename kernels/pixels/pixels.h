@@ -20,7 +20,8 @@ Buffer<const uint8_t> restoreFrame(Device& device, const PixelLayout& layout,
                                    Span<const float> step, int64_t frame, const Levels& levels,
                                    int64_t height, int64_t width);
 
-/// Returns how far a mask's set part reaches down its first column, and along its first line.
+/// Returns how far a mask's set part reaches from its top, left, bottom and right edge. All four
+/// are 0 if nothing is set.
 Buffer<const int64_t> measureMask(Device& device, Span<const uint8_t> mask, int64_t height,
                                   int64_t width);
 

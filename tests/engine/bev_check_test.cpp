@@ -104,6 +104,25 @@ class BevCheckTest : public QObject {
              "E non-finite grad_feat");
   }
 
+  void smallGradientsAreJudgedByTheirOwnScale() {
+    BevCase small = sound_;
+    for (float& value : small.gradOut) {
+      value *= 0x1p-40F;
+    }
+    const auto findingsWith = [&small](const Tensor& gradient) {
+      return bevFindings(with(small.tensors(), "grad_feat", gradient));
+    };
+    const Shape shape{2, 1, 6, 7, 5};
+    const auto zeros = [&shape](DType dtype) {
+      return Tensor(dtype, shape, HostArray<uint16_t>::copyOf(std::vector<uint16_t>(420)));
+    };
+    QCOMPARE(findingsWith(floatTensor(shape, small.gradFeat())), "");
+    QCOMPARE(findingsWith(floatTensor(shape, Floats(420))).section(' ', 0, 2),
+             "E grad-mismatch grad_feat");
+    QCOMPARE(findingsWith(zeros(DType::BFloat16)).section(' ', 0, 2), "E grad-mismatch grad_feat");
+    QCOMPARE(findingsWith(zeros(DType::Float16)), "");
+  }
+
   void theOffendersAreThoseOfPlainLoops() {
     QVERIFY(rc::check([] {
       const BevCase pooling = BevCase::any();

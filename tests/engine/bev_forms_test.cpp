@@ -136,6 +136,28 @@ class BevFormsTest : public QObject {
     VERIFY_REFUSED(reportOn(dumpOf(call)), "coor", "--xbound");
   }
 
+  void coordinatesMustFitTheWeightsAndTheGrid() {
+    const auto verdictOn = [](const Shape& coordinates, const std::string& grid) {
+      return verdictOnOutput({{"coor", floatTensor(coordinates, Floats(6, 0.5F))},
+                              {"depth", floatTensor({1, 1, 1, 1, 2}, {1, 1})},
+                              {"feat", floatTensor({1, 1, 1, 2, 3}, Floats(6, 1))}},
+                             "--xbound 0,4,1 --ybound 0,2,1 --zbound 0,1,1 " + grid);
+    };
+    QCOMPARE(verdictOn({1, 1, 1, 1, 2, 3}, "--bev-shape 1,1,2,4,3"), "not judged");
+    QCOMPARE(verdictOn({1, 1, 2, 1, 1, 3}, ""), "E shape-mismatch coor");
+    QCOMPARE(verdictOn({1, 1, 1, 1, 2, 3}, "--bev-shape 1,1,4,2,3").section(' ', 0, 1),
+             "E shape-mismatch");
+  }
+
+  void anAugmentationMayMirrorButNotFlatten() {
+    const auto verdictWith = [this](const Floats& matrix) {
+      return verdictOnOutput(with(street_.tensors(), "bda", floatTensor({1, 3, 3}, matrix)),
+                             Street::bounds);
+    };
+    QVERIFY(!verdictWith({1, 0, 0, 0, -1, 0, 0, 0, 1}).contains("E "));
+    QCOMPARE(verdictWith({1, 0, 0, 0, 0, 0, 0, 0, 1}), "E bad-calibration bda");
+  }
+
   void aRigAloneTakesACommonGrid() {
     const Dump rig = dumpOf({{"sensor2ego", street_.poses().reshaped({4, 4, 4})},
                              {"intrins", Street::intrinsics().reshaped({4, 3, 3})}});

@@ -106,6 +106,22 @@ class PixelsRestoreTest : public QObject {
     QCOMPARE(restoredFrom({{"pixel_values", floatTensor({1, 2, 3, 12, 8}, tiles)}}).size(), 1);
   }
 
+  void aMaskMayLeavePaddingOnAnySide() {
+    const Photo photo = Photo::noise(5, 8);
+    Photo whole = Photo::plain(12, 16, 0);
+    Ints mask(192);
+    for (int64_t y = 0; y < 5; ++y) {
+      const int64_t first = (y + 4) * 16 + 3;
+      std::copy_n(photo.levels.begin() + y * 24, 24, whole.levels.begin() + first * 3);
+      std::fill_n(mask.begin() + first, 8, 1);
+    }
+    const std::vector<NamedTensor> batch{{"pixel_values", stackOf({whole})},
+                                         {"pixel_mask", tensorOf({1, 12, 16}, mask)}};
+    for (Device* device : allDevices()) {
+      QVERIFY(shows(restoredFrom(batch, {}, *device).at(0), photo));
+    }
+  }
+
   void samplesMayBePaddedToOneNumberOfPatches() {
     const std::vector photos{Photo::noise(28, 28), Photo::noise(28, 56)};
     Floats values = photos[0].patches(clipScaling, 14);

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "engine/core/options.h"
+#include "engine/pixels/rules/rules.h"
 #include "tests/support/checking.h"
 #include "tests/support/photo_case.h"
 #include "tests/support/random.h"
@@ -57,6 +59,39 @@ class PixelsRulesTest : public QObject {
     QCOMPARE(findingsOnSecondImage(photo), "E non-finite pixel_values 0:9 x4");
     QCOMPARE(pixelFindings({{"input_features", floatTensor({1, 2, 2}, {0, 1, NAN, 3})}}),
              "E non-finite input_features");
+  }
+
+  void paddedPatchesHaveToBeFinite() {
+    Floats values = Photo::noise(32, 32).patches(halfScaling, 16);
+    const auto findingsWith = [&values](const Ints& sizes) {
+      return pixelFindings({{"pixel_values", floatTensor({2, 2, 768}, values)},
+                            {"spatial_shapes", tensorOf({2, 2}, sizes)}});
+    };
+    QCOMPARE(findingsWith({1, 2, 1, 1}), "");
+    values.back() = NAN;
+    QCOMPARE(findingsWith({1, 2, 1, 1}), "E non-finite pixel_values");
+    QCOMPARE(findingsWith({1, 2, 0, 0}), "E non-finite pixel_values");
+  }
+
+  void aGivenPatchSizeHasToFit() {
+    const Context context = contextOn(cpuDevice());
+    intake::Batch batch = batchOfTensors(qwenBatchOf({Photo::noise(28, 28)}), "--patch-size 16");
+    VERIFY_REFUSED(pixels::findPictures(context, batch), "--patch-size", "14 pixels");
+    batch = batchOfTensors(qwenBatchOf({Photo::noise(28, 28)}), "--patch-size 14");
+    QCOMPARE(pixels::findPictures(context, batch).pictures.size(), 1);
+    batch = batchOfTensors({{"pixel_values", floatTensor({1, 1, 768}, Floats(768))},
+                            {"spatial_shapes", tensorOf({1, 2}, {1, 1})}},
+                           "--patch-size 14");
+    VERIFY_REFUSED(pixels::findPictures(context, batch), "--patch-size", "16 pixels");
+  }
+
+  void featuresThatCannotBeReadAreNotMissing() {
+    intake::Batch batch = batchOfTensors({{"input_ids", tensorOf({1, 3}, {1, 9, 2})}});
+    batch.settings.setText(options::placeholderId, "9", Source::Tokenizer);
+    batch.fields.push_back({{"stamps", Skipped{"it holds dates"}}, "stamps"});
+    QVERIFY(pixels::lacksFeatures(batch));
+    batch.fields.push_back({{"pixel_values", Skipped{"it holds objects"}}, "pixel_values"});
+    QVERIFY(!pixels::lacksFeatures(batch));
   }
 
   void aWrongRangeNamesItsCause() {

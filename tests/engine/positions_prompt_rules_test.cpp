@@ -125,6 +125,13 @@ class PositionsPromptRulesTest : public QObject {
     QCOMPARE(positionFindingsIn(withImages("aSVVE", 1, mask)), "E grid-unused image_grid_thw #0");
   }
 
+  void eachMaskedDummyNeedsAPlaceholder() {
+    const std::string mask = R"("attention_mask": [[1, 0, 0, 0, 0]])";
+    QCOMPARE(positionFindingsIn(withImages("aSIIE", 2, mask)), "");
+    QCOMPARE(positionFindingsIn(withImages("aSIIE", 3, mask)),
+             "E grid-unused image_grid_thw #0 x3");
+  }
+
   void pixelRows() {
     const auto withPixels = [](std::string_view pixels) {
       return positionFindingsIn(
@@ -143,6 +150,20 @@ class PositionsPromptRulesTest : public QObject {
     QCOMPARE(
         positionFindingsIn(withImages(".aSIIE", 1, R"("mm_token_type_ids": [[0, 0, 0, 1, 2, 1]])")),
         "E token-types mm_token_type_ids 0:4 x2");
+  }
+
+  void tokenTypesHaveTheShapeOfTheIdsUnlessThoseAreAPart() {
+    const auto withTypes = [](std::string_view types, std::string_view more = {}) {
+      return positionFindingsIn(
+          withImages("SIIE", 1, fmt::format(R"("mm_token_type_ids": [[{}]]{})", types, more)));
+    };
+    QCOMPARE(withTypes("0, 1, 1"), "E token-types mm_token_type_ids");
+    QCOMPARE(withTypes("0, 1, 1, 0, 0"), "E token-types mm_token_type_ids");
+    QCOMPARE(withTypes("0, 1, 1",
+                       R"(, "position_ids": [[[0, 1, 1, 3]], [[0, 1, 1, 3]], [[0, 1, 2, 3]]])"),
+             "W token-types mm_token_type_ids");
+    QCOMPARE(withTypes("0, 0, 1, 1, 0", R"(, "cache_position": [1, 2, 3, 4])"), "");
+    QCOMPARE(withTypes("0, 1, 1, 0, 0, 0, 0, 0"), "");
   }
 
   void deltas() {

@@ -141,6 +141,8 @@ void takeCoordinates(const Context& context, const intake::Field& coordinates,
       device, toFloat32(device, context.load(*coordinates.tensor())), grid, input.gridFrame());
   static_assert(FrustumMark::kept == 1, "a flag serves as this mark");
   const Ranks ranks = ranksOf(device, frustum, {cells, flagWithin(device, cells, 0, INT64_MAX)});
+  input.coordinates =
+      std::make_shared<const NamedTensor>(NamedTensor{coordinates.origin, *coordinates.tensor()});
   input.ranksDepth = madeRanks(device, coordinates.origin, ranks.depth);
   input.ranksFeat = madeRanks(device, coordinates.origin, ranks.feat);
   input.ranksBev = madeRanks(device, coordinates.origin, ranks.bev);

@@ -107,8 +107,8 @@ HostArray<Camera> readCameras(const Context& context, const PoolingInput& input,
   report("intrins", singular, [&](int64_t image) { return intrinsics.isInvertible(image); });
   report("post_rots", singular, [&](int64_t image) { return imageRotations.isInvertible(image); });
   report("post_trans", notFinite, [&](int64_t image) { return imageShifts.isFinite(image); });
-  report("bda", notFinite, [&](int64_t image) {
-    return image % frustum.cameras != 0 || augmentation.isFinite(image / frustum.cameras);
+  report("bda", singular, [&](int64_t image) {
+    return image % frustum.cameras != 0 || augmentation.isInvertible(image / frustum.cameras);
   });
   return cameras;
 }

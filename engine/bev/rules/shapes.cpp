@@ -1,5 +1,6 @@
 #include "engine/bev/rules/shapes.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include <fmt/format.h>
@@ -214,6 +215,38 @@ MaybeMisfit measureValues(const PoolingInput& input, Sizes& sizes) {
   return std::nullopt;
 }
 
+/// Returns the cells that the bounds give along z, y and x.
+std::array<double, 3> cellCountsOf(const PoolingInput& input) {
+  const auto& [x, y, z, depth] = input.bounds;
+  return {z.cellCount(), y.cellCount(), x.cellCount()};
+}
+
+/// Ranks that were made from coordinates count the points of their shape, and the cells of the
+/// bounds.
+MaybeMisfit measureCoordinates(const PoolingInput& input, Sizes& sizes) {
+  if (!input.coordinates || !input.ranksBev) {
+    return std::nullopt;
+  }
+  const Frustum& frustum = sizes.frustum;
+  const Shape expected{frustum.samples, frustum.cameras, frustum.bins,
+                       frustum.rows,    frustum.columns, 3};
+  if (input.coordinates->tensor.shape() != expected) {
+    return misfitOf(input.coordinates, shapeText(expected), takeOutRanks);
+  }
+  const std::vector<double>& given = input.gridShape.values;
+  const std::array cells = cellCountsOf(input);
+  if (input.hasGeometry() || std::equal(cells.begin(), cells.end(), given.begin() + 1)) {
+    return std::nullopt;
+  }
+  return misfitOf(input.gridShape.name,
+                  fmt::format("{} is {}, where the bounds give Z,Y,X = {}", input.gridShape.name,
+                              fmt::join(given, ","), fmt::join(cells, ",")),
+                  [](PoolingInput& other) {
+                    std::ranges::copy(cellCountsOf(other), other.gridShape.values.begin() + 1);
+                    return true;
+                  });
+}
+
 MaybeMisfit measureGridShape(const PoolingInput& input, Sizes& sizes) {
   const std::vector<double>& given = input.gridShape.values;
   const Grid& grid = sizes.grid;
@@ -361,7 +394,7 @@ std::optional<Misfit> measureInput(const PoolingInput& input, Sizes& sizes) {
   sizes = {};
   for (const auto measure :
        {input.hasGeometry() ? measureGeometry : measureWithoutGeometry, measureValues,
-        measureGridShape, measureRanks, measureGradOut, measureResults}) {
+        measureCoordinates, measureGridShape, measureRanks, measureGradOut, measureResults}) {
     if (MaybeMisfit misfit = measure(input, sizes)) {
       return misfit;
     }

@@ -100,7 +100,7 @@ bool lacksFeatures(const intake::Batch& batch) {
   const auto holdsFeatures = [](const intake::Field& field) {
     const bool isEmpty = field.tensor() != nullptr
                              ? field.tensor()->size() == 0
-                             : std::holds_alternative<std::monostate>(*field.attribute());
+                             : std::get_if<std::monostate>(field.attribute()) != nullptr;
     return !isEmpty && intake::isNamedAsFeatures(field.origin);
   };
   return batch.settings.isFrom(options::placeholderId, Source::Tokenizer) &&

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "engine/core/text.h"
+#include "engine/intake/roles.h"
 #include "engine/pixels/rules/rules.h"
 
 namespace batchscope::pixels {
@@ -98,18 +99,39 @@ std::vector<MeasuredGroup> measureGroups(const Context& context, const intake::B
   return groups;
 }
 
+void addNonFiniteOutsidePictures(const std::string& origin, const Tensor& tensor,
+                                 const NonFinite& found, std::string_view where,
+                                 Collector& collector) {
+  if (found.count > 0) {
+    Finding finding(nonFiniteRule, origin,
+                    fmt::format("{} NaN or infinite; the first is at {}{}",
+                                countedWith(found.count, "value", "is", "are"),
+                                shapeText(indexOfFlat(found.first, tensor.shape())), where));
+    finding.count = found.count;
+    collector.add(std::move(finding));
+  }
+}
+
 void checkUnreadTensors(const Context& context, const Gallery& gallery, Collector& collector) {
   for (const Unread& unread : gallery.unread) {
-    if (const NonFinite found =
-            unread.isMisfit ? NonFinite() : findNonFinite(context, unread.tensor);
-        found.count > 0) {
-      Finding finding(nonFiniteRule, unread.origin,
-                      fmt::format("{} NaN or infinite; the first is at {}",
-                                  countedWith(found.count, "value", "is", "are"),
-                                  shapeText(indexOfFlat(found.first, unread.tensor.shape()))));
-      finding.count = found.count;
-      collector.add(std::move(finding));
+    if (!unread.isMisfit) {
+      addNonFiniteOutsidePictures(unread.origin, unread.tensor,
+                                  findNonFinite(context, unread.tensor), "", collector);
     }
+  }
+}
+
+/// A mask does not stop NaN, since attention multiplies it by 0.
+void checkPatchPaddings(const Context& context, const Gallery& gallery, Collector& collector) {
+  for (const PatchPadding& padding : gallery.paddings) {
+    NonFinite found;
+    for (const IndexRange elements : padding.elements) {
+      const NonFinite here =
+          findNonFinite(context, padding.tensor.part(elements.begin, elements.size()));
+      found.add({here.count, elements.begin + here.first});
+    }
+    addNonFiniteOutsidePictures(padding.origin, padding.tensor, found, ", in the padding",
+                                collector);
   }
 }
 
@@ -268,6 +290,7 @@ ChannelRanges checkValues(const Context& context, const intake::Batch& batch,
                           const Gallery& gallery, Collector& collector) {
   const std::vector<MeasuredGroup> groups = measureGroups(context, batch, gallery, collector);
   checkUnreadTensors(context, gallery, collector);
+  checkPatchPaddings(context, gallery, collector);
   checkRanges(batch, gallery, groups, collector);
   checkBlanks(batch, gallery, groups, collector);
   if (!gallery.unread.empty()) {

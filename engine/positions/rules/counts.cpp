@@ -81,15 +81,17 @@ void checkUnused(const GridList& list, int64_t next, int64_t placeholder, Inspec
   const auto countIn = [&](Span<const int64_t> ids) {
     return countMarked(device, flagWithin(device, ids, placeholder, placeholder), 1);
   };
-  // Trainers add masked dummy images, to keep the vision encoder in every step.
-  if (next == list.count() || countIn(read.slotIds) > countIn(read.ids)) {
+  // Trainers add masked dummy images, to keep the vision encoder in every step. Each has one
+  // placeholder at least.
+  const int64_t left = list.count() - next;
+  if (left == 0 || countIn(read.slotIds) - countIn(read.ids) >= left) {
     return;
   }
   Finding& finding = check.add(
       rules::gridUnused, list.origin,
       fmt::format("{} has {}, and the placeholders run out before grid {} ({}) is used up",
                   list.origin, counted(list.count(), "grid"), next, gridText(list.grids[next])));
-  finding.count = list.count() - next;
+  finding.count = left;
   finding.index = next;
 }
 

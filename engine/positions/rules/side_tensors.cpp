@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "engine/core/text.h"
+#include "engine/intake/roles.h"
 #include "engine/intake/rows.h"
 #include "engine/positions/declarations.h"
 #include "engine/positions/rules/families.h"
@@ -93,12 +94,53 @@ void checkPixels(const intake::Batch& batch, const Grids& grids, Inspection& che
   }
 }
 
-bool checkTokenTypes(const Context& context, const PreparedPrompt& prepared, Inspection& check) {
+/// Returns whether token types may rightly have another shape than the ids. That is so if the ids
+/// were rebuilt here, or are only a part of what the types cover: a shard, or a step of generation.
+bool typesMayHaveShape(const Shape& types, const PreparedPrompt& prepared) {
+  const Prompt& prompt = prepared.prompt;
+  const intake::Batch& batch = prepared.batch;
+  const auto isOfCache = [](const intake::Field& field) {
+    return field.name.find("past_key_values") != std::string::npos ||
+           field.roleName() == "cache_position";
+  };
+  const bool wereRebuilt = prompt.wasExpanded || batch.wasRagged || batch.taskOfParts ||
+                           batch.chunk || batch.joinedSplit() != nullptr;
+  if (wereRebuilt || std::ranges::any_of(batch.fields, isOfCache)) {
+    return true;
+  }
+  if (types.size() != 2 || types[0] != prompt.rows || types[1] < prompt.width) {
+    return false;
+  }
+  return std::ranges::none_of(prompt.segments, &Segment::isVision) || types[1] % prompt.width == 0;
+}
+
+void checkShapeOfTypes(const intake::Field& field, const PreparedPrompt& prepared,
+                       Inspection& check) {
+  const Shape& shape = field.tensor()->shape();
+  if (typesMayHaveShape(intake::asRows(shape), prepared)) {
+    check.skip({&rules::tokenTypes}, "mm_token_type_ids of the shape of the ids");
+    return;
+  }
+  Finding& finding = check.add(
+      rules::tokenTypes, field.origin,
+      fmt::format("{} has the shape {}, but the ids have {}", field.origin, shapeText(shape),
+                  shapeText({prepared.prompt.rows, prepared.prompt.width})));
+  // A model that is given its position ids need not look at the types.
+  if (prepared.batch.find(intake::roles::positions) != nullptr) {
+    finding.severity = Severity::Warning;
+  }
+}
+
+void checkTokenTypes(const Context& context, const PreparedPrompt& prepared, Inspection& check) {
   const Prompt& prompt = prepared.prompt;
   const intake::Field* field = prepared.batch.find("mm_token_type_ids");
-  if (field == nullptr ||
-      intake::asRows(field->tensor()->shape()) != Shape{prompt.rows, prompt.width}) {
-    return false;
+  if (field == nullptr || field->tensor()->size() == 0) {
+    check.skip({&rules::tokenTypes}, "mm_token_type_ids");
+    return;
+  }
+  if (intake::asRows(field->tensor()->shape()) != Shape{prompt.rows, prompt.width}) {
+    checkShapeOfTypes(*field, prepared, check);
+    return;
   }
   Device& device = context.device;
   const Buffer<const int64_t> types =
@@ -112,7 +154,6 @@ bool checkTokenTypes(const Context& context, const PreparedPrompt& prepared, Ins
         fmt::format("found {}, expected {} for {}", downloadOne(device, types.span(), wrong[0]),
                     static_cast<int>(kind), nameOf(kind)));
   }
-  return true;
 }
 
 void checkDeltas(const Context& context, const PreparedPrompt& prepared, const intake::Field& field,
@@ -167,9 +208,7 @@ void checkSideTensors(Inspection& check) {
   const PreparedPrompt& prepared = check.prepared();
   const intake::Batch& batch = prepared.batch;
   checkPixels(batch, prepared.prompt.grids, check);
-  if (!checkTokenTypes(context, prepared, check)) {
-    check.skip({&rules::tokenTypes}, "mm_token_type_ids");
-  }
+  checkTokenTypes(context, prepared, check);
   if (const intake::Field* deltas = batch.find(deltasRole);
       deltas == nullptr || prepared.prompt.isPacked) {
     check.skip({&rules::deltas}, "rope_deltas of an unpacked batch");

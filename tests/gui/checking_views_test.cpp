@@ -66,6 +66,43 @@ class CheckingViewsTest : public QObject {
     QVERIFY(showsTick());
   }
 
+  void theVerdictCoversEveryBatchUntilOneIsChosen() {
+    const Scratch scratch;
+    Driver driver;
+    const auto picture = [](const QIcon& icon) { return icon.pixmap(16).toImage(); };
+    const auto verdict = [&driver] { return driver.child<QToolButton>("verdict").text(); };
+    driver.drop({scratch.write("two.json", R"({
+      "a": {"input_ids": [[21, 35, 17, 48, 52]], "labels": [[-100, -100, 17, 48, 52]]},
+      "b": {"input_ids": [[21, 35, 17, 48, 52]]}})")});
+    QCOMPARE(verdict(), "no labels in 1 of 2 batches; no findings in labels");
+    QVERIFY(!driver.window().workspace().outcome().isVouchedFor);
+    const QComboBox& batches = driver.child<QComboBox>("batch");
+    QCOMPARE(picture(batches.itemIcon(0)), picture(widgets::cleanIcon()));
+    QCOMPARE(picture(batches.itemIcon(1)), picture(widgets::unjudgedIcon()));
+
+    driver.window().document().changeSetting(options::batch, {"a"});
+    driver.settle();
+    QCOMPARE(verdict(), "no findings in labels");
+    QVERIFY(driver.window().workspace().outcome().isVouchedFor);
+
+    driver.drop({scratch.write("warned.json", R"({
+      "a": {"input_ids": [[21, 35, 17, 48, 52]], "labels": [[-100, -100, 17, 48, 52]]},
+      "b": {"input_ids": [[21, 35, 17, 48]], "labels": [[35, 17, 48, 5]]}})")});
+    QCOMPARE(verdict(), "findings in 1 other batch; none in this one");
+    QVERIFY(!driver.window().workspace().outcome().isVouchedFor);
+  }
+
+  void aBatchThatCannotBeDrawnStillShowsItsFindings() {
+    const Scratch scratch;
+    Driver driver;
+    driver.drop({scratch.write("padding.json", R"({"input_ids": [[0, 0, 0, 0]],
+      "attention_mask": [[0, 0, 0, 0]], "labels": [[5, 5, 5, 5]],
+      "position_ids": [[[0, 0, 0, 0]], [[0, 0, 0, 0]], [[0, 0, 0, 0]]]})")});
+    QCOMPARE(driver.window().workspace().title(), "Positions");
+    QVERIFY(rulesShown(driver).contains("packing.empty"));
+    VERIFY_HAS(driver.child<QToolButton>("verdict").text(), "2 errors");
+  }
+
   void aTableOfLengthsOpensAsAPlan() {
     const Scratch scratch;
     Driver driver;

@@ -1,6 +1,9 @@
+#include <filesystem>
+
 #include <QHeaderView>
 #include <QLineEdit>
 #include <QTableView>
+#include <QToolButton>
 
 #include "app/gui/workspaces/dataset_workspace.h"
 #include "engine/dataset/dataset.h"
@@ -49,6 +52,9 @@ class DatasetViewsTest : public QObject {
     QCOMPARE(driver.window().workspace().title(), "Packing");
     VERIFY_HAS(driver.details(), "Row 4,217, index 6");
     VERIFY_HAS(driver.details(), "-7");
+    driver.window().workspaces().showView("sequences");
+    driver.settle();
+    QCOMPARE(driver.child<QTableView>("sequences").model()->index(0, 1).data().toString(), "4,217");
   }
 
   void aClickNearAMarkOpensTheRowThatOffends() {
@@ -108,6 +114,67 @@ class DatasetViewsTest : public QObject {
     driver.settle();
     QCOMPARE(driver.window().workspace().title(), "Plan");
     VERIFY_HAS(driver.headline(), "6 sequences");
+  }
+
+  void theVerdictCoversEverySplit() {
+    const Scratch scratch;
+    DatasetRows bare = soundRows(20);
+    for (auto& row : bare) {
+      row.erase("labels");
+    }
+    scratch.write("ds/train.jsonl", jsonLinesOf(soundRows(20)));
+    scratch.write("ds/validation.jsonl", jsonLinesOf(bare));
+    Driver driver;
+    driver.drop({scratch.path("ds")});
+    for (const char* split : {"train", "validation"}) {
+      driver.pick("split", split);
+      VERIFY_HAS(driver.child<QToolButton>("verdict").text(), "no labels in 1 of 2 splits");
+      QVERIFY(!driver.window().workspace().outcome().isVouchedFor);
+    }
+  }
+
+  void cancellingStopsTheScan() {
+    const Scratch scratch;
+    Driver driver;
+    gui::MainWindow& window = driver.window();
+    // The scan starts on this signal, and cannot be delivered before the slot below has run.
+    connect(&window.document(), &gui::Document::batchChanged, &window.jobs(),
+            &gui::JobRunner::cancelAll);
+    driver.drop({writeRowsWithOneFault(scratch)});
+    QCOMPARE(window.workspace().outcome().problem, "Cancelled.");
+    QVERIFY(!window.workspace().outcome().isVouchedFor);
+  }
+
+  void cancellingStopsASearch() {
+    const Scratch scratch;
+    const ToyModel model(chatMlModel());
+    Driver driver(flags("--tokenizer " + model.folder()));
+    driver.drop({scratch.write("chats.jsonl", jsonLinesOf({chatRow(model, numberedChat(5)),
+                                                           chatRow(model, numberedChat(77))}))});
+    driver.child<widgets::SearchBar>().findChild<QLineEdit*>()->insert("is 77");
+    driver.choose("Cancel Work");
+    QCOMPARE(rowsListed(driver), "2 rows");
+  }
+
+  void aCancelledExportLeavesNoFile() {
+    const Scratch scratch;
+    const Scratch out;
+    Driver driver;
+    driver.drop({writeRowsWithOneFault(scratch)});
+    gui::MainWindow& window = driver.window();
+    window.workspace().exportTable(out.path("rows.csv"));
+    // No events are handled here, so the export is under way, but has not been delivered.
+    const QDeadlineTimer deadline(60'000);
+    while (std::filesystem::is_empty(out.path("")) && !deadline.hasExpired()) {
+      QTest::qSleep(1);
+    }
+    window.jobs().cancelAll();
+    QCOMPARE(window.message(), "Cancelled. Nothing was exported.");
+    QTRY_VERIFY(std::filesystem::is_empty(out.path("")));
+
+    window.workspace().exportTable(out.path("rows.csv"));
+    driver.settle();
+    QCOMPARE(std::ranges::count(contentOf(out.path("rows.csv")), '\n'), 5001);
   }
 
   void aDamagedFileGetsNoGreenVerdict() {

@@ -1,6 +1,9 @@
+#include <filesystem>
+
 #include <QCheckBox>
 
 #include "tests/gui/driver.h"
+#include "tests/support/program.h"
 #include "tests/support/shard_case.h"
 #include "tests/support/suite.h"
 
@@ -49,6 +52,54 @@ class ShardViewsTest : public QObject {
     Driver driver;
     driver.drop({scratch.path(dumpName(0, 0))});
     VERIFY_HAS(driver.headline(), "one of 2 CP shards");
+  }
+
+  void aNoteOnJoinedShardsDoesNotFailAScreenshot() {
+    const Scratch scratch;
+    scratch.write("rank_0.json",
+                  R"({"input_ids": [[21, 35, 17, 48]], "labels": [[35, 17, 48, 5]]})");
+    scratch.write("rank_1.json",
+                  R"({"input_ids": [[22, 36, 18, 49]], "labels": [[36, 18, 49, 6]]})");
+    const ProgramResult result =
+        runShell(scratch.path(""), "batchscope rank_0.json rank_1.json --cp 2 --screenshot s.png");
+    QCOMPARE(result.exitCode, 0);
+    VERIFY_HAS(result.err, "give --cut");
+    QVERIFY(std::filesystem::exists(scratch.path("s.png")));
+  }
+
+  void droppedShardsAreJoinedByOneJob() {
+    const Scratch scratch;
+    writeShardedRun(scratch, 1, 1, 2);
+    const std::vector paths{scratch.path(dumpName(0, 0)), scratch.path(dumpName(0, 1))};
+    Driver driver;
+    gui::MainWindow& window = driver.window();
+    window.openFiles(paths);
+    // The worker takes jobs in order, so this one runs after the first job of the opening.
+    bool wasOpen = false;
+    window.jobs().submit(
+        "probe", [](const Context& /*context*/) { return 0; },
+        [&](int /*result*/) { wasOpen = window.document().isOpen(); },
+        [](const QString& /*message*/) {});
+    driver.settle();
+    QVERIFY(wasOpen);
+    VERIFY_HAS(driver.headline(), "96 tokens");
+  }
+
+  void anExportSparesEveryShardOfTheBatch() {
+    const Scratch scratch;
+    writeShardedRun(scratch, 1, 1, 2);
+    const std::string sibling = scratch.path(dumpName(0, 1));
+    const std::string before = contentOf(sibling);
+    Driver driver;
+    driver.drop({scratch.path(dumpName(0, 0))});
+    for (const bool showsShard : {false, true}) {
+      driver.window().document().setShowsShard(showsShard);
+      driver.settle();
+      driver.window().exportPage(QString::fromStdString(sibling));
+      driver.settle();
+      VERIFY_HAS(driver.window().message(), "would be overwritten");
+      QVERIFY(contentOf(sibling) == before);
+    }
   }
 
   void droppedShardsAreJoinedAndOtherDumpsCompared() {

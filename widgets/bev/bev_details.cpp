@@ -214,7 +214,9 @@ QString noteOnRig(const BevState& state) {
             .arg(shortNumber(distance));
   }
   if (!view.input.standInGrid.empty()) {
-    return QObject::tr("The dump has no grid, so this is that of %1. Common grid has others.")
+    return QObject::tr(
+               "The dump has no grid, so that of %1 stands in. Choose another under Settings ▸ "
+               "Common grid.")
         .arg(shown(view.input.standInGrid));
   }
   const bev::Matrix3& bda = view.rig->cameras[image].augmentation;
@@ -225,14 +227,17 @@ QString readoutOfPlace(const BevState& state, int64_t place, float value) {
   const int64_t cell = state.cellOfPlace(place);
   const bev::GridPlace at = state.grid().placeOf(cell);
   const auto points = static_cast<int64_t>(state.pictures().pointsOfPlaces[place]);
-  const bool isCamera = state.choice().mapLayer == bev::MapLayer::DominantCamera && value >= 0;
+  const bool showsCameras = state.choice().mapLayer == bev::MapLayer::DominantCamera;
+  const bool isCamera = showsCameras && value >= 0;
+  // Among cameras a negative value stands for none. Elsewhere it is a value like any other.
+  const bool isEmpty = points == 0 && (showsCameras ? value <= 0 : value == 0);
   const std::string valueText = isCamera
                                     ? cameraName(state, static_cast<int64_t>(value)).toStdString()
                                     : fmt::format("value {:.6g}", value);
   return QString::fromStdString(fmt::format(
       "y {}, x {} · rank {}{}\n{}{} · {}", at.y, at.x, cell, isColumn(state) ? " at z 0" : "",
       state.viewport().frame().isInMetres ? metresText(state, at) + "\n" : "",
-      counted(points, "point"), points == 0 && value <= 0 ? "empty" : valueText));
+      counted(points, "point"), isEmpty ? "empty" : valueText));
 }
 
 }  // namespace batchscope::widgets

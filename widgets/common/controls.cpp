@@ -21,6 +21,15 @@ QLineEdit* filterField(const QString& objectName, const QString& meaning, const 
   return field;
 }
 
+QComboBox* narrowBox(const QString& objectName, const QString& meaning, int letters) {
+  auto* box = new QComboBox;
+  box->setObjectName(objectName);
+  box->setAccessibleName(meaning);
+  box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+  box->setMinimumContentsLength(letters);
+  return box;
+}
+
 void startTypingIn(QLineEdit& field) {
   field.setFocus(Qt::ShortcutFocusReason);
   field.selectAll();

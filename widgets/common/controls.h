@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QComboBox>
 #include <QLineEdit>
 #include <QToolButton>
 
@@ -12,6 +13,9 @@ QToolButton* toolButton(const QString& objectName, const QString& text, const QS
 
 /// Makes a field for words that narrow a list or are searched for.
 QLineEdit* filterField(const QString& objectName, const QString& meaning, const QString& hint);
+
+/// Makes a drop-down that asks for the room of so many `letters`, however long its items are.
+QComboBox* narrowBox(const QString& objectName, const QString& meaning, int letters);
 
 /// Gives the field the focus and selects its text, so that typing replaces it.
 void startTypingIn(QLineEdit& field);

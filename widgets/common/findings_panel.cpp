@@ -168,10 +168,10 @@ void FindingsPanel::showUnchecked(const std::vector<Unchecked>& unchecked) {
 /// room. The rest of the list scrolls.
 void FindingsPanel::toggleUnchecked(bool expanded) {
   auto* dock = qobject_cast<QDockWidget*>(parentWidget());
-  auto* mainWindow = qobject_cast<QMainWindow*>(window());
+  auto* mainWindow = dock != nullptr ? qobject_cast<QMainWindow*>(dock->parentWidget()) : nullptr;
   const int heightInSight = unchecked_->height();
   fitHeight();
-  if (dock != nullptr && mainWindow != nullptr) {
+  if (mainWindow != nullptr) {
     const int change = expanded ? unchecked_->maximumHeight() : -heightInSight;
     mainWindow->resizeDocks({dock}, {std::max(dock->height() + change, 1)}, Qt::Vertical);
   }

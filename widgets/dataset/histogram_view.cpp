@@ -83,24 +83,34 @@ std::optional<int64_t> HistogramView::chosenBar() const {
   if (measure_ == Measure::Share) {
     return query.shareBin;
   }
-  return query.lengths ? std::optional(query.lengths->begin / step_) : std::nullopt;
+  return query.lengths ? std::optional(std::min<int64_t>(query.lengths->begin / step_,
+                                                         std::ssize(counts_) - 1))
+                       : std::nullopt;
 }
 
 QString HistogramView::rangeText(int64_t bar) const {
   if (measure_ == Measure::Share) {
     return tr("%1% to %2% trained").arg(bar * step_).arg((bar + 1) * step_);
   }
-  const QString first = shown(grouped(bar * step_));
-  if (lastIsOpen_ && bar + 1 == std::ssize(counts_)) {
+  const bool isOpen = lastIsOpen_ && bar + 1 == std::ssize(counts_);
+  return lengthsText({bar * step_, isOpen ? INT64_MAX : (bar + 1) * step_});
+}
+
+QString HistogramView::lengthsText(IndexRange lengths) {
+  const QString first = shown(grouped(lengths.begin));
+  if (lengths.end == INT64_MAX) {
     return tr("%1 tokens or more").arg(first);
   }
-  return step_ == 1 ? tr("%1 tokens").arg(first)
-                    : tr("%1 to %2 tokens").arg(first, shown(grouped((bar + 1) * step_ - 1)));
+  return lengths.size() == 1 ? tr("%1 tokens").arg(first)
+                             : tr("%1 to %2 tokens").arg(first, shown(grouped(lengths.end - 1)));
 }
 
 QString HistogramView::subtitle() const {
   if (const std::optional<int64_t> bar = chosenBar()) {
-    return tr("listing %1; click again for all").arg(rangeText(*bar));
+    // The bars may have changed their width since one was chosen, so the filter names the lengths.
+    const std::optional<IndexRange>& lengths = state_.query().lengths;
+    return tr("listing %1; click again for all")
+        .arg(measure_ == Measure::Length && lengths ? lengthsText(*lengths) : rangeText(*bar));
   }
   const dataset::Summary& summary = *state_.picture()->summary;
   return measure_ == Measure::Length

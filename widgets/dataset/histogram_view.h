@@ -33,6 +33,7 @@ class HistogramView : public QWidget {
   std::optional<int64_t> barAt(QPoint point) const;
   std::optional<int64_t> chosenBar() const;
   QString rangeText(int64_t bar) const;
+  static QString lengthsText(IndexRange lengths);
   QString subtitle() const;
   void paintAxis(QPainter& painter) const;
   void paintLimit(QPainter& painter) const;

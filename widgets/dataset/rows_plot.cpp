@@ -72,15 +72,28 @@ QRect RowsPlot::measureLane(int index) const {
   return {scale().left, top + index * each, scale().width, each - gap};
 }
 
-const SplitPicture::MarkedFinding* RowsPlot::findingAt(QPoint point) const {
+RowsPlot::FindingLane RowsPlot::findingLane(int index) const {
   const std::vector<SplitPicture::MarkedFinding>& findings = state_.picture()->findings;
-  for (int64_t index = 0; index < std::min<int64_t>(std::ssize(findings), mostFindingLanes);
-       ++index) {
+  const int64_t end = index + 1 == findingLaneCount() ? std::ssize(findings) : index + 1;
+  FindingLane lane;
+  for (int64_t place = index; place < end; ++place) {
+    const auto& [finding, bit] = findings[place];
+    if (lane.worst == nullptr || finding.severity > lane.worst->severity) {
+      lane.worst = &finding;
+    }
+    lane.marks |= bit;
+    ++lane.findings;
+  }
+  return lane;
+}
+
+RowsPlot::FindingLane RowsPlot::findingLaneAt(QPoint point) const {
+  for (int index = 0; index < findingLaneCount(); ++index) {
     if (laneOfFinding(index).adjusted(0, -2, 0, 2).contains(point)) {
-      return &findings[index];
+      return findingLane(index);
     }
   }
-  return nullptr;
+  return {};
 }
 
 std::optional<int64_t> RowsPlot::elementAt(QPoint point, bool nearest) const {
@@ -91,13 +104,13 @@ std::optional<int64_t> RowsPlot::elementAt(QPoint point, bool nearest) const {
   }
   // A mark stands for thousands of rows, and a click on it means the one that offends.
   const SplitPicture& picture = *state_.picture();
-  if (const SplitPicture::MarkedFinding* marked = nearest ? nullptr : findingAt(point)) {
+  if (const uint64_t marks = nearest ? 0 : findingLaneAt(point).marks; marks != 0) {
     for (const int reach : {1, 2 * leastMarkWidth}) {
       const IndexRange near =
           IndexRange{along.indexAt(point.x() - reach + 1), along.indexAt(point.x() + reach) + 1}
               .clippedTo({0, picture.profile().count()});
       for (int64_t row = near.begin; row < near.end; ++row) {
-        if ((picture.profile().marks[row] & marked->bit) != 0) {
+        if ((picture.profile().marks[row] & marks) != 0) {
           return row;
         }
       }
@@ -125,8 +138,8 @@ void RowsPlot::mouseReleaseEvent(QMouseEvent* event) {
   if (isDrag(pressed_, event->pos())) {
     axis().frame(rows, 10);
   } else {
-    const SplitPicture::MarkedFinding* marked = findingAt(pressed_);
-    Q_EMIT openRequested(rows.begin, marked != nullptr ? marked->finding.rule : nullptr);
+    const FindingLane lane = findingLaneAt(pressed_);
+    Q_EMIT openRequested(rows.begin, lane.findings == 1 ? lane.worst->rule : nullptr);
   }
 }
 
@@ -201,17 +214,18 @@ void RowsPlot::paintFindings(QPainter& painter, const std::vector<SummedCell>& c
       paintTextIfFits(painter, lane, tr("none in any row"), theme().mutedText);
       return;
     }
-    const auto& [finding, bit] = findings[index];
+    const auto [worst, bits, count] = findingLane(index);
     RectRuns marks;
     for (const auto& [cell, sums] : cells) {
-      if ((sums.marks & bit) != 0) {
+      if ((sums.marks & bits) != 0) {
         marks.add({std::min(cell.left, lane.right() + 1 - leastMarkWidth), lane.top(),
                    std::max(cell.width(), leastMarkWidth), lane.height()});
       }
     }
-    marks.fill(painter, theme().fillOf(finding.severity));
-    paintName(painter, lane, shown(names::lastPart(finding.rule->id)),
-              theme().textOf(finding.severity));
+    marks.fill(painter, theme().fillOf(worst->severity));
+    paintName(painter, lane,
+              count == 1 ? shown(names::lastPart(worst->rule->id)) : tr("%1 more").arg(count),
+              theme().textOf(worst->severity));
   }
 }
 

@@ -43,9 +43,17 @@ class RowsPlot : public AxisCanvas {
     scan::RowSums sums;
   };
 
+  /// What a lane marks. The last lane takes all findings that have no room for one of their own.
+  struct FindingLane {
+    const Finding* worst = nullptr;
+    uint64_t marks = 0;
+    int64_t findings = 0;
+  };
+
+  FindingLane findingLane(int index) const;
   int findingLaneCount() const;
   QRect measureLane(int index) const;
-  const SplitPicture::MarkedFinding* findingAt(QPoint point) const;
+  FindingLane findingLaneAt(QPoint point) const;
   void paintContent(QPainter& painter) const;
   void paintName(QPainter& painter, const QRect& lane, const QString& name,
                  const QColor& ink) const;

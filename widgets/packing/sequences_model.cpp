@@ -67,7 +67,8 @@ int64_t SequencesModel::numberOf(int64_t sequence, int column) const {
   const int64_t span = spanOf(sequence);
   switch (column) {
     case RowColumn:
-      return view_->packed ? span : spans.offsets[span] / view_->rowWidth;
+      return view_->packed ? span
+                           : view_->dumped->values.firstRow + spans.offsets[span] / view_->rowWidth;
     case LengthColumn:
       return spans.lengths[span];
     case PaddingColumn:

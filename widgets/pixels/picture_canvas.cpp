@@ -78,7 +78,7 @@ void PictureCanvas::reveal(const QRectF& part) {
 void PictureCanvas::paintOver(QPainter& /*painter*/) const {}
 
 QString PictureCanvas::toolTipAt(QPointF place) const {
-  if (image_.size() != size_) {
+  if (image_.size() != size_ || !image_.text(recolouredKey).isEmpty()) {
     return {};
   }
   const QPoint pixel(static_cast<int>(place.x() * size_.width()),

@@ -7,6 +7,9 @@
 
 namespace batchscope::widgets {
 
+/// An image has a text under this key if its pixels are not those of the data, as in a spectrogram.
+inline constexpr const char* recolouredKey = "recoloured";
+
 /// Shows a picture with square pixels. The wheel zooms, a drag pans, and a double click shows it
 /// whole. Places in the picture are shares of its width and height.
 class PictureCanvas : public QWidget {

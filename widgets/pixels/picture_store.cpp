@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "widgets/common/colour_scale.h"
+#include "widgets/pixels/picture_canvas.h"
 
 namespace batchscope::widgets {
 namespace {
@@ -18,6 +19,7 @@ QImage asSpectrogram(const QImage& grey) {
       pixel = qRed(pixel) == qGreen(pixel) ? scale.colourOf(qRed(pixel)) : pixel;
     }
   }
+  coloured.setText(recolouredKey, "yes");
   return coloured;
 }
 

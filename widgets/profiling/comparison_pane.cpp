@@ -31,6 +31,7 @@ ComparisonPane::ComparisonPane(ProfilingState& state, QWidget* parent)
       state_(state),
       heading_(new ViewHeading),
       unpaired_(mutedLabel({})),
+      unlisted_(mutedLabel({})),
       groups_(
           new ListTable(tr("Groups compared"), {{tr("Ratio")}, {tr("Rows")}, {tr("Key"), false}})),
       pairs_(new ListTable(
@@ -49,9 +50,12 @@ ComparisonPane::ComparisonPane(ProfilingState& state, QWidget* parent)
   unpaired_->setWordWrap(true);
   unpaired_->setContentsMargins(fontMetrics().height(), 3, fontMetrics().height(), 5);
   unpaired_->setMaximumHeight(3 * fontMetrics().lineSpacing() + 10);
+  unlisted_->setContentsMargins(unpaired_->contentsMargins());
+  unlisted_->hide();
   QVBoxLayout* results = tightColumn(results_);
   results->addWidget(heading_);
   results->addWidget(splitterOf(Qt::Horizontal, groups_, pairs_, {3600, 6400}), 1);
+  results->addWidget(unlisted_, 0, Qt::AlignRight);
   results->addWidget(unpaired_);
 
   auto* button = new QPushButton(tr("Compare With…"));
@@ -81,6 +85,7 @@ void ComparisonPane::showPair() {
   results_->setVisible(pair != nullptr);
   invitation_->setVisible(pair == nullptr);
   listed_.clear();
+  unlisted_->hide();
   pairs_->setRows({});
   groups_->setRows({});
   if (pair == nullptr) {
@@ -132,6 +137,10 @@ void ComparisonPane::listCurves(const profiling::TablePair& pair,
   }
   std::ranges::stable_sort(curves, std::greater(),
                            [](const auto& each) { return each.second->medianRatio; });
+  unlisted_->setText(
+      tr("Of %1 curves, the %2 with the highest ratios are listed.")
+          .arg(shown(grouped(std::ssize(curves))), shown(grouped(int64_t{mostCurves}))));
+  unlisted_->setVisible(curves.size() > mostCurves);
   curves.resize(std::min(curves.size(), mostCurves));
   // All curves of the group have its key, so the labels leave that out.
   const std::vector<size_t> keys = keysThatDiffer(state_.table(), group.curves);

@@ -31,6 +31,7 @@ class ComparisonPane : public QWidget {
   ProfilingState& state_;
   ViewHeading* heading_;
   QLabel* unpaired_;
+  QLabel* unlisted_;
   ListTable* groups_;
   ListTable* pairs_;
   QWidget* results_;

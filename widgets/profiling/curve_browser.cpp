@@ -100,11 +100,7 @@ void CurveBrowser::showKeyChoices() {
     for (const profiling::Curve& curve : table.curves) {
       values.insert(curve.key[key]);
     }
-    auto* box = new QComboBox;
-    box->setObjectName("key-" + shown(name));
-    box->setAccessibleName(shown(name));
-    box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    box->setMinimumContentsLength(4);
+    QComboBox* box = narrowBox("key-" + shown(name), shown(name), 4);
     box->setItemDelegate(new TellingDelegate(box));
     box->addItem(tr("any"));
     for (const std::string& value : values) {

@@ -13,11 +13,12 @@ class ErrorStrip : public Plot {
  public:
   explicit ErrorStrip(ProfilingState& state, QWidget* parent = nullptr);
 
+  bool showsRatios() const;
+
  protected:
   void changeEvent(QEvent* event) override;
 
  private:
-  bool showsRatios() const;
   void showState();
   QStringList captionOf(bool isEmpty) const;
   Readout readoutAt(QPoint point) const;

@@ -70,10 +70,8 @@ QWidget* ProfilingPage::makePlots() {
   column->addWidget(plot_, 5);
   auto* strip = new ErrorStrip(state_);
   column->addWidget(strip, 1);
-  connect(&state_, &ProfilingState::plotChanged, box, [this, column, strip] {
-    const bool compares = state_.view() == ProfilingView::Compare && state_.tablePair() != nullptr;
-    column->setStretchFactor(strip, compares ? 2 : 1);
-  });
+  connect(&state_, &ProfilingState::plotChanged, box,
+          [column, strip] { column->setStretchFactor(strip, strip->showsRatios() ? 2 : 1); });
   return box;
 }
 

@@ -9,6 +9,7 @@
 #include <QPushButton>
 
 #include "engine/profiling/queries/example_query.h"
+#include "widgets/common/controls.h"
 #include "widgets/common/plain_text.h"
 #include "widgets/common/severity_icon.h"
 
@@ -17,14 +18,7 @@ namespace {
 
 using profiling::TypedQuery;
 
-QComboBox* choiceBox(const QString& name, const QString& meaning) {
-  auto* box = new QComboBox;
-  box->setObjectName(name);
-  box->setAccessibleName(meaning);
-  box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-  box->setMinimumContentsLength(10);
-  return box;
-}
+constexpr int lettersOfChoice = 10;
 
 QLineEdit* textField(const QString& name, const QString& hint) {
   auto* field = new QLineEdit;
@@ -41,9 +35,9 @@ QueryForm::QueryForm(ProfilingState& state, QWidget* parent)
     : QWidget(parent),
       state_(state),
       form_(new QFormLayout(this)),
-      listed_(choiceBox("query-list", tr("Query from the file"))),
-      op_(choiceBox("query-op", tr("Op of the query"))),
-      dtype_(choiceBox("query-dtype", tr("Dtype of the query"))) {
+      listed_(narrowBox("query-list", tr("Query from the file"), lettersOfChoice)),
+      op_(narrowBox("query-op", tr("Op of the query"), lettersOfChoice)),
+      dtype_(narrowBox("query-dtype", tr("Dtype of the query"), lettersOfChoice)) {
   op_->setEditable(true);
   op_->setInsertPolicy(QComboBox::NoInsert);
   op_->completer()->setFilterMode(Qt::MatchContains);

@@ -9,8 +9,11 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
+#include <QStandardItemModel>
 
 #include "engine/core/natural_order.h"
+#include "engine/core/text.h"
+#include "widgets/common/controls.h"
 #include "widgets/common/layouts.h"
 #include "widgets/common/plain_text.h"
 #include "widgets/common/severity_icon.h"
@@ -27,11 +30,7 @@ QFormLayout* columnOfFields() {
 }
 
 QComboBox* narrowList(const QString& name, const QString& meaning) {
-  auto* box = new QComboBox;
-  box->setObjectName(name);
-  box->setAccessibleName(meaning);
-  box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-  box->setMinimumContentsLength(3);
+  QComboBox* box = narrowBox(name, meaning, 3);
   box->setItemDelegate(new TellingDelegate(box));
   return box;
 }
@@ -183,6 +182,13 @@ void ShapeForm::showListed() {
                          answer.isOnSurface()
                              ? profiling::assignmentsText(answer.surface->describe(answer.shape))
                              : answer.story())));
+  }
+  if (listed && listed->answers.size() > mostListed) {
+    listed_->addItem(tr("%1 more are not listed")
+                         .arg(shown(grouped(std::ssize(listed->answers) - listed_->count()))));
+    qobject_cast<QStandardItemModel*>(listed_->model())
+        ->item(listed_->count() - 1)
+        ->setEnabled(false);
   }
 }
 

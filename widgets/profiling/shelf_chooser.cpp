@@ -9,6 +9,7 @@
 #include <QLabel>
 
 #include "engine/core/natural_order.h"
+#include "widgets/common/controls.h"
 #include "widgets/common/layouts.h"
 #include "widgets/common/plain_text.h"
 #include "widgets/profiling/curve_labels.h"
@@ -72,11 +73,7 @@ void ShelfChooser::showShelf() {
 }
 
 QComboBox* ShelfChooser::addList(const QString& label) {
-  auto* list = new QComboBox;
-  list->setObjectName("shelf-" + label.toLower());
-  list->setAccessibleName(label);
-  list->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-  list->setMinimumContentsLength(4);
+  QComboBox* list = narrowBox("shelf-" + label.toLower(), label, 4);
   list->setMaxVisibleItems(30);
   form_->addRow(plainLabel(label), list);
   return list;

@@ -52,6 +52,10 @@ Details detailsOfRunFile(const audit::Run& run, int64_t index) {
                      fmt::format("{}: {}", names::lastPart(finding.rule->id), finding.message),
                      finding.severity);
   }
+  if (findings.size() > mostFindings) {
+    details.add("Not listed",
+                counted(static_cast<int64_t>(findings.size() - mostFindings), "more finding"));
+  }
   return details;
 }
 

@@ -57,6 +57,10 @@ std::optional<Severity> BatchEntry::worst() const {
   return report && report->refusals.empty() ? worstOf(report->findings) : Severity::Error;
 }
 
+Coverage BatchEntry::coverage() const {
+  return report && report->refusals.empty() ? report->coverage() : Coverage{.missed = "tensors"};
+}
+
 bool CheckedDump::isPartial() const {
   return std::ranges::any_of(batches, [](const BatchEntry& entry) {
     return entry.report && std::ranges::any_of(entry.report->results, &AreaResult::isPartial);

@@ -17,6 +17,9 @@ struct BatchEntry {
   /// Returns the severity of the worst finding. A batch that cannot be made or checked counts as an
   /// error, and opening it says why.
   std::optional<Severity> worst() const;
+
+  /// Returns what was judged. A batch that cannot be made or checked is never judged whole.
+  Coverage coverage() const;
 };
 
 /// What the window keeps of a dump under its present settings. Every view is built from this.

@@ -1,7 +1,5 @@
 #include "app/gui/document/dataset_watcher.h"
 
-#include "engine/core/options.h"
-
 namespace batchscope::gui {
 namespace {
 
@@ -28,7 +26,7 @@ class PictureMaker {
 
 DatasetWatcher::DatasetWatcher(QObject* parent) : QObject(parent) {
   // The scan opens its own devices.
-  jobs_.setSession(session::Session(Settings().setText(options::device, "cpu")));
+  jobs_.setSession(sessionOnCpu());
   connect(&jobs_, &JobRunner::progressed, this, [this](const QString& stage, double share) {
     if (isBusy()) {
       deliverMail();

@@ -1,5 +1,8 @@
 #include "app/gui/document/document.h"
 
+#include <algorithm>
+#include <iterator>
+
 #include "app/gui/document/carried_settings.h"
 #include "engine/core/error.h"
 #include "engine/core/options.h"
@@ -40,14 +43,24 @@ Settings Document::settingsFor(const session::Locator& locator) const {
   return settings;
 }
 
+/// Returns the options that are left over from the open input, and that a dump may store itself.
+OptionList Document::optionsCarriedTo(const session::Locator& locator) const {
+  return isOpen() && locator != locator_ ? storableInDumps(settingsFor(locator)) : OptionList();
+}
+
+void Document::failToOpen(const QString& message) {
+  jobs_.drop(compareJob);
+  tokenizerForNextDump_.reset();
+  Q_EMIT openFailed(message);
+}
+
 void Document::open(const session::Locator& locator) {
   jobs_.drop(innerJob);
   opening_ = locator;
   jobs_.submit(
       openJob,
       [locator, session = session_.with(settingsFor(locator)),
-       carried = isOpen() && locator != locator_ ? storableInDumps(settingsFor(locator))
-                                                 : OptionList()](const Context& context) {
+       carried = optionsCarriedTo(locator)](const Context& context) {
         OpenedInput opened = openWhole(context, session, locator);
         if (opened.input.dump) {
           opened.ownOptions = optionsOfDumpAmong(context, session, *opened.input.dump, carried);
@@ -55,33 +68,58 @@ void Document::open(const session::Locator& locator) {
         return opened;
       },
       [this, locator](OpenedInput opened) { takeInput(locator, std::move(opened)); },
-      [this](const QString& message) {
-        jobs_.drop(compareJob);
-        tokenizerForNextDump_.reset();
-        Q_EMIT openFailed(message);
-      });
+      [this](const QString& message) { failToOpen(message); });
 }
 
 void Document::openSeveral(const std::vector<std::string>& paths) {
-  const auto openOrCompare = [this, paths](const std::string& obstacle) {
-    if (obstacle.empty()) {
-      open({.name = paths.front(), .otherShards = {paths.begin() + 1, paths.end()}});
+  const session::Locator locator{.name = paths.front(),
+                                 .otherShards = {paths.begin() + 1, paths.end()}};
+  const auto takeOrCompare = [this, locator, paths](JoinAttempt attempt) {
+    if (attempt.whole) {
+      takeInput(locator, std::move(*attempt.whole));
       return;
     }
     if (paths.size() > 2) {
-      Q_EMIT someLeftOut(static_cast<int>(paths.size()), widgets::shown(obstacle));
+      Q_EMIT someLeftOut(static_cast<int>(paths.size()), widgets::shown(attempt.obstacle));
     }
     open({paths[0]});
     compareWith({paths[1]});
   };
   jobs_.drop(innerJob);
   jobs_.drop(compareJob);
+  opening_ = locator;
   jobs_.submit(
       openJob,
-      [paths, session = session_.with(settingsFor({paths.front()}))](const Context& context) {
-        return obstacleToJoining(context, session, paths);
+      [locator, session = session_.with(settingsFor(locator)),
+       carried = optionsCarriedTo(locator)](const Context& context) {
+        JoinAttempt attempt = tryJoining(context, session, locator);
+        if (attempt.whole) {
+          attempt.whole->ownOptions =
+              optionsOfDumpAmong(context, session, *attempt.whole->input.dump, carried);
+        }
+        return attempt;
       },
-      openOrCompare, [this](const QString& message) { Q_EMIT openFailed(message); });
+      takeOrCompare, [this](const QString& message) { failToOpen(message); });
+}
+
+std::vector<std::string> Document::openPaths() const {
+  std::vector<std::string> paths{input().name, other_.name};
+  if (dump()) {
+    paths.push_back(dump()->source);
+  }
+  if (wholeDump() && wholeDump()->joining) {
+    std::ranges::transform(wholeDump()->joining->parts, std::back_inserter(paths),
+                           &Joining::Part::file);
+  }
+  return paths;
+}
+
+std::span<const BatchEntry> Document::batchesOfVerdict() const {
+  const auto shown = std::ranges::find(batches(), report(), &BatchEntry::report);
+  if (!report() || shown == batches().end()) {
+    return {};
+  }
+  return settings_.has(options::batch) ? std::span(shown, 1) : std::span(batches());
 }
 
 void Document::setShowsShard(bool showsShard) {

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -69,6 +70,9 @@ class Document : public QObject {
     return showsShard_ && hasOpenedShard() ? wholeDump()->openedShard : wholeDump();
   }
 
+  /// Returns the paths of what is open, with those of all shards of a joined batch.
+  std::vector<std::string> openPaths() const;
+
   /// Returns whether the user has opened a shard, which was joined with the others of its group.
   bool hasOpenedShard() const { return wholeDump() && wholeDump()->openedShard; }
 
@@ -116,6 +120,10 @@ class Document : public QObject {
   double checkMilliseconds() const { return checkMilliseconds_; }
 
   const std::vector<BatchEntry>& batches() const { return checked_.batches; }
+
+  /// Returns the batches that the verdict is on. As in the CLI, these are all, unless one is
+  /// chosen.
+  std::span<const BatchEntry> batchesOfVerdict() const;
 
   /// Opens the batch that lies `steps` places further on in the list, if there is one.
   void stepBatch(int steps);
@@ -171,6 +179,8 @@ class Document : public QObject {
   }
 
   Settings settingsFor(const session::Locator& locator) const;
+  OptionList optionsCarriedTo(const session::Locator& locator) const;
+  void failToOpen(const QString& message);
   void takeInput(const session::Locator& locator, OpenedInput opened);
   void takeInner(const InnerDump& inner, std::shared_ptr<const Dump> made);
   QString obstacleToComparing(const session::OpenInput& other) const;

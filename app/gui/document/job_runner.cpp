@@ -7,9 +7,14 @@
 #include <QEvent>
 
 #include "engine/core/error.h"
+#include "engine/core/options.h"
 #include "widgets/common/plain_text.h"
 
 namespace batchscope::gui {
+
+session::Session sessionOnCpu() {
+  return session::Session(Settings().setText(options::device, "cpu"));
+}
 
 struct JobRunner::Job {
   Job(session::Session own, Progress::Listener listener)

@@ -17,6 +17,9 @@
 
 namespace batchscope::gui {
 
+/// Returns a session for a runner whose jobs need no device, or open their own.
+session::Session sessionOnCpu();
+
 /// Runs engine calls off the GUI thread, one at a time. A job replaces the one of the same tag, and
 /// a replaced job's result is never delivered.
 ///

@@ -23,14 +23,20 @@ std::string tidyPathOf(const std::string& name) {
              : name;
 }
 
-Dump joinedFiles(const Context& context, const session::Session& session,
-                 const std::vector<std::string>& paths) {
+std::vector<std::string> pathsOfShards(const session::Locator& locator) {
+  std::vector<std::string> paths = locator.otherShards;
+  paths.insert(paths.begin(), locator.name);
+  return paths;
+}
+
+std::vector<Dump> readShardFiles(const Context& context, const session::Session& session,
+                                 const std::vector<std::string>& paths) {
   std::vector<Dump> shards;
   shards.reserve(paths.size());
   for (const std::string& path : paths) {
     shards.push_back(session::readDump(path, session.settings(), context.progress));
   }
-  return joinShards(context, session, shards);
+  return shards;
 }
 
 }  // namespace
@@ -72,9 +78,8 @@ OpenedInput openWhole(const Context& context, const session::Session& session,
   // Joining needs no tokenizer. If it cannot be loaded, the check reports that later.
   const session::Session plain = session.withTokenizer(nullptr);
   if (!locator.otherShards.empty()) {
-    std::vector<std::string> paths = locator.otherShards;
-    paths.insert(paths.begin(), locator.name);
-    return {session::OpenInput::of(joinedFiles(context, plain, paths))};
+    return {session::OpenInput::of(
+        joinShards(context, plain, readShardFiles(context, plain, pathsOfShards(locator))))};
   }
   OpenedInput opened = openForWindow(session, locator, context.progress);
   if (opened.input.dump && locator.isFile()) {
@@ -83,16 +88,17 @@ OpenedInput openWhole(const Context& context, const session::Session& session,
   return opened;
 }
 
-std::string obstacleToJoining(const Context& context, const session::Session& session,
-                              const std::vector<std::string>& paths) {
-  // Pipes are ruled out, since the files are read here and then again when they are opened.
+JoinAttempt tryJoining(const Context& context, const session::Session& session,
+                       const session::Locator& locator) {
+  const std::vector<std::string> paths = pathsOfShards(locator);
+  // Pipes are ruled out, since files that turn out to be no shards are read again to be compared.
   const auto isDump = [&session](const std::string& path) {
     std::error_code ignored;
     return path != "-" && !std::filesystem::is_other(path, ignored) &&
            session::kindOf(path, session.settings()) == session::InputKind::Batches;
   };
   if (!std::ranges::all_of(paths, isDump)) {
-    return "They are not all files of batches, and so are no shards.";
+    return {.obstacle = "They are not all files of batches, and so are no shards."};
   }
   // A --cp that is left over from an earlier input must not make the dumps of two steps, which are
   // to be compared, pass for shards.
@@ -100,12 +106,20 @@ std::string obstacleToJoining(const Context& context, const session::Session& se
   if (!std::ranges::all_of(paths, &RankName::isKnown, rankInName)) {
     settings.unset(options::cp);
   }
+  const session::Session plain = session.withTokenizer(nullptr);
+  std::vector<Dump> shards;
+  Dump whole;
   try {
-    joinedFiles(context, session.with(settings).withTokenizer(nullptr), paths);
-    return {};
+    shards = readShardFiles(context, plain, paths);
+    whole = joinShards(context, session.with(settings).withTokenizer(nullptr), shards);
   } catch (const Error& error) {
-    return error.what();
+    return {.obstacle = error.what()};
   }
+  // Now that the files are known to be shards, a --cp that was set aside has its say.
+  if (settings != session.settings()) {
+    whole = joinShards(context, plain, shards);
+  }
+  return {.whole = OpenedInput{session::OpenInput::of(std::move(whole))}};
 }
 
 }  // namespace batchscope::gui

@@ -28,8 +28,14 @@ OpenedInput openForWindow(const session::Session& session, session::Locator loca
 OpenedInput openWhole(const Context& context, const session::Session& session,
                       const session::Locator& locator);
 
-/// Says why the files are not all the shards of one batch, or returns an empty text if they are.
-std::string obstacleToJoining(const Context& context, const session::Session& session,
-                              const std::vector<std::string>& paths);
+/// The batch that several files make, or else why they are not all the shards of one.
+struct JoinAttempt {
+  std::optional<OpenedInput> whole;
+  std::string obstacle;
+};
+
+/// Joins the files that the locator names, if they are the shards of one batch.
+JoinAttempt tryJoining(const Context& context, const session::Session& session,
+                       const session::Locator& locator);
 
 }  // namespace batchscope::gui

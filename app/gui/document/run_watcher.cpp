@@ -14,7 +14,7 @@ constexpr std::chrono::seconds patienceWhileFollowing(60);
 
 RunWatcher::RunWatcher(QObject* parent) : QObject(parent) {
   // The source opens its own devices.
-  jobs_.setSession(session::Session(Settings().setText(options::device, "cpu")));
+  jobs_.setSession(sessionOnCpu());
   timer_.setSingleShot(true);
   connect(&timer_, &QTimer::timeout, this, &RunWatcher::advance);
   connect(&jobs_, &JobRunner::progressed, this, &RunWatcher::progressed);

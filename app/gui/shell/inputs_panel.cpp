@@ -269,7 +269,8 @@ void InputsPanel::showBatches() {
   batches_->clear();
   for (const BatchEntry& batch : all) {
     const std::optional<Severity> worst = batch.worst();
-    batches_->addItem(worst ? widgets::severityIcon(*worst) : widgets::cleanIcon(),
+    const QIcon quiet = batch.coverage().isWhole() ? widgets::cleanIcon() : widgets::unjudgedIcon();
+    batches_->addItem(worst ? widgets::severityIcon(*worst) : quiet,
                       tr("Batch %1").arg(shown(batch.name)));
   }
   batchRow_->setVisible(all.size() > 1);

@@ -411,7 +411,8 @@ void MainWindow::showOutcome() {
   }
   shownProblem_ = outcome.problem;
   if (const auto wanted = std::ranges::find(outcome.findings, ruleToShow_, &Finding::rule);
-      wanted != outcome.findings.end() && &workspace() != run_ && &workspace() != dataset_) {
+      wanted != outcome.findings.end() && workspace().hasResult() && &workspace() != run_ &&
+      &workspace() != dataset_) {
     ruleToShow_ = nullptr;
     findings_->highlight(*wanted->rule, {});
     workspace().showFinding(*wanted);

@@ -42,7 +42,7 @@ void StatusBar::showOutcome(const Outcome& outcome) {
   headline_->setText(outcome.headline);
   device_->setText(outcome.device);
   findings_->setVisible(outcome.wasChecked);
-  findings_->setText(widgets::shown(verdictText(outcome.findings, outcome.coverage)));
+  findings_->setText(widgets::shown(outcome.verdict()));
   if (const std::optional<Severity> worst = worstOf(outcome.findings)) {
     findings_->setIcon(widgets::severityIcon(*worst));
   } else {

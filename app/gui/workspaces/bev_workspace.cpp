@@ -134,7 +134,7 @@ CliCommand BevWorkspace::command() const {
 
 Outcome BevWorkspace::outcome() const {
   if (!view_) {
-    return {.whatWasChecked = tr("Nothing has been checked.")};
+    return outcomeWithoutView(document_);
   }
   return outcomeOfCheck(document_, view_->summary.headline(), view_->findings, view_->unchecked,
                         device_);

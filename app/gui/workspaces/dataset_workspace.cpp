@@ -64,13 +64,14 @@ DatasetWorkspace::DatasetWorkspace(Document& document, JobRunner& jobs, QWidget*
   filters_->hide();
   setFocusProxy(page_);
   for (JobRunner* own : {&sideJobs_, &listJobs_}) {
-    own->setSession(session::Session(Settings().setText(options::device, "cpu")));
+    own->setSession(sessionOnCpu());
   }
 
   connect(&document, &Document::inputChanged, this, &DatasetWorkspace::takeInput);
   // The scan needs the tokenizer, which is loaded by the time that either signal comes.
   connect(&document, &Document::batchChanged, this, &DatasetWorkspace::look);
   connect(&document, &Document::intakeFailed, this, &DatasetWorkspace::look);
+  connect(&jobs, &JobRunner::cancelled, this, &DatasetWorkspace::stopWork);
   connect(&watcher_, &DatasetWatcher::advanced, this, &DatasetWorkspace::showNews);
   connect(&watcher_, &DatasetWatcher::progressed, this, [this](const QString& stage, double share) {
     showStatus(tr("%1 %2%").arg(stage).arg(qRound(100 * share)));
@@ -142,10 +143,11 @@ Outcome DatasetWorkspace::outcome() const {
   const bool isDone = news_.isFinal && !watcher_.isBusy() && problem_.isEmpty();
   outcome.headline = widgets::shown(report.headline());
   outcome.wasChecked = true;
-  outcome.coverage = report.coverage();
+  outcome.coverage = {.batches = 0};
   // The verdict is on the whole dataset, so it has the findings of all splits, this one's first.
   outcome.findings = report.findings;
   for (const widgets::SharedPicture& other : news_.splits) {
+    outcome.coverage.addBatch(other->scan.report.coverage());
     if (other != state_->picture()) {
       for (Finding finding : other->scan.report.findings) {
         finding.message = fmt::format("In {}: {}", finding.batch, finding.message);
@@ -162,6 +164,7 @@ Outcome DatasetWorkspace::outcome() const {
     outcome.device = tr("%1 s").arg(watcher_.milliseconds() / 1000, 0, 'f', 1);
   } else if (outcome.coverage.missed.empty()) {
     outcome.coverage.missed = "later rows";
+    outcome.coverage.missedIn = outcome.coverage.batches;
   }
   return outcome;
 }
@@ -269,6 +272,13 @@ void DatasetWorkspace::look() {
     std::erase(used, &options::batch);
     watcher_.look(input, document_.userSettings().only(used), document_.tokenizer());
   }
+}
+
+void DatasetWorkspace::stopWork() {
+  // The scan is stopped first, since its last news may start a search.
+  watcher_.cancel();
+  searchDelay_.stop();
+  sideJobs_.cancelAll();
 }
 
 void DatasetWorkspace::showNews(const DatasetNews& news) {
@@ -397,24 +407,25 @@ void DatasetWorkspace::reopenRow() {
 }
 
 void DatasetWorkspace::writeTable(const std::string& path) {
-  submitExport(
-      document_, jobs_, path,
-      [picture = state_->picture(), query = state_->query(), path](const Context& /*context*/) {
-        constexpr size_t bytesPerWrite = size_t{1} << 20U;
-        for (const formats::SharedRowFile& input : picture->scan.split->files) {
-          formats::requireOtherFile(path, input->info().path);
-        }
-        formats::OutputFile file(path);
-        std::string text = "row,tokens,trained,findings\n";
-        for (const int32_t row : listRows(picture->profile(), query)) {
-          text += csvLineOf(*picture, row);
-          if (text.size() > bytesPerWrite) {
-            file.write(std::exchange(text, {}));
-          }
-        }
-        file.write(text);
-        file.commit();
-      });
+  submitFile(document_, jobs_, path,
+             [picture = state_->picture(), query = state_->query(), path](
+                 const Context& context, formats::OutputFile& file) {
+               constexpr size_t bytesPerWrite = size_t{1} << 20U;
+               for (const formats::SharedRowFile& input : picture->scan.split->files) {
+                 formats::requireOtherFile(path, input->info().path);
+               }
+               std::string text = "row,tokens,trained,findings\n";
+               const std::vector<int32_t> rows = listRows(picture->profile(), query);
+               for (size_t line = 0; line < rows.size(); ++line) {
+                 text += csvLineOf(*picture, rows[line]);
+                 if (text.size() > bytesPerWrite) {
+                   context.progress.report(
+                       "Writing", static_cast<double>(line) / static_cast<double>(rows.size()));
+                   file.write(std::exchange(text, {}));
+                 }
+               }
+               file.write(text);
+             });
 }
 
 }  // namespace batchscope::gui

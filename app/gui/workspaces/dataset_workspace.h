@@ -45,6 +45,7 @@ class DatasetWorkspace final : public Workspace {
   void connectViews();
   void takeInput(bool reloaded);
   void look();
+  void stopWork();
   void showNews(const DatasetNews& news);
   void showSplit(int index);
   void showStatus(const QString& progress = {});

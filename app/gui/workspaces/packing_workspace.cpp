@@ -166,6 +166,11 @@ CliCommand PackingWorkspace::command() const {
 }
 
 Outcome PackingWorkspace::outcome() const {
+  if (!result_ && !packs_) {
+    Outcome outcome = outcomeWithoutView(document_);
+    outcome.problem = problem_.isEmpty() ? outcome.problem : problem_;
+    return outcome;
+  }
   if (!result_ || (result_->packed && !result_->packed->refusal.empty())) {
     return {.headline = problem_.isEmpty() || !packs_ ? QString() : tr("Not packed"),
             .whatWasChecked = tr("Nothing has been checked."),

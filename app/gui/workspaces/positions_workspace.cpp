@@ -134,7 +134,7 @@ CliCommand PositionsWorkspace::command() const {
 
 Outcome PositionsWorkspace::outcome() const {
   if (!hasResult()) {
-    return {.whatWasChecked = tr("Nothing has been checked.")};
+    return outcomeWithoutView(document_);
   }
   const positions::PositionsView& view = *state_->view();
   const positions::Prompt& prompt = view.prompt;
@@ -146,9 +146,15 @@ Outcome PositionsWorkspace::outcome() const {
   Outcome outcome = outcomeOfCheck(document_, headline, view.findings, view.unchecked, device_);
   // The verdict is green only if dumped position ids were compared, as in Packing it is only if
   // labels were judged.
-  const auto summary =
-      document_.report() ? document_.report()->summary<positions::PositionsSummary>() : nullptr;
-  outcome.isVouchedFor = summary && summary->wasCompared && outcome.problem.isEmpty();
+  const auto isJudged = [this](const BatchEntry& entry) {
+    const auto summary =
+        entry.report ? entry.report->summary<positions::PositionsSummary>() : nullptr;
+    return (summary && summary->wasCompared) ||
+           (entry.report != document_.report() && entry.coverage().isWhole());
+  };
+  outcome.isVouchedFor = document_.report() && outcome.problem.isEmpty() &&
+                         outcome.othersWithFindings == 0 &&
+                         std::ranges::all_of(document_.batchesOfVerdict(), isJudged);
   return outcome;
 }
 

@@ -204,19 +204,18 @@ void ProfilingWorkspace::writeTable(const std::string& path) {
   if (request.methods.empty()) {
     request.methods = {state_->lookUpMethod()};
   }
-  submitExport(document_, jobs_, path,
-               [request, profile = document_.profile(), names, path](const Context& context) {
-                 for (const profiling::Table& table : profile->tables) {
-                   formats::requireOtherFile(
-                       path, std::filesystem::path(profile->source) / (table.name + ".csv"));
-                 }
-                 for (const profiling::ShelfEntry& entry : profile->shelf) {
-                   formats::requireOtherFile(path, entry.path);
-                 }
-                 formats::OutputFile file(path);
-                 file.write(traceCurves(context, request).toCsv(names));
-                 file.commit();
-               });
+  submitFile(document_, jobs_, path,
+             [request, profile = document_.profile(), names, path](const Context& context,
+                                                                   formats::OutputFile& file) {
+               for (const profiling::Table& table : profile->tables) {
+                 formats::requireOtherFile(
+                     path, std::filesystem::path(profile->source) / (table.name + ".csv"));
+               }
+               for (const profiling::ShelfEntry& entry : profile->shelf) {
+                 formats::requireOtherFile(path, entry.path);
+               }
+               file.write(traceCurves(context, request).toCsv(names));
+             });
 }
 
 void ProfilingWorkspace::writeFigure(const std::string& path) {

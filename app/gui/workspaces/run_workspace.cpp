@@ -212,14 +212,12 @@ void RunWorkspace::showFinding(const Finding& finding) {
 }
 
 void RunWorkspace::writeTable(const std::string& path) {
-  submitExport(document_, jobs_, path,
-               [run = state_->run(), files = state_->listed(), origin = document_.run(),
-                path](const Context& /*context*/) {
-                 formats::requireOtherFile(path, origin->path);
-                 formats::OutputFile file(path);
-                 file.write(run->csvOf(files));
-                 file.commit();
-               });
+  submitFile(document_, jobs_, path,
+             [run = state_->run(), files = state_->listed(), origin = document_.run(), path](
+                 const Context& /*context*/, formats::OutputFile& file) {
+               formats::requireOtherFile(path, origin->path);
+               file.write(run->csvOf(files));
+             });
 }
 
 void RunWorkspace::goTo(const std::string& place) {

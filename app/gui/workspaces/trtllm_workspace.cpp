@@ -194,14 +194,13 @@ void TrtllmWorkspace::writeTensors(const std::string& path) {
 }
 
 void TrtllmWorkspace::writeTable(const std::string& path) {
-  submitExport(document_, jobs_, path,
-               [tree = document_.tree(), resolution = state_->resolution(),
-                loaded = document_.tokenizer(), path](const Context& /*context*/) {
-                 requireOtherFile(path, *tree, *resolution);
-                 formats::OutputFile file(path);
-                 file.write(csvOfBeams(*resolution, loaded ? &loaded->tokenizer : nullptr));
-                 file.commit();
-               });
+  submitFile(
+      document_, jobs_, path,
+      [tree = document_.tree(), resolution = state_->resolution(), loaded = document_.tokenizer(),
+       path](const Context& /*context*/, formats::OutputFile& file) {
+        requireOtherFile(path, *tree, *resolution);
+        file.write(csvOfBeams(*resolution, loaded ? &loaded->tokenizer : nullptr));
+      });
 }
 
 void TrtllmWorkspace::goTo(const std::string& place) {

@@ -1,18 +1,31 @@
 #include "app/gui/workspaces/workspace.h"
 
-#include <array>
-
-#include "engine/formats/output_file.h"
+#include "engine/core/error.h"
+#include "engine/core/text.h"
 #include "engine/page/page.h"
+#include "engine/report/findings_text.h"
 #include "widgets/common/plain_text.h"
 
 namespace batchscope::gui {
+
+std::string Outcome::verdict() const {
+  const std::string own = verdictText(findings, coverage);
+  if (othersWithFindings == 0) {
+    return own;
+  }
+  return fmt::format("findings in {} other {}; {}", grouped(othersWithFindings),
+                     othersWithFindings == 1 ? "batch" : "batches",
+                     findings.empty() ? "none in this one" : "here " + own);
+}
 
 QString sentenceOnJudged(const Coverage& coverage) {
   QString sentence = coverage.judged.empty() ? Workspace::tr("Nothing was judged.")
                                              : Workspace::tr("No rule found anything wrong in %1.")
                                                    .arg(widgets::shown(coverage.judgedText()));
-  if (coverage.isAbsent && coverage.isOfDataset) {
+  if (!coverage.missed.empty() && coverage.missedIn < coverage.batches) {
+    const QString missed = widgets::shown(coverage.missedText());
+    sentence += " " + missed.left(1).toUpper() + missed.mid(1) + ".";
+  } else if (coverage.isAbsent && coverage.isOfDataset) {
     sentence +=
         Workspace::tr(" This dataset has no %1. If they go by another name, start with --map.")
             .arg(widgets::shown(coverage.missed));
@@ -72,33 +85,53 @@ void Workspace::exportPage(const Document& document, JobRunner& jobs, const std:
 
 void Workspace::submitPage(const Document& document, JobRunner& jobs, const std::string& path,
                            const std::function<std::string(const Context&)>& make) {
-  submitExport(document, jobs, path, [path, make](const Context& context) {
-    formats::OutputFile file(path);
+  submitFile(document, jobs, path, [make](const Context& context, formats::OutputFile& file) {
     file.write(make(context));
-    file.commit();
+  });
+}
+
+void Workspace::submitFile(const Document& document, JobRunner& jobs, const std::string& path,
+                           const std::function<void(const Context&, formats::OutputFile&)>& write) {
+  submitGuarded(document, jobs, path, [path, write](const Context& context) {
+    auto file = std::make_shared<formats::OutputFile>(path);
+    write(context, *file);
+    return file;
   });
 }
 
 void Workspace::submitExport(const Document& document, JobRunner& jobs, const std::string& path,
                              const std::function<void(const Context&)>& write) {
+  submitGuarded(document, jobs, path, [write](const Context& context) {
+    write(context);
+    return nullptr;
+  });
+}
+
+void Workspace::submitGuarded(const Document& document, JobRunner& jobs, const std::string& path,
+                              const ExportJob& job) {
+  const auto giveUp = [this](const QString& message) {
+    Q_EMIT exportFailed(tr("%1 Nothing was exported.").arg(message));
+  };
   // Each path has a tag of its own, so that one export never calls off another.
   jobs.submit(
       std::string(exportTag) + path,
-      [write, path,
-       inputs = std::array{document.dump() ? document.dump()->source : document.input().name,
-                           document.otherInput().name}](const Context& context) {
+      [job, path, inputs = document.openPaths()](const Context& context) {
         for (const std::string& input : inputs) {
           formats::requireOtherFile(path, input);
         }
-        write(context);
-        return path;
+        return job(context);
       },
-      [this](const std::string& written) {
-        Q_EMIT exported(tr("Wrote %1").arg(widgets::shown(written)));
+      [this, path, giveUp](const std::shared_ptr<formats::OutputFile>& file) {
+        try {
+          if (file) {
+            file->commit();
+          }
+          Q_EMIT exported(tr("Wrote %1").arg(widgets::shown(path)));
+        } catch (const Error& error) {
+          giveUp(widgets::shown(error.what()));
+        }
       },
-      [this](const QString& message) {
-        Q_EMIT exportFailed(tr("%1 Nothing was exported.").arg(message));
-      });
+      giveUp);
 }
 
 QString Workspace::deviceAndTime(const JobRunner& jobs, double earlierMilliseconds) {
@@ -112,15 +145,26 @@ Outcome Workspace::outcomeOfCheck(const Document& document, const std::string& h
                                   const std::vector<Unchecked>& unchecked,
                                   const QString& device) const {
   const std::shared_ptr<const BatchReport>& report = document.report();
-  const Coverage coverage = report ? report->coverage() : Coverage();
+  Coverage coverage{.batches = 0};
+  int64_t others = 0;
+  for (const BatchEntry& entry : document.batchesOfVerdict()) {
+    const bool isOpen = entry.report == report;
+    coverage.addBatch(isOpen ? report->coverage() : entry.coverage());
+    others += !isOpen && entry.report && !entry.report->findings.empty() ? 1 : 0;
+  }
   Outcome outcome{.headline = widgets::shown(headline),
                   .wasChecked = true,
                   .coverage = coverage,
-                  .isVouchedFor = coverage.isWhole(),
+                  .isVouchedFor = coverage.isWhole() && others == 0,
                   .findings = findings,
                   .whatWasChecked = sentenceOnJudged(coverage),
                   .unchecked = unchecked,
-                  .device = device};
+                  .device = device,
+                  .othersWithFindings = others};
+  if (others > 0) {
+    outcome.whatWasChecked =
+        tr("This batch has no findings. The list of batches under Inputs marks those that have.");
+  }
   if (std::string remark = report ? report->remark() : ""; !remark.empty()) {
     remark.front() = static_cast<char>(std::toupper(remark.front()));
     outcome.whatWasChecked += widgets::shown(" " + remark + ".");
@@ -132,6 +176,14 @@ Outcome Workspace::outcomeOfCheck(const Document& document, const std::string& h
     outcome.problem = widgets::shown(report->refusals.front().error.what());
   }
   return outcome;
+}
+
+Outcome Workspace::outcomeWithoutView(const Document& document) const {
+  const std::shared_ptr<const BatchReport>& report = document.report();
+  if (!report || report->findings.empty()) {
+    return {.whatWasChecked = tr("Nothing has been checked.")};
+  }
+  return outcomeOfCheck(document, report->headline(), report->findings, report->unchecked, {});
 }
 
 }  // namespace batchscope::gui

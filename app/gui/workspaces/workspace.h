@@ -10,6 +10,7 @@
 #include "app/gui/document/document.h"
 #include "app/gui/workspaces/vocabulary.h"
 #include "engine/check/areas.h"
+#include "engine/formats/output_file.h"
 #include "widgets/common/details_panel.h"
 #include "widgets/common/move.h"
 
@@ -48,6 +49,10 @@ struct Outcome {
   std::vector<Unchecked> unchecked;
   QString problem;  ///< It says why there is no result, or only part of one.
   QString device;   ///< It says where the result was computed, and how long that took.
+  int64_t othersWithFindings = 0;  ///< So many batches besides the open one have findings.
+
+  /// Returns the words of the verdict.
+  std::string verdict() const;
 };
 
 /// Returns the sentence that is shown in the place of the findings if there are none. It says what
@@ -138,7 +143,13 @@ class Workspace : public QWidget {
   void submitPage(const Document& document, JobRunner& jobs, const std::string& path,
                   const std::function<std::string(const Context&)>& make);
 
-  /// Runs `write` as a job. It refuses to write over an input that is open.
+  /// Has `write` fill a file in a job. The file gets its name only when the job is delivered, so an
+  /// export that is cancelled leaves nothing. It refuses to write over an input that is open.
+  void submitFile(const Document& document, JobRunner& jobs, const std::string& path,
+                  const std::function<void(const Context&, formats::OutputFile&)>& write);
+
+  /// Runs `write` as a job, for an engine call that makes the file itself and heeds a cancel. It
+  /// refuses to write over an input that is open.
   void submitExport(const Document& document, JobRunner& jobs, const std::string& path,
                     const std::function<void(const Context&)>& write);
 
@@ -152,7 +163,16 @@ class Workspace : public QWidget {
                          const std::vector<Finding>& findings,
                          const std::vector<Unchecked>& unchecked, const QString& device) const;
 
+  /// Returns the outcome while there is no view. What the check has found is still listed.
+  Outcome outcomeWithoutView(const Document& document) const;
+
  private:
+  /// The job returns the file that is still to be committed, or null if there is none.
+  using ExportJob = std::function<std::shared_ptr<formats::OutputFile>(const Context&)>;
+
+  void submitGuarded(const Document& document, JobRunner& jobs, const std::string& path,
+                     const ExportJob& job);
+
   const Area& area_;
   QString title_;
   Vocabulary vocabulary_;

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -44,6 +46,10 @@ size_t characterCount(std::string_view text);
 size_t columnsInTerminal(std::string_view text);
 
 std::string_view trimmed(std::string_view text);
+
+inline bool isAnyOf(std::string_view text, std::initializer_list<std::string_view> words) {
+  return std::find(words.begin(), words.end(), text) != words.end();
+}
 
 /// Returns the text in lower case. Only ASCII letters change.
 std::string lowerCase(std::string_view text);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/check/areas.h"
+#include "engine/core/names.h"
 #include "engine/facade/access.h"
 #include "engine/formats/read_dump.h"
 #include "engine/formats/text/settings_file.h"
@@ -122,9 +123,11 @@ void Dump::write(const std::string& path) const {
 
 Dump& Dump::set(const std::string& name, const Tensor& tensor) {
   batchscope::Dump content = state_->content;
+  std::erase_if(content.entries,
+                [&name](const Entry& entry) { return names::below(entry.name, name).has_value(); });
   const auto known = std::ranges::find(content.entries, name, &Entry::name);
   if (known != content.entries.end()) {
-    known->content = Access::contentOf(tensor);
+    *known = {name, Access::contentOf(tensor)};
   } else {
     content.entries.push_back({name, Access::contentOf(tensor)});
   }

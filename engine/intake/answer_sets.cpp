@@ -1,7 +1,9 @@
 #include "engine/intake/answer_sets.h"
 
 #include <algorithm>
+#include <functional>
 #include <map>
+#include <ranges>
 
 #include "kernels/common/rows.h"
 
@@ -90,10 +92,20 @@ std::vector<AnswerSet> GroupSearch::finish(Device& device, const SequenceTexts& 
     return {};
   }
 
+  const std::vector<AnswerSet> pairs =
+      setsOfTwo(device, texts, upload(device, leaders), upload(device, members));
+  // Two members that differ from their leader may still be like each other.
+  const auto shareLeader = [](const AnswerSet& one, const AnswerSet& other) {
+    return one.sequences.front() == other.sequences.front();
+  };
+  if (auto unlike = pairs | std::views::filter(std::not_fn(&AnswerSet::isIdentical));
+      part_ == TextPart::Whole && std::ranges::adjacent_find(unlike, shareLeader) != unlike.end()) {
+    return findGroups(device, texts, TextPart::EveryToken);
+  }
+
   std::map<int64_t, AnswerSet> groupOfLeader;
-  for (const AnswerSet& pair :
-       setsOfTwo(device, texts, upload(device, leaders), upload(device, members))) {
-    if (part_ == TextPart::Whole ? !pair.isIdentical : pair.promptTokens == 0) {
+  for (const AnswerSet& pair : pairs) {
+    if (part_ == TextPart::Prompt ? pair.promptTokens == 0 : !pair.isIdentical) {
       continue;
     }
     const auto [entry, isNew] = groupOfLeader.try_emplace(pair.sequences.front(), pair);

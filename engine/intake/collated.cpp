@@ -134,15 +134,32 @@ void layOutByStarts(Device& device, const Batch& stored, const Starts& starts, C
   }
 }
 
+/// Beside labels only a loss mask counts. Without them, the labels are derived from any of several.
+std::vector<const Field*> masksOfTraining(const Batch& stored, const SlotFields& fields) {
+  std::vector<const Field*> masks{fields.lossMask};
+  if (stored.find(roles::labels) == nullptr && fields.ids != nullptr) {
+    masks.push_back(stored.find(roles::trainedMask));
+    for (const std::string_view name : roles::narrowingMasks) {
+      masks.push_back(masks[1] != nullptr ? stored.find(name) : nullptr);
+    }
+  }
+  std::erase(masks, nullptr);
+  masks.erase(std::ranges::unique(masks).begin(), masks.end());
+  return masks;
+}
+
 /// Loads the tensors, and begins the passes over them that need nothing else.
-PositionSurvey loadAndSurvey(const Context& context, Reading reading, Collated& batch) {
+PositionSurvey loadAndSurvey(const Context& context, const Batch& stored, Reading reading,
+                             Collated& batch) {
   Device& device = context.device;
   SlotTensors& tensors = batch.tensors;
   tensors = batch.fields.load(context, batch.storedRows);
   batch.maskSurvey = {device, tensors.mask, tensors.ids};
-  if (const Field* lossMask = batch.fields.lossMask;
-      lossMask != nullptr && reading == Reading::AsTrained) {
-    batch.lossMaskSurvey = {device, context.loadWholeNumbers(*lossMask->tensor()), {}};
+  if (reading == Reading::AsTrained) {
+    for (const Field* mask : masksOfTraining(stored, batch.fields)) {
+      batch.trainedMaskSurveys.emplace_back(
+          mask, MaskSurvey(device, context.loadWholeNumbers(*mask->tensor()), {}));
+    }
   }
   PositionSurvey positions(device, tensors.positions, tensors.mask);
   if (batch.fields.axisPositions == nullptr) {
@@ -284,7 +301,7 @@ Collated readCollated(const Context& context, const Batch& batch, Reading readin
                                     : evenRows(device, fields.rows, fields.width);
   collated.layout.rows = collated.storedRows;
   collated.layout.filledRows = collated.storedRows;
-  const PositionSurvey positions = loadAndSurvey(context, reading, collated);
+  const PositionSurvey positions = loadAndSurvey(context, batch, reading, collated);
   context.progress.report("Finding the sequences", 0.2);
 
   const Starts positionStarts(device, startsByPosition(device, batch, collated, positions));

@@ -44,7 +44,8 @@ struct Collated {
   SlotTensors tensors;
   MaskSurvey maskSurvey;
   /// This surveys the loss mask's stored values, which `tensors` has only as flags.
-  MaskSurvey lossMaskSurvey;
+  /// It has each mask that decides what is trained.
+  std::vector<std::pair<const Field*, MaskSurvey>> trainedMaskSurveys;
   Segments storedRows;
   SpanLayout layout;
   HostArray<int64_t> spanOffsets;

@@ -225,18 +225,7 @@ void findFractions(const Context& context, const Field& ids, Batch& batch) {
            likenessOf(context, *tensor, *ids.tensor()).echoOffset()))) {
       continue;
     }
-    tensors::Differences fractions;
-    tensors::addDifferences(context.device, context.load(*tensor),
-                            {context.loadWholeNumbers(*tensor).as<const std::byte>(), DType::Int64},
-                            {}, 0, fractions);
-    if (fractions.count > 0) {
-      const Element value =
-          elementAt(tensor->bytes(context.progress), tensor->dtype(), fractions.first);
-      batch.defects.push_back(
-          {field.origin, fmt::format("{}{} is {}, where a whole number was expected", field.origin,
-                                     shapeText(indexOfFlat(fractions.first, tensor->shape())),
-                                     elementText(value, tensor->dtype()))});
-    }
+    findFraction(context, field.origin, *tensor, batch.defects);
   }
 }
 
@@ -300,6 +289,24 @@ Dump withoutLookalikes(Dump dump, const Settings& settings) {
 std::string valueText(const Attribute& value) {
   const auto* text = std::get_if<std::string>(&value);
   return text != nullptr ? fmt::format("the text \"{}\"", speltOut(*text)) : attributeText(value);
+}
+
+void findFraction(const Context& context, const std::string& origin, const Tensor& tensor,
+                  std::vector<Defect>& defects) {
+  if (!isFloat(tensor.dtype())) {
+    return;
+  }
+  tensors::Differences fractions;
+  tensors::addDifferences(context.device, context.load(tensor),
+                          {context.loadWholeNumbers(tensor).as<const std::byte>(), DType::Int64},
+                          {}, 0, fractions);
+  if (fractions.count > 0) {
+    const Element value =
+        elementAt(tensor.bytes(context.progress), tensor.dtype(), fractions.first);
+    defects.push_back({origin, fmt::format("{}{} is {}, where a whole number was expected", origin,
+                                           shapeText(indexOfFlat(fractions.first, tensor.shape())),
+                                           elementText(value, tensor.dtype()))});
+  }
 }
 
 void findDefects(const Context& context, Batch& batch) {

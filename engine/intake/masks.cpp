@@ -66,13 +66,15 @@ std::optional<int64_t> leastOf(const Context& context, const Field* field) {
 }
 
 /// Returns whether the model is also given a cache or a tuned prefix, whose `cached` slots the mask
-/// covers before those of the ids. A step of generation has no labels.
+/// covers before those of the ids. A step of generation has no labels and no loss mask.
 bool followsCache(const Context& context, const Batch& batch, int64_t cached) {
   const auto isOfCache = [](const Field& field) {
     return field.name.find("past_key_values") != std::string::npos ||
            field.roleName() == "cache_position";
   };
-  return batch.find(roles::labels) == nullptr || std::ranges::any_of(batch.fields, isOfCache) ||
+  const bool trains =
+      batch.find(roles::labels) != nullptr || batch.find(roles::lossMask) != nullptr;
+  return !trains || std::ranges::any_of(batch.fields, isOfCache) ||
          leastOf(context, batch.find(roles::positions)) == cached;
 }
 

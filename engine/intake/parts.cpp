@@ -8,6 +8,7 @@
 #include "engine/core/error.h"
 #include "engine/core/memory.h"
 #include "engine/core/names.h"
+#include "engine/intake/defects.h"
 #include "engine/intake/limits.h"
 #include "engine/intake/ragged_table.h"
 #include "engine/intake/roles.h"
@@ -116,6 +117,11 @@ std::optional<RowPiece> findPart(const Context& context, const Batch& batch,
   const std::string maskName = firstPresent(batch, name, {"_attention_mask", "_mask"});
   RowPiece part = readPart(context, batch, name, idsName, maskName);
   part.roleNames.push_back(idsName);
+  // Joining the parts rounds them.
+  findFraction(context, part.origin, part.ids, part.defects);
+  if (part.labels) {
+    findFraction(context, name + "_labels", *part.labels, part.defects);
+  }
   noteIfUnread(batch, name + "_attention_mask", part.hasOwnMask, part);
   noteIfUnread(batch, name + "_mask", part.hasOwnMask, part);
   noteIfUnread(batch, name + "_labels", part.labels.has_value(), part);

@@ -86,15 +86,28 @@ int64_t idAt(const Tensor& row, int64_t index) {
 }
 
 /// Returns whether a sample's labels are a text of their own, as in seq2seq. They have another
-/// length than its ids, but ignore no prompt and end in the same EOS.
+/// length than its ids, but ignore no prompt and end in the same EOS. Labels that only lack the
+/// first id were shifted and not padded.
 bool hasOwnTarget(const FoundBatch& sample, std::string_view anchorName) {
   const Tensor* ids = tensorNamed(sample, anchorName);
   const Tensor* labels = tensorNamed(sample, "labels");
   const auto isText = [](const Tensor* row) {
     return row != nullptr && row->rank() == 1 && row->size() > 1 && isInteger(row->dtype());
   };
-  return isText(ids) && isText(labels) && ids->size() != labels->size() && idAt(*labels, 0) >= 0 &&
+  if (!isText(ids) || !isText(labels) || ids->size() == labels->size()) {
+    return false;
+  }
+  const bool isShifted = labels->size() == ids->size() - 1 && idAt(*labels, 0) == idAt(*ids, 1) &&
+                         idAt(*labels, 0) != idAt(*ids, 0);
+  return !isShifted && idAt(*labels, 0) >= 0 &&
          idAt(*labels, labels->size() - 1) == idAt(*ids, ids->size() - 1);
+}
+
+/// A seq2seq model's labels never begin with an ignored one.
+bool ignoresPrompt(const FoundBatch& sample) {
+  const Tensor* labels = tensorNamed(sample, "labels");
+  return labels != nullptr && labels->size() > 0 && isInteger(labels->dtype()) &&
+         idAt(*labels, 0) < 0;
 }
 
 /// Gives a sample that has no mask or no positions, where the others do, those that a model
@@ -126,7 +139,7 @@ class SampleJoiner {
     const auto isSeq2seq = [this](const FoundBatch& sample) {
       return hasOwnTarget(sample, anchorName_);
     };
-    if (std::ranges::any_of(samples_, isSeq2seq)) {
+    if (std::ranges::any_of(samples_, isSeq2seq) && std::ranges::none_of(samples_, ignoresPrompt)) {
       joined_.foreignLabels = "labels";
       for (FoundBatch& sample : samples_) {
         std::erase_if(sample.fields, [](const Field& field) { return field.name == "labels"; });

@@ -1,7 +1,7 @@
 #include "engine/tensors/diff.h"
 
 #include <algorithm>
-#include <unordered_map>
+#include <map>
 
 #include <fmt/core.h>
 
@@ -17,7 +17,7 @@
 namespace batchscope::tensors {
 namespace {
 
-using EntryIndex = std::unordered_map<std::string_view, const Entry*>;
+using EntryIndex = std::map<std::string_view, const Entry*>;
 
 EntryIndex entriesByName(const Dump& dump) {
   EntryIndex index;
@@ -46,6 +46,22 @@ bool isUnread(const Entry& entry) {
   return entry.skipped() != nullptr || entry.form == Entry::Form::Description;
 }
 
+bool hasAtOrBelow(const EntryIndex& index, std::string_view name) {
+  const auto next = index.lower_bound(names::join(name, ""));
+  return index.contains(name) || (next != index.end() && names::below(next->first, name));
+}
+
+/// Returns whether a name lies in an item of a list, which the other dump has without that item.
+bool isInLackingItem(std::string_view name, const EntryIndex& other) {
+  for (; !name.empty(); name = names::parentOf(name)) {
+    if (names::isIndex(names::lastPart(name)) && !hasAtOrBelow(other, name) &&
+        hasAtOrBelow(other, names::join(names::parentOf(name), "0"))) {
+      return true;
+    }
+  }
+  return false;
+}
+
 /// A setting that only one dump stores is no difference. An item of a list that both have is one,
 /// and so is any value but null under the name of a role.
 bool isMissedItem(const Entry& entry, const EntryIndex& other) {
@@ -54,8 +70,7 @@ bool isMissedItem(const Entry& entry, const EntryIndex& other) {
   }
   return (entry.attribute() != nullptr && !entry.isNull() &&
           intake::roles::isOfSlotsOrOffsets(names::lastWord(entry.name))) ||
-         (names::isIndex(names::lastPart(entry.name)) &&
-          other.contains(names::join(names::parentOf(entry.name), "0")));
+         isInLackingItem(entry.name, other);
 }
 
 const Tensor* onlyTensorOf(const Dump& dump) {
@@ -65,13 +80,23 @@ const Tensor* onlyTensorOf(const Dump& dump) {
              : nullptr;
 }
 
-/// 1 equals 1.0, since formats differ in what they make of a whole float.
-bool sameAttribute(const Attribute& a, const Attribute& b) {
-  const auto wholeAndReal = [](const Attribute& whole, const Attribute& real) {
-    const auto* integer = std::get_if<int64_t>(&whole);
-    return integer != nullptr && real == Attribute(static_cast<double>(*integer));
-  };
-  return a == b || wholeAndReal(a, b) || wholeAndReal(b, a);
+std::optional<double> numberIn(const Attribute& value) {
+  if (const auto* integer = std::get_if<int64_t>(&value)) {
+    return static_cast<double>(*integer);
+  }
+  const auto* real = std::get_if<double>(&value);
+  return real != nullptr ? std::optional(*real) : std::nullopt;
+}
+
+/// A float is compared as in a tensor. So 1 equals 1.0, which matters since formats differ in what
+/// they make of a whole float.
+bool sameAttribute(const Attribute& a, const Attribute& b, Tolerance tolerance) {
+  const std::optional<double> x = numberIn(a);
+  const std::optional<double> y = numberIn(b);
+  if (x && y && (std::holds_alternative<double>(a) || std::holds_alternative<double>(b))) {
+    return !Pairs{.tolerance = tolerance}.judgeDoubles(*x, *y).differs;
+  }
+  return a == b;
 }
 
 template <class Use>
@@ -232,7 +257,7 @@ DumpDiff diffDumps(const Context& context, const Dump& a, const Dump& b, const S
       diff.notCompared.push_back(entry.name);
     } else if (entry.attribute() != nullptr && otherValue != nullptr) {
       sharesAttribute = true;
-      if (!sameAttribute(*entry.attribute(), *otherValue)) {
+      if (!sameAttribute(*entry.attribute(), *otherValue, toleranceOf(settings))) {
         diff.attributes.push_back(entry.name);
       }
     } else if (own && other) {

@@ -22,7 +22,10 @@ std::string finiteText(const Statistics& statistics) {
     return moments.least == 0 ? "all false" : "all true";
   }
   if (moments.least == moments.most) {
-    const std::string value = moments.least == 0 ? "zero" : text(moments.least);
+    // The extremes are doubles, which do not tell larger integers apart.
+    const bool isRounded = !isFloat(statistics.dtype) && std::abs(moments.least) >= 0x1p53;
+    const std::string value =
+        moments.least == 0 ? "zero" : (isRounded ? "about " : "") + text(moments.least);
     return (moments.nonFinite() == 0 ? "all " : "else all ") + value;
   }
   if (statistics.dtype == DType::Bool) {

@@ -26,7 +26,7 @@ Buffer<const int64_t> fingerprintSequences(Device& device, const SequenceTexts& 
 Buffer<const int64_t> listOccurrences(Device& device, const Segments& rows, Span<const int64_t> ids,
                                       Span<const int64_t> run) {
   const Buffer<uint8_t> flags(device, rows.items);
-  launchRagged(device, rows, FlagOccurrences{ids, run, rows.evenWidth(), flags});
+  launchRagged(device, rows, FlagOccurrences{ids, run, rows.offsets, flags});
   return listMarked(device, flags, 1);
 }
 

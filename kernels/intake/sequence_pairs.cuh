@@ -102,7 +102,8 @@ struct FingerprintSequences {
         hash = mixed(hash, walk.ids[first + reach * sample / (samples + 1)]);
       }
     } else {
-      for (int64_t slot = first; walk.holds(sequence, slot) && !walk.isTrained(sequence, slot);
+      for (int64_t slot = first; walk.holds(sequence, slot) &&
+                                 (part == TextPart::EveryToken || !walk.isTrained(sequence, slot));
            slot = walk.after(sequence, slot)) {
         hash = mixed(hash, walk.ids[slot]);
       }
@@ -119,12 +120,13 @@ struct FingerprintSequences {
 struct FlagOccurrences {
   Span<const int64_t> ids;
   Span<const int64_t> run;
-  int64_t width;
+  Span<const int64_t> rowOffsets;
   Span<uint8_t> flags;
 
   BATCHSCOPE_KERNEL void operator()(RaggedItem slot) const {
+    const int64_t reach = lesser(run.size(), rowOffsets[slot.segment + 1] - slot.index);
     int64_t same = 0;
-    while (same < run.size() && slot.place + same < width && ids[slot.index + same] == run[same]) {
+    while (same < reach && ids[slot.index + same] == run[same]) {
       ++same;
     }
     flags[slot.index] = same == run.size() ? 1 : 0;

@@ -27,10 +27,13 @@ struct PairLikeness {
 PairLikeness compareSequences(Device& device, const SequenceTexts& texts,
                               Span<const int64_t> firsts, Span<const int64_t> seconds);
 
-enum class TextPart : uint8_t { Whole, Prompt };
+enum class TextPart : uint8_t {
+  Whole,       ///< A fingerprint of it samples only a few tokens, so it is quick but often shared.
+  EveryToken,  ///< It is the whole too, with a fingerprint that skips nothing.
+  Prompt,
+};
 
-/// Returns a number for each sequence that is the same wherever that part of them is. A whole
-/// sequence is only sampled, so different ones may get the same number.
+/// Returns a number for each sequence that is the same wherever that part of them is.
 Buffer<const int64_t> fingerprintSequences(Device& device, const SequenceTexts& texts,
                                            TextPart part);
 

@@ -141,6 +141,7 @@ Outputs answerOutputs(Device& device, const SeededRows& seeded) {
   return downloadAll(
       device, likeness.sharedTokens, likeness.promptTokens, likeness.partingSlots,
       fingerprintSequences(device, texts, intake::TextPart::Whole),
+      fingerprintSequences(device, texts, intake::TextPart::EveryToken),
       fingerprintSequences(device, texts, intake::TextPart::Prompt),
       intake::listOccurrences(device, batch.layout.rows, batch.tensors.ids, countingUp(device, 3)),
       listNonFinite(device, batch.layout.rows, batch.slots(), {values, 0, true}, 1));

@@ -33,6 +33,51 @@ class DatasetCommandsTest : public CommandSuite {
     QCOMPARE(report["findings"][0]["rows"], QJsonArray{4});
   }
 
+  void noShardOfAFolderIsPassedOver() {
+    const std::string sound = R"({"input_ids": [21, 35, 17, 48], "labels": [21, 35, 17, 48]})"
+                              "\n"
+                              R"({"input_ids": [52, 66, 71, 13], "labels": [52, 66, 71, 13]})"
+                              "\n";
+    const std::string faulty = R"({"input_ids": [94, 25, 38, 44], "labels": [94, -5, 38, 44]})"
+                               "\n";
+    for (const std::string place : {"0", "2"}) {
+      const auto folder = [&](const std::string& name, const std::string& extension) {
+        scratch().write(name + place + "/part-1" + extension, sound);
+        scratch().write(name + place + "/config.json", R"({"vocab_size": 100})");
+        return name + place + "/part-" + place + extension;
+      };
+      scratch().write(folder("single", ".json"), faulty);
+      scratch().write(folder("marked", ".json"), "\xef\xbb\xbf" + faulty + faulty);
+      std::filesystem::create_symlink("gone", scratch().path(folder("lost", ".jsonl")));
+      const QString number = QString::fromStdString(place);
+      VERIFY_EXIT(cli("check single" + number), 1, "label-range");
+      VERIFY_EXIT(cli("check single" + number), 1, "2 files");
+      VERIFY_EXIT(cli("check marked" + number), 1, "label-range");
+      const QString lost = "part-" + number + ".jsonl";
+      VERIFY_EXIT(cli("check lost" + number), 2, lost);
+    }
+  }
+
+  void strangeLabelsInRowsOfUnevenLengthsAreSearchedWithinTheirRows() {
+    std::string rows;
+    for (const int length : {40, 40, 40, 5}) {
+      Ints ids(length, 7);
+      Ints labels(length, 7);
+      for (int slot = length > 5 ? 0 : length; slot < length; ++slot) {
+        ids[slot] = 100 + slot * 11;
+        labels[slot] = slot < 10 ? 7 : 900 - slot * 13;
+      }
+      rows += fmt::format(R"({{"input_ids": [{}], "labels": [{}]}})", fmt::join(ids, ","),
+                          fmt::join(labels, ","));
+      rows += '\n';
+    }
+    scratch().write("uneven.jsonl", rows);
+    const ProgramResult strict = cli("check uneven.jsonl --json --device strict");
+    QCOMPARE(strict.json().value("dataset")["tokens"], 125);
+    QCOMPARE(strict.json().value("findings"),
+             cli("check uneven.jsonl --json").json().value("findings"));
+  }
+
   void aFindingSaysWhereItsRowIsStored() {
     VERIFY_EXIT(cli("check saved"), 0, "row 1 of train/data-00001-of-00002.arrow");
     VERIFY_EXIT(cli("check rows.jsonl.gz"), 0, "Row 4 is line 5");

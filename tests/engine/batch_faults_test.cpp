@@ -172,6 +172,19 @@ class BatchFaultsTest : public JsonCases {
 
   void boundariesAndShardsAreJudged() { compareFindings(); }
 
+  void copiesAreFoundBesideANearCopyThatDiffersAnywhere() {
+    constexpr int64_t width = 32;
+    for (int64_t changed = 0; changed < width; ++changed) {
+      Ints ids(3 * width);
+      for (int64_t slot = 0; slot < std::ssize(ids); ++slot) {
+        ids[slot] = slot == changed ? 5 : 100 + slot % width * 7;
+      }
+      const Tensor rows = tensorOf({3, width}, ids);
+      QCOMPARE(findingsIn(dumpOf({{"input_ids", rows}, {"labels", rows}})),
+               "W duplicate-sequences input_ids 2:0");
+    }
+  }
+
   void aDecoderIsJudgedOnItsOwnRows_data() {
     addColumns();
     addRow("sound", R"({"input_ids": [[21, 35, 1]], "labels": [[48, 52, 1, -100, -100]]})",
@@ -184,6 +197,10 @@ class BatchFaultsTest : public JsonCases {
     addRow("in its inputs",
            R"({"labels": [[58, 52, 66, 57]], "decoder_input_ids": [[58, 58, 52, 66]]})", "",
            "W double-bos decoder_input_ids 0:1");
+    addRow(
+        "inputs that are too short",
+        R"({"input_ids": [[21, 35, 1]], "labels": [[48, 52, 66, 1]], "decoder_input_ids": [[0, 48, 52]]})",
+        "", "E shape decoder_input_ids; I labels-not-aligned labels");
   }
 
   void aDecoderIsJudgedOnItsOwnRows() { compareFindings(); }

@@ -85,6 +85,16 @@ class BinaryFormatsTest : public QObject {
     QCOMPARE(intsOf(tensorIn(dump, "a")), (Ints{1, -2}));
   }
 
+  void anArrayIsReadAfterOneThatCannotBe() {
+    const Scratch scratch;
+    for (const std::string descr : {"<c8", "<M8[ns]", "|S8"}) {
+      const std::string file =
+          npyFile("{'descr': '" + descr + "', 'fortran_order': False, 'shape': ()}", "12345678") +
+          npyFile("{'descr': '<i8', 'fortran_order': False, 'shape': (2,)}", bytesOf(Ints{5, 6}));
+      QCOMPARE(outlineOf(readContent(scratch, file)), "0 skipped; 1: int64 [2]");
+    }
+  }
+
   void safetensorsKeepsHeaderOrder() {
     const Scratch scratch;
     const Dump dump = readContent(

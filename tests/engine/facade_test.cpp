@@ -80,6 +80,12 @@ class FacadeTest : public CommandSuite {
             std::string::npos);
   }
 
+  void aTensorReplacesTheRowsOfItsName() {
+    const api::Tensor row = api::Tensor::of<int64_t>({2}, {5, 6});
+    QCOMPARE(api::Dump().set("labels.0", row).set("labels.1", row).set("labels", row).names(),
+             std::vector<std::string>{"labels"});
+  }
+
   void aBatchInMemoryIsChecked() {
     const api::Result result = api::check(leakingBatch());
     QVERIFY(!result.passed);

@@ -3,6 +3,7 @@
 
 #include "engine/tensors/diff.h"
 #include "engine/tensors/slice.h"
+#include "engine/tensors/statistics.h"
 #include "tests/support/builders.h"
 #include "tests/support/devices.h"
 #include "tests/support/suite.h"
@@ -67,6 +68,26 @@ class TensorsTest : public QObject {
     }
     QCOMPARE(nearestFloatBits(65520, DType::Float16), 0x7c00U);
     QCOMPARE(nearestFloatBits(0.1, DType::Float32), std::bit_cast<uint32_t>(0.1F));
+  }
+
+  void aDroppedItemOfAListOfObjectsIsADifference() {
+    const char* two = R"({"x": [1, 2], "meta": [{"id": "a"}, {"id": "b"}]})";
+    const char* one = R"({"x": [1, 2], "meta": [{"id": "a", "note": "only here"}]})";
+    QCOMPARE(diffOfTexts(two, one).onlyInA, std::vector<std::string>{"meta.1.id"});
+    QCOMPARE(diffOfTexts(one, two).onlyInB, std::vector<std::string>{"meta.1.id"});
+    QVERIFY(diffOfTexts(one, two).onlyInA.empty());
+  }
+
+  void theToleranceHoldsForPlainFloatsButNotForIntegers() {
+    const char* a = R"({"loss": 1.0001, "step": 1})";
+    const char* b = R"({"loss": 1.0002, "step": 2})";
+    QCOMPARE(diffOfTexts(a, b).attributes, (std::vector<std::string>{"loss", "step"}));
+    QCOMPARE(diffOfTexts(a, b, flags("--atol 5")).attributes, std::vector<std::string>{"step"});
+  }
+
+  void integersThatOnlyLookEqualAsDoublesAreNotCalledEqual() {
+    const Tensor large = pastedTensor("[9007199254740992, 9007199254740993]");
+    QCOMPARE(tensors::statisticsOf(strictContext(), large).text(), "all about 9007199254740992");
   }
 
   void aPartReadsOnlyItselfAndOnlyWhenUsed() {

@@ -64,6 +64,15 @@ class UnreadTest : public QObject {
     row("a ragged mask", R"("attention_mask": [[1, 1, 1], [1, 1]])", "E unusable attention_mask");
     row("a wide loss mask", R"("loss_mask": [[1, 1, 1, 1, 1, 1, 1], [1, 1, 1, 1, 1, 1, 1]])",
         "E shape loss_mask");
+    row("a wide mask where the loss is masked",
+        R"("loss_mask": [[0, 1, 1, 1, 1, 1], [0, 1, 1, 1, 1, 1]], )"
+        R"("attention_mask": [[1, 1, 1, 1, 1, 1, 1, 1], [1, 1, 1, 1, 1, 1, 1, 1]])",
+        "E shape attention_mask");
+    for (const char* mask : {"loss_mask", "completion_mask", "response_mask", "assistant_masks"}) {
+      QTest::addRow("-100 in %s", mask)
+          << QString(R"("%1": [[-100, -100, 1, 1, 1, 1], [-100, 1, 1, 1, 1, 1]])").arg(mask)
+          << QString("E unusable %1").arg(mask);
+    }
     row("narrow positions", R"("position_ids": [[0, 1, 2], [0, 1, 2]])", "E shape position_ids");
     row("offsets with a hole", R"("cu_seqlens": [0, null, 12])", "E unusable cu_seqlens");
     row("a mask that is an object", R"("attention_mask": {"blocks": [1, 2]})",
@@ -116,6 +125,12 @@ class UnreadTest : public QObject {
         "E unusable completion_mask");
   }
 
+  void aFractionInAnAnswerIsNotRoundedAway() {
+    QCOMPARE(findingsIn(R"({"prompt_ids": [[5, 6]], "chosen_ids": [[7, 8.5]], )"
+                        R"("rejected_ids": [[9, 4]]})"),
+             "E unusable chosen_ids");
+  }
+
   void anOddLineIsReportedByItsNumberAndTheOthersAreChecked_data() {
     QTest::addColumn<QString>("line");
     QTest::addColumn<QString>("words");
@@ -127,6 +142,7 @@ class UnreadTest : public QObject {
     row(R"({"input_ids": [5, 6, 7], "labels": null})", "labels is null");
     row(R"({"input_ids": [5, 6, 7], "labels": [5, null, 7]})", "labels[1] is null");
     row(R"({"input_ids": [5, 6, 7], "labels": [5, 6]})", "labels has the shape [2]");
+    row(R"({"input_ids": [5, 6, 7], "labels": [6, 7]})", "labels has the shape [2]");
     row(R"({"input_ids": [5, 6, 7], "labels": [5, 6.0, 7]})", "float");
     row(R"({"input_ids": "567", "labels": [5, 6, 7]})", "input_ids is the text");
     row(R"({"text": "not tokenized"})", "no list of input_ids");
@@ -172,6 +188,16 @@ class UnreadTest : public QObject {
                                     R"({"input_ids": [5, 6, 8, 2], "labels": [5, 6, 9, 2]})",
                                     "targets.jsonl")),
              "I labels-not-aligned labels");
+  }
+
+  void oneShortTargetAmongMaskedPromptsIsNoSeq2seq() {
+    const Scratch scratch;
+    QCOMPARE(findingsIn(readContent(scratch,
+                                    R"({"input_ids": [5, 6, 7, 2], "labels": [5, 7, 2]})"
+                                    "\n"
+                                    R"({"input_ids": [5, 6, 8, 2], "labels": [-100, 6, -8, 2]})",
+                                    "prompts.jsonl")),
+             "E unusable; E label-range labels 1:2");
   }
 
   void tensorsThatOnlyLookAlikeAreLeftInPeace() {
@@ -240,6 +266,9 @@ class UnreadTest : public QObject {
     QCOMPARE(findingsIn(dumpOf({{"input_ids", tensorOf({0, 12}, {})}})), "E empty");
     QCOMPARE(findingsIn(R"({"input_ids": [[], []]})"), "E empty");
     QCOMPARE(findingsIn(R"({"input_ids": [[5, 6]], "attention_mask": [[0, 0]]})"),
+             "E empty attention_mask");
+    QCOMPARE(findingsIn(R"({"input_ids": [[5, 6, 7, 8]], "attention_mask": [[0, 0, 0, 0]], )"
+                        R"("cu_seq_lens_q": [0, 2, 4], "position_ids": [[0, 1, 0, 1]]})"),
              "E empty attention_mask");
   }
 

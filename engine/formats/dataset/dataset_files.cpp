@@ -1,6 +1,7 @@
 #include "engine/formats/dataset/dataset_files.h"
 
 #include <algorithm>
+#include <climits>
 #include <filesystem>
 #include <map>
 
@@ -40,7 +41,7 @@ bool hasMegatronIndex(const std::string& path) {
 bool isNamedAsJsonLines(const std::string& path, std::string_view head) {
   if (compressionOf(head) == Compression::None && !endsInAnyOf(path, {".gz", ".zst", ".zstd"})) {
     return endsInAnyOf(path, {".jsonl", ".ndjson"}) ||
-           (endsInAnyOf(path, {".json"}) && head.starts_with("{\""));
+           (endsInAnyOf(path, {".json"}) && withoutUtf8Mark(head).starts_with("{\""));
   }
   return endsInAnyOf(fs::path(path).stem().string(), {".jsonl", ".ndjson", ".json"}) ||
          endsInAnyOf(path, {".jsonl"});
@@ -94,13 +95,25 @@ bool isHiddenName(const fs::path& path) {
   return name.starts_with('.') || name.starts_with('_');
 }
 
+/// Returns the start of a JSON file, up to the end of its first key.
+std::string openingOf(const std::string& path) {
+  const std::string head = headOfFile(path, 512);
+  const std::string_view text = withoutUtf8Mark(head);
+  return std::string(text.substr(0, text.find(':')));
+}
+
 /// Finds the files of rows under a folder. It stops at the first dump that it sees, and then
-/// returns none.
-FilesByFormat findRowFiles(const std::string& folder, const Settings& settings) {
+/// returns none. A .json file with a single value is a config, unless it has that opening.
+FilesByFormat findRowFiles(const std::string& folder, const Settings& settings,
+                           const std::optional<std::string>& openingOfRows) {
   constexpr int deepest = 6;
   // Only this many JSON files are opened to see whether they hold rows. A dataset has just a few
   // configs beside it, while a run may have a million dumps in JSON.
-  int configsToPass = 200;
+  int configsToPass = openingOfRows ? INT_MAX : 200;
+  const auto isConfig = [&](const std::string& path) {
+    return endsInAnyOf(path, {".json"}) &&
+           (configsToPass == 0 || (isOneJsonValue(path) && openingOf(path) != openingOfRows));
+  };
   FilesByFormat found;
   std::error_code error;
   fs::recursive_directory_iterator entry(folder, fs::directory_options::follow_directory_symlink,
@@ -117,7 +130,7 @@ FilesByFormat findRowFiles(const std::string& folder, const Settings& settings) 
         entry.disable_recursion_pending();
         std::ranges::move(filesOfSavedSplit(path), std::back_inserter(found[RowFormat::Arrow]));
       }
-    } else if (endsInAnyOf(path, {".json"}) && (configsToPass == 0 || isOneJsonValue(path))) {
+    } else if (isConfig(path)) {
       configsToPass = std::max(configsToPass - 1, 0);
     } else if (const std::optional<RowFormat> format =
                    whyOnlyBesideRows(path).empty() ? rowFormatOf(path, settings) : std::nullopt) {
@@ -133,6 +146,30 @@ FilesByFormat findRowFiles(const std::string& folder, const Settings& settings) 
         "has no .idx beside it, as the other files of its dataset have. Copy or build that again.");
   }
   return found;
+}
+
+/// A shard with one row looks like a config, so it is told by the shards beside it.
+FilesByFormat findRowFiles(const std::string& folder, const Settings& settings) {
+  FilesByFormat found = findRowFiles(folder, settings, std::nullopt);
+  if (const auto lines = found.find(RowFormat::JsonLines); lines != found.end()) {
+    for (const std::string& path : lines->second) {
+      if (endsInAnyOf(path, {".json"})) {
+        return findRowFiles(folder, settings, openingOf(path));
+      }
+    }
+  }
+  return found;
+}
+
+/// A link that leads nowhere is a file of the dataset all the same, and must not be missed.
+std::optional<RowFormat> formatOfLostFile(const std::string& path) {
+  if (endsInAnyOf(path, {".parquet", ".pq"})) {
+    return RowFormat::Parquet;
+  }
+  if (endsInAnyOf(path, {".arrow", ".arrows", ".feather"})) {
+    return RowFormat::Arrow;
+  }
+  return isNamedAsJsonLines(path, "") ? std::optional(RowFormat::JsonLines) : std::nullopt;
 }
 
 /// Files are put into splits if their names tell at least two apart.
@@ -168,11 +205,7 @@ bool isOneJsonValue(const std::string& path) {
 
 std::optional<RowFormat> rowFormatOf(const std::string& path, const Settings& settings) {
   if (std::error_code ignored; !fs::is_regular_file(path, ignored)) {
-    // A link that leads nowhere is a file of the dataset all the same, and must not be missed.
-    return fs::is_symlink(path, ignored) && !isThere(path) &&
-                   endsInAnyOf(path, {".parquet", ".arrow"})
-               ? std::optional(RowFormat::Parquet)
-               : std::nullopt;
+    return fs::is_symlink(path, ignored) && !isThere(path) ? formatOfLostFile(path) : std::nullopt;
   }
   const std::string head = headOfFile(path, 512);
   if (startsAsParquet(head) || startsAsArrow(head)) {

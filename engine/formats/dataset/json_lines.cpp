@@ -44,7 +44,7 @@ class LineCutter {
       }
       size_t first = start;
       // Files that were joined may have a byte-order mark in front of any line.
-      while (std::string_view(rest_).substr(first, *end - first).starts_with("\xef\xbb\xbf")) {
+      while (std::string_view(rest_).substr(first, *end - first).starts_with(utf8Mark)) {
         first += 3;
       }
       if (!trimmed(std::string_view(rest_).substr(first, *end - first)).empty()) {

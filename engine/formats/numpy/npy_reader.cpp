@@ -13,6 +13,16 @@ struct ReadArray {
   int64_t spareBytes = 0;  ///< So many bytes of the source follow the array.
 };
 
+/// Returns how many of the `left` bytes follow an array that cannot be read. The size of a record
+/// is not known, so an array of them is taken to fill its file.
+int64_t bytesAfterUnreadable(const NumpyArray& array, int64_t left) {
+  constexpr int64_t bytesOfTime = 8;
+  const bool isTime = array.type.kind == 'M' || array.type.kind == 'm';
+  const int64_t itemBytes = isTime ? bytesOfTime : array.type.count;
+  const int64_t items = checkedByteCount(DType::UInt8, array.shape);
+  return itemBytes > 0 && items <= left / itemBytes ? left - items * itemBytes : 0;
+}
+
 ReadArray readFirstArray(const StreamSource& source, Reading& reading) {
   const NpyHeader header = readNpyHeader(*source.open(), source.size);
   const NumpyArray array(header.descr, header.shape, header.fortranOrder);
@@ -23,7 +33,8 @@ ReadArray readFirstArray(const StreamSource& source, Reading& reading) {
     return {objects, cursor.remaining()};
   }
   if (!array.isReadable()) {
-    return {reading.tree.add(skippedForDType(header.descr))};
+    return {reading.tree.add(skippedForDType(header.descr)),
+            bytesAfterUnreadable(array, source.size - header.dataOffset)};
   }
   const int64_t bytes = array.byteCount();
   const int64_t spare = source.size - header.dataOffset - bytes;

@@ -31,7 +31,7 @@ LineReader::LineReader(const std::string& path)
   size_ = status.st_size;
 
   readBlock();
-  if (constexpr std::string_view utf8Mark = "\xef\xbb\xbf"; buffer_.starts_with(utf8Mark)) {
+  if (buffer_.starts_with(utf8Mark)) {
     place_ = utf8Mark.size();
   } else if (wideEncodingOf(buffer_) != nullptr) {
     isUtf16_ = true;

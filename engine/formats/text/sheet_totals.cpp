@@ -21,10 +21,6 @@ constexpr int64_t fewestTermsWithoutLabel = 8;
 
 constexpr size_t longestTotalLabel = 64;
 
-bool isAmong(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::count(words, word) > 0;
-}
-
 enum class TotalWord : uint8_t { None, Possible, Certain };
 
 /// Says whether a cell is one of the words with which spreadsheets and pandas label a row of
@@ -36,11 +32,11 @@ TotalWord totalWordIn(std::string_view cell) {
     return TotalWord::None;
   }
   const std::string word = lowerCase(cell.substr(0, cell.find(':')));
-  if (isAmong(word,
+  if (isAnyOf(word,
               {"total", "totals", "subtotal", "grand total", "summe", "gesamt", "ergebnis"})) {
     return TotalWord::Certain;
   }
-  return isAmong(word, {"sum", "mean", "average", "avg"}) ? TotalWord::Possible : TotalWord::None;
+  return isAnyOf(word, {"sum", "mean", "average", "avg"}) ? TotalWord::Possible : TotalWord::None;
 }
 
 /// Returns whether a label may be that of a total. The row's numbers must still bear it out.
@@ -52,7 +48,7 @@ bool hintsAtTotal(std::string_view label) {
     return lower.find(stem) != std::string::npos;
   };
   const auto isWord = [](std::string_view word) {
-    return isAmong(word, {"all", "overall", "sum", "mean", "average", "avg"});
+    return isAnyOf(word, {"all", "overall", "sum", "mean", "average", "avg"});
   };
   return std::ranges::any_of(stems, hasStem) ||
          std::ranges::any_of(splitAtAny(lower, " :()"), isWord);
@@ -300,7 +296,7 @@ std::vector<int64_t> rowsOfTotals(const Sheet& sheet) {
 }
 
 bool labelsStatistic(std::string_view cell) {
-  return isAmong(lowerCase(cell.substr(0, cell.find(':'))),
+  return isAnyOf(lowerCase(cell.substr(0, cell.find(':'))),
                  {"count", "sum", "mean", "average", "avg", "median", "std", "stdev", "min",
                   "minimum", "max", "maximum"}) ||
          (cell.ends_with('%') && parseDecimal(cell.substr(0, cell.size() - 1)));

@@ -15,8 +15,6 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::string_view utf8Mark = "\xef\xbb\xbf";
-
 /// The mark of UTF-32LE starts with that of UTF-16LE, and so comes first.
 constexpr std::array<std::pair<std::string_view, const char*>, 4> wideEncodings{{
     {"\xff\xfe\0\0"sv, "UTF-32LE"},

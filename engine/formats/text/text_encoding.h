@@ -14,6 +14,12 @@ inline bool isLfsPointer(std::string_view head) {
   return head.starts_with("version https://git-lfs");
 }
 
+inline constexpr std::string_view utf8Mark = "\xef\xbb\xbf";
+
+inline std::string_view withoutUtf8Mark(std::string_view text) {
+  return text.substr(text.starts_with(utf8Mark) ? utf8Mark.size() : 0);
+}
+
 /// Returns iconv's name for the UTF-16 or UTF-32 that a byte-order mark announces, or else null.
 const char* wideEncodingOf(std::string_view head);
 

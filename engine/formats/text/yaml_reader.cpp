@@ -11,6 +11,7 @@
 #include <yaml-cpp/yaml.h>
 
 #include "engine/core/error.h"
+#include "engine/core/text.h"
 #include "engine/formats/naming.h"
 #include "engine/formats/text/numbers.h"
 #include "engine/formats/text/python_literal.h"
@@ -19,10 +20,6 @@ namespace batchscope::formats {
 namespace {
 
 constexpr std::string_view standardTags = "tag:yaml.org,2002:";
-
-bool isAnyOf(std::string_view text, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, text) != words.end();
-}
 
 std::optional<Value> yamlNumber(std::string_view text, Tree& tree) {
   constexpr double infinity = std::numeric_limits<double>::infinity();

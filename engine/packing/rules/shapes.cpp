@@ -46,6 +46,25 @@ void reportShape(Inspection& check, const intake::Field& field, std::string_view
                         shapeText(field.tensor()->shape()), expected));
 }
 
+/// A decoder's tables have a width of their own, which its labels give.
+void checkShapesOfDecoder(Inspection& check) {
+  const auto isTable = [](const intake::Field* field) {
+    return field != nullptr && field->tensor()->rank() == 2;
+  };
+  const intake::Field* labels = check.stored().find(intake::roles::labels);
+  if (!isTable(labels) || !isInteger(labels->tensor()->dtype()) ||
+      check.batch().task.task != intake::Task::Seq2seq || check.stored().wasRagged) {
+    return;
+  }
+  const Shape& expected = labels->tensor()->shape();
+  for (const char* name : {"decoder_input_ids", "decoder_attention_mask"}) {
+    if (const intake::Field* field = check.stored().find(name);
+        isTable(field) && field->tensor()->shape() != expected) {
+      reportShape(check, *field, fmt::format("{}, as of {},", shapeText(expected), labels->origin));
+    }
+  }
+}
+
 void checkShapesOfOffsets(Inspection& check, const intake::Offsets& offsets) {
   const int64_t rows = check.batch().fields.rows;
   for (const intake::OffsetTensor* tensor : offsets.all()) {
@@ -99,6 +118,7 @@ void checkShapes(Inspection& check) {
              "causal, give --task causal")
         .cure = Cure{"Read it as causal", &intake::taskOption, "causal"};
   }
+  checkShapesOfDecoder(check);
   // Without ids, a mask may well be for another input, such as audio.
   if (!batch.dialect->isPacked && batch.fields.ids == nullptr) {
     return;

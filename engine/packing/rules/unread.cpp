@@ -75,7 +75,8 @@ void checkEmptiness(Inspection& check) {
     check.add(rules::empty, {},
               fmt::format("the batch has {} of {}, where tokens were expected",
                           counted(batch.rows, "row"), counted(batch.width, "slot")));
-  } else if (batch.sequences.count() == 0 && !batch.offsets) {
+  } else if (batch.sequences.count() == 0 &&
+             (!batch.offsets || (batch.shard.count == 1 && batch.maskSurvey.greatest() == 0))) {
     check.add(rules::empty, mask != nullptr ? mask->origin : "",
               fmt::format("all {} are padding{}, where tokens were expected",
                           counted(batch.slotCount(), "slot"),
@@ -93,12 +94,14 @@ void checkMaskValues(Inspection& check, const intake::Field* mask, int64_t least
   const Buffer<const int64_t> values = check.context().loadWholeNumbers(*mask->tensor());
   const int64_t slot = downloadOne(
       device, listMarked(device, flagWithin(device, values, INT64_MIN, -1), 1, 1).span(), 0);
-  check
-      .add(rules::unusable, mask->origin,
-           fmt::format("{} holds {}, where 0 or more was expected", mask->origin,
-                       isFloat(mask->tensor()->dtype()) ? "NaN or a negative number"
-                                                        : std::to_string(least)))
-      .example = slot;
+  Finding& finding =
+      check.add(rules::unusable, mask->origin,
+                fmt::format("{} holds {}, where 0 or more was expected", mask->origin,
+                            isFloat(mask->tensor()->dtype()) ? "NaN or a negative number"
+                                                             : std::to_string(least)));
+  if (check.batch().fields.fits(*mask)) {
+    finding.example = slot;
+  }
 }
 
 void checkUnjudged(Inspection& check) {
@@ -114,9 +117,10 @@ void checkUnread(Inspection& check) {
   if (!check.stored().chunk) {
     checkEmptiness(check);
   }
-  const intake::SlotFields& fields = check.batch().fields;
-  checkMaskValues(check, fields.mask, check.batch().maskSurvey.least());
-  checkMaskValues(check, fields.lossMask, check.batch().lossMaskSurvey.least());
+  checkMaskValues(check, check.batch().fields.mask, check.batch().maskSurvey.least());
+  for (const auto& [mask, survey] : check.batch().trainedMaskSurveys) {
+    checkMaskValues(check, mask, survey.least());
+  }
   checkUnjudged(check);
 }
 

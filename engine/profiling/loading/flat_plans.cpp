@@ -222,9 +222,14 @@ std::vector<FlatPlan> tidyPlans(const std::string& stem, const Sheet& sheet,
 /// their unit.
 std::vector<size_t> aiconfiguratorTimes(const Sheet& sheet) {
   std::vector<size_t> columns = columnsNamedAsTimes(sheet);
-  std::erase_if(columns, [&sheet](size_t column) {
-    return column != sheet.columnNamed("latency") && unitStatedIn(sheet.columns()[column]).empty();
+  const std::optional<size_t> latency = sheet.columnNamed("latency");
+  std::erase_if(columns, [&](size_t column) {
+    return column != latency && unitStatedIn(sheet.columns()[column]).empty();
   });
+  // A capital within the name splits it into other words, which name no time.
+  if (latency && std::ranges::count(columns, *latency) == 0) {
+    columns.insert(columns.begin(), *latency);
+  }
   return columns;
 }
 

@@ -109,7 +109,8 @@ class IpcFile final : public ArrowFile {
   void indexMessages() {
     const bool hasFooter = required(whole_->ReadAt(0, 6, true))->ToString() == "ARROW1";
     StoredMessage stored = messageAt(hasFooter ? 8 : 0);
-    if (!stored.message) {
+    // Arrow would take any other message for a schema, and read past its end.
+    if (!stored.message || stored.message->type() != arrow::ipc::MessageType::SCHEMA) {
       throw std::runtime_error("it has no schema");
     }
     schema_ = required(arrow::ipc::ReadSchema(*stored.message, &dictionaries_));

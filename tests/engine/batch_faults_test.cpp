@@ -175,13 +175,13 @@ class BatchFaultsTest : public JsonCases {
   void copiesAreFoundBesideANearCopyThatDiffersAnywhere() {
     constexpr int64_t width = 32;
     for (int64_t changed = 0; changed < width; ++changed) {
-      Ints ids(3 * width);
+      Ints ids(5 * width);
       for (int64_t slot = 0; slot < std::ssize(ids); ++slot) {
         ids[slot] = slot == changed ? 5 : 100 + slot % width * 7;
       }
-      const Tensor rows = tensorOf({3, width}, ids);
+      const Tensor rows = tensorOf({5, width}, ids);
       QCOMPARE(findingsIn(dumpOf({{"input_ids", rows}, {"labels", rows}})),
-               "W duplicate-sequences input_ids 2:0");
+               "W duplicate-sequences input_ids 2:0 x3");
     }
   }
 

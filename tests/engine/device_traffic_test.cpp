@@ -102,7 +102,7 @@ class DeviceTrafficTest : public QObject {
                                    .check(contextOn(device), session::OpenInput::of(dump));
     QVERIFY(report.findings().empty());
     QVERIFY(summaryIn<packing::CheckSummary>(report.batches.front()).chats);
-    QCOMPARE(callsOf(device), (Ints{6, 58, 11}));
+    QCOMPARE(callsOf(device), (Ints{6, 60, 11}));
   }
 
   void statisticsUploadATensorOnce() {

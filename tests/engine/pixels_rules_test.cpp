@@ -63,6 +63,7 @@ class PixelsRulesTest : public QObject {
 
   void paddedPatchesHaveToBeFinite() {
     Floats values = Photo::noise(32, 32).patches(halfScaling, 16);
+    values.resize(size_t{2} * 2 * 768);
     const auto findingsWith = [&values](const Ints& sizes) {
       return pixelFindings({{"pixel_values", floatTensor({2, 2, 768}, values)},
                             {"spatial_shapes", tensorOf({2, 2}, sizes)}});

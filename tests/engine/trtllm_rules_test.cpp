@@ -235,7 +235,7 @@ class TrtllmRulesTest : public QObject {
       tree.remove(name);
       QCOMPARE(mkfifo(tree.path(name).c_str(), S_IRWXU), 0);
     }
-    QCOMPARE(tree.findings(), "E unreadable base.npy");
+    QCOMPARE(tree.findings(), "E engine-incomplete rank0.engine; E unreadable base.npy");
   }
 
   void linksThatLoopEndTheScanAllTheSame() {

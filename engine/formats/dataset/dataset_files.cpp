@@ -102,8 +102,14 @@ std::string openingOf(const std::string& path) {
   return std::string(text.substr(0, text.find(':')));
 }
 
+bool isNamedAsShard(const fs::path& path) {
+  const std::string name = path.filename().string();
+  return name.find_first_of("0123456789") != std::string::npos || !splitInName(name).empty();
+}
+
 /// Finds the files of rows under a folder. It stops at the first dump that it sees, and then
-/// returns none. A .json file with a single value is a config, unless it has that opening.
+/// returns none. A .json file with a single value is a config, unless it is named as a shard and
+/// has that opening.
 FilesByFormat findRowFiles(const std::string& folder, const Settings& settings,
                            const std::optional<std::string>& openingOfRows) {
   constexpr int deepest = 6;
@@ -112,7 +118,8 @@ FilesByFormat findRowFiles(const std::string& folder, const Settings& settings,
   int configsToPass = openingOfRows ? INT_MAX : 200;
   const auto isConfig = [&](const std::string& path) {
     return endsInAnyOf(path, {".json"}) &&
-           (configsToPass == 0 || (isOneJsonValue(path) && openingOf(path) != openingOfRows));
+           (configsToPass == 0 ||
+            (isOneJsonValue(path) && !(isNamedAsShard(path) && openingOf(path) == openingOfRows)));
   };
   FilesByFormat found;
   std::error_code error;

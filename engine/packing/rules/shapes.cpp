@@ -46,7 +46,8 @@ void reportShape(Inspection& check, const intake::Field& field, std::string_view
                         shapeText(field.tensor()->shape()), expected));
 }
 
-/// A decoder's tables have a width of their own, which its labels give.
+/// A decoder's tables have a width of their own, which its labels give. Inputs that are far
+/// narrower are the prompt that generation starts from.
 void checkShapesOfDecoder(Inspection& check) {
   const auto isTable = [](const intake::Field* field) {
     return field != nullptr && field->tensor()->rank() == 2;
@@ -59,7 +60,8 @@ void checkShapesOfDecoder(Inspection& check) {
   const Shape& expected = labels->tensor()->shape();
   for (const char* name : {"decoder_input_ids", "decoder_attention_mask"}) {
     if (const intake::Field* field = check.stored().find(name);
-        isTable(field) && field->tensor()->shape() != expected) {
+        isTable(field) && field->tensor()->shape() != expected &&
+        2 * field->tensor()->shape()[1] > expected[1]) {
       reportShape(check, *field, fmt::format("{}, as of {},", shapeText(expected), labels->origin));
     }
   }

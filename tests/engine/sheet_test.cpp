@@ -94,6 +94,13 @@ class SheetTest : public QObject {
     QCOMPARE(timingsIn("Shapes;Time\n8;1,250\n16;2.5\n"), "8 -> 1250 | 16 -> 2.5");
   }
 
+  void noBreakSpacesAndApostrophesPartThousands() {
+    QCOMPARE(timingsIn("Shapes;Time\n8;1\u00a0250,500\n16;2\u202f500\n32;0,5\n"),
+             "8 -> 1250.5 | 16 -> 2500 | 32 -> 0.5");
+    QCOMPARE(timingsIn("Shapes;Time\n8;1'250.5\n16;8 128\n32;12\u00a050\n"),
+             "8 -> 1250.5 | 16 -> nan | 32 -> nan");
+  }
+
   void aCommaInAFileOfCommasIsNoDecimalMark() {
     QCOMPARE(timingsIn("Shapes,Time\n8,\"1,25\"\n16,2,5\n"), "8 -> nan | damaged");
     QCOMPARE(timingsIn("Shapes,Time\n8,\"1,250\"\n16,950\n"), "8 -> 1250 | 16 -> 950");

@@ -26,6 +26,22 @@ std::optional<double> parseWithMarks(std::string_view cell, char thousandsMark) 
   return parseDecimal(plain);
 }
 
+/// Takes out the spaces or apostrophes that part the thousands of a cell, if it has any.
+std::string withoutSpacedThousands(std::string_view cell) {
+  std::string plain(cell);
+  for (const std::string_view space : {"\u00a0", "\u202f"}) {
+    for (size_t place = 0; (place = plain.find(space)) != std::string::npos;) {
+      plain.erase(place + 1, space.size() - 1)[place] = ' ';
+    }
+  }
+  for (const char mark : {' ', '\''}) {
+    if (isWholeInThousands(std::string_view(plain).substr(0, plain.find_first_of(",.")), mark)) {
+      std::erase(plain, mark);
+    }
+  }
+  return plain;
+}
+
 struct SheetCell {
   int64_t row;
   size_t column;
@@ -144,18 +160,7 @@ std::optional<double> parseGrouped(std::string_view cell, char thousandsMark) {
   if (cell.find_first_of("0123456789+-.") != 0) {
     return std::nullopt;
   }
-  std::string plain(cell);
-  for (const std::string_view space : {"\u00a0", "\u202f"}) {
-    for (size_t place = 0; (place = plain.find(space)) != std::string::npos;) {
-      plain.erase(place + 1, space.size() - 1)[place] = ' ';
-    }
-  }
-  for (const char mark : {' ', '\''}) {
-    if (isWholeInThousands(std::string_view(plain).substr(0, plain.find_first_of(",.")), mark)) {
-      std::erase(plain, mark);
-    }
-  }
-  return parseWithMarks(plain, thousandsMark);
+  return parseWithMarks(withoutSpacedThousands(cell), thousandsMark);
 }
 
 bool provesDecimalMark(std::string_view cell, char mark) {
@@ -219,9 +224,16 @@ SheetNumbers::SheetNumbers(const Sheet& sheet, const std::vector<size_t>& column
 }
 
 std::optional<double> SheetNumbers::parse(std::string_view cell) const {
-  return thousandsMark_ && (allowsDecimalComma_ || isInThousands(cell, ','))
-             ? parseWithMarks(cell, *thousandsMark_)
-             : parseDecimal(cell);
+  const auto parsePlain = [this](std::string_view text) {
+    return thousandsMark_ && (allowsDecimalComma_ || isInThousands(text, ','))
+               ? parseWithMarks(text, *thousandsMark_)
+               : parseDecimal(text);
+  };
+  const std::optional<double> number = parsePlain(cell);
+  // Spreadsheets part thousands with no-break spaces. Plain ones may part the sizes of a shape.
+  return number || !startsWithDigit(cell) || cell.find(' ') != std::string_view::npos
+             ? number
+             : parsePlain(withoutSpacedThousands(cell));
 }
 
 }  // namespace batchscope::formats

@@ -58,7 +58,7 @@ constexpr std::array<Sample, 26> sampleTable{{
      "The ids of the second image were made from its transposed grid.", swappedGridBatch},
     {"street", "Six cameras on a street",
      "Features pooled into a bird's-eye view. Click a cell to see what fed it.", streetRig, false},
-    {"street-faulty", "A camera is turned",
+    {"street-faulty", "x and y are swapped",
      "One pose is wrong, and the kernel's output has x and y swapped.", faultyStreetRig, false},
     {"profiling", "Kernel timings (synthetic)",
      "A profiling database made from a formula. Ask it for a latency, and see how far to trust it.",

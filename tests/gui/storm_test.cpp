@@ -250,6 +250,24 @@ class StormTest : public QObject {
     QVERIFY(inputs.isVisible());
     QCOMPARE(inputs.width(), width + 80);
   }
+
+  void aDraggedPanelIsPutDownWhenItsInputCloses() {
+    Driver driver;
+    driver.openSample("tiny");
+    const auto& inputs = driver.child<QDockWidget>("inputs");
+    const QPoint title = inputs.mapTo(&driver.window(), QPoint(40, 12));
+    QWindow* window = driver.window().windowHandle();
+
+    QTest::mousePress(window, Qt::LeftButton, {}, title);
+    QTest::mouseMove(window, title + QPoint(100, 100));
+    QTest::mouseMove(window, title + QPoint(500, 200));
+    QVERIFY(inputs.isFloating());
+    driver.window().document().close();
+    QTest::mouseRelease(window, Qt::LeftButton, {}, title + QPoint(500, 200));
+    QVERIFY(!inputs.isFloating() && !inputs.isVisible());
+    driver.openSample("tiny");
+    QVERIFY(inputs.isVisible());
+  }
 };
 
 BATCHSCOPE_SUITE(StormTest);

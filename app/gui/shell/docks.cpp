@@ -1,5 +1,7 @@
 #include "app/gui/shell/docks.h"
 
+#include <algorithm>
+
 #include <QCoreApplication>
 #include <QDockWidget>
 #include <QLabel>
@@ -87,6 +89,12 @@ void Docks::endDrags() {
     releaseMouseOn(*dock);
   }
   setAnimated(wasAnimated);
+}
+
+void Docks::dropDraggedPanel() {
+  if (std::ranges::any_of(all(), &QDockWidget::isFloating)) {
+    endDrags();
+  }
 }
 
 void Docks::raiseFindings() {

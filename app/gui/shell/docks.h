@@ -31,6 +31,9 @@ class Docks : public QMainWindow {
   void resetLayout();
   void raiseFindings();
 
+  /// Puts down a panel that is being dragged. Once this page is hidden, Qt would leave it afloat.
+  void dropDraggedPanel();
+
   QByteArray state() const;
 
  private:

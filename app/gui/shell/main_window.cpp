@@ -359,6 +359,8 @@ void MainWindow::showDump() {
   welcome_->setRecentFiles(preferences_.recentFiles());
   if (isOpen) {
     docks_->arrangeOnce(pages_->size());
+  } else {
+    docks_->dropDraggedPanel();
   }
   if (QBoxLayout* column = isOpen ? workColumn_ : startColumn_; column->indexOf(banner_) < 0) {
     column->insertWidget(0, banner_);

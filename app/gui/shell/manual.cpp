@@ -29,6 +29,12 @@ bool isCode(const QTextBlock& block) {
   return block.isValid() && block.blockFormat().hasProperty(QTextFormat::BlockCodeLanguage);
 }
 
+/// Two listings that follow each other are told apart by their languages.
+bool isOfSameListing(const QTextBlock& line, const QTextBlock& other) {
+  return isCode(other) && other.blockFormat().property(QTextFormat::BlockCodeLanguage) ==
+                              line.blockFormat().property(QTextFormat::BlockCodeLanguage);
+}
+
 void styleBlock(QTextCursor cursor) {
   constexpr int gap = 10;
   const QTextBlock block = cursor.block();
@@ -37,8 +43,8 @@ void styleBlock(QTextCursor cursor) {
     // Each line of code is a block of its own.
     format.setBackground(widgets::theme().window);
     format.setNonBreakableLines(false);
-    format.setTopMargin(isCode(block.previous()) ? 0 : gap);
-    format.setBottomMargin(isCode(block.next()) ? 0 : gap);
+    format.setTopMargin(isOfSameListing(block, block.previous()) ? 0 : gap);
+    format.setBottomMargin(isOfSameListing(block, block.next()) ? 0 : gap);
   } else if (cursor.currentTable() == nullptr) {
     const bool hasPicture = block.text().contains(QChar::ObjectReplacementCharacter);
     const int margin = block.textList() != nullptr ? gap / 3 : gap;

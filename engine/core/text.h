@@ -48,7 +48,7 @@ size_t columnsInTerminal(std::string_view text);
 std::string_view trimmed(std::string_view text);
 
 inline bool isAnyOf(std::string_view text, std::initializer_list<std::string_view> words) {
-  return std::find(words.begin(), words.end(), text) != words.end();
+  return std::ranges::find(words, text) != words.end();
 }
 
 /// Returns the text in lower case. Only ASCII letters change.

@@ -42,12 +42,12 @@ class DatasetCommandsTest : public CommandSuite {
                                "\n";
     for (const std::string place : {"0", "2"}) {
       const auto folder = [&](const std::string& name, const std::string& extension) {
-        scratch().write(name + place + "/part-1" + extension, sound);
-        scratch().write(name + place + "/config.json", R"({"vocab_size": 100})");
-        return name + place + "/part-" + place + extension;
+        scratch().write(fmt::format("{}{}/part-1{}", name, place, extension), sound);
+        scratch().write(fmt::format("{}{}/config.json", name, place), R"({"vocab_size": 100})");
+        return fmt::format("{0}{1}/part-{1}{2}", name, place, extension);
       };
       scratch().write(folder("single", ".json"), faulty);
-      scratch().write(folder("marked", ".json"), "\xef\xbb\xbf" + faulty + faulty);
+      scratch().write(folder("marked", ".json"), fmt::format("\xef\xbb\xbf{0}{0}", faulty));
       std::filesystem::create_symlink("gone", scratch().path(folder("lost", ".jsonl")));
       const QString number = QString::fromStdString(place);
       VERIFY_EXIT(cli("check single" + number), 1, "label-range");

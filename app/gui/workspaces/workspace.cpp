@@ -9,7 +9,7 @@
 namespace batchscope::gui {
 
 std::string Outcome::verdict() const {
-  const std::string own = verdictText(findings, coverage);
+  std::string own = verdictText(findings, coverage);
   if (othersWithFindings == 0) {
     return own;
   }

@@ -1,6 +1,7 @@
 """Runs real steps of real trainers, with and without `watch`."""
 
 import copy
+import html
 import json
 import pickle
 import subprocess
@@ -333,9 +334,8 @@ def test_tokens_that_are_added_later_are_known(tmp_path):
         model.resize_token_embeddings(len(words))
         ids = torch.tensor([[20, 21, 22, len(words) - 1]])
         model(input_ids=ids)
-        assert token in batchscope.check({"input_ids": ids}, tokenizer=words).html().replace(
-            "&lt;", "<"
-        ).replace("&gt;", ">")
+        page = batchscope.check({"input_ids": ids}, tokenizer=words).html()
+        assert token in html.unescape(page)
     assert (watcher.checked, alarms_of(watcher)) == (2, [])
 
 

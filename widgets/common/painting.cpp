@@ -8,6 +8,25 @@
 #include "widgets/common/theme.h"
 
 namespace batchscope::widgets {
+namespace {
+
+/// Shaping a text costs more than drawing it, and zoomed-out views try hundreds that cannot fit.
+/// This adds up only its Latin letters, with room to spare for kerning.
+bool isPlainlyWider(const QFontMetrics& metrics, const QString& text, int width) {
+  constexpr char16_t firstCombiningMark = 0x300;
+  int room = width + width / 4;
+  for (const QChar letter : text) {
+    room -= letter.unicode() < firstCombiningMark && letter.isPrint()
+                ? metrics.horizontalAdvance(letter)
+                : 0;
+    if (room < 0) {
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
 
 void RectRuns::add(const QRect& rect) {
   if (rect.isEmpty()) {
@@ -57,6 +76,7 @@ bool paintTextIfFits(QPainter& painter, const QRect& rect, const QString& text, 
                      Qt::Alignment alignment) {
   const QFontMetrics metrics = painter.fontMetrics();
   if (text.isEmpty() || metrics.ascent() > rect.height() ||
+      isPlainlyWider(metrics, text, rect.width()) ||
       metrics.horizontalAdvance(text) + 2 > rect.width()) {
     return false;
   }

@@ -74,9 +74,13 @@ struct TraceRay {
     const int64_t image = quotientOf(line, rig.frustum.rows);
     const double u = rig.us[pixel - line * rig.frustum.columns];
     const double v = rig.vs[line - image * rig.frustum.rows];
-    const Vector3 behind = rig.frame.coordinatesOf(rig.cameras[image].lift({u, v, -reach}));
-    const Vector3 start = rig.frame.coordinatesOf(rig.cameras[image].lift({u, v, 0}));
-    const Vector3 ahead = rig.frame.coordinatesOf(rig.cameras[image].lift({u, v, reach}));
+    // All three are lifted first, as a GPU lacks the registers to divide while it holds a camera.
+    const Camera& camera = rig.cameras[image];
+    const Vector3 places[] = {camera.lift({u, v, -reach}), camera.lift({u, v, 0}),
+                              camera.lift({u, v, reach})};
+    const Vector3 behind = rig.frame.coordinatesOf(places[0]);
+    const Vector3 start = rig.frame.coordinatesOf(places[1]);
+    const Vector3 ahead = rig.frame.coordinatesOf(places[2]);
     fit(pixel, 0, behind.x, start.x, ahead.x);
     fit(pixel, 1, behind.y, start.y, ahead.y);
     fit(pixel, 2, behind.z, start.z, ahead.z);

@@ -54,6 +54,8 @@ if(BATCHSCOPE_GUI)
   batchscope_register_tests(window_tests)
   target_link_libraries(window_tests PRIVATE batchscope_window Batchscope::engine)
   add_dependencies(window_tests batchscope batchscope-cli)
+  # The longest test starts first, so that no core stands idle at the end.
+  set_tests_properties(storm PROPERTIES COST 1000)
 
   # The job runner's tests again, with it and them under ThreadSanitizer.
   if(NOT BATCHSCOPE_SANITIZE)

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <filesystem>
@@ -158,11 +159,13 @@ SharedByteSource openInput(const std::string& path, ByteBudget& budget) {
 }
 
 std::string headOfFile(const std::string& path, size_t count) {
-  std::error_code ignored;
-  if (!std::filesystem::is_regular_file(path, ignored)) {
+  std::error_code failure;
+  // Only a regular file has a size, so no pipe is read from.
+  const uintmax_t size = std::filesystem::file_size(path, failure);
+  if (failure) {
     return {};
   }
-  std::string head(count, '\0');
+  std::string head(std::min<uintmax_t>(count, size), '\0');
   head.resize(std::ifstream(path).read(head.data(), std::ssize(head)).gcount());
   return head;
 }

@@ -1,6 +1,7 @@
 #include <filesystem>
 #include <random>
 
+#include "engine/formats/input.h"
 #include "engine/formats/write_tensors.h"
 #include "tests/support/builders.h"
 #include "tests/support/devices.h"
@@ -48,6 +49,15 @@ class BinaryFormatsTest : public QObject {
   Q_OBJECT
 
  private Q_SLOTS:
+
+  void theHeadOfAFileTakesNoMoreMemoryThanTheFileHas() {
+    const Scratch scratch;
+    const std::string path = scratch.write("short.bin", "abcdef");
+    QCOMPARE(formats::headOfFile(path, 4), "abcd");
+    QCOMPARE(formats::headOfFile(path, SIZE_MAX), "abcdef");
+    QCOMPARE(formats::headOfFile(scratch.path(""), 4), "");
+    QCOMPARE(formats::headOfFile(scratch.path("absent.bin"), 4), "");
+  }
 
   void npyInAnyVersionAndOrder() {
     const Scratch scratch;

@@ -28,9 +28,6 @@ session::OpenInput openToCheck(Console& console) {
     requireColumnsOfConditions(*input.profile);
     requirePoints(*input.profile, console.settings());
   }
-  if (input.dump) {
-    console.session().expectWorkOn(*input.dump);
-  }
   console.noteReadingOf(input);
   return input;
 }

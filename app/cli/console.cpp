@@ -16,7 +16,7 @@ namespace batchscope::cli {
 
 Console::Console(Invocation invocation)
     : operands_(std::move(invocation.operands)),
-      session_(std::move(invocation.settings), AutoUse::WhenWorthIt),
+      session_(std::move(invocation.settings)),
       styles_(stylesOfStandardOutput()),
       progress_(
           [this](std::string_view stage, double share) { progressLine_.show(stage, share); }) {}
@@ -61,7 +61,6 @@ Dump Console::readDump(const std::string& path, decltype(session::readDump)* rea
                          ? open(path)
                          : session::OpenInput::of(read(path, settings(), progress_));
   noteReadingOf(input);
-  session_.expectWorkOn(*input.dump);
   return *input.dump;
 }
 

@@ -93,15 +93,6 @@ Session Session::withOwnDevice() const {
   return other;
 }
 
-void Session::expectWorkOn(const Dump& dump) const {
-  for (const Entry& entry : dump.entries) {
-    // A file may claim any size, and the sum of many such must not overflow.
-    devices_->expectWork(entry.tensor() != nullptr
-                             ? std::min(entry.tensor()->byteCount(), bytesThatRepayGpuStart)
-                             : 0);
-  }
-}
-
 tokenizer::SharedTokenizer Session::tokenizer(Progress& progress) const {
   const std::scoped_lock lock(tokenizer_->mutex);
   if (!tokenizer_->isSettled && settings_.has(options::tokenizer)) {

@@ -56,9 +56,6 @@ class Session {
     return devices_->run([&](Device& device) { return work(Context{device, progress}); });
   }
 
-  /// Tells the device's choice how large the tensors of a dump are, before the work on them.
-  void expectWorkOn(const Dump& dump) const;
-
   std::string deviceDescription() const { return devices_->description(); }
 
   /// Says, once, why the work has moved to the CPU.

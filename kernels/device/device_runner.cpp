@@ -1,6 +1,5 @@
 #include "kernels/device/device_runner.h"
 
-#include <algorithm>
 #include <charconv>
 
 #include <fmt/core.h>
@@ -68,10 +67,6 @@ DeviceRunner::DeviceRunner(Opener open, OnFailure onFailure)
 
 DeviceRunner::~DeviceRunner() = default;
 
-void DeviceRunner::expectWork(int64_t bytes) {
-  expectedBytes_ += std::clamp<int64_t>(bytes, 0, bytesThatRepayGpuStart - expectedBytes_);
-}
-
 std::string DeviceRunner::description() {
   if (latestDescription_) {
     return *latestDescription_;
@@ -108,11 +103,6 @@ std::shared_ptr<Device> DeviceRunner::startJob() {
 }
 
 Device& DeviceRunner::ownDevice() {
-  if (autoUse_ == AutoUse::WhenWorthIt && expectedBytes_ >= bytesThatRepayGpuStart) {
-    // There is one try, whatever comes of it.
-    autoUse_ = AutoUse::Cpu;
-    device_ = startFreeGpu(surveyGpus());
-  }
   if (!device_) {
     device_ = open_();
   }

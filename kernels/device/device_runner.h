@@ -15,16 +15,11 @@ namespace batchscope {
 class BackgroundGpu;
 
 /// What `auto` means to a front end. It never means a GPU on which another process computes.
+/// A command keeps to the CPU, since starting CUDA and uploading cost it more than a GPU saves.
 enum class AutoUse : uint8_t {
-  Cpu,          ///< The CPU. No library of the GPU's driver is loaded.
-  WhenWorthIt,  ///< A free GPU, if the expected work repays the start of CUDA.
-  Eager,        ///< The first run starts a free GPU in the background. Until then, the CPU.
+  Cpu,    ///< The CPU. No library of the GPU's driver is loaded.
+  Eager,  ///< The first run starts a free GPU in the background. Until then, the CPU.
 };
-
-/// The least work, in bytes of input, for which AutoUse::WhenWorthIt starts a GPU. It is an
-/// estimate: two cores check 4 GB in a second, a GPU waits for an upload of about 10 GB in a
-/// second, and so 4 GiB save a little more than the half second that CUDA may take to start.
-inline constexpr int64_t bytesThatRepayGpuStart = int64_t{4} << 30U;
 
 /// Whether the text is auto, cpu, strict, cuda, or cuda:N with a number N.
 bool isDeviceChoice(std::string_view text);
@@ -47,9 +42,6 @@ class DeviceRunner {
   DeviceRunner(const DeviceRunner&) = delete;
   DeviceRunner& operator=(const DeviceRunner&) = delete;
   ~DeviceRunner();
-
-  /// Tells the size of an input's tensors, before the run that works on them. Several calls add up.
-  void expectWork(int64_t bytes);
 
   /// Returns `work(device)`. The work may run twice, so it must leave nothing half done.
   template <class Work>
@@ -84,7 +76,6 @@ class DeviceRunner {
   Opener open_;
   OnFailure onFailure_;
   std::optional<AutoUse> autoUse_;  ///< empty for a named device
-  int64_t expectedBytes_ = 0;
   std::unique_ptr<Device> device_;
   std::unique_ptr<BackgroundGpu> background_;
   Device* running_ = nullptr;

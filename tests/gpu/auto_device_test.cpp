@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include "kernels/device/device_runner.h"
+#include "kernels/device/free_gpus.h"
 #include "tests/gpu/machine.h"
 #include "tests/gpu/stand_ins/runtime.h"
 #include "tests/support/suite.h"
@@ -28,7 +29,6 @@ class AutoDeviceTest : public QObject {
     const Machine machine({""});
     Runtime::reset({machine.uuid(0)});
     DeviceRunner runner("auto");
-    runner.expectWork(100 * bytesThatRepayGpuStart);
     QVERIFY(!runsOnGpu(runner));
     QCOMPARE(machine.log(), QStringList());
     QCOMPARE(Runtime()->calls, 0);
@@ -37,62 +37,42 @@ class AutoDeviceTest : public QObject {
   void aDescriptionStartsNothing() {
     const Machine machine({""});
     Runtime::reset({machine.uuid(0)});
-    for (const AutoUse use : {AutoUse::Cpu, AutoUse::WhenWorthIt, AutoUse::Eager}) {
+    for (const AutoUse use : {AutoUse::Cpu, AutoUse::Eager}) {
       DeviceRunner runner("auto", use);
-      runner.expectWork(bytesThatRepayGpuStart);
       QVERIFY(runner.description().starts_with("CPU"));
     }
     QCOMPARE(machine.log(), QStringList());
     QCOMPARE(Runtime()->calls, 0);
   }
 
-  void aCommandTakesAGpuOnlyForWorkThatRepaysIt() {
-    const Machine machine({""});
-    Runtime::reset({machine.uuid(0)});
-    DeviceRunner runner("auto", AutoUse::WhenWorthIt);
-    runner.expectWork(bytesThatRepayGpuStart - 1);
-    QVERIFY(!runsOnGpu(runner));
-    QCOMPARE(machine.log(), QStringList());
-    QCOMPARE(Runtime()->calls, 0);
-
-    runner.expectWork(1);
-    QVERIFY(runsOnGpu(runner));
-    QCOMPARE(runner.description(), "CUDA, H100 (cuda:0)");
-  }
-
   void cudaIsNeverCalledUnlessAGpuIsKnownToBeFree() {
     for (const char* facts : {"compute=42", "used=9000", "init-error=9", "init-error=18"}) {
-      for (const AutoUse use : {AutoUse::WhenWorthIt, AutoUse::Eager}) {
-        const Machine machine({facts});
-        Runtime::reset({machine.uuid(0)});
-        {
-          DeviceRunner runner("auto", use);
-          runner.expectWork(bytesThatRepayGpuStart);
-          QVERIFY(!runsOnGpu(runner));
-          QTRY_COMPARE(machine.log(), QStringList{"nvml"});
-          QTest::qWait(50);
-          QVERIFY(!runsOnGpu(runner));
-          QCOMPARE(noticeOf(runner), "");
-        }
-        QCOMPARE(Runtime()->calls, 0);
+      const Machine machine({facts});
+      Runtime::reset({machine.uuid(0)});
+      {
+        DeviceRunner runner("auto", AutoUse::Eager);
+        QVERIFY(!runsOnGpu(runner));
+        QTRY_COMPARE(machine.log(), QStringList{"nvml"});
+        QTest::qWait(50);
+        QVERIFY(!runsOnGpu(runner));
+        QCOMPARE(noticeOf(runner), "");
       }
+      QCOMPARE(Runtime()->calls, 0);
     }
   }
 
   void theFreeGpuIsFoundByItsUuid() {
     const Machine machine({"", "compute=42", "compute=43"});
     Runtime::reset({machine.uuid(2), machine.uuid(1), machine.uuid(0)});
-    DeviceRunner runner("auto", AutoUse::WhenWorthIt);
-    runner.expectWork(bytesThatRepayGpuStart);
-    QVERIFY(runsOnGpu(runner));
+    DeviceRunner runner("auto", AutoUse::Eager);
+    QTRY_VERIFY(runsOnGpu(runner));
     QCOMPARE(Runtime()->everContexts, std::set{2});
   }
 
   void aGpuThatNvmlDidNotClearIsNotTaken() {
     const Machine machine({"", "compute=42"});
     Runtime::reset({machine.uuid(1)});
-    DeviceRunner runner("auto", AutoUse::WhenWorthIt);
-    runner.expectWork(bytesThatRepayGpuStart);
+    DeviceRunner runner([] { return startFreeGpu(surveyGpus()); }, DeviceRunner::OnFailure::UseCpu);
     QVERIFY(!runsOnGpu(runner));
     QVERIFY(Runtime()->everContexts.empty());
   }
@@ -100,7 +80,7 @@ class AutoDeviceTest : public QObject {
   void aNamedGpuIsTakenEvenIfItIsBusy() {
     const Machine machine({"compute=42"});
     Runtime::reset({machine.uuid(0)});
-    for (const AutoUse use : {AutoUse::Cpu, AutoUse::WhenWorthIt, AutoUse::Eager}) {
+    for (const AutoUse use : {AutoUse::Cpu, AutoUse::Eager}) {
       DeviceRunner runner("cuda:0", use);
       QVERIFY(runsOnGpu(runner));
     }
@@ -163,19 +143,16 @@ class AutoDeviceTest : public QObject {
   }
 
   void aFullGpuIsLeftAndTheJobRunsAgainOnTheCpu() {
-    for (const AutoUse use : {AutoUse::WhenWorthIt, AutoUse::Eager}) {
-      const Machine machine({""});
-      Runtime::reset({machine.uuid(0)});
-      DeviceRunner runner("auto", use);
-      runner.expectWork(bytesThatRepayGpuStart);
-      QTRY_VERIFY(runsOnGpu(runner));
+    const Machine machine({""});
+    Runtime::reset({machine.uuid(0)});
+    DeviceRunner runner("auto", AutoUse::Eager);
+    QTRY_VERIFY(runsOnGpu(runner));
 
-      Runtime()->isFull = true;
-      QVERIFY(!runner.run([&runner](Device&) { return runsOnGpu(runner); }));
-      VERIFY_CONTAINS(noticeOf(runner), "CUDA, H100 (cuda:0) cannot be used: out of memory");
-      QVERIFY(Runtime()->contexts.empty());
-      QVERIFY(runner.description().starts_with("CPU"));
-    }
+    Runtime()->isFull = true;
+    QVERIFY(!runner.run([&runner](Device&) { return runsOnGpu(runner); }));
+    VERIFY_CONTAINS(noticeOf(runner), "CUDA, H100 (cuda:0) cannot be used: out of memory");
+    QVERIFY(Runtime()->contexts.empty());
+    QVERIFY(runner.description().starts_with("CPU"));
   }
 };
 

@@ -67,7 +67,7 @@ class SelftestCommandTest : public QObject {
     QCOMPARE(machine.log(), (cudaIsBuiltIn() ? QStringList{"nvml", "cuda"} : QStringList{"nvml"}));
   }
 
-  void smallWorkAndAuditsLoadNoLibraryOfTheDriver() {
+  void commandsLoadNoLibraryOfTheDriver() {
     const Machine machine({""});
     for (const char* command : {"check batch.json", "pack batch.json", "audit batch.json --list",
                                 "audit batch.json -o report.jsonl"}) {

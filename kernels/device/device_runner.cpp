@@ -7,7 +7,6 @@
 #include "kernels/device/background_gpu.h"
 #include "kernels/device/cpu_device.h"
 #include "kernels/device/cuda_device.h"
-#include "kernels/device/free_gpus.h"
 #include "kernels/device/self_check.h"
 #include "kernels/device/strict_device.h"
 

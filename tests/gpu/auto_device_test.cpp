@@ -99,7 +99,7 @@ class AutoDeviceTest : public QObject {
       QVERIFY(runner.description().starts_with("CPU"));
     }
     QTRY_VERIFY(runsOnGpu(runner));
-    QVERIFY(runner.description().starts_with("CUDA"));
+    QCOMPARE(runner.description(), "CUDA, H100 (cuda:0)");
     QCOMPARE(Runtime()->bytesFreedUnseen, 0);
     QCOMPARE(Runtime()->bytesSpare, 0);
   }

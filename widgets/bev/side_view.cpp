@@ -121,15 +121,17 @@ void SideView::paintPoints(QPainter& painter) const {
   const auto& [plane, counts] = *picture();
   const double fullest = std::log1p(static_cast<double>(std::ranges::max(counts)));
   QImage image(static_cast<int>(plane.columns), static_cast<int>(plane.rows),
-               QImage::Format_ARGB32);
+               QImage::Format_ARGB32_Premultiplied);
+  image.fill(Qt::transparent);
   const int64_t* ofBin = counts.data();
   for (int row = image.height() - 1; row >= 0; --row) {
+    auto* pixels = reinterpret_cast<QRgb*>(image.scanLine(row));
     for (int column = 0; column < image.width(); ++column, ofBin += bev::fateCount) {
-      const int64_t* most = std::max_element(ofBin, ofBin + bev::fateCount);
-      const double strength =
-          *most > 0 ? 0.5 + 0.5 * std::log1p(static_cast<double>(*most)) / fullest : 0;
-      image.setPixel(column, row,
-                     translucent(colourOf(static_cast<bev::Fate>(most - ofBin)), strength).rgba());
+      if (const int64_t* most = std::max_element(ofBin, ofBin + bev::fateCount); *most > 0) {
+        const double strength = 0.5 + 0.5 * std::log1p(static_cast<double>(*most)) / fullest;
+        pixels[column] = qPremultiply(
+            translucent(colourOf(static_cast<bev::Fate>(most - ofBin)), strength).rgba());
+      }
     }
   }
   painter.setRenderHint(QPainter::SmoothPixmapTransform);

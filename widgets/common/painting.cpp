@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include <QTextLayout>
+
 #include "engine/core/text.h"
 #include "widgets/common/plain_text.h"
 #include "widgets/common/theme.h"
@@ -24,6 +26,14 @@ bool isPlainlyWider(const QFontMetrics& metrics, const QString& text, int width)
     }
   }
   return false;
+}
+
+/// Returns the share of the spare height that lies above a text.
+double shareAbove(Qt::Alignment alignment) {
+  if (alignment.testFlag(Qt::AlignVCenter)) {
+    return 0.5;
+  }
+  return alignment.testFlag(Qt::AlignBottom) ? 1 : 0;
 }
 
 }  // namespace
@@ -76,12 +86,27 @@ bool paintTextIfFits(QPainter& painter, const QRect& rect, const QString& text, 
                      Qt::Alignment alignment) {
   const QFontMetrics metrics = painter.fontMetrics();
   if (text.isEmpty() || metrics.ascent() > rect.height() ||
-      isPlainlyWider(metrics, text, rect.width()) ||
-      metrics.horizontalAdvance(text) + 2 > rect.width()) {
+      isPlainlyWider(metrics, text, rect.width())) {
+    return false;
+  }
+  // One layout both measures and draws the text, so that it is shaped only once.
+  QTextOption option(alignment & Qt::AlignHorizontal_Mask);
+  option.setWrapMode(QTextOption::NoWrap);
+  option.setTextDirection(Qt::LeftToRight);
+  option.setFlags(QTextOption::IncludeTrailingSpaces);
+  QTextLayout layout(text, painter.font(), painter.device());
+  layout.setTextOption(option);
+  layout.setCacheEnabled(true);
+  layout.beginLayout();
+  QTextLine line = layout.createLine();
+  line.setLineWidth(rect.width());
+  layout.endLayout();
+  if (qRound(line.horizontalAdvance()) + 2 > rect.width()) {
     return false;
   }
   painter.setPen(ink);
-  painter.drawText(rect, static_cast<int>(alignment) | Qt::TextDontClip, text);
+  line.draw(&painter, QPointF(rect.left(), rect.top() + shareAbove(alignment) *
+                                                            (rect.height() - line.height())));
   return true;
 }
 

@@ -15,6 +15,7 @@
 #include "engine/formats/output_file.h"
 #include "engine/formats/readers.h"
 #include "engine/formats/text/line_reader.h"
+#include "engine/profiling/loading/load.h"
 #include "engine/session/open.h"
 #include "engine/session/run_detection.h"
 
@@ -112,8 +113,7 @@ std::string tidiedPath(std::string_view path) {
 
 bool isMeantAsDump(const std::string& path) {
   // A profiler's trace is JSON too, and often lies among the dumps.
-  if (path.find(".json") != std::string::npos &&
-      session::kindOf(path, {}) == session::InputKind::Profile) {
+  if (path.find(".json") != std::string::npos && profiling::isProfilingInput(path, {})) {
     return false;
   }
   std::error_code ignored;

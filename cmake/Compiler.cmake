@@ -9,6 +9,12 @@ if(CCACHE_PROGRAM AND PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   set(CMAKE_CUDA_COMPILER_LAUNCHER ${CCACHE_PROGRAM})
 endif()
 
+if(BATCHSCOPE_SANITIZE)
+  # The sanitizers' tables hold millions of pointers. Relocating them would double the time that a
+  # program takes to start, and the tests start thousands.
+  string(APPEND CMAKE_EXE_LINKER_FLAGS " -no-pie")
+endif()
+
 # Optimising takes most of a compiler's time, so each target gets only as much as pays. The levels
 # are those of a release build, and then those under sanitizers.
 set(BATCHSCOPE_LEVELS_kernels -O3 -O1)

@@ -23,7 +23,8 @@ slurm_packages=(munge slurm-client slurmctld slurmd)
 packaging_packages=(dpkg-dev file python3-dev python3-venv xz-utils)
 package_test_packages=(appstream debootstrap desktop-file-utils git lintian zsh)
 fuzz_packages=(clang-19 libclang-rt-19-dev llvm-19)
-lint_packages=(clang-format-19 clang-tidy-19 git shellcheck)
+# Earlier versions of clang-tidy also search the system's headers, which takes four times as long.
+lint_packages=(clang-format-19 clang-tidy-22 git shellcheck)
 
 # A compile job can take over a gigabyte.
 job_count() {

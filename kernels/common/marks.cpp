@@ -62,7 +62,7 @@ Buffer<const int64_t> MarkedList<Mark>::indices(Device& device) const {
 }
 
 template <class Mark>
-typename MarkedList<Mark>::Roomy MarkedList<Mark>::indicesWithoutWaiting(Device& device) const {
+MarkedList<Mark>::Roomy MarkedList<Mark>::indicesWithoutWaiting(Device& device) const {
   return {listFirst(device, marks_.span(), bits_, tileOffsets_,
                     count_.hasArrived() ? count() : marks_.size()),
           tileOffsets_.slice(tileOffsets_.size() - 1, 1)};

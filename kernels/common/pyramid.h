@@ -14,7 +14,7 @@ namespace batchscope {
 template <class Summary>
 class Pyramid {
  public:
-  using Value = typename Summary::Value;
+  using Value = Summary::Value;
 
   Pyramid() = default;
 

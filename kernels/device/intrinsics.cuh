@@ -67,6 +67,10 @@ BATCHSCOPE_KERNEL bool isNan(float value) {
   return (bitCast<uint32_t>(value) & 0x7fffffffU) > 0x7f800000U;
 }
 
+BATCHSCOPE_KERNEL bool isNan(double value) {
+  return (bitCast<uint64_t>(value) & 0x7fffffffffffffffU) > 0x7ff0000000000000U;
+}
+
 BATCHSCOPE_KERNEL bool isFinite(float value) {
   return value >= -FLT_MAX && value <= FLT_MAX;
 }

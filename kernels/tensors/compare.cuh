@@ -39,9 +39,7 @@ struct Pairs {
 
   BATCHSCOPE_KERNEL PairVerdict judgeDoubles(double x, double y) const {
     if (!isFinite(x) || !isFinite(y)) {
-      // NaN is the one value that is neither at most nor above 0.
-      const auto isNumber = [](double value) { return value <= 0 || value > 0; };
-      return {x != y && (isNumber(x) || isNumber(y)), false, x - y, y};
+      return {x != y && !(isNan(x) && isNan(y)), false, x - y, y};
     }
     return {fabs(x - y) > tolerance.absolute + tolerance.relative * fabs(y), true, x - y, y};
   }

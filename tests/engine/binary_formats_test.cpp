@@ -223,7 +223,8 @@ class BinaryFormatsTest : public QObject {
     const Scratch scratch;
     formats::writeTensors(strictContext(), oneOfEachDType(), scratch.path("a.safetensors"));
     formats::writeTensors(strictContext(), oneOfEachDType(), scratch.path("a.npz"));
-    std::mt19937 random(1);  // NOLINT(cert-msc*): the same damage on every run
+    // NOLINTNEXTLINE(bugprone-random-generator-seed,cert-msc*): every run is the same.
+    std::mt19937 random(1);
     int refusals = 0;
     for (const std::string& whole :
          {npyOfShorts({1, 2}), zipFile({{"a.npy", npyOfShorts({1, 2}), true}}),

@@ -158,7 +158,8 @@ class PickleTest : public QObject {
   }
 
   void damageIsRefusedOrReadButNeverFatal() {
-    std::mt19937 random(3);  // NOLINT(cert-msc*): the same damage on every run
+    // NOLINTNEXTLINE(bugprone-random-generator-seed,cert-msc*): every run is the same.
+    std::mt19937 random(3);
     for (const char* name : {"kinds.pt", "kinds_legacy.pt", "kinds.pkl", "newer.pt"}) {
       const std::string whole = contentOf(dataFile(name));
       int refusals = 0;

@@ -160,7 +160,8 @@ class TextFormatsTest : public QObject {
 
   void damagedTextIsRefusedOrReadButNeverFatal() {
     constexpr std::string_view letters = "[](){}<>,:=*&!'\"\\\n -.e0";
-    std::mt19937 random(2);  // NOLINT(cert-msc*): the same damage on every run
+    // NOLINTNEXTLINE(bugprone-random-generator-seed,cert-msc*): every run is the same.
+    std::mt19937 random(2);
     const Scratch scratch;
     for (const std::string whole :
          {"{'a': tensor([[1., 2.]], dtype=torch.float16), 'b': OrderedDict([('c', '\\x41')])}",

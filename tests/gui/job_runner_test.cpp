@@ -86,7 +86,8 @@ class JobRunnerTest : public QObject {
   /// Mostly for ThreadSanitizer, which sees only the races that are run.
   void eachJobEndsOnceAtMostAmidAnyCalls() {
     constexpr int jobCount = 3000;
-    std::mt19937 random(jobCount);  // NOLINT(cert-msc32-c,cert-msc51-cpp): the same in every run
+    // NOLINTNEXTLINE(bugprone-random-generator-seed,cert-msc*): every run is the same.
+    std::mt19937 random(jobCount);
     std::vector<int> endings(jobCount);
     gui::JobRunner jobs;
     const auto submit = [&](const std::string& tag, int job) {

@@ -50,7 +50,7 @@ class Storm {
   /// Half by area, which favours the views, and half by number, which favours the controls.
   QWidget& anyWidget() {
     QWidget* hit = window_.childAt(anyPointOf(window_));
-    return hit != nullptr && below(2) == 0 ? *hit : *anyOf(gui::inReadingOrder(window_));
+    return *(hit != nullptr && below(2) == 0 ? hit : anyOf(gui::inReadingOrder(window_)));
   }
 
   /// Through the window, as real events go: a widget may be gone before the button is released.

@@ -39,7 +39,7 @@ QWidget* paneOf(QWidget* head, QWidget* body) {
 void discardRows(QFormLayout& form) {
   while (form.rowCount() > 0) {
     const QFormLayout::TakeRowResult row = form.takeRow(0);
-    for (QLayoutItem* item : {row.labelItem, row.fieldItem}) {
+    for (const QLayoutItem* item : {row.labelItem, row.fieldItem}) {
       item->widget()->setObjectName(QString());
       item->widget()->hide();
       item->widget()->deleteLater();

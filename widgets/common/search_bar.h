@@ -22,13 +22,12 @@ class SearchBar : public QWidget {
   void setStatus(const QString& status);
   QString status() const;
 
+  bool eventFilter(QObject* watched, QEvent* event) override;
+
  Q_SIGNALS:
   void queryChanged();
   void stepRequested(int direction);
   void left();
-
- protected:
-  bool eventFilter(QObject* watched, QEvent* event) override;
 
  private:
   QLineEdit* edit_;

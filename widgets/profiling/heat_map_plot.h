@@ -18,7 +18,7 @@ class HeatMapPlot final : public ShapePlot {
   /// Returns the ramp of a map's colours, from its least value to its greatest.
   static LegendEntry legendOf(const profiling::HeatMap& map);
 
- private:
+ protected:
   bool draw(const profiling::ShapeView& view) override;
 };
 

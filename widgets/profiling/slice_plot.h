@@ -17,7 +17,7 @@ class SlicePlot final : public ShapePlot {
   static QColor bandColour();
   static QColor sourceColour();
 
- private:
+ protected:
   bool draw(const profiling::ShapeView& view) override;
 };
 

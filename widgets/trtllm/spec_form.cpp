@@ -91,7 +91,7 @@ QSize SpecForm::minimumSizeHint() const {
 }
 
 QWidget* SpecForm::makeEditor(const Option& option) {
-  OptionField* field = fields_.emplace_back(OptionField::create(option, this));
+  const OptionField* field = fields_.emplace_back(OptionField::create(option, this));
   connect(field, &OptionField::edited, this,
           [this, &option](const QString& text) { edit(option, text); });
   return field->editor();

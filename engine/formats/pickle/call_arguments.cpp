@@ -30,7 +30,7 @@ SharedByteSource CallArguments::bytes(size_t index) const {
   // The text is UTF-8, in which the characters U+0080 to U+00FF are those that start with 0xc2 or
   // 0xc3.
   std::string latin1(text.size(), '\0');
-  char* next = latin1.data();
+  auto next = latin1.begin();
   for (size_t place = 0; place < text.size(); ++place) {
     const auto lead = static_cast<uint8_t>(text[place]);
     if (lead < 0x80) {
@@ -42,7 +42,7 @@ SharedByteSource CallArguments::bytes(size_t index) const {
       refuse();
     }
   }
-  latin1.resize(next - latin1.data());
+  latin1.erase(next, latin1.end());
   return inputFromMemory(fileName, std::move(latin1));
 }
 

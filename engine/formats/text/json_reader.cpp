@@ -15,7 +15,8 @@
 namespace batchscope::formats {
 namespace {
 
-// NOLINTBEGIN(readability-identifier-naming): RapidJSON names the handler's methods.
+// RapidJSON names the handler's methods, and calls them without virtual dispatch.
+// NOLINTBEGIN(readability-identifier-naming,bugprone-derived-method-shadowing-base-method)
 class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeBuilder> {
  public:
   TreeBuilder(Reading& reading, const rapidjson::MemoryStream& stream, size_t size)
@@ -184,7 +185,7 @@ class BulkFilter : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, BulkFi
   bool lacksText_ = false;  ///< An entry of the list has opened, and has shown no text yet.
 };
 
-// NOLINTEND(readability-identifier-naming)
+// NOLINTEND(readability-identifier-naming,bugprone-derived-method-shadowing-base-method)
 
 std::string problemText(rapidjson::ParseErrorCode code) {
   std::string text = rapidjson::GetParseError_En(code);

@@ -13,7 +13,8 @@
 namespace batchscope::formats {
 namespace {
 
-// NOLINTBEGIN(readability-identifier-naming): RapidJSON names the handler's methods.
+// RapidJSON names the handler's methods, and calls them without virtual dispatch.
+// NOLINTBEGIN(readability-identifier-naming,bugprone-derived-method-shadowing-base-method)
 class TraceHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TraceHandler> {
  public:
   explicit TraceHandler(std::function<void(const TraceEvent&)> take) : take_(std::move(take)) {}
@@ -138,7 +139,7 @@ class TraceHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Trac
   std::optional<double> product_;
 };
 
-// NOLINTEND(readability-identifier-naming)
+// NOLINTEND(readability-identifier-naming,bugprone-derived-method-shadowing-base-method)
 
 }  // namespace
 

@@ -77,8 +77,9 @@ class Tensor {
     const std::span<const std::byte> stored = bytes();
     // A file's bool may be any byte.
     using Stored = std::conditional_t<std::is_same_v<T, bool>, uint8_t, T>;
-    const auto* first = reinterpret_cast<const Stored*>(stored.data());
-    return std::vector<T>(first, first + stored.size() / sizeof(T));
+    const std::span elements(reinterpret_cast<const Stored*>(stored.data()),
+                             stored.size() / sizeof(Stored));
+    return std::vector<T>(elements.begin(), elements.end());
   }
 
  private:

@@ -157,8 +157,9 @@ void checkResets(Inspection& check, const intake::OffsetTensor& lengths) {
 }
 
 void checkBoundariesAgree(Inspection& check) {
+  const bool canRun = check.canRun(rules::boundariesDisagree, {check.offsets()});
   const intake::Collated& batch = check.batch();
-  if (!check.canRun(rules::boundariesDisagree, {check.offsets()}) || !batch.offsets) {
+  if (!canRun || !batch.offsets) {
     return;
   }
   const intake::Offsets& offsets = *batch.offsets;

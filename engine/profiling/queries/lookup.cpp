@@ -192,7 +192,8 @@ Answers::Probes Answers::listProbes() {
         probes.sets.push_back(answer.set.get());
         probes.firstOfSet.push_back(&answer);
       }
-      const double x = entry.found.x ? static_cast<double>(*entry.found.x) : answer.x;
+      const std::optional<int64_t> ownX = entry.found.x;
+      const double x = ownX ? static_cast<double>(*ownX) : answer.x;
       probes.all.push_back({known->second, x, answer.method});
     }
   }

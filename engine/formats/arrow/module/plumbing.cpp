@@ -10,6 +10,7 @@ namespace batchscope::formats {
 namespace {
 
 /// Reads through the engine, which holds no file open and notices one that changes.
+// NOLINTNEXTLINE(misc-multiple-inheritance): the several bases are those of Arrow's class.
 class PartOfSource final : public arrow::io::RandomAccessFile {
  public:
   PartOfSource(const ArrowSource& source, int64_t offset, int64_t size)

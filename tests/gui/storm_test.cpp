@@ -49,8 +49,9 @@ class Storm {
 
   /// Half by area, which favours the views, and half by number, which favours the controls.
   QWidget& anyWidget() {
+    // NOLINTNEXTLINE(misc-const-correctness): the widget is returned to be changed.
     QWidget* hit = window_.childAt(anyPointOf(window_));
-    return *(hit != nullptr && below(2) == 0 ? hit : anyOf(gui::inReadingOrder(window_)));
+    return hit != nullptr && below(2) == 0 ? *hit : *anyOf(gui::inReadingOrder(window_));
   }
 
   /// Through the window, as real events go: a widget may be gone before the button is released.

@@ -16,7 +16,6 @@
 #include "engine/formats/readers.h"
 #include "engine/formats/text/line_reader.h"
 #include "engine/profiling/loading/load.h"
-#include "engine/session/open.h"
 #include "engine/session/run_detection.h"
 
 namespace batchscope::audit {
